@@ -1,0 +1,39 @@
+"""The operations that do not fuse, as array code for NumPy and CuPy alike.
+
+Arrays are real, and results keep their precision. Complex values travel interleaved in the last axis.
+Axes are negative, any further leading axes are carried along, and inputs are never modified.
+"""
+
+from proxdsl.runtime.calls.arrays import namespace, scipy_for, to_host
+from proxdsl.runtime.calls.convolution import Convolution, gaussian
+from proxdsl.runtime.calls.entries import label_index, largest, reshape, simplex_level, tile_index
+from proxdsl.runtime.calls.matrix import Matrix
+from proxdsl.runtime.calls.singular import shrink_singular, shrink_singular_tangent, singular_values, svd
+from proxdsl.runtime.calls.system import System
+from proxdsl.runtime.calls.transforms import dct, fft, filtered, gains, idct, ifft, impulse
+
+__all__ = [
+    "Convolution",
+    "Matrix",
+    "System",
+    "dct",
+    "fft",
+    "filtered",
+    "gains",
+    "gaussian",
+    "idct",
+    "ifft",
+    "impulse",
+    "label_index",
+    "largest",
+    "namespace",
+    "reshape",
+    "scipy_for",
+    "shrink_singular",
+    "shrink_singular_tangent",
+    "simplex_level",
+    "singular_values",
+    "svd",
+    "tile_index",
+    "to_host",
+]

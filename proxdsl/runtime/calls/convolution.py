@@ -1,0 +1,190 @@
+"""Convolution under every boundary rule, as a circulant between an extension and a crop."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+
+import numpy as np
+
+from proxdsl.errors import DataError
+from proxdsl.runtime.calls.arrays import Array, Axes, namespace, to_host
+from proxdsl.runtime.calls.transforms import circulant, transform
+
+_GAUSSIAN_REACH = 4  # in widths
+_LARGEST_GAUSSIAN = 1 << 28  # entries
+
+
+def gaussian(width: float | Array, rank: int, like: Array) -> Array:
+    """The Gaussian kernel of this standard deviation along `rank` axes, with sum 1."""
+    width = float(width)
+    if not 0 < width < math.inf:
+        raise DataError(f"gaussian() needs a positive, finite width, not {width:g}.")
+    radius = int(_GAUSSIAN_REACH * width + 0.5)
+    if 2 * radius + 1 > _LARGEST_GAUSSIAN ** (1 / rank):
+        raise DataError(f"gaussian({width:g}) is too wide to store. Give the width in samples.")
+    taps = np.exp(-0.5 * (np.arange(-radius, radius + 1) / width) ** 2)
+    kernel = functools.reduce(np.multiply.outer, [taps / taps.sum()] * rank)
+    return namespace(like).asarray(kernel, dtype=like.dtype)
+
+
+class Convolution:
+    """True convolution along `axes`, with the kernel's origin at size // 2.
+
+    The attributes list the axes in ascending order. `kernel` is in double precision, on the host. Along each
+    axis, output i is the sum over j of kernel[j] * input[i + origin - j].
+    """
+
+    def __init__(
+        self, kernel: Array, sizes: tuple[int, ...], axes: Axes, boundary: str, normalize: bool, name: str
+    ) -> None:
+        taps = _checked(to_host(kernel).astype(np.float64), normalize, np.finfo(kernel.dtype).eps, name)
+        if boundary == "valid" and any(k > n for k, n in zip(taps.shape, sizes, strict=True)):
+            raise DataError(
+                f"The kernel '{name}' has shape {taps.shape}, which does not fit in {tuple(sizes)}, so a "
+                '"valid" convolution has no output. Crop the kernel, or choose another boundary.'
+            )
+        order = np.argsort(axes)
+        self.kernel = taps.transpose(order)
+        self.axes = tuple(sorted(axes))
+        self.sizes = tuple(int(sizes[i]) for i in order)
+        self.boundary = boundary
+        valid = boundary == "valid"
+        self.origins = tuple(k - 1 if valid else k // 2 for k in self.kernel.shape)
+        self.output_sizes = tuple(n - k + 1 if valid else n for n, k in self._extents())
+        self._xp = namespace(kernel)
+        self._gains: dict[tuple[str, np.dtype], Array] = {}
+
+    def forward(self, x: Array) -> Array:
+        if self.boundary == "reflect":
+            widths = [(0, 0)] * x.ndim
+            for axis, k in zip(self.axes, self.kernel.shape, strict=True):
+                widths[axis] = ((k - 1) // 2, k // 2)
+            x = self._xp.pad(x, widths, mode="symmetric")
+        return self._filter(x, "forward", self.output_sizes)
+
+    def adjoint(self, u: Array) -> Array:
+        if self.boundary != "reflect":
+            return self._filter(u, "adjoint", self.sizes)
+        x = self._filter(u, "adjoint", tuple(n + k - 1 for n, k in self._extents()))
+        for axis, (n, k) in zip(self.axes, self._extents(), strict=True):
+            x = _fold(x, axis, n, (k - 1) // 2)
+        return x
+
+    def gram(self, x: Array) -> Array:
+        if self.boundary == "periodic":
+            return self._filter(x, "gram", self.sizes)
+        return self.adjoint(self.forward(x))
+
+    def norm(self) -> float:
+        """An upper bound on the operator norm; exact when periodic, or reflected with a symmetric kernel."""
+        return self._norm
+
+    def spectrum(self, lengths: tuple[int, ...], origins: tuple[int, ...]) -> np.ndarray:
+        """The half spectrum of the kernel, wrapped on a grid of these lengths with `origins` at zero."""
+        grid = np.zeros(lengths)
+        shapes = zip(self.kernel.shape, origins, lengths, strict=True)
+        np.add.at(grid, np.ix_(*((np.arange(k) - origin) % n for k, origin, n in shapes)), self.kernel)
+        return transform("rfftn", grid, tuple(range(grid.ndim)))
+
+    def least_lengths(self) -> tuple[int, ...]:
+        """The smallest circulant in which nothing wraps around that should not."""
+        margins = {"zero": lambda k: k // 2, "reflect": lambda k: k - 1}
+        return tuple(n + margins.get(self.boundary, lambda k: 0)(k) for n, k in self._extents())
+
+    def _extents(self) -> list[tuple[int, int]]:
+        return list(zip(self.sizes, self.kernel.shape, strict=True))
+
+    @functools.cached_property
+    def _lengths(self) -> tuple[int, ...]:
+        from scipy.fft import next_fast_len
+
+        if self.boundary == "periodic":
+            return self.sizes
+        return tuple(next_fast_len(n, real=True) for n in self.least_lengths())
+
+    @functools.cached_property
+    def _spectrum(self) -> np.ndarray:
+        extended = self.boundary == "reflect"  # what is left to do after the extension is a valid convolution
+        return self.spectrum(
+            self._lengths, tuple(k - 1 for k in self.kernel.shape) if extended else self.origins
+        )
+
+    def _filter(self, x: Array, method: str, sizes: tuple[int, ...]) -> Array:
+        if (method, x.dtype) not in self._gains:
+            gain = self._spectrum
+            if method == "gram":
+                gain = (abs(gain) ** 2).astype(x.dtype)
+            else:
+                gain = (gain if method == "forward" else gain.conj()).astype(
+                    np.result_type(x.dtype, np.complex64)
+                )
+            spread = [gain.shape[self.axes.index(a)] if a in self.axes else 1 for a in range(self.axes[0], 0)]
+            self._gains[method, x.dtype] = self._xp.asarray(gain.reshape(spread))
+        crop = [slice(None)] * x.ndim
+        for axis, size in zip(self.axes, sizes, strict=True):
+            crop[axis] = slice(size)
+        return circulant(x, self._gains[method, x.dtype], self.axes, self._lengths)[tuple(crop)]
+
+    @functools.cached_property
+    def _norm(self) -> float:
+        rounding = 1 + 1e-12
+        if self.boundary != "reflect":  # a part of the circulant
+            return rounding * float(abs(self._spectrum).max())
+        peaks = self._parity_peaks()
+        if sum(peaks[1:]) <= 0.01 * peaks[0]:
+            return rounding * sum(peaks)
+        return rounding * min(sum(peaks), self._perron_bound())
+
+    def _parity_peaks(self) -> list[float]:
+        """The norms, under reflection, of the kernel's parts that are even or odd along each axis.
+
+        Each such part maps the cosine basis to a basis of cosines and sines, so its norm is its largest gain.
+        """
+        rank = len(self.axes)
+        peaks = []
+        for waves in itertools.product((np.cos, np.sin), repeat=rank):
+            gain = self.kernel
+            for wave, (n, k) in zip(waves, self._extents(), strict=True):
+                angles = np.outer(np.arange(k) - k // 2, np.arange(n) * np.pi / n)
+                gain = np.tensordot(gain, wave(angles), (0, 0))
+            peaks.append(float(abs(gain).max()))
+        return peaks
+
+    def _perron_bound(self) -> float:
+        """For B = |A|ᵀ|A| and any positive v, ‖A‖² ≤ max(Bv / v); power steps on v tighten the bound."""
+        axes = tuple(range(-len(self.axes), 0))
+        magnitude = Convolution(self._xp.asarray(abs(self.kernel)), self.sizes, axes, "reflect", False, "")
+        v, bound = self._xp.ones(self.sizes), math.inf
+        for _ in range(8):
+            image = magnitude.gram(v)
+            previous, bound = bound, min(bound, float((image / v).max()))
+            if bound > 0.99 * previous:
+                break
+            v = self._xp.maximum(image / image.max(), 1e-3)
+        return math.sqrt(bound)
+
+
+def _checked(taps: np.ndarray, normalize: bool, epsilon: float, name: str) -> np.ndarray:
+    if not np.isfinite(taps).all():
+        raise DataError(f"The kernel '{name}' holds NaN or infinite values. Replace them with zero.")
+    if not taps.any():
+        raise DataError(f"The kernel '{name}' is all zero, so nothing is measured. Check the array passed.")
+    if not normalize:
+        return taps
+    if abs(taps.sum()) <= 4 * epsilon * abs(taps).sum():
+        raise DataError(f"The kernel '{name}' sums to zero, so it cannot be normalised. Drop normalize=true.")
+    return taps / taps.sum()
+
+
+def _fold(extended: Array, axis: int, size: int, before: int) -> Array:
+    """The adjoint of symmetric padding: add each mirror image back where it came from."""
+    extended = namespace(extended).moveaxis(extended, axis, 0)
+    folded = extended[before : before + size].copy(order="K")
+    for image in range(-before // size, -((before - len(extended)) // size)):
+        if image:
+            start = before + image * size
+            first, last = max(start, 0), min(start + size, len(extended))
+            (folded[::-1] if image % 2 else folded)[first - start : last - start] += extended[first:last]
+    return namespace(folded).moveaxis(folded, 0, axis)

@@ -1,0 +1,152 @@
+"""Products with a dense matrix, a sparse one or an outside operator."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from proxdsl.errors import DataError
+from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, namespace, scipy_for, to_host
+from proxdsl.runtime.calls.outside import Outside, complex_refused, random_vector
+
+_STORED_GRAM = 2048  # columns; beyond this, forming AᵀA costs more than most solves would save
+_EXACT_NORM = {"dense": 512, "sparse": 128, "outside": 24}  # the shorter side
+_LANCZOS_STEPS = 30
+
+
+class Matrix:
+    """A linear map along the last axis. `kind` is "dense", "sparse" or "outside"; `entries` is then an
+    array, a CSR matrix or an `Outside`.
+    """
+
+    def __init__(self, A: Any, shape: tuple[int, int], like: Array, interleaved: bool, name: str) -> None:
+        self.shape = (int(shape[0]), int(shape[1]))
+        self.interleaved = interleaved
+        self._xp = xp = namespace(like)
+        self._dtype = np.result_type(like.dtype, np.complex64) if interleaved else like.dtype
+        self.kind = "sparse" if hasattr(A, "tocsr") else "outside" if hasattr(A, "matvec") else "dense"
+        if self.kind == "dense":
+            A = namespace(A).asarray(A)
+        if (found := tuple(map(int, A.shape))) != self.shape:
+            raise DataError(
+                f"'{name}' has shape {found}, but the model needs {self.shape}: (outputs, inputs)."
+            )
+        self.entries: Any
+        if self.kind == "outside":
+            self.entries = Outside(A, self._dtype, xp, name)
+            return
+        if A.dtype.kind not in "biufc":
+            raise DataError(
+                f"'{name}' must be a matrix of numbers or a LinearOperator, not {A.dtype} values."
+            )
+        if A.dtype.kind == "c" and not interleaved:
+            raise complex_refused(name)
+        if self.kind == "dense":
+            self.entries = values = xp.ascontiguousarray(xp.asarray(A, dtype=self._dtype))
+        else:
+            self.entries = scipy_for(like, "sparse").csr_matrix(A.tocsr().astype(self._dtype))
+            values = self.entries.data
+        if bad := int(values.size - xp.isfinite(values).sum()):
+            raise DataError(f"'{name}' holds {bad} NaN or infinite values. Replace them, or drop their rows.")
+
+    def forward(self, x: Array) -> Array:
+        return self._on_real(self._forward, x)
+
+    def adjoint(self, u: Array) -> Array:
+        return self._on_real(self._adjoint, u)
+
+    def gram(self, x: Array) -> Array:
+        if not self.stores_gram:
+            return self.adjoint(self.forward(x))
+        stored = self._precise_gram if x.dtype == np.float64 else self.stored_gram
+        return self._on_real(lambda v: v @ stored.T, x)
+
+    def norm(self) -> float:
+        """An upper bound on the operator norm: exact for a small matrix, else within 3%."""
+        return self._norm
+
+    @property
+    def stores_gram(self) -> bool:
+        """Whether one product with AᵀA replaces the two with A."""
+        return self.kind == "dense" and self.shape[1] <= min(self.shape[0], _STORED_GRAM)
+
+    @functools.cached_property
+    def stored_gram(self) -> Array:
+        return self._precise_gram.astype(self._dtype, copy=False)
+
+    @functools.cached_property
+    def transposed(self) -> Any:
+        """The adjoint of a sparse matrix, by rows."""
+        return self.entries.conj().T.tocsr()
+
+    @functools.cached_property
+    def _precise_gram(self) -> Array:
+        return _inner_products(self.entries)
+
+    def _on_real(self, product: Callable[[Array], Array], x: Array) -> Array:
+        operand = as_complex(x, self.interleaved)
+        image = product(operand.reshape(-1, operand.shape[-1])).astype(operand.dtype, copy=False)
+        return as_real(image.reshape(*x.shape[:-1], image.shape[-1]))
+
+    def _forward(self, rows: Array) -> Array:
+        if self.kind == "outside":
+            return self.entries.forward(rows)
+        return rows @ self.entries.T if self.kind == "dense" else (self.entries @ rows.T).T
+
+    def _adjoint(self, rows: Array) -> Array:
+        if self.kind == "outside":
+            return self.entries.adjoint(rows)
+        return (rows.conj() @ self.entries).conj() if self.kind == "dense" else (self.transposed @ rows.T).T
+
+    @functools.cached_property
+    def _norm(self) -> float:
+        wide, size = self.shape[0] < self.shape[1], min(self.shape)
+        there, back = (self._adjoint, self._forward) if wide else (self._forward, self._adjoint)
+        if size > _EXACT_NORM[self.kind]:
+            start = random_vector(np.random.default_rng(0), size, self._dtype, self._xp)
+            return _lanczos_bound(there, back, start[None])
+        if self.kind == "dense":
+            gram = _inner_products(self.entries.T) if wide else self._precise_gram
+        else:
+            gram = self._xp.concatenate(
+                [back(there(row[None])) for row in self._xp.eye(size, dtype=self._dtype)]
+            )
+        rounding = 1 + (1e-4 if self.kind == "outside" else 64 * float(np.finfo(self._dtype).eps))
+        return rounding * math.sqrt(max(np.linalg.eigvalsh(to_host(gram))[-1], 0))
+
+
+def _inner_products(A: Array) -> Array:
+    """AᴴA in double precision."""
+    precise = A.astype(np.result_type(A.dtype, np.float64), copy=False)
+    return precise.conj().T @ precise
+
+
+def _lanczos_bound(there: Callable[[Array], Array], back: Callable[[Array], Array], start: Array) -> float:
+    """The norm of `there`, whose adjoint is `back`, by Lanczos bidiagonalisation.
+
+    The estimate rises to the norm from below. From a random start, 30 steps leave it more than 2.5% short
+    with a probability under 3e-6 √size whatever the spectrum (Kuczyński and Woźniakowski, 1992).
+    """
+
+    def length(v: Array) -> float:
+        return float(namespace(v).linalg.norm(as_real(v).astype(np.float64)))
+
+    bidiagonal = np.zeros((_LANCZOS_STEPS, _LANCZOS_STEPS + 1))
+    v, u, beta, estimate = start / length(start), 0.0, 0.0, 0.0
+    for step in range(_LANCZOS_STEPS):
+        u = there(v) - beta * u
+        if (alpha := length(u)) == 0:
+            break
+        u = u / alpha
+        v = back(u) - alpha * v
+        beta = length(v)
+        bidiagonal[step, step : step + 2] = alpha, beta
+        previous, estimate = estimate, float(np.linalg.norm(bidiagonal, 2))
+        if beta == 0 or (step >= 8 and estimate - previous < 1e-9 * estimate):
+            return 1.01 * estimate
+        v = v / beta
+    return 1.026 * estimate

@@ -1,0 +1,83 @@
+"""The singular value decomposition, and the prox of the nuclear norm with its tangent."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, namespace
+
+
+def svd(v: Array, interleaved: bool) -> Array:
+    """The thin SVD of the matrix in the last two axes, packed in one axis as U, s, Vᴴ."""
+    xp = namespace(v)
+    matrix, spoilt = _finite_part(v, interleaved)
+    parts = xp.linalg.svd(matrix, full_matrices=False)
+    return as_real(xp.concatenate([part.reshape(*v.shape[:-2], -1) for part in parts], axis=-1)) + spoilt
+
+
+def singular_values(v: Array, interleaved: bool) -> Array:
+    matrix, spoilt = _finite_part(v, interleaved)
+    return namespace(v).linalg.svd(matrix, compute_uv=False) + spoilt
+
+
+def shrink_singular(factors: Array, t: Array, shape: tuple[int, int], interleaved: bool) -> Array:
+    """The matrix that `svd` packed, with its singular values soft-thresholded by t."""
+    U, s, Vh = _unpacked(factors, shape, interleaved)
+    kept = namespace(s).maximum(s - t, 0).astype(s.dtype)
+    return as_real((U * kept[..., None, :]) @ Vh)
+
+
+def shrink_singular_tangent(
+    factors: Array, t: Array, dv: Array, dt: Array, shape: tuple[int, int], interleaved: bool
+) -> Array:
+    """The derivative of `shrink_singular` along dv in the matrix and dt in the threshold."""
+    xp = namespace(factors)
+    U, s, Vh = _unpacked(factors, shape, interleaved)
+    dt = xp.asarray(dt, dtype=s.dtype)
+    moving = (s > t) & (s > np.finfo(s.dtype).eps * max(shape) * s[..., :1])
+    tangent = dt.reshape(dt.shape + (1,) * U.ndim if dt.ndim else ()) * -((U * moving[..., None, :]) @ Vh)
+    if np.ndim(dv):
+        tangent = tangent + _along_matrix(U, s, Vh, t, as_complex(dv, interleaved))
+    return as_real(tangent)
+
+
+def _along_matrix(U: Array, s: Array, Vh: Array, t: Array, dv: Array) -> Array:
+    xp = namespace(s)
+    kept = xp.maximum(s - t, 0).astype(s.dtype)
+    slope = ((s > t) | (t == 0)).astype(s.dtype)  # at t = 0 the map is the identity, also where s = 0
+
+    def quotient(top: Array, bottom: Array, defined: Array, otherwise: Array) -> Array:
+        return xp.where(defined, top / xp.where(defined, bottom, 1), otherwise)
+
+    row, column = (..., slice(None), None), (..., None, slice(None))
+    # Between two values on one side of the threshold the divided difference is the slope: no 0/0 arises.
+    even = quotient(kept[row] - kept[column], s[row] - s[column], slope[row] != slope[column], slope[row])
+    odd = quotient(kept[row] + kept[column], s[row] + s[column], s[row] + s[column] > 0, slope[row])
+    ratio = quotient(kept, s, s > 0, slope)
+    left = _adjoint(U) @ dv
+    core = left @ _adjoint(Vh)
+    mixed = ((even + odd) * core + (even - odd) * _adjoint(core)) / 2
+    if U.shape[-2] > Vh.shape[-1]:  # the part of dv outside the span of the thin factors is scaled by `ratio`
+        return (U @ mixed + (dv @ _adjoint(Vh) - U @ core) * ratio[column]) @ Vh
+    return U @ ((mixed - ratio[row] * core) @ Vh + ratio[row] * left)
+
+
+def _adjoint(matrix: Array) -> Array:
+    return matrix.conj().swapaxes(-1, -2)
+
+
+def _finite_part(v: Array, interleaved: bool) -> tuple[Array, Array]:
+    """The matrices with zeros for those that LAPACK would refuse, and the NaN to add to their results."""
+    xp = namespace(v)
+    finite = xp.isfinite(v).all(axis=(-2, -1))[..., None]
+    return as_complex(xp.where(finite[..., None], v, 0), interleaved), xp.where(finite, 0, xp.nan).astype(
+        v.dtype
+    )
+
+
+def _unpacked(factors: Array, shape: tuple[int, int], interleaved: bool) -> tuple[Array, Array, Array]:
+    (rows, columns), rank = shape, min(shape)
+    U, s, Vh = namespace(factors).split(
+        as_complex(factors, interleaved), [rows * rank, (rows + 1) * rank], axis=-1
+    )
+    return U.reshape(*s.shape[:-1], rows, rank), s.real, Vh.reshape(*s.shape[:-1], rank, columns)

@@ -1,0 +1,86 @@
+"""Fourier and cosine transforms, and the operators that they diagonalise."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from proxdsl.runtime.calls.arrays import Array, Axes, as_complex, as_real, namespace, scipy_for, thread_count
+
+_THREADED_SIZE = 1 << 16  # below this, waking threads costs more than they save
+
+
+def transform(name: str, x: Array, axes: Axes, **options: Any) -> Array:
+    """The function of scipy.fft with this name, threaded where that pays."""
+    if namespace(x) is np and x.size >= _THREADED_SIZE:
+        options["workers"] = thread_count()
+    return getattr(scipy_for(x, "fft"), name)(x, axes=axes, **options)
+
+
+def fft(x: Array, axes: Axes, centered: bool) -> Array:
+    """The unitary Fourier transform of an interleaved array."""
+    return _fourier("fftn", x, axes, centered)
+
+
+def ifft(x: Array, axes: Axes, centered: bool) -> Array:
+    """The inverse and adjoint of `fft`."""
+    return _fourier("ifftn", x, axes, centered)
+
+
+def _fourier(name: str, x: Array, axes: Axes, centered: bool) -> Array:
+    z, shifts = as_complex(x), namespace(x).fft
+    if not centered:
+        return as_real(transform(name, z, axes, norm="ortho"))
+    spectrum = transform(name, shifts.ifftshift(z, axes), axes, norm="ortho", overwrite_x=True)
+    return as_real(shifts.fftshift(spectrum, axes))
+
+
+def dct(x: Array, axes: Axes) -> Array:
+    """The orthonormal DCT-II."""
+    return transform("dctn", x, axes, norm="ortho")
+
+
+def idct(x: Array, axes: Axes) -> Array:
+    """The inverse and adjoint of `dct`."""
+    return transform("idctn", x, axes, norm="ortho")
+
+
+def impulse(shape: tuple[int, ...], axes: Axes, basis: str, like: Array) -> Array:
+    """The array whose transform along the axes is all ones."""
+    xp = namespace(like)
+    if basis == "dct":
+        return idct(xp.ones(shape), axes).astype(like.dtype)
+    spike = xp.zeros(shape, like.dtype)
+    spike[tuple(0 if axis in axes else slice(None) for axis in range(-len(shape), 0))] = 1
+    return spike
+
+
+def gains(response: Array, axes: Axes, basis: str) -> Array:
+    """A symmetric operator's eigenvalues, from its response to `impulse`; for "fourier" a half spectrum."""
+    precise = response.astype(np.float64)
+    spectrum = dct(precise, axes) if basis == "dct" else transform("rfftn", precise, axes).real
+    return spectrum.astype(response.dtype, order="C")
+
+
+def filtered(x: Array, gain: Array, axes: Axes, basis: str) -> Array:
+    """x, multiplied by `gain` in the basis."""
+    if basis == "dct":
+        return transform("idctn", _scaled(dct(x, axes), gain), axes, norm="ortho", overwrite_x=True)
+    return circulant(x, gain, axes, tuple(x.shape[axis] for axis in axes))
+
+
+def circulant(x: Array, gain: Array, axes: Axes, lengths: tuple[int, ...]) -> Array:
+    """x, padded with zeros to these lengths and multiplied by a half spectrum."""
+    spectrum = _scaled(transform("rfftn", x, axes, s=lengths), gain)
+    return transform("irfftn", spectrum, axes, s=lengths, overwrite_x=True)
+
+
+def _scaled(spectrum: Array, gain: Array) -> Array:
+    """The product in the spectrum's precision, and in its memory unless the gain has more axes."""
+    shape = np.broadcast_shapes(spectrum.shape, np.shape(gain))
+    if math.prod(shape) != spectrum.size or len(shape) != spectrum.ndim:
+        return (spectrum * gain).astype(spectrum.dtype, copy=False)
+    spectrum *= gain
+    return spectrum

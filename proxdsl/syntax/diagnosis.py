@@ -16,7 +16,7 @@ _EXAMPLES = {
     "signal": "signal x[H, W] = Psi.T @ a",
     "observe": "observe y[H, W] = Phi @ x + noise(sigma) where m",
     "minimize": "minimize misfit(y) + lam * tv(x)",
-    "scheme": "scheme fista  or  scheme chambolle_pock(tau=0.3)  or  scheme own(f: smooth, g: simple) { ... }",
+    "scheme": "scheme gfb  or  scheme gfb(gamma=0.5)  or  scheme own(f: smooth, g: simple) { ... }",
     "function": "function own(v) { value = sum(v^2) }",
     "import": 'import "file.prox"',
     "setting": "setting tau = 1 / f.lipschitz",
@@ -33,7 +33,10 @@ _KEYWORDS_IN = {
     "scheme": tuple(keyword for keyword in BODY_KEYWORDS if keyword != "prox"),
 }
 _HABITS = {"variable": "unknown", "var": "unknown", "def": "function", "include": "import", "min": "minimize"}
-_INNER_KEYWORDS = ("real", "complex", "bool", "int", "like", "in", "where", "when", "stable")
+_CONSTRAINT_WORDS = ("subject", "constraint")
+_CONSTRAINT_FIX = "Add a constraint to the objective, as in: minimize misfit(y) + nonneg(x)"
+_KINDS = ("real", "complex", "bool", "int")
+_INNER_KEYWORDS = (*_KINDS, "like", "in", "where", "when", "stable")
 _SIGNS = {
     "EQUAL": "=",
     "COLON": ":",
@@ -92,7 +95,7 @@ def diagnose(tokens: list[Lexeme], position: int, accepted: set[str]) -> ModelEr
         _bad_keyword,
         _unfinished,
         _bad_sign,
-        _misspelt_word,
+        _bad_word,
         _missing_sign,
     ):
         if error := find(refusal):
@@ -115,8 +118,12 @@ def _bad_start(refusal: Refusal) -> Finding:
     if refusal.before:
         return None
     fix = f"Start it with 'name =' or one of: {', '.join(_KEYWORDS_IN[refusal.scope])}."
-    if refusal.token in OPERATORS:
+    if refusal.token.place.text.lstrip().startswith(("//", "/*")):
+        fix = "A comment starts with '#'."
+    elif refusal.token in OPERATORS:
         fix = "To continue the line above, move it to the end of that line."
+    elif refusal.token in RESERVED:
+        fix = "It is a reserved word: choose another name."
     return refusal.error(f"A statement cannot start with {_describe(refusal.token)}.", fix)
 
 
@@ -139,14 +146,16 @@ def _bad_keyword(refusal: Refusal) -> Finding:
         return ModelError(
             f"A statement cannot start with '{word}'.", "Join it to the line above.", word.place
         )
-    if word in ("subject", "constraint"):
-        fix = "Add a constraint to the objective, as in: minimize misfit(y) + nonneg(x)"
+    if word in _CONSTRAINT_WORDS:
+        fix = _CONSTRAINT_FIX
     elif word in ("maximize", "maximise"):
         fix = "Write 'minimize' and negate the objective."
     elif _HABITS.get(word) in known:
         fix = f"Did you mean '{_HABITS[word]}'?"
     else:
         fix = suggestion(word, known) if token not in OPERATORS else ""
+    if token == "(" and not fix and refusal.scope == "model":
+        fix = f"To define a function, write: function {word}(v) {{ value = ... }}"
     if fix:
         return ModelError(f"'{word}' is not a statement.", fix, word.place)
     return refusal.error(
@@ -197,10 +206,20 @@ def _bad_sign(refusal: Refusal) -> Finding:
     return None
 
 
-def _misspelt_word(refusal: Refusal) -> Finding:
+def _bad_word(refusal: Refusal) -> Finding:
+    token, last, statement = refusal.token, refusal.before[-1], refusal.before[0].type
+    if statement == "MINIMIZE" and token in _CONSTRAINT_WORDS:
+        return refusal.error("An objective has no list of constraints.", _CONSTRAINT_FIX)
+    if token == "where" and statement != "OBSERVE":
+        fix = "Select entries with mask(m), or values with where(condition, a, b)."
+        return refusal.error("Only an 'observe' line can end with 'where'.", fix)
+    if last.type == "NAME" and last in _KINDS and token.type == "NAME" and "COMPLEX" in refusal.accepted:
+        return ModelError(f"'{last}' comes too early.", "Put it after the name and its sizes.", last.place)
+    if token in ("float", "double") and "REAL" in refusal.accepted:
+        return refusal.error(f"'{token}' has no meaning here.", "Delete it: numbers are real by default.")
     words = [word for word in _INNER_KEYWORDS if word.upper() in refusal.accepted]
-    if refusal.token.type == "NAME" and len(refusal.token) > 1 and (fix := suggestion(refusal.token, words)):
-        return refusal.error(f"'{refusal.token}' has no meaning here.", fix)
+    if token.type == "NAME" and len(token) > 1 and (fix := suggestion(token, words)):
+        return refusal.error(f"'{token}' has no meaning here.", fix)
     return None
 
 
@@ -223,9 +242,12 @@ def _missing_sign(refusal: Refusal) -> Finding:
 
 
 def _unexpected(refusal: Refusal) -> ModelError:
-    example = _EXAMPLES.get(refusal.before[0].type.lower(), "name = expression")
+    statement = refusal.before[0].type.lower()
+    example = _EXAMPLES.get(statement, "name = expression")
+    # The grammar lets these two through elsewhere only so that they can be refused by name.
+    accepted = refusal.accepted if statement == "data" else refusal.accepted - {"BOOL", "INT"}
     return refusal.error(
-        f"Expected {_expectation(refusal.accepted)} here, but found {_describe(refusal.token)}.",
+        f"Expected {_expectation(accepted)} here, but found {_describe(refusal.token)}.",
         f"The statement looks like this: {example}",
     )
 

@@ -34,7 +34,8 @@ def mark_statements(tokens: list[Lexeme]) -> list[Lexeme]:
             if len(openers) > limits.MAX_DEPTH:
                 raise limits.too_deep(token.place)
         elif token in CLOSER.values():
-            if _close(openers, token) is body and after_statement:
+            opener = _close(openers, token)
+            if opener is body and after_statement:  # as in `{ value = 1 }`
                 kept.append(Lexeme.at(token.place, END, "\n"))
         kept.append(token)
     if openers:

@@ -11,10 +11,11 @@ MAX_CHARACTERS = 1_000_000
 MAX_TOKENS = 50_000
 MAX_NODES = 2 * MAX_TOKENS
 MAX_DEPTH = 100
+MAX_NAME_LENGTH = 200
 MAX_INTEGER = 10**15  # every whole number up to here is exact in double precision
 
 
-def too_long(extent: str, place: Place | None = None) -> ModelError:
+def too_long(extent: str, place: Place) -> ModelError:
     return ModelError(
         f"The model is too long: it has more than {extent}.",
         "Keep arrays out of the model: declare them with 'data' and pass them at run time.",

@@ -18,7 +18,7 @@ class Binding(IntEnum):
     PRODUCT = 5
     NEGATIVE = 6
     POWER = 7
-    NUMBER = 8  # `2.T` would read as `2.` and `T`
+    INTEGER = 8  # `2.T` would read as `2.` and `T`
     PRIMARY = 9
 
 
@@ -39,8 +39,8 @@ def binding(expression: tree.Syntax) -> int:
             return _BINDING_OF_SIGN[sign]
         case tree.Total():
             return Binding.TOTAL
-        case tree.Number():
-            return Binding.NUMBER
+        case tree.Number(int()):
+            return Binding.INTEGER
     return Binding.PRIMARY
 
 
@@ -81,7 +81,7 @@ def _bare(node: tree.Syntax) -> str:
         case tree.Keyword(name, value):
             return f"{name}={_show(value)}"
         case tree.Apply(callee, arguments, keywords):
-            return f"{_show(callee, Binding.NUMBER)}({', '.join(map(_show, (*arguments, *keywords)))})"
+            return f"{_show(callee, Binding.INTEGER)}({', '.join(map(_show, (*arguments, *keywords)))})"
         case tree.Unary(sign, operand):
             return ("not " if sign == "not" else sign) + _show(operand, binding(node))
         case tree.Binary(sign, left, right):
@@ -93,7 +93,7 @@ def _bare(node: tree.Syntax) -> str:
         case tree.Several(items):
             return f"({', '.join(map(_show, items))}{',' * (len(items) == 1)})"
         case tree.AxisSpec(name, size):
-            return " = ".join(filter(None, (name, size and _show(size))))
+            return " = ".join(filter(None, (name, _show(size) if size else None)))
         case tree.Shape(axes):
             return f"[{', '.join(map(_show, axes))}]"
     raise TypeError(f"not part of an expression: {node!r}")

@@ -40,12 +40,13 @@ _PLAIN_FORMS = {
     "½": "1/2",
     "ᵀ⊤": ".T",
     "&": "and",
-    "!~": "not",
+    "!": "not",
 }
 _PLAIN_FORM = {character: plain for group, plain in _PLAIN_FORMS.items() for character in group}
 _FIXES = {
     ";": "Write one statement a line.",
     "\\": "To continue a statement, end the line with an operator, or wrap the expression in brackets.",
+    "~": "Write 'not' to negate a condition. Measurements are stated as: observe y[N] = x + noise(sigma)",
     "%": "A comment starts with '#'.",
     "|": "Write 'or' between conditions, abs(v) for a modulus, and norm1(v) or norm2(v) for a norm.",
     "\ufffd": "Save the file as UTF-8.",
@@ -99,6 +100,10 @@ def _refuse_control_characters(text: str, file: str) -> None:
 
 
 def _name(word: str, place: Place) -> Lexeme:
+    if len(word) > limits.MAX_NAME_LENGTH:
+        raise ModelError(
+            f"This name has more than {limits.MAX_NAME_LENGTH} characters.", "Shorten it.", place
+        )
     if not word.isascii():
         for offset, character in enumerate(word):
             # Python takes a few look-alikes of signs for letters, which would turn `a·b` into one name.

@@ -154,7 +154,7 @@ def _call(call: tree.Apply) -> str:
 
 
 def _raised(base: tree.Expression, exponent: str) -> str:
-    text = _latex(base, Binding.NUMBER)
+    text = _latex(base, Binding.INTEGER)
     # LaTeX refuses a second superscript on one base, and a prime is a superscript.
     if "^" in text or text.endswith("'"):
         text = f"{{{text}}}"

@@ -1,0 +1,139 @@
+"""Recording launches and calls once, and replaying them many times."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from proxdsl.runtime.calls.arrays import thread_count
+from proxdsl.runtime.cpu import driver, machine
+from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
+from proxdsl.runtime.cpu.memory import CACHE_LINE, aligned_empty
+
+_CHUNK_WORK = 4096  # elements; a smaller chunk takes less time than handing it to another thread
+
+
+@dataclass
+class _Launch:
+    source: machine.Source
+    kinds: str
+    extent: int
+    chunks: int
+    arguments: list[int]
+    partials: np.ndarray | None  # one row of partial sums for each chunk
+
+
+class Tape:
+    """A sequence of steps on C-contiguous arrays, which it keeps alive. One thread may run it at a time."""
+
+    def __init__(self) -> None:
+        self._steps: list[_Launch | Callable[[], None]] = []
+        self._segments: list[Callable[[], None]] | None = None
+        self._arrays: dict[int, tuple[np.ndarray, int]] = {}
+        self._scratch_bytes = 0
+        self._threads = min(thread_count(), driver.MOST_CHUNKS)
+
+    def launch(
+        self,
+        kernel: machine.Source,
+        extent: int,
+        work: int,
+        integers: Sequence[int],
+        arrays: Sequence[np.ndarray],
+        totals: Sequence[np.ndarray] = (),
+        scratch_bytes: int = 0,
+    ) -> None:
+        """Record a kernel over range(extent), which touches about `work` elements.
+
+        The kernel adds into a zeroed buffer for each total, and the total is then overwritten with the sum.
+        How the range is cut depends on `work` alone, so results do not vary with the number of threads.
+        A routine without totals may instead ask for scratch memory, of which each thread has its own.
+        """
+        if work <= 0 or extent <= 0:
+            for total in totals:
+                self.zero(total)
+            return
+        chunks = min(int(extent), driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
+        kinds = machine.INTEGER * len(integers) + "".join([array.dtype.char for array in arrays])
+        launch = _Launch(kernel, kinds, extent, chunks, [*integers, *map(self._address, arrays)], None)
+        self._scratch_bytes = max(self._scratch_bytes, scratch_bytes)
+        self._record(launch)
+        if totals:
+            *starts, end = itertools.accumulate([total.size for total in totals], initial=0)
+            stride = end + 2 * CACHE_LINE // 8  # threads must not share a line
+            launch.kinds += machine.TOTAL + "".join([total.dtype.char for total in totals])
+            launch.arguments += [8 * start for start in starts]
+            launch.partials = np.zeros((chunks, stride))
+            for total, start in zip(totals, starts, strict=True):
+                self.launch(
+                    COLLECT, total.size, 1, (chunks, stride), (total, launch.partials.ravel()[start:])
+                )
+
+    def call(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
+        """Record out[...] = function(*args, **keywords)."""
+
+        def step() -> None:
+            out[...] = function(*args, **keywords)
+
+        if out.size:
+            self._record(step)
+
+    def zero(self, array: np.ndarray) -> None:
+        self.launch(ZERO, array.size, array.size // 4 + 1, (), (array,))
+
+    def copy(self, out: np.ndarray, source: np.ndarray) -> None:
+        if out.shape == source.shape and out.dtype == source.dtype and source.flags.c_contiguous:
+            self.launch(COPY, out.size, out.size // 4 + 1, (), (out, source))
+        else:
+            self._record(functools.partial(np.copyto, out, source))
+
+    def run(self, count: int = 1) -> None:
+        """Replay everything `count` times. The first run compiles what the cache lacks."""
+        if count <= 0:
+            return
+        if self._segments is None:
+            self._segments = self._assemble()
+        if len(self._segments) == 1 and isinstance(table := self._segments[0], driver.Table):
+            return table(count)
+        for _ in range(count):
+            for segment in self._segments:
+                segment()
+
+    def _record(self, step: _Launch | Callable[[], None]) -> None:
+        self._steps.append(step)
+        self._segments = None
+
+    def _address(self, array: np.ndarray) -> int:
+        if id(array) not in self._arrays:
+            if not (isinstance(array, np.ndarray) and array.flags.c_contiguous and array.dtype.isnative):
+                raise ValueError("A tape takes only C-contiguous arrays in native byte order.")
+            self._arrays[id(array)] = (array, array.ctypes.data)
+        return self._arrays[id(array)][1]
+
+    def _assemble(self) -> list[Callable[[], None]]:
+        """Each run of launches as one table, with the Python steps between them."""
+        code = iter(machine.addresses((s.source, s.kinds) for s in self._steps if isinstance(s, _Launch)))
+        per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
+        scratch = aligned_empty(self._threads * per_thread, np.uint8)
+        scratch.fill(0)
+        segments: list[Callable[[], None]] = []
+        for native, group in itertools.groupby(self._steps, lambda step: isinstance(step, _Launch)):
+            steps: list[Any] = list(group)
+            if not native:
+                segments += steps
+                continue
+            words: list[int] = []
+            for launch in steps:
+                words += (next(code), driver.HEADER + len(launch.arguments), launch.extent, launch.chunks)
+                if launch.partials is None:
+                    words += (self._address(scratch), 0, per_thread)
+                else:
+                    words += (self._address(launch.partials), launch.partials.strides[0], 0)
+                words += launch.arguments
+            segments.append(driver.Table(words, min(self._threads, max(launch.chunks for launch in steps))))
+        return segments

@@ -1,15 +1,54 @@
-"""Estimates the noise from the measurements alone."""
+"""Estimates the noise from the measurements alone, using a law or a correlation only where the data shows it."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from proxdsl.runtime.noise import tiles as tiling
+from proxdsl.errors import DataError
+from proxdsl.runtime.noise.correlation import flat_spectrum
 from proxdsl.runtime.noise.covariance import Noise
 from proxdsl.runtime.noise.grid import shows_signal
-from proxdsl.runtime.noise.level import flattest_level
+from proxdsl.runtime.noise.law import Law, fit_law, local_mean
+from proxdsl.runtime.noise.level import CAUTION, flattest_level, pure_level
+from proxdsl.runtime.noise.sampling import Sample, cut, intact
+from proxdsl.runtime.noise.stopband import Stopband, measure_stopband
+from proxdsl.runtime.noise.tiles import Tiles, expand, whiten
+
+SHORTEST_AXIS = 5
+FEWEST_ENTRIES = 64
+FEWEST_IN_TILE = 4
+FEWEST_TILES = 6
+INTACT_SHARE = 0.03
+MOST_CHANNELS = 16
+RESOLUTION = float(np.finfo(np.float32).eps)
+# The factor by which the variance must change. A clean photograph's own grain changes it a little, but once
+# the noise is plainly an instrument's, a small change is believed.
+CONTRAST, CONTRAST_IF_COLOURED = 1.5, 1.15
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """Moves between y's axes and planes, which have one axis for all channels and then the grid's axes."""
+
+    shape: tuple[int, ...]
+    axes: tuple[int, ...]
+
+    @property
+    def channels(self) -> tuple[int, ...]:
+        return tuple(size for axis, size in enumerate(self.shape) if axis not in self.axes)
+
+    def planes(self, array: np.ndarray) -> np.ndarray:
+        moved = np.moveaxis(np.broadcast_to(array, self.shape), self.axes, range(-len(self.axes), 0))
+        return moved.reshape(-1, *moved.shape[-len(self.axes) :])
+
+    def restore(self, planes: np.ndarray) -> np.ndarray:
+        """A single plane stands for every channel."""
+        channels = self.channels if len(planes) > 1 else (1,) * len(self.channels)
+        return np.moveaxis(planes.reshape(channels + planes.shape[1:]), range(-len(self.axes), 0), self.axes)
 
 
 def estimate(
@@ -18,30 +57,105 @@ def estimate(
     axes: Sequence[int] | None = None,
     passband: np.ndarray | None = None,
 ) -> Noise | None:
-    """The noise in y, or None if y is too small or is no signal on a grid."""
-    axes = [a % y.ndim for a in (range(y.ndim) if axes is None else axes) if y.shape[a] > 4]
-    if not axes or y.size < 48:
-        return None
-    grid = tuple(y.shape[a] for a in axes)
+    """The noise in y, or None if y is too small or shows no grid signal that noise can be told from.
 
-    def planes_of(array: np.ndarray) -> np.ndarray:
-        return np.moveaxis(np.broadcast_to(array, y.shape), axes, range(-len(axes), 0)).reshape(-1, *grid)
-
-    planes = planes_of(y.real)
-    mask = None if observed is None or np.all(observed) else planes_of(observed)
-    if not shows_signal(planes, mask):
-        return None
-    values, seen, overlap = tiling.cut(planes, mask)
-    values = values.astype(float) if seen is None else np.where(seen, values, np.nan)
-    low, span = np.nanmin(values), np.nanmax(values) - np.nanmin(values)
-    values = ((values - low) / span).astype(np.float32)
-    keep = tiling.noisy(values, seen)
-    if keep.sum() < tiling.FEWEST_TILES:
-        return None
-    tiles = (
-        tiling.expand(values[keep], overlap)
-        if seen is None
-        else tiling.expand_masked(values[keep], seen[keep], overlap)
+    Only the `observed` entries are read. `axes` are the grid's (all by default); the others, and very short
+    ones, are channels. `passband` is |transfer function|² of a blur on y's `fftn` grid, with maximum 1.
+    """
+    axes = sorted(
+        a % y.ndim for a in (range(y.ndim) if axes is None else axes) if y.shape[a] >= SHORTEST_AXIS
     )
-    level = flattest_level(tiles, np.arange(keep.sum()))
-    return Noise(level.variance * float(span) ** 2 * (2 if np.iscomplexobj(y) else 1), "estimated")
+    if not axes or y.size < FEWEST_ENTRIES:
+        return None
+    layout = _Layout(y.shape, tuple(axes))
+    planes = layout.planes(y)
+    mask = None if observed is None or np.all(observed) else layout.planes(np.asarray(observed, bool))
+    if mask is not None and np.count_nonzero(mask) < FEWEST_ENTRIES:
+        return None
+    if bad := np.count_nonzero(~np.isfinite(planes) if mask is None else ~np.isfinite(planes) & mask):
+        raise DataError(f"{bad} observed entries are not finite. Leave them out with `where finite(y)`.")
+    parts = 2 if np.iscomplexobj(y) else 1
+    if parts == 2:
+        planes = np.concatenate([planes.real, planes.imag])
+        mask = None if mask is None else np.concatenate([mask, mask])
+
+    sample = cut(planes, mask)
+    if sample.span == 0:
+        return Noise((RESOLUTION * sample.low) ** 2, "estimated")
+    sample = sample if mask is None else _well_observed(sample)
+    if len(sample) < FEWEST_TILES or not shows_signal(planes, mask, sample.span):
+        return None
+    unit = parts * sample.span**2
+    keep = intact(sample)
+    if keep.sum() < max(FEWEST_TILES, INTACT_SHARE * len(sample)):
+        return Noise(unit * _typical_variance(expand(sample)), "estimated")
+    stopband = None
+    if passband is not None and mask is None and keep.mean() > 1 - INTACT_SHARE:
+        gains = layout.planes(passband)
+        stopband = measure_stopband(planes[: len(gains)], gains, sample.span)
+    sample = sample if keep.all() else sample[keep]
+    tiles = expand(sample)
+    everywhere = np.arange(len(sample))
+
+    # The real and imaginary parts of a complex signal are no brightness for a law to follow.
+    groups = tiles.by_brightness() if parts == 1 else [everywhere]
+    law, covariance = _law_and_covariance(tiles, groups, stopband)
+    correlation = None
+    if covariance is not None:
+        peak = float(covariance.flat[covariance.size // 2])
+        unit, correlation = unit * peak, layout.restore(covariance[None] / peak)
+    if law is not None:
+        gain = unit * law.gain / sample.span
+        law = Law(gain, unit * law.floor - gain * sample.low, unit * law.least)
+        return Noise(layout.restore(law(local_mean(planes, mask))), "estimated", gain, law.floor, correlation)
+    if correlation is not None:
+        return Noise(unit, "estimated", correlation=correlation)
+    if (by_channel := _channel_variances(tiles, sample.channel, len(planes) // parts)) is not None:
+        return Noise(layout.restore(unit * by_channel.reshape(-1, *(1 for _ in axes))), "estimated")
+    level = flattest_level(tiles, everywhere)
+    if stopband is not None and stopband.level.bound < level.bound:
+        level = stopband.level
+    return Noise(unit * max(level.variance, RESOLUTION**2), "estimated")
+
+
+def _well_observed(sample: Sample) -> Sample:
+    """The whole tiles if they hold most of the entries, as between gaps; else all but the nearly empty ones."""
+    whole = sample.whole
+    return sample[
+        whole if 2 * sample.sizes[whole].sum() > sample.sizes.sum() else sample.sizes >= FEWEST_IN_TILE
+    ]
+
+
+def _typical_variance(tiles: Tiles) -> float:
+    """For data that is constant or clipped almost everywhere, where the flattest tiles say nothing."""
+    return max(float(np.median(tiles.energy[:, 0] / np.maximum(tiles.freedom[:, 0], 1))), RESOLUTION**2)
+
+
+def _law_and_covariance(
+    tiles: Tiles, groups: list[np.ndarray], stopband: Stopband | None
+) -> tuple[Law | None, np.ndarray | None]:
+    """The covariance by lag multiplies the law's variance, if there is a law."""
+    spectrum = None if stopband and stopband.white else flat_spectrum(tiles, groups, None)
+    if spectrum is None or tiles.power is None or not spectrum.is_noise:
+        return fit_law(tiles, groups, CONTRAST), None
+    if spectrum.strongly_coloured:
+        law = fit_law(whiten(tiles, tiles.power / spectrum.flattest), groups, CONTRAST_IF_COLOURED)
+    elif (law := fit_law(tiles, groups, CONTRAST)) is None:
+        return None, None
+    relative = flat_spectrum(tiles, groups, law(tiles.brightness) if law else np.ones(len(tiles.power)))
+    covariance = relative.covariance() if relative else None
+    # A law fitted to whitened tiles has no level without its covariance.
+    return (None, None) if covariance is None and spectrum.strongly_coloured else (law, covariance)
+
+
+def _channel_variances(tiles: Tiles, channel: np.ndarray, count: int) -> np.ndarray | None:
+    """One variance for each channel, if they clearly differ."""
+    if not 1 < count <= MOST_CHANNELS:
+        return None
+    members = [np.flatnonzero(channel % count == c) for c in range(count)]
+    if not all(len(m) >= FEWEST_TILES and pure_level(tiles, m) for m in members):
+        return None
+    levels = [flattest_level(tiles, m) for m in members]
+    quiet, loud = min(levels), max(levels)
+    margin = max(CONTRAST, math.exp(CAUTION * math.hypot(quiet.error, loud.error)))
+    return np.array([level.variance for level in levels]) if loud.variance > margin * quiet.variance else None

@@ -10,13 +10,13 @@ PLAIN_CORRELATION = 0.5
 TABLE_CONTRAST = 4.0
 
 
-def shows_signal(planes: np.ndarray, observed: np.ndarray | None) -> bool:
+def shows_signal(planes: np.ndarray, observed: np.ndarray | None, span: float) -> bool:
     """False for shuffled values and for tables, whose rows come in no order. Axis 0 holds the channels."""
     ordered, unordered = [], []
     for axis in range(1, planes.ndim):
         lines = _lines(planes, axis)
         seen = np.ones(lines.shape, bool) if observed is None else _lines(observed, axis)
-        resemble, step = _compare_neighbours(lines, seen)
+        resemble, step = _compare_neighbours(np.where(seen, lines, 0).astype(np.float64) / span, seen)
         (ordered if resemble else unordered).append(step)
     # Along an axis where the signal is constant, the steps are noise alone and so the smallest.
     return bool(ordered) and max(unordered, default=0) <= TABLE_CONTRAST * min(ordered)
@@ -32,9 +32,7 @@ def _lines(array: np.ndarray, axis: int) -> np.ndarray:
 
 def _compare_neighbours(lines: np.ndarray, seen: np.ndarray) -> tuple[bool, float]:
     """Whether entries resemble their neighbours more than the rest of their line, and the mean squared step."""
-    lines = np.where(seen, lines, 0).astype(np.float64)
-    lines -= lines.sum(1, keepdims=True) / np.maximum(seen.sum(1, keepdims=True), 1)
-    lines *= seen
+    lines = lines - lines.sum(1, keepdims=True) / np.maximum(seen.sum(1, keepdims=True), 1)
     # A regular mask may leave no adjacent pair.
     for lag in (1, 2, 3, 4):
         pairs = seen[:, lag:] & seen[:, :-lag]

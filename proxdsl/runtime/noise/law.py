@@ -1,0 +1,69 @@
+"""How the variance follows the signal: variance = gain * signal + floor."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from proxdsl.runtime.noise.level import pure_level
+from proxdsl.runtime.noise.tiles import Tiles
+
+FEWEST_GROUPS = 3
+MODEL_ERROR = 0.03  # no law holds exactly, so no group counts as known better than this
+SIGNIFICANT = 4.0  # standard errors
+UNEXPLAINED_SHARE = 0.3
+LEAST_SHARE = 0.25
+
+
+class Law(NamedTuple):
+    gain: float
+    floor: float
+    least: float  # the line is not followed below this variance
+
+    def __call__(self, signal: np.ndarray) -> np.ndarray:
+        return np.maximum(self.gain * signal + self.floor, self.least)
+
+
+def fit_law(tiles: Tiles, groups: list[np.ndarray], contrast: float) -> Law | None:
+    """The law, if the groups of like brightness follow one along which the variance changes by `contrast`."""
+    points = [
+        (tiles.brightness[group].mean(), *level) for group in groups if (level := pure_level(tiles, group))
+    ]
+    if len(points) < max(FEWEST_GROUPS, len(groups) / 2):
+        return None
+    brightness, variance, error = np.array(points).T
+    error = np.hypot(error, MODEL_ERROR)
+    weight = 1 / (variance * error)
+    design = np.stack([brightness, np.ones_like(brightness)], 1)
+    line = np.linalg.lstsq(design * weight[:, None], variance * weight)[0]
+    fitted = design @ line
+    misfit = np.sum(((variance - fitted) * weight) ** 2)
+    spread = np.sum(((variance - np.average(variance, weights=weight**2)) * weight) ** 2)
+    shown = spread - misfit > SIGNIFICANT**2 and misfit < UNEXPLAINED_SHARE * spread
+    if not shown or fitted.max() < contrast * fitted.min():
+        return None
+    return Law(float(line[0]), float(line[1]), LEAST_SHARE * float(variance.min()))
+
+
+def local_mean(planes: np.ndarray, observed: np.ndarray | None) -> np.ndarray:
+    """The signal to put into a law: the mean of the observed entries among each one's neighbours."""
+    if observed is None:
+        return _box_mean(planes.astype(np.float64))
+    values = np.where(observed, planes, 0).astype(np.float64)
+    weight = _box_mean(observed.astype(np.float64))
+    overall = np.full(planes.shape, values.sum() / observed.sum())
+    return np.divide(_box_mean(values), weight, out=overall, where=weight > 0)
+
+
+def _box_mean(planes: np.ndarray) -> np.ndarray:
+    """Over three entries along every axis but the first, with the ends repeated."""
+    for axis in range(1, planes.ndim):
+        lines = planes.swapaxes(0, axis)
+        sums = lines.copy(order="K")
+        sums[1:] += lines[:-1]
+        sums[:-1] += lines[1:]
+        sums[[0, -1]] += lines[[0, -1]]
+        planes = sums.swapaxes(0, axis)
+    planes /= 3 ** (planes.ndim - 1)
+    return planes

@@ -336,7 +336,7 @@ def _sparse_group_lasso(size: Size, rng: Generator, sigma: float = 1.0) -> _Fiel
     b = active * rng.choice([-1, 0, 1], columns, p=[0.4, 0.2, 0.4]) * rng.uniform(0.5, 2, columns)
     b[np.argmax(active)] = 1.5  # never all zero
     data = {"y": _noisy(X @ b + 20, sigma, rng), "X": X, "g": 3 * members + 1}  # labels need not be 0, 1, 2
-    return data, sigma, b, {"lam": 0.3 * sigma * rows**0.5, "mu": 1.0 * sigma * rows**0.5}
+    return data, sigma, b, {"lam": 0.1 * sigma * rows**0.5, "mu": 0.25 * sigma * rows**0.5}
 
 
 def _matrix_completion(size: Size, rng: Generator, sigma: float = 0.5, kept: float = 0.6) -> _Fields:

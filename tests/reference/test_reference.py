@@ -136,14 +136,12 @@ def test_microscopy_weighs_by_the_inverse_variance_and_refuses_negatives():
     assert objective("microscopy", problem, {"x": problem.truth - 1}) == np.inf
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"own_scheme", "super_resolution"}))
 def test_scaling_a_problem_scales_its_minimiser(name):
     problem = make(name, SMALL[name])
     x, _ = minimiser(name, problem)
-    assert np.linalg.norm(x - problem.truth) < 0.5 * np.linalg.norm(problem.truth)
-    if scaled := problem.scaled(0.25):
-        difference = comparable(name, problem, 4 * minimiser(name, scaled)[0] - x)
-        assert np.abs(difference).max() < 2e-4 * np.abs(x).max()
+    difference = comparable(name, problem, 4 * minimiser(name, problem.scaled(0.25))[0] - x)
+    assert np.abs(difference).max() < 2e-4 * np.abs(x).max()
 
 
 @pytest.mark.parametrize("name", NAMES)

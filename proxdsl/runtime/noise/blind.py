@@ -12,7 +12,7 @@ from proxdsl.errors import DataError
 from proxdsl.runtime.noise.correlation import flat_spectrum
 from proxdsl.runtime.noise.covariance import Noise
 from proxdsl.runtime.noise.grid import shows_signal
-from proxdsl.runtime.noise.law import Law, fit_law, local_mean
+from proxdsl.runtime.noise.law import Evidence, Law, fit_law, local_mean
 from proxdsl.runtime.noise.level import CAUTION, flattest_level, pure_level
 from proxdsl.runtime.noise.sampling import Sample, cut, intact
 from proxdsl.runtime.noise.stopband import Stopband, measure_stopband
@@ -25,9 +25,11 @@ FEWEST_TILES = 6
 INTACT_SHARE = 0.03
 MOST_CHANNELS = 16
 RESOLUTION = float(np.finfo(np.float32).eps)
-# The factor by which the variance must change. A clean photograph's own grain changes it a little, but once
-# the noise is plainly an instrument's, a small change is believed.
-CONTRAST, CONTRAST_IF_COLOURED = 1.5, 1.15
+CHANNEL_CONTRAST = 1.5
+# Grain and fine texture mimic a weak law, the more so under a mask, but not in plainly coloured noise.
+IN_WHITE_NOISE = Evidence(contrast=1.5, explained=0.7)
+UNDER_A_MASK = Evidence(contrast=2.5, explained=0.7)
+IN_COLOURED_NOISE = Evidence(contrast=1.15, explained=0.35)
 
 
 @dataclass(frozen=True)
@@ -135,17 +137,16 @@ def _law_and_covariance(
     tiles: Tiles, groups: list[np.ndarray], stopband: Stopband | None
 ) -> tuple[Law | None, np.ndarray | None]:
     """The covariance by lag multiplies the law's variance, if there is a law."""
-    spectrum = None if stopband and stopband.white else flat_spectrum(tiles, groups, None)
-    if spectrum is None or tiles.power is None or not spectrum.is_noise:
-        return fit_law(tiles, groups, CONTRAST), None
-    if spectrum.strongly_coloured:
-        law = fit_law(whiten(tiles, tiles.power / spectrum.flattest), groups, CONTRAST_IF_COLOURED)
-    elif (law := fit_law(tiles, groups, CONTRAST)) is None:
-        return None, None
-    relative = flat_spectrum(tiles, groups, law(tiles.brightness) if law else np.ones(len(tiles.power)))
-    covariance = relative.covariance() if relative else None
-    # A law fitted to whitened tiles has no level without its covariance.
-    return (None, None) if covariance is None and spectrum.strongly_coloured else (law, covariance)
+    spectrum = None if stopband and stopband.white else flat_spectrum(tiles, 1.0)
+    if spectrum and spectrum.strongly_coloured:
+        law = fit_law(whiten(tiles, spectrum.flattest), groups, IN_COLOURED_NOISE)
+        relative = flat_spectrum(tiles, law(tiles.brightness)) if law else spectrum
+        if relative and relative.is_coloured_noise and (covariance := relative.covariance()) is not None:
+            return law, covariance
+    law = fit_law(tiles, groups, UNDER_A_MASK if tiles.power is None else IN_WHITE_NOISE)
+    # A law shows that the noise is an instrument's, so a faint correlation is believed too.
+    relative = flat_spectrum(tiles, law(tiles.brightness)) if law and spectrum else None
+    return law, relative.covariance() if relative and relative.is_faintly_coloured_noise else None
 
 
 def _channel_variances(tiles: Tiles, channel: np.ndarray, count: int) -> np.ndarray | None:
@@ -157,5 +158,5 @@ def _channel_variances(tiles: Tiles, channel: np.ndarray, count: int) -> np.ndar
         return None
     levels = [flattest_level(tiles, m) for m in members]
     quiet, loud = min(levels), max(levels)
-    margin = max(CONTRAST, math.exp(CAUTION * math.hypot(quiet.error, loud.error)))
+    margin = max(CHANNEL_CONTRAST, math.exp(CAUTION * math.hypot(quiet.error, loud.error)))
     return np.array([level.variance for level in levels]) if loud.variance > margin * quiet.variance else None

@@ -10,12 +10,16 @@ import numpy as np
 
 from proxdsl.runtime.noise.tiles import Tiles, expansion, polynomials
 
+Ring = tuple[float, float]
+
 FEWEST_TILES = 100
-# Rings of a tile's coefficients, as shares of them all. In an 8×8 tile: degrees 2, 3 and 4, 5 and 6, 10 and up.
+FLAT_SHARE = 1 / 8
+# Rings of a tile's coefficients, as shares of them all. In an 8×8 tile: degrees 2, 3-4, 5-6 and 10-14.
 LOW, MIDDLE, UPPER, TOP = (0.047, 0.094), (0.094, 0.235), (0.235, 0.44), (0.77, 1.0)
-STRONG_COLOUR = 2.5
-STEEPEST_PLATEAU = 2.8
-MOST_UNEVEN = 1.35
+# Middle over top. The grain that clean photographs bring with them stays below the first figure.
+STRONG_COLOUR, FAINT_COLOUR = 1.9, 1.4
+STEEPEST_PLATEAU = 3.8
+MOST_UNEVEN = 0.3
 SIGNIFICANT = 5.0  # standard errors
 LONGEST_LAG = 3
 MODEL_ERROR = 0.04
@@ -23,53 +27,67 @@ MODEL_ERROR = 0.04
 
 @dataclass(frozen=True)
 class Spectrum:
-    """The mean square of each coefficient in the flattest quarter of the tiles, and in the next quarter."""
+    """The mean square of each coefficient in the flattest tiles, and in as many of the next flattest."""
 
     shape: tuple[int, ...]
     flattest: np.ndarray
     next_flattest: np.ndarray
-    count: float  # independent tiles in a quarter
-
-    def _ring(self, ring: tuple[float, float]) -> slice:
-        size = len(self.flattest)
-        return slice(max(round(ring[0] * size), 1), max(round(ring[1] * size), 2))
-
-    def _mean(self, ring: tuple[float, float]) -> float:
-        return float(self.flattest[self._ring(ring)].mean())
-
-    @property
-    def is_noise(self) -> bool:
-        """Texture varies from tile to tile and keeps rising towards low frequencies; noise does neither."""
-        ring = self._ring((MIDDLE[0], UPPER[1]))
-        even = np.mean(self.next_flattest[ring] / self.flattest[ring]) < MOST_UNEVEN
-        return bool(even) and self._mean(LOW) < STEEPEST_PLATEAU * self._mean(MIDDLE)
+    count: float  # independent tiles behind each mean
 
     @property
     def strongly_coloured(self) -> bool:
         return self._mean(MIDDLE) > STRONG_COLOUR * self._mean(TOP)
 
+    @property
+    def is_coloured_noise(self) -> bool:
+        """Texture varies from tile to tile and keeps rising towards low frequencies; noise does neither."""
+        if not self.strongly_coloured:
+            return False
+        ring = (MIDDLE[0], UPPER[1])
+        growth = self.next_flattest[self._slice(ring)] / self.flattest[self._slice(ring)]
+        uneven = float(growth.mean()) - 1 + math.sqrt(4 / (self.count * len(growth)))
+        even = uneven * self._mean(ring) < MOST_UNEVEN * self._excess(ring)
+        return even and self._excess(LOW) < STEEPEST_PLATEAU * self._excess(MIDDLE)
+
+    @property
+    def is_faintly_coloured_noise(self) -> bool:
+        """A slight tilt that is as broad as a correlation between adjacent entries makes it."""
+        faint = self._mean(MIDDLE) < FAINT_COLOUR * self._mean(TOP)
+        return faint and self._excess(LOW) < STEEPEST_PLATEAU * self._excess(UPPER)
+
     def covariance(self) -> np.ndarray | None:
         """The shortest covariance that explains the spectrum, lag 0 at its centre, or None if white does."""
         # The lowest degrees hold signal even in flat tiles.
-        used = slice(self._ring(MIDDLE).start, None)
+        used = slice(self._slice(MIDDLE).start, None)
         measured = self.flattest[used]
         weight = 1 / (measured + 0.05 * measured.mean())
+        chance = 2 / self.count
         misfits = []
         for reach in range(LONGEST_LAG + 1):
             lags = tuple(min(reach, (side - 1) // 2) + 1 for side in self.shape)
             design = _lag_response(self.shape, lags)[used]
             by_lag = np.linalg.lstsq(design * weight[:, None], measured * weight)[0]
             misfits.append(np.mean(((design @ by_lag - measured) * weight) ** 2))
-            if reach and misfits[-1] < 1.5 * 2 / self.count + MODEL_ERROR**2:
+            if reach and misfits[-1] < 1.5 * chance + MODEL_ERROR**2:
                 break
-        explained = (misfits[0] - misfits[-1]) * len(measured) * self.count / 2
+        explained = (misfits[0] - misfits[-1]) * len(measured) / chance
         if by_lag[0] <= 0 or explained < SIGNIFICANT**2 + len(by_lag):
             return None
         return np.pad(by_lag.reshape(lags), [(n - 1, 0) for n in lags], mode="reflect")
 
+    def _slice(self, ring: Ring) -> slice:
+        start = max(round(ring[0] * len(self.flattest)), 1)
+        return slice(start, max(round(ring[1] * len(self.flattest)), start + 1))
 
-def flat_spectrum(tiles: Tiles, groups: list[np.ndarray], variance: np.ndarray | None) -> Spectrum | None:
-    """The spectrum relative to each tile's `variance`, by default to the level of its group.
+    def _mean(self, ring: Ring) -> float:
+        return float(self.flattest[self._slice(ring)].mean())
+
+    def _excess(self, ring: Ring) -> float:
+        return self._mean(ring) - self._mean(TOP)
+
+
+def flat_spectrum(tiles: Tiles, variance: np.ndarray | float) -> Spectrum | None:
+    """The spectrum relative to each tile's `variance`, or None if too few tiles are fully observed.
 
     Tiles are ranked by their even degrees to measure the odd ones, and the other way round. The two sets are
     independent in stationary noise, so the choice does not flatten the spectrum.
@@ -79,20 +97,14 @@ def flat_spectrum(tiles: Tiles, groups: list[np.ndarray], variance: np.ndarray |
     count, size = tiles.power.shape
     odd = expansion(tiles.shape)[1].sum(1) % 2 == 1
     low = (np.arange(size) > 0) & (np.arange(size) < UPPER[1] * size)
-    roughness = tiles.power @ np.stack([low & ~odd, low & odd], 1).astype(np.float32)
-    level = np.empty(count) if variance is None else variance
-    if variance is None:
-        for group in groups:
-            level[group] = np.sort(tiles.roughness[group])[len(group) // 4]
-    quarter = math.ceil(count / 4)
-    means = []
-    for ranking in roughness.T / np.maximum(level, 1e-30):
-        chosen = np.argsort(ranking, kind="stable")[: 2 * quarter].reshape(2, -1)
-        means.append(
-            np.einsum("qt,qtk->qk", 1 / np.maximum(level[chosen], 1e-30), tiles.power[chosen]) / quarter
-        )
-    flattest, next_flattest = np.where(odd, *means)
-    return Spectrum(tiles.shape, flattest, next_flattest, quarter / tiles.overlap) if flattest.all() else None
+    weight = np.broadcast_to(1 / np.asarray(variance, np.float64), count)
+    roughness = (tiles.power @ np.stack([low & ~odd, low & odd], 1).astype(np.float32)).T * weight
+    share = math.ceil(FLAT_SHARE * count)
+    chosen = np.argsort(roughness, kind="stable")[:, : 2 * share].reshape(2, 2, share)
+    flattest, next_flattest = np.where(
+        odd, *(weight[chosen][:, :, None] @ tiles.power[chosen])[:, :, 0] / share
+    )
+    return Spectrum(tiles.shape, flattest, next_flattest, share / tiles.overlap) if flattest.all() else None
 
 
 @cache
@@ -101,9 +113,6 @@ def _lag_response(shape: tuple[int, ...], lags: tuple[int, ...]) -> np.ndarray:
     factors = []
     for side, count in zip(shape, lags, strict=True):
         basis = polynomials(side)
-        factors.append(
-            np.stack(
-                [(2 if lag else 1) * np.sum(basis[lag:] * basis[: side - lag], 0) for lag in range(count)], 1
-            )
-        )
+        overlaps = np.stack([np.sum(basis[lag:] * basis[: side - lag], 0) for lag in range(count)], 1)
+        factors.append(overlaps * np.where(np.arange(count), 2, 1))
     return reduce(np.kron, factors)[np.ravel_multi_index(tuple(expansion(shape)[1].T), shape)]

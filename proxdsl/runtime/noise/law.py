@@ -12,8 +12,14 @@ from proxdsl.runtime.noise.tiles import Tiles
 FEWEST_GROUPS = 3
 MODEL_ERROR = 0.03  # no law holds exactly, so no group counts as known better than this
 SIGNIFICANT = 4.0  # standard errors
-UNEXPLAINED_SHARE = 0.3
 LEAST_SHARE = 0.25
+
+
+class Evidence(NamedTuple):
+    """What a law must show to be believed."""
+
+    contrast: float  # the factor between its ends
+    explained: float  # its share of the scatter between the groups
 
 
 class Law(NamedTuple):
@@ -25,8 +31,8 @@ class Law(NamedTuple):
         return np.maximum(self.gain * signal + self.floor, self.least)
 
 
-def fit_law(tiles: Tiles, groups: list[np.ndarray], contrast: float) -> Law | None:
-    """The law, if the groups of like brightness follow one along which the variance changes by `contrast`."""
+def fit_law(tiles: Tiles, groups: list[np.ndarray], needed: Evidence) -> Law | None:
+    """The law, if the groups of like brightness follow one."""
     points = [
         (tiles.brightness[group].mean(), *level) for group in groups if (level := pure_level(tiles, group))
     ]
@@ -40,8 +46,8 @@ def fit_law(tiles: Tiles, groups: list[np.ndarray], contrast: float) -> Law | No
     fitted = design @ line
     misfit = np.sum(((variance - fitted) * weight) ** 2)
     spread = np.sum(((variance - np.average(variance, weights=weight**2)) * weight) ** 2)
-    shown = spread - misfit > SIGNIFICANT**2 and misfit < UNEXPLAINED_SHARE * spread
-    if not shown or fitted.max() < contrast * fitted.min():
+    shown = spread - misfit > max(SIGNIFICANT**2, needed.explained * spread)
+    if not shown or fitted.max() < needed.contrast * fitted.min():
         return None
     return Law(float(line[0]), float(line[1]), LEAST_SHARE * float(variance.min()))
 

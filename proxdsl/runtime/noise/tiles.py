@@ -77,10 +77,12 @@ def expand(sample: Sample) -> Tiles:
     return Tiles(shape, sample.overlap, coefficients[:, 0] * basis[0, 0], *bands, power)
 
 
-def whiten(tiles: Tiles, power: np.ndarray) -> Tiles:
-    """The tiles with their bands taken from `power`, which has been divided by the noise's spectrum."""
-    size = power.shape[1]
-    middle = power[:, : round(WHITENED_BAND_END * size)]
+def whiten(tiles: Tiles, spectrum: np.ndarray) -> Tiles:
+    """Fully observed tiles with their bands measured relative to the noise's spectrum."""
+    assert tiles.power is not None
+    size = len(spectrum)
+    end = round(WHITENED_BAND_END * size)
+    middle = tiles.power[:, :end] / spectrum[:end]
     roughness, energy, freedom = _bands(middle, _band_starts(WHITENED_BAND_STARTS, size))
     return replace(tiles, roughness=roughness, energy=energy, freedom=freedom)
 

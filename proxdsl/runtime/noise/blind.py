@@ -1,4 +1,4 @@
-"""Estimates the noise from the measurements alone, using a law or a correlation only where the data shows it."""
+"""Estimates the noise from the measurements alone, with a law or a correlation only where they show one."""
 
 from __future__ import annotations
 
@@ -11,16 +11,15 @@ import numpy as np
 from proxdsl.errors import DataError
 from proxdsl.runtime.noise.correlation import flat_spectrum
 from proxdsl.runtime.noise.covariance import Noise
-from proxdsl.runtime.noise.grid import shows_signal
+from proxdsl.runtime.noise.grid import shows_signal, varies_between
 from proxdsl.runtime.noise.law import Evidence, Law, fit_law, local_mean
-from proxdsl.runtime.noise.level import CAUTION, flattest_level, pure_level
-from proxdsl.runtime.noise.sampling import Sample, cut, intact
+from proxdsl.runtime.noise.level import CAUTION, beneath_texture, flattest_level, pure_level
+from proxdsl.runtime.noise.sampling import cut, intact, well_observed
 from proxdsl.runtime.noise.stopband import Stopband, measure_stopband
 from proxdsl.runtime.noise.tiles import Tiles, expand, whiten
 
 SHORTEST_AXIS = 5
 FEWEST_ENTRIES = 64
-FEWEST_IN_TILE = 4
 FEWEST_TILES = 6
 INTACT_SHARE = 0.03
 MOST_CHANNELS = 16
@@ -29,7 +28,7 @@ CHANNEL_CONTRAST = 1.5
 # Grain and fine texture mimic a weak law, the more so under a mask, but not in plainly coloured noise.
 IN_WHITE_NOISE = Evidence(contrast=1.5, explained=0.7)
 UNDER_A_MASK = Evidence(contrast=2.5, explained=0.7)
-IN_COLOURED_NOISE = Evidence(contrast=1.15, explained=0.35)
+IN_COLOURED_NOISE = Evidence(contrast=1.15, explained=0.35, steepest=1.05)
 
 
 @dataclass(frozen=True)
@@ -82,25 +81,31 @@ def estimate(
         mask = None if mask is None else np.concatenate([mask, mask])
 
     sample = cut(planes, mask)
+    if not sample.sizes.any():
+        return None
     if sample.span == 0:
         return Noise((RESOLUTION * sample.low) ** 2, "estimated")
-    sample = sample if mask is None else _well_observed(sample)
+    sample = sample if mask is None else well_observed(sample)
     if len(sample) < FEWEST_TILES or not shows_signal(planes, mask, sample.span):
         return None
     unit = parts * sample.span**2
     keep = intact(sample)
     if keep.sum() < max(FEWEST_TILES, INTACT_SHARE * len(sample)):
         return Noise(unit * _typical_variance(expand(sample)), "estimated")
+    sample = sample if keep.all() else sample[keep]
+    tiles = expand(sample)
+    if not varies_between(tiles):
+        return None
+    if (typical := _typical_variance(tiles)) == RESOLUTION**2:
+        return Noise(unit * typical, "estimated")
     stopband = None
+    # Gaps, padding and clipping would all lower the power in a Fourier transform of the whole.
     if passband is not None and mask is None and keep.mean() > 1 - INTACT_SHARE:
         gains = layout.planes(passband)
         stopband = measure_stopband(planes[: len(gains)], gains, sample.span)
-    sample = sample if keep.all() else sample[keep]
-    tiles = expand(sample)
-    everywhere = np.arange(len(sample))
 
     # The real and imaginary parts of a complex signal are no brightness for a law to follow.
-    groups = tiles.by_brightness() if parts == 1 else [everywhere]
+    groups = tiles.by_brightness() if parts == 1 else []
     law, covariance = _law_and_covariance(tiles, groups, stopband)
     correlation = None
     if covariance is not None:
@@ -114,22 +119,23 @@ def estimate(
         return Noise(unit, "estimated", correlation=correlation)
     if (by_channel := _channel_variances(tiles, sample.channel, len(planes) // parts)) is not None:
         return Noise(layout.restore(unit * by_channel.reshape(-1, *(1 for _ in axes))), "estimated")
+    variance = _white_variance(tiles, stopband)
+    return None if variance is None else Noise(unit * max(variance, RESOLUTION**2), "estimated")
+
+
+def _white_variance(tiles: Tiles, stopband: Stopband | None) -> float | None:
+    everywhere = np.arange(len(tiles.energy))
     level = flattest_level(tiles, everywhere)
     if stopband is not None and stopband.level.bound < level.bound:
-        level = stopband.level
-    return Noise(unit * max(level.variance, RESOLUTION**2), "estimated")
-
-
-def _well_observed(sample: Sample) -> Sample:
-    """The whole tiles if they hold most of the entries, as between gaps; else all but the nearly empty ones."""
-    whole = sample.whole
-    return sample[
-        whole if 2 * sample.sizes[whole].sum() > sample.sizes.sum() else sample.sizes >= FEWEST_IN_TILE
-    ]
+        return stopband.level.variance
+    if pure_level(tiles, everywhere):
+        return level.variance
+    # Between scattered entries, texture aliases into every degree and cannot be told from noise.
+    return None if tiles.power is None else beneath_texture(tiles, level.variance)
 
 
 def _typical_variance(tiles: Tiles) -> float:
-    """For data that is constant or clipped almost everywhere, where the flattest tiles say nothing."""
+    """For data that is free of noise or clipped almost everywhere, where the flattest tiles say nothing."""
     return max(float(np.median(tiles.energy[:, 0] / np.maximum(tiles.freedom[:, 0], 1))), RESOLUTION**2)
 
 
@@ -143,6 +149,8 @@ def _law_and_covariance(
         relative = flat_spectrum(tiles, law(tiles.brightness)) if law else spectrum
         if relative and relative.is_coloured_noise and (covariance := relative.covariance()) is not None:
             return law, covariance
+        if spectrum.is_coloured_noise:
+            return None, spectrum.covariance()
     law = fit_law(tiles, groups, UNDER_A_MASK if tiles.power is None else IN_WHITE_NOISE)
     # A law shows that the noise is an instrument's, so a faint correlation is believed too.
     relative = flat_spectrum(tiles, law(tiles.brightness)) if law and spectrum else None

@@ -109,7 +109,7 @@ def flat_spectrum(tiles: Tiles, variance: np.ndarray | float) -> Spectrum | None
 
 @cache
 def _lag_response(shape: tuple[int, ...], lags: tuple[int, ...]) -> np.ndarray:
-    """What a unit covariance at each lag, and at its mirror images, adds to each coefficient's mean square."""
+    """What a unit covariance at each lag and its mirror images adds to each coefficient's mean square."""
     factors = []
     for side, count in zip(shape, lags, strict=True):
         basis = polynomials(side)

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
+from proxdsl.runtime.noise.tiles import Tiles
+
 SAMPLE_SIZE = 1 << 15
 SIGNIFICANT = 4.0  # standard errors
 PLAIN_CORRELATION = 0.5
 TABLE_CONTRAST = 4.0
+PLAIN_VARIATION = 4.0
 
 
 def shows_signal(planes: np.ndarray, observed: np.ndarray | None, span: float) -> bool:
     """False for shuffled values and for tables, whose rows come in no order. Axis 0 holds the channels."""
-    ordered, unordered = [], []
+    ordered: list[float] = []
+    unordered: list[float] = []
     for axis in range(1, planes.ndim):
         lines = _lines(planes, axis)
         seen = np.ones(lines.shape, bool) if observed is None else _lines(observed, axis)
@@ -20,6 +24,14 @@ def shows_signal(planes: np.ndarray, observed: np.ndarray | None, span: float) -
         (ordered if resemble else unordered).append(step)
     # Along an axis where the signal is constant, the steps are noise alone and so the smallest.
     return bool(ordered) and max(unordered, default=0) <= TABLE_CONTRAST * min(ordered)
+
+
+def varies_between(tiles: Tiles) -> bool:
+    """Whether the tiles' means differ by more than their own roughness explains.
+
+    The transform coefficients of a randomly modulated image resemble their neighbours, but fail this.
+    """
+    return bool(tiles.entries * np.var(tiles.brightness) > PLAIN_VARIATION * np.median(tiles.roughness))
 
 
 def _lines(array: np.ndarray, axis: int) -> np.ndarray:
@@ -31,7 +43,7 @@ def _lines(array: np.ndarray, axis: int) -> np.ndarray:
 
 
 def _compare_neighbours(lines: np.ndarray, seen: np.ndarray) -> tuple[bool, float]:
-    """Whether entries resemble their neighbours more than the rest of their line, and the mean squared step."""
+    """Whether entries resemble their neighbours more than the rest of their line; the mean squared step."""
     lines = lines - lines.sum(1, keepdims=True) / np.maximum(seen.sum(1, keepdims=True), 1)
     # A regular mask may leave no adjacent pair.
     for lag in (1, 2, 3, 4):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proxdsl.runtime.noise.level import pure_level
+from proxdsl.runtime.noise.level import STEEPEST_NOISE, flat_part, pure_level
 from proxdsl.runtime.noise.tiles import Tiles
 
 FEWEST_GROUPS = 3
@@ -20,6 +20,7 @@ class Evidence(NamedTuple):
 
     contrast: float  # the factor between its ends
     explained: float  # its share of the scatter between the groups
+    steepest: float = STEEPEST_NOISE  # how fast the power may fall with the degree in a group
 
 
 class Law(NamedTuple):
@@ -33,12 +34,15 @@ class Law(NamedTuple):
 
 def fit_law(tiles: Tiles, groups: list[np.ndarray], needed: Evidence) -> Law | None:
     """The law, if the groups of like brightness follow one."""
-    points = [
-        (tiles.brightness[group].mean(), *level) for group in groups if (level := pure_level(tiles, group))
-    ]
-    if len(points) < max(FEWEST_GROUPS, len(groups) / 2):
+    pure = [(group, level) for group in groups if (level := pure_level(tiles, group, needed.steepest))]
+    if len(pure) < max(FEWEST_GROUPS, len(groups) / 2):
         return None
-    brightness, variance, error = np.array(points).T
+    # Small groups pass by chance, so the noisier half must also pass together.
+    noisier = sorted(pure, key=lambda pair: pair[1])[len(pure) // 2 :]
+    if not pure_level(tiles, np.concatenate([group for group, _ in noisier]), needed.steepest):
+        return None
+    brightness = np.array([tiles.brightness[flat_part(tiles, group)].mean(dtype=float) for group, _ in pure])
+    variance, error = np.array([level for _, level in pure]).T
     error = np.hypot(error, MODEL_ERROR)
     weight = 1 / (variance * error)
     design = np.stack([brightness, np.ones_like(brightness)], 1)

@@ -13,6 +13,8 @@ CAUTION = 5.0  # standard errors
 FEWEST_FREEDOM = 64
 FLAT_SHARE = 0.4
 STEEPEST_NOISE = 1.25
+FEWEST_FLAT = 0.05
+FARTHEST_EXTRAPOLATION = 0.4
 
 
 class Level(NamedTuple):
@@ -49,9 +51,36 @@ def flattest_level(tiles: Tiles, members: np.ndarray) -> Level:
     return lowest(energy[last], freedom[last])
 
 
-def pure_level(tiles: Tiles, members: np.ndarray) -> Level | None:
-    """The level in a fixed share of these tiles, or None if it falls with the degree as texture does."""
-    flat = tiles.flattest_first(members)[: math.ceil(FLAT_SHARE * len(members))]
+def beneath_texture(tiles: Tiles, variance: float) -> float:
+    """Lowers a `variance` that hardly any tile is flat enough to have shown.
+
+    The high degrees grow with the roughness. A tile of noise alone would lie where that line meets the
+    diagonal.
+    """
+    if variance == 0 or np.mean(tiles.roughness < 2 * variance) > FEWEST_FLAT:
+        return variance
+    count, bands = tiles.energy.shape
+    flat = tiles.flattest_first(np.arange(count))[: count // 2]
+    high = tiles.energy[flat, bands // 2] / np.maximum(tiles.freedom[flat, bands // 2], 1) / variance
+    design = np.stack([np.ones(len(flat)), tiles.roughness[flat] / variance], 1)
+    expected = np.ones(len(flat))
+    for _ in range(4):
+        intercept, slope = line = np.linalg.lstsq(design / expected[:, None], high / expected)[0]
+        expected = np.maximum(design @ line, FARTHEST_EXTRAPOLATION)
+    return (
+        variance * float(np.clip(intercept / (1 - slope), FARTHEST_EXTRAPOLATION, 1))
+        if slope < 1
+        else variance
+    )
+
+
+def flat_part(tiles: Tiles, members: np.ndarray) -> np.ndarray:
+    return tiles.flattest_first(members)[: math.ceil(FLAT_SHARE * len(members))]
+
+
+def pure_level(tiles: Tiles, members: np.ndarray, steepest: float = STEEPEST_NOISE) -> Level | None:
+    """The level in the flat part of these tiles, or None if it falls with the degree as texture does."""
+    flat = flat_part(tiles, members)
     energy = tiles.energy[flat].sum(0, dtype=np.float64) / tiles.overlap
     freedom = tiles.freedom[flat].sum(0, dtype=np.float64) / tiles.overlap
     middle = len(energy) // 2
@@ -59,6 +88,6 @@ def pure_level(tiles: Tiles, members: np.ndarray) -> Level | None:
     if min(lower, upper, energy[middle]) <= 0:
         return None
     tilt = (energy[0] - energy[middle]) / lower / (energy[middle] / upper)
-    if tilt > STEEPEST_NOISE * math.exp(2 * math.sqrt(2 / lower + 2 / upper)):
+    if tilt > steepest * math.exp(2 * math.sqrt(2 / lower + 2 / upper)):
         return None
     return Level(energy[middle - 1] / freedom[middle - 1], math.sqrt(2 / freedom[middle - 1]))

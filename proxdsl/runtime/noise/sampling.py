@@ -10,6 +10,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 SIDES = {1: 16, 2: 8, 3: 6}  # by the number of grid axes; 3 beyond
 SAMPLE_SIZE = 1 << 18
+SCATTERED_SAMPLE_SIZE = 1 << 16  # fewer, as each partly observed tile needs a factorisation of its own
+FEWEST_IN_TILE = 4
 SHORTEST_RUN = 5
 REPEATED_SHARE = 0.7
 CLIPPED_SHARE = 0.04
@@ -18,7 +20,7 @@ PILE_UP = 3
 
 @dataclass(frozen=True)
 class Sample:
-    """Tiles along axis 0, mapped to [0, 1] so that no decision depends on the units; NaN where not observed."""
+    """Tiles along axis 0, mapped to [0, 1] so that units decide nothing, and NaN where not observed."""
 
     values: np.ndarray
     channel: np.ndarray
@@ -40,7 +42,7 @@ class Sample:
 
 
 def cut(planes: np.ndarray, observed: np.ndarray | None) -> Sample:
-    """Evenly spread tiles of the channels (axis 0): half overlapping in a small array, sparse in a large one."""
+    """Evenly spread tiles of the channels (axis 0): overlapping in a small array, sparse in a large one."""
     grid = planes.shape[1:]
     shape = tuple(min(SIDES.get(len(grid), 3), size) for size in grid)
     channels = np.arange(0, len(planes), math.ceil(len(planes) * math.prod(shape) / SAMPLE_SIZE))
@@ -66,6 +68,17 @@ def cut(planes: np.ndarray, observed: np.ndarray | None) -> Sample:
     values /= span or 1
     overlap = count * math.prod(shape) / covered
     return Sample(values.astype(np.float32), np.repeat(channels, count), sizes, overlap, low, span)
+
+
+def well_observed(sample: Sample) -> Sample:
+    """The whole tiles if they hold most of the entries, as between gaps; else any not nearly empty."""
+    entries = sample.sizes.sum()
+    if 2 * sample.sizes[sample.whole].sum() > entries:
+        return sample[sample.whole]
+    usable = np.flatnonzero(sample.sizes >= FEWEST_IN_TILE)
+    share = min(SCATTERED_SAMPLE_SIZE / entries, 1)
+    spread = np.linspace(0, len(usable) - 1, round(share * len(usable))).astype(int)
+    return replace(sample[usable[spread]], overlap=max(share * sample.overlap, 1))
 
 
 def intact(sample: Sample) -> np.ndarray:

@@ -12,14 +12,13 @@ from proxdsl.runtime.noise.level import Level, lowest
 SAMPLE_SIZE = 1 << 16
 MOST_CHANNELS = 4
 TAPERED_SHARE = 0.2
-REMOVED = 1e-4
-WIDE_SHARE = 0.3
+MIDDLE_FREQUENCY = 0.3  # cycles a sample
 FLAT_TILT = 1.5
 
 
 class Stopband(NamedTuple):
     level: Level
-    white: bool  # the blur removes a wide band, and the spectrum in it is flat
+    white: bool  # the blur also removes middle frequencies, and they show the same level
 
 
 def measure_stopband(planes: np.ndarray, passband: np.ndarray, span: float) -> Stopband:
@@ -47,12 +46,13 @@ def measure_stopband(planes: np.ndarray, passband: np.ndarray, span: float) -> S
 
     # Nested sets of frequencies, by the octave of what the blur leaves of a 1/f² spectrum.
     octave = (np.log2((gain + 1e-9) / (radius2 + 1e-9)) + 64).astype(int)
-    level = lowest(freedom * np.bincount(octave, power).cumsum(), freedom * np.bincount(octave).cumsum())
-    removed = gain < REMOVED
-    if removed.mean() < WIDE_SHARE:
-        return Stopband(level, False)
-    inner = removed & (radius2 <= np.quantile(radius2[removed], 0.25))
-    return Stopband(level, bool(power[inner].mean() < FLAT_TILT * level.variance))
+
+    def level_in(band: np.ndarray | slice) -> Level:
+        sums, counts = np.bincount(octave[band], power[band]), np.bincount(octave[band])
+        return lowest(freedom * sums.cumsum(), freedom * counts.cumsum())
+
+    level = level_in(slice(None))
+    return Stopband(level, level_in(radius2 < MIDDLE_FREQUENCY**2).variance < FLAT_TILT * level.variance)
 
 
 def _taper(size: int) -> np.ndarray:

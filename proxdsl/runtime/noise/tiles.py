@@ -30,6 +30,7 @@ class Tiles:
     """One row for each tile."""
 
     shape: tuple[int, ...]
+    entries: float  # observed in a tile, on average
     overlap: float
     brightness: np.ndarray
     roughness: np.ndarray  # mean square of the low degrees
@@ -74,7 +75,7 @@ def expand(sample: Sample) -> Tiles:
     coefficients = sample.values.reshape(len(sample), -1) @ basis
     power = coefficients**2
     bands = _bands(power, _band_starts(BAND_STARTS, len(basis)))
-    return Tiles(shape, sample.overlap, coefficients[:, 0] * basis[0, 0], *bands, power)
+    return Tiles(shape, len(basis), sample.overlap, coefficients[:, 0] * basis[0, 0], *bands, power)
 
 
 def whiten(tiles: Tiles, spectrum: np.ndarray) -> Tiles:
@@ -125,4 +126,6 @@ def _expand_masked(sample: Sample) -> Tiles:
     freedom = np.maximum(sample.sizes[:, None] - spent, 0)
     energy = np.maximum(total[:, None] - explained, 0) * (freedom > 0)
     roughness = explained[:, 0] / np.maximum(spent[:, 0] - 1, 1)
-    return Tiles(tuple(shape), sample.overlap, brightness, roughness, energy, freedom, None)
+    return Tiles(
+        tuple(shape), sample.sizes.mean(), sample.overlap, brightness, roughness, energy, freedom, None
+    )

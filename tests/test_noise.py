@@ -101,7 +101,7 @@ def test_white_noise_on_photographs(rng, name, sigma):
     assert_white(estimate(rng.normal(photograph(name), sigma)), sigma, 0.08 if sigma == 2 else 0.03)
 
 
-@pytest.mark.parametrize("name", ["grass", "gravel"])
+@pytest.mark.parametrize("name", ["grass", "gravel", "immunohistochemistry"])
 @pytest.mark.parametrize("blur", [0, 1, 2])
 def test_texture_and_blur_are_not_correlated_noise(rng, name, blur):
     y = rng.normal(ndimage.gaussian_filter(photograph(name), blur), 10)
@@ -118,7 +118,8 @@ def test_the_passband_tells_a_blurred_random_field_from_noise(rng):
     kernel = np.ones((1, 5)) / 5
     y = rng.normal(ndimage.convolve(photograph("camera") + rng.normal(0, 15, (512, 512)), kernel), 2)
     assert estimate(y).correlation is not None
-    assert_white(estimate(y, passband=np.abs(fft.fft2(kernel, y.shape)) ** 2), 2, 0.03)
+    # The blur has only narrow zeros, and the field is strong beside them.
+    assert_white(estimate(y, passband=np.abs(fft.fft2(kernel, y.shape)) ** 2), 2, 0.08)
 
 
 def test_photon_noise(rng):

@@ -28,7 +28,7 @@ CHANNEL_CONTRAST = 1.5
 # Grain and fine texture mimic a weak law, the more so under a mask, but not in plainly coloured noise.
 IN_WHITE_NOISE = Evidence(contrast=1.5, explained=0.7)
 UNDER_A_MASK = Evidence(contrast=2.5, explained=0.7)
-IN_COLOURED_NOISE = Evidence(contrast=1.15, explained=0.35, steepest=1.05)
+IN_COLOURED_NOISE = Evidence(contrast=1.15, explained=0.35, steepest=1.08)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ LOW, MIDDLE, UPPER, TOP = (0.047, 0.094), (0.094, 0.235), (0.235, 0.44), (0.77, 
 # Middle over top. The grain that clean photographs bring with them stays below the first figure.
 STRONG_COLOUR, FAINT_COLOUR = 1.9, 1.4
 STEEPEST_PLATEAU = 3.8
+STEEPEST_FALL = 1.75
 MOST_UNEVEN = 0.3
 SIGNIFICANT = 5.0  # standard errors
 LONGEST_LAG = 3
@@ -45,9 +46,12 @@ class Spectrum:
             return False
         ring = (MIDDLE[0], UPPER[1])
         growth = self.next_flattest[self._slice(ring)] / self.flattest[self._slice(ring)]
-        uneven = float(growth.mean()) - 1 + math.sqrt(4 / (self.count * len(growth)))
+        uneven = float(growth.mean()) - 1 + 2 * math.sqrt(4 / (self.count * len(growth)))
         even = uneven * self._mean(ring) < MOST_UNEVEN * self._excess(ring)
-        return even and self._excess(LOW) < STEEPEST_PLATEAU * self._excess(MIDDLE)
+        # Noise falls steeply in the middle degrees only if it falls far in all.
+        steepest = STEEPEST_FALL * (self._mean(MIDDLE) / self._mean(TOP)) ** 0.2
+        gentle = self._excess(MIDDLE) < steepest * self._excess(UPPER)
+        return even and gentle and self._excess(LOW) < STEEPEST_PLATEAU * self._excess(MIDDLE)
 
     @property
     def is_faintly_coloured_noise(self) -> bool:

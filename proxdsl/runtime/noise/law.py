@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proxdsl.runtime.noise.level import STEEPEST_NOISE, flat_part, pure_level
+from proxdsl.runtime.noise.level import flat_part, pure_level
 from proxdsl.runtime.noise.tiles import Tiles
 
 FEWEST_GROUPS = 3
@@ -20,7 +20,7 @@ class Evidence(NamedTuple):
 
     contrast: float  # the factor between its ends
     explained: float  # its share of the scatter between the groups
-    steepest: float = STEEPEST_NOISE  # how fast the power may fall with the degree in a group
+    steepest: float = 1.18  # how much power may fall with the degree where the noise is loudest
 
 
 class Law(NamedTuple):
@@ -33,13 +33,13 @@ class Law(NamedTuple):
 
 
 def fit_law(tiles: Tiles, groups: list[np.ndarray], needed: Evidence) -> Law | None:
-    """The law, if the groups of like brightness follow one."""
-    pure = [(group, level) for group in groups if (level := pure_level(tiles, group, needed.steepest))]
+    """The law, if the groups of like brightness follow a rising one."""
+    pure = [(group, level) for group in groups if (level := pure_level(tiles, group))]
     if len(pure) < max(FEWEST_GROUPS, len(groups) / 2):
         return None
     # Small groups pass by chance, so the noisier half must also pass together.
     noisier = sorted(pure, key=lambda pair: pair[1])[len(pure) // 2 :]
-    if not pure_level(tiles, np.concatenate([group for group, _ in noisier]), needed.steepest):
+    if not pure_level(tiles, np.concatenate([group for group, _ in noisier]), needed.steepest, leeway=0):
         return None
     brightness = np.array([tiles.brightness[flat_part(tiles, group)].mean(dtype=float) for group, _ in pure])
     variance, error = np.array([level for _, level in pure]).T
@@ -51,7 +51,7 @@ def fit_law(tiles: Tiles, groups: list[np.ndarray], needed: Evidence) -> Law | N
     misfit = np.sum(((variance - fitted) * weight) ** 2)
     spread = np.sum(((variance - np.average(variance, weights=weight**2)) * weight) ** 2)
     shown = spread - misfit > max(SIGNIFICANT**2, needed.explained * spread)
-    if not shown or fitted.max() < needed.contrast * fitted.min():
+    if not shown or line[0] <= 0 or fitted.max() < needed.contrast * fitted.min():
         return None
     return Law(float(line[0]), float(line[1]), LEAST_SHARE * float(variance.min()))
 

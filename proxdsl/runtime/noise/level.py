@@ -78,8 +78,13 @@ def flat_part(tiles: Tiles, members: np.ndarray) -> np.ndarray:
     return tiles.flattest_first(members)[: math.ceil(FLAT_SHARE * len(members))]
 
 
-def pure_level(tiles: Tiles, members: np.ndarray, steepest: float = STEEPEST_NOISE) -> Level | None:
-    """The level in the flat part of these tiles, or None if it falls with the degree as texture does."""
+def pure_level(
+    tiles: Tiles, members: np.ndarray, steepest: float = STEEPEST_NOISE, leeway: float = 2
+) -> Level | None:
+    """The level in the flat part of these tiles, or None if it falls with the degree as texture does.
+
+    That is by more than a factor `steepest`, plus `leeway` standard errors.
+    """
     flat = flat_part(tiles, members)
     energy = tiles.energy[flat].sum(0, dtype=np.float64) / tiles.overlap
     freedom = tiles.freedom[flat].sum(0, dtype=np.float64) / tiles.overlap
@@ -88,6 +93,6 @@ def pure_level(tiles: Tiles, members: np.ndarray, steepest: float = STEEPEST_NOI
     if min(lower, upper, energy[middle]) <= 0:
         return None
     tilt = (energy[0] - energy[middle]) / lower / (energy[middle] / upper)
-    if tilt > steepest * math.exp(2 * math.sqrt(2 / lower + 2 / upper)):
+    if tilt > steepest * math.exp(leeway * math.sqrt(2 / lower + 2 / upper)):
         return None
     return Level(energy[middle - 1] / freedom[middle - 1], math.sqrt(2 / freedom[middle - 1]))

@@ -10,7 +10,7 @@ import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.calls.arrays import Array, Axes, namespace, to_host
-from proxdsl.runtime.calls.transforms import circulant, transform
+from proxdsl.runtime.calls.transforms import circulant
 
 _GAUSSIAN_REACH = 4  # in widths
 _LARGEST_GAUSSIAN = 1 << 28  # entries
@@ -86,7 +86,7 @@ class Convolution:
         grid = np.zeros(lengths)
         shapes = zip(self.kernel.shape, origins, lengths, strict=True)
         np.add.at(grid, np.ix_(*((np.arange(k) - origin) % n for k, origin, n in shapes)), self.kernel)
-        return transform("rfftn", grid, tuple(range(grid.ndim)))
+        return np.fft.rfftn(grid)
 
     def least_lengths(self) -> tuple[int, ...]:
         """The smallest circulant in which nothing wraps around that should not."""

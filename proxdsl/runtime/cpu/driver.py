@@ -98,10 +98,7 @@ def _lead(f: Function, length: Value, threads: Value, table: Pointer, board: Poi
         with f.when(threads > 1):
             _write(f, board + _BUSY, 1)
         for _ in f.range(f.first, f.last):
-            position = f.variable(0)
-            with f.repeat(lambda position=position: position.get() < length):  # type: ignore[misc]
-                row = table + position.get()
-                position.add(row[LENGTH])
+            for row in f.records(table, length):
                 _launch(f, row, threads.at_most(row[CHUNKS]), board)
         with f.when(threads > 1):
             _write(f, board + _BUSY, 0)

@@ -16,6 +16,10 @@ def _zero(f: Function, out: Pointer) -> None:
 
 
 def _copy(f: Function, out: Pointer, source: Pointer) -> None:
+    if out.dtype != source.dtype:
+        for index in f.range(f.first, f.last):
+            out[index] = source[index].converted(out.dtype)
+        return
     size = (f.last - f.first) * out.dtype.itemsize
     places = ((out + f.first).ir, (source + f.first).ir)
     f.call("llvm.memmove.p0.p0.i64", ir.VoidType(), *places, size.ir, ir.IntType(1)(0))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import math
+import operator
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -15,6 +16,7 @@ from numba.core import cgutils, compiler, funcdesc, registry, typed_passes, unty
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
 from numba.core.cpu import FastMathOptions
+from numba.core.errors import TypingError
 from numba.core.lowering import Lower
 from numba.core.runtime import rtsys
 from numba.extending import lower_builtin, type_callable
@@ -84,6 +86,21 @@ class _Unoptimised:
             self.libraries[id(library)] = library
 
 
+class _Lower(Lower):
+    def lower_binop(self, resty: Any, expr: Any, op: Any) -> ir.Value:
+        """Numba looks for a form specialised to constants at every operator, but only powers have one."""
+        if op is operator.pow:
+            return super().lower_binop(resty, expr, op)
+        context, signature = self.context, self.fndesc.calltypes[expr]
+        operands = [
+            context.cast(self.builder, self.loadvar(operand.name), self.typeof(operand.name), wanted)
+            for operand, wanted in zip((expr.lhs, expr.rhs), signature.args, strict=True)
+        ]
+        function = _typing.resolve_value_type(op)  # for `+=` this is `+`, which has not been typed yet
+        emit = context.get_function(function, _typing.resolve_function_type(function, signature.args, {}))
+        return context.cast(self.builder, emit(self.builder, operands), signature.return_type, resty)
+
+
 @register_pass(mutates_CFG=False, analysis_only=True)
 class _EmitIR(LoweringPass):
     _name = "proxdsl_emit_ir"
@@ -105,13 +122,40 @@ class _EmitIR(LoweringPass):
             (),
         )
         with context.push_code_library(library):
-            Lower(context, library, description, state.func_ir, metadata=state.metadata).lower()
+            _Lower(context, library, description, state.func_ir, metadata=state.metadata).lower()
         state.cr = (library.module, description.mangled_name, list(library.libraries.values()))
         return False
 
 
+class _Remembering:
+    """Numba's typing context, asked once about each call. Kernels repeat a handful of them without end."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+        self._signatures: dict[Any, Any] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        key = (function, tuple(arguments), tuple(dict(keywords).items()))
+        if key not in self._signatures:
+            try:
+                self._signatures[key] = self._context.resolve_function_type(function, arguments, keywords)
+            except TypingError as error:
+                self._signatures[key] = error
+        if isinstance(self._signatures[key], TypingError):
+            raise self._signatures[key].with_traceback(None)
+        return self._signatures[key]
+
+
+_typing = _Remembering(registry.cpu_target.typing_context)
+
+
 class _Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[PassManager]:
+        self.state.typingctx = _typing
+        self.state.targetctx = self.state.targetctx.subtarget(typing_context=_typing)
         passes = PassManager("proxdsl")
         for step in (
             untyped_passes.TranslateByteCode,

@@ -12,10 +12,12 @@ import importlib.util
 import os
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol
+
+import numpy as np
 
 from proxdsl.runtime import cache
 
@@ -46,6 +48,10 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM in the midd
     os.register_at_fork(
         before=_compiling.acquire, after_in_parent=_compiling.release, after_in_child=_compiling.release
     )
+
+
+def kinds(integers: Sequence[int], arrays: Sequence[np.ndarray]) -> str:
+    return INTEGER * len(integers) + "".join([array.dtype.char for array in arrays])
 
 
 def addresses(wanted: Iterable[tuple[Source, str]]) -> list[int]:

@@ -237,6 +237,14 @@ class Function:
             yield index.get()
             index.add(step)
 
+    def records(self, table: Pointer, length: Value) -> Iterator[Pointer]:
+        """A loop over the records in a table, each of which has its own length as its second word."""
+        position = self.variable(0)
+        with self.repeat(lambda: position.get() < length):
+            record = table + position.get()
+            position.add(record[1])
+            yield record
+
     def call(self, name: str, result: ir.Type, *arguments: ir.Value) -> ir.Value:
         """Call an intrinsic of LLVM or a function of the C library."""
         module, kind = self.builder.module, ir.FunctionType(result, [argument.type for argument in arguments])

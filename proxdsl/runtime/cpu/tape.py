@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import thread_count
-from proxdsl.runtime.cpu import driver, machine
+from proxdsl.runtime.cpu import driver, machine, native
 from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
 from proxdsl.runtime.cpu.memory import CACHE_LINE, aligned_empty
 
@@ -32,9 +33,11 @@ class Tape:
     """A sequence of steps on C-contiguous arrays, which it keeps alive. One thread may run it at a time."""
 
     def __init__(self) -> None:
-        self._steps: list[_Launch | Callable[[], None]] = []
-        self._segments: list[Callable[[], None]] | None = None
+        self._steps: list[_Launch | Callable[[], Any]] = []
+        self._segments: list[Callable[[], Any]] | None = None
         self._arrays: dict[int, tuple[np.ndarray, int]] = {}
+        self._temporaries: dict[tuple[str, np.dtype], np.ndarray] = {}
+        self._kept: list[object] = []
         self._scratch_bytes = 0
         self._threads = min(thread_count(), driver.MOST_CHUNKS)
 
@@ -59,14 +62,14 @@ class Tape:
                 self.zero(total)
             return
         chunks = min(int(extent), driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
-        kinds = machine.INTEGER * len(integers) + "".join([array.dtype.char for array in arrays])
+        kinds = machine.kinds(integers, arrays)
         launch = _Launch(kernel, kinds, extent, chunks, [*integers, *map(self._address, arrays)], None)
         self._scratch_bytes = max(self._scratch_bytes, scratch_bytes)
         self._record(launch)
         if totals:
             *starts, end = itertools.accumulate([total.size for total in totals], initial=0)
             stride = end + 2 * CACHE_LINE // 8  # threads must not share a line
-            launch.kinds += machine.TOTAL + "".join([total.dtype.char for total in totals])
+            launch.kinds += machine.TOTAL + machine.kinds((), totals)
             launch.arguments += [8 * start for start in starts]
             launch.partials = np.zeros((chunks, stride))
             for total, start in zip(totals, starts, strict=True):
@@ -80,17 +83,33 @@ class Tape:
         def step() -> None:
             out[...] = function(*args, **keywords)
 
-        if out.size:
+        if out.size and not native.record(self, function, out, *args, **keywords):
             self._record(step)
+
+    def python(self, function: Callable[..., Any], *args: Any) -> None:
+        """Record a Python call for its effect."""
+        self._record(functools.partial(function, *args))
+
+    def temporary(self, role: str, shape: tuple[int, ...], dtype: np.dtype) -> np.ndarray:
+        """An array for use within one call. Calls share it, so that it stays in the cache."""
+        size, spare = math.prod(shape), self._temporaries.get((role, dtype))
+        if spare is None or spare.size < size:
+            spare = self._temporaries[role, dtype] = aligned_empty(size, dtype)
+        return spare[:size].reshape(shape)
+
+    def keep(self, owner: object) -> None:
+        """Hold on to something whose memory a launch reaches through addresses in its tables."""
+        self._kept.append(owner)
 
     def zero(self, array: np.ndarray) -> None:
         self.launch(ZERO, array.size, array.size // 4 + 1, (), (array,))
 
     def copy(self, out: np.ndarray, source: np.ndarray) -> None:
-        if out.shape == source.shape and out.dtype == source.dtype and source.flags.c_contiguous:
+        alike = out.dtype == source.dtype or out.dtype.kind == source.dtype.kind == "f"
+        if alike and out.shape == source.shape and source.flags.c_contiguous:
             self.launch(COPY, out.size, out.size // 4 + 1, (), (out, source))
         else:
-            self._record(functools.partial(np.copyto, out, source))
+            self.python(np.copyto, out, source)
 
     def run(self, count: int = 1) -> None:
         """Replay everything `count` times. The first run compiles what the cache lacks."""
@@ -104,7 +123,7 @@ class Tape:
             for segment in self._segments:
                 segment()
 
-    def _record(self, step: _Launch | Callable[[], None]) -> None:
+    def _record(self, step: _Launch | Callable[[], Any]) -> None:
         self._steps.append(step)
         self._segments = None
 
@@ -115,16 +134,16 @@ class Tape:
             self._arrays[id(array)] = (array, array.ctypes.data)
         return self._arrays[id(array)][1]
 
-    def _assemble(self) -> list[Callable[[], None]]:
+    def _assemble(self) -> list[Callable[[], Any]]:
         """Each run of launches as one table, with the Python steps between them."""
         code = iter(machine.addresses((s.source, s.kinds) for s in self._steps if isinstance(s, _Launch)))
         per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
         scratch = aligned_empty(self._threads * per_thread, np.uint8)
         scratch.fill(0)
-        segments: list[Callable[[], None]] = []
-        for native, group in itertools.groupby(self._steps, lambda step: isinstance(step, _Launch)):
+        segments: list[Callable[[], Any]] = []
+        for launches, group in itertools.groupby(self._steps, lambda step: isinstance(step, _Launch)):
             steps: list[Any] = list(group)
-            if not native:
+            if not launches:
                 segments += steps
                 continue
             words: list[int] = []

@@ -1,0 +1,186 @@
+"""Planning one pass of a transform: what happens to a tile of lines along one axis, as steps and tables."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from proxdsl.runtime.cpu import butterflies, machine, tiles
+from proxdsl.runtime.cpu.staging import Routine, lanes
+
+if TYPE_CHECKING:
+    from proxdsl.runtime.cpu.tape import Tape
+
+SOURCE, TARGET, GAIN = range(3)
+_LARGEST_UNROLLED = 8
+_EACH_TILE = Routine(tiles.each_tile)
+
+
+@functools.cache
+def radices(n: int) -> tuple[int, ...]:
+    """The factors of n, one for each stage."""
+    twos = (n & -n).bit_length() - 1
+    stages = -(-twos // 3)
+    factors, rest, prime = [1 << (twos + i) // stages for i in range(stages)], n >> twos, 3
+    while rest > 1:
+        prime = prime if prime * prime <= rest else rest
+        if rest % prime:
+            prime += 2
+        else:
+            factors.append(prime)
+            rest //= prime
+    return tuple(factors)
+
+
+def cost(n: int) -> float:
+    """Roughly the cycles that one slot takes in a transform of this length, with its load and store."""
+    return 6 + sum(3 + radix / 8 if radix <= _LARGEST_UNROLLED else 6 + radix / 2 for radix in radices(n))
+
+
+def offsets(shape: Sequence[int], strides: Sequence[int]) -> np.ndarray:
+    """Where each entry of a strided array lies, in C order."""
+    return functools.reduce(
+        np.add.outer, map(np.multiply, map(np.arange, shape), strides), np.int64(0)
+    ).ravel()
+
+
+class Pass:
+    """A program for tiles of lines of length n, with `channels` such lines interleaved in each lane.
+
+    Slot c * n + i holds entry i of channel c, and after a transform frequency k is at `position[k]`. The
+    slots from `spare` on are free.
+    """
+
+    def __init__(self, dtype: np.dtype, n: int, channels: int = 1) -> None:
+        self.dtype, self.n, self.channels, self.lanes = dtype, n, channels, lanes(dtype)
+        self.spare = n * channels
+        self.position, frequency, stride = np.zeros(n, np.int64), np.arange(n), n
+        for radix in radices(n):
+            stride //= radix
+            self.position += frequency % radix * stride
+            frequency //= radix
+        self._steps: list[tuple[Routine, Sequence[int], list[np.ndarray]]] = []
+        self._tiles = 0
+
+    def transform(self, inverse: bool) -> None:
+        first, stride = len(self._steps), self.n
+        for radix in radices(self.n):
+            stride //= radix
+            twiddles = np.exp(-2j * np.pi / (stride * radix) * np.outer(range(stride), range(radix)))
+            scale = 1 / math.sqrt(self.n) if stride == 1 else 1
+            if radix > _LARGEST_UNROLLED:
+                half = np.arange(1, radix // 2 + 1)
+                roots = np.exp(2j * np.pi / radix * (np.outer(half, half) % radix))
+                integers = (self.spare, stride, radix, self.spare)
+                self._add(butterflies.prime_stage, integers, scale * twiddles, roots, inverse=inverse)
+            elif stride == 1:
+                self._add(butterflies.innermost_stage, (self.spare,), [scale], radix=radix, inverse=inverse)
+            else:
+                self._add(butterflies.stage, (self.spare, stride), twiddles, radix=radix, inverse=inverse)
+        if inverse:
+            self._steps[first:] = self._steps[first:][::-1]
+
+    def columns(
+        self, which: int, starts: np.ndarray, width: int, slots: np.ndarray, places: np.ndarray,
+        interleaved: bool = False, plane: int = 0,
+    ) -> None:  # fmt: skip
+        """Load the source or store the target, `width` adjacent values from each of `starts` + `places`.
+
+        Imaginary parts are `interleaved`, or lie `plane` further on, or else are simply more columns.
+        """
+        first = np.arange(0, width, self.lanes if plane else 2 * self.lanes)
+        fields = (starts[:, None] + first, width - first, width - first - (0 if plane else self.lanes))
+        table = np.stack(np.broadcast_arrays(*fields), axis=-1)
+        self._tiles = table.size // 3
+        integers, pairs = (which, len(slots), plane or self.lanes), np.stack([slots, places], axis=-1)
+        options = {"dtype": self.dtype.char, "interleaved": interleaved, "store": which == TARGET}
+        self._add(tiles.columns, integers, table, pairs, **options)
+
+    def rows(self, which: int, starts: np.ndarray, vectors: np.ndarray, use: str = "") -> None:
+        """Move the contiguous lines at `starts`, whose entries go with these vectors."""
+        self._tiles = -(-len(starts) // self.lanes)
+        # Lanes beyond the last line repeat it, and so store what it stores.
+        starts = np.pad(starts, (0, -len(starts) % self.lanes), mode="edge")
+        places = np.pad(vectors.ravel(), (0, -vectors.size % self.lanes), constant_values=2 * self.spare)
+        use = use or ("store" if which == TARGET else "load")
+        self._add(tiles.rows, (which, vectors.size), starts, places, dtype=self.dtype.char, use=use)
+
+    def slots(self, entries: np.ndarray) -> np.ndarray:
+        """The slots of these entries, with a last axis for the channels."""
+        return entries[..., None] + self.n * np.arange(self.channels)
+
+    def clear(self, entries: np.ndarray) -> None:
+        if slots := self.slots(entries).ravel().tolist():
+            self._add(tiles.clear, (len(slots),), slots, dtype=self.dtype.char)
+
+    def accumulate(self, targets: np.ndarray, sources: np.ndarray) -> None:
+        pairs = np.stack([self.slots(targets), self.slots(sources)], axis=-1)
+        if pairs.size:
+            self._add(tiles.accumulate, (pairs.size // 2,), pairs, dtype=self.dtype.char)
+
+    def separate(self, cosine: bool, inverse: bool) -> None:
+        """Turn the spectrum of a + ib into those of the real lines a and b, or back.
+
+        A slot then holds one real coefficient of a and of b: of the DCT-II if `cosine`, at `position` (for
+        lines loaded in `cosine_order`), else of the Fourier transform, at `half_spectrum`.
+        """
+        k = np.arange(self.n // 2 + 1)
+        alone = k == -k % self.n  # frequencies that are their own mirror image
+        matrices = np.tile(
+            [[1.0, 0, 1, 0], [0, 1, 0, 1], [0, 1, 0, -1], [-1, 0, 1, 0]], (len(k), 1, 1)
+        ) / math.sqrt(2)
+        if cosine:
+            c, s = np.cos(np.pi * k / (2 * self.n)), np.sin(np.pi * k / (2 * self.n))
+            matrices = np.kron(np.array([[c, s], [s, -c]]).transpose(2, 0, 1), np.eye(2)) @ matrices
+        matrices[alone] = np.diag([1.0, 1, 0, 0])
+        own, mirror = self.slots(self.position[k]), self.slots(self.position[-k])
+        pairs = np.stack([own, mirror, own, np.where(alone[:, None], self.spare, mirror)], axis=-1)
+        matrices = np.repeat(matrices.swapaxes(1, 2) if inverse else matrices, self.channels, axis=0)
+        self._add(tiles.mix, (own.size,), pairs, matrices)
+
+    def half_spectrum(self) -> np.ndarray:
+        """The slots of each frequency's real and imaginary part. Those that are always zero share a spare."""
+        k = np.arange(self.n // 2 + 1)
+        return np.stack(
+            [self.position[k], np.where(2 * k % self.n, self.position[-k], self.spare)], axis=1
+        ).ravel()
+
+    def cosine_order(self) -> np.ndarray:
+        """The slot of each sample for a DCT: the even ones forwards, then the odd ones backwards."""
+        i = np.arange(self.n)
+        return np.where(i % 2, self.n - 1 - i // 2, i // 2)
+
+    def record(
+        self, tape: Tape, source: np.ndarray, target: np.ndarray, gain: np.ndarray | None = None
+    ) -> None:
+        vectors = 2 * (self.spare + max((2, *radices(self.n))))
+        tape.keep(self)
+        tape.launch(
+            _EACH_TILE,
+            self._tiles,
+            4 * self._tiles * self.spare * self.lanes,
+            (len(self._program),),
+            (self._program, source, target, source if gain is None else gain),
+            scratch_bytes=vectors * self.lanes * self.dtype.itemsize,
+        )
+
+    def _add(
+        self, body: Callable[..., None], integers: Sequence[int], *tables: Any, **constants: Any
+    ) -> None:
+        self._steps.append((Routine(body, **constants), integers, [self._table(table) for table in tables]))
+
+    def _table(self, values: Any) -> np.ndarray:
+        table = np.ascontiguousarray(values)
+        return table.astype(np.int64) if table.dtype.kind == "i" else table.view(float).astype(self.dtype)
+
+    @functools.cached_property
+    def _program(self) -> np.ndarray:
+        code = machine.addresses((routine, machine.kinds(*arguments)) for routine, *arguments in self._steps)
+        words: list[int] = []
+        for address, (_, integers, tables) in zip(code, self._steps, strict=True):
+            words += (address, 2 + len(integers) + len(tables), *integers, *(t.ctypes.data for t in tables))
+        return np.array(words, np.int64)

@@ -1,0 +1,303 @@
+"""Fourier and cosine transforms and filters on a tape, as passes over tiles of lines.
+
+Each function records what its namesake in `calls` computes and returns True, or returns False where SciPy
+would be faster. Filters transform the last of their axes there and back within one tile.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from proxdsl.runtime.calls.arrays import Axes
+from proxdsl.runtime.cpu.passes import GAIN, SOURCE, TARGET, Pass, offsets, radices
+from proxdsl.runtime.cpu.staging import lanes
+
+if TYPE_CHECKING:
+    from proxdsl.runtime.cpu.tape import Tape
+
+Shape = tuple[int, ...]
+_LARGEST_PRIME = 400  # a prime factor costs its square
+_MOST_SLOTS = 1 << 15
+_NARROW = 8  # fewer values than this side by side are moved as the channels of rows
+_planned = functools.lru_cache(64)
+
+
+class Extension(NamedTuple):
+    """How an axis sits in a circulant of `length`: its samples come first, and zeros or mirror images follow.
+
+    `mirrored` counts the images before the samples (which wrap around to the end) and after them.
+    """
+
+    inputs: int
+    outputs: int
+    length: int
+    mirrored: tuple[int, int] = (0, 0)
+    adjoint: bool = False  # the images are not made from the input, but folded into the output
+
+    def extend(self, plan: Pass) -> None:
+        plan.clear(np.arange(self.inputs, self.length))
+        if not self.adjoint:
+            plan.accumulate(*self._images(self.inputs))
+
+    def fold(self, plan: Pass) -> None:
+        if self.adjoint:
+            plan.accumulate(*self._images(self.outputs)[::-1])
+
+    def _images(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+        before, after = self.mirrored
+        outside = np.r_[-before:0, n : n + after]
+        return outside % self.length, np.pad(np.arange(n), self.mirrored, mode="symmetric")[outside + before]
+
+
+def _suits(shape: Shape, axis: int, length: int, channels: int) -> bool:
+    lines = math.prod(shape) // shape[axis] // channels
+    return (
+        length * channels <= _MOST_SLOTS
+        and max((1, *radices(length))) <= _LARGEST_PRIME
+        and (lines >= 4 or length * channels <= 1024)  # else most lanes would idle for long
+    )
+
+
+def _channels(shape: Shape, axis: int) -> int:
+    """How many lines along this axis share a lane; 0 if they go side by side instead."""
+    inner = math.prod(shape[axis:][1:])
+    return inner if inner < _NARROW else 0
+
+
+def _paired(starts: np.ndarray, group: int) -> tuple[np.ndarray, np.ndarray]:
+    """Real lines in pairs within each group of this many; an odd one out goes with itself.
+
+    Partners share their rounding errors, so separate images, whose scales may differ, are never paired.
+    """
+    grouped, first = starts.reshape(-1, group), np.arange(0, group, 2)
+    return grouped[:, first].ravel(), grouped[:, np.minimum(first + 1, group - 1)].ravel()
+
+
+def _move(plan: Pass, which: int, shape: Shape, axis: int, slots: np.ndarray, group: int | None) -> None:
+    """Load or store all lines along an axis of a contiguous array: real in groups, or interleaved if None."""
+    interleaved = group is None
+    inner = math.prod(shape[axis:][1:]) * (1 + interleaved)
+    starts = np.arange(math.prod(shape[:axis])) * shape[axis] * inner
+    if not _channels(shape, axis):
+        plan.columns(which, starts, inner, slots, np.arange(shape[axis]) * inner, interleaved)
+    elif group is None:
+        plan.rows(which, starts, 2 * plan.slots(slots)[..., None] + np.arange(2))
+    else:
+        for part, lines in enumerate(_paired(starts, group)):
+            plan.rows(which, lines, 2 * plan.slots(slots) + part)
+
+
+@_planned
+def _fourier_pass(dtype: np.dtype, shape: Shape, axis: int, centered: bool, inverse: bool) -> Pass:
+    n = shape[axis]
+    plan = Pass(dtype, n, _channels(shape, axis) or 1)
+    samples = (np.arange(n) - centered * (n // 2)) % n
+    before, after = (samples, plan.position[samples])[:: -1 if inverse else 1]
+    _move(plan, SOURCE, shape, axis, before, None)
+    plan.transform(inverse)
+    _move(plan, TARGET, shape, axis, after, None)
+    return plan
+
+
+@_planned
+def _cosine_pass(
+    dtype: np.dtype, shape: Shape, first: int, axis: int, inverse: bool, gain: Shape | None = None
+) -> Pass:
+    """The DCT or its inverse; with the shape of a gain, the one, the gain and then the other.
+
+    `first` is the first axis of the whole transform.
+    """
+    group = math.prod(shape[first:axis])
+    plan = Pass(dtype, shape[axis], _channels(shape, axis) or 1)
+    _move(plan, SOURCE, shape, axis, plan.position if inverse else plan.cosine_order(), group)
+    if not inverse:
+        plan.transform(inverse=False)
+        plan.separate(cosine=True, inverse=False)
+    if gain:
+        for part, lines in enumerate(_paired(offsets(shape[:axis], _strides(gain)[:axis]), group)):
+            for slots in plan.slots(plan.position).T:
+                plan.rows(GAIN, lines, 2 * slots + part, "scale")
+    if inverse or gain:
+        plan.separate(cosine=True, inverse=True)
+        plan.transform(inverse=True)
+    _move(plan, TARGET, shape, axis, plan.cosine_order() if inverse or gain else plan.position, group)
+    return plan
+
+
+def _strides(shape: Shape) -> list[int]:
+    """Those of a contiguous array, with zeros where it broadcasts."""
+    return [math.prod(shape[i + 1 :]) * (n > 1) for i, n in enumerate(shape)]
+
+
+def _axis_by_axis(shape: Shape, axes: Axes) -> bool:
+    return bool(axes) and all(_suits(shape, axis, shape[axis], _channels(shape, axis) or 1) for axis in axes)
+
+
+def fourier(tape: Tape, out: np.ndarray, x: np.ndarray, axes: Axes, centered: bool, *, inverse: bool) -> bool:
+    shape = (*x.shape[:-1], x.shape[-1] // 2)
+    if out.shape != x.shape or not _axis_by_axis(shape, axes):
+        return False
+    for index, axis in enumerate(sorted(axes, reverse=True)):
+        _fourier_pass(x.dtype, shape, axis, bool(centered), inverse).record(tape, out if index else x, out)
+    return True
+
+
+def cosine(tape: Tape, out: np.ndarray, x: np.ndarray, axes: Axes, *, inverse: bool) -> bool:
+    if out.shape != x.shape or not _axis_by_axis(x.shape, axes):
+        return False
+    for index, axis in enumerate(sorted(axes, reverse=True)):
+        _cosine_pass(x.dtype, x.shape, min(axes), axis, inverse).record(tape, out if index else x, out)
+    return True
+
+
+def filtered(tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes: Axes, basis: str) -> bool:
+    last = axes[-1]
+    if out.shape != x.shape or np.ndim(gain) > x.ndim:
+        return False
+    spread = (1,) * (x.ndim - np.ndim(gain)) + np.shape(gain)
+    if math.prod(spread[last:]) != (x.shape[last] if basis == "dct" else x.shape[last] // 2 + 1):
+        return False  # the gain does not run along the last axis alone
+    if basis != "dct":
+        extensions = tuple(Extension(*[x.shape[axis]] * 3) for axis in axes)  # type: ignore[arg-type]
+        return circulant(tape, out, x, gain.reshape(spread), tuple(axes), extensions, "real")
+    if not _channels(x.shape, last) or not _axis_by_axis(x.shape, axes):
+        return False
+    if len(axes) > 1:
+        cosine(tape, out, x, axes[:-1], inverse=False)
+    _cosine_pass(x.dtype, x.shape, axes[0], last, False, spread).record(
+        tape, out if len(axes) > 1 else x, out, gain
+    )
+    if len(axes) > 1:
+        cosine(tape, out, out, axes[:-1], inverse=True)
+    return True
+
+
+def can_filter(shape: Shape, axes: Axes, lengths: Shape) -> bool:
+    """Whether `circulant` would take an array of this shape."""
+    channels = [*[1] * (len(axes) - 1), math.prod(shape[axes[-1] :][1:])]
+    return all(map(functools.partial(_suits, shape), axes, lengths, channels))
+
+
+def circulant(
+    tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes: Axes, extensions: tuple[Extension, ...],
+    use: str,
+) -> bool:  # fmt: skip
+    """Multiply by a half spectrum with as many axes as x, which is "real", "complex" or to be "conjugate"d."""
+    if not can_filter(x.shape, axes, tuple(extension.length for extension in extensions)):
+        return False
+    plans, size = _circulant_passes(x.dtype, x.shape, out.shape, gain.shape, axes, extensions, use)
+    spectrum = tape.temporary("spectrum", (size,), x.dtype)
+    for plan in plans:
+        plan.record(
+            tape,
+            x if plan is plans[0] else spectrum,
+            out if plan is plans[-1] else spectrum,
+            gain.view(x.dtype),
+        )
+    return True
+
+
+@_planned
+def _circulant_passes(
+    dtype: np.dtype,
+    source: Shape,
+    target: Shape,
+    gain: Shape,
+    axes: Axes,
+    extensions: tuple[Extension, ...],
+    use: str,
+) -> tuple[list[Pass], int]:
+    """The passes, and the size of the spectrum that lies between them.
+
+    The first axis is the one that is halved: its lines lie side by side, so only the pass along the last
+    axis has to transpose. Rows of the spectrum come in pairs, real then imaginary.
+    """
+    last = len(source) + axes[-1]
+    channels = math.prod(source[last + 1 :])
+    widths = {SOURCE: source[last] * channels, TARGET: target[last] * channels}
+    gain_strides = [stride * (1 if use == "real" else 2) for stride in _strides(gain)[:last]]
+    if len(axes) == 1:
+        count = np.arange(math.prod(source[:last]))
+        lines = {which: _paired(count * width, 1) for which, width in widths.items()}
+        gains = offsets(source[:last], gain_strides)
+        return [_product_pass(dtype, channels, extensions[0], lines, gains, gains, use)], 0
+
+    leading = [len(source) + axis for axis in axes[:-1]]
+    lengths = list(source[:last])
+    for axis, extension in zip(leading, extensions, strict=False):
+        lengths[axis] = extension.length
+    shape = list(lengths)
+    shape[leading[0]] = lengths[leading[0]] // 2 + 1
+    pitch = (-(-max(widths.values()) // lanes(dtype)) | 1) * lanes(
+        dtype
+    )  # odd, to spread over the cache's sets
+    strides = [2 * pitch * math.prod(shape[i + 1 :]) for i in range(last)]
+
+    def sweep(which: int) -> list[Pass]:
+        """The passes along the leading axes, from the source inwards or (in reverse order) from the target."""
+        outer, inverse, plans = source if which == SOURCE else target, which == TARGET, []
+        filled = list(outer[:last])
+        for axis, extension in zip(leading, extensions, strict=False):
+            plan, others, real = (
+                Pass(dtype, extension.length),
+                [*filled[:axis], 1, *filled[axis + 1 :]],
+                not plans,
+            )
+            samples, inside, plane = np.arange(outer[axis]), offsets(others, strides), 0 if real else pitch
+            steps = _strides(outer)[:last] if real else strides
+            signal = (offsets(others, steps), widths[which], samples, samples * steps[axis], False, plane)
+            places = offsets((shape[axis], 1 + real), (strides[axis], pitch))
+            slots = plan.half_spectrum() if real else plan.position
+            spectrum = (inside, widths[which], slots, places, False, plane)
+            plan.columns(SOURCE, *(spectrum if inverse else signal))
+            if inverse:
+                if real:
+                    plan.separate(cosine=False, inverse=True)
+                plan.transform(inverse=True)
+                extension.fold(plan)
+            else:
+                extension.extend(plan)
+                plan.transform(inverse=False)
+                if real:
+                    plan.separate(cosine=False, inverse=False)
+            plan.columns(TARGET, *(signal if inverse else spectrum))
+            filled[axis] = shape[axis]
+            plans.append(plan)
+        return plans
+
+    starts = offsets(shape, strides)
+    index = np.indices(shape).reshape(last, -1)
+    mirror = index.copy()
+    mirror[leading] = -index[leading] % np.array(lengths)[leading, None]
+    lines = dict.fromkeys(widths, (starts, starts + pitch))
+    middle = _product_pass(
+        dtype, channels, extensions[-1], lines, gain_strides @ index, gain_strides @ mirror, use
+    )
+    return [*sweep(SOURCE), middle, *sweep(TARGET)[::-1]], 2 * pitch * math.prod(shape)
+
+
+def _product_pass(
+    dtype: np.dtype, channels: int, extension: Extension, lines: dict[int, tuple[np.ndarray, np.ndarray]],
+    gains: np.ndarray, mirror_gains: np.ndarray, use: str,
+) -> Pass:  # fmt: skip
+    """Transform rows, multiply, and transform back. Negative frequencies take the mirror row's conjugate gain."""
+    n = extension.length
+    plan = Pass(dtype, n, channels)
+    for part, starts in enumerate(lines[SOURCE]):
+        plan.rows(SOURCE, starts, 2 * plan.slots(np.arange(extension.inputs)) + part)
+    extension.extend(plan)
+    plan.transform(inverse=False)
+    entry = 1 if use == "real" else 2
+    opposite = {"real": "real", "complex": "conjugate", "conjugate": "complex"}[use]
+    for slots in plan.slots(plan.position).T:
+        plan.rows(GAIN, gains, np.repeat(2 * slots[: n // 2 + 1], entry), use)
+        plan.rows(GAIN, mirror_gains + entry, np.repeat(2 * slots[: n // 2 : -1], entry), opposite)
+    plan.transform(inverse=True)
+    extension.fold(plan)
+    for part, starts in enumerate(lines[TARGET]):
+        plan.rows(TARGET, starts, 2 * plan.slots(np.arange(extension.outputs)) + part)
+    return plan

@@ -1,0 +1,147 @@
+"""Convolution by direct sums: extend the input, correlate without borders, and fold the extension back."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from proxdsl.runtime.cpu.passes import offsets
+from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
+
+if TYPE_CHECKING:
+    from proxdsl.runtime.cpu.tape import Tape
+
+Shape = tuple[int, ...]
+Widths = tuple[tuple[int, int], ...]
+_SUMS = 8  # vectors in flight, enough to hide the latency of a multiply-add
+
+
+def _correlate(
+    f: Function,
+    width: Value,
+    taps: Value,
+    out: Pointer,
+    x: Pointer,
+    starts: Pointer,
+    places: Pointer,
+    weights: Pointer,
+) -> None:
+    size = lanes(x.dtype)
+    for row in f.range(f.first, f.last):
+        source, target, done = x + starts[row], out + row * width, f.value(0)
+        for vectors in (_SUMS, 2):
+            end = width if vectors < _SUMS else width - width % (vectors * size)
+            for first in f.range(done, end, vectors * size):
+                counts = [None if vectors == _SUMS else width - first - v * size for v in range(vectors)]
+                sums = [f.variable(f.zeros(x.dtype)) for _ in counts]
+                for tap in f.range(0, taps):
+                    line, weight = source + first + places[tap], weights[tap]
+                    for v, count in enumerate(counts):
+                        sums[v].add((line + v * size).load(count) * weight)
+                for v, count in enumerate(counts):
+                    (target + first + v * size).store(sums[v].get(), count)
+            done = end
+
+
+def _gather(
+    f: Function, width: Value, run: Value, run_to: Value, run_from: Value, extras: Value,
+    out: Pointer, x: Pointer, bounds: Pointer, sources: Pointer, pairs: Pointer,
+) -> None:  # fmt: skip
+    """Each row is the sum over its source rows of one run of values, and of some single (to, from) pairs."""
+    size = lanes(x.dtype)
+    for row in f.range(f.first, f.last):
+        target, first, last = out + row * width, bounds[row], bounds[row + 1]
+        for start, end in ((0, run_to), (run_to + run, width)):
+            for j in f.range(start, end, size):
+                (target + j).store(f.zeros(x.dtype), end - j)
+        for j in f.range(0, run, size):
+            total = f.variable(f.zeros(x.dtype))
+            for source in f.range(first, last):
+                total.add((x + sources[source] + run_from + j).load(run - j))
+            (target + run_to + j).store(total.get(), run - j)
+        for source in f.range(first, last):
+            for pair in f.range(0, 2 * extras, 2):
+                target[pairs[pair]] = target[pairs[pair]] + x[sources[source] + pairs[pair + 1]]
+
+
+_CORRELATE, _GATHER = Routine(_correlate), Routine(_gather)
+
+
+def factors(kernel: np.ndarray, dtype: np.dtype) -> list[np.ndarray]:
+    """Kernels to apply in turn: one for each axis if that is the same to rounding and cheaper, else itself."""
+    peak = np.unravel_index(abs(kernel).argmax(), kernel.shape)
+    lines = [
+        kernel[tuple(slice(None) if i == axis else slice(p, p + 1) for i, p in enumerate(peak))]
+        / kernel[peak]
+        for axis in range(kernel.ndim)
+        if kernel.shape[axis] > 1
+    ]
+    if len(lines) < 2:
+        return [kernel]
+    lines[0] = lines[0] * kernel[peak]
+    exact = (
+        abs(functools.reduce(np.multiply, lines) - kernel).sum()
+        <= 4 * np.finfo(dtype).eps * abs(kernel).sum()
+    )
+    return lines if exact and cost(lines) < cost([kernel]) else [kernel]
+
+
+def cost(kernels: list[np.ndarray]) -> float:
+    """Roughly the cycles for each vector of output, with the extension."""
+    return 6 + sum(6 + 0.8 * np.count_nonzero(kernel) for kernel in kernels)
+
+
+def correlate(tape: Tape, out: np.ndarray, x: np.ndarray, kernel: np.ndarray, last: int) -> None:
+    """out[i] = the sum of kernel[j] * x[i + j], for a kernel with x's axes and none after `last` but of size 1."""
+    strides = np.array(x.strides) // x.itemsize
+    taps = np.nonzero(kernel)
+    starts, places = offsets(out.shape[:last], strides[:last]), np.ascontiguousarray(strides @ taps)
+    arrays = (out, x, starts, places, kernel[taps].astype(x.dtype))
+    tape.launch(
+        _CORRELATE,
+        len(starts),
+        out.size * (1 + len(places) // 8),
+        (out.size // len(starts), len(places)),
+        arrays,
+    )
+
+
+def pad(tape: Tape, out: np.ndarray, x: np.ndarray, widths: Widths, mode: str, last: int) -> None:
+    """numpy.pad, with no padding after axis `last`."""
+    integers, tables = _links(x.shape, widths, mode, last, False)
+    tape.launch(_GATHER, len(tables[0]) - 1, out.size // 2 + 1, integers, (out, x, *tables))
+
+
+def fold(tape: Tape, out: np.ndarray, x: np.ndarray, widths: Widths, mode: str, last: int) -> None:
+    """The adjoint of `pad`."""
+    integers, tables = _links(out.shape, widths, mode, last, True)
+    tape.launch(_GATHER, len(tables[0]) - 1, x.size // 2 + 1, integers, (out, x, *tables))
+
+
+@functools.lru_cache(64)
+def _links(
+    shape: Shape, widths: Widths, mode: str, last: int, adjoint: bool
+) -> tuple[tuple[int, ...], tuple[np.ndarray, ...]]:
+    """The integers and tables of `_gather`."""
+
+    def origins(part: slice) -> np.ndarray:
+        """For each entry of these axes once padded, the entry that it copies, or -1."""
+        numbers = np.arange(1, math.prod(shape[part]) + 1).reshape(shape[part])
+        return (np.pad(numbers, widths[part], mode) if numbers.ndim else numbers).ravel() - 1  # type: ignore[call-overload]
+
+    rows, columns = origins(slice(last)), origins(slice(last, None))
+    run = math.prod(shape[last:])
+    before = widths[last][0] * run // shape[last]
+    border = np.r_[:before, before + run : len(columns)]
+    border, copies = border[columns[border] >= 0], np.flatnonzero(rows >= 0)
+    if adjoint:
+        copies = copies[np.argsort(rows[copies], kind="stable")]
+        integers = (run, run, 0, before, len(border))
+        counts, sources, pairs = np.bincount(rows[copies]), copies * len(columns), (columns[border], border)
+    else:
+        integers = (len(columns), run, before, 0, len(border))
+        counts, sources, pairs = rows >= 0, rows[copies] * run, (border, columns[border])
+    return integers, (np.r_[0, np.cumsum(counts)], sources, np.stack(pairs, axis=-1))

@@ -1,0 +1,128 @@
+"""The steps that move a tile of lines between an array and the slots of `butterflies`, and their loop.
+
+A step is called with its tile's number as `first`, and as `last` the address of the addresses of the
+launch's arrays, of which `which` picks one. Tables say where everything lies, so that shifts, padding and
+the order of the frequencies cost nothing.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from proxdsl.runtime.cpu.butterflies import Complex, Slots
+from proxdsl.runtime.cpu.staging import Function, Pointer, Value, lanes
+
+
+def each_tile(f: Function, length: Value, program: Pointer, *arrays: Pointer) -> None:
+    """Run a program of (code, length, arguments...) steps on each tile."""
+    for tile in f.range(f.first, f.last):
+        for step in f.records(program, length):
+            f.invoke(step[0], (step + 2).address, tile, (f.arguments + 2).address, f.scratch)
+
+
+def _array(f: Function, which: Value, dtype: str) -> Pointer:
+    return f.last.pointer(np.int64)[which].pointer(dtype)
+
+
+def columns(
+    f: Function, which: Value, count: Value, second: Value, tiles: Pointer, places: Pointer,
+    *, dtype: str, interleaved: bool, store: bool,
+) -> None:  # fmt: skip
+    """Load or store lines that lie side by side in memory.
+
+    `tiles` holds each tile's (start, lanes in the first vector, lanes in the second), and `places` holds
+    `count` pairs (slot, offset). The second vector lies `second` after the first.
+    """
+    array = _array(f, which, dtype)
+    memory, width = Slots(f, array), lanes(array.dtype)
+    start, *used = (tiles[3 * f.first + field] for field in range(3))
+    for full in f.either(used[1] >= width):
+        counts = [None, None] if full else used
+        for index in f.range(0, count):
+            slot, line = places[2 * index], array + start + places[2 * index + 1]
+            if store:
+                a, b = memory[slot]
+                if interleaved:
+                    order = [lane // 2 + lane % 2 * width for lane in range(2 * width)]
+                    a, b = a.shuffled(order[:width], b), a.shuffled(order[width:], b)
+                line.store(a, counts[0])
+                (line + second).store(b, counts[1])
+            else:
+                a, b = line.load(counts[0]), (line + second).load(counts[1])
+                if interleaved:
+                    a, b = (a.shuffled(range(part, 2 * width, 2), b) for part in (0, 1))
+                memory[slot] = Complex(a, b)
+
+
+def _transposed(vectors: list[Value]) -> list[Value]:
+    """Swap ever larger off-diagonal blocks."""
+    width, vectors, size = len(vectors), list(vectors), 1
+    while size < width:
+        low = [lane + width - size if lane & size else lane for lane in range(width)]
+        for i in range(width):
+            if not i & size:
+                a, b = vectors[i], vectors[i + size]
+                vectors[i], vectors[i + size] = (
+                    a.shuffled(low, b),
+                    a.shuffled([lane + size for lane in low], b),
+                )
+        size *= 2
+    return vectors
+
+
+def rows(
+    f: Function, which: Value, count: Value, starts: Pointer, places: Pointer, *, dtype: str, use: str
+) -> None:
+    """Move lines that each lie contiguous in memory, one to a lane.
+
+    `starts` is (tiles, lanes). `places` gives the vector for each of the `count` entries of a line, and goes
+    on to a whole number of vectors with a spare one. `use` is "load" or "store", or says that the lines are
+    gains: on one vector ("scale"), on a whole slot ("real"), or interleaved ("complex", "conjugate").
+    """
+    array = _array(f, which, dtype)
+    memory, width = Slots(f, array), lanes(array.dtype)
+    lines = [array + starts[f.first * width + lane] for lane in range(width)]
+    for first in f.range(0, count, width):
+        targets, left = places + first, count - first
+        if use == "store":
+            vectors = _transposed([memory.vector(targets[i]).load() for i in range(width)])
+            for full in f.either(left >= width):
+                for line, vector in zip(lines, vectors, strict=True):
+                    (line + first).store(vector, None if full else left)
+            continue
+        vectors = _transposed([(line + first).load(left) for line in lines])
+        for i in range(0, width, 2 if use in ("complex", "conjugate") else 1):
+            place = memory.vector(targets[i])
+            if use in ("load", "scale"):
+                place.store(vectors[i] if use == "load" else place.load() * vectors[i])
+                continue
+            x = Complex(place.load(), (place + width).load())
+            if use == "real":
+                x = x.scaled(vectors[i])
+            else:
+                x = x.times(vectors[i], vectors[i + 1] if use == "complex" else -vectors[i + 1])
+            place.store(x.re)
+            (place + width).store(x.im)
+
+
+def mix(f: Function, count: Value, pairs: Pointer, matrices: Pointer) -> None:
+    """Multiply pairs of slots by 4 × 4 matrices. `pairs` holds two slots to read, then two to write."""
+    memory = Slots(f, matrices)
+    for index in f.range(0, count):
+        slots, matrix = [pairs[4 * index + field] for field in range(4)], matrices + 16 * index
+        x = [*memory[slots[0]], *memory[slots[1]]]
+        y = [sum((x[j] * matrix[4 * i + j] for j in range(1, 4)), x[0] * matrix[4 * i]) for i in range(4)]
+        memory[slots[2]], memory[slots[3]] = Complex(*y[:2]), Complex(*y[2:])
+
+
+def clear(f: Function, count: Value, slots: Pointer, *, dtype: str) -> None:
+    memory, zeros = Slots(f, f.scratch.pointer(dtype)), f.zeros(np.dtype(dtype))
+    for index in f.range(0, count):
+        memory[slots[index]] = Complex(zeros, zeros)
+
+
+def accumulate(f: Function, count: Value, pairs: Pointer, *, dtype: str) -> None:
+    """Add the second slot of each pair to the first."""
+    memory = Slots(f, f.scratch.pointer(dtype))
+    for index in f.range(0, count):
+        memory[pairs[2 * index]] = memory[pairs[2 * index]].plus(memory[pairs[2 * index + 1]])

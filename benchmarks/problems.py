@@ -66,6 +66,7 @@ def make(
 
     `size` is a side length or a shape: that of the picture, without colour or coil axes. Otherwise,
 
+        denoise               three sizes give a volume, for a model of 3-D denoising
         super_resolution      y's shape; the picture is twice that
         microscopy            (Z, Y, X); a side length is Y and X, with 3 to 32 slices
         lasso                 A's shape; n means (n, 2n)
@@ -157,6 +158,15 @@ def _shape(size: Size, proportions: Shape = (1, 1)) -> Shape:
     return tuple(size) if isinstance(size, tuple | list) else tuple(int(size) * k for k in proportions)
 
 
+def _specimen(photo: str, shape: Shape, rng: Generator) -> np.ndarray:
+    """A volume in which each feature of the photograph lies at a depth of its own, on a ground of zeros."""
+    depth, height, width = shape
+    stain = np.maximum(picture(photo, (height, width)) - 60, 0)
+    focus = ndimage.zoom(rng.uniform(0.2, 0.8, (3, 3)), (height / 3, width / 3), order=1)
+    z = np.linspace(0, 1, depth)[:, None, None]
+    return 255 / stain.max() * stain * np.maximum(1 - ((z - focus) / 0.45) ** 2, 0)
+
+
 def _noisy(clean: np.ndarray, sigma: float | np.ndarray, rng: Generator) -> np.ndarray:
     return np.ascontiguousarray(clean + sigma * rng.standard_normal(clean.shape))
 
@@ -172,13 +182,14 @@ _Fields = tuple[dict[str, Any], float | None, np.ndarray, dict[str, Any]]
 
 
 def _denoise(size: Size, rng: Generator, photo: str = "camera", sigma: float = 20.0) -> _Fields:
-    x = picture(photo, _shape(size))
+    shape = _shape(size)
+    x = picture(photo, shape) if len(shape) == 2 else _specimen(photo, shape, rng)
     return {"y": _noisy(x, sigma, rng)}, sigma, x, {"lam": 0.7 * sigma}
 
 
 def _tgv(size: Size, rng: Generator, photo: str = "astronaut", sigma: float = 20.0) -> _Fields:
     data, _, x, _ = _denoise(size, rng, photo, sigma)
-    return data, sigma, x, {"lam": 0.6 * sigma, "ratio": 2.0}
+    return data, sigma, x, {"lam": 0.7 * sigma, "ratio": 2.0}
 
 
 def _tv_inpaint(
@@ -186,7 +197,7 @@ def _tv_inpaint(
 ) -> _Fields:
     x = picture(photo, _shape(size))
     m = rng.random(x.shape) < kept
-    return {"y": m * _noisy(x, sigma, rng), "m": m}, sigma, x, {"lam": 0.35 * sigma}
+    return {"y": m * _noisy(x, sigma, rng), "m": m}, sigma, x, {"lam": 0.42 * sigma}
 
 
 def _tv_deblur(
@@ -243,7 +254,7 @@ def _multiscale_cs(
     size: Size, rng: Generator, photo: str = "camera", sigma: float = 10.0, kept: float = 0.5
 ) -> _Fields:
     data, x = _compressed(size, rng, photo, sigma, kept)
-    return data, sigma, x, {"lam1": 0.35 * sigma, "lam2": 0.1 * sigma, "lam3": 0.03 * sigma}
+    return data, sigma, x, {"lam1": 0.45 * sigma, "lam2": 0.1 * sigma, "lam3": 0.03 * sigma}
 
 
 def _ct(
@@ -255,7 +266,7 @@ def _ct(
     sigma = 0.5 * max(shape) if sigma is None else sigma  # about 1% of a typical line integral
     A = projector(shape, views)
     y = _noisy((A @ x.ravel()).reshape(views, -1), sigma, rng)
-    return {"y": y, "A": A, "H": shape[0], "W": shape[1]}, sigma, x, {"lam": 0.6 * sigma * views**0.5}
+    return {"y": y, "A": A, "H": shape[0], "W": shape[1]}, sigma, x, {"lam": 0.3 * sigma * views**0.5}
 
 
 def _mri(
@@ -280,11 +291,7 @@ def _microscopy(size: Size, rng: Generator, photo: str = "cell", psf: np.ndarray
         depth, height, width = size
     else:
         depth, height, width = int(np.clip(min(size // 4, 2**24 // size**2), 3, 32)), size, size
-    # Each feature is in focus at a depth of its own, on a dark ground where nonneg is active.
-    stain = np.maximum(picture(photo, (height, width)) - 60, 0)
-    focus = ndimage.zoom(rng.uniform(0.2, 0.8, (3, 3)), (height / 3, width / 3), order=1)
-    z = np.linspace(0, 1, depth)[:, None, None]
-    x = 255 / stain.max() * stain * np.maximum(1 - ((z - focus) / 0.45) ** 2, 0)
+    x = _specimen(photo, (depth, height, width), rng)
     if psf is None:  # in camera counts, and tilted as by a misaligned objective
         psf = 1000 * gaussian_psf((0.8, 0.9, 1.0), (3, 5, 5))
         psf[0], psf[2] = np.roll(psf[0], 1, axis=1), 0.7 * psf[2]
@@ -295,7 +302,7 @@ def _microscopy(size: Size, rng: Generator, photo: str = "cell", psf: np.ndarray
         {"y": y, "psf": psf, "dz": 2.0, "offset": offset, "gain": gain, "read": read},
         None,
         x,
-        {"lam": 0.3},
+        {"lam": 0.55},
     )
 
 

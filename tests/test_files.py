@@ -57,7 +57,7 @@ def test_round_trip_keeps_bits(suffix, dtype, shape):
     assert_reads(f"a.{suffix}", noise(shape, dtype))
 
 
-@pytest.mark.parametrize("suffix", ["npy", "mtx", "mtx.gz", "txt", *CONTAINERS])
+@pytest.mark.parametrize("suffix", ["npy", "mtx", "MTX.GZ", "txt", *CONTAINERS])
 @pytest.mark.parametrize("shape", [(), (6,), (6, 2), (2, 6), (1, 6), (6, 1)])
 def test_round_trip_of_series_and_matrices(suffix, shape):
     write(f"a.{suffix}", {"x": noise(shape)})
@@ -189,6 +189,13 @@ def test_sparse_matrices_stay_sparse():
     put("a.mtx", b"%%MatrixMarket matrix coordinate real general\n2 3 2\n1 2 1.5\n2 1 2\n")
     for spec in ["a.npz", "a.mat", "a.mtx"]:
         assert_array_equal(read(spec).value.toarray(), dense)
+
+
+@pytest.mark.parametrize("value", [b"1.5e-", b"1,5\n", b"1D3\n", b"1\0"])
+def test_matrix_market_values_are_read_whole(value):
+    put("a.mtx", b"%%MatrixMarket matrix array real general\n% by hand\n2 1\n7\n" + value)
+    with pytest.raises(DataError, match="line 5"):
+        read("a.mtx")
 
 
 def test_sparse_indices_out_of_range_are_refused():

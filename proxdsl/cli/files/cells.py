@@ -31,7 +31,7 @@ def readings(cell: str) -> dict[str, float]:
 
 
 def is_text(cell: str) -> bool:
-    return not readings(cell)
+    return not _BY_MARK["."].fullmatch(cell) and not readings(cell)  # the first test is only quicker
 
 
 def is_number(cell: str) -> bool:

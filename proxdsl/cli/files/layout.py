@@ -20,7 +20,7 @@ _YEAR = re.compile(r"(18|19|20|21)\d\d")
 
 @dataclass(frozen=True)
 class Layout:
-    """`headers` are the rows that name columns, the main one first. `data` rows have `width` cells or more."""
+    """`headers` are the rows that name columns, the main one first. `data` rows have `width` cells."""
 
     rows: list[Row]
     separator: str
@@ -109,7 +109,9 @@ def _numbered_header(source: Source, filled: list[Row], columns: _Columns) -> li
     """A header that has numbers among its names, such as years or wavelengths."""
     start = _first_data_line(filled, columns)
     row, *below = [row for row in filled[:SAMPLE] if row.line >= start] or filled[-1:]
-    values = columns.values(row)
+    # Text over an empty column says nothing about the row.
+    over_nothing = {cell for i, cell in enumerate(row.cells) if i not in columns.used and is_text(cell)}
+    values = [cell for cell in columns.values(row) if cell not in over_nothing]
     next_values = next(filter(None, map(columns.values, below)), [])
     words = [cell for cell in values if is_text(cell)]
     is_axis = _is_axis(values)
@@ -201,7 +203,7 @@ def _data_rows(source: Source, rows: list[Row], width: int) -> list[Row]:
         if len(row.cells) < width or any(row.cells[width:]):
             raise source.error(
                 f"the row has {len(row.cells)} cells, and the table has {width} columns. "
-                "Complete a cut-off row, name every column, and quote values that hold the separator.",
+                "Is it cut off? Otherwise name every column, and quote values that hold the separator.",
                 row.line,
             )
         data.append(row)

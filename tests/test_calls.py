@@ -141,7 +141,8 @@ def test_an_outside_operator_may_use_single_precision_and_overwrite_its_input():
     assert_allclose(matrix.forward(normal(40)), A @ normal(40), atol=1e-4)
 
 
-def test_a_pylops_operator():
+def test_a_pylops_operator(monkeypatch):
+    monkeypatch.setenv("CUPY_PYLOPS", "0")  # PyLops fails to import beside a CuPy that has no CUDA libraries
     derivative = pytest.importorskip("pylops").FirstDerivative((6, 5))
     matrix = calls.Matrix(derivative, (30, 30), DOUBLE, False, "A")
     assert_allclose(dense(matrix.adjoint, (30,)), derivative.todense().T)

@@ -47,13 +47,13 @@ class Outside:
                     else 'It must take CuPy arrays, or use backend="numba".'
                 )
                 raise DataError(
-                    f"The {method} of the operator '{self._name}' failed on {vectors.shape[-1]} values of type "
-                    f"{vectors.dtype} ({type(error).__name__}: {error}). {fix}"
+                    f"The {method} of the operator '{self._name}' failed on {vectors.shape[-1]} values "
+                    f"of type {vectors.dtype} ({type(error).__name__}: {error}). {fix}"
                 ) from error
             if image.size != size:
                 raise DataError(
-                    f"The {method} of the operator '{self._name}' returned {image.size} values, not the {size} "
-                    "that its shape states."
+                    f"The {method} of the operator '{self._name}' returned {image.size} values, "
+                    f"not the {size} that its shape states."
                 )
             if image.dtype.kind == "c" and vectors.dtype.kind != "c":
                 raise complex_refused(self._name)
@@ -69,8 +69,9 @@ class Outside:
         # With entries of unit variance, each product is about as large as the image in it is long.
         if abs(left - right) > _DOT_TOLERANCE * float(max(norm(image), norm(back))):
             raise DataError(
-                f"The adjoint of the operator '{self._name}' is wrong: for random x and u, <A x, u> = {left:.6g} "
-                f"but <x, A.T u> = {right:.6g}. Make rmatvec the exact (conjugate) transpose of matvec."
+                f"The adjoint of the operator '{self._name}' is wrong: for random x and u, "
+                f"<A x, u> = {left:.6g} but <x, A.T u> = {right:.6g}. "
+                "Make rmatvec the exact (conjugate) transpose of matvec."
             )
 
 

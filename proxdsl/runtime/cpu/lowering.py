@@ -31,7 +31,7 @@ def lower(function: Callable[..., None], kinds: str, symbol: str) -> list[str]:
     names = {**_SCALARS, "real": _CASTS[real.name], "inf": real.type(math.inf)}
     bound = FunctionType(function.__code__, {**names, "__builtins__": builtins, "__name__": __name__})
     arguments = (types.int64, types.int64, *map(_numba_type, _parameters(kinds)))
-    flags = compiler.Flags()
+    flags: Any = compiler.Flags()
     flags.error_model = "numpy"
     flags.fastmath = FastMathOptions({"contract", "reassoc", "nsz", "arcp"})  # NaN and infinity stay honest
     target = registry.cpu_target

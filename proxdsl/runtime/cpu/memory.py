@@ -17,7 +17,7 @@ _allocations = itertools.count()
 
 
 def aligned_empty(shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
-    """An uninitialised array that starts on a cache line, and elsewhere in its page than the last ones did."""
+    """An uninitialised array that starts on a cache line, elsewhere in its page than the last ones did."""
     size = math.prod(shape if isinstance(shape, tuple | list) else (shape,)) * np.dtype(dtype).itemsize
     period = _PAGE if size >= _PAGE else CACHE_LINE
     raw = np.empty(size + period, np.uint8)

@@ -43,9 +43,10 @@ def cost(n: int) -> float:
 
 def offsets(shape: Sequence[int], strides: Sequence[int]) -> np.ndarray:
     """Where each entry of a strided array lies, in C order."""
-    return functools.reduce(
-        np.add.outer, map(np.multiply, map(np.arange, shape), strides), np.int64(0)
-    ).ravel()
+    places = np.zeros(1, np.int64)
+    for n, stride in zip(shape, strides, strict=True):
+        places = np.add.outer(places, np.arange(n) * stride).ravel()
+    return places
 
 
 class Pass:
@@ -86,28 +87,40 @@ class Pass:
 
     def columns(
         self, which: int, starts: np.ndarray, width: int, slots: np.ndarray, places: np.ndarray,
-        interleaved: bool = False, plane: int = 0,
+        interleaved: bool = False,
     ) -> None:  # fmt: skip
         """Load the source or store the target, `width` adjacent values from each of `starts` + `places`.
 
-        Imaginary parts are `interleaved`, or lie `plane` further on, or else are simply more columns.
+        Unless they are `interleaved` complex numbers, the imaginary parts are simply more columns.
         """
-        first = np.arange(0, width, self.lanes if plane else 2 * self.lanes)
-        fields = (starts[:, None] + first, width - first, width - first - (0 if plane else self.lanes))
-        table = np.stack(np.broadcast_arrays(*fields), axis=-1)
-        self._tiles = table.size // 3
-        integers, pairs = (which, len(slots), plane or self.lanes), np.stack([slots, places], axis=-1)
-        options = {"dtype": self.dtype.char, "interleaved": interleaved, "store": which == TARGET}
-        self._add(tiles.columns, integers, table, pairs, **options)
+        table = self._pieces(starts, width, 2 * self.lanes)
+        self._side_by_side(which, table, self.lanes, slots, places, interleaved)
 
-    def rows(self, which: int, starts: np.ndarray, vectors: np.ndarray, use: str = "") -> None:
-        """Move the contiguous lines at `starts`, whose entries go with these vectors."""
+    def planes(self, which: int, starts: np.ndarray, slots: np.ndarray, places: np.ndarray) -> None:
+        """Move a whole vector from each of `starts` + `places`, its imaginary parts two vectors on."""
+        table = np.stack(np.broadcast_arrays(starts, self.lanes, self.lanes), axis=-1)
+        self._side_by_side(which, table, 2 * self.lanes, slots, places, False)
+
+    def half_spectra(self, which: int, starts: np.ndarray, width: int, block: int, stride: int) -> None:
+        """Move the half spectra of `width` real lines from each start, frequencies `stride` apart."""
+        k = np.arange(self.n // 2 + 1)
+        places = np.stack([self.position[k], self.position[-k], k * stride], axis=-1)
+        table = self._pieces(starts, width, block)
+        self._add(
+            tiles.half_spectra, (which, len(k)), table, places, dtype=self.dtype.char, store=which == TARGET
+        )
+
+    def rows(
+        self, which: int, starts: np.ndarray, vectors: np.ndarray, use: str = "", block: int = 0
+    ) -> None:
+        """Move the lines at `starts`, whose entries go with these vectors; contiguous if `block` is 0."""
         self._tiles = -(-len(starts) // self.lanes)
         # Lanes beyond the last line repeat it, and so store what it stores.
-        starts = np.pad(starts, (0, -len(starts) % self.lanes), mode="edge")
+        starts = np.pad(starts, (0, (self._tiles + 1) * self.lanes - len(starts)), mode="edge")
         places = np.pad(vectors.ravel(), (0, -vectors.size % self.lanes), constant_values=2 * self.spare)
         use = use or ("store" if which == TARGET else "load")
-        self._add(tiles.rows, (which, vectors.size), starts, places, dtype=self.dtype.char, use=use)
+        integers = (which, vectors.size, block or 2 * self.lanes)
+        self._add(tiles.rows, integers, starts, places, dtype=self.dtype.char, use=use)
 
     def slots(self, entries: np.ndarray) -> np.ndarray:
         """The slots of these entries, with a last axis for the channels."""
@@ -122,32 +135,17 @@ class Pass:
         if pairs.size:
             self._add(tiles.accumulate, (pairs.size // 2,), pairs, dtype=self.dtype.char)
 
-    def separate(self, cosine: bool, inverse: bool) -> None:
-        """Turn the spectrum of a + ib into those of the real lines a and b, or back.
-
-        A slot then holds one real coefficient of a and of b: of the DCT-II if `cosine`, at `position` (for
-        lines loaded in `cosine_order`), else of the Fourier transform, at `half_spectrum`.
-        """
+    def cosines(self, inverse: bool) -> None:
+        """Turn the spectrum of a + ib, loaded in `cosine_order`, into the DCT-II of a and of b, or back."""
         k = np.arange(self.n // 2 + 1)
-        alone = k == -k % self.n  # frequencies that are their own mirror image
-        matrices = np.tile(
-            [[1.0, 0, 1, 0], [0, 1, 0, 1], [0, 1, 0, -1], [-1, 0, 1, 0]], (len(k), 1, 1)
-        ) / math.sqrt(2)
-        if cosine:
-            c, s = np.cos(np.pi * k / (2 * self.n)), np.sin(np.pi * k / (2 * self.n))
-            matrices = np.kron(np.array([[c, s], [s, -c]]).transpose(2, 0, 1), np.eye(2)) @ matrices
-        matrices[alone] = np.diag([1.0, 1, 0, 0])
-        own, mirror = self.slots(self.position[k]), self.slots(self.position[-k])
-        pairs = np.stack([own, mirror, own, np.where(alone[:, None], self.spare, mirror)], axis=-1)
+        alone = k == -k % self.n  # frequencies that are their own opposite
+        c, s = np.cos(np.pi * k / (2 * self.n)), np.sin(np.pi * k / (2 * self.n))
+        separation = np.array([[1, 0, 1, 0], [0, 1, 0, 1], [0, 1, 0, -1], [-1, 0, 1, 0]]) / math.sqrt(2)
+        matrices = np.kron(np.array([[c, s], [s, -c]]).transpose(2, 0, 1), np.eye(2)) @ separation
+        matrices[alone] = np.eye(4)
+        pairs = np.stack([self.slots(self.position[k]), self.slots(self.position[-k])], axis=-1)
         matrices = np.repeat(matrices.swapaxes(1, 2) if inverse else matrices, self.channels, axis=0)
-        self._add(tiles.mix, (own.size,), pairs, matrices)
-
-    def half_spectrum(self) -> np.ndarray:
-        """The slots of each frequency's real and imaginary part. Those that are always zero share a spare."""
-        k = np.arange(self.n // 2 + 1)
-        return np.stack(
-            [self.position[k], np.where(2 * k % self.n, self.position[-k], self.spare)], axis=1
-        ).ravel()
+        self._add(tiles.mix, (pairs.size // 2,), pairs, matrices)
 
     def cosine_order(self) -> np.ndarray:
         """The slot of each sample for a DCT: the even ones forwards, then the odd ones backwards."""
@@ -168,6 +166,27 @@ class Pass:
             scratch_bytes=vectors * self.lanes * self.dtype.itemsize,
         )
 
+    def _pieces(self, starts: np.ndarray, width: int, block: int) -> np.ndarray:
+        """The table of tiles for rows that are cut in pieces of two vectors, `block` apart."""
+        left = np.arange(width, 0, -2 * self.lanes)
+        fields = (np.add.outer(starts, np.arange(len(left)) * block), left, left - self.lanes)
+        return np.stack(np.broadcast_arrays(*fields), axis=-1)
+
+    def _side_by_side(
+        self,
+        which: int,
+        table: np.ndarray,
+        second: int,
+        slots: np.ndarray,
+        places: np.ndarray,
+        interleaved: bool,
+    ) -> None:
+        self._tiles = table.size // 3
+        options = {"dtype": self.dtype.char, "interleaved": interleaved, "store": which == TARGET}
+        self._add(
+            tiles.columns, (which, len(slots), second), table, np.stack([slots, places], axis=-1), **options
+        )
+
     def _add(
         self, body: Callable[..., None], integers: Sequence[int], *tables: Any, **constants: Any
     ) -> None:
@@ -179,7 +198,7 @@ class Pass:
 
     @functools.cached_property
     def _program(self) -> np.ndarray:
-        code = machine.addresses((routine, machine.kinds(*arguments)) for routine, *arguments in self._steps)
+        code = machine.addresses((step[0], machine.kinds(step[1], step[2])) for step in self._steps)
         words: list[int] = []
         for address, (_, integers, tables) in zip(code, self._steps, strict=True):
             words += (address, 2 + len(integers) + len(tables), *integers, *(t.ctypes.data for t in tables))

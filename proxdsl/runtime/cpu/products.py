@@ -39,8 +39,8 @@ def _along(f: Function, length: Value, dtype: np.dtype) -> Iterator[tuple[Value,
 
 
 def _dense(
-    f: Function, rows: Value, columns: Value, vectors: Value, parts: Value, out: Pointer, A: Pointer, x: Pointer,
-    *, method: str, size: int,
+    f: Function, rows: Value, columns: Value, vectors: Value, parts: Value,
+    out: Pointer, A: Pointer, x: Pointer, *, method: str, size: int,
 ) -> None:  # fmt: skip
     """Each part of the rows gives entries of A x, or else its own term of Aᵀx or AᵀA x."""
     blocks = (rows + (_ROWS - 1)) // _ROWS

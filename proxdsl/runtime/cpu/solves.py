@@ -22,7 +22,7 @@ _tables: WeakKeyDictionary[System, np.ndarray] = WeakKeyDictionary()
 def _banded(
     f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, table: Pointer, *, width: int, size: int
 ) -> None:
-    """Solve with L D Lᵀ. Row i of the table holds 1 / D[i], then L[i, i - j], then L[i + j, i], for j from 1."""
+    """Solve with L D Lᵀ. Row i of the table holds 1 / D[i], each L[i, i - j], then each L[i + j, i]."""
     half = f.scratch.pointer(_DOUBLE)
     for number in f.range(f.first, f.last):
         group = [(number * size + member).at_most(vectors - 1) for member in range(size)]

@@ -6,8 +6,8 @@ would be faster. Filters transform the last of their axes there and back within 
 
 from __future__ import annotations
 
-import functools
 import math
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -20,10 +20,11 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 Shape = tuple[int, ...]
+Pair = tuple[np.ndarray, np.ndarray]
 _LARGEST_PRIME = 400  # a prime factor costs its square
 _MOST_SLOTS = 1 << 15
 _NARROW = 8  # fewer values than this side by side are moved as the channels of rows
-_planned = functools.lru_cache(64)
+_planned = lru_cache(64)
 
 
 class Extension(NamedTuple):
@@ -47,7 +48,7 @@ class Extension(NamedTuple):
         if self.adjoint:
             plan.accumulate(*self._images(self.outputs)[::-1])
 
-    def _images(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+    def _images(self, n: int) -> Pair:
         before, after = self.mirrored
         outside = np.r_[-before:0, n : n + after]
         return outside % self.length, np.pad(np.arange(n), self.mirrored, mode="symmetric")[outside + before]
@@ -68,7 +69,7 @@ def _channels(shape: Shape, axis: int) -> int:
     return inner if inner < _NARROW else 0
 
 
-def _paired(starts: np.ndarray, group: int) -> tuple[np.ndarray, np.ndarray]:
+def _paired(starts: np.ndarray, group: int) -> Pair:
     """Real lines in pairs within each group of this many; an odd one out goes with itself.
 
     Partners share their rounding errors, so separate images, whose scales may differ, are never paired.
@@ -116,13 +117,13 @@ def _cosine_pass(
     _move(plan, SOURCE, shape, axis, plan.position if inverse else plan.cosine_order(), group)
     if not inverse:
         plan.transform(inverse=False)
-        plan.separate(cosine=True, inverse=False)
+        plan.cosines(inverse=False)
     if gain:
         for part, lines in enumerate(_paired(offsets(shape[:axis], _strides(gain)[:axis]), group)):
             for slots in plan.slots(plan.position).T:
                 plan.rows(GAIN, lines, 2 * slots + part, "scale")
     if inverse or gain:
-        plan.separate(cosine=True, inverse=True)
+        plan.cosines(inverse=True)
         plan.transform(inverse=True)
     _move(plan, TARGET, shape, axis, plan.cosine_order() if inverse or gain else plan.position, group)
     return plan
@@ -160,7 +161,7 @@ def filtered(tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes:
         return False
     spread = (1,) * (x.ndim - np.ndim(gain)) + np.shape(gain)
     if math.prod(spread[last:]) != (x.shape[last] if basis == "dct" else x.shape[last] // 2 + 1):
-        return False  # the gain does not run along the last axis alone
+        return False  # from the last axis on, the gain must vary along it alone
     if basis != "dct":
         extensions = tuple(Extension(*[x.shape[axis]] * 3) for axis in axes)  # type: ignore[arg-type]
         return circulant(tape, out, x, gain.reshape(spread), tuple(axes), extensions, "real")
@@ -179,14 +180,14 @@ def filtered(tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes:
 def can_filter(shape: Shape, axes: Axes, lengths: Shape) -> bool:
     """Whether `circulant` would take an array of this shape."""
     channels = [*[1] * (len(axes) - 1), math.prod(shape[axes[-1] :][1:])]
-    return all(map(functools.partial(_suits, shape), axes, lengths, channels))
+    return all(map(partial(_suits, shape), axes, lengths, channels))
 
 
 def circulant(
-    tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes: Axes, extensions: tuple[Extension, ...],
-    use: str,
+    tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes: Axes,
+    extensions: tuple[Extension, ...], use: str,
 ) -> bool:  # fmt: skip
-    """Multiply by a half spectrum with as many axes as x, which is "real", "complex" or to be "conjugate"d."""
+    """Multiply by a half spectrum that has all of x's axes; `use` is "real", "complex" or "conjugate"."""
     if not can_filter(x.shape, axes, tuple(extension.length for extension in extensions)):
         return False
     plans, size = _circulant_passes(x.dtype, x.shape, out.shape, gain.shape, axes, extensions, use)
@@ -203,101 +204,108 @@ def circulant(
 
 @_planned
 def _circulant_passes(
-    dtype: np.dtype,
-    source: Shape,
-    target: Shape,
-    gain: Shape,
-    axes: Axes,
-    extensions: tuple[Extension, ...],
+    dtype: np.dtype, source: Shape, target: Shape, gain: Shape, axes: Axes, extensions: tuple[Extension, ...],
     use: str,
-) -> tuple[list[Pass], int]:
-    """The passes, and the size of the spectrum that lies between them.
-
-    The first axis is the one that is halved: its lines lie side by side, so only the pass along the last
-    axis has to transpose. Rows of the spectrum come in pairs, real then imaginary.
-    """
+) -> tuple[list[Pass], int]:  # fmt: skip
+    """The passes, and the size of the spectrum that lies between them."""
     last = len(source) + axes[-1]
     channels = math.prod(source[last + 1 :])
-    widths = {SOURCE: source[last] * channels, TARGET: target[last] * channels}
     gain_strides = [stride * (1 if use == "real" else 2) for stride in _strides(gain)[:last]]
     if len(axes) == 1:
         count = np.arange(math.prod(source[:last]))
-        lines = {which: _paired(count * width, 1) for which, width in widths.items()}
+        lines = [_paired(count * shape[last] * channels, 1) for shape in (source, target)]
         gains = offsets(source[:last], gain_strides)
-        return [_product_pass(dtype, channels, extensions[0], lines, gains, gains, use)], 0
+        return [_product_pass(dtype, channels, extensions[0], lines, 0, (gains, gains), use)], 0
 
-    leading = [len(source) + axis for axis in axes[:-1]]
-    lengths = list(source[:last])
-    for axis, extension in zip(leading, extensions, strict=False):
-        lengths[axis] = extension.length
-    shape = list(lengths)
-    shape[leading[0]] = lengths[leading[0]] // 2 + 1
-    pitch = (-(-max(widths.values()) // lanes(dtype)) | 1) * lanes(
-        dtype
-    )  # odd, to spread over the cache's sets
-    strides = [2 * pitch * math.prod(shape[i + 1 :]) for i in range(last)]
+    leading = {len(source) + axis: extension for axis, extension in zip(axes[:-1], extensions, strict=False)}
+    spectrum = _Spectrum(dtype, source[:last], leading, max(source[last], target[last]) * channels)
+    index = np.indices(spectrum.shape).reshape(last, -1)
+    opposite = index.copy()
+    for axis, extension in leading.items():
+        opposite[axis] = -index[axis] % extension.length
+    starts = offsets(spectrum.shape, spectrum.strides)
+    lines = [(starts, starts + 2 * lanes(dtype))] * 2
+    both = (gain_strides @ index, gain_strides @ opposite)
+    middle = _product_pass(dtype, channels, extensions[-1], lines, spectrum.block, both, use)
+    return [*spectrum.sweep(source, False), middle, *spectrum.sweep(target, True)[::-1]], spectrum.size
 
-    def sweep(which: int) -> list[Pass]:
-        """The passes along the leading axes, from the source inwards or (in reverse order) from the target."""
-        outer, inverse, plans = source if which == SOURCE else target, which == TARGET, []
-        filled = list(outer[:last])
-        for axis, extension in zip(leading, extensions, strict=False):
-            plan, others, real = (
-                Pass(dtype, extension.length),
-                [*filled[:axis], 1, *filled[axis + 1 :]],
-                not plans,
+
+class _Spectrum:
+    """An array once it is transformed along the `leading` axes, which are all but the filter's last.
+
+    The first of them is the one that is halved: its lines lie side by side, so only the pass along the last
+    axis has to transpose. Rows are cut in pieces of two vectors, each followed by its imaginary parts, and
+    the same piece of every row makes a block. So all passes move long runs of memory.
+    """
+
+    def __init__(self, dtype: np.dtype, rows: Shape, leading: dict[int, Extension], width: int) -> None:
+        self._dtype, self._leading, self._piece = dtype, leading, 2 * lanes(dtype)
+        self.shape = [leading[axis].length if axis in leading else n for axis, n in enumerate(rows)]
+        self.shape[min(leading)] = self.shape[min(leading)] // 2 + 1
+        self.strides = [2 * self._piece * math.prod(self.shape[axis + 1 :]) for axis in range(len(rows))]
+        self.block = 2 * self._piece * (math.prod(self.shape) | 1)  # odd, to spread over the cache's sets
+        self.size = self.block * -(-width // self._piece)
+
+    def sweep(self, outer: Shape, inverse: bool) -> list[Pass]:
+        """The passes from an array of shape `outer` to the spectrum, or the inverse of each."""
+        last, plans = len(self.shape), []
+        filled, width = list(outer[:last]), math.prod(outer[last:])
+        blocks = np.arange(-(-width // self._piece)) * self.block
+        near, far = (TARGET, SOURCE) if inverse else (SOURCE, TARGET)
+        for axis, extension in self._leading.items():
+            plan, samples, stride = (
+                Pass(self._dtype, extension.length),
+                np.arange(outer[axis]),
+                self.strides[axis],
             )
-            samples, inside, plane = np.arange(outer[axis]), offsets(others, strides), 0 if real else pitch
-            steps = _strides(outer)[:last] if real else strides
-            signal = (offsets(others, steps), widths[which], samples, samples * steps[axis], False, plane)
-            places = offsets((shape[axis], 1 + real), (strides[axis], pitch))
-            slots = plan.half_spectrum() if real else plan.position
-            spectrum = (inside, widths[which], slots, places, False, plane)
-            plan.columns(SOURCE, *(spectrum if inverse else signal))
+            others = [*filled[:axis], 1, *filled[axis + 1 :]]
+            starts = offsets(others, self.strides)
+            if axis == min(self._leading):
+                steps = _strides(outer)[:last]
+                signal = partial(
+                    plan.columns, near, offsets(others, steps), width, samples, samples * steps[axis]
+                )
+                frequencies = partial(plan.half_spectra, far, starts, width, self.block, stride)
+            else:
+                starts = (starts[:, None, None] + blocks[:, None] + (0, plan.lanes)).ravel()
+                signal = partial(plan.planes, near, starts, samples, samples * stride)
+                frequencies = partial(plan.planes, far, starts, plan.position, np.arange(plan.n) * stride)
             if inverse:
-                if real:
-                    plan.separate(cosine=False, inverse=True)
+                frequencies()
                 plan.transform(inverse=True)
                 extension.fold(plan)
+                signal()
             else:
+                signal()
                 extension.extend(plan)
                 plan.transform(inverse=False)
-                if real:
-                    plan.separate(cosine=False, inverse=False)
-            plan.columns(TARGET, *(signal if inverse else spectrum))
-            filled[axis] = shape[axis]
+                frequencies()
+            filled[axis] = self.shape[axis]
             plans.append(plan)
         return plans
 
-    starts = offsets(shape, strides)
-    index = np.indices(shape).reshape(last, -1)
-    mirror = index.copy()
-    mirror[leading] = -index[leading] % np.array(lengths)[leading, None]
-    lines = dict.fromkeys(widths, (starts, starts + pitch))
-    middle = _product_pass(
-        dtype, channels, extensions[-1], lines, gain_strides @ index, gain_strides @ mirror, use
-    )
-    return [*sweep(SOURCE), middle, *sweep(TARGET)[::-1]], 2 * pitch * math.prod(shape)
-
 
 def _product_pass(
-    dtype: np.dtype, channels: int, extension: Extension, lines: dict[int, tuple[np.ndarray, np.ndarray]],
-    gains: np.ndarray, mirror_gains: np.ndarray, use: str,
-) -> Pass:  # fmt: skip
-    """Transform rows, multiply, and transform back. Negative frequencies take the mirror row's conjugate gain."""
+    dtype: np.dtype, channels: int, extension: Extension, lines: list[Pair], block: int, gains: Pair, use: str
+) -> Pass:
+    """Transform rows, multiply, and transform back.
+
+    `lines` are where the real and imaginary rows start, in the source and in the target. `gains` are where
+    each row's gains start, and those of the opposite row, whose conjugates serve the negative frequencies.
+    """
     n = extension.length
     plan = Pass(dtype, n, channels)
     for part, starts in enumerate(lines[SOURCE]):
-        plan.rows(SOURCE, starts, 2 * plan.slots(np.arange(extension.inputs)) + part)
+        plan.rows(SOURCE, starts, 2 * plan.slots(np.arange(extension.inputs)) + part, block=block)
     extension.extend(plan)
     plan.transform(inverse=False)
     entry = 1 if use == "real" else 2
-    opposite = {"real": "real", "complex": "conjugate", "conjugate": "complex"}[use]
+    conjugated = {"real": "real", "complex": "conjugate", "conjugate": "complex"}[use]
     for slots in plan.slots(plan.position).T:
-        plan.rows(GAIN, gains, np.repeat(2 * slots[: n // 2 + 1], entry), use)
-        plan.rows(GAIN, mirror_gains + entry, np.repeat(2 * slots[: n // 2 : -1], entry), opposite)
+        plan.rows(GAIN, gains[0], np.repeat(2 * slots[: n // 2 + 1], entry), use)
+        plan.rows(GAIN, gains[1] + entry, np.repeat(2 * slots[: n // 2 : -1], entry), conjugated)
     plan.transform(inverse=True)
     extension.fold(plan)
     for part, starts in enumerate(lines[TARGET]):
-        plan.rows(TARGET, starts, 2 * plan.slots(np.arange(extension.outputs)) + part)
+        plan.rows(TARGET, starts, 2 * plan.slots(np.arange(extension.outputs)) + part, block=block)
     return plan

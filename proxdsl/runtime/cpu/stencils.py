@@ -71,7 +71,7 @@ _CORRELATE, _GATHER = Routine(_correlate), Routine(_gather)
 
 
 def factors(kernel: np.ndarray, dtype: np.dtype) -> list[np.ndarray]:
-    """Kernels to apply in turn: one for each axis if that is the same to rounding and cheaper, else itself."""
+    """Kernels to apply in turn: one for each axis if that is cheaper and agrees to rounding, else itself."""
     peak = np.unravel_index(abs(kernel).argmax(), kernel.shape)
     lines = [
         kernel[tuple(slice(None) if i == axis else slice(p, p + 1) for i, p in enumerate(peak))]
@@ -95,7 +95,7 @@ def cost(kernels: list[np.ndarray]) -> float:
 
 
 def correlate(tape: Tape, out: np.ndarray, x: np.ndarray, kernel: np.ndarray, last: int) -> None:
-    """out[i] = the sum of kernel[j] * x[i + j], for a kernel with x's axes and none after `last` but of size 1."""
+    """out[i] = the sum of kernel[j] * x[i + j]. The kernel has all of x's axes, of size 1 after `last`."""
     strides = np.array(x.strides) // x.itemsize
     taps = np.nonzero(kernel)
     starts, places = offsets(out.shape[:last], strides[:last]), np.ascontiguousarray(strides @ taps)
@@ -143,5 +143,5 @@ def _links(
         counts, sources, pairs = np.bincount(rows[copies]), copies * len(columns), (columns[border], border)
     else:
         integers = (len(columns), run, before, 0, len(border))
-        counts, sources, pairs = rows >= 0, rows[copies] * run, (border, columns[border])
+        counts, sources, pairs = np.where(rows >= 0, 1, 0), rows[copies] * run, (border, columns[border])
     return integers, (np.r_[0, np.cumsum(counts)], sources, np.stack(pairs, axis=-1))

@@ -12,6 +12,8 @@ import numpy as np
 from proxdsl.runtime.cpu.butterflies import Complex, Slots
 from proxdsl.runtime.cpu.staging import Function, Pointer, Value, lanes
 
+_AHEAD = 24  # lines; processors do not prefetch across such long strides by themselves
+
 
 def each_tile(f: Function, length: Value, program: Pointer, *arrays: Pointer) -> None:
     """Run a program of (code, length, arguments...) steps on each tile."""
@@ -40,6 +42,9 @@ def columns(
         counts = [None, None] if full else used
         for index in f.range(0, count):
             slot, line = places[2 * index], array + start + places[2 * index + 1]
+            coming = array + start + places[2 * (index + _AHEAD).at_most(count - 1) + 1]
+            coming.prefetch()
+            (coming + second).prefetch()
             if store:
                 a, b = memory[slot]
                 if interleaved:
@@ -52,6 +57,32 @@ def columns(
                 if interleaved:
                     a, b = (a.shuffled(range(part, 2 * width, 2), b) for part in (0, 1))
                 memory[slot] = Complex(a, b)
+
+
+def half_spectra(
+    f: Function, which: Value, count: Value, tiles: Pointer, places: Pointer, *, dtype: str, store: bool
+) -> None:
+    """Store the half spectra of the real lines a and b from the spectrum of a + ib, or load it from them.
+
+    `places` holds `count` triples (slot, slot of the opposite frequency, offset). At the offset lie four
+    vectors: the real parts of a and b, then their imaginary parts. `tiles` is as for `columns`.
+    """
+    array = _array(f, which, dtype)
+    memory, width, start = Slots(f, array), lanes(array.dtype), array + tiles[3 * f.first]
+    used = [tiles[3 * f.first + field] for field in (1, 2)] * 2  # the other lanes may hold anything
+    for index in f.range(0, count):
+        own, opposite, offset = (places[3 * index + field] for field in range(3))
+        parts = [start + offset + part * width for part in range(4)]
+        if store:
+            z, y = memory[own], memory[opposite]
+            for part, value in zip(parts, (z.re + y.re, z.im + y.im, z.im - y.im, y.re - z.re), strict=True):
+                part.store(value * 0.5)
+        else:
+            a_re, b_re, a_im, b_im = map(Pointer.load, parts, used)
+            memory[own], memory[opposite] = (
+                Complex(a_re - b_im, b_re + a_im),
+                Complex(a_re + b_im, b_re - a_im),
+            )
 
 
 def _transposed(vectors: list[Value]) -> list[Value]:
@@ -71,26 +102,38 @@ def _transposed(vectors: list[Value]) -> list[Value]:
 
 
 def rows(
-    f: Function, which: Value, count: Value, starts: Pointer, places: Pointer, *, dtype: str, use: str
+    f: Function,
+    which: Value,
+    count: Value,
+    block: Value,
+    starts: Pointer,
+    places: Pointer,
+    *,
+    dtype: str,
+    use: str,
 ) -> None:
-    """Move lines that each lie contiguous in memory, one to a lane.
+    """Move lines that each run along memory, one to a lane, in pairs of vectors that lie `block` apart.
 
-    `starts` is (tiles, lanes). `places` gives the vector for each of the `count` entries of a line, and goes
-    on to a whole number of vectors with a spare one. `use` is "load" or "store", or says that the lines are
-    gains: on one vector ("scale"), on a whole slot ("real"), or interleaved ("complex", "conjugate").
+    `starts` is (tiles + 1, lanes). `places` gives the vector for each of the `count` entries of a line, and
+    goes on to a whole number of vectors with a spare one. `use` is "load" or "store", or says that the lines
+    are gains: on one vector ("scale"), on a whole slot ("real"), or interleaved ("complex", "conjugate").
     """
     array = _array(f, which, dtype)
     memory, width = Slots(f, array), lanes(array.dtype)
-    lines = [array + starts[f.first * width + lane] for lane in range(width)]
+    own = starts + f.first * width
     for first in f.range(0, count, width):
         targets, left = places + first, count - first
+        along = array + first // (2 * width) * block + first % (2 * width)
+        lines = [along + own[lane] for lane in range(width)]
         if use == "store":
             vectors = _transposed([memory.vector(targets[i]).load() for i in range(width)])
             for full in f.either(left >= width):
                 for line, vector in zip(lines, vectors, strict=True):
-                    (line + first).store(vector, None if full else left)
+                    line.store(vector, None if full else left)
             continue
-        vectors = _transposed([(line + first).load(left) for line in lines])
+        vectors = _transposed([line.load(left) for line in lines])
+        for lane in range(width):
+            (along + own[width + lane]).prefetch()  # for the next tile
         for i in range(0, width, 2 if use in ("complex", "conjugate") else 1):
             place = memory.vector(targets[i])
             if use in ("load", "scale"):
@@ -106,13 +149,13 @@ def rows(
 
 
 def mix(f: Function, count: Value, pairs: Pointer, matrices: Pointer) -> None:
-    """Multiply pairs of slots by 4 × 4 matrices. `pairs` holds two slots to read, then two to write."""
+    """Multiply each pair of slots by its own 4 × 4 matrix."""
     memory = Slots(f, matrices)
     for index in f.range(0, count):
-        slots, matrix = [pairs[4 * index + field] for field in range(4)], matrices + 16 * index
-        x = [*memory[slots[0]], *memory[slots[1]]]
+        first, second, matrix = pairs[2 * index], pairs[2 * index + 1], matrices + 16 * index
+        x = [*memory[first], *memory[second]]
         y = [sum((x[j] * matrix[4 * i + j] for j in range(1, 4)), x[0] * matrix[4 * i]) for i in range(4)]
-        memory[slots[2]], memory[slots[3]] = Complex(*y[:2]), Complex(*y[2:])
+        memory[first], memory[second] = Complex(*y[:2]), Complex(*y[2:])
 
 
 def clear(f: Function, count: Value, slots: Pointer, *, dtype: str) -> None:

@@ -16,21 +16,31 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 _PAD_MODES = {"periodic": "wrap", "reflect": "symmetric", "zero": "constant", "valid": "constant"}
-_SCIPY_COST = 600  # cycles for each vector of output, in the units of `stencils.cost`
+# In the units of `stencils.cost`, as measured: for each unit of `passes.cost`, and for scipy.fft in all.
+_SPECTRAL_COST, _SCIPY_COST = 1.8, 350
 _gains: WeakKeyDictionary[Convolution, dict[tuple[np.dtype, bool], np.ndarray]] = WeakKeyDictionary()
 
 
 def convolve(tape: Tape, out: np.ndarray, operator: Convolution, x: np.ndarray, *, method: str) -> bool:
     """Record the method "forward", "adjoint" or "gram"."""
     middle = _resized(x.shape, operator, operator.output_sizes)
-    if out.shape != (middle if method == "forward" else _resized(x.shape, operator, operator.sizes)):
+    whole = _resized(x.shape, operator, operator.sizes)
+    if (x.shape, out.shape) != {
+        "forward": (whole, middle),
+        "adjoint": (middle, whole),
+        "gram": (whole, whole),
+    }[method]:
         return False
     kernels = stencils.factors(operator.kernel, x.dtype)
     merged = method == "gram" and operator.boundary == "periodic"
     lengths = _lengths(operator)
     spectral_suits = all(spectral.can_filter(shape, operator.axes, lengths) for shape in (x.shape, middle))
-    # A slot holds two real vectors, and there are two transforms.
-    spectral_cost = sum(map(passes.cost, lengths)) * math.prod(lengths) / math.prod(operator.output_sizes)
+    spectral_cost = (
+        _SPECTRAL_COST
+        * sum(map(passes.cost, lengths))
+        * math.prod(lengths)
+        / math.prod(operator.output_sizes)
+    )
     direct = stencils.cost(kernels) * (1 + merged) < (spectral_cost if spectral_suits else _SCIPY_COST)
     if not direct and not spectral_suits:
         return False
@@ -78,7 +88,6 @@ def _by_spectrum(
 ) -> None:
     lengths, gains = _lengths(operator), _gains.setdefault(operator, {})
     if (x.dtype, squared) not in gains:
-        # A valid output starts where the whole kernel fits; the others are centred.
         gain = operator.spectrum(lengths, operator.origins)
         gain = abs(gain) ** 2 if squared else gain
         real = abs(gain.imag).max() <= 1e-15 * abs(gain.real).max()

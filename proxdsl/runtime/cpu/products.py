@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from proxdsl.runtime.calls import Matrix
-from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
+from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
 
 if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
@@ -29,15 +29,6 @@ def groups(f: Function, vectors: Value, size: int) -> Iterator[list[Value]]:
         yield [(first + member).at_most(vectors - 1) for member in range(size)]
 
 
-def _along(f: Function, length: Value, dtype: np.dtype) -> Iterator[tuple[Value, Value | None]]:
-    """The start of each vector in a line, with its count of lanes if it is the partial one at the end."""
-    whole = length - length % lanes(dtype)
-    for start in f.range(0, whole, lanes(dtype)):
-        yield start, None
-    with f.when(whole < length):
-        yield whole, length - whole
-
-
 def _dense(
     f: Function, rows: Value, columns: Value, vectors: Value, parts: Value,
     out: Pointer, A: Pointer, x: Pointer, *, method: str, size: int,
@@ -47,7 +38,7 @@ def _dense(
     for part in f.range(f.first, f.last):
         term = out + part * vectors * columns
         if method != "forward":
-            for start, count in _along(f, vectors * columns, A.dtype):
+            for start, count in f.vectors(vectors * columns, A.dtype):
                 (term + start).store(f.zeros(A.dtype), count)
         for top in f.range(blocks * part // parts * _ROWS, blocks * (part + 1) // parts * _ROWS, _ROWS):
             numbers = [(top + r).at_most(rows - 1) for r in range(_ROWS)]
@@ -70,7 +61,7 @@ def _dense(
 
 def _dots(f: Function, lines: list[Pointer], operands: list[Pointer], length: Value) -> list[list[Value]]:
     sums = [[f.variable(f.zeros(line.dtype)) for line in lines] for _ in operands]
-    for start, count in _along(f, length, lines[0].dtype):
+    for start, count in f.vectors(length, lines[0].dtype):
         entries = [(line + start).load(count) for line in lines]
         for operand, totals in zip(operands, sums, strict=True):
             values = (operand + start).load(count)
@@ -82,7 +73,7 @@ def _dots(f: Function, lines: list[Pointer], operands: list[Pointer], length: Va
 def _add_multiples(
     f: Function, targets: list[Pointer], weights: list[list[Value]], lines: list[Pointer], length: Value
 ) -> None:
-    for start, count in _along(f, length, lines[0].dtype):
+    for start, count in f.vectors(length, lines[0].dtype):
         entries = [(line + start).load(count) for line in lines]
         # All are read before any is written, so a target that is repeated gets its sum only once.
         sums = [
@@ -94,7 +85,7 @@ def _add_multiples(
 
 
 def _add_terms(f: Function, length: Value, parts: Value, out: Pointer, terms: Pointer) -> None:
-    for start, count in _along(f, f.last - f.first, out.dtype):
+    for start, count in f.vectors(f.last - f.first, out.dtype):
         total = f.variable(f.zeros(out.dtype))
         for part in f.range(0, parts):
             total.add((terms + part * length + f.first + start).load(count))

@@ -250,6 +250,14 @@ class Function:
             position.add(record[1])
             yield record
 
+    def vectors(self, length: Value, dtype: np.dtype) -> Iterator[tuple[Value, Value | None]]:
+        """A loop over a line: where each vector starts, and its count of lanes if it is a partial one."""
+        whole = length - length % lanes(dtype)
+        for start in self.range(0, whole, lanes(dtype)):
+            yield start, None
+        with self.when(whole < length):
+            yield whole, length - whole
+
     def call(self, name: str, result: ir.Type, *arguments: ir.Value) -> ir.Value:
         """Call an intrinsic of LLVM or a function of the C library."""
         module, kind = self.builder.module, ir.FunctionType(result, [argument.type for argument in arguments])

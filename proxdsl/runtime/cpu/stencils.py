@@ -51,17 +51,16 @@ def _gather(
     out: Pointer, x: Pointer, bounds: Pointer, sources: Pointer, pairs: Pointer,
 ) -> None:  # fmt: skip
     """Each row is the sum over its source rows of one run of values, and of some single (to, from) pairs."""
-    size = lanes(x.dtype)
     for row in f.range(f.first, f.last):
         target, first, last = out + row * width, bounds[row], bounds[row + 1]
         for start, end in ((0, run_to), (run_to + run, width)):
-            for j in f.range(start, end, size):
-                (target + j).store(f.zeros(x.dtype), end - j)
-        for j in f.range(0, run, size):
+            for j, count in f.vectors(end - start, x.dtype):
+                (target + start + j).store(f.zeros(x.dtype), count)
+        for j, count in f.vectors(run, x.dtype):
             total = f.variable(f.zeros(x.dtype))
             for source in f.range(first, last):
-                total.add((x + sources[source] + run_from + j).load(run - j))
-            (target + run_to + j).store(total.get(), run - j)
+                total.add((x + sources[source] + run_from + j).load(count))
+            (target + run_to + j).store(total.get(), count)
         for source in f.range(first, last):
             for pair in f.range(0, 2 * extras, 2):
                 target[pairs[pair]] = target[pairs[pair]] + x[sources[source] + pairs[pair + 1]]

@@ -7,12 +7,12 @@ the order of the frequencies cost nothing.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from proxdsl.runtime.cpu.butterflies import Complex, Slots
 from proxdsl.runtime.cpu.staging import Function, Pointer, Value, lanes
-
-_AHEAD = 24  # lines; processors do not prefetch across such long strides by themselves
 
 
 def each_tile(f: Function, length: Value, program: Pointer, *arrays: Pointer) -> None:
@@ -26,6 +26,13 @@ def _array(f: Function, which: Value, dtype: str) -> Pointer:
     return f.last.pointer(np.int64)[which].pointer(dtype)
 
 
+def _tile(f: Function, tiles: Pointer, width: int) -> Iterator[tuple[Value, list[Value | None]]]:
+    """This tile's start and the lanes in use in its two vectors, with a case of its own for a full tile."""
+    start, first, second = (tiles[3 * f.first + field] for field in range(3))
+    for full in f.either(second >= width):
+        yield start, [None, None] if full else [first, second]
+
+
 def columns(
     f: Function, which: Value, count: Value, second: Value, tiles: Pointer, places: Pointer,
     *, dtype: str, interleaved: bool, store: bool,
@@ -37,14 +44,11 @@ def columns(
     """
     array = _array(f, which, dtype)
     memory, width = Slots(f, array), lanes(array.dtype)
-    start, *used = (tiles[3 * f.first + field] for field in range(3))
-    for full in f.either(used[1] >= width):
-        counts = [None, None] if full else used
+    for start, counts in _tile(f, tiles, width):
         for index in f.range(0, count):
             slot, line = places[2 * index], array + start + places[2 * index + 1]
-            coming = array + start + places[2 * (index + _AHEAD).at_most(count - 1) + 1]
-            coming.prefetch()
-            (coming + second).prefetch()
+            for vector in (line, line + second):  # processors do not prefetch across such long strides
+                (vector + 2 * width).prefetch()
             if store:
                 a, b = memory[slot]
                 if interleaved:
@@ -68,21 +72,20 @@ def half_spectra(
     vectors: the real parts of a and b, then their imaginary parts. `tiles` is as for `columns`.
     """
     array = _array(f, which, dtype)
-    memory, width, start = Slots(f, array), lanes(array.dtype), array + tiles[3 * f.first]
-    used = [tiles[3 * f.first + field] for field in (1, 2)] * 2  # the other lanes may hold anything
-    for index in f.range(0, count):
-        own, opposite, offset = (places[3 * index + field] for field in range(3))
-        parts = [start + offset + part * width for part in range(4)]
-        if store:
-            z, y = memory[own], memory[opposite]
-            for part, value in zip(parts, (z.re + y.re, z.im + y.im, z.im - y.im, y.re - z.re), strict=True):
-                part.store(value * 0.5)
-        else:
-            a_re, b_re, a_im, b_im = map(Pointer.load, parts, used)
-            memory[own], memory[opposite] = (
-                Complex(a_re - b_im, b_re + a_im),
-                Complex(a_re + b_im, b_re - a_im),
-            )
+    memory, width = Slots(f, array), lanes(array.dtype)
+    for start, counts in _tile(f, tiles, width):
+        for index in f.range(0, count):
+            own, opposite, offset = (places[3 * index + field] for field in range(3))
+            parts = [array + start + offset + part * width for part in range(4)]
+            if store:
+                z, y = memory[own], memory[opposite]
+                values = (z.re + y.re, z.im + y.im, z.im - y.im, y.re - z.re)
+                for part, value in zip(parts, values, strict=True):
+                    part.store(value * 0.5)
+            else:
+                a_re, b_re, a_im, b_im = map(Pointer.load, parts, counts * 2)  # unused lanes hold anything
+                memory[own] = Complex(a_re - b_im, b_re + a_im)
+                memory[opposite] = Complex(a_re + b_im, b_re - a_im)
 
 
 def _transposed(vectors: list[Value]) -> list[Value]:
@@ -121,15 +124,14 @@ def rows(
     array = _array(f, which, dtype)
     memory, width = Slots(f, array), lanes(array.dtype)
     own = starts + f.first * width
-    for first in f.range(0, count, width):
-        targets, left = places + first, count - first
+    for first, left in f.vectors(count, array.dtype):
+        targets = places + first
         along = array + first // (2 * width) * block + first % (2 * width)
         lines = [along + own[lane] for lane in range(width)]
         if use == "store":
             vectors = _transposed([memory.vector(targets[i]).load() for i in range(width)])
-            for full in f.either(left >= width):
-                for line, vector in zip(lines, vectors, strict=True):
-                    line.store(vector, None if full else left)
+            for line, vector in zip(lines, vectors, strict=True):
+                line.store(vector, left)
             continue
         vectors = _transposed([line.load(left) for line in lines])
         for lane in range(width):

@@ -230,7 +230,7 @@ def test_native_transforms(shape, axes, dtype):
 @pytest.mark.parametrize("basis", ["fourier", "dct"])
 @pytest.mark.parametrize(("shape", "axes"), GRIDS)
 def test_native_filters(shape, axes, basis, dtype):
-    for along in (axes, range(-len(shape), axes[-1] + 1)):
+    for along in (axes, range(-len(shape), 0)):
         response = noise([shape[axis] if axis in along else 1 for axis in range(min(along), 0)], dtype, 1)
         check_call(calls.filtered, noise(shape, dtype), calls.gains(response, axes, basis), axes, basis)
 
@@ -259,7 +259,7 @@ def test_calls_that_do_not_suit_native_code_still_run():
     check_call(calls.dct, noise(5000), (-1,), native=False)
     check_call(calls.dct, noise((6, 1009)), (-1,), native=False)
     check_call(calls.dct, noise((6, 9)).T, (-1,), native=False)
-    check_call(calls.filtered, noise((6, 8, 3)), noise((6, 8, 3)), (-3, -2), "dct", native=False)
+    check_call(calls.filtered, noise((6, 8, 3)), noise((6, 1, 3)), (-3, -2), "dct", native=False)
     check_call(calls.Matrix(noise((4, 6)) * 1j, (4, 6), noise(1), True, "A").forward, noise(12), native=False)
 
 

@@ -120,13 +120,18 @@ def _cosine_pass(
         plan.cosines(inverse=False)
     if gain:
         for part, lines in enumerate(_paired(offsets(shape[:axis], _strides(gain)[:axis]), group)):
-            for slots in plan.slots(plan.position).T:
+            for slots in _gain_slots(plan, math.prod(gain[axis:][1:])):
                 plan.rows(GAIN, lines, 2 * slots + part, "scale")
     if inverse or gain:
         plan.cosines(inverse=True)
         plan.transform(inverse=True)
     _move(plan, TARGET, shape, axis, plan.cosine_order() if inverse or gain else plan.position, group)
     return plan
+
+
+def _gain_slots(plan: Pass, channels: int) -> list[np.ndarray]:
+    """The slots by frequency and channel, in as many parts as must each be multiplied by a line of gains."""
+    return np.hsplit(plan.slots(plan.position), plan.channels // channels)
 
 
 def _strides(shape: Shape) -> list[int]:
@@ -160,8 +165,9 @@ def filtered(tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes:
     if out.shape != x.shape or np.ndim(gain) > x.ndim:
         return False
     spread = (1,) * (x.ndim - np.ndim(gain)) + np.shape(gain)
-    if math.prod(spread[last:]) != (x.shape[last] if basis == "dct" else x.shape[last] // 2 + 1):
-        return False  # from the last axis on, the gain must vary along it alone
+    length = x.shape[last] if basis == "dct" else x.shape[last] // 2 + 1
+    if spread[last] != length or math.prod(spread[last:][1:]) not in (1, math.prod(x.shape[last:][1:])):
+        return False  # the gain must run along the last axis, and along all or none of those after it
     if basis != "dct":
         extensions = tuple(Extension(*[x.shape[axis]] * 3) for axis in axes)  # type: ignore[arg-type]
         return circulant(tape, out, x, gain.reshape(spread), tuple(axes), extensions, "real")
@@ -209,13 +215,14 @@ def _circulant_passes(
 ) -> tuple[list[Pass], int]:  # fmt: skip
     """The passes, and the size of the spectrum that lies between them."""
     last = len(source) + axes[-1]
-    channels = math.prod(source[last + 1 :])
+    channels, gain_channels = math.prod(source[last + 1 :]), math.prod(gain[last + 1 :])
+    product = partial(_product_pass, dtype, channels, gain_channels, extensions[-1])
     gain_strides = [stride * (1 if use == "real" else 2) for stride in _strides(gain)[:last]]
     if len(axes) == 1:
         count = np.arange(math.prod(source[:last]))
         lines = [_paired(count * shape[last] * channels, 1) for shape in (source, target)]
         gains = offsets(source[:last], gain_strides)
-        return [_product_pass(dtype, channels, extensions[0], lines, 0, (gains, gains), use)], 0
+        return [product(lines, 0, (gains, gains), use)], 0
 
     leading = {len(source) + axis: extension for axis, extension in zip(axes[:-1], extensions, strict=False)}
     spectrum = _Spectrum(dtype, source[:last], leading, max(source[last], target[last]) * channels)
@@ -226,7 +233,7 @@ def _circulant_passes(
     starts = offsets(spectrum.shape, spectrum.strides)
     lines = [(starts, starts + 2 * lanes(dtype))] * 2
     both = (gain_strides @ index, gain_strides @ opposite)
-    middle = _product_pass(dtype, channels, extensions[-1], lines, spectrum.block, both, use)
+    middle = product(lines, spectrum.block, both, use)
     return [*spectrum.sweep(source, False), middle, *spectrum.sweep(target, True)[::-1]], spectrum.size
 
 
@@ -286,8 +293,9 @@ class _Spectrum:
 
 
 def _product_pass(
-    dtype: np.dtype, channels: int, extension: Extension, lines: list[Pair], block: int, gains: Pair, use: str
-) -> Pass:
+    dtype: np.dtype, channels: int, gain_channels: int, extension: Extension, lines: list[Pair], block: int,
+    gains: Pair, use: str,
+) -> Pass:  # fmt: skip
     """Transform rows, multiply, and transform back.
 
     `lines` are where the real and imaginary rows start, in the source and in the target. `gains` are where
@@ -301,9 +309,11 @@ def _product_pass(
     plan.transform(inverse=False)
     entry = 1 if use == "real" else 2
     conjugated = {"real": "real", "complex": "conjugate", "conjugate": "complex"}[use]
-    for slots in plan.slots(plan.position).T:
+    for slots in _gain_slots(plan, gain_channels):
         plan.rows(GAIN, gains[0], np.repeat(2 * slots[: n // 2 + 1], entry), use)
-        plan.rows(GAIN, gains[1] + entry, np.repeat(2 * slots[: n // 2 : -1], entry), conjugated)
+        plan.rows(
+            GAIN, gains[1] + entry * gain_channels, np.repeat(2 * slots[: n // 2 : -1], entry), conjugated
+        )
     plan.transform(inverse=True)
     extension.fold(plan)
     for part, starts in enumerate(lines[TARGET]):

@@ -1,0 +1,1 @@
+"""From programs to the source of a module."""

@@ -1,0 +1,1 @@
+"""Straight-line array programs with symbolic sizes, and the passes over them."""

@@ -1,0 +1,1 @@
+"""What generated solvers run on. It needs neither Lark nor SymPy."""

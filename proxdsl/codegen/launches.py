@@ -1,0 +1,121 @@
+"""Prints a program as kernels, and a function that records their launches for the runtime to replay."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from proxdsl.codegen.arrays import FunctionText
+from proxdsl.codegen.fusion import Buffer, Invocation, Pass, fuse
+from proxdsl.codegen.kernels import Kernel, kernel_form
+from proxdsl.ir.nodes import inputs_of
+from proxdsl.ir.program import Module, Program
+
+
+class KernelSet:
+    """A module's kernels. Those that differ in their names alone are printed once."""
+
+    def __init__(self, module: Module, print_kernel: Callable[[Kernel], str]) -> None:
+        self.module, self.print_kernel = module, print_kernel
+        self.names: dict[str, str] = {}
+        self.fresh: list[str] = []  # the texts that have not been handed out yet
+
+    def add(self, kernel: Kernel) -> str:
+        lines = [line.name for body in (kernel.body, kernel.interior) if body for line in body.lines]
+        local = {
+            name: f"<{k}>"
+            for k, name in enumerate(
+                dict.fromkeys([*kernel.integers, *kernel.arrays, *kernel.totals, *lines])
+            )
+        }
+        local |= {f"{name}__row": local[name] + "row" for name in kernel.totals}
+        text = self.print_kernel(replace(kernel, name="kernel"))
+        key = re.sub(r"\w+", lambda word: local.get(word[0], word[0]), text) + str(
+            [n in kernel.tables for n in kernel.arrays]
+        )
+        if key not in self.names:
+            self.names[key] = self.module.namer.fresh(kernel.name)
+            self.fresh.append(self.print_kernel(replace(kernel, name=self.names[key])))
+        return self.names[key]
+
+
+class _Recorder(FunctionText):
+    def __init__(self, module: Module, program: Program, kernels: KernelSet) -> None:
+        super().__init__(module, program.name, program.purpose, inputs_of(program.outputs.values()))
+        self.need("run")
+        self.kernels = kernels
+        self.variables: dict[Buffer | str, str] = {name: name for name in self.inputs}
+        schedule = fuse(program)
+        last_use = {buffer: step for step in schedule.steps for buffer in _buffers(step)}
+        copied = [source for _, source in schedule.copies]
+        for step in schedule.steps:
+            for buffer in _buffers(step):
+                self._allocate(buffer)
+            self.lines.append(self._launch(step) if isinstance(step, Pass) else self._call(step))
+            done = [b for b in _buffers(step) if last_use[b] is step and not b.slot and b not in copied]
+            self.lines += [f"run.release({', '.join(map(self._variable, done))})"] if done else []
+        for slot, source in schedule.copies:
+            self.lines += [
+                f"run.copy({self._variable(slot)}, {self._variable(source)})",
+                f"run.release({self._variable(source)})",
+            ]
+
+    def _variable(self, buffer: Buffer) -> str:
+        return self.variables[buffer.slot or buffer]
+
+    def _allocate(self, buffer: Buffer) -> None:
+        if (buffer.slot or buffer) not in self.variables:
+            hint = buffer.slot or self.module.hints.get(buffer.node, "dt" if buffer.batched else "t")  # type: ignore[arg-type]
+            name = self.variables[buffer.slot or buffer] = self.namer.fresh(hint)
+            sizes = [*([self.need("D")] if buffer.batched else []), *map(self.literal, buffer.shape)]
+            how = (
+                f"output({', '.join([repr(buffer.slot), *sizes])})"
+                if buffer.slot
+                else f"empty({', '.join(sizes)})"
+            )
+            self.lines.append(f"{name} = run.{how}")
+        if buffer.cleared:
+            self.lines.append(f"run.zero({self._variable(buffer)})")
+            buffer.cleared = False
+
+    def _call(self, step: Invocation) -> str:
+        function, arguments = self.call_parts(step.call, list(map(self._variable, step.arguments)))
+        return f"run.call({', '.join([function, self._variable(step.result), *arguments])})"
+
+    def _launch(self, step: Pass) -> str:
+        named = [
+            store.buffer
+            for store in step.stores
+            if store.buffer.slot or store.buffer.node in self.module.hints
+        ]
+        subject = self._variable((named or [step.stores[0].buffer])[0]).rstrip("_0123456789")
+        kernel = kernel_form(step, f"{self.name}__{subject}", self._variable, self.module.hints)
+        integers = [
+            *([self.need("D")] if kernel.directional else []),
+            *map(self.literal, kernel.integers.values()),
+        ]
+        arguments = [
+            self.kernels.add(kernel),
+            self.literal(step.shape),
+            str(kernel.split),
+            f"[{', '.join(integers)}]",
+        ]
+        for buffers in (kernel.arrays, kernel.totals):
+            arguments += [f"[{', '.join(map(self._variable, buffers.values()))}]"] if buffers else []
+        return f"run.launch({', '.join(arguments)})"
+
+
+def _buffers(step: Pass | Invocation) -> list[Buffer]:
+    used = (
+        [*step.loaded.values(), *(s.buffer for s in step.stores)]
+        if isinstance(step, Pass)
+        else [*step.arguments, step.result]
+    )
+    return list(dict.fromkeys(used))
+
+
+def fused_function(module: Module, program: Program, kernels: KernelSet) -> str:
+    function = _Recorder(module, program, kernels).text()
+    texts, kernels.fresh = kernels.fresh, []
+    return "\n\n\n".join([*texts, function])

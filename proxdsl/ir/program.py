@@ -1,0 +1,188 @@
+"""A solver as a set of programs: adds their tangents, and hoists what does not change between calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from proxdsl.ir.names import Namer
+from proxdsl.ir.nodes import (
+    Call,
+    Closure,
+    Constant,
+    Input,
+    Level,
+    Map,
+    Node,
+    SizeOf,
+    Spread,
+    View,
+    Window,
+    inputs_of,
+    ordered,
+)
+from proxdsl.ir.rewrite import substituted, values_only
+from proxdsl.ir.sizes import Shape, Size
+from proxdsl.ir.tangent import tangents
+
+
+@dataclass(frozen=True)
+class Program:
+    """Computes named arrays. An output with the name of an input is that input's next value."""
+
+    name: str
+    purpose: str
+    outputs: dict[str, Node]
+    fused: bool = False  # it runs often enough to be worth kernels
+    hoist: Level | None = None  # values up to this level are computed beforehand
+    differentiated: bool = False
+    tangents: frozenset[str] = (
+        frozenset()
+    )  # the outputs that have an axis of directions, even if they are zero
+
+    def mapped(self, new: Mapping[Node, Node]) -> Program:
+        return replace(self, outputs={name: new[node] for name, node in self.outputs.items()})
+
+
+@dataclass
+class Module:
+    """All that the code generator needs."""
+
+    programs: list[Program]
+    namer: Namer
+    hints: dict[Node, str]  # the names that the user gave to values
+    seeds: dict[Node, Node]  # the tangents of y and of the params
+    states: list[Input]
+    sizes: dict[Size, str]
+    shapes: dict[str, Shape]  # of what the runtime is given
+    description: dict[str, Any]
+
+    def rewrite(self, new: Mapping[Node, Node]) -> None:
+        for old, hint in list(self.hints.items()):
+            if old in new:
+                self.hints.setdefault(new[old], hint)
+        self.programs = [program.mapped(new) for program in self.programs]
+
+
+def _roots(programs: Iterable[Program]) -> list[Node]:
+    return [node for program in programs for node in program.outputs.values()]
+
+
+def add_tangents(module: Module) -> None:
+    """Gives each differentiated program a twin, `<name>_tangent`, that also computes its tangents."""
+    programs = [program for program in module.programs if program.differentiated]
+    candidates = {
+        state: Input(module.namer.fresh(f"d{state.name}"), state.shape, Level.STATE, "real", True)
+        for state in module.states
+    }
+    updates = {s: [p.outputs[s.name] for p in programs if s.name in p.outputs] for s in module.states}
+    seeds = dict(module.seeds)
+    while True:  # a state has a tangent once something with a tangent flows into it
+        found = tangents(_roots(programs), seeds)
+        reached = [s for s in module.states if s not in seeds and any(found[u].batched for u in updates[s])]
+        if not reached:
+            break
+        seeds.update({state: candidates[state] for state in reached})
+
+    names = {state.name for state in module.states}
+    results = [found[node] for p in programs for name, node in p.outputs.items() if name not in names]
+    live: set[Input] = set()
+    while read := [s for s in module.states if s not in live and candidates[s] in inputs_of(results)]:
+        live.update(read)
+        results += [found[update] for state in read for update in updates[state]]
+
+    tangent_names = {state.name: candidates[state].name for state in live}
+    for program in programs:
+        outputs = {}
+        for name, node in program.outputs.items():
+            outputs[name] = node
+            if name in tangent_names or name not in names:
+                outputs[tangent_names.get(name, f"d{name}")] = found[node]
+        purpose = f"{program.purpose.removesuffix('.')}, with tangents."
+        added = frozenset(outputs.keys() - program.outputs.keys())
+        twin = replace(
+            program, name=f"{program.name}_tangent", purpose=purpose, outputs=outputs, tangents=added
+        )
+        module.programs.append(twin)
+    module.description["tangent_states"] = {
+        tangent: state for state, tangent in sorted(tangent_names.items())
+    }
+    for node, hint in list(module.hints.items()):
+        if node in found and found[node].batched:
+            module.hints.setdefault(found[node], f"d{hint}")
+
+
+def _worth_keeping(node: Node) -> bool:
+    """Whether a value that stays fixed should be stored, rather than formed again where it is read."""
+    if isinstance(node, Input | Constant | SizeOf | Closure) or node.local or node.kind == "bool":
+        return False
+    if isinstance(node, View):  # only those that put the entries in a better order
+        mapping = node.mapping
+        strided = isinstance(mapping, Window) and mapping.stride != 1
+        return strided or (isinstance(mapping, Spread) and len(node.shape) == len(node.source.shape))
+    return not (isinstance(node, Map) and node.level == Level.WEIGHTS and node.shape)
+
+
+def _invariants(program: Program) -> list[Node]:
+    """The values to hoist: all that the iteration reads, and elsewhere the scalars and objects."""
+    if (limit := program.hoist) is None:
+        return []
+    iterates = program.name.startswith("step")
+
+    def hoisted(node: Node) -> bool:
+        if node.level > limit or not _worth_keeping(node):
+            return False
+        return iterates or not node.shape or node.kind != "real"
+
+    return [node for node in ordered(program.outputs.values(), hoisted) if hoisted(node)]
+
+
+_STAGES = {
+    Level.DATA: ("setup", "What depends on the data alone"),
+    Level.MEASUREMENT: ("absorb", "What depends on the measurements"),
+    Level.WEIGHTS: ("prepare", "What depends on the params and settings"),
+}
+
+
+def hoist(module: Module) -> None:
+    """Moves each fixed value into the stage that runs when the last of its inputs changes."""
+    module.rewrite(values_only(_roots(module.programs)))
+    kept = dict.fromkeys(node for program in module.programs for node in _invariants(program))
+    for level in (Level.WEIGHTS, Level.MEASUREMENT):
+
+        def earlier(node: Node, level: Level = level) -> bool:
+            return node.level < level and _worth_keeping(node)
+
+        needed = ordered([node for node in kept if node.level == level], earlier)
+        kept.update(dict.fromkeys(filter(earlier, needed)))
+    # A tangent stage runs after its plain stage, and must not repeat its calls.
+    plain = ordered([node for node in kept if node.batched], lambda node: not node.batched)
+    kept.update(dict.fromkeys(n for n in plain if isinstance(n, Call) and not n.batched))
+
+    stored: dict[Node, Input] = {}
+    for node in ordered(kept):
+        if node in kept:
+            hint = module.hints.get(node, ("d" if node.batched else "") + ("fixed" if node.shape else "c"))
+            stored[node] = Input(module.namer.fresh(hint), node.shape, node.level, node.kind, node.batched)
+
+    def reading(program: Program, available: Mapping[Node, Node]) -> Program:
+        new = substituted(program.outputs.values(), available)
+        for old in new.keys() & module.hints.keys():
+            module.hints.setdefault(new[old], module.hints[old])
+        return program.mapped(new)
+
+    stages = []
+    for level, (name, purpose) in _STAGES.items():
+        for batched in (False, True) if level > Level.DATA else (False,):
+            outputs = {i.name: n for n, i in stored.items() if (n.level, n.batched) == (level, batched)}
+            done: dict[Node, Node] = {
+                n: i for n, i in stored.items() if (n.level, n.batched) < (level, batched)
+            }
+            suffix = ("_tangent", ": tangents.") if batched else ("", ".")
+            stage = Program(name + suffix[0], purpose + suffix[1], outputs, fused=level == Level.MEASUREMENT)
+            stages.append(reading(replace(stage, tangents=frozenset(outputs if batched else ())), done))
+    module.programs = stages + [
+        p if p.hoist is None else reading(p, {n: i for n, i in stored.items() if n.level <= p.hoist})
+        for p in module.programs
+    ]

@@ -1,0 +1,75 @@
+"""Reverse mode: the adjoints of linear programs and the gradients of smooth ones."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from proxdsl.ir import movement
+from proxdsl.ir import pointwise as pw
+from proxdsl.ir.nodes import Call, Join, Map, Node, Nodes, Sum, View, Window, ordered
+from proxdsl.ir.tangent import partial
+
+_OPPOSITE: dict[str, Any] = {"inside": "pad", "pad": "inside", "wrap": "wrap"}
+
+
+class _Pullback:
+    def __init__(self, active: set[Node]) -> None:
+        self.active = active
+        self.terms: dict[Node, list[Node]] = defaultdict(list)
+        self.pieces: dict[Node, dict[Any, dict[Window, Node]]] = defaultdict(lambda: defaultdict(dict))
+
+    def received(self, node: Node) -> list[Node]:
+        terms = self.terms.pop(node, [])
+        for pieces in self.pieces.pop(node, {}).values():
+            places = sorted(pieces, key=lambda place: str(place.offset))
+            terms.append(movement.join([pieces[p] for p in places], places, node.shape[places[0].axis]))
+        return terms
+
+    def visit(self, node: Node) -> None:
+        terms = self.received(node)
+        if not terms:
+            return
+        cotangent = pw.total(terms)
+        match node:
+            case Map():
+                for leaf in ordered([node], lambda other: not isinstance(other, Map)):
+                    if leaf in self.active and not isinstance(leaf, Map):
+                        share = pw.mul(partial(node, leaf), cotangent)
+                        self.terms[leaf].append(share if leaf.shape else movement.sum_all(share))
+            case View(mapping=Window() as window) if window.partition:
+                self.pieces[node.source][window.partition][window] = cotangent
+            case View(mapping=Window() as window):
+                # Term by term: shifting their sum would make it an array to store.
+                back = Window(window.axis, -window.offset, _OPPOSITE[window.border])
+                self.terms[node.source] += [movement.view(term, node.source.shape, back) for term in terms]
+            case View(mapping=mapping) if not isinstance(mapping, Window):
+                self.terms[node.source].append(movement.gathered(cotangent, node.source.shape, mapping))
+            case Sum():
+                self.terms[node.source].append(movement.view(cotangent, node.source.shape, node.mapping))
+            case Join():
+                for piece, window in zip(node.pieces, node.windows, strict=True):
+                    self.terms[piece].append(movement.take(cotangent, window, piece.shape[window.axis]))
+            case Call() if node.routine.partner:
+                operand, *fixed = node.arguments
+                back_call = movement.call(node.routine.transposed, (cotangent, *fixed), operand.shape)
+                self.terms[operand].append(back_call)
+            case _:
+                raise NotImplementedError("this formula has no gradient")
+
+
+def pullback(outputs: Sequence[Node], cotangents: Sequence[Node], inputs: Sequence[Node]) -> Nodes:
+    """The transpose of the derivative of `outputs` in `inputs`, applied to `cotangents`."""
+    order = ordered(outputs, set(inputs).__contains__)
+    active = set(inputs)
+    for node in order:
+        if not active.isdisjoint(node.operands):
+            active.add(node)
+    walk = _Pullback(active)
+    for output, cotangent in zip(outputs, cotangents, strict=True):
+        walk.terms[output].append(pw.broadcast(cotangent, output.shape))
+    for node in reversed(order):
+        if node in active and node not in inputs:
+            walk.visit(node)
+    return tuple(pw.broadcast(pw.total(walk.received(node)), node.shape) for node in inputs)

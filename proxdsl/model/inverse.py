@@ -1,0 +1,175 @@
+"""Exact solves with symmetric operators, wherever their structure allows one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import sympy
+
+from proxdsl.errors import ModelError
+from proxdsl.ir import movement
+from proxdsl.ir import pointwise as pw
+from proxdsl.ir.nodes import Along, Call, Closure, Input, Level, Node, Routine
+from proxdsl.ir.sizes import Quotient, product
+from proxdsl.model import arithmetic
+from proxdsl.model.linear import Atom, Linear, atom, circulant_axes
+from proxdsl.model.spaces import Field, Piece
+
+# What a solve costs beside an iteration of stencils, roughly.
+_COSTS = {"diagonal": 0.0, "fourier": 0.5, "dct": 0.6, "banded": 0.7, "dense": 5.0}
+
+
+@dataclass(frozen=True)
+class Basis:
+    """How to solve: after the unitary atoms of `prefix`, the operator has the structure `kind`."""
+
+    kind: str
+    prefix: tuple[Atom, ...] = ()
+
+    @property
+    def cost(self) -> float:
+        return _COSTS[self.kind] + 0.05 * len(self.prefix)
+
+    def core(self, operator: Linear) -> tuple[Atom, ...] | None:
+        """The atoms between the prefix and its adjoint."""
+        count, atoms = len(self.prefix), operator.atoms
+        if not atoms or not count:
+            return atoms
+        if atoms[:count] == self.prefix == tuple(step.adjoint for step in atoms[: -count - 1 : -1]):
+            return atoms[count:-count]
+        return None
+
+    def fits(self, operator: Linear) -> bool:
+        return all(self._fits(summand) for summand in operator.summands)
+
+    def _fits(self, operator: Linear) -> bool:
+        core, pieces = self.core(operator), operator.domain.pieces
+        if core is None:
+            return False
+        half = core[: len(core) // 2]
+        is_gram = core == (*half, *(step.adjoint for step in reversed(half)))
+        if self.kind == "diagonal":
+            return is_gram and all(step.entrywise for step in half)
+        if self.kind == "fourier":
+            return circulant_axes(core) is not None
+        if self.kind == "dct":
+            return is_gram and len(half) <= 1 and all(step.cosine is not None for step in half)
+        if self.kind == "banded":
+            return [len(piece.axes) for piece in pieces] == [1] and all(
+                step.width is not None for step in core
+            )
+        return all(len(piece.axes) <= 1 for piece in pieces)
+
+
+def bases(operators: Sequence[Linear]) -> Iterator[Basis]:
+    """The bases worth trying for sums of these operators' Gram operators, the cheapest first."""
+    prefixes: dict[tuple[Atom, ...], None] = {(): None}
+    for operator in operators:
+        for count, step in enumerate(operator.atoms, 1):
+            if not (step.isometry and step.tight and step.norm == 1):
+                break
+            prefixes[operator.atoms[:count]] = None
+    options = [
+        Basis(kind, prefix) for kind in _COSTS for prefix in prefixes if not prefix or _COSTS[kind] < 0.7
+    ]
+    return iter(sorted(options, key=lambda basis: basis.cost))
+
+
+def basis_for(operator: Linear) -> Basis | None:
+    return next((basis for basis in bases(operator.summands) if basis.fits(operator)), None)
+
+
+def _reciprocal(gain: Node) -> Node:
+    return pw.where(pw.less(0, gain), pw.div(1, gain), 0)
+
+
+def _diagonalised(operator: Linear, basis: Basis, value: Field) -> Field:
+    """The eigenvalues are each summand's response to the impulse whose transform is all ones."""
+    space = basis.prefix[-1].range if basis.prefix else operator.domain
+    prefix = Linear(operator.domain, space, pw.node_of(1), basis.prefix)
+    cores = [
+        (s.coefficient, Linear(space, space, pw.node_of(1), basis.core(s) or ())) for s in operator.summands
+    ]
+    value = prefix(value)
+    if basis.kind == "diagonal":
+        gain = reduce(arithmetic.add, (arithmetic.scaled(c, core(space.filled(1))) for c, core in cores))
+        return prefix.T(
+            Field(
+                space, tuple(pw.mul(_reciprocal(g), v) for g, v in zip(gain.nodes, value.nodes, strict=True))
+            )
+        )
+
+    names = {name for _, core in cores for step in core.atoms for name in step.circulant or step.cosine or ()}
+
+    def options(piece: Piece) -> tuple[tuple[str, object], ...]:
+        axes = tuple(piece.position(axis) for axis in piece.stored if axis.name in names)
+        return (("axes", axes), ("basis", basis.kind))
+
+    def eigenvalues(piece: Piece, response: Node) -> Node:
+        last = max(piece.position(axis) for axis in piece.axes if axis.name in names)
+        half = movement.resized(piece.shape, last, Quotient(piece.shape[last], 2) + 1)
+        shape = half if basis.kind == "fourier" else piece.shape
+        return pw.maximum(Call(Routine("gains", options(piece)), (pw.frozen(response),), shape), 0)
+
+    # In double precision: the small eigenvalues get multiplied by large penalties.
+    impulses = (
+        Call(Routine("impulse", (("shape", p.shape), *options(p), ("like", float))), (), p.shape)
+        for p in space.pieces
+    )
+    impulse = Field(space, tuple(impulses))
+    responses = [(c, core(impulse) if core.atoms else None) for c, core in cores]
+    solved = []
+    for k, (piece, node) in enumerate(value.items):
+        gain = pw.total(pw.mul(c, eigenvalues(piece, r.nodes[k]) if r else 1) for c, r in responses)
+        filtered = Routine("filtered", options(piece), "filtered")
+        solved.append(movement.call(filtered, (node, pw.frozen(_reciprocal(gain))), node.shape))
+    return prefix.T(Field(space, tuple(solved)))
+
+
+def _factorised(operator: Linear, basis: Basis, value: Field) -> Field:
+    pieces = operator.domain.pieces
+    sizes = [product(piece.shape) for piece in pieces]
+
+    def flat(field: Field) -> Node:
+        return movement.concatenate(
+            [movement.reshape(n, p.shape, (product(p.shape),)) for p, n in field.items]
+        )
+
+    def shaped(vector: Node) -> Field:
+        parts = zip(movement.split(vector, sizes), sizes, pieces, strict=True)
+        return Field(operator.domain, tuple(movement.reshape(n, (size,), p.shape) for n, size, p in parts))
+
+    probe = Input("probe", (sum(sizes),), Level.DATA, "real", False, True)
+    bandwidth = None
+    if basis.kind == "banded":
+        bandwidth = sympy.Max(
+            *(Quotient(sum(step.width for step in s.atoms) + sympy.S.One, 2) for s in operator.summands)
+        )
+    options = (("size", sum(sizes)), ("bandwidth", bandwidth), ("like", ...))
+    system = Call(
+        Routine("System", options, kind="object"), (Closure(probe, flat(operator(shaped(probe)))),), ()
+    )
+    vector = flat(value)
+    return shaped(movement.call(movement.routine(".solve", ".solve"), (vector, system), vector.shape))
+
+
+def inverse(operator: Linear) -> Linear:
+    basis = basis_for(operator) if operator.domain.pieces == operator.range.pieces else None
+    if basis is None:
+        raise ModelError(
+            f"there is no exact inverse of {operator}",
+            "It must be symmetric, and diagonal in space, frequency or the DCT, or act on vectors.",
+        )
+    solve = _factorised if basis.kind in ("banded", "dense") else _diagonalised
+
+    def forward(value: Field) -> Field:
+        if basis.kind == "diagonal":
+            return solve(operator, basis, value)
+        # If A x = b then A dx = db - dA x: the solve that gives x also gives its tangent.
+        solution = solve(operator, basis, value)
+        carrier = solve(operator, basis, arithmetic.subtract(value, operator(solution.each(pw.frozen))))
+        return replace(solution, nodes=tuple(map(Along, solution.nodes, carrier.nodes)))
+
+    return atom(f"inverse({operator})", operator.domain, forward, norm=float("inf"))

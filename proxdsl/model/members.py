@@ -1,0 +1,104 @@
+"""The filled roles, as a scheme's formulas see them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from proxdsl.ir import pointwise as pw
+from proxdsl.ir.nodes import Node
+from proxdsl.ir.sizes import Shape
+from proxdsl.model import arithmetic, terms
+from proxdsl.model.broadcasting import conformed
+from proxdsl.model.context import Context
+from proxdsl.model.linear import Linear, linear_sum
+from proxdsl.model.roles import Assignment, Filling
+from proxdsl.model.scope import CallArguments
+from proxdsl.model.spaces import Field, Space
+from proxdsl.model.values import Bundle, Term
+from proxdsl.syntax import tree
+
+
+@dataclass(frozen=True)
+class Member:
+    function: Bundle
+    operator: Linear
+    copies: Shape
+
+
+def _curvature(term: Term, spread: Node) -> Node:
+    """How sharply a term bends at the scale of the signal. A constraint has no scale of its own."""
+    if term.penalty.is_smooth:
+        return terms.lipschitz(term)
+    return (
+        pw.node_of(0)
+        if term.penalty.is_constraint
+        else pw.div(pw.mul(term.weight, term.argument.linear.norm), spread)
+    )
+
+
+class Cast:
+    def __init__(self, assignment: Assignment, domain: Space, spread: Node, context: Context) -> None:
+        self.domain, self.spread, self.context = domain, spread, context
+        bends = [
+            pw.mul(_curvature(f.term, spread), pw.power(f.operator.norm if f.operator else pw.node_of(1), 2))
+            for f in assignment.fillings
+        ]
+        self.curvature = pw.frozen(pw.where(pw.less(0, pw.total(bends)), pw.total(bends), 1))
+        self.members: dict[tree.Role, list[Member]] = {}
+        for role in assignment.scheme.roles:
+            own = [filling for filling in assignment.fillings if filling.role == role]
+            self.members[role] = [
+                self._member(role, group) for group in ([[f] for f in own] if role.index and own else [own])
+            ]
+
+    def _member(self, role: tree.Role, fillings: Sequence[Filling]) -> Member:
+        operator = (fillings[0].operator if fillings else None) or Linear.identity(self.domain)
+        space, own = operator.range, [filling.term for filling in fillings]
+        prox = terms.together([filling.prox for filling in fillings if filling.prox])
+        for test, wording in prox.conditions:
+            self.context.require(test, f"for this scheme to take {own[0].label}, {wording}")
+
+        def on_arrays(work: Callable[[Field], Field]) -> Callable[[], Any]:
+            return lambda: lambda arguments: work(conformed(arguments.constant("v"), space))
+
+        def stepping(work: terms.Step) -> Callable[[], Any]:
+            def function(arguments: CallArguments) -> Field:
+                v = conformed(arguments.constant("v"), space)
+                v = Field(
+                    space,
+                    tuple(pw.broadcast(n, max(n.shape, prox.copies + p.shape, key=len)) for p, n in v.items),
+                )
+                return conformed(work(v, arguments.constant("t").number("the step of a prox")), space)
+
+            return lambda: function
+
+        def curvature() -> Field:
+            bend = pw.total(_curvature(term, self.spread) for term in own)
+            gain = pw.mul(operator.norm, operator.norm)
+            borrowed = pw.div(pw.mul(0.1, self.curvature), pw.where(pw.less(0, gain), gain, 1))
+            return Field.scalar(pw.frozen(pw.where(pw.less(0, bend), bend, borrowed)))
+
+        def value(v: Field) -> Field:
+            return Field.scalar(pw.total(pw.mul(t.weight, t.penalty.value(t.argument(v))) for t in own))
+
+        attributes: dict[str, Callable[[], Any]] = {
+            "value": on_arrays(value),
+            "curvature": curvature,
+            "smooth": lambda: Field.scalar(float(all(term.penalty.is_smooth for term in own))),
+        }
+        if role.kind == "simple":
+            attributes["prox"] = stepping(prox.prox)
+            attributes["conj"] = lambda: Bundle("a conjugate", {"prox": stepping(prox.conjugate)})
+        else:
+            attributes["grad"] = on_arrays(
+                lambda v: reduce(arithmetic.add, (terms.gradient(t, v) for t in own), space.filled(0))
+            )
+            attributes["lipschitz"] = lambda: Field.scalar(pw.frozen(pw.total(map(terms.lipschitz, own))))
+        if role.kind == "quadratic":
+            attributes["hessian"] = lambda: linear_sum(
+                [*map(terms.hessian, own)] or [Linear.identity(space).scaled(0)]
+            )
+        return Member(Bundle(f"the {role.kind} role {role.name}", attributes), operator, prox.copies)

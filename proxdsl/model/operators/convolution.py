@@ -1,0 +1,110 @@
+"""Convolution with a kernel that is given at run time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from proxdsl.errors import ModelError
+from proxdsl.ir import movement
+from proxdsl.ir import pointwise as pw
+from proxdsl.ir.nodes import Call, Level, Node, Routine
+from proxdsl.ir.sizes import Quotient, size_symbol
+from proxdsl.model.layout import packed
+from proxdsl.model.linear import Linear, atom
+from proxdsl.model.operators.base import (
+    Arguments,
+    Operator,
+    axes_over,
+    piecewise,
+    require_uniform,
+    same_space,
+)
+from proxdsl.model.operators.entrywise import cropping
+from proxdsl.model.spaces import Field, Piece, Space
+
+_BOUNDARIES = ("periodic", "reflect", "zero", "valid")
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    """A kernel that takes its rank from the axes that it is used along."""
+
+    width: Node
+
+
+def gaussian(arguments: Arguments) -> Gaussian:
+    return Gaussian(arguments.constant("width").number("the width of a Gaussian"))
+
+
+def require_fixed(node: Node, what: str) -> Node:
+    if node.level > Level.DATA:
+        raise ModelError(
+            f"{what} must come from data alone, not from a param or the measurements", "Declare it as data."
+        )
+    return node
+
+
+def _kernel(given: object, rank: int, name: str) -> Node:
+    if isinstance(given, Gaussian):
+        width = require_fixed(given.width, "the width of a Gaussian")
+        shape = (size_symbol("<gaussian>"),) * rank
+        return Call(Routine("gaussian", (("rank", rank), ("like", ...))), (width,), shape)
+    if not isinstance(given, Field) or not given.space.is_plain or given.space.is_complex:
+        raise ModelError("the kernel of conv must be a real array or gaussian(width)")
+    if len(given.space.pieces[0].axes) != rank:
+        raise ModelError(
+            f"the kernel {name} is {given.space}, but conv acts along {rank} axes",
+            "Give the kernel one axis for each, or name the axes in over=.",
+        )
+    return require_fixed(packed(given), "a kernel")
+
+
+def conv(arguments: Arguments) -> Operator:
+    given, name = arguments.value("k"), arguments.spelling("k")
+    boundary = arguments.word("boundary", _BOUNDARIES)
+    normalize, over = arguments.flag("normalize"), arguments.over()
+    if boundary == "valid" and isinstance(given, Gaussian):
+        raise ModelError("a valid convolution needs a kernel of known size", "Pass the kernel as data.")
+
+    def build(space: Space, boundary: str = boundary) -> Linear:
+        piece = require_uniform(space, "conv")
+        axes = axes_over(piece, over, "conv")
+        kernel = _kernel(given, len(axes), name)
+        positions, sizes = tuple(map(piece.position, axes)), tuple(axis.size for axis in axes)
+        options = {
+            "sizes": sizes,
+            "axes": positions,
+            "boundary": boundary,
+            "normalize": normalize,
+            "name": name,
+        }
+        blur = Call(Routine("Convolution", tuple(options.items()), kind="object"), (kernel,), ())
+        arguments.context.hints.setdefault(blur, "blur")
+        kept = (
+            [size - k + 1 for size, k in zip(sizes, kernel.shape, strict=True)]
+            if boundary == "valid"
+            else sizes
+        )
+
+        def change(piece: Piece, node: Node) -> list[tuple[Piece, Node]]:
+            result = piece.resized(axes, kept)
+            shape = movement.leading(node, len(piece.axes)) + result.shape
+            return [(result, movement.call(movement.routine(".forward", ".adjoint"), (node, blur), shape))]
+
+        def periodic() -> Linear:
+            spans = {
+                a.name: (Quotient(k - 1, 2), n) for a, k, n in zip(axes, kernel.shape, kept, strict=True)
+            }
+            return build(space, "periodic").then(cropping("crop", space, spans))
+
+        return atom(
+            "conv",
+            space,
+            piecewise(change),
+            norm=pw.frozen(Call(Routine(".norm"), (blur,), ())),
+            circulant=frozenset(axis.name for axis in axes) if boundary == "periodic" else None,
+            width=None if boundary == "periodic" or isinstance(given, Gaussian) else kernel.shape[0] - 1,
+            periodic=periodic if boundary == "valid" else None,
+        )
+
+    return Operator(arguments.text, build, None if boundary == "valid" else same_space)

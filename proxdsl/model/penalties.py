@@ -1,0 +1,207 @@
+"""Functions that are defined in the language: their values, gradients, proxes and structure."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from proxdsl.errors import ModelError
+from proxdsl.ir import pointwise as pw
+from proxdsl.ir.nodes import Input, Level, Map, Node, inputs_of, ordered
+from proxdsl.ir.rewrite import substituted
+from proxdsl.ir.transpose import pullback
+from proxdsl.model import arithmetic
+from proxdsl.model.broadcasting import conformed
+from proxdsl.model.context import Context
+from proxdsl.model.formulas import indicator
+from proxdsl.model.scope import CallArguments, Scope, blamed_on
+from proxdsl.model.spaces import Field, Space
+from proxdsl.model.values import Affine, Objective, Term, kind_of
+from proxdsl.syntax import show, tree
+
+
+@dataclass(frozen=True)
+class Function:
+    """A definition, ready to be called. `builtins` are the names that its body can see."""
+
+    definition: tree.Function
+    builtins: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        name, place = self.definition.name, self.definition.place
+        if not self.definition.parameters:
+            raise ModelError(f"the function {name} needs an argument", f"Write function {name}(v).", place)
+        if not self.defines("value"):
+            raise ModelError(f"the function {name} has no value", "Add a line `value = ...`.", place)
+
+    def defines(self, name: str) -> bool:
+        return any(definition.target.name == name for definition in self.definition.definitions)
+
+    def scope(self, context: Context, arguments: Mapping[str, Any], **builtins: Any) -> Scope:
+        scope = Scope(context, {**self.builtins, **builtins})
+        for name, value in arguments.items():
+            scope.define(name, lambda value=value: value)  # type: ignore[misc]
+        scope.define_all(self.definition.definitions)
+        return scope
+
+    def __call__(self, arguments: CallArguments) -> Any:
+        first, *others = self.definition.parameters
+        subject, context = arguments.value(first), arguments.context
+        given = {name: arguments.constant(name) for name in others}
+        if not isinstance(subject, Affine | Field):
+            raise ModelError(
+                f"{arguments.callee} needs an array, but is given {kind_of(subject)}",
+                "Apply an operator with @.",
+            )
+        space = subject.linear.range if isinstance(subject, Affine) else subject.space
+        penalty = Penalty(self, given, space, context)
+        penalty.add_requirements(arguments.text)
+        if isinstance(subject, Field):
+            return Field.scalar(penalty.value(subject))
+        if not (penalty.is_smooth or penalty.has_prox):
+            return self._expanded(self.scope(context, {first: subject, **given}), arguments)
+        return Objective(
+            (Term(penalty, subject, arguments.text, arguments.call.place, pw.node_of(1)),), pw.node_of(0)
+        )
+
+    def _expanded(self, scope: Scope, arguments: CallArguments) -> Objective:
+        """A function with neither a prox nor a Lipschitz bound is short for the terms in its value."""
+        try:
+            value = scope.get("value")
+        except ModelError as error:
+            if "only linearly" not in error.fix:
+                raise
+            value = None
+        if not isinstance(value, Objective):
+            raise ModelError(
+                f"the function {self.definition.name} is neither smooth nor simple",
+                "Give it a line `lipschitz = ...` or `prox(t) = ...`.",
+                self.definition.place,
+            )
+        terms = [
+            Term(t.penalty, t.argument, arguments.text, arguments.call.place, t.weight) for t in value.terms
+        ]
+        return Objective(tuple(terms), value.constant)
+
+
+@dataclass(frozen=True, eq=False)
+class Penalty:
+    """A function on one space, with its other arguments filled in."""
+
+    function: Function
+    arguments: Mapping[str, Field]
+    space: Space
+    context: Context
+
+    def _scope(self, v: Field, more: Mapping[str, Field] | None = None, **builtins: Any) -> Scope:
+        given = {
+            self.function.definition.parameters[0]: Field(self.space, v.nodes),
+            **self.arguments,
+            **(more or {}),
+        }
+        return self.function.scope(self.context, given, **builtins)
+
+    @cached_property
+    def _stand_in(self) -> Field:
+        return self.space.placeholder("argument")
+
+    def _fixed(self, node: Node, what: str, syntax: tree.Syntax) -> Node:
+        if not set(self._stand_in.nodes).isdisjoint(inputs_of([node])):
+            cause = f"{what} cannot depend on {self.function.definition.parameters[0]}"
+            raise ModelError(cause, "To restrict it, use indicator(...) in the value.", syntax.place)
+        return node
+
+    def add_requirements(self, call: str) -> None:
+        scope = self._scope(self._stand_in)
+        for line in self.function.definition.requires:
+            test = arithmetic.everywhere(scope.array(line.condition, "a requirement"))
+            self.context.require(
+                self._fixed(test, "a requirement", line), f"{call} needs {show(line.condition)}"
+            )
+
+    @property
+    def is_smooth(self) -> bool:
+        return self.function.defines("lipschitz")
+
+    @property
+    def has_prox(self) -> bool:
+        return self.function.definition.prox is not None
+
+    def _real(self, scope: Scope, name: str) -> Field:
+        definition = self.function.definition
+        field = scope.array(tree.Name(name, place=definition.place), f"the {name} of {definition.name}")
+        with blamed_on(definition.place):
+            return arithmetic.real_formula(name, lambda node: node, field)
+
+    def value(self, v: Field, constraints: bool = True) -> Node:
+        """Without `constraints`, an indicator counts as zero."""
+        scope = self._scope(v) if constraints else self._scope(v, indicator=indicator(0))
+        return arithmetic.total(self._real(scope, "value")).nodes[0]
+
+    @cached_property
+    def lipschitz(self) -> Node:
+        bound = arithmetic.largest(self._real(self._scope(self._stand_in), "lipschitz"))
+        return self._fixed(bound, "a Lipschitz bound", self.function.definition)
+
+    def _gradient_at(self, stand_in: Field) -> tuple[Node, ...]:
+        try:
+            return pullback([self.value(stand_in)], [pw.node_of(1)], stand_in.nodes)
+        except NotImplementedError:
+            definition = self.function.definition
+            cause = f"the value of {definition.name} cannot be differentiated"
+            raise ModelError(
+                cause, "Give it a prox in place of a Lipschitz bound.", definition.place
+            ) from None
+
+    def gradient(self, v: Field) -> Field:
+        stand_in = Field(
+            v.space, tuple(Input(f"<at{k}>", n.shape, Level.STATE) for k, n in enumerate(v.nodes))
+        )
+        nodes = self._gradient_at(stand_in)
+        new = substituted(nodes, dict(zip(stand_in.nodes, v.nodes, strict=True)))
+        return Field(self.space, tuple(new[node] for node in nodes))
+
+    def prox(self, v: Field, step: Node) -> Field:
+        line = self.function.definition.prox
+        assert line is not None
+        result = self._scope(v, {line.step: Field.scalar(step)}).array(line.value, "a prox")
+        with blamed_on(line.place):
+            nodes = conformed(result, self.space).nodes
+        return Field(
+            v.space, tuple(pw.broadcast(new, old.shape) for new, old in zip(nodes, v.nodes, strict=True))
+        )
+
+    @cached_property
+    def curvature(self) -> float | None:
+        """c, if the function is c/2 times the sum of squares."""
+        if not self.is_smooth:
+            return None
+        slopes = [pw.combination(node) for node in self._gradient_at(self._stand_in)]
+        factor = slopes[0].get(self._stand_in.nodes[0], 0.0)
+        return factor if factor > 0 and slopes == [{v: factor} for v in self._stand_in.nodes] else None
+
+    @cached_property
+    def is_constraint(self) -> bool:
+        return pw.is_zero(self.value(self._stand_in, constraints=False))
+
+    @cached_property
+    def _traced_prox(self) -> list[tuple[Node, Node]]:
+        result = self.prox(self._stand_in, Input("<step>", (), Level.WEIGHTS))
+        return list(zip(self._stand_in.nodes, result.nodes, strict=True))
+
+    @cached_property
+    def is_entrywise(self) -> bool:
+        """Whether the prox treats each entry alone."""
+        entry = {node: piece.label.removesuffix(f"_{piece.part}") for piece, node in self._stand_in.items}
+        return all(
+            entry.get(node) == entry[v] or isinstance(node, Map) or node.level < Level.STATE
+            for v, result in self._traced_prox
+            for node in ordered([result])
+        )
+
+    @cached_property
+    def keeps_zeros(self) -> bool:
+        """Whether the prox only scales each entry."""
+        return all(v in pw.arguments_of(result, "mul") for v, result in self._traced_prox)

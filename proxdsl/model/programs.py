@@ -1,0 +1,205 @@
+"""Turns a model into the programs that the runtime calls."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from proxdsl.errors import ModelError, suggestion
+from proxdsl.ir import pointwise as pw
+from proxdsl.ir.nodes import Input, Level, Node, inputs_of
+from proxdsl.ir.program import Module, Program
+from proxdsl.ir.rewrite import substituted
+from proxdsl.model.choice import choose
+from proxdsl.model.description import described, explanation
+from proxdsl.model.iteration import Iteration
+from proxdsl.model.layout import packed, unpacked
+from proxdsl.model.library import Library, prelude
+from proxdsl.model.members import Cast
+from proxdsl.model.problem import Problem
+from proxdsl.model.scope import PRELUDE, blamed_on
+from proxdsl.model.spaces import Field
+from proxdsl.syntax import tree
+
+
+def _stated_settings(
+    problem: Problem, line: tree.UseScheme, scheme: tree.Scheme
+) -> dict[str, tuple[Node, ...]]:
+    known = [setting.target.name for setting in scheme.settings]
+    stated = {}
+    for keyword in line.settings:
+        with blamed_on(keyword.place):
+            if keyword.name not in known:
+                fix = suggestion(keyword.name, known) or f"Its settings are: {', '.join(known) or 'none'}."
+                raise ModelError(f"the scheme {scheme.name} has no setting '{keyword.name}'", fix)
+            items = keyword.value.items if isinstance(keyword.value, tree.Several) else (keyword.value,)
+            stated[keyword.name] = tuple(
+                problem.names.symbolic.array(e, "a setting").number("a setting") for e in items
+            )
+    return stated
+
+
+def _settings(iteration: Iteration) -> dict[str, Node]:
+    """Each setting, with those that it is defined by written out."""
+    values: dict[Node, Node] = {setting.slot: setting.value for setting in iteration.settings.values()}
+    done: dict[Node, Node] = {}
+    while len(done) < len(values):
+        ready = [
+            s
+            for s, v in values.items()
+            if s not in done and not (values.keys() - done.keys()) & set(inputs_of([v]))
+        ]
+        if not ready:
+            raise ModelError(f"the settings of {iteration.scheme.name} are defined in terms of each other")
+        done.update({slot: substituted([values[slot]], done)[values[slot]] for slot in ready})
+    return {setting.slot.name: done[setting.slot] for setting in iteration.settings.values()}
+
+
+def _measuring(problem: Problem) -> tuple[Program, dict[str, Input]]:
+    """The noise-free measurements from the first signal if they follow from it, else from the unknowns."""
+    names, observation = problem.names, problem.observation
+    anywhere = names.at(names.domain.placeholder())
+    for wanted in (names.outputs[:1], list(names.unknowns)):
+        given = {
+            n: unpacked(names.context.namer.fresh(f"true_{n}"), anywhere.get(n).space, Level.STATE)
+            for n in wanted
+        }
+        mean = names.scope({name: value for name, (_, value) in given.items()}).evaluate(
+            observation.expression
+        )
+        if isinstance(mean, Field):
+            break
+    node = packed(names.shaped(mean, observation.line.shape, "y", observation.space.is_complex))
+    used = {name: slot for name, (slot, _) in given.items() if slot in inputs_of([node])}
+    return Program(
+        "measure", "The measurements of a known signal, without noise.", {"measured": node}, hoist=Level.DATA
+    ), used
+
+
+def _noise_programs(problem: Problem) -> list[Program]:
+    observation = problem.observation
+    stated = (
+        ("observed", observation.observed),
+        ("variance", observation.variance),
+        ("sample", observation.sample),
+    )
+    programs = [
+        Program(name, f"From the observe line: {name}.", {name: packed(value)})
+        for name, value in stated
+        if value
+    ]
+    _, vector = unpacked("vector", observation.space, Level.STATE, batched=True)
+    linear = observation.mean.linear
+    return [
+        *programs,
+        Program(
+            "normal",
+            "The operator after its adjoint.",
+            {"normal": packed(linear(linear.T(vector)))},
+            hoist=Level.DATA,
+        ),
+    ]
+
+
+def _checks(requirements: Mapping[Node, str]) -> list[Program]:
+    return [
+        Program(
+            f"check_{level.name.lower()}",
+            "What must hold, by what it means if it does not.",
+            {
+                failure: pw.as_number(test)
+                for test, failure in _merged(requirements).items()
+                if test.level == level
+            },
+            hoist=Level.MEASUREMENT if level == Level.WEIGHTS else None,
+        )
+        for level in (Level.DATA, Level.MEASUREMENT, Level.WEIGHTS)
+    ]
+
+
+def _merged(requirements: Mapping[Node, str]) -> dict[Node, str]:
+    tests: dict[tuple[str, Level], Node] = {}
+    for test, failure in requirements.items():
+        tests[failure, test.level] = pw.apply("and", tests.get((failure, test.level), 1), test)
+    return {test: failure for (failure, _), test in tests.items()}
+
+
+def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
+    """`scheme` overrides the model's scheme line, and with it the line's settings."""
+    names, observation, context = problem.names, problem.observation, problem.names.context
+    line = names.only(tree.UseScheme, "scheme", "") if names.every(tree.UseScheme) else None
+    line = line if line and scheme in (None, line.name) else None
+    with blamed_on(line.place if line else names.every(tree.Minimize)[0].place):
+        wanted = line.name if line else None if scheme == "auto" else scheme
+        assignment, reason = choose(library.schemes if wanted else prelude().schemes, problem.terms, wanted)
+        start, spread = observation.guess
+        stated = _stated_settings(problem, line, assignment.scheme) if line else {}
+        builtins = (prelude() if assignment.scheme.place.file == PRELUDE else library).builtins
+        cast = Cast(assignment, names.domain, spread, context)
+        iteration = Iteration(assignment.scheme, cast, start, stated, builtins)
+        settings = _settings(iteration)
+
+    solution = iteration.solution
+    outputs = {name: names.at(solution).get(name) for name in names.outputs}
+    costs = (
+        pw.mul(t.weight, t.penalty.value(t.argument(solution), constraints=False)) for t in problem.terms
+    )
+    results = {f"result {k}": packed(value) for k, value in enumerate(outputs.values()) if k}
+    held = {setting.slot: setting.held.name for setting in iteration.settings.values()}
+    adapted = {
+        f"next {held[slot]}" if slot in held else slot.name: v for slot, v in iteration.adaptations.items()
+    }
+    measure, truth = _measuring(problem)
+
+    def by_name(values: Mapping[Input, Node]) -> dict[str, Node]:
+        return {slot.name: value for slot, value in values.items()}
+
+    def hot(name: str, purpose: str, values: dict[str, Node], differentiated: bool = False) -> Program:
+        return Program(name, purpose, values, True, Level.WEIGHTS, differentiated)
+
+    programs = [
+        *_noise_programs(problem),
+        *_checks(context.requirements),
+        Program(
+            "settings",
+            "The settings that are not held.",
+            {**settings, "spread": spread},
+            hoist=Level.MEASUREMENT,
+        ),
+        hot("start", "The first state.", by_name(iteration.initial), True),
+        hot("step", f"One iteration of {assignment.scheme.name}.", by_name(iteration.updates), True),
+        hot("adapt", "New settings, from how the state has moved.", adapted | by_name(iteration.anchors)),
+        hot(
+            "review",
+            "How far the state is from optimal.",
+            {f"residual {k}": r for k, r in enumerate(iteration.residuals)},
+        ),
+        hot("signal", "The main result.", {"signal": packed(outputs[names.outputs[0]])}, True),
+        hot(
+            "predict",
+            "The measurements that the result explains.",
+            {"prediction": packed(observation.mean(solution))},
+            True,
+        ),
+        hot(
+            "results",
+            "The other results, and the objective.",
+            results | {"objective": pw.add(problem.constant, *costs)},
+        ),
+        measure,
+    ]
+    varied = [observation.names.given[observation.line.name].array, *names.params.values()]
+    seeds: dict[Node, Node] = {
+        s: Input(context.namer.fresh(f"d{s.name}"), s.shape, s.level, "real", True) for s in varied if s
+    }
+    description, shapes = described(problem, iteration, seeds, outputs, truth, programs)
+    summary = explanation(problem, assignment, reason)
+    return Module(
+        programs,
+        context.namer,
+        context.hints,
+        seeds,
+        list(iteration.initial),
+        names.sizes,
+        shapes,
+        description | summary,
+    )

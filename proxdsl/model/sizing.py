@@ -1,0 +1,123 @@
+"""The sizes that a model names, and the equations between them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import sympy
+
+from proxdsl.errors import ModelError, suggestion
+from proxdsl.ir.sizes import Quotient, Size, as_size, size_symbol, size_text
+from proxdsl.model.spaces import Axis, Space
+from proxdsl.syntax import show, tree
+from proxdsl.syntax.walk import walk
+
+MOST_AXES = 8
+
+
+class Sizing:
+    """Every size as a formula in the free ones, which are bound at run time."""
+
+    def __init__(self, statements: Sequence[tree.Statement]) -> None:
+        specs = [node for node in walk(*statements) if isinstance(node, tree.AxisSpec)]
+        self.choices = [s.name for s in statements if isinstance(s, tree.Choice)]
+        self._aliases = {s.target.name: s.value for s in statements if isinstance(s, tree.Define)}
+        formulas = [
+            node.name
+            for spec in specs
+            if spec.size
+            for node in walk(spec.size)
+            if isinstance(node, tree.Name)
+        ]
+        names = [*(spec.name for spec in specs if spec.name), *formulas, *self.choices]
+        self.values: dict[str, Size] = {
+            name: size_symbol(name) for name in names if name not in self._aliases
+        }
+        given = [s.shape for s in statements if isinstance(s, tree.Data | tree.Observe) and s.shape]
+        self._measured = {size_symbol(spec.name) for shape in given for spec in shape.axes if spec.name}
+        self._channels = _channels(statements)
+        for spec in specs:
+            if spec.name and spec.size:
+                first, second = self.size(tree.Name(spec.name, place=spec.place)), self.size(spec.size)
+                if first != second and not self.equate(first, second, first):
+                    cause = f"{spec.name} cannot be both {size_text(first)} and {size_text(second)}"
+                    raise ModelError(cause, "", spec.place)
+
+    def equate(self, first: Size, second: Size, preferred: Size | None = None) -> bool:
+        """Makes two sizes equal by fixing one free size, if that can be done."""
+        if first.free_symbols & second.free_symbols:
+            return False
+        difference = sympy.expand(first - second)
+        solvable = [
+            symbol
+            for symbol in sorted(difference.free_symbols, key=str)
+            if abs(difference.coeff(symbol)) == 1
+            and not (difference - difference.coeff(symbol) * symbol).has(symbol)
+            and symbol.name not in self.choices
+        ]
+        if not solvable:
+            return False
+        symbol = min(solvable, key=lambda s: (s != preferred, s in self._measured, s not in (first, second)))
+        value = symbol - difference / difference.coeff(symbol)
+        self.values = {name: size.xreplace({symbol: value}) for name, size in self.values.items()}
+        return True
+
+    @property
+    def free(self) -> list[str]:
+        return [name for name, size in self.values.items() if size == size_symbol(name)]
+
+    def size(self, expression: tree.Expression) -> Size:
+        size = self._formula(expression)
+        if size.is_positive is False:
+            raise ModelError(f"the size {show(expression)} is not positive", "", expression.place)
+        return size
+
+    def _formula(self, expression: tree.Expression) -> Size:
+        match expression:
+            case tree.Number(value=int(value)):
+                return as_size(value)
+            case tree.Name(name=name) if name in self.values:
+                return self.values[name]
+            case tree.Name(name=name) if name in self._aliases:
+                return self._formula(self._aliases[name])
+            case tree.Total():
+                return sympy.Add(*map(self._formula, expression.terms))
+            case tree.Unary(sign="-"):
+                return -self._formula(expression.operand)
+            case tree.Binary(sign="*"):
+                return self._formula(expression.left) * self._formula(expression.right)
+            case tree.Binary(sign="/"):
+                return Quotient(self._formula(expression.left), self.size(expression.right))
+        fix = (
+            suggestion(show(expression), self.values)
+            or "Use whole numbers, sizes and choices, with + - * and /."
+        )
+        raise ModelError(f"{show(expression)} is not a size", fix, expression.place)
+
+    def space(self, shape: tree.Shape | None, is_complex: bool = False) -> Space:
+        axes: list[Axis] = []
+        specs = shape.axes if shape else ()
+        if shape and len(specs) > MOST_AXES:
+            raise ModelError(f"an array may have {MOST_AXES} axes", "", shape.place)
+        for spec in specs:
+            written = tree.Name(spec.name, place=spec.place) if spec.name else spec.size
+            assert written is not None
+            name = show(written)
+            while name in {axis.name for axis in axes}:
+                name += "'"
+            axes.append(Axis(name, self.size(written), len(specs) > 2 and name in self._channels))
+        return Space.of(axes, is_complex)
+
+
+def _channels(statements: Sequence[tree.Statement]) -> set[str]:
+    """The unknowns' last axes that no operator acts along."""
+    calls = [n for n in walk(*statements) if isinstance(n, tree.Apply) and show(n.callee) != "group"]
+    listed = [keyword.value for call in calls for keyword in call.keywords if keyword.name == "over"]
+    acted_on = {node.name for node in walk(*listed) if isinstance(node, tree.Name)}
+    shapes = [
+        n for s in statements if isinstance(s, tree.Unknown) for n in walk(s) if isinstance(n, tree.Shape)
+    ]
+    specs = [shape.axes[-1] for shape in shapes if len(shape.axes) > 2]
+    return {
+        spec.name or show(spec.size) for spec in specs if acted_on and (spec.name or spec.size)
+    } - acted_on  # type: ignore[arg-type]

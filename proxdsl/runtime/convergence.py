@@ -1,0 +1,125 @@
+"""Runs an iteration until it is near its limit.
+
+A small step does not show that the limit is near. So the distance still to go is extrapolated from how
+fast the movement dies down, and the scheme's optimality residuals must be small as well.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from proxdsl.runtime.arguments import Options
+from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.run import Run
+
+FIRST_CHECK = 10
+MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
+RESIDUAL_PER_TOL = 10.0
+_SLOWEST, _FASTEST = 0.05, 3.0  # the rates a, in distance = iterations^-a, that are believed
+
+Watch = Callable[[], tuple[Array, float]]  # something else that must settle, and by how much it may be off
+
+
+def checkpoints() -> Iterator[int]:
+    """The iteration counts at which a run is looked at and its steps adapt."""
+    count = 0
+    while True:
+        count += max(FIRST_CHECK, count // 4)
+        yield count
+
+
+class Tail:
+    """Estimates how far an array is from its limit, rms, holding one earlier copy of it."""
+
+    def __init__(self) -> None:
+        self._before: Array | None = None
+        self._count = 0
+        self._speeds: list[tuple[float, float]] = []  # log iterations, and movement per unit of that
+
+    def update(self, value: Array, count: int) -> float:
+        if self._before is None:
+            self._before, self._count = value.copy(), count
+            return math.inf
+        self._before -= value
+        change = self._before.ravel()
+        moved = math.sqrt(float(change @ change) / change.size) if change.size < 4096 else _rms(change)
+        self._before = _refilled(self._before, value)
+        span = math.log(count / self._count)
+        self._speeds.append((math.log(count) - span / 2, moved / span))
+        self._count = count
+        now, speed = self._speeds[-1]
+        if not speed > 0:
+            return speed
+        rates = [math.log(max(old, 1e-300) / speed) / (now - then) for then, old in self._speeds[-3:-1]]
+        return speed / min(max(min(rates, default=0.0), _SLOWEST), _FASTEST)
+
+
+def _rms(vector: Array) -> float:
+    """Without BLAS, whose threads would go on spinning on the cores that the kernels need."""
+    return math.sqrt(float(np.einsum("i,i->", vector, vector)) / vector.size)
+
+
+def _refilled(buffer: Array, value: Array) -> Array:
+    if not buffer.ndim:
+        return value.copy()
+    buffer[...] = value
+    return buffer
+
+
+@dataclass
+class Outcome:
+    converged: bool = False
+    history: list[tuple[int, float]] = field(default_factory=list)  # iterations, and distance over the range
+
+
+def _scale(signal: Array, run: Run) -> tuple[float, float]:
+    """The signal's range, and the error that rounding alone leaves in it."""
+    low, high = float(signal.min()), float(signal.max())
+    run.require_finite(np.array([low, high]))
+    size = max(-low, high)
+    return max(high - low if signal.size > 1 else size, 0.1 * run.spread), 200 * float(
+        np.finfo(signal.dtype).eps
+    ) * size
+
+
+def iteration_limit(run: Run, options: Options) -> int:
+    if options.iterations is not None:
+        return options.iterations
+    return options.max_iterations or int(min(max(2e9 / run.instance.state_size, 2e4), 2e5))
+
+
+def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool = True) -> Outcome:
+    """Runs on from the present state. Without `judge`, a fixed count of iterations is not looked at."""
+    limit, fixed = iteration_limit(run, options), options.iterations is not None
+    outcome, tail, watched, begun = Outcome(), Tail(), Tail(), run.iterations
+    for checkpoint in checkpoints():
+        count = min(checkpoint, limit)
+        run.step(count - (run.iterations - begun))
+        if count and (not fixed or (judge and count >= 0.4 * limit)):
+            signal, _ = run.signal()
+            scale, rounding = _scale(signal, run)
+            distance = tail.update(signal, count)
+            outcome.history.append((count, distance / scale))
+            near = distance <= max(MARGIN * options.tol * scale, rounding)
+            if watch:
+                value, allowed = watch()
+                run.require_finite(value)
+                near &= watched.update(value, count) <= allowed
+            outcome.converged = (
+                near and (count == limit or not fixed) and run.residual() <= RESIDUAL_PER_TOL * options.tol
+            )
+        if outcome.converged or count == limit:
+            break
+        if options.progress:
+            options.progress(count / limit if fixed else _fraction(outcome, options), f"iteration {count}")
+        run.adapt()
+    return outcome
+
+
+def _fraction(outcome: Outcome, options: Options) -> float:
+    """As if the distance fell with the 1.5th power of the iterations."""
+    return min((MARGIN * options.tol / max(outcome.history[-1][1], 1e-300)) ** (2 / 3), 0.95)

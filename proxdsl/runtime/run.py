@@ -1,0 +1,188 @@
+"""One run of a scheme: its state, its tangents and its settings."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from proxdsl.errors import DataError, DivergenceError, suggestion
+from proxdsl.runtime.arguments import number
+from proxdsl.runtime.calls.arrays import Array, as_complex
+from proxdsl.runtime.instance import Instance, enforce
+
+_ENTRIES_BETWEEN_SIGNALS = 2e8  # so that Ctrl-C is noticed promptly
+
+
+class Run:
+    """Use it in this order: `measure`, `weigh`, `start`, then `step` and `adapt`. `weigh` may come again.
+
+    With `directions` above zero it also carries that many tangents, each along a change in y and the params.
+    """
+
+    def __init__(self, instance: Instance, directions: int = 0) -> None:
+        instance.require_memory(directions)
+        self.instance, self.model, self.directions = instance, instance.model, directions
+        self.space = instance.base.fork(D=directions)
+        self._suffix = "_tangent" if directions else ""
+        self._given: set[str] = set()
+        self._adapts = True
+        self.params: dict[str, Any] = {}
+        self.iterations = 0
+        self.spread = 0.0
+
+    def _stage(self, name: str) -> None:
+        self.space.run(name)
+        if self.directions:
+            self.space.run(f"{name}_tangent")
+
+    def measure(
+        self, y: Array | None = None, dy: Array | None = None, dparams: Mapping[str, Any] | None = None
+    ) -> None:
+        """Sets y (by default the instance's), and the directions: `dy` has one array for each, `dparams` one number."""
+        xp, slot, seeds = self.space["xp"], self.instance.generated.y_slot, self.model["seeds"]
+        self.space.values[slot] = self.instance.base[slot] if y is None else self.space.real(y)
+        if self.directions:
+            shape = (self.directions, *self.space[slot].shape)
+            self.space[seeds[slot]] = xp.broadcast_to(self.space.real(0 if dy is None else dy), shape)
+            self.direct(dparams or {})
+        self._stage("absorb")
+
+    def direct(self, dparams: Mapping[str, Any]) -> None:
+        """Sets the params' part of the directions. It takes effect at the next `weigh`."""
+        for name, entry in self.model["params"].items():
+            self.space[self.model["seeds"][entry["slot"]]] = self.space.real(
+                dparams.get(name, np.zeros(self.directions))
+            )
+
+    def hold(self, settings: Mapping[str, Any] | None) -> None:
+        """Fixes these settings and frees the others. It takes effect at the next `weigh`."""
+        known, self._given, self._adapts = self.model["settings"], set(), True
+        for _, held in (member for members in known.values() for member in members):
+            self.space[held] = math.nan
+        for name, value in (settings or {}).items():
+            if name not in known:
+                fix = suggestion(name, known) or f"Its settings are: {', '.join(known)}."
+                raise DataError(f"The scheme {self.model['scheme']} has no setting '{name}'. {fix}")
+            values = value if isinstance(value, tuple | list) else [value] * len(known[name])
+            if len(values) != len(known[name]):
+                raise DataError(
+                    f"The setting {name} is given {len(values)} values for {len(known[name])} terms."
+                )
+            for (_, held), one in zip(known[name], values, strict=True):
+                self.space[held] = number(name, one)
+                self._given.add(held)
+
+    def weigh(self, params: Mapping[str, Any]) -> None:
+        """Sets the params. The state stays, as a warm start."""
+        self.params = dict(params)
+        for name, entry in self.model["params"].items():
+            self.space[entry["slot"]] = float(params[name])
+        self.space.run("settings")
+        self.spread = float(self.space["spread"])
+        values = ", ".join(f"{name} = {value}" for name, value in (self.params | self.settings).items())
+        enforce(self.space, "check_weights", f" (here {values})")
+        self._stage("prepare")
+
+    def start(self) -> None:
+        self.iterations = 0
+        self.space.run(f"start{self._suffix}")
+        if not self.space.backend.fuses:  # a tangent that is still zero has no axis of directions yet
+            for name in self.model["tangent_states"] if self.directions else ():
+                self.space.values[name] = self._per_direction(
+                    self.space[name], len(self.instance.shapes[f"state {self.model['tangent_states'][name]}"])
+                )
+
+    def _per_direction(self, value: Array, rank: int) -> Array:
+        return self.space["xp"].broadcast_to(value, (self.directions, *value.shape[value.ndim - rank :]))
+
+    def step(self, count: int = 1) -> None:
+        batch = max(
+            1, int(_ENTRIES_BETWEEN_SIGNALS / (self.instance.state_size * (1 + self.directions) + 1e4))
+        )
+        for done in range(0, count, batch):
+            self.space.run(f"step{self._suffix}", min(batch, count - done))
+        self.iterations += count
+
+    def adapt(self) -> None:
+        if not self._adapts:
+            return
+        names = [name for name in self.space.run("adapt") if name.startswith("next ")]
+        free = [name for name in names if name.removeprefix("next ") not in self._given]
+        self._adapts = bool(free or self.model["adapted_states"])
+        for name in free:
+            self.space[name.removeprefix("next ")] = self.space[name]
+        if free:
+            self.space.run("settings")
+            self._stage("prepare")
+
+    def follow(self, leader: Run) -> None:
+        """Takes another run's params, steps and restarts, as the twin in a finite difference must."""
+        self.hold(leader.settings)
+        self.weigh(leader.params)
+        for name in self.model["adapted_states"]:
+            if name in leader.space.values and name in self.space.values:
+                self.space[name] = leader.space[name]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        values = {
+            name: tuple(float(self.space[slot]) for slot, _ in members)
+            for name, members in self.model["settings"].items()
+        }
+        return {name: members[0] if len(members) == 1 else members for name, members in values.items()}
+
+    def _read(self, program: str, name: str, tangents: bool) -> tuple[Array, Array | None]:
+        self.space.run(f"{program}_tangent" if tangents else program)
+        value = self.space[name]
+        return value, self._per_direction(self.space[f"d{name}"], value.ndim) if tangents else None
+
+    def signal(self, tangents: bool = False) -> tuple[Array, Array | None]:
+        """The main result and its tangents, in buffers that the next call overwrites."""
+        return self._read("signal", "signal", tangents)
+
+    def predict(self, tangents: bool = False) -> tuple[Array, Array | None]:
+        """The measurements that the result explains, likewise."""
+        return self._read("predict", "prediction", tangents)
+
+    def residual(self) -> float:
+        """The worst of the scheme's residuals. 0/0 means that nothing is left to balance."""
+        values = [float(self.space[name]) for name in self.space.run("review")]
+        return max((value for value in values if not math.isnan(value)), default=0.0)
+
+    def require_finite(self, *values: Array) -> None:
+        if not all(self.space["xp"].isfinite(value).all() for value in values):
+            raise DivergenceError(
+                f"The iteration diverged within {self.iterations} iterations of {self.model['scheme']}. Check the settings, "
+                "the Lipschitz bound and prox of any function of your own (`proxdsl check`), and that the data's "
+                f"squares fit in {self.space.dtype}."
+            )
+
+    def exported(self, name: str, value: Array) -> Array:
+        """A copy of an output, as the user sees it."""
+        array = as_complex(
+            value.copy(order="C") if value.ndim else self.space["xp"].array(value),
+            self.model["outputs"][name] == "complex",
+        )
+        return array.reshape(self.instance.shapes[f"output {name}"])
+
+    def results(self) -> tuple[dict[str, Array], float]:
+        """The named outputs, and the objective with constraints counted as zero."""
+        values = [self.signal()[0]]
+        self.space.run("results")
+        values += [self.space[f"result {k}"] for k in range(1, len(self.model["outputs"]))]
+        self.require_finite(
+            *values,
+            *(
+                self.space[key.removeprefix("state ")]
+                for key in self.instance.shapes
+                if key.startswith("state ")
+            ),
+        )
+        outputs = {
+            name: self.exported(name, value)
+            for name, value in zip(self.model["outputs"], values, strict=True)
+        }
+        return outputs, float(self.space["objective"])

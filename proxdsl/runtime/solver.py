@@ -1,0 +1,160 @@
+"""The interface of every generated solver."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from functools import partial
+from itertools import count
+from typing import Any, ClassVar
+
+import numpy as np
+
+from proxdsl.errors import DataError, ProxWarning
+from proxdsl.runtime.arguments import Options, complete_params, model_names
+from proxdsl.runtime.binding import Inputs, bind, converted, numeric, require_finite
+from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.convergence import converge
+from proxdsl.runtime.generated import Generated
+from proxdsl.runtime.instance import Instance, varies
+from proxdsl.runtime.results import Result, Sweep, result_of
+from proxdsl.runtime.risks import restart, risk_estimator
+from proxdsl.runtime.run import Run
+from proxdsl.runtime.sweeping import Grid, assembled, sweep_line
+
+_TANGENT_PER_TOL = 20.0
+
+
+class Solver:
+    """Binds data to a model. Methods take the params and choices by name, and these options:
+
+    iterations, max_iterations, tol, settings, progress; and where there is a risk: risk, probes, seed.
+    """
+
+    generated: ClassVar[Generated]
+
+    def __init__(self, /, *positional: Any, **data: Any) -> None:
+        if positional:
+            raise DataError(f"Pass the data by name, as in Solver({self.generated.y_name}=...).")
+        self._bind(bind(self.generated, model_names(data)))
+
+    def _bind(self, inputs: Inputs) -> None:
+        self._inputs, self._model = inputs, self.generated.model
+        weighs = varies(inputs.sigma) and self._model["observe"]["fits_residual"]
+        self._variant = self.generated.weighted if weighs else self.generated
+        self._latest: Instance | None = None
+        self._idle: list[Run] = []  # a finished run's memory and recordings serve the next call
+        self.instance({name: choice["values"][0] for name, choice in self._model["choices"].items()})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.generated, self._inputs)
+
+    def instance(self, params: Mapping[str, Any]) -> Instance:
+        """The model with its data, for the choices among `params`."""
+        choices, instance = {name: params[name] for name in self._model["choices"]}, self._latest
+        if instance is None or instance.choices != choices:
+            instance = self._latest = Instance(self._variant, self._inputs, choices)
+        return instance
+
+    def _parsed(self, keywords: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
+        options, given = Options.taken_from(keywords)
+        return options, complete_params(self._model, given)
+
+    def _run(self, instance: Instance, directions: int) -> Run:
+        try:
+            run = self._idle.pop()
+        except IndexError:
+            return Run(instance, directions)
+        run.iterations = 0
+        return run if (run.instance, run.directions) == (instance, directions) else Run(instance, directions)
+
+    def solve(self, /, **keywords: Any) -> Result:
+        """The minimiser."""
+        options, params = self._parsed(keywords)
+        run = self._run(self.instance(params), 0)
+        run.measure()
+        restart(run, params, options)
+        outcome = converge(run, options)
+        result = result_of(run, outcome, run.iterations)
+        self._idle = [run]
+        _warn_unless(result.converged, options)
+        return result
+
+    def jvp(self, delta: Any, /, **keywords: Any) -> tuple[Array, Array]:
+        """The main result, and its derivative in the measurements along `delta`."""
+        options, params = self._parsed(keywords)
+        instance = self.instance(params)
+        direction = converted(
+            "delta", numeric("delta", delta), "complex" if instance.is_complex else "real", self._inputs.dtype
+        )
+        if direction.shape != instance.shape:
+            raise DataError(
+                f"delta has shape {direction.shape}, but {self.generated.y_name} has shape {instance.shape}."
+            )
+        if not np.isfinite(direction).all() and instance.observed is not None:
+            direction = np.where(instance.observed, direction, 0)
+        require_finite("delta", direction)
+        run = self._run(instance, 1)
+        run.measure(dy=instance.on_device(direction))
+        restart(run, params, options)
+        outcome = converge(run, options, partial(_tangent, run, options), judge=False)
+        x, dx = run.signal(tangents=True)
+        assert dx is not None
+        run.require_finite(x, dx)
+        name = next(iter(self._model["outputs"]))
+        pair = run.exported(name, x), run.exported(name, dx[0])
+        self._idle = [run]
+        _warn_unless(outcome.converged, options)
+        return pair
+
+    def gsure(self, /, **keywords: Any) -> Result:
+        """The minimiser, with an estimate of its sum of squared errors."""
+        options, params = self._parsed(keywords)
+        result = self._gsure(options, params)
+        _warn_unless(result.converged, options)
+        return result
+
+    def _gsure(self, options: Options, params: dict[str, Any]) -> Result:
+        return risk_estimator(self.instance(params), options).at(params)
+
+    def sweep(self, /, truth: Any = None, **keywords: Any) -> Sweep:
+        """The risk at every combination of the values that are passed as lists."""
+        options, given = Options.taken_from(keywords)
+        grid, done = Grid.of(self._model, given), count(1)
+        total = int(np.prod(grid.shape))
+
+        def tick() -> None:
+            if options.progress:
+                options.progress((k := next(done)) / (total + 1), f"{k} of {total} points")
+
+        rows: dict[tuple[int, ...], tuple[float, ...]] = {}
+        for line in grid.lines(self._model):
+            points = [grid.params(index) for index in line]
+            rows.update(
+                zip(line, sweep_line(self.instance(points[0]), points, options, truth, tick), strict=True)
+            )
+        quiet = Options(**vars(options) | {"progress": None})
+        sweep = assembled(grid, rows, truth is not None, partial(self._gsure, quiet))
+        _warn_unless(bool(sweep.converged.all()), options)
+        return sweep
+
+
+def _tangent(run: Run, options: Options) -> tuple[Array, float]:
+    _, dx = run.signal(tangents=True)
+    assert dx is not None
+    return dx, _TANGENT_PER_TOL * options.tol * float((dx * dx).mean()) ** 0.5
+
+
+def _warn_unless(converged: bool, options: Options) -> None:
+    if not converged and options.iterations is None:
+        message = (
+            "The solver stopped at max_iterations before it converged. Raise max_iterations, "
+            "or check that the constraints can all hold."
+        )
+        warnings.warn(message, ProxWarning, stacklevel=3)
+
+
+def _unpickled(generated: Generated, inputs: Inputs) -> Solver:
+    solver: Solver = object.__new__(type("Solver", (Solver,), {"generated": generated}))
+    solver._bind(inputs)
+    return solver

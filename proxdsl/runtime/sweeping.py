@@ -1,0 +1,106 @@
+"""The risk over a grid of params and choices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from proxdsl.errors import DataError
+from proxdsl.runtime.arguments import Options, checked_param, complete_params
+from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.results import Result, Sweep
+from proxdsl.runtime.risks import risk_estimator
+
+Index = tuple[int, ...]
+_MOST_POINTS = 100_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    axes: dict[str, list[Any]]
+    fixed: dict[str, Any]
+
+    @staticmethod
+    def of(model: Mapping[str, Any], keywords: Mapping[str, Any]) -> Grid:
+        """Lists are swept in the order given, and so is any choice that is neither passed nor has a default."""
+        listed = {
+            n: v
+            for n, v in keywords.items()
+            if isinstance(v, Iterable) and not isinstance(v, str) and getattr(v, "ndim", 1)
+        }
+        listed |= {
+            n: c["values"] for n, c in model["choices"].items() if n not in keywords and c["default"] is None
+        }
+        axes = {
+            name: [checked_param(model, name, value) for value in values] for name, values in listed.items()
+        }
+        if not axes or not all(axes.values()):
+            raise DataError(
+                "sweep needs a list of values for at least one param or choice, and no empty list."
+            )
+        grid = Grid(
+            axes, complete_params(model, {**keywords, **{name: values[0] for name, values in axes.items()}})
+        )
+        if np.prod(grid.shape, dtype=float) > _MOST_POINTS:
+            raise DataError(
+                f"A sweep may have {_MOST_POINTS:,} points, not {' × '.join(map(str, grid.shape))}. Use tune."
+            )
+        return grid
+
+    @property
+    def shape(self) -> Index:
+        return tuple(map(len, self.axes.values()))
+
+    def params(self, index: Index) -> dict[str, Any]:
+        return self.fixed | {
+            name: values[k] for (name, values), k in zip(self.axes.items(), index, strict=True)
+        }
+
+    def lines(self, model: Mapping[str, Any]) -> Iterator[list[Index]]:
+        """The points in runs along one param, each of which starts cold and goes on warm, the weights rising."""
+        names = list(self.axes)
+        along = max(
+            (k for k, name in enumerate(names) if name in model["params"]),
+            key=lambda k: self.shape[k],
+            default=None,
+        )
+        for index in np.ndindex(*(1 if k == along else size for k, size in enumerate(self.shape))):
+            rising = [0] if along is None else np.argsort(self.axes[names[along]], kind="stable").tolist()
+            yield [tuple(step if k == along else at for k, at in enumerate(index)) for step in rising]
+
+
+def sweep_line(
+    instance: Instance,
+    points: Sequence[Mapping[str, Any]],
+    options: Options,
+    truth: Any,
+    tick: Callable[[], None] | None = None,
+) -> list[tuple[float, ...]]:
+    """For each point: the risk, dof, standard error, whether it converged, and the true risk."""
+    estimator = risk_estimator(instance, replace(options, progress=None))
+    measured = None if truth is None else instance.measure(truth)
+    rows = []
+    for params in points:
+        result = estimator.at(params)
+        true_risk = None if measured is None else estimator.true_risk(measured)
+        values = (result.risk, result.dof, result.stderr, result.converged, true_risk)
+        rows.append(tuple(np.nan if value is None else float(value) for value in values))
+        if tick:
+            tick()
+    return rows
+
+
+def assembled(
+    grid: Grid,
+    rows: Mapping[Index, Sequence[float]],
+    has_truth: bool,
+    gsure: Callable[[dict[str, Any]], Result],
+) -> Sweep:
+    table = np.array([rows[index] for index in np.ndindex(*grid.shape)]).T.reshape((-1, *grid.shape)).copy()
+    risk, dof, stderr, converged, true_risk = table
+    index = tuple(map(int, np.unravel_index(np.argmin(risk), grid.shape)))
+    best = gsure(grid.params(index))
+    return Sweep(grid.axes, risk, dof, stderr, converged > 0, best, true_risk if has_truth else None)

@@ -1,0 +1,135 @@
+"""Holds the named values that a module's programs read and write, and runs those programs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from proxdsl.runtime.backends import Backend
+from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.generated import Generated
+
+
+class Workspace:
+    """A value that it was given is never written to; those that it makes keep their address."""
+
+    def __init__(
+        self, generated: Generated, backend: Backend, dtype: np.dtype, values: Mapping[str, Any]
+    ) -> None:
+        self.generated, self.backend, self.dtype = generated, backend, dtype
+        xp = backend.xp
+        helpers = {"xp": xp, "real": self.real, "like": xp.zeros((), dtype), "wide": xp.zeros((), np.float64)}
+        self.values: dict[str, Any] = {**values, **helpers, "eps": self.real(np.finfo(dtype).eps)}
+        self._owned: set[str] = set()
+        self._tapes: dict[str, tuple[list[Any], Any]] = {}
+        self.spare: list[Array] = []  # temporaries, which the programs share
+
+    def real(self, value: Any) -> Array:
+        return self.backend.xp.asarray(value, self.dtype)
+
+    def fork(self, **more: Any) -> Workspace:
+        return Workspace(self.generated, self.backend, self.dtype, {**self.values, **more})
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+    def allocate(self, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
+        # A masked read of an empty array still touches its first row.
+        room = math.prod(max(size, 1) for size in shape)
+        return self.backend.empty(room, dtype or self.dtype)[: math.prod(shape)].reshape(shape)
+
+    def own(self, name: str, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
+        if name not in self._owned:
+            self.values[name] = self.allocate(shape, dtype)
+            self._owned.add(name)
+        return self.values[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if isinstance(value, float | int):
+            value = self.real(value)
+        if not isinstance(value, np.generic | self.backend.xp.ndarray):
+            self.values[name] = value
+        elif self.backend.fuses:
+            self.own(name, value.shape, value.dtype if value.dtype.kind == "i" else None)[...] = value
+        else:
+            self.values[name] = value if value.dtype.kind == "i" else self.real(value)
+
+    def evaluate(self, program: str, **given: Any) -> dict[str, Any]:
+        """The results of an array program, which are not stored."""
+        if program not in self.generated.programs:
+            return {}
+        values = [
+            given[name] if name in given else self.values[name] for name in self.generated.parameters(program)
+        ]
+        with np.errstate(all="ignore"):  # both branches of a `where` are computed
+            results: dict[str, Any] = self.generated.programs[program](*values)
+        return results
+
+    def run(self, program: str, count: int = 1) -> Sequence[str]:
+        """Runs a program `count` times, stores its results, and gives their names."""
+        if program in self.generated.model["fused"]:
+            with np.errstate(all="ignore"):
+                self._tape(program).run(count)
+            names: Sequence[str] = self.generated.model["fused"][program]
+            return names
+        results: dict[str, Any] = {}
+        for _ in range(count):
+            results = self.evaluate(program)
+            for name, value in results.items():
+                self[name] = value
+        return list(results)
+
+    def _tape(self, program: str) -> Any:
+        """Recorded again whenever something that it reads has been replaced."""
+        names = self.generated.parameters(program)[1:]
+        arguments = [self.values[name] for name in names]
+        recorded, tape = self._tapes.get(program, ([], None))
+        if tape is None or any(old is not new for old, new in zip(recorded, arguments, strict=True)):
+            tape = self.backend.tape()
+            self.generated.programs[program](Recorder(self, tape), *arguments)
+            self._tapes[program] = arguments, tape
+        return tape
+
+
+class Recorder:
+    """The `run` that a fused program is handed."""
+
+    def __init__(self, workspace: Workspace, tape: Any) -> None:
+        self._workspace, self._tape = workspace, tape
+        self._lent: dict[int, Array] = {}
+        self.call, self.zero, self.copy = tape.call, tape.zero, tape.copy
+
+    def output(self, name: str, *shape: int) -> Array:
+        return self._workspace.own(name, shape)
+
+    def empty(self, *shape: int) -> Array:
+        spare, room = self._workspace.spare, math.prod(max(size, 1) for size in shape)
+        fitting = [k for k, block in enumerate(spare) if room <= block.size <= 8 * room]
+        # The last one released is the likeliest to be in the cache.
+        block = (
+            spare.pop(min(reversed(fitting), key=lambda k: spare[k].size))
+            if fitting
+            else self._workspace.allocate((room,))
+        )
+        array = block[: math.prod(shape)].reshape(shape)
+        self._lent[id(array)] = block
+        return array
+
+    def release(self, *arrays: Array) -> None:
+        self._workspace.spare += [self._lent.pop(id(array)) for array in arrays]
+
+    def launch(
+        self,
+        kernel: Any,
+        shape: tuple[int, ...],
+        split: int | None,
+        integers: Sequence[int],
+        arrays: Sequence[Array] = (),
+        totals: Sequence[Array] = (),
+    ) -> None:
+        size = math.prod(shape)
+        work = max(size, *(min(array.size, 64 * size) for array in (*arrays, *totals)))
+        self._tape.launch(kernel, 1 if split is None else shape[split], work, integers, arrays, totals)

@@ -10,7 +10,7 @@ import numpy as np
 
 from proxdsl.errors import DataError, suggestion
 from proxdsl.runtime.arguments import whole
-from proxdsl.runtime.calls.arrays import to_host
+from proxdsl.runtime.calls.arrays import namespace, to_host
 from proxdsl.runtime.generated import Generated
 
 
@@ -22,6 +22,7 @@ class Inputs:
     sizes: dict[str, int]
     dtype: np.dtype
     sigma: np.ndarray | None
+    from_device: bool  # y was a CuPy array, so the results stay on the device
 
 
 def numeric(name: str, value: Any) -> np.ndarray:
@@ -186,7 +187,8 @@ def bind(
             f"The data does not give the size of {' and '.join(unknown)}. Pass {'=..., '.join(unknown)}=... too."
         )
     sigma = keywords.get(model["observe"]["sigma"])
-    return Inputs(data, sizes, dtype, None if sigma is None else _sigma(model["observe"]["sigma"], sigma))
+    sigma = None if sigma is None else _sigma(model["observe"]["sigma"], sigma)
+    return Inputs(data, sizes, dtype, sigma, namespace(keywords.get(y_name)) is not np)
 
 
 def check_shapes(generated: Generated, inputs: Inputs, shapes: Mapping[str, tuple[int, ...]]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from proxdsl.errors import DataError, DivergenceError, suggestion
 from proxdsl.runtime.arguments import number
-from proxdsl.runtime.calls.arrays import Array, as_complex
+from proxdsl.runtime.calls.arrays import Array, as_complex, to_host
 from proxdsl.runtime.instance import Instance, enforce
 
 _ENTRIES_BETWEEN_SIGNALS = 2e8  # so that Ctrl-C is noticed promptly
@@ -166,6 +166,7 @@ class Run:
             value.copy(order="C") if value.ndim else self.space["xp"].array(value),
             self.model["outputs"][name] == "complex",
         )
+        array = array if self.instance.inputs.from_device else to_host(array)
         return array.reshape(self.instance.shapes[f"output {name}"])
 
     def results(self) -> tuple[dict[str, Array], float]:

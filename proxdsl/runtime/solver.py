@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections.abc import Mapping
 from functools import partial
-from itertools import count
 from typing import Any, ClassVar
 
 import numpy as np
@@ -20,7 +19,7 @@ from proxdsl.runtime.instance import Instance, varies
 from proxdsl.runtime.results import Result, Sweep, result_of
 from proxdsl.runtime.risks import restart, risk_estimator
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.sweeping import Grid, assembled, sweep_line
+from proxdsl.runtime.sweeping import swept
 
 _TANGENT_PER_TOL = 20.0
 
@@ -110,31 +109,14 @@ class Solver:
     def gsure(self, /, **keywords: Any) -> Result:
         """The minimiser, with an estimate of its sum of squared errors."""
         options, params = self._parsed(keywords)
-        result = self._gsure(options, params)
+        result = risk_estimator(self.instance(params), options).at(params)
         _warn_unless(result.converged, options)
         return result
 
-    def _gsure(self, options: Options, params: dict[str, Any]) -> Result:
-        return risk_estimator(self.instance(params), options).at(params)
-
-    def sweep(self, /, truth: Any = None, **keywords: Any) -> Sweep:
-        """The risk at every combination of the values that are passed as lists."""
+    def sweep(self, /, truth: Any = None, client: Any = None, **keywords: Any) -> Sweep:
+        """The risk at every combination of the values that are passed as lists. `client` is Dask's."""
         options, given = Options.taken_from(keywords)
-        grid, done = Grid.of(self._model, given), count(1)
-        total = int(np.prod(grid.shape))
-
-        def tick() -> None:
-            if options.progress:
-                options.progress((k := next(done)) / (total + 1), f"{k} of {total} points")
-
-        rows: dict[tuple[int, ...], tuple[float, ...]] = {}
-        for line in grid.lines(self._model):
-            points = [grid.params(index) for index in line]
-            rows.update(
-                zip(line, sweep_line(self.instance(points[0]), points, options, truth, tick), strict=True)
-            )
-        quiet = Options(**vars(options) | {"progress": None})
-        sweep = assembled(grid, rows, truth is not None, partial(self._gsure, quiet))
+        sweep = swept(self, given, options, truth, client)
         _warn_unless(bool(sweep.converged.all()), options)
         return sweep
 

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import count
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import Options, checked_param, complete_params
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.results import Result, Sweep
+from proxdsl.runtime.results import Sweep
 from proxdsl.runtime.risks import risk_estimator
+
+if TYPE_CHECKING:
+    from proxdsl.runtime.solver import Solver
 
 Index = tuple[int, ...]
 _MOST_POINTS = 100_000
@@ -93,14 +97,22 @@ def sweep_line(
     return rows
 
 
-def assembled(
-    grid: Grid,
-    rows: Mapping[Index, Sequence[float]],
-    has_truth: bool,
-    gsure: Callable[[dict[str, Any]], Result],
-) -> Sweep:
+def swept(solver: Solver, given: Mapping[str, Any], options: Options, truth: Any, client: Any) -> Sweep:
+    grid, done = Grid.of(solver.generated.model, given), count(1)
+    total = int(np.prod(grid.shape))
+
+    def tick() -> None:
+        if options.progress:
+            options.progress((k := next(done)) / (total + 1), f"{k} of {total} points")
+
+    rows: dict[Index, tuple[float, ...]] = {}
+    for line in grid.lines(solver.generated.model):
+        points = [grid.params(index) for index in line]
+        rows.update(
+            zip(line, sweep_line(solver.instance(points[0]), points, options, truth, tick), strict=True)
+        )
     table = np.array([rows[index] for index in np.ndindex(*grid.shape)]).T.reshape((-1, *grid.shape)).copy()
     risk, dof, stderr, converged, true_risk = table
-    index = tuple(map(int, np.unravel_index(np.argmin(risk), grid.shape)))
-    best = gsure(grid.params(index))
-    return Sweep(grid.axes, risk, dof, stderr, converged > 0, best, true_risk if has_truth else None)
+    params = grid.params(tuple(map(int, np.unravel_index(np.argmin(risk), grid.shape))))
+    best = risk_estimator(solver.instance(params), replace(options, progress=None)).at(params)
+    return Sweep(grid.axes, risk, dof, stderr, converged > 0, best, None if truth is None else true_risk)

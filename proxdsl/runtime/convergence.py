@@ -18,8 +18,8 @@ from proxdsl.runtime.run import Run
 
 FIRST_CHECK = 10
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
-RESIDUAL_PER_TOL = 10.0
-_SLOWEST, _FASTEST = 0.05, 3.0  # the rates a, in distance = iterations^-a, that are believed
+RESIDUAL_PER_TOL = 2.0
+_SLOWEST, _FASTEST = 0.05, 2.0  # the rates a, in distance = iterations^-a, that are believed
 
 Watch = Callable[[], tuple[Array, float]]  # something else that must settle, and by how much it may be off
 
@@ -86,6 +86,16 @@ def _scale(signal: Array, run: Run) -> tuple[float, float]:
     ) * size
 
 
+def _stalls_at(signal: Array, run: Run, count: int) -> float:
+    """How far from its limit rounding can stop an iteration on a matrix, whose conditioning has no bound.
+
+    The iterations that it has needed so far stand in for the root of the condition number.
+    """
+    if not run.model["observe"]["has_matrix"] or signal.ndim > 1:
+        return 0.0
+    return float(np.finfo(signal.dtype).eps) * float(abs(signal).max()) * (count / 100) ** 2
+
+
 def iteration_limit(run: Run, options: Options) -> int:
     if options.iterations is not None:
         return options.iterations
@@ -102,7 +112,7 @@ def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool
         if count and (not fixed or (judge and count >= 0.4 * limit)):
             signal, _ = run.signal()
             scale, rounding = _scale(signal, run)
-            distance = tail.update(signal, count)
+            distance = max(tail.update(signal, count), _stalls_at(signal, run, count))
             outcome.history.append((count, distance / scale))
             near = distance <= max(MARGIN * options.tol * scale, rounding)
             if watch:

@@ -87,6 +87,7 @@ class Cast:
         attributes: dict[str, Callable[[], Any]] = {
             "value": on_arrays(value),
             "curvature": curvature,
+            "constraint": lambda: Field.scalar(float(any(term.penalty.is_constraint for term in own))),
             "smooth": lambda: Field.scalar(float(all(term.penalty.is_smooth for term in own))),
         }
         if role.kind == "simple":

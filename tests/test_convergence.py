@@ -1,0 +1,87 @@
+"""`converged` can be trusted on problems where a small step is no sign of being near."""
+
+import cvxpy as cp
+import numpy as np
+import pytest
+
+import proxdsl
+from proxdsl.runtime.convergence import Tail, checkpoints
+from tests.support import rms
+
+
+@pytest.fixture(scope="module")
+def series():
+    """A trend, a season and gaps, far from zero: like weekly readings of a gas."""
+    rng, week = np.random.default_rng(5), np.arange(900)
+    y = 315 + 0.02 * week + 3 * np.sin(week / 8.3) + 0.3 * rng.standard_normal(week.size)
+    y[rng.random(week.size) < 0.02] = y[300:318] = np.nan
+    return y
+
+
+@pytest.fixture(scope="module")
+def table():
+    """Uncentred, correlated columns in different units."""
+    rng = np.random.default_rng(2)
+    A = (rng.standard_normal((200, 8)) + rng.standard_normal((200, 1)) + 6) * np.logspace(-0.5, 1.7, 8)
+    return A, A @ (rng.standard_normal(8) / A.std(0)) + rng.standard_normal(200)
+
+
+def trend(y, lam):
+    x, seen = cp.Variable(y.size), np.isfinite(y)
+    problem = cp.Problem(cp.Minimize(cp.sum_squares(x[seen] - y[seen]) / 2 + lam * cp.norm1(cp.diff(x, 2))))
+    problem.solve(cp.CLARABEL)
+    return x.value, problem.value
+
+
+@pytest.mark.parametrize("lam", [2, 2000])
+def test_trend_filter_converges_unattended(series, lam):
+    reference, objective = trend(series, lam)
+    result = proxdsl.load("trend_filter")(y=series).solve(lam=lam)
+    assert result.converged
+    assert rms((result.x - reference)[np.isfinite(series)]) < 1e-3 * np.ptp(reference)
+    assert result.objective == pytest.approx(objective, rel=1e-3)
+
+
+def test_a_slow_scheme_is_not_called_converged(series):
+    reference, _ = trend(series, 1e5)
+    with pytest.warns(proxdsl.ProxWarning, match="converge"):
+        result = proxdsl.load("trend_filter", scheme="chambolle_pock")(y=series).solve(
+            lam=1e5, max_iterations=3000
+        )
+    assert rms(result.x - reference) > 1e-3 * np.ptp(reference)
+    assert not result.converged
+
+
+@pytest.mark.filterwarnings("ignore::proxdsl.ProxWarning")
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "scheme", ["forward_backward", "fista", "douglas_rachford", "admm", "chambolle_pock"]
+)
+def test_an_ill_conditioned_lasso_is_right_or_says_so(table, scheme, dtype):
+    A, y = table
+    x = cp.Variable(A.shape[1])
+    cp.Problem(cp.Minimize(cp.sum_squares(A @ x - y) / 2 + 3 * cp.norm1(x))).solve(cp.CLARABEL)
+    result = proxdsl.load("lasso", scheme=scheme)(y=y, A=A, dtype=dtype).solve(lam=3)
+    if result.converged:
+        assert rms(result.x - x.value) < 1e-3 * np.ptp(x.value)
+    else:
+        assert scheme == "forward_backward" or dtype == "float32"
+
+
+def test_a_constraint_holds_exactly_under_admm(compiled, table):
+    A, y = table
+    model = "unknown x[N]\ndata A[P, N]\nobserve y[P] = matrix(A) @ x + noise(sigma)\n"
+    result = compiled(model + "minimize misfit(y) + 3 * norm1(x) + nonneg(x)", scheme="admm")(
+        y=y, A=A
+    ).solve()
+    assert result.x.min() == 0
+
+
+@pytest.mark.parametrize("rate", [0.3, 1, 2])
+def test_the_distance_of_a_power_law_is_extrapolated(rate):
+    tail = Tail()
+    for count in checkpoints():
+        distance = tail.update(np.full(5, 7 + count**-rate), count)
+        if count > 300:
+            break
+    assert distance == pytest.approx(count**-rate, rel=0.05)

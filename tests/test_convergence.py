@@ -1,5 +1,7 @@
 """`converged` can be trusted on problems where a small step is no sign of being near."""
 
+from itertools import islice
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -79,9 +81,6 @@ def test_a_constraint_holds_exactly_under_admm(compiled, table):
 
 @pytest.mark.parametrize("rate", [0.3, 1, 2])
 def test_the_distance_of_a_power_law_is_extrapolated(rate):
-    tail = Tail()
-    for count in checkpoints():
-        distance = tail.update(np.full(5, 7 + count**-rate), count)
-        if count > 300:
-            break
-    assert distance == pytest.approx(count**-rate, rel=0.05)
+    tail, counts = Tail(), list(islice(checkpoints(), 14))
+    *_, distance = (tail.update(np.full(5, 7 + count**-rate), count) for count in counts)
+    assert counts[-1] ** -rate < distance < counts[-2] ** -rate

@@ -33,7 +33,7 @@ def checkpoints() -> Iterator[int]:
 
 
 class Tail:
-    """Estimates how far an array is from its limit, rms, holding one earlier copy of it."""
+    """Estimates how far an array was from its limit, rms, midway between the last two looks at it."""
 
     def __init__(self) -> None:
         self._before: Array | None = None

@@ -16,6 +16,7 @@ from proxdsl.ir.nodes import Along, Call, Input, Level, Node, Routine
 from proxdsl.ir.sizes import Size, product
 from proxdsl.model import arithmetic
 from proxdsl.model.broadcasting import Entry, entries, from_entries
+from proxdsl.model.constraints import indicator
 from proxdsl.model.groups import group_sum
 from proxdsl.model.layout import packed
 from proxdsl.model.operators.base import require_plain
@@ -89,10 +90,6 @@ def _shrink_singular(v: Field, t: Field) -> Field:
     return from_entries(v.space, [movement.deinterleave(shrunk) if v.space.is_complex else (shrunk, None)])
 
 
-def indicator(penalty: float) -> Callable[[CallArguments], Field]:
-    return _real("indicator", lambda holds: pw.where(pw.as_test(holds), 0, penalty), "condition")
-
-
 FORMULAS: dict[str, Any] = {
     **{name: _real(name, partial(pw.apply, name)) for name in (*pw.ELEMENTARY, "floor")},
     "atan": _real("atan", partial(pw.apply, "arctan")),
@@ -101,7 +98,7 @@ FORMULAS: dict[str, Any] = {
     "clip": _real("clip", lambda v, lo, hi: pw.minimum(pw.maximum(v, lo), hi), "v", "lo", "hi"),
     "min": _extreme("min", pw.minimum, -1),
     "max": _extreme("max", pw.maximum, 1),
-    "indicator": indicator(math.inf),
+    "indicator": _real("indicator", lambda holds: indicator(pw.as_test(holds)), "condition"),
     "abs": _of_arrays(arithmetic.modulus, "v"),
     "sign": _of_arrays(arithmetic.sign, "v"),
     "conj": _of_arrays(arithmetic.conjugate, "v"),

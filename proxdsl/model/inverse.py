@@ -12,9 +12,10 @@ from proxdsl.errors import ModelError
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Along, Call, Closure, Input, Level, Node, Routine
-from proxdsl.ir.sizes import Quotient, product
+from proxdsl.ir.sizes import Quotient
 from proxdsl.model import arithmetic
-from proxdsl.model.linear import Atom, Linear, atom, circulant_axes
+from proxdsl.model.layout import as_vector, from_vector, vector_length
+from proxdsl.model.linear import Atom, Linear, atom, circulant_axes, total_width
 from proxdsl.model.spaces import Field, Piece
 
 # What a solve costs beside an iteration of stencils, roughly.
@@ -57,9 +58,7 @@ class Basis:
         if self.kind == "dct":
             return is_gram and len(half) <= 1 and all(step.cosine is not None for step in half)
         if self.kind == "banded":
-            return [len(piece.axes) for piece in pieces] == [1] and all(
-                step.width is not None for step in core
-            )
+            return [len(piece.axes) for piece in pieces] == [1] and total_width(core) is not None
         return all(len(piece.axes) <= 1 for piece in pieces)
 
 
@@ -94,12 +93,8 @@ def _diagonalised(operator: Linear, basis: Basis, value: Field) -> Field:
     ]
     value = prefix(value)
     if basis.kind == "diagonal":
-        gain = reduce(arithmetic.add, (arithmetic.scaled(c, core(space.filled(1))) for c, core in cores))
-        return prefix.T(
-            Field(
-                space, tuple(pw.mul(_reciprocal(g), v) for g, v in zip(gain.nodes, value.nodes, strict=True))
-            )
-        )
+        gains = reduce(arithmetic.add, (arithmetic.scaled(c, core(space.filled(1))) for c, core in cores))
+        return prefix.T(Field(space, tuple(map(pw.mul, gains.each(_reciprocal).nodes, value.nodes))))
 
     names = {name for _, core in cores for step in core.atoms for name in step.circulant or step.cosine or ()}
 
@@ -129,30 +124,18 @@ def _diagonalised(operator: Linear, basis: Basis, value: Field) -> Field:
 
 
 def _factorised(operator: Linear, basis: Basis, value: Field) -> Field:
-    pieces = operator.domain.pieces
-    sizes = [product(piece.shape) for piece in pieces]
-
-    def flat(field: Field) -> Node:
-        return movement.concatenate(
-            [movement.reshape(n, p.shape, (product(p.shape),)) for p, n in field.items]
-        )
-
-    def shaped(vector: Node) -> Field:
-        parts = zip(movement.split(vector, sizes), sizes, pieces, strict=True)
-        return Field(operator.domain, tuple(movement.reshape(n, (size,), p.shape) for n, size, p in parts))
-
-    probe = Input("probe", (sum(sizes),), Level.DATA, "real", False, True)
+    space, size = operator.domain, vector_length(operator.domain)
+    probe = Input("probe", (size,), Level.DATA, "real", False, True)
     bandwidth = None
     if basis.kind == "banded":
         bandwidth = sympy.Max(
-            *(Quotient(sum(step.width for step in s.atoms) + sympy.S.One, 2) for s in operator.summands)
+            *(Quotient((total_width(s.atoms) or 0) + sympy.S.One, 2) for s in operator.summands)
         )
-    options = (("size", sum(sizes)), ("bandwidth", bandwidth), ("like", ...))
-    system = Call(
-        Routine("System", options, kind="object"), (Closure(probe, flat(operator(shaped(probe)))),), ()
-    )
-    vector = flat(value)
-    return shaped(movement.call(movement.routine(".solve", ".solve"), (vector, system), vector.shape))
+    options = (("size", size), ("bandwidth", bandwidth), ("like", ...))
+    applied = Closure(probe, as_vector(operator(from_vector(probe, space))))
+    system = Call(Routine("System", options, kind="object"), (applied,), ())
+    solution = movement.call(movement.routine(".solve", ".solve"), (as_vector(value), system), (size,))
+    return from_vector(solution, space)
 
 
 def inverse(operator: Linear) -> Linear:

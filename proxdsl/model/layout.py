@@ -10,7 +10,7 @@ import sympy
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Node
-from proxdsl.ir.sizes import Shape
+from proxdsl.ir.sizes import Shape, Size, product
 from proxdsl.ir.transpose import pullback
 from proxdsl.model.broadcasting import conformed, entries
 from proxdsl.model.spaces import Field, Piece, Space
@@ -70,3 +70,20 @@ def unpacked(name: str, space: Space, level: Level, batched: bool = False) -> tu
     whole = packed(stand_in)
     given = Input(name, whole.shape, level, "real", batched)
     return given, Field(space, pullback([whole], [given], stand_in.nodes))
+
+
+def vector_length(space: Space) -> Size:
+    return sum(product(piece.shape) for piece in space.pieces)
+
+
+def as_vector(field: Field) -> Node:
+    """The pieces, flattened and laid end to end."""
+    return movement.concatenate([movement.reshape(n, p.shape, (product(p.shape),)) for p, n in field.items])
+
+
+def from_vector(vector: Node, space: Space) -> Field:
+    parts = movement.split(vector, [product(piece.shape) for piece in space.pieces])
+    nodes = (
+        movement.reshape(n, (product(p.shape),), p.shape) for n, p in zip(parts, space.pieces, strict=True)
+    )
+    return Field(space, tuple(nodes))

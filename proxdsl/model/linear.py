@@ -229,7 +229,7 @@ def linear_sum(terms: Sequence[Linear]) -> Linear:
         return replace(parts[0], range=space)
     steps = [step for part in parts for step in part.atoms]
     sources = [source for part in parts for source in {source for _, source in part.gains}]
-    widths = [step.width for step in steps]
+    width = total_width(steps)
     whole = Atom(
         f"({' + '.join(map(str, parts))})",
         parts[0].domain,
@@ -238,12 +238,17 @@ def linear_sum(terms: Sequence[Linear]) -> Linear:
         ),
         tight=len(set(sources)) == len(sources) and all(part.is_tight for part in parts),
         circulant=circulant_axes(steps),
-        width=None if None in widths else 2 * sum(widths),
+        width=width and 2 * width,
         is_matrix=any(step.is_matrix for step in steps),
         parts=parts,
         gains=_summed([part.gains for part in parts]),
     )
     return replace(whole, norm=whole.linear.norm).linear
+
+
+def total_width(atoms: Sequence[Atom]) -> Size | None:
+    widths = [step.width for step in atoms if step.width is not None]
+    return sum(widths) if len(widths) == len(atoms) else None
 
 
 def circulant_axes(atoms: Sequence[Atom]) -> frozenset[str] | None:

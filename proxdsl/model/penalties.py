@@ -14,8 +14,8 @@ from proxdsl.ir.rewrite import substituted
 from proxdsl.ir.transpose import pullback
 from proxdsl.model import arithmetic
 from proxdsl.model.broadcasting import conformed
+from proxdsl.model.constraints import unconstrained
 from proxdsl.model.context import Context
-from proxdsl.model.formulas import indicator
 from proxdsl.model.scope import CallArguments, Scope, blamed_on
 from proxdsl.model.spaces import Field, Space
 from proxdsl.model.values import Affine, Objective, Term, kind_of
@@ -39,8 +39,8 @@ class Function:
     def defines(self, name: str) -> bool:
         return any(definition.target.name == name for definition in self.definition.definitions)
 
-    def scope(self, context: Context, arguments: Mapping[str, Any], **builtins: Any) -> Scope:
-        scope = Scope(context, {**self.builtins, **builtins})
+    def scope(self, context: Context, arguments: Mapping[str, Any]) -> Scope:
+        scope = Scope(context, self.builtins)
         for name, value in arguments.items():
             scope.define(name, lambda value=value: value)  # type: ignore[misc]
         scope.define_all(self.definition.definitions)
@@ -95,13 +95,13 @@ class Penalty:
     space: Space
     context: Context
 
-    def _scope(self, v: Field, more: Mapping[str, Field] | None = None, **builtins: Any) -> Scope:
+    def _scope(self, v: Field, more: Mapping[str, Field] | None = None) -> Scope:
         given = {
             self.function.definition.parameters[0]: Field(self.space, v.nodes),
             **self.arguments,
             **(more or {}),
         }
-        return self.function.scope(self.context, given, **builtins)
+        return self.function.scope(self.context, given)
 
     @cached_property
     def _stand_in(self) -> Field:
@@ -137,8 +137,8 @@ class Penalty:
 
     def value(self, v: Field, constraints: bool = True) -> Node:
         """Without `constraints`, an indicator counts as zero."""
-        scope = self._scope(v) if constraints else self._scope(v, indicator=indicator(0))
-        return arithmetic.total(self._real(scope, "value")).nodes[0]
+        value = arithmetic.total(self._real(self._scope(v), "value")).nodes[0]
+        return value if constraints else unconstrained(value)
 
     @cached_property
     def lipschitz(self) -> Node:

@@ -18,6 +18,7 @@ from proxdsl.model.members import Cast
 from proxdsl.model.problem import Problem
 from proxdsl.model.scope import PRELUDE, blamed_on
 from proxdsl.model.spaces import Field
+from proxdsl.model.trials import trials
 from proxdsl.syntax import tree
 
 
@@ -156,6 +157,7 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
     def hot(name: str, purpose: str, values: dict[str, Node], differentiated: bool = False) -> Program:
         return Program(name, purpose, values, True, Level.WEIGHTS, differentiated)
 
+    trial_programs, own_functions = trials(problem)
     programs = [
         *_noise_programs(problem),
         *_checks(context.requirements),
@@ -186,6 +188,7 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
             results | {"objective": pw.add(problem.constant, *costs)},
         ),
         measure,
+        *trial_programs,
     ]
     varied = [observation.names.given[observation.line.name].array, *names.params.values()]
     seeds: dict[Node, Node] = {
@@ -201,5 +204,5 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
         list(iteration.initial),
         names.sizes,
         shapes,
-        description | summary,
+        description | own_functions | summary,
     )

@@ -155,6 +155,15 @@ def find_metric(instance: Instance, risk: str) -> Metric:
     return predicted if risk == "auto" else _general(instance)
 
 
+def mean_gain(instance: Instance) -> float:
+    """The rms length of the operator's columns, from one probe."""
+    layout = instance.base[instance.generated.y_slot].shape
+    probe = instance.base.real(np.random.default_rng(0).integers(2, size=(1, *layout), dtype=np.int8) * 2 - 1)
+    trace = float((probe * _normal(instance, probe)).sum(dtype=np.float64)) / (1 + instance.is_complex)
+    columns = sum(math.prod(instance.shapes[f"output {name}"]) for name in instance.model["truth"])
+    return math.sqrt(max(trace, 0) / columns)
+
+
 def passband(instance: Instance) -> np.ndarray:
     """The squared transfer function of a blur, from its response at the centre."""
     from scipy import fft

@@ -13,12 +13,11 @@ import numpy as np
 from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
-from proxdsl.runtime.convergence import Outcome, converge
+from proxdsl.runtime.convergence import Outcome, Watch, converge
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.results import Result, result_of
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.stein import Stein, dots
+from proxdsl.runtime.stein import Estimate, Gcv, Stein, dots
 
 FOLDS = 5
 
@@ -33,15 +32,50 @@ def restart(run: Run, params: Mapping[str, Any], options: Options) -> None:
         run.start()
 
 
-class SteinRisk:
-    def __init__(self, instance: Instance, noise: Noise, options: Options) -> None:
-        self.options, self.stein = options, Stein(instance, noise, options)
-        self.run = Run(instance, self.stein.probes.batch)
-        self._only = (
-            next(self.stein.probes.batches()) if self.stein.probes.batch == self.stein.probes.count else None
-        )
+class RiskEstimator:
+    """`work` counts the iterations so far, each tangent as one more."""
+
+    def __init__(self, instance: Instance, options: Options, directions: int) -> None:
+        self.instance, self.options, self.work = instance, options, 0
+        self.run = Run(instance, directions)
+
+    def _solve(
+        self, run: Run, params: Mapping[str, Any], options: Options, watch: Watch | None = None
+    ) -> tuple[Outcome, int]:
+        restart(run, params, options)
+        begun = run.iterations
+        outcome = converge(run, options, watch)
+        self.work += (run.iterations - begun) * (1 + run.directions)
+        return outcome, run.iterations - begun
+
+    def estimate(self, params: Mapping[str, Any]) -> Estimate:
+        """The risk alone."""
+        raise NotImplementedError
+
+    def at(self, params: Mapping[str, Any]) -> Result:
+        """The minimiser with its risk."""
+        raise NotImplementedError
+
+    def true_risk(self, measured: Array) -> float:
+        """Of the latest minimiser, given the noise-free measurements."""
+        error = self.run.predict()[0] - measured
+        return float(dots(error, self._weighted(error), error.ndim))
+
+    def _weighted(self, error: Array) -> Array:
+        return self.instance.metric("predicted").apply(error)
+
+
+class SteinRisk(RiskEstimator):
+    def __init__(self, stein: Stein, options: Options) -> None:
+        super().__init__(stein.instance, options, stein.probes.batch)
+        self.stein = stein
+        self._only = next(stein.probes.batches()) if stein.probes.batch == stein.probes.count else None
         if self._only is not None:
             self.run.measure(dy=self._only)
+        self._latest = Outcome(), 0
+
+    def _weighted(self, error: Array) -> Array:
+        return self.stein.metric.apply(error)
 
     def _divergence(self, weighted: Array, scale: float) -> tuple[np.ndarray, float]:
         """The tangent may lag behind the iterate, so what the risk takes from it must settle too."""
@@ -50,83 +84,93 @@ class SteinRisk:
         size = float(np.abs(values).mean())
         if probes.exact:
             return values, self.options.tol * max(size, scale / probes.count)
-        return values, self.options.tol * (size + scale * self.stein.instance.count)
+        return values, self.options.tol * (size + scale * self.instance.count)
 
-    def at(self, params: Mapping[str, Any]) -> Result:
-        run, stein, samples, outcomes = self.run, self.stein, [], []
+    def estimate(self, params: Mapping[str, Any]) -> Estimate:
+        run, stein, samples, converged = self.run, self.stein, [], True
         for probes in [self._only] if self._only is not None else stein.probes.batches():
             if self._only is None:
                 run.measure(dy=probes)
                 run.iterations = 0
-            restart(run, params, self.options)
-            begun, weighted = run.iterations, stein.metric.apply(probes)
-            scale = float(
-                dots(probes, weighted, probes.ndim) / max(dots(probes, probes, probes.ndim), 1e-300)
-            )
-            outcomes.append(converge(run, self.options, partial(self._divergence, weighted, scale)))
+            weighted = self._weighted(probes)
+            scale = dots(probes, weighted, probes.ndim) / max(dots(probes, probes, probes.ndim), 1e-300)
+            watch = partial(self._divergence, weighted, float(scale))
+            outcome, iterations = self._solve(run, params, self.options, watch)
+            converged &= outcome.converged
             prediction, responses = run.predict(tangents=True)
             samples.append(stein.samples(probes, responses))
-        outcome = Outcome(all(one.converged for one in outcomes), outcomes[-1].history)
-        estimate = stein.estimate(prediction, np.concatenate(samples))
-        result = result_of(run, outcome, run.iterations - begun)
-        return replace(result, **vars(estimate), noise=stein.noise, risk_kind=stein.metric.kind)
+        self._latest = Outcome(converged, outcome.history), iterations
+        return stein.estimate(prediction, np.concatenate(samples))
 
-    def true_risk(self, measured: Array) -> float:
-        return self.stein.squared(self.run.predict()[0] - measured)
+    def at(self, params: Mapping[str, Any]) -> Result:
+        estimate = self.estimate(params)
+        return replace(result_of(self.run, *self._latest), **vars(estimate))
 
 
-class HoldoutRisk:
+class HoldoutRisk(RiskEstimator):
     def __init__(self, instance: Instance, options: Options) -> None:
         name = instance.generated.y_name
         if not instance.model["observe"]["fits_residual"]:
             raise DataError(
-                f"Entries can be held out only if {name} enters through its residual, as in misfit({name}). State the noise instead."
+                f"Entries can be held out only if {name} enters through its residual, as in misfit({name}). "
+                "State the noise instead."
             )
         if instance.count < FOLDS:
             raise DataError(
-                f"{name} has {instance.count} observed entries: too few to estimate the noise or to hold some out. State the noise."
+                f"{name} has {instance.count} observed entries: too few to estimate the noise or to hold "
+                "some out. State the noise."
             )
-        self.instance, self.options = instance, options
+        super().__init__(instance, options, 0)
         observed = np.ones(instance.shape, bool) if instance.observed is None else instance.observed
         fold = np.full(instance.shape, -1)
         fold[observed] = np.random.default_rng(options.seed).permutation(instance.count) % FOLDS
-        self.masks = [instance.like_y(instance.base.real(fold == k)) for k in range(FOLDS)]
-        self.run = Run(instance)
-        self.folds = [
+        self._masks = [instance.like_y(instance.base.real(fold == k)) for k in range(FOLDS)]
+        self._folds = [
             Run(Instance(instance.generated.weighted, instance.inputs, instance.choices, fold == k))
             for k in range(FOLDS)
         ]
-        for run in (self.run, *self.folds):
+        self._converged = False
+        for run in (self.run, *self._folds):
             run.measure()
 
-    def at(self, params: Mapping[str, Any]) -> Result:
-        y, errors, converged = self.instance.base[self.instance.generated.y_slot], [], True
-        for run, mask in zip(self.folds, self.masks, strict=True):
-            restart(run, params, replace(self.options, settings=None))
-            converged &= converge(run, replace(self.options, progress=None)).converged
+    def estimate(self, params: Mapping[str, Any]) -> Estimate:
+        y, errors, self._converged = self.instance.base[self.instance.generated.y_slot], [], True
+        # The folds may have another scheme, which the user's settings would not fit.
+        options = replace(self.options, settings=None, progress=None)
+        for run, mask in zip(self._folds, self._masks, strict=True):
+            self._converged &= self._solve(run, params, options)[0].converged
             error = mask * (run.predict()[0] - y)
             errors.append(float(dots(error, error, y.ndim)))
-        restart(self.run, params, self.options)
-        begun, outcome = self.run.iterations, converge(self.run, self.options)
-        outcome.converged &= converged
-        result = result_of(self.run, outcome, self.run.iterations - begun)
-        return replace(
-            result,
-            risk=sum(errors),
-            stderr=float(np.std(errors, ddof=1)) * math.sqrt(FOLDS),
-            risk_kind="holdout",
-        )
+        return Estimate(sum(errors), None, float(np.std(errors, ddof=1)) * math.sqrt(FOLDS), "holdout", None)
 
-    def true_risk(self, measured: Array) -> float:
-        error = self.instance.metric("predicted").apply(self.run.predict()[0] - measured)
-        return float(dots(error, error, error.ndim))
+    def at(self, params: Mapping[str, Any]) -> Result:
+        estimate = self.estimate(params)
+        outcome, iterations = self._solve(self.run, params, self.options)
+        outcome.converged &= self._converged
+        return replace(result_of(self.run, outcome, iterations), **vars(estimate))
 
 
-def risk_estimator(instance: Instance, options: Options) -> SteinRisk | HoldoutRisk:
-    noise = None if options.risk == "holdout" else instance.noise
-    if noise is None and options.risk not in ("auto", "holdout"):
-        name = instance.model["observe"]["sigma"]
+def _mixes_entries(instance: Instance) -> bool:
+    observe = instance.model["observe"]
+    return bool(observe["has_matrix"] or {"fft", "dct"} & set(observe["operators"]))
+
+
+def stein_for(instance: Instance, options: Options) -> Stein | None:
+    """None where entries are to be held out."""
+    if options.risk == "holdout":
+        return None
+    if instance.noise is not None:
+        return Stein(instance, instance.noise, options)
+    if options.risk != "auto":
         raise DataError(
-            f'The noise cannot be estimated from these measurements. Pass {name}=, or use risk="holdout".'
+            f'risk="{options.risk}" needs the noise level, which these measurements alone do not show. '
+            f'Pass {instance.model["observe"]["sigma"]}=, or use risk="auto".'
         )
-    return HoldoutRisk(instance, options) if noise is None else SteinRisk(instance, noise, options)
+    # Cross-validation by formula assumes that all entries sway their own prediction alike.
+    by_formula = _mixes_entries(instance) or not instance.model["observe"]["fits_residual"]
+    return Gcv(instance, options) if by_formula else None
+
+
+def risk_estimator(instance: Instance, options: Options) -> RiskEstimator:
+    stein = stein_for(instance, options)
+    return HoldoutRisk(instance, options) if stein is None else SteinRisk(stein, options)

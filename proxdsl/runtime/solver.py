@@ -20,6 +20,7 @@ from proxdsl.runtime.results import Result, Sweep, result_of
 from proxdsl.runtime.risks import restart, risk_estimator
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.sweeping import swept
+from proxdsl.runtime.tuning import Tuned, risk_curves, tuned
 
 _TANGENT_PER_TOL = 20.0
 
@@ -119,6 +120,19 @@ class Solver:
         sweep = swept(self, given, options, truth, client)
         _warn_unless(bool(sweep.converged.all()), options)
         return sweep
+
+    def tune(self, /, **keywords: Any) -> Tuned:
+        """The minimiser at the params and choices of least estimated risk. Those that are passed stay fixed."""
+        options, given = Options.taken_from(keywords)
+        result = tuned(self, given, options)
+        _warn_unless(result.converged, options)
+        for note in result.notes:
+            warnings.warn(note, ProxWarning, stacklevel=2)
+        return result
+
+    def curves(self, result: Result, /, **keywords: Any) -> dict[str, tuple[list[float], list[float]]]:
+        """A tuned result's `.curves`, filled out by further solves. Pass the options that `tune` had."""
+        return risk_curves(self, result, Options.taken_from(keywords)[0])
 
 
 def _tangent(run: Run, options: Options) -> tuple[Array, float]:

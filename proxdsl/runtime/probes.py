@@ -1,0 +1,101 @@
+"""The directions in y along which a trace is taken: random ones, or a basis for an exact trace."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from proxdsl.runtime.arguments import Options
+from proxdsl.runtime.calls.arrays import Array, as_complex, to_host
+from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.noise import Noise
+
+_EXACT_UP_TO = 512  # probes
+_EXACT_ENTRIES = 2**22  # in all the probes of an exact trace that was not asked for
+_ENTRIES_WANTED = 2**16  # in all the random probes together
+_MOST_PROBES = 32
+_BATCH_BYTES = 2**27
+
+
+class Probes:
+    """Probes with the noise's covariance over its mean variance, drawn on the host so that every backend shares them."""
+
+    def __init__(self, instance: Instance, noise: Noise, options: Options) -> None:
+        self.instance, self.noise, self.seed = instance, noise, options.seed
+        self.parts = 1 + instance.is_complex
+        self._size = instance.y.size * self.parts
+        self._coloured = noise.sigma > 0 and (noise.correlation is not None or np.size(noise.variance) > 1)
+        # Correlated noise reaches the observed entries from all the others.
+        everywhere = instance.observed is None or noise.correlation is not None
+        dimensions = self._size if everywhere else instance.count * self.parts
+        rank = dimensions if self._coloured else min(dimensions, _unknowns(instance))
+        affordable = rank <= _EXACT_UP_TO and rank * self._size <= _EXACT_ENTRIES
+        self.exact = options.probes == "exact" or (options.probes is None and affordable)
+        self._basis = _range_basis(instance) if self.exact and rank < dimensions else None
+        if self.exact:
+            self.count = rank
+            self._support = np.flatnonzero(np.ones(instance.shape) if everywhere else instance.observed)
+        else:
+            self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / self._size), _MOST_PROBES))
+        each = (instance.state_size + instance.y.size) * instance.inputs.dtype.itemsize
+        self.batch = math.ceil(self.count / math.ceil(self.count * each / max(_BATCH_BYTES, each)))
+
+    def _white(self, k: int) -> np.ndarray:
+        if not self.exact:
+            octets = np.random.default_rng([self.seed, k]).bytes(self._size // 8 + 1)
+            return np.unpackbits(np.frombuffer(octets, np.uint8))[: self._size].view(np.int8) * 2 - 1
+        if self._basis is not None:
+            return self._basis[k]
+        unit = np.zeros(self._size, np.int8)
+        unit[self._support[k // self.parts] * self.parts + k % self.parts] = 1
+        return unit
+
+    def batches(self) -> Iterator[Array]:
+        """Stacks of `batch` probes, the last filled up with zeros."""
+        instance = self.instance
+        for first in range(0, self.count, self.batch):
+            white = np.zeros((self.batch, self._size), instance.inputs.dtype)
+            for k in range(first, min(first + self.batch, self.count)):
+                white[k - first] = self._white(k)
+            probes = as_complex(white, instance.is_complex).reshape((-1, *instance.shape))
+            if self._coloured:
+                probes = self.noise.colour(probes) / self.noise.sigma
+            probes = instance.on_device(probes / math.sqrt(2) if instance.is_complex else probes)
+            yield probes if instance.seen is None else probes * instance.seen
+
+    def mean(self, values: np.ndarray) -> float:
+        """The trace that one value for each probe estimates."""
+        return float(values[: self.count].sum() / (1 if self.exact else self.count))
+
+
+def _causes(instance: Instance) -> dict[str, np.ndarray]:
+    """Zeros for each array that the measurements depend on."""
+    return {
+        name: np.zeros(
+            instance.shapes[f"output {name}"],
+            complex if instance.model["outputs"][name] == "complex" else float,
+        )
+        for name in instance.model["truth"]
+    }
+
+
+def _unknowns(instance: Instance) -> int:
+    return sum(array.reshape(-1).view(float).size for array in _causes(instance).values())
+
+
+def _range_basis(instance: Instance) -> np.ndarray:
+    """Orthonormal rows that span every change of the prediction, so that a tall problem needs few probes."""
+    causes, columns = _causes(instance), []
+    offset = instance.measure(causes).copy()
+    # A change as large as the offset is not lost in its rounding.
+    unit = 1 + float(abs(offset).max())
+    for array in causes.values():
+        entries = array.reshape(-1).view(float)
+        for k in range(entries.size):
+            entries[k] = unit
+            change = instance.measure(causes) - offset
+            columns.append(to_host(change if instance.seen is None else change * instance.seen).ravel())
+            entries[k] = 0
+    return np.linalg.qr(np.array(columns, float).T)[0].T

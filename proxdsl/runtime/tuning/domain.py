@@ -1,0 +1,78 @@
+"""Where the free params are looked for. A point holds their logarithms."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from proxdsl.runtime.calls.arrays import to_host
+from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.metric import mean_gain
+
+QUIETEST = 1e-4  # noise below this part of y's spread counts as none
+_ASSUMED_NOISE = 0.05  # of y's spread, until residuals show it
+_REACH = math.log(1e6)  # of the search, to either side of the natural size
+_BELIEVED = math.log(100)  # how far from the natural size a default may put the start
+
+
+@dataclass(frozen=True)
+class Domain:
+    names: tuple[str, ...]
+    fixed: Mapping[str, Any]
+    ranges: tuple[tuple[float, float], ...]  # as declared
+    low: np.ndarray
+    high: np.ndarray
+    start: np.ndarray
+
+    def params(self, point: np.ndarray) -> dict[str, Any]:
+        """Every param and choice. A point on a declared bound gives that bound exactly."""
+        values = {}
+        for name, at, bounds in zip(self.names, point, self.ranges, strict=True):
+            value = math.exp(at)
+            values[name] = next((bound for bound in bounds if math.isclose(bound, value)), value)
+        return {**self.fixed, **values}
+
+    def clip(self, point: np.ndarray) -> np.ndarray:
+        return np.clip(point, self.low, self.high)
+
+
+def spread_of(instance: Instance) -> float:
+    """The standard deviation of the measurements, or their size if they are constant."""
+    values = to_host(instance.y)
+    values = values.ravel() if instance.observed is None else values[instance.observed]
+    values = values[:: 1 + values.size // 2**16 | 1].astype(np.result_type(values, float))
+    size = float(np.abs(values).max())
+    return max(float(values.std()), 1e-3 * size) or 1.0
+
+
+def noise_level(instance: Instance) -> float:
+    """A level to scale the search by, even if the noise is unknown or zero."""
+    spread = spread_of(instance)
+    return _ASSUMED_NOISE * spread if instance.noise is None else max(instance.noise.sigma, QUIETEST * spread)
+
+
+def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
+    """A weight on a norm does best near half the force that the noise puts on one unknown."""
+    degree = entry.get("degree", 1)
+    return 0.5 * level * gain if degree == 1 else float(level**degree)
+
+
+def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, Any]) -> Domain:
+    """The params that are not `fixed`. They begin at `start`, else at their default or natural size."""
+    level, gain = noise_level(instance), mean_gain(instance) or 1.0
+    entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
+    ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
+    rows = []
+    for (name, entry), (least, most) in zip(entries.items(), ranges, strict=True):
+        natural = math.log(min(max(_natural_size(entry, level, gain), least), most))
+        low = math.log(least) if least else natural - _REACH
+        high = math.log(most) if most < math.inf else natural + _REACH
+        default = math.log(entry["default"]) if entry["default"] else natural
+        believed = min(max(default, natural - _BELIEVED), natural + _BELIEVED)
+        rows.append((low, high, math.log(start[name]) if name in start else believed))
+    lows, highs, first = np.reshape(rows, (-1, 3)).T
+    return Domain(tuple(entries), fixed, ranges, lows, highs, np.clip(first, lows, highs))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from proxdsl.errors import ModelError, suggestion
 from proxdsl.model.roles import Assignment, Misfit, assign, fitting
@@ -10,42 +11,52 @@ from proxdsl.model.values import Term
 from proxdsl.syntax import tree
 
 
-def _has_gradient(assignment: Assignment) -> bool:
-    return any(filling.role.kind == "smooth" for filling in assignment.fillings)
+def _two_proxes(assignment: Assignment) -> bool:
+    """One term in each role, and no matrix to factorise, whose size is not known yet."""
+    fillings = assignment.fillings
+    family = [filling for filling in fillings if filling.role.index]
+    costly = any(f.term.argument.linear.has_matrix or (f.prox and f.prox.copies) for f in fillings)
+    return len(family) == 1 < len(fillings) and not costly
 
 
-def _solves_in(*kinds: str) -> Callable[[Assignment], bool]:
-    return lambda assignment: assignment.basis is not None and assignment.basis.kind in kinds
+def _suits_gradients(assignment: Assignment) -> bool:
+    """Elsewhere a split converges sooner at small weights, where gradient steps crawl."""
+    smooth = [filling.term for filling in assignment.fillings if filling.role.kind == "smooth"]
+    awkward = any(term.argument.linear.has_matrix or not term.penalty.has_prox for term in smooth)
+    return awkward or len(smooth) == len(assignment.fillings)
+
+
+def _factorises(assignment: Assignment) -> bool:
+    return assignment.basis is not None and assignment.basis.kind in ("banded", "dense")
 
 
 def _deconvolves(assignment: Assignment) -> bool:
     maps = [filling.operator or filling.term.argument.linear for filling in assignment.fillings]
-    return _solves_in("fourier")(assignment) and any(step.name == "conv" for m in maps for step in m.atoms)
+    blurs = any(step.name == "conv" for linear in maps for step in linear.atoms)
+    return blurs and assignment.basis is not None and assignment.basis.kind == "fourier"
 
 
-_PREFERENCES: tuple[tuple[str, Callable[[Assignment], bool], str], ...] = (
-    (
-        "fista",
-        _has_gradient,
-        "the objective is smooth but for one simple part, so gradient steps can be accelerated",
+class _Preference(NamedTuple):
+    scheme: str
+    suits: Callable[[Assignment], bool]
+    reason: str
+
+
+# Exact solves come first: their speed depends least on the weights and on the operators' conditioning.
+_PREFERENCES = (
+    _Preference("douglas_rachford", _two_proxes, "the objective has two parts, each with an exact prox"),
+    _Preference(
+        "fista", _suits_gradients, "all but one part is smooth, so gradient steps can be accelerated"
     ),
-    (
-        "admm",
-        _solves_in("banded", "dense"),
-        "the unknowns are vectors, so one factorisation solves for all the operators exactly",
+    _Preference(
+        "admm", _factorises, "the unknowns are vectors, so one factorisation inverts all the operators"
     ),
-    (
-        "admm",
-        _deconvolves,
-        "the operators are diagonal in frequency once their borders are split off, so the blur is inverted exactly",
-    ),
-    ("chambolle_pock", lambda _: True, "every function has a prox, and the operators need only be applied"),
-    (
-        "condat_vu",
-        lambda _: True,
-        "some terms have only a gradient, and the others a prox behind an operator",
+    _Preference("admm", _deconvolves, "with any borders split off, one FFT inverts all the operators"),
+    _Preference(
+        "chambolle_pock", lambda _: True, "every function has a prox, so operators need only be applied"
     ),
 )
+_LAST_RESORT = ("condat_vu", "some terms have only a gradient, and others only a prox")
 
 
 def choose(
@@ -53,16 +64,15 @@ def choose(
 ) -> tuple[Assignment, str]:
     """The assignment, and the reason for the scheme."""
     if name is None:
-        for preferred, suits, reason in _PREFERENCES[:-1]:
-            for assignment in fitting([schemes[preferred]], terms):
-                if suits(assignment) and assignment.is_certain:
-                    return assignment, f"chosen because {reason}"
-        return assign(schemes[_PREFERENCES[-1][0]], terms), f"chosen because {_PREFERENCES[-1][2]}"
+        for preference in _PREFERENCES:
+            for assignment in fitting([schemes[preference.scheme]], terms):
+                if assignment.is_certain and preference.suits(assignment):
+                    return assignment, f"chosen because {preference.reason}"
+        name, reason = _LAST_RESORT
+        return assign(schemes[name], terms), f"chosen because {reason}"
     if name not in schemes:
-        raise ModelError(
-            f"there is no scheme called '{name}'",
-            suggestion(name, schemes) or f"Use one of: {', '.join(schemes)}.",
-        )
+        fix = suggestion(name, schemes) or f"Use one of: {', '.join(schemes)}."
+        raise ModelError(f"there is no scheme called '{name}'", fix)
     try:
         return assign(schemes[name], terms), "as asked"
     except Misfit as error:

@@ -1,0 +1,36 @@
+"""With no scheme line, the scheme follows from the operators' structure."""
+
+import pytest
+
+import proxdsl
+
+
+@pytest.mark.parametrize(
+    ("name", "scheme"),
+    [
+        ("matrix_completion", "douglas_rachford"),
+        ("wavelet_deconv", "douglas_rachford"),
+        ("lasso", "fista"),
+        ("trend_filter", "admm"),
+        ("sparse_group_lasso", "admm"),
+        ("tv_deblur", "admm"),
+        ("photo_deblur", "admm"),
+        ("denoise", "chambolle_pock"),
+        ("ct", "chambolle_pock"),
+    ],
+)
+def test_scheme_suits_the_structure(name, scheme):
+    assert proxdsl.load(name, "numpy", "auto").generated.model["scheme"] == scheme
+
+
+def test_a_term_with_only_a_gradient_beside_a_split_takes_condat_vu(compiled):
+    model = """
+        function soft(v) {
+          value = sum(sqrt(1 + v^2))
+          lipschitz = 1
+        }
+        unknown x[H, W]
+        observe y[H, W] = x + noise(sigma)
+        minimize soft(x - y) + tv(x)
+    """
+    assert compiled(model, backend="numpy").generated.model["scheme"] == "condat_vu"

@@ -327,8 +327,8 @@ def test_png_says_what_it_lost():
 def test_png_from_floating_point_input():
     write("a.png", {"x": [[0.2, 1000.4]]}, np.float32)
     assert_reads("a.png", np.uint16([[0, 1000]]))
-    assert "stretched" in write("a.png", {"x": [[0.25, 0.35, 0.75]]}, np.float32)[0]
-    assert_reads("a.png", np.uint16([[0, 13107, 65535]]))
+    assert "lost nearly all" in write("a.png", {"x": [[0.25, 0.35, 0.75]]}, np.float32)[0]
+    assert_reads("a.png", np.uint8([[0, 0, 1]]))
 
 
 @pytest.mark.parametrize(

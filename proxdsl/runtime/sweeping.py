@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -11,15 +12,19 @@ import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import Options, checked_param, complete_params
-from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.results import Sweep
+from proxdsl.runtime.cluster import completed
+from proxdsl.runtime.results import Result, Sweep
 from proxdsl.runtime.risks import risk_estimator
 
 if TYPE_CHECKING:
     from proxdsl.runtime.solver import Solver
 
 Index = tuple[int, ...]
+Row = list[float]  # the risk, dof, standard error, whether it converged, and the true risk
 _MOST_POINTS = 100_000
+_LONGEST_LINE = (
+    8  # lines are what a cluster shares out; a serial sweep has the same ones, and so the same results
+)
 
 
 @dataclass(frozen=True)
@@ -73,28 +78,33 @@ class Grid:
         )
         for index in np.ndindex(*(1 if k == along else size for k, size in enumerate(self.shape))):
             rising = [0] if along is None else np.argsort(self.axes[names[along]], kind="stable").tolist()
-            yield [tuple(step if k == along else at for k, at in enumerate(index)) for step in rising]
+            for steps in np.array_split(rising, math.ceil(len(rising) / _LONGEST_LINE)):
+                yield [tuple(int(step) if k == along else at for k, at in enumerate(index)) for step in steps]
 
 
-def sweep_line(
-    instance: Instance,
-    points: Sequence[Mapping[str, Any]],
-    options: Options,
-    truth: Any,
-    tick: Callable[[], None] | None = None,
-) -> list[tuple[float, ...]]:
-    """For each point: the risk, dof, standard error, whether it converged, and the true risk."""
-    estimator = risk_estimator(instance, replace(options, progress=None))
-    measured = None if truth is None else instance.measure(truth)
-    rows = []
-    for params in points:
-        result = estimator.at(params)
-        true_risk = None if measured is None else estimator.true_risk(measured)
-        values = (result.risk, result.dof, result.stderr, result.converged, true_risk)
-        rows.append(tuple(np.nan if value is None else float(value) for value in values))
-        if tick:
-            tick()
-    return rows
+@dataclass(frozen=True)
+class _Work:
+    """What all points of a sweep share."""
+
+    solver: Solver
+    options: Options
+    truth: Any
+    tick: Callable[[], None] | None = None
+
+    def results(self, points: Sequence[Mapping[str, Any]]) -> Iterator[tuple[Result, Row]]:
+        instance = self.solver.instance(points[0])
+        estimator = risk_estimator(instance, self.options)
+        measured = None if self.truth is None else instance.measure(self.truth)
+        for params in points:
+            result = estimator.at(params)
+            true_risk = None if measured is None else estimator.true_risk(measured)
+            values = (result.risk, result.dof, result.stderr, result.converged, true_risk)
+            if self.tick:
+                self.tick()
+            yield result, [np.nan if value is None else float(value) for value in values]
+
+    def rows(self, points: Sequence[Mapping[str, Any]]) -> list[Row]:
+        return [row for _, row in self.results(points)]
 
 
 def swept(solver: Solver, given: Mapping[str, Any], options: Options, truth: Any, client: Any) -> Sweep:
@@ -105,14 +115,34 @@ def swept(solver: Solver, given: Mapping[str, Any], options: Options, truth: Any
         if options.progress:
             options.progress((k := next(done)) / (total + 1), f"{k} of {total} points")
 
-    rows: dict[Index, tuple[float, ...]] = {}
-    for line in grid.lines(solver.generated.model):
-        points = [grid.params(index) for index in line]
-        rows.update(
-            zip(line, sweep_line(solver.instance(points[0]), points, options, truth, tick), strict=True)
-        )
-    table = np.array([rows[index] for index in np.ndindex(*grid.shape)]).T.reshape((-1, *grid.shape)).copy()
+    work = _Work(solver, replace(options, progress=None), truth)
+    lines = ((line, [grid.params(index) for index in line]) for line in grid.lines(solver.generated.model))
+    table = np.empty((5, *grid.shape))
+    for line, rows in completed(client, _Work.rows, work if client else replace(work, tick=tick), lines):
+        if isinstance(rows, Exception):
+            raise rows
+        for index, row in zip(line, rows, strict=True):
+            table[:, *index] = row
+            if client:
+                tick()
+    best = _settle_best(grid, table, work)
     risk, dof, stderr, converged, true_risk = table
-    params = grid.params(tuple(map(int, np.unravel_index(np.argmin(risk), grid.shape))))
-    best = risk_estimator(solver.instance(params), replace(options, progress=None)).at(params)
     return Sweep(grid.axes, risk, dof, stderr, converged > 0, best, None if truth is None else true_risk)
+
+
+def _settle_best(grid: Grid, table: np.ndarray, work: _Work) -> Result:
+    """Redoes the least point from a cold start, so that the best is both `gsure`'s result and the minimum.
+
+    A warm and a cold start differ within the tolerance, which can hand the minimum to a near tie.
+    """
+    redone: set[Index] = set()
+    while True:
+        index = _least(table[0])
+        ((result, table[:, *index]),) = work.results([grid.params(index)])
+        if index in redone or index == _least(table[0]):
+            return result
+        redone.add(index)
+
+
+def _least(risk: np.ndarray) -> Index:
+    return tuple(map(int, np.unravel_index(np.argmin(risk), risk.shape)))

@@ -50,23 +50,32 @@ def check_picture(
         raise DataError(f"{path}: {kind.name} has 8 bits, and the input has 16. Write .png or .tif instead.")
 
 
+def check_span(path: Path, kind: Format, values: np.ndarray) -> None:
+    """Refuse ahead of the work a result that will run over about the range of these values."""
+    if _lost_by_rounding(values):
+        raise DataError(
+            f"{path}: {kind.name} holds whole numbers, and the data runs only from {values.min():.6g} to "
+            f"{values.max():.6g}. Nothing is rescaled, so write .tif instead."
+        )
+
+
+def _lost_by_rounding(values: np.ndarray) -> bool:
+    return bool(values.size and 0 < np.ptp(values) < FEWEST_LEVELS and np.any(values % 1))
+
+
 def to_levels(target: Target, greatest_depth: int) -> np.ndarray:
     """The array as whole numbers of the input's depth, with a note of all that this loses."""
     values = target.array.astype(np.float64)
     finite = values[np.isfinite(values)]
     low, high = (finite.min(), finite.max()) if finite.size else (0.0, 0.0)
-    depth = _depth(target.like_dtype)
-    stretch = depth is None and 0 < high - low < FEWEST_LEVELS and np.any(finite % 1)
-    depth = depth or (greatest_depth if stretch or high >= 255.5 else 8)
-    top = 2**depth - 1
-    if stretch:
-        values = (values - low) * (top / (high - low))
+    depth = _depth(target.like_dtype) or (greatest_depth if high >= 255.5 else 8)
+    top, levels = 2**depth - 1, np.rint(values)
+    if _lost_by_rounding(finite):
         target.note(
-            f"whole numbers cannot show values from {low:.6g} to {high:.6g}, so these were stretched to "
-            f"0 and {top}. Write .tif to keep the units."
+            f"the result runs only from {low:.6g} to {high:.6g}, so rounding it to whole numbers lost "
+            "nearly all of it. Write .tif instead."
         )
-    levels = np.rint(values)
-    if not stretch and not np.array_equal(levels, values, equal_nan=True):
+    elif not np.array_equal(levels, values, equal_nan=True):
         target.note(f"rounded to {depth}-bit whole numbers. Write .tif to keep floating point.")
     if clipped := np.count_nonzero((levels < 0) | (levels > top)):
         target.note(

@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from proxdsl.errors import ProxError
+from proxdsl.runtime.cluster import SCRIPT_PREFIX
 
 from .request import Source
 
@@ -36,7 +37,7 @@ def read(source: Source) -> Any:
 
 def _run(path: Path) -> ModuleType:
     """Run the script as a module that can import its neighbours, under a name that hides no other."""
-    module = ModuleType(f"proxdsl_script_{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}")
+    module = ModuleType(f"{SCRIPT_PREFIX}{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     if str(path.parent) not in sys.path:

@@ -16,7 +16,7 @@ from .request import Target, listing
 from .safety import atomic, check_writable
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, DTypeLike
+    from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 
 def check_output(
@@ -27,11 +27,19 @@ def check_output(
     shape: Sequence[int] | None = None,
     is_complex: bool = False,
     like_dtype: DTypeLike | None = None,
+    like_values: NDArray | None = None,
 ) -> None:
-    """Refuse an output that `write` would refuse, as far as the result is known, or that is an input."""
+    """Refuse an output that `write` would refuse, as far as the result is known, or that is an input.
+
+    `like_values` are real and finite, and have about the result's range.
+    """
     path, part = split_spec(spec)
     check_writable(path, inputs)
     _check_contents(path, rank if shape is None else len(shape), shape, is_complex, like_dtype)
+    if like_values is not None and format_of(path).bits:
+        from .pixels import check_span
+
+        check_span(path, format_of(path), like_values)
     if part is not None:
         _check_part(path, part)
 

@@ -1,0 +1,5 @@
+import sys
+
+from proxdsl.cli import main
+
+sys.exit(main())

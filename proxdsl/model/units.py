@@ -1,0 +1,92 @@
+"""Finds each param's unit by dimensional analysis, so that tuning can start at the right scale.
+
+A value's degree is the power of c by which it grows when the measurements are multiplied by c.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import sympy
+
+from proxdsl.ir import pointwise as pw
+from proxdsl.ir.nodes import TESTS, Along, Call, Input, Level, Map, Node, inputs_of, ordered
+from proxdsl.model.problem import Problem
+
+Degree = sympy.Expr | None  # None suits any degree, as a bare number does in a sum or a comparison
+_ZERO = sympy.Integer(0)
+_LIKE_THEIR_ARGUMENTS = {"add", "sub", "neg", "absolute", "floor"}
+
+
+class _Analysis:
+    def __init__(self) -> None:
+        self.degrees: dict[Node, Degree] = {}
+        self._solved: dict[sympy.Symbol, sympy.Expr] = {}
+
+    def known(self, degree: Degree) -> sympy.Expr:
+        return _ZERO if degree is None else degree.xreplace(self._solved)
+
+    def equate(self, degrees: Iterable[Degree]) -> Degree:
+        """An equation that contradicts earlier ones is dropped: the model has a constant with a unit."""
+        first, *others = [degree for degree in degrees if degree is not None] or [None]
+        for other in others:
+            difference = self.known(first) - self.known(other)
+            if difference.free_symbols:
+                symbol = max(difference.free_symbols, key=str)
+                value = symbol - difference / difference.coeff(symbol)
+                self._solved = {s: v.xreplace({symbol: value}) for s, v in self._solved.items()}
+                self._solved[symbol] = value
+        return first
+
+    def _pointwise(self, node: Map, operands: list[Degree]) -> Degree:
+        if node.op == "where":
+            return self.equate(operands[1:])
+        if node.op in _LIKE_THEIR_ARGUMENTS:
+            return self.equate(operands)
+        if node.op in TESTS:
+            self.equate(operands)
+            return None
+        if node.op == "mul":
+            return _product(operands)
+        exponents = {"recip": -1.0, "sqrt": 0.5, "power": pw.constant_in(node.arguments[-1])}
+        if (exponent := exponents.get(node.op)) is None:
+            return self.equate([_ZERO, operands[0]])
+        return None if operands[0] is None else sympy.Rational(exponent) * operands[0]
+
+    def visit(self, root: Node) -> None:
+        for node in ordered([root], self.degrees.__contains__):
+            if node in self.degrees:
+                continue
+            operands = [self.degrees[operand] for operand in node.operands]
+            if isinstance(node, Input):
+                self.degrees[node] = sympy.Symbol(f"d{len(self.degrees):06}")
+            elif isinstance(node, Map):
+                self.degrees[node] = self._pointwise(node, operands)
+            elif isinstance(node, Call | Along):  # an operator has no unit of its own
+                self.degrees[node] = None if node.kind == "object" else operands[0] if operands else None
+            else:
+                carried = [self.degrees[operand] for operand in node.operands if operand.kind == "real"]
+                self.degrees[node] = self.equate(carried)
+
+
+def _product(degrees: list[Degree]) -> Degree:
+    present = [degree for degree in degrees if degree is not None]
+    return sympy.Add(*present) if present else None
+
+
+def param_degrees(problem: Problem) -> dict[str, float]:
+    """What the objective leaves open is settled in this order: unknowns grow as y does, and nothing else grows."""
+    names, analysis = problem.names, _Analysis()
+    unknowns = names.domain.placeholder()
+    objective = pw.total(pw.mul(t.weight, t.penalty.value(t.argument(unknowns))) for t in problem.terms)
+    for node in (
+        names.given[problem.observation.line.name].array,
+        problem.observation.level,
+        *unknowns.nodes,
+    ):
+        if node is not None:
+            analysis.degrees[node] = sympy.Integer(1)
+    analysis.visit(objective)
+    for node in sorted(inputs_of([objective]), key=lambda node: node.level == Level.WEIGHTS):
+        analysis.equate([_ZERO, analysis.degrees[node]])
+    return {name: float(analysis.known(analysis.degrees.get(slot))) for name, slot in names.params.items()}

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from proxdsl.errors import BackendError, DataError, DivergenceError, ModelError, ProxError, ProxWarning
 
 if TYPE_CHECKING:
+    from proxdsl.cli.batches import batch
     from proxdsl.runtime.solver import Solver
 
-__all__ = ["BackendError", "DataError", "DivergenceError", "ModelError", "ProxError", "ProxWarning", "load"]
+__all__ = [
+    "BackendError",
+    "DataError",
+    "DivergenceError",
+    "ModelError",
+    "ProxError",
+    "ProxWarning",
+    "batch",
+    "load",
+]
 
 
 def load(model: str | os.PathLike[str], backend: str = "numba", scheme: str | None = None) -> type[Solver]:
@@ -18,3 +28,11 @@ def load(model: str | os.PathLike[str], backend: str = "numba", scheme: str | No
     from proxdsl.runtime import loading  # keeps `import proxdsl` light
 
     return loading.load(model, backend, scheme)
+
+
+def __getattr__(name: str) -> Any:
+    if name != "batch":
+        raise AttributeError(f"module 'proxdsl' has no attribute {name!r}")
+    from proxdsl.cli.batches import batch
+
+    return batch

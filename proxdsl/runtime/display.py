@@ -34,15 +34,15 @@ def table(rows: Iterable[tuple[str, str]]) -> str:
     return f"<table>{''.join(lines)}</table>"
 
 
-def _image(png: io.BytesIO, about: str, style: str) -> str:
-    source = base64.b64encode(png.getvalue()).decode()
-    return f'<img alt="{escape(about)}" style="{style}" src="data:image/png;base64,{source}">'
+def image_html(file: io.BytesIO, about: str, style: str, kind: str = "png") -> str:
+    source = base64.b64encode(file.getvalue()).decode()
+    return f'<img alt="{escape(about)}" style="{style}" src="data:image/{kind};base64,{source}">'
 
 
 def figure_html(figure: Figure, about: str) -> str:
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi=160)
-    return _image(png, about, f"width:{96 * figure.get_figwidth():.0f}px;max-width:100%")
+    return image_html(png, about, f"width:{96 * figure.get_figwidth():.0f}px;max-width:100%")
 
 
 def real_values(array: np.ndarray) -> np.ndarray:
@@ -79,7 +79,7 @@ class Window:
         pixels[np.isnan(np.atleast_3d(plane)).all(-1)] = _NOT_OBSERVED
         Image.fromarray(pixels).save(png, "png", compress_level=3)
         sharp = ";image-rendering:pixelated" if max(plane.shape) <= 256 else ""
-        return _image(png, about, style + sharp)
+        return image_html(png, about, style + sharp)
 
 
 def is_colour(array: np.ndarray) -> bool:

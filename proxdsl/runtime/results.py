@@ -15,6 +15,7 @@ from proxdsl.runtime.run import Run
 
 Curve = tuple[list[float], list[float]]  # a name's values, and the risk at each
 RISK_NAMES = {
+    "auto": "GSURE",
     "projected": "GSURE, projected",
     "predicted": "GSURE, predicted",
     "holdout": "hold-out error",

@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
     if any(map(is_pattern, values.specs)):
         from proxdsl.cli.commands import batch
 
-        return batch.run(arguments, solver_class, values)
+        return batch.run(arguments, generated, values)
     if arguments.once or arguments.format or arguments.overwrite:
         raise DataError("--once, --format and --overwrite are for batches, as in y='frames/*.tif' -o clean/.")
 
@@ -63,7 +63,8 @@ def run(arguments: Namespace) -> int:
         if page:
             from proxdsl.cli.report import write_report
 
-            write_report(page, solver, result, figure, shlex.join(["proxdsl", *arguments.argv]))
+            command = shlex.join(["proxdsl", *arguments.argv])
+            write_report(page, solver.instance(result.params), result, figure, command)
     written = [spec for spec, _ in outputs] + [str(path) for path in (table, plot, page) if path]
     _show(result, sweep, written, arguments.json)
     return 0

@@ -62,13 +62,13 @@ def split_spec(spec: str | os.PathLike[str]) -> tuple[Path, str | None]:
     text = os.path.expanduser(spec)
     ends = [match.end() for match in _PATH_END.finditer(text)]
     existing = [end for end in reversed(ends) if os.path.isfile(text[:end])]
-    known = [end for end in ends if _find_format(text[:end])]
+    known = [end for end in ends if find_format(text[:end])]
     end = (existing or known or ends or [len(text)])[0]
     return Path(text[:end]), text[end + 1 :] or None
 
 
 def format_of(path: Path) -> Format:
-    if found := _find_format(path.name):
+    if found := find_format(path.name):
         return found
     known = ", ".join(suffix for kind in FORMATS for suffix in kind.suffixes)
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
@@ -82,5 +82,5 @@ def holds_several(spec: str | os.PathLike[str]) -> bool:
     return format_of(path).named and part is None
 
 
-def _find_format(name: str) -> Format | None:
+def find_format(name: str) -> Format | None:
     return next((kind for kind in FORMATS if name.lower().endswith(kind.suffixes)), None)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from proxdsl.codegen import numba_printer
+from proxdsl.codegen import cuda_printer, numba_printer
 from proxdsl.codegen.arrays import FunctionText, array_function
 from proxdsl.codegen.kernels import Kernel
 from proxdsl.codegen.launches import KernelSet, fused_function
@@ -33,6 +33,7 @@ TARGETS = {
         numba_printer.kernel_text,
         {"proxdsl.runtime.cpu": ("kernel",), "proxdsl.runtime.cpu.scalars": _SCALARS},
     ),
+    "cupy": Target(cuda_printer.kernel_text, {"proxdsl.runtime.cuda": ("kernel",)}),
 }
 
 

@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+import math
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from proxdsl.errors import BackendError
 from proxdsl.runtime.calls.arrays import Array
+
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil reports the whole machine
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 class Backend:
@@ -21,10 +31,25 @@ class Backend:
     def tape(self) -> Any:
         raise NotImplementedError
 
+    def launch(
+        self,
+        tape: Any,
+        kernel: Any,
+        shape: tuple[int, ...],
+        split: int | None,
+        integers: Sequence[int],
+        arrays: Sequence[Array] = (),
+        totals: Sequence[Array] = (),
+    ) -> None:
+        """Records a generated kernel on one of this backend's tapes."""
+        raise NotImplementedError
+
     def available_bytes(self) -> int:
         import psutil
 
-        return int(psutil.virtual_memory().available)
+        available = int(psutil.virtual_memory().available)
+        limit = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else "max"
+        return available if limit == "max" else min(available, int(limit))
 
 
 class NumbaBackend(Backend):
@@ -40,5 +65,87 @@ class NumbaBackend(Backend):
 
         return Tape()
 
+    def launch(
+        self,
+        tape: Any,
+        kernel: Any,
+        shape: tuple[int, ...],
+        split: int | None,
+        integers: Sequence[int],
+        arrays: Sequence[Array] = (),
+        totals: Sequence[Array] = (),
+    ) -> None:
+        size = math.prod(shape)
+        work = max(size, *(min(array.size, 64 * size) for array in (*arrays, *totals)))
+        tape.launch(kernel, 1 if split is None else shape[split], work, integers, arrays, totals)
 
-BACKENDS = {"numpy": Backend, "numba": NumbaBackend}
+
+class CupyBackend(Backend):
+    fuses = True
+
+    def __init__(self) -> None:
+        try:
+            import cupy
+        except ImportError as error:
+            raise BackendError(
+                f"The cupy backend needs CuPy, which cannot be imported ({_first_line(error)}). "
+                'Install proxdsl[cuda12] or proxdsl[cuda13], or use backend="numba".'
+            ) from error
+        try:
+            cupy.arange(1)  # needs the driver, a card and the compiler
+        except (RuntimeError, OSError, ImportError) as error:
+            raise BackendError(
+                f"The cupy backend found no usable GPU ({_first_line(error)}). "
+                'Check the NVIDIA driver and the CUDA libraries, or use backend="numba".'
+            ) from error
+        self.xp = cupy
+
+    def tape(self) -> Any:
+        from proxdsl.runtime.cuda.tape import Tape
+
+        return Tape(self.xp)
+
+    def launch(
+        self,
+        tape: Any,
+        kernel: Any,
+        shape: tuple[int, ...],
+        split: int | None,
+        integers: Sequence[int],
+        arrays: Sequence[Array] = (),
+        totals: Sequence[Array] = (),
+    ) -> None:
+        tape.launch(kernel, shape, integers, arrays, totals)
+
+    def available_bytes(self) -> int:
+        free, _ = self.xp.cuda.runtime.memGetInfo()
+        return int(free + self.xp.get_default_memory_pool().free_bytes())
+
+
+BACKENDS = {"numpy": Backend, "numba": NumbaBackend, "cupy": CupyBackend}
+
+
+def _first_line(error: Exception) -> str:
+    return next((line.strip() for line in str(error).splitlines() if line.strip("= ")), type(error).__name__)
+
+
+def explains_memory(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Turns running out of memory, on the host or on a GPU, into an error that says how much was needed."""
+
+    @functools.wraps(function)
+    def guarded(*args: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        try:
+            return function(*args, **keywords)
+        except MemoryError as error:
+            # CuPy states what it was asked for and what it already holds.
+            stated = re.search(r"allocating ([\d,]+) bytes \(allocated so far: ([\d,]+)", str(error))
+            if stated:
+                needed = sum(int(amount.replace(",", "")) for amount in stated.groups())
+                cause = f"needs at least {needed / 2**30:.3g} GiB of GPU memory, which is more than is free"
+            else:
+                cause = f"does not fit in memory ({_first_line(error)})"
+            raise BackendError(
+                f"The problem {cause}. Use single precision, fewer probes, or a part of the data."
+            ) from None
+
+    return guarded

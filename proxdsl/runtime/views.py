@@ -38,7 +38,7 @@ def spread(x: Array, shape: tuple[int, ...], axes: Axes) -> Array:
     """Lays the last axes of x along `axes` of `shape`, and repeats it along the others."""
     xp, lead = namespace(x), x.shape[: x.ndim - len(axes)]
     widened = x.reshape((*lead, *[1] * (len(shape) - len(axes)), *x.shape[len(lead) :]))
-    return xp.broadcast_to(xp.moveaxis(widened, range(-len(axes), 0), axes), (*lead, *shape))
+    return xp.broadcast_to(xp.moveaxis(widened, tuple(range(-len(axes), 0)), axes), (*lead, *shape))
 
 
 def total(x: Array, axes: Axes) -> Array:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from proxdsl.runtime.backends import Backend
+from proxdsl.runtime.backends import Backend, explains_memory
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.generated import Generated
 
@@ -36,6 +37,7 @@ class Workspace:
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
+    @explains_memory
     def allocate(self, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
         # A masked read of an empty array still touches its first row.
         room = math.prod(max(size, 1) for size in shape)
@@ -49,7 +51,9 @@ class Workspace:
 
     def __setitem__(self, name: str, value: Any) -> None:
         if isinstance(value, float | int):
-            value = self.real(value)
+            value = self.dtype.type(value)
+        elif isinstance(value, np.ndarray):
+            value = self.backend.xp.asarray(value)
         if not isinstance(value, np.generic | self.backend.xp.ndarray):
             self.values[name] = value
         elif self.backend.fuses:
@@ -57,6 +61,7 @@ class Workspace:
         else:
             self.values[name] = value if value.dtype.kind == "i" else self.real(value)
 
+    @explains_memory
     def evaluate(self, program: str, **given: Any) -> dict[str, Any]:
         """The results of an array program, which are not stored."""
         if program not in self.generated.programs:
@@ -68,6 +73,7 @@ class Workspace:
             results: dict[str, Any] = self.generated.programs[program](*values)
         return results
 
+    @explains_memory
     def run(self, program: str, count: int = 1) -> Sequence[str]:
         """Runs a program `count` times, stores its results, and gives their names."""
         if program in self.generated.model["fused"]:
@@ -98,9 +104,10 @@ class Recorder:
     """The `run` that a fused program is handed."""
 
     def __init__(self, workspace: Workspace, tape: Any) -> None:
-        self._workspace, self._tape = workspace, tape
+        self._workspace = workspace
         self._lent: dict[int, Array] = {}
         self.call, self.zero, self.copy = tape.call, tape.zero, tape.copy
+        self.launch = partial(workspace.backend.launch, tape)
 
     def output(self, name: str, *shape: int) -> Array:
         return self._workspace.own(name, shape)
@@ -120,16 +127,3 @@ class Recorder:
 
     def release(self, *arrays: Array) -> None:
         self._workspace.spare += [self._lent.pop(id(array)) for array in arrays]
-
-    def launch(
-        self,
-        kernel: Any,
-        shape: tuple[int, ...],
-        split: int | None,
-        integers: Sequence[int],
-        arrays: Sequence[Array] = (),
-        totals: Sequence[Array] = (),
-    ) -> None:
-        size = math.prod(shape)
-        work = max(size, *(min(array.size, 64 * size) for array in (*arrays, *totals)))
-        self._tape.launch(kernel, 1 if split is None else shape[split], work, integers, arrays, totals)

@@ -44,7 +44,7 @@ class Outside:
                 fix = (
                     "Check it on a flat array."
                     if xp is np
-                    else 'It must take CuPy arrays, or use backend="numba".'
+                    else 'On a GPU it must take CuPy arrays. Otherwise pass its matrix, or use backend="numba".'
                 )
                 raise DataError(
                     f"The {method} of the operator '{self._name}' failed on {vectors.shape[-1]} values "

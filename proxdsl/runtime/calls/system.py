@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
 
-from proxdsl.runtime.calls.arrays import Array, namespace, scipy_for, to_host
+from proxdsl.runtime.calls.arrays import Array, namespace, to_host
 
 _LARGEST_DENSE = 3000
 _PROBES_AT_ONCE = 256  # bounds the memory of what `apply` computes on the way
@@ -16,7 +17,7 @@ _SINGULAR_PIVOT = 1e-13  # relative to its diagonal entry
 class System:
     """Solves with a symmetric positive semi-definite matrix, in double precision.
 
-    `factor` is the lower Cholesky factor: in LAPACK's band storage on the host if `banded`, else a full
+    `factor` is the lower Cholesky factor, on the host: in LAPACK's band storage if `banded`, else a full
     matrix. It is None where the system is too large for that and conjugate gradients solve it.
     """
 
@@ -37,21 +38,29 @@ class System:
             band = np.where(rows < size, responses[columns % len(responses), np.minimum(rows, size - 1)], 0)
             self.factor = self._cholesky(band, (np.zeros(size, int), columns))
         elif size <= _LARGEST_DENSE:
-            self.factor = self._xp.asarray(self._cholesky(self._responses(size), np.diag_indices(size)))
+            self.factor = self._cholesky(self._responses(size), np.diag_indices(size))
 
     def solve(self, b: Array) -> Array:
         rows = b.reshape(-1, self.size).astype(np.float64)
         if self.factor is None:
             x = self._conjugate_gradients(rows)
-        elif self.banded:
-            from scipy.linalg import cho_solve_banded
+        elif self._xp is not np and self.size <= _LARGEST_DENSE:
+            x = rows @ self._inverse_factor.T @ self._inverse_factor
+        else:  # substitution is serial, so the host does it faster than a GPU would
+            from scipy.linalg import cho_solve, cho_solve_banded
 
-            x = self._xp.asarray(cho_solve_banded((self.factor, True), to_host(rows).T, check_finite=False).T)
-        else:
-            triangular = scipy_for(b, "linalg").solve_triangular
-            half = triangular(self.factor, rows.T, lower=True, check_finite=False)
-            x = triangular(self.factor, half, trans="T", lower=True, check_finite=False).T
+            substitute = cho_solve_banded if self.banded else cho_solve
+            x = self._xp.asarray(substitute((self.factor, True), to_host(rows).T, check_finite=False).T)
         return x.astype(b.dtype, copy=False).reshape(b.shape)
+
+    @functools.cached_property
+    def _inverse_factor(self) -> Array:
+        """With it a GPU solves by two matrix products."""
+        from scipy.linalg import lapack
+
+        if self.banded:
+            return self._xp.asarray(lapack.dtbtrs(self.factor, np.eye(self.size), uplo="L")[0])
+        return self._xp.asarray(lapack.dtrtri(self.factor, lower=True)[0])
 
     def _responses(self, period: int) -> np.ndarray:
         """The matrix applied to each comb of ones that are `period` apart."""

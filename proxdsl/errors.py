@@ -60,5 +60,5 @@ class ModelError(ProxError):
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The likely fix for a misspelt name, or '' if nothing known is close."""
     by_case = {candidate.lower(): candidate for candidate in sorted(known)}
-    close = difflib.get_close_matches(name.lower(), by_case, n=1)
+    close = difflib.get_close_matches(str(name).lower(), by_case, n=1)
     return f"Did you mean '{by_case[close[0]]}'?" if close else ""

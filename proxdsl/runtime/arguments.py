@@ -5,6 +5,7 @@ from __future__ import annotations
 import keyword
 import math
 import numbers
+import sys
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -34,14 +35,15 @@ def model_names(keywords: Mapping[str, Any]) -> dict[str, Any]:
 
 def number(name: str, value: Any) -> float:
     value = value.item() if getattr(value, "shape", None) == () else value
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not math.isfinite(value):
+    is_real = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if not (is_real and abs(value) <= sys.float_info.max):
         fix = " To try several values, use sweep." if isinstance(value, list | tuple | np.ndarray) else ""
         raise DataError(f"{name} must be one finite number, not {value!r}.{fix}")
     return float(value)
 
 
 def whole(name: str, value: Any, least: int) -> int:
-    if number(name, value) != int(value) or value < least:
+    if not number(name, value).is_integer() or value < least:
         raise DataError(f"{name} must be a whole number from {least} up, not {value!r}.")
     return int(value)
 
@@ -53,7 +55,7 @@ def checked_param(model: Mapping[str, Any], name: str, value: Any) -> float | in
         return int(value)
     if name not in model["params"]:
         known = [*model["params"], *model["choices"]]
-        is_data = name in (*model["data"], *model["sizes"], model["observe"]["sigma"])
+        is_data = name in (*model["data"], *model["sizes"], model["observe"]["sigma"], "dtype")
         fix = "Pass it to Solver(...)." if is_data else suggestion(name, [*known, *vars(Options())])
         raise DataError(
             f"The model has no param called '{name}'. {fix or 'Its params are: ' + (', '.join(known) or 'none') + '.'}"
@@ -97,17 +99,17 @@ class Options:
         """The options among the keywords, checked, and the other keywords."""
         rest = model_names(keywords)
         given = {name: value for name in vars(Options()) if (value := rest.pop(name, None)) is not None}
-        for name, least in {"iterations": 0, "max_iterations": 1, "seed": 0, "probes": 1}.items():
-            if name in given and not (name == "probes" and str(given[name]) == "exact"):
-                given[name] = whole(
-                    name if name != "probes" else 'probes (unless it is "exact")', given[name], least
-                )
+        for name, least in {"iterations": 0, "max_iterations": 1, "seed": 0}.items():
+            if name in given:
+                given[name] = whole(name, given[name], least)
+        if str(given.get("probes", "exact")) != "exact":
+            given["probes"] = whole('probes (unless it is "exact")', given["probes"], 1)
         options = Options(**given)
         if not 0 < number("tol", options.tol) < 1:
             raise DataError(
                 f"tol is a fraction of the signal's range, so it must lie between 0 and 1, not {options.tol!r}."
             )
-        if options.risk not in RISKS:
+        if not isinstance(options.risk, str) or options.risk not in RISKS:
             raise DataError(f"risk must be one of {', '.join(RISKS)}, not {options.risk!r}.")
         if not isinstance(options.settings, Mapping | None) or not (
             options.progress is None or callable(options.progress)

@@ -22,6 +22,8 @@ def locate(model: str | os.PathLike[str]) -> Path:
     """A model file, or else the shipped example of that name."""
     if not isinstance(model, str | os.PathLike):
         raise ModelError(f"a model is given by its path or an example's name, not as {type(model).__name__}")
+    if "\n" in str(model).strip() and not os.path.isfile(model):
+        raise ModelError("a model is given by its path, not by its text", "Save the text in a .prox file.")
     path = Path(model)
     if os.path.isfile(path):
         return path

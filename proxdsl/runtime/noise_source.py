@@ -1,0 +1,68 @@
+"""Where an instance's noise comes from: sigma, the observe line, or the measurements themselves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from proxdsl.errors import DataError
+from proxdsl.runtime import noise
+from proxdsl.runtime.calls.arrays import as_complex, to_host
+from proxdsl.runtime.conversion import require_squarable, varies
+
+if TYPE_CHECKING:
+    from proxdsl.runtime.instance import Instance
+
+
+def stated_noise(instance: Instance) -> noise.Noise | None:
+    if (sigma := instance.inputs.sigma) is not None:
+        seen = instance.where_observed(sigma) if sigma.ndim else sigma
+        require_squarable(instance.model["observe"]["sigma"], seen, np.dtype(float))
+        return _white(instance, np.square(sigma))
+    if formula := instance.base.evaluate("variance"):
+        return _white(instance, to_host(formula["variance"]))
+    if sample := instance.base.evaluate("sample"):
+        return _like(instance, to_host(sample["sample"]))
+    return None
+
+
+def _white(instance: Instance, variance: np.ndarray) -> noise.Noise:
+    """Only the observed entries need a usable variance."""
+    seen = instance.where_observed(variance) if variance.ndim else variance
+    if not varies(seen):
+        return noise.stated(seen.flat[0])
+    if bad := np.count_nonzero(~(seen > 0)):
+        raise DataError(
+            f"The stated noise is zero, negative or NaN at {bad} observed entries, which cannot be weighted. Give it a floor."
+        )
+    return noise.stated(
+        variance if instance.observed is None else np.where(instance.observed, variance, seen.mean())
+    )
+
+
+def _like(instance: Instance, sample: np.ndarray) -> noise.Noise:
+    observe = instance.model["observe"]
+    names = [axis for axis, _ in instance.model["data"][observe["name"]]["axes"]]
+    shares_names = set(observe["sample_axes"]) <= set(names)
+    axes = [names.index(axis) for axis in observe["sample_axes"]] if shares_names else None
+    return noise.like(as_complex(sample, observe["sample_is_complex"]), instance.shape, axes)
+
+
+def is_blur(instance: Instance) -> bool:
+    """Whether the frequencies that the operator removes can show the noise."""
+    operators = set(instance.model["observe"]["operators"])
+    return (
+        "conv" in operators
+        and operators <= {"conv", "crop", "decimate", "wavelet.T"}
+        and not instance.is_complex
+    )
+
+
+def estimated_noise(instance: Instance, passband: np.ndarray | None = None) -> noise.Noise | None:
+    """None if y is no signal on a grid."""
+    observe, y = instance.model["observe"], instance.y
+    if observe["has_matrix"] and y.ndim < 2:
+        return None
+    grid_axes = [k for k in range(y.ndim) if k not in observe["channels"]]
+    return noise.estimate(y, instance.observed, grid_axes, passband)

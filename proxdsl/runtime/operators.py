@@ -1,0 +1,87 @@
+"""A model's operators on given data and choices: what can be done without measurements."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from proxdsl.errors import DataError
+from proxdsl.runtime.backends import BACKENDS
+from proxdsl.runtime.binding import Inputs
+from proxdsl.runtime.calls.arrays import Array, as_real
+from proxdsl.runtime.conversion import converted, numeric, require_finite
+from proxdsl.runtime.generated import Generated
+from proxdsl.runtime.memory import require_room
+from proxdsl.runtime.shapes import Shape, check_broadcasts, check_shapes
+from proxdsl.runtime.workspace import Workspace
+
+
+def enforce(workspace: Workspace, program: str, context: str = "") -> None:
+    """Raises for the first requirement in one of the model's check programs that does not hold."""
+    for failure, holds in workspace.evaluate(program).items():
+        if not holds:
+            starts_with_prose = failure.startswith(("the ", "for "))  # else with the user's own text
+            raise DataError(f"{failure[0].upper() + failure[1:] if starts_with_prose else failure}{context}.")
+
+
+class Operators:
+    """`base` is the workspace that holds the data, and `shape` is that of the measurements."""
+
+    def __init__(self, generated: Generated, inputs: Inputs, choices: Mapping[str, int]) -> None:
+        self.generated, self.model = generated, generated.model
+        self.inputs, self.choices = inputs, dict(choices)
+        self.backend = BACKENDS[generated.options["backend"]]()
+        self.is_complex = self.model["data"][generated.y_name]["kind"] == "complex"
+        sizes = {slot: (inputs.sizes | self.choices)[name] for name, slot in self.model["sizes"].items()}
+        self.base = Workspace(generated, self.backend, inputs.dtype, sizes)
+        self.shapes: dict[str, Shape] = self.base.evaluate("shapes")
+        self.shape = self.shapes[f"data {generated.y_name}"]
+        check_shapes(self.model, inputs.data, inputs.sizes, self.shapes)
+        if inputs.sigma is not None:
+            check_broadcasts(self.model["observe"]["sigma"], inputs.sigma.shape, self.shape)
+        states = (shape for key, shape in self.shapes.items() if key.startswith("state "))
+        self.state_size = sum(map(math.prod, states))
+        self.require_memory(0)
+        for name, value in inputs.data.items():
+            entry = self.model["data"][name]
+            if "slot" in entry:
+                self.base.values[entry["slot"]] = self.on_device(value)
+            if "matrix" in entry:
+                self.base.values[entry["matrix"]] = value
+        enforce(self.base, "check_data")
+
+    def require_memory(self, directions: int) -> None:
+        """Room for the state and its temporaries, for the iterate and for each tangent."""
+        copies = 2 if self.backend.fuses else 4
+        needed = copies * (1 + directions) * self.state_size * self.inputs.dtype.itemsize
+        require_room(needed, "The problem", self.backend)
+
+    def on_device(self, array: np.ndarray) -> Array:
+        """As programs read it: real, with complex parts interleaved."""
+        return self.backend.xp.asarray(as_real(array))
+
+    def like_y(self, values: Array) -> Array:
+        """A real value for each entry of y, repeated for both parts of a complex one."""
+        return self.backend.xp.repeat(values, 2, axis=-1) if self.is_complex else values
+
+    def measure(self, truth: Any) -> Array:
+        """The noise-free measurements of a signal, or of the unknowns in a dictionary."""
+        slots = self.model["truth"]
+        given = truth if isinstance(truth, Mapping) else {next(iter(slots)): truth}
+        if missing := [name for name in slots if name not in given]:
+            raise DataError(
+                f"The measurements depend on {', '.join(slots)}, so the truth must give {', '.join(missing)} too, by name."
+            )
+        values = {slot: self._true_value(name, given[name]) for name, slot in slots.items()}
+        return self.base.evaluate("measure", **values)["measured"]
+
+    def _true_value(self, name: str, value: Any) -> Array:
+        label = f"The true {name}"
+        array = converted(label, numeric(label, value), self.model["outputs"][name], self.inputs.dtype)
+        if array.shape != (expected := self.shapes[f"output {name}"]):
+            raise DataError(f"{label} has shape {array.shape}, but {name} has shape {expected}.")
+        require_finite(label, array)
+        return self.on_device(array)

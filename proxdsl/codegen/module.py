@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pprint
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,10 +11,12 @@ from proxdsl.codegen import cuda_printer, numba_printer
 from proxdsl.codegen.arrays import FunctionText, array_function
 from proxdsl.codegen.kernels import Kernel
 from proxdsl.codegen.launches import KernelSet, fused_function
+from proxdsl.codegen.literals import bracketed, literal, long_string
 from proxdsl.ir.nodes import Call, ordered
 from proxdsl.ir.pointwise import ELEMENTARY
 from proxdsl.ir.program import Module, Program
 
+_ONLY_FOR_READERS = ("equations", "latex")
 _SCALARS = (*ELEMENTARY, "absolute", "floor", "inf", "isfinite", "power", "real", "where")
 
 
@@ -47,15 +48,13 @@ def _comment(text: str) -> str:
     return ("# " + "".join(c if c.isprintable() else " " for c in text)).rstrip()
 
 
-def _header(description: Mapping[str, Any], sources: Mapping[str, str], backend: str) -> list[str]:
-    name, text = next(iter(sources.items()))
+def _sources(sources: Mapping[str, str]) -> list[str]:
+    entries = [f"    {name!r}: {long_string(text)}," for name, text in sources.items()]
+    return ["# The model, and then any files that it imports.", "SOURCES = {", *entries, "}"]
+
+
+def _scheme(description: Mapping[str, Any]) -> list[str]:
     return [
-        f'"""A solver written by `proxdsl compile` for the {backend} backend. Edit the model, not this file."""',
-        "",
-        _comment(f"The model, {name}:"),
-        "#",
-        *(_comment(f"    {line}") for line in text.splitlines()),
-        "#",
         _comment(f"The scheme is {description['scheme']}, {description['reason']}."),
         "#",
         *(_comment(f"    {line}") for line in (*description["roles"], "", *description["equations"])),
@@ -64,7 +63,8 @@ def _header(description: Mapping[str, Any], sources: Mapping[str, str], backend:
     ]
 
 
-def _imports(target: Target, kernels: str, code: str) -> list[str]:
+def _imports(target: Target, code: str) -> list[str]:
+    kernels = "\n".join(part for part in code.split("\n\n\n") if not part.startswith("def "))
     words = set(re.findall(r"\w+", kernels))
     imports = {module: sorted(words.intersection(names)) for module, names in target.imports.items()}
     runtime = [name for name in ("calls", "views") if re.search(rf"\b{name}\.", code)]
@@ -78,34 +78,47 @@ def _shapes(module: Module) -> str:
     return function.text()
 
 
+def _function(module: Module, program: Program, kernels: KernelSet | None) -> str:
+    """An array program returns its results. A fused one writes them in place, and returns their names."""
+    if kernels is None or not _fuses(program):
+        return array_function(module, program)
+    return (
+        f"{fused_function(module, program, kernels)}\n    {literal(list(program.outputs), 'return ', '    ')}"
+    )
+
+
+def _tail(
+    module: Module, programs: list[Program], options: Mapping[str, Any], format_number: int
+) -> list[str]:
+    model = {key: value for key, value in module.description.items() if key not in _ONLY_FOR_READERS}
+    return [
+        "# What the runtime needs to know. If its own format is another, it compiles SOURCES again.",
+        f"FORMAT = {format_number}",
+        literal(dict(options), "OPTIONS = "),
+        literal(model, "MODEL = "),
+        bracketed("PROGRAMS = [", [*(program.name for program in programs), "shapes"], "]"),
+        "",
+        "Solver = solver_class(globals())",
+        "",
+    ]
+
+
 def module_text(
     module: Module, sources: Mapping[str, str], options: Mapping[str, Any], format_number: int
 ) -> str:
-    target = TARGETS[options["backend"]]
-    kernels = target.print_kernel and KernelSet(module, target.print_kernel)
+    backend = options["backend"]
+    target = TARGETS[backend]
+    kernels = KernelSet(module, target.print_kernel) if target.print_kernel else None
     # The iteration comes first, beside its tangent: that is what a reader looks for.
-    programs = sorted(module.programs, key=lambda program: not program.name.startswith("step"))
-    fused = [program.name for program in programs if kernels and program.outputs and _fuses(program)]
-    functions = [
-        fused_function(module, p, kernels) if kernels and p.name in fused else array_function(module, p)
-        for p in programs
-        if p.outputs
+    programs = sorted((p for p in module.programs if p.outputs), key=lambda p: not p.name.startswith("step"))
+    code = "\n\n\n".join([*(_function(module, program, kernels) for program in programs), _shapes(module)])
+    head = [
+        f'"""A solver written by `proxdsl compile` for the {backend} backend. Edit the model, not this file."""',
+        "",
+        *_imports(target, code),
+        "",
+        *_sources(sources),
+        "",
+        *_scheme(module.description),
     ]
-    code = "\n\n\n".join([*functions, _shapes(module)])
-    kernel_code = "\n".join(part for part in code.split("\n\n\n") if not part.startswith("def "))
-    outputs = {p.name: list(p.outputs) for p in programs if p.name in fused}
-    description = {**module.description, "fused": outputs}
-    constants = {
-        "FORMAT": format_number,
-        "OPTIONS": dict(options),
-        "SOURCES": dict(sources),
-        "MODEL": description,
-    }
-    listed = ", ".join([*(p.name for p in programs if p.outputs), "shapes"])
-    tail = [
-        f"{name} = {pprint.pformat(value, width=100, sort_dicts=False, compact=True)}"
-        for name, value in constants.items()
-    ]
-    tail += [f"PROGRAMS = [{listed}]", "", "Solver = solver_class(globals())", ""]
-    head = [*_header(description, sources, options["backend"]), "", *_imports(target, kernel_code, code)]
-    return "\n\n\n".join(["\n".join(head), code, "\n".join(tail)])
+    return "\n\n\n".join(["\n".join(head), code, "\n".join(_tail(module, programs, options, format_number))])

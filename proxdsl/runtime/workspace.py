@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from proxdsl.runtime.backends import Backend, explains_memory
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.generated import Generated
+
+
+class _Recording(NamedTuple):
+    tape: Any
+    arguments: list[Any]
+    outputs: Sequence[str]
 
 
 class Workspace:
@@ -25,7 +32,7 @@ class Workspace:
         helpers = {"xp": xp, "real": self.real, "like": xp.zeros((), dtype), "wide": xp.zeros((), np.float64)}
         self.values: dict[str, Any] = {**values, **helpers, "eps": self.real(np.finfo(dtype).eps)}
         self._owned: set[str] = set()
-        self._tapes: dict[str, tuple[list[Any], Any]] = {}
+        self._recordings: dict[str, _Recording] = {}
         self.spare: list[Array] = []  # temporaries, which the programs share
 
     def real(self, value: Any) -> Array:
@@ -76,11 +83,11 @@ class Workspace:
     @explains_memory
     def run(self, program: str, count: int = 1) -> Sequence[str]:
         """Runs a program `count` times, stores its results, and gives their names."""
-        if program in self.generated.model["fused"]:
+        if program in self.generated.programs and self.generated.parameters(program)[:1] == ("run",):
+            recording = self._recording(program)
             with np.errstate(all="ignore"):
-                self._tape(program).run(count)
-            names: Sequence[str] = self.generated.model["fused"][program]
-            return names
+                recording.tape.run(count)
+            return recording.outputs
         results: dict[str, Any] = {}
         for _ in range(count):
             results = self.evaluate(program)
@@ -88,16 +95,16 @@ class Workspace:
                 self[name] = value
         return list(results)
 
-    def _tape(self, program: str) -> Any:
+    def _recording(self, program: str) -> _Recording:
         """Recorded again whenever something that it reads has been replaced."""
         names = self.generated.parameters(program)[1:]
         arguments = [self.values[name] for name in names]
-        recorded, tape = self._tapes.get(program, ([], None))
-        if tape is None or any(old is not new for old, new in zip(recorded, arguments, strict=True)):
+        recording = self._recordings.get(program)
+        if recording is None or any(map(operator.is_not, recording.arguments, arguments)):
             tape = self.backend.tape()
-            self.generated.programs[program](Recorder(self, tape), *arguments)
-            self._tapes[program] = arguments, tape
-        return tape
+            outputs = self.generated.programs[program](Recorder(self, tape), *arguments)
+            recording = self._recordings[program] = _Recording(tape, arguments, outputs)
+        return recording
 
 
 class Recorder:

@@ -84,3 +84,25 @@ def test_the_distance_of_a_power_law_is_extrapolated(rate):
     tail, counts = Tail(), list(islice(checkpoints(), 14))
     *_, distance = (tail.update(np.full(5, 7 + count**-rate), count) for count in counts)
     assert counts[-1] ** -rate < distance < counts[-2] ** -rate
+
+
+@pytest.mark.parametrize(("lam", "dtype"), [(1e6, "float64"), (1e300, "float64"), (1e30, "float32")])
+def test_an_enormous_weight_gives_the_mean(lam, dtype):
+    y = np.random.default_rng(0).normal(size=(12, 10)) + 5
+    result = proxdsl.load("denoise")(y=y, dtype=dtype).solve(lam=lam)
+    assert result.converged
+    np.testing.assert_allclose(result.x, y.mean(), rtol=1e-3)
+
+
+def test_a_singular_system_keeps_its_one_measurement():
+    result = proxdsl.load("trend_filter")(y=[np.nan, 2, np.nan]).solve(lam=1)
+    assert result.x[1] == pytest.approx(2, rel=1e-3)
+
+
+@pytest.mark.parametrize("constraints", ["box(x, -2, -1) + nonneg(x)", "box(x, 0, 1) + box(diff() @ x, 1, 2)"])
+def test_contradictory_constraints_are_given_up_on(compiled, constraints):
+    solver = compiled(f"unknown x[N]\nobserve y[N] = x + noise(sigma)\nminimize misfit(y) + {constraints}")
+    with pytest.warns(proxdsl.ProxWarning, match="constraints"):
+        result = solver(y=np.linspace(-1, 1, 30)).solve(max_iterations=10**6)
+    assert not result.converged
+    assert result.iterations < 10**5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -17,8 +18,10 @@ from proxdsl.model.linear import Linear, linear_sum
 from proxdsl.model.roles import Assignment, Filling
 from proxdsl.model.scope import CallArguments
 from proxdsl.model.spaces import Field, Space
-from proxdsl.model.values import Bundle, Term
+from proxdsl.model.values import Bundle
 from proxdsl.syntax import tree
+
+_KINK_OVER_SMOOTH = 50.0
 
 
 @dataclass(frozen=True)
@@ -28,31 +31,40 @@ class Member:
     copies: Shape
 
 
-def _curvature(term: Term, spread: Node) -> Node:
-    """How sharply a term bends at the scale of the signal. A constraint has no scale of its own."""
-    if term.penalty.is_smooth:
-        return terms.lipschitz(term)
-    return (
-        pw.node_of(0)
-        if term.penalty.is_constraint
-        else pw.div(pw.mul(term.weight, term.argument.linear.norm), spread)
-    )
+def _positive_or(value: Node, otherwise: Node | float) -> Node:
+    return pw.where(pw.less(0, value), value, otherwise)
+
+
+def _gain(filling: Filling) -> Node:
+    """What a curvature behind the filling's operator is multiplied by in front of it."""
+    return pw.mul(filling.operator.norm, filling.operator.norm) if filling.operator else pw.node_of(1)
 
 
 class Cast:
     def __init__(self, assignment: Assignment, domain: Space, spread: Node, context: Context) -> None:
         self.domain, self.spread, self.context = domain, spread, context
-        bends = [
-            pw.mul(_curvature(f.term, spread), pw.power(f.operator.norm if f.operator else pw.node_of(1), 2))
-            for f in assignment.fillings
-        ]
-        self.curvature = pw.frozen(pw.where(pw.less(0, pw.total(bends)), pw.total(bends), 1))
+        smooth = [filling for filling in assignment.fillings if filling.term.penalty.is_smooth]
+        self._smooth_curvature = pw.total(pw.mul(terms.lipschitz(f.term), _gain(f)) for f in smooth)
+        whole = pw.total(pw.mul(self._curvature(f), _gain(f)) for f in assignment.fillings)
+        self.curvature = pw.frozen(_positive_or(whole, 1))
         self.members: dict[tree.Role, list[Member]] = {}
         for role in assignment.scheme.roles:
             own = [filling for filling in assignment.fillings if filling.role == role]
             self.members[role] = [
                 self._member(role, group) for group in ([[f] for f in own] if role.index and own else [own])
             ]
+
+    def _curvature(self, filling: Filling) -> Node:
+        """How sharply a term bends at the scale of the signal. A constraint has no scale of its own."""
+        term = filling.term
+        if term.penalty.is_smooth:
+            return terms.lipschitz(term)
+        if term.penalty.is_constraint:
+            return pw.node_of(0)
+        # However large its weight, a kink pushes no harder than the smooth terms pull.
+        most = pw.div(pw.mul(_KINK_OVER_SMOOTH, self._smooth_curvature), _gain(filling))
+        bend = pw.div(pw.mul(term.weight, term.argument.linear.norm), self.spread)
+        return pw.minimum(bend, _positive_or(most, math.inf))
 
     def _member(self, role: tree.Role, fillings: Sequence[Filling]) -> Member:
         operator = (fillings[0].operator if fillings else None) or Linear.identity(self.domain)
@@ -76,10 +88,10 @@ class Cast:
             return lambda: function
 
         def curvature() -> Field:
-            bend = pw.total(_curvature(term, self.spread) for term in own)
-            gain = pw.mul(operator.norm, operator.norm)
-            borrowed = pw.div(pw.mul(0.1, self.curvature), pw.where(pw.less(0, gain), gain, 1))
-            return Field.scalar(pw.frozen(pw.where(pw.less(0, bend), bend, borrowed)))
+            borrowed = pw.div(
+                pw.mul(0.1, self.curvature), _positive_or(pw.mul(operator.norm, operator.norm), 1)
+            )
+            return Field.scalar(pw.frozen(_positive_or(pw.total(map(self._curvature, fillings)), borrowed)))
 
         def value(v: Field) -> Field:
             return Field.scalar(pw.total(pw.mul(t.weight, t.penalty.value(t.argument(v))) for t in own))

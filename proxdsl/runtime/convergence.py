@@ -7,7 +7,7 @@ fast the movement dies down, and the scheme's optimality residuals must be small
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,6 +19,7 @@ from proxdsl.runtime.run import Run
 FIRST_CHECK = 10
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
 RESIDUAL_PER_TOL = 2.0
+_PATIENCE = 1000
 _SLOWEST, _FASTEST = 0.05, 2.0  # the rates a, in distance = iterations^-a, that are believed
 
 Watch = Callable[[], tuple[Array, float]]  # something else that must settle, and by how much it may be off
@@ -87,13 +88,25 @@ def _scale(signal: Array, run: Run) -> tuple[float, float]:
 
 
 def _stalls_at(signal: Array, run: Run, count: int) -> float:
-    """How far from its limit rounding can stop an iteration on a matrix, whose conditioning has no bound.
+    """How far from its limit rounding can stop an iteration on a vector.
 
-    The iterations that it has needed so far stand in for the root of the condition number.
+    Regressions and high differences can be conditioned far worse than images are. The iterations needed
+    so far stand in for the root of the condition number.
     """
-    if not run.model["observe"]["has_matrix"] or signal.ndim > 1:
+    if signal.ndim > 1:
         return 0.0
     return float(np.finfo(signal.dtype).eps) * float(abs(signal).max()) * (count / 100) ** 2
+
+
+def _is_stuck(residuals: Mapping[int, float], count: int) -> bool:
+    """The result has stood still, and its residual has not fallen, while the iterations grew tenfold.
+
+    That is what constraints that contradict each other look like, or a tolerance below the rounding.
+    """
+    earlier = [residual for then, residual in residuals.items() if 10 * then <= count]
+    if count < _PATIENCE or count not in residuals or len(earlier) < 2:
+        return False
+    return min(residuals.values()) > 0.5 * min(earlier)
 
 
 def iteration_limit(run: Run, options: Options) -> int:
@@ -106,6 +119,7 @@ def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool
     """Runs on from the present state. Without `judge`, a fixed count of iterations is not looked at."""
     limit, fixed = iteration_limit(run, options), options.iterations is not None
     outcome, tail, watched, begun = Outcome(), Tail(), Tail(), run.iterations
+    residuals: dict[int, float] = {}
     for checkpoint in checkpoints():
         count = min(checkpoint, limit)
         run.step(count - (run.iterations - begun))
@@ -119,10 +133,10 @@ def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool
                 value, allowed = watch()
                 run.require_finite(value)
                 near &= watched.update(value, count) <= allowed
-            outcome.converged = (
-                near and (count == limit or not fixed) and run.residual() <= RESIDUAL_PER_TOL * options.tol
-            )
-        if outcome.converged or count == limit:
+            if near and (count == limit or not fixed):
+                residuals[count] = run.residual()
+                outcome.converged = residuals[count] <= RESIDUAL_PER_TOL * options.tol
+        if outcome.converged or count == limit or _is_stuck(residuals, count):
             break
         if options.progress:
             options.progress(count / limit if fixed else _fraction(outcome, options), f"iteration {count}")

@@ -153,7 +153,7 @@ class Run:
         return max((value for value in values if not math.isnan(value)), default=0.0)
 
     def require_finite(self, *values: Array) -> None:
-        if not all(self.space["xp"].isfinite(value).all() for value in values):
+        if not all(np.isfinite(value).all() for value in values):
             raise DivergenceError(
                 f"The iteration diverged within {self.iterations} iterations of {self.model['scheme']}. Check the settings, "
                 "the Lipschitz bound and prox of any function of your own (`proxdsl check`), and that the data's "

@@ -115,6 +115,7 @@ def iteration_limit(run: Run, options: Options) -> int:
     return options.max_iterations or int(min(max(2e9 / run.instance.state_size, 2e4), 2e5))
 
 
+@np.errstate(all="ignore")  # an overflow is reported as divergence
 def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool = True) -> Outcome:
     """Runs on from the present state. Without `judge`, a fixed count of iterations is not looked at."""
     limit, fixed = iteration_limit(run, options), options.iterations is not None

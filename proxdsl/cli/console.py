@@ -6,6 +6,7 @@ import io
 import json
 import math
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -66,7 +67,18 @@ def progress(task: str) -> Iterator[Callable[[float, str], None] | None]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
-    with tqdm(total=1.0, desc=task, bar_format=layout, leave=False, miniters=0, smoothing=0) as bar:
+    # Left to itself, tqdm draws nothing on a terminal that does not know its size.
+    columns, rows = shutil.get_terminal_size()
+    with tqdm(
+        total=1.0,
+        desc=task,
+        ncols=columns - 1,
+        nrows=rows,
+        bar_format=layout,
+        leave=False,
+        miniters=0,
+        smoothing=0,
+    ) as bar:
 
         def advance(fraction: float, status: str) -> None:
             bar.set_postfix_str(status, refresh=False)

@@ -155,7 +155,7 @@ def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
 
     parser = command("examples", "examples", "list the shipped models, or print one", "denoise > mine.prox")
     parser.add_argument("name", metavar="NAME", nargs="?", help="the model to print")
-    return top, commands.choices
+    return top, dict(commands.choices)
 
 
 def parse(argv: Sequence[str]) -> Namespace:

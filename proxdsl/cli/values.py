@@ -105,9 +105,9 @@ def read_all(
     return loaded
 
 
-def model_files(path: Path, sources: Iterable[str]) -> list[Path]:
+def model_files(path: Path, sources: Iterable[str]) -> list[str]:
     """A model's file and its imports, which no output may replace."""
-    return [path.parent / name for name in sources]
+    return [str(path.parent / name) for name in sources]
 
 
 def assignments(words: Iterable[str]) -> dict[str, Any]:

@@ -47,7 +47,8 @@ def _on_cluster(
             return client.submit(*call, pure=False)
 
     # Submitted rather than scattered: the scheduler can then make it again when a worker dies.
-    common, keys, ending = submit(bytes, _packed(shared)), {}, as_completed(loop=client.loop)
+    common, ending = submit(bytes, _packed(shared)), as_completed(loop=client.loop)
+    keys: dict[Any, Key] = {}
     try:
         while True:
             room = _TASKS_PER_THREAD * max(sum(client.nthreads().values()), 1) - len(keys)

@@ -63,7 +63,7 @@ class Window:
     def over(*arrays: np.ndarray, signed: bool = False) -> Window:
         ends = [np.percentile(a[np.isfinite(a)], (_OUTLIERS, 100 - _OUTLIERS)) for a in arrays]
         if np.ptp(ends) == 0:
-            ends = [(np.nanmin(array), np.nanmax(array)) for array in arrays]
+            ends = [np.nanpercentile(array, (0, 100)) for array in arrays]
         low, high = float(np.min(ends)), float(np.max(ends))
         return Window(-max(-low, high), max(-low, high), True) if signed else Window(low, high)
 

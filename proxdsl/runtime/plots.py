@@ -3,32 +3,35 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 if TYPE_CHECKING:
     from proxdsl.runtime.results import Curve, Result
 
 BLUE, ORANGE, GREY = "#1f5fa8", "#d1600f", "#8a9099"
 _PANELS_IN_ROW = 3
-_MOST_MARKS = 200  # beyond this, a series is drawn without a mark for each entry
+_FEW_ENTRIES = 200
+_SEPARATE_ENTRIES = 40  # so few are coefficients rather than a curve
 
 
-def _panels(count: int, width: float = 5.2, height: float = 3.5) -> tuple[Figure, list[Axes]]:
+def _styled(panel: Axes) -> Axes:
+    panel.spines[["top", "right"]].set_visible(False)
+    panel.grid(color="0.93")
+    panel.set_axisbelow(True)
+    return panel
+
+
+def _panels(count: int) -> tuple[Figure, list[Axes]]:
     columns = min(count, _PANELS_IN_ROW)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(width * columns, height * rows), layout="constrained")
-    panels = [figure.add_subplot(rows, columns, k + 1) for k in range(count)]
-    for panel in panels:
-        panel.spines[["top", "right"]].set_visible(False)
-        panel.grid(color="0.93")
-        panel.set_axisbelow(True)
-    return figure, panels
+    figure = Figure(figsize=(5.2 * columns, 3.6 * rows), layout="constrained")
+    return figure, [_styled(figure.add_subplot(rows, columns, k + 1)) for k in range(count)]
 
 
 def _logarithmic(panel: Axes, low: float, high: float) -> None:
@@ -36,6 +39,21 @@ def _logarithmic(panel: Axes, low: float, high: float) -> None:
     panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
     panel.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     panel.xaxis.set_minor_formatter(NullFormatter())
+
+
+def _legend(panel: Axes) -> None:
+    """Above the panel, where it hides nothing."""
+    legend = panel.legend(
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        borderaxespad=0,
+        frameon=False,
+        ncols=3,
+        columnspacing=1,
+        fontsize=9,
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
 
 
 def _in_order(curve: Curve) -> np.ndarray:
@@ -59,34 +77,43 @@ def risk_figure(
             _logarithmic(panel, values[0], values[-1])
         panel.set_xlabel(name, parse_math=False)
         panel.set_ylabel("sum of squared errors")
-        panel.legend(framealpha=0.9, edgecolor="none")
+        _legend(panel)
     return figure
 
 
-def convergence_figure(history: Sequence[tuple[int, float]]) -> Figure | None:
+def convergence_figure(result: Result) -> Figure | None:
     """None if the run ended before there was a course to show."""
-    points = [(count, distance) for count, distance in history if 0 < distance < math.inf]
+    points = [(count, distance) for count, distance in result.history if 0 < distance < math.inf]
     if len(points) < 2:
         return None
+    counts, distances = np.array(points).T
+    before = (
+        result.iterations - result.history[-1][0]
+    )  # the history covers only the last part of a tuning run
     figure, (panel,) = _panels(1)
-    panel.semilogy(*zip(*points, strict=True), "o-", color=BLUE, markersize=4)
+    panel.semilogy(before + counts, distances, "o-", color=BLUE, markersize=4)
     panel.set(xlabel="iteration", ylabel="distance to go, over the signal's range")
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     return figure
 
 
-def series_figure(fitted: Mapping[str, np.ndarray], measured: Mapping[str, np.ndarray]) -> Figure:
-    """Measurements as points, and results as lines, or as stems if they are mostly zero."""
-    figure, (panel,) = _panels(1, 10.4, 3 if fitted else 2.2)
+def series_figure(
+    fitted: Mapping[str, np.ndarray], measured: Mapping[str, np.ndarray], first: int = 0
+) -> Figure:
+    """Measurements as points, and results as lines, or as stems if they are few or mostly zero."""
+    figure = Figure(figsize=(11.6, 3 if fitted else 2.1))
+    panel = _styled(figure.add_axes((0.07, 0.16 if fitted else 0.22, 0.92, 0.73 if fitted else 0.64)))
     for label, values in measured.items():
-        size = 4 if values.size <= _MOST_MARKS else 2
-        panel.plot(values, ".", color=GREY, markersize=size, label=label)
+        size = 6 if values.size <= _FEW_ENTRIES else 2.5
+        panel.plot(first + np.arange(values.size), values, ".", color=GREY, markersize=size, label=label)
     for label, values in fitted.items():
-        if not measured and 2 * np.count_nonzero(values) < values.size:
-            panel.vlines(np.arange(values.size), 0, values, color=BLUE, linewidth=1)
-            panel.plot(values, ".", color=BLUE, label=label)
+        index = first + np.arange(values.size)
+        if not measured and (values.size <= _SEPARATE_ENTRIES or 2 * np.count_nonzero(values) < values.size):
+            panel.vlines(index, 0, values, color=BLUE, linewidth=1)
+            panel.plot(index, values, ".", color=BLUE, label=label)
         else:
-            panel.plot(values, color=BLUE, linewidth=1.3, label=label)
+            panel.plot(index, values, color=BLUE, linewidth=1.3, label=label)
     panel.set_xlabel("index")
-    for text in panel.legend(loc="upper left", framealpha=0.9, edgecolor="none", ncols=2).get_texts():
-        text.set_parse_math(False)
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    _legend(panel)
     return figure

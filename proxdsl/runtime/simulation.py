@@ -38,7 +38,7 @@ def simulated(
     if (sigma := model["observe"]["sigma"]) and data.get(sigma) is None:
         raise DataError(f"Pass the noise level, as in {sigma}=10, or {sigma}=0 for none.")
     given = {key: checked_param(model, key, value) for key, value in params.items()}
-    choices = {key: given.get(key, choice["values"][0]) for key, choice in model["choices"].items()}
+    choices = {key: int(given.get(key, choice["values"][0])) for key, choice in model["choices"].items()}
     shapes = {key: numeric(f"The true {key}", truth[key]).shape for key in model["truth"]}
 
     inputs = _bound(generated, shapes, data, choices)
@@ -89,7 +89,8 @@ def _bound(
 
     arrays = [entry for name, entry in model["data"].items() if name in data and entry["kind"] != "operator"]
     given = {*data, *choices, *(size for entry in arrays for _, size in entry["axes"])}
-    guess, axis_of = dict.fromkeys(model["sizes"], _ANY_SIZE), {}
+    guess = dict.fromkeys(model["sizes"], _ANY_SIZE)
+    axis_of: dict[str, int] = {}
     for size in (size for size in model["sizes"] if size not in given):
         grown = np.flatnonzero(np.greater(lengths(guess | {size: 2 * _ANY_SIZE}), lengths(guess)))
         axis_of |= {size: int(grown[0])} if grown.size else {}

@@ -38,7 +38,7 @@ class Grid:
         listed = {
             n: v
             for n, v in keywords.items()
-            if isinstance(v, Iterable) and not isinstance(v, str) and getattr(v, "ndim", 1)
+            if isinstance(v, Iterable) and not isinstance(v, str) and getattr(v, "ndim", 1) > 0
         }
         listed |= {
             n: c["values"] for n, c in model["choices"].items() if n not in keywords and c["default"] is None
@@ -117,16 +117,16 @@ def swept(solver: Solver, given: Mapping[str, Any], options: Options, truth: Any
 
     work = _Work(solver, replace(options, progress=None), truth)
     lines = ((line, [grid.params(index) for index in line]) for line in grid.lines(solver.generated.model))
-    table = np.empty((5, *grid.shape))
+    table = np.empty((*grid.shape, 5))
     for line, rows in completed(client, _Work.rows, work if client else replace(work, tick=tick), lines):
         if isinstance(rows, Exception):
             raise rows
         for index, row in zip(line, rows, strict=True):
-            table[:, *index] = row
+            table[index] = row
             if client:
                 tick()
     best = _settle_best(grid, table, work)
-    risk, dof, stderr, converged, true_risk = table
+    risk, dof, stderr, converged, true_risk = np.moveaxis(table, -1, 0).copy()
     return Sweep(grid.axes, risk, dof, stderr, converged > 0, best, None if truth is None else true_risk)
 
 
@@ -137,9 +137,9 @@ def _settle_best(grid: Grid, table: np.ndarray, work: _Work) -> Result:
     """
     redone: set[Index] = set()
     while True:
-        index = _least(table[0])
-        ((result, table[:, *index]),) = work.results([grid.params(index)])
-        if index in redone or index == _least(table[0]):
+        index = _least(table[..., 0])
+        ((result, table[index]),) = work.results([grid.params(index)])
+        if index in redone or index == _least(table[..., 0]):
             return result
         redone.add(index)
 

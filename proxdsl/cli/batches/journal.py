@@ -22,7 +22,7 @@ class Journal:
         self._path = path
         self._entries: dict[str, tuple[str, dict[str, Any]]] = {}
         for line in path.read_bytes().splitlines() if path.exists() else ():
-            with suppress(ValueError):  # a line that was cut off: that file is done again
+            with suppress(ValueError, TypeError):  # a line that was cut off: that file is done again
                 name, source, record = json.loads(line)
                 self._entries[name] = source, record
 

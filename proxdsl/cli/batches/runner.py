@@ -13,7 +13,7 @@ from typing import Any
 from proxdsl.cli import files
 from proxdsl.cli.batches.items import Item, check_distinct, items
 from proxdsl.cli.batches.journal import Journal, fingerprint
-from proxdsl.cli.outputs import Destinations, outputs_for
+from proxdsl.cli.outputs import outputs_for
 from proxdsl.cli.values import Values, is_pattern, names_file, read_all
 from proxdsl.errors import DataError, ProxError, ProxWarning
 from proxdsl.runtime.arguments import Options, checked_param, complete_params
@@ -24,6 +24,8 @@ from proxdsl.runtime.results import Result
 
 Row = dict[str, Any]
 SUMMARY = "summary.csv"
+_FACTS = ("risk", "dof", "sigma", "iterations", "converged")
+_COLUMNS = ("file", "status", "output", *_FACTS, "notes", "error")  # which no param may hide
 _JOURNAL = ".proxdsl-journal"
 _TUNED_ONCE = "/tuned once"  # in the journal, where no file has this name
 
@@ -91,7 +93,7 @@ class Batch:
         found = items(self._patterns, folder, suffix)
         outputs = [(folder / SUMMARY, "the summary"), *((item.output, str(item.path)) for item in found)]
         check_distinct(outputs, [*self._shared_files, *(s for item in found for s in item.specs.values())])
-        Destinations([]).claim(folder / SUMMARY)
+        _make_folder_for(folder / SUMMARY)
         journal, rows = Journal(folder / _JOURNAL), {}
 
         def enter(item: Item, status: str, details: Row) -> None:
@@ -119,7 +121,8 @@ class Batch:
                     enter(attempt.item, "done", details)
         finally:
             table = [rows.get(item.name, {"file": str(item.path), "status": "not run"}) for item in found]
-            files.write_table(folder / SUMMARY, table)
+            columns = dict.fromkeys(sorted(table, key=len)[-1])
+            files.write_table(folder / SUMMARY, [columns | row for row in table])
         return table
 
     def _call_with_first_params(
@@ -171,8 +174,7 @@ class Batch:
             raise DataError(f"no file of this name matches {missing[0]}={self._patterns[missing[0]]}.")
         data = read_all(self._generated.model, item.specs, attempt.notes.extend)
         attempt.dtype = getattr({**self._call.data, **data}.get(y_name), "dtype", None)
-        with suppress(OSError):  # the check that follows says what is wrong
-            item.output.parent.mkdir(parents=True, exist_ok=True)
+        _make_folder_for(item.output)
         files.check_output(item.output, like_dtype=attempt.dtype)
         return data
 
@@ -185,17 +187,18 @@ class Batch:
         doubts = [*outcome.notes, *["it stopped at max_iterations before it converged."] * stopped]
         notes = attempt.notes + [f"{item.path}: {doubt}" for doubt in doubts]
         notes += files.write(output, arrays, attempt.dtype)
-        known = outcome.as_dict() | {"sigma": outcome.noise and outcome.noise.sigma}
-        facts = {name: known.get(name) for name in ("risk", "dof", "sigma", "iterations", "converged")}
-        facts = {name: value for name, value in facts.items() if value is not None}
-        row = {"output": output, **outcome.params}
-        return (
-            row
-            | {f"{name}_" if name in row else name: v for name, v in facts.items()}
-            | {"notes": " ".join(notes)}
-        )
+        known = outcome.as_dict() | ({"sigma": outcome.noise.sigma} if outcome.noise else {})
+        params = {f"{name}_" if name in _COLUMNS else name: value for name, value in outcome.params.items()}
+        facts = {name: known[name] for name in _FACTS if name in known}
+        return {"output": output, **params, **facts, "notes": " ".join(notes)}
 
     def _cause(self, item: Item, error: Exception) -> str:
         self.unexpected |= not isinstance(error, ProxError)
         cause = str(error) if isinstance(error, ProxError) else f"{type(error).__name__}: {error}"
         return cause if cause.startswith(str(item.path)) else f"{item.path}: {cause}"
+
+
+def _make_folder_for(path: Path) -> None:
+    with suppress(OSError):  # the check that follows says what is wrong
+        path.parent.mkdir(parents=True, exist_ok=True)
+    files.check_writable(path)

@@ -30,6 +30,8 @@ def run(arguments: Namespace) -> int:
         return batch.run(arguments, generated, values)
     if arguments.once or arguments.format or arguments.overwrite:
         raise DataError("--once, --format and --overwrite are for batches, as in y='frames/*.tif' -o clean/.")
+    if arguments.scheduler and arguments.command != "sweep":
+        raise DataError("--scheduler shares out a sweep or a batch. One file is solved on one machine.")
 
     destinations = Destinations([*values.specs, *model_files(locate(arguments.model), generated.sources)])
     outputs = targets(generated.model, arguments.output)
@@ -46,10 +48,8 @@ def run(arguments: Namespace) -> int:
     _check_formats(solver, outputs, y)
     with connected(arguments.scheduler) as client:
         result, sweep = _compute(arguments.command, solver, values, client)
-        for spec, names in outputs:
-            console.notes(
-                files.write(spec, {name: result[name] for name in names}, getattr(y, "dtype", None))
-            )
+    for spec, names in outputs:
+        console.notes(files.write(spec, {name: result[name] for name in names}, getattr(y, "dtype", None)))
     if table and sweep:
         files.write_table(table, sweep.rows())
     if plot or page:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import warnings
 from collections.abc import Iterable
 from html import escape
@@ -44,7 +43,7 @@ def write_report(path: Path, instance: Instance, result: Result, risk: Figure | 
         model=_model(generated),
         command=escape(command),
         setting=escape(
-            f"Run in {os.getcwd()} with proxdsl {version('proxdsl')}, "
+            f"Run with proxdsl {version('proxdsl')}, "
             f"on the {generated.options['backend']} backend in {instance.inputs.dtype}."
         ),
     )
@@ -62,7 +61,7 @@ def _risk(result: Result, figure: Figure | None) -> str:
         return "<p>There is no curve for this result.</p>"
     about = _ABOUT_RISK.get(result.risk_kind or "", _ABOUT_STEIN)
     picture = figure_html(figure, "the risk against each param")
-    return f"{picture}<p>Estimated without the truth: {about}. The line marks the value that was used.</p>"
+    return f"{picture}<p>Estimated without the truth: {about}. Its level is less certain than its shape, and can be negative.</p>"
 
 
 def _noise(instance: Instance, result: Result, residual_rms: float) -> list[tuple[str, str]]:
@@ -80,9 +79,11 @@ def _convergence(generated: Generated, result: Result) -> str:
 
     state = "converged" if result.converged else "not converged"
     rows = [("scheme", generated.model["scheme"]), ("iterations", f"{result.iterations}, {state}")]
-    figure = convergence_figure(result.history)
+    figure = convergence_figure(result)
     picture = figure_html(figure, "convergence") if figure else ""
-    return picture + table([*rows, *((name, shown(value)) for name, value in result.settings.items())])
+    return picture + table(
+        [*rows, *((f"setting {name}", shown(value)) for name, value in result.settings.items())]
+    )
 
 
 def _code(lines: Iterable[str]) -> str:

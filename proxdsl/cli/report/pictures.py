@@ -14,7 +14,7 @@ from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.plots import series_figure
 from proxdsl.runtime.results import Result
 
-_DETAIL = 128  # the side of the part of a large image that is also shown enlarged
+_DETAIL = 128  # the side of the part of a large image or series that is also shown enlarged
 _SAME_PLACE = {"conv", "crop", "decimate", "identity", "mask", "wavelet.T"}
 
 
@@ -27,8 +27,8 @@ class _Panel:
     def html(self, plane: np.ndarray, where: str, with_window: bool) -> str:
         low, high = self.window.low, self.window.high
         scale = "blue to red" if self.window.signed and plane.ndim == 2 else "dark to bright"
-        about = ", ".join(filter(None, (where, f"{low:.4g} to {high:.4g} from {scale}" * with_window)))
-        caption = f"<figcaption><b>{escape(self.title)}</b> {escape(about)}</figcaption>"
+        about = escape(where) + f"<br>{scale}: {low:.4g} to {high:.4g}" * with_window
+        caption = f"<figcaption><b>{escape(self.title)}</b> {about}</figcaption>"
         return f"<figure>{self.window.picture(plane, self.title)}{caption}</figure>"
 
 
@@ -50,8 +50,13 @@ class Scene:
         y, x, residual = self._y, self._x, self._residual
         titles = f"Before: {self._y_name}", f"After: {self._x_name}", f"Residual of {self._y_name}"
         if self._alike and y.ndim == 1 and y.shape == x.shape:
-            return _series({titles[1]: x}, {titles[0]: y}) + _series({}, {titles[2]: residual})
-        together = (y, x) if self._alike else ()
+            html = _series({titles[1]: x}, {titles[0]: y}) + _series({}, {titles[2]: residual})
+            if y.size >= 4 * _DETAIL:
+                centre = slice((y.size - _DETAIL) // 2, (y.size + _DETAIL) // 2)
+                html += _series({titles[1]: x[centre]}, {f"{titles[0]}, enlarged": y[centre]}, centre.start)
+            return html
+        # One scale for both, unless an offset or a gain puts them in different units.
+        together = (y, x) if self._alike and abs(np.nanmean(y) - x.mean()) <= np.nanstd(y) / 2 else ()
         panels = [
             _Panel(titles[0], y, Window.over(*together or [y])),
             _Panel(titles[1], x, Window.over(*together or [x])),
@@ -69,9 +74,8 @@ class Scene:
         return html + (_series({}, {titles[2]: residual}) if y.ndim < 2 else "")
 
 
-def _series(fitted: dict[str, np.ndarray], measured: dict[str, np.ndarray]) -> str:
-    flat = [{label: values.ravel() for label, values in group.items()} for group in (fitted, measured)]
-    return figure_html(series_figure(*flat), " and ".join(measured | fitted))
+def _series(fitted: dict[str, np.ndarray], measured: dict[str, np.ndarray], first: int = 0) -> str:
+    return figure_html(series_figure(fitted, measured, first), " and ".join(measured | fitted))
 
 
 def _pictures(panels: list[_Panel], alike: bool) -> str:
@@ -80,7 +84,9 @@ def _pictures(panels: list[_Panel], alike: bool) -> str:
     rows = []
     for k, row in enumerate(zip(*views, strict=False)):
         if alike or k == 0:
-            figures = (panel.html(*view, k == 0) for panel, view in zip(panels, row, strict=True))
+            figures = (
+                panel.html(plane, where, k == 0) for panel, (plane, where) in zip(panels, row, strict=True)
+            )
             rows.append(f'<div class="pictures">{"".join(figures)}</div>')
     if any(np.isnan(panel.values).any() for panel in panels):
         rows.append("<p>Entries that were not observed are yellow.</p>")

@@ -1,0 +1,16 @@
+import numpy as np
+import pytest
+
+import proxdsl
+from tests.cli_support import noisy, scene
+
+
+@pytest.mark.parametrize(
+    "lam", [np.geomspace(30, 1, 11), np.linspace(8, 8.001, 6)], ids=["wide", "near ties"]
+)
+def test_the_best_is_both_the_minimum_and_the_result_of_gsure(lam):
+    solver = proxdsl.load("denoise", "numpy")(y=noisy(scene()), sigma=10)
+    sweep = solver.sweep(lam=lam, probes=1)
+    alone = solver.gsure(lam=lam[sweep.risk.argmin()], probes=1)
+    assert sweep.best.params == alone.params and sweep.best.risk == sweep.risk.min() == alone.risk
+    np.testing.assert_array_equal(sweep.best.x, alone.x)

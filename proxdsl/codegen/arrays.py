@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sympy
 
-from proxdsl.codegen.formulas import ATOM, LONGEST_INLINE, Text, formula, number, use_counts
+from proxdsl.codegen.formulas import ATOM, LONGEST_INLINE, Text, formula, number, reading_order, use_counts
 from proxdsl.ir.names import Namer
 from proxdsl.ir.nodes import (
     Call,
@@ -27,7 +28,7 @@ from proxdsl.ir.nodes import (
     ordered,
 )
 from proxdsl.ir.program import Module, Program
-from proxdsl.ir.sizes import size_text
+from proxdsl.ir.sizes import Quotient, Size, size_text
 
 
 class FunctionText:
@@ -38,6 +39,9 @@ class FunctionText:
         self.inputs = [node.name for node in inputs]
         self.needs: dict[str, None] = {}
         self.lines: list[str] = []
+        self._quotients: dict[Size, Size] = {}
+        self._size_lines: list[str] = []
+        self._size = functools.cache(self._spelled)
         self.namer = Namer([*self.inputs, *module.sizes.values()])
 
     def need(self, name: str) -> str:
@@ -49,12 +53,26 @@ class FunctionText:
         if value is ... or value is float:
             return self.need("like" if value is ... else "wide")
         if isinstance(value, sympy.Expr):
-            for symbol in sorted(value.free_symbols, key=str):
-                self.need(self.module.sizes[symbol])
-            return size_text(value, self.module.sizes)
+            return self._size(value)
         if isinstance(value, tuple):
             return f"({', '.join(map(self.literal, value))}{',' * (len(value) == 1)})"
         return repr(value)
+
+    def _spelled(self, size: Size) -> str:
+        """Each division gets a name, or the sizes of a wavelet's bands would fill the page."""
+        for symbol in sorted(size.free_symbols, key=str):
+            self.need(self.module.sizes[symbol])
+        for quotient in sorted(
+            size.atoms(Quotient) - self._quotients.keys(), key=lambda q: (len(str(q)), str(q))
+        ):
+            dividend, divisor = (self._size(part) for part in quotient.args)
+            text = " // ".join(part if part.isalnum() else f"({part})" for part in (dividend, divisor))
+            name = self.namer.fresh(
+                self.module.sizes[min(quotient.args[0].free_symbols or quotient.free_symbols, key=str)]
+            )
+            self._quotients[quotient] = sympy.Symbol(name)
+            self._size_lines.append(f"{name} = {text}")
+        return size_text(size.xreplace(self._quotients), self.module.sizes)
 
     def call_parts(self, node: Call, arguments: Sequence[str]) -> tuple[str, list[str]]:
         """The function that a Call names, and its arguments."""
@@ -69,7 +87,7 @@ class FunctionText:
     def text(self) -> str:
         helpers = sorted(self.needs, key=lambda name: name in self.module.sizes.values())
         header = [f"def {self.name}({', '.join([*helpers, *self.inputs])}):", f'    """{self.purpose}"""']
-        return "\n".join([*header, *(f"    {line}" for line in self.lines)])
+        return "\n".join([*header, *(f"    {line}" for line in self._size_lines + self.lines)])
 
     def returns(self, values: Mapping[str, str]) -> None:
         entries = [f"    {key!r}: {value}," for key, value in values.items()]
@@ -80,7 +98,7 @@ class _ArrayPrinter(FunctionText):
     def __init__(self, module: Module, program: Program) -> None:
         roots = list(program.outputs.values())
         super().__init__(module, program.name, program.purpose, inputs_of(roots))
-        nodes = ordered(roots)
+        nodes = reading_order(roots, module.hints)
         self.uses = use_counts(nodes, roots)
         self.texts: dict[Node, Text] = {}
         self.captured = {operand for node in nodes if node.local for operand in node.operands}

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from proxdsl.ir.nodes import Node
+from proxdsl.ir.nodes import Node, ordered
 
 COMPARISON, LOGICAL, SUM, PRODUCT, SIGN, ATOM = range(6)
 LONGEST_INLINE = 72
@@ -58,3 +58,13 @@ def formula(op: str, arguments: Sequence[Text], one: str, prefix: str = "") -> T
 
 def use_counts(nodes: Iterable[Node], roots: Iterable[Node]) -> Counter[Node]:
     return Counter([*roots, *(operand for node in nodes for operand in node.operands)])
+
+
+def reading_order(
+    roots: Sequence[Node], hints: Mapping[Node, str], leaf: Callable[[Node], bool] = lambda node: False
+) -> list[Node]:
+    """All that the roots need, each after its operands, with each named value followed by its tangent."""
+    named = [node for node in ordered(roots, leaf) if node in hints and not leaf(node)]
+    tangents = {hints[node]: node for node in named if node.batched}
+    pairs = [(node, tangents.get(f"d{hints[node]}", node)) for node in named if not node.batched]
+    return ordered([*(node for pair in pairs for node in pair), *roots], leaf)

@@ -186,7 +186,7 @@ class _Scheduler:
                 copies.append((old[name], buffer))
             else:
                 buffer.slot = name
-        steps: list[Pass | Invocation] = [*reversed(self.passes.values()), *self.invocations]
+        steps: list[Pass | Invocation] = [*self.invocations, *reversed(self.passes.values())]
         return Schedule(sorted(steps, key=lambda step: step.stage), copies)
 
     def _is_written(self, buffer: Buffer) -> bool:

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from proxdsl.codegen.arrays import FunctionText
 from proxdsl.codegen.fusion import Buffer, Invocation, Pass, fuse
-from proxdsl.codegen.kernels import Kernel, kernel_form
+from proxdsl.codegen.kernels import Kernel
+from proxdsl.codegen.statements import kernel_form
 from proxdsl.ir.nodes import inputs_of
 from proxdsl.ir.program import Module, Program
 
@@ -22,7 +23,7 @@ class KernelSet:
         self.fresh: list[str] = []  # the texts that have not been handed out yet
 
     def add(self, kernel: Kernel) -> str:
-        lines = [line.name for body in (kernel.body, kernel.interior) if body for line in body.lines]
+        lines = [line.name for body in (kernel.body, kernel.interior) for line in body.lines]
         local = {
             name: f"<{k}>"
             for k, name in enumerate(

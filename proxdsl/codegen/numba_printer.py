@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import reduce
 
@@ -16,16 +17,18 @@ def _assignments(lines: Iterable[Line]) -> list[str]:
     return [f"{line.name} = {line.value}" for line in lines]
 
 
+def _once(value: str, otherwise: str, write: Write, kernel: Kernel) -> str:
+    """Each direction forms the plain values again, and those of the final one count."""
+    return f"where(final, {value}, {otherwise})" if kernel.directional and not write.directional else value
+
+
 def _write(write: Write, kernel: Kernel) -> str:
     target = f"{write.array}[{write.index}]"
-    repeated = kernel.directional and not write.directional  # each direction forms the value again
     if write.mode == "total":
         return f"{write.array}__row += {write.value}"
     if write.mode == "add":
-        return f"{target} += " + (f"where(final, {write.value}, real(0))" if repeated else write.value)
-    return f"{target} = " + (
-        f"where(final, {write.value}, {target})" if repeated and write.in_place else write.value
-    )
+        return f"{target} += {_once(write.value, 'real(0)', write, kernel)}"
+    return f"{target} = {_once(write.value, target, write, kernel) if write.in_place else write.value}"
 
 
 def _entry(body: Body, kernel: Kernel) -> list[str]:
@@ -33,54 +36,69 @@ def _entry(body: Body, kernel: Kernel) -> list[str]:
     return lines + [_write(write, kernel) for write in body.writes]
 
 
-def _bound(pick: str, first: str, others: Iterable[str]) -> str:
-    return reduce(lambda a, b: f"{pick}({a}, {b})", others, first)
+def _extreme(pick: str, bounds: Iterable[str]) -> str:
+    """`pick` is min or max. Of bounds that differ by a number, one is enough."""
+    best: dict[str, tuple[int, str]] = {}
+    for bound in bounds:
+        ending = re.search(r"(^-?| [-+] )\d+$", bound)
+        stem, number = (bound[: ending.start()], int(ending[0].replace(" ", ""))) if ending else (bound, 0)
+        best[stem] = (min if pick == "min" else max)(best.get(stem, (number, bound)), (number, bound))
+    return reduce(lambda a, b: f"{pick}({a}, {b})", (bound for _, bound in best.values()))
+
+
+def _has_edges(kernel: Kernel) -> bool:
+    return bool(kernel.lows or kernel.highs)
+
+
+def _span(kernel: Kernel, loop: int) -> tuple[str, str]:
+    return ("first", "last") if loop == kernel.split else ("0", kernel.loops[loop][1])
+
+
+def _interior_bounds(kernel: Kernel) -> list[str]:
+    start, stop = _span(kernel, len(kernel.loops) - 1)
+    return [
+        f"low = min({_extreme('max', [start, *kernel.lows])}, {stop})",
+        f"high = max({_extreme('min', [stop, *kernel.highs])}, low)",
+    ]
+
+
+def _inner_loops(kernel: Kernel) -> list[str]:
+    interior = _entry(kernel.interior, kernel)
+    if not kernel.loops:
+        return interior
+    index, (start, stop) = kernel.loops[-1][0], _span(kernel, len(kernel.loops) - 1)
+    if not _has_edges(kernel):
+        return _indented(f"for {index} in range({start}, {stop}):", interior)
+    edges = [f"{index} = where(edge < low, edge, edge - low + high)", *_entry(kernel.body, kernel)]
+    return [
+        *_indented(f"for {index} in range(low, high):", interior),
+        *_indented(f"for edge in range({start}, low + {stop} - high):", edges),
+    ]
+
+
+def _row(kernel: Kernel, lines: list[Line]) -> list[str]:
+    """A row is summed in the working precision, and the rows in double."""
+    totals = [write for write in kernel.body.writes if write.mode == "total"]
+    code = [
+        *_assignments(line for line in lines if line.directional),
+        *(f"{write.array}__row = real(0)" for write in totals),
+        *_inner_loops(kernel),
+        *(f"{w.array}[{w.index}] += {_once(f'{w.array}__row', 'real(0)', w, kernel)}" for w in totals),
+    ]
+    if kernel.directional:
+        final = ["final = d == D - 1"] if any("where(final," in line for line in code) else []
+        code = _indented("for d in range(D):", final + code)
+    return _assignments(line for line in lines if not line.directional) + code
 
 
 def kernel_text(kernel: Kernel) -> str:
-    spans = [
-        ("first", "last") if k == kernel.split else ("0", extent)
-        for k, (_, extent) in enumerate(kernel.loops)
-    ]
-    shared = {
-        line.name: line for body in (kernel.interior, kernel.body) if body for line in body.lines
-    }.values()
-    fixed = _assignments(line for line in shared if line.varies == Varies.NEVER)
-    by_row = [line for line in shared if line.varies == Varies.BY_ROW]
-    totals = [write for write in kernel.body.writes if write.mode == "total"]
-
-    code = _entry(kernel.body, kernel)
-    if kernel.loops:
-        index, (start, stop) = kernel.loops[-1][0], spans[-1]
-        if kernel.interior:
-            numbers = [int(low) for low in kernel.lows if low.lstrip("-").isdigit()]
-            lows = [
-                *(low for low in kernel.lows if not low.lstrip("-").isdigit()),
-                *([str(max(numbers))] if numbers else []),
-            ]
-            fixed += [
-                f"low = min({_bound('max', start, lows)}, {stop})",
-                f"high = max({_bound('min', stop, kernel.highs)}, low)",
-            ]
-            border = [f"{index} = where(edge < low, edge, edge - low + high)", *code]
-            code = _indented(f"for {index} in range(low, high):", _entry(kernel.interior, kernel))
-            code += _indented(f"for edge in range({start}, low + {stop} - high):", border)
-        else:
-            code = _indented(f"for {index} in range({start}, {stop}):", code)
-
-    # A row is summed in the working precision, and the rows in double.
-    code = [*(f"{write.array}__row = real(0)" for write in totals), *code]
-    for write in totals:
-        share = f"{write.array}__row"
-        share = f"where(final, {share}, real(0))" if kernel.directional and not write.directional else share
-        code.append(f"{write.array}[{write.index}] += {share}")
-    code = _assignments(line for line in by_row if line.directional) + code
-    if kernel.directional:
-        final = ["final = d == D - 1"] if any("where(final" in line for line in code) else []
-        code = _indented("for d in range(D):", final + code)
-    code = _assignments(line for line in by_row if not line.directional) + code
-    for (index, _), (start, stop) in reversed(list(zip(kernel.loops, spans, strict=True))[:-1]):
-        code = _indented(f"for {index} in range({start}, {stop}):", code)
+    bodies = (kernel.interior, kernel.body) if _has_edges(kernel) else (kernel.interior,)
+    lines = dict.fromkeys(line for body in bodies for line in body.lines)
+    fixed = _assignments(line for line in lines if line.varies == Varies.NEVER)
+    fixed += _interior_bounds(kernel) if _has_edges(kernel) else []
+    code = _row(kernel, [line for line in lines if line.varies == Varies.BY_ROW])
+    for loop in reversed(range(len(kernel.loops) - 1)):
+        code = _indented(f"for {kernel.loops[loop][0]} in range({', '.join(_span(kernel, loop))}):", code)
     parameters = [
         "first",
         "last",
@@ -89,4 +107,5 @@ def kernel_text(kernel: Kernel) -> str:
         *kernel.arrays,
         *kernel.totals,
     ]
-    return "\n".join(["@kernel", *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)])
+    decorator = "@kernel" if kernel.reach is None else f"@kernel.reaching(rows={kernel.reach})"
+    return "\n".join([decorator, *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -130,12 +131,35 @@ def _invariants(program: Program) -> list[Node]:
         return []
     iterates = program.name.startswith("step")
 
+    # What a call takes has to be stored in any case.
+    calls = (node for node in ordered(program.outputs.values()) if isinstance(node, Call))
+    passed = {argument for call in calls for argument in call.arguments if isinstance(argument, Map)}
+
     def hoisted(node: Node) -> bool:
-        if node.level > limit or not _worth_keeping(node):
+        if node.level > limit or not (_worth_keeping(node) or (node in passed and not node.local)):
             return False
         return iterates or not node.shape or node.kind != "real"
 
     return [node for node in ordered(program.outputs.values(), hoisted) if hoisted(node)]
+
+
+def _described(node: Node, known: Mapping[Node, str]) -> str:
+    """A name for a value: a short product spelled out, such as lam_over_sigma, or else what it comes from."""
+
+    def is_named(other: Node) -> bool:
+        return other in known or isinstance(other, Input)
+
+    def spelled(other: Node) -> str | None:
+        if is_named(other):
+            return known.get(other) or getattr(other, "name", None)
+        if not (isinstance(other, Map) and other.op in ("mul", "recip")):
+            return None
+        parts = [spelled(argument) or "" for argument in other.arguments]
+        return "_".join(["over", *parts] if other.op == "recip" else parts) if all(parts) else None
+
+    sources = dict.fromkeys(str(spelled(other)) for other in ordered([node], is_named) if is_named(other))
+    name = spelled(node) or "_".join(["from", *(list(sources)[:2] or ["sizes"])])
+    return re.sub("^over_", "one_over_", name)
 
 
 _STAGES = {
@@ -161,9 +185,10 @@ def hoist(module: Module) -> None:
     kept.update(dict.fromkeys(n for n in plain if isinstance(n, Call) and not n.batched))
 
     stored: dict[Node, Input] = {}
+    known = module.hints | {tangent: s.name for s, tangent in module.seeds.items() if isinstance(s, Input)}
     for node in ordered(kept):
         if node in kept:
-            hint = module.hints.get(node, ("d" if node.batched else "") + ("fixed" if node.shape else "c"))
+            hint = module.hints.get(node) or "d" * node.batched + _described(node, known)
             stored[node] = Input(module.namer.fresh(hint), node.shape, node.level, node.kind, node.batched)
 
     def reading(program: Program, available: Mapping[Node, Node]) -> Program:

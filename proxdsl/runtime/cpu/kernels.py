@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 
@@ -14,10 +15,19 @@ class Kernel:
 
     vectorised = False
 
-    def __init__(self, function: Callable[..., None]) -> None:
-        self.function = function
+    def __init__(self, function: Callable[..., None], reach: int | None = None) -> None:
+        self.function, self.reach = function, reach
         code = function.__code__
         self.identity = repr((code.co_code, code.co_consts, code.co_names, code.co_argcount))
+        self.directional = code.co_varnames[2:3] == ("D",)
+
+    @classmethod
+    def reaching(cls, rows: int) -> Callable[[Callable[..., None]], Kernel]:
+        """Marks a kernel that writes rows `first` to `last` alone, along the axis before the last.
+
+        It reads what other kernels write at most `rows` away, going round the ends.
+        """
+        return functools.partial(cls, reach=rows)
 
     def llvm(self, kinds: str, symbol: str) -> list[str]:
         from proxdsl.runtime.cpu.lowering import lower  # imports Numba
@@ -25,6 +35,4 @@ class Kernel:
         return lower(self.function, kinds, symbol)
 
 
-def kernel(function: Callable[..., None]) -> Kernel:
-    """Make a function one that `Tape.launch` takes."""
-    return Kernel(function)
+kernel = Kernel

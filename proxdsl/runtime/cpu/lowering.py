@@ -21,8 +21,8 @@ from numba.core.lowering import Lower
 from numba.core.runtime import rtsys
 from numba.extending import lower_builtin, type_callable
 
-from proxdsl.runtime.cpu.machine import INTEGER, TOTAL
-from proxdsl.runtime.cpu.staging import Function, tune_for_host
+from proxdsl.runtime.cpu.machine import INTEGER, ONE, TOTAL
+from proxdsl.runtime.cpu.staging import WORD, Function, tune_for_host
 
 
 def lower(function: Callable[..., None], kinds: str, symbol: str) -> list[str]:
@@ -51,7 +51,7 @@ def _parameters(kinds: str) -> list[str]:
 
 
 def _numba_type(kind: str) -> Any:
-    if kind == INTEGER:
+    if kind in (INTEGER, ONE):
         return types.int64
     return types.CPointer(types.float64 if kind == TOTAL else from_dtype(np.dtype(kind)))
 
@@ -64,7 +64,10 @@ def _add_entry(module: ir.Module, kernel: ir.Function, kinds: str, symbol: str) 
     values += [f.first.ir, f.last.ir]
     for index, (kind, parameter) in enumerate(zip(_parameters(kinds), kernel.args[4:], strict=True)):
         word = f.arguments[index] + f.scratch if kind == TOTAL else f.arguments[index]
-        values.append(word.ir if kind == INTEGER else f.builder.inttoptr(word.ir, parameter.type))
+        if kind in (INTEGER, ONE):
+            values.append(word.ir if kind == INTEGER else WORD(1))
+        else:
+            values.append(f.builder.inttoptr(word.ir, parameter.type))
     f.builder.call(kernel, values)
     f.builder.ret_void()
 

@@ -22,6 +22,7 @@ import numpy as np
 from proxdsl.runtime import cache
 
 INTEGER = "#"
+ONE = "1"  # an integer that the code may take to be 1
 TOTAL = "+"  # the kinds after this mark are those of totals, whose arguments are offsets into the scratch
 
 # Estimated reciprocals give NaN where a division gives infinity or zero.

@@ -6,35 +6,29 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import thread_count
-from proxdsl.runtime.cpu import driver, machine, native
+from proxdsl.runtime.cpu import bands, driver, machine, native
 from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
+from proxdsl.runtime.cpu.kernels import Kernel
+from proxdsl.runtime.cpu.launch import Launch
 from proxdsl.runtime.cpu.memory import CACHE_LINE, aligned_empty
 
+Step = Launch | Callable[[], Any]
+
 _CHUNK_WORK = 4096  # elements; a smaller chunk takes less time than handing it to another thread
-
-
-@dataclass
-class _Launch:
-    source: machine.Source
-    kinds: str
-    extent: int
-    chunks: int
-    arguments: list[int]
-    partials: np.ndarray | None  # one row of partial sums for each chunk
 
 
 class Tape:
     """A sequence of steps on C-contiguous arrays, which it keeps alive. One thread may run it at a time."""
 
     def __init__(self) -> None:
-        self._steps: list[_Launch | Callable[[], Any]] = []
-        self._segments: list[Callable[[], Any]] | None = None
+        self._steps: list[Step] = []
+        self._segments: dict[int, list[Callable[[], Any]]] = {}  # by the number of rounds that they run
+        self._most_rounds = 1
         self._arrays: dict[int, tuple[np.ndarray, int]] = {}
         self._temporaries: dict[tuple[str, np.dtype], np.ndarray] = {}
         self._kept: list[object] = []
@@ -63,7 +57,13 @@ class Tape:
             return
         chunks = min(int(extent), driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
         kinds = machine.kinds(integers, arrays)
-        launch = _Launch(kernel, kinds, extent, chunks, [*integers, *map(self._address, arrays)], None)
+        launch = Launch(kernel, kinds, extent, chunks, [*integers, *map(self._address, arrays)], arrays)
+        if isinstance(kernel, Kernel):
+            launch.reach = kernel.reach
+            if (
+                kernel.directional and integers[0] == 1
+            ):  # the usual case is faster with no loop over directions
+                launch.kinds = machine.ONE + kinds[1:]
         self._scratch_bytes = max(self._scratch_bytes, scratch_bytes)
         self._record(launch)
         if totals:
@@ -115,17 +115,30 @@ class Tape:
         """Replay everything `count` times. The first run compiles what the cache lacks."""
         if count <= 0:
             return
-        if self._segments is None:
-            self._segments = self._assemble()
-        if len(self._segments) == 1 and isinstance(table := self._segments[0], driver.Table):
-            return table(count)
-        for _ in range(count):
-            for segment in self._segments:
-                segment()
+        if not self._segments:
+            self._segments[1], self._most_rounds = self._assemble(self._steps), self._rounds_in_a_sweep()
+        rounds = -(-count // -(-count // self._most_rounds))  # sweeps of about equal depth
+        sweeps, rest = divmod(count, rounds)
+        if rounds not in self._segments:
+            self._segments[rounds] = self._assemble(self._steps, rounds)
+        segments = self._segments[rounds]
+        if len(segments) == 1 and isinstance(segments[0], driver.Table):
+            segments[0](sweeps)
+        else:
+            for _ in range(sweeps):
+                for segment in segments:
+                    segment()
+        self.run(rest)
 
-    def _record(self, step: _Launch | Callable[[], Any]) -> None:
+    def _rounds_in_a_sweep(self) -> int:
+        """More than one, if the whole tape is stencils that can be tiled together."""
+        launches = [step for step in self._steps if isinstance(step, Launch) and step.reach is not None]
+        groups = list(bands.groups(launches, self._threads)) if len(launches) == len(self._steps) else []
+        return groups[0].most_rounds() if len(groups) == 1 else 1
+
+    def _record(self, step: Step) -> None:
         self._steps.append(step)
-        self._segments = None
+        self._segments.clear()
 
     def _address(self, array: np.ndarray) -> int:
         if id(array) not in self._arrays:
@@ -134,25 +147,30 @@ class Tape:
             self._arrays[id(array)] = (array, array.ctypes.data)
         return self._arrays[id(array)][1]
 
-    def _assemble(self) -> list[Callable[[], Any]]:
+    def _assemble(self, steps: Sequence[Step], rounds: int = 1) -> list[Callable[[], Any]]:
         """Each run of launches as one table, with the Python steps between them."""
-        code = iter(machine.addresses((s.source, s.kinds) for s in self._steps if isinstance(s, _Launch)))
-        per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
-        scratch = aligned_empty(self._threads * per_thread, np.uint8)
-        scratch.fill(0)
+        machine.addresses((step.source, step.kinds) for step in steps if isinstance(step, Launch))
         segments: list[Callable[[], Any]] = []
-        for launches, group in itertools.groupby(self._steps, lambda step: isinstance(step, _Launch)):
-            steps: list[Any] = list(group)
-            if not launches:
-                segments += steps
-                continue
-            words: list[int] = []
-            for launch in steps:
-                words += (next(code), driver.HEADER + len(launch.arguments), launch.extent, launch.chunks)
-                if launch.partials is None:
-                    words += (self._address(scratch), 0, per_thread)
-                else:
-                    words += (self._address(launch.partials), launch.partials.strides[0], 0)
-                words += launch.arguments
-            segments.append(driver.Table(words, min(self._threads, max(launch.chunks for launch in steps))))
+        for native_run, group in itertools.groupby(steps, lambda step: isinstance(step, Launch)):
+            members: list[Any] = list(group)
+            if native_run:
+                tiled = [launch for g in bands.groups(members, self._threads) for launch in g.tiled(rounds)]
+            segments += [self._table(tiled)] if native_run else members
         return segments
+
+    def _table(self, launches: Sequence[Launch]) -> driver.Table:
+        per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
+        scratch = self.temporary("scratch", (self._threads * per_thread,), np.dtype(np.uint8))
+        scratch.fill(0)
+        self.keep(launches)
+        words: list[int] = []
+        for launch, code in zip(
+            launches, machine.addresses((s.source, s.kinds) for s in launches), strict=True
+        ):
+            words += (code, driver.HEADER + len(launch.arguments), launch.extent, launch.chunks)
+            if launch.partials is None:
+                words += (self._address(scratch), 0, per_thread)
+            else:
+                words += (self._address(launch.partials), launch.partials.strides[0], 0)
+            words += launch.arguments
+        return driver.Table(words, min(self._threads, max(launch.chunks for launch in launches)))

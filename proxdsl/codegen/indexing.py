@@ -1,0 +1,225 @@
+"""Turns reads through views into addresses in flat arrays, and decides what happens at the borders."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from proxdsl.codegen.footprints import base_of, is_fixed, reach_of
+from proxdsl.codegen.fusion import Buffer, Pass
+from proxdsl.codegen.kernels import Line, Type, Varies
+from proxdsl.ir.names import Namer
+from proxdsl.ir.nodes import Lookup, Node, Spread, View, Window
+from proxdsl.ir.sizes import Size, as_size
+from proxdsl.runtime.cpu.memory import MARGIN
+
+
+@dataclass(frozen=True)
+class Index:
+    """A whole number, as named terms plus a constant."""
+
+    terms: tuple[str, ...] = ()
+    constant: int = 0
+
+    def plus(self, other: Index) -> Index:
+        return Index(self.terms + other.terms, self.constant + other.constant)
+
+    def times(self, factor: str) -> Index:
+        if factor == "1":
+            return self
+        if factor.isdigit():
+            return Index(tuple(f"{factor} * {term}" for term in self.terms), self.constant * int(factor))
+        scaled = {0: (), 1: (factor,), -1: (f"-{factor}",)}.get(
+            self.constant, (f"{self.constant} * {factor}",)
+        )
+        return Index((*(f"{term} * {factor}" for term in self.terms), *scaled))
+
+    def __str__(self) -> str:
+        parts = [*self.terms, str(self.constant)] if self.constant or not self.terms else self.terms
+        return " + ".join(parts).replace("+ -", "- ")
+
+
+class Scope:
+    """The names in one kernel, and the lines that define them."""
+
+    def __init__(self, one: Pass, names: Callable[[Buffer], str]) -> None:
+        self.one, self._namer = one, Namer(("low", "high", "edge"))
+        self.arrays: dict[str, Buffer] = {}
+        self._array_names: dict[Buffer | str, str] = {}
+        for buffer in (*one.loaded.values(), *(store.buffer for store in one.stores)):
+            if (buffer.slot or buffer) not in self._array_names:
+                name = self._array_names[buffer.slot or buffer] = self._namer.fresh(names(buffer))
+                self.arrays[name] = buffer
+        self.tables: set[str] = set()
+        self.integers: dict[Size, str] = {}
+        self.loops = [(self._namer.fresh(f"i{k}"), self.size(size)) for k, size in enumerate(one.shape)]
+        self.inner = self.loops[-1][0] if self.loops else ""
+        self._facts = {index: (Varies.BY_ROW, False) for index, _ in self.loops}
+        self._facts |= {"d": (Varies.BY_ROW, True), self.inner: (Varies.BY_ENTRY, False)}
+        self._defined: dict[tuple[str, Type], Line] = {}
+
+    def array(self, buffer: Buffer) -> str:
+        return self._array_names[buffer.slot or buffer]
+
+    def size(self, size: Size) -> str:
+        """Sizes are opaque to a kernel, so that the levels of a wavelet can share one."""
+        size = as_size(size)
+        if size.is_Integer:
+            return str(size)
+        if size not in self.integers:
+            self.integers[size] = self._namer.fresh(size.name if size.is_Symbol else "n")
+        return self.integers[size]
+
+    def _depends(self, text: str) -> tuple[Varies, bool]:
+        known = [
+            self._facts[word]
+            for word in re.split(r"[-+*/%&|<=,()\[\] ]+", text)
+            if word and word in self._facts
+        ]
+        return max((varies for varies, _ in known), default=Varies.NEVER), any(d for _, d in known)
+
+    def varies(self, text: str) -> Varies:
+        return self._depends(text)[0]
+
+    def define(self, hint: str, value: str, type: Type) -> Line:
+        if (value, type) not in self._defined:
+            name = self._namer.fresh(hint)
+            self._facts[name] = self._depends(value)
+            self._defined[value, type] = Line(name, value, type, *self._facts[name])
+        return self._defined[value, type]
+
+
+class Indexer:
+    """Addresses for one body of a kernel: the interior one, or the one that is right everywhere."""
+
+    def __init__(self, scope: Scope, interior: bool) -> None:
+        self.scope, self.interior = scope, interior
+        self.here = [Index((index,)) for index, _ in scope.loops]
+        self.lines: dict[str, Line] = {}
+        self.lows: dict[str, None] = {}
+        self.highs: dict[str, None] = {}
+
+    def line(self, hint: str, value: str, type: Type) -> str:
+        if value.isidentifier() or value.isdigit():
+            return value
+        line = self.scope.define(hint, value, type)
+        return self.lines.setdefault(line.name, line).name
+
+    def load(self, node: Node, indices: list[Index], scalar: Callable[[Node], str], guards: list[str]) -> str:
+        """The entry of a stored array or of a view. `scalar` gives the text of a scalar that is not stored."""
+        loaded, overruns = self.scope.one.loaded, self._may_overrun(node)
+        while isinstance(node, View) and node not in loaded:
+            indices, node = self._viewed(indices, node, guards, overruns), node.source
+        if node in loaded:
+            needed = [g for g in guards if not (overruns and self.scope.varies(g) == Varies.BY_ENTRY)]
+            text = f"{self.scope.array(loaded[node])}[{self.address(loaded[node], indices, needed)}]"
+        else:
+            text = scalar(node)
+        if node.kind == "index":
+            self.scope.tables.add(self.scope.array(loaded[node]))
+        return f"where({' & '.join(guards)}, {text}, real(0))" if guards and node.kind == "real" else text
+
+    def _may_overrun(self, node: Node) -> bool:
+        """Reading a little past a row and discarding it costs less than a separate loop over the row's ends."""
+        one = self.scope.one
+        base, view = base_of(node, one), node
+        if not (self.interior and base.shape and base.kind == "real") or is_fixed(base):
+            return False
+        while isinstance(view, View) and view is not base:
+            if not isinstance(view.mapping, Window) or (view.mapping.axis, view.mapping.border) == (
+                -1,
+                "wrap",
+            ):
+                return False
+            view = view.source
+        reach = reach_of(node, -1, one)
+        return reach is not None and reach + max(one.shape[-1] - base.shape[-1], 0) <= MARGIN
+
+    def _viewed(self, indices: list[Index], view: View, guards: list[str], overruns: bool) -> list[Index]:
+        window = view.mapping
+        moved = self.mapped(indices, window, guards)
+        if isinstance(window, Window) and window.border != "inside":
+            index = moved[window.axis]
+            if overruns or not self._narrows_interior(index, view, window):
+                if window.border == "wrap":
+                    moved[window.axis] = self._wrapped(indices[window.axis], view, window)
+                else:
+                    guards += self._guards(index, view, window)
+        return moved
+
+    def mapped(
+        self, indices: list[Index], mapping: Spread | Window | Lookup, guards: list[str]
+    ) -> list[Index]:
+        """Where the large array's entry lies in the small one, borders aside."""
+        if isinstance(mapping, Spread):
+            return [indices[axis] for axis in mapping.axes]
+        if isinstance(mapping, Lookup):
+            index = Index((self.line("group", self.load(mapping.table, indices, str, list(guards)), "int"),))
+        else:
+            offset = as_size(mapping.offset)
+            shift = Index((), int(offset)) if offset.is_Integer else Index((self.scope.size(offset),))
+            index = indices[mapping.axis].times(self.scope.size(mapping.stride)).plus(shift)
+        mapped = list(indices)
+        mapped[mapping.axis] = index
+        return mapped
+
+    def _narrows_interior(self, index: Index, view: View, window: Window) -> bool:
+        """Leaves out of the interior the entries at which `index` is outside the source, if it can."""
+        inner = self.scope.inner
+        others = tuple(term for term in index.terms if term != inner)
+        if not (
+            self.interior and inner in index.terms and self.scope.varies(" ".join(others)) == Varies.NEVER
+        ):
+            return False
+        low = Index(tuple(f"-{term}" for term in others), -index.constant)
+        before, after = _leaves_source(view, window)
+        if before:
+            self.lows[str(low)] = None
+        if after:
+            self.highs[str(Index((self.scope.size(view.source.shape[window.axis]),)).plus(low))] = None
+        return True
+
+    def _wrapped(self, index: Index, view: View, window: Window) -> Index:
+        """One division for the whole kernel, of a positive number, on which C and Python agree."""
+        length, offset = self.scope.size(view.source.shape[window.axis]), int(window.offset)
+        turns = Index((), max(-offset, 0)).times(length)
+        ahead = self.line("ahead", f"({turns.plus(Index((), offset))}) % {length}", "int")
+        moved = index.plus(Index((ahead,)))
+        return Index((self.line("wrapped", f"{moved} - where({moved} < {length}, 0, {length})", "int"),))
+
+    def _guards(self, index: Index, view: View, window: Window) -> list[str]:
+        before, after = _leaves_source(view, window)
+        tests = [f"0 <= {index}"] if before else []
+        tests += [f"{index} < {self.scope.size(view.source.shape[window.axis])}"] if after else []
+        return [self.line("inside", test, "bool") for test in tests]
+
+    def address(self, buffer: Buffer, indices: list[Index], guards: list[str]) -> str:
+        """The part that is fixed along a row gets a name. Outside the array, the address falls back inside."""
+        row, entry, strides = Index(), Index(), list[str]()
+        for index, size in zip(reversed(indices), reversed(buffer.shape), strict=True):
+            along_row = self.scope.varies(str(index)) == Varies.BY_ENTRY
+            for stride in strides:
+                index = index.times(stride)
+            row, entry = (row, index.plus(entry)) if along_row else (index.plus(row), entry)
+            strides.append(self.scope.size(size) if buffer.batched or len(strides) + 1 < len(indices) else "")
+
+        def guarded(part: Index, by_entry: bool) -> str:
+            tests = [guard for guard in guards if (self.scope.varies(guard) == Varies.BY_ENTRY) == by_entry]
+            return f"where({' & '.join(tests)}, {part}, 0)" if tests else str(part)
+
+        start = self.line("row", guarded(row, by_entry=False), "int")
+        if buffer.batched:
+            start = self.line("drow", _added(" * ".join(["d", *strides]), start), "int")
+        return _added(start, guarded(entry, by_entry=True))
+
+
+def _leaves_source(view: View, window: Window) -> tuple[bool, bool]:
+    """Whether the window may start before its source, and whether it may end after it."""
+    offset = as_size(window.offset)
+    excess = as_size(view.shape[window.axis] + offset - view.source.shape[window.axis])
+    return not (offset.is_Integer and offset >= 0), not (excess.is_Integer and excess <= 0)
+
+
+def _added(*parts: str) -> str:
+    return " + ".join(part for part in parts if part != "0") or "0"

@@ -1,0 +1,52 @@
+"""The iterate with its tangent, against the same algorithm in JAX."""
+
+from benchmarks import table
+from benchmarks.cases import Case, direction, inputs
+from benchmarks.peers.jax_loops import on_device
+from benchmarks.timing import best
+
+STENCILS_AND_WAVELETS = [
+    Case("tv_inpaint", 128),
+    Case("tv_inpaint", (301, 203)),
+    Case("tv_inpaint", 512),
+    Case("tv_inpaint", 512, "float64"),
+    Case("tv_inpaint", 2048),
+    Case("tgv", 512),
+    Case("denoise_volume", (40, 96, 112)),
+    Case("wavelet_inpaint", 512),
+]
+TRANSFORMS_AND_MATRICES = [
+    Case("tv_deblur", 128),
+    Case("tv_deblur", (301, 203)),
+    Case("tv_deblur", 512),
+    Case("tv_deblur", 2048),
+    Case("wavelet_deconv", 512),
+    Case("multiscale_cs", 256),
+    Case("mri", 256),
+    Case("lasso", 100),
+    Case("lasso", 1000),
+    Case("lasso", 3000, options={"sparse": True}),
+]
+
+
+def _measure(case: Case, goal: float) -> list[object]:
+    problem = case.problem()
+    iterations, delta = 200 if problem.truth.size < 10**6 else 30, direction(problem)
+    solver, peer = case.solver_class()(**inputs(problem)), case.jax_builder()(problem, case.dtype)
+    y, dy = (on_device(array, case.dtype) for array in (problem.data["y"], delta))
+    weight = next(iter(problem.params.values()))
+    ours = best(lambda: solver.jvp(delta, **problem.params, iterations=iterations))
+    theirs = best(lambda: peer(y, dy, weight, iterations))
+    times = (table.duration(seconds / iterations) for seconds in (ours, theirs))
+    return [iterations, *times, *table.at_least(theirs / ours, goal)]
+
+
+def run(quick: bool) -> None:
+    table.heading(
+        "The iterate with its tangent",
+        "A whole warm call of `jvp`, divided by its iterations. Cases are in float32 unless they say otherwise.",
+        *("Case", "Iterations", "proxdsl", "JAX", "Ratio", "Goal"),
+    )
+    tiny = [Case("denoise_volume", (5, 9, 7)), Case("lasso", 20)]
+    for case in tiny if quick else STENCILS_AND_WAVELETS + TRANSFORMS_AND_MATRICES:
+        table.row(case, _measure, case, 4 if case in STENCILS_AND_WAVELETS else 1.5)

@@ -1,0 +1,96 @@
+"""Images beyond the cache: memory bandwidth, scaling and peak memory."""
+
+import functools
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks import table
+from benchmarks.cases import Case, direction, inputs
+from benchmarks.timing import best, once
+from proxdsl.runtime.calls.arrays import thread_count
+
+STATE_IMAGES = {"tv_inpaint": 3, "tgv": 8, "tv_deblur": 5}  # that each model's scheme carries
+_FEW, _MANY = 10, 40
+
+
+class _Costs(NamedTuple):
+    iteration: float  # seconds
+    state: int  # bytes, with the tangents
+    data: int
+    peaks: tuple[int, int]  # with few iterations and with many
+
+
+@functools.cache
+def _costs(model: str, side: int) -> _Costs:
+    case = Case(model, side)
+    problem, Solver = case.problem(), case.solver_class()
+    delta, tiny = direction(problem), Case(model, 32).problem()
+    Solver(**inputs(tiny)).jvp(direction(tiny), **tiny.params, iterations=_MANY)  # loads all the code
+    data = delta.nbytes + sum(array.nbytes for array in problem.data.values())
+    tracemalloc.start()
+    solver, peaks = Solver(**inputs(problem)), []
+    calls = [
+        functools.partial(solver.jvp, delta, **problem.params, iterations=n) for n in (_MANY // 2, _MANY)
+    ]
+    for call in calls:
+        call()
+        peaks.append(data + tracemalloc.get_traced_memory()[1])
+    tracemalloc.stop()
+    few, many = (once(functools.partial(calls[0], iterations=n)) for n in (_FEW, _MANY))
+    state = 2 * STATE_IMAGES[model] * delta.nbytes
+    return _Costs((many - few) / (_MANY - _FEW), state, data, (peaks[0], peaks[1]))
+
+
+@functools.cache
+def _copy_bandwidth() -> float:
+    """Bytes read and written in a second, by as many threads as proxdsl uses."""
+    source, target = (np.array_split(np.ones(2**25), thread_count()) for _ in range(2))
+    with ThreadPoolExecutor(thread_count()) as pool:
+        return 2 * 8 * 2**25 / best(lambda: list(pool.map(np.copyto, target, source)))
+
+
+def _bandwidth(model: str, side: int) -> list[object]:
+    costs = _costs(model, side)
+    rate = (2 * costs.state + costs.data) / costs.iteration
+    rates = (f"{table.figure(value / 1e9)} GB/s" for value in (rate, _copy_bandwidth()))
+    return [table.duration(costs.iteration), *rates, *table.at_least(rate / _copy_bandwidth(), 0.7)]
+
+
+def _scaling(model: str, small: int, large: int) -> list[object]:
+    less, more = _costs(model, small), _costs(model, large)
+    return [
+        *table.at_most(more.iteration / less.iteration, 15),
+        *table.at_most(more.peaks[0] / less.peaks[0], 11),
+    ]
+
+
+def _memory(model: str, side: int) -> list[object]:
+    costs = _costs(model, side)
+    needed = costs.state + costs.data
+    sizes = (f"{table.figure(size / 1e6)} MB" for size in (needed, *costs.peaks))
+    return [*sizes, *table.at_most(costs.peaks[1] / needed, 1.5)]
+
+
+def run(quick: bool) -> None:
+    small, large = (40, 126) if quick else (1296, 4096)
+    table.heading(
+        "Bandwidth",
+        "The rate counts one read and one write of the state and its tangent, and one read of the data.",
+        *("Case", "Iteration", "Rate", "Copy", "Ratio", "Goal"),
+    )
+    for model, side in (("tv_inpaint", large), ("tgv", small)):
+        table.row(Case(model, side), _bandwidth, model, side)
+    table.heading(
+        "Ten times the pixels", "For an iteration of `jvp`.", "Case", "Time", "Goal", "Memory", "Goal"
+    )
+    table.row(f"tv_inpaint {small} to {large}", _scaling, "tv_inpaint", small, large)
+    table.heading(
+        "Peak memory",
+        "The inputs and all that binding and `jvp` allocate, results included, over the state, tangents and data.",
+        *("Case", "Needed", f"{_MANY // 2} iterations", f"{_MANY} iterations", "Ratio", "Goal"),
+    )
+    for model in STATE_IMAGES:
+        table.row(Case(model, small), _memory, model, small)

@@ -17,8 +17,8 @@ from proxdsl.syntax.tokens import RESERVED, Lexeme, read_tokens
 
 def parse(text: str, file: str) -> tuple[tree.Statement, ...]:
     """The statements of a model. Any fault in `text` raises a `ModelError` that points into `file`."""
-    tokens = mark_statements(read_tokens(_grammar(), text, file))
-    parser = _grammar().parse_interactive()
+    tokens = mark_statements(read_tokens(grammar(), text, file))
+    parser = grammar().parse_interactive()
     for position, token in enumerate(tokens):
         if _is_name(token, tokens[position + 1 : position + 2], parser.choices()):
             token.type = "NAME"
@@ -32,7 +32,7 @@ def parse(text: str, file: str) -> tuple[tree.Statement, ...]:
 
 
 @cache
-def _grammar() -> Lark:
+def grammar() -> Lark:
     source = resources.files("proxdsl.grammar").joinpath("prox.lark").read_text(encoding="utf-8")
     return Lark(source, parser="lalr", lexer="basic", transformer=StatementBuilder())
 

@@ -1,0 +1,176 @@
+"""Random models: examples with mutations, sentences of the grammar, and well-typed ones.
+
+`python -m tests.fuzzing SECONDS [FIRST_SEED]` prints each new kind of failure with its model.
+"""
+
+import random
+import re
+import sys
+import time
+import traceback
+import warnings
+from collections import Counter
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from proxdsl import ModelError, ProxError
+from proxdsl.compiler import compile_model
+from proxdsl.model.library import prelude
+from proxdsl.runtime.sources import examples, mapping_reader
+from proxdsl.syntax.parser import grammar
+from tests.models import Typed, data_for, solver_class
+
+TOKEN = re.compile(r'"[^"\n]*"|[\w.]*\d|\w+|->|[<>=!]=|\S|\n')
+NUMBERS = ["0", "1", "2", "3", "0.5", "1e-30", "1e300", "64", "1000000"]
+WORDS = ['"periodic"', '"valid"', '"reflect"', '"zero"', '"haar"', '"db2"', '"model.prox"']
+KEYWORDS = ["over", "boundary", "levels", "overlap", "labels", "order", "spacing", "variance", "like", "T"]
+OWN_NAMES = ["x", "y", "H", "W", "lam", "m", "v", "t", "value", "lipschitz", "misfit", "noise", "start", "i"]
+BASE = "unknown x[H, W]\ndata m[H, W]\nparam lam\nobserve y[H, W] = x + noise(sigma)\n"
+
+
+@cache
+def corpus():
+    texts = [path.read_text("utf-8") for path in examples().values()]
+    library = files("proxdsl.prelude").joinpath("schemes.prox").read_text("utf-8")
+    helpers = "\n".join(re.findall(r"^function .*?^}", library, re.S | re.M))
+    for scheme, name in re.findall(r"^(scheme (\w+).*?^})", library, re.S | re.M):
+        texts.append(f"{BASE}minimize misfit(y) + lam * norm1(x)\nscheme {name}\n{scheme}\n{helpers}")
+    library = files("proxdsl.prelude").joinpath("functions.prox").read_text("utf-8")
+    for function, name, others in re.findall(r"^(function (\w+)\(\w+(.*?)\).*?^})", library, re.S | re.M):
+        texts.append(f"{BASE}minimize misfit(y) + lam * {name}(x{', 1' * others.count(',')})\n{function}")
+    return [re.sub("#.*", "", text) for text in texts]
+
+
+def any_name(rng):
+    return rng.choice(rng.choice([OWN_NAMES, OWN_NAMES, KEYWORDS, sorted(prelude().builtins)]))
+
+
+def mutated(rng):
+    """Mostly keeps the syntax right, so that the later stages are reached."""
+    tokens = TOKEN.findall(rng.choice(corpus()) if rng.random() < 0.7 else Typed(rng).text)
+    for _ in range(rng.choice([1, 1, 1, 2, 3])):
+        at, other = rng.randrange(len(tokens)), TOKEN.findall(rng.choice(corpus()))
+        token, action = tokens[at], rng.random()
+        if action < 0.1:
+            tokens[at : at + rng.randint(0, 4)] = other[rng.randrange(len(other)) :][: rng.randint(0, 6)]
+        elif action < 0.2:
+            lines = " ".join(tokens).split("\n")
+            lines[rng.randrange(len(lines))] = rng.choice(["", *" ".join(other).split("\n")])
+            tokens = TOKEN.findall("\n".join(lines))
+        elif token.isidentifier() or token[0].isdigit():
+            names = [t for t in tokens if t.isidentifier()]
+            options = [
+                rng.choice(names),
+                any_name(rng),
+                rng.choice(NUMBERS),
+                f"({sentence(rng, 'expression', 3)})",
+            ]
+            tokens[at] = rng.choice(
+                [*options, *options[:2], f"({token} {rng.choice('+-*/@^')} {options[0]})"]
+            )
+        elif token[0] == '"':
+            tokens[at] = rng.choice(WORDS)
+        elif token in "+-*/@^<>":
+            tokens[at] = rng.choice("+-*/@^<>")
+    return " ".join(tokens).replace(" '", "'")
+
+
+@cache
+def rules():
+    expansions = {}
+    for rule in grammar().rules:
+        expansions.setdefault(str(rule.origin.name), []).append([str(s.name) for s in rule.expansion])
+    return expansions
+
+
+def sentence(rng, symbol, depth):
+    """Text that the grammar derives from `symbol`."""
+    if symbol in rules():
+        options = rules()[symbol]
+        shortest = [o for o in options if len(o) == min(map(len, options))]
+        if depth <= 0 and symbol == "primary":
+            shortest = [["name"], ["name"], ["NUMBER"]]
+        chosen = rng.choice(
+            shortest if depth <= 0 or rng.random() < (0.2 if symbol == "primary" else 0.7) else options
+        )
+        return " ".join(sentence(rng, part, depth - (len(chosen) > 1)) for part in chosen).replace(" '", "'")
+    choices = {
+        "NUMBER": NUMBERS,
+        "STRING": WORDS,
+        "SIGN": "+-",
+        "POWER": "^",
+        "COMPARE": ["<", "=="],
+        "_END": "\n",
+    }
+    if symbol == "NAME":
+        return any_name(rng)
+    return rng.choice(choices[symbol]) if symbol in choices else grammar().get_terminal(symbol).pattern.value
+
+
+def derived(rng):
+    """Sentences of the grammar, in a model that is otherwise sound."""
+    expression = sentence(rng, "expression", 4)
+    call = f"{rng.choice(sorted(prelude().builtins))}({', '.join(sentence(rng, 'argument', 1) for _ in range(rng.randrange(3)))})"
+    return BASE + rng.choice(
+        [
+            f"minimize misfit(y) + {expression}",
+            f"minimize misfit(y) + norm1({expression})",
+            f"minimize misfit(y) + norm1({call} @ x)",
+            f"minimize misfit(y) + norm1(x - {call})",
+            f"minimize misfit(y)\nsignal s = {rng.choice([expression, call])}",
+            f"minimize misfit(y)\n{sentence(rng, 'statement', 4)}",
+        ]
+    )
+
+
+def case(seed):
+    rng = random.Random(seed)
+    return rng.choice([mutated] * 5 + [derived] * 4 + [lambda rng: Typed(rng).text])(rng)
+
+
+def try_model(text):
+    """How far the model gets. A fault must be a ProxError, and one in the text must have a place."""
+    try:
+        compile(compile_model("model.prox", mapping_reader({"model.prox": text})).text, "model", "exec")
+    except ModelError as error:
+        assert error.place is not None, error
+        assert error.place.file == "model.prox", error
+        return "refused"
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            solver = solver_class(text)
+            data, params = data_for(solver, np.random.default_rng(0))
+            solver(**data).jvp(data[solver.generated.y_name], **params, iterations=12)
+            solver(**data).solve(**params, iterations=12)
+    except ProxError:
+        return "compiled"
+    return "ran"
+
+
+def main(seconds, seed=0):
+    outcomes, seen, end = Counter(), set(), time.monotonic() + seconds
+    while (now := time.monotonic()) < end:
+        text = case(seed)
+        try:
+            outcomes[try_model(text)] += 1
+        except Exception as error:
+            outcomes["failed"] += 1
+            frames = [
+                f"{f.filename.rpartition('/')[2]}:{f.lineno}:{f.name}"
+                for f in traceback.extract_tb(error.__traceback__)
+            ]
+            if (kind := (type(error), frames[-1])) not in seen:
+                seen.add(kind)
+                print(f"--- seed {seed}: {error!r:.200} at {' '.join(frames[-4:])}\n{text}", flush=True)
+        if time.monotonic() - now > 30:
+            print(f"--- seed {seed}: slow\n{text}", flush=True)
+        seed += 1
+    print(f"=== {outcomes.total()} cases in {seconds} s: {dict(outcomes)}")
+    return bool(seen)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 
 from proxdsl.codegen.module import TARGETS, module_text
 from proxdsl.errors import ModelError, Place, ProxError, suggestion
+from proxdsl.ir.nodes import at_most
 from proxdsl.ir.program import Module, add_tangents, hoist
 from proxdsl.model.library import gather
 from proxdsl.model.problem import typed
 from proxdsl.model.programs import lower
+from proxdsl.model.scope import blamed_on
 from proxdsl.runtime.formats import FORMAT
 
+MOST_INSTRUCTIONS = 2_000_000
 _lock = threading.RLock()  # instructions are interned in one table
 
 
@@ -42,12 +45,11 @@ def compile_model(
         start = Place(
             f"{folder}/{name}" if folder else name, 1, 1, next(iter(library.sources[name].splitlines()), "")
         )
-        try:
-            module = lower(typed(library, start, weighted), library, scheme)
-        except RecursionError:
-            raise ModelError(
-                "the definitions are nested too deeply, or refer to themselves", "", start
-            ) from None
+        with blamed_on(start), at_most(MOST_INSTRUCTIONS):
+            try:
+                module = lower(typed(library, start, weighted), library, scheme)
+            except RecursionError:
+                raise ModelError("the definitions are nested too deeply", "Write some of them out.") from None
         add_tangents(module)
         hoist(module)
         options = {"backend": backend, "scheme": scheme, "weighted": weighted}

@@ -152,8 +152,8 @@ def try_model(text):
 
 def main(seconds, seed=0):
     outcomes, seen, end = Counter(), set(), time.monotonic() + seconds
-    while (now := time.monotonic()) < end:
-        text = case(seed)
+    while time.monotonic() < end:
+        text, began = case(seed), time.process_time()
         try:
             outcomes[try_model(text)] += 1
         except Exception as error:
@@ -165,10 +165,12 @@ def main(seconds, seed=0):
             if (kind := (type(error), frames[-1])) not in seen:
                 seen.add(kind)
                 print(f"--- seed {seed}: {error!r:.200} at {' '.join(frames[-4:])}\n{text}", flush=True)
-        if time.monotonic() - now > 30:
+        if time.process_time() - began > 15:
             print(f"--- seed {seed}: slow\n{text}", flush=True)
         seed += 1
-    print(f"=== {outcomes.total()} cases in {seconds} s: {dict(outcomes)}")
+    print(
+        f"=== {outcomes.total()} cases in {seconds} s ({time.process_time():.0f} s of CPU): {dict(outcomes)}"
+    )
     return bool(seen)
 
 

@@ -6,12 +6,15 @@ A *batched* value has one more leading axis that its shape leaves out: the tange
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
+from proxdsl.errors import ModelError
 from proxdsl.ir.sizes import Shape, Size
 
 Kind = Literal["real", "bool", "index", "object"]
@@ -30,11 +33,29 @@ _instances: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
 
 class _Interned(type):
+    allowance = math.inf
+
     def __call__(cls, *fields: Any) -> Any:
+        _Interned.allowance -= 1
+        if _Interned.allowance < 0:
+            raise ModelError(
+                "the model is too large: its operators and functions expand to too many instructions",
+                "Use fewer terms, levels or nested definitions.",
+            )
         node = _instances.get((cls, fields))
         if node is None:
             node = _instances[cls, fields] = super().__call__(*fields)
         return node
+
+
+@contextmanager
+def at_most(instructions: int) -> Iterator[None]:
+    """Bounds the work of building programs, whichever way a model makes it grow."""
+    _Interned.allowance = instructions
+    try:
+        yield
+    finally:
+        _Interned.allowance = math.inf
 
 
 class Node(metaclass=_Interned):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from proxdsl.ir.nodes import Along, Constant, Map, Node, Nodes, SizeOf, Spread, View
+from proxdsl.ir.nodes import Along, Constant, Map, Node, Nodes, SizeOf, Spread, View, ordered
 from proxdsl.ir.sizes import Shape, Size, as_size
 
 Operand = Node | float
@@ -30,6 +31,9 @@ _FOLD: dict[str, Callable[..., Any]] = {
     "not": operator.not_,
     **{name: getattr(np, name) for name in (*ELEMENTARY, "power", "absolute", "floor", "isfinite")},
 }
+
+
+_SIGNS = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}
 
 
 def node_of(value: Operand) -> Node:
@@ -134,7 +138,7 @@ def sign(a: Node) -> Node:
 
 def power(base: Node, exponent: Operand) -> Node:
     number = constant_in(node_of(exponent))
-    if number is None or abs(number) > 8 or 2 * number != int(2 * number):
+    if number is None or not abs(number) <= 8 or 2 * number != int(2 * number):
         return apply("power", base, exponent)
     if number != int(number):
         base, number = sqrt(base), 2 * number
@@ -179,20 +183,23 @@ def remainder(whole: Node, part: Node) -> Node:
 
 def combination(node: Node) -> dict[Node, float]:
     """`node` as a weighted sum of other nodes, whatever the order it was written in."""
-    weights: dict[Node, float] = {}
-    pending = [(scalar_in(node), 1.0)]
-    while pending:
-        node, weight = pending.pop()
+
+    def terms(node: Node) -> list[tuple[Node, float]]:
+        if isinstance(node, Map) and node.op in _SIGNS:
+            return list(zip(node.arguments, _SIGNS[node.op], strict=True))
         factors = arguments_of(node, "mul")
-        if isinstance(node, Map) and node.op in ("add", "sub", "neg"):
-            signs = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}[node.op]
-            pending += [(term, weight * s) for term, s in zip(node.arguments, signs, strict=True)]
-        elif factors and isinstance(factors[0], Constant):
-            pending.append((factors[1], weight * factors[0].value))
-        else:
-            key, factor = (node_of(1), node.value) if isinstance(node, Constant) else (node, 1.0)
-            weights[key] = weights.get(key, 0.0) + weight * factor
-    return {node: weight for node, weight in weights.items() if weight}
+        if factors and isinstance(factors[0], Constant):
+            return [(factors[1], factors[0].value)]
+        return []
+
+    root = scalar_in(node)
+    weights = defaultdict(float, {root: 1.0})
+    for part in reversed(ordered([root], lambda part: not terms(part))):
+        weight = weights.pop(part, 0.0) if terms(part) else 0.0
+        for term, factor in terms(part):
+            weights[term] += weight * factor
+    constant = sum(weights.pop(part) * part.value for part in list(weights) if isinstance(part, Constant))
+    return {part: weight for part, weight in {**weights, node_of(1): constant}.items() if weight}
 
 
 def _add(a: Node, b: Node) -> Node | None:

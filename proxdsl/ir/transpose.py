@@ -34,9 +34,11 @@ class _Pullback:
         cotangent = pw.total(terms)
         match node:
             case Map():
+                weights = pw.combination(node)
+                is_sum = not any(isinstance(term, Map) for term in weights)  # then one pass finds every slope
                 for leaf in ordered([node], lambda other: not isinstance(other, Map)):
                     if leaf in self.active and not isinstance(leaf, Map):
-                        share = pw.mul(partial(node, leaf), cotangent)
+                        share = pw.mul(weights.get(leaf, 0) if is_sum else partial(node, leaf), cotangent)
                         self.terms[leaf].append(share if leaf.shape else movement.sum_all(share))
             case View(mapping=Window() as window) if window.partition:
                 self.pieces[node.source][window.partition][window] = cotangent

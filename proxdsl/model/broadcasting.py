@@ -54,7 +54,7 @@ def _union(first: Piece, second: Piece, outer: bool, cause: str) -> tuple[Axis, 
         for other in spare:
             if other.name == axis.name:
                 require_equal(axis, other, cause)
-    if unpaired and not outer:
+    if unpaired and not outer and not all(axis.measured for axis in (*unpaired, *spare)):
         if len(unpaired) == len(spare):
             require_equal(unpaired[0], spare[0], cause)
         raise ModelError(cause, "Arrays are matched by the names of their axes.")

@@ -27,19 +27,21 @@ from proxdsl.syntax import show, tree
 
 S = TypeVar("S", bound=tree.Statement)
 
-CALL_OPTIONS = (
-    "dtype",
-    "iterations",
-    "max_iterations",
-    "probes",
-    "progress",
-    "risk",
-    "seed",
-    "settings",
-    "tol",
-    "truth",
+CALL_OPTIONS = frozenset(
+    {
+        "client",
+        "dtype",
+        "iterations",
+        "max_iterations",
+        "probes",
+        "progress",
+        "risk",
+        "seed",
+        "settings",
+        "tol",
+        "truth",
+    }
 )
-CALL_OPTIONS += ("client",)
 MOST_UNKNOWNS = 32
 
 
@@ -47,6 +49,7 @@ class ModelScope(Scope):
     def __init__(self, names: Declarations) -> None:
         super().__init__(names.context, names.builtins)
         self.names = names
+        self.is_complex = False  # what a bare list of sizes stands for
 
     def call(self, expression: tree.Apply) -> Any:
         """The same text gives the same operator, so that it can cancel against its adjoint."""
@@ -59,7 +62,7 @@ class ModelScope(Scope):
         return self.names.sizing.size(expression)
 
     def space(self, shape: tree.Shape) -> Space:
-        return self.names.sizing.space(shape)
+        return self.names.sizing.space(shape, self.is_complex)
 
     def over(self, expression: tree.Expression) -> Over:
         items = expression.items if isinstance(expression, tree.Several) else (expression,)
@@ -88,6 +91,7 @@ class Declarations:
         self.builtins = library.builtins.new_child()
         self.operators: dict[tree.Apply, Operator] = {}
         self.sizes = {size_symbol(name): self.context.namer.fresh(name) for name in sizing.free}
+        self._spaces = Scope(self.context, {})
         self.given: dict[str, Given] = {}
         self.params: dict[str, Input] = {}
         self.fixed: dict[str, Any] = {
@@ -111,7 +115,7 @@ class Declarations:
 
     def _check_names(self) -> None:
         seen = {name: None for name in self.sizing.values if name not in self.sizing.choices}
-        for name in seen.keys() & CALL_OPTIONS:
+        for name in sorted(seen.keys() & CALL_OPTIONS):
             raise ModelError(f"the size '{name}' has the name of a call option", "Rename it.", self.file)
         for statement in self.statements:
             if isinstance(statement, tree.UseScheme | tree.Minimize):
@@ -177,9 +181,13 @@ class Declarations:
         """`value` with the axes that its declaration gives it."""
         if not isinstance(value, Field | Affine):
             raise ModelError(f"{what} must be an array, but is {kind_of(value)}")
+        found = value.space if isinstance(value, Field) else value.linear.range
+        if found.overlaps:
+            raise ModelError(
+                f"{what} cannot be overlapping blocks", "Use them inside a term, such as norm21."
+            )
         if shape is None:
             return value
-        found = value.space if isinstance(value, Field) else value.linear.range
         space = self.sizing.space(shape, is_complex or found.is_complex)
         common_space(space, found)
         return conformed(value, space) if isinstance(value, Field) else value.into(space)
@@ -190,20 +198,24 @@ class Declarations:
                 signal.name, self.shaped(scope.evaluate(signal.value), signal.shape, "a signal")
             )
 
+    def _space_of(self, unknown: tree.Unknown) -> Space:
+        with blamed_on(unknown.place):
+            return self._spaces.once(unknown.name, unknown.name, partial(self._unknown_space, unknown))
+
     def _unknown_space(self, unknown: tree.Unknown) -> Space:
         if unknown.like is None:
             return self.sizing.space(unknown.shape, unknown.kind == "complex")
-        others = {u.name: u for u in self.every(tree.Unknown) if u.like is None}
-        scope = self.scope({name: self._unknown_space(other) for name, other in others.items()})
-        if unknown.kind == "complex":
-            scope.space = partial(self.sizing.space, is_complex=True)  # type: ignore[method-assign]
+        scope = self.scope({})
+        scope.is_complex = unknown.kind == "complex"
+        for other in self.every(tree.Unknown):
+            scope.definitions[other.name] = partial(self._space_of, other)
         like = scope.evaluate(unknown.like)
         like = like.space if isinstance(like, Field) else like
         if not isinstance(like, Space):
             raise ModelError(
                 "`like` needs an operator applied to sizes", "Write like grad() @ [H, W].", unknown.like.place
             )
-        return Space(like.pieces)
+        return Space(like.complex.pieces if scope.is_complex else like.pieces)
 
     @cached_property
     def unknowns(self) -> dict[str, Space]:
@@ -214,7 +226,7 @@ class Declarations:
                 "Declare one, such as: unknown x[H, W]",
                 self.file,
             )
-        return {unknown.name: self._unknown_space(unknown) for unknown in declared}
+        return {unknown.name: self._space_of(unknown) for unknown in declared}
 
     @cached_property
     def domain(self) -> Space:

@@ -14,6 +14,7 @@ from proxdsl.model.layout import packed_shape
 from proxdsl.model.problem import Problem
 from proxdsl.model.roles import Assignment
 from proxdsl.model.spaces import Field, Space
+from proxdsl.model.units import param_degrees
 from proxdsl.syntax import latex, show, tree
 
 
@@ -51,6 +52,7 @@ def described(
         settings.setdefault(name, []).append((setting.slot.name, setting.held.name))
     measured = names.given[observation.line.name]
     mean, sample = observation.mean.linear, observation.sample
+    degrees = param_degrees(problem)
     description = {
         "data": {name: _given(given, used) for name, given in names.given.items()},
         "sizes": {symbol.name: slot for symbol, slot in names.sizes.items()},
@@ -60,6 +62,7 @@ def described(
                 "slot": names.params[p.name].name,
                 **names.param_range(p),
                 "used": names.params[p.name] in used,
+                "degree": degrees[p.name],
             }
             for p in names.every(tree.Param)
         },

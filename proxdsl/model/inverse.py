@@ -54,12 +54,21 @@ class Basis:
         if self.kind == "diagonal":
             return is_gram and all(step.entrywise for step in half)
         if self.kind == "fourier":
-            return circulant_axes(core) is not None
+            return circulant_axes(core) is not None and not _mixes(core, len(pieces))
         if self.kind == "dct":
             return is_gram and len(half) <= 1 and all(step.cosine is not None for step in half)
         if self.kind == "banded":
             return [len(piece.axes) for piece in pieces] == [1] and total_width(core) is not None
         return all(len(piece.axes) <= 1 for piece in pieces)
+
+
+def _mixes(atoms: Sequence[Atom], count: int) -> bool:
+    """Whether `count` pieces are merged into fewer on the way, as a divergence merges directions."""
+    return any(
+        (len(step.range.pieces) < count and not step.entrywise)
+        or any(_mixes(part.atoms, count) for part in step.parts)
+        for step in atoms
+    )
 
 
 def bases(operators: Sequence[Linear]) -> Iterator[Basis]:

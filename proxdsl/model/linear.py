@@ -7,14 +7,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any
 
+from proxdsl.errors import ModelError
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Node
 from proxdsl.ir.sizes import Size, product
 from proxdsl.ir.transpose import pullback
 from proxdsl.model import arithmetic
-from proxdsl.model.broadcasting import common_space, conformed, from_entries
+from proxdsl.model.broadcasting import common_space, conformed
 from proxdsl.model.spaces import Field, Space
+
+MOST_STEPS = 2000
 
 Gains = dict[tuple[str, str], Node]  # bounds on the blocks (to, from) between unknowns
 
@@ -83,6 +86,16 @@ class Linear:
     coefficient: Node
     atoms: tuple[Atom, ...] = ()
 
+    def __post_init__(self) -> None:
+        if self.length > MOST_STEPS:
+            raise ModelError(
+                f"written out, an operator may have {MOST_STEPS} steps", "Pass it as an outside operator."
+            )
+
+    @cached_property
+    def length(self) -> int:
+        return sum(1 + sum(part.length for part in (step.transposes or step).parts) for step in self.atoms)
+
     @staticmethod
     def identity(space: Space) -> Linear:
         return Linear(space, space, pw.node_of(1))
@@ -142,6 +155,15 @@ class Linear:
             entrywise=True,
         )
         return self.then(spread)
+
+    def require_groups_kept(self) -> None:
+        """Labels belong to the entries as they lie, and overlapping blocks stand for several terms."""
+        labelled = any(tiling.labels for tiling in self.domain.tilings)
+        if any(self.domain.overlaps or (labelled and not step.weights) for step in self.atoms):
+            raise ModelError(
+                f"{self} cannot follow {'labels' if labelled else 'overlapping blocks'}",
+                "Group last, as in norm21(blocks(B, overlap=true) @ K @ x).",
+            )
 
     def cut(self, position: int) -> tuple[Linear, Linear]:
         """The first atoms with the scalar, and the rest."""
@@ -208,12 +230,9 @@ def _summed(tables: Sequence[Gains]) -> Gains:
 def widest(first: Space, second: Space) -> Space:
     """The space of a sum of arrays from the two."""
     space = common_space(first, second)
-    zero = pw.node_of(0)
     if first.pieces == second.pieces:
         return space.having(first.pieces)
-    return from_entries(
-        space, [(zero, zero if first.is_complex or second.is_complex else None)] * len(space.pieces)
-    ).space
+    return space.complex if first.is_complex or second.is_complex else space
 
 
 def linear_sum(terms: Sequence[Linear]) -> Linear:

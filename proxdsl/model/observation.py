@@ -7,7 +7,7 @@ from functools import cached_property
 
 from proxdsl.errors import ModelError
 from proxdsl.ir import pointwise as pw
-from proxdsl.ir.nodes import Input, Level, Node, inputs_of
+from proxdsl.ir.nodes import Input, Level, Map, Node, inputs_of, ordered
 from proxdsl.model import arithmetic, values
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.declarations import CALL_OPTIONS, Declarations
@@ -58,14 +58,7 @@ class Observation:
                 mean, line.shape or tree.Shape((), place=line.place), "y", line.kind == "complex"
             )
             self.space = self.mean.linear.range
-            offsets = self.mean.offset.nodes if self.mean.offset else ()
-            if any(
-                node.level > Level.DATA
-                for node in (*self.mean.linear(names.domain.filled(1)).nodes, *offsets)
-            ):
-                raise ModelError(
-                    "the measurements cannot depend on a param", "Declare it as data: a risk cannot tune it."
-                )
+            self._require_known(self.mean(names.domain.placeholder()), "the measurements")
         kind = "complex" if self.space.is_complex else "real"
         self.y = names.fixed[line.name] = names.declare_array(line.name, kind, self.space, Level.MEASUREMENT)
         self.weight, self._weights = unpacked(self.context.namer.fresh("weight"), self.space.real, Level.DATA)
@@ -90,10 +83,18 @@ class Observation:
         positional = self.noise.arguments if name == "sigma" else ()
         return next(iter([*positional, *(k.value for k in self.noise.keywords if k.name == name)]), None)
 
+    def _require_known(self, value: Field, what: str) -> None:
+        read = inputs_of(value.nodes)
+        if any(leaf.level == Level.WEIGHTS for leaf in read):
+            raise ModelError(f"{what} cannot depend on a param", "Declare it as data: a risk cannot tune it.")
+        if self.level in read:
+            raise ModelError(
+                f"{what} cannot depend on the noise level", f"Declare it: data {self.level_name}"
+            )
+
     def _like_y(self, value: Field, syntax: tree.Expression, what: str) -> Field:
         with blamed_on(syntax.place):
-            if any(node.level > Level.MEASUREMENT for node in value.nodes):
-                raise ModelError(f"{what} cannot depend on a param")
+            self._require_known(value, what)
             return conformed(self.names.shaped(value, self.line.shape, what), self.space.real)
 
     @cached_property
@@ -111,13 +112,13 @@ class Observation:
     @cached_property
     def sample(self) -> Field | None:
         formula = self._noise_argument("like")
-        value = formula and self.names.symbolic.array(formula, "a noise sample")
-        if (
-            formula
-            and value
-            and (not value.space.is_plain or max(node.level for node in value.nodes) > Level.MEASUREMENT)
-        ):
-            raise ModelError("a noise sample must be a plain array of data", "", formula.place)
+        if formula is None:
+            return None
+        with blamed_on(formula.place):
+            value = self.names.symbolic.array(formula, "a noise sample")
+            if not value.space.is_plain:
+                raise ModelError(f"a noise sample must be a plain array of data, but is {value.space}")
+            self._require_known(value, "a noise sample")
         return value
 
     @cached_property
@@ -175,24 +176,35 @@ class Observation:
             {node: factor * weight for node, weight in part.items()} for part in ours
         ]
 
+    def _reads_each_entry(self, value: Field | None) -> bool:
+        formula = ordered(value.nodes if value else (), lambda node: not isinstance(node, Map))
+        return any(node in self.y.nodes for node in formula)
+
     def weighed(self, term: Term) -> Term:
-        """A term on the residual counts only the observed entries, and a quadratic one weighs them."""
-        if self.weights is None or not self.is_residual(term.argument):
+        """A term that compares y entry by entry counts the observed entries. A squared residual weighs them."""
+        penalty, argument, space = term.penalty, term.argument, term.argument.linear.range
+        if self.weights and is_quadratic(term) and self.is_residual(argument):
+            weights = diagonal(self.weights.each(pw.sqrt), "weights", space, uneven=True)
+            return replace(term, argument=argument.then(weights))
+        compared = {name: value for name, value in penalty.arguments.items() if self._reads_each_entry(value)}
+        if not self.weighted or not (compared or self._reads_each_entry(argument.offset)):
             return term
-        space = term.argument.linear.range
-        if is_quadratic(term):
-            return replace(
-                term, argument=term.argument.then(diagonal(self.weights.each(pw.sqrt), "weights", space))
-            )
-        return (
-            replace(term, argument=term.argument.then(masking(self.counted, "observed", space)))
-            if self.weighted
-            else term
+        # The other arguments vanish with the first, or a gap would cost kl(0, counts).
+        compared = {name: arithmetic.multiply(self.counted, value) for name, value in compared.items()}
+        return replace(
+            term,
+            penalty=replace(penalty, arguments={**penalty.arguments, **compared}),
+            argument=argument.then(masking(self.counted, "observed", space)),
         )
 
-    def reads_y(self, penalty: Penalty, argument: Affine) -> bool:
-        fields = [argument(self.names.domain.placeholder()), *penalty.arguments.values()]
-        return self.names.given[self.line.name].array in inputs_of(n for field in fields for n in field.nodes)
+    def is_read_by(self, term: Term) -> bool:
+        fields = [term.argument(self.names.domain.placeholder()), *term.penalty.arguments.values()]
+        read = inputs_of([term.weight, *(node for field in fields for node in field.nodes)])
+        return self.names.given[self.line.name].array in read
+
+    def is_known_late(self, node: Node) -> bool:
+        """Whether it needs the noise level or the weights, which are worked out from the measurements."""
+        return not {self.level, self.weight}.isdisjoint(inputs_of([node]))
 
     @cached_property
     def guess(self) -> tuple[Field, Node]:

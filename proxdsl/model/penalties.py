@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 from proxdsl.errors import ModelError
@@ -16,9 +16,9 @@ from proxdsl.model import arithmetic
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.constraints import unconstrained
 from proxdsl.model.context import Context
-from proxdsl.model.scope import CallArguments, Scope, blamed_on
+from proxdsl.model.scope import PRELUDE, CallArguments, Scope, blamed_on
 from proxdsl.model.spaces import Field, Space
-from proxdsl.model.values import Affine, Objective, Term, kind_of
+from proxdsl.model.values import Affine, NotLinear, Objective, Term, kind_of
 from proxdsl.syntax import show, tree
 
 
@@ -41,8 +41,8 @@ class Function:
 
     def scope(self, context: Context, arguments: Mapping[str, Any]) -> Scope:
         scope = Scope(context, self.builtins)
-        for name, value in arguments.items():
-            scope.define(name, lambda value=value: value)  # type: ignore[misc]
+        for name in arguments:
+            scope.define(name, partial(arguments.__getitem__, name))
         scope.define_all(self.definition.definitions)
         return scope
 
@@ -62,6 +62,8 @@ class Function:
             return Field.scalar(penalty.value(subject))
         if not (penalty.is_smooth or penalty.has_prox):
             return self._expanded(self.scope(context, {first: subject, **given}), arguments)
+        if space.overlaps:
+            penalty.require_separate_tilings()
         return Objective(
             (Term(penalty, subject, arguments.text, arguments.call.place, pw.node_of(1)),), pw.node_of(0)
         )
@@ -70,9 +72,7 @@ class Function:
         """A function with neither a prox nor a Lipschitz bound is short for the terms in its value."""
         try:
             value = scope.get("value")
-        except ModelError as error:
-            if "only linearly" not in error.fix:
-                raise
+        except NotLinear:
             value = None
         if not isinstance(value, Objective):
             raise ModelError(
@@ -105,7 +105,8 @@ class Penalty:
 
     @cached_property
     def _stand_in(self) -> Field:
-        return self.space.placeholder("argument")
+        copies = tuple(tiling.block for tiling in self.space.tilings if tiling.copy is not None)
+        return self.space.placeholder("argument", copies)
 
     def _fixed(self, node: Node, what: str, syntax: tree.Syntax) -> Node:
         if not set(self._stand_in.nodes).isdisjoint(inputs_of([node])):
@@ -119,6 +120,25 @@ class Penalty:
             test = arithmetic.everywhere(scope.array(line.condition, "a requirement"))
             self.context.require(
                 self._fixed(test, "a requirement", line), f"{call} needs {show(line.condition)}"
+            )
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.function.definition.place.file == PRELUDE
+
+    @property
+    def squared(self) -> Penalty | None:
+        is_norm = self.is_built_in and self.function.definition.name == "norm2"
+        return replace(self, function=self.function.builtins["sum_squares"]) if is_norm else None
+
+    def require_separate_tilings(self) -> None:
+        """Each of the overlapping tilings is a term of its own, and a sum over everything would couple them."""
+        results = [result for _, result in self._traced_prox] if self.has_prox else []
+        results += self._gradient_at(self._stand_in) if self.is_smooth else ()
+        if any(node.level == Level.STATE and not node.shape for node in ordered(results)):
+            raise ModelError(
+                f"{self.function.definition.name} does not act group by group, so it cannot take overlapping blocks",
+                "Use norm21, or leave out the blocks.",
             )
 
     @property

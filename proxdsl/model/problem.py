@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from proxdsl.errors import ModelError, Place
@@ -13,10 +14,8 @@ from proxdsl.model.observation import Observation
 from proxdsl.model.scope import blamed_on
 from proxdsl.model.sizing import Sizing
 from proxdsl.model.spaces import SizeClash
-from proxdsl.model.values import Objective, Term, kind_of
+from proxdsl.model.values import NotLinear, Objective, Term, kind_of
 from proxdsl.syntax import tree
-
-MOST_TERMS = 500
 
 
 @dataclass(frozen=True)
@@ -41,22 +40,15 @@ def _typed(library: Library, sizing: Sizing, file: Place, weighted: bool) -> Pro
         raise ModelError(
             f"the objective must be a sum of terms, but is {kind_of(objective)}", fix, line.value.place
         )
-    if len(objective.terms) > MOST_TERMS:
-        raise ModelError(f"an objective may have {MOST_TERMS} terms", "", line.place)
     for definition in names.every(tree.Define):  # a fault shows even in a line that nothing uses
-        try:
+        with suppress(NotLinear):  # a signal may use it
             names.symbolic.get(definition.target.name)
-        except ModelError as error:
-            if "only linearly" not in error.fix:
-                raise
     for term in objective.terms:
         with blamed_on(term.place):
             failure = f"the weight of {term.label} must not be negative: the problem would not be convex"
             names.context.require(pw.apply("at_most", 0, term.weight), failure)
-    arguments = [
-        term.argument for term in objective.terms if observation.reads_y(term.penalty, term.argument)
-    ]
-    fits_residual = bool(arguments) and all(map(observation.is_residual, arguments))
+    fits = [term for term in objective.terms if observation.is_read_by(term)]
+    fits_residual = bool(fits) and all(observation.is_residual(term.argument) for term in fits)
     return Problem(
         names,
         observation,

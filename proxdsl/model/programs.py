@@ -101,27 +101,22 @@ def _noise_programs(problem: Problem) -> list[Program]:
     ]
 
 
-def _checks(requirements: Mapping[Node, str]) -> list[Program]:
+def _checks(problem: Problem) -> list[Program]:
+    """Each requirement is tested as soon as what it reads is known."""
+    tests: dict[Level, dict[str, Node]] = {Level.DATA: {}, Level.MEASUREMENT: {}, Level.WEIGHTS: {}}
+    for test, failure in problem.names.context.requirements.items():
+        earliest = Level.MEASUREMENT if problem.observation.is_known_late(test) else Level.DATA
+        if (stage := tests.get(max(test.level, earliest))) is not None:  # a signal's formula is not checked
+            stage[failure] = pw.apply("and", stage.get(failure, 1), test)
     return [
         Program(
             f"check_{level.name.lower()}",
             "What must hold, by what it means if it does not.",
-            {
-                failure: pw.as_number(test)
-                for test, failure in _merged(requirements).items()
-                if test.level == level
-            },
+            {failure: pw.as_number(test) for failure, test in stage.items()},
             hoist=Level.MEASUREMENT if level == Level.WEIGHTS else None,
         )
-        for level in (Level.DATA, Level.MEASUREMENT, Level.WEIGHTS)
+        for level, stage in tests.items()
     ]
-
-
-def _merged(requirements: Mapping[Node, str]) -> dict[Node, str]:
-    tests: dict[tuple[str, Level], Node] = {}
-    for test, failure in requirements.items():
-        tests[failure, test.level] = pw.apply("and", tests.get((failure, test.level), 1), test)
-    return {test: failure for (failure, _), test in tests.items()}
 
 
 def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
@@ -160,7 +155,7 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
     trial_programs, own_functions = trials(problem)
     programs = [
         *_noise_programs(problem),
-        *_checks(context.requirements),
+        *_checks(problem),
         Program(
             "settings",
             "The settings that are not held.",

@@ -138,9 +138,8 @@ class Scope:
     def array(self, expression: tree.Expression, what: str) -> Field:
         value = self.evaluate(expression)
         if not isinstance(value, Field):
-            fix = "The unknowns may enter only linearly, as the first argument of a function such as norm1."
-            cause = f"{what} must be a number or an array, but is {kind_of(value)}"
-            raise ModelError(cause, fix if isinstance(value, values.Affine) else "", expression.place)
+            with blamed_on(expression.place):
+                raise values.refusal(f"{what} must be a number or an array, but is {kind_of(value)}", value)
         return value
 
     def evaluate(self, expression: tree.Expression) -> Any:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import sympy
 
@@ -13,6 +14,7 @@ from proxdsl.syntax import show, tree
 from proxdsl.syntax.walk import walk
 
 MOST_AXES = 8
+MOST_SIZE_PARTS = 50
 
 
 class Sizing:
@@ -35,6 +37,8 @@ class Sizing:
         }
         given = [s.shape for s in statements if isinstance(s, tree.Data | tree.Observe) and s.shape]
         self._measured = {size_symbol(spec.name) for shape in given for spec in shape.axes if spec.name}
+        observed = [s.shape for s in statements if isinstance(s, tree.Observe) and s.shape]
+        self._observed = {spec.name for shape in observed for spec in shape.axes}
         self._channels = _channels(statements)
         for spec in specs:
             if spec.name and spec.size:
@@ -60,6 +64,10 @@ class Sizing:
         symbol = min(solvable, key=lambda s: (s != preferred, s in self._measured, s not in (first, second)))
         value = symbol - difference / difference.coeff(symbol)
         self.values = {name: size.xreplace({symbol: value}) for name, size in self.values.items()}
+        if any(map(_is_unwieldy, self.values.values())):
+            raise ModelError(
+                f"the size {symbol} makes the others too large or too intricate", "State them directly."
+            )
         return True
 
     @property
@@ -67,27 +75,31 @@ class Sizing:
         return [name for name, size in self.values.items() if size == size_symbol(name)]
 
     def size(self, expression: tree.Expression) -> Size:
-        size = self._formula(expression)
+        size = self._formula(expression, iter(range(MOST_SIZE_PARTS)))
         if size.is_positive is False:
             raise ModelError(f"the size {show(expression)} is not positive", "", expression.place)
         return size
 
-    def _formula(self, expression: tree.Expression) -> Size:
+    def _formula(self, expression: tree.Expression, allowance: Iterator[int]) -> Size:
+        if next(allowance, None) is None:
+            cause = f"written out, a size may have {MOST_SIZE_PARTS} parts"
+            raise ModelError(cause, "Check that it is not defined in terms of itself.", expression.place)
+        formula = partial(self._formula, allowance=allowance)
         match expression:
             case tree.Number(value=int(value)):
                 return as_size(value)
             case tree.Name(name=name) if name in self.values:
                 return self.values[name]
             case tree.Name(name=name) if name in self._aliases:
-                return self._formula(self._aliases[name])
+                return formula(self._aliases[name])
             case tree.Total():
-                return sympy.Add(*map(self._formula, expression.terms))
+                return sympy.Add(*map(formula, expression.terms))
             case tree.Unary(sign="-"):
-                return -self._formula(expression.operand)
+                return -formula(expression.operand)
             case tree.Binary(sign="*"):
-                return self._formula(expression.left) * self._formula(expression.right)
-            case tree.Binary(sign="/"):
-                return Quotient(self._formula(expression.left), self.size(expression.right))
+                return formula(expression.left) * formula(expression.right)
+            case tree.Binary(sign="/") if (divisor := formula(expression.right)).is_positive is not False:
+                return Quotient(formula(expression.left), divisor)
         fix = (
             suggestion(show(expression), self.values)
             or "Use whole numbers, sizes and choices, with + - * and /."
@@ -100,12 +112,12 @@ class Sizing:
         if shape and len(specs) > MOST_AXES:
             raise ModelError(f"an array may have {MOST_AXES} axes", "", shape.place)
         for spec in specs:
-            written = tree.Name(spec.name, place=spec.place) if spec.name else spec.size
-            assert written is not None
+            written = _written(spec)
             name = show(written)
             while name in {axis.name for axis in axes}:
                 name += "'"
-            axes.append(Axis(name, self.size(written), len(specs) > 2 and name in self._channels))
+            channel = len(specs) > 2 and name in self._channels
+            axes.append(Axis(name, self.size(written), channel, measured=name in self._observed))
         return Space.of(axes, is_complex)
 
 
@@ -118,6 +130,13 @@ def _channels(statements: Sequence[tree.Statement]) -> set[str]:
         n for s in statements if isinstance(s, tree.Unknown) for n in walk(s) if isinstance(n, tree.Shape)
     ]
     specs = [shape.axes[-1] for shape in shapes if len(shape.axes) > 2]
-    return {
-        spec.name or show(spec.size) for spec in specs if acted_on and (spec.name or spec.size)
-    } - acted_on  # type: ignore[arg-type]
+    return {show(_written(spec)) for spec in specs if acted_on} - acted_on
+
+
+def _written(spec: tree.AxisSpec) -> tree.Expression:
+    return tree.Name(spec.name or "", place=spec.place) if spec.name or not spec.size else spec.size
+
+
+def _is_unwieldy(size: Size) -> bool:
+    exponents = [power.exp for power in size.atoms(sympy.Pow)]
+    return len(str(size)) > 4 * MOST_SIZE_PARTS or any(exponent > MOST_AXES for exponent in exponents)

@@ -10,6 +10,8 @@ from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Node, Nodes
 from proxdsl.ir.sizes import Shape, Size, size_text
 
+MOST_PIECES = 512
+
 
 @dataclass(frozen=True)
 class Tiling:
@@ -27,6 +29,7 @@ class Axis:
     size: Size
     channel: bool = False  # stored first, so that inner loops run over long rows
     members: tuple[Axis, Tiling] | None = None  # for an axis of groups, the axis that was grouped
+    measured: bool = field(default=False, compare=False)  # an axis of y, so no other of them is the same
 
     def __str__(self) -> str:
         size = size_text(self.size)
@@ -81,11 +84,16 @@ class Space:
     joined: frozenset[str] = frozenset()
     tilings: tuple[Tiling, ...] = ()
 
+    def __post_init__(self) -> None:
+        if len(self.pieces) > MOST_PIECES:
+            raise ModelError(
+                f"an array may have {MOST_PIECES} bands and directions", "Use fewer levels or derivatives."
+            )
+
     @staticmethod
     def of(axes: Iterable[Axis], is_complex: bool = False) -> Space:
-        parts = ("re", "im") if is_complex else ("",)
-        piece = Piece(tuple(axes))
-        return Space(tuple(replace(piece, part=part) for part in parts))
+        space = Space((Piece(tuple(axes)),))
+        return space.complex if is_complex else space
 
     @property
     def is_complex(self) -> bool:
@@ -103,6 +111,14 @@ class Space:
     @property
     def is_scalar(self) -> bool:
         return self.real.pieces == (Piece(()),)
+
+    @property
+    def overlaps(self) -> bool:
+        return any(tiling.copy is not None for tiling in self.tilings)
+
+    @property
+    def complex(self) -> Space:
+        return self.having(replace(piece, part=part) for piece in self.real.pieces for part in ("re", "im"))
 
     @property
     def owners(self) -> tuple[str, ...]:

@@ -133,7 +133,7 @@ def _behind(inner: Linear, outer: Prox) -> Prox | None:
         return arithmetic.subtract(v, back(_pairwise(pw.sub, u, outer.prox(u, pw.mul(c, t)))))
 
     conditions = tuple(step.tight_if for step in inner.atoms if step.tight_if)
-    cost = outer.cost + 0.01 + _UNCERTAIN * bool(conditions)
+    cost = outer.cost + 0.01 + _UNCERTAIN * len(conditions)
     return Prox(prox, lambda v, t: back(outer.step(inner(v), pw.mul(c, t))), cost, (), conditions)
 
 

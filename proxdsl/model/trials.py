@@ -12,7 +12,6 @@ from proxdsl.ir.rewrite import values_only
 from proxdsl.model.constraints import loosened
 from proxdsl.model.layout import as_vector, from_vector, vector_length
 from proxdsl.model.problem import Problem
-from proxdsl.model.scope import PRELUDE
 from proxdsl.model.values import Term
 
 
@@ -47,7 +46,7 @@ def _programs(term: Term, prefix: str, slots: dict[str, str]) -> list[Program]:
 
 def trials(problem: Problem) -> tuple[list[Program], dict[str, Any]]:
     """The programs, and what the runtime is told about them."""
-    own = [term for term in problem.terms if term.penalty.function.definition.place.file != PRELUDE]
+    own = [term for term in problem.terms if not term.penalty.is_built_in]
     if not own:
         return [], {}
     slots = {role: problem.names.context.namer.fresh(role) for role in ("point", "step", "slack")}

@@ -20,6 +20,8 @@ from proxdsl.model.spaces import Field, Space
 if TYPE_CHECKING:
     from proxdsl.model.penalties import Penalty
 
+MOST_TERMS = 500
+
 
 @dataclass(frozen=True)
 class Affine:
@@ -36,6 +38,7 @@ class Affine:
         return value if self.offset is None else Field(value.space, arithmetic.add(value, self.offset).nodes)
 
     def then(self, outer: Linear) -> Affine:
+        outer.require_groups_kept()
         masked = self.offset is None or (outer.atoms[-1].masks if outer.atoms else self.offset_is_masked)
         return Affine(self.linear.then(outer), self.offset and outer(self.offset), masked)
 
@@ -61,6 +64,10 @@ class Objective:
     terms: tuple[Term, ...]
     constant: Node
 
+    def __post_init__(self) -> None:
+        if len(self.terms) > MOST_TERMS:
+            raise ModelError(f"an objective may have {MOST_TERMS} terms", "Stack like terms into one array.")
+
 
 @dataclass(frozen=True)
 class Bundle:
@@ -68,6 +75,18 @@ class Bundle:
 
     description: str
     attributes: Mapping[str, Callable[[], Any]]
+
+
+class NotLinear(ModelError):
+    """The unknowns enter a formula, which only a signal or a function's body may let them do."""
+
+
+def refusal(cause: str, *culprits: Any) -> ModelError:
+    if any(isinstance(culprit, Affine | Objective) for culprit in culprits):
+        return NotLinear(
+            cause, "The unknowns may enter only linearly, as the first argument of a function such as norm1."
+        )
+    return ModelError(cause)
 
 
 def kind_of(value: Any) -> str:
@@ -90,14 +109,12 @@ def kind_of(value: Any) -> str:
 
 
 def _mismatch(sign: str, left: Any, right: Any) -> ModelError:
-    fix = ""
+    cause = f"'{sign}' cannot combine {kind_of(left)} with {kind_of(right)}"
     if isinstance(left, Operator) and sign != "@":
-        fix = "Apply an operator with @."
-    elif isinstance(left, Field) and sign == "@":
-        fix = "Wrap an array in matrix(...) or diag(...) to make it an operator."
-    elif isinstance(left, Affine) or isinstance(right, Affine):
-        fix = "The unknowns may enter only linearly, inside a function such as sum_squares or norm1."
-    return ModelError(f"'{sign}' cannot combine {kind_of(left)} with {kind_of(right)}", fix)
+        return ModelError(cause, "Apply an operator with @.")
+    if isinstance(left, Field) and sign == "@":
+        return ModelError(cause, "Wrap an array in matrix(...) or diag(...) to make it an operator.")
+    return refusal(cause, left, right)
 
 
 def total(values: Sequence[Any]) -> Any:
@@ -115,6 +132,10 @@ def total(values: Sequence[Any]) -> Any:
         terms = tuple(term for objective in others for term in objective.terms)
         return Objective(terms, pw.total([*constants, *(objective.constant for objective in others)]))
     if isinstance(first, Affine):
+        if len(others) > 1 and any(affine.linear.range.overlaps for affine in others):
+            raise ModelError(
+                "overlapping blocks cannot be added", "Add first: blocks(B, overlap=true) @ (x + u)."
+            )
         linear = linear_sum([affine.linear for affine in others])
         offsets = [*(affine.offset for affine in others if affine.offset), *arrays]
         space = reduce(widest, (offset.space for offset in offsets), linear.range)
@@ -162,6 +183,11 @@ def applied(left: Any, right: Any) -> Any:
     if not isinstance(left, Operator | Linear) or type(right) not in spaces:
         raise _mismatch("@", left, right)
     linear = left.bind(spaces[type(right)]()) if isinstance(left, Operator) else left
+    if isinstance(right, Space) and linear.range.overlaps:
+        raise ModelError(
+            "an unknown cannot be like overlapping blocks",
+            "Write norm21(blocks(...) @ x).",
+        )
     if isinstance(right, Space):
         return linear.range
     return linear(right) if isinstance(right, Field) else right.then(linear)
@@ -188,6 +214,16 @@ _REAL_SIGNS: dict[str, Callable[[Node, Node], Node]] = {
 }
 
 
+def _squared(objective: Objective, exponent: Field) -> Objective:
+    term, *others = objective.terms
+    penalty = term.penalty.squared
+    if others or not penalty or exponent != Field.scalar(2) or not pw.is_zero(objective.constant):
+        raise NotLinear("a term cannot be raised to a power", "For a squared norm, write sum_squares(...).")
+    return replace(
+        objective, terms=(replace(term, penalty=penalty, weight=pw.mul(term.weight, term.weight)),)
+    )
+
+
 def binary(sign: str, left: Any, right: Any) -> Any:
     if sign == "@":
         return applied(left, right)
@@ -197,8 +233,8 @@ def binary(sign: str, left: Any, right: Any) -> Any:
         return multiply(left, arithmetic.divide(Field.scalar(1), right))
     if isinstance(left, Field) and isinstance(right, Field):
         return arithmetic.real_formula(sign, _REAL_SIGNS[sign], left, right)
-    if sign == "^" and isinstance(left, Objective):
-        raise ModelError("a term cannot be raised to a power", "For a squared norm, write sum_squares(...).")
+    if sign == "^" and isinstance(left, Objective) and isinstance(right, Field):
+        return _squared(left, right)
     raise _mismatch(sign, left, right)
 
 

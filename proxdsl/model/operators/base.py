@@ -41,7 +41,9 @@ class Operator:
 
     def bind(self, space: Space) -> Linear:
         if space not in self._bound:
-            self._bound[space] = self.build(space)
+            linear = self.build(space)
+            linear.require_groups_kept()
+            self._bound[space] = linear
         return self._bound[space]
 
     def source(self, target: Space) -> Space:

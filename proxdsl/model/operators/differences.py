@@ -165,4 +165,8 @@ def diff(arguments: Arguments) -> Operator:
         cosine = axis_names(space, over, "diff") if order == 1 else None
         return atom("diff", space, piecewise(change), norm=2.0**order, width=order, cosine=cosine)
 
-    return Operator(arguments.text, build)
+    def lengthened(piece: Piece) -> Piece:
+        axes = axes_over(piece, over, "diff")
+        return piece.resized(axes, [axis.size + order for axis in axes])
+
+    return Operator(arguments.text, build, lambda space: space.having(map(lengthened, space.pieces)))

@@ -28,7 +28,8 @@ def identity(arguments: Arguments) -> Operator:
     return Operator("identity()", Linear.identity, same_space)
 
 
-def diagonal(weights: Field, name: str, space: Space) -> Linear:
+def diagonal(weights: Field, name: str, space: Space, uneven: bool = False) -> Linear:
+    """`uneven` weights are never hoped to share one magnitude."""
     if weights.space.is_scalar and not weights.space.is_complex:
         return Linear.identity(space).scaled(weights.nodes[0])
     plain = Atom(f"diag({name})", space, lambda value: arithmetic.multiply(value, weights, outer=False))
@@ -41,7 +42,9 @@ def diagonal(weights: Field, name: str, space: Space) -> Linear:
     even = arithmetic.everywhere(
         squares.each(lambda node: pw.as_number(pw.less(pw.mul(1 - 1e-5, top), node)))
     )
-    tight_if = (even, f"every entry of {name} must have the same magnitude") if square else None
+    tight_if = (
+        (even, f"every entry of {name} must have the same magnitude") if square and not uneven else None
+    )
     return replace(
         plain, norm=pw.sqrt(top), entrywise=True, weights=square, width=0, tight_if=tight_if
     ).linear
@@ -119,6 +122,13 @@ def decimate(arguments: Arguments) -> Operator:
             node = movement.take(node, phase, sizes[-1])
         return [(piece.resized(axes, sizes), node)]
 
-    return Operator(
-        arguments.text, lambda s: atom("decimate", s, piecewise(change), tight=True, entrywise=True, width=0)
-    )
+    def build(space: Space) -> Linear:
+        return atom("decimate", space, piecewise(change), tight=True, entrywise=True, width=0)
+
+    def upsampled(piece: Piece) -> Piece:
+        axes = axes_over(piece, over, "decimate")
+        return piece.resized(
+            axes, [a.size * k for a, k in zip(axes, one_each(factors, axes, "decimate"), strict=True)]
+        )
+
+    return Operator(arguments.text, build, lambda space: space.having(map(upsampled, space.pieces)))

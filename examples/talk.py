@@ -14,6 +14,7 @@ def parse_arguments(description: str, picture: str, weights: int) -> argparse.Na
     parser.add_argument("--size", type=int, default=256, help="the picture's side (%(default)s)")
     parser.add_argument("--sigma", type=float, default=10.0, help="the noise, in grey levels (%(default)s)")
     parser.add_argument("--weights", type=int, default=weights, help="how many to try (%(default)s)")
+    parser.add_argument("--probes", type=int, help="for each estimate (by default, to suit the size)")
     parser.add_argument("--seed", type=int, default=0, help="for the sampling and the noise (%(default)s)")
     parser.add_argument("-o", "--output", default=picture, help="the plot (%(default)s)")
     return parser.parse_args()

@@ -22,7 +22,9 @@ def main() -> None:
 
     solver = proxdsl.load("block_cs")(y=y.astype(np.float32), signs=signs, m=kept, sigma=sigma)
     weights = sigma * np.geomspace(0.15, 1.5, arguments.weights)
-    sweep = solver.sweep(B=[1, 2, 3, 4, 6, 8], lam=weights, risk="projected", truth=truth)
+    sweep = solver.sweep(
+        B=[1, 2, 3, 4, 6, 8], lam=weights, risk="projected", probes=arguments.probes, truth=truth
+    )
     talk.report(sweep, truth, signs * fft.idctn(y, norm="ortho"), kept.sum(), arguments.output)
 
 

@@ -21,7 +21,7 @@ def main() -> None:
 
     solver = proxdsl.load("tv_inpaint")(y=y.astype(np.float32), m=kept, sigma=sigma)
     weights = sigma * np.geomspace(0.1, 2, arguments.weights)
-    sweep = solver.sweep(lam=weights, risk="projected", truth=truth)
+    sweep = solver.sweep(lam=weights, risk="projected", probes=arguments.probes, truth=truth)
     talk.report(sweep, truth, y, kept.sum(), arguments.output)
 
 

@@ -54,9 +54,9 @@ class Operators:
         enforce(self.base, "check_data")
 
     def require_memory(self, directions: int) -> None:
-        """Room for the state and its temporaries, for the iterate and for each tangent."""
-        copies = 2 if self.backend.fuses else 4
-        needed = copies * (1 + directions) * self.state_size * self.inputs.dtype.itemsize
+        """Room for the iterate and each tangent. The factors allow for temporaries, as measured on the examples."""
+        entries = max(3 * self.state_size // 2, 5 * math.prod(self.shape)) * (1 if self.backend.fuses else 2)
+        needed = (1 + directions) * entries * self.inputs.dtype.itemsize
         require_room(needed, "The problem", self.backend)
 
     def on_device(self, array: np.ndarray) -> Array:

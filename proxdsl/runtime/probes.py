@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array, as_complex, to_host
 from proxdsl.runtime.instance import Instance
@@ -16,6 +17,7 @@ _EXACT_UP_TO = 512  # probes
 _EXACT_ENTRIES = 2**22  # in all the probes of an exact trace that was not asked for
 _ENTRIES_WANTED = 2**16  # in all the random probes together
 _MOST_PROBES = 32
+_MOST_ASKED = 10_000
 _BATCH_BYTES = 2**27
 
 
@@ -38,7 +40,13 @@ class Probes:
             self.count = rank
             self._support = np.flatnonzero(np.ones(instance.shape) if everywhere else instance.observed)
         else:
-            self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / self._size), _MOST_PROBES))
+            # Cross-validation divides by the freedom that is left, so it feels the probes' error more.
+            entries = dimensions if noise.source == "residuals" else self._size
+            self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / entries), _MOST_PROBES))
+            if self.count > max(dimensions, _MOST_ASKED):
+                raise DataError(
+                    f'probes={self.count} would cost more than the exact trace. Use probes="exact".'
+                )
         each = (instance.state_size + instance.y.size) * instance.inputs.dtype.itemsize
         self.batch = math.ceil(self.count / math.ceil(self.count * each / max(_BATCH_BYTES, each)))
 

@@ -14,6 +14,7 @@ from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.convergence import Outcome, Watch, converge
+from proxdsl.runtime.definitions import jump
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.results import Result, result_of
 from proxdsl.runtime.run import Run
@@ -159,6 +160,12 @@ def stein_for(instance: Instance, options: Options) -> Stein | None:
     """None where entries are to be held out."""
     if options.risk == "holdout":
         return None
+    # Cross-validation by formula assumes that all entries sway their own prediction alike.
+    by_formula = _mixes_entries(instance) or not instance.model["observe"]["fits_residual"]
+    if instance.noise is None and options.risk == "auto" and not by_formula:
+        return None
+    if fault := jump(instance):
+        raise DataError(f'{fault} A risk by Stein\'s lemma would be wrong. Use risk="holdout".')
     if instance.noise is not None:
         return Stein(instance, instance.noise, options)
     if options.risk != "auto":
@@ -166,9 +173,7 @@ def stein_for(instance: Instance, options: Options) -> Stein | None:
             f'risk="{options.risk}" needs the noise level, which these measurements alone do not show. '
             f'Pass {instance.model["observe"]["sigma"]}=, or use risk="auto".'
         )
-    # Cross-validation by formula assumes that all entries sway their own prediction alike.
-    by_formula = _mixes_entries(instance) or not instance.model["observe"]["fits_residual"]
-    return Gcv(instance, options) if by_formula else None
+    return Gcv(instance, options)
 
 
 def risk_estimator(instance: Instance, options: Options) -> RiskEstimator:

@@ -11,6 +11,7 @@ import numpy as np
 
 from proxdsl.errors import DataError, ProxWarning
 from proxdsl.runtime.arguments import Options, complete_params, model_names
+from proxdsl.runtime.backends import explains_memory
 from proxdsl.runtime.binding import Inputs, bind, converted, numeric, require_finite
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.convergence import converge
@@ -20,9 +21,10 @@ from proxdsl.runtime.results import Result, Sweep, result_of
 from proxdsl.runtime.risks import restart, risk_estimator
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.sweeping import swept
-from proxdsl.runtime.tuning import Tuned, risk_curves, tuned
+from proxdsl.runtime.tuning import Curves, Tuned, risk_curves, tuned
 
 _TANGENT_PER_TOL = 20.0
+_CALLER = 3  # frames from a method, through its decorator, to the user's line
 
 
 class Solver:
@@ -33,6 +35,7 @@ class Solver:
 
     generated: ClassVar[Generated]
 
+    @explains_memory
     def __init__(self, /, *positional: Any, **data: Any) -> None:
         if positional:
             raise DataError(f"Pass the data by name, as in Solver({self.generated.y_name}=...).")
@@ -68,8 +71,10 @@ class Solver:
         run.iterations = 0
         return run if (run.instance, run.directions) == (instance, directions) else Run(instance, directions)
 
-    def solve(self, /, **keywords: Any) -> Result:
+    @explains_memory
+    def solve(self, /, *positional: Any, **keywords: Any) -> Result:
         """The minimiser."""
+        _require_names(positional)
         options, params = self._parsed(keywords)
         run = self._run(self.instance(params), 0)
         run.measure()
@@ -80,6 +85,7 @@ class Solver:
         _warn_unless(result.converged, options)
         return result
 
+    @explains_memory
     def jvp(self, delta: Any, /, **keywords: Any) -> tuple[Array, Array]:
         """The main result, and its derivative in the measurements along `delta`."""
         options, params = self._parsed(keywords)
@@ -107,13 +113,16 @@ class Solver:
         _warn_unless(outcome.converged, options)
         return pair
 
-    def gsure(self, /, **keywords: Any) -> Result:
+    @explains_memory
+    def gsure(self, /, *positional: Any, **keywords: Any) -> Result:
         """The minimiser, with an estimate of its sum of squared errors."""
+        _require_names(positional)
         options, params = self._parsed(keywords)
         result = risk_estimator(self.instance(params), options).at(params)
         _warn_unless(result.converged, options)
         return result
 
+    @explains_memory
     def sweep(self, /, truth: Any = None, client: Any = None, **keywords: Any) -> Sweep:
         """The risk at every combination of the values that are passed as lists. `client` is Dask's."""
         options, given = Options.taken_from(keywords)
@@ -121,18 +130,26 @@ class Solver:
         _warn_unless(bool(sweep.converged.all()), options)
         return sweep
 
-    def tune(self, /, **keywords: Any) -> Tuned:
+    @explains_memory
+    def tune(self, /, *positional: Any, **keywords: Any) -> Tuned:
         """The minimiser at the params and choices of least estimated risk. Those that are passed stay fixed."""
+        _require_names(positional)
         options, given = Options.taken_from(keywords)
         result = tuned(self, given, options)
         _warn_unless(result.converged, options)
         for note in result.notes:
-            warnings.warn(note, ProxWarning, stacklevel=2)
+            warnings.warn(note, ProxWarning, stacklevel=_CALLER)
         return result
 
-    def curves(self, result: Result, /, **keywords: Any) -> dict[str, tuple[list[float], list[float]]]:
+    @explains_memory
+    def curves(self, result: Result, /, **keywords: Any) -> Curves:
         """A tuned result's `.curves`, filled out by further solves. Pass the options that `tune` had."""
         return risk_curves(self, result, Options.taken_from(keywords)[0])
+
+
+def _require_names(positional: tuple[Any, ...]) -> None:
+    if positional:
+        raise DataError("Pass params and options by name, as in solve(lam=2).")
 
 
 def _tangent(run: Run, options: Options) -> tuple[Array, float]:
@@ -144,10 +161,10 @@ def _tangent(run: Run, options: Options) -> tuple[Array, float]:
 def _warn_unless(converged: bool, options: Options) -> None:
     if not converged and options.iterations is None:
         message = (
-            "The solver stopped at max_iterations before it converged. Raise max_iterations, "
-            "or check that the constraints can all hold."
+            "The solver did not converge. Raise max_iterations, check that the constraints can all hold, "
+            'or, if rounding is in the way, loosen tol or use dtype="float64".'
         )
-        warnings.warn(message, ProxWarning, stacklevel=3)
+        warnings.warn(message, ProxWarning, stacklevel=_CALLER + 1)
 
 
 def _unpickled(generated: Generated, inputs: Inputs) -> Solver:

@@ -1,5 +1,6 @@
 """Chooses the params and choices that minimise the estimated risk."""
 
-from proxdsl.runtime.tuning.tuner import Tuned, risk_curves, tuned
+from proxdsl.runtime.tuning.placing import Tuned
+from proxdsl.runtime.tuning.tuner import Curves, risk_curves, tuned
 
-__all__ = ["Tuned", "risk_curves", "tuned"]
+__all__ = ["Curves", "Tuned", "risk_curves", "tuned"]

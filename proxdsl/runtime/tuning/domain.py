@@ -13,6 +13,7 @@ from proxdsl.runtime.calls.arrays import to_host
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.metric import mean_gain
 
+GRAIN = 20  # a risk of this many variances is too small to tell from none
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
 _ASSUMED_NOISE = 0.05  # of y's spread, until residuals show it
 _REACH = math.log(1e6)  # of the search, to either side of the natural size
@@ -27,6 +28,8 @@ class Domain:
     low: np.ndarray
     high: np.ndarray
     start: np.ndarray
+    level: float  # of the noise, or a stand-in where that is unknown or zero
+    noiseless: bool
 
     def params(self, point: np.ndarray) -> dict[str, Any]:
         """Every param and choice. A point on a declared bound gives that bound exactly."""
@@ -49,12 +52,6 @@ def spread_of(instance: Instance) -> float:
     return max(float(values.std()), 1e-3 * size) or 1.0
 
 
-def noise_level(instance: Instance) -> float:
-    """A level to scale the search by, even if the noise is unknown or zero."""
-    spread = spread_of(instance)
-    return _ASSUMED_NOISE * spread if instance.noise is None else max(instance.noise.sigma, QUIETEST * spread)
-
-
 def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
     """A weight on a norm does best near half the force that the noise puts on one unknown."""
     degree = entry.get("degree", 1)
@@ -63,7 +60,9 @@ def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
 
 def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, Any]) -> Domain:
     """The params that are not `fixed`. They begin at `start`, else at their default or natural size."""
-    level, gain = noise_level(instance), mean_gain(instance) or 1.0
+    spread, gain = spread_of(instance), mean_gain(instance) or 1.0
+    sigma = _ASSUMED_NOISE * spread if instance.noise is None else instance.noise.sigma
+    level = max(sigma, QUIETEST * spread)
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
     rows = []
@@ -75,4 +74,6 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
         believed = min(max(default, natural - _BELIEVED), natural + _BELIEVED)
         rows.append((low, high, math.log(start[name]) if name in start else believed))
     lows, highs, first = np.reshape(rows, (-1, 3)).T
-    return Domain(tuple(entries), fixed, ranges, lows, highs, np.clip(first, lows, highs))
+    return Domain(
+        tuple(entries), fixed, ranges, lows, highs, np.clip(first, lows, highs), level, sigma < level
+    )

@@ -29,18 +29,22 @@ class Search:
     def size(self) -> float:
         return abs(self.least) + self._grain
 
-    def _try(self, point: np.ndarray) -> float:
-        key = tuple(np.round(point, 9))
+    def _seen_at(self, point: np.ndarray) -> float:
+        key = tuple(np.round(point, 12))
         if key not in self.seen:
             self.seen[key] = self._risk(point)
-            # A margin keeps rounding from deciding between equals.
-            if self.seen[key] + 1e-7 * (abs(self.seen[key]) + self._grain) < self.least:
-                self.best, self.least = point, self.seen[key]
         return self.seen[key]
 
-    def _walk(self, origin: np.ndarray, direction: np.ndarray, sloped: bool) -> bool:
-        """Goes on until the risk is clearly worse, or levels out after a slope. Tells if it has seen one."""
-        point, before, level_strides = origin, self._try(origin), 0
+    def _try(self, point: np.ndarray) -> float:
+        risk = self._seen_at(point)
+        # A margin keeps rounding from deciding between equals.
+        if risk + 1e-7 * (abs(risk) + self._grain) < self.least:
+            self.best, self.least = point, risk
+        return risk
+
+    def _walk(self, origin: np.ndarray, direction: np.ndarray) -> None:
+        """Goes on until the risk is clearly worse, or levels out after a slope."""
+        point, before, sloped, level_strides = origin, self._try(origin), False, 0
         for strides in count():
             ahead = self._domain.clip(point + direction * STRIDE * (1 + strides // _STRIDES_BEFORE_HURRYING))
             if np.array_equal(ahead, point):
@@ -50,13 +54,12 @@ class Search:
             sloped, level_strides, before = sloped or not level, (level_strides + 1) * level, risk
             if risk > self.least + CLEARLY_WORSE * self.size or (sloped and level_strides >= 2):
                 break
-        return sloped
 
     def scan(self, direction: np.ndarray) -> None:
         """Upwards first, since large weights solve sooner."""
         origin = self.best
-        self._walk(origin, direction, False)
-        self._walk(origin, -direction, False)
+        self._walk(origin, direction)
+        self._walk(origin, -direction)
 
     def refine(self, directions: list[np.ndarray]) -> None:
         stride = STRIDE / 2
@@ -79,3 +82,14 @@ class Search:
             if len(axes) == 1 or np.array_equal(before, self.best):
                 break
         self.refine(directions)
+
+    def rise(self, k: int, factor: float) -> float:
+        """How much the risk grows, over its size, when one param is multiplied by `factor`."""
+        point = self._domain.clip(self.best + math.log(factor) * np.eye(len(self.best))[k])
+        return (self._seen_at(point) - self.least) / self.size
+
+    def curve(self, k: int) -> tuple[list[float], list[float]]:
+        """The values of one param, and the risks, that were seen with the others at their best."""
+        name, others = self._domain.names[k], np.delete(self.best, k)
+        line = sorted(key for key in self.seen if np.allclose(np.delete(key, k), others, rtol=0))
+        return [self._domain.params(np.array(key))[name] for key in line], [self.seen[key] for key in line]

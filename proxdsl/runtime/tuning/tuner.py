@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,45 +11,98 @@ import numpy as np
 from proxdsl.runtime.arguments import Options, checked_param
 from proxdsl.runtime.results import Result
 from proxdsl.runtime.risks import risk_estimator
-from proxdsl.runtime.tuning.domain import domain_of, noise_level
-from proxdsl.runtime.tuning.search import Search
+from proxdsl.runtime.tuning.domain import domain_of
+from proxdsl.runtime.tuning.placing import Tuned, placed
 
 if TYPE_CHECKING:
     from proxdsl.runtime.solver import Solver
 
-Curve = tuple[list[float], list[float]]
+Curves = dict[str, tuple[list[float], list[float]]]
+_PATIENCE = 2  # worse values of a choice in a row, before the rest on that side are left untried
 _CURVE_FACTORS = tuple(2 ** (k / 2) for k in (-6, -4, -2, -1, 0, 1, 2, 4, 6))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tuned(Result):
-    work: int = 0  # iterations in all, counting each tangent and each twin run as one more
+class _Tuner:
+    def __init__(self, solver: Solver, given: Mapping[str, Any], options: Options) -> None:
+        self.solver, self.options, self.model = solver, options, solver.generated.model
+        self.fixed = {name: checked_param(self.model, name, value) for name, value in given.items()}
+        self.unused = [n for n, p in self.model["params"].items() if not p["used"] and n not in given]
+        for name in self.unused:
+            entry = self.model["params"][name]
+            self.fixed[name] = entry["low"] if entry["default"] is None else entry["default"]
+        self.free = {n: sorted(c["values"]) for n, c in self.model["choices"].items() if n not in given}
+        self.risks: dict[tuple[int, ...], float] = {}
+        self.work = 0
+        defaults = {name: self.model["choices"][name]["default"] for name in self.free}
+        self.best = self._placed({n: self.free[n][0] if d is None else d for n, d in defaults.items()}, {})
+
+    def _key(self, params: Mapping[str, Any]) -> tuple[int, ...]:
+        return tuple(params[name] for name in self.free)
+
+    def _placed(self, choices: Mapping[str, int], start: Mapping[str, Any]) -> Tuned:
+        def report(fraction: float) -> None:
+            if self.options.progress:
+                done = (len(self.risks) + fraction) / max(
+                    sum(map(len, self.free.values())), len(self.risks) + 1
+                )
+                self.options.progress(done, " ".join(["tuning", *(f"{n}={v}" for n, v in choices.items())]))
+
+        fixed = {**self.fixed, **choices}
+        instance = self.solver.instance(fixed)
+        result = placed(
+            instance, domain_of(instance, fixed, start), replace(self.options, progress=None), report
+        )
+        assert result.risk is not None
+        self.risks[self._key(choices)] = result.risk
+        self.work += result.work
+        return result
+
+    def _walk(self, name: str, values: list[int]) -> None:
+        """Each value starts from the params of its neighbour."""
+        neighbour, worse = self.best, 0
+        for value in values:
+            choices = {other: neighbour.params[other] for other in self.free} | {name: value}
+            least = self.risks[self._key(self.best.params)]
+            if self._key(choices) not in self.risks:
+                neighbour = self._placed(choices, {} if neighbour.notes else neighbour.params)
+            if self.risks[self._key(choices)] < least:
+                self.best, worse = neighbour, 0
+            elif (worse := worse + 1) == _PATIENCE:
+                return
+
+    def choose(self) -> None:
+        """One choice at a time, until none changes."""
+        before = None
+        while before is not self.best:
+            before = self.best
+            for name, values in self.free.items():
+                at = values.index(self.best.params[name])
+                self._walk(name, values[at + 1 :])
+                self._walk(name, values[:at][::-1])
+
+    def result(self) -> Tuned:
+        best, curves = self.best, dict(self.best.curves)
+        for name, values in self.free.items():
+            keys = {value: self._key(best.params | {name: value}) for value in values}
+            tried = [value for value in values if keys[value] in self.risks]
+            curves[name] = list(tried), [self.risks[keys[value]] for value in tried]
+        notes = tuple(f"{name} has no effect on the model, so it was not tuned." for name in self.unused)
+        params = {name: best.params[name] for name in self.model["params"] | self.model["choices"]}
+        return replace(best, params=params, curves=curves, notes=best.notes + notes, work=self.work)
 
 
 def tuned(solver: Solver, given: Mapping[str, Any], options: Options) -> Tuned:
-    model = solver.generated.model
-    fixed = {name: checked_param(model, name, value) for name, value in given.items()}
-    fixed = {name: choice["values"][0] for name, choice in model["choices"].items()} | fixed
-    instance = solver.instance(fixed)
-    domain = domain_of(instance, fixed, {})
-    estimator = risk_estimator(instance, replace(options, progress=None))
-    search = Search(
-        lambda point: estimator.estimate(domain.params(point)).risk, domain, 20 * noise_level(instance) ** 2
-    )
-    search.run()
-    result = estimator.at(domain.params(search.best))
-    curves = {name: ([result.params[name]], [result.risk]) for name in domain.names}
-    return Tuned(**vars(result) | {"curves": curves}, work=estimator.work)
+    tuner = _Tuner(solver, given, options)
+    tuner.choose()
+    return tuner.result()
 
 
-def risk_curves(
-    solver: Solver, result: Result, options: Options, factors: Sequence[float] = _CURVE_FACTORS
-) -> dict[str, Curve]:
+def risk_curves(solver: Solver, result: Result, options: Options) -> Curves:
     """For each tuned name, the risk along it with the others as chosen."""
     curves, declared = dict(result.curves), solver.generated.model["params"]
-    for name in (name for name in curves if name in declared and len(curves[name][0]) < len(factors)):
+    for name in (name for name in curves if name in declared and len(curves[name][0]) < len(_CURVE_FACTORS)):
         estimator = risk_estimator(solver.instance(result.params), options)
-        scaled = np.multiply(factors, result.params[name])
+        scaled = np.multiply(_CURVE_FACTORS, result.params[name])
         values = np.unique(np.clip(scaled, declared[name]["low"], declared[name]["high"])).tolist()
         curves[name] = values, [estimator.estimate(result.params | {name: value}).risk for value in values]
     return curves

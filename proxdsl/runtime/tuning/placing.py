@@ -1,0 +1,75 @@
+"""Tunes the params for one set of choices, by the method that suits the problem."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from proxdsl.runtime.arguments import Options
+from proxdsl.runtime.convergence import iteration_limit
+from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.results import Result
+from proxdsl.runtime.risks import RiskEstimator, SteinRisk, risk_estimator
+from proxdsl.runtime.tuning.descent import descend
+from proxdsl.runtime.tuning.domain import GRAIN, Domain
+from proxdsl.runtime.tuning.remarks import FACTOR, remarks
+from proxdsl.runtime.tuning.search import Search
+from proxdsl.runtime.tuning.twins import Twins
+
+Report = Callable[[float], None]
+_SMOOTH_FROM = 4000  # measurements; with fewer, the risk has too many dips for a descent
+_SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tuned(Result):
+    work: int = 0  # iterations in all, counting each tangent and each twin run as one more
+
+
+def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> tuple[Result | None, int]:
+    """The result unless the descent failed, and the twins' work."""
+    options = estimator.options
+    twins = Twins(estimator.stein, domain, options)
+    slope = descend(twins, iteration_limit(twins.leader, options), report)
+    work, params, iterations = twins.work, twins.leader.params, twins.leader.iterations
+    if slope is None:
+        return None, work
+    if estimator.run.directions == len(twins.twins):
+        twins.hand_over(estimator.run, options)
+    del twins
+    result = estimator.at(params)
+    rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
+    return replace(
+        result, iterations=iterations + result.iterations, notes=tuple(remarks(domain, params, rises))
+    ), work
+
+
+def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
+    def risk(point: np.ndarray) -> float:
+        report(1 - math.exp(-len(search.seen) / (10 * len(point) ** 1.5)))
+        return estimator.estimate(domain.params(point)).risk
+
+    options = estimator.options
+    if estimator.instance.count < _SMOOTH_FROM:
+        estimator.options = replace(options, tol=_SMALL_TOL * options.tol)
+    search = Search(risk, domain, GRAIN * domain.level**2)
+    search.run()
+    rises = [(search.rise(k, 1 / FACTOR), search.rise(k, FACTOR)) for k in range(len(domain.names))]
+    estimator.options = options
+    result = estimator.at(domain.params(search.best))
+    curves = {name: search.curve(k) for k, name in enumerate(domain.names)}
+    return replace(result, curves=curves, notes=tuple(remarks(domain, result.params, rises)))
+
+
+def placed(instance: Instance, domain: Domain, options: Options, report: Report) -> Tuned:
+    estimator, work = risk_estimator(instance, options), 0
+    result = None if domain.names else estimator.at(domain.fixed)
+    descends = instance.count >= _SMOOTH_FROM and options.iterations is None and not domain.noiseless
+    if result is None and descends and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
+        result, work = _descended(estimator, domain, report)
+    result = result or _searched(estimator, domain, report)
+    chosen = {name: ([result.params[name]], [result.risk]) for name in domain.names}
+    return Tuned(**vars(result) | {"curves": chosen | result.curves}, work=work + estimator.work)

@@ -1,0 +1,29 @@
+"""What to know before trusting a tuned param."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from proxdsl.runtime.tuning.domain import Domain
+
+FLAT = 1e-3  # of the risk's size: a rise below this places nothing
+FACTOR = 4  # the change in a param over which the rise is taken
+
+
+def remarks(domain: Domain, params: Mapping[str, Any], rises: Sequence[tuple[float, float]]) -> list[str]:
+    """`rises` holds, for each param, how the risk grows over its size when the param shrinks and when it grows."""
+    notes = []
+    for name, (least, most), (down, up) in zip(domain.names, domain.ranges, rises, strict=True):
+        value = params[name]
+        if least < most and value in (least, most):
+            notes.append(
+                f"The best {name} lies on the {'lower' if value == least else 'upper'} bound of its range, "
+                f"{value:g}. A wider range may do better."
+            )
+        elif least < most and min(down, up) < FLAT:
+            others = "other" if max(down, up) < FLAT else "smaller" if down < up else "larger"
+            notes.append(
+                f"The risk is too flat to place {name}: {others} values than {value:.4g} do as well."
+            )
+    return notes

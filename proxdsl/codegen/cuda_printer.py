@@ -32,10 +32,11 @@ _HELPERS = {
     ),
 }
 _THREAD = [
-    "const whole team = blockDim.x * blockDim.y * blockDim.z, threads = team * gridDim.x * gridDim.y * gridDim.z;",
+    "const whole team = blockDim.x * blockDim.y * blockDim.z;",
     "const whole thread = ((blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x) * team",
     "                   + (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;",
 ]
+_THREADS = "const whole threads = team * gridDim.x * gridDim.y * gridDim.z;"
 _WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
@@ -122,7 +123,9 @@ class _Printer:
                 after.append(f"{self.names[name]}[thread] = {self.names[self.sums[name]]};")
             else:
                 before.append(f"for (whole d = 0; d < D; ++d) {self.names[name]}[d * threads + thread] = 0;")
-        return [*(_THREAD if self.kernel.totals else []), *before, *self._nest(), *after]
+        numbering = _THREAD if self.kernel.totals else []
+        counting = [_THREADS] if len(self.sums) < len(self.kernel.totals) else []
+        return [*numbering, *counting, *before, *self._nest(), *after]
 
     def _parameters(self) -> list[str]:
         kernel, written = self.kernel, {write.array for write in self.writes}

@@ -14,7 +14,7 @@ _WARP = 32
 _WIDEST_TILE = 128  # a block then holds two rows or more, which share what a stencil reads
 _SHORT_SUM = 64  # entries
 _BUSY_THREADS = 1 << 16  # enough to keep a card's memory busy
-_MOST_SUMMING_BLOCKS = 512  # each thread stores its share of a total
+_MOST_SUMMING_THREADS = 1 << 17  # each stores its share of a total
 
 
 def _threads_wanted(shape: Sequence[int], summed: Sequence[int]) -> list[int]:
@@ -38,6 +38,6 @@ def geometry(shape: Sequence[int], summed: Sequence[int], has_totals: bool) -> t
         block.append(min(wanted[k], BLOCK_THREADS // math.prod(block), _LARGEST_BLOCK[k]))
     grid: list[int] = []
     for threads, size, largest in zip(wanted, block, _LARGEST_GRID, strict=True):
-        room = _MOST_SUMMING_BLOCKS // math.prod(grid) if has_totals else largest
-        grid.append(min(-(-threads // size), room))
+        room = _MOST_SUMMING_THREADS // math.prod([*block, *grid]) if has_totals else largest
+        grid.append(min(-(-threads // size), room, largest))
     return tuple(grid), tuple(block)

@@ -20,7 +20,7 @@ from proxdsl.compiler import compile_model
 from proxdsl.model.library import prelude
 from proxdsl.runtime.sources import examples, mapping_reader
 from proxdsl.syntax.parser import grammar
-from tests.models import Typed, data_for, solver_class
+from tests.models import FUNCTIONS, Typed, data_for, function_source, solver_class, term
 
 TOKEN = re.compile(r'"[^"\n]*"|[\w.]*\d|\w+|->|[<>=!]=|\S|\n')
 NUMBERS = ["0", "1", "2", "3", "0.5", "1e-30", "1e300", "64", "1000000"]
@@ -37,9 +37,7 @@ def corpus():
     helpers = "\n".join(re.findall(r"^function .*?^}", library, re.S | re.M))
     for scheme, name in re.findall(r"^(scheme (\w+).*?^})", library, re.S | re.M):
         texts.append(f"{BASE}minimize misfit(y) + lam * norm1(x)\nscheme {name}\n{scheme}\n{helpers}")
-    library = files("proxdsl.prelude").joinpath("functions.prox").read_text("utf-8")
-    for function, name, others in re.findall(r"^(function (\w+)\(\w+(.*?)\).*?^})", library, re.S | re.M):
-        texts.append(f"{BASE}minimize misfit(y) + lam * {name}(x{', 1' * others.count(',')})\n{function}")
+    texts += [f"{BASE}minimize misfit(y) + lam * {term(f, 'x')}\n{function_source(f)}" for f in FUNCTIONS]
     return [re.sub("#.*", "", text) for text in texts]
 
 

@@ -1,19 +1,20 @@
 """Compiles models from text, makes up data for them, and writes random well-typed ones."""
 
 import math
+import re
 from functools import cache
+from importlib.resources import files
 
 import numpy as np
 
 from proxdsl.compiler import compile_model
-from proxdsl.model.library import prelude
-from proxdsl.model.penalties import Function
 from proxdsl.runtime.sources import mapping_reader
+from proxdsl.syntax import parse
 
 SIZES = {"H": 5, "W": 7, "C": 3, "Z": 4, "N": 11, "P": 6, "h": 2, "w": 3, "d": 2}
-FUNCTIONS = {name: f.definition for name, f in prelude().builtins.items() if isinstance(f, Function)}
-ARGUMENTS = {"delta": "0.4", "counts": "abs(0.7)", "lo": "-0.3", "hi": "0.6", "radius": "1.5"}
-PENALTIES = [name for name, f in FUNCTIONS.items() if {*f.parameters[1:]} <= ARGUMENTS.keys()]
+LIBRARY = files("proxdsl.prelude").joinpath("functions.prox").read_text("utf-8")
+FUNCTIONS = {function.name: function for function in parse(LIBRARY, "functions.prox")}
+ARGUMENTS = {"delta": "0.4", "counts": "0.7", "lo": "-0.3", "hi": "0.6", "radius": "1.5"}
 
 
 @cache
@@ -25,6 +26,10 @@ def solver_class(text, backend="numpy", scheme=None):
 
 def term(name, argument):
     return f"{name}({', '.join([argument, *(ARGUMENTS[p] for p in FUNCTIONS[name].parameters[1:])])})"
+
+
+def function_source(name):
+    return re.search(rf"^function {name}\(.*?^}}", LIBRARY, re.S | re.M)[0]
 
 
 def random_array(rng, shape, kind="real"):
@@ -119,7 +124,7 @@ class Typed:
     def penalty(self):
         choice = self.rng.choice
         real_only = ("kl", "nonneg", "box", "simplex") if self.is_complex else ()
-        name = choice([name for name in PENALTIES if name not in (*real_only, "tv")])
+        name = choice([name for name in FUNCTIONS if name not in (*real_only, "tv")])
         chain = [self.keeping_shape() for _ in range(self.rng.randrange(2))]
         if name == "nuclear" and len(self.axes) != 2:
             name = "norm21"

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Along, Call, Closure, Join, Lookup, Map, Node, Nodes, Sum, View, ordered
+
+N = TypeVar("N", bound=Node)
 
 
 def rebuilt(node: Node, operands: Nodes) -> Node:
@@ -35,9 +38,9 @@ def rebuilt(node: Node, operands: Nodes) -> Node:
     return Along(*operands)
 
 
-def substituted(roots: Iterable[Node], replacements: Mapping[Node, Node]) -> dict[Node, Node]:
+def substituted(roots: Iterable[Node], replacements: Mapping[N, Node]) -> dict[Node, Node]:
     """What each node under the roots becomes."""
-    new = dict(replacements)
+    new = dict[Node, Node](replacements.items())
     for node in ordered(roots, replacements.__contains__):
         if node not in new:
             new[node] = rebuilt(node, tuple(new[operand] for operand in node.operands))

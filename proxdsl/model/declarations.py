@@ -46,6 +46,8 @@ MOST_UNKNOWNS = 32
 
 
 class ModelScope(Scope):
+    how_to_define = "Declare it as data or a param, or define it."
+
     def __init__(self, names: Declarations) -> None:
         super().__init__(names.context, names.builtins)
         self.names = names
@@ -134,6 +136,8 @@ class Declarations:
         if len(space.pieces[0].axes) == 2 and level == Level.DATA:
             matrix = Input(self.context.namer.fresh(f"{name}_matrix"), (), level, "object")
             self.context.matrices[value] = matrix
+        if kind == "bool":
+            self.context.masks.add(value)
         self.given[name] = Given(name, kind, space, array, matrix)
         self.context.name(name, value)
         return value

@@ -15,12 +15,12 @@ from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Along, Call, Input, Level, Node, Routine
 from proxdsl.ir.sizes import Size, product
 from proxdsl.model import arithmetic
+from proxdsl.model.arguments import CallArguments
 from proxdsl.model.broadcasting import Entry, entries, from_entries
 from proxdsl.model.constraints import indicator
 from proxdsl.model.groups import group_sum
 from proxdsl.model.layout import packed
 from proxdsl.model.operators.base import require_plain
-from proxdsl.model.scope import CallArguments
 from proxdsl.model.spaces import Axis, Field, Space
 
 

@@ -15,12 +15,13 @@ from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.rewrite import substituted
 from proxdsl.ir.sizes import product
 from proxdsl.model import arithmetic, values
+from proxdsl.model.arguments import CallArguments
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.inverse import inverse
 from proxdsl.model.linear import Linear, adjoint_sum
 from proxdsl.model.members import Cast, Member
 from proxdsl.model.operators.base import Operator
-from proxdsl.model.scope import CallArguments, Scope, blamed_on
+from proxdsl.model.scope import Scope, blamed_on
 from proxdsl.model.spaces import Field
 from proxdsl.syntax import show, tree
 from proxdsl.syntax.walk import walk

@@ -17,7 +17,7 @@ from proxdsl.model import arithmetic
 from proxdsl.model.broadcasting import common_space, conformed
 from proxdsl.model.spaces import Field, Space
 
-MOST_STEPS = 2000
+MOST_STEPS = 500
 
 Gains = dict[tuple[str, str], Node]  # bounds on the blocks (to, from) between unknowns
 
@@ -87,10 +87,7 @@ class Linear:
     atoms: tuple[Atom, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.length > MOST_STEPS:
-            raise ModelError(
-                f"written out, an operator may have {MOST_STEPS} steps", "Pass it as an outside operator."
-            )
+        require_short(self.length)
 
     @cached_property
     def length(self) -> int:
@@ -216,6 +213,13 @@ class Linear:
 
     def __str__(self) -> str:
         return " @ ".join(step.name for step in reversed(self.atoms)) or "identity"
+
+
+def require_short(length: int) -> None:
+    if length > MOST_STEPS:
+        raise ModelError(
+            f"written out, an operator may have {MOST_STEPS} steps", "Pass it as an outside operator."
+        )
 
 
 def _entry_count(space: Space) -> Node:

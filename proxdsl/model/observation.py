@@ -9,13 +9,14 @@ from proxdsl.errors import ModelError
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Map, Node, inputs_of, ordered
 from proxdsl.model import arithmetic, values
+from proxdsl.model.arguments import CallArguments
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.declarations import CALL_OPTIONS, Declarations
 from proxdsl.model.layout import unpacked
 from proxdsl.model.library import prelude
 from proxdsl.model.operators.entrywise import diagonal, kept_entries, masking
 from proxdsl.model.penalties import Penalty
-from proxdsl.model.scope import CallArguments, blamed_on
+from proxdsl.model.scope import blamed_on
 from proxdsl.model.spaces import Field
 from proxdsl.model.terms import is_quadratic
 from proxdsl.model.values import Affine, Objective, Term

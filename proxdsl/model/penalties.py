@@ -13,10 +13,11 @@ from proxdsl.ir.nodes import Input, Level, Map, Node, inputs_of, ordered
 from proxdsl.ir.rewrite import substituted
 from proxdsl.ir.transpose import pullback
 from proxdsl.model import arithmetic
+from proxdsl.model.arguments import CallArguments
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.constraints import unconstrained
 from proxdsl.model.context import Context
-from proxdsl.model.scope import PRELUDE, CallArguments, Scope, blamed_on
+from proxdsl.model.scope import PRELUDE, Scope, blamed_on
 from proxdsl.model.spaces import Field, Space
 from proxdsl.model.values import Affine, NotLinear, Objective, Term, kind_of
 from proxdsl.syntax import show, tree
@@ -48,8 +49,12 @@ class Function:
 
     def __call__(self, arguments: CallArguments) -> Any:
         first, *others = self.definition.parameters
-        subject, context = arguments.value(first), arguments.context
-        given = {name: arguments.constant(name) for name in others}
+        subject, given = arguments.value(first), {name: arguments.constant(name) for name in others}
+        with arguments.context.inside(self.definition):
+            return self._applied(subject, given, arguments)
+
+    def _applied(self, subject: Any, given: Mapping[str, Field], arguments: CallArguments) -> Any:
+        first, context = self.definition.parameters[0], arguments.context
         if not isinstance(subject, Affine | Field):
             raise ModelError(
                 f"{arguments.callee} needs an array, but is given {kind_of(subject)}",
@@ -62,8 +67,7 @@ class Function:
             return Field.scalar(penalty.value(subject))
         if not (penalty.is_smooth or penalty.has_prox):
             return self._expanded(self.scope(context, {first: subject, **given}), arguments)
-        if space.overlaps:
-            penalty.require_separate_tilings()
+        penalty.check()
         return Objective(
             (Term(penalty, subject, arguments.text, arguments.call.place, pw.node_of(1)),), pw.node_of(0)
         )
@@ -131,11 +135,13 @@ class Penalty:
         is_norm = self.is_built_in and self.function.definition.name == "norm2"
         return replace(self, function=self.function.builtins["sum_squares"]) if is_norm else None
 
-    def require_separate_tilings(self) -> None:
-        """Each of the overlapping tilings is a term of its own, and a sum over everything would couple them."""
+    def check(self) -> None:
+        """Traces the formulas now, so that a fault in them is blamed on the call."""
+        self.value(self._stand_in)
         results = [result for _, result in self._traced_prox] if self.has_prox else []
-        results += self._gradient_at(self._stand_in) if self.is_smooth else ()
-        if any(node.level == Level.STATE and not node.shape for node in ordered(results)):
+        results += self._traced_gradient if self.is_smooth else ()
+        # Each of the overlapping tilings is a term of its own, and a sum over everything would couple them.
+        if self.space.overlaps and any(n.level == Level.STATE and not n.shape for n in ordered(results)):
             raise ModelError(
                 f"{self.function.definition.name} does not act group by group, so it cannot take overlapping blocks",
                 "Use norm21, or leave out the blocks.",
@@ -175,6 +181,10 @@ class Penalty:
                 cause, "Give it a prox in place of a Lipschitz bound.", definition.place
             ) from None
 
+    @cached_property
+    def _traced_gradient(self) -> tuple[Node, ...]:
+        return self._gradient_at(self._stand_in)
+
     def gradient(self, v: Field) -> Field:
         stand_in = Field(
             v.space, tuple(Input(f"<at{k}>", n.shape, Level.STATE) for k, n in enumerate(v.nodes))
@@ -198,7 +208,7 @@ class Penalty:
         """c, if the function is c/2 times the sum of squares."""
         if not self.is_smooth:
             return None
-        slopes = [pw.combination(node) for node in self._gradient_at(self._stand_in)]
+        slopes = [pw.combination(node) for node in self._traced_gradient]
         factor = slopes[0].get(self._stand_in.nodes[0], 0.0)
         return factor if factor > 0 and slopes == [{v: factor} for v in self._stand_in.nodes] else None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from proxdsl.errors import ModelError, Place, suggestion
@@ -11,6 +12,7 @@ from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import SizeOf
 from proxdsl.ir.sizes import Size, as_size
 from proxdsl.model import values
+from proxdsl.model.arguments import CallArguments
 from proxdsl.model.context import Context
 from proxdsl.model.linear import Linear
 from proxdsl.model.operators.base import Operator, Over
@@ -20,7 +22,6 @@ from proxdsl.syntax import show, tree
 
 PRELUDE = "<prelude>"
 MOST_EVALUATIONS = 200_000
-_REQUIRED: Any = ...
 
 
 @contextmanager
@@ -35,6 +36,8 @@ def blamed_on(place: Place) -> Iterator[None]:
 
 
 class Scope:
+    how_to_define = "A definition has its own scope: pass it as an argument, or define it there."
+
     def __init__(self, context: Context, builtins: Mapping[str, Any]) -> None:
         self.context, self.builtins = context, builtins
         self.definitions: dict[str, Callable[[], Any]] = {}
@@ -51,9 +54,10 @@ class Scope:
 
     def define_all(self, definitions: Sequence[tree.Define]) -> None:
         for definition in definitions:
-            self.define(
-                definition.target, lambda d=definition: self.named(d.target.name, self.evaluate(d.value))
-            )  # type: ignore[misc]
+            self.define(definition.target, partial(self._defined, definition))
+
+    def _defined(self, definition: tree.Define) -> Any:
+        return self.named(definition.target.name, self.evaluate(definition.value))
 
     def named(self, name: str, value: Any) -> Any:
         if isinstance(value, Field):
@@ -76,10 +80,7 @@ class Scope:
             return self.once(name, name, self.definitions[name])
         if name in self.builtins:
             return self.builtins[name]
-        fix = (
-            suggestion(name, [*self.definitions, *self.builtins])
-            or "Declare it as data or a param, or define it."
-        )
+        fix = suggestion(name, [*self.definitions, *self.builtins]) or self.how_to_define
         raise ModelError(f"'{name}' is not defined", fix)
 
     def lookup(self, name: tree.Name) -> Any:
@@ -90,6 +91,13 @@ class Scope:
         if name.index:
             raise ModelError(f"'{name.name}' cannot be indexed: only a scheme's families can")
         return self.get(name.name)
+
+    def _uncalled(self, name: tree.Name, value: Any) -> Any:
+        if name.name not in self.definitions and callable(value):
+            raise ModelError(
+                f"{name.name} must be called", f"Write {name.name}(), with any arguments inside."
+            )
+        return value
 
     def callee(self, expression: tree.Expression) -> Any:
         """A variable called `grad` or `max` does not hide the function of that name."""
@@ -156,7 +164,7 @@ class Scope:
             case tree.Text():
                 return expression.value
             case tree.Name():
-                return self.lookup(expression)
+                return self._uncalled(expression, self.lookup(expression))
             case tree.Apply():
                 return self.call(expression)
             case tree.Attribute():
@@ -191,105 +199,3 @@ def _attribute(owner: Any, name: str) -> Any:
         else "Only an operator has .T: write matrix(A).T." * (name == "T")
     )
     raise ModelError(f"{kind_of(owner)} has no '{name}'", fix)
-
-
-class CallArguments:
-    """Hands out a call's arguments in the order in which they are asked for, or by keyword."""
-
-    def __init__(self, scope: Scope, call: tree.Apply) -> None:
-        self.scope, self.context, self.call = scope, scope.context, call
-        self.callee, self.text = show(call.callee), show(call)
-        self._positional = list(call.arguments)
-        self._keywords = {keyword.name: keyword for keyword in call.keywords}
-        self._taken: dict[str, tree.Expression | None] = {}
-
-    def expression(self, name: str, required: bool = True, example: str = "...") -> tree.Expression | None:
-        if name not in self._taken:
-            keyword = self._keywords.pop(name, None)
-            self._taken[name] = (
-                keyword.value if keyword else self._positional.pop(0) if self._positional else None
-            )
-        if required and self._taken[name] is None:
-            near = [given for given in self._keywords if suggestion(given, [name])]
-            fix = f"Did you mean '{name}' for '{near[0]}'?" if near else f"Add {name}={example}."
-            raise ModelError(f"{self.callee} needs its argument '{name}'", fix)
-        return self._taken[name]
-
-    def required(self, name: str) -> tree.Expression:
-        found = self.expression(name)
-        assert found is not None
-        return found
-
-    def rest(self, name: str) -> list[tree.Expression]:
-        found = [self.required(name), *self._positional]
-        self._positional = []
-        return [item for e in found for item in (e.items if isinstance(e, tree.Several) else (e,))]
-
-    def finish(self) -> None:
-        for name, keyword in self._keywords.items():
-            fix = suggestion(name, self._taken) or f"It takes: {', '.join(self._taken) or 'nothing'}."
-            raise ModelError(f"{self.callee} has no argument '{name}'", fix, keyword.place)
-        if self._positional:
-            fix = f"It takes: {', '.join(self._taken)}." if self._taken else f"Write {self.callee}() @ x."
-            raise ModelError(f"{self.callee} is given too many arguments", fix, self._positional[0].place)
-
-    def value(self, name: str, default: Any = _REQUIRED) -> Any:
-        found = self.expression(name, default is _REQUIRED)
-        return default if found is None else self.scope.evaluate(found)
-
-    def constant(self, name: str) -> Field:
-        return self.scope.array(self.required(name), f"the argument '{name}' of {self.callee}")
-
-    def spelling(self, name: str) -> str:
-        return show(self.required(name))
-
-    def _refuse(self, name: str, wanted: str) -> ModelError:
-        found = self.required(name)
-        operand = (
-            "Apply an operator with @, as in " + f"{self.callee}() @ {show(found)}."
-            if isinstance(found, tree.Name)
-            else ""
-        )
-        return ModelError(
-            f"the argument '{name}' of {self.callee} must be {wanted}, not {show(found)}",
-            operand,
-            found.place,
-        )
-
-    def word(self, name: str, options: Sequence[str] | None, default: Any = _REQUIRED) -> str:
-        listed = " or ".join(f'"{option}"' for option in options or ()) or "text in quotes"
-        found = self.expression(name, default is _REQUIRED, listed)
-        if found is None:
-            return str(default)
-        if isinstance(found, tree.Name) and found.name not in self.scope.definitions:
-            raise ModelError(
-                f"'{found.name}' is not defined", f'Put it in quotes: "{found.name}".', found.place
-            )
-        word = self.scope.evaluate(found)
-        if not isinstance(word, str) or (options and word not in options):
-            raise self._refuse(name, listed)
-        return word
-
-    def _known_number(self, name: str, default: Any) -> float | None:
-        value = self.value(name, default if default is _REQUIRED else Field.scalar(default))
-        return pw.constant_in(value.nodes[0]) if isinstance(value, Field) and value.space.is_scalar else None
-
-    def flag(self, name: str) -> bool:
-        known = self._known_number(name, 0)
-        if known not in (0, 1):
-            raise self._refuse(name, "true or false")
-        return bool(known)
-
-    def whole(self, name: str, default: Any = _REQUIRED, most: int = 64) -> int:
-        known = self._known_number(name, default)
-        if known is None or (self._taken[name] is not None and known not in range(1, most + 1)):
-            raise self._refuse(name, f"a fixed whole number from 1 to {most}")
-        return int(known)
-
-    def sizes(self, name: str) -> tuple[Size, ...]:
-        return tuple(map(self.scope.size, self.rest(name)))
-
-    def over(self) -> Over:
-        self._taken["over"] = None
-        keyword = self._keywords.pop("over", None)
-        return keyword and self.scope.over(keyword.value)

@@ -163,6 +163,9 @@ def multiply(left: Any, right: Any) -> Any:
             case Operator() | Linear():
                 return other.scaled(factor.number("what multiplies an operator"))
             case Objective():
+                if not factor.space.is_scalar:
+                    cause = f"the weight of a term must be one real number, but is {factor.space}"
+                    raise ModelError(cause, "Put weights for the entries inside, as in norm1(w * x).")
                 weight = factor.number("the weight of a term")
                 terms = tuple(replace(term, weight=pw.mul(weight, term.weight)) for term in other.terms)
                 return Objective(terms, pw.mul(weight, other.constant))

@@ -10,7 +10,7 @@ from proxdsl.errors import ModelError, suggestion
 from proxdsl.ir.nodes import Node
 from proxdsl.ir.sizes import Size
 from proxdsl.model.context import Context
-from proxdsl.model.linear import Linear, linear_sum
+from proxdsl.model.linear import Linear, linear_sum, require_short
 from proxdsl.model.spaces import Axis, Field, Piece, Space
 
 Over = tuple[tuple[str, Size], ...] | None  # the names in `over=`, with their sizes
@@ -37,7 +37,12 @@ class Operator:
     name: str
     build: Callable[[Space], Linear]
     guess_source: Callable[[Space], Space] | None = None  # the input's space, from the output's
+    parts: tuple[Operator, ...] = ()  # those that it is made of
     _bound: dict[Space, Linear] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.length: int = sum(part.length for part in self.parts) or 1
+        require_short(self.length)
 
     def bind(self, space: Space) -> Linear:
         if space not in self._bound:
@@ -62,22 +67,30 @@ class Operator:
         def build(space: Space) -> Linear:
             return Linear.identity(space).then(self.bind(self.source(space)).T)
 
-        return Operator(f"{self.name}.T", build, lambda space: self.bind(space).range)
+        return Operator(f"{self.name}.T", build, lambda space: self.bind(space).range, (self,))
 
     def after(self, inner: Operator) -> Operator:
         def build(space: Space) -> Linear:
             first = inner.bind(space)
             return first.then(self.bind(first.range))
 
-        return Operator(f"{self.name} @ {inner.name}", build, lambda space: inner.source(self.source(space)))
+        return Operator(
+            f"{self.name} @ {inner.name}",
+            build,
+            lambda space: inner.source(self.source(space)),
+            (self, inner),
+        )
 
     def plus(self, other: Operator) -> Operator:
         return Operator(
-            f"({self.name} + {other.name})", lambda s: linear_sum([self.bind(s), other.bind(s)]), self.source
+            f"({self.name} + {other.name})",
+            lambda s: linear_sum([self.bind(s), other.bind(s)]),
+            self.source,
+            (self, other),
         )
 
     def scaled(self, factor: Node) -> Operator:
-        return Operator(self.name, lambda space: self.bind(space).scaled(factor), self.source)
+        return Operator(self.name, lambda space: self.bind(space).scaled(factor), self.source, (self,))
 
 
 def same_space(space: Space) -> Space:

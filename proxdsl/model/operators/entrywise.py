@@ -57,6 +57,8 @@ def diag(arguments: Arguments) -> Operator:
 
 def kept_entries(condition: Field, name: str, context: Context) -> Field:
     """1 where a mask keeps an entry and 0 elsewhere."""
+    if condition in context.masks:
+        return condition
     kept = arithmetic.real_formula("mask", lambda node: pw.as_number(pw.as_test(node)), condition)
     if kept != condition:
         level = arithmetic.largest(arithmetic.select(kept, condition, Field.scalar(-float("inf"))))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from proxdsl.errors import ModelError
 from proxdsl.ir import pointwise as pw
@@ -67,7 +68,7 @@ def group(arguments: Arguments) -> Operator:
         joined = replace(space, joined=space.joined | axis_names(space, over, "group"))
         return replace(Linear.identity(space), range=joined)
 
-    def by_labels(space: Space) -> Linear:
+    def by_labels(labels: Field, space: Space) -> Linear:
         rank = len(labels.space.pieces[0].axes)
         piece = require_uniform(space, "group")
         if rank == 1:  # other axes then keep their groups apart
@@ -83,4 +84,4 @@ def group(arguments: Arguments) -> Operator:
         table = Call(Routine("label_index", kind="index"), (vector,), vector.shape)
         return _tiled(linear, (Tiling(flat.space.pieces[0].axes[0].name, labels=table),))
 
-    return Operator(arguments.text, by_axes if labels is None else by_labels, _ungrouped)
+    return Operator(arguments.text, by_axes if labels is None else partial(by_labels, labels), _ungrouped)

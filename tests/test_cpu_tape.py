@@ -196,7 +196,7 @@ def check_call(function, x, *arguments, native=True, slack=1):
     tape.temporary("spectrum", (1 << 18,), x.dtype).fill(np.nan)  # as an earlier call may leave it
     tape.call(function, out, x, *arguments)
     tape.run(2)
-    assert all(isinstance(segment, driver.Table) for segment in tape._segments[1]) == native
+    assert all(isinstance(segment, driver.Table) for segment in tape._segments) == native
     assert abs(out - expected).max() <= 40 * slack * np.finfo(x.dtype).eps * abs(expected).max()
     assert (padded[:64] == 7).all() and (padded[-64:] == 7).all() and (x == before).all()
 

@@ -95,7 +95,7 @@ def test_tiled_stencils_give_what_whole_passes_give(rows, threads, monkeypatch):
     for _ in range(2 * 23):
         expected = 0.5 * (np.roll(expected, -3, 0) + np.roll(expected, 1, 0))
     np.testing.assert_array_equal(x, expected)
-    assert rows < 1500 or max(tape._segments) > 1
+    assert rows < 1500 or tape._sweeps[0].most_rounds > 1
 
 
 @pytest.mark.parametrize(

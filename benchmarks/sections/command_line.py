@@ -30,6 +30,6 @@ def run(quick: bool) -> None:
         "The command includes starting Python, reading the files and writing the result.",
         *("Case", "Python", "Command", "Difference"),
     )
-    case = Case("tv_inpaint", 32 if quick else 512)
+    case = Case("tv_inpaint", 160 if quick else 512)
     for command, params in {"solve": {"lam": 4}, "sweep": {"lam": [2, 4, 8]}, "tune": {}}.items():
         table.row(f"{command} {case}", _measure, case, command, params)

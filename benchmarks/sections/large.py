@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import table
 from benchmarks.cases import Case, direction, inputs
-from benchmarks.timing import best, once
+from benchmarks.timing import best
 from proxdsl.runtime.calls.arrays import thread_count
 
 STATE_IMAGES = {"tv_inpaint": 3, "tgv": 8, "tv_deblur": 5}  # that each model's scheme carries
@@ -39,7 +39,7 @@ def _costs(model: str, side: int) -> _Costs:
         call()
         peaks.append(data + tracemalloc.get_traced_memory()[1])
     tracemalloc.stop()
-    few, many = (once(functools.partial(calls[0], iterations=n)) for n in (_FEW, _MANY))
+    few, many = (best(functools.partial(calls[0], iterations=n), 0) for n in (_FEW, _MANY))
     state = 2 * STATE_IMAGES[model] * delta.nbytes
     return _Costs((many - few) / (_MANY - _FEW), state, data, (peaks[0], peaks[1]))
 
@@ -75,7 +75,7 @@ def _memory(model: str, side: int) -> list[object]:
 
 
 def run(quick: bool) -> None:
-    small, large = (40, 126) if quick else (1296, 4096)
+    small, large = (100, 316) if quick else (1296, 4096)
     table.heading(
         "Bandwidth",
         "The rate counts one read and one write of the state and its tangent, and one read of the data.",

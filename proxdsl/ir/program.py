@@ -176,7 +176,11 @@ def hoist(module: Module) -> None:
     for level in (Level.WEIGHTS, Level.MEASUREMENT):
 
         def earlier(node: Node, level: Level = level) -> bool:
-            return node.level < level and _worth_keeping(node)
+            # Measurements are absorbed once, so no array is stored to spare that stage a formula.
+            is_cheap = (
+                level == Level.MEASUREMENT and isinstance(node, Map) and node.shape and node not in kept
+            )
+            return node.level < level and _worth_keeping(node) and not is_cheap
 
         needed = ordered([node for node in kept if node.level == level], earlier)
         kept.update(dict.fromkeys(filter(earlier, needed)))

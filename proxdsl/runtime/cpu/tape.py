@@ -27,8 +27,8 @@ class Tape:
 
     def __init__(self) -> None:
         self._steps: list[Step] = []
-        self._segments: dict[int, list[Callable[[], Any]]] = {}  # by the number of rounds that they run
-        self._most_rounds = 1
+        self._segments: list[Callable[[], Any]] | None = None
+        self._sweeps: list[bands.Sweep] = []
         self._arrays: dict[int, tuple[np.ndarray, int]] = {}
         self._temporaries: dict[tuple[str, np.dtype], np.ndarray] = {}
         self._kept: list[object] = []
@@ -115,30 +115,26 @@ class Tape:
         """Replay everything `count` times. The first run compiles what the cache lacks."""
         if count <= 0:
             return
-        if not self._segments:
-            self._segments[1], self._most_rounds = self._assemble(self._steps), self._rounds_in_a_sweep()
-        rounds = -(-count // -(-count // self._most_rounds))  # sweeps of about equal depth
-        sweeps, rest = divmod(count, rounds)
-        if rounds not in self._segments:
-            self._segments[rounds] = self._assemble(self._steps, rounds)
-        segments = self._segments[rounds]
-        if len(segments) == 1 and isinstance(segments[0], driver.Table):
-            segments[0](sweeps)
-        else:
-            for _ in range(sweeps):
-                for segment in segments:
+        if self._segments is None:
+            self._segments = self._assemble()
+        table = self._segments[0] if len(self._segments) == 1 else None
+        if not isinstance(table, driver.Table):
+            for _ in range(count):
+                for segment in self._segments:
                     segment()
-        self.run(rest)
-
-    def _rounds_in_a_sweep(self) -> int:
-        """More than one, if the whole tape is stencils that can be tiled together."""
-        launches = [step for step in self._steps if isinstance(step, Launch) and step.reach is not None]
-        groups = list(bands.groups(launches, self._threads)) if len(launches) == len(self._steps) else []
-        return groups[0].most_rounds() if len(groups) == 1 else 1
+        elif len(self._sweeps) > 1:
+            table(count)
+        else:
+            times = -(-count // self._sweeps[0].most_rounds)
+            rounds, longer = divmod(count, times)  # sweeps of about equal depth
+            for depth, number in ((rounds + 1, longer), (rounds, times - longer)):
+                if number:
+                    self._sweeps[0].set_rounds(depth)
+                    table(number)
 
     def _record(self, step: Step) -> None:
         self._steps.append(step)
-        self._segments.clear()
+        self._segments = None
 
     def _address(self, array: np.ndarray) -> int:
         if id(array) not in self._arrays:
@@ -147,22 +143,25 @@ class Tape:
             self._arrays[id(array)] = (array, array.ctypes.data)
         return self._arrays[id(array)][1]
 
-    def _assemble(self, steps: Sequence[Step], rounds: int = 1) -> list[Callable[[], Any]]:
+    def _assemble(self) -> list[Callable[[], Any]]:
         """Each run of launches as one table, with the Python steps between them."""
-        machine.addresses((step.source, step.kinds) for step in steps if isinstance(step, Launch))
+        launches = [step for step in self._steps if isinstance(step, Launch)]
+        machine.addresses((launch.source, launch.kinds) for launch in launches)  # compiled in one batch
         segments: list[Callable[[], Any]] = []
-        for native_run, group in itertools.groupby(steps, lambda step: isinstance(step, Launch)):
-            members: list[Any] = list(group)
-            if native_run:
-                tiled = [launch for g in bands.groups(members, self._threads) for launch in g.tiled(rounds)]
-            segments += [self._table(tiled)] if native_run else members
+        self._sweeps = []
+        for are_launches, group in itertools.groupby(self._steps, lambda step: isinstance(step, Launch)):
+            steps: list[Any] = list(group)
+            if are_launches:
+                sweeps = bands.sweeps(steps, self._threads, repeats=len(steps) == len(self._steps))
+                self._sweeps += sweeps
+                steps = [self._table([launch for sweep in sweeps for launch in sweep.launches])]
+            segments += steps
         return segments
 
     def _table(self, launches: Sequence[Launch]) -> driver.Table:
         per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
         scratch = self.temporary("scratch", (self._threads * per_thread,), np.dtype(np.uint8))
         scratch.fill(0)
-        self.keep(launches)
         words: list[int] = []
         for launch, code in zip(
             launches, machine.addresses((s.source, s.kinds) for s in launches), strict=True

@@ -145,7 +145,8 @@ def rows(
             if use == "real":
                 x = x.scaled(vectors[i])
             else:
-                x = x.times(vectors[i], vectors[i + 1] if use == "complex" else -vectors[i + 1])
+                imaginary = vectors[i + 1] if use == "complex" else -vectors[i + 1]
+                x = x.times(vectors[i], imaginary)
             place.store(x.re)
             (place + width).store(x.im)
 

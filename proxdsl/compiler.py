@@ -11,8 +11,8 @@ from proxdsl.errors import ModelError, Place, ProxError, suggestion
 from proxdsl.ir.nodes import at_most
 from proxdsl.ir.program import Module, add_tangents, hoist
 from proxdsl.model.library import gather
+from proxdsl.model.lowering.programs import lower
 from proxdsl.model.problem import typed
-from proxdsl.model.programs import lower
 from proxdsl.model.scope import blamed_on
 from proxdsl.runtime.formats import FORMAT
 

@@ -64,9 +64,9 @@ def _union(first: Piece, second: Piece, outer: bool, cause: str) -> tuple[Axis, 
 def _counterpart(piece: Piece, space: Space) -> int | None:
     """The piece of `space` that `piece` meets: the one with the same tags, or with none."""
     for k, other in enumerate(space.pieces):
-        if other.owner in ("", piece.owner) and other.band in (None, piece.band):  # noqa: SIM102
-            if other.direction in ((), piece.direction):
-                return k
+        same_band = other.owner in ("", piece.owner) and other.band in (None, piece.band)
+        if same_band and other.direction in ((), piece.direction):
+            return k
     return None
 
 

@@ -10,15 +10,15 @@ from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.program import Module, Program
 from proxdsl.ir.rewrite import substituted
 from proxdsl.model.choice import choose
-from proxdsl.model.description import described, explanation
-from proxdsl.model.iteration import Iteration
 from proxdsl.model.layout import packed, unpacked
 from proxdsl.model.library import Library, prelude
+from proxdsl.model.lowering.description import described, explanation
+from proxdsl.model.lowering.iteration import Iteration
+from proxdsl.model.lowering.trials import trials
 from proxdsl.model.members import Cast
 from proxdsl.model.problem import Problem
 from proxdsl.model.scope import PRELUDE, blamed_on
 from proxdsl.model.spaces import Field
-from proxdsl.model.trials import trials
 from proxdsl.syntax import tree
 
 

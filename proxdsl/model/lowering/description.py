@@ -9,8 +9,8 @@ from proxdsl.ir.nodes import Input, Node, inputs_of
 from proxdsl.ir.program import Program
 from proxdsl.ir.sizes import Shape
 from proxdsl.model.declarations import Given
-from proxdsl.model.iteration import Iteration
 from proxdsl.model.layout import packed_shape
+from proxdsl.model.lowering.iteration import Iteration
 from proxdsl.model.problem import Problem
 from proxdsl.model.roles import Assignment
 from proxdsl.model.spaces import Field, Space

@@ -2,31 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from proxdsl.errors import ModelError, suggestion
-from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.rewrite import substituted
-from proxdsl.ir.sizes import product
 from proxdsl.model import arithmetic, values
 from proxdsl.model.arguments import CallArguments
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.inverse import inverse
-from proxdsl.model.linear import Linear, adjoint_sum
-from proxdsl.model.members import Cast, Member
+from proxdsl.model.linear import Linear
+from proxdsl.model.lowering.families import FamilyScope, Key
+from proxdsl.model.members import Cast
 from proxdsl.model.operators.base import Operator
-from proxdsl.model.scope import Scope, blamed_on
+from proxdsl.model.scope import blamed_on
 from proxdsl.model.spaces import Field
 from proxdsl.syntax import show, tree
-from proxdsl.syntax.walk import walk
-
-Key = tuple[str, int]  # a name, and which member of its family
 
 
 @dataclass(frozen=True)
@@ -36,7 +31,7 @@ class Setting:
     value: Node
 
 
-class Iteration(Scope):
+class Iteration(FamilyScope):
     """`stated` holds the settings that the model gives: one value, or one for each member."""
 
     def __init__(
@@ -54,11 +49,8 @@ class Iteration(Scope):
             "moved": self._moved,
         }
         scalars = {"spread": Field.scalar(cast.spread), "curvature": Field.scalar(cast.curvature)}
-        super().__init__(cast.context, {**builtins, **extras, **scalars, "start": start})
+        super().__init__(cast, {**builtins, **extras, **scalars, "start": start})
         self.scheme, self.cast, self.stated = scheme, cast, stated
-        self._families: dict[str, list[Member]] = {}
-        self._members: dict[str, int] = {}  # the member that each index stands for just now
-        self._indices: dict[str, str | None] = {}
         self._held: dict[Key, Input] = {}
         self._slots: dict[Key, Input] = {}
         self.initial: dict[Input, Node] = {}
@@ -71,42 +63,15 @@ class Iteration(Scope):
         self.adaptations = self._assignments(
             [line for line in scheme.adaptations if line.target.name not in stated]
         )
-        self.residuals = [
-            node
-            for e in (*scheme.residuals, *map(_relative_change, scheme.stable))
-            for node in self._residuals(e)
-        ]
-        if not self.residuals:
-            raise ModelError(
-                f"the scheme {scheme.name} does not say when to stop",
-                "End its return line with `when stable x`.",
-                scheme.result.place,
-            )
+        self.residuals = self._stopping()
         with blamed_on(scheme.result.place):
             self.solution = conformed(self.array(scheme.result, "the result"), cast.domain)
         for line in scheme.requires:
-            for _ in self._each(self._free_index(line.condition)):
-                test = arithmetic.everywhere(self.array(line.condition, "a requirement"))
-                with blamed_on(line.place):
-                    self.context.require(
-                        _fixed(test, "a requirement"),
-                        f"the scheme {scheme.name} needs {show(line.condition)}",
-                    )
+            self._require(line)
         begun = substituted(self.anchors.values(), self.initial)
         self.initial.update({anchor: begun[value] for anchor, value in self.anchors.items()})
 
     def _declare(self) -> None:
-        for role, members in self.cast.members.items():
-            if role.index in self._families:
-                raise ModelError(f"two families use the index {role.index}", "Give each its own.", role.place)
-            if role.index:
-                self._families[role.index] = members
-            for name, part in ((role.name, "function"), (role.operator, "operator")):
-                if name:
-                    target = tree.Name(name, role.index, place=role.place)
-                    self._define(
-                        target, lambda m=members, i=role.index, p=part: getattr(m[self._which(i)], p)
-                    )  # type: ignore[misc]
         for line in self.scheme.settings:
             self._define(line.target, partial(self._setting_slot, line.target))
         for line in self.scheme.states:
@@ -117,78 +82,6 @@ class Iteration(Scope):
             if f"{line.target.name}'" not in self.definitions:
                 fix = f"Add a line {show(line.target)}' = ..."
                 raise ModelError(f"the state {line.target.name} is never updated", fix, line.place)
-
-    def _define(self, target: tree.Name, work: Callable[[], Any]) -> None:
-        with blamed_on(target.place):
-            if target.index and target.index not in self._families:
-                raise ModelError(f"no role has the index {target.index}")
-            self.define(target.name + "'" * target.primed, work)
-            if self._indices.setdefault(target.name, target.index) != target.index:
-                raise ModelError(f"{target.name} has an index in one place and another, or none, elsewhere")
-
-    def _which(self, index: str | None) -> int:
-        if index and index not in self._members:
-            raise ModelError(
-                f"the index {index} is not bound here", f"Use sum[{index}](...), or index what is defined."
-            )
-        return self._members[index] if index else 0
-
-    @contextmanager
-    def _binding(self, members: dict[str, int]) -> Iterator[None]:
-        outer, self._members = self._members, members
-        try:
-            yield
-        finally:
-            self._members = outer
-
-    def _each(self, index: str | None) -> Iterator[int]:
-        for k in range(len(self._families[index]) if index else 1):
-            with self._binding({**self._members, index: k} if index else self._members):
-                yield k
-
-    def _instances(self, lines: Any) -> Iterator[tuple[tree.Define, Key]]:
-        for line in lines:
-            if line.target.index not in (None, *self._families):
-                raise ModelError(f"no role has the index {line.target.index}", "", line.place)
-            for k in self._each(line.target.index):
-                yield line, (line.target.name, k)
-
-    def _free_index(self, expression: tree.Expression) -> str | None:
-        nodes = list(walk(expression))
-        reductions = [
-            n
-            for n in nodes
-            if isinstance(n, tree.Apply) and isinstance(n.callee, tree.Name) and n.callee.index
-        ]
-        bound = {id(inner) for inner in walk(*reductions)}
-        return next(
-            (
-                n.index
-                for n in nodes
-                if isinstance(n, tree.Name) and n.index in self._families and id(n) not in bound
-            ),
-            None,
-        )
-
-    def _label(self, target: tree.Name) -> str:
-        several = target.index and len(self._families[target.index]) > 1
-        return f"{target.name}{self._which(target.index) + 1 if several else ''}"
-
-    def get(self, name: str) -> Any:
-        if name not in self.definitions:
-            return super().get(name)
-        index = self._indices[name.rstrip("'")]
-        k = self._which(index)
-        with self._binding({index: k} if index else {}):
-            return self.once((name, k), name, self.definitions[name])
-
-    def lookup(self, name: tree.Name) -> Any:
-        index = self._indices.get(name.name)
-        if name.index != index:
-            raise ModelError(
-                f"{name.name} is written {name.name}[{index}]" if index else f"{name.name} is not a family"
-            )
-        return self.get(name.name + "'" * name.primed)
 
     def _definition(self, line: tree.Define) -> Any:
         value = self.evaluate(line.value)
@@ -258,51 +151,24 @@ class Iteration(Scope):
                     found[slot] = pw.broadcast(node, slot.shape)
         return found
 
-    def _residuals(self, expression: tree.Expression) -> list[Node]:
-        with blamed_on(expression.place):
-            return [
-                self.array(expression, "a residual").number("a residual")
-                for _ in self._each(self._free_index(expression))
-            ]
+    def _stopping(self) -> list[Node]:
+        residuals = []
+        for expression in (*self.scheme.residuals, *map(_relative_change, self.scheme.stable)):
+            with blamed_on(expression.place):
+                for _ in self._each(self._free_index(expression)):
+                    residuals.append(self.array(expression, "a residual").number("a residual"))
+        if not residuals:
+            cause = f"the scheme {self.scheme.name} does not say when to stop"
+            raise ModelError(cause, "End its return line with `when stable x`.", self.scheme.result.place)
+        return residuals
 
-    def call(self, expression: tree.Apply) -> Any:
-        callee = expression.callee
-        if not (isinstance(callee, tree.Name) and callee.index):
-            return super().call(expression)
-        reductions = {"sum": self._sum, "max": self._max, "first": self._first}
-        if callee.name not in reductions or callee.index not in self._families:
-            raise ModelError(
-                f"{show(callee)} cannot be called", "Over a family there are sum[i], max[i] and first[i]."
-            )
-        arguments = CallArguments(self, expression)
-        result = reductions[callee.name](callee.index, arguments)
-        arguments.finish()
-        return result
-
-    def _sum(self, index: str, arguments: CallArguments) -> Any:
-        body = arguments.required("v")
-        if isinstance(body, tree.Binary) and body.sign == "@" and isinstance(body.left, tree.Attribute):
-            maps, vectors = zip(
-                *[(self.evaluate(body.left), self.evaluate(body.right)) for _ in self._each(index)],
-                strict=True,
-            )
-            if all(isinstance(m, Linear) for m in maps) and all(isinstance(v, Field) for v in vectors):
-                return adjoint_sum([m.T for m in maps], vectors)
-        return values.total(
-            [_over_copies(self.evaluate(body), self._families[index][k]) for k in self._each(index)]
-        )
-
-    def _max(self, index: str, arguments: CallArguments) -> Field:
-        return arithmetic.real_formula(
-            "max", pw.maximum, *[arguments.constant("v") for _ in self._each(index)]
-        )
-
-    def _first(self, index: str, arguments: CallArguments) -> Field:
-        """The value for the first member that is known, when compiling, to meet a condition."""
-        condition, value, otherwise = map(arguments.required, ("condition", "value", "otherwise"))
-        met = [k for k in self._each(index) if pw.constant_in(self.array(condition, "a condition").nodes[0])]
-        with self._binding({**self._members, index: met[0]} if met else self._members):
-            return self.array(value if met else otherwise, "a value")
+    def _require(self, line: tree.Require) -> None:
+        with blamed_on(line.place):
+            for _ in self._each(self._free_index(line.condition)):
+                test = _fixed(
+                    arithmetic.everywhere(self.array(line.condition, "a requirement")), "a requirement"
+                )
+                self.context.require(test, f"the scheme {self.scheme.name} needs {show(line.condition)}")
 
     def _linear(self, arguments: CallArguments) -> Linear:
         operator = arguments.value("operator")
@@ -345,20 +211,6 @@ def _fixed(node: Node, what: str) -> Node:
             f"{what} cannot depend on the state", "Use `adapt` to change a setting as the iteration runs."
         )
     return node
-
-
-def _over_copies(value: Any, member: Member) -> Any:
-    """The sum over the simple terms that one member stands for."""
-    if not member.copies:
-        return value
-    count = pw.size_value(product(member.copies))
-    if not isinstance(value, Field):
-        return values.multiply(Field.scalar(count), value)
-    nodes = (
-        movement.sum_over(n, range(-len(n.shape), -len(p.axes))) if n.shape != p.shape else pw.mul(count, n)
-        for p, n in value.items
-    )
-    return Field(value.space, tuple(nodes))
 
 
 def _relative_change(state: tree.Name) -> tree.Expression:

@@ -303,6 +303,17 @@ def test_native_matrix_products(shape, sparse, dtype):
             check_call(method, noise((*leading, size), dtype), native=not by_blas)
 
 
+def test_independent_products_share_a_pass_and_dependent_ones_do_not():
+    A, x, dx = noise((40, 40)), noise(40, seed=1), noise((3, 40), seed=2)
+    matrix, tape = calls.Matrix(A, A.shape, x, False, "A"), Tape()
+    once, twice, tangent = np.empty_like(x), np.empty_like(x), np.empty_like(dx)
+    for out, operand in ((once, x), (twice, once), (tangent, dx)):
+        tape.call(matrix.forward, out, operand)
+    tape.run()
+    np.testing.assert_allclose(np.vstack([twice, tangent]), np.vstack([A @ x, dx]) @ A.T, atol=1e-11)
+    assert sum(any(array is matrix.entries for array in step.arrays) for step in tape._steps) == 2
+
+
 @both_precisions
 @pytest.mark.parametrize(("size", "bandwidth"), [(1, 2), (30, 0), (30, 2), (500, 3), (70, None)])
 def test_native_solves(size, bandwidth, dtype):

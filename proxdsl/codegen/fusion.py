@@ -7,6 +7,7 @@ and one shape share a kernel.
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -186,7 +187,11 @@ class _Scheduler:
                 copies.append((old[name], buffer))
             else:
                 buffer.slot = name
-        steps: list[Pass | Invocation] = [*self.invocations, *reversed(self.passes.values())]
+        # Calls of one function, as on a value and on its tangent, stand together: the runtime may merge them.
+        alike: dict[object, list[Invocation]] = defaultdict(list)
+        for invocation in self.invocations:
+            alike[invocation.call.routine, invocation.call.arguments[1:]].append(invocation)
+        steps: list[Pass | Invocation] = [*itertools.chain(*alike.values()), *reversed(self.passes.values())]
         return Schedule(sorted(steps, key=lambda step: step.stage), copies)
 
     def _is_written(self, buffer: Buffer) -> bool:

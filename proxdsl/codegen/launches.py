@@ -102,8 +102,8 @@ class _Recorder(FunctionText):
             str(kernel.split),
             f"[{', '.join(integers)}]",
         ]
-        for buffers in (kernel.arrays, kernel.totals):
-            arguments += [f"[{', '.join(map(self._variable, buffers.values()))}]"] if buffers else []
+        for buffers in (kernel.arrays, kernel.totals) if kernel.totals else (kernel.arrays,):
+            arguments.append(f"[{', '.join(map(self._variable, buffers.values()))}]")
         return f"run.launch({', '.join(arguments)})"
 
 

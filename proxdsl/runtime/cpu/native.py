@@ -23,6 +23,7 @@ def _reshape(
 
 
 _METHODS = ("forward", "adjoint", "gram")
+_PRODUCTS = {getattr(calls.Matrix, method): partial(products.multiply, method=method) for method in _METHODS}
 
 # Each takes the tape, `out` and the call's own arguments, and says whether it recorded the call.
 _RECORDERS: dict[Callable[..., Any], Callable[..., bool]] = {
@@ -37,8 +38,13 @@ _RECORDERS: dict[Callable[..., Any], Callable[..., bool]] = {
         getattr(calls.Convolution, method): partial(convolutions.convolve, method=method)
         for method in _METHODS
     },
-    **{getattr(calls.Matrix, method): partial(products.multiply, method=method) for method in _METHODS},
+    **_PRODUCTS,
 }
+
+
+def reads_a_matrix(function: Callable[..., Any]) -> bool:
+    """Whether it is a method that takes little longer for several vectors than for one."""
+    return getattr(function, "__func__", None) in (calls.System.solve, *_PRODUCTS)
 
 
 def record(tape: Tape, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> bool:

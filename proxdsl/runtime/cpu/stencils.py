@@ -32,10 +32,11 @@ def _correlate(
     size = lanes(x.dtype)
     for row in f.range(f.first, f.last):
         source, target, done = x + starts[row], out + row * width, f.value(0)
-        for vectors in (_SUMS, 2):
-            end = width if vectors < _SUMS else width - width % (vectors * size)
+        for vectors in (_SUMS, _SUMS // 2, _SUMS // 4):
+            whole = vectors > _SUMS // 4
+            end = width - width % (vectors * size) if whole else width
             for first in f.range(done, end, vectors * size):
-                counts = [None if vectors == _SUMS else width - first - v * size for v in range(vectors)]
+                counts = [None if whole else width - first - v * size for v in range(vectors)]
                 sums = [f.variable(f.zeros(x.dtype)) for _ in counts]
                 for tap in f.range(0, taps):
                     line, weight = source + first + places[tap], weights[tap]

@@ -6,7 +6,7 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,16 @@ Step = Launch | Callable[[], Any]
 _CHUNK_WORK = 4096  # elements; a smaller chunk takes less time than handing it to another thread
 
 
+class _Product(NamedTuple):
+    """A call of a matrix's method, and the steps that it was recorded as."""
+
+    function: Callable[..., Any]
+    out: np.ndarray
+    x: np.ndarray
+    start: int
+    end: int
+
+
 class Tape:
     """A sequence of steps on C-contiguous arrays, which it keeps alive. One thread may run it at a time."""
 
@@ -31,6 +41,7 @@ class Tape:
         self._sweeps: list[bands.Sweep] = []
         self._arrays: dict[int, tuple[np.ndarray, int]] = {}
         self._temporaries: dict[tuple[str, np.dtype], np.ndarray] = {}
+        self._latest_product: _Product | None = None
         self._kept: list[object] = []
         self._scratch_bytes = 0
         self._threads = min(thread_count(), driver.MOST_CHUNKS)
@@ -79,7 +90,37 @@ class Tape:
 
     def call(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
         """Record out[...] = function(*args, **keywords)."""
+        start, latest = len(self._steps), self._latest_product
+        if not (native.reads_a_matrix(function) and len(args) == 1 and args[0].size and out.size):
+            self._call(function, out, *args, **keywords)
+        elif (
+            latest
+            and (latest.function, latest.end) == (function, start)
+            and not np.may_share_memory(args[0], latest.out)
+        ):
+            del self._steps[latest.start :]
+            self._latest_product = None
+            self._call_stacked(function, (latest.out, out), (latest.x, args[0]))
+        else:
+            self._call(function, out, *args)
+            self._latest_product = _Product(function, out, args[0], start, len(self._steps))
 
+    def _call_stacked(
+        self, function: Callable[..., Any], outs: Sequence[np.ndarray], operands: Sequence[np.ndarray]
+    ) -> None:
+        """So that an iterate and its tangents share one pass over a matrix."""
+        first, second = (x.size // x.shape[-1] for x in operands)
+        given, found = (
+            self.temporary(role, (first + second, arrays[0].shape[-1]), arrays[0].dtype)
+            for role, arrays in (("operands", operands), ("products", outs))
+        )
+        for part, x in zip((given[:first], given[first:]), operands, strict=True):
+            self.copy(part.reshape(x.shape), x)
+        self._call(function, found, given)
+        for part, out in zip((found[:first], found[first:]), outs, strict=True):
+            self.copy(out, part.reshape(out.shape))
+
+    def _call(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
         def step() -> None:
             out[...] = function(*args, **keywords)
 

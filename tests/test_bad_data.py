@@ -225,7 +225,9 @@ def test_contradictory_constraints(compiled, constraints):
 
 def test_divergence_is_an_error(compiled, backend):
     understated = "function steep(v) {\nvalue = 50 * sum(v^2)\nlipschitz = 1\n}\n"
-    Solver = compiled(ON_A_SERIES + understated + "minimize misfit(y) + steep(x)", backend=backend)
+    Solver = compiled(
+        ON_A_SERIES + understated + "minimize misfit(y) + steep(x)\nscheme forward_backward", backend=backend
+    )
     with pytest.raises(DivergenceError, match="Lipschitz"):
         Solver(y=SERIES).solve()
 
@@ -247,6 +249,7 @@ GOOD = {
     "trend_filter": {"y": SERIES},
     "lasso": {"y": SERIES, "A": ORTHONORMAL},
     "sparse_group_lasso": {"y": SERIES, "X": ORTHONORMAL, "g": np.arange(8)},
+    "microscopy": {"y": IMAGE[None], "psf": KERNEL[None], "dz": [[2]], "offset": 0, "gain": 1, "read": 1},
     "ct": {"y": IMAGE, "A": sparse.eye_array(120), "H": 12, "W": 10},
 }
 REFUSED_DATA = [
@@ -270,6 +273,7 @@ REFUSED_DATA = [
     ("denoise", {"dtype": "int32"}, "float32 or float64"),
     ("denoise", {"sigma": -1}, "sigma must not be negative"),
     ("denoise", {"sigma": np.nan}, "sigma is nan"),
+    ("denoise", {"sigma": 1e30, "dtype": "float32"}, "sigma, .* too large"),
     ("denoise", {"sigma": []}, "sigma is empty"),
     ("denoise", {"sigma": np.ones(12)}, r"\(12,\).*\(12, 10\)"),
     ("denoise", {"sigma": _with(np.ones(10), 0, 0)}, "zero.* at 12 observed entries"),
@@ -283,6 +287,11 @@ REFUSED_DATA = [
     ("tv_deblur", {"psf": 0 * KERNEL}, "'psf' is all zero"),
     ("tv_deblur", {"psf": _with(KERNEL, (1, 1), np.inf)}, "psf has 1 infinite"),
     ("tv_deblur", {"psf": [1, 2, 1]}, r"\(3,\).*psf\[h, w\]"),
+    ("tv_deblur", {"psf": 1e-25 * KERNEL, "dtype": "float32"}, "psf, .* too small"),
+    ("microscopy", {"gain": 0, "read": 0}, "stated noise is zero"),
+    ("microscopy", {"gain": np.inf}, "gain is inf"),
+    ("microscopy", {"dz": 0}, "spacing .* must be positive"),
+    ("microscopy", {"sigma": 1}, "states its own noise"),
     ("trend_filter", {"y": [np.nan] * 4}, "No entry of y is observed"),
     ("trend_filter", {"y": [1, 2]}, "more than 2 entries"),
     ("lasso", {"A": ORTHONORMAL.T}, r"\(8, 20\).*transposed"),

@@ -10,7 +10,7 @@ import numpy as np
 
 from proxdsl.errors import DataError, suggestion
 from proxdsl.runtime.arguments import Options, whole
-from proxdsl.runtime.calls.arrays import namespace
+from proxdsl.runtime.calls.arrays import namespace, to_host
 from proxdsl.runtime.conversion import (
     converted,
     is_sparse,
@@ -84,10 +84,16 @@ def _check_names(model: Mapping[str, Any], given: Mapping[str, Any], optional: S
 
 def _array(name: str, value: Any, entry: Mapping[str, Any], dtype: np.dtype) -> np.ndarray:
     values = numeric(name, value)
+    if values.size == 1 and not entry["axes"]:  # as MATLAB and tables store a number
+        values = values.reshape(())
     check_rank(name, values.shape, entry["axes"])
     array = converted(name, values, entry["kind"], dtype)
-    if entry["kind"] != "bool" and (not entry.get("bound") or np.isnan(array).any()):
+    if entry.get("bound"):  # the limit of a constraint, where infinity means none
+        require_finite(name, np.where(np.isinf(array), 0, array))
+    elif not array.ndim:
         require_finite(name, array)
+    elif entry["kind"] in ("real", "complex"):
+        require_squarable(name, array, dtype)
     return array
 
 
@@ -106,7 +112,7 @@ def _matrix(name: str, value: Any, entry: Mapping[str, Any], dtype: np.dtype) ->
         return matrix
     if is_sparse(matrix):
         matrix = matrix.tocsr(copy=True)
-        entries = matrix.data
+        entries = to_host(matrix.data)
     else:
         own_kind = "complex" if matrix.dtype.kind == "c" else "real"
         kind = own_kind if entry["kind"] == "operator" else entry["kind"]
@@ -117,7 +123,7 @@ def _matrix(name: str, value: Any, entry: Mapping[str, Any], dtype: np.dtype) ->
 
 def _sigma(name: str, value: Any) -> np.ndarray:
     """An array may have gaps where y has them, so its entries are checked once those are known."""
-    sigma = converted(name, numeric(name, value), "real", np.dtype(float))
-    if np.any(sigma < 0):
-        raise DataError(f"{name} must not be negative. Leave it out to have the noise estimated.")
-    return sigma
+    sigma = numeric(name, value)
+    if sigma.dtype.kind == "c" or np.any(sigma < 0):
+        raise DataError(f"{name} must not be negative or complex. Leave it out to have the noise estimated.")
+    return converted(name, sigma, "real", np.dtype(float))

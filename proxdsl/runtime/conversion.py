@@ -61,9 +61,8 @@ def working_precision(y: np.ndarray, requested: Any) -> np.dtype:
 def converted(name: str, array: np.ndarray, kind: str, dtype: np.dtype) -> np.ndarray:
     """A copy in C order, for data declared real, complex, bool or int."""
     if array.dtype.kind == "c" and kind != "complex":
-        raise DataError(
-            f"{name} is complex, but the model has it real. Declare it, or the unknown, `complex`."
-        )
+        fix = " Declare it, or the unknown, `complex`." if kind == "real" else ""
+        raise DataError(f"{name} is complex, but the model has it {kind}.{fix}")
     target = np.result_type(dtype, np.complex64) if kind == "complex" else dtype
     require_room(array.size * target.itemsize, f"A copy of {name}")
     if kind == "bool" and array.dtype != bool:

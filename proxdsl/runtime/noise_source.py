@@ -18,24 +18,25 @@ if TYPE_CHECKING:
 def stated_noise(instance: Instance) -> noise.Noise | None:
     if (sigma := instance.inputs.sigma) is not None:
         seen = instance.where_observed(sigma) if sigma.ndim else sigma
-        require_squarable(instance.model["observe"]["sigma"], seen, np.dtype(float))
-        return _white(instance, np.square(sigma))
+        require_squarable(instance.model["observe"]["sigma"], seen, instance.inputs.dtype)
+        return _white(instance, np.square(sigma), may_vanish=True)
     if formula := instance.base.evaluate("variance"):
-        return _white(instance, to_host(formula["variance"]))
+        return _white(instance, to_host(formula["variance"]), may_vanish=False)
     if sample := instance.base.evaluate("sample"):
         return _like(instance, to_host(sample["sample"]))
     return None
 
 
-def _white(instance: Instance, variance: np.ndarray) -> noise.Noise:
-    """Only the observed entries need a usable variance."""
+def _white(instance: Instance, variance: np.ndarray, may_vanish: bool) -> noise.Noise:
+    """Only the observed entries need a usable variance. With `may_vanish` it may be zero on all of them."""
     seen = instance.where_observed(variance) if variance.ndim else variance
-    if not varies(seen):
-        return noise.stated(seen.flat[0])
-    if bad := np.count_nonzero(~(seen > 0)):
+    is_uniform = not varies(seen)
+    if not (is_uniform and may_vanish) and (bad := np.count_nonzero(~(seen > 0))):
         raise DataError(
             f"The stated noise is zero, negative or NaN at {bad} observed entries, which cannot be weighted. Give it a floor."
         )
+    if is_uniform:
+        return noise.stated(seen.flat[0])
     return noise.stated(
         variance if instance.observed is None else np.where(instance.observed, variance, seen.mean())
     )
@@ -62,7 +63,8 @@ def is_blur(instance: Instance) -> bool:
 def estimated_noise(instance: Instance, passband: np.ndarray | None = None) -> noise.Noise | None:
     """None if y is no signal on a grid."""
     observe, y = instance.model["observe"], instance.y
-    if observe["has_matrix"] and y.ndim < 2:
+    holds_coefficients = not {"fft", "dct"}.isdisjoint(observe["operators"])
+    if holds_coefficients or (observe["has_matrix"] and y.ndim < 2):
         return None
     grid_axes = [k for k in range(y.ndim) if k not in observe["channels"]]
     return noise.estimate(y, instance.observed, grid_axes, passband)

@@ -53,8 +53,8 @@ def test_solve_gives_the_soft_threshold_wherever_the_values_stand(cli):
 
 
 def test_tune_equals_the_python_call_and_denoises(cli):
-    ran = cli("tune denoise y=y.npy -o new/clean.tif --seed 3 --json --plot new/risk.svg")
-    expected = proxdsl.load("denoise", "numpy")(y=np.load("y.npy")).tune(seed=3)
+    ran = cli("tune denoise y=y.npy -o new/clean.tif --seed 3 --probes 2 --json --plot new/risk.svg")
+    expected = proxdsl.load("denoise", "numpy")(y=np.load("y.npy")).tune(seed=3, probes=2)
     np.testing.assert_array_equal(tifffile.imread("new/clean.tif"), expected.x)
     assert (ran.json["params"], ran.json["risk"], ran.json["dof"]) == (
         expected.params,
@@ -101,7 +101,7 @@ def test_sparse_matrices_and_outside_operators(cli):
     np.testing.assert_allclose(np.load("b.npy"), [1.75, -0.75, 0], atol=1e-6)
     Path("geometry.py").write_text(
         "from scipy.sparse.linalg import LinearOperator\nprint('chatter')\n"
-        "double = LinearOperator((672, 672), lambda v: 2 * v, lambda v: 2 * v, dtype=float)\n"
+        "double = LinearOperator((672, 672), lambda v: print(1) or 2 * v, lambda v: 2 * v, dtype=float)\n"
     )
     assert cli("solve ct y=x.npy A=geometry.py:double H=24 W=28 lam=0 -o half.npy --json").json["converged"]
     np.testing.assert_allclose(np.load("half.npy"), scene() / 2, atol=0.2)
@@ -259,7 +259,7 @@ def test_the_documented_commands_run(cli, capsys):
     """On small stand-ins for the files that the page names."""
     Path("frames").mkdir()
     for seed, name in enumerate(("cells.tif", "frames/a.tif", "frames/b.tif")):
-        tifffile.imwrite(name, noisy(scene(), seed))
+        tifffile.imwrite(name, noisy(scene(12, 14), seed))
     files.write("truth.png", {"x": scene()})
     files.write("series.csv", {"level": noisy(np.abs(np.arange(-30.0, 30)), sigma=1)})
     page = (Path(__file__).parents[1] / "docs/command-line.md").read_text("utf-8")
@@ -267,7 +267,7 @@ def test_the_documented_commands_run(cli, capsys):
     assert len(lines) > 10
     for line in lines:
         command, _, redirected = line.removeprefix("proxdsl ").partition(" > ")
-        ran = cli(command)
+        ran = cli(command + " --probes 1" * command.startswith(("tune", "sweep")))
         if redirected:
             Path(redirected).write_text(ran.out, "utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {"client": None})

@@ -161,7 +161,7 @@ def test_a_sweep_on_a_cluster_equals_a_serial_one(cli, client):
 
 
 def test_a_batch_survives_the_death_of_a_worker(cli, client):
-    frames(10)
+    frames(10, shape=(12, 12))
     Path("frames/f04.tif").write_text("no picture")
     tifffile.imwrite("frames/f07.tif", np.full((16, 20), np.nan))
     Path("mine.prox").write_text(cli("examples denoise").out + "# unknown to the workers\n")

@@ -41,7 +41,7 @@ def report(cli, line):
 def test_an_image_report_has_every_part_and_keeps_html_as_text(cli):
     markup = '<script>alert("$x")</script><img src=x onerror=alert(1)>'
     Path("&amp;'.prox").write_text(f"# {markup}\n{cli('examples denoise').out}", "utf-8")
-    page = report(cli, 'tune "&amp;\'.prox" y=y.npy sigma=10 -o out.npy')
+    page = report(cli, 'tune "&amp;\'.prox" y=y.npy sigma=10 -o out.npy --probes 1')
     assert "script" not in page.tags and markup in page.text and "&amp;'.prox" in page.text
     assert "sigma 10 (stated)" in page.text and "y=y.npy sigma=10 -o out.npy" in page.text
     y, x = np.load("y.npy"), np.load("out.npy")

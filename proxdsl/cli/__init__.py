@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 
 from proxdsl.cli import console
 from proxdsl.cli.parser import parse
@@ -22,8 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parse(sys.argv[1:] if argv is None else argv)
     except SystemExit as stop:
         return int(stop.code or 0)
+    arguments.stdout = sys.stdout  # --json has it alone, whatever an outside operator prints
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), redirect_stdout(sys.stderr if arguments.json else sys.stdout):
             warnings.simplefilter("default", ProxWarning)
             warnings.showwarning = console.show_warning
             status = importlib.import_module(f"proxdsl.cli.commands.{arguments.module}").run(arguments)

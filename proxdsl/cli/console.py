@@ -10,7 +10,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -44,8 +44,8 @@ def print_rows(rows: Iterable[tuple[str, str]]) -> None:
         print(f"{label:<{width}}  {text}")
 
 
-def print_json(value: Mapping[str, Any]) -> None:
-    print(json.dumps(_plain(value), allow_nan=False))
+def print_json(stream: TextIO, value: Mapping[str, Any]) -> None:
+    print(json.dumps(_plain(value), allow_nan=False), file=stream)
 
 
 def _plain(value: Any) -> Any:

@@ -103,7 +103,8 @@ def _parsers() -> tuple[ArgumentParser, dict[str, ArgumentParser]]:
     def command(name: str, module: str, about: str, example: str) -> ArgumentParser:
         epilog = f"example:\n  proxdsl {name} {example}"
         parser = commands.add_parser(name, help=about, description=f"{about.capitalize()}.", epilog=epilog)
-        parser.set_defaults(command=name, module=module, once=False, format=None, overwrite=False, table=None)
+        parser.set_defaults(command=name, module=module)
+        parser.set_defaults(json=False, once=False, format=None, overwrite=False, table=None)
         parser.add_argument("--traceback", action="store_true", help=SUPPRESS)
         return parser
 

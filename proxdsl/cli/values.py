@@ -119,6 +119,9 @@ def assignments(words: Iterable[str]) -> dict[str, Any]:
                 f"{word!r} is not of the form NAME=VALUE, without spaces. Quote a path that has spaces, "
                 "and a pattern: y='frames/*.tif'."
             )
+        name = name.encode(errors="surrogateescape").decode(
+            errors="replace"
+        )  # λ, typed under an ASCII locale
         if name in values:
             raise DataError(f"{name} is given twice.")
         values[name] = _value(name, text)

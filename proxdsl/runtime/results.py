@@ -49,7 +49,7 @@ class Result:
         return next(iter(self.outputs.values()))
 
     def __getitem__(self, name: str) -> Array:
-        if name not in self.outputs:
+        if not isinstance(name, str) or name not in self.outputs:
             fix = suggestion(str(name), self.outputs) or f"It has: {', '.join(self.outputs)}."
             raise MissingOutput(f"The result has no '{name}'. {fix}")
         return self.outputs[name]
@@ -138,7 +138,10 @@ class Sweep:
         true_curves = None if self.true_risk is None else self.curves(self.true_risk)
         figure = risk_figure(self.best, self.curves(), true_curves)
         if path is not None:
-            figure.savefig(path)
+            try:
+                figure.savefig(path)
+            except (OSError, ValueError) as error:
+                raise DataError(f"The plot cannot be saved as {path}: {error}") from None
         return figure
 
     def _repr_html_(self) -> str:

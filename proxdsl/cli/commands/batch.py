@@ -33,7 +33,7 @@ def run(arguments: Namespace, generated: Generated, values: Values) -> int:
     console.notes(batch.notes)
     counts = {"done": 0, "skipped": 0, "failed": 0} | Counter(row["status"] for row in rows)
     if arguments.json:
-        console.print_json(counts | {"summary": str(folder / SUMMARY), "files": rows})
+        console.print_json(arguments.stdout, counts | {"summary": str(folder / SUMMARY), "files": rows})
     else:
         print(f"{', '.join(f'{count} {status}' for status, count in counts.items())}: see {folder / SUMMARY}")
     return 1 if batch.unexpected else 2 if counts["failed"] else 0

@@ -33,7 +33,9 @@ def run(arguments: Namespace) -> None:
 
     failed = [finding for finding in found if not finding.passed]
     if arguments.json:
-        console.print_json({"passed": not failed, "findings": [vars(finding) for finding in found]})
+        console.print_json(
+            arguments.stdout, {"passed": not failed, "findings": [vars(finding) for finding in found]}
+        )
     else:
         console.print_rows(("ok" if f.passed else "FAILED", f"{f.subject}: {f.detail}") for f in found)
     if failed:

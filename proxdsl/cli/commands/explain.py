@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import textwrap
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -52,19 +53,19 @@ def _plain(generated: Generated, equations: Equations) -> Iterator[str]:
 
 
 def _document(generated: Generated, equations: Equations) -> Iterator[str]:
-    model = generated.model
+    model, place = generated.model, equations.problem[0].place
 
     def prose(text: str) -> str:
-        """Word by word, so that lines can break."""
-        escaped = (latex(tree.Text(word, place=equations.problem[0].place)) for word in text.split())
-        return " ".join(word.replace('{"', "{", 1).removesuffix('"}') + "}" for word in escaped)
+        """Escaped as a string of the language is, and with Greek letters as symbols."""
+        escaped = latex(tree.Text(text, place=place)).removeprefix(r'\text{"').removesuffix('"}')
+        return re.sub("[Α-Ωα-ω]", lambda letter: f"${latex(tree.Name(letter[0], place=place))}$", escaped)
 
     def section(title: str, lines: Iterable[tree.Statement]) -> Iterator[str]:
         yield from [rf"\subsection*{{{title}}}", r"\begin{gather*}"]
         yield from [" \\\\\n".join(map(as_latex, lines)), r"\end{gather*}"]
 
     yield from [r"\documentclass{article}", r"\usepackage[T1]{fontenc}", r"\usepackage{amsmath}"]
-    yield from [r"\usepackage[margin=2cm]{geometry}", r"\begin{document}"]
+    yield from [r"\usepackage[margin=2cm]{geometry}", r"\allowdisplaybreaks", r"\begin{document}"]
     yield prose(f"{generated.name} is solved by {model['scheme']}, {model['reason']}.")
     yield from section("Problem", equations.problem)
     yield from [r"\subsection*{Roles}", r"\begin{itemize}"]

@@ -22,6 +22,8 @@ def run(arguments: Namespace) -> None:
     like = getattr(next(iter(truth.values())), "dtype", None)
     console.notes(files.write(output, {generated.y_name: y}, like))
     if arguments.json:
-        console.print_json({"shape": y.shape, "seed": values.options["seed"], "files": [output]})
+        console.print_json(
+            arguments.stdout, {"shape": y.shape, "seed": values.options["seed"], "files": [output]}
+        )
     else:
         print(f"wrote {output}: {generated.y_name} of shape {y.shape}")

@@ -66,7 +66,7 @@ def run(arguments: Namespace) -> int:
             command = shlex.join(["proxdsl", *arguments.argv])
             write_report(page, solver.instance(result.params), result, figure, command)
     written = [spec for spec, _ in outputs] + [str(path) for path in (table, plot, page) if path]
-    _show(result, sweep, written, arguments.json)
+    _show(arguments, result, sweep, written)
     return 0
 
 
@@ -113,10 +113,10 @@ def _curves(solver: Solver, result: Result, values: Values, needed: bool) -> dic
         return {}
 
 
-def _show(result: Result, sweep: Sweep | None, written: list[str], as_json: bool) -> None:
-    if as_json:
+def _show(arguments: Namespace, result: Result, sweep: Sweep | None, written: list[str]) -> None:
+    if arguments.json:
         swept = {"sweep": sweep.as_dict()} if sweep else {}
-        console.print_json(result.as_dict() | swept | {"files": written})
+        console.print_json(arguments.stdout, result.as_dict() | swept | {"files": written})
         return
     console.print_rows([*result.facts(), *([("wrote", ", ".join(written))] if written else [])])
     if not written:

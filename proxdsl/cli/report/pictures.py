@@ -67,11 +67,15 @@ class Scene:
                 values = np.log10(panels[k].values + 1e-6 * np.nanmax(y) + np.finfo(y.dtype).tiny)
                 panels[k] = _Panel(f"{titles[k]} (log₁₀ of the modulus)", values, Window.over(values))
         html = _pictures([panel for panel in panels if panel.values.ndim > 1], self._alike)
-        if y.ndim < 2:
-            html += _series({"Fitted": self._prediction}, {titles[0]: y})
         if x.ndim < 2:
-            html += _series({titles[1]: x}, {})
-        return html + (_series({}, {titles[2]: residual}) if y.ndim < 2 else "")
+            html += _series({titles[1]: x.ravel()}, {})
+        if y.ndim < 2:  # rows of a matrix, whose own order means little
+            order = np.argsort(self._prediction, axis=None)
+            fitted, y, residual = (values.ravel()[order] for values in (self._prediction, y, residual))
+            html += _series({"Fitted, in rising order": fitted}, {titles[0]: y}) + _series(
+                {}, {titles[2]: residual}
+            )
+        return html
 
 
 def _series(fitted: dict[str, np.ndarray], measured: dict[str, np.ndarray], first: int = 0) -> str:

@@ -61,3 +61,12 @@ def test_sweeps_agree(cupy, name):
     truth = solvers[0].solve(**params, iterations=20).outputs
     plain, fused = (solver.sweep(**options, truth=truth) for solver in solvers)
     np.testing.assert_allclose([fused.risk, fused.true_risk], [plain.risk, plain.true_risk], rtol=1e-7)
+
+
+@pytest.mark.filterwarnings("ignore::proxdsl.errors.ProxWarning")  # so few iterations leave the risk flat
+def test_tuning_agrees(cupy, name):
+    _, *others = small(name).params.items()
+    solvers = both(cupy, name, "float64")
+    plain, fused = (solver.tune(**dict(others), iterations=4, probes=1) for solver in solvers)
+    assert fused.params == pytest.approx(plain.params, rel=1e-4)
+    assert fused.risk == pytest.approx(plain.risk, rel=1e-4)

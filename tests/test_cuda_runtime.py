@@ -130,8 +130,8 @@ def test_every_risk_agrees(cupy, name, risk):
     assert_agree(lambda backend: solver_for(small(name), backend), **small(name).params, risk=risk)
 
 
-@pytest.mark.parametrize("name", ["denoise", "tv_deblur", "lasso"])
-def test_tuning_agrees(cupy, name):
+@pytest.mark.parametrize("name", ["denoise", "tv_deblur"])
+def test_tuning_to_convergence_agrees(cupy, name):
     plain, fused = (
         solver_for(small(name), backend).tune(probes=2, tol=1e-2) for backend in ("numpy", "cupy")
     )

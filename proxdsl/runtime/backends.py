@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -32,16 +32,9 @@ class Backend:
         raise NotImplementedError
 
     def launch(
-        self,
-        tape: Any,
-        kernel: Any,
-        shape: tuple[int, ...],
-        split: int | None,
-        integers: Sequence[int],
-        arrays: Sequence[Array] = (),
-        totals: Sequence[Array] = (),
+        self, tape: Any, kernel: Any, shape: tuple[int, ...], split: int | None, *operands: Any
     ) -> None:
-        """Records a generated kernel on one of this backend's tapes."""
+        """Records a generated kernel on this backend's tape. The operands are its integers, arrays and totals."""
         raise NotImplementedError
 
     def available_bytes(self) -> int:
@@ -66,18 +59,11 @@ class NumbaBackend(Backend):
         return Tape()
 
     def launch(
-        self,
-        tape: Any,
-        kernel: Any,
-        shape: tuple[int, ...],
-        split: int | None,
-        integers: Sequence[int],
-        arrays: Sequence[Array] = (),
-        totals: Sequence[Array] = (),
+        self, tape: Any, kernel: Any, shape: tuple[int, ...], split: int | None, *operands: Any
     ) -> None:
         size = math.prod(shape)
-        work = max(size, *(min(array.size, 64 * size) for array in (*arrays, *totals)))
-        tape.launch(kernel, 1 if split is None else shape[split], work, integers, arrays, totals)
+        work = max(size, *(min(array.size, 64 * size) for arrays in operands[1:] for array in arrays))
+        tape.launch(kernel, 1 if split is None else shape[split], work, *operands)
 
 
 class CupyBackend(Backend):
@@ -106,16 +92,9 @@ class CupyBackend(Backend):
         return Tape(self.xp)
 
     def launch(
-        self,
-        tape: Any,
-        kernel: Any,
-        shape: tuple[int, ...],
-        split: int | None,
-        integers: Sequence[int],
-        arrays: Sequence[Array] = (),
-        totals: Sequence[Array] = (),
+        self, tape: Any, kernel: Any, shape: tuple[int, ...], split: int | None, *operands: Any
     ) -> None:
-        tape.launch(kernel, shape, integers, arrays, totals)
+        tape.launch(kernel, shape, *operands)
 
     def available_bytes(self) -> int:
         free, _ = self.xp.cuda.runtime.memGetInfo()

@@ -226,11 +226,8 @@ def test_data_free_of_noise(y):
 
 def test_no_estimate_without_a_signal_on_a_grid(rng):
     x = photograph("camera")
-    sensed = fft.dctn(x * rng.choice([-1, 1], x.shape), norm="ortho")
     table = rng.normal(0, 5, (200, 1)) + np.linspace(0, 1, 50) * rng.normal(0, 3, (200, 1))
     assert estimate(rng.normal(150, 70, 442)) is None
-    assert estimate(sensed) is None
-    assert estimate(sensed, rng.random(x.shape) < 0.4) is None
     assert estimate(fft.fftshift(fft.fft2(rng.normal(x, 5)))) is None
     assert estimate(rng.normal(table, 0.1)) is None
     assert estimate(x[:5, :7]) is None

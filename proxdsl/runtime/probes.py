@@ -32,7 +32,8 @@ class Probes:
         # Correlated noise reaches the observed entries from all the others.
         everywhere = instance.observed is None or noise.correlation is not None
         dimensions = self._size if everywhere else instance.count * self.parts
-        rank = dimensions if self._coloured else min(dimensions, _unknowns(instance))
+        unknowns = _unknowns(instance)
+        rank = dimensions if self._coloured else min(dimensions, unknowns)
         affordable = rank <= _EXACT_UP_TO and rank * self._size <= _EXACT_ENTRIES
         self.exact = options.probes == "exact" or (options.probes is None and affordable)
         self._basis = _range_basis(instance) if self.exact and rank < dimensions else None
@@ -41,7 +42,8 @@ class Probes:
             self._support = np.flatnonzero(np.ones(instance.shape) if everywhere else instance.observed)
         else:
             # Cross-validation divides by the freedom that is left, so it feels the probes' error more.
-            entries = dimensions if noise.source == "residuals" else self._size
+            entries: float = dimensions if noise.source == "residuals" else self._size
+            entries *= math.sqrt(max(unknowns / self._size, 1))  # each probe costs more
             self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / entries), _MOST_PROBES))
             if self.count > max(dimensions, _MOST_ASKED):
                 raise DataError(
@@ -90,7 +92,7 @@ def _causes(instance: Instance) -> dict[str, np.ndarray]:
 
 
 def _unknowns(instance: Instance) -> int:
-    return sum(array.reshape(-1).view(float).size for array in _causes(instance).values())
+    return sum(array.nbytes // 8 for array in _causes(instance).values())
 
 
 def _range_basis(instance: Instance) -> np.ndarray:

@@ -16,6 +16,7 @@ from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.convergence import Outcome, Watch, converge
 from proxdsl.runtime.definitions import jump
 from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.results import Result, result_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import Estimate, Gcv, Stein, dots
@@ -70,10 +71,9 @@ class SteinRisk(RiskEstimator):
     def __init__(self, stein: Stein, options: Options) -> None:
         super().__init__(stein.instance, options, stein.probes.batch)
         self.stein = stein
-        self._only = next(stein.probes.batches()) if stein.probes.batch == stein.probes.count else None
-        if self._only is not None:
-            self.run.measure(dy=self._only)
+        self._only: tuple[Array, Watch] | None = None  # the probes, if they fit in one run
         self._latest = Outcome(), 0
+        self.slack = 1.0  # on the tangents' tolerance
 
     def _weighted(self, error: Array) -> Array:
         return self.stein.metric.apply(error)
@@ -85,17 +85,23 @@ class SteinRisk(RiskEstimator):
         size = float(np.abs(values).mean())
         if probes.exact:
             return values, self.options.tol * max(size, scale / probes.count)
-        return values, self.options.tol * (size + scale * self.instance.count)
+        return values, self.slack * self.options.tol * (size + scale * self.instance.count)
+
+    def _aimed(self, probes: Array) -> tuple[Array, Watch]:
+        """Points the run's tangents along these probes. It stays warm unless other probes take turns."""
+        self.run.measure(dy=probes)
+        weighted = self._weighted(probes)
+        scale = dots(probes, weighted, probes.ndim) / max(dots(probes, probes, probes.ndim), 1e-300)
+        aim = probes, partial(self._divergence, weighted, float(scale))
+        if self.stein.probes.batch == self.stein.probes.count:
+            self._only = aim
+        else:
+            self.run.iterations = 0
+        return aim
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         run, stein, samples, converged = self.run, self.stein, [], True
-        for probes in [self._only] if self._only is not None else stein.probes.batches():
-            if self._only is None:
-                run.measure(dy=probes)
-                run.iterations = 0
-            weighted = self._weighted(probes)
-            scale = dots(probes, weighted, probes.ndim) / max(dots(probes, probes, probes.ndim), 1e-300)
-            watch = partial(self._divergence, weighted, float(scale))
+        for probes, watch in [self._only] if self._only else map(self._aimed, stein.probes.batches()):
             outcome, iterations = self._solve(run, params, self.options, watch)
             converged &= outcome.converged
             prediction, responses = run.predict(tangents=True)
@@ -156,18 +162,25 @@ def _mixes_entries(instance: Instance) -> bool:
     return bool(observe["has_matrix"] or {"fft", "dct"} & set(observe["operators"]))
 
 
+def believed_noise(instance: Instance) -> Noise | None:
+    """Where the operator mixes entries, its own errors act as noise too, and only residuals show those."""
+    noise = instance.noise
+    return None if noise and noise.source == "estimated" and _mixes_entries(instance) else noise
+
+
 def stein_for(instance: Instance, options: Options) -> Stein | None:
     """None where entries are to be held out."""
     if options.risk == "holdout":
         return None
+    noise = believed_noise(instance)
     # Cross-validation by formula assumes that all entries sway their own prediction alike.
     by_formula = _mixes_entries(instance) or not instance.model["observe"]["fits_residual"]
-    if instance.noise is None and options.risk == "auto" and not by_formula:
+    if noise is None and options.risk == "auto" and not by_formula:
         return None
     if fault := jump(instance):
         raise DataError(f'{fault} A risk by Stein\'s lemma would be wrong. Use risk="holdout".')
-    if instance.noise is not None:
-        return Stein(instance, instance.noise, options)
+    if noise is not None:
+        return Stein(instance, noise, options)
     if options.risk != "auto":
         raise DataError(
             f'risk="{options.risk}" needs the noise level, which these measurements alone do not show. '

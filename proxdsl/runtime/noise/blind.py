@@ -11,7 +11,7 @@ import numpy as np
 from proxdsl.errors import DataError
 from proxdsl.runtime.noise.correlation import flat_spectrum
 from proxdsl.runtime.noise.covariance import Noise
-from proxdsl.runtime.noise.grid import shows_signal, varies_between
+from proxdsl.runtime.noise.grid import shows_signal
 from proxdsl.runtime.noise.law import Evidence, Law, fit_law, local_mean
 from proxdsl.runtime.noise.level import CAUTION, beneath_texture, flattest_level, pure_level
 from proxdsl.runtime.noise.sampling import cut, intact, well_observed
@@ -94,8 +94,6 @@ def estimate(
         return Noise(unit * _typical_variance(expand(sample)), "estimated")
     sample = sample if keep.all() else sample[keep]
     tiles = expand(sample)
-    if not varies_between(tiles):
-        return None
     if (typical := _typical_variance(tiles)) == RESOLUTION**2:
         return Noise(unit * typical, "estimated")
     stopband = None

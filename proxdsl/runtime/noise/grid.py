@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from proxdsl.runtime.noise.tiles import Tiles
-
 SAMPLE_SIZE = 1 << 15
 SIGNIFICANT = 4.0  # standard errors
 PLAIN_CORRELATION = 0.5
 TABLE_CONTRAST = 4.0
-PLAIN_VARIATION = 4.0
 
 
 def shows_signal(planes: np.ndarray, observed: np.ndarray | None, span: float) -> bool:
@@ -24,14 +21,6 @@ def shows_signal(planes: np.ndarray, observed: np.ndarray | None, span: float) -
         (ordered if resemble else unordered).append(step)
     # Along an axis where the signal is constant, the steps are noise alone and so the smallest.
     return bool(ordered) and max(unordered, default=0) <= TABLE_CONTRAST * min(ordered)
-
-
-def varies_between(tiles: Tiles) -> bool:
-    """Whether the tiles' means differ by more than their own roughness explains.
-
-    The transform coefficients of a randomly modulated image resemble their neighbours, but fail this.
-    """
-    return bool(tiles.entries * np.var(tiles.brightness) > PLAIN_VARIATION * np.median(tiles.roughness))
 
 
 def _lines(array: np.ndarray, axis: int) -> np.ndarray:

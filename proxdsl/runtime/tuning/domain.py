@@ -12,6 +12,7 @@ import numpy as np
 from proxdsl.runtime.calls.arrays import to_host
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.metric import mean_gain
+from proxdsl.runtime.risks import believed_noise
 
 GRAIN = 20  # a risk of this many variances is too small to tell from none
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
@@ -29,7 +30,7 @@ class Domain:
     high: np.ndarray
     start: np.ndarray
     level: float  # of the noise, or a stand-in where that is unknown or zero
-    noiseless: bool
+    least_level: float  # noise below this counts as none
 
     def params(self, point: np.ndarray) -> dict[str, Any]:
         """Every param and choice. A point on a declared bound gives that bound exactly."""
@@ -54,15 +55,15 @@ def spread_of(instance: Instance) -> float:
 
 def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
     """A weight on a norm does best near half the force that the noise puts on one unknown."""
-    degree = entry.get("degree", 1)
+    degree = entry["degree"]
     return 0.5 * level * gain if degree == 1 else float(level**degree)
 
 
 def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, Any]) -> Domain:
     """The params that are not `fixed`. They begin at `start`, else at their default or natural size."""
     spread, gain = spread_of(instance), mean_gain(instance) or 1.0
-    sigma = _ASSUMED_NOISE * spread if instance.noise is None else instance.noise.sigma
-    level = max(sigma, QUIETEST * spread)
+    noise = believed_noise(instance)
+    level = max(noise.sigma if noise else _ASSUMED_NOISE * spread, QUIETEST * spread)
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
     rows = []
@@ -75,5 +76,5 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
         rows.append((low, high, math.log(start[name]) if name in start else believed))
     lows, highs, first = np.reshape(rows, (-1, 3)).T
     return Domain(
-        tuple(entries), fixed, ranges, lows, highs, np.clip(first, lows, highs), level, sigma < level
+        tuple(entries), fixed, ranges, lows, highs, np.clip(first, lows, highs), level, QUIETEST * spread
     )

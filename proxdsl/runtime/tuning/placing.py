@@ -13,6 +13,7 @@ from proxdsl.runtime.convergence import iteration_limit
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.results import Result
 from proxdsl.runtime.risks import RiskEstimator, SteinRisk, risk_estimator
+from proxdsl.runtime.stein import Estimate
 from proxdsl.runtime.tuning.descent import descend
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
 from proxdsl.runtime.tuning.remarks import FACTOR, remarks
@@ -21,6 +22,7 @@ from proxdsl.runtime.tuning.twins import Twins
 
 Report = Callable[[float], None]
 _SMOOTH_FROM = 4000  # measurements; with fewer, the risk has too many dips for a descent
+_HANDED_OVER_SLACK = 10  # such tangents are as old as the iterate, and decide nothing any more
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
 
@@ -32,13 +34,15 @@ class Tuned(Result):
 def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> tuple[Result | None, int]:
     """The result unless the descent failed, and the twins' work."""
     options = estimator.options
-    twins = Twins(estimator.stein, domain, options)
+    twins = Twins(estimator, domain)
     slope = descend(twins, iteration_limit(twins.leader, options), report)
     work, params, iterations = twins.work, twins.leader.params, twins.leader.iterations
     if slope is None:
+        estimator.run.iterations = 0
         return None, work
     if estimator.run.directions == len(twins.twins):
-        twins.hand_over(estimator.run, options)
+        twins.hand_over()
+        estimator.slack = _HANDED_OVER_SLACK
     del twins
     result = estimator.at(params)
     rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
@@ -47,15 +51,27 @@ def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> tuple[Re
     ), work
 
 
+def _size(estimate: Estimate, instance: Instance, domain: Domain) -> float:
+    """The part of a risk that the params can change, and at least what noise alone would explain."""
+    least = instance.count * domain.least_level**2
+    if estimate.noise is None or estimate.dof is None:
+        return estimate.risk + least
+    if estimate.risk_kind != "gcv":
+        return abs(estimate.risk) + GRAIN * estimate.noise.sigma**2 + least
+    fitted = abs(estimate.dof) / ((1 + instance.is_complex) * instance.count)
+    return estimate.risk * min(fitted + GRAIN / instance.count, 1) + least
+
+
 def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
-    def risk(point: np.ndarray) -> float:
+    def risk(point: np.ndarray) -> tuple[float, float]:
         report(1 - math.exp(-len(search.seen) / (10 * len(point) ** 1.5)))
-        return estimator.estimate(domain.params(point)).risk
+        estimate = estimator.estimate(domain.params(point))
+        return estimate.risk, _size(estimate, estimator.instance, domain)
 
     options = estimator.options
     if estimator.instance.count < _SMOOTH_FROM:
         estimator.options = replace(options, tol=_SMALL_TOL * options.tol)
-    search = Search(risk, domain, GRAIN * domain.level**2)
+    search = Search(risk, domain)
     search.run()
     rises = [(search.rise(k, 1 / FACTOR), search.rise(k, FACTOR)) for k in range(len(domain.names))]
     estimator.options = options
@@ -67,7 +83,9 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Resul
 def placed(instance: Instance, domain: Domain, options: Options, report: Report) -> Tuned:
     estimator, work = risk_estimator(instance, options), 0
     result = None if domain.names else estimator.at(domain.fixed)
-    descends = instance.count >= _SMOOTH_FROM and options.iterations is None and not domain.noiseless
+    descends = (
+        instance.count >= _SMOOTH_FROM and options.iterations is None and domain.level > domain.least_level
+    )
     if result is None and descends and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
         result, work = _descended(estimator, domain, report)
     result = result or _searched(estimator, domain, report)

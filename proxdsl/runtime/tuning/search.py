@@ -18,28 +18,24 @@ _MOST_ROUNDS = 3
 
 
 class Search:
-    """`grain` is the size of a risk that the noise alone could explain."""
+    """`risk` gives the risk at a point, and a size against which differences in it are judged."""
 
-    def __init__(self, risk: Callable[[np.ndarray], float], domain: Domain, grain: float) -> None:
-        self._risk, self._domain, self._grain = risk, domain, grain
-        self.seen: dict[tuple[float, ...], float] = {}
-        self.best, self.least = domain.start, math.inf
+    def __init__(self, risk: Callable[[np.ndarray], tuple[float, float]], domain: Domain) -> None:
+        self._risk, self._domain = risk, domain
+        self.seen: dict[tuple[float, ...], tuple[float, float]] = {}
+        self.best, self.least, self.size = domain.start, math.inf, math.inf
 
-    @property
-    def size(self) -> float:
-        return abs(self.least) + self._grain
-
-    def _seen_at(self, point: np.ndarray) -> float:
+    def _seen_at(self, point: np.ndarray) -> tuple[float, float]:
         key = tuple(np.round(point, 12))
         if key not in self.seen:
             self.seen[key] = self._risk(point)
         return self.seen[key]
 
     def _try(self, point: np.ndarray) -> float:
-        risk = self._seen_at(point)
+        risk, size = self._seen_at(point)
         # A margin keeps rounding from deciding between equals.
-        if risk + 1e-7 * (abs(risk) + self._grain) < self.least:
-            self.best, self.least = point, risk
+        if risk + 1e-6 * size < self.least:
+            self.best, self.least, self.size = point, risk, size
         return risk
 
     def _walk(self, origin: np.ndarray, direction: np.ndarray) -> None:
@@ -83,13 +79,18 @@ class Search:
                 break
         self.refine(directions)
 
+    def _line(self, k: int) -> list[tuple[float, ...]]:
+        others = np.delete(self.best, k)
+        return sorted(key for key in self.seen if np.allclose(np.delete(key, k), others, rtol=0))
+
     def rise(self, k: int, factor: float) -> float:
-        """How much the risk grows, over its size, when one param is multiplied by `factor`."""
-        point = self._domain.clip(self.best + math.log(factor) * np.eye(len(self.best))[k])
-        return (self._seen_at(point) - self.least) / self.size
+        """How much the risk grows, over its size, when one param is multiplied by about `factor`."""
+        offset = math.log(factor)
+        near = [self.seen[key][0] for key in self._line(k) if 0.5 < (key[k] - self.best[k]) / offset < 2]
+        point = self._domain.clip(self.best + offset * np.eye(len(self.best))[k])
+        return ((max(near) if near else self._seen_at(point)[0]) - self.least) / self.size
 
     def curve(self, k: int) -> tuple[list[float], list[float]]:
         """The values of one param, and the risks, that were seen with the others at their best."""
-        name, others = self._domain.names[k], np.delete(self.best, k)
-        line = sorted(key for key in self.seen if np.allclose(np.delete(key, k), others, rtol=0))
-        return [self._domain.params(np.array(key))[name] for key in line], [self.seen[key] for key in line]
+        name, line = self._domain.names[k], self._line(k)
+        return [self._domain.params(np.array(key))[name] for key in line], [self.seen[key][0] for key in line]

@@ -12,11 +12,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
-from proxdsl.runtime.risks import restart
+from proxdsl.runtime.risks import SteinRisk, restart
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.stein import Gcv, Stein, dots
+from proxdsl.runtime.stein import Gcv, dots
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
 
 # ε over the noise level. A smaller one makes the slope erratic, and a larger one favours larger weights.
@@ -39,16 +38,17 @@ class Slope:
 
 
 class Twins:
-    def __init__(self, stein: Stein, domain: Domain, options: Options) -> None:
+    def __init__(self, estimator: SteinRisk, domain: Domain) -> None:
+        stein, self._final = estimator.stein, estimator.run
         instance, count = stein.instance, len(domain.names)
-        self.stein, self.domain = stein, domain
+        self.stein, self.domain, self._options = stein, domain, estimator.options
         self.probes = instance.backend.xp.concatenate(list(stein.probes.batches()))[: stein.probes.count]
         self._weighted = stein.metric.apply(self.probes)
         self._least_shift = 200 * float(np.finfo(instance.inputs.dtype).eps) * float(abs(stein.y).max())
-        self.leader = Run(instance, count)
+        self.leader = self._final if self._final.directions == count else Run(instance, count)
         self.twins = [Run(instance, count) for _ in self.probes]
         self.leader.measure()
-        self.leader.hold(options.settings)
+        self.leader.hold(estimator.options.settings)
         self._shift_twins(domain.level)
         self.point, self._moved = domain.start, np.zeros(count)
         self._before: Array | None = None
@@ -132,13 +132,15 @@ class Twins:
         self.leader.require_finite(gradient, hessian)
         return Slope(gradient, hessian, size + GRAIN * variance, self._drift(prediction, tangents))
 
-    def hand_over(self, run: Run, options: Options) -> None:
-        """Warms up a run whose tangents lie along the same probes."""
-        leader, xp = self.leader, self.stein.instance.backend.xp
-        restart(run, leader.params, options)
-        for name, value in leader.space.values.items():
-            if f"state {name}" in run.instance.shapes or name in _held_settings(run):
-                run.space[name] = value
+    def hand_over(self) -> None:
+        """Warms up the estimator's run, with the difference quotients for its tangents."""
+        run, leader, xp = self._final, self.leader, self.stein.instance.backend.xp
+        if run is not leader:
+            run.measure()
+            restart(run, leader.params, self._options)
+            for name, value in leader.space.values.items():
+                if f"state {name}" in run.instance.shapes or name in _held_settings(run):
+                    run.space[name] = value
         for tangent, name in run.model["tangent_states"].items():
             differences = [(twin.space[name] - leader.space[name]) / self.shift for twin in self.twins]
             run.space[tangent] = xp.stack(differences)

@@ -1,0 +1,180 @@
+"""tune against the truth, and on problems that give it nothing to hold on to."""
+
+import warnings
+
+import numpy as np
+import pytest
+
+import proxdsl
+from benchmarks.problems import make
+from benchmarks.tuning import decibels, least_error
+from proxdsl.runtime.run import Run
+from tests.support import rms, solver_for
+
+DENOISE = "unknown x[H, W]\nobserve y[H, W] = x + noise(sigma)\n"
+
+
+def blind(problem, backend="numba", **changes):
+    return proxdsl.load(problem.name, backend)(**problem.data | changes)
+
+
+def quietly(solver, **keywords):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", proxdsl.ProxWarning)
+        return solver.tune(**keywords)
+
+
+def loss(solver, problem, result, **fixed):
+    start = {name: value for name, value in result.params.items() if name not in fixed}
+    return decibels(result.x, problem.truth) - least_error(solver, problem.truth, start, fixed)[0]
+
+
+@pytest.mark.parametrize("name", ["tgv", "tv_deblur", "sparse_group_lasso"])
+def test_tangents_in_the_params_match_finite_differences(name, backend):
+    problem = make(name, 12)
+    solver, params = solver_for(problem, backend), problem.params
+    options = {"iterations": 15, "settings": solver.solve(**params, iterations=15).settings}
+    run = Run(solver.instance(params), len(params))
+    run.measure(dparams=dict(zip(params, np.eye(len(params)), strict=True)))
+    run.hold(options["settings"])
+    run.weigh(params)
+    run.start()
+    run.step(15)
+    for (key, value), tangent in zip(params.items(), run.signal(tangents=True)[1], strict=True):
+        ahead, behind = (solver.solve(**params | {key: value * f}, **options).x for f in (1 + 1e-6, 1 - 1e-6))
+        assert rms(tangent - (ahead - behind) / (2e-6 * value)) < 1e-4 * rms(tangent)
+
+
+@pytest.mark.parametrize(
+    ("name", "fixed"), [("denoise", {}), ("tv_deblur", {}), ("tv_inpaint", {}), ("block_cs", {"B": 2})]
+)
+def test_one_weight_without_a_noise_level(name, fixed):
+    problem = make(name, 128, seed=5)
+    solver = blind(problem)
+    result = solver.tune(**fixed)
+    assert result.converged
+    assert loss(solver, problem, result, **fixed) < 0.3
+    assert result.noise.sigma == pytest.approx(problem.sigma, rel=0.2)
+    assert rms(result.x - solver.solve(**result.params, tol=1e-4).x) < 1e-3 * np.ptp(result.x)
+
+
+def test_two_weights_together():
+    problem = make("tgv", 96, photo="camera")
+    solver = solver_for(problem)
+    assert loss(solver, problem, quietly(solver)) < 0.1
+
+
+def test_a_choice_with_a_weight():
+    problem = make("block_cs", 64)
+    solver = solver_for(problem)
+    result = solver.tune(probes=2)
+    best = min(least_error(solver, problem.truth, {"lam": 4.0}, {"B": B})[0] for B in (1, 2, 3))
+    assert decibels(result.x, problem.truth) < best + 0.2
+    values, risks = result.curves["B"]
+    assert (values[np.argmin(risks)], min(risks)) == (result.params["B"], result.risk)
+
+
+def test_the_work_is_that_of_a_few_solves():
+    solver = solver_for(make("tv_inpaint", 256, dtype=np.float32))
+    result = solver.tune()
+    assert 2 * result.iterations <= result.work <= 6 * solver.solve(**result.params).iterations
+    assert result.risk == pytest.approx(solver.gsure(**result.params).risk, abs=result.stderr)
+
+
+def test_the_backends_agree():
+    problem = make("denoise", 64)
+    plain, fused = (blind(problem, backend).tune(probes=2) for backend in ("numpy", "numba"))
+    assert plain.params == pytest.approx(fused.params, rel=1e-6)
+
+
+def test_a_small_problem_has_one_answer_for_every_seed():
+    solver = blind(make("lasso", (80, 12)))
+    first, second = (quietly(solver, seed=seed) for seed in (0, 1))
+    assert first.params == second.params
+    assert first.risk <= solver.sweep(lam=np.geomspace(1e-3, 3, 40)).risk.min() * 1.01
+
+
+def test_a_table_is_tuned_by_holding_cells_out():
+    problem = make("matrix_completion", 24)
+    solver = blind(problem, "numpy")
+    result = quietly(solver)
+    assert result.risk_kind == "holdout"
+    gaps = np.isnan(problem.data["y"])
+    best = min(rms((solver.solve(lam=lam).x - problem.truth)[gaps]) for lam in np.geomspace(0.1, 5, 12))
+    assert rms((result.x - problem.truth)[gaps]) < 1.1 * best
+
+
+@pytest.mark.parametrize("scale", [1e-6, 65535])
+@pytest.mark.parametrize(("name", "size"), [("tv_deblur", 64), ("lasso", (60, 20)), ("tgv", 64)])
+def test_scaling_the_measurements_scales_the_result(name, size, scale):
+    problem = make(name, size)
+    plain, scaled = (
+        quietly(blind(p), probes=1 if size == 64 else None) for p in (problem, problem.scaled(scale))
+    )
+    assert rms(scaled.x / scale - plain.x) < 1e-5 * rms(plain.x)
+    assert scaled.work == plain.work
+
+
+@pytest.mark.parametrize(
+    ("objective", "degrees"),
+    [
+        ("misfit(y) + a * huber(grad() @ x, b)", (0, 1)),
+        ("a * misfit(y) + tv(x) + box(x, 0, b)", (-1, 1)),
+        ("misfit(y) + a * tv(x) + a * b * norm1(x)", (1, 0)),
+    ],
+)
+def test_params_need_not_be_weights_on_a_norm(objective, degrees, compiled):
+    Solver = compiled(f"{DENOISE}param a, b\nminimize {objective}", backend="numpy")
+    problem = make("denoise", 64)
+    plain, scaled = (quietly(Solver(y=c * problem.data["y"]), probes=1) for c in (1, 1e4))
+    for name, degree in zip("ab", degrees, strict=True):
+        assert scaled.params[name] == pytest.approx(1e4**degree * plain.params[name], rel=1e-4)
+    assert rms(plain.x - problem.truth) < 0.65 * problem.sigma
+
+
+@pytest.mark.parametrize("size", [16, 64])
+def test_an_optimum_on_a_bound_is_reported(size, compiled):
+    Solver = compiled(f"{DENOISE}param lam in [0.1, 3]\nminimize misfit(y) + lam * tv(x)", backend="numpy")
+    with pytest.warns(proxdsl.ProxWarning, match="upper bound"):
+        assert Solver(y=make("denoise", size).data["y"], sigma=20).tune().params == {"lam": 3}
+
+
+@pytest.mark.parametrize("size", [12, 64])
+def test_a_constant_image_has_a_flat_risk(size):
+    with pytest.warns(proxdsl.ProxWarning, match="too flat"):
+        result = proxdsl.load("denoise")(y=np.full((size, size), 7.0)).tune()
+    np.testing.assert_allclose(result.x, 7)
+
+
+def test_without_noise_the_measurements_are_kept():
+    y = make("denoise", 64).truth
+    with pytest.warns(proxdsl.ProxWarning, match="too flat"):
+        assert rms(proxdsl.load("denoise")(y=y, sigma=0).tune().x - y) < 1e-3 * np.ptp(y)
+
+
+@pytest.mark.parametrize("default", ["1e-12", "1e12"])
+def test_duplicate_columns_from_an_extreme_start(default, compiled):
+    problem = make("lasso", (40, 10))
+    y, A = problem.data["y"], problem.data["A"]
+    text = f"unknown x[N]\ndata A[P, N]\nparam lam = {default}\nobserve y[P] = matrix(A) @ x + noise(sigma)\n"
+    Solver = compiled(text + "minimize misfit(y) + lam * norm1(x)\nscheme fista", backend="numpy")
+    result = Solver(y=y, A=np.hstack([A, A]), sigma=problem.sigma).tune()
+    reference = solver_for(problem).tune()
+    assert result.risk == pytest.approx(reference.risk, abs=problem.sigma**2)
+
+
+def test_passed_and_unused_params_are_left_alone(compiled):
+    Solver = compiled(f"{DENOISE}param lam, spare\nminimize misfit(y) + lam * tv(x)", backend="numpy")
+    solver = Solver(y=make("denoise", 16).data["y"], sigma=20)
+    with pytest.warns(proxdsl.ProxWarning, match="spare has no effect"):
+        result = solver.tune(lam=5)
+    assert (result.params["lam"], result.curves) == (5, {})
+    assert result.risk == solver.gsure(**result.params).risk
+
+
+def test_progress_rises_and_the_curve_has_its_minimum_near_the_choice():
+    solver, fractions = solver_for(make("denoise", 96)), []
+    result = solver.tune(progress=lambda fraction, status: fractions.append(fraction))
+    assert fractions == sorted(fractions) and 0 < fractions[0] < fractions[-1] < 1
+    values, risks = solver.curves(result)["lam"]
+    assert values[np.argmin(risks)] == pytest.approx(result.params["lam"])

@@ -1,5 +1,4 @@
 import csv
-import gc
 import os
 import socket
 import tracemalloc
@@ -120,7 +119,6 @@ def test_memory_does_not_grow_with_the_files(cli):
     in_use = []
 
     def measure(fraction, status):
-        gc.collect(0)
         in_use.append(tracemalloc.get_traced_memory()[0])
 
     model = proxdsl.load("denoise", "numpy")

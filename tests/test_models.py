@@ -206,6 +206,32 @@ MODELS = {
         DENOISE + "minimize misfit(y) + norm1(lam * grad() @ x) + box(x, -lam, lam)",
         lambda x, d: [fit(x - d.y) + d.lam * cp.norm1(op.stack(D) @ x), cp.abs(x) <= d.lam],
     ),
+    "centred": (
+        DENOISE + "minimize misfit(y) + lam * norm1(x - mean(x)) + sum_squares(sum(x) - 1)",
+        lambda x, d: [fit(x - d.y) + d.lam * cp.norm1(x - cp.mean(x)) + cp.square(cp.sum(x) - 1)],
+    ),
+    "parts of a complex image": (
+        "unknown x[H, W] complex\nparam lam\nobserve y = conj(x) + noise(sigma)\nminimize misfit(y) + lam * tv(imag(x)) + nonneg(real(x))",
+        lambda x, d: [fit(cp.conj(x) - d.y) + d.lam * tv(cp.imag(x)), cp.real(x) >= 0],
+    ),
+    "tv of a volume": (
+        "unknown x[H, W, C]\nparam lam\nobserve y[H, W, C] = x + noise(sigma)\nminimize misfit(y) + lam * tv(x, over=(H, C))",
+        lambda x, d: [fit(x - d.y) + d.lam * groups(op.grad((5, 7, 3), over=(0, 2)), x)],
+    ),
+    "helpers": (
+        DENOISE
+        + "function soft(v, t) {\nvalue = v - clip(v, -t, t)\n}\nfunction l1(v) {\nvalue = sum(abs(v))\nprox(t) = soft(v, t)\n}\n"
+        + "function analysis(v, K) {\nvalue = l1(K @ v)\n}\nminimize misfit(y) + lam * analysis(x, dct())",
+        lambda x, d: [fit(x - d.y) + d.lam * cp.norm1(op.dct(S) @ x)],
+    ),
+    "soft maximum": (
+        DENOISE + "function top(v) {\nvalue = max(v) + log(sum(exp(v - max(v))))\nlipschitz = 1\n}\nminimize misfit(y) + 5 * top(x)",
+        lambda x, d: [fit(x - d.y) + 5 * cp.log_sum_exp(x)],
+    ),
+    "periodic divergence": (
+        'unknown x like grad() @ [H, W]\nparam lam\nobserve y[H, W] = grad(boundary="periodic").T @ x + noise(sigma)\nminimize misfit(y) + lam * sum_squares(x)\nscheme chambolle_pock',
+        lambda x, d: [fit(op.stack(op.grad(S, "periodic")).T @ x - d.y) + d.lam * cp.sum_squares(x)],
+    ),
     "divergence": (
         "unknown x like grad() @ [H, W]\nparam lam\nobserve y[H, W] = grad().T @ x + noise(sigma)\nminimize misfit(y) + lam * sum_squares(x)",
         lambda x, d: [fit(op.stack(D).T @ x - d.y) + d.lam * cp.sum_squares(x)],

@@ -181,10 +181,12 @@ def remainder(whole: Node, part: Node) -> Node:
     return sub(whole, part)
 
 
-def combination(node: Node) -> dict[Node, float]:
+def combination(node: Node, leaf: Callable[[Node], bool] = lambda node: False) -> dict[Node, float]:
     """`node` as a weighted sum of other nodes, whatever the order it was written in."""
 
     def terms(node: Node) -> list[tuple[Node, float]]:
+        if leaf(node):
+            return []
         if isinstance(node, Map) and node.op in _SIGNS:
             return list(zip(node.arguments, _SIGNS[node.op], strict=True))
         factors = arguments_of(node, "mul")

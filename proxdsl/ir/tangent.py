@@ -10,7 +10,7 @@ import sympy
 
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
-from proxdsl.ir.nodes import Along, Call, Join, Map, Node, Nodes, Routine, Sum, View, ordered
+from proxdsl.ir.nodes import Along, Call, Join, Map, Node, Nodes, Routine, Sum, View
 from proxdsl.ir.rewrite import rebuilt
 
 _a, _b = _VARIABLES = sympy.symbols("a b", real=True)
@@ -117,10 +117,3 @@ def _differentiated(node: Node) -> Nodes:
     if node.kind != "real":
         return ()
     return (node.carrier,) if isinstance(node, Along) else node.operands
-
-
-def partial(node: Node, variable: Node) -> Node:
-    """The derivative of a pointwise formula in one of the arrays that it reads."""
-    region = ordered([node], lambda other: other is variable or not isinstance(other, Map))
-    seeds = {other: pw.node_of(0) for other in region if not isinstance(other, Map)}
-    return tangents([node], {**seeds, variable: pw.node_of(1)})[node]

@@ -8,8 +8,8 @@ from typing import Any
 
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
-from proxdsl.ir.nodes import Call, Join, Map, Node, Nodes, Sum, View, Window, ordered
-from proxdsl.ir.tangent import partial
+from proxdsl.ir.nodes import Along, Call, Join, Map, Node, Nodes, Sum, View, Window, ordered
+from proxdsl.ir.tangent import tangents
 
 _OPPOSITE: dict[str, Any] = {"inside": "pad", "pad": "inside", "wrap": "wrap"}
 
@@ -17,6 +17,7 @@ _OPPOSITE: dict[str, Any] = {"inside": "pad", "pad": "inside", "wrap": "wrap"}
 class _Pullback:
     def __init__(self, active: set[Node]) -> None:
         self.active = active
+        self.viewed = {node.source for node in active if isinstance(node, View)}
         self.terms: dict[Node, list[Node]] = defaultdict(list)
         self.pieces: dict[Node, dict[Any, dict[Window, Node]]] = defaultdict(lambda: defaultdict(dict))
 
@@ -27,19 +28,27 @@ class _Pullback:
             terms.append(movement.join([pieces[p] for p in places], places, node.shape[places[0].axis]))
         return terms
 
+    def _visit_formula(self, node: Map, cotangent: Node) -> None:
+        def is_leaf(other: Node) -> bool:
+            """A formula that is also read shifted collects its own terms, or a cascade of filters would expand."""
+            return not isinstance(other, Map) or (other in self.viewed and other is not node)
+
+        zeros = {leaf: pw.node_of(0) for leaf in ordered([node], is_leaf) if is_leaf(leaf)}
+        weights = pw.combination(node, is_leaf)
+        is_sum = all(map(is_leaf, weights))  # then one pass has found every slope
+        for leaf in filter(self.active.__contains__, zeros):
+            slope = weights.get(leaf, 0) if is_sum else tangents([node], {**zeros, leaf: pw.node_of(1)})[node]
+            share = pw.mul(slope, cotangent)
+            self.terms[leaf].append(share if leaf.shape else movement.sum_all(share))
+
     def visit(self, node: Node) -> None:
         terms = self.received(node)
-        if not terms:
-            return
         cotangent = pw.total(terms)
+        if pw.is_zero(cotangent):
+            return
         match node:
             case Map():
-                weights = pw.combination(node)
-                is_sum = not any(isinstance(term, Map) for term in weights)  # then one pass finds every slope
-                for leaf in ordered([node], lambda other: not isinstance(other, Map)):
-                    if leaf in self.active and not isinstance(leaf, Map):
-                        share = pw.mul(weights.get(leaf, 0) if is_sum else partial(node, leaf), cotangent)
-                        self.terms[leaf].append(share if leaf.shape else movement.sum_all(share))
+                self._visit_formula(node, cotangent)
             case View(mapping=Window() as window) if window.partition:
                 self.pieces[node.source][window.partition][window] = cotangent
             case View(mapping=Window() as window):
@@ -48,6 +57,8 @@ class _Pullback:
                 self.terms[node.source] += [movement.view(term, node.source.shape, back) for term in terms]
             case View(mapping=mapping) if not isinstance(mapping, Window):
                 self.terms[node.source].append(movement.gathered(cotangent, node.source.shape, mapping))
+            case Along():
+                self.terms[node.carrier].append(cotangent)
             case Sum():
                 self.terms[node.source].append(movement.view(cotangent, node.source.shape, node.mapping))
             case Join():
@@ -63,8 +74,8 @@ class _Pullback:
 
 def pullback(outputs: Sequence[Node], cotangents: Sequence[Node], inputs: Sequence[Node]) -> Nodes:
     """The transpose of the derivative of `outputs` in `inputs`, applied to `cotangents`."""
-    order = ordered(outputs, set(inputs).__contains__)
-    active = set(inputs)
+    ends, active = set(inputs), set(inputs)
+    order = ordered(outputs, ends.__contains__)
     for node in order:
         if not active.isdisjoint(node.operands):
             active.add(node)
@@ -72,6 +83,6 @@ def pullback(outputs: Sequence[Node], cotangents: Sequence[Node], inputs: Sequen
     for output, cotangent in zip(outputs, cotangents, strict=True):
         walk.terms[output].append(pw.broadcast(cotangent, output.shape))
     for node in reversed(order):
-        if node in active and node not in inputs:
+        if node in active and node not in ends:
             walk.visit(node)
     return tuple(pw.broadcast(pw.total(walk.received(node)), node.shape) for node in inputs)

@@ -10,6 +10,7 @@ from proxdsl.ir import pointwise as pw
 from proxdsl.ir.sizes import Size
 from proxdsl.model.operators.base import Over
 from proxdsl.model.spaces import Field
+from proxdsl.model.values import Affine
 from proxdsl.syntax import show, tree
 
 if TYPE_CHECKING:
@@ -70,16 +71,10 @@ class CallArguments:
 
     def _refuse(self, name: str, wanted: str) -> ModelError:
         found = self.required(name)
-        operand = (
-            "Apply an operator with @, as in " + f"{self.callee}() @ {show(found)}."
-            if isinstance(found, tree.Name)
-            else ""
-        )
-        return ModelError(
-            f"the argument '{name}' of {self.callee} must be {wanted}, not {show(found)}",
-            operand,
-            found.place,
-        )
+        is_operand = isinstance(found, tree.Name) and isinstance(self.scope.evaluate(found), Affine)
+        fix = f"Apply an operator with @, as in {self.callee}() @ {show(found)}." if is_operand else ""
+        cause = f"the argument '{name}' of {self.callee} must be {wanted}, not {show(found)}"
+        return ModelError(cause, fix, found.place)
 
     def word(self, name: str, options: Sequence[str] | None, default: Any = _REQUIRED) -> str:
         listed = " or ".join(f'"{option}"' for option in options or ()) or "text in quotes"
@@ -117,4 +112,4 @@ class CallArguments:
     def over(self) -> Over:
         self._taken["over"] = None
         keyword = self._keywords.pop("over", None)
-        return self.scope.over(keyword.value) if keyword else None
+        return self.scope.over(keyword.value) if keyword else self.scope.default_over

@@ -12,14 +12,14 @@ from proxdsl.errors import ModelError, Place
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level
 from proxdsl.ir.sizes import Size, size_symbol
-from proxdsl.model.broadcasting import common_space, conformed
+from proxdsl.model.broadcasting import conformed
 from proxdsl.model.context import Context
 from proxdsl.model.layout import unpacked
 from proxdsl.model.library import Library
 from proxdsl.model.linear import Linear, atom
 from proxdsl.model.operators.base import Operator, Over
 from proxdsl.model.operators.matrices import outside
-from proxdsl.model.scope import Scope, blamed_on
+from proxdsl.model.scope import Scope, blamed_on, listed_axes
 from proxdsl.model.sizing import Sizing
 from proxdsl.model.spaces import Field, Space
 from proxdsl.model.values import Affine, kind_of
@@ -67,11 +67,7 @@ class ModelScope(Scope):
         return self.names.sizing.space(shape, self.is_complex)
 
     def over(self, expression: tree.Expression) -> Over:
-        items = expression.items if isinstance(expression, tree.Several) else (expression,)
-        specs = expression.axes if isinstance(expression, tree.Shape) else ()
-        if specs:
-            items = tuple(tree.Name(spec.name or "", place=spec.place) for spec in specs)
-        return tuple((show(item), self.size(item)) for item in items)
+        return tuple((show(item), self.size(item)) for item in listed_axes(expression))
 
 
 @dataclass(frozen=True)
@@ -190,10 +186,8 @@ class Declarations:
             raise ModelError(
                 f"{what} cannot be overlapping blocks", "Use them inside a term, such as norm21."
             )
-        if shape is None:
-            return value
-        space = self.sizing.space(shape, is_complex or found.is_complex)
-        common_space(space, found)
+        space = self.sizing.space(shape) if shape else found
+        space = space.complex if is_complex or found.is_complex else space
         return conformed(value, space) if isinstance(value, Field) else value.into(space)
 
     def _signal(self, scope: Scope, signal: tree.Signal) -> Any:

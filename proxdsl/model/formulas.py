@@ -20,8 +20,10 @@ from proxdsl.model.broadcasting import Entry, entries, from_entries
 from proxdsl.model.constraints import indicator
 from proxdsl.model.groups import group_sum
 from proxdsl.model.layout import packed
+from proxdsl.model.linear import atom
 from proxdsl.model.operators.base import require_plain
 from proxdsl.model.spaces import Axis, Field, Space
+from proxdsl.model.values import Affine
 
 
 def _of_arrays(formula: Callable[..., Field], *names: str) -> Callable[[CallArguments], Field]:
@@ -32,8 +34,25 @@ def _real(name: str, formula: Callable[..., Node], *names: str) -> Callable[[Cal
     return _of_arrays(partial(arithmetic.real_formula, name, formula), *names or ("v",))
 
 
-def _on_entries(formula: Callable[[Entry], Node]) -> Callable[[CallArguments], Field]:
-    return _of_arrays(partial(arithmetic.entrywise, lambda entry: (formula(entry), None)), "v")
+def _on_entries(formula: Callable[[Entry], Node]) -> Callable[[Field], Field]:
+    return partial(arithmetic.entrywise, lambda entry: (formula(entry), None))
+
+
+def _linear(
+    formula: Callable[[Field], Field], norm: Callable[[Node], Node] = lambda count: pw.node_of(1)
+) -> Callable[[CallArguments], Field | Affine]:
+    """A formula that may also take the unknowns. `norm` gives its operator norm from the count of entries."""
+
+    def function(arguments: CallArguments) -> Field | Affine:
+        v = arguments.value("v")
+        if not isinstance(v, Affine):
+            return formula(arguments.constant("v"))
+        space = v.linear.range
+        is_zero = all(map(pw.is_zero, formula(space.placeholder()).nodes))
+        bound = norm(_count(space.placeholder()).nodes[0])
+        return v.then(atom(arguments.callee, space, formula, norm=bound, tight=not is_zero))
+
+    return function
 
 
 def _extreme(name: str, pick: Callable[..., Node], orientation: float) -> Callable[[CallArguments], Field]:
@@ -101,15 +120,17 @@ FORMULAS: dict[str, Any] = {
     "indicator": _real("indicator", lambda holds: indicator(pw.as_test(holds)), "condition"),
     "abs": _of_arrays(arithmetic.modulus, "v"),
     "sign": _of_arrays(arithmetic.sign, "v"),
-    "conj": _of_arrays(arithmetic.conjugate, "v"),
-    "real": _on_entries(lambda entry: entry[0]),
-    "imag": _on_entries(lambda entry: entry[1] or pw.node_of(0)),
-    "finite": _on_entries(_finite),
+    "conj": _linear(arithmetic.conjugate),
+    "real": _linear(_on_entries(lambda entry: entry[0])),
+    "imag": _linear(_on_entries(lambda entry: entry[1] or pw.node_of(0))),
+    "finite": _of_arrays(_on_entries(_finite), "v"),
     "where": _of_arrays(arithmetic.select, "condition", "a", "b"),
-    "sum": _of_arrays(arithmetic.total, "v"),
+    "sum": _linear(arithmetic.total, pw.sqrt),
     "group_sum": _of_arrays(group_sum, "v"),
     "count": _of_arrays(_count, "v"),
-    "mean": _of_arrays(lambda v: arithmetic.divide(arithmetic.total(v), _count(v)), "v"),
+    "mean": _linear(
+        lambda v: arithmetic.divide(arithmetic.total(v), _count(v)), lambda count: pw.div(1, pw.sqrt(count))
+    ),
     "dot": _of_arrays(lambda a, b: Field.scalar(arithmetic.dot(a, b)), "a", "b"),
     "norm": _of_arrays(lambda v: Field.scalar(pw.sqrt(arithmetic.dot(v, v))), "v"),
     "zeros": _of_arrays(lambda v: v.each(lambda node: pw.broadcast(0, node.shape)), "like"),

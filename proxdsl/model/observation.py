@@ -55,9 +55,9 @@ class Observation:
             mean = names.scope({}).evaluate(self.expression)
             if not isinstance(mean, Affine):
                 raise ModelError("the measurements do not depend on the unknowns", f"Write: {_EXAMPLE}")
-            self.mean: Affine = names.shaped(
-                mean, line.shape or tree.Shape((), place=line.place), "y", line.kind == "complex"
-            )
+            self.mean: Affine = names.shaped(mean, line.shape, "y", line.kind == "complex")
+            if not self.mean.linear.range.is_plain:
+                raise ModelError(f"the measurements must be a plain array, but are {self.mean.linear.range}")
             self.space = self.mean.linear.range
             self._require_known(self.mean(names.domain.placeholder()), "the measurements")
         kind = "complex" if self.space.is_complex else "real"

@@ -49,45 +49,48 @@ class Function:
 
     def __call__(self, arguments: CallArguments) -> Any:
         first, *others = self.definition.parameters
-        subject, given = arguments.value(first), {name: arguments.constant(name) for name in others}
+        is_penalty = self.definition.prox or self.defines("lipschitz")
+        subject = arguments.value(first)
+        given = {name: (arguments.constant if is_penalty else arguments.value)(name) for name in others}
         with arguments.context.inside(self.definition):
-            return self._applied(subject, given, arguments)
+            if is_penalty:
+                return self._applied(subject, given, arguments)
+            return self._expanded({first: subject, **given}, arguments)
 
-    def _applied(self, subject: Any, given: Mapping[str, Field], arguments: CallArguments) -> Any:
-        first, context = self.definition.parameters[0], arguments.context
+    def _applied(
+        self, subject: Any, given: Mapping[str, Field], arguments: CallArguments
+    ) -> Field | Objective:
         if not isinstance(subject, Affine | Field):
-            raise ModelError(
-                f"{arguments.callee} needs an array, but is given {kind_of(subject)}",
-                "Apply an operator with @.",
-            )
+            cause = f"{arguments.callee} needs an array, but is given {kind_of(subject)}"
+            raise ModelError(cause, "Apply an operator with @.")
         space = subject.linear.range if isinstance(subject, Affine) else subject.space
-        penalty = Penalty(self, given, space, context)
+        penalty = Penalty(self, given, space, arguments.context)
         penalty.add_requirements(arguments.text)
         if isinstance(subject, Field):
             return Field.scalar(penalty.value(subject))
-        if not (penalty.is_smooth or penalty.has_prox):
-            return self._expanded(self.scope(context, {first: subject, **given}), arguments)
         penalty.check()
-        return Objective(
-            (Term(penalty, subject, arguments.text, arguments.call.place, pw.node_of(1)),), pw.node_of(0)
-        )
+        term = Term(penalty, subject, arguments.text, arguments.call.place, pw.node_of(1))
+        return Objective((term,), pw.node_of(0))
 
-    def _expanded(self, scope: Scope, arguments: CallArguments) -> Objective:
-        """A function with neither a prox nor a Lipschitz bound is short for the terms in its value."""
+    def _expanded(self, given: Mapping[str, Any], arguments: CallArguments) -> Any:
+        """A function with neither a prox nor a Lipschitz bound is short for its value."""
+        scope = self.scope(arguments.context, given)
+        scope.default_over = arguments.over()
+        for line in self.definition.requires:
+            test = arithmetic.everywhere(scope.array(line.condition, "a requirement"))
+            arguments.context.require(test, f"{arguments.text} needs {show(line.condition)}")
         try:
             value = scope.get("value")
         except NotLinear:
-            value = None
-        if not isinstance(value, Objective):
-            raise ModelError(
+            raise NotLinear(
                 f"the function {self.definition.name} is neither smooth nor simple",
                 "Give it a line `lipschitz = ...` or `prox(t) = ...`.",
                 self.definition.place,
-            )
-        terms = [
-            Term(t.penalty, t.argument, arguments.text, arguments.call.place, t.weight) for t in value.terms
-        ]
-        return Objective(tuple(terms), value.constant)
+            ) from None
+        if not isinstance(value, Objective):
+            return value
+        terms = (replace(term, label=arguments.text, place=arguments.call.place) for term in value.terms)
+        return replace(value, terms=tuple(terms))
 
 
 @dataclass(frozen=True, eq=False)

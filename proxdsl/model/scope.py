@@ -40,6 +40,7 @@ class Scope:
 
     def __init__(self, context: Context, builtins: Mapping[str, Any]) -> None:
         self.context, self.builtins = context, builtins
+        self.default_over: Over = None  # the axes that the call of this definition named
         self.definitions: dict[str, Callable[[], Any]] = {}
         self._known: dict[Hashable, Any] = {}
         self._pending: set[Hashable] = set()
@@ -141,7 +142,8 @@ class Scope:
         raise ModelError("a list of sizes belongs in a declaration")
 
     def over(self, expression: tree.Expression) -> Over:
-        raise ModelError("axes can be named only in the model, not inside a definition")
+        """Inside definitions, axes are known by name alone."""
+        return tuple((show(item), None) for item in listed_axes(expression))
 
     def array(self, expression: tree.Expression, what: str) -> Field:
         value = self.evaluate(expression)
@@ -181,6 +183,13 @@ class Scope:
                 return tuple(map(self.evaluate, expression.items))
         assert isinstance(expression, tree.Shape)
         return self.space(expression)
+
+
+def listed_axes(expression: tree.Expression) -> Sequence[tree.Expression]:
+    """From `H`, `(H, W)` or `[H, W]`."""
+    if isinstance(expression, tree.Shape):
+        return [spec.written for spec in expression.axes]
+    return expression.items if isinstance(expression, tree.Several) else (expression,)
 
 
 def _attribute(owner: Any, name: str) -> Any:

@@ -112,7 +112,7 @@ class Sizing:
         if shape and len(specs) > MOST_AXES:
             raise ModelError(f"an array may have {MOST_AXES} axes", "", shape.place)
         for spec in specs:
-            written = _written(spec)
+            written = spec.written
             name = show(written)
             while name in {axis.name for axis in axes}:
                 name += "'"
@@ -125,16 +125,12 @@ def _channels(statements: Sequence[tree.Statement]) -> set[str]:
     """The unknowns' last axes that no operator acts along."""
     calls = [n for n in walk(*statements) if isinstance(n, tree.Apply) and show(n.callee) != "group"]
     listed = [keyword.value for call in calls for keyword in call.keywords if keyword.name == "over"]
-    acted_on = {node.name for node in walk(*listed) if isinstance(node, tree.Name)}
+    acted_on = {node.name for node in walk(*listed) if isinstance(node, tree.Name | tree.AxisSpec)}
     shapes = [
         n for s in statements if isinstance(s, tree.Unknown) for n in walk(s) if isinstance(n, tree.Shape)
     ]
     specs = [shape.axes[-1] for shape in shapes if len(shape.axes) > 2]
-    return {show(_written(spec)) for spec in specs if acted_on} - acted_on
-
-
-def _written(spec: tree.AxisSpec) -> tree.Expression:
-    return tree.Name(spec.name or "", place=spec.place) if spec.name or not spec.size else spec.size
+    return {show(spec.written) for spec in specs if acted_on} - acted_on
 
 
 def _is_unwieldy(size: Size) -> bool:

@@ -114,6 +114,10 @@ def _mismatch(sign: str, left: Any, right: Any) -> ModelError:
         return ModelError(cause, "Apply an operator with @.")
     if isinstance(left, Field) and sign == "@":
         return ModelError(cause, "Wrap an array in matrix(...) or diag(...) to make it an operator.")
+    if sign == "+" and {type(left), type(right)} == {Affine, Objective}:
+        return NotLinear(
+            cause, "Each term must be a function of the unknowns, such as sum_squares(...) or norm1(...)."
+        )
     return refusal(cause, left, right)
 
 

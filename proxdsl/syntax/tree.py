@@ -97,6 +97,10 @@ class AxisSpec(Syntax):
     name: str | None
     size: Expression | None
 
+    @property
+    def written(self) -> Expression:
+        return self.size if self.size and not self.name else Name(self.name or "", place=self.place)
+
 
 @dataclass(frozen=True)
 class Shape(Expression):

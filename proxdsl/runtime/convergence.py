@@ -53,9 +53,10 @@ class Tail:
         self._speeds.append((math.log(count) - span / 2, moved / span))
         self._count = count
         now, speed = self._speeds[-1]
-        if not speed > 0:
+        if not 0 < speed < math.inf:
             return speed
-        rates = [math.log(max(old, 1e-300) / speed) / (now - then) for then, old in self._speeds[-3:-1]]
+        earlier = self._speeds[-3:-1]
+        rates = [(math.log(max(old, 1e-300)) - math.log(speed)) / (now - then) for then, old in earlier]
         return speed / min(max(min(rates, default=0.0), _SLOWEST), _FASTEST)
 
 

@@ -186,4 +186,7 @@ class Run:
             name: self.exported(name, value)
             for name, value in zip(self.model["outputs"], values, strict=True)
         }
-        return outputs, float(self.space["objective"])
+        objective = float(self.space["objective"])
+        if math.isnan(objective):  # a prox can turn an operator's NaN into a finite state
+            self.require_finite(self.predict()[0])
+        return outputs, objective

@@ -34,11 +34,14 @@ def _panels(count: int) -> tuple[Figure, list[Axes]]:
     return figure, [_styled(figure.add_subplot(rows, columns, k + 1)) for k in range(count)]
 
 
-def _logarithmic(panel: Axes, low: float, high: float) -> None:
-    panel.set_xscale("log")
-    panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
-    panel.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-    panel.xaxis.set_minor_formatter(NullFormatter())
+def _logarithmic_if_wide(panel: Axes, direction: str, values: np.ndarray) -> None:
+    low, high = values.min(), values.max()
+    if 0 < 6 * low <= high:
+        panel.set(**{f"{direction}scale": "log"})
+        axis = getattr(panel, f"{direction}axis")
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axis.set_minor_formatter(NullFormatter())
 
 
 def _legend(panel: Axes) -> None:
@@ -73,8 +76,9 @@ def risk_figure(
         panel.axvline(value, color=ORANGE, linewidth=1.2, label=f"chosen: {value:.4g}")
         if isinstance(value, int):
             panel.set_xticks(values)
-        elif values[0] > 0 and values[-1] >= 8 * values[0]:
-            _logarithmic(panel, values[0], values[-1])
+        else:
+            _logarithmic_if_wide(panel, "x", values)
+        _logarithmic_if_wide(panel, "y", risks)
         panel.set_xlabel(name, parse_math=False)
         panel.set_ylabel("sum of squared errors")
         _legend(panel)

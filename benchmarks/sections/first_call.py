@@ -18,7 +18,7 @@ import pathlib, pickle, sys, time
 model, data, params = pickle.loads(pathlib.Path(sys.argv[1]).read_bytes())
 start = time.perf_counter()
 import proxdsl
-proxdsl.load(model)(**data).gsure(**params)
+proxdsl.load(model)(**data).gsure(**params, probes=1)
 print(time.perf_counter() - start)
 """
 
@@ -37,7 +37,7 @@ def _measure(case: Case) -> list[object]:
 def run(quick: bool) -> None:
     table.heading(
         "The first call",
-        "Seconds to import proxdsl, load the model, bind the data and run `gsure`, in a fresh process.",
+        "Seconds to import proxdsl, load the model, bind the data and run `gsure` with one probe, in a fresh process.",
         *("Case", "Empty cache", "Goal", "Cached", "Goal"),
     )
     for name in ["denoise"] if quick else NAMES:

@@ -44,7 +44,7 @@ class Scope:
     """The names in one kernel, and the lines that define them."""
 
     def __init__(self, one: Pass, names: Callable[[Buffer], str]) -> None:
-        self.one, self._namer = one, Namer(("low", "high", "edge"))
+        self.one, self._namer = one, Namer(("low", "high", "edges", "k"))
         self.arrays: dict[str, Buffer] = {}
         self._array_names: dict[Buffer | str, str] = {}
         for buffer in (*one.loaded.values(), *(store.buffer for store in one.stores)):
@@ -91,10 +91,11 @@ class Scope:
 
 
 class Indexer:
-    """Addresses for one body of a kernel: the interior one, or the one that is right everywhere."""
+    """Addresses for one body of a kernel: the plain one, or the one that is made to vectorise."""
 
-    def __init__(self, scope: Scope, interior: bool) -> None:
-        self.scope, self.interior = scope, interior
+    def __init__(self, scope: Scope, vectorises: bool) -> None:
+        self.scope, self.vectorises = scope, vectorises
+        self._unwrapped: dict[tuple[str, ...], Index] = {}  # what each wrapped index is away from the edges
         self.here = [Index((index,)) for index, _ in scope.loops]
         self.lines: dict[str, Line] = {}
         self.lows: dict[str, None] = {}
@@ -124,7 +125,7 @@ class Indexer:
         """Reading a little past a row and discarding it costs less than a separate loop over the row's ends."""
         one = self.scope.one
         base, view = base_of(node, one), node
-        if not (self.interior and base.shape and base.kind == "real") or is_fixed(base):
+        if not (self.vectorises and base.shape and base.kind == "real") or is_fixed(base):
             return False
         while isinstance(view, View) and view is not base:
             if not isinstance(view.mapping, Window) or (view.mapping.axis, view.mapping.border) == (
@@ -139,13 +140,22 @@ class Indexer:
     def _viewed(self, indices: list[Index], view: View, guards: list[str], overruns: bool) -> list[Index]:
         window = view.mapping
         moved = self.mapped(indices, window, guards)
-        if isinstance(window, Window) and window.border != "inside":
-            index = moved[window.axis]
-            if overruns or not self._narrows_interior(index, view, window):
-                if window.border == "wrap":
-                    moved[window.axis] = self._wrapped(indices[window.axis], view, window)
-                else:
-                    guards += self._guards(index, view, window)
+        if not isinstance(window, Window) or window.border == "inside":
+            return moved
+        index = moved[window.axis]
+        plain = self._unwrapped.get(index.terms, Index(index.terms)).plus(Index((), index.constant))
+        at_edges = self.vectorises and not overruns and self._leaves_to_edges(plain, view, window)
+        if window.border == "pad":
+            tests = self._tests(index, view, window)
+            guards += [
+                self.line("inside", f"where(edges, {t}, True)" if at_edges else t, "bool") for t in tests
+            ]
+            return moved
+        wrapped = self._wrapped(indices[window.axis], view, window)
+        name = self.line("wrapped", f"where(edges, {wrapped}, {plain})" if at_edges else wrapped, "int")
+        if at_edges:
+            self._unwrapped[name,] = plain
+        moved[window.axis] = Index((name,))
         return moved
 
     def mapped(
@@ -164,13 +174,10 @@ class Indexer:
         mapped[mapping.axis] = index
         return mapped
 
-    def _narrows_interior(self, index: Index, view: View, window: Window) -> bool:
-        """Leaves out of the interior the entries at which `index` is outside the source, if it can."""
-        inner = self.scope.inner
-        others = tuple(term for term in index.terms if term != inner)
-        if not (
-            self.interior and inner in index.terms and self.scope.varies(" ".join(others)) == Varies.NEVER
-        ):
+    def _leaves_to_edges(self, index: Index, view: View, window: Window) -> bool:
+        """Counts the entries at which `index` is outside the source among a row's edges, if it can."""
+        others = tuple(term for term in index.terms if term != self.scope.inner)
+        if others == index.terms or self.scope.varies(" ".join(others)) != Varies.NEVER:
             return False
         low = Index(tuple(f"-{term}" for term in others), -index.constant)
         before, after = _leaves_source(view, window)
@@ -180,19 +187,17 @@ class Indexer:
             self.highs[str(Index((self.scope.size(view.source.shape[window.axis]),)).plus(low))] = None
         return True
 
-    def _wrapped(self, index: Index, view: View, window: Window) -> Index:
+    def _wrapped(self, index: Index, view: View, window: Window) -> str:
         """One division for the whole kernel, of a positive number, on which C and Python agree."""
         length, offset = self.scope.size(view.source.shape[window.axis]), int(window.offset)
-        turns = Index((), max(-offset, 0)).times(length)
-        ahead = self.line("ahead", f"({turns.plus(Index((), offset))}) % {length}", "int")
-        moved = index.plus(Index((ahead,)))
-        return Index((self.line("wrapped", f"{moved} - where({moved} < {length}, 0, {length})", "int"),))
+        positive = f"({Index((), -offset).times(length).plus(Index((), offset))})" if offset < 0 else offset
+        moved = index.plus(Index((self.line("ahead", f"{positive} % {length}", "int"),)))
+        return f"{moved} - where({moved} < {length}, 0, {length})"
 
-    def _guards(self, index: Index, view: View, window: Window) -> list[str]:
+    def _tests(self, index: Index, view: View, window: Window) -> list[str]:
         before, after = _leaves_source(view, window)
-        tests = [f"0 <= {index}"] if before else []
-        tests += [f"{index} < {self.scope.size(view.source.shape[window.axis])}"] if after else []
-        return [self.line("inside", test, "bool") for test in tests]
+        upper = [f"{index} < {self.scope.size(view.source.shape[window.axis])}"] if after else []
+        return [f"0 <= {index}", *upper] if before else upper
 
     def address(self, buffer: Buffer, indices: list[Index], guards: list[str]) -> str:
         """The part that is fixed along a row gets a name. Outside the array, the address falls back inside."""

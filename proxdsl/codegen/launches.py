@@ -10,8 +10,10 @@ from proxdsl.codegen.arrays import FunctionText
 from proxdsl.codegen.fusion import Buffer, Invocation, Pass, fuse
 from proxdsl.codegen.kernels import Kernel
 from proxdsl.codegen.statements import kernel_form
-from proxdsl.ir.nodes import inputs_of
+from proxdsl.ir.nodes import Call, Join, Sum, inputs_of
 from proxdsl.ir.program import Module, Program
+
+_KINDS: dict[type, str] = {Join: "joined", Sum: "total"}
 
 
 class KernelSet:
@@ -23,7 +25,7 @@ class KernelSet:
         self.fresh: list[str] = []  # the texts that have not been handed out yet
 
     def add(self, kernel: Kernel) -> str:
-        lines = [line.name for body in (kernel.body, kernel.interior) for line in body.lines]
+        lines = [line.name for body in (kernel.body, kernel.vector_body) for line in body.lines]
         local = {
             name: f"<{k}>"
             for k, name in enumerate(
@@ -65,9 +67,16 @@ class _Recorder(FunctionText):
     def _variable(self, buffer: Buffer) -> str:
         return self.variables[buffer.slot or buffer]
 
+    def _hint(self, buffer: Buffer) -> str:
+        """The user's name for a temporary, or else how it is made."""
+        if (node := buffer.node) in self.module.hints:
+            return self.module.hints[node]
+        kind = node.routine.name.lstrip(".") if isinstance(node, Call) else _KINDS.get(type(node), "t")
+        return "d" * buffer.batched + kind
+
     def _allocate(self, buffer: Buffer) -> None:
         if (buffer.slot or buffer) not in self.variables:
-            hint = buffer.slot or self.module.hints.get(buffer.node, "dt" if buffer.batched else "t")  # type: ignore[arg-type]
+            hint = buffer.slot or self._hint(buffer)
             name = self.variables[buffer.slot or buffer] = self.namer.fresh(hint)
             sizes = [*([self.need("D")] if buffer.batched else []), *map(self.literal, buffer.shape)]
             how = (

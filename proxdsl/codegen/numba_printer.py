@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import reduce
 
-from proxdsl.codegen.kernels import Body, Kernel, Line, Varies, Write
+from proxdsl.codegen.kernels import Kernel, Line, Varies, Write
 
 
 def _indented(header: str, lines: Iterable[str]) -> list[str]:
@@ -29,11 +29,6 @@ def _write(write: Write, kernel: Kernel) -> str:
     if write.mode == "add":
         return f"{target} += {_once(write.value, 'real(0)', write, kernel)}"
     return f"{target} = {_once(write.value, target, write, kernel) if write.in_place else write.value}"
-
-
-def _entry(body: Body, kernel: Kernel) -> list[str]:
-    lines = _assignments(line for line in body.lines if line.varies == Varies.BY_ENTRY)
-    return lines + [_write(write, kernel) for write in body.writes]
 
 
 def _extreme(pick: str, bounds: Iterable[str]) -> str:
@@ -62,27 +57,27 @@ def _interior_bounds(kernel: Kernel) -> list[str]:
     ]
 
 
-def _inner_loops(kernel: Kernel) -> list[str]:
-    interior = _entry(kernel.interior, kernel)
+def _inner_loop(kernel: Kernel) -> list[str]:
+    code = _assignments(line for line in kernel.vector_body.lines if line.varies == Varies.BY_ENTRY)
+    code += [_write(write, kernel) for write in kernel.vector_body.writes]
     if not kernel.loops:
-        return interior
+        return code
     index, (start, stop) = kernel.loops[-1][0], _span(kernel, len(kernel.loops) - 1)
     if not _has_edges(kernel):
-        return _indented(f"for {index} in range({start}, {stop}):", interior)
-    edges = [f"{index} = where(edge < low, edge, edge - low + high)", *_entry(kernel.body, kernel)]
-    return [
-        *_indented(f"for {index} in range(low, high):", interior),
-        *_indented(f"for edge in range({start}, low + {stop} - high):", edges),
-    ]
+        return _indented(f"for {index} in range({start}, {stop}):", code)
+    return _indented(
+        f"for k in range(where(edges, {start}, low), where(edges, low + {stop} - high, high)):",
+        [f"{index} = where(edges & (low <= k), k - low + high, k)", *code],
+    )
 
 
 def _row(kernel: Kernel, lines: list[Line]) -> list[str]:
     """A row is summed in the working precision, and the rows in double."""
-    totals = [write for write in kernel.body.writes if write.mode == "total"]
+    totals = [write for write in kernel.vector_body.writes if write.mode == "total"]
     code = [
         *_assignments(line for line in lines if line.directional),
         *(f"{write.array}__row = real(0)" for write in totals),
-        *_inner_loops(kernel),
+        *_inner_loop(kernel),
         *(f"{w.array}[{w.index}] += {_once(f'{w.array}__row', 'real(0)', w, kernel)}" for w in totals),
     ]
     if kernel.directional:
@@ -92,8 +87,7 @@ def _row(kernel: Kernel, lines: list[Line]) -> list[str]:
 
 
 def kernel_text(kernel: Kernel) -> str:
-    bodies = (kernel.interior, kernel.body) if _has_edges(kernel) else (kernel.interior,)
-    lines = dict.fromkeys(line for body in bodies for line in body.lines)
+    lines = kernel.vector_body.lines
     fixed = _assignments(line for line in lines if line.varies == Varies.NEVER)
     fixed += _interior_bounds(kernel) if _has_edges(kernel) else []
     code = _row(kernel, [line for line in lines if line.varies == Varies.BY_ROW])
@@ -106,6 +100,7 @@ def kernel_text(kernel: Kernel) -> str:
         *kernel.integers,
         *kernel.arrays,
         *kernel.totals,
+        *["edges"] * _has_edges(kernel),
     ]
     decorator = "@kernel" if kernel.reach is None else f"@kernel.reaching(rows={kernel.reach})"
     return "\n".join([decorator, *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)])

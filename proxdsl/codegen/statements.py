@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 
 from proxdsl.codegen.footprints import base_of, row_reach, shared_loop
-from proxdsl.codegen.formulas import LONGEST_INLINE, Text, formula, number, reading_order, use_counts
+from proxdsl.codegen.formulas import Text, formula, number, reading_order, use_counts
 from proxdsl.codegen.fusion import Buffer, Pass, Store
 from proxdsl.codegen.indexing import Indexer, Scope
 from proxdsl.codegen.kernels import Body, Kernel, Mode, Write
 from proxdsl.ir.nodes import Constant, Map, Node, SizeOf, View
 
+_MOST_WORDS = 12  # in a line; counting letters would make kernels differ with the names of their arrays
+
 
 class _BodyWriter(Indexer):
-    def __init__(self, scope: Scope, hints: Mapping[Node, str], interior: bool) -> None:
-        super().__init__(scope, interior)
+    def __init__(self, scope: Scope, hints: Mapping[Node, str], vectorises: bool) -> None:
+        super().__init__(scope, vectorises)
         self.one, self.hints = scope.one, hints
         self.texts: dict[Node, Text] = {}
         roots = [store.value for store in self.one.stores]
@@ -22,9 +25,10 @@ class _BodyWriter(Indexer):
         uses = use_counts(
             (node for node in nodes if isinstance(node, Map) and not self._is_read(node)), roots
         )
+        repeated = {operand for node in nodes if node.shape for operand in node.operands if not operand.shape}
         for node in nodes:
             if uses[node] or not node.shape:  # the others are the inner links of chains of views
-                self.texts[node] = self._named(node, self._value(node), shared=uses[node] > 1)
+                self.texts[node] = self._named(node, self._value(node), uses[node] > 1 or node in repeated)
         writes = [self._write(store) for store in self.one.stores]
         self.body = Body(list(self.lines.values()), writes)
 
@@ -43,7 +47,7 @@ class _BodyWriter(Indexer):
 
     def _named(self, node: Node, text: Text, shared: bool) -> Text:
         hint = self.hints.get(node)
-        worth_a_line = shared or len(text.text) > LONGEST_INLINE or not node.shape
+        worth_a_line = shared or len(re.findall(r"[\w.]+", text.text)) > _MOST_WORDS
         if isinstance(node, Constant) or not (worth_a_line or (hint and not self._is_read(node))):
             return text
         if (base := base_of(node, self.one)) in self.one.loaded:
@@ -64,7 +68,8 @@ class _BodyWriter(Indexer):
 
 def kernel_form(one: Pass, name: str, names: Callable[[Buffer], str], hints: Mapping[Node, str]) -> Kernel:
     scope = Scope(one, names)
-    interior, body = _BodyWriter(scope, hints, interior=True), _BodyWriter(scope, hints, interior=False).body
+    vector = _BodyWriter(scope, hints, vectorises=True)
+    body = _BodyWriter(scope, hints, vectorises=False).body
     totals = {write.array: scope.arrays[write.array] for write in body.writes if write.mode == "total"}
     return Kernel(
         name=name,
@@ -77,7 +82,7 @@ def kernel_form(one: Pass, name: str, names: Callable[[Buffer], str], hints: Map
         totals=totals,
         tables=scope.tables,
         body=body,
-        interior=interior.body,
-        lows=list(interior.lows),
-        highs=list(interior.highs),
+        vector_body=vector.body,
+        lows=list(vector.lows),
+        highs=list(vector.highs),
     )

@@ -25,12 +25,17 @@ from proxdsl.runtime.cpu.machine import INTEGER, ONE, TOTAL
 from proxdsl.runtime.cpu.staging import WORD, Function, tune_for_host
 
 
-def lower(function: Callable[..., None], kinds: str, symbol: str) -> list[str]:
+def lower(function: Callable[..., None], kinds: str, symbol: str, has_edges: bool) -> list[str]:
     """The IR modules that define `symbol`, which unpacks its arguments and runs the kernel."""
     real = np.dtype(next((kind for kind in kinds.replace(TOTAL, "") if kind in "fd"), "d"))
     names = {**_SCALARS, "real": _CASTS[real.name], "inf": real.type(math.inf)}
     bound = FunctionType(function.__code__, {**names, "__builtins__": builtins, "__name__": __name__})
-    arguments = (types.int64, types.int64, *map(_numba_type, _parameters(kinds)))
+    arguments = (
+        types.int64,
+        types.int64,
+        *map(_numba_type, _parameters(kinds)),
+        *[types.boolean] * has_edges,
+    )
     flags: Any = compiler.Flags()
     flags.error_model = "numpy"
     flags.fastmath = FastMathOptions({"contract", "reassoc", "nsz", "arcp"})  # NaN and infinity stay honest
@@ -40,7 +45,7 @@ def lower(function: Callable[..., None], kinds: str, symbol: str) -> list[str]:
             target.typing_context, target.target_context, bound, arguments, types.none, flags, {},
             pipeline_class=_Pipeline,
         )  # fmt: skip
-        _add_entry(module, module.get_global(name), kinds, symbol)
+        _add_entry(module, module.get_global(name), kinds, symbol, has_edges)
         return [cgutils.normalize_ir_text(str(module)), *(library.get_llvm_str() for library in libraries)]
 
 
@@ -56,19 +61,20 @@ def _numba_type(kind: str) -> Any:
     return types.CPointer(types.float64 if kind == TOTAL else from_dtype(np.dtype(kind)))
 
 
-def _add_entry(module: ir.Module, kernel: ir.Function, kinds: str, symbol: str) -> None:
+def _add_entry(module: ir.Module, kernel: ir.Function, kinds: str, symbol: str, has_edges: bool) -> None:
     kernel.attributes.add("alwaysinline")
     tune_for_host(kernel)
     f = Function(symbol, module)
     values = [f.builder.alloca(argument.type.pointee) for argument in kernel.args[:2]]  # result and exception
     values += [f.first.ir, f.last.ir]
-    for index, (kind, parameter) in enumerate(zip(_parameters(kinds), kernel.args[4:], strict=True)):
+    for index, (kind, parameter) in enumerate(zip(_parameters(kinds), kernel.args[4:], strict=False)):
         word = f.arguments[index] + f.scratch if kind == TOTAL else f.arguments[index]
         if kind in (INTEGER, ONE):
             values.append(word.ir if kind == INTEGER else WORD(1))
         else:
             values.append(f.builder.inttoptr(word.ir, parameter.type))
-    f.builder.call(kernel, values)
+    for edges in ([kernel.args[-1].type(0)], [kernel.args[-1].type(1)]) if has_edges else ([],):
+        f.builder.call(kernel, [*values, *edges])
     f.builder.ret_void()
 
 

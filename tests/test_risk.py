@@ -162,7 +162,7 @@ def test_the_standard_error_is_the_scatter_between_seeds():
 def test_a_prox_with_a_jump_has_no_stein_risk(compiled):
     problem = make("lasso", (30, 10))
     solver = compiled(HARD_THRESHOLD, backend="numpy")(**problem.data, sigma=problem.sigma)
-    with pytest.raises(proxdsl.ProxError, match='not continuous.*risk="holdout"'):
+    with pytest.raises(proxdsl.ProxError, match=r'not continuous.*risk="holdout"'):
         solver.gsure(lam=0.01)
     with pytest.raises(proxdsl.ProxError, match="not continuous"):
         solver.tune()

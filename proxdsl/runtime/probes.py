@@ -14,7 +14,7 @@ from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.noise import Noise
 
 _EXACT_UP_TO = 512  # probes
-_EXACT_ENTRIES = 2**22  # in all the probes of an exact trace that was not asked for
+_EXACT_ENTRIES = 2**21  # in all the tangents of an exact trace that was not asked for
 _ENTRIES_WANTED = 2**16  # in all the random probes together
 _MOST_PROBES = 32
 _MOST_ASKED = 10_000
@@ -34,7 +34,7 @@ class Probes:
         dimensions = self._size if everywhere else instance.count * self.parts
         unknowns = _unknowns(instance)
         rank = dimensions if self._coloured else min(dimensions, unknowns)
-        affordable = rank <= _EXACT_UP_TO and rank * self._size <= _EXACT_ENTRIES
+        affordable = rank <= _EXACT_UP_TO and rank * max(self._size, instance.state_size) <= _EXACT_ENTRIES
         self.exact = options.probes == "exact" or (options.probes is None and affordable)
         self._basis = _range_basis(instance) if self.exact and rank < dimensions else None
         if self.exact:
@@ -73,6 +73,7 @@ class Probes:
             if self._coloured:
                 probes = self.noise.colour(probes) / self.noise.sigma
             probes = instance.on_device(probes / math.sqrt(2) if instance.is_complex else probes)
+            probes = probes.reshape((-1, *instance.base[instance.generated.y_slot].shape))
             yield probes if instance.seen is None else probes * instance.seen
 
     def mean(self, values: np.ndarray) -> float:

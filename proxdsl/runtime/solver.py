@@ -50,7 +50,7 @@ class Solver:
         self.instance({name: choice["values"][0] for name, choice in self._model["choices"].items()})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self.generated, self._inputs)
+        return _unpickled, (type(self), self._inputs)
 
     def instance(self, params: Mapping[str, Any]) -> Instance:
         """The model with its data, for the choices among `params`."""
@@ -167,7 +167,7 @@ def _warn_unless(converged: bool, options: Options) -> None:
         warnings.warn(message, ProxWarning, stacklevel=_CALLER + 1)
 
 
-def _unpickled(generated: Generated, inputs: Inputs) -> Solver:
-    solver: Solver = object.__new__(type("Solver", (Solver,), {"generated": generated}))
+def _unpickled(kind: type[Solver], inputs: Inputs) -> Solver:
+    solver = object.__new__(kind)
     solver._bind(inputs)
     return solver

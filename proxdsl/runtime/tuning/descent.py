@@ -28,6 +28,7 @@ _PLAIN, _SHALLOW = Precision(0.01, 0.3), Precision(0.003, 0.03)
 _LONGEST_STEP = 0.7
 _BOLDER, _SHYER, _BOLDEST = 1.2, 0.5, 4.0
 _FEWEST_LOOKS, _MOST_LOOKS = 3, 30
+_PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going
 _SWEEPS = 30
 
 
@@ -65,12 +66,13 @@ def descend(twins: Twins, limit: int, report: Callable[[float], None]) -> Slope 
             np.average(np.minimum(boldness, 1.5) ** 2, weights=np.abs(change * slope.gradient) + 1e-300)
         )
         remaining = slope.drift * (count / stride) ** 2
+        allowed = slope.size * (1 + (look / _PATIENT_LOOKS) ** 4)
         twins.move(domain.clip(twins.point + step))
         previous = change if look else previous  # the first look is too early to judge the second by
         if (
             look + 1 >= _FEWEST_LOOKS
-            and gain <= wanted.gain * slope.size
-            and remaining <= wanted.drift * slope.size
+            and gain <= wanted.gain * allowed
+            and remaining <= wanted.drift * allowed
         ):
             return slope
         report(1 - math.exp(-(look + 1) / 4))

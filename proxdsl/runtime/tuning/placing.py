@@ -21,7 +21,8 @@ from proxdsl.runtime.tuning.search import Search
 from proxdsl.runtime.tuning.twins import Twins
 
 Report = Callable[[float], None]
-_SMOOTH_FROM = 4000  # measurements; with fewer, the risk has too many dips for a descent
+# With fewer measurements than these, the risk has too many dips for a descent.
+_SMOOTH_FROM, _SMOOTH_MATRIX_FROM = 1000, 4000
 _HANDED_OVER_SLACK = 10  # such tangents are as old as the iterate, and decide nothing any more
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
@@ -29,6 +30,12 @@ _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuned(Result):
     work: int = 0  # iterations in all, counting each tangent and each twin run as one more
+
+
+def _is_smooth(instance: Instance) -> bool:
+    return instance.count >= (
+        _SMOOTH_MATRIX_FROM if instance.model["observe"]["has_matrix"] else _SMOOTH_FROM
+    )
 
 
 def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> tuple[Result | None, int]:
@@ -69,7 +76,7 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Resul
         return estimate.risk, _size(estimate, estimator.instance, domain)
 
     options = estimator.options
-    if estimator.instance.count < _SMOOTH_FROM:
+    if not _is_smooth(estimator.instance):
         estimator.options = replace(options, tol=_SMALL_TOL * options.tol)
     search = Search(risk, domain)
     search.run()
@@ -82,10 +89,11 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Resul
 
 def placed(instance: Instance, domain: Domain, options: Options, report: Report) -> Tuned:
     estimator, work = risk_estimator(instance, options), 0
-    result = None if domain.names else estimator.at(domain.fixed)
-    descends = (
-        instance.count >= _SMOOTH_FROM and options.iterations is None and domain.level > domain.least_level
-    )
+    result = None
+    if not domain.names or domain.level == domain.least_level:
+        note = f"{instance.generated.y_name} shows no noise, so the risk is too flat to place {', '.join(domain.names)}."
+        result = replace(estimator.at(domain.params(domain.start)), notes=(note,) if domain.names else ())
+    descends = _is_smooth(instance) and options.iterations is None
     if result is None and descends and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
         result, work = _descended(estimator, domain, report)
     result = result or _searched(estimator, domain, report)

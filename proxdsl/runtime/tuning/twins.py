@@ -20,6 +20,7 @@ from proxdsl.runtime.tuning.domain import GRAIN, Domain
 
 # ε over the noise level. A smaller one makes the slope erratic, and a larger one favours larger weights.
 SHIFT = 0.2
+_SMALL_MOVE = 0.05
 _ABSORBED = 0.95  # short of 1, so that some curvature is always left
 
 
@@ -94,7 +95,10 @@ class Twins:
             run.step(count)
 
     def move(self, point: np.ndarray) -> None:
-        self.leader.adapt()
+        if np.abs(self._moved).max() < _SMALL_MOVE:
+            self.leader.adapt()
+        else:  # the state has followed the params, which says nothing about the steps: keep those
+            self.leader.space.run("adapt")
         self._moved, self.point = np.expm1(point - self.point), point
         self._weigh()
 

@@ -5,6 +5,7 @@
 
 import random
 import re
+import signal
 import sys
 import time
 import traceback
@@ -22,6 +23,7 @@ from proxdsl.runtime.sources import examples, mapping_reader
 from proxdsl.syntax.parser import grammar
 from tests.models import FUNCTIONS, Typed, data_for, function_source, solver_class, term
 
+SECONDS_A_CASE = 15
 TOKEN = re.compile(r'"[^"\n]*"|[\w.]*\d|\w+|->|[<>=!]=|\S|\n')
 NUMBERS = ["0", "1", "2", "3", "0.5", "1e-30", "1e300", "64", "1000000"]
 WORDS = ['"periodic"', '"valid"', '"reflect"', '"zero"', '"haar"', '"db2"', '"model.prox"']
@@ -148,10 +150,16 @@ def try_model(text):
     return "ran"
 
 
+def too_slow(*_):
+    raise TimeoutError
+
+
 def main(seconds, seed=0):
+    signal.signal(signal.SIGPROF, too_slow)
     outcomes, seen, end = Counter(), set(), time.monotonic() + seconds
     while time.monotonic() < end:
-        text, began = case(seed), time.process_time()
+        text = case(seed)
+        signal.setitimer(signal.ITIMER_PROF, SECONDS_A_CASE)
         try:
             outcomes[try_model(text)] += 1
         except Exception as error:
@@ -163,8 +171,6 @@ def main(seconds, seed=0):
             if (kind := (type(error), frames[-1])) not in seen:
                 seen.add(kind)
                 print(f"--- seed {seed}: {error!r:.200} at {' '.join(frames[-4:])}\n{text}", flush=True)
-        if time.process_time() - began > 15:
-            print(f"--- seed {seed}: slow\n{text}", flush=True)
         seed += 1
     print(
         f"=== {outcomes.total()} cases in {seconds} s ({time.process_time():.0f} s of CPU): {dict(outcomes)}"

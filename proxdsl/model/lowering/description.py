@@ -10,6 +10,7 @@ from proxdsl.ir.program import Program
 from proxdsl.ir.sizes import Shape
 from proxdsl.model.declarations import Given
 from proxdsl.model.layout import packed_shape
+from proxdsl.model.lowering.bounds import bounds
 from proxdsl.model.lowering.iteration import Iteration
 from proxdsl.model.problem import Problem
 from proxdsl.model.roles import Assignment
@@ -26,10 +27,11 @@ def _axes(space: Space) -> list[tuple[str, str | None]]:
     ]
 
 
-def _given(given: Given, used: set[Input]) -> dict[str, Any]:
+def _given(given: Given, used: set[Input], limits: set[Input]) -> dict[str, Any]:
     slots = {"slot": given.array, "matrix": given.matrix}
     entry: dict[str, Any] = {"kind": given.kind, "axes": _axes(given.space)}
     entry |= {key: slot.name for key, slot in slots.items() if slot and (slot in used or slot.level > 0)}
+    entry |= {"bound": True} if given.array in limits else {}
     return entry | ({"source": _axes(given.source)} if given.source else {})
 
 
@@ -43,6 +45,7 @@ def described(
 ) -> tuple[dict[str, Any], dict[str, Shape]]:
     """The description, and the shapes that the sizes imply, keyed as the description refers to them."""
     names, observation = problem.names, problem.observation
+    limits = bounds(problem)
     used = set(inputs_of(node for program in programs for node in program.outputs.values()))
     tangent = {
         slot.name: d.name for slot, d in seeds.items() if isinstance(slot, Input) and isinstance(d, Input)
@@ -54,7 +57,7 @@ def described(
     mean, sample = observation.mean.linear, observation.sample
     degrees = param_degrees(problem)
     description = {
-        "data": {name: _given(given, used) for name, given in names.given.items()},
+        "data": {name: _given(given, used, limits) for name, given in names.given.items()},
         "sizes": {symbol.name: slot for symbol, slot in names.sizes.items()},
         "derived_sizes": [name for name in names.sizing.values if name not in names.sizing.free],
         "params": {

@@ -29,14 +29,12 @@ class Workspace:
     ) -> None:
         self.generated, self.backend, self.dtype = generated, backend, dtype
         xp = backend.xp
+        self.real = partial(xp.asarray, dtype=dtype)  # a method here would tie the arrays up in a cycle
         helpers = {"xp": xp, "real": self.real, "like": xp.zeros((), dtype), "wide": xp.zeros((), np.float64)}
         self.values: dict[str, Any] = {**values, **helpers, "eps": self.real(np.finfo(dtype).eps)}
         self._owned: set[str] = set()
         self._recordings: dict[str, _Recording] = {}
         self.spare: list[Array] = []  # temporaries, which the programs share
-
-    def real(self, value: Any) -> Array:
-        return self.backend.xp.asarray(value, self.dtype)
 
     def fork(self, **more: Any) -> Workspace:
         return Workspace(self.generated, self.backend, self.dtype, {**self.values, **more})

@@ -50,7 +50,8 @@ def compile_model(
                 module = lower(typed(library, start, weighted), library, scheme)
             except RecursionError:
                 raise ModelError("the definitions are nested too deeply", "Write some of them out.") from None
-        add_tangents(module)
+        with blamed_on(start):
+            add_tangents(module)
         hoist(module)
         options = {"backend": backend, "scheme": scheme, "weighted": weighted}
         return Compiled(module_text(module, library.sources, options, FORMAT), library.sources, module)

@@ -72,6 +72,9 @@ FAULTS = [
     ("function f(v) {\n value = §f(v)\n}" + OWN, "calls itself", ""),
     (STEP % "z' = §g[i].prox(z, 1)\n return z when stable z", "not bound", "sum[i]"),
     (STEP % "z' = sum[i](g[i].§grad(z))\n return z when stable z", "has no 'grad'", "prox"),
+    (STEP % "u = z\n z' = u\n return z when stable §u", "not a state", "when stable"),
+    (STEP % "state u = 0\n z' = z\n §u' = z\n return z when stable z", "starts as a number", "zeros(start)"),
+    ("minimize misfit(y) + §norm1(x) / 0", "must be finite", ""),
     (STEP % "z' = z\n return §z", "when to stop", "when stable"),
 ]  # fmt: skip
 
@@ -191,3 +194,8 @@ def test_the_same_bytes_whatever_the_hash_seed_and_what_was_compiled_before():
         return subprocess.check_output([sys.executable, "-c", DIGESTS, order], **options).split()
 
     assert digests("1", "1") == digests("2", "-1")
+
+
+def test_a_main_result_without_a_tangent_is_refused():
+    with pytest.raises(ModelError, match="singular_values has no tangent"):
+        solver_class(model_with("signal s = singular_values(x)"))

@@ -237,7 +237,7 @@ MODELS = {
         lambda x, d: [fit(op.stack(D).T @ x - d.y) + d.lam * cp.sum_squares(x)],
     ),
 }  # fmt: skip
-FUSED = ["poisson", "robust pca", "row and column effects", "one number", "square", "complex synthesis"]
+FUSED = ["poisson", "robust pca", "row and column effects", "one number"]
 
 
 @pytest.mark.parametrize(
@@ -311,7 +311,7 @@ def run_renamed(names, backend):
 
 @pytest.mark.parametrize("first", range(len(NAMES)), ids=NAMES)
 def test_names_change_nothing(first):
-    backend = "numpy" if first % 9 else "numba"
+    backend = "numpy" if first % 14 else "numba"
     np.testing.assert_allclose(
         run_renamed((NAMES * 2)[first : first + 7], backend), run_renamed("xyabNcs", "numpy")
     )

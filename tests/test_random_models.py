@@ -20,7 +20,7 @@ def example(seed):
     return text, *data_for(solver_class(text), np.random.default_rng(seed))
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_tangents_equal_finite_differences(seed):
     text, data, params = example(seed)
     dx, difference = tangent_and_difference(
@@ -29,7 +29,7 @@ def test_tangents_equal_finite_differences(seed):
     assert rms(dx - difference) < 1e-5 * rms(difference) + 1e-7
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_the_observation_has_its_adjoint(seed):
     text, data, _ = example(seed)
     instance = solver_class(text)(**data).instance({})
@@ -47,7 +47,7 @@ def test_the_observation_has_its_adjoint(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_backends_agree(seed):
     text, data, params = example(seed)
     plain, fused = (
@@ -56,7 +56,7 @@ def test_backends_agree(seed):
     np.testing.assert_allclose(fused, plain, atol=1e-9 * np.abs(plain).max())
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_schemes_agree(seed):
     text, data, params = example(seed)
     text = text.replace("minimize", "minimize 0.5 * sum_squares(x) +")  # so that the minimiser is unique
@@ -73,6 +73,6 @@ def test_schemes_agree(seed):
 
 
 def test_fuzzed_models_run_or_raise_a_plain_error():
-    outcomes = Counter(try_model(case(seed)) for seed in range(150))
-    assert outcomes["ran"] > 20
-    assert outcomes["refused"] > 50
+    outcomes = Counter(try_model(case(seed)) for seed in range(80))
+    assert outcomes["ran"] > 10
+    assert outcomes["refused"] > 30

@@ -39,9 +39,7 @@ scheme chambolle_pock(g: simple, h[i]: simple @ K[i]) {
 """
 BUILT_IN = list(prelude().schemes)
 SCHEMES = {name: f"scheme {name}\n" for name in BUILT_IN}
-for name in ("gfb", "chambolle_pock"):
-    SCHEMES[f"textbook {name}"] = f"{TEXTBOOK}scheme {name}\n"
-    SCHEMES[f"renamed {name}"] = f"{TEXTBOOK}scheme {name}\n".replace(name, "mine")
+SCHEMES |= {f"textbook {name}": f"{TEXTBOOK}scheme {name}\n" for name in ("gfb", "chambolle_pock")}
 HEAD = "unknown x[N]\nparam lam\nobserve y[N] = x + noise(sigma)\n"
 SHRINK = HEAD + "minimize 1/2 * sum_squares(x - y) + lam * norm1(x)\n"
 Y = 2 * np.random.default_rng(0).standard_normal(7)

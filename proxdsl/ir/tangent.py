@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy
 
+from proxdsl.errors import ModelError
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Along, Call, Join, Map, Node, Nodes, Routine, Sum, View
@@ -64,7 +65,9 @@ def _call_tangent(node: Call, given: Nodes) -> Node:
             rule, (*node.arguments, *(pw.node_of(0) if pw.is_zero(d) else d for d in given)), node.shape
         )
     if node.routine.partner is None or not all(map(pw.is_zero, given[1:])):
-        raise NotImplementedError(f"{node.routine.name} has no tangent")
+        raise ModelError(
+            f"{node.routine.name} has no tangent", "Keep it out of proxes, schemes and the first signal."
+        )
     return movement.call(node.routine, (given[0], *node.arguments[1:]), node.shape)
 
 

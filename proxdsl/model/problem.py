@@ -47,6 +47,9 @@ def _typed(library: Library, sizing: Sizing, file: Place, weighted: bool) -> Pro
         with blamed_on(term.place):
             failure = f"the weight of {term.label} must not be negative: the problem would not be convex"
             names.context.require(pw.apply("at_most", 0, term.weight), failure)
+            names.context.require(
+                pw.apply("isfinite", term.weight), f"the weight of {term.label} must be finite"
+            )
     fits = [term for term in objective.terms if observation.is_read_by(term)]
     fits_residual = bool(fits) and all(observation.is_residual(term.argument) for term in fits)
     return Problem(

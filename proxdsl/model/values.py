@@ -136,7 +136,11 @@ def total(values: Sequence[Any]) -> Any:
         terms = tuple(term for objective in others for term in objective.terms)
         return Objective(terms, pw.total([*constants, *(objective.constant for objective in others)]))
     if isinstance(first, Affine):
-        if len(others) > 1 and any(affine.linear.range.overlaps for affine in others):
+        spaces = [
+            *(affine.linear.range for affine in others if len(others) > 1),
+            *(array.space for array in arrays),
+        ]
+        if any(space.overlaps for space in spaces):
             raise ModelError(
                 "overlapping blocks cannot be added", "Add first: blocks(B, overlap=true) @ (x + u)."
             )

@@ -142,6 +142,9 @@ class Iteration(FamilyScope):
                         f"{key[0]} is not a state", f"Declare it: state {show(line.target)[:-1]} = start"
                     )
                 new = self.array(line.target if line.target.primed else line.value, "a state's next value")
+                if old.space.is_scalar and not new.space.is_scalar:
+                    cause = f"{key[0]} starts as a number, but becomes {new.space}"
+                    raise ModelError(cause, "Start it as an array, such as zeros(start) or zeros(K @ start).")
                 for slot, node in zip(old.nodes, conformed(new, old.space).nodes, strict=True):
                     assert isinstance(slot, Input)
                     if len(node.shape) > len(slot.shape):
@@ -152,6 +155,11 @@ class Iteration(FamilyScope):
         return found
 
     def _stopping(self) -> list[Node]:
+        for name in self.scheme.stable:
+            if f"{name.name}'" not in self.definitions:
+                raise ModelError(
+                    f"{name.name} is not a state", "Name states after `when stable`.", name.place
+                )
         residuals = []
         for expression in (*self.scheme.residuals, *map(_relative_change, self.scheme.stable)):
             with blamed_on(expression.place):

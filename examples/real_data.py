@@ -107,7 +107,7 @@ def tooth(folder: Path) -> Job:
 
 
 def bead(folder: Path) -> Job:
-    """The stack was resampled, so the camera's constants are read from its dark corners."""
+    """The stack was resampled and has no camera's noise, so the offset, gain, read noise and spacing are rough guesses."""
     y, psf = (tifffile.imread(folder / f"microscopy/bead_{name}.tif") for name in ("data", "kernel"))
     z, row, _ = np.unravel_index(y.argmax(), y.shape)
     return Job(

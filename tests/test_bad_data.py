@@ -232,6 +232,32 @@ def test_divergence_is_an_error(compiled, backend):
         Solver(y=SERIES).solve()
 
 
+def test_operator_that_turns_to_nan_is_not_hidden_by_the_prox(backend):
+    factor = [1.0]
+    A = _operator(ORTHONORMAL.T.dot, lambda x: factor[0] * ORTHONORMAL @ x)
+    solver = load("lasso", backend)(y=SERIES, A=A)
+    factor[0] = np.nan
+    with pytest.raises(DivergenceError):
+        solver.solve(lam=0.1)
+
+
+def test_series_with_one_sample_observed(backend):
+    assert load("trend_filter", backend)(y=[np.nan, 2, np.nan]).solve(lam=1).x[1] == pytest.approx(
+        2, rel=1e-3
+    )
+
+
+@pytest.mark.parametrize(("dtype", "lam"), [("f4", 1e30), ("f8", 1e300)])
+def test_enormous_weight_gives_the_mean(backend, dtype, lam):
+    x = load("denoise", backend)(y=IMAGE, dtype=dtype).solve(lam=lam).x
+    assert_near(x, np.full_like(IMAGE, IMAGE.mean()))
+
+
+def test_penalty_on_an_operator_that_is_zero(compiled):
+    Solver = compiled(ON_A_SERIES + "data w[N]\nminimize misfit(y) + norm1(diag(w) @ x)", backend="numpy")
+    assert_near(Solver(y=SERIES, w=np.zeros(20)).solve().x, SERIES)
+
+
 def _with(array, index, value):
     changed = np.array(array)
     changed[index] = value

@@ -40,8 +40,10 @@ def _measure(case: Case, warm_up: bool) -> list[object]:
     swept = problem.params | {name: [weight / 2, weight, 2 * weight]}
     calls = {"solve": problem.params, "gsure": problem.params, "sweep": swept, "tune": {}}
     if warm_up:
-        for method in ("solve", "gsure", "tune"):
-            _time(Solver, problem, method, calls[method] | {"iterations": 12})
+        solver = Solver(**inputs(problem))
+        solver.solve(**problem.params, tol=0.1)
+        for probes in (1, 2):  # one direction has machine code of its own
+            solver.gsure(**problem.params, probes=probes, iterations=12)
     return [_time(Solver, problem, method, params) for method, params in calls.items()]
 
 

@@ -15,7 +15,7 @@ CASES = [
     Case("tv_inpaint", 512),
     Case("tv_deblur", 512),
     Case("wavelet_deconv", 256),
-    Case("lasso", 500),
+    Case("lasso", 600),
 ]
 _ITERATIONS = (7, 10, 15, 22, 33, 50, 75, 110, 170, 250)
 _SLACK = 0.1  # decibels

@@ -40,6 +40,8 @@ scheme chambolle_pock(g: simple, h[i]: simple @ K[i]) {
 BUILT_IN = list(prelude().schemes)
 SCHEMES = {name: f"scheme {name}\n" for name in BUILT_IN}
 SCHEMES |= {f"textbook {name}": f"{TEXTBOOK}scheme {name}\n" for name in ("gfb", "chambolle_pock")}
+# Plain gradient steps, on columns that are far from centred.
+SLOW = [("sparse_group_lasso", "gfb"), ("sparse_group_lasso", "condat_vu")]
 HEAD = "unknown x[N]\nparam lam\nobserve y[N] = x + noise(sigma)\n"
 SHRINK = HEAD + "minimize 1/2 * sum_squares(x - y) + lam * norm1(x)\n"
 Y = 2 * np.random.default_rng(0).standard_normal(7)
@@ -98,14 +100,14 @@ def test_a_setting_that_breaks_the_condition_is_refused():
 def test_every_example_runs_or_is_told_what_can(name, scheme):
     problem = small(name)
     try:
-        solver = solver_for(problem, "numpy", scheme)
+        solver = solver_for(problem, "numba" if (name, scheme) in SLOW else "numpy", scheme)
     except ModelError as error:
         assert re.match(rf"the scheme {scheme} cannot take the term \w+\(", error.cause)
         assert error.place.file.endswith(f"{name}.prox")
         assert re.match(rf"These schemes can take the model: (?!.*\b{scheme}\b)\w+", error.fix)
         return
     params, reference, _ = expected(name)
-    results = (solver.solve(**params, iterations=count).x for count in (50, 500, 5000, 50_000))
+    results = (solver.solve(**params, iterations=count).x for count in (50, 500, 5000, 200_000))
     assert any(error_over_range(problem, x, reference) < 0.01 for x in results)
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import proxdsl
+from benchmarks.problems import make
 from proxdsl.runtime.convergence import Tail, checkpoints
-from tests.support import rms
+from tests.support import rms, solver_for
 
 
 @pytest.fixture(scope="module")
@@ -106,3 +107,10 @@ def test_contradictory_constraints_are_given_up_on(compiled, constraints):
         result = solver(y=np.linspace(-1, 1, 30)).solve(max_iterations=10**6)
     assert not result.converged
     assert result.iterations < 10**5
+
+
+def test_a_slow_drift_in_unobserved_pixels_is_waited_for():
+    problem = make("tv_inpaint", 100, photo="camera")
+    solver = solver_for(problem)
+    limit = solver.solve(**problem.params, iterations=8000).x
+    assert rms(solver.solve(**problem.params).x - limit) < 1e-3 * np.ptp(limit)

@@ -19,6 +19,7 @@ from proxdsl.runtime.run import Run
 FIRST_CHECK = 10
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
 RESIDUAL_PER_TOL = 2.0
+_QUICK = 62  # a run that takes longer may hide a drift slower still, so it gets half the margin
 _PATIENCE = 1000
 _SLOWEST, _FASTEST = 0.05, 2.0  # the rates a, in distance = iterations^-a, that are believed
 
@@ -130,7 +131,8 @@ def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool
             scale, rounding = _scale(signal, run)
             distance = max(tail.update(signal, count), _stalls_at(signal, run, count))
             outcome.history.append((count, distance / scale))
-            near = distance <= max(MARGIN * options.tol * scale, rounding)
+            margin = MARGIN if run.iterations <= _QUICK else MARGIN / 2
+            near = distance <= max(margin * options.tol * scale, rounding)
             if watch:
                 value, allowed = watch()
                 run.require_finite(value)

@@ -11,7 +11,8 @@ import numpy as np
 from proxdsl.errors import DataError, DivergenceError, suggestion
 from proxdsl.runtime.arguments import number
 from proxdsl.runtime.calls.arrays import Array, as_complex, to_host
-from proxdsl.runtime.instance import Instance, enforce
+from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.operators import enforce
 
 _ENTRIES_BETWEEN_SIGNALS = 2e8  # so that Ctrl-C is noticed promptly
 

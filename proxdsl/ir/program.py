@@ -131,12 +131,8 @@ def _invariants(program: Program) -> list[Node]:
         return []
     iterates = program.name.startswith("step")
 
-    # What a call takes has to be stored in any case.
-    calls = (node for node in ordered(program.outputs.values()) if isinstance(node, Call))
-    passed = {argument for call in calls for argument in call.arguments if isinstance(argument, Map)}
-
     def hoisted(node: Node) -> bool:
-        if node.level > limit or not (_worth_keeping(node) or (node in passed and not node.local)):
+        if node.level > limit or not _worth_keeping(node):
             return False
         return iterates or not node.shape or node.kind != "real"
 

@@ -75,9 +75,12 @@ def by_discrepancy(solver: Any, problem: Problem, near: float, fixed: Mapping[st
 
     def excess(log_lam: float) -> float:
         residual = (instance.measure(solved(log_lam)) - problem.data["y"])[seen]
-        return math.log(residual.std(dtype=float) / problem.sigma)
+        return math.log(np.sqrt(np.mean(residual**2, dtype=float)) / problem.sigma)
 
-    return np.asarray(solved(optimize.brentq(excess, math.log(near) - 1.5, math.log(near) + 3, xtol=0.03)))
+    low, high = math.log(near) - 1.5, math.log(near) + 3
+    while excess(low) > 0:
+        low -= 1
+    return np.asarray(solved(high if excess(high) < 0 else optimize.brentq(excess, low, high, xtol=0.03)))
 
 
 def by_calibration(y: np.ndarray, near: float) -> np.ndarray:
@@ -150,7 +153,7 @@ def real(folder: Path) -> Iterator[str]:
         solver = proxdsl.load("denoise")(y=imread(frame).astype(np.float32))
         result = solver.tune()
         lost = decibels(result.x, truth) - least_error(solver, truth, result.params, {})[0]
-        yield f"{frame.stem}: {lost:.2f} dB lost; {result.noise.describe()}"
+        yield f"{frame.stem}: {lost:.2f} dB lost; {result.noise}"
 
     solver = proxdsl.load("lasso")(**diabetes(folder).data)
     supports = {tuple(np.flatnonzero(solver.tune(seed=seed).x).tolist()) for seed in range(8)}

@@ -155,6 +155,13 @@ def find_metric(instance: Instance, risk: str) -> Metric:
     return predicted if risk == "auto" else _general(instance)
 
 
+def deblurring_metric(instance: Instance) -> Metric:
+    """The weight that a blur would have by default if it wrapped around at the borders."""
+    axes, power = tuple(range(-len(instance.shape), 0)), passband(instance)
+    weights = instance.base.real(1 / np.maximum(power[..., : power.shape[-1] // 2 + 1], FLOOR))
+    return Metric("auto", lambda v: calls.filtered(v, weights, axes, "fourier"))
+
+
 def mean_gain(instance: Instance) -> float:
     """The rms length of the operator's columns, from one probe."""
     layout = instance.base[instance.generated.y_slot].shape

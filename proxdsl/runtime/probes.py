@@ -41,9 +41,7 @@ class Probes:
             self.count = rank
             self._support = np.flatnonzero(np.ones(instance.shape) if everywhere else instance.observed)
         else:
-            # Cross-validation divides by the freedom that is left, so it feels the probes' error more.
-            entries: float = dimensions if noise.source == "residuals" else self._size
-            entries *= math.sqrt(max(unknowns / self._size, 1))  # each probe costs more
+            entries = math.sqrt(self._size * max(unknowns, self._size))  # more unknowns make a probe dearer
             self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / entries), _MOST_PROBES))
             if self.count > max(dimensions, _MOST_ASKED):
                 raise DataError(

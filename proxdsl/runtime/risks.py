@@ -114,6 +114,22 @@ class SteinRisk(RiskEstimator):
         return replace(result_of(self.run, *self._latest), **vars(estimate))
 
 
+def folds_of(
+    instance: Instance, options: Options, count: int = FOLDS, directions: int = 0
+) -> tuple[list[Run], list[Array]]:
+    """A run for each of the first `count` folds, and masks of the entries that they leave out."""
+    observed = np.ones(instance.shape, bool) if instance.observed is None else instance.observed
+    fold = np.full(instance.shape, -1)
+    fold[observed] = np.random.default_rng(options.seed).permutation(instance.count) % FOLDS
+    runs = [
+        Run(Instance(instance.generated.weighted, instance.inputs, instance.choices, fold == k), directions)
+        for k in range(count)
+    ]
+    for run in runs:
+        run.measure()
+    return runs, [instance.like_y(instance.base.real(fold == k)) for k in range(count)]
+
+
 class HoldoutRisk(RiskEstimator):
     def __init__(self, instance: Instance, options: Options) -> None:
         name = instance.generated.y_name
@@ -128,17 +144,9 @@ class HoldoutRisk(RiskEstimator):
                 "some out. State the noise."
             )
         super().__init__(instance, options, 0)
-        observed = np.ones(instance.shape, bool) if instance.observed is None else instance.observed
-        fold = np.full(instance.shape, -1)
-        fold[observed] = np.random.default_rng(options.seed).permutation(instance.count) % FOLDS
-        self._masks = [instance.like_y(instance.base.real(fold == k)) for k in range(FOLDS)]
-        self._folds = [
-            Run(Instance(instance.generated.weighted, instance.inputs, instance.choices, fold == k))
-            for k in range(FOLDS)
-        ]
+        self._folds, self._masks = folds_of(instance, options)
         self._converged = False
-        for run in (self.run, *self._folds):
-            run.measure()
+        self.run.measure()
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         y, errors, self._converged = self.instance.base[self.instance.generated.y_slot], [], True

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from proxdsl.runtime.convergence import checkpoints
-from proxdsl.runtime.stein import Gcv
-from proxdsl.runtime.tuning.twins import Slope, Twins
+from proxdsl.runtime.tuning.team import Slope, Team
 
 IDLE = 1e-5  # of the risk's size: a param whose slope and curvature are both below this has no effect
 
@@ -42,37 +41,44 @@ def _best_change(slope: Slope, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return change
 
 
-def descend(twins: Twins, limit: int, report: Callable[[float], None]) -> Slope | None:
-    """Leaves the twins at the best point. None if they found no slope, or did not settle within `limit` iterations."""
-    domain, boldness, previous = twins.domain, np.ones(len(twins.point)), np.zeros(len(twins.point))
-    wanted = _SHALLOW if len(twins.point) > 1 or isinstance(twins.stein, Gcv) else _PLAIN
+def _bolder(boldness: np.ndarray, change: np.ndarray, previous: np.ndarray) -> np.ndarray:
+    """The model's curvature is only a guess: steps grow while they agree, and shrink when they turn."""
+    agreement = change * previous
+    return np.minimum(boldness * np.select([agreement > 0, agreement < 0], [_BOLDER, _SHYER], 1), _BOLDEST)
+
+
+def _promise(slope: Slope, change: np.ndarray, boldness: np.ndarray) -> float:
+    """The model's gain from this change, believed less where steps have been turning."""
+    gain = -float(change @ (slope.gradient + slope.hessian @ change / 2))
+    shares = np.abs(change * slope.gradient) + 1e-300
+    return gain * float(np.average(np.minimum(boldness, 1.5) ** 2, weights=shares))
+
+
+def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | None:
+    """Leaves the team at the best point. None if it found no slope, or did not settle in `limit` iterations."""
+    domain, boldness, previous = team.domain, np.ones(len(team.point)), np.zeros(len(team.point))
+    wanted = _SHALLOW if len(team.point) > 1 or team.shallow else _PLAIN
     for look, count in zip(range(_MOST_LOOKS), checkpoints(), strict=False):
         if count > limit:
             break
-        stride = count - twins.leader.iterations
-        twins.step(stride)
-        slope = twins.slope()
+        stride = count - team.leader.iterations
+        team.step(stride)
+        slope = team.slope()
+        if not (np.isfinite(slope.hessian).all() and np.isfinite(slope.gradient).all() and slope.size > 0):
+            break
         if look and max(np.abs(slope.gradient).max(), slope.hessian.max()) <= IDLE * slope.size:
             break
-        change = _best_change(slope, np.expm1(domain.low - twins.point), np.expm1(domain.high - twins.point))
-        # The model's curvature is only a guess: steps grow while they agree, and shrink when they turn.
-        agreement = np.sign(change * previous)
-        boldness = np.minimum(
-            boldness * np.select([agreement > 0, agreement < 0], [_BOLDER, _SHYER], 1), _BOLDEST
-        )
-        step = np.clip(boldness * np.log1p(np.maximum(change, -0.9)), -_LONGEST_STEP, _LONGEST_STEP)
-        gain = -float(change @ (slope.gradient + slope.hessian @ change / 2))
-        gain *= float(
-            np.average(np.minimum(boldness, 1.5) ** 2, weights=np.abs(change * slope.gradient) + 1e-300)
-        )
-        remaining = slope.drift * (count / stride) ** 2
-        allowed = slope.size * (1 + (look / _PATIENT_LOOKS) ** 4)
-        twins.move(domain.clip(twins.point + step))
+        change = _best_change(slope, np.expm1(domain.low - team.point), np.expm1(domain.high - team.point))
+        boldness = _bolder(boldness, change, previous)
         previous = change if look else previous  # the first look is too early to judge the second by
+        step = np.clip(boldness * np.log1p(np.maximum(change, -0.9)), -_LONGEST_STEP, _LONGEST_STEP)
+        team.move(domain.clip(team.point + step))
+        allowed = slope.size * (1 + (look / _PATIENT_LOOKS) ** 4)
+        steady = slope.drift * (count / stride) ** 2 <= wanted.drift * allowed
         if (
             look + 1 >= _FEWEST_LOOKS
-            and gain <= wanted.gain * allowed
-            and remaining <= wanted.drift * allowed
+            and steady
+            and _promise(slope, change, boldness) <= wanted.gain * allowed
         ):
             return slope
         report(1 - math.exp(-(look + 1) / 4))

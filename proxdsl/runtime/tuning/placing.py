@@ -13,9 +13,10 @@ from proxdsl.runtime.convergence import iteration_limit
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.results import Result
 from proxdsl.runtime.risks import RiskEstimator, SteinRisk, risk_estimator
-from proxdsl.runtime.stein import Estimate
+from proxdsl.runtime.stein import Estimate, Gcv
 from proxdsl.runtime.tuning.descent import descend
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
+from proxdsl.runtime.tuning.folds import Folds, is_compressed
 from proxdsl.runtime.tuning.remarks import FACTOR, remarks
 from proxdsl.runtime.tuning.search import Search
 from proxdsl.runtime.tuning.twins import Twins
@@ -23,7 +24,6 @@ from proxdsl.runtime.tuning.twins import Twins
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
 _SMOOTH_FROM, _SMOOTH_MATRIX_FROM = 1000, 4000
-_HANDED_OVER_SLACK = 10  # such tangents are as old as the iterate, and decide nothing any more
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
 
@@ -38,24 +38,22 @@ def _is_smooth(instance: Instance) -> bool:
     )
 
 
-def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> tuple[Result | None, int]:
-    """The result unless the descent failed, and the twins' work."""
-    options = estimator.options
-    twins = Twins(estimator, domain)
-    slope = descend(twins, iteration_limit(twins.leader, options), report)
-    work, params, iterations = twins.work, twins.leader.params, twins.leader.iterations
+def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Result | None:
+    """None if the descent failed."""
+    instance, options = estimator.instance, estimator.options
+    holds_out = isinstance(estimator.stein, Gcv) and is_compressed(instance)
+    team = Folds(instance, domain, options) if holds_out else Twins(estimator, domain)
+    slope = descend(team, iteration_limit(team.leader, options), report)
+    params, iterations = team.leader.params, team.leader.iterations
+    estimator.work += team.work
     if slope is None:
         estimator.run.iterations = 0
-        return None, work
-    if estimator.run.directions == len(twins.twins):
-        twins.hand_over()
-        estimator.slack = _HANDED_OVER_SLACK
-    del twins
+        return None
+    team.hand_over()
+    del team  # its memory
     result = estimator.at(params)
     rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
-    return replace(
-        result, iterations=iterations + result.iterations, notes=tuple(remarks(domain, params, rises))
-    ), work
+    return replace(result, iterations=iterations + result.iterations, notes=remarks(domain, params, rises))
 
 
 def _size(estimate: Estimate, instance: Instance, domain: Domain) -> float:
@@ -84,18 +82,25 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Resul
     estimator.options = options
     result = estimator.at(domain.params(search.best))
     curves = {name: search.curve(k) for k, name in enumerate(domain.names)}
-    return replace(result, curves=curves, notes=tuple(remarks(domain, result.params, rises)))
+    return replace(result, curves=curves, notes=remarks(domain, result.params, rises))
+
+
+def _best(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
+    instance = estimator.instance
+    if not domain.names:
+        return estimator.at(domain.fixed)
+    if domain.level == domain.least_level:
+        note = f"There is no noise, so the risk is too flat to place {', '.join(domain.names)}."
+        return replace(estimator.at(domain.params(domain.start)), notes=(note,))
+    smooth = _is_smooth(instance) and estimator.options.iterations is None
+    if smooth and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
+        return _descended(estimator, domain, report) or _searched(estimator, domain, report)
+    return _searched(estimator, domain, report)
 
 
 def placed(instance: Instance, domain: Domain, options: Options, report: Report) -> Tuned:
-    estimator, work = risk_estimator(instance, options), 0
-    result = None
-    if not domain.names or domain.level == domain.least_level:
-        note = f"{instance.generated.y_name} shows no noise, so the risk is too flat to place {', '.join(domain.names)}."
-        result = replace(estimator.at(domain.params(domain.start)), notes=(note,) if domain.names else ())
-    descends = _is_smooth(instance) and options.iterations is None
-    if result is None and descends and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
-        result, work = _descended(estimator, domain, report)
-    result = result or _searched(estimator, domain, report)
+    estimator = risk_estimator(instance, options)
+    result = _best(estimator, domain, report)
+    assert result.risk is not None
     chosen = {name: ([result.params[name]], [result.risk]) for name in domain.names}
-    return Tuned(**vars(result) | {"curves": chosen | result.curves}, work=work + estimator.work)
+    return Tuned(**vars(replace(result, curves=chosen | result.curves)), work=estimator.work)

@@ -11,7 +11,9 @@ FLAT = 1e-3  # of the risk's size: a rise below this places nothing
 FACTOR = 4  # the change in a param over which the rise is taken
 
 
-def remarks(domain: Domain, params: Mapping[str, Any], rises: Sequence[tuple[float, float]]) -> list[str]:
+def remarks(
+    domain: Domain, params: Mapping[str, Any], rises: Sequence[tuple[float, float]]
+) -> tuple[str, ...]:
     """`rises` holds, for each param, how the risk grows over its size when the param shrinks and when it grows."""
     notes = []
     for name, (least, most), (down, up) in zip(domain.names, domain.ranges, rises, strict=True):
@@ -26,4 +28,4 @@ def remarks(domain: Domain, params: Mapping[str, Any], rises: Sequence[tuple[flo
             notes.append(
                 f"The risk is too flat to place {name}: {others} values than {value:.4g} do as well."
             )
-    return notes
+    return tuple(notes)

@@ -1,4 +1,4 @@
-"""Random models: examples with mutations, sentences of the grammar, and well-typed ones.
+"""Random models: examples with mutations, sentences of the grammar, careless combinations, and well-typed ones.
 
 `python -m tests.fuzzing SECONDS [FIRST_SEED]` prints each new kind of failure with its model.
 """
@@ -126,9 +126,95 @@ def derived(rng):
     )
 
 
+OPERATOR_CALLS = [
+    "identity()",
+    "diag(m)",
+    "diag(z)",
+    "diag(r)",
+    "mask(m)",
+    "mask(r>0)",
+    "matrix(A)",
+    "B",
+    "flatten()",
+    "crop(2)",
+    "decimate(2)",
+    "grad()",
+    "symgrad()",
+    'grad("periodic")',
+    "grad(over=W)",
+    "diff(over=H)",
+    "fft()",
+    "dct()",
+    "detail()",
+    "detail(1)",
+    "blocks(2)",
+    "blocks(2,overlap=true)",
+    'conv(k,"valid")',
+    'conv(k,"periodic")',
+    'conv(gaussian(1),"zero")',
+    'wavelet("haar",1)',
+    'wavelet("haar",1,true)',
+    "group(over=W)",
+    "group(labels=g)",
+    "group(labels=m>0)",
+]
+FORMULA_CALLS = [
+    "sum",
+    "mean",
+    "real",
+    "imag",
+    "conj",
+    "abs",
+    "max",
+    "group_sum",
+    "norm",
+    "zeros",
+    "singular_values",
+    "simplex_level",
+    "norm21",
+    "tv",
+]
+MIXED = BASE + "data z[H, W] complex, r[H], g[W] int, k[h, w], A[P, H], B: [H, W] -> [P]\n"
+
+
+def combined(rng):
+    """Sound parts, put together with no regard to their shapes."""
+
+    def operator():
+        first, second = (rng.choice(OPERATOR_CALLS) for _ in range(2))
+        return rng.choice(
+            [first] * 5 + [f"{first}.T", f"({first} + {second})", f"{first}.T @ {first}", f"(lam * {first})"]
+        )
+
+    def array(depth, leaves):
+        if depth == 0 or rng.random() < 0.15:
+            return rng.choice(leaves)
+        inner, data = array(depth - 1, leaves), array(depth - 1, ["y", "m", "z", "r", "lam", "2"])
+        others = [f"({inner} - {data})", f"({data} * {inner})", f"({inner} + {array(depth - 1, leaves)})"]
+        return rng.choice(
+            [f"({operator()} @ {inner})"] * 4 + others + [f"{rng.choice(FORMULA_CALLS)}({inner})"]
+        )
+
+    like = rng.choice(["", "[W]", "[H, W] complex", f" like {operator()} @ [H, W]"])
+    value = array(rng.randint(1, 3), ["x", "x", "u"])
+    lines = rng.choice(
+        [
+            f"minimize misfit(y) + {term(rng.choice(list(FUNCTIONS)), value)}",
+            f"minimize misfit(y) + {term(rng.choice(list(FUNCTIONS)), value)}\nscheme {rng.choice(list(prelude().schemes))}",
+            f"minimize misfit(y)\nsignal s = {value}",
+        ]
+    )
+    head = MIXED.replace(
+        "= x + noise(sigma)", rng.choice(["= x + noise(sigma)", "= x + noise(sigma) where m > 0"])
+    )
+    if rng.random() < 0.15:
+        head, lines = MIXED.replace("[H, W] = x", f" = {value}"), "minimize misfit(y) + norm1(x)"
+    return head + f"unknown u{like}\n" * bool(re.search(r"\bu\b", value)) + lines
+
+
 def case(seed):
     rng = random.Random(seed)
-    return rng.choice([mutated] * 5 + [derived] * 4 + [lambda rng: Typed(rng).text])(rng)
+    return rng.choice([mutated] * 4 + [derived] * 3 + [combined] * 4 + [lambda rng: Typed(rng).text])(rng)
 
 
 def try_model(text):

@@ -1,9 +1,10 @@
 """Plain solves by SCICO, at the problem's own weight and in its precision.
 
 SCICO 0.0.7 asks for JAX 0.8.1 or older, so it is in none of this project's extras, and is imported on use.
-Every call builds and compiles its operators anew: time two iteration counts to tell that from the iterations.
+Every call builds and compiles its operators anew: pass a `run` of your own to time the iterations alone.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import jax
@@ -16,13 +17,13 @@ from benchmarks.problems import Problem
 jax.config.update("jax_enable_x64", True)  # float32 arrays stay float32
 
 
-def _run(solver: Any, iterations: int) -> np.ndarray:
+def stepped(solver: Any, iterations: int) -> np.ndarray:
     for _ in range(iterations):
         solver.step()  # solve() would also compute statistics at every iteration
     return np.asarray(solver.x)
 
 
-def tv_inpaint(problem: Problem, iterations: int) -> np.ndarray:
+def tv_inpaint(problem: Problem, iterations: int, run: Callable = stepped) -> np.ndarray:
     """Chambolle-Pock, with the problem's mask if it has one."""
     from scico import functional, linop, loss, optimize
 
@@ -34,13 +35,13 @@ def tv_inpaint(problem: Problem, iterations: int) -> np.ndarray:
     solver = optimize.PDHG(
         misfit, penalty, gradient, tau, 1 / (4 * y.ndim * tau), x0=jnp.asarray(filled(problem))
     )
-    return _run(solver, iterations)
+    return run(solver, iterations)
 
 
 denoise = tv_inpaint
 
 
-def tv_deblur(problem: Problem, iterations: int) -> np.ndarray:
+def tv_deblur(problem: Problem, iterations: int, run: Callable = stepped) -> np.ndarray:
     """Over-relaxed ADMM with a Fourier solve."""
     from scico import functional, linop, loss
     from scico.optimize import admm
@@ -56,14 +57,14 @@ def tv_deblur(problem: Problem, iterations: int) -> np.ndarray:
         x0=y,
         subproblem_solver=admm.CircularConvolveSolver(),
     )
-    return _run(solver, iterations)
+    return run(solver, iterations)
 
 
-def lasso(problem: Problem, iterations: int) -> np.ndarray:
+def lasso(problem: Problem, iterations: int, run: Callable = stepped) -> np.ndarray:
     """FISTA, for a dense matrix."""
     from scico import functional, linop, loss, optimize
 
     A, y = problem.data["A"], jnp.asarray(problem.data["y"])
     misfit = loss.SquaredL2Loss(y, linop.MatrixOperator(jnp.asarray(A)))
     penalty, start = problem.params["lam"] * functional.L1Norm(), jnp.zeros(A.shape[1], y.dtype)
-    return _run(optimize.AcceleratedPGM(misfit, penalty, squared_norm(A), start), iterations)
+    return run(optimize.AcceleratedPGM(misfit, penalty, squared_norm(A), start), iterations)

@@ -37,7 +37,8 @@ def _fewest(is_accurate: Callable[[int], bool]) -> int:
 
 def _measure(case: Case, module: str, goal: float | None) -> list[object]:
     problem, Solver = case.problem(), case.solver_class()
-    peer = getattr(importlib.import_module(f"benchmarks.peers.{module}"), case.model)
+    library = importlib.import_module(f"benchmarks.peers.{module}")
+    peer = getattr(library, case.model)
     minimiser = Solver(**inputs(problem), dtype="float64").solve(**problem.params, tol=_ACCURACY / 50).x
 
     def own(iterations: int | None) -> np.ndarray:
@@ -48,7 +49,7 @@ def _measure(case: Case, module: str, goal: float | None) -> list[object]:
 
     their_count = _fewest(lambda n: is_accurate(peer(problem, n)))
     if module == "with_scico":  # it compiles at every call, which is not held against it
-        theirs = (best(lambda: peer(problem, 4 * their_count + 1)) - best(lambda: peer(problem, 1))) / 4
+        theirs = peer(problem, their_count, lambda solver, n: best(lambda: library.stepped(solver, n)))
     else:
         theirs = best(lambda: peer(problem, their_count))
     our_count = _fewest(lambda n: is_accurate(own(n)))
@@ -65,7 +66,8 @@ def run(quick: bool) -> None:
     table.heading(
         "A solve to equal accuracy",
         f"From arrays to a result within {_ACCURACY:.1%} of the range, rms, of the minimiser. Both sides are told "
-        "the fewest iterations that get there (in brackets). Unaided, proxdsl decides for itself when to stop.",
+        "the fewest iterations that get there (in brackets). Unaided, proxdsl decides for itself when to stop. "
+        "SCICO's set-up and compilation are left out.",
         *("Case", "proxdsl", "Unaided", "Peer", "Ratio", "Goal"),
     )
     for name, module, cases, goal in PEERS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -140,6 +141,7 @@ def _general(instance: Instance) -> Metric:
 
 
 def find_metric(instance: Instance, risk: str) -> Metric:
+    instance = weakref.proxy(instance)  # it keeps its metrics, and a cycle would delay freeing its arrays
     predicted = _diagonal(instance, 1.0, "predicted")
     if risk == "predicted" or (risk == "auto" and instance.model["observe"]["has_matrix"]):
         return predicted

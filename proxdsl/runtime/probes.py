@@ -16,6 +16,7 @@ from proxdsl.runtime.noise import Noise
 _EXACT_UP_TO = 512  # probes
 _EXACT_ENTRIES = 2**21  # in all the tangents of an exact trace that was not asked for
 _ENTRIES_WANTED = 2**16  # in all the random probes together
+_PRODUCTS_PER_ENTRY = 32  # of a matrix, that cost as much as one entry of an iterate
 _MOST_PROBES = 32
 _MOST_ASKED = 10_000
 _BATCH_BYTES = 2**27
@@ -34,14 +35,18 @@ class Probes:
         dimensions = self._size if everywhere else instance.count * self.parts
         unknowns = _unknowns(instance)
         rank = dimensions if self._coloured else min(dimensions, unknowns)
-        affordable = rank <= _EXACT_UP_TO and rank * max(self._size, instance.state_size) <= _EXACT_ENTRIES
+        product = (
+            self._size * unknowns / _PRODUCTS_PER_ENTRY if instance.model["observe"]["has_matrix"] else 0
+        )
+        cost = max(self._size, instance.state_size, product)
+        affordable = rank <= _EXACT_UP_TO and rank * cost <= _EXACT_ENTRIES
         self.exact = options.probes == "exact" or (options.probes is None and affordable)
         self._basis = _range_basis(instance) if self.exact and rank < dimensions else None
         if self.exact:
             self.count = rank
             self._support = np.flatnonzero(np.ones(instance.shape) if everywhere else instance.observed)
         else:
-            entries = math.sqrt(self._size * max(unknowns, self._size))  # more unknowns make a probe dearer
+            entries = max(self._size, math.sqrt(self._size * unknowns), product / 2)
             self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / entries), _MOST_PROBES))
             if self.count > max(dimensions, _MOST_ASKED):
                 raise DataError(

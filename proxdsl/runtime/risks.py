@@ -40,6 +40,7 @@ class RiskEstimator:
     def __init__(self, instance: Instance, options: Options, directions: int) -> None:
         self.instance, self.options, self.work = instance, options, 0
         self.run = Run(instance, directions)
+        self.slack = 1.0  # on the tangents' tolerance
 
     def _solve(
         self, run: Run, params: Mapping[str, Any], options: Options, watch: Watch | None = None
@@ -71,9 +72,8 @@ class SteinRisk(RiskEstimator):
     def __init__(self, stein: Stein, options: Options) -> None:
         super().__init__(stein.instance, options, stein.probes.batch)
         self.stein = stein
-        self._only: tuple[Array, Watch] | None = None  # the probes, if they fit in one run
+        self._only: tuple[Array, Array, float] | None = None  # the probes, if they fit in one run
         self._latest = Outcome(), 0
-        self.slack = 1.0  # on the tangents' tolerance
 
     def _weighted(self, error: Array) -> Array:
         return self.stein.metric.apply(error)
@@ -84,15 +84,15 @@ class SteinRisk(RiskEstimator):
         values = dots(weighted, self.run.predict(tangents=True)[1], weighted.ndim - 1)
         size = float(np.abs(values).mean())
         if probes.exact:
-            return values, self.options.tol * max(size, scale / probes.count)
+            return values, self.slack * self.options.tol * max(size, scale / probes.count)
         return values, self.slack * self.options.tol * (size + scale * self.instance.count)
 
-    def _aimed(self, probes: Array) -> tuple[Array, Watch]:
-        """Points the run's tangents along these probes. It stays warm unless other probes take turns."""
+    def _aimed(self, probes: Array) -> tuple[Array, Array, float]:
+        """Points the run's tangents along probes δ, and gives δ, Wδ and W's mean. It stays warm if it can."""
         self.run.measure(dy=probes)
         weighted = self._weighted(probes)
         scale = dots(probes, weighted, probes.ndim) / max(dots(probes, probes, probes.ndim), 1e-300)
-        aim = probes, partial(self._divergence, weighted, float(scale))
+        aim = probes, weighted, float(scale)
         if self.stein.probes.batch == self.stein.probes.count:
             self._only = aim
         else:
@@ -101,7 +101,9 @@ class SteinRisk(RiskEstimator):
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         run, stein, samples, converged = self.run, self.stein, [], True
-        for probes, watch in [self._only] if self._only else map(self._aimed, stein.probes.batches()):
+        aims = [self._only] if self._only else map(self._aimed, stein.probes.batches())
+        for probes, weighted, scale in aims:
+            watch = partial(self._divergence, weighted, scale)
             outcome, iterations = self._solve(run, params, self.options, watch)
             converged &= outcome.converged
             prediction, responses = run.predict(tangents=True)

@@ -12,11 +12,12 @@ import numpy as np
 from proxdsl.errors import DataError, ProxWarning
 from proxdsl.runtime.arguments import Options, complete_params, model_names
 from proxdsl.runtime.backends import explains_memory
-from proxdsl.runtime.binding import Inputs, bind, converted, numeric, require_finite
+from proxdsl.runtime.binding import Inputs, bind
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.convergence import converge
+from proxdsl.runtime.conversion import converted, numeric, require_finite, varies
 from proxdsl.runtime.generated import Generated
-from proxdsl.runtime.instance import Instance, varies
+from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.results import Result, Sweep, result_of
 from proxdsl.runtime.risks import restart, risk_estimator
 from proxdsl.runtime.run import Run

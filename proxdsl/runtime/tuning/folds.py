@@ -39,6 +39,10 @@ class Folds(Team):
     def _squared(self, difference: Array) -> float:
         return len(self.runs) * float(dots(self._masks[0] * difference, difference, self._y.ndim))
 
+    def lag(self, prediction: Array) -> float:
+        """None can be seen, since the folds have other minimisers than the whole."""
+        return 0.0
+
     def slope(self) -> Slope:
         """Each fold adds to the products of its errors and their tangents, each with each."""
         xp, products = self.leader.space["xp"], np.zeros((1 + len(self.point),) * 2)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.convergence import iteration_limit
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.results import Result
-from proxdsl.runtime.risks import RiskEstimator, SteinRisk, risk_estimator
+from proxdsl.runtime.risks import RiskEstimator, SteinRisk, believed_noise, risk_estimator
 from proxdsl.runtime.stein import Estimate, Gcv
 from proxdsl.runtime.tuning.descent import descend
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
@@ -23,7 +24,9 @@ from proxdsl.runtime.tuning.twins import Twins
 
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
-_SMOOTH_FROM, _SMOOTH_MATRIX_FROM = 1000, 4000
+_SMOOTH_FROM, _GCV_SMOOTH_FROM = 500, 4000
+_FEW_DOF = 150  # with fewer, the slope is erratic
+_MOST_LAG = 0.5  # of the risk's size
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
 
@@ -33,13 +36,11 @@ class Tuned(Result):
 
 
 def _is_smooth(instance: Instance) -> bool:
-    return instance.count >= (
-        _SMOOTH_MATRIX_FROM if instance.model["observe"]["has_matrix"] else _SMOOTH_FROM
-    )
+    return instance.count >= (_SMOOTH_FROM if believed_noise(instance) else _GCV_SMOOTH_FROM)
 
 
-def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Result | None:
-    """None if the descent failed."""
+def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Result:
+    """A search takes over where the descent fails, or turns out to have rested on too little."""
     instance, options = estimator.instance, estimator.options
     holds_out = isinstance(estimator.stein, Gcv) and is_compressed(instance)
     team = Folds(instance, domain, options) if holds_out else Twins(estimator, domain)
@@ -48,10 +49,13 @@ def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Result |
     estimator.work += team.work
     if slope is None:
         estimator.run.iterations = 0
-        return None
+        return _searched(estimator, domain, report)
     team.hand_over()
-    del team  # its memory
     result = estimator.at(params)
+    few = (result.dof or 0) < _FEW_DOF and not instance.model["observe"]["has_matrix"]
+    if few or team.lag(estimator.run.predict()[0]) > _MOST_LAG * slope.size:
+        estimator.slack = 1
+        return _searched(estimator, replace(domain, start=team.point), report)
     rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
     return replace(result, iterations=iterations + result.iterations, notes=remarks(domain, params, rises))
 
@@ -69,11 +73,11 @@ def _size(estimate: Estimate, instance: Instance, domain: Domain) -> float:
 
 def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
     def risk(point: np.ndarray) -> tuple[float, float]:
-        report(1 - math.exp(-len(search.seen) / (10 * len(point) ** 1.5)))
+        report(1 - math.exp(-next(tries) / (10 * len(point) ** 1.5)))
         estimate = estimator.estimate(domain.params(point))
         return estimate.risk, _size(estimate, estimator.instance, domain)
 
-    options = estimator.options
+    options, tries = estimator.options, count(1)
     if not _is_smooth(estimator.instance):
         estimator.options = replace(options, tol=_SMALL_TOL * options.tol)
     search = Search(risk, domain)
@@ -91,10 +95,11 @@ def _best(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
         return estimator.at(domain.fixed)
     if domain.level == domain.least_level:
         note = f"There is no noise, so the risk is too flat to place {', '.join(domain.names)}."
+        estimator.slack = math.inf
         return replace(estimator.at(domain.params(domain.start)), notes=(note,))
     smooth = _is_smooth(instance) and estimator.options.iterations is None
     if smooth and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
-        return _descended(estimator, domain, report) or _searched(estimator, domain, report)
+        return _descended(estimator, domain, report)
     return _searched(estimator, domain, report)
 
 

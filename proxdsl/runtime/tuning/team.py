@@ -14,6 +14,7 @@ from proxdsl.runtime.run import Run
 from proxdsl.runtime.tuning.domain import Domain
 
 _SMALL_MOVE = 0.05
+_FAR = 0.7  # from the point that the steps were fitted to, in logarithms
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Team:
     def __init__(self, runs: Sequence[Run], domain: Domain, options: Options) -> None:
         self.runs, self.leader, self.domain, self.options = runs, runs[0], domain, options
         self.point, self._moved = domain.start, np.zeros(len(domain.names))
+        self._adapted_at = self.point
         self._before: Array | None = None
         self.leader.hold(options.settings)
         self._weigh()
@@ -68,8 +70,10 @@ class Team:
             run.step(count)
 
     def move(self, point: np.ndarray) -> None:
-        if np.abs(self._moved).max() < _SMALL_MOVE:
+        outgrown = np.abs(point - self._adapted_at).max() > _FAR
+        if outgrown or np.abs(self._moved).max() < _SMALL_MOVE:
             self.leader.adapt()
+            self._adapted_at = self.point
         else:  # the state has followed the params, which says nothing about the steps: keep those
             self.leader.space.run("adapt")
         self._moved, self.point = np.expm1(point - self.point), point
@@ -83,6 +87,10 @@ class Team:
         for change, tangent in zip(self._moved, tangents, strict=True):
             before += float(change / (1 + change)) * tangent
         return self._squared(before)
+
+    def lag(self, prediction: Array) -> float:
+        """The squared distance from the prediction at the last look to this one."""
+        return self._squared(prediction - self._before)
 
     def _squared(self, difference: Array) -> float:
         """In the risk's own weighting."""

@@ -32,7 +32,7 @@ class _Tuner:
             self.fixed[name] = entry["low"] if entry["default"] is None else entry["default"]
         self.free = {n: sorted(c["values"]) for n, c in self.model["choices"].items() if n not in given}
         self.risks: dict[tuple[int, ...], float] = {}
-        self.work = 0
+        self.work, self._done = 0, 0.0
         defaults = {name: self.model["choices"][name]["default"] for name in self.free}
         self.best = self._placed({n: self.free[n][0] if d is None else d for n, d in defaults.items()}, {})
 
@@ -45,7 +45,10 @@ class _Tuner:
                 done = (len(self.risks) + fraction) / max(
                     sum(map(len, self.free.values())), len(self.risks) + 1
                 )
-                self.options.progress(done, " ".join(["tuning", *(f"{n}={v}" for n, v in choices.items())]))
+                self._done = max(self._done, done)  # a search that takes over counts from nothing
+                self.options.progress(
+                    self._done, " ".join(["tuning", *(f"{n}={v}" for n, v in choices.items())])
+                )
 
         fixed = {**self.fixed, **choices}
         instance = self.solver.instance(fixed)

@@ -14,7 +14,7 @@ from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, namespace, 
 from proxdsl.runtime.calls.outside import Outside, complex_refused, random_vector
 
 _STORED_GRAM = 2048  # columns; beyond this, forming AᵀA costs more than most solves would save
-_EXACT_NORM = {"dense": 512, "sparse": 128, "outside": 24}  # the shorter side
+_EXACT_NORM = {"dense": 160, "sparse": 128, "outside": 24}  # the shorter side
 _LANCZOS_STEPS = 30
 
 

@@ -11,10 +11,12 @@ import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import checked_param, whole
-from proxdsl.runtime.binding import Inputs, bind, numeric
+from proxdsl.runtime.binding import Inputs, bind
 from proxdsl.runtime.calls.arrays import as_complex, to_host
+from proxdsl.runtime.conversion import numeric
 from proxdsl.runtime.generated import Generated
-from proxdsl.runtime.instance import Instance, Operators
+from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.operators import Operators
 
 _ANY_SIZE = 1024  # stands in for a size that is still unknown
 _LARGEST_SIZE = 2**31

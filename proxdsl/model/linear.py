@@ -18,6 +18,7 @@ from proxdsl.model.broadcasting import common_space, conformed
 from proxdsl.model.spaces import Field, Space
 
 MOST_STEPS = 500
+_GROUP_LAST = "Group last, as in norm21(blocks(B, overlap=true) @ K @ x)."
 
 Gains = dict[tuple[str, str], Node]  # bounds on the blocks (to, from) between unknowns
 
@@ -155,11 +156,16 @@ class Linear:
 
     def require_groups_kept(self) -> None:
         """Labels belong to the entries as they lie, and overlapping blocks stand for several terms."""
+        for step in self.atoms:
+            if (step.transposes and step.transposes.copies) or any(
+                a.copies for p in step.parts for a in p.atoms
+            ):
+                raise ModelError("overlapping blocks cannot be added or transposed", _GROUP_LAST)
         labelled = any(tiling.labels for tiling in self.domain.tilings)
         if any(self.domain.overlaps or (labelled and not step.weights) for step in self.atoms):
             raise ModelError(
                 f"{self} cannot follow {'labels' if labelled else 'overlapping blocks'}",
-                "Group last, as in norm21(blocks(B, overlap=true) @ K @ x).",
+                _GROUP_LAST,
             )
 
     def cut(self, position: int) -> tuple[Linear, Linear]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from proxdsl.errors import ModelError
 from proxdsl.ir import pointwise as pw
-from proxdsl.ir.nodes import Input, Level, Map, Node, inputs_of, ordered
+from proxdsl.ir.nodes import Call, Input, Level, Map, Node, inputs_of, ordered
 from proxdsl.ir.rewrite import substituted
 from proxdsl.ir.transpose import pullback
 from proxdsl.model import arithmetic
@@ -144,7 +144,8 @@ class Penalty:
         results = [result for _, result in self._traced_prox] if self.has_prox else []
         results += self._traced_gradient if self.is_smooth else ()
         # Each of the overlapping tilings is a term of its own, and a sum over everything would couple them.
-        if self.space.overlaps and any(n.level == Level.STATE and not n.shape for n in ordered(results)):
+        varying = (node for node in ordered(results) if node.level == Level.STATE)
+        if self.space.overlaps and any(isinstance(node, Call) or not node.shape for node in varying):
             raise ModelError(
                 f"{self.function.definition.name} does not act group by group, so it cannot take overlapping blocks",
                 "Use norm21, or leave out the blocks.",

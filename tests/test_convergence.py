@@ -100,7 +100,9 @@ def test_a_singular_system_keeps_its_one_measurement():
     assert result.x[1] == pytest.approx(2, rel=1e-3)
 
 
-@pytest.mark.parametrize("constraints", ["box(x, -2, -1) + nonneg(x)", "box(x, 0, 1) + box(diff() @ x, 1, 2)"])
+@pytest.mark.parametrize(
+    "constraints", ["box(x, -2, -1) + nonneg(x)", "box(x, 0, 1) + box(diff() @ x, 1, 2)"]
+)
 def test_contradictory_constraints_are_given_up_on(compiled, constraints):
     solver = compiled(f"unknown x[N]\nobserve y[N] = x + noise(sigma)\nminimize misfit(y) + {constraints}")
     with pytest.warns(proxdsl.ProxWarning, match="constraints"):

@@ -1,0 +1,4030 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'block_cs.prox': """\
+# Compressed sensing with block-sparse wavelet coefficients. The overlapping
+# blocks split into B*B simple terms G_i, one for each offset.
+data   signs[H, W]
+data   m[H, W] bool
+param  lam
+choice B in {1, 2, 3, 4, 6, 8}
+
+Phi = dct() @ diag(signs)
+Psi = wavelet("db4", levels=3)
+
+unknown a like Psi @ [H, W]
+signal  x[H, W] = Psi.T @ a
+observe y[H, W] = Phi @ x + noise(sigma) where m
+
+F = misfit(y)
+G = lam / B * norm21(blocks(B, overlap=true) @ detail() @ a)
+
+minimize F + G
+scheme gfb
+""",
+}
+
+# The scheme is gfb, as asked.
+#
+#     f (smooth): misfit(y)
+#     g[1] (simple): norm21(blocks(B, overlap=true) @ detail() @ a)
+#
+#     setting gamma = where(f.lipschitz > 0, 1.8 / f.lipschitz, 1 / curvature)
+#     state x = start
+#     state z[i] = start
+#     Q = sum[i](1)
+#     force = f.grad(x)
+#     u = 2 * x - gamma * force
+#     z[i]' = z[i] - x + g[i].prox(u - z[i], Q * gamma)
+#     x' = sum[i](z[i]') / Q
+#     residual unbalanced(x' - x, x, gamma * norm(force))
+#     residual norm(z[i]' - z[i]) / (spread * sqrt(count(z[i])))
+#     return x
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=0)
+def step__t(first, last, n, n2, x_aa3, t):
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in range(0, n2):
+            value = -x_aa3[row + i1]
+            t[row + i1] = value
+
+
+@kernel
+def step__joined(first, last, n, n2, n3, n4, n5, W, x_da1, joined):
+    for i0 in range(first, last):
+        row = i0 * n4
+        row2 = i0 * W
+        for i1 in range(0, n2):
+            value = x_da1[row + i1 + n3]
+            joined[row2 + i1 + n5] = value
+
+
+@kernel
+def step__joined2(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            x_ad3_ = x_ad3[row + i1]
+            x_aa3_ = x_aa3[row2 + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            x_ad3_2 = x_ad3[row + wrapped2]
+            x_aa3_2 = x_aa3[row2 + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            x_ad3_3 = x_ad3[row + wrapped3]
+            x_aa3_3 = x_aa3[row2 + wrapped3]
+            t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
+            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            value = -x_ad3_
+            joined4[row3 + 2 * i1 + 1] = t3
+            joined4[row3 + 2 * i1] = t5
+            t2[row + i1] = value
+
+
+@kernel
+def step__joined3(first, last, n, n2, n3, n4, joined4, joined5):
+    for i0 in range(first, last):
+        row = i0 * n2 + n3 * n2
+        row2 = i0 * n2 + n4 * n2
+        for i1 in range(0, n2):
+            value = joined4[row + i1]
+            joined5[row2 + i1] = value
+
+
+@kernel
+def step__joined4(first, last, n, n2, joined3, joined4, joined5):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        row = i0 * n2
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row2 = wrapped * n2
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row3 = wrapped2 * n2
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row4 = wrapped3 * n2
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row5 = wrapped4 * n2
+        row6 = 2 * i0 * n2 + n2
+        row7 = 2 * i0 * n2
+        for i1 in range(0, n2):
+            joined3_ = joined3[row + i1]
+            joined4_ = joined4[row + i1]
+            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
+            joined3_2 = joined3[row3 + i1]
+            joined4_2 = joined4[row3 + i1]
+            joined3_3 = joined3[row4 + i1]
+            joined4_3 = joined4[row4 + i1]
+            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
+            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
+            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
+            joined5[row6 + i1] = t2
+            joined5[row7 + i1] = t4
+
+
+@kernel
+def step__joined5(first, last, n, n2, n3, n4, x_ad2, joined5, joined6, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            x_ad2_ = x_ad2[row + i1]
+            joined5_ = joined5[row2 + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t = real(-0.027983769416859854) * x_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * x_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            x_ad2_2 = x_ad2[row + wrapped2]
+            joined5_2 = joined5[row2 + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            x_ad2_3 = x_ad2[row + wrapped3]
+            joined5_3 = joined5[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
+            t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            joined6[row3 + 2 * i1 + 1] = t2
+            joined6[row3 + 2 * i1] = t4
+
+
+@kernel.reaching(rows=0)
+def step__t2(first, last, H, W, x, signs, t11):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            value = x[row + i1] * signs[row + i1]
+            t11[row + i1] = value
+
+
+@kernel.reaching(rows=0)
+def step__t3(first, last, H, W, from_weight, dct, t12):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            from_weight_ = from_weight[row + i1]
+            value = from_weight_ * (dct[row + i1] * from_weight_)
+            t12[row + i1] = value
+
+
+@kernel
+def step__joined6(first, last, n, W, t13, joined9, t14):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row = 2 * wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = i0 * W
+        for i1 in range(0, W):
+            t13_ = t13[row + i1]
+            t13_2 = t13[row2 + i1]
+            t13_3 = t13[row3 + i1]
+            t13_4 = t13[row4 + i1]
+            t13_5 = t13[row5 + i1]
+            t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + real(-0.027983769416859854) * t13_5
+            t13_6 = t13[row6 + i1]
+            t13_7 = t13[row7 + i1]
+            t13_8 = t13[row8 + i1]
+            t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + real(0.18703481171909309) * t13_5
+            value = t + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8
+            value2 = t2 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8
+            joined9[row9 + i1] = value
+            t14[row9 + i1] = value2
+
+
+@kernel
+def step__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    gamma_ = gamma[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n2
+        row3 = i0 * n3
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined9_ = joined9[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined9_2 = joined9[row + 2 * wrapped2 + 1]
+            joined9_3 = joined9[row + 2 * wrapped2]
+            joined9_4 = joined9[row + 2 * i1 + 1]
+            joined9_5 = joined9[row + 2 * i1]
+            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined9_6 = joined9[row + 2 * wrapped3 + 1]
+            joined9_7 = joined9[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined9_8 = joined9[row + 2 * wrapped4 + 1]
+            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
+            u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
+            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
+            value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
+            joined10[row3 + i1] = value
+            u_ad1[row2 + i1] = u_ad1_2
+
+
+@kernel
+def step__t4(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
+    for i0 in range(0, B):
+        for i1 in range(first, last):
+            for i2 in range(0, n):
+                row = i2 * n2
+                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row3 = i0 * n + i2
+                group = from_sizes11[row3]
+                row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
+                for i3 in range(0, n2):
+                    t = u_ad1[row + i3] - z_ad1[row2 + i3]
+                    value = t * t
+                    t16[row2 + i3] = t
+                    total[row4 + i3] += value
+
+
+@kernel.reaching(rows=0)
+def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1):
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in range(0, n2):
+            force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
+            u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
+            u_da1[row + i1] = u_da1_2
+
+
+@kernel
+def step__total(first, last, B, n, n2, n3, total, from_sizes12, total3):
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i1 * n2
+                row3 = i0 * n3 * n * B + i1 * n3 * n + i2 * n3
+                for i3 in range(0, n2):
+                    group = from_sizes12[row2 + i3]
+                    value = total[row + i3]
+                    total3[row3 + group] += value
+
+
+@kernel.reaching(rows=0)
+def step__t5(first, last, B, n, n2, from_Q_gamma, total3, t22):
+    from_Q_gamma_ = from_Q_gamma[0]
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                for i3 in range(0, n2):
+                    r_ad1 = sqrt(total3[row + i3])
+                    value = where(from_Q_gamma_ < r_ad1, real(1.0) - from_Q_gamma_ * (real(1) / r_ad1), real(0.0))
+                    t22[row + i3] = value
+
+
+@kernel
+def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total12):
+    test = real(0.0) < from_lam[0]
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i2 * n2
+                row3 = i0 * n + i2
+                group = from_sizes11[row3]
+                row4 = i1 * n2
+                row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
+                for i3 in range(0, n2):
+                    group2 = from_sizes12[row4 + i3]
+                    t16_ = t16[row + i3]
+                    z_next_ad1 = z_ad1[row + i3] + t8[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
+                    z_ad1[row + i3] = z_next_ad1
+                    total12[row2 + i3] += z_next_ad1
+
+
+@kernel.reaching(rows=0)
+def step__x_ad(first, last, n, n2, one_over_Q, total12, x_ad1):
+    one_over_Q_ = one_over_Q[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in range(0, n2):
+            x_next_ad1 = one_over_Q_ * total12[row + i1]
+            x_ad1[row + i1] = x_next_ad1
+
+
+@kernel
+def step__z_aa(first, last, B, n, n2, z_aa3, t, u_aa3, total21):
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i2 * n2
+                for i3 in range(0, n2):
+                    z_aa3_ = z_aa3[row + i3]
+                    z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
+                    z_aa3[row + i3] = z_next_aa3
+                    total21[row2 + i3] += z_next_aa3
+
+
+def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_y, z_ad3, from_lam, from_Q_gamma, from_signs_y2, from_sizes3, from_sizes4, z_da3, from_signs_y3, from_sizes5, from_sizes6, z_dd3, from_signs_y4, z_ad2, from_signs_y5, from_sizes7, from_sizes8, z_da2, from_signs_y6, from_sizes9, from_sizes10, z_dd2, from_signs_y7, z_ad1, from_signs_y8, from_sizes11, from_sizes12, z_da1, from_signs_y9, from_sizes13, from_sizes14, z_dd1, from_signs_y10, one_over_Q):
+    """One iteration of gfb."""
+    H2 = (H + 1) // 2
+    H3 = (H2 + 1) // 2
+    H4 = (H3 + 1) // 2
+    W2 = (W + 1) // 2
+    W3 = (W2 + 1) // 2
+    W4 = (W3 + 1) // 2
+    H5 = H // 2
+    W5 = W // 2
+    H6 = H2 // 2
+    W6 = W2 // 2
+    H7 = H3 // 2
+    W7 = W3 // 2
+    H8 = (H2 - 2) // B
+    H9 = (H5 - 2) // B
+    W8 = (W5 - 2) // B
+    H10 = (H3 - 2) // B
+    H11 = (H6 - 2) // B
+    W9 = (W2 - 2) // B
+    W10 = (W6 - 2) // B
+    H12 = (H4 - 2) // B
+    H13 = (H7 - 2) // B
+    W11 = (W3 - 2) // B
+    W12 = (W7 - 2) // B
+    W13 = (W4 - 2) // B
+    t = run.empty(H4, W4)
+    run.launch(step__t, (H4, W4), 0, [H4, W4], [x_aa3, t])
+    joined = run.empty(H5, W)
+    run.launch(step__joined, (H5, W - 2*W5), 0, [H5, W - 2*W5, W5, W2, 2*W5, W], [x_da1, joined])
+    joined2 = run.empty(H6, W2)
+    run.launch(step__joined, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, W6, W3, 2*W6, W2], [x_da2, joined2])
+    joined3 = run.empty(H7, W3)
+    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da3, joined3])
+    joined4 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7, W3], [x_aa3, joined4])
+    t2 = run.empty(H4, W7)
+    run.launch(step__joined2, (H4, W7), 0, [H4, W7, W4, W3], [x_ad3, x_aa3, joined4, t2])
+    t3 = run.empty(H7, W4)
+    run.launch(step__t, (H7, W4), 0, [H7, W4], [x_da3, t3])
+    t4 = run.empty(H7, W7)
+    run.launch(step__joined2, (H7, W7), 0, [H7, W7, W4, W3], [x_dd3, x_da3, joined3, t4])
+    t5 = run.empty(H3, W6)
+    run.launch(step__t, (H3, W6), 0, [H3, W6], [x_ad2, t5])
+    t6 = run.empty(H6, W3)
+    run.launch(step__t, (H6, W3), 0, [H6, W3], [x_da2, t6])
+    t7 = run.empty(H6, W6)
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W3, W2], [x_dd2, x_da2, joined2, t7])
+    t8 = run.empty(H2, W5)
+    run.launch(step__t, (H2, W5), 0, [H2, W5], [x_ad1, t8])
+    t9 = run.empty(H5, W2)
+    run.launch(step__t, (H5, W2), 0, [H5, W2], [x_da1, t9])
+    t10 = run.empty(H5, W5)
+    run.launch(step__joined2, (H5, W5), 0, [H5, W5, W2, W], [x_dd1, x_da1, joined, t10])
+    joined5 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined4, joined5])
+    run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H3, W2)
+    run.launch(step__joined, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, W6, W3, 2*W6, W2], [joined5, joined6])
+    run.launch(step__joined5, (H3, W6), 0, [H3, W6, W3, W2], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H2, W2)
+    run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, H6, 2*H6], [joined6, joined7])
+    run.launch(step__joined4, (H6, W2), 0, [H6, W2], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W5), 0, [H2, W - 2*W5, W5, W2, 2*W5, W], [joined7, joined8])
+    run.launch(step__joined5, (H2, W5), 0, [H2, W5, W2, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    x = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H5, W), 0, [H - 2*H5, W, H5, 2*H5], [joined8, x])
+    run.launch(step__joined4, (H5, W), 0, [H5, W], [joined, joined8, x])
+    run.release(joined, joined8)
+    t11 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t11])
+    run.release(x)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t11, axes=(-2, -1))
+    run.release(t11)
+    t12 = run.empty(H, W)
+    run.launch(step__t3, (H, W), 0, [H, W], [from_weight, dct, t12])
+    run.release(dct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t12, axes=(-2, -1))
+    run.release(t12)
+    t13 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [signs, idct, t13])
+    run.release(idct)
+    joined9 = run.empty(H2, W)
+    run.launch(step__joined3, (H - 2*H5, W), 0, [H - 2*H5, W, 2*H5, H5], [t13, joined9])
+    t14 = run.empty(H5, W)
+    run.launch(step__joined6, (H5, W), 0, [H5, W], [t13, joined9, t14])
+    run.release(t13)
+    joined10 = run.empty(H2, W2)
+    run.launch(step__joined, (H2, W - 2*W5), 0, [H2, W - 2*W5, 2*W5, W, W5, W2], [joined9, joined10])
+    u_ad1 = run.empty(H2, W5)
+    run.launch(step__u_ad, (H2, W5), 0, [H2, W5, W, W2], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1])
+    run.release(joined9)
+    joined11 = run.empty(H5, W2)
+    run.launch(step__joined, (H5, W - 2*W5), 0, [H5, W - 2*W5, 2*W5, W, W5, W2], [t14, joined11])
+    u_dd1 = run.empty(H5, W5)
+    run.launch(step__u_ad, (H5, W5), 0, [H5, W5, W, W2], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1])
+    run.release(t14)
+    joined12 = run.empty(H3, W2)
+    run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, 2*H6, H6], [joined10, joined12])
+    t15 = run.empty(H6, W2)
+    run.launch(step__joined6, (H6, W2), 0, [H6, W2], [joined10, joined12, t15])
+    run.release(joined10)
+    t16 = run.empty(B, B, H2, W5)
+    total = run.empty(B, B, H8 + 2, W5)
+    run.zero(total)
+    run.launch(step__t4, (B, B, H2, W5), 1, [B, H2, W5, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total])
+    run.release(u_ad1)
+    u_da1 = run.empty(H5, W2)
+    run.launch(step__u_da, (H5, W2), 0, [H5, W2], [x_da1, gamma, joined11, from_signs_y9, u_da1])
+    run.release(joined11)
+    t17 = run.empty(B, B, H5, W5)
+    total2 = run.empty(B, B, H9 + 2, W5)
+    run.zero(total2)
+    run.launch(step__t4, (B, B, H5, W5), 1, [B, H5, W5, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total2])
+    run.release(u_dd1)
+    joined13 = run.empty(H3, W3)
+    run.launch(step__joined, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, 2*W6, W2, W6, W3], [joined12, joined13])
+    u_ad2 = run.empty(H3, W6)
+    run.launch(step__u_ad, (H3, W6), 0, [H3, W6, W2, W3], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2])
+    run.release(joined12)
+    joined14 = run.empty(H6, W3)
+    run.launch(step__joined, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, 2*W6, W2, W6, W3], [t15, joined14])
+    u_dd2 = run.empty(H6, W6)
+    run.launch(step__u_ad, (H6, W6), 0, [H6, W6, W2, W3], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2])
+    run.release(t15)
+    total3 = run.empty(B, B, H8 + 2, W8 + 2)
+    run.zero(total3)
+    run.launch(step__total, (B, B, H8 + 2, W5), 2, [B, H8 + 2, W5, W8 + 2], [total, from_sizes12, total3])
+    run.release(total)
+    t18 = run.empty(B, B, H5, W2)
+    total4 = run.empty(B, B, H9 + 2, W2)
+    run.zero(total4)
+    run.launch(step__t4, (B, B, H5, W2), 1, [B, H5, W2, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total4])
+    run.release(u_da1)
+    total5 = run.empty(B, B, H9 + 2, W8 + 2)
+    run.zero(total5)
+    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W8 + 2], [total2, from_sizes12, total5])
+    run.release(total2)
+    joined15 = run.empty(H4, W3)
+    run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, 2*H7, H7], [joined13, joined15])
+    t19 = run.empty(H7, W3)
+    run.launch(step__joined6, (H7, W3), 0, [H7, W3], [joined13, joined15, t19])
+    run.release(joined13)
+    t20 = run.empty(B, B, H3, W6)
+    total6 = run.empty(B, B, H10 + 2, W6)
+    run.zero(total6)
+    run.launch(step__t4, (B, B, H3, W6), 1, [B, H3, W6, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total6])
+    run.release(u_ad2)
+    u_da2 = run.empty(H6, W3)
+    run.launch(step__u_da, (H6, W3), 0, [H6, W3], [x_da2, gamma, joined14, from_signs_y6, u_da2])
+    run.release(joined14)
+    t21 = run.empty(B, B, H6, W6)
+    total7 = run.empty(B, B, H11 + 2, W6)
+    run.zero(total7)
+    run.launch(step__t4, (B, B, H6, W6), 1, [B, H6, W6, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total7])
+    run.release(u_dd2)
+    t22 = run.empty(B, B, H8 + 2, W8 + 2)
+    run.launch(step__t5, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total3, t22])
+    run.release(total3)
+    total8 = run.empty(B, B, H9 + 2, W9 + 2)
+    run.zero(total8)
+    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W9 + 2], [total4, from_sizes14, total8])
+    run.release(total4)
+    t23 = run.empty(B, B, H9 + 2, W8 + 2)
+    run.launch(step__t5, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total5, t23])
+    run.release(total5)
+    joined16 = run.empty(H4, W4)
+    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, 2*W7, W3, W7, W4], [joined15, joined16])
+    u_ad3 = run.empty(H4, W7)
+    run.launch(step__u_ad, (H4, W7), 0, [H4, W7, W3, W4], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3])
+    run.release(joined15)
+    joined17 = run.empty(H7, W4)
+    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, 2*W7, W3, W7, W4], [t19, joined17])
+    u_dd3 = run.empty(H7, W7)
+    run.launch(step__u_ad, (H7, W7), 0, [H7, W7, W3, W4], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3])
+    run.release(t19)
+    total9 = run.empty(B, B, H10 + 2, W10 + 2)
+    run.zero(total9)
+    run.launch(step__total, (B, B, H10 + 2, W6), 2, [B, H10 + 2, W6, W10 + 2], [total6, from_sizes8, total9])
+    run.release(total6)
+    t24 = run.empty(B, B, H6, W3)
+    total10 = run.empty(B, B, H11 + 2, W3)
+    run.zero(total10)
+    run.launch(step__t4, (B, B, H6, W3), 1, [B, H6, W3, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total10])
+    run.release(u_da2)
+    total11 = run.empty(B, B, H11 + 2, W10 + 2)
+    run.zero(total11)
+    run.launch(step__total, (B, B, H11 + 2, W6), 2, [B, H11 + 2, W6, W10 + 2], [total7, from_sizes8, total11])
+    run.release(total7)
+    t25 = run.empty(B, B, H9 + 2, W9 + 2)
+    run.launch(step__t5, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total8, t25])
+    run.release(total8)
+    total12 = run.empty(H2, W5)
+    run.zero(total12)
+    run.launch(step__z_ad, (B, B, H2, W5), 2, [B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total12])
+    run.release(t8, t22, t16)
+    total13 = run.empty(H5, W5)
+    run.zero(total13)
+    run.launch(step__z_ad, (B, B, H5, W5), 2, [B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes12, from_sizes13, t17, total13])
+    run.release(t10, t23, t17)
+    u_aa3 = run.empty(H4, W4)
+    run.launch(step__u_da, (H4, W4), 0, [H4, W4], [x_aa3, gamma, joined16, from_signs_y, u_aa3])
+    run.release(joined16)
+    t26 = run.empty(B, B, H4, W7)
+    total14 = run.empty(B, B, H12 + 2, W7)
+    run.zero(total14)
+    run.launch(step__t4, (B, B, H4, W7), 1, [B, H4, W7, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total14])
+    run.release(u_ad3)
+    u_da3 = run.empty(H7, W4)
+    run.launch(step__u_da, (H7, W4), 0, [H7, W4], [x_da3, gamma, joined17, from_signs_y3, u_da3])
+    run.release(joined17)
+    t27 = run.empty(B, B, H7, W7)
+    total15 = run.empty(B, B, H13 + 2, W7)
+    run.zero(total15)
+    run.launch(step__t4, (B, B, H7, W7), 1, [B, H7, W7, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total15])
+    run.release(u_dd3)
+    t28 = run.empty(B, B, H10 + 2, W10 + 2)
+    run.launch(step__t5, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total9, t28])
+    run.release(total9)
+    total16 = run.empty(B, B, H11 + 2, W11 + 2)
+    run.zero(total16)
+    run.launch(step__total, (B, B, H11 + 2, W3), 2, [B, H11 + 2, W3, W11 + 2], [total10, from_sizes10, total16])
+    run.release(total10)
+    t29 = run.empty(B, B, H11 + 2, W10 + 2)
+    run.launch(step__t5, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total11, t29])
+    run.release(total11)
+    run.launch(step__x_ad, (H2, W5), 0, [H2, W5], [one_over_Q, total12, x_ad1])
+    run.release(total12)
+    total17 = run.empty(H5, W2)
+    run.zero(total17)
+    run.launch(step__z_ad, (B, B, H5, W2), 2, [B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes14, from_sizes13, t18, total17])
+    run.release(t9, t25, t18)
+    run.launch(step__x_ad, (H5, W5), 0, [H5, W5], [one_over_Q, total13, x_dd1])
+    run.release(total13)
+    total18 = run.empty(B, B, H12 + 2, W12 + 2)
+    run.zero(total18)
+    run.launch(step__total, (B, B, H12 + 2, W7), 2, [B, H12 + 2, W7, W12 + 2], [total14, from_sizes4, total18])
+    run.release(total14)
+    t30 = run.empty(B, B, H7, W4)
+    total19 = run.empty(B, B, H13 + 2, W4)
+    run.zero(total19)
+    run.launch(step__t4, (B, B, H7, W4), 1, [B, H7, W4, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total19])
+    run.release(u_da3)
+    total20 = run.empty(B, B, H13 + 2, W12 + 2)
+    run.zero(total20)
+    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W12 + 2], [total15, from_sizes4, total20])
+    run.release(total15)
+    t31 = run.empty(B, B, H11 + 2, W11 + 2)
+    run.launch(step__t5, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total16, t31])
+    run.release(total16)
+    total21 = run.empty(H4, W4)
+    run.zero(total21)
+    run.launch(step__z_aa, (B, B, H4, W4), 2, [B, H4, W4], [z_aa3, t, u_aa3, total21])
+    run.release(t, u_aa3)
+    total22 = run.empty(H3, W6)
+    run.zero(total22)
+    run.launch(step__z_ad, (B, B, H3, W6), 2, [B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes8, from_sizes7, t20, total22])
+    run.release(t5, t28, t20)
+    total23 = run.empty(H6, W6)
+    run.zero(total23)
+    run.launch(step__z_ad, (B, B, H6, W6), 2, [B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes8, from_sizes9, t21, total23])
+    run.release(t7, t29, t21)
+    run.launch(step__x_ad, (H5, W2), 0, [H5, W2], [one_over_Q, total17, x_da1])
+    run.release(total17)
+    t32 = run.empty(B, B, H12 + 2, W12 + 2)
+    run.launch(step__t5, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total18, t32])
+    run.release(total18)
+    total24 = run.empty(B, B, H13 + 2, W13 + 2)
+    run.zero(total24)
+    run.launch(step__total, (B, B, H13 + 2, W4), 2, [B, H13 + 2, W4, W13 + 2], [total19, from_sizes6, total24])
+    run.release(total19)
+    t33 = run.empty(B, B, H13 + 2, W12 + 2)
+    run.launch(step__t5, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total20, t33])
+    run.release(total20)
+    run.launch(step__x_ad, (H4, W4), 0, [H4, W4], [one_over_Q, total21, x_aa3])
+    run.release(total21)
+    run.launch(step__x_ad, (H3, W6), 0, [H3, W6], [one_over_Q, total22, x_ad2])
+    run.release(total22)
+    total25 = run.empty(H6, W3)
+    run.zero(total25)
+    run.launch(step__z_ad, (B, B, H6, W3), 2, [B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes10, from_sizes9, t24, total25])
+    run.release(t6, t31, t24)
+    run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [one_over_Q, total23, x_dd2])
+    run.release(total23)
+    t34 = run.empty(B, B, H13 + 2, W13 + 2)
+    run.launch(step__t5, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total24, t34])
+    run.release(total24)
+    total26 = run.empty(H4, W7)
+    run.zero(total26)
+    run.launch(step__z_ad, (B, B, H4, W7), 2, [B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes4, from_sizes3, t26, total26])
+    run.release(t2, t32, t26)
+    total27 = run.empty(H7, W7)
+    run.zero(total27)
+    run.launch(step__z_ad, (B, B, H7, W7), 2, [B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes4, from_sizes5, t27, total27])
+    run.release(t4, t33, t27)
+    run.launch(step__x_ad, (H6, W3), 0, [H6, W3], [one_over_Q, total25, x_da2])
+    run.release(total25)
+    run.launch(step__x_ad, (H4, W7), 0, [H4, W7], [one_over_Q, total26, x_ad3])
+    run.release(total26)
+    total28 = run.empty(H7, W4)
+    run.zero(total28)
+    run.launch(step__z_ad, (B, B, H7, W4), 2, [B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes6, from_sizes5, t30, total28])
+    run.release(t3, t34, t30)
+    run.launch(step__x_ad, (H7, W7), 0, [H7, W7], [one_over_Q, total27, x_dd3])
+    run.release(total27)
+    run.launch(step__x_ad, (H7, W4), 0, [H7, W4], [one_over_Q, total28, x_da3])
+    run.release(total28)
+    return [
+        'z_aa3', 'z_ad3', 'z_da3', 'z_dd3', 'z_ad2', 'z_da2', 'z_dd2', 'z_ad1', 'z_da1', 'z_dd1', 'x_aa3',
+        'x_ad3', 'x_da3', 'x_dd3', 'x_ad2', 'x_da2', 'x_dd2', 'x_ad1', 'x_da1', 'x_dd1',
+    ]
+
+
+@kernel
+def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, x_da1, dx_da1, joined, djoined):
+    for i0 in range(first, last):
+        row = i0 * n4
+        row2 = i0 * W
+        for d in range(D):
+            drow = d * n4 * n + row
+            drow2 = d * W * n + row2
+            for i1 in range(0, n2):
+                value = x_da1[row + i1 + n3]
+                dvalue = dx_da1[drow + i1 + n3]
+                joined[row2 + i1 + n5] = value
+                djoined[drow2 + i1 + n5] = dvalue
+
+
+@kernel
+def step_tangent__joined2(first, last, D, n, n2, n3, n4, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n4 * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                x_ad3_ = x_ad3[row + i1]
+                x_aa3_ = x_aa3[row2 + i1]
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                x_ad3_2 = x_ad3[row + wrapped2]
+                x_aa3_2 = x_aa3[row2 + wrapped2]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                x_ad3_3 = x_ad3[row + wrapped3]
+                x_aa3_3 = x_aa3[row2 + wrapped3]
+                t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
+                t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+                dx_ad3_ = dx_ad3[drow + i1]
+                dx_aa3_ = dx_aa3[drow2 + i1]
+                dt = real(-0.027983769416859854) * dx_ad3_ + real(-0.18703481171909309) * dx_aa3_ + real(-0.010597401785069032) * dx_ad3[drow + wrapped] + real(0.2303778133088965) * dx_aa3[drow2 + wrapped]
+                dx_ad3_2 = dx_ad3[drow + wrapped2]
+                dx_aa3_2 = dx_aa3[drow2 + wrapped2]
+                dx_ad3_3 = dx_ad3[drow + wrapped3]
+                dx_aa3_3 = dx_aa3[drow2 + wrapped3]
+                dt2 = dt + real(0.030841381835560764) * dx_ad3_2 + real(0.6308807679298589) * dx_aa3_2 + real(0.7148465705529157) * dx_ad3_3 + real(0.0328830116668852) * dx_aa3_3
+                dt3 = real(0.18703481171909309) * dx_ad3_ + real(-0.027983769416859854) * dx_aa3_ + real(-0.0328830116668852) * dx_ad3_2 + real(0.7148465705529157) * dx_aa3_2 + real(-0.6308807679298589) * dx_ad3_3
+                dt4 = dt3 + real(0.030841381835560764) * dx_aa3_3 + real(-0.2303778133088965) * dx_ad3[drow + wrapped4] + real(-0.010597401785069032) * dx_aa3[drow2 + wrapped4]
+                value = -x_ad3_
+                joined4[row3 + 2 * i1 + 1] = t3
+                joined4[row3 + 2 * i1] = t5
+                djoined4[drow3 + 2 * i1 + 1] = dt2
+                djoined4[drow3 + 2 * i1] = dt4
+                t2[row + i1] = value
+
+
+@kernel
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoined4, joined5, djoined5):
+    for i0 in range(first, last):
+        row = i0 * n2 + n3 * n2
+        row2 = i0 * n2 + n5 * n2
+        for d in range(D):
+            drow = d * n2 * n4 + row
+            drow2 = d * n2 * n6 + row2
+            for i1 in range(0, n2):
+                value = joined4[row + i1]
+                dvalue = djoined4[drow + i1]
+                joined5[row2 + i1] = value
+                djoined5[drow2 + i1] = dvalue
+
+
+@kernel
+def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        row = i0 * n2
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row2 = wrapped * n2
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row3 = wrapped2 * n2
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row4 = wrapped3 * n2
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row5 = wrapped4 * n2
+        row6 = 2 * i0 * n2 + n2
+        row7 = 2 * i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * n2 * n3 + row
+            drow3 = d * n2 * n + row2
+            drow4 = d * n2 * n3 + row2
+            drow5 = d * n2 * n + row3
+            drow6 = d * n2 * n3 + row3
+            drow7 = d * n2 * n + row4
+            drow8 = d * n2 * n3 + row4
+            drow9 = d * n2 * n + row5
+            drow10 = d * n2 * n3 + row5
+            drow11 = d * n2 * n4 + row6
+            drow12 = d * n2 * n4 + row7
+            for i1 in range(0, n2):
+                joined3_ = joined3[row + i1]
+                joined4_ = joined4[row + i1]
+                t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
+                joined3_2 = joined3[row3 + i1]
+                joined4_2 = joined4[row3 + i1]
+                joined3_3 = joined3[row4 + i1]
+                joined4_3 = joined4[row4 + i1]
+                t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
+                t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
+                t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
+                djoined3_ = djoined3[drow + i1]
+                djoined4_ = djoined4[drow2 + i1]
+                dt = real(-0.027983769416859854) * djoined3_ + real(-0.18703481171909309) * djoined4_ + real(-0.010597401785069032) * djoined3[drow3 + i1] + real(0.2303778133088965) * djoined4[drow4 + i1]
+                djoined3_2 = djoined3[drow5 + i1]
+                djoined4_2 = djoined4[drow6 + i1]
+                djoined3_3 = djoined3[drow7 + i1]
+                djoined4_3 = djoined4[drow8 + i1]
+                dt2 = dt + real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3
+                dt3 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + real(-0.6308807679298589) * djoined3_3
+                dt4 = dt3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
+                joined5[row6 + i1] = t2
+                joined5[row7 + i1] = t4
+                djoined5[drow11 + i1] = dt2
+                djoined5[drow12 + i1] = dt4
+
+
+@kernel
+def step_tangent__joined5(first, last, D, n, n2, n3, n4, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n4 * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                x_ad2_ = x_ad2[row + i1]
+                joined5_ = joined5[row2 + i1]
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                t = real(-0.027983769416859854) * x_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * x_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                x_ad2_2 = x_ad2[row + wrapped2]
+                joined5_2 = joined5[row2 + wrapped2]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                x_ad2_3 = x_ad2[row + wrapped3]
+                joined5_3 = joined5[row2 + wrapped3]
+                t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
+                t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+                dx_ad2_ = dx_ad2[drow + i1]
+                djoined5_ = djoined5[drow2 + i1]
+                dt = real(-0.027983769416859854) * dx_ad2_ + real(-0.18703481171909309) * djoined5_ + real(-0.010597401785069032) * dx_ad2[drow + wrapped] + real(0.2303778133088965) * djoined5[drow2 + wrapped]
+                dx_ad2_2 = dx_ad2[drow + wrapped2]
+                djoined5_2 = djoined5[drow2 + wrapped2]
+                dx_ad2_3 = dx_ad2[drow + wrapped3]
+                djoined5_3 = djoined5[drow2 + wrapped3]
+                dt2 = dt + real(0.030841381835560764) * dx_ad2_2 + real(0.6308807679298589) * djoined5_2 + real(0.7148465705529157) * dx_ad2_3 + real(0.0328830116668852) * djoined5_3
+                dt3 = real(0.18703481171909309) * dx_ad2_ + real(-0.027983769416859854) * djoined5_ + real(-0.0328830116668852) * dx_ad2_2 + real(0.7148465705529157) * djoined5_2 + real(-0.6308807679298589) * dx_ad2_3
+                dt4 = dt3 + real(0.030841381835560764) * djoined5_3 + real(-0.2303778133088965) * dx_ad2[drow + wrapped4] + real(-0.010597401785069032) * djoined5[drow2 + wrapped4]
+                joined6[row3 + 2 * i1 + 1] = t2
+                joined6[row3 + 2 * i1] = t4
+                djoined6[drow3 + 2 * i1 + 1] = dt2
+                djoined6[drow3 + 2 * i1] = dt4
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t(first, last, D, H, W, x, signs, dx, t11, dt):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                signs_ = signs[row + i1]
+                value = x[row + i1] * signs_
+                dvalue = signs_ * dx[drow + i1]
+                t11[row + i1] = value
+                dt[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t2(first, last, D, H, W, from_weight, dct, ddct, t12, dt2):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                from_weight_ = from_weight[row + i1]
+                value = from_weight_ * (dct[row + i1] * from_weight_)
+                dvalue = from_weight_ * (from_weight_ * ddct[drow + i1])
+                t12[row + i1] = value
+                dt2[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                signs_ = signs[row + i1]
+                value = signs_ * idct[row + i1]
+                dvalue = signs_ * didct[drow + i1]
+                t13[row + i1] = value
+                dt3[drow + i1] = dvalue
+
+
+@kernel
+def step_tangent__joined6(first, last, D, n, W, H, n2, t13, dt3, joined9, djoined9, t14, dt4):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row = 2 * wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            drow5 = d * W * H + row5
+            drow6 = d * W * H + row6
+            drow7 = d * W * H + row7
+            drow8 = d * W * H + row8
+            drow9 = d * W * n2 + row9
+            drow10 = d * W * n + row9
+            for i1 in range(0, W):
+                t13_ = t13[row + i1]
+                t13_2 = t13[row2 + i1]
+                t13_3 = t13[row3 + i1]
+                t13_4 = t13[row4 + i1]
+                t13_5 = t13[row5 + i1]
+                t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + real(-0.027983769416859854) * t13_5
+                t13_6 = t13[row6 + i1]
+                t13_7 = t13[row7 + i1]
+                t13_8 = t13[row8 + i1]
+                dt3_ = dt3[drow + i1]
+                dt3_2 = dt3[drow2 + i1]
+                dt3_3 = dt3[drow3 + i1]
+                dt3_4 = dt3[drow4 + i1]
+                dt3_5 = dt3[drow5 + i1]
+                dt = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + real(-0.027983769416859854) * dt3_5
+                dt3_6 = dt3[drow6 + i1]
+                dt3_7 = dt3[drow7 + i1]
+                dt3_8 = dt3[drow8 + i1]
+                t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + real(0.18703481171909309) * t13_5
+                dt2 = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + real(0.18703481171909309) * dt3_5
+                value = t + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8
+                dvalue = dt + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8
+                value2 = t2 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8
+                dvalue2 = dt2 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8
+                joined9[row9 + i1] = value
+                djoined9[drow9 + i1] = dvalue
+                t14[row9 + i1] = value2
+                dt4[drow10 + i1] = dvalue2
+
+
+@kernel
+def step_tangent__u_ad(first, last, D, n, n2, W, n3, joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    gamma_ = gamma[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n2
+        row3 = i0 * n3
+        for d in range(D):
+            drow = d * W * n + row
+            drow2 = d * n2 * n + row2
+            drow3 = d * n3 * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                joined9_ = joined9[row + 2 * wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                joined9_2 = joined9[row + 2 * wrapped2 + 1]
+                joined9_3 = joined9[row + 2 * wrapped2]
+                joined9_4 = joined9[row + 2 * i1 + 1]
+                joined9_5 = joined9[row + 2 * i1]
+                t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                joined9_6 = joined9[row + 2 * wrapped3 + 1]
+                joined9_7 = joined9[row + 2 * wrapped3]
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                joined9_8 = joined9[row + 2 * wrapped4 + 1]
+                force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
+                djoined9_ = djoined9[drow + 2 * wrapped]
+                djoined9_2 = djoined9[drow + 2 * wrapped2 + 1]
+                djoined9_3 = djoined9[drow + 2 * wrapped2]
+                djoined9_4 = djoined9[drow + 2 * i1 + 1]
+                djoined9_5 = djoined9[drow + 2 * i1]
+                dt = real(-0.2303778133088965) * djoined9_ + real(0.7148465705529157) * djoined9_2 + real(-0.6308807679298589) * djoined9_3 + real(-0.027983769416859854) * djoined9_4 + real(0.18703481171909309) * djoined9_5
+                djoined9_6 = djoined9[drow + 2 * wrapped3 + 1]
+                djoined9_7 = djoined9[drow + 2 * wrapped3]
+                djoined9_8 = djoined9[drow + 2 * wrapped4 + 1]
+                dforce_ad1 = dt + real(0.030841381835560764) * djoined9_6 + real(-0.0328830116668852) * djoined9_7 + real(-0.010597401785069032) * djoined9_8 + dfrom_signs_weight8[drow2 + i1]
+                u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
+                du_ad1_2 = real(2.0) * dx_ad1[drow2 + i1] - gamma_ * dforce_ad1
+                t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
+                dt2 = real(-0.010597401785069032) * djoined9_ + real(0.0328830116668852) * djoined9_2 + real(0.030841381835560764) * djoined9_3 + real(-0.18703481171909309) * djoined9_4 + real(-0.027983769416859854) * djoined9_5
+                value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
+                dvalue = dt2 + real(0.6308807679298589) * djoined9_6 + real(0.7148465705529157) * djoined9_7 + real(0.2303778133088965) * djoined9_8
+                joined10[row3 + i1] = value
+                djoined10[drow3 + i1] = dvalue
+                u_ad1[row2 + i1] = u_ad1_2
+                du_ad1[drow2 + i1] = du_ad1_2
+
+
+@kernel
+def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes11, t16, total, dt6, dtotal):
+    for i0 in range(0, B):
+        for i1 in range(first, last):
+            for i2 in range(0, n):
+                row = i2 * n2
+                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row3 = i0 * n + i2
+                group = from_sizes11[row3]
+                row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
+                for d in range(D):
+                    final = d == D - 1
+                    drow = d * n2 * n + row
+                    drow2 = d * n2 * n * B * B + row2
+                    drow3 = d * n2 * n3 * B * B + row4
+                    for i3 in range(0, n2):
+                        t = u_ad1[row + i3] - z_ad1[row2 + i3]
+                        dt = du_ad1[drow + i3] - dz_ad1[drow2 + i3]
+                        value = t * t
+                        dvalue = real(2.0) * (t * dt)
+                        t16[row2 + i3] = t
+                        total[row4 + i3] += where(final, value, real(0))
+                        dt6[drow2 + i3] = dt
+                        dtotal[drow3 + i3] += dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_y9, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1):
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            for i1 in range(0, n2):
+                force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
+                dforce_da1 = djoined11[drow + i1] + dfrom_signs_weight9[drow + i1]
+                u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
+                du_da1_2 = real(2.0) * dx_da1[drow + i1] - gamma_ * dforce_da1
+                u_da1[row + i1] = u_da1_2
+                du_da1[drow + i1] = du_da1_2
+
+
+@kernel
+def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes12, total3, dtotal3):
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i1 * n2
+                row3 = i0 * n3 * n * B + i1 * n3 * n + i2 * n3
+                for d in range(D):
+                    final = d == D - 1
+                    drow = d * n2 * n * B * B + row
+                    drow2 = d * n3 * n * B * B + row3
+                    for i3 in range(0, n2):
+                        group = from_sizes12[row2 + i3]
+                        value = total[row + i3]
+                        dvalue = dtotal[drow + i3]
+                        total3[row3 + group] += where(final, value, real(0))
+                        dtotal3[drow2 + group] += dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gamma, dtotal3, t22, dt12):
+    from_Q_gamma_ = from_Q_gamma[0]
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                for d in range(D):
+                    drow = d * n2 * n * B * B + row
+                    dfrom_Q_gamma_ = dfrom_Q_gamma[d]
+                    for i3 in range(0, n2):
+                        r_ad1 = sqrt(total3[row + i3])
+                        t = real(1) / r_ad1
+                        dr_ad1 = where(real(0.0) < r_ad1, real(0.5) * t, real(0.0)) * dtotal3[drow + i3]
+                        test = from_Q_gamma_ < r_ad1
+                        value = where(test, real(1.0) - from_Q_gamma_ * t, real(0.0))
+                        dvalue = where(test, -(dfrom_Q_gamma_ * t - from_Q_gamma_ * (t * t * dr_ad1)), real(0.0))
+                        t22[row + i3] = value
+                        dt12[drow + i3] = dvalue
+
+
+@kernel
+def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12):
+    test = real(0.0) < from_lam[0]
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i2 * n2
+                row3 = i0 * n + i2
+                group = from_sizes11[row3]
+                row4 = i1 * n2
+                row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
+                for d in range(D):
+                    final = d == D - 1
+                    drow = d * n2 * n * B * B + row
+                    drow2 = d * n2 * n + row2
+                    drow3 = d * n3 * n4 * B * B + row5
+                    for i3 in range(0, n2):
+                        group2 = from_sizes12[row4 + i3]
+                        t22_ = t22[row5 + group2]
+                        t16_ = t16[row + i3]
+                        z_next_ad1 = z_ad1[row + i3] + t8[row2 + i3] + where(test, t22_ * t16_, t16_)
+                        dt6_ = dt6[drow + i3]
+                        dz_next_ad1 = dz_ad1[drow + i3] - dx_ad1[drow2 + i3] + where(test, t16_ * dt12[drow3 + group2] + t22_ * dt6_, dt6_)
+                        z_ad1[row + i3] = where(final, z_next_ad1, z_ad1[row + i3])
+                        dz_ad1[drow + i3] = dz_next_ad1
+                        total12[row2 + i3] += where(final, z_next_ad1, real(0))
+                        dtotal12[drow2 + i3] += dz_next_ad1
+
+
+@kernel.reaching(rows=0)
+def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_ad1, dx_ad1):
+    one_over_Q_ = one_over_Q[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            for i1 in range(0, n2):
+                x_next_ad1 = one_over_Q_ * total12[row + i1]
+                dx_next_ad1 = one_over_Q_ * dtotal12[drow + i1]
+                x_ad1[row + i1] = x_next_ad1
+                dx_ad1[drow + i1] = dx_next_ad1
+
+
+@kernel
+def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21):
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i2 * n2
+                for d in range(D):
+                    final = d == D - 1
+                    drow = d * n2 * n * B * B + row
+                    drow2 = d * n2 * n + row2
+                    for i3 in range(0, n2):
+                        z_aa3_ = z_aa3[row + i3]
+                        z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
+                        dz_aa3_ = dz_aa3[drow + i3]
+                        dz_next_aa3 = dz_aa3_ - dx_aa3[drow2 + i3] + (du_aa3[drow2 + i3] - dz_aa3_)
+                        z_aa3[row + i3] = where(final, z_next_aa3, z_aa3[row + i3])
+                        dz_aa3[drow + i3] = dz_next_aa3
+                        total21[row2 + i3] += where(final, z_next_aa3, real(0))
+                        dtotal21[drow2 + i3] += dz_next_aa3
+
+
+def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_y, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_y2, from_sizes3, from_sizes4, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_y3, from_sizes5, from_sizes6, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_y4, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_y5, from_sizes7, from_sizes8, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_y6, from_sizes9, from_sizes10, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_y7, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_y8, from_sizes11, from_sizes12, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_y9, from_sizes13, from_sizes14, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_y10, dz_dd1, dfrom_signs_weight10, one_over_Q):
+    """One iteration of gfb, with tangents."""
+    H2 = (H + 1) // 2
+    H3 = (H2 + 1) // 2
+    H4 = (H3 + 1) // 2
+    W2 = (W + 1) // 2
+    W3 = (W2 + 1) // 2
+    W4 = (W3 + 1) // 2
+    H5 = H // 2
+    W5 = W // 2
+    H6 = H2 // 2
+    W6 = W2 // 2
+    H7 = H3 // 2
+    W7 = W3 // 2
+    H8 = (H2 - 2) // B
+    H9 = (H5 - 2) // B
+    W8 = (W5 - 2) // B
+    H10 = (H3 - 2) // B
+    H11 = (H6 - 2) // B
+    W9 = (W2 - 2) // B
+    W10 = (W6 - 2) // B
+    H12 = (H4 - 2) // B
+    H13 = (H7 - 2) // B
+    W11 = (W3 - 2) // B
+    W12 = (W7 - 2) // B
+    W13 = (W4 - 2) // B
+    t = run.empty(H4, W4)
+    run.launch(step__t, (H4, W4), 0, [H4, W4], [x_aa3, t])
+    joined = run.empty(H5, W)
+    djoined = run.empty(D, H5, W)
+    run.launch(step_tangent__joined, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, W5, W2, 2*W5, W], [x_da1, dx_da1, joined, djoined])
+    joined2 = run.empty(H6, W2)
+    djoined2 = run.empty(D, H6, W2)
+    run.launch(step_tangent__joined, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, W6, W3, 2*W6, W2], [x_da2, dx_da2, joined2, djoined2])
+    joined3 = run.empty(H7, W3)
+    djoined3 = run.empty(D, H7, W3)
+    run.launch(step_tangent__joined, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da3, dx_da3, joined3, djoined3])
+    joined4 = run.empty(H4, W3)
+    djoined4 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, W7, W4, 2*W7, W3], [x_aa3, dx_aa3, joined4, djoined4])
+    t2 = run.empty(H4, W7)
+    run.launch(step_tangent__joined2, (H4, W7), 0, [D, H4, W7, W4, W3], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2])
+    t3 = run.empty(H7, W4)
+    run.launch(step__t, (H7, W4), 0, [H7, W4], [x_da3, t3])
+    t4 = run.empty(H7, W7)
+    run.launch(step_tangent__joined2, (H7, W7), 0, [D, H7, W7, W4, W3], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3, t4])
+    t5 = run.empty(H3, W6)
+    run.launch(step__t, (H3, W6), 0, [H3, W6], [x_ad2, t5])
+    t6 = run.empty(H6, W3)
+    run.launch(step__t, (H6, W3), 0, [H6, W3], [x_da2, t6])
+    t7 = run.empty(H6, W6)
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W3, W2], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2, t7])
+    t8 = run.empty(H2, W5)
+    run.launch(step__t, (H2, W5), 0, [H2, W5], [x_ad1, t8])
+    t9 = run.empty(H5, W2)
+    run.launch(step__t, (H5, W2), 0, [H5, W2], [x_da1, t9])
+    t10 = run.empty(H5, W5)
+    run.launch(step_tangent__joined2, (H5, W5), 0, [D, H5, W5, W2, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, t10])
+    joined5 = run.empty(H3, W3)
+    djoined5 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, H7, H4, 2*H7, H3], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H7, W3), 0, [D, H7, W3, H4, H3], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.release(joined3, joined4, djoined3, djoined4)
+    joined6 = run.empty(H3, W2)
+    djoined6 = run.empty(D, H3, W2)
+    run.launch(step_tangent__joined, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, W6, W3, 2*W6, W2], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined5, (H3, W6), 0, [D, H3, W6, W3, W2], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    run.release(joined5, djoined5)
+    joined7 = run.empty(H2, W2)
+    djoined7 = run.empty(D, H2, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, H6, H3, 2*H6, H2], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H6, W2), 0, [D, H6, W2, H3, H2], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.release(joined2, joined6, djoined2, djoined6)
+    joined8 = run.empty(H2, W)
+    djoined8 = run.empty(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, W5, W2, 2*W5, W], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined5, (H2, W5), 0, [D, H2, W5, W2, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    run.release(joined7, djoined7)
+    x = run.empty(H, W)
+    dx = run.empty(D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, H5, H2, 2*H5, H], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H5, W), 0, [D, H5, W, H2, H], [joined, joined8, djoined, djoined8, x, dx])
+    run.release(joined, joined8, djoined, djoined8)
+    t11 = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t11, dt])
+    run.release(x, dx)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t11, axes=(-2, -1))
+    run.release(t11)
+    ddct = run.empty(D, H, W)
+    run.call(calls.dct, ddct, dt, axes=(-2, -1))
+    run.release(dt)
+    t12 = run.empty(H, W)
+    dt2 = run.empty(D, H, W)
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [from_weight, dct, ddct, t12, dt2])
+    run.release(dct, ddct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t12, axes=(-2, -1))
+    run.release(t12)
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt2, axes=(-2, -1))
+    run.release(dt2)
+    t13 = run.empty(H, W)
+    dt3 = run.empty(D, H, W)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, idct, didct, t13, dt3])
+    run.release(idct, didct)
+    joined9 = run.empty(H2, W)
+    djoined9 = run.empty(D, H2, W)
+    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, 2*H5, H, H5, H2], [t13, dt3, joined9, djoined9])
+    t14 = run.empty(H5, W)
+    dt4 = run.empty(D, H5, W)
+    run.launch(step_tangent__joined6, (H5, W), 0, [D, H5, W, H, H2], [t13, dt3, joined9, djoined9, t14, dt4])
+    run.release(t13, dt3)
+    joined10 = run.empty(H2, W2)
+    djoined10 = run.empty(D, H2, W2)
+    run.launch(step_tangent__joined, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, 2*W5, W, W5, W2], [joined9, djoined9, joined10, djoined10])
+    u_ad1 = run.empty(H2, W5)
+    du_ad1 = run.empty(D, H2, W5)
+    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5, W, W2], [joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
+    run.release(joined9, djoined9)
+    joined11 = run.empty(H5, W2)
+    djoined11 = run.empty(D, H5, W2)
+    run.launch(step_tangent__joined, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, 2*W5, W, W5, W2], [t14, dt4, joined11, djoined11])
+    u_dd1 = run.empty(H5, W5)
+    du_dd1 = run.empty(D, H5, W5)
+    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5, W, W2], [t14, dt4, x_dd1, gamma, from_signs_y10, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
+    run.release(t14, dt4)
+    joined12 = run.empty(H3, W2)
+    djoined12 = run.empty(D, H3, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, 2*H6, H2, H6, H3], [joined10, djoined10, joined12, djoined12])
+    t15 = run.empty(H6, W2)
+    dt5 = run.empty(D, H6, W2)
+    run.launch(step_tangent__joined6, (H6, W2), 0, [D, H6, W2, H2, H3], [joined10, djoined10, joined12, djoined12, t15, dt5])
+    run.release(joined10, djoined10)
+    t16 = run.empty(B, B, H2, W5)
+    total = run.empty(B, B, H8 + 2, W5)
+    run.zero(total)
+    dt6 = run.empty(D, B, B, H2, W5)
+    dtotal = run.empty(D, B, B, H8 + 2, W5)
+    run.zero(dtotal)
+    run.launch(step_tangent__t4, (B, B, H2, W5), 1, [D, B, H2, W5, H8 + 2], [u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes11, t16, total, dt6, dtotal])
+    run.release(u_ad1, du_ad1)
+    u_da1 = run.empty(H5, W2)
+    du_da1 = run.empty(D, H5, W2)
+    run.launch(step_tangent__u_da, (H5, W2), 0, [D, H5, W2], [x_da1, gamma, joined11, from_signs_y9, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
+    run.release(joined11, djoined11)
+    t17 = run.empty(B, B, H5, W5)
+    total2 = run.empty(B, B, H9 + 2, W5)
+    run.zero(total2)
+    dt7 = run.empty(D, B, B, H5, W5)
+    dtotal2 = run.empty(D, B, B, H9 + 2, W5)
+    run.zero(dtotal2)
+    run.launch(step_tangent__t4, (B, B, H5, W5), 1, [D, B, H5, W5, H9 + 2], [u_dd1, z_dd1, du_dd1, dz_dd1, from_sizes13, t17, total2, dt7, dtotal2])
+    run.release(u_dd1, du_dd1)
+    joined13 = run.empty(H3, W3)
+    djoined13 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, 2*W6, W2, W6, W3], [joined12, djoined12, joined13, djoined13])
+    u_ad2 = run.empty(H3, W6)
+    du_ad2 = run.empty(D, H3, W6)
+    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6, W2, W3], [joined12, djoined12, x_ad2, gamma, from_signs_y5, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
+    run.release(joined12, djoined12)
+    joined14 = run.empty(H6, W3)
+    djoined14 = run.empty(D, H6, W3)
+    run.launch(step_tangent__joined, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, 2*W6, W2, W6, W3], [t15, dt5, joined14, djoined14])
+    u_dd2 = run.empty(H6, W6)
+    du_dd2 = run.empty(D, H6, W6)
+    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6, W2, W3], [t15, dt5, x_dd2, gamma, from_signs_y7, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
+    run.release(t15, dt5)
+    total3 = run.empty(B, B, H8 + 2, W8 + 2)
+    run.zero(total3)
+    dtotal3 = run.empty(D, B, B, H8 + 2, W8 + 2)
+    run.zero(dtotal3)
+    run.launch(step_tangent__total, (B, B, H8 + 2, W5), 2, [D, B, H8 + 2, W5, W8 + 2], [total, dtotal, from_sizes12, total3, dtotal3])
+    run.release(total, dtotal)
+    t18 = run.empty(B, B, H5, W2)
+    total4 = run.empty(B, B, H9 + 2, W2)
+    run.zero(total4)
+    dt8 = run.empty(D, B, B, H5, W2)
+    dtotal4 = run.empty(D, B, B, H9 + 2, W2)
+    run.zero(dtotal4)
+    run.launch(step_tangent__t4, (B, B, H5, W2), 1, [D, B, H5, W2, H9 + 2], [u_da1, z_da1, du_da1, dz_da1, from_sizes13, t18, total4, dt8, dtotal4])
+    run.release(u_da1, du_da1)
+    total5 = run.empty(B, B, H9 + 2, W8 + 2)
+    run.zero(total5)
+    dtotal5 = run.empty(D, B, B, H9 + 2, W8 + 2)
+    run.zero(dtotal5)
+    run.launch(step_tangent__total, (B, B, H9 + 2, W5), 2, [D, B, H9 + 2, W5, W8 + 2], [total2, dtotal2, from_sizes12, total5, dtotal5])
+    run.release(total2, dtotal2)
+    joined15 = run.empty(H4, W3)
+    djoined15 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, 2*H7, H3, H7, H4], [joined13, djoined13, joined15, djoined15])
+    t19 = run.empty(H7, W3)
+    dt9 = run.empty(D, H7, W3)
+    run.launch(step_tangent__joined6, (H7, W3), 0, [D, H7, W3, H3, H4], [joined13, djoined13, joined15, djoined15, t19, dt9])
+    run.release(joined13, djoined13)
+    t20 = run.empty(B, B, H3, W6)
+    total6 = run.empty(B, B, H10 + 2, W6)
+    run.zero(total6)
+    dt10 = run.empty(D, B, B, H3, W6)
+    dtotal6 = run.empty(D, B, B, H10 + 2, W6)
+    run.zero(dtotal6)
+    run.launch(step_tangent__t4, (B, B, H3, W6), 1, [D, B, H3, W6, H10 + 2], [u_ad2, z_ad2, du_ad2, dz_ad2, from_sizes7, t20, total6, dt10, dtotal6])
+    run.release(u_ad2, du_ad2)
+    u_da2 = run.empty(H6, W3)
+    du_da2 = run.empty(D, H6, W3)
+    run.launch(step_tangent__u_da, (H6, W3), 0, [D, H6, W3], [x_da2, gamma, joined14, from_signs_y6, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
+    run.release(joined14, djoined14)
+    t21 = run.empty(B, B, H6, W6)
+    total7 = run.empty(B, B, H11 + 2, W6)
+    run.zero(total7)
+    dt11 = run.empty(D, B, B, H6, W6)
+    dtotal7 = run.empty(D, B, B, H11 + 2, W6)
+    run.zero(dtotal7)
+    run.launch(step_tangent__t4, (B, B, H6, W6), 1, [D, B, H6, W6, H11 + 2], [u_dd2, z_dd2, du_dd2, dz_dd2, from_sizes9, t21, total7, dt11, dtotal7])
+    run.release(u_dd2, du_dd2)
+    t22 = run.empty(B, B, H8 + 2, W8 + 2)
+    dt12 = run.empty(D, B, B, H8 + 2, W8 + 2)
+    run.launch(step_tangent__t5, (B, B, H8 + 2, W8 + 2), 2, [D, B, H8 + 2, W8 + 2], [from_Q_gamma, total3, dfrom_Q_gamma, dtotal3, t22, dt12])
+    run.release(total3, dtotal3)
+    total8 = run.empty(B, B, H9 + 2, W9 + 2)
+    run.zero(total8)
+    dtotal8 = run.empty(D, B, B, H9 + 2, W9 + 2)
+    run.zero(dtotal8)
+    run.launch(step_tangent__total, (B, B, H9 + 2, W2), 2, [D, B, H9 + 2, W2, W9 + 2], [total4, dtotal4, from_sizes14, total8, dtotal8])
+    run.release(total4, dtotal4)
+    t23 = run.empty(B, B, H9 + 2, W8 + 2)
+    dt13 = run.empty(D, B, B, H9 + 2, W8 + 2)
+    run.launch(step_tangent__t5, (B, B, H9 + 2, W8 + 2), 2, [D, B, H9 + 2, W8 + 2], [from_Q_gamma, total5, dfrom_Q_gamma, dtotal5, t23, dt13])
+    run.release(total5, dtotal5)
+    joined16 = run.empty(H4, W4)
+    djoined16 = run.empty(D, H4, W4)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, 2*W7, W3, W7, W4], [joined15, djoined15, joined16, djoined16])
+    u_ad3 = run.empty(H4, W7)
+    du_ad3 = run.empty(D, H4, W7)
+    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7, W3, W4], [joined15, djoined15, x_ad3, gamma, from_signs_y2, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
+    run.release(joined15, djoined15)
+    joined17 = run.empty(H7, W4)
+    djoined17 = run.empty(D, H7, W4)
+    run.launch(step_tangent__joined, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, 2*W7, W3, W7, W4], [t19, dt9, joined17, djoined17])
+    u_dd3 = run.empty(H7, W7)
+    du_dd3 = run.empty(D, H7, W7)
+    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7, W3, W4], [t19, dt9, x_dd3, gamma, from_signs_y4, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
+    run.release(t19, dt9)
+    total9 = run.empty(B, B, H10 + 2, W10 + 2)
+    run.zero(total9)
+    dtotal9 = run.empty(D, B, B, H10 + 2, W10 + 2)
+    run.zero(dtotal9)
+    run.launch(step_tangent__total, (B, B, H10 + 2, W6), 2, [D, B, H10 + 2, W6, W10 + 2], [total6, dtotal6, from_sizes8, total9, dtotal9])
+    run.release(total6, dtotal6)
+    t24 = run.empty(B, B, H6, W3)
+    total10 = run.empty(B, B, H11 + 2, W3)
+    run.zero(total10)
+    dt14 = run.empty(D, B, B, H6, W3)
+    dtotal10 = run.empty(D, B, B, H11 + 2, W3)
+    run.zero(dtotal10)
+    run.launch(step_tangent__t4, (B, B, H6, W3), 1, [D, B, H6, W3, H11 + 2], [u_da2, z_da2, du_da2, dz_da2, from_sizes9, t24, total10, dt14, dtotal10])
+    run.release(u_da2, du_da2)
+    total11 = run.empty(B, B, H11 + 2, W10 + 2)
+    run.zero(total11)
+    dtotal11 = run.empty(D, B, B, H11 + 2, W10 + 2)
+    run.zero(dtotal11)
+    run.launch(step_tangent__total, (B, B, H11 + 2, W6), 2, [D, B, H11 + 2, W6, W10 + 2], [total7, dtotal7, from_sizes8, total11, dtotal11])
+    run.release(total7, dtotal7)
+    t25 = run.empty(B, B, H9 + 2, W9 + 2)
+    dt15 = run.empty(D, B, B, H9 + 2, W9 + 2)
+    run.launch(step_tangent__t5, (B, B, H9 + 2, W9 + 2), 2, [D, B, H9 + 2, W9 + 2], [from_Q_gamma, total8, dfrom_Q_gamma, dtotal8, t25, dt15])
+    run.release(total8, dtotal8)
+    total12 = run.empty(H2, W5)
+    run.zero(total12)
+    dtotal12 = run.empty(D, H2, W5)
+    run.zero(dtotal12)
+    run.launch(step_tangent__z_ad, (B, B, H2, W5), 2, [D, B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12])
+    run.release(t8, t22, t16, dt12, dt6)
+    total13 = run.empty(H5, W5)
+    run.zero(total13)
+    dtotal13 = run.empty(D, H5, W5)
+    run.zero(dtotal13)
+    run.launch(step_tangent__z_ad, (B, B, H5, W5), 2, [D, B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes12, from_sizes13, t17, dz_dd1, dx_dd1, dt13, dt7, total13, dtotal13])
+    run.release(t10, t23, t17, dt13, dt7)
+    u_aa3 = run.empty(H4, W4)
+    du_aa3 = run.empty(D, H4, W4)
+    run.launch(step_tangent__u_da, (H4, W4), 0, [D, H4, W4], [x_aa3, gamma, joined16, from_signs_y, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
+    run.release(joined16, djoined16)
+    t26 = run.empty(B, B, H4, W7)
+    total14 = run.empty(B, B, H12 + 2, W7)
+    run.zero(total14)
+    dt16 = run.empty(D, B, B, H4, W7)
+    dtotal14 = run.empty(D, B, B, H12 + 2, W7)
+    run.zero(dtotal14)
+    run.launch(step_tangent__t4, (B, B, H4, W7), 1, [D, B, H4, W7, H12 + 2], [u_ad3, z_ad3, du_ad3, dz_ad3, from_sizes3, t26, total14, dt16, dtotal14])
+    run.release(u_ad3, du_ad3)
+    u_da3 = run.empty(H7, W4)
+    du_da3 = run.empty(D, H7, W4)
+    run.launch(step_tangent__u_da, (H7, W4), 0, [D, H7, W4], [x_da3, gamma, joined17, from_signs_y3, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
+    run.release(joined17, djoined17)
+    t27 = run.empty(B, B, H7, W7)
+    total15 = run.empty(B, B, H13 + 2, W7)
+    run.zero(total15)
+    dt17 = run.empty(D, B, B, H7, W7)
+    dtotal15 = run.empty(D, B, B, H13 + 2, W7)
+    run.zero(dtotal15)
+    run.launch(step_tangent__t4, (B, B, H7, W7), 1, [D, B, H7, W7, H13 + 2], [u_dd3, z_dd3, du_dd3, dz_dd3, from_sizes5, t27, total15, dt17, dtotal15])
+    run.release(u_dd3, du_dd3)
+    t28 = run.empty(B, B, H10 + 2, W10 + 2)
+    dt18 = run.empty(D, B, B, H10 + 2, W10 + 2)
+    run.launch(step_tangent__t5, (B, B, H10 + 2, W10 + 2), 2, [D, B, H10 + 2, W10 + 2], [from_Q_gamma, total9, dfrom_Q_gamma, dtotal9, t28, dt18])
+    run.release(total9, dtotal9)
+    total16 = run.empty(B, B, H11 + 2, W11 + 2)
+    run.zero(total16)
+    dtotal16 = run.empty(D, B, B, H11 + 2, W11 + 2)
+    run.zero(dtotal16)
+    run.launch(step_tangent__total, (B, B, H11 + 2, W3), 2, [D, B, H11 + 2, W3, W11 + 2], [total10, dtotal10, from_sizes10, total16, dtotal16])
+    run.release(total10, dtotal10)
+    t29 = run.empty(B, B, H11 + 2, W10 + 2)
+    dt19 = run.empty(D, B, B, H11 + 2, W10 + 2)
+    run.launch(step_tangent__t5, (B, B, H11 + 2, W10 + 2), 2, [D, B, H11 + 2, W10 + 2], [from_Q_gamma, total11, dfrom_Q_gamma, dtotal11, t29, dt19])
+    run.release(total11, dtotal11)
+    run.launch(step_tangent__x_ad, (H2, W5), 0, [D, H2, W5], [one_over_Q, total12, dtotal12, x_ad1, dx_ad1])
+    run.release(total12, dtotal12)
+    total17 = run.empty(H5, W2)
+    run.zero(total17)
+    dtotal17 = run.empty(D, H5, W2)
+    run.zero(dtotal17)
+    run.launch(step_tangent__z_ad, (B, B, H5, W2), 2, [D, B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes14, from_sizes13, t18, dz_da1, dx_da1, dt15, dt8, total17, dtotal17])
+    run.release(t9, t25, t18, dt15, dt8)
+    run.launch(step_tangent__x_ad, (H5, W5), 0, [D, H5, W5], [one_over_Q, total13, dtotal13, x_dd1, dx_dd1])
+    run.release(total13, dtotal13)
+    total18 = run.empty(B, B, H12 + 2, W12 + 2)
+    run.zero(total18)
+    dtotal18 = run.empty(D, B, B, H12 + 2, W12 + 2)
+    run.zero(dtotal18)
+    run.launch(step_tangent__total, (B, B, H12 + 2, W7), 2, [D, B, H12 + 2, W7, W12 + 2], [total14, dtotal14, from_sizes4, total18, dtotal18])
+    run.release(total14, dtotal14)
+    t30 = run.empty(B, B, H7, W4)
+    total19 = run.empty(B, B, H13 + 2, W4)
+    run.zero(total19)
+    dt20 = run.empty(D, B, B, H7, W4)
+    dtotal19 = run.empty(D, B, B, H13 + 2, W4)
+    run.zero(dtotal19)
+    run.launch(step_tangent__t4, (B, B, H7, W4), 1, [D, B, H7, W4, H13 + 2], [u_da3, z_da3, du_da3, dz_da3, from_sizes5, t30, total19, dt20, dtotal19])
+    run.release(u_da3, du_da3)
+    total20 = run.empty(B, B, H13 + 2, W12 + 2)
+    run.zero(total20)
+    dtotal20 = run.empty(D, B, B, H13 + 2, W12 + 2)
+    run.zero(dtotal20)
+    run.launch(step_tangent__total, (B, B, H13 + 2, W7), 2, [D, B, H13 + 2, W7, W12 + 2], [total15, dtotal15, from_sizes4, total20, dtotal20])
+    run.release(total15, dtotal15)
+    t31 = run.empty(B, B, H11 + 2, W11 + 2)
+    dt21 = run.empty(D, B, B, H11 + 2, W11 + 2)
+    run.launch(step_tangent__t5, (B, B, H11 + 2, W11 + 2), 2, [D, B, H11 + 2, W11 + 2], [from_Q_gamma, total16, dfrom_Q_gamma, dtotal16, t31, dt21])
+    run.release(total16, dtotal16)
+    total21 = run.empty(H4, W4)
+    run.zero(total21)
+    dtotal21 = run.empty(D, H4, W4)
+    run.zero(dtotal21)
+    run.launch(step_tangent__z_aa, (B, B, H4, W4), 2, [D, B, H4, W4], [z_aa3, t, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21])
+    run.release(t, u_aa3, du_aa3)
+    total22 = run.empty(H3, W6)
+    run.zero(total22)
+    dtotal22 = run.empty(D, H3, W6)
+    run.zero(dtotal22)
+    run.launch(step_tangent__z_ad, (B, B, H3, W6), 2, [D, B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes8, from_sizes7, t20, dz_ad2, dx_ad2, dt18, dt10, total22, dtotal22])
+    run.release(t5, t28, t20, dt18, dt10)
+    total23 = run.empty(H6, W6)
+    run.zero(total23)
+    dtotal23 = run.empty(D, H6, W6)
+    run.zero(dtotal23)
+    run.launch(step_tangent__z_ad, (B, B, H6, W6), 2, [D, B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes8, from_sizes9, t21, dz_dd2, dx_dd2, dt19, dt11, total23, dtotal23])
+    run.release(t7, t29, t21, dt19, dt11)
+    run.launch(step_tangent__x_ad, (H5, W2), 0, [D, H5, W2], [one_over_Q, total17, dtotal17, x_da1, dx_da1])
+    run.release(total17, dtotal17)
+    t32 = run.empty(B, B, H12 + 2, W12 + 2)
+    dt22 = run.empty(D, B, B, H12 + 2, W12 + 2)
+    run.launch(step_tangent__t5, (B, B, H12 + 2, W12 + 2), 2, [D, B, H12 + 2, W12 + 2], [from_Q_gamma, total18, dfrom_Q_gamma, dtotal18, t32, dt22])
+    run.release(total18, dtotal18)
+    total24 = run.empty(B, B, H13 + 2, W13 + 2)
+    run.zero(total24)
+    dtotal24 = run.empty(D, B, B, H13 + 2, W13 + 2)
+    run.zero(dtotal24)
+    run.launch(step_tangent__total, (B, B, H13 + 2, W4), 2, [D, B, H13 + 2, W4, W13 + 2], [total19, dtotal19, from_sizes6, total24, dtotal24])
+    run.release(total19, dtotal19)
+    t33 = run.empty(B, B, H13 + 2, W12 + 2)
+    dt23 = run.empty(D, B, B, H13 + 2, W12 + 2)
+    run.launch(step_tangent__t5, (B, B, H13 + 2, W12 + 2), 2, [D, B, H13 + 2, W12 + 2], [from_Q_gamma, total20, dfrom_Q_gamma, dtotal20, t33, dt23])
+    run.release(total20, dtotal20)
+    run.launch(step_tangent__x_ad, (H4, W4), 0, [D, H4, W4], [one_over_Q, total21, dtotal21, x_aa3, dx_aa3])
+    run.release(total21, dtotal21)
+    run.launch(step_tangent__x_ad, (H3, W6), 0, [D, H3, W6], [one_over_Q, total22, dtotal22, x_ad2, dx_ad2])
+    run.release(total22, dtotal22)
+    total25 = run.empty(H6, W3)
+    run.zero(total25)
+    dtotal25 = run.empty(D, H6, W3)
+    run.zero(dtotal25)
+    run.launch(step_tangent__z_ad, (B, B, H6, W3), 2, [D, B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes10, from_sizes9, t24, dz_da2, dx_da2, dt21, dt14, total25, dtotal25])
+    run.release(t6, t31, t24, dt21, dt14)
+    run.launch(step_tangent__x_ad, (H6, W6), 0, [D, H6, W6], [one_over_Q, total23, dtotal23, x_dd2, dx_dd2])
+    run.release(total23, dtotal23)
+    t34 = run.empty(B, B, H13 + 2, W13 + 2)
+    dt24 = run.empty(D, B, B, H13 + 2, W13 + 2)
+    run.launch(step_tangent__t5, (B, B, H13 + 2, W13 + 2), 2, [D, B, H13 + 2, W13 + 2], [from_Q_gamma, total24, dfrom_Q_gamma, dtotal24, t34, dt24])
+    run.release(total24, dtotal24)
+    total26 = run.empty(H4, W7)
+    run.zero(total26)
+    dtotal26 = run.empty(D, H4, W7)
+    run.zero(dtotal26)
+    run.launch(step_tangent__z_ad, (B, B, H4, W7), 2, [D, B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes4, from_sizes3, t26, dz_ad3, dx_ad3, dt22, dt16, total26, dtotal26])
+    run.release(t2, t32, t26, dt22, dt16)
+    total27 = run.empty(H7, W7)
+    run.zero(total27)
+    dtotal27 = run.empty(D, H7, W7)
+    run.zero(dtotal27)
+    run.launch(step_tangent__z_ad, (B, B, H7, W7), 2, [D, B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes4, from_sizes5, t27, dz_dd3, dx_dd3, dt23, dt17, total27, dtotal27])
+    run.release(t4, t33, t27, dt23, dt17)
+    run.launch(step_tangent__x_ad, (H6, W3), 0, [D, H6, W3], [one_over_Q, total25, dtotal25, x_da2, dx_da2])
+    run.release(total25, dtotal25)
+    run.launch(step_tangent__x_ad, (H4, W7), 0, [D, H4, W7], [one_over_Q, total26, dtotal26, x_ad3, dx_ad3])
+    run.release(total26, dtotal26)
+    total28 = run.empty(H7, W4)
+    run.zero(total28)
+    dtotal28 = run.empty(D, H7, W4)
+    run.zero(dtotal28)
+    run.launch(step_tangent__z_ad, (B, B, H7, W4), 2, [D, B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes6, from_sizes5, t30, dz_da3, dx_da3, dt24, dt20, total28, dtotal28])
+    run.release(t3, t34, t30, dt24, dt20)
+    run.launch(step_tangent__x_ad, (H7, W7), 0, [D, H7, W7], [one_over_Q, total27, dtotal27, x_dd3, dx_dd3])
+    run.release(total27, dtotal27)
+    run.launch(step_tangent__x_ad, (H7, W4), 0, [D, H7, W4], [one_over_Q, total28, dtotal28, x_da3, dx_da3])
+    run.release(total28, dtotal28)
+    return [
+        'z_aa3', 'dz_aa3', 'z_ad3', 'dz_ad3', 'z_da3', 'dz_da3', 'z_dd3', 'dz_dd3', 'z_ad2', 'dz_ad2',
+        'z_da2', 'dz_da2', 'z_dd2', 'dz_dd2', 'z_ad1', 'dz_ad1', 'z_da1', 'dz_da1', 'z_dd1', 'dz_dd1',
+        'x_aa3', 'dx_aa3', 'x_ad3', 'dx_ad3', 'x_da3', 'dx_da3', 'x_dd3', 'dx_dd3', 'x_ad2', 'dx_ad2',
+        'x_da2', 'dx_da2', 'x_dd2', 'dx_dd2', 'x_ad1', 'dx_ad1', 'x_da1', 'dx_da1', 'x_dd1', 'dx_dd1',
+    ]
+
+
+def setup(real, xp, like, B, H, W, weight, signs, eps):
+    """What depends on the data alone."""
+    H2 = (H + 1) // 2
+    W2 = (W + 1) // 2
+    H3 = (H2 + 1) // 2
+    W3 = (W2 + 1) // 2
+    H4 = (H3 + 1) // 2
+    W4 = (W3 + 1) // 2
+    W5 = W3 // 2
+    H5 = H3 // 2
+    W6 = W2 // 2
+    H6 = H2 // 2
+    W7 = W // 2
+    H7 = H // 2
+    Q = real(B**2)
+    t = calls.largest(signs * signs, rank=2)
+    t2 = xp.sqrt(calls.largest(weight, rank=2)) * xp.sqrt(t)
+    t3 = t2 * t2
+    t4 = 50.0 * t3
+    t5 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + real(H6*W3)
+    t6 = real(B**2*H2*W7 + B**2*H3*W6 + B**2*H4*W4 + B**2*H4*W5 + B**2*H5*W4 + B**2*H5*W5 + B**2*H6*W3 + B**2*H6*W6 + B**2*H7*W2 + B**2*H7*W7)
+    return {
+        'from_sizes': 1 / real(B),
+        'from_weight_signs': t3,
+        'from_weight_signs2': 1.8 * (1 / t3),
+        'from_weight_signs3': xp.where(0.0 < t4, t4, xp.inf),
+        'from_Q': xp.sqrt(Q),
+        'from_signs': xp.where(0.0 < t, 1 / t, 0.0),
+        'from_sizes2': 1 / (t5 + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7)),
+        'from_weight': xp.sqrt(weight),
+        'from_sizes3': calls.tile_index(n=H4, size=B, overlap=True, like=like),
+        'from_sizes4': calls.tile_index(n=W5, size=B, overlap=True, like=like),
+        'from_sizes5': calls.tile_index(n=H5, size=B, overlap=True, like=like),
+        'from_sizes6': calls.tile_index(n=W4, size=B, overlap=True, like=like),
+        'from_sizes7': calls.tile_index(n=H3, size=B, overlap=True, like=like),
+        'from_sizes8': calls.tile_index(n=W6, size=B, overlap=True, like=like),
+        'from_sizes9': calls.tile_index(n=H6, size=B, overlap=True, like=like),
+        'from_sizes10': calls.tile_index(n=W3, size=B, overlap=True, like=like),
+        'from_sizes11': calls.tile_index(n=H2, size=B, overlap=True, like=like),
+        'from_sizes12': calls.tile_index(n=W7, size=B, overlap=True, like=like),
+        'from_sizes13': calls.tile_index(n=H7, size=B, overlap=True, like=like),
+        'from_sizes14': calls.tile_index(n=W2, size=B, overlap=True, like=like),
+        'one_over_Q': 1 / Q,
+        'from_eps': 4.0 * eps,
+        'from_sizes15': xp.sqrt(t6),
+    }
+
+
+@kernel.reaching(rows=0)
+def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            y_ = y[row + i1]
+            from_weight_ = from_weight[row + i1]
+            value = where(real(0.0) < weight[row + i1], real(1.0), real(0.0)) * y_
+            value2 = -(y_ * from_weight_ * from_weight_)
+            t[row + i1] = value
+            t2[row + i1] = value2
+
+
+@kernel.reaching(rows=0)
+def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            signs_ = signs[row + i1]
+            value = signs_ * idct[row + i1]
+            value2 = signs_ * idct2[row + i1]
+            t3[row + i1] = value
+            t4[row + i1] = value2
+
+
+@kernel
+def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2):
+    for i0 in range(first, last):
+        row = i0 * W + n2 * W
+        row2 = i0 * W + n3 * W
+        for i1 in range(0, W):
+            value = t3[row + i1]
+            value2 = t4[row + i1]
+            joined[row2 + i1] = value
+            joined2[row2 + i1] = value2
+
+
+@kernel
+def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row = 2 * wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = i0 * W
+        for i1 in range(0, W):
+            t3_ = t3[row + i1]
+            t3_2 = t3[row2 + i1]
+            t3_3 = t3[row3 + i1]
+            t3_4 = t3[row4 + i1]
+            t3_5 = t3[row5 + i1]
+            t = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + real(-0.027983769416859854) * t3_5
+            t3_6 = t3[row6 + i1]
+            t3_7 = t3[row7 + i1]
+            t3_8 = t3[row8 + i1]
+            t2 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + real(0.18703481171909309) * t3_5
+            t4_ = t4[row + i1]
+            t4_2 = t4[row2 + i1]
+            t4_3 = t4[row3 + i1]
+            t4_4 = t4[row4 + i1]
+            t4_5 = t4[row5 + i1]
+            t7 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + real(-0.027983769416859854) * t4_5
+            t4_6 = t4[row6 + i1]
+            t4_7 = t4[row7 + i1]
+            t4_8 = t4[row8 + i1]
+            t8 = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + real(0.18703481171909309) * t4_5
+            value = t + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8
+            value2 = t2 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8
+            value3 = t7 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8
+            value4 = t8 + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8
+            joined[row9 + i1] = value
+            t5[row9 + i1] = value2
+            joined2[row9 + i1] = value3
+            t6[row9 + i1] = value4
+
+
+@kernel
+def absorb__joined3(first, last, n, n2, n3, W, n4, n5, joined, joined2, joined3, joined4):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n5
+        for i1 in range(0, n2):
+            value = joined[row + i1 + n3]
+            value2 = joined2[row + i1 + n3]
+            joined3[row2 + i1 + n4] = value
+            joined4[row2 + i1 + n4] = value2
+
+
+@kernel
+def absorb__from_signs_y(first, last, n, n2, W, n3, joined, from_signs, joined2, joined3, joined4, from_signs_y8, total, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    from_signs_ = from_signs[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        total__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined_ = joined[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined_2 = joined[row + 2 * wrapped2 + 1]
+            joined_3 = joined[row + 2 * wrapped2]
+            joined_4 = joined[row + 2 * i1 + 1]
+            joined_5 = joined[row + 2 * i1]
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined_6 = joined[row + 2 * wrapped3 + 1]
+            joined_7 = joined[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined_8 = joined[row + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
+            t3 = from_signs_ * (t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            joined2_ = joined2[row + 2 * wrapped]
+            joined2_2 = joined2[row + 2 * wrapped2 + 1]
+            joined2_3 = joined2[row + 2 * wrapped2]
+            joined2_4 = joined2[row + 2 * i1 + 1]
+            joined2_5 = joined2[row + 2 * i1]
+            t4 = real(-0.010597401785069032) * joined2_ + real(0.0328830116668852) * joined2_2 + real(0.030841381835560764) * joined2_3 + real(-0.18703481171909309) * joined2_4 + real(-0.027983769416859854) * joined2_5
+            joined2_6 = joined2[row + 2 * wrapped3 + 1]
+            joined2_7 = joined2[row + 2 * wrapped3]
+            joined2_8 = joined2[row + 2 * wrapped4 + 1]
+            t5 = real(-0.2303778133088965) * joined2_ + real(0.7148465705529157) * joined2_2 + real(-0.6308807679298589) * joined2_3 + real(-0.027983769416859854) * joined2_4 + real(0.18703481171909309) * joined2_5
+            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
+            value2 = t3 * t3
+            value3 = t4 + real(0.6308807679298589) * joined2_6 + real(0.7148465705529157) * joined2_7 + real(0.2303778133088965) * joined2_8
+            value4 = t5 + real(0.030841381835560764) * joined2_6 + real(-0.0328830116668852) * joined2_7 + real(-0.010597401785069032) * joined2_8
+            joined3[row2 + i1] = value
+            total__row += value2
+            joined4[row2 + i1] = value3
+            from_signs_y8[row3 + i1] = value4
+        total[0] += total__row
+
+
+@kernel
+def absorb__total(first, last, n, n2, from_signs, joined5, total3):
+    from_signs_ = from_signs[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total3__row = real(0)
+        for i1 in range(0, n2):
+            t = from_signs_ * joined5[row + i1]
+            value = t * t
+            total3__row += value
+        total3[0] += total3__row
+
+
+@kernel
+def absorb__from_signs_weight(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight3, from_signs_weight2, from_signs_weight):
+    t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
+    t2 = sqrt((t + total[0] + total3[0] + total2[0]) * from_sizes2[0])
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / (t3 * from_sizes15[0])
+    value2 = real(1) / t3
+    from_signs_weight3[0] = value
+    from_signs_weight2[0] = value2
+    from_signs_weight[0] = t3
+
+
+def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, from_sizes15):
+    """What depends on the measurements."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_weight, t, t2])
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t, axes=(-2, -1))
+    run.release(t)
+    idct2 = run.empty(H, W)
+    run.call(calls.idct, idct2, t2, axes=(-2, -1))
+    run.release(t2)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    run.launch(absorb__t2, (H, W), 0, [H, W], [signs, idct, idct2, t3, t4])
+    run.release(idct, idct2)
+    joined = run.empty(H2, W)
+    joined2 = run.empty(H2, W)
+    run.launch(absorb__joined, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t3, t4, joined, joined2])
+    t5 = run.empty(H3, W)
+    t6 = run.empty(H3, W)
+    run.launch(absorb__joined2, (H3, W), 0, [H3, W], [t3, t4, joined, t5, joined2, t6])
+    run.release(t3, t4)
+    joined3 = run.empty(H2, W2)
+    joined4 = run.empty(H2, W2)
+    run.launch(absorb__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2, joined3, joined4])
+    total = run.empty()
+    from_signs_y8 = run.output('from_signs_y8', H2, W3)
+    run.launch(absorb__from_signs_y, (H2, W3), 0, [H2, W3, W, W2], [joined, from_signs, joined2, joined3, joined4, from_signs_y8], [total])
+    run.release(joined, joined2)
+    joined5 = run.empty(H3, W2)
+    from_signs_y9 = run.output('from_signs_y9', H3, W2)
+    run.launch(absorb__joined3, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t5, t6, joined5, from_signs_y9])
+    total2 = run.empty()
+    from_signs_y10 = run.output('from_signs_y10', H3, W3)
+    run.launch(absorb__from_signs_y, (H3, W3), 0, [H3, W3, W, W2], [t5, from_signs, t6, joined5, from_signs_y9, from_signs_y10], [total2])
+    run.release(t5, t6)
+    total3 = run.empty()
+    run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_signs, joined5], [total3])
+    run.release(joined5)
+    joined6 = run.empty(H4, W2)
+    joined7 = run.empty(H4, W2)
+    run.launch(absorb__joined, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined3, joined4, joined6, joined7])
+    t7 = run.empty(H5, W2)
+    t8 = run.empty(H5, W2)
+    run.launch(absorb__joined2, (H5, W2), 0, [H5, W2], [joined3, joined4, joined6, t7, joined7, t8])
+    run.release(joined3, joined4)
+    joined8 = run.empty(H4, W4)
+    joined9 = run.empty(H4, W4)
+    run.launch(absorb__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined6, joined7, joined8, joined9])
+    total4 = run.empty()
+    from_signs_y5 = run.output('from_signs_y5', H4, W5)
+    run.launch(absorb__from_signs_y, (H4, W5), 0, [H4, W5, W2, W4], [joined6, from_signs, joined7, joined8, joined9, from_signs_y5], [total4])
+    run.release(joined6, joined7)
+    joined10 = run.empty(H5, W4)
+    from_signs_y6 = run.output('from_signs_y6', H5, W4)
+    run.launch(absorb__joined3, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t7, t8, joined10, from_signs_y6])
+    total5 = run.empty()
+    from_signs_y7 = run.output('from_signs_y7', H5, W5)
+    run.launch(absorb__from_signs_y, (H5, W5), 0, [H5, W5, W2, W4], [t7, from_signs, t8, joined10, from_signs_y6, from_signs_y7], [total5])
+    run.release(t7, t8)
+    total6 = run.empty()
+    run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_signs, joined10], [total6])
+    run.release(joined10)
+    joined11 = run.empty(H6, W4)
+    joined12 = run.empty(H6, W4)
+    run.launch(absorb__joined, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined8, joined9, joined11, joined12])
+    t9 = run.empty(H7, W4)
+    t10 = run.empty(H7, W4)
+    run.launch(absorb__joined2, (H7, W4), 0, [H7, W4], [joined8, joined9, joined11, t9, joined12, t10])
+    run.release(joined8, joined9)
+    joined13 = run.empty(H6, W6)
+    from_signs_y = run.output('from_signs_y', H6, W6)
+    run.launch(absorb__joined3, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined11, joined12, joined13, from_signs_y])
+    total7 = run.empty()
+    from_signs_y2 = run.output('from_signs_y2', H6, W7)
+    run.launch(absorb__from_signs_y, (H6, W7), 0, [H6, W7, W4, W6], [joined11, from_signs, joined12, joined13, from_signs_y, from_signs_y2], [total7])
+    run.release(joined11, joined12)
+    joined14 = run.empty(H7, W6)
+    from_signs_y3 = run.output('from_signs_y3', H7, W6)
+    run.launch(absorb__joined3, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t9, t10, joined14, from_signs_y3])
+    total8 = run.empty()
+    from_signs_y4 = run.output('from_signs_y4', H7, W7)
+    run.launch(absorb__from_signs_y, (H7, W7), 0, [H7, W7, W4, W6], [t9, from_signs, t10, joined14, from_signs_y3, from_signs_y4], [total8])
+    run.release(t9, t10)
+    total9 = run.empty()
+    run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_signs, joined13], [total9])
+    run.release(joined13)
+    total10 = run.empty()
+    run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_signs, joined14], [total10])
+    run.release(joined14)
+    from_signs_weight3 = run.output('from_signs_weight3')
+    from_signs_weight2 = run.output('from_signs_weight2')
+    from_signs_weight = run.output('from_signs_weight')
+    run.launch(absorb__from_signs_weight, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight3, from_signs_weight2, from_signs_weight])
+    run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
+    return [
+        'from_signs_weight', 'from_signs_weight2', 'from_signs_y', 'from_signs_y2', 'from_signs_y3',
+        'from_signs_y4', 'from_signs_y5', 'from_signs_y6', 'from_signs_y7', 'from_signs_y8', 'from_signs_y9',
+        'from_signs_y10', 'from_signs_weight3',
+    ]
+
+
+@kernel.reaching(rows=0)
+def absorb_tangent__dt(first, last, D, H, W, from_weight, dy, dt):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                from_weight_ = from_weight[row + i1]
+                dvalue = -(from_weight_ * (from_weight_ * dy[drow + i1]))
+                dt[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=0)
+def absorb_tangent__dt2(first, last, D, H, W, signs, didct, dt2):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                dvalue = signs[row + i1] * didct[drow + i1]
+                dt2[drow + i1] = dvalue
+
+
+@kernel
+def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dt2, djoined):
+    for i0 in range(first, last):
+        row = i0 * W + n2 * W
+        row2 = i0 * W + n3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * n4 + row2
+            for i1 in range(0, W):
+                dvalue = dt2[drow + i1]
+                djoined[drow2 + i1] = dvalue
+
+
+@kernel
+def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dt2, djoined, dt3):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row = 2 * wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            drow5 = d * W * H + row5
+            drow6 = d * W * H + row6
+            drow7 = d * W * H + row7
+            drow8 = d * W * H + row8
+            drow9 = d * W * n2 + row9
+            drow10 = d * W * n + row9
+            for i1 in range(0, W):
+                dt2_ = dt2[drow + i1]
+                dt2_2 = dt2[drow2 + i1]
+                dt2_3 = dt2[drow3 + i1]
+                dt2_4 = dt2[drow4 + i1]
+                dt2_5 = dt2[drow5 + i1]
+                dt = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + real(-0.027983769416859854) * dt2_5
+                dt2_6 = dt2[drow6 + i1]
+                dt2_7 = dt2[drow7 + i1]
+                dt2_8 = dt2[drow8 + i1]
+                dt4 = real(-0.2303778133088965) * dt2_ + real(0.7148465705529157) * dt2_2 + real(-0.6308807679298589) * dt2_3 + real(-0.027983769416859854) * dt2_4 + real(0.18703481171909309) * dt2_5
+                dvalue = dt + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8
+                dvalue2 = dt4 + real(0.030841381835560764) * dt2_6 + real(-0.0328830116668852) * dt2_7 + real(-0.010597401785069032) * dt2_8
+                djoined[drow9 + i1] = dvalue
+                dt3[drow10 + i1] = dvalue2
+
+
+@kernel
+def absorb_tangent__djoined3(first, last, D, n, n2, n3, W, n4, n5, djoined, djoined2):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n5
+        for d in range(D):
+            drow = d * W * n + row
+            drow2 = d * n5 * n + row2
+            for i1 in range(0, n2):
+                dvalue = djoined[drow + i1 + n3]
+                djoined2[drow2 + i1 + n4] = dvalue
+
+
+@kernel
+def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_signs_weight8, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for d in range(D):
+            drow = d * W * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n2 * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                djoined_ = djoined[drow + 2 * wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                djoined_2 = djoined[drow + 2 * wrapped2 + 1]
+                djoined_3 = djoined[drow + 2 * wrapped2]
+                djoined_4 = djoined[drow + 2 * i1 + 1]
+                djoined_5 = djoined[drow + 2 * i1]
+                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                djoined_6 = djoined[drow + 2 * wrapped3 + 1]
+                djoined_7 = djoined[drow + 2 * wrapped3]
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                djoined_8 = djoined[drow + 2 * wrapped4 + 1]
+                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
+                dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
+                dvalue2 = dt2 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8
+                djoined2[drow2 + i1] = dvalue
+                dfrom_signs_weight8[drow3 + i1] = dvalue2
+
+
+def absorb_tangent(run, D, H, W, signs, from_weight, dy):
+    """What depends on the measurements: tangents."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    dt = run.empty(D, H, W)
+    run.launch(absorb_tangent__dt, (H, W), 0, [D, H, W], [from_weight, dy, dt])
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt, axes=(-2, -1))
+    run.release(dt)
+    dt2 = run.empty(D, H, W)
+    run.launch(absorb_tangent__dt2, (H, W), 0, [D, H, W], [signs, didct, dt2])
+    run.release(didct)
+    djoined = run.empty(D, H2, W)
+    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [dt2, djoined])
+    dt3 = run.empty(D, H3, W)
+    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H, H2], [dt2, djoined, dt3])
+    run.release(dt2)
+    djoined2 = run.empty(D, H2, W2)
+    run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [djoined, djoined2])
+    dfrom_signs_weight8 = run.output('dfrom_signs_weight8', D, H2, W3)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H2, W3), 0, [D, H2, W3, W, W2], [djoined, djoined2, dfrom_signs_weight8])
+    run.release(djoined)
+    dfrom_signs_weight9 = run.output('dfrom_signs_weight9', D, H3, W2)
+    run.launch(absorb_tangent__djoined3, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [dt3, dfrom_signs_weight9])
+    dfrom_signs_weight10 = run.output('dfrom_signs_weight10', D, H3, W3)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H3, W3), 0, [D, H3, W3, W, W2], [dt3, dfrom_signs_weight9, dfrom_signs_weight10])
+    run.release(dt3)
+    djoined3 = run.empty(D, H4, W2)
+    run.launch(absorb_tangent__djoined, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [djoined2, djoined3])
+    dt4 = run.empty(D, H5, W2)
+    run.launch(absorb_tangent__djoined2, (H5, W2), 0, [D, H5, W2, H2, H4], [djoined2, djoined3, dt4])
+    run.release(djoined2)
+    djoined4 = run.empty(D, H4, W4)
+    run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [djoined3, djoined4])
+    dfrom_signs_weight5 = run.output('dfrom_signs_weight5', D, H4, W5)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H4, W5), 0, [D, H4, W5, W2, W4], [djoined3, djoined4, dfrom_signs_weight5])
+    run.release(djoined3)
+    dfrom_signs_weight6 = run.output('dfrom_signs_weight6', D, H5, W4)
+    run.launch(absorb_tangent__djoined3, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [dt4, dfrom_signs_weight6])
+    dfrom_signs_weight7 = run.output('dfrom_signs_weight7', D, H5, W5)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H5, W5), 0, [D, H5, W5, W2, W4], [dt4, dfrom_signs_weight6, dfrom_signs_weight7])
+    run.release(dt4)
+    djoined5 = run.empty(D, H6, W4)
+    run.launch(absorb_tangent__djoined, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [djoined4, djoined5])
+    dt5 = run.empty(D, H7, W4)
+    run.launch(absorb_tangent__djoined2, (H7, W4), 0, [D, H7, W4, H4, H6], [djoined4, djoined5, dt5])
+    run.release(djoined4)
+    dfrom_signs_weight = run.output('dfrom_signs_weight', D, H6, W6)
+    run.launch(absorb_tangent__djoined3, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [djoined5, dfrom_signs_weight])
+    dfrom_signs_weight2 = run.output('dfrom_signs_weight2', D, H6, W7)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H6, W7), 0, [D, H6, W7, W4, W6], [djoined5, dfrom_signs_weight, dfrom_signs_weight2])
+    run.release(djoined5)
+    dfrom_signs_weight3 = run.output('dfrom_signs_weight3', D, H7, W6)
+    run.launch(absorb_tangent__djoined3, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [dt5, dfrom_signs_weight3])
+    dfrom_signs_weight4 = run.output('dfrom_signs_weight4', D, H7, W7)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H7, W7), 0, [D, H7, W7, W4, W6], [dt5, dfrom_signs_weight3, dfrom_signs_weight4])
+    run.release(dt5)
+    return [
+        'dfrom_signs_weight', 'dfrom_signs_weight2', 'dfrom_signs_weight3', 'dfrom_signs_weight4',
+        'dfrom_signs_weight5', 'dfrom_signs_weight6', 'dfrom_signs_weight7', 'dfrom_signs_weight8',
+        'dfrom_signs_weight9', 'dfrom_signs_weight10',
+    ]
+
+
+def prepare(real, B, lam, from_sizes, gamma):
+    """What depends on the params and settings."""
+    Q = real(B**2)
+    t = lam * from_sizes
+    return {
+        'from_lam': t,
+        'from_Q_gamma': Q * gamma * t,
+    }
+
+
+def prepare_tangent(real, B, gamma, from_sizes, dlam):
+    """What depends on the params and settings: tangents."""
+    Q = real(B**2)
+    return {
+        'dfrom_Q_gamma': Q * gamma * (from_sizes * dlam),
+    }
+
+
+def observed(m):
+    """From the observe line: observed."""
+    return {
+        'observed': m,
+    }
+
+
+def normal(H, W, signs, vector):
+    """The operator after its adjoint."""
+    H2 = H // 2
+    W2 = W // 2
+    H3 = (H + 1) // 2
+    W3 = (W + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    H5 = (H3 + 1) // 2
+    W5 = (W3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    H7 = (H5 + 1) // 2
+    dt = signs * calls.idct(vector, axes=(-2, -1))
+    dt2 = views.crop(dt, -2, 0, H2, 2)
+    dt3 = views.roll(dt2, -2, 2)
+    dt4 = views.crop(dt, -2, 1, H2, 2)
+    dt5 = views.roll(dt4, -2, 1)
+    dt6 = views.roll(dt2, -2, 1)
+    dt7 = -0.2303778133088965 * dt3 + 0.7148465705529157 * dt5 + -0.6308807679298589 * dt6
+    dt8 = views.roll(dt4, -2, -1)
+    dt9 = dt7 + -0.027983769416859854 * dt4 + 0.18703481171909309 * dt2 + 0.030841381835560764 * dt8
+    dt10 = views.roll(dt2, -2, -1)
+    dt11 = views.roll(dt4, -2, -2)
+    dt12 = dt9 + -0.0328830116668852 * dt10 + -0.010597401785069032 * dt11
+    dt13 = views.crop(dt12, -1, 0, W2, 2)
+    dt14 = views.roll(dt13, -1, 2)
+    dt15 = views.crop(dt12, -1, 1, W2, 2)
+    dt16 = views.roll(dt15, -1, 1)
+    dt17 = views.roll(dt13, -1, 1)
+    dt18 = -0.2303778133088965 * dt14 + 0.7148465705529157 * dt16 + -0.6308807679298589 * dt17
+    dt19 = views.roll(dt15, -1, -1)
+    dt20 = dt18 + -0.027983769416859854 * dt15 + 0.18703481171909309 * dt13 + 0.030841381835560764 * dt19
+    dt21 = views.roll(dt13, -1, -1)
+    dt22 = views.roll(dt15, -1, -2)
+    dt23 = dt20 + -0.0328830116668852 * dt21 + -0.010597401785069032 * dt22
+    dt24 = -0.010597401785069032 * dt14 + 0.0328830116668852 * dt16 + 0.030841381835560764 * dt17
+    dt25 = dt24 + -0.18703481171909309 * dt15 + -0.027983769416859854 * dt13 + 0.6308807679298589 * dt19
+    dt26 = dt25 + 0.7148465705529157 * dt21 + 0.2303778133088965 * dt22
+    dt27 = views.roll(dt23, -1, 1)
+    dt28 = 0.18703481171909309 * dt23 + -0.027983769416859854 * dt26 + -0.0328830116668852 * dt27
+    dt29 = views.roll(dt26, -1, 1)
+    dt30 = views.roll(dt23, -1, -1)
+    dt31 = views.roll(dt26, -1, -1)
+    dt32 = dt28 + 0.7148465705529157 * dt29 + -0.6308807679298589 * dt30 + 0.030841381835560764 * dt31
+    dt33 = dt32 + -0.2303778133088965 * views.roll(dt23, -1, -2) + -0.010597401785069032 * views.roll(dt26, -1, -2)
+    dt34 = -0.027983769416859854 * dt23 + -0.18703481171909309 * dt26 + -0.010597401785069032 * views.roll(dt23, -1, 2)
+    dt35 = dt34 + 0.2303778133088965 * views.roll(dt26, -1, 2) + 0.030841381835560764 * dt27
+    dt36 = dt35 + 0.6308807679298589 * dt29 + 0.7148465705529157 * dt30 + 0.0328830116668852 * dt31
+    dt37 = views.join(-1, W, (dt33, 0, 2), (dt36, 1, 2), (views.crop(dt12, -1, 2*W2, W - 2*W2), 2*W2, 1))
+    dt38 = -0.010597401785069032 * dt3 + 0.0328830116668852 * dt5 + 0.030841381835560764 * dt6
+    dt39 = dt38 + -0.18703481171909309 * dt4 + -0.027983769416859854 * dt2 + 0.6308807679298589 * dt8
+    dt40 = views.join(-2, H3, (dt39 + 0.7148465705529157 * dt10 + 0.2303778133088965 * dt11, 0, 1), (views.crop(dt, -2, 2*H2, H - 2*H2), H2, 1))
+    dt41 = views.crop(dt40, -1, 0, W2, 2)
+    dt42 = views.roll(dt41, -1, 2)
+    dt43 = views.crop(dt40, -1, 1, W2, 2)
+    dt44 = views.roll(dt43, -1, 1)
+    dt45 = views.roll(dt41, -1, 1)
+    dt46 = -0.2303778133088965 * dt42 + 0.7148465705529157 * dt44 + -0.6308807679298589 * dt45
+    dt47 = views.roll(dt43, -1, -1)
+    dt48 = dt46 + -0.027983769416859854 * dt43 + 0.18703481171909309 * dt41 + 0.030841381835560764 * dt47
+    dt49 = views.roll(dt41, -1, -1)
+    dt50 = views.roll(dt43, -1, -2)
+    dt51 = dt48 + -0.0328830116668852 * dt49 + -0.010597401785069032 * dt50
+    dt52 = -0.010597401785069032 * dt42 + 0.0328830116668852 * dt44 + 0.030841381835560764 * dt45
+    dt53 = dt52 + -0.18703481171909309 * dt43 + -0.027983769416859854 * dt41 + 0.6308807679298589 * dt47
+    dt54 = views.join(-1, W3, (dt53 + 0.7148465705529157 * dt49 + 0.2303778133088965 * dt50, 0, 1), (views.crop(dt40, -1, 2*W2, W - 2*W2), W2, 1))
+    dt55 = views.crop(dt54, -2, 0, H4, 2)
+    dt56 = views.roll(dt55, -2, 2)
+    dt57 = views.crop(dt54, -2, 1, H4, 2)
+    dt58 = views.roll(dt57, -2, 1)
+    dt59 = views.roll(dt55, -2, 1)
+    dt60 = -0.2303778133088965 * dt56 + 0.7148465705529157 * dt58 + -0.6308807679298589 * dt59
+    dt61 = views.roll(dt57, -2, -1)
+    dt62 = dt60 + -0.027983769416859854 * dt57 + 0.18703481171909309 * dt55 + 0.030841381835560764 * dt61
+    dt63 = views.roll(dt55, -2, -1)
+    dt64 = views.roll(dt57, -2, -2)
+    dt65 = dt62 + -0.0328830116668852 * dt63 + -0.010597401785069032 * dt64
+    dt66 = views.crop(dt65, -1, 0, W4, 2)
+    dt67 = views.roll(dt66, -1, 2)
+    dt68 = views.crop(dt65, -1, 1, W4, 2)
+    dt69 = views.roll(dt68, -1, 1)
+    dt70 = views.roll(dt66, -1, 1)
+    dt71 = -0.2303778133088965 * dt67 + 0.7148465705529157 * dt69 + -0.6308807679298589 * dt70
+    dt72 = views.roll(dt68, -1, -1)
+    dt73 = dt71 + -0.027983769416859854 * dt68 + 0.18703481171909309 * dt66 + 0.030841381835560764 * dt72
+    dt74 = views.roll(dt66, -1, -1)
+    dt75 = views.roll(dt68, -1, -2)
+    dt76 = dt73 + -0.0328830116668852 * dt74 + -0.010597401785069032 * dt75
+    dt77 = -0.010597401785069032 * dt67 + 0.0328830116668852 * dt69 + 0.030841381835560764 * dt70
+    dt78 = dt77 + -0.18703481171909309 * dt68 + -0.027983769416859854 * dt66 + 0.6308807679298589 * dt72
+    dt79 = dt78 + 0.7148465705529157 * dt74 + 0.2303778133088965 * dt75
+    dt80 = views.roll(dt76, -1, 1)
+    dt81 = 0.18703481171909309 * dt76 + -0.027983769416859854 * dt79 + -0.0328830116668852 * dt80
+    dt82 = views.roll(dt79, -1, 1)
+    dt83 = views.roll(dt76, -1, -1)
+    dt84 = views.roll(dt79, -1, -1)
+    dt85 = dt81 + 0.7148465705529157 * dt82 + -0.6308807679298589 * dt83 + 0.030841381835560764 * dt84
+    dt86 = dt85 + -0.2303778133088965 * views.roll(dt76, -1, -2) + -0.010597401785069032 * views.roll(dt79, -1, -2)
+    dt87 = -0.027983769416859854 * dt76 + -0.18703481171909309 * dt79 + -0.010597401785069032 * views.roll(dt76, -1, 2)
+    dt88 = dt87 + 0.2303778133088965 * views.roll(dt79, -1, 2) + 0.030841381835560764 * dt80
+    dt89 = dt88 + 0.6308807679298589 * dt82 + 0.7148465705529157 * dt83 + 0.0328830116668852 * dt84
+    dt90 = views.join(-1, W3, (dt86, 0, 2), (dt89, 1, 2), (views.crop(dt65, -1, 2*W4, W3 - 2*W4), 2*W4, 1))
+    dt91 = -0.010597401785069032 * dt56 + 0.0328830116668852 * dt58 + 0.030841381835560764 * dt59
+    dt92 = dt91 + -0.18703481171909309 * dt57 + -0.027983769416859854 * dt55 + 0.6308807679298589 * dt61
+    dt93 = views.join(-2, H5, (dt92 + 0.7148465705529157 * dt63 + 0.2303778133088965 * dt64, 0, 1), (views.crop(dt54, -2, 2*H4, H3 - 2*H4), H4, 1))
+    dt94 = views.crop(dt93, -1, 0, W4, 2)
+    dt95 = views.roll(dt94, -1, 2)
+    dt96 = views.crop(dt93, -1, 1, W4, 2)
+    dt97 = views.roll(dt96, -1, 1)
+    dt98 = views.roll(dt94, -1, 1)
+    dt99 = -0.2303778133088965 * dt95 + 0.7148465705529157 * dt97 + -0.6308807679298589 * dt98
+    dt100 = views.roll(dt96, -1, -1)
+    dt101 = dt99 + -0.027983769416859854 * dt96 + 0.18703481171909309 * dt94 + 0.030841381835560764 * dt100
+    dt102 = views.roll(dt94, -1, -1)
+    dt103 = views.roll(dt96, -1, -2)
+    dt104 = dt101 + -0.0328830116668852 * dt102 + -0.010597401785069032 * dt103
+    dt105 = -0.010597401785069032 * dt95 + 0.0328830116668852 * dt97 + 0.030841381835560764 * dt98
+    dt106 = dt105 + -0.18703481171909309 * dt96 + -0.027983769416859854 * dt94 + 0.6308807679298589 * dt100
+    dt107 = views.join(-1, W5, (dt106 + 0.7148465705529157 * dt102 + 0.2303778133088965 * dt103, 0, 1), (views.crop(dt93, -1, 2*W4, W3 - 2*W4), W4, 1))
+    dt108 = views.crop(dt107, -2, 0, H6, 2)
+    dt109 = views.roll(dt108, -2, 2)
+    dt110 = views.crop(dt107, -2, 1, H6, 2)
+    dt111 = views.roll(dt110, -2, 1)
+    dt112 = views.roll(dt108, -2, 1)
+    dt113 = -0.2303778133088965 * dt109 + 0.7148465705529157 * dt111 + -0.6308807679298589 * dt112
+    dt114 = views.roll(dt110, -2, -1)
+    dt115 = dt113 + -0.027983769416859854 * dt110 + 0.18703481171909309 * dt108 + 0.030841381835560764 * dt114
+    dt116 = views.roll(dt108, -2, -1)
+    dt117 = views.roll(dt110, -2, -2)
+    dt118 = dt115 + -0.0328830116668852 * dt116 + -0.010597401785069032 * dt117
+    dt119 = views.crop(dt118, -1, 0, W6, 2)
+    dt120 = views.roll(dt119, -1, 2)
+    dt121 = views.crop(dt118, -1, 1, W6, 2)
+    dt122 = views.roll(dt121, -1, 1)
+    dt123 = views.roll(dt119, -1, 1)
+    dt124 = -0.2303778133088965 * dt120 + 0.7148465705529157 * dt122 + -0.6308807679298589 * dt123
+    dt125 = views.roll(dt121, -1, -1)
+    dt126 = dt124 + -0.027983769416859854 * dt121 + 0.18703481171909309 * dt119 + 0.030841381835560764 * dt125
+    dt127 = views.roll(dt119, -1, -1)
+    dt128 = views.roll(dt121, -1, -2)
+    dt129 = dt126 + -0.0328830116668852 * dt127 + -0.010597401785069032 * dt128
+    dt130 = -0.010597401785069032 * dt120 + 0.0328830116668852 * dt122 + 0.030841381835560764 * dt123
+    dt131 = dt130 + -0.18703481171909309 * dt121 + -0.027983769416859854 * dt119 + 0.6308807679298589 * dt125
+    dt132 = dt131 + 0.7148465705529157 * dt127 + 0.2303778133088965 * dt128
+    dt133 = views.roll(dt129, -1, 1)
+    dt134 = 0.18703481171909309 * dt129 + -0.027983769416859854 * dt132 + -0.0328830116668852 * dt133
+    dt135 = views.roll(dt132, -1, 1)
+    dt136 = views.roll(dt129, -1, -1)
+    dt137 = views.roll(dt132, -1, -1)
+    dt138 = dt134 + 0.7148465705529157 * dt135 + -0.6308807679298589 * dt136 + 0.030841381835560764 * dt137
+    dt139 = dt138 + -0.2303778133088965 * views.roll(dt129, -1, -2) + -0.010597401785069032 * views.roll(dt132, -1, -2)
+    dt140 = -0.027983769416859854 * dt129 + -0.18703481171909309 * dt132 + -0.010597401785069032 * views.roll(dt129, -1, 2)
+    dt141 = dt140 + 0.2303778133088965 * views.roll(dt132, -1, 2) + 0.030841381835560764 * dt133
+    dt142 = dt141 + 0.6308807679298589 * dt135 + 0.7148465705529157 * dt136 + 0.0328830116668852 * dt137
+    dt143 = views.join(-1, W5, (dt139, 0, 2), (dt142, 1, 2), (views.crop(dt118, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
+    dt144 = -0.010597401785069032 * dt109 + 0.0328830116668852 * dt111 + 0.030841381835560764 * dt112
+    dt145 = dt144 + -0.18703481171909309 * dt110 + -0.027983769416859854 * dt108 + 0.6308807679298589 * dt114
+    dt146 = views.join(-2, H7, (dt145 + 0.7148465705529157 * dt116 + 0.2303778133088965 * dt117, 0, 1), (views.crop(dt107, -2, 2*H6, H5 - 2*H6), H6, 1))
+    dt147 = views.crop(dt146, -1, 0, W6, 2)
+    dt148 = views.roll(dt147, -1, 2)
+    dt149 = views.crop(dt146, -1, 1, W6, 2)
+    dt150 = views.roll(dt149, -1, 1)
+    dt151 = views.roll(dt147, -1, 1)
+    dt152 = -0.2303778133088965 * dt148 + 0.7148465705529157 * dt150 + -0.6308807679298589 * dt151
+    dt153 = views.roll(dt149, -1, -1)
+    dt154 = dt152 + -0.027983769416859854 * dt149 + 0.18703481171909309 * dt147 + 0.030841381835560764 * dt153
+    dt155 = views.roll(dt147, -1, -1)
+    dt156 = views.roll(dt149, -1, -2)
+    dt157 = dt154 + -0.0328830116668852 * dt155 + -0.010597401785069032 * dt156
+    dt158 = -0.010597401785069032 * dt148 + 0.0328830116668852 * dt150 + 0.030841381835560764 * dt151
+    dt159 = dt158 + -0.18703481171909309 * dt149 + -0.027983769416859854 * dt147 + 0.6308807679298589 * dt153
+    dt160 = dt159 + 0.7148465705529157 * dt155 + 0.2303778133088965 * dt156
+    dt161 = views.roll(dt157, -1, 1)
+    dt162 = 0.18703481171909309 * dt157 + -0.027983769416859854 * dt160 + -0.0328830116668852 * dt161
+    dt163 = views.roll(dt160, -1, 1)
+    dt164 = views.roll(dt157, -1, -1)
+    dt165 = views.roll(dt160, -1, -1)
+    dt166 = dt162 + 0.7148465705529157 * dt163 + -0.6308807679298589 * dt164 + 0.030841381835560764 * dt165
+    dt167 = dt166 + -0.2303778133088965 * views.roll(dt157, -1, -2) + -0.010597401785069032 * views.roll(dt160, -1, -2)
+    dt168 = -0.027983769416859854 * dt157 + -0.18703481171909309 * dt160 + -0.010597401785069032 * views.roll(dt157, -1, 2)
+    dt169 = dt168 + 0.2303778133088965 * views.roll(dt160, -1, 2) + 0.030841381835560764 * dt161
+    dt170 = dt169 + 0.6308807679298589 * dt163 + 0.7148465705529157 * dt164 + 0.0328830116668852 * dt165
+    dt171 = views.join(-1, W5, (dt167, 0, 2), (dt170, 1, 2), (views.crop(dt146, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
+    dt172 = views.crop(dt171, -2, 0, H6)
+    dt173 = views.roll(dt143, -2, 1)
+    dt174 = 0.18703481171909309 * dt143 + -0.027983769416859854 * dt172 + -0.0328830116668852 * dt173
+    dt175 = views.roll(dt172, -2, 1)
+    dt176 = views.roll(dt143, -2, -1)
+    dt177 = views.roll(dt172, -2, -1)
+    dt178 = dt174 + 0.7148465705529157 * dt175 + -0.6308807679298589 * dt176 + 0.030841381835560764 * dt177
+    dt179 = dt178 + -0.2303778133088965 * views.roll(dt143, -2, -2) + -0.010597401785069032 * views.roll(dt172, -2, -2)
+    dt180 = -0.027983769416859854 * dt143 + -0.18703481171909309 * dt172 + -0.010597401785069032 * views.roll(dt143, -2, 2)
+    dt181 = dt180 + 0.2303778133088965 * views.roll(dt172, -2, 2) + 0.030841381835560764 * dt173
+    dt182 = dt181 + 0.6308807679298589 * dt175 + 0.7148465705529157 * dt176 + 0.0328830116668852 * dt177
+    dt183 = views.join(-2, H5, (dt179, 0, 2), (dt182, 1, 2), (views.crop(dt171, -2, H6, H5 - 2*H6), 2*H6, 1))
+    dt184 = views.crop(dt183, -1, 0, W4)
+    dt185 = views.roll(dt104, -1, 1)
+    dt186 = 0.18703481171909309 * dt104 + -0.027983769416859854 * dt184 + -0.0328830116668852 * dt185
+    dt187 = views.roll(dt184, -1, 1)
+    dt188 = views.roll(dt104, -1, -1)
+    dt189 = views.roll(dt184, -1, -1)
+    dt190 = dt186 + 0.7148465705529157 * dt187 + -0.6308807679298589 * dt188 + 0.030841381835560764 * dt189
+    dt191 = dt190 + -0.2303778133088965 * views.roll(dt104, -1, -2) + -0.010597401785069032 * views.roll(dt184, -1, -2)
+    dt192 = -0.027983769416859854 * dt104 + -0.18703481171909309 * dt184 + -0.010597401785069032 * views.roll(dt104, -1, 2)
+    dt193 = dt192 + 0.2303778133088965 * views.roll(dt184, -1, 2) + 0.030841381835560764 * dt185
+    dt194 = dt193 + 0.6308807679298589 * dt187 + 0.7148465705529157 * dt188 + 0.0328830116668852 * dt189
+    dt195 = views.join(-1, W3, (dt191, 0, 2), (dt194, 1, 2), (views.crop(dt183, -1, W4, W3 - 2*W4), 2*W4, 1))
+    dt196 = views.crop(dt195, -2, 0, H4)
+    dt197 = views.roll(dt90, -2, 1)
+    dt198 = 0.18703481171909309 * dt90 + -0.027983769416859854 * dt196 + -0.0328830116668852 * dt197
+    dt199 = views.roll(dt196, -2, 1)
+    dt200 = views.roll(dt90, -2, -1)
+    dt201 = views.roll(dt196, -2, -1)
+    dt202 = dt198 + 0.7148465705529157 * dt199 + -0.6308807679298589 * dt200 + 0.030841381835560764 * dt201
+    dt203 = dt202 + -0.2303778133088965 * views.roll(dt90, -2, -2) + -0.010597401785069032 * views.roll(dt196, -2, -2)
+    dt204 = -0.027983769416859854 * dt90 + -0.18703481171909309 * dt196 + -0.010597401785069032 * views.roll(dt90, -2, 2)
+    dt205 = dt204 + 0.2303778133088965 * views.roll(dt196, -2, 2) + 0.030841381835560764 * dt197
+    dt206 = dt205 + 0.6308807679298589 * dt199 + 0.7148465705529157 * dt200 + 0.0328830116668852 * dt201
+    dt207 = views.join(-2, H3, (dt203, 0, 2), (dt206, 1, 2), (views.crop(dt195, -2, H4, H3 - 2*H4), 2*H4, 1))
+    dt208 = views.crop(dt207, -1, 0, W2)
+    dt209 = views.roll(dt51, -1, 1)
+    dt210 = 0.18703481171909309 * dt51 + -0.027983769416859854 * dt208 + -0.0328830116668852 * dt209
+    dt211 = views.roll(dt208, -1, 1)
+    dt212 = views.roll(dt51, -1, -1)
+    dt213 = views.roll(dt208, -1, -1)
+    dt214 = dt210 + 0.7148465705529157 * dt211 + -0.6308807679298589 * dt212 + 0.030841381835560764 * dt213
+    dt215 = dt214 + -0.2303778133088965 * views.roll(dt51, -1, -2) + -0.010597401785069032 * views.roll(dt208, -1, -2)
+    dt216 = -0.027983769416859854 * dt51 + -0.18703481171909309 * dt208 + -0.010597401785069032 * views.roll(dt51, -1, 2)
+    dt217 = dt216 + 0.2303778133088965 * views.roll(dt208, -1, 2) + 0.030841381835560764 * dt209
+    dt218 = dt217 + 0.6308807679298589 * dt211 + 0.7148465705529157 * dt212 + 0.0328830116668852 * dt213
+    dt219 = views.join(-1, W, (dt215, 0, 2), (dt218, 1, 2), (views.crop(dt207, -1, W2, W - 2*W2), 2*W2, 1))
+    dt220 = views.crop(dt219, -2, 0, H2)
+    dt221 = views.roll(dt37, -2, 1)
+    dt222 = 0.18703481171909309 * dt37 + -0.027983769416859854 * dt220 + -0.0328830116668852 * dt221
+    dt223 = views.roll(dt220, -2, 1)
+    dt224 = views.roll(dt37, -2, -1)
+    dt225 = views.roll(dt220, -2, -1)
+    dt226 = dt222 + 0.7148465705529157 * dt223 + -0.6308807679298589 * dt224 + 0.030841381835560764 * dt225
+    dt227 = dt226 + -0.2303778133088965 * views.roll(dt37, -2, -2) + -0.010597401785069032 * views.roll(dt220, -2, -2)
+    dt228 = -0.027983769416859854 * dt37 + -0.18703481171909309 * dt220 + -0.010597401785069032 * views.roll(dt37, -2, 2)
+    dt229 = dt228 + 0.2303778133088965 * views.roll(dt220, -2, 2) + 0.030841381835560764 * dt221
+    dt230 = dt229 + 0.6308807679298589 * dt223 + 0.7148465705529157 * dt224 + 0.0328830116668852 * dt225
+    dt231 = views.join(-2, H, (dt227, 0, 2), (dt230, 1, 2), (views.crop(dt219, -2, H2, H - 2*H2), 2*H2, 1))
+    return {
+        'normal': calls.dct(dt231 * signs, axes=(-2, -1)),
+    }
+
+
+def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs):
+    """What must hold, by what it means if it does not."""
+    t = lam * from_sizes
+    t2 = xp.where((0.0 < gamma) & (gamma * from_weight_signs < 2.0), real(0.0), 1.0)
+    return {
+        'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must not be negative: the problem would not be convex': xp.where(0.0 <= t, real(1.0), 0.0),
+        'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must be finite': xp.where(xp.isfinite(t), real(1.0), 0.0),
+        'the scheme gfb needs 0 < gamma and gamma * f.lipschitz < 2': xp.where(t2 == 0.0, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, from_signs_weight):
+    """The settings that are not held."""
+    t = lam * from_sizes * from_Q * from_signs_weight2
+    t2 = from_weight_signs + xp.where(from_weight_signs3 < t, from_weight_signs3, t)
+    t3 = xp.where(0.0 < from_weight_signs, from_weight_signs2, 1 / xp.where(0.0 < t2, t2, 1.0))
+    return {
+        'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, t3),
+        'spread': from_signs_weight,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__t(first, last, H, W, weight, y, t):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0)) * y[row + i1]
+            t[row + i1] = t2
+
+
+@kernel
+def start__x_ad(first, last, n, n2, W, n3, joined, from_signs, joined2, t4, x_ad1, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    from_signs_ = from_signs[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined_ = joined[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined_2 = joined[row + 2 * wrapped2 + 1]
+            joined_3 = joined[row + 2 * wrapped2]
+            joined_4 = joined[row + 2 * i1 + 1]
+            joined_5 = joined[row + 2 * i1]
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined_6 = joined[row + 2 * wrapped3 + 1]
+            joined_7 = joined[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined_8 = joined[row + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
+            t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
+            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
+            value2 = from_signs_ * t3
+            joined2[row2 + i1] = value
+            t4[row3 + i1] = t3
+            x_ad1[row3 + i1] = value2
+
+
+@kernel.reaching(rows=0)
+def start__z_ad(first, last, B, n, n2, from_signs, t4, z_ad1):
+    from_signs_ = from_signs[0]
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i2 * n2
+                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                for i3 in range(0, n2):
+                    value = from_signs_ * t4[row + i3]
+                    z_ad1[row2 + i3] = value
+
+
+def start(run, H, W, B, from_signs, signs, weight, y):
+    """The first state."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    t = run.empty(H, W)
+    run.launch(start__t, (H, W), 0, [H, W], [weight, y, t])
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t, axes=(-2, -1))
+    run.release(t)
+    t2 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [signs, idct, t2])
+    run.release(idct)
+    joined = run.empty(H2, W)
+    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t2, joined])
+    t3 = run.empty(H3, W)
+    run.launch(step__joined6, (H3, W), 0, [H3, W], [t2, joined, t3])
+    run.release(t2)
+    joined2 = run.empty(H2, W2)
+    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2])
+    t4 = run.empty(H2, W3)
+    x_ad1 = run.output('x_ad1', H2, W3)
+    run.launch(start__x_ad, (H2, W3), 0, [H2, W3, W, W2], [joined, from_signs, joined2, t4, x_ad1])
+    run.release(joined)
+    joined3 = run.empty(H3, W2)
+    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t3, joined3])
+    t5 = run.empty(H3, W3)
+    x_dd1 = run.output('x_dd1', H3, W3)
+    run.launch(start__x_ad, (H3, W3), 0, [H3, W3, W, W2], [t3, from_signs, joined3, t5, x_dd1])
+    run.release(t3)
+    joined4 = run.empty(H4, W2)
+    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined4])
+    t6 = run.empty(H5, W2)
+    run.launch(step__joined6, (H5, W2), 0, [H5, W2], [joined2, joined4, t6])
+    run.release(joined2)
+    x_da1 = run.output('x_da1', H3, W2)
+    run.launch(step__x_ad, (H3, W2), 0, [H3, W2], [from_signs, joined3, x_da1])
+    z_ad1 = run.output('z_ad1', B, B, H2, W3)
+    run.launch(start__z_ad, (B, B, H2, W3), 2, [B, H2, W3], [from_signs, t4, z_ad1])
+    run.release(t4)
+    z_da1 = run.output('z_da1', B, B, H3, W2)
+    run.launch(start__z_ad, (B, B, H3, W2), 2, [B, H3, W2], [from_signs, joined3, z_da1])
+    run.release(joined3)
+    z_dd1 = run.output('z_dd1', B, B, H3, W3)
+    run.launch(start__z_ad, (B, B, H3, W3), 2, [B, H3, W3], [from_signs, t5, z_dd1])
+    run.release(t5)
+    joined5 = run.empty(H4, W4)
+    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, joined5])
+    t7 = run.empty(H4, W5)
+    x_ad2 = run.output('x_ad2', H4, W5)
+    run.launch(start__x_ad, (H4, W5), 0, [H4, W5, W2, W4], [joined4, from_signs, joined5, t7, x_ad2])
+    run.release(joined4)
+    joined6 = run.empty(H5, W4)
+    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t6, joined6])
+    t8 = run.empty(H5, W5)
+    x_dd2 = run.output('x_dd2', H5, W5)
+    run.launch(start__x_ad, (H5, W5), 0, [H5, W5, W2, W4], [t6, from_signs, joined6, t8, x_dd2])
+    run.release(t6)
+    joined7 = run.empty(H6, W4)
+    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined5, joined7])
+    t9 = run.empty(H7, W4)
+    run.launch(step__joined6, (H7, W4), 0, [H7, W4], [joined5, joined7, t9])
+    run.release(joined5)
+    x_da2 = run.output('x_da2', H5, W4)
+    run.launch(step__x_ad, (H5, W4), 0, [H5, W4], [from_signs, joined6, x_da2])
+    z_ad2 = run.output('z_ad2', B, B, H4, W5)
+    run.launch(start__z_ad, (B, B, H4, W5), 2, [B, H4, W5], [from_signs, t7, z_ad2])
+    run.release(t7)
+    z_da2 = run.output('z_da2', B, B, H5, W4)
+    run.launch(start__z_ad, (B, B, H5, W4), 2, [B, H5, W4], [from_signs, joined6, z_da2])
+    run.release(joined6)
+    z_dd2 = run.output('z_dd2', B, B, H5, W5)
+    run.launch(start__z_ad, (B, B, H5, W5), 2, [B, H5, W5], [from_signs, t8, z_dd2])
+    run.release(t8)
+    joined8 = run.empty(H6, W6)
+    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, joined8])
+    t10 = run.empty(H6, W7)
+    x_ad3 = run.output('x_ad3', H6, W7)
+    run.launch(start__x_ad, (H6, W7), 0, [H6, W7, W4, W6], [joined7, from_signs, joined8, t10, x_ad3])
+    run.release(joined7)
+    joined9 = run.empty(H7, W6)
+    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t9, joined9])
+    t11 = run.empty(H7, W7)
+    x_dd3 = run.output('x_dd3', H7, W7)
+    run.launch(start__x_ad, (H7, W7), 0, [H7, W7, W4, W6], [t9, from_signs, joined9, t11, x_dd3])
+    run.release(t9)
+    x_aa3 = run.output('x_aa3', H6, W6)
+    run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [from_signs, joined8, x_aa3])
+    x_da3 = run.output('x_da3', H7, W6)
+    run.launch(step__x_ad, (H7, W6), 0, [H7, W6], [from_signs, joined9, x_da3])
+    z_aa3 = run.output('z_aa3', B, B, H6, W6)
+    run.launch(start__z_ad, (B, B, H6, W6), 2, [B, H6, W6], [from_signs, joined8, z_aa3])
+    run.release(joined8)
+    z_ad3 = run.output('z_ad3', B, B, H6, W7)
+    run.launch(start__z_ad, (B, B, H6, W7), 2, [B, H6, W7], [from_signs, t10, z_ad3])
+    run.release(t10)
+    z_da3 = run.output('z_da3', B, B, H7, W6)
+    run.launch(start__z_ad, (B, B, H7, W6), 2, [B, H7, W6], [from_signs, joined9, z_da3])
+    run.release(joined9)
+    z_dd3 = run.output('z_dd3', B, B, H7, W7)
+    run.launch(start__z_ad, (B, B, H7, W7), 2, [B, H7, W7], [from_signs, t11, z_dd3])
+    run.release(t11)
+    return [
+        'x_aa3', 'x_ad3', 'x_da3', 'x_dd3', 'x_ad2', 'x_da2', 'x_dd2', 'x_ad1', 'x_da1', 'x_dd1', 'z_aa3',
+        'z_ad3', 'z_da3', 'z_dd3', 'z_ad2', 'z_da2', 'z_dd2', 'z_ad1', 'z_da1', 'z_dd1',
+    ]
+
+
+@kernel
+def review__t(first, last, n, n2, x_aa3, t, total):
+    for i0 in range(first, last):
+        row = i0 * n2
+        total__row = real(0)
+        for i1 in range(0, n2):
+            x_aa3_ = x_aa3[row + i1]
+            value = -x_aa3_
+            value2 = x_aa3_ * x_aa3_
+            t[row + i1] = value
+            total__row += value2
+        total[0] += total__row
+
+
+@kernel
+def review__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2, total2, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        total2__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            x_ad3_ = x_ad3[row + i1]
+            x_aa3_ = x_aa3[row2 + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            x_ad3_2 = x_ad3[row + wrapped2]
+            x_aa3_2 = x_aa3[row2 + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            x_ad3_3 = x_ad3[row + wrapped3]
+            x_aa3_3 = x_aa3[row2 + wrapped3]
+            t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
+            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            value = -x_ad3_
+            value2 = x_ad3_ * x_ad3_
+            joined4[row3 + 2 * i1 + 1] = t3
+            joined4[row3 + 2 * i1] = t5
+            t2[row + i1] = value
+            total2__row += value2
+        total2[0] += total2__row
+
+
+@kernel
+def review__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, total11, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    gamma_ = gamma[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n2
+        row3 = i0 * n3
+        total11__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined9_ = joined9[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined9_2 = joined9[row + 2 * wrapped2 + 1]
+            joined9_3 = joined9[row + 2 * wrapped2]
+            joined9_4 = joined9[row + 2 * i1 + 1]
+            joined9_5 = joined9[row + 2 * i1]
+            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined9_6 = joined9[row + 2 * wrapped3 + 1]
+            joined9_7 = joined9[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined9_8 = joined9[row + 2 * wrapped4 + 1]
+            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
+            u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
+            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
+            value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
+            value2 = force_ad1 * force_ad1
+            joined10[row3 + i1] = value
+            u_ad1[row2 + i1] = u_ad1_2
+            total11__row += value2
+        total11[0] += total11__row
+
+
+@kernel
+def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1, total15):
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total15__row = real(0)
+        for i1 in range(0, n2):
+            force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
+            u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
+            value = force_da1 * force_da1
+            u_da1[row + i1] = u_da1_2
+            total15__row += value
+        total15[0] += total15__row
+
+
+@kernel
+def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total30, total31):
+    test = real(0.0) < from_lam[0]
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i2 * n2
+                row3 = i0 * n + i2
+                group = from_sizes11[row3]
+                row4 = i1 * n2
+                row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
+                total31__row = real(0)
+                for i3 in range(0, n2):
+                    z_ad1_ = z_ad1[row + i3]
+                    group2 = from_sizes12[row4 + i3]
+                    t16_ = t16[row + i3]
+                    z_next_ad1 = z_ad1_ + t8[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
+                    t = z_next_ad1 - z_ad1_
+                    value = t * t
+                    total30[row2 + i3] += z_next_ad1
+                    total31__row += value
+                total31[0] += total31__row
+
+
+@kernel
+def review__total2(first, last, n, n2, one_over_Q, total30, x_ad1, total37):
+    one_over_Q_ = one_over_Q[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total37__row = real(0)
+        for i1 in range(0, n2):
+            x_next_ad1 = one_over_Q_ * total30[row + i1]
+            t = x_next_ad1 - x_ad1[row + i1]
+            value = t * t
+            total37__row += value
+        total37[0] += total37__row
+
+
+@kernel
+def review__total3(first, last, B, n, n2, z_aa3, t, u_aa3, total47, total48):
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i2 * n2
+                total48__row = real(0)
+                for i3 in range(0, n2):
+                    z_aa3_ = z_aa3[row + i3]
+                    z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
+                    t2 = z_next_aa3 - z_aa3_
+                    value = t2 * t2
+                    total47[row2 + i3] += z_next_aa3
+                    total48__row += value
+                total48[0] += total48__row
+
+
+@kernel
+def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight3, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
+    t = total53[0] + total64[0] + total68[0] + total65[0] + total55[0] + total59[0] + total56[0]
+    t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + total6[0] + total7[0]
+    t3 = sqrt(t2 + total8[0] + total9[0] + total10[0])
+    t4 = sqrt(t + total37[0] + total46[0] + total38[0]) - from_eps[0] * t3
+    t5 = total39[0] + total28[0] + total40[0] + total29[0] + total19[0] + total24[0] + total20[0]
+    t6 = gamma[0] * sqrt(t5 + total11[0] + total15[0] + total12[0]) + real(1e-07) * t3
+    value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / t6)
+    t7 = total48[0] + total61[0] + total67[0] + total63[0] + total50[0] + total58[0] + total52[0]
+    value2 = sqrt(t7 + total31[0] + total42[0] + total33[0]) * from_signs_weight3[0]
+    residual_1[0] = value2
+    residual_0[0] = value
+
+
+def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_y, z_ad3, from_lam, from_Q_gamma, from_signs_y2, from_sizes3, from_sizes4, z_da3, from_signs_y3, from_sizes5, from_sizes6, z_dd3, from_signs_y4, z_ad2, from_signs_y5, from_sizes7, from_sizes8, z_da2, from_signs_y6, from_sizes9, from_sizes10, z_dd2, from_signs_y7, z_ad1, from_signs_y8, from_sizes11, from_sizes12, z_da1, from_signs_y9, from_sizes13, from_sizes14, z_dd1, from_signs_y10, from_eps, from_signs_weight3):
+    """How far the state is from optimal."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    H8 = (H3 - 2) // B
+    H9 = (H2 - 2) // B
+    W8 = (W2 - 2) // B
+    H10 = (H5 - 2) // B
+    H11 = (H4 - 2) // B
+    W9 = (W3 - 2) // B
+    W10 = (W4 - 2) // B
+    H12 = (H7 - 2) // B
+    H13 = (H6 - 2) // B
+    W11 = (W5 - 2) // B
+    W12 = (W6 - 2) // B
+    W13 = (W7 - 2) // B
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
+    joined2 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
+    joined3 = run.empty(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
+    joined4 = run.empty(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
+    t = run.empty(H7, W7)
+    total = run.empty()
+    run.launch(review__t, (H7, W7), 0, [H7, W7], [x_aa3, t], [total])
+    t2 = run.empty(H7, W6)
+    total2 = run.empty()
+    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4, t2], [total2])
+    t3 = run.empty(H6, W7)
+    total3 = run.empty()
+    run.launch(review__t, (H6, W7), 0, [H6, W7], [x_da3, t3], [total3])
+    t4 = run.empty(H6, W6)
+    total4 = run.empty()
+    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3, t4], [total4])
+    t5 = run.empty(H5, W4)
+    total5 = run.empty()
+    run.launch(review__t, (H5, W4), 0, [H5, W4], [x_ad2, t5], [total5])
+    t6 = run.empty(H4, W5)
+    total6 = run.empty()
+    run.launch(review__t, (H4, W5), 0, [H4, W5], [x_da2, t6], [total6])
+    t7 = run.empty(H4, W4)
+    total7 = run.empty()
+    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2, t7], [total7])
+    t8 = run.empty(H3, W2)
+    total8 = run.empty()
+    run.launch(review__t, (H3, W2), 0, [H3, W2], [x_ad1, t8], [total8])
+    t9 = run.empty(H2, W3)
+    total9 = run.empty()
+    run.launch(review__t, (H2, W3), 0, [H2, W3], [x_da1, t9], [total9])
+    t10 = run.empty(H2, W2)
+    total10 = run.empty()
+    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined, t10], [total10])
+    joined5 = run.empty(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H5, W3)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
+    run.launch(step__joined5, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    x = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
+    run.release(joined, joined8)
+    t11 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t11])
+    run.release(x)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t11, axes=(-2, -1))
+    run.release(t11)
+    t12 = run.empty(H, W)
+    run.launch(step__t3, (H, W), 0, [H, W], [from_weight, dct, t12])
+    run.release(dct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t12, axes=(-2, -1))
+    run.release(t12)
+    t13 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [signs, idct, t13])
+    run.release(idct)
+    joined9 = run.empty(H3, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [t13, joined9])
+    t14 = run.empty(H2, W)
+    run.launch(step__joined6, (H2, W), 0, [H2, W], [t13, joined9, t14])
+    run.release(t13)
+    joined10 = run.empty(H3, W3)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W, W2, W3], [joined9, joined10])
+    joined11 = run.empty(H2, W3)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W, W2, W3], [t14, joined11])
+    u_ad1 = run.empty(H3, W2)
+    total11 = run.empty()
+    run.launch(review__u_ad, (H3, W2), 0, [H3, W2, W, W3], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1], [total11])
+    run.release(joined9)
+    u_dd1 = run.empty(H2, W2)
+    total12 = run.empty()
+    run.launch(review__u_ad, (H2, W2), 0, [H2, W2, W, W3], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1], [total12])
+    run.release(t14)
+    joined12 = run.empty(H5, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined10, joined12])
+    t15 = run.empty(H4, W3)
+    run.launch(step__joined6, (H4, W3), 0, [H4, W3], [joined10, joined12, t15])
+    run.release(joined10)
+    t16 = run.empty(B, B, H3, W2)
+    total13 = run.empty(B, B, H8 + 2, W2)
+    run.zero(total13)
+    run.launch(step__t4, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total13])
+    run.release(u_ad1)
+    t17 = run.empty(B, B, H2, W2)
+    total14 = run.empty(B, B, H9 + 2, W2)
+    run.zero(total14)
+    run.launch(step__t4, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total14])
+    run.release(u_dd1)
+    u_da1 = run.empty(H2, W3)
+    total15 = run.empty()
+    run.launch(review__u_da, (H2, W3), 0, [H2, W3], [x_da1, gamma, joined11, from_signs_y9, u_da1], [total15])
+    run.release(joined11)
+    joined13 = run.empty(H5, W5)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined12, joined13])
+    joined14 = run.empty(H4, W5)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t15, joined14])
+    total16 = run.empty(B, B, H8 + 2, W8 + 2)
+    run.zero(total16)
+    run.launch(step__total, (B, B, H8 + 2, W2), 2, [B, H8 + 2, W2, W8 + 2], [total13, from_sizes12, total16])
+    run.release(total13)
+    t18 = run.empty(B, B, H2, W3)
+    total17 = run.empty(B, B, H9 + 2, W3)
+    run.zero(total17)
+    run.launch(step__t4, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total17])
+    run.release(u_da1)
+    total18 = run.empty(B, B, H9 + 2, W8 + 2)
+    run.zero(total18)
+    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W8 + 2], [total14, from_sizes12, total18])
+    run.release(total14)
+    u_ad2 = run.empty(H5, W4)
+    total19 = run.empty()
+    run.launch(review__u_ad, (H5, W4), 0, [H5, W4, W3, W5], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2], [total19])
+    run.release(joined12)
+    u_dd2 = run.empty(H4, W4)
+    total20 = run.empty()
+    run.launch(review__u_ad, (H4, W4), 0, [H4, W4, W3, W5], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2], [total20])
+    run.release(t15)
+    joined15 = run.empty(H7, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined13, joined15])
+    t19 = run.empty(H6, W5)
+    run.launch(step__joined6, (H6, W5), 0, [H6, W5], [joined13, joined15, t19])
+    run.release(joined13)
+    t20 = run.empty(B, B, H5, W4)
+    total21 = run.empty(B, B, H10 + 2, W4)
+    run.zero(total21)
+    run.launch(step__t4, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total21])
+    run.release(u_ad2)
+    t21 = run.empty(B, B, H4, W4)
+    total22 = run.empty(B, B, H11 + 2, W4)
+    run.zero(total22)
+    run.launch(step__t4, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total22])
+    run.release(u_dd2)
+    t22 = run.empty(B, B, H8 + 2, W8 + 2)
+    run.launch(step__t5, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total16, t22])
+    run.release(total16)
+    total23 = run.empty(B, B, H9 + 2, W9 + 2)
+    run.zero(total23)
+    run.launch(step__total, (B, B, H9 + 2, W3), 2, [B, H9 + 2, W3, W9 + 2], [total17, from_sizes14, total23])
+    run.release(total17)
+    t23 = run.empty(B, B, H9 + 2, W8 + 2)
+    run.launch(step__t5, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total18, t23])
+    run.release(total18)
+    u_da2 = run.empty(H4, W5)
+    total24 = run.empty()
+    run.launch(review__u_da, (H4, W5), 0, [H4, W5], [x_da2, gamma, joined14, from_signs_y6, u_da2], [total24])
+    run.release(joined14)
+    joined16 = run.empty(H7, W7)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined15, joined16])
+    joined17 = run.empty(H6, W7)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t19, joined17])
+    total25 = run.empty(B, B, H10 + 2, W10 + 2)
+    run.zero(total25)
+    run.launch(step__total, (B, B, H10 + 2, W4), 2, [B, H10 + 2, W4, W10 + 2], [total21, from_sizes8, total25])
+    run.release(total21)
+    t24 = run.empty(B, B, H4, W5)
+    total26 = run.empty(B, B, H11 + 2, W5)
+    run.zero(total26)
+    run.launch(step__t4, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total26])
+    run.release(u_da2)
+    total27 = run.empty(B, B, H11 + 2, W10 + 2)
+    run.zero(total27)
+    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W10 + 2], [total22, from_sizes8, total27])
+    run.release(total22)
+    t25 = run.empty(B, B, H9 + 2, W9 + 2)
+    run.launch(step__t5, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total23, t25])
+    run.release(total23)
+    u_ad3 = run.empty(H7, W6)
+    total28 = run.empty()
+    run.launch(review__u_ad, (H7, W6), 0, [H7, W6, W5, W7], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3], [total28])
+    run.release(joined15)
+    u_dd3 = run.empty(H6, W6)
+    total29 = run.empty()
+    run.launch(review__u_ad, (H6, W6), 0, [H6, W6, W5, W7], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3], [total29])
+    run.release(t19)
+    total30 = run.empty(H3, W2)
+    run.zero(total30)
+    total31 = run.empty()
+    run.launch(review__total, (B, B, H3, W2), 2, [B, H3, W2, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total30], [total31])
+    run.release(t8, t22, t16)
+    total32 = run.empty(H2, W2)
+    run.zero(total32)
+    total33 = run.empty()
+    run.launch(review__total, (B, B, H2, W2), 2, [B, H2, W2, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes12, from_sizes13, t17, total32], [total33])
+    run.release(t10, t23, t17)
+    t26 = run.empty(B, B, H7, W6)
+    total34 = run.empty(B, B, H12 + 2, W6)
+    run.zero(total34)
+    run.launch(step__t4, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total34])
+    run.release(u_ad3)
+    t27 = run.empty(B, B, H6, W6)
+    total35 = run.empty(B, B, H13 + 2, W6)
+    run.zero(total35)
+    run.launch(step__t4, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total35])
+    run.release(u_dd3)
+    t28 = run.empty(B, B, H10 + 2, W10 + 2)
+    run.launch(step__t5, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total25, t28])
+    run.release(total25)
+    total36 = run.empty(B, B, H11 + 2, W11 + 2)
+    run.zero(total36)
+    run.launch(step__total, (B, B, H11 + 2, W5), 2, [B, H11 + 2, W5, W11 + 2], [total26, from_sizes10, total36])
+    run.release(total26)
+    t29 = run.empty(B, B, H11 + 2, W10 + 2)
+    run.launch(step__t5, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total27, t29])
+    run.release(total27)
+    total37 = run.empty()
+    run.launch(review__total2, (H3, W2), 0, [H3, W2], [one_over_Q, total30, x_ad1], [total37])
+    run.release(total30)
+    total38 = run.empty()
+    run.launch(review__total2, (H2, W2), 0, [H2, W2], [one_over_Q, total32, x_dd1], [total38])
+    run.release(total32)
+    u_aa3 = run.empty(H7, W7)
+    total39 = run.empty()
+    run.launch(review__u_da, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_y, u_aa3], [total39])
+    run.release(joined16)
+    u_da3 = run.empty(H6, W7)
+    total40 = run.empty()
+    run.launch(review__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_y3, u_da3], [total40])
+    run.release(joined17)
+    total41 = run.empty(H2, W3)
+    run.zero(total41)
+    total42 = run.empty()
+    run.launch(review__total, (B, B, H2, W3), 2, [B, H2, W3, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes14, from_sizes13, t18, total41], [total42])
+    run.release(t9, t25, t18)
+    total43 = run.empty(B, B, H12 + 2, W12 + 2)
+    run.zero(total43)
+    run.launch(step__total, (B, B, H12 + 2, W6), 2, [B, H12 + 2, W6, W12 + 2], [total34, from_sizes4, total43])
+    run.release(total34)
+    t30 = run.empty(B, B, H6, W7)
+    total44 = run.empty(B, B, H13 + 2, W7)
+    run.zero(total44)
+    run.launch(step__t4, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total44])
+    run.release(u_da3)
+    total45 = run.empty(B, B, H13 + 2, W12 + 2)
+    run.zero(total45)
+    run.launch(step__total, (B, B, H13 + 2, W6), 2, [B, H13 + 2, W6, W12 + 2], [total35, from_sizes4, total45])
+    run.release(total35)
+    t31 = run.empty(B, B, H11 + 2, W11 + 2)
+    run.launch(step__t5, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total36, t31])
+    run.release(total36)
+    total46 = run.empty()
+    run.launch(review__total2, (H2, W3), 0, [H2, W3], [one_over_Q, total41, x_da1], [total46])
+    run.release(total41)
+    total47 = run.empty(H7, W7)
+    run.zero(total47)
+    total48 = run.empty()
+    run.launch(review__total3, (B, B, H7, W7), 2, [B, H7, W7], [z_aa3, t, u_aa3, total47], [total48])
+    run.release(t, u_aa3)
+    total49 = run.empty(H5, W4)
+    run.zero(total49)
+    total50 = run.empty()
+    run.launch(review__total, (B, B, H5, W4), 2, [B, H5, W4, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes8, from_sizes7, t20, total49], [total50])
+    run.release(t5, t28, t20)
+    total51 = run.empty(H4, W4)
+    run.zero(total51)
+    total52 = run.empty()
+    run.launch(review__total, (B, B, H4, W4), 2, [B, H4, W4, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes8, from_sizes9, t21, total51], [total52])
+    run.release(t7, t29, t21)
+    total53 = run.empty()
+    run.launch(review__total2, (H7, W7), 0, [H7, W7], [one_over_Q, total47, x_aa3], [total53])
+    run.release(total47)
+    t32 = run.empty(B, B, H12 + 2, W12 + 2)
+    run.launch(step__t5, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total43, t32])
+    run.release(total43)
+    total54 = run.empty(B, B, H13 + 2, W13 + 2)
+    run.zero(total54)
+    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W13 + 2], [total44, from_sizes6, total54])
+    run.release(total44)
+    t33 = run.empty(B, B, H13 + 2, W12 + 2)
+    run.launch(step__t5, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total45, t33])
+    run.release(total45)
+    total55 = run.empty()
+    run.launch(review__total2, (H5, W4), 0, [H5, W4], [one_over_Q, total49, x_ad2], [total55])
+    run.release(total49)
+    total56 = run.empty()
+    run.launch(review__total2, (H4, W4), 0, [H4, W4], [one_over_Q, total51, x_dd2], [total56])
+    run.release(total51)
+    total57 = run.empty(H4, W5)
+    run.zero(total57)
+    total58 = run.empty()
+    run.launch(review__total, (B, B, H4, W5), 2, [B, H4, W5, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes10, from_sizes9, t24, total57], [total58])
+    run.release(t6, t31, t24)
+    t34 = run.empty(B, B, H13 + 2, W13 + 2)
+    run.launch(step__t5, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total54, t34])
+    run.release(total54)
+    total59 = run.empty()
+    run.launch(review__total2, (H4, W5), 0, [H4, W5], [one_over_Q, total57, x_da2], [total59])
+    run.release(total57)
+    total60 = run.empty(H7, W6)
+    run.zero(total60)
+    total61 = run.empty()
+    run.launch(review__total, (B, B, H7, W6), 2, [B, H7, W6, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes4, from_sizes3, t26, total60], [total61])
+    run.release(t2, t32, t26)
+    total62 = run.empty(H6, W6)
+    run.zero(total62)
+    total63 = run.empty()
+    run.launch(review__total, (B, B, H6, W6), 2, [B, H6, W6, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes4, from_sizes5, t27, total62], [total63])
+    run.release(t4, t33, t27)
+    total64 = run.empty()
+    run.launch(review__total2, (H7, W6), 0, [H7, W6], [one_over_Q, total60, x_ad3], [total64])
+    run.release(total60)
+    total65 = run.empty()
+    run.launch(review__total2, (H6, W6), 0, [H6, W6], [one_over_Q, total62, x_dd3], [total65])
+    run.release(total62)
+    total66 = run.empty(H6, W7)
+    run.zero(total66)
+    total67 = run.empty()
+    run.launch(review__total, (B, B, H6, W7), 2, [B, H6, W7, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes6, from_sizes5, t30, total66], [total67])
+    run.release(t3, t34, t30)
+    total68 = run.empty()
+    run.launch(review__total2, (H6, W7), 0, [H6, W7], [one_over_Q, total66, x_da3], [total68])
+    run.release(total66)
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight3, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0])
+    run.release(total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12)
+    return ['residual 0', 'residual 1']
+
+
+def signal(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3):
+    """The main result."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
+    run.launch(step__joined5, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
+    joined2 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
+    run.launch(step__joined5, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
+    joined3 = run.empty(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
+    run.launch(step__joined5, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
+    joined4 = run.empty(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
+    run.launch(step__joined5, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
+    joined5 = run.empty(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H5, W3)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
+    run.launch(step__joined5, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    signal_ = run.output('signal', H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, signal_])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, signal_])
+    run.release(joined, joined8)
+    return ['signal']
+
+
+def predict(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, signs):
+    """The measurements that the result explains."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
+    run.launch(step__joined5, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
+    joined2 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
+    run.launch(step__joined5, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
+    joined3 = run.empty(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
+    run.launch(step__joined5, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
+    joined4 = run.empty(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
+    run.launch(step__joined5, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
+    joined5 = run.empty(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H5, W3)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
+    run.launch(step__joined5, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    x = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
+    run.release(joined, joined8)
+    t = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t])
+    run.release(x)
+    prediction_ = run.output('prediction', H, W)
+    run.call(calls.dct, prediction_, t, axes=(-2, -1))
+    run.release(t)
+    return ['prediction']
+
+
+@kernel
+def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13, n14, n15, n16, n17, n18, n19, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1, edges):
+    low = min(max(max(max(0, -n5), -n9), -n15), n2)
+    high = max(min(min(min(min(min(n2, n3), n6 - n5), n10 - n9), n12), n18), low)
+    for i0 in range(first, last):
+        inside2 = i0 < n4
+        row = where(inside2, i0 * n3, 0)
+        row2 = where(inside2, i0 * n6, 0)
+        inside5 = 0 <= i0 + n7
+        inside6 = i0 + n7 < n8
+        row3 = where(inside5 & inside6, i0 * n3 + n7 * n3, 0)
+        row4 = where(inside5 & inside6, i0 * n6 + n7 * n6, 0)
+        inside9 = i0 < n11
+        row5 = where(inside9, i0 * n10, 0)
+        inside11 = 0 <= i0 + n13
+        inside12 = i0 + n13 < n14
+        row6 = where(inside11 & inside12, i0 * n12 + n13 * n12, 0)
+        row7 = where(inside11 & inside12, i0 * n10 + n13 * n10, 0)
+        inside14 = i0 < n16
+        row8 = where(inside14, i0 * n17, 0)
+        inside16 = 0 <= i0 + n19
+        row9 = where(inside16, i0 * n18 + n19 * n18, 0)
+        row10 = where(inside16, i0 * n17 + n19 * n17, 0)
+        row11 = i0 * n2
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            inside = where(edges, i1 < n3, True)
+            inside3 = where(edges, 0 <= i1 + n5, True)
+            inside4 = where(edges, i1 + n5 < n6, True)
+            x_ad3_ = where(inside3 & inside4 & inside2, x_ad3[row2 + where(inside3 & inside4, i1 + n5, 0)], real(0))
+            t = where(inside & inside2, x_aa3[row + where(inside, i1, 0)], real(0)) + x_ad3_ + where(inside & inside5 & inside6, x_da3[row3 + where(inside, i1, 0)], real(0))
+            x_dd3_ = where(inside3 & inside4 & inside5 & inside6, x_dd3[row4 + where(inside3 & inside4, i1 + n5, 0)], real(0))
+            inside7 = where(edges, 0 <= i1 + n9, True)
+            inside8 = where(edges, i1 + n9 < n10, True)
+            x_ad2_ = where(inside7 & inside8 & inside9, x_ad2[row5 + where(inside7 & inside8, i1 + n9, 0)], real(0))
+            inside10 = where(edges, i1 < n12, True)
+            t2 = t + x_dd3_ + x_ad2_ + where(inside10 & inside11 & inside12, x_da2[row6 + where(inside10, i1, 0)], real(0))
+            x_dd2_ = where(inside7 & inside8 & inside11 & inside12, x_dd2[row7 + where(inside7 & inside8, i1 + n9, 0)], real(0))
+            inside13 = where(edges, 0 <= i1 + n15, True)
+            t3 = t2 + x_dd2_ + where(inside13 & inside14, x_ad1[row8 + where(inside13, i1 + n15, 0)], real(0))
+            inside15 = where(edges, i1 < n18, True)
+            t4 = t3 + where(inside15 & inside16, x_da1[row9 + where(inside15, i1, 0)], real(0)) + where(inside13 & inside16, x_dd1[row10 + where(inside13, i1 + n15, 0)], real(0))
+            result_1[row11 + i1] = t4
+
+
+@kernel
+def results__total(first, last, B, n, n2, n3, x_ad3, from_sizes3, total):
+    for i0 in range(0, B):
+        for i1 in range(first, last):
+            for i2 in range(0, n):
+                row = i2 * n2
+                row2 = i0 * n + i2
+                group = from_sizes3[row2]
+                row3 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
+                for i3 in range(0, n2):
+                    x_ad3_ = x_ad3[row + i3]
+                    value = x_ad3_ * x_ad3_
+                    total[row3 + i3] += value
+
+
+@kernel
+def results__total2(first, last, B, n, n2, total10, total19):
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                total19__row = real(0)
+                for i3 in range(0, n2):
+                    r_ad3 = sqrt(total10[row + i3])
+                    total19__row += r_ad3
+                total19[0] += total19__row
+
+
+@kernel
+def results__value(first, last, H, W, dct, from_weight, y, value):
+    for i0 in range(first, last):
+        row = i0 * W
+        value__row = real(0)
+        for i1 in range(0, W):
+            from_weight_ = from_weight[row + i1]
+            t = dct[row + i1] * from_weight_ - y[row + i1] * from_weight_
+            value2 = t * t
+            value__row += value2
+        value[0] += value__row
+
+
+@kernel
+def results__objective(first, last, value, from_lam, total19, total20, total21, total22, total23, total24, total25, total26, total27, objective_):
+    t = total19[0] + total20[0] + total21[0] + total22[0] + total23[0] + total24[0] + total25[0]
+    value2 = t + total26[0] + total27[0]
+    value3 = real(0.5) * value[0] + from_lam[0] * value2
+    objective_[0] = value3
+
+
+def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, signs, from_weight, y, from_lam, from_sizes3, from_sizes4, from_sizes5, from_sizes6, from_sizes7, from_sizes8, from_sizes9, from_sizes10, from_sizes11, from_sizes12, from_sizes13, from_sizes14):
+    """The other results, and the objective."""
+    H2 = H // 2
+    H3 = (H + 1) // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    W4 = (W3 + 1) // 2
+    W5 = (W4 + 1) // 2
+    H4 = (H3 + 1) // 2
+    H5 = (H4 + 1) // 2
+    W6 = W4 // 2
+    H6 = H4 // 2
+    W7 = W3 // 2
+    H7 = H3 // 2
+    H8 = (H5 - 2) // B
+    H9 = (H6 - 2) // B
+    H10 = (H4 - 2) // B
+    H11 = (H7 - 2) // B
+    H12 = (H3 - 2) // B
+    H13 = (H2 - 2) // B
+    W8 = (W6 - 2) // B
+    W9 = (W5 - 2) // B
+    W10 = (W7 - 2) // B
+    W11 = (W4 - 2) // B
+    W12 = (W2 - 2) // B
+    W13 = (W3 - 2) // B
+    result_1 = run.output('result 1', H2 + H3, W2 + W3)
+    run.launch(results__result, (H2 + H3, W2 + W3), 0, [H2 + H3, W2 + W3, W5, H5, -W5, W6, -H5, H6, -W4, W7, H4, W4, -H4, H7, -W3, H3, W2, W3, -H3], [x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1])
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
+    run.launch(step__joined5, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
+    joined2 = run.empty(H7, W3)
+    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da2, joined2])
+    run.launch(step__joined5, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, joined2])
+    joined3 = run.empty(H6, W4)
+    run.launch(step__joined, (H6, W4 - 2*W6), 0, [H6, W4 - 2*W6, W6, W5, 2*W6, W4], [x_da3, joined3])
+    run.launch(step__joined5, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, joined3])
+    joined4 = run.empty(H5, W4)
+    run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6, W4], [x_aa3, joined4])
+    run.launch(step__joined5, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, joined4])
+    total = run.empty(B, B, H8 + 2, W6)
+    run.zero(total)
+    run.launch(results__total, (B, B, H5, W6), 1, [B, H5, W6, H8 + 2], [x_ad3, from_sizes3, total])
+    total2 = run.empty(B, B, H9 + 2, W5)
+    run.zero(total2)
+    run.launch(results__total, (B, B, H6, W5), 1, [B, H6, W5, H9 + 2], [x_da3, from_sizes5, total2])
+    total3 = run.empty(B, B, H9 + 2, W6)
+    run.zero(total3)
+    run.launch(results__total, (B, B, H6, W6), 1, [B, H6, W6, H9 + 2], [x_dd3, from_sizes5, total3])
+    total4 = run.empty(B, B, H10 + 2, W7)
+    run.zero(total4)
+    run.launch(results__total, (B, B, H4, W7), 1, [B, H4, W7, H10 + 2], [x_ad2, from_sizes7, total4])
+    total5 = run.empty(B, B, H11 + 2, W4)
+    run.zero(total5)
+    run.launch(results__total, (B, B, H7, W4), 1, [B, H7, W4, H11 + 2], [x_da2, from_sizes9, total5])
+    total6 = run.empty(B, B, H11 + 2, W7)
+    run.zero(total6)
+    run.launch(results__total, (B, B, H7, W7), 1, [B, H7, W7, H11 + 2], [x_dd2, from_sizes9, total6])
+    total7 = run.empty(B, B, H12 + 2, W2)
+    run.zero(total7)
+    run.launch(results__total, (B, B, H3, W2), 1, [B, H3, W2, H12 + 2], [x_ad1, from_sizes11, total7])
+    total8 = run.empty(B, B, H13 + 2, W3)
+    run.zero(total8)
+    run.launch(results__total, (B, B, H2, W3), 1, [B, H2, W3, H13 + 2], [x_da1, from_sizes13, total8])
+    total9 = run.empty(B, B, H13 + 2, W2)
+    run.zero(total9)
+    run.launch(results__total, (B, B, H2, W2), 1, [B, H2, W2, H13 + 2], [x_dd1, from_sizes13, total9])
+    joined5 = run.empty(H4, W4)
+    run.launch(step__joined3, (H4 - 2*H6, W4), 0, [H4 - 2*H6, W4, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W4), 0, [H6, W4], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    total10 = run.empty(B, B, H8 + 2, W8 + 2)
+    run.zero(total10)
+    run.launch(step__total, (B, B, H8 + 2, W6), 2, [B, H8 + 2, W6, W8 + 2], [total, from_sizes4, total10])
+    run.release(total)
+    total11 = run.empty(B, B, H9 + 2, W9 + 2)
+    run.zero(total11)
+    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W9 + 2], [total2, from_sizes6, total11])
+    run.release(total2)
+    total12 = run.empty(B, B, H9 + 2, W8 + 2)
+    run.zero(total12)
+    run.launch(step__total, (B, B, H9 + 2, W6), 2, [B, H9 + 2, W6, W8 + 2], [total3, from_sizes4, total12])
+    run.release(total3)
+    total13 = run.empty(B, B, H10 + 2, W10 + 2)
+    run.zero(total13)
+    run.launch(step__total, (B, B, H10 + 2, W7), 2, [B, H10 + 2, W7, W10 + 2], [total4, from_sizes8, total13])
+    run.release(total4)
+    total14 = run.empty(B, B, H11 + 2, W11 + 2)
+    run.zero(total14)
+    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W11 + 2], [total5, from_sizes10, total14])
+    run.release(total5)
+    total15 = run.empty(B, B, H11 + 2, W10 + 2)
+    run.zero(total15)
+    run.launch(step__total, (B, B, H11 + 2, W7), 2, [B, H11 + 2, W7, W10 + 2], [total6, from_sizes8, total15])
+    run.release(total6)
+    total16 = run.empty(B, B, H12 + 2, W12 + 2)
+    run.zero(total16)
+    run.launch(step__total, (B, B, H12 + 2, W2), 2, [B, H12 + 2, W2, W12 + 2], [total7, from_sizes12, total16])
+    run.release(total7)
+    total17 = run.empty(B, B, H13 + 2, W13 + 2)
+    run.zero(total17)
+    run.launch(step__total, (B, B, H13 + 2, W3), 2, [B, H13 + 2, W3, W13 + 2], [total8, from_sizes14, total17])
+    run.release(total8)
+    total18 = run.empty(B, B, H13 + 2, W12 + 2)
+    run.zero(total18)
+    run.launch(step__total, (B, B, H13 + 2, W2), 2, [B, H13 + 2, W2, W12 + 2], [total9, from_sizes12, total18])
+    run.release(total9)
+    joined6 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7, W3], [joined5, joined6])
+    run.launch(step__joined5, (H4, W7), 0, [H4, W7, W4, W3], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    total19 = run.empty()
+    run.launch(results__total2, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [total10], [total19])
+    run.release(total10)
+    total20 = run.empty()
+    run.launch(results__total2, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [total11], [total20])
+    run.release(total11)
+    total21 = run.empty()
+    run.launch(results__total2, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [total12], [total21])
+    run.release(total12)
+    total22 = run.empty()
+    run.launch(results__total2, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [total13], [total22])
+    run.release(total13)
+    total23 = run.empty()
+    run.launch(results__total2, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [total14], [total23])
+    run.release(total14)
+    total24 = run.empty()
+    run.launch(results__total2, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [total15], [total24])
+    run.release(total15)
+    total25 = run.empty()
+    run.launch(results__total2, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [total16], [total25])
+    run.release(total16)
+    total26 = run.empty()
+    run.launch(results__total2, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [total17], [total26])
+    run.release(total17)
+    total27 = run.empty()
+    run.launch(results__total2, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [total18], [total27])
+    run.release(total18)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined6, joined7])
+    run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    x = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
+    run.release(joined, joined8)
+    t = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t])
+    run.release(x)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t, axes=(-2, -1))
+    run.release(t)
+    value = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W], [dct, from_weight, y], [value])
+    run.release(dct)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, from_lam, total19, total20, total21, total22, total23, total24, total25, total26, total27, objective_])
+    run.release(value, total19, total20, total21, total22, total23, total24, total25, total26, total27)
+    return ['result 1', 'objective']
+
+
+def measure(true_x, signs):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': calls.dct(true_x * signs, axes=(-2, -1)),
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                value = t2 * y[row + i1]
+                dvalue = t2 * dy[drow + i1]
+                t[row + i1] = value
+                dt[drow + i1] = dvalue
+
+
+@kernel
+def start_tangent__x_ad(first, last, D, n, n2, W, n3, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    from_signs_ = from_signs[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for d in range(D):
+            drow = d * W * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n2 * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                joined_ = joined[row + 2 * wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                joined_2 = joined[row + 2 * wrapped2 + 1]
+                joined_3 = joined[row + 2 * wrapped2]
+                joined_4 = joined[row + 2 * i1 + 1]
+                joined_5 = joined[row + 2 * i1]
+                t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                joined_6 = joined[row + 2 * wrapped3 + 1]
+                joined_7 = joined[row + 2 * wrapped3]
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                joined_8 = joined[row + 2 * wrapped4 + 1]
+                djoined_ = djoined[drow + 2 * wrapped]
+                djoined_2 = djoined[drow + 2 * wrapped2 + 1]
+                djoined_3 = djoined[drow + 2 * wrapped2]
+                djoined_4 = djoined[drow + 2 * i1 + 1]
+                djoined_5 = djoined[drow + 2 * i1]
+                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
+                djoined_6 = djoined[drow + 2 * wrapped3 + 1]
+                djoined_7 = djoined[drow + 2 * wrapped3]
+                djoined_8 = djoined[drow + 2 * wrapped4 + 1]
+                t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
+                t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
+                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
+                dt3 = dt2 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8
+                value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
+                dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
+                value2 = from_signs_ * t3
+                dvalue2 = from_signs_ * dt3
+                joined2[row2 + i1] = value
+                djoined2[drow2 + i1] = dvalue
+                t4[row3 + i1] = t3
+                x_ad1[row3 + i1] = value2
+                dt4[drow3 + i1] = dt3
+                dx_ad1[drow3 + i1] = dvalue2
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_da1, dx_da1):
+    from_signs_ = from_signs[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            for i1 in range(0, n2):
+                value = from_signs_ * joined3[row + i1]
+                dvalue = from_signs_ * djoined3[drow + i1]
+                x_da1[row + i1] = value
+                dx_da1[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=0)
+def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz_ad1):
+    from_signs_ = from_signs[0]
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i2 * n2
+                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                for d in range(D):
+                    drow = d * n2 * n + row
+                    drow2 = d * n2 * n * B * B + row2
+                    for i3 in range(0, n2):
+                        value = from_signs_ * t4[row + i3]
+                        dvalue = from_signs_ * dt4[drow + i3]
+                        z_ad1[row2 + i3] = value
+                        dz_ad1[drow2 + i3] = dvalue
+
+
+def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
+    """The first state, with tangents."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    t = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    run.launch(start_tangent__t, (H, W), 0, [D, H, W], [weight, y, dy, t, dt])
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t, axes=(-2, -1))
+    run.release(t)
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt, axes=(-2, -1))
+    run.release(dt)
+    t2 = run.empty(H, W)
+    dt2 = run.empty(D, H, W)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, idct, didct, t2, dt2])
+    run.release(idct, didct)
+    joined = run.empty(H2, W)
+    djoined = run.empty(D, H2, W)
+    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [t2, dt2, joined, djoined])
+    t3 = run.empty(H3, W)
+    dt3 = run.empty(D, H3, W)
+    run.launch(step_tangent__joined6, (H3, W), 0, [D, H3, W, H, H2], [t2, dt2, joined, djoined, t3, dt3])
+    run.release(t2, dt2)
+    joined2 = run.empty(H2, W2)
+    djoined2 = run.empty(D, H2, W2)
+    run.launch(step_tangent__joined, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [joined, djoined, joined2, djoined2])
+    t4 = run.empty(H2, W3)
+    x_ad1 = run.output('x_ad1', H2, W3)
+    dt4 = run.empty(D, H2, W3)
+    dx_ad1 = run.output('dx_ad1', D, H2, W3)
+    run.launch(start_tangent__x_ad, (H2, W3), 0, [D, H2, W3, W, W2], [joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1])
+    run.release(joined, djoined)
+    joined3 = run.empty(H3, W2)
+    djoined3 = run.empty(D, H3, W2)
+    run.launch(step_tangent__joined, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [t3, dt3, joined3, djoined3])
+    t5 = run.empty(H3, W3)
+    x_dd1 = run.output('x_dd1', H3, W3)
+    dt5 = run.empty(D, H3, W3)
+    dx_dd1 = run.output('dx_dd1', D, H3, W3)
+    run.launch(start_tangent__x_ad, (H3, W3), 0, [D, H3, W3, W, W2], [t3, dt3, from_signs, joined3, djoined3, t5, x_dd1, dt5, dx_dd1])
+    run.release(t3, dt3)
+    joined4 = run.empty(H4, W2)
+    djoined4 = run.empty(D, H4, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [joined2, djoined2, joined4, djoined4])
+    t6 = run.empty(H5, W2)
+    dt6 = run.empty(D, H5, W2)
+    run.launch(step_tangent__joined6, (H5, W2), 0, [D, H5, W2, H2, H4], [joined2, djoined2, joined4, djoined4, t6, dt6])
+    run.release(joined2, djoined2)
+    x_da1 = run.output('x_da1', H3, W2)
+    dx_da1 = run.output('dx_da1', D, H3, W2)
+    run.launch(start_tangent__x_da, (H3, W2), 0, [D, H3, W2], [from_signs, joined3, djoined3, x_da1, dx_da1])
+    z_ad1 = run.output('z_ad1', B, B, H2, W3)
+    dz_ad1 = run.output('dz_ad1', D, B, B, H2, W3)
+    run.launch(start_tangent__z_ad, (B, B, H2, W3), 2, [D, B, H2, W3], [from_signs, t4, dt4, z_ad1, dz_ad1])
+    run.release(t4, dt4)
+    z_da1 = run.output('z_da1', B, B, H3, W2)
+    dz_da1 = run.output('dz_da1', D, B, B, H3, W2)
+    run.launch(start_tangent__z_ad, (B, B, H3, W2), 2, [D, B, H3, W2], [from_signs, joined3, djoined3, z_da1, dz_da1])
+    run.release(joined3, djoined3)
+    z_dd1 = run.output('z_dd1', B, B, H3, W3)
+    dz_dd1 = run.output('dz_dd1', D, B, B, H3, W3)
+    run.launch(start_tangent__z_ad, (B, B, H3, W3), 2, [D, B, H3, W3], [from_signs, t5, dt5, z_dd1, dz_dd1])
+    run.release(t5, dt5)
+    joined5 = run.empty(H4, W4)
+    djoined5 = run.empty(D, H4, W4)
+    run.launch(step_tangent__joined, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, djoined4, joined5, djoined5])
+    t7 = run.empty(H4, W5)
+    x_ad2 = run.output('x_ad2', H4, W5)
+    dt7 = run.empty(D, H4, W5)
+    dx_ad2 = run.output('dx_ad2', D, H4, W5)
+    run.launch(start_tangent__x_ad, (H4, W5), 0, [D, H4, W5, W2, W4], [joined4, djoined4, from_signs, joined5, djoined5, t7, x_ad2, dt7, dx_ad2])
+    run.release(joined4, djoined4)
+    joined6 = run.empty(H5, W4)
+    djoined6 = run.empty(D, H5, W4)
+    run.launch(step_tangent__joined, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t6, dt6, joined6, djoined6])
+    t8 = run.empty(H5, W5)
+    x_dd2 = run.output('x_dd2', H5, W5)
+    dt8 = run.empty(D, H5, W5)
+    dx_dd2 = run.output('dx_dd2', D, H5, W5)
+    run.launch(start_tangent__x_ad, (H5, W5), 0, [D, H5, W5, W2, W4], [t6, dt6, from_signs, joined6, djoined6, t8, x_dd2, dt8, dx_dd2])
+    run.release(t6, dt6)
+    joined7 = run.empty(H6, W4)
+    djoined7 = run.empty(D, H6, W4)
+    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [joined5, djoined5, joined7, djoined7])
+    t9 = run.empty(H7, W4)
+    dt9 = run.empty(D, H7, W4)
+    run.launch(step_tangent__joined6, (H7, W4), 0, [D, H7, W4, H4, H6], [joined5, djoined5, joined7, djoined7, t9, dt9])
+    run.release(joined5, djoined5)
+    x_da2 = run.output('x_da2', H5, W4)
+    dx_da2 = run.output('dx_da2', D, H5, W4)
+    run.launch(start_tangent__x_da, (H5, W4), 0, [D, H5, W4], [from_signs, joined6, djoined6, x_da2, dx_da2])
+    z_ad2 = run.output('z_ad2', B, B, H4, W5)
+    dz_ad2 = run.output('dz_ad2', D, B, B, H4, W5)
+    run.launch(start_tangent__z_ad, (B, B, H4, W5), 2, [D, B, H4, W5], [from_signs, t7, dt7, z_ad2, dz_ad2])
+    run.release(t7, dt7)
+    z_da2 = run.output('z_da2', B, B, H5, W4)
+    dz_da2 = run.output('dz_da2', D, B, B, H5, W4)
+    run.launch(start_tangent__z_ad, (B, B, H5, W4), 2, [D, B, H5, W4], [from_signs, joined6, djoined6, z_da2, dz_da2])
+    run.release(joined6, djoined6)
+    z_dd2 = run.output('z_dd2', B, B, H5, W5)
+    dz_dd2 = run.output('dz_dd2', D, B, B, H5, W5)
+    run.launch(start_tangent__z_ad, (B, B, H5, W5), 2, [D, B, H5, W5], [from_signs, t8, dt8, z_dd2, dz_dd2])
+    run.release(t8, dt8)
+    joined8 = run.empty(H6, W6)
+    djoined8 = run.empty(D, H6, W6)
+    run.launch(step_tangent__joined, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, djoined7, joined8, djoined8])
+    t10 = run.empty(H6, W7)
+    x_ad3 = run.output('x_ad3', H6, W7)
+    dt10 = run.empty(D, H6, W7)
+    dx_ad3 = run.output('dx_ad3', D, H6, W7)
+    run.launch(start_tangent__x_ad, (H6, W7), 0, [D, H6, W7, W4, W6], [joined7, djoined7, from_signs, joined8, djoined8, t10, x_ad3, dt10, dx_ad3])
+    run.release(joined7, djoined7)
+    joined9 = run.empty(H7, W6)
+    djoined9 = run.empty(D, H7, W6)
+    run.launch(step_tangent__joined, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t9, dt9, joined9, djoined9])
+    t11 = run.empty(H7, W7)
+    x_dd3 = run.output('x_dd3', H7, W7)
+    dt11 = run.empty(D, H7, W7)
+    dx_dd3 = run.output('dx_dd3', D, H7, W7)
+    run.launch(start_tangent__x_ad, (H7, W7), 0, [D, H7, W7, W4, W6], [t9, dt9, from_signs, joined9, djoined9, t11, x_dd3, dt11, dx_dd3])
+    run.release(t9, dt9)
+    x_aa3 = run.output('x_aa3', H6, W6)
+    dx_aa3 = run.output('dx_aa3', D, H6, W6)
+    run.launch(start_tangent__x_da, (H6, W6), 0, [D, H6, W6], [from_signs, joined8, djoined8, x_aa3, dx_aa3])
+    x_da3 = run.output('x_da3', H7, W6)
+    dx_da3 = run.output('dx_da3', D, H7, W6)
+    run.launch(start_tangent__x_da, (H7, W6), 0, [D, H7, W6], [from_signs, joined9, djoined9, x_da3, dx_da3])
+    z_aa3 = run.output('z_aa3', B, B, H6, W6)
+    dz_aa3 = run.output('dz_aa3', D, B, B, H6, W6)
+    run.launch(start_tangent__z_ad, (B, B, H6, W6), 2, [D, B, H6, W6], [from_signs, joined8, djoined8, z_aa3, dz_aa3])
+    run.release(joined8, djoined8)
+    z_ad3 = run.output('z_ad3', B, B, H6, W7)
+    dz_ad3 = run.output('dz_ad3', D, B, B, H6, W7)
+    run.launch(start_tangent__z_ad, (B, B, H6, W7), 2, [D, B, H6, W7], [from_signs, t10, dt10, z_ad3, dz_ad3])
+    run.release(t10, dt10)
+    z_da3 = run.output('z_da3', B, B, H7, W6)
+    dz_da3 = run.output('dz_da3', D, B, B, H7, W6)
+    run.launch(start_tangent__z_ad, (B, B, H7, W6), 2, [D, B, H7, W6], [from_signs, joined9, djoined9, z_da3, dz_da3])
+    run.release(joined9, djoined9)
+    z_dd3 = run.output('z_dd3', B, B, H7, W7)
+    dz_dd3 = run.output('dz_dd3', D, B, B, H7, W7)
+    run.launch(start_tangent__z_ad, (B, B, H7, W7), 2, [D, B, H7, W7], [from_signs, t11, dt11, z_dd3, dz_dd3])
+    run.release(t11, dt11)
+    return [
+        'x_aa3', 'dx_aa3', 'x_ad3', 'dx_ad3', 'x_da3', 'dx_da3', 'x_dd3', 'dx_dd3', 'x_ad2', 'dx_ad2',
+        'x_da2', 'dx_da2', 'x_dd2', 'dx_dd2', 'x_ad1', 'dx_ad1', 'x_da1', 'dx_da1', 'x_dd1', 'dx_dd1',
+        'z_aa3', 'dz_aa3', 'z_ad3', 'dz_ad3', 'z_da3', 'dz_da3', 'z_dd3', 'dz_dd3', 'z_ad2', 'dz_ad2',
+        'z_da2', 'dz_da2', 'z_dd2', 'dz_dd2', 'z_ad1', 'dz_ad1', 'z_da1', 'dz_da1', 'z_dd1', 'dz_dd1',
+    ]
+
+
+def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dx_aa3):
+    """The main result, with tangents."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    djoined = run.empty(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
+    run.launch(step_tangent__joined5, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.empty(H4, W3)
+    djoined2 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(step_tangent__joined5, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.empty(H6, W5)
+    djoined3 = run.empty(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(step_tangent__joined5, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.empty(H7, W5)
+    djoined4 = run.empty(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined5, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.empty(H5, W5)
+    djoined5 = run.empty(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.release(joined3, joined4, djoined3, djoined4)
+    joined6 = run.empty(H5, W3)
+    djoined6 = run.empty(D, H5, W3)
+    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined5, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    run.release(joined5, djoined5)
+    joined7 = run.empty(H3, W3)
+    djoined7 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.release(joined2, joined6, djoined2, djoined6)
+    joined8 = run.empty(H3, W)
+    djoined8 = run.empty(D, H3, W)
+    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined5, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    run.release(joined7, djoined7)
+    signal_ = run.output('signal', H, W)
+    dsignal_ = run.output('dsignal', D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
+    run.release(joined, joined8, djoined, djoined8)
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, signs, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dx_aa3):
+    """The measurements that the result explains, with tangents."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    djoined = run.empty(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
+    run.launch(step_tangent__joined5, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.empty(H4, W3)
+    djoined2 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(step_tangent__joined5, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.empty(H6, W5)
+    djoined3 = run.empty(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(step_tangent__joined5, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.empty(H7, W5)
+    djoined4 = run.empty(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined5, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.empty(H5, W5)
+    djoined5 = run.empty(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.release(joined3, joined4, djoined3, djoined4)
+    joined6 = run.empty(H5, W3)
+    djoined6 = run.empty(D, H5, W3)
+    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined5, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    run.release(joined5, djoined5)
+    joined7 = run.empty(H3, W3)
+    djoined7 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.release(joined2, joined6, djoined2, djoined6)
+    joined8 = run.empty(H3, W)
+    djoined8 = run.empty(D, H3, W)
+    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined5, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    run.release(joined7, djoined7)
+    x = run.empty(H, W)
+    dx = run.empty(D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, x, dx])
+    run.release(joined, joined8, djoined, djoined8)
+    t = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t, dt])
+    run.release(x, dx)
+    prediction_ = run.output('prediction', H, W)
+    run.call(calls.dct, prediction_, t, axes=(-2, -1))
+    run.release(t)
+    dprediction_ = run.output('dprediction', D, H, W)
+    run.call(calls.dct, dprediction_, dt, axes=(-2, -1))
+    run.release(dt)
+    return ['prediction', 'dprediction']
+
+
+def shapes(H, W, B):
+    """The shapes that the free sizes imply."""
+    H2 = H // 2
+    H3 = (H + 1) // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H4 = (H3 + 1) // 2
+    H5 = (H4 + 1) // 2
+    W4 = (W3 + 1) // 2
+    W5 = (W4 + 1) // 2
+    W6 = W4 // 2
+    H6 = H4 // 2
+    W7 = W3 // 2
+    H7 = H3 // 2
+    return {
+        'data signs': (H, W),
+        'data m': (H, W),
+        'data y': (H, W),
+        'output x': (H, W),
+        'output a': (H2 + H3, W2 + W3),
+        'size H': (H,),
+        'size W': (W,),
+        'size B': (B,),
+        'state x_aa3': (H5, W5),
+        'state x_ad3': (H5, W6),
+        'state x_da3': (H6, W5),
+        'state x_dd3': (H6, W6),
+        'state x_ad2': (H4, W7),
+        'state x_da2': (H7, W4),
+        'state x_dd2': (H7, W7),
+        'state x_ad1': (H3, W2),
+        'state x_da1': (H2, W3),
+        'state x_dd1': (H2, W2),
+        'state z_aa3': (B, B, H5, W5),
+        'state z_ad3': (B, B, H5, W6),
+        'state z_da3': (B, B, H6, W5),
+        'state z_dd3': (B, B, H6, W6),
+        'state z_ad2': (B, B, H4, W7),
+        'state z_da2': (B, B, H7, W4),
+        'state z_dd2': (B, B, H7, W7),
+        'state z_ad1': (B, B, H3, W2),
+        'state z_da1': (B, B, H2, W3),
+        'state z_dd1': (B, B, H2, W2),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'signs': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'signs'},
+        'm': {'kind': 'bool', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'm'},
+        'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'},
+    },
+    'sizes': {'H': 'H', 'W': 'W', 'B': 'B'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {'B': {'values': [1, 2, 3, 4, 6, 8], 'default': None}},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
+        'operators': ['wavelet.T', 'diag(signs)', 'dct'], 'has_matrix': False, 'channels': [],
+        'sample_axes': None, 'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real', 'a': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'gamma': [('gamma', 'held_gamma')]},
+    'adapted_states': [],
+    'scheme': 'gfb',
+    'reason': 'as asked',
+    'roles': ['f (smooth): misfit(y)', 'g[1] (simple): norm21(blocks(B, overlap=true) @ detail() @ a)'],
+    'tangent_states': {
+        'dx_aa3': 'x_aa3', 'dx_ad1': 'x_ad1', 'dx_ad2': 'x_ad2', 'dx_ad3': 'x_ad3', 'dx_da1': 'x_da1',
+        'dx_da2': 'x_da2', 'dx_da3': 'x_da3', 'dx_dd1': 'x_dd1', 'dx_dd2': 'x_dd2', 'dx_dd3': 'x_dd3',
+        'dz_aa3': 'z_aa3', 'dz_ad1': 'z_ad1', 'dz_ad2': 'z_ad2', 'dz_ad3': 'z_ad3', 'dz_da1': 'z_da1',
+        'dz_da2': 'z_da2', 'dz_da3': 'z_da3', 'dz_dd1': 'z_dd1', 'dz_dd2': 'z_dd2', 'dz_dd3': 'z_dd3',
+    },
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
+    check_weights, settings, start, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

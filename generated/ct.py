@@ -1,0 +1,1119 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'ct.prox': """\
+# Sparse-view tomography with a projector from another library. Pass H and W as keywords.
+unknown x[H, W]
+data    A: [H, W] -> [V, D]
+param   lam
+
+observe y[V, D] = A @ x + noise(sigma)
+
+minimize misfit(y) + lam * tv(x) + nonneg(x)
+""",
+}
+
+# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied.
+#
+#     g (simple): nonneg(x)
+#     h[1] (simple): misfit(y), with K[1] = flatten.T @ A @ flatten
+#     h[2] (simple): tv(x), with K[2] = grad
+#
+#     setting sigma[i] = where(given(tau) > 0, 0.99 / (given(tau) * L2), where(h[i].smooth, 0.1, 4) * h[i].curvature)
+#     setting tau = 0.99 / where(load > 0, load, curvature)
+#     setting relax = 1.8
+#     state x = start
+#     state p[i] = zeros(K[i] @ start)
+#     L[i] = opnorm(K[i])
+#     L2 = opnorm(sum[i](K[i].T @ K[i]))
+#     load = min(sum[i](sigma[i] * L[i]^2), max[i](sigma[i]) * L2)
+#     u = g.prox(x - tau * sum[i](K[i].T @ p[i]), tau)
+#     w = 2 * u - x
+#     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
+#     x' = x + relax * (u - x)
+#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
+#     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
+#     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
+#     residual unbalanced(u - x, x, 2 * tau * forces)
+#     residual norm(q[i] - p[i]) / (sigma[i] * L[i] * spread * sqrt(count(x)))
+#     return u
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=1)
+def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
+    tau_ = tau[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for i1 in range(0, W):
+            x_ = x[row + i1]
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
+            t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
+            t3 = x_ - tau_ * (t2 + reshape2[row + i1])
+            u = where(t3 < real(0.0), real(0.0), t3)
+            x_next = x_ + relax_ * (u - x_)
+            w2 = real(2.0) * u - x_
+            x[row + i1] = x_next
+            w[row + i1] = w2
+
+
+@kernel.reaching(rows=1)
+def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        for i1 in range(0, W):
+            p2_H_ = p2_H[row + i1]
+            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
+            t2 = one_over_sigma2_ * (p2_H_ + sigma2_ * t)
+            p2_W_ = p2_W[row + i1]
+            inside2 = i1 < n2
+            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
+            t4 = one_over_sigma2_ * (p2_W_ + sigma2_ * t3)
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_H = sigma2_ * where(test, t5 * t2, real(0.0))
+            p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
+            q2_W = sigma2_ * where(test, t5 * t4, real(0.0))
+            p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
+            p2_H[row + i1] = p2_next_H
+            p2_W[row + i1] = p2_next_W
+
+
+@kernel.reaching(rows=0)
+def step__p(first, last, V, D_, p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y):
+    from_sigma1_ = from_sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * D_
+        for i1 in range(0, D_):
+            p1_ = p1[row + i1]
+            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
+            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1[row + i1] = p1_next
+
+
+def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, one_over_sigma1, sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
+    """One iteration of chambolle_pock."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    w = run.empty(H, W)
+    run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, tau, p2_W, p2_H, reshape2, w])
+    run.release(reshape2)
+    reshape3 = run.empty(H*W)
+    run.call(calls.reshape, reshape3, w, source=(H, W), target=(H*W,))
+    run.launch(step__p2_H, (H, W), 0, [H, W, H - 1, W - 1], [p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W])
+    run.release(w)
+    forward = run.empty(D_*V)
+    run.call(from_A.forward, forward, reshape3)
+    run.release(reshape3)
+    reshape4 = run.empty(V, D_)
+    run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
+    run.release(forward)
+    run.launch(step__p, (V, D_), 0, [V, D_], [p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y])
+    run.release(reshape4)
+    return ['x', 'p1', 'p2_H', 'p2_W']
+
+
+@kernel.reaching(rows=1)
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, w, dw):
+    tau_ = tau[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            for i1 in range(0, W):
+                x_ = x[row + i1]
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n
+                t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
+                t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
+                t3 = x_ - tau_ * (t2 + reshape2[row + i1])
+                test = t3 < real(0.0)
+                u = where(test, real(0.0), t3)
+                dx_ = dx[drow + i1]
+                dt = where(inside, dp2_W[drow + i1 - 1], real(0)) - where(inside2, dp2_W[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp2_H[drow2 + i1], real(0)) + where(inside4, dp2_H[drow3 + i1], real(0))
+                du = where(test, real(0.0), dx_ - tau_ * (dt2 + dreshape2[drow + i1]))
+                x_next = x_ + relax_ * (u - x_)
+                dx_next = dx_ + relax_ * (du - dx_)
+                w2 = real(2.0) * u - x_
+                dw2 = real(2.0) * du - dx_
+                x[row + i1] = where(final, x_next, x[row + i1])
+                dx[drow + i1] = dx_next
+                w[row + i1] = w2
+                dw[drow + i1] = dw2
+
+
+@kernel.reaching(rows=1)
+def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W, dp2_H, done_over_sigma2_lam, dw, dp2_W):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            done_over_sigma2_lam_ = done_over_sigma2_lam[d]
+            for i1 in range(0, W):
+                p2_H_ = p2_H[row + i1]
+                t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
+                t2 = one_over_sigma2_ * (p2_H_ + sigma2_ * t)
+                p2_W_ = p2_W[row + i1]
+                inside2 = i1 < n2
+                t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
+                t4 = one_over_sigma2_ * (p2_W_ + sigma2_ * t3)
+                r = sqrt(t2 * t2 + t4 * t4)
+                t5 = real(1) / r
+                dp2_H_ = dp2_H[drow + i1]
+                dt = where(inside, dw[drow2 + i1], real(0)) - where(inside, dw[drow3 + i1], real(0))
+                dt2 = one_over_sigma2_ * (dp2_H_ + sigma2_ * dt)
+                dp2_W_ = dp2_W[drow + i1]
+                dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
+                dt4 = one_over_sigma2_ * (dp2_W_ + sigma2_ * dt3)
+                dr = where(real(0.0) < r, real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                test2 = one_over_sigma2_lam_ < r
+                t6 = where(test2, one_over_sigma2_lam_ * t5, real(1.0))
+                q2_H = sigma2_ * where(test, t6 * t2, real(0.0))
+                dt5 = where(test2, done_over_sigma2_lam_ * t5 - one_over_sigma2_lam_ * (t5 * t5 * dr), real(0.0))
+                dq2_H = sigma2_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
+                p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
+                dp2_next_H = dp2_H_ + relax_ * (dq2_H - dp2_H_)
+                q2_W = sigma2_ * where(test, t6 * t4, real(0.0))
+                dq2_W = sigma2_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
+                p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
+                dp2_next_W = dp2_W_ + relax_ * (dq2_W - dp2_W_)
+                p2_H[row + i1] = where(final, p2_next_H, p2_H[row + i1])
+                dp2_H[drow + i1] = dp2_next_H
+                p2_W[row + i1] = where(final, p2_next_W, p2_W[row + i1])
+                dp2_W[drow + i1] = dp2_next_W
+
+
+@kernel.reaching(rows=0)
+def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y, dp1, dreshape4, dy):
+    from_sigma1_ = from_sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * D_
+        for d in range(D):
+            final = d == D - 1
+            drow = d * D_ * V + row
+            for i1 in range(0, D_):
+                p1_ = p1[row + i1]
+                q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
+                dp1_ = dp1[drow + i1]
+                dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dreshape4[drow + i1]) - dy[drow + i1])
+                p1_next = p1_ + relax_ * (q1 - p1_)
+                dp1_next = dp1_ + relax_ * (dq1 - dp1_)
+                p1[row + i1] = where(final, p1_next, p1[row + i1])
+                dp1[drow + i1] = dp1_next
+
+
+def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1, from_sigma1, one_over_sigma1, sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
+    """One iteration of chambolle_pock, with tangents."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    dreshape = run.empty(D, D_*V)
+    run.call(calls.reshape, dreshape, dp1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    dadjoint = run.empty(D, H*W)
+    run.call(from_A.adjoint, dadjoint, dreshape)
+    run.release(dreshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    dreshape2 = run.empty(D, H, W)
+    run.call(calls.reshape, dreshape2, dadjoint, source=(H*W,), target=(H, W))
+    run.release(dadjoint)
+    w = run.empty(H, W)
+    dw = run.empty(D, H, W)
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, w, dw])
+    run.release(reshape2, dreshape2)
+    reshape3 = run.empty(H*W)
+    run.call(calls.reshape, reshape3, w, source=(H, W), target=(H*W,))
+    dreshape3 = run.empty(D, H*W)
+    run.call(calls.reshape, dreshape3, dw, source=(H, W), target=(H*W,))
+    run.launch(step_tangent__p2_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W, dp2_H, done_over_sigma2_lam, dw, dp2_W])
+    run.release(w, dw)
+    forward = run.empty(D_*V)
+    run.call(from_A.forward, forward, reshape3)
+    run.release(reshape3)
+    dforward = run.empty(D, D_*V)
+    run.call(from_A.forward, dforward, dreshape3)
+    run.release(dreshape3)
+    reshape4 = run.empty(V, D_)
+    run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
+    run.release(forward)
+    dreshape4 = run.empty(D, V, D_)
+    run.call(calls.reshape, dreshape4, dforward, source=(D_*V,), target=(V, D_))
+    run.release(dforward)
+    run.launch(step_tangent__p, (V, D_), 0, [D, V, D_], [p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y, dp1, dreshape4, dy])
+    run.release(reshape4, dreshape4)
+    return ['x', 'dx', 'p1', 'dp1', 'p2_H', 'dp2_H', 'p2_W', 'dp2_W']
+
+
+def setup(like, real, xp, D_, V, H, W, A, eps):
+    """What depends on the data alone."""
+    t = calls.Matrix(A, shape=(D_*V, H*W), like=like, interleaved=False, name='A')
+    L1 = real(t.norm())
+    t2 = L1 * L1
+    L2 = t2 + 8.000000000000002
+    t3 = 6.249999999999998 * t2
+    t4 = real(H*W)
+    return {
+        'from_A': t,
+        'L1': L1,
+        'L1_L1': t2,
+        'L2': L2,
+        'from_L1': xp.where(0.0 < t3, t3, xp.inf),
+        'from_L1_2': xp.where(0.0 < t2, 1 / t2, 0.0),
+        'from_sizes': 1 / t4,
+        'from_eps': 4.0 * eps,
+        'from_sizes2': xp.sqrt(t4),
+    }
+
+
+@kernel
+def absorb__total(first, last, H, W, from_L1_2, reshape2, total):
+    from_L1_2_ = from_L1_2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            t = from_L1_2_ * reshape2[row + i1]
+            value = t * t
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def absorb__from_L1_y(first, last, total, from_sizes, from_L1_y2, from_L1_y):
+    t = sqrt(total[0] * from_sizes[0])
+    t2 = where(real(0.0) < t, t, real(1.0))
+    value = real(1) / t2
+    from_L1_y2[0] = value
+    from_L1_y[0] = t2
+
+
+def absorb(run, D_, V, H, W, from_L1_2, y, from_A, from_sizes):
+    """What depends on the measurements."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    total = run.empty()
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_L1_2, reshape2], [total])
+    run.release(reshape2)
+    from_L1_y2 = run.output('from_L1_y2')
+    from_L1_y = run.output('from_L1_y')
+    run.launch(absorb__from_L1_y, (), None, [], [total, from_sizes, from_L1_y2, from_L1_y])
+    run.release(total)
+    return ['from_L1_y', 'from_L1_y2']
+
+
+def prepare(xp, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, L1, from_L1_y, from_sizes2):
+    """What depends on the params and settings."""
+    t = 1 / sigma1
+    t2 = 1.0 + t
+    t3 = 1 / sigma2
+    t4 = lam * from_L1_y2
+    t5 = xp.where(from_L1 < t4, from_L1, t4)
+    t6 = L1_L1 + 8.000000000000002 * t5
+    t7 = xp.where(0.0 < t5, t5, 0.012499999999999997 * xp.where(0.0 < t6, t6, 1.0))
+    return {
+        'one_over_sigma1': t,
+        'from_sigma1': sigma1 * (xp.where(0.0 < t2, 1 / t2, 0.0) * t),
+        'one_over_sigma2': t3,
+        'one_over_sigma2_lam': t3 * lam,
+        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
+        'from_L1_lam': 100000000.0 * t7,
+        'from_L1_lam2': 1e-08 * t7,
+        'from_tau': 2.0 * tau,
+        'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_y * from_sizes2),
+        'from_sigma2_L1': 1 / (2.8284271247461903 * sigma2 * from_L1_y * from_sizes2),
+    }
+
+
+def prepare_tangent(one_over_sigma2, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_sigma2_lam': one_over_sigma2 * dlam,
+    }
+
+
+def normal(V, D_, vector, from_A):
+    """The operator after its adjoint."""
+    dt = from_A.forward(from_A.adjoint(calls.reshape(vector, source=(V, D_), target=(D_*V,))))
+    return {
+        'normal': calls.reshape(dt, source=(D_*V,), target=(V, D_)),
+    }
+
+
+def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
+    t2 = sigma1 * L1_L1 + 8.000000000000002 * sigma2
+    load = xp.where(t < t2, t, t2)
+    t3 = 0.0 < tau
+    t4 = tau * load <= 1.0
+    t5 = 0.0 < relax
+    t6 = relax < 2.0
+    t7 = xp.where((((t3 & (0.0 < sigma1)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t8 = xp.where((((t3 & (0.0 < sigma2)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    return {
+        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, held_relax, from_L1_y):
+    """The settings that are not held."""
+    t = xp.isfinite(held_tau)
+    t2 = xp.where(t, held_tau, 0.0)
+    t3 = 0.0 < t2
+    t4 = 0.99 * (1 / (t2 * L2))
+    t5 = xp.where(xp.isfinite(held_sigma1), held_sigma1, xp.where(t3, t4, 0.1))
+    t6 = lam * from_L1_y2
+    t7 = xp.where(from_L1 < t6, from_L1, t6)
+    t8 = L1_L1 + 8.000000000000002 * t7
+    t9 = xp.where(0.0 < t8, t8, 1.0)
+    t10 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t7, t7, 0.012499999999999997 * t9))
+    t11 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t10)
+    t12 = xp.where(t5 < t11, t11, t5) * L2
+    t13 = t5 * L1_L1 + 8.000000000000002 * t11
+    t14 = xp.where(t12 < t13, t12, t13)
+    return {
+        'sigma1': t5,
+        'sigma2': t11,
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t14, t14, t9))),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
+        'spread': from_L1_y,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__p(first, last, V, D_, p1, p1_before):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * D_
+        for i1 in range(0, D_):
+            p1[row + i1] = t
+            p1_before[row + i1] = t
+
+
+@kernel.reaching(rows=0)
+def start__p2_H(first, last, H, W, p2_H, p2_W_before, p2_H_before, p2_W):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            p2_H[row + i1] = t
+            p2_W_before[row + i1] = t
+            p2_H_before[row + i1] = t
+            p2_W[row + i1] = t
+
+
+@kernel.reaching(rows=0)
+def start__x(first, last, H, W, from_L1_2, reshape2, x, x_before):
+    from_L1_2_ = from_L1_2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            t = from_L1_2_ * reshape2[row + i1]
+            x[row + i1] = t
+            x_before[row + i1] = t
+
+
+def start(run, D_, V, H, W, from_L1_2, y, from_A):
+    """The first state."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
+    p1 = run.output('p1', V, D_)
+    p1_before = run.output('p1_before', V, D_)
+    run.launch(start__p, (V, D_), 0, [V, D_], [p1, p1_before])
+    p2_H = run.output('p2_H', H, W)
+    p2_W_before = run.output('p2_W_before', H, W)
+    p2_H_before = run.output('p2_H_before', H, W)
+    p2_W = run.output('p2_W', H, W)
+    run.launch(start__p2_H, (H, W), 0, [H, W], [p2_H, p2_W_before, p2_H_before, p2_W])
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    x = run.output('x', H, W)
+    x_before = run.output('x_before', H, W)
+    run.launch(start__x, (H, W), 0, [H, W], [from_L1_2, reshape2, x, x_before])
+    run.release(reshape2)
+    return ['x', 'p1', 'p2_H', 'p2_W', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
+
+
+@kernel
+def adapt__p2_W_before(first, last, H, W, x, x_before, p2_H, p2_H_before, p2_W, p2_W_before, total, total2):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        total2__row = real(0)
+        for i1 in range(0, W):
+            x_ = x[row + i1]
+            t = x_ - x_before[row + i1]
+            p2_H_ = p2_H[row + i1]
+            t2 = p2_H_ - p2_H_before[row + i1]
+            p2_W_ = p2_W[row + i1]
+            t3 = p2_W_ - p2_W_before[row + i1]
+            value = t * t
+            value2 = t2 * t2 + t3 * t3
+            total__row += value
+            total2__row += value2
+            p2_W_before[row + i1] = p2_W_
+            p2_H_before[row + i1] = p2_H_
+            x_before[row + i1] = x_
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def adapt__p1_before(first, last, V, D_, p1, p1_before, total3):
+    for i0 in range(first, last):
+        row = i0 * D_
+        total3__row = real(0)
+        for i1 in range(0, D_):
+            p1_ = p1[row + i1]
+            t = p1_ - p1_before[row + i1]
+            value = t * t
+            total3__row += value
+            p1_before[row + i1] = p1_
+        total3[0] += total3__row
+
+
+@kernel
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, total2, total, one_over_sigma2, from_L1_lam2, sigma1, total3, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
+    t = sqrt(total[0])
+    t2 = sqrt(total2[0]) * (real(1) / (real(2.8284271247461903) * t))
+    t3 = t2 * one_over_sigma2[0]
+    t4 = where(t3 < real(0.0625), real(0.0625), t3)
+    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    factor = sqrt(t5)
+    from_L1_lam_ = from_L1_lam[0]
+    sigma2_ = sigma2[0]
+    t6 = factor * sigma2_
+    from_L1_lam2_ = from_L1_lam2[0]
+    t7 = where(t6 < from_L1_lam2_, from_L1_lam2_, t6)
+    value = where(from_L1_lam_ < t7, from_L1_lam_, t7)
+    t8 = sqrt(total3[0]) * (real(1) / (L1[0] * t))
+    t9 = t8 * one_over_sigma1[0]
+    t10 = where(t9 < real(0.0625), real(0.0625), t9)
+    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    factor2 = sqrt(t11)
+    sigma1_ = sigma1[0]
+    t12 = factor2 * sigma1_
+    t13 = where(t12 < real(1e-08), real(1e-08), t12)
+    value2 = where(real(100000000.0) < t13, real(100000000.0), t13)
+    test = real(0.0) < from_held_tau[0]
+    value3 = where(test, sigma2_, value)
+    value4 = where(test, sigma1_, value2)
+    next_held_sigma2[0] = value3
+    next_held_sigma1[0] = value4
+
+
+def adapt(run, H, W, V, D_, from_held_tau, sigma1, p1, p1_before, L1, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_H, p2_H_before, p2_W, p2_W_before, one_over_sigma2, from_L1_lam2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(adapt__p2_W_before, (H, W), 0, [H, W], [x, x_before, p2_H, p2_H_before, p2_W, p2_W_before], [total, total2])
+    total3 = run.empty()
+    run.launch(adapt__p1_before, (V, D_), 0, [V, D_], [p1, p1_before], [total3])
+    next_held_sigma2 = run.output('next held_sigma2')
+    next_held_sigma1 = run.output('next held_sigma1')
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, total2, total, one_over_sigma2, from_L1_lam2, sigma1, total3, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
+    run.release(total2, total, total3)
+    return ['next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
+
+
+@kernel
+def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2):
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        total__row = real(0)
+        total2__row = real(0)
+        for i1 in range(0, W):
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t2 = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
+            t3 = t2 - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
+            x_ = x[row + i1]
+            value = x_ * x_
+            value2 = t3 * t3
+            t[row + i1] = t3
+            total__row += value
+            total2__row += value2
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        total3__row = real(0)
+        total4__row = real(0)
+        for i1 in range(0, W):
+            x_ = x[row + i1]
+            reshape2_ = reshape2[row + i1]
+            t2 = x_ - tau_ * (t[row + i1] + reshape2_)
+            u = where(t2 < real(0.0), real(0.0), t2)
+            w2 = real(2.0) * u - x_
+            t3 = u - x_
+            value = t3 * t3
+            value2 = reshape2_ * reshape2_
+            total3__row += value
+            total4__row += value2
+            w[row + i1] = w2
+        total3[0] += total3__row
+        total4[0] += total4__row
+
+
+@kernel
+def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_H, w, p2_W, total5):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        total5__row = real(0)
+        for i1 in range(0, W):
+            p2_H_ = p2_H[row + i1]
+            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
+            t2 = one_over_sigma2_ * (p2_H_ + sigma2_ * t)
+            p2_W_ = p2_W[row + i1]
+            inside2 = i1 < n2
+            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
+            t4 = one_over_sigma2_ * (p2_W_ + sigma2_ * t3)
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_H = sigma2_ * where(test, t5 * t2, real(0.0))
+            q2_W = sigma2_ * where(test, t5 * t4, real(0.0))
+            t6 = q2_H - p2_H_
+            t7 = q2_W - p2_W_
+            value = t6 * t6 + t7 * t7
+            total5__row += value
+        total5[0] += total5__row
+
+
+@kernel
+def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, sigma1, reshape4, y, total6):
+    from_sigma1_ = from_sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    for i0 in range(first, last):
+        row = i0 * D_
+        total6__row = real(0)
+        for i1 in range(0, D_):
+            p1_ = p1[row + i1]
+            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
+            t = q1 - p1_
+            value = t * t
+            total6__row += value
+        total6[0] += total6__row
+
+
+@kernel
+def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
+    forces = sqrt(total4[0] + total2[0])
+    t = sqrt(total[0])
+    t2 = sqrt(total3[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
+    value2 = sqrt(total5[0]) * from_sigma2_L1[0]
+    value3 = sqrt(total6[0]) * from_sigma1_L1[0]
+    residual_2[0] = value2
+    residual_1[0] = value3
+    residual_0[0] = value
+
+
+def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau, from_sigma1, one_over_sigma1, sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+    """How far the state is from optimal."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    t = run.empty(H, W)
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(review__t, (H, W), 0, [H, W, W - 1, H - 1], [p2_W, p2_H, x, t], [total, total2])
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    total3 = run.empty()
+    total4 = run.empty()
+    w = run.empty(H, W)
+    run.launch(review__w, (H, W), 0, [H, W], [x, tau, t, reshape2, w], [total3, total4])
+    run.release(t, reshape2)
+    reshape3 = run.empty(H*W)
+    run.call(calls.reshape, reshape3, w, source=(H, W), target=(H*W,))
+    total5 = run.empty()
+    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_H, w, p2_W], [total5])
+    run.release(w)
+    forward = run.empty(D_*V)
+    run.call(from_A.forward, forward, reshape3)
+    run.release(reshape3)
+    reshape4 = run.empty(V, D_)
+    run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
+    run.release(forward)
+    total6 = run.empty()
+    run.launch(review__total2, (V, D_), 0, [V, D_], [from_sigma1, one_over_sigma1, p1, sigma1, reshape4, y], [total6])
+    run.release(reshape4)
+    residual_2 = run.output('residual 2')
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
+    run.release(total5, total6, total3, total, total4, total2)
+    return ['residual 0', 'residual 1', 'residual 2']
+
+
+@kernel.reaching(rows=1)
+def signal__signal(first, last, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, signal_):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for i1 in range(0, W):
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
+            t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
+            t3 = x[row + i1] - tau_ * (t2 + reshape2[row + i1])
+            u = where(t3 < real(0.0), real(0.0), t3)
+            signal_[row + i1] = u
+
+
+def signal(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A):
+    """The main result."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    signal_ = run.output('signal', H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p2_W, p2_H, reshape2, signal_])
+    run.release(reshape2)
+    return ['signal']
+
+
+def predict(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A):
+    """The measurements that the result explains."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    u = run.empty(H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p2_W, p2_H, reshape2, u])
+    run.release(reshape2)
+    reshape3 = run.empty(H*W)
+    run.call(calls.reshape, reshape3, u, source=(H, W), target=(H*W,))
+    run.release(u)
+    forward = run.empty(D_*V)
+    run.call(from_A.forward, forward, reshape3)
+    run.release(reshape3)
+    prediction_ = run.output('prediction', V, D_)
+    run.call(calls.reshape, prediction_, forward, source=(D_*V,), target=(V, D_))
+    run.release(forward)
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, H, W, n, n2, u, value):
+    for i0 in range(first, last):
+        inside = i0 < n
+        row = where(inside, i0 * W + W, 0)
+        row2 = where(inside, i0 * W, 0)
+        row3 = i0 * W
+        value__row = real(0)
+        for i1 in range(0, W):
+            t = where(inside, u[row + i1], real(0)) - where(inside, u[row2 + i1], real(0))
+            inside2 = i1 < n2
+            t2 = where(inside2, u[row3 + i1 + 1], real(0)) - where(inside2, u[row3 + i1], real(0))
+            r = sqrt(t * t + t2 * t2)
+            value__row += r
+        value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, V, D_, reshape4, y, value2):
+    for i0 in range(first, last):
+        row = i0 * D_
+        value2__row = real(0)
+        for i1 in range(0, D_):
+            t = reshape4[row + i1] - y[row + i1]
+            value = t * t
+            value2__row += value
+        value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value2, lam, value, objective_):
+    value3 = real(0.5) * value2[0] + lam[0] * value[0]
+    objective_[0] = value3
+
+
+def results(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, y, lam):
+    """The other results, and the objective."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    u = run.empty(H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p2_W, p2_H, reshape2, u])
+    run.release(reshape2)
+    reshape3 = run.empty(H*W)
+    run.call(calls.reshape, reshape3, u, source=(H, W), target=(H*W,))
+    value = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [u], [value])
+    run.release(u)
+    forward = run.empty(D_*V)
+    run.call(from_A.forward, forward, reshape3)
+    run.release(reshape3)
+    reshape4 = run.empty(V, D_)
+    run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
+    run.release(forward)
+    value2 = run.empty()
+    run.launch(results__value2, (V, D_), 0, [V, D_], [reshape4, y], [value2])
+    run.release(reshape4)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
+    run.release(value2, value)
+    return ['objective']
+
+
+def measure(H, W, D_, V, true_x, from_A):
+    """The measurements of a known signal, without noise."""
+    t = calls.reshape(from_A.forward(calls.reshape(true_x, source=(H, W), target=(H*W,))), source=(D_*V,), target=(V, D_))
+    return {
+        'measured': t,
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__p2_H(first, last, D, H, W, p2_H, p2_W_before, p2_H_before, dp2_W, p2_W, dp2_H):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                p2_H[row + i1] = t
+                p2_W_before[row + i1] = t
+                p2_H_before[row + i1] = t
+                dp2_W[drow + i1] = t
+                p2_W[row + i1] = t
+                dp2_H[drow + i1] = t
+
+
+@kernel.reaching(rows=0)
+def start_tangent__p(first, last, D, V, D_, p1, p1_before, dp1):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * D_
+        for d in range(D):
+            drow = d * D_ * V + row
+            for i1 in range(0, D_):
+                p1[row + i1] = t
+                p1_before[row + i1] = t
+                dp1[drow + i1] = t
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx, x_before):
+    from_L1_2_ = from_L1_2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                t = from_L1_2_ * reshape2[row + i1]
+                dvalue = from_L1_2_ * dreshape2[drow + i1]
+                x[row + i1] = t
+                dx[drow + i1] = dvalue
+                x_before[row + i1] = t
+
+
+def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
+    """The first state, with tangents."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
+    dreshape = run.empty(D, D_*V)
+    run.call(calls.reshape, dreshape, dy, source=(V, D_), target=(D_*V,))
+    p2_H = run.output('p2_H', H, W)
+    p2_W_before = run.output('p2_W_before', H, W)
+    p2_H_before = run.output('p2_H_before', H, W)
+    dp2_W = run.output('dp2_W', D, H, W)
+    p2_W = run.output('p2_W', H, W)
+    dp2_H = run.output('dp2_H', D, H, W)
+    run.launch(start_tangent__p2_H, (H, W), 0, [D, H, W], [p2_H, p2_W_before, p2_H_before, dp2_W, p2_W, dp2_H])
+    p1 = run.output('p1', V, D_)
+    p1_before = run.output('p1_before', V, D_)
+    dp1 = run.output('dp1', D, V, D_)
+    run.launch(start_tangent__p, (V, D_), 0, [D, V, D_], [p1, p1_before, dp1])
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    dadjoint = run.empty(D, H*W)
+    run.call(from_A.adjoint, dadjoint, dreshape)
+    run.release(dreshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    dreshape2 = run.empty(D, H, W)
+    run.call(calls.reshape, dreshape2, dadjoint, source=(H*W,), target=(H, W))
+    run.release(dadjoint)
+    x = run.output('x', H, W)
+    dx = run.output('dx', D, H, W)
+    x_before = run.output('x_before', H, W)
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_L1_2, reshape2, dreshape2, x, dx, x_before])
+    run.release(reshape2, dreshape2)
+    return [
+        'x', 'dx', 'p1', 'dp1', 'p2_H', 'dp2_H', 'p2_W', 'dp2_W', 'p1_before', 'x_before', 'p2_H_before',
+        'p2_W_before',
+    ]
+
+
+@kernel.reaching(rows=1)
+def signal_tangent__signal(first, last, D, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, signal_, dsignal_):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            for i1 in range(0, W):
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n
+                t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
+                t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
+                t3 = x[row + i1] - tau_ * (t2 + reshape2[row + i1])
+                test = t3 < real(0.0)
+                u = where(test, real(0.0), t3)
+                dt = where(inside, dp2_W[drow + i1 - 1], real(0)) - where(inside2, dp2_W[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp2_H[drow2 + i1], real(0)) + where(inside4, dp2_H[drow3 + i1], real(0))
+                du = where(test, real(0.0), dx[drow + i1] - tau_ * (dt2 + dreshape2[drow + i1]))
+                signal_[row + i1] = u
+                dsignal_[drow + i1] = du
+
+
+def signal_tangent(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1):
+    """The main result, with tangents."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    dreshape = run.empty(D, D_*V)
+    run.call(calls.reshape, dreshape, dp1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    dadjoint = run.empty(D, H*W)
+    run.call(from_A.adjoint, dadjoint, dreshape)
+    run.release(dreshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    dreshape2 = run.empty(D, H, W)
+    run.call(calls.reshape, dreshape2, dadjoint, source=(H*W,), target=(H, W))
+    run.release(dadjoint)
+    signal_ = run.output('signal', H, W)
+    dsignal_ = run.output('dsignal', D, H, W)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, signal_, dsignal_])
+    run.release(reshape2, dreshape2)
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1):
+    """The measurements that the result explains, with tangents."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    dreshape = run.empty(D, D_*V)
+    run.call(calls.reshape, dreshape, dp1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    dadjoint = run.empty(D, H*W)
+    run.call(from_A.adjoint, dadjoint, dreshape)
+    run.release(dreshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    dreshape2 = run.empty(D, H, W)
+    run.call(calls.reshape, dreshape2, dadjoint, source=(H*W,), target=(H, W))
+    run.release(dadjoint)
+    u = run.empty(H, W)
+    du = run.empty(D, H, W)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, u, du])
+    run.release(reshape2, dreshape2)
+    reshape3 = run.empty(H*W)
+    run.call(calls.reshape, reshape3, u, source=(H, W), target=(H*W,))
+    run.release(u)
+    dreshape3 = run.empty(D, H*W)
+    run.call(calls.reshape, dreshape3, du, source=(H, W), target=(H*W,))
+    run.release(du)
+    forward = run.empty(D_*V)
+    run.call(from_A.forward, forward, reshape3)
+    run.release(reshape3)
+    dforward = run.empty(D, D_*V)
+    run.call(from_A.forward, dforward, dreshape3)
+    run.release(dreshape3)
+    prediction_ = run.output('prediction', V, D_)
+    run.call(calls.reshape, prediction_, forward, source=(D_*V,), target=(V, D_))
+    run.release(forward)
+    dprediction_ = run.output('dprediction', D, V, D_)
+    run.call(calls.reshape, dprediction_, dforward, source=(D_*V,), target=(V, D_))
+    run.release(dforward)
+    return ['prediction', 'dprediction']
+
+
+def shapes(V, D_, H, W):
+    """The shapes that the free sizes imply."""
+    return {
+        'data A': (V, D_),
+        'data y': (V, D_),
+        'output x': (H, W),
+        'size H': (H,),
+        'size W': (W,),
+        'size V': (V,),
+        'size D': (D_,),
+        'state x': (H, W),
+        'state p1': (V, D_),
+        'state p2_H': (H, W),
+        'state p2_W': (H, W),
+        'state p1_before': (V, D_),
+        'state x_before': (H, W),
+        'state p2_H_before': (H, W),
+        'state p2_W_before': (H, W),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'A': {
+            'kind': 'operator', 'axes': [('V', 'V'), ('D', 'D')], 'matrix': 'A',
+            'source': [('H', 'H'), ('W', 'W')],
+        },
+        'y': {'kind': 'real', 'axes': [('V', 'V'), ('D', 'D')], 'slot': 'y'},
+    },
+    'sizes': {'H': 'H', 'W': 'W', 'V': 'V', 'D': 'D_'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['flatten', 'A', 'flatten.T'], 'has_matrix': True, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {
+        'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2')], 'tau': [('tau', 'held_tau')],
+        'relax': [('relax', 'held_relax')],
+    },
+    'adapted_states': [],
+    'scheme': 'chambolle_pock',
+    'reason': 'chosen because every function has a prox, so operators need only be applied',
+    'roles': [
+        'g (simple): nonneg(x)', 'h[1] (simple): misfit(y), with K[1] = flatten.T @ A @ flatten',
+        'h[2] (simple): tv(x), with K[2] = grad',
+    ],
+    'tangent_states': {'dp1': 'p1', 'dp2_H': 'p2_H', 'dp2_W': 'p2_W', 'dx': 'x'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
+    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,745 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'denoise.prox': """\
+# Total-variation denoising. The compiler chooses the scheme.
+unknown x[H, W]
+param   lam
+
+observe y[H, W] = x + noise(sigma)
+
+minimize 1/2 * sum_squares(x - y) + lam * tv(x)
+""",
+}
+
+# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied.
+#
+#     g (simple): sum_squares(x - y)
+#     h[1] (simple): tv(x), with K[1] = grad
+#
+#     setting sigma[i] = where(given(tau) > 0, 0.99 / (given(tau) * L2), where(h[i].smooth, 0.1, 4) * h[i].curvature)
+#     setting tau = 0.99 / where(load > 0, load, curvature)
+#     setting relax = 1.8
+#     state x = start
+#     state p[i] = zeros(K[i] @ start)
+#     L[i] = opnorm(K[i])
+#     L2 = opnorm(sum[i](K[i].T @ K[i]))
+#     load = min(sum[i](sigma[i] * L[i]^2), max[i](sigma[i]) * L2)
+#     u = g.prox(x - tau * sum[i](K[i].T @ p[i]), tau)
+#     w = 2 * u - x
+#     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
+#     x' = x + relax * (u - x)
+#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
+#     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
+#     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
+#     residual unbalanced(u - x, x, 2 * tau * forces)
+#     residual norm(q[i] - p[i]) / (sigma[i] * L[i] * spread * sqrt(count(x)))
+#     return u
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=1)
+def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    relax_ = relax[0]
+    from_tau2_ = from_tau2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for i1 in range(0, W):
+            x_ = x[row + i1]
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
+            t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+            t3 = x_ - tau_ * t2 + tau_ * y[row + i1]
+            u = from_tau_ * t3
+            x_next = x_ + relax_ * (u - x_)
+            w2 = from_tau2_ * t3 - x_
+            x[row + i1] = x_next
+            w[row + i1] = w2
+
+
+@kernel.reaching(rows=1)
+def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W):
+    one_over_sigma_ = one_over_sigma[0]
+    sigma_ = sigma[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma_lam_ = one_over_sigma_lam[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        for i1 in range(0, W):
+            p_H_ = p_H[row + i1]
+            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
+            t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+            p_W_ = p_W[row + i1]
+            inside2 = i1 < n2
+            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
+            t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
+            q_H = sigma_ * where(test, t5 * t2, real(0.0))
+            p_next_H = p_H_ + relax_ * (q_H - p_H_)
+            q_W = sigma_ * where(test, t5 * t4, real(0.0))
+            p_next_W = p_W_ + relax_ * (q_W - p_W_)
+            p_H[row + i1] = p_next_H
+            p_W[row + i1] = p_next_W
+
+
+def step(run, H, W, x, relax, from_tau, tau, p_W, p_H, y, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2):
+    """One iteration of chambolle_pock."""
+    w = run.empty(H, W)
+    run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w])
+    run.launch(step__p_H, (H, W), 0, [H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W])
+    run.release(w)
+    return ['x', 'p_H', 'p_W']
+
+
+@kernel.reaching(rows=1)
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    relax_ = relax[0]
+    from_tau2_ = from_tau2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            for i1 in range(0, W):
+                x_ = x[row + i1]
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n
+                t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
+                t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+                t3 = x_ - tau_ * t2 + tau_ * y[row + i1]
+                u = from_tau_ * t3
+                dx_ = dx[drow + i1]
+                dt = where(inside, dp_W[drow + i1 - 1], real(0)) - where(inside2, dp_W[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp_H[drow2 + i1], real(0)) + where(inside4, dp_H[drow3 + i1], real(0))
+                dt3 = dx_ - tau_ * dt2 + tau_ * dy[drow + i1]
+                du = from_tau_ * dt3
+                x_next = x_ + relax_ * (u - x_)
+                dx_next = dx_ + relax_ * (du - dx_)
+                w2 = from_tau2_ * t3 - x_
+                dw2 = from_tau2_ * dt3 - dx_
+                x[row + i1] = where(final, x_next, x[row + i1])
+                dx[drow + i1] = dx_next
+                w[row + i1] = w2
+                dw[drow + i1] = dw2
+
+
+@kernel.reaching(rows=1)
+def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W):
+    one_over_sigma_ = one_over_sigma[0]
+    sigma_ = sigma[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma_lam_ = one_over_sigma_lam[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            done_over_sigma_lam_ = done_over_sigma_lam[d]
+            for i1 in range(0, W):
+                p_H_ = p_H[row + i1]
+                t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
+                t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+                p_W_ = p_W[row + i1]
+                inside2 = i1 < n2
+                t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
+                t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
+                r = sqrt(t2 * t2 + t4 * t4)
+                t5 = real(1) / r
+                dp_H_ = dp_H[drow + i1]
+                dt = where(inside, dw[drow2 + i1], real(0)) - where(inside, dw[drow3 + i1], real(0))
+                dt2 = one_over_sigma_ * (dp_H_ + sigma_ * dt)
+                dp_W_ = dp_W[drow + i1]
+                dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
+                dt4 = one_over_sigma_ * (dp_W_ + sigma_ * dt3)
+                dr = where(real(0.0) < r, real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                test2 = one_over_sigma_lam_ < r
+                t6 = where(test2, one_over_sigma_lam_ * t5, real(1.0))
+                q_H = sigma_ * where(test, t6 * t2, real(0.0))
+                dt5 = where(test2, done_over_sigma_lam_ * t5 - one_over_sigma_lam_ * (t5 * t5 * dr), real(0.0))
+                dq_H = sigma_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
+                p_next_H = p_H_ + relax_ * (q_H - p_H_)
+                dp_next_H = dp_H_ + relax_ * (dq_H - dp_H_)
+                q_W = sigma_ * where(test, t6 * t4, real(0.0))
+                dq_W = sigma_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
+                p_next_W = p_W_ + relax_ * (q_W - p_W_)
+                dp_next_W = dp_W_ + relax_ * (dq_W - dp_W_)
+                p_H[row + i1] = where(final, p_next_H, p_H[row + i1])
+                dp_H[drow + i1] = dp_next_H
+                p_W[row + i1] = where(final, p_next_W, p_W[row + i1])
+                dp_W[drow + i1] = dp_next_W
+
+
+def step_tangent(run, D, H, W, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2, done_over_sigma_lam):
+    """One iteration of chambolle_pock, with tangents."""
+    w = run.empty(H, W)
+    dw = run.empty(D, H, W)
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw])
+    run.launch(step_tangent__p_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W])
+    run.release(w, dw)
+    return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W']
+
+
+def setup(real, xp, H, W, eps):
+    """What depends on the data alone."""
+    t = real(H*W)
+    return {
+        'from_sizes': 0.0001 * t,
+        'from_sizes2': 1 / t,
+        'from_eps': 4.0 * eps,
+        'from_sizes3': xp.sqrt(t),
+    }
+
+
+@kernel
+def absorb__total(first, last, H, W, y, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            value = y[row + i1]
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, total2):
+    t = where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0))
+    for i0 in range(first, last):
+        row = i0 * W
+        total2__row = real(0)
+        for i1 in range(0, W):
+            t2 = y[row + i1] - t
+            value = t2 * t2
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def absorb__from_y(first, last, n, total2, from_sizes2, from_sizes, total, from_y2, from_y):
+    from_sizes2_ = from_sizes2[0]
+    t = real(1e-05) * absolute(where(from_sizes[0] < real(n), total[0] * from_sizes2_, real(0.0)))
+    t2 = sqrt(total2[0] * from_sizes2_) + t
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / t3
+    from_y2[0] = value
+    from_y[0] = t3
+
+
+def absorb(run, H, W, y, from_sizes, from_sizes2):
+    """What depends on the measurements."""
+    total = run.empty()
+    run.launch(absorb__total, (H, W), 0, [H, W], [y], [total])
+    total2 = run.empty()
+    run.launch(absorb__total2, (H, W), 0, [H, W, H*W], [y, from_sizes, total, from_sizes2], [total2])
+    from_y2 = run.output('from_y2')
+    from_y = run.output('from_y')
+    run.launch(absorb__from_y, (), None, [H*W], [total2, from_sizes2, from_sizes, total, from_y2, from_y])
+    run.release(total2, total)
+    return ['from_y', 'from_y2']
+
+
+def prepare(xp, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes3):
+    """What depends on the params and settings."""
+    t = 1.0 + tau
+    t2 = xp.where(0.0 < t, 1 / t, 0.0)
+    t3 = 1 / sigma
+    t4 = lam * from_y2
+    t5 = xp.where(6.249999999999998 < t4, 6.249999999999998, t4)
+    t6 = 1.0 + 8.000000000000002 * t5
+    t7 = xp.where(0.0 < t5, t5, 0.012499999999999997 * xp.where(0.0 < t6, t6, 1.0))
+    return {
+        'from_tau': t2,
+        'one_over_sigma': t3,
+        'one_over_sigma_lam': t3 * lam,
+        'from_tau2': 2.0 * t2,
+        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
+        'from_lam_y': 100000000.0 * t7,
+        'from_lam_y2': 1e-08 * t7,
+        'from_tau3': 2.0 * tau,
+        'from_sigma_y': 1 / (2.8284271247461903 * sigma * from_y * from_sizes3),
+    }
+
+
+def prepare_tangent(one_over_sigma, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_sigma_lam': one_over_sigma * dlam,
+    }
+
+
+def normal(vector):
+    """The operator after its adjoint."""
+    return {
+        'normal': vector,
+    }
+
+
+def check_weights(real, xp, lam, tau, sigma, relax):
+    """What must hold, by what it means if it does not."""
+    load = 8.000000000000002 * sigma
+    t = ((((0.0 < tau) & (0.0 < sigma)) & (tau * load <= 1.0)) & (0.0 < relax)) & (relax < 2.0)
+    return {
+        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(xp.where(t, real(0.0), 1.0) == 0.0, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_sigma, held_tau, lam, from_y2, held_relax, from_y):
+    """The settings that are not held."""
+    t = xp.isfinite(held_tau)
+    t2 = xp.where(t, held_tau, 0.0)
+    t3 = lam * from_y2
+    t4 = xp.where(6.249999999999998 < t3, 6.249999999999998, t3)
+    t5 = 1.0 + 8.000000000000002 * t4
+    t6 = xp.where(0.0 < t5, t5, 1.0)
+    t7 = xp.where(0.0 < t2, 0.99 * (1 / (8.000000000000002 * t2)), 4.0 * xp.where(0.0 < t4, t4, 0.012499999999999997 * t6))
+    t8 = xp.where(xp.isfinite(held_sigma), held_sigma, t7)
+    t9 = 8.000000000000002 * t8
+    return {
+        'sigma': t8,
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t9, t9, t6))),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
+        'spread': from_y,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__p_H(first, last, H, W, y, p_H, x_before, p_W_before, p_H_before, p_W, x):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            y_ = y[row + i1]
+            p_H[row + i1] = t
+            x_before[row + i1] = y_
+            p_W_before[row + i1] = t
+            p_H_before[row + i1] = t
+            p_W[row + i1] = t
+            x[row + i1] = y_
+
+
+def start(run, H, W, y):
+    """The first state."""
+    p_H = run.output('p_H', H, W)
+    x_before = run.output('x_before', H, W)
+    p_W_before = run.output('p_W_before', H, W)
+    p_H_before = run.output('p_H_before', H, W)
+    p_W = run.output('p_W', H, W)
+    x = run.output('x', H, W)
+    run.launch(start__p_H, (H, W), 0, [H, W], [y, p_H, x_before, p_W_before, p_H_before, p_W, x])
+    return ['x', 'p_H', 'p_W', 'p_H_before', 'p_W_before', 'x_before']
+
+
+@kernel
+def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_before, total, total2):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        total2__row = real(0)
+        for i1 in range(0, W):
+            p_H_ = p_H[row + i1]
+            t = p_H_ - p_H_before[row + i1]
+            p_W_ = p_W[row + i1]
+            t2 = p_W_ - p_W_before[row + i1]
+            x_ = x[row + i1]
+            t3 = x_ - x_before[row + i1]
+            value = t * t + t2 * t2
+            value2 = t3 * t3
+            total__row += value
+            total2__row += value2
+            x_before[row + i1] = x_
+            p_W_before[row + i1] = p_W_
+            p_H_before[row + i1] = p_H_
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, total, total2, one_over_sigma, from_lam_y2, next_held_sigma):
+    t = sqrt(total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(total2[0])))
+    t2 = t * one_over_sigma[0]
+    t3 = where(t2 < real(0.0625), real(0.0625), t2)
+    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    factor = sqrt(t4)
+    from_lam_y_ = from_lam_y[0]
+    sigma_ = sigma[0]
+    t5 = factor * sigma_
+    from_lam_y2_ = from_lam_y2[0]
+    t6 = where(t5 < from_lam_y2_, from_lam_y2_, t5)
+    value = where(from_lam_y_ < t6, from_lam_y_, t6)
+    value2 = where(real(0.0) < from_held_tau[0], sigma_, value)
+    next_held_sigma[0] = value2
+
+
+def adapt(run, H, W, from_held_tau, sigma, from_lam_y, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_lam_y2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(adapt__x_before, (H, W), 0, [H, W], [p_H, p_H_before, p_W, p_W_before, x, x_before], [total, total2])
+    next_held_sigma = run.output('next held_sigma')
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_lam_y, total, total2, one_over_sigma, from_lam_y2, next_held_sigma])
+    run.release(total, total2)
+    return ['next held_sigma', 'p_H_before', 'p_W_before', 'x_before']
+
+
+@kernel
+def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2, w, total, total2, total3):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    from_tau2_ = from_tau2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        total__row = real(0)
+        total2__row = real(0)
+        total3__row = real(0)
+        for i1 in range(0, W):
+            x_ = x[row + i1]
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
+            t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+            t3 = x_ - tau_ * t2 + tau_ * y[row + i1]
+            u = from_tau_ * t3
+            w2 = from_tau2_ * t3 - x_
+            t4 = u - x_
+            value = t4 * t4
+            value2 = x_ * x_
+            value3 = t2 * t2
+            total__row += value
+            total2__row += value2
+            total3__row += value3
+            w[row + i1] = w2
+        total[0] += total__row
+        total2[0] += total2__row
+        total3[0] += total3__row
+
+
+@kernel
+def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4):
+    one_over_sigma_ = one_over_sigma[0]
+    sigma_ = sigma[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma_lam_ = one_over_sigma_lam[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        total4__row = real(0)
+        for i1 in range(0, W):
+            p_H_ = p_H[row + i1]
+            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
+            t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+            p_W_ = p_W[row + i1]
+            inside2 = i1 < n2
+            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
+            t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
+            q_H = sigma_ * where(test, t5 * t2, real(0.0))
+            q_W = sigma_ * where(test, t5 * t4, real(0.0))
+            t6 = q_H - p_H_
+            t7 = q_W - p_W_
+            value = t6 * t6 + t7 * t7
+            total4__row += value
+        total4[0] += total4__row
+
+
+@kernel
+def review__residual(first, last, total4, from_sigma_y, total, from_eps, total2, from_tau3, total3, residual_1, residual_0):
+    forces = sqrt(total3[0])
+    t = sqrt(total2[0])
+    t2 = sqrt(total[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau3[0] * forces + real(1e-07) * t))
+    value2 = sqrt(total4[0]) * from_sigma_y[0]
+    residual_1[0] = value2
+    residual_0[0] = value
+
+
+def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps, from_tau3, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2, from_sigma_y):
+    """How far the state is from optimal."""
+    total = run.empty()
+    total2 = run.empty()
+    total3 = run.empty()
+    w = run.empty(H, W)
+    run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, from_tau2, w], [total, total2, total3])
+    total4 = run.empty()
+    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
+    run.release(w)
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total4, from_sigma_y, total, from_eps, total2, from_tau3, total3, residual_1, residual_0])
+    run.release(total4, total, total2, total3)
+    return ['residual 0', 'residual 1']
+
+
+@kernel.reaching(rows=1)
+def signal__signal(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, signal_):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for i1 in range(0, W):
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
+            t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+            u = from_tau_ * (x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
+            signal_[row + i1] = u
+
+
+def signal(run, H, W, from_tau, x, tau, p_W, p_H, y):
+    """The main result."""
+    signal_ = run.output('signal', H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, signal_])
+    return ['signal']
+
+
+def predict(run, H, W, from_tau, x, tau, p_W, p_H, y):
+    """The measurements that the result explains."""
+    prediction_ = run.output('prediction', H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, prediction_])
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        value__row = real(0)
+        for i1 in range(0, W):
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
+            t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+            y_ = y[row + i1]
+            t4 = x[row + i1] - tau_ * t3 + tau_ * y_
+            u = from_tau_ * t4
+            t5 = u - y_
+            value2 = t5 * t5
+            t[row + i1] = t4
+            value__row += value2
+        value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, H, W, n, n2, from_tau, t, value2):
+    from_tau_ = from_tau[0]
+    for i0 in range(first, last):
+        inside = i0 < n
+        row = where(inside, i0 * W + W, 0)
+        row2 = where(inside, i0 * W, 0)
+        row3 = i0 * W
+        value2__row = real(0)
+        for i1 in range(0, W):
+            t2 = from_tau_ * where(inside, t[row + i1], real(0)) - from_tau_ * where(inside, t[row2 + i1], real(0))
+            inside2 = i1 < n2
+            t3 = from_tau_ * where(inside2, t[row3 + i1 + 1], real(0)) - from_tau_ * where(inside2, t[row3 + i1], real(0))
+            r = sqrt(t2 * t2 + t3 * t3)
+            value2__row += r
+        value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value, lam, value2, objective_):
+    value3 = real(0.5) * value[0] + lam[0] * value2[0]
+    objective_[0] = value3
+
+
+def results(run, H, W, from_tau, x, tau, p_W, p_H, y, lam):
+    """The other results, and the objective."""
+    t = run.empty(H, W)
+    value = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p_W, p_H, y, from_tau, t], [value])
+    value2 = run.empty()
+    run.launch(results__value2, (H, W), 0, [H, W, H - 1, W - 1], [from_tau, t], [value2])
+    run.release(t)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
+    run.release(value, value2)
+    return ['objective']
+
+
+def measure(true_x):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': true_x,
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__p_H(first, last, D, H, W, y, dy, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H, dx, x):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                y_ = y[row + i1]
+                dvalue = dy[drow + i1]
+                p_H[row + i1] = t
+                x_before[row + i1] = y_
+                p_W_before[row + i1] = t
+                p_H_before[row + i1] = t
+                dp_W[drow + i1] = t
+                p_W[row + i1] = t
+                dp_H[drow + i1] = t
+                dx[drow + i1] = dvalue
+                x[row + i1] = y_
+
+
+def start_tangent(run, D, H, W, y, dy):
+    """The first state, with tangents."""
+    p_H = run.output('p_H', H, W)
+    x_before = run.output('x_before', H, W)
+    p_W_before = run.output('p_W_before', H, W)
+    p_H_before = run.output('p_H_before', H, W)
+    dp_W = run.output('dp_W', D, H, W)
+    p_W = run.output('p_W', H, W)
+    dp_H = run.output('dp_H', D, H, W)
+    dx = run.output('dx', D, H, W)
+    x = run.output('x', H, W)
+    run.launch(start_tangent__p_H, (H, W), 0, [D, H, W], [y, dy, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H, dx, x])
+    return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
+
+
+@kernel.reaching(rows=1)
+def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, signal_, dsignal_):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            for i1 in range(0, W):
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n
+                t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
+                t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+                u = from_tau_ * (x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
+                dt = where(inside, dp_W[drow + i1 - 1], real(0)) - where(inside2, dp_W[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp_H[drow2 + i1], real(0)) + where(inside4, dp_H[drow3 + i1], real(0))
+                du = from_tau_ * (dx[drow + i1] - tau_ * dt2 + tau_ * dy[drow + i1])
+                signal_[row + i1] = u
+                dsignal_[drow + i1] = du
+
+
+def signal_tangent(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy):
+    """The main result, with tangents."""
+    signal_ = run.output('signal', H, W)
+    dsignal_ = run.output('dsignal', D, H, W)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, signal_, dsignal_])
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy):
+    """The measurements that the result explains, with tangents."""
+    prediction_ = run.output('prediction', H, W)
+    dprediction_ = run.output('dprediction', D, H, W)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, prediction_, dprediction_])
+    return ['prediction', 'dprediction']
+
+
+def shapes(H, W):
+    """The shapes that the free sizes imply."""
+    return {
+        'data y': (H, W),
+        'output x': (H, W),
+        'size H': (H,),
+        'size W': (W,),
+        'state x': (H, W),
+        'state p_H': (H, W),
+        'state p_W': (H, W),
+        'state p_H_before': (H, W),
+        'state p_W_before': (H, W),
+        'state x_before': (H, W),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},
+    'sizes': {'H': 'H', 'W': 'W'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True, 'operators': [],
+        'has_matrix': False, 'channels': [], 'sample_axes': None, 'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {
+        'sigma': [('sigma', 'held_sigma')], 'tau': [('tau', 'held_tau')], 'relax': [('relax', 'held_relax')],
+    },
+    'adapted_states': [],
+    'scheme': 'chambolle_pock',
+    'reason': 'chosen because every function has a prox, so operators need only be applied',
+    'roles': ['g (simple): sum_squares(x - y)', 'h[1] (simple): tv(x), with K[1] = grad'],
+    'tangent_states': {'dp_H': 'p_H', 'dp_W': 'p_W', 'dx': 'x'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
+    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

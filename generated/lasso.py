@@ -1,0 +1,546 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'lasso.prox': """\
+# The lasso. A may be dense or sparse.
+unknown x[N]
+data    A[P, N]
+param   lam
+
+observe y[P] = matrix(A) @ x + noise(sigma)
+
+F = 1/2 * sum_squares(matrix(A) @ x - y)
+G = lam * norm1(x)
+
+minimize F + G
+scheme fista
+""",
+}
+
+# The scheme is fista, as asked.
+#
+#     f (smooth): sum_squares(matrix(A) @ x - y)
+#     g (simple): norm1(x)
+#
+#     setting gamma = 1 / where(f.lipschitz > 0, f.lipschitz, curvature)
+#     state x = start
+#     state z = start
+#     state t = 1
+#     state turn = 0
+#     force = f.grad(z)
+#     x' = g.prox(z - gamma * force, gamma)
+#     t' = (1 + sqrt(1 + 4 * t^2)) / 2
+#     z' = x' + (t - 1) / t' * (x' - x)
+#     turn' = dot(z - x', x' - x)
+#     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
+#     residual unbalanced(x' - z, x, gamma * norm(force))
+#     return x
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel
+def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, x, turn_next):
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t4 = (t_ + real(-1.0)) * (real(1) / t_next)
+    turn_next__row = real(0)
+    for i0 in range(first, last):
+        force = gram[i0] + from_y_A_matrix[i0]
+        z_ = z[i0]
+        t2 = z_ - gamma_ * force
+        t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+        x_next = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
+        t5 = x_next - x[i0]
+        z_next = x_next + t4 * t5
+        value = (z_ - x_next) * t5
+        x[i0] = x_next
+        z[i0] = z_next
+        turn_next__row += value
+    turn_next[0] += turn_next__row
+
+
+@kernel
+def step__turn(first, last, turn_next, t, turn):
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    value = turn_next[0]
+    turn[0] = value
+    t[0] = t_next
+
+
+def step(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, t, x):
+    """One iteration of fista."""
+    gram = run.empty(N)
+    run.call(from_A_matrix.gram, gram, z)
+    turn_next = run.empty()
+    run.launch(step__x, (N,), 0, [N], [lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, x], [turn_next])
+    run.release(gram)
+    turn = run.output('turn')
+    run.launch(step__turn, (), None, [], [turn_next, t, turn])
+    run.release(turn_next)
+    return ['x', 't', 'z', 'turn']
+
+
+@kernel
+def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, dz, dgram, dfrom_y_A_matrix, dgamma_lam, t, x, dx, turn_next):
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t4 = (t_ + real(-1.0)) * (real(1) / t_next)
+    for d in range(D):
+        final = d == D - 1
+        drow = d * N
+        dgamma_lam_ = dgamma_lam[d]
+        turn_next__row = real(0)
+        for i0 in range(first, last):
+            force = gram[i0] + from_y_A_matrix[i0]
+            dforce = dgram[drow + i0] + dfrom_y_A_matrix[drow + i0]
+            z_ = z[i0]
+            t2 = z_ - gamma_ * force
+            test2 = gamma_lam_ < absolute(t2)
+            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            x_next = where(test, where(test2, t2 - gamma_lam_ * t3, real(0.0)), t2)
+            dt = dz[drow + i0] - gamma_ * dforce
+            dx_next = where(test, where(test2, dt - dgamma_lam_ * t3, real(0.0)), dt)
+            t5 = x_next - x[i0]
+            z_next = x_next + t4 * t5
+            dz_next = dx_next + t4 * (dx_next - dx[drow + i0])
+            value = (z_ - x_next) * t5
+            x[i0] = where(final, x_next, x[i0])
+            dx[drow + i0] = dx_next
+            z[i0] = where(final, z_next, z[i0])
+            dz[drow + i0] = dz_next
+            turn_next__row += value
+        turn_next[0] += where(final, turn_next__row, real(0))
+
+
+def step_tangent(run, D, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, dz, dfrom_y_A_matrix, dgamma_lam, t, x, dx):
+    """One iteration of fista, with tangents."""
+    gram = run.empty(N)
+    run.call(from_A_matrix.gram, gram, z)
+    dgram = run.empty(D, N)
+    run.call(from_A_matrix.gram, dgram, dz)
+    turn_next = run.empty()
+    run.launch(step_tangent__x, (N,), 0, [D, N], [lam, gamma_lam, z, gamma, gram, from_y_A_matrix, dz, dgram, dfrom_y_A_matrix, dgamma_lam, t, x, dx], [turn_next])
+    run.release(gram, dgram)
+    turn = run.output('turn')
+    run.launch(step__turn, (), None, [], [turn_next, t, turn])
+    run.release(turn_next)
+    return ['x', 'dx', 't', 'z', 'dz', 'turn']
+
+
+def setup(like, real, xp, P, N, A_matrix, eps):
+    """What depends on the data alone."""
+    t = calls.Matrix(A_matrix, shape=(P, N), like=like, interleaved=False, name='A')
+    t2 = real(t.norm())
+    t3 = t2 * t2
+    t4 = 50.0 * t3
+    return {
+        'from_A_matrix': t,
+        'from_A_matrix2': t3,
+        'from_A_matrix3': xp.where(0.0 < t4, t4, xp.inf),
+        'from_A_matrix4': xp.where(0.0 < t3, 1 / t3, 0.0),
+        'from_sizes': 1 / real(N),
+        'from_eps': 0.2 * (1 / xp.sqrt(eps)),
+        'from_eps2': 4.0 * eps,
+    }
+
+
+@kernel
+def absorb__t(first, last, P, y, t):
+    for i0 in range(first, last):
+        value = -y[i0]
+        t[i0] = value
+
+
+@kernel
+def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
+    from_A_matrix4_ = from_A_matrix4[0]
+    total__row = real(0)
+    for i0 in range(first, last):
+        t = from_A_matrix4_ * adjoint[i0]
+        value = t * t
+        total__row += value
+    total[0] += total__row
+
+
+@kernel
+def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix_y2, from_A_matrix_y):
+    t = sqrt(total[0] * from_sizes[0])
+    t2 = where(real(0.0) < t, t, real(1.0))
+    value = real(1) / t2
+    from_A_matrix_y2[0] = value
+    from_A_matrix_y[0] = t2
+
+
+def absorb(run, N, P, from_A_matrix4, y, from_A_matrix, from_sizes):
+    """What depends on the measurements."""
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, y)
+    t = run.empty(P)
+    run.launch(absorb__t, (P,), 0, [P], [y, t])
+    from_y_A_matrix = run.output('from_y_A_matrix', N)
+    run.call(from_A_matrix.adjoint, from_y_A_matrix, t)
+    run.release(t)
+    total = run.empty()
+    run.launch(absorb__total, (N,), 0, [N], [from_A_matrix4, adjoint], [total])
+    run.release(adjoint)
+    from_A_matrix_y2 = run.output('from_A_matrix_y2')
+    from_A_matrix_y = run.output('from_A_matrix_y')
+    run.launch(absorb__from_A_matrix_y, (), None, [], [total, from_sizes, from_A_matrix_y2, from_A_matrix_y])
+    run.release(total)
+    return ['from_A_matrix_y', 'from_A_matrix_y2', 'from_y_A_matrix']
+
+
+@kernel
+def absorb_tangent__dt(first, last, D, P, dy, dt):
+    for d in range(D):
+        drow = d * P
+        for i0 in range(first, last):
+            dvalue = -dy[drow + i0]
+            dt[drow + i0] = dvalue
+
+
+def absorb_tangent(run, D, P, N, dy, from_A_matrix):
+    """What depends on the measurements: tangents."""
+    dt = run.empty(D, P)
+    run.launch(absorb_tangent__dt, (P,), 0, [D, P], [dy, dt])
+    dfrom_y_A_matrix = run.output('dfrom_y_A_matrix', D, N)
+    run.call(from_A_matrix.adjoint, dfrom_y_A_matrix, dt)
+    run.release(dt)
+    return ['dfrom_y_A_matrix']
+
+
+def prepare(gamma, lam):
+    """What depends on the params and settings."""
+    return {
+        'gamma_lam': gamma * lam,
+    }
+
+
+def prepare_tangent(gamma, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'dgamma_lam': gamma * dlam,
+    }
+
+
+def normal(vector, from_A_matrix):
+    """The operator after its adjoint."""
+    return {
+        'normal': from_A_matrix.forward(from_A_matrix.adjoint(vector)),
+    }
+
+
+def check_weights(real, xp, lam, gamma, from_A_matrix2):
+    """What must hold, by what it means if it does not."""
+    t = xp.where((0.0 < gamma) & (gamma * from_A_matrix2 <= 1.0001), real(0.0), 1.0)
+    return {
+        'the weight of norm1(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t == 0.0, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, from_A_matrix_y):
+    """The settings that are not held."""
+    t = lam * from_A_matrix_y2
+    t2 = from_A_matrix2 + xp.where(from_A_matrix3 < t, from_A_matrix3, t)
+    t3 = xp.where(0.0 < from_A_matrix2, from_A_matrix2, xp.where(0.0 < t2, t2, 1.0))
+    return {
+        'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, 1 / t3),
+        'spread': from_A_matrix_y,
+    }
+
+
+@kernel
+def start__x(first, last, N, from_A_matrix4, adjoint, x, z):
+    from_A_matrix4_ = from_A_matrix4[0]
+    for i0 in range(first, last):
+        t = from_A_matrix4_ * adjoint[i0]
+        x[i0] = t
+        z[i0] = t
+
+
+@kernel
+def start__turn(first, last, turn, t):
+    value = real(0.0)
+    value2 = real(1.0)
+    turn[0] = value
+    t[0] = value2
+
+
+def start(run, N, from_A_matrix4, y, from_A_matrix):
+    """The first state."""
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, y)
+    x = run.output('x', N)
+    z = run.output('z', N)
+    run.launch(start__x, (N,), 0, [N], [from_A_matrix4, adjoint, x, z])
+    run.release(adjoint)
+    turn = run.output('turn')
+    t = run.output('t')
+    run.launch(start__turn, (), None, [], [turn, t])
+    return ['x', 'z', 't', 'turn']
+
+
+@kernel
+def adapt__t(first, last, turn, from_eps, t):
+    t_ = t[0]
+    value = where((real(0.0) < turn[0]) | (from_eps[0] < t_), real(1.0), t_)
+    t[0] = value
+
+
+def adapt(run, turn, from_eps, t):
+    """New settings, from how the state has moved."""
+    run.launch(adapt__t, (), None, [], [turn, from_eps, t])
+    return ['t']
+
+
+@kernel
+def review__total(first, last, N, x, total):
+    total__row = real(0)
+    for i0 in range(first, last):
+        x_ = x[i0]
+        value = x_ * x_
+        total__row += value
+    total[0] += total__row
+
+
+@kernel
+def review__total2(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, total2, total3):
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    total2__row = real(0)
+    total3__row = real(0)
+    for i0 in range(first, last):
+        force = gram[i0] + from_y_A_matrix[i0]
+        z_ = z[i0]
+        t = z_ - gamma_ * force
+        t2 = where(real(0.0) < t, real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
+        x_next = where(test, where(gamma_lam_ < absolute(t), t - gamma_lam_ * t2, real(0.0)), t)
+        t3 = x_next - z_
+        value = t3 * t3
+        value2 = force * force
+        total2__row += value
+        total3__row += value2
+    total2[0] += total2__row
+    total3[0] += total3__row
+
+
+@kernel
+def review__residual(first, last, total2, from_eps2, total, gamma, total3, residual_0):
+    t = sqrt(total[0])
+    t2 = sqrt(total2[0]) - from_eps2[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (gamma[0] * sqrt(total3[0]) + real(1e-07) * t))
+    residual_0[0] = value
+
+
+def review(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, from_eps2, x):
+    """How far the state is from optimal."""
+    gram = run.empty(N)
+    run.call(from_A_matrix.gram, gram, z)
+    total = run.empty()
+    run.launch(review__total, (N,), 0, [N], [x], [total])
+    total2 = run.empty()
+    total3 = run.empty()
+    run.launch(review__total2, (N,), 0, [N], [lam, gamma_lam, z, gamma, gram, from_y_A_matrix], [total2, total3])
+    run.release(gram)
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total2, from_eps2, total, gamma, total3, residual_0])
+    run.release(total2, total, total3)
+    return ['residual 0']
+
+
+@kernel
+def signal__signal(first, last, N, x, signal_):
+    for i0 in range(first, last):
+        value = x[i0]
+        signal_[i0] = value
+
+
+def signal(run, N, x):
+    """The main result."""
+    signal_ = run.output('signal', N)
+    run.launch(signal__signal, (N,), 0, [N], [x, signal_])
+    return ['signal']
+
+
+def predict(run, P, x, from_A_matrix):
+    """The measurements that the result explains."""
+    prediction_ = run.output('prediction', P)
+    run.call(from_A_matrix.forward, prediction_, x)
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, N, x, value):
+    value__row = real(0)
+    for i0 in range(first, last):
+        value2 = absolute(x[i0])
+        value__row += value2
+    value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, P, forward, y, value2):
+    value2__row = real(0)
+    for i0 in range(first, last):
+        t = forward[i0] - y[i0]
+        value = t * t
+        value2__row += value
+    value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value2, lam, value, objective_):
+    value3 = real(0.5) * value2[0] + lam[0] * value[0]
+    objective_[0] = value3
+
+
+def results(run, P, N, x, from_A_matrix, y, lam):
+    """The other results, and the objective."""
+    forward = run.empty(P)
+    run.call(from_A_matrix.forward, forward, x)
+    value = run.empty()
+    run.launch(results__value, (N,), 0, [N], [x], [value])
+    value2 = run.empty()
+    run.launch(results__value2, (P,), 0, [P], [forward, y], [value2])
+    run.release(forward)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
+    run.release(value2, value)
+    return ['objective']
+
+
+def measure(true_x, from_A_matrix):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': from_A_matrix.forward(true_x),
+    }
+
+
+@kernel
+def start_tangent__x(first, last, D, N, from_A_matrix4, adjoint, dadjoint, x, dx, dz, z):
+    from_A_matrix4_ = from_A_matrix4[0]
+    for d in range(D):
+        drow = d * N
+        for i0 in range(first, last):
+            t = from_A_matrix4_ * adjoint[i0]
+            dt = from_A_matrix4_ * dadjoint[drow + i0]
+            x[i0] = t
+            dx[drow + i0] = dt
+            dz[drow + i0] = dt
+            z[i0] = t
+
+
+def start_tangent(run, D, N, from_A_matrix4, y, from_A_matrix, dy):
+    """The first state, with tangents."""
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, y)
+    dadjoint = run.empty(D, N)
+    run.call(from_A_matrix.adjoint, dadjoint, dy)
+    x = run.output('x', N)
+    dx = run.output('dx', D, N)
+    dz = run.output('dz', D, N)
+    z = run.output('z', N)
+    run.launch(start_tangent__x, (N,), 0, [D, N], [from_A_matrix4, adjoint, dadjoint, x, dx, dz, z])
+    run.release(adjoint, dadjoint)
+    turn = run.output('turn')
+    t = run.output('t')
+    run.launch(start__turn, (), None, [], [turn, t])
+    return ['x', 'dx', 'z', 'dz', 't', 'turn']
+
+
+@kernel
+def signal_tangent__dsignal(first, last, D, N, dx, x, dsignal_, signal_):
+    for d in range(D):
+        drow = d * N
+        for i0 in range(first, last):
+            dvalue = dx[drow + i0]
+            value = x[i0]
+            dsignal_[drow + i0] = dvalue
+            signal_[i0] = value
+
+
+def signal_tangent(run, D, N, x, dx):
+    """The main result, with tangents."""
+    dsignal_ = run.output('dsignal', D, N)
+    signal_ = run.output('signal', N)
+    run.launch(signal_tangent__dsignal, (N,), 0, [D, N], [dx, x, dsignal_, signal_])
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, P, x, from_A_matrix, dx):
+    """The measurements that the result explains, with tangents."""
+    prediction_ = run.output('prediction', P)
+    run.call(from_A_matrix.forward, prediction_, x)
+    dprediction_ = run.output('dprediction', D, P)
+    run.call(from_A_matrix.forward, dprediction_, dx)
+    return ['prediction', 'dprediction']
+
+
+def shapes(P, N):
+    """The shapes that the free sizes imply."""
+    return {
+        'data A': (P, N),
+        'data y': (P,),
+        'output x': (N,),
+        'size N': (N,),
+        'size P': (P,),
+        'state x': (N,),
+        'state z': (N,),
+        'state t': (),
+        'state turn': (),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'A': {'kind': 'real', 'axes': [('P', 'P'), ('N', 'N')], 'matrix': 'A_matrix'},
+        'y': {'kind': 'real', 'axes': [('P', 'P')], 'slot': 'y'},
+    },
+    'sizes': {'N': 'N', 'P': 'P'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['A'], 'has_matrix': True, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'gamma': [('gamma', 'held_gamma')]},
+    'adapted_states': ['t'],
+    'scheme': 'fista',
+    'reason': 'as asked',
+    'roles': ['f (smooth): sum_squares(matrix(A) @ x - y)', 'g (simple): norm1(x)'],
+    'tangent_states': {'dx': 'x', 'dz': 'z'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
+    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,667 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'matrix_completion.prox': """\
+# A low-rank table from some of its cells.
+unknown x[R, K]
+param   lam
+
+observe y[R, K] = x + noise(sigma) where finite(y)
+
+minimize misfit(y) + lam * nuclear(x)
+""",
+}
+
+# The scheme is douglas_rachford, chosen because the objective has two parts, each with an exact prox.
+#
+#     f (simple): nuclear(x)
+#     g[1] (simple): misfit(y)
+#
+#     setting gamma = typical
+#     setting relax = 1.6
+#     state x = start
+#     state u[i] = zeros(start)
+#     typical = 1 / (sqrt(f.curvature) * sqrt(max[i](g[i].curvature)))
+#     Q = sum[i](1)
+#     copies[i] = count(u[i]) / count(x)
+#     w[i] = g[i].prox(x - gamma * u[i], gamma)
+#     z[i] = x + relax * (w[i] - x) + gamma * u[i]
+#     x' = f.prox(sum[i](z[i]) / Q, gamma / Q)
+#     u[i]' = (z[i] - x') / gamma
+#     adapt gamma = towards(gamma, norm(moved(x)) * sqrt(Q / sum[i](norm(moved(u[i]))^2 / copies[i])), typical)
+#     residual unbalanced(x' - x, x, gamma * sqrt(sum[i](norm(u[i]')^2 / copies[i])) / Q)
+#     residual norm(w[i] - x') / (spread * sqrt(count(u[i])))
+#     return x
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=0)
+def step__z(first, last, R, K, x, relax, gamma, weight, u, from_y_weight, z):
+    gamma_ = gamma[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * K
+        for i1 in range(0, K):
+            t = real(1.0) + gamma_ * weight[row + i1]
+            x_ = x[row + i1]
+            t2 = gamma_ * u[row + i1]
+            w = where(real(0.0) < t, real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
+            z2 = x_ + relax_ * (w - x_) + t2
+            z[row + i1] = z2
+
+
+@kernel.reaching(rows=0)
+def step__x(first, last, R, K, lam, shrink_singular, z, one_over_gamma, x, u):
+    test = real(0.0) < lam[0]
+    one_over_gamma_ = one_over_gamma[0]
+    for i0 in range(first, last):
+        row = i0 * K
+        for i1 in range(0, K):
+            z_ = z[row + i1]
+            x_next = where(test, shrink_singular[row + i1], z_)
+            u_next = one_over_gamma_ * (z_ - x_next)
+            x[row + i1] = x_next
+            u[row + i1] = u_next
+
+
+def step(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, one_over_gamma):
+    """One iteration of douglas_rachford."""
+    z = run.empty(R, K)
+    run.launch(step__z, (R, K), 0, [R, K], [x, relax, gamma, weight, u, from_y_weight, z])
+    svd = run.empty((K + R + 1)*min(K, R))
+    run.call(calls.svd, svd, z, interleaved=False)
+    shrink_singular = run.empty(R, K)
+    run.call(calls.shrink_singular, shrink_singular, svd, gamma_lam, shape=(R, K), interleaved=False)
+    run.release(svd)
+    run.launch(step__x, (R, K), 0, [R, K], [lam, shrink_singular, z, one_over_gamma, x, u])
+    run.release(shrink_singular, z)
+    return ['x', 'u']
+
+
+@kernel.reaching(rows=0)
+def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_weight, dx, du, dfrom_weight_y2, z, dz):
+    gamma_ = gamma[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * K
+        for d in range(D):
+            drow = d * K * R + row
+            for i1 in range(0, K):
+                t = real(1.0) + gamma_ * weight[row + i1]
+                t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+                x_ = x[row + i1]
+                t3 = gamma_ * u[row + i1]
+                w = t2 * (x_ - t3 + gamma_ * from_y_weight[row + i1])
+                dx_ = dx[drow + i1]
+                dt = gamma_ * du[drow + i1]
+                dw = t2 * (dx_ - dt + gamma_ * dfrom_weight_y2[drow + i1])
+                z2 = x_ + relax_ * (w - x_) + t3
+                dz2 = dx_ + relax_ * (dw - dx_) + dt
+                z[row + i1] = z2
+                dz[drow + i1] = dz2
+
+
+@kernel.reaching(rows=0)
+def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singular_tangent, dz, one_over_gamma, x, dx, u, du):
+    test = real(0.0) < lam[0]
+    one_over_gamma_ = one_over_gamma[0]
+    for i0 in range(first, last):
+        row = i0 * K
+        for d in range(D):
+            drow = d * K * R + row
+            for i1 in range(0, K):
+                z_ = z[row + i1]
+                x_next = where(test, shrink_singular[row + i1], z_)
+                dz_ = dz[drow + i1]
+                dx_next = where(test, dshrink_singular_tangent[drow + i1], dz_)
+                u_next = one_over_gamma_ * (z_ - x_next)
+                du_next = one_over_gamma_ * (dz_ - dx_next)
+                x[row + i1] = x_next
+                dx[drow + i1] = dx_next
+                u[row + i1] = u_next
+                du[drow + i1] = du_next
+
+
+def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, dx, du, dfrom_weight_y2, dgamma_lam, one_over_gamma):
+    """One iteration of douglas_rachford, with tangents."""
+    z = run.empty(R, K)
+    dz = run.empty(D, R, K)
+    run.launch(step_tangent__z, (R, K), 0, [D, R, K], [x, relax, gamma, weight, u, from_y_weight, dx, du, dfrom_weight_y2, z, dz])
+    svd = run.empty((K + R + 1)*min(K, R))
+    run.call(calls.svd, svd, z, interleaved=False)
+    shrink_singular = run.empty(R, K)
+    run.call(calls.shrink_singular, shrink_singular, svd, gamma_lam, shape=(R, K), interleaved=False)
+    dshrink_singular_tangent = run.empty(D, R, K)
+    run.call(calls.shrink_singular_tangent, dshrink_singular_tangent, svd, gamma_lam, dz, dgamma_lam, shape=(R, K), interleaved=False)
+    run.release(svd)
+    run.launch(step_tangent__x, (R, K), 0, [D, R, K], [lam, shrink_singular, z, dshrink_singular_tangent, dz, one_over_gamma, x, dx, u, du])
+    run.release(shrink_singular, z, dshrink_singular_tangent, dz)
+    return ['x', 'dx', 'u', 'du']
+
+
+def setup(real, xp, K, R, weight, eps):
+    """What depends on the data alone."""
+    t = real(K*R)
+    t2 = 1 / t
+    copies = t * t2
+    t3 = calls.largest(weight, rank=2)
+    t4 = 50.0 * t3
+    t5 = xp.where(0.0 < weight, real(1.0), 0.0)
+    t6 = views.total(t5 * t5, (-2, -1))
+    return {
+        'from_weight': t3,
+        'from_weight2': xp.where(0.0 < t4, t4, xp.inf),
+        'from_sizes': 0.0001 * t,
+        'from_weight3': t6,
+        'from_weight4': 1 / t6,
+        'from_sizes2': t2,
+        'one_over_copies': 1 / copies,
+        'from_eps': 4.0 * eps,
+        'from_sizes3': xp.sqrt(t),
+    }
+
+
+@kernel
+def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, total):
+    for i0 in range(first, last):
+        row = i0 * K
+        total__row = real(0)
+        for i1 in range(0, K):
+            weight_ = weight[row + i1]
+            t3 = where(real(0.0) < weight_, real(1.0), real(0.0))
+            y_ = y[row + i1]
+            t4 = t3 * y_
+            t5 = sqrt(weight_)
+            value = t3 * t4
+            value2 = y_ * t5 * t5
+            t[row + i1] = t3
+            t2[row + i1] = t4
+            total__row += value
+            from_y_weight[row + i1] = value2
+        total[0] += total__row
+
+
+@kernel
+def absorb__total(first, last, R, K, t2, from_sizes, from_weight3, total, from_weight4, t, total2):
+    t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+    for i0 in range(first, last):
+        row = i0 * K
+        total2__row = real(0)
+        for i1 in range(0, K):
+            t4 = t2[row + i1] - t3 * t[row + i1]
+            value = t4 * t4
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+    t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / (t3 * from_sizes3[0])
+    value2 = real(1) / t3
+    from_weight_y4[0] = value
+    from_weight_y3[0] = value2
+    from_weight_y2[0] = t3
+    from_weight_y[0] = t
+
+
+def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
+    """What depends on the measurements."""
+    t = run.empty(R, K)
+    t2 = run.empty(R, K)
+    total = run.empty()
+    from_y_weight = run.output('from_y_weight', R, K)
+    run.launch(absorb__from_y_weight, (R, K), 0, [R, K], [weight, y, t, t2, from_y_weight], [total])
+    total2 = run.empty()
+    run.launch(absorb__total, (R, K), 0, [R, K], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
+    run.release(t2, t)
+    from_weight_y4 = run.output('from_weight_y4')
+    from_weight_y3 = run.output('from_weight_y3')
+    from_weight_y2 = run.output('from_weight_y2')
+    from_weight_y = run.output('from_weight_y')
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.release(total2, total)
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight', 'from_weight_y4']
+
+
+@kernel
+def absorb_tangent__dfrom_weight_y(first, last, D, R, K, weight, dy, dfrom_weight_y2, dtotal):
+    for i0 in range(first, last):
+        row = i0 * K
+        for d in range(D):
+            drow = d * K * R + row
+            dtotal__row = real(0)
+            for i1 in range(0, K):
+                weight_ = weight[row + i1]
+                t = where(real(0.0) < weight_, real(1.0), real(0.0))
+                dy_ = dy[drow + i1]
+                t2 = sqrt(weight_)
+                dvalue = t * (t * dy_)
+                dvalue2 = t2 * (t2 * dy_)
+                dtotal__row += dvalue
+                dfrom_weight_y2[drow + i1] = dvalue2
+            dtotal[d] += dtotal__row
+
+
+@kernel
+def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+    for d in range(D):
+        dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
+        dfrom_weight_y[d] = dvalue
+
+
+def absorb_tangent(run, D, R, K, from_sizes, from_weight3, from_weight4, weight, dy):
+    """What depends on the measurements: tangents."""
+    dtotal = run.empty(D)
+    dfrom_weight_y2 = run.output('dfrom_weight_y2', D, R, K)
+    run.launch(absorb_tangent__dfrom_weight_y, (R, K), 0, [D, R, K], [weight, dy, dfrom_weight_y2], [dtotal])
+    dfrom_weight_y = run.output('dfrom_weight_y', D)
+    run.launch(absorb_tangent__dfrom_weight_y2, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.release(dtotal)
+    return ['dfrom_weight_y', 'dfrom_weight_y2']
+
+
+def prepare(xp, gamma, lam, from_weight2, from_weight_y3, from_weight):
+    """What depends on the params and settings."""
+    t = lam * from_weight_y3
+    t2 = xp.where(from_weight2 < t, from_weight2, t)
+    t3 = from_weight + t2
+    t4 = 0.1 * xp.where(0.0 < t3, t3, 1.0)
+    t5 = xp.sqrt(xp.where(0.0 < t2, t2, t4)) * xp.sqrt(xp.where(0.0 < from_weight, from_weight, t4))
+    typical = 1 / t5
+    return {
+        'gamma_lam': gamma * lam,
+        'one_over_gamma': 1 / gamma,
+        'from_typical': 100000000.0 * typical,
+        'from_typical2': 1e-08 * typical,
+    }
+
+
+def prepare_tangent(gamma, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'dgamma_lam': gamma * dlam,
+    }
+
+
+def observed(xp, real, y):
+    """From the observe line: observed."""
+    return {
+        'observed': xp.where(xp.isfinite(y), real(1.0), 0.0),
+    }
+
+
+def normal(vector):
+    """The operator after its adjoint."""
+    return {
+        'normal': vector,
+    }
+
+
+def check_weights(real, xp, lam, gamma, relax):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(((0.0 < gamma) & (0.0 < relax)) & (relax < 2.0), real(0.0), 1.0)
+    return {
+        'the weight of nuclear(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of nuclear(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme douglas_rachford needs gamma > 0 and 0 < relax and relax < 2': xp.where(t == 0.0, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_gamma, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+    """The settings that are not held."""
+    t = lam * from_weight_y3
+    t2 = xp.where(from_weight2 < t, from_weight2, t)
+    t3 = from_weight + t2
+    t4 = 0.1 * xp.where(0.0 < t3, t3, 1.0)
+    t5 = xp.sqrt(xp.where(0.0 < t2, t2, t4)) * xp.sqrt(xp.where(0.0 < from_weight, from_weight, t4))
+    typical = 1 / t5
+    return {
+        'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, typical),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.6),
+        'spread': from_weight_y2,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__x(first, last, R, K, weight, y, from_weight_y, x, u, u_before, x_before):
+    from_weight_y_ = from_weight_y[0]
+    t3 = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * K
+        for i1 in range(0, K):
+            t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+            t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
+            x[row + i1] = t2
+            u[row + i1] = t3
+            u_before[row + i1] = t3
+            x_before[row + i1] = t2
+
+
+def start(run, R, K, weight, y, from_weight_y):
+    """The first state."""
+    x = run.output('x', R, K)
+    u = run.output('u', R, K)
+    u_before = run.output('u_before', R, K)
+    x_before = run.output('x_before', R, K)
+    run.launch(start__x, (R, K), 0, [R, K], [weight, y, from_weight_y, x, u, u_before, x_before])
+    return ['x', 'u', 'x_before', 'u_before']
+
+
+@kernel
+def adapt__u_before(first, last, R, K, x, x_before, u, u_before, total, total2):
+    for i0 in range(first, last):
+        row = i0 * K
+        total__row = real(0)
+        total2__row = real(0)
+        for i1 in range(0, K):
+            x_ = x[row + i1]
+            t = x_ - x_before[row + i1]
+            u_ = u[row + i1]
+            t2 = u_ - u_before[row + i1]
+            value = t * t
+            value2 = t2 * t2
+            total__row += value
+            total2__row += value2
+            u_before[row + i1] = u_
+            x_before[row + i1] = x_
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def adapt__next_held_gamma(first, last, from_typical, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma):
+    t = sqrt(total[0]) * sqrt(real(1) / (total2[0] * one_over_copies[0]))
+    t2 = t * one_over_gamma[0]
+    t3 = where(t2 < real(0.0625), real(0.0625), t2)
+    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    factor = sqrt(t4)
+    from_typical_ = from_typical[0]
+    t5 = factor * gamma[0]
+    from_typical2_ = from_typical2[0]
+    t6 = where(t5 < from_typical2_, from_typical2_, t5)
+    value = where(from_typical_ < t6, from_typical_, t6)
+    next_held_gamma[0] = value
+
+
+def adapt(run, R, K, from_typical, x, x_before, u, u_before, one_over_copies, one_over_gamma, gamma, from_typical2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(adapt__u_before, (R, K), 0, [R, K], [x, x_before, u, u_before], [total, total2])
+    next_held_gamma = run.output('next held_gamma')
+    run.launch(adapt__next_held_gamma, (), None, [], [from_typical, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma])
+    run.release(total, total2)
+    return ['next held_gamma', 'x_before', 'u_before']
+
+
+@kernel
+def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z, total):
+    gamma_ = gamma[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * K
+        total__row = real(0)
+        for i1 in range(0, K):
+            t = real(1.0) + gamma_ * weight[row + i1]
+            x_ = x[row + i1]
+            t2 = gamma_ * u[row + i1]
+            w2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
+            z2 = x_ + relax_ * (w2 - x_) + t2
+            value = x_ * x_
+            w[row + i1] = w2
+            z[row + i1] = z2
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma, w, total2, total3, total4):
+    test = real(0.0) < lam[0]
+    one_over_gamma_ = one_over_gamma[0]
+    for i0 in range(first, last):
+        row = i0 * K
+        total2__row = real(0)
+        total3__row = real(0)
+        total4__row = real(0)
+        for i1 in range(0, K):
+            z_ = z[row + i1]
+            x_next = where(test, shrink_singular[row + i1], z_)
+            u_next = one_over_gamma_ * (z_ - x_next)
+            t = x_next - x[row + i1]
+            t2 = w[row + i1] - x_next
+            value = t * t
+            value2 = u_next * u_next
+            value3 = t2 * t2
+            total2__row += value
+            total3__row += value2
+            total4__row += value3
+        total2[0] += total2__row
+        total3[0] += total3__row
+        total4[0] += total4__row
+
+
+@kernel
+def review__residual(first, last, total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0):
+    t = sqrt(total[0])
+    t2 = sqrt(total2[0]) - from_eps[0] * t
+    t3 = real(1) / (gamma[0] * sqrt(total3[0] * one_over_copies[0]) + real(1e-07) * t)
+    value = where(t2 < real(0.0), real(0.0), t2) * t3
+    value2 = sqrt(total4[0]) * from_weight_y4[0]
+    residual_1[0] = value2
+    residual_0[0] = value
+
+
+def review(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, from_eps, one_over_gamma, one_over_copies, from_weight_y4):
+    """How far the state is from optimal."""
+    w = run.empty(R, K)
+    z = run.empty(R, K)
+    total = run.empty()
+    run.launch(review__w, (R, K), 0, [R, K], [gamma, weight, x, u, from_y_weight, relax, w, z], [total])
+    svd = run.empty((K + R + 1)*min(K, R))
+    run.call(calls.svd, svd, z, interleaved=False)
+    shrink_singular = run.empty(R, K)
+    run.call(calls.shrink_singular, shrink_singular, svd, gamma_lam, shape=(R, K), interleaved=False)
+    run.release(svd)
+    total2 = run.empty()
+    total3 = run.empty()
+    total4 = run.empty()
+    run.launch(review__total, (R, K), 0, [R, K], [lam, shrink_singular, z, x, one_over_gamma, w], [total2, total3, total4])
+    run.release(shrink_singular, z, w)
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0])
+    run.release(total4, total2, total, total3)
+    return ['residual 0', 'residual 1']
+
+
+@kernel.reaching(rows=0)
+def signal__signal(first, last, R, K, x, signal_):
+    for i0 in range(first, last):
+        row = i0 * K
+        for i1 in range(0, K):
+            value = x[row + i1]
+            signal_[row + i1] = value
+
+
+def signal(run, R, K, x):
+    """The main result."""
+    signal_ = run.output('signal', R, K)
+    run.launch(signal__signal, (R, K), 0, [R, K], [x, signal_])
+    return ['signal']
+
+
+def predict(run, R, K, x):
+    """The measurements that the result explains."""
+    prediction_ = run.output('prediction', R, K)
+    run.launch(signal__signal, (R, K), 0, [R, K], [x, prediction_])
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, R, K, x, weight, y, value):
+    for i0 in range(first, last):
+        row = i0 * K
+        value__row = real(0)
+        for i1 in range(0, K):
+            t = sqrt(weight[row + i1])
+            t2 = x[row + i1] * t - y[row + i1] * t
+            value2 = t2 * t2
+            value__row += value2
+        value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, n, singular_values, value2):
+    value2__row = real(0)
+    for i0 in range(first, last):
+        value = singular_values[i0]
+        value2__row += value
+    value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value, lam, value2, objective_):
+    value3 = real(0.5) * value[0] + lam[0] * value2[0]
+    objective_[0] = value3
+
+
+def results(run, K, R, x, weight, y, lam):
+    """The other results, and the objective."""
+    singular_values = run.empty(min(K, R))
+    run.call(calls.singular_values, singular_values, x, interleaved=False)
+    value = run.empty()
+    run.launch(results__value, (R, K), 0, [R, K], [x, weight, y], [value])
+    value2 = run.empty()
+    run.launch(results__value2, (min(K, R),), 0, [min(K, R)], [singular_values], [value2])
+    run.release(singular_values)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
+    run.release(value, value2)
+    return ['objective']
+
+
+def measure(true_x):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': true_x,
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, u_before, x_before, du):
+    from_weight_y_ = from_weight_y[0]
+    t3 = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * K
+        for d in range(D):
+            drow = d * K * R + row
+            dfrom_weight_y_ = dfrom_weight_y[d]
+            for i1 in range(0, K):
+                t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
+                dvalue = t * dy[drow + i1] - dfrom_weight_y_ * t + dfrom_weight_y_
+                x[row + i1] = t2
+                dx[drow + i1] = dvalue
+                u[row + i1] = t3
+                u_before[row + i1] = t3
+                x_before[row + i1] = t2
+                du[drow + i1] = t3
+
+
+def start_tangent(run, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y):
+    """The first state, with tangents."""
+    x = run.output('x', R, K)
+    dx = run.output('dx', D, R, K)
+    u = run.output('u', R, K)
+    u_before = run.output('u_before', R, K)
+    x_before = run.output('x_before', R, K)
+    du = run.output('du', D, R, K)
+    run.launch(start_tangent__x, (R, K), 0, [D, R, K], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, u_before, x_before, du])
+    return ['x', 'dx', 'u', 'du', 'x_before', 'u_before']
+
+
+@kernel.reaching(rows=0)
+def signal_tangent__dsignal(first, last, D, R, K, dx, x, dsignal_, signal_):
+    for i0 in range(first, last):
+        row = i0 * K
+        for d in range(D):
+            drow = d * K * R + row
+            for i1 in range(0, K):
+                dvalue = dx[drow + i1]
+                value = x[row + i1]
+                dsignal_[drow + i1] = dvalue
+                signal_[row + i1] = value
+
+
+def signal_tangent(run, D, R, K, x, dx):
+    """The main result, with tangents."""
+    dsignal_ = run.output('dsignal', D, R, K)
+    signal_ = run.output('signal', R, K)
+    run.launch(signal_tangent__dsignal, (R, K), 0, [D, R, K], [dx, x, dsignal_, signal_])
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, R, K, x, dx):
+    """The measurements that the result explains, with tangents."""
+    dprediction_ = run.output('dprediction', D, R, K)
+    prediction_ = run.output('prediction', R, K)
+    run.launch(signal_tangent__dsignal, (R, K), 0, [D, R, K], [dx, x, dprediction_, prediction_])
+    return ['prediction', 'dprediction']
+
+
+def shapes(R, K):
+    """The shapes that the free sizes imply."""
+    return {
+        'data y': (R, K),
+        'output x': (R, K),
+        'size R': (R,),
+        'size K': (K,),
+        'state x': (R, K),
+        'state u': (R, K),
+        'state x_before': (R, K),
+        'state u_before': (R, K),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {'y': {'kind': 'real', 'axes': [('R', 'R'), ('K', 'K')], 'slot': 'y'}},
+    'sizes': {'R': 'R', 'K': 'K'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
+        'operators': [], 'has_matrix': False, 'channels': [], 'sample_axes': None, 'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'gamma': [('gamma', 'held_gamma')], 'relax': [('relax', 'held_relax')]},
+    'adapted_states': [],
+    'scheme': 'douglas_rachford',
+    'reason': 'chosen because the objective has two parts, each with an exact prox',
+    'roles': ['f (simple): nuclear(x)', 'g[1] (simple): misfit(y)'],
+    'tangent_states': {'du': 'u', 'dx': 'x'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
+    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
+    signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,1332 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, inf, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'microscopy.prox': """\
+# 3-D fluorescence deconvolution with photon and read noise.
+unknown x[Z, Y, X]
+data    psf[d, h, w]
+data    dz, offset, gain, read
+param   lam
+
+Phi = conv(psf, over=(Z, Y, X), boundary="reflect", normalize=true)
+observe y[Z, Y, X] = Phi @ x + offset + noise(variance=gain * max(y - offset, 0) + read^2)
+
+minimize misfit(y)
+    + lam * norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x)
+    + nonneg(x)
+""",
+}
+
+# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied.
+#
+#     g (simple): nonneg(x)
+#     h[1] (simple): misfit(y), with K[1] = conv
+#     h[2] (simple): norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x), with K[2] = grad
+#
+#     setting sigma[i] = where(given(tau) > 0, 0.99 / (given(tau) * L2), where(h[i].smooth, 0.1, 4) * h[i].curvature)
+#     setting tau = 0.99 / where(load > 0, load, curvature)
+#     setting relax = 1.8
+#     state x = start
+#     state p[i] = zeros(K[i] @ start)
+#     L[i] = opnorm(K[i])
+#     L2 = opnorm(sum[i](K[i].T @ K[i]))
+#     load = min(sum[i](sigma[i] * L[i]^2), max[i](sigma[i]) * L2)
+#     u = g.prox(x - tau * sum[i](K[i].T @ p[i]), tau)
+#     w = 2 * u - x
+#     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
+#     x' = x + relax * (u - x)
+#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
+#     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
+#     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
+#     residual unbalanced(u - x, x, 2 * tau * forces)
+#     residual norm(q[i] - p[i]) / (sigma[i] * L[i] * spread * sqrt(count(x)))
+#     return u
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=1)
+def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, w2):
+    tau_ = tau[0]
+    one_over_dz_ = one_over_dz[0]
+    relax_ = relax[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside3 = i1 < n2
+            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
+            inside4 = 0 <= i1 - 1
+            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            inside5 = i0 < n3
+            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
+            inside6 = 0 <= i0 - 1
+            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
+            for i2 in range(0, X):
+                x_ = x[row + i2]
+                inside = 0 <= i2 - 1
+                inside2 = i2 < n
+                t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
+                t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
+                t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
+                t4 = x_ - tau_ * (t3 + adjoint[row + i2])
+                u = where(t4 < real(0.0), real(0.0), t4)
+                x_next = x_ + relax_ * (u - x_)
+                w = real(2.0) * u - x_
+                x[row + i2] = x_next
+                w2[row + i2] = w
+
+
+@kernel.reaching(rows=1)
+def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_over_dz_ = sigma2_over_dz[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    relax_ = relax[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside = i0 < n
+            row2 = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
+            row3 = where(inside, i0 * X * Y + i1 * X, 0)
+            inside2 = i1 < n2
+            row4 = where(inside2, i0 * X * Y + i1 * X + X, 0)
+            row5 = where(inside2, i0 * X * Y + i1 * X, 0)
+            for i2 in range(0, X):
+                p2_Z_ = p2_Z[row + i2]
+                t = where(inside, w2[row2 + i2], real(0)) - where(inside, w2[row3 + i2], real(0))
+                t2 = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * t)
+                p2_Y_ = p2_Y[row + i2]
+                t3 = where(inside2, w2[row4 + i2], real(0)) - where(inside2, w2[row5 + i2], real(0))
+                t4 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t3)
+                p2_X_ = p2_X[row + i2]
+                inside3 = i2 < n3
+                t5 = where(inside3, w2[row + i2 + 1], real(0)) - where(inside3, w2[row + i2], real(0))
+                t6 = one_over_sigma2_ * (p2_X_ + sigma2_ * t5)
+                r = sqrt(t2 * t2 + t4 * t4 + t6 * t6)
+                t7 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+                q2_Z = sigma2_ * where(test, t7 * t2, real(0.0))
+                p2_next_Z = p2_Z_ + relax_ * (q2_Z - p2_Z_)
+                q2_Y = sigma2_ * where(test, t7 * t4, real(0.0))
+                p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
+                q2_X = sigma2_ * where(test, t7 * t6, real(0.0))
+                p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
+                p2_Z[row + i2] = p2_next_Z
+                p2_Y[row + i2] = p2_next_Y
+                p2_X[row + i2] = p2_next_X
+
+
+@kernel.reaching(rows=0)
+def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7):
+    sigma1_ = sigma1[0]
+    from_sigma1_gain_ = from_sigma1_gain[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    relax_ = relax[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for i2 in range(0, X):
+                t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
+                from_gain_y6_ = from_gain_y6[row + i2]
+                p1_ = p1[row + i2]
+                t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
+                q1 = sigma1_ * t2
+                p1_next = p1_ + relax_ * (q1 - p1_)
+                p1[row + i2] = p1_next
+
+
+def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_gain_y7, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz):
+    """One iteration of chambolle_pock."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    w2 = run.empty(Z, Y, X)
+    run.launch(step__x, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, w2])
+    run.release(adjoint)
+    forward = run.empty(Z, Y, X)
+    run.call(blur.forward, forward, w2)
+    run.launch(step__p2_Z, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X])
+    run.release(w2)
+    run.launch(step__p, (Z, Y, X), 1, [Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7])
+    run.release(forward)
+    return ['x', 'p1', 'p2_Z', 'p2_Y', 'p2_X']
+
+
+@kernel.reaching(rows=1)
+def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, w2, dw):
+    tau_ = tau[0]
+    one_over_dz_ = one_over_dz[0]
+    relax_ = relax[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside3 = i1 < n2
+            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
+            inside4 = 0 <= i1 - 1
+            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            inside5 = i0 < n3
+            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
+            inside6 = 0 <= i0 - 1
+            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
+            for d in range(D):
+                final = d == D - 1
+                drow = d * X * Y * Z + row
+                drow2 = d * X * Y * Z + row2
+                drow3 = d * X * Y * Z + row3
+                drow4 = d * X * Y * Z + row4
+                drow5 = d * X * Y * Z + row5
+                for i2 in range(0, X):
+                    x_ = x[row + i2]
+                    inside = 0 <= i2 - 1
+                    inside2 = i2 < n
+                    t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
+                    t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
+                    t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
+                    t4 = x_ - tau_ * (t3 + adjoint[row + i2])
+                    test = t4 < real(0.0)
+                    u = where(test, real(0.0), t4)
+                    dx_ = dx[drow + i2]
+                    dt = where(inside, dp2_X[drow + i2 - 1], real(0)) - where(inside2, dp2_X[drow + i2], real(0))
+                    dt2 = dt - where(inside3, dp2_Y[drow2 + i2], real(0)) + where(inside4, dp2_Y[drow3 + i2], real(0))
+                    dt3 = dt2 - one_over_dz_ * where(inside5, dp2_Z[drow4 + i2], real(0)) + one_over_dz_ * where(inside6, dp2_Z[drow5 + i2], real(0))
+                    du = where(test, real(0.0), dx_ - tau_ * (dt3 + dadjoint[drow + i2]))
+                    x_next = x_ + relax_ * (u - x_)
+                    dx_next = dx_ + relax_ * (du - dx_)
+                    w = real(2.0) * u - x_
+                    dw2 = real(2.0) * du - dx_
+                    x[row + i2] = where(final, x_next, x[row + i2])
+                    dx[drow + i2] = dx_next
+                    w2[row + i2] = w
+                    dw[drow + i2] = dw2
+
+
+@kernel.reaching(rows=1)
+def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_over_dz_ = sigma2_over_dz[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    relax_ = relax[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside = i0 < n
+            row2 = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
+            row3 = where(inside, i0 * X * Y + i1 * X, 0)
+            inside2 = i1 < n2
+            row4 = where(inside2, i0 * X * Y + i1 * X + X, 0)
+            row5 = where(inside2, i0 * X * Y + i1 * X, 0)
+            for d in range(D):
+                final = d == D - 1
+                drow = d * X * Y * Z + row
+                drow2 = d * X * Y * Z + row2
+                drow3 = d * X * Y * Z + row3
+                drow4 = d * X * Y * Z + row4
+                drow5 = d * X * Y * Z + row5
+                done_over_sigma2_lam_ = done_over_sigma2_lam[d]
+                for i2 in range(0, X):
+                    p2_Z_ = p2_Z[row + i2]
+                    t = where(inside, w2[row2 + i2], real(0)) - where(inside, w2[row3 + i2], real(0))
+                    t2 = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * t)
+                    p2_Y_ = p2_Y[row + i2]
+                    t3 = where(inside2, w2[row4 + i2], real(0)) - where(inside2, w2[row5 + i2], real(0))
+                    t4 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t3)
+                    p2_X_ = p2_X[row + i2]
+                    inside3 = i2 < n3
+                    t5 = where(inside3, w2[row + i2 + 1], real(0)) - where(inside3, w2[row + i2], real(0))
+                    t6 = one_over_sigma2_ * (p2_X_ + sigma2_ * t5)
+                    r = sqrt(t2 * t2 + t4 * t4 + t6 * t6)
+                    t7 = real(1) / r
+                    dp2_Z_ = dp2_Z[drow + i2]
+                    dt = where(inside, dw[drow2 + i2], real(0)) - where(inside, dw[drow3 + i2], real(0))
+                    dt2 = one_over_sigma2_ * (dp2_Z_ + sigma2_over_dz_ * dt)
+                    dp2_Y_ = dp2_Y[drow + i2]
+                    dt3 = where(inside2, dw[drow4 + i2], real(0)) - where(inside2, dw[drow5 + i2], real(0))
+                    dt4 = one_over_sigma2_ * (dp2_Y_ + sigma2_ * dt3)
+                    dp2_X_ = dp2_X[drow + i2]
+                    dt5 = where(inside3, dw[drow + i2 + 1], real(0)) - where(inside3, dw[drow + i2], real(0))
+                    dt6 = one_over_sigma2_ * (dp2_X_ + sigma2_ * dt5)
+                    dr = where(real(0.0) < r, real(0.5) * t7, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4) + real(2.0) * (t6 * dt6))
+                    test2 = one_over_sigma2_lam_ < r
+                    t8 = where(test2, one_over_sigma2_lam_ * t7, real(1.0))
+                    q2_Z = sigma2_ * where(test, t8 * t2, real(0.0))
+                    dt7 = where(test2, done_over_sigma2_lam_ * t7 - one_over_sigma2_lam_ * (t7 * t7 * dr), real(0.0))
+                    dq2_Z = sigma2_ * where(test, t2 * dt7 + t8 * dt2, real(0.0))
+                    p2_next_Z = p2_Z_ + relax_ * (q2_Z - p2_Z_)
+                    dp2_next_Z = dp2_Z_ + relax_ * (dq2_Z - dp2_Z_)
+                    q2_Y = sigma2_ * where(test, t8 * t4, real(0.0))
+                    dq2_Y = sigma2_ * where(test, t4 * dt7 + t8 * dt4, real(0.0))
+                    p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
+                    dp2_next_Y = dp2_Y_ + relax_ * (dq2_Y - dp2_Y_)
+                    q2_X = sigma2_ * where(test, t8 * t6, real(0.0))
+                    dq2_X = sigma2_ * where(test, t6 * dt7 + t8 * dt6, real(0.0))
+                    p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
+                    dp2_next_X = dp2_X_ + relax_ * (dq2_X - dp2_X_)
+                    p2_Z[row + i2] = where(final, p2_next_Z, p2_Z[row + i2])
+                    dp2_Z[drow + i2] = dp2_next_Z
+                    p2_Y[row + i2] = where(final, p2_next_Y, p2_Y[row + i2])
+                    dp2_Y[drow + i2] = dp2_next_Y
+                    p2_X[row + i2] = where(final, p2_next_X, p2_X[row + i2])
+                    dp2_X[drow + i2] = dp2_next_X
+
+
+@kernel.reaching(rows=0)
+def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_offset_y):
+    sigma1_ = sigma1[0]
+    from_sigma1_gain_ = from_sigma1_gain[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    relax_ = relax[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for d in range(D):
+                final = d == D - 1
+                dfrom_gain_y3_ = dfrom_gain_y3[d]
+                drow = d * X * Y * Z + row
+                for i2 in range(0, X):
+                    from_gain_y_ = from_gain_y[row + i2]
+                    t = real(1.0) + from_sigma1_gain_ * from_gain_y_
+                    test = real(0.0) < t
+                    t2 = real(1) / t
+                    t3 = where(test, t2, real(0.0))
+                    from_gain_y6_ = from_gain_y6[row + i2]
+                    p1_ = p1[row + i2]
+                    t4 = one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2])
+                    t5 = t4 * from_gain_y6_
+                    t6 = one_over_sigma1_ * (from_gain_y6_ * t5 + from_gain_y7[row + i2])
+                    q1 = sigma1_ * (t3 * t6)
+                    dt = t6 * where(test, -(t2 * t2 * (-(dfrom_gain_y3_ * from_gain_y_) - from_sigma1_gain_ * dfrom_gain_y[drow + i2])), real(0.0))
+                    dfrom_gain_y4_ = dfrom_gain_y4[drow + i2]
+                    dp1_ = dp1[drow + i2]
+                    dt2 = t5 * dfrom_gain_y4_ + from_gain_y6_ * (from_gain_y6_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow + i2])) + t4 * dfrom_gain_y4_) + dfrom_offset_y[drow + i2]
+                    dq1 = sigma1_ * (dt + t3 * (one_over_sigma1_ * dt2))
+                    p1_next = p1_ + relax_ * (q1 - p1_)
+                    dp1_next = dp1_ + relax_ * (dq1 - dp1_)
+                    p1[row + i2] = where(final, p1_next, p1[row + i2])
+                    dp1[drow + i2] = dp1_next
+
+
+def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_gain_y7, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dfrom_offset_y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, done_over_sigma2_lam):
+    """One iteration of chambolle_pock, with tangents."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    dadjoint = run.empty(D, Z, Y, X)
+    run.call(blur.adjoint, dadjoint, dp1)
+    w2 = run.empty(Z, Y, X)
+    dw = run.empty(D, Z, Y, X)
+    run.launch(step_tangent__x, (Z, Y, X), 1, [D, Z, Y, X, X - 1, Y - 1, Z - 1], [x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, w2, dw])
+    run.release(adjoint, dadjoint)
+    forward = run.empty(Z, Y, X)
+    run.call(blur.forward, forward, w2)
+    dforward = run.empty(D, Z, Y, X)
+    run.call(blur.forward, dforward, dw)
+    run.launch(step_tangent__p2_Z, (Z, Y, X), 1, [D, Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X])
+    run.release(w2, dw)
+    run.launch(step_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_offset_y])
+    run.release(forward, dforward)
+    return ['x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
+
+
+def setup(real, xp, Z, Y, X, psf, dz, read, eps):
+    """What depends on the data alone."""
+    blur = calls.Convolution(psf, sizes=(Z, Y, X), axes=(-3, -2, -1), boundary='reflect', normalize=True, name='psf')
+    L1 = real(blur.norm())
+    t = L1 * L1
+    t2 = 1 / dz
+    t3 = 4.0 * (t2 * t2) + 4.0 + 4.0
+    L2 = t + t3
+    L2_2 = xp.sqrt(t3)
+    t4 = 0.0 < t
+    t5 = real(X*Y*Z)
+    t6 = blur.forward(views.spread(real(1.0), (Z, Y, X), ()))
+    t7 = views.total(t6 * t6, (-3, -2, -1))
+    return {
+        'blur': blur,
+        'L1': L1,
+        'L1_L1': t,
+        'one_over_dz': t2,
+        'from_dz': t3,
+        'L2': L2,
+        'read_read': read * read,
+        'from_dz2': 1 / t3,
+        'from_L1': xp.where(t4, 1 / t, 0.0),
+        'from_L1_2': 0.0001 * t * t5,
+        'from_blur': t6,
+        'from_blur2': t7,
+        'from_blur3': 1 / t7,
+        'from_sizes': 1 / t5,
+        'from_L1_3': 1 / xp.where(t4, t, 1.0),
+        'from_dz3': 1 / xp.where(0.0 < t3, t3, 1.0),
+        'L2_2': L2_2,
+        'from_eps': 4.0 * eps,
+        'from_sizes2': xp.sqrt(t5),
+    }
+
+
+@kernel
+def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read_read, from_blur, from_gain_y, t, total, total2):
+    gain_ = gain[0]
+    offset_ = offset[0]
+    read_read_ = read_read[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            total__row = real(0)
+            total2__row = real(0)
+            for i2 in range(0, X):
+                y_ = y[row + i2]
+                t2 = y_ - offset_
+                t3 = real(1) / (gain_ * where(t2 < real(0.0), real(0.0), t2) + read_read_)
+                t4 = offset_ - y_
+                value = -(t4 * from_blur[row + i2])
+                from_gain_y[row + i2] = t3
+                total__row += t3
+                t[row + i2] = t4
+                total2__row += value
+            total[0] += total__row
+            total2[0] += total2__row
+
+
+@kernel.reaching(rows=0)
+def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, t, from_L1_2, from_blur2, total2, from_blur3, from_blur, t2, t3, from_gain_y6, from_gain_y7):
+    t4 = real(n) * (real(1) / total[0])
+    t6 = where(from_L1_2[0] < from_blur2[0], total2[0] * from_blur3[0], real(0.0))
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for i2 in range(0, X):
+                t5 = t4 * from_gain_y[row + i2]
+                t_ = t[row + i2]
+                t7 = sqrt(t5)
+                value = -t_ - t6 * from_blur[row + i2]
+                value2 = t7 * (t_ * t7)
+                t2[row + i2] = t5
+                t3[row + i2] = value
+                from_gain_y6[row + i2] = t7
+                from_gain_y7[row + i2] = value2
+
+
+@kernel
+def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
+    from_L1_ = from_L1[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            total3__row = real(0)
+            for i2 in range(0, X):
+                t = from_L1_ * adjoint[row + i2]
+                value = t * t
+                total3__row += value
+            total3[0] += total3__row
+
+
+@kernel
+def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, from_blur2, total2, from_blur3, largest, L1_L1, from_dz2, total, from_L1_offset2, from_L1_offset, from_L1_blur, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2):
+    t = where(from_L1_2[0] < from_blur2[0], total2[0] * from_blur3[0], real(0.0))
+    t2 = sqrt(total3[0] * from_sizes[0]) + real(1e-05) * absolute(t)
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    largest_ = largest[0]
+    t4 = largest_ * L1_L1[0]
+    t5 = real(50.0) * t4 * from_dz2[0]
+    value = real(1) / t3
+    value2 = where(real(0.0) < t5, t5, real(inf))
+    value3 = real(n) * (real(1) / total[0])
+    from_L1_offset2[0] = value
+    from_L1_offset[0] = t3
+    from_L1_blur[0] = t
+    from_gain_y5[0] = value2
+    from_gain_y4[0] = t4
+    from_gain_y3[0] = largest_
+    from_gain_y2[0] = value3
+
+
+def absorb(run, Z, Y, X, gain, y, offset, read_read, L1_L1, from_dz2, from_L1_2, from_blur2, from_blur, from_blur3, from_L1, blur, from_sizes):
+    """What depends on the measurements."""
+    from_gain_y = run.output('from_gain_y', Z, Y, X)
+    total = run.empty()
+    t = run.empty(Z, Y, X)
+    total2 = run.empty()
+    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read_read, from_blur, from_gain_y, t], [total, total2])
+    t2 = run.empty(Z, Y, X)
+    t3 = run.empty(Z, Y, X)
+    from_gain_y6 = run.output('from_gain_y6', Z, Y, X)
+    from_gain_y7 = run.output('from_gain_y7', Z, Y, X)
+    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, t, from_L1_2, from_blur2, total2, from_blur3, from_blur, t2, t3, from_gain_y6, from_gain_y7])
+    run.release(t)
+    largest = run.empty()
+    run.call(calls.largest, largest, t2, rank=3)
+    run.release(t2)
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, t3)
+    run.release(t3)
+    total3 = run.empty()
+    run.launch(absorb__total, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint], [total3])
+    run.release(adjoint)
+    from_L1_offset2 = run.output('from_L1_offset2')
+    from_L1_offset = run.output('from_L1_offset')
+    from_L1_blur = run.output('from_L1_blur')
+    from_gain_y5 = run.output('from_gain_y5')
+    from_gain_y4 = run.output('from_gain_y4')
+    from_gain_y3 = run.output('from_gain_y3')
+    from_gain_y2 = run.output('from_gain_y2')
+    run.launch(absorb__from_L1_offset, (), None, [X*Y*Z], [total3, from_sizes, from_L1_2, from_blur2, total2, from_blur3, largest, L1_L1, from_dz2, total, from_L1_offset2, from_L1_offset, from_L1_blur, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2])
+    run.release(total3, total2, largest, total)
+    return [
+        'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4', 'from_gain_y5', 'from_L1_blur',
+        'from_L1_offset', 'from_L1_offset2', 'from_gain_y6', 'from_gain_y7',
+    ]
+
+
+@kernel
+def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_blur, from_gain_y, gain, y, offset, dfrom_gain_y, dtotal, total, dtotal2):
+    gain_ = gain[0]
+    offset_ = offset[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for d in range(D):
+                final = d == D - 1
+                drow = d * X * Y * Z + row
+                dtotal__row = real(0)
+                total__row = real(0)
+                dtotal2__row = real(0)
+                for i2 in range(0, X):
+                    dy_ = dy[drow + i2]
+                    from_gain_y_ = from_gain_y[row + i2]
+                    dt = from_gain_y_ * from_gain_y_ * (gain_ * where(y[row + i2] - offset_ < real(0.0), real(0.0), dy_))
+                    dvalue = dy_ * from_blur[row + i2]
+                    dvalue2 = -dt
+                    dtotal__row += dvalue
+                    dfrom_gain_y[drow + i2] = dt
+                    total__row += from_gain_y_
+                    dtotal2__row += dvalue2
+                dtotal[d] += dtotal__row
+                total[0] += where(final, total__row, real(0))
+                dtotal2[d] += dtotal2__row
+
+
+@kernel.reaching(rows=0)
+def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_offset_y):
+    t = real(1) / total[0]
+    from_gain_y2_ = from_gain_y2[0]
+    offset_ = offset[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for d in range(D):
+                dt = t * t * dtotal2[d] * real(n)
+                drow = d * X * Y * Z + row
+                for i2 in range(0, X):
+                    from_gain_y6_ = from_gain_y6[row + i2]
+                    dt2 = where(real(0.0) < from_gain_y6_, real(0.5) * (real(1) / from_gain_y6_), real(0.0)) * (-(dt * from_gain_y[row + i2]) - from_gain_y2_ * dfrom_gain_y[drow + i2])
+                    t2 = offset_ - y[row + i2]
+                    dvalue = t2 * from_gain_y6_ * dt2 + from_gain_y6_ * (t2 * dt2 - dy[drow + i2] * from_gain_y6_)
+                    dfrom_gain_y4[drow + i2] = dt2
+                    dfrom_offset_y[drow + i2] = dvalue
+
+
+@kernel
+def absorb_tangent__dfrom_gain_y3(first, last, D, n, total, dtotal2, from_L1_2, from_blur2, from_blur3, dtotal, dfrom_gain_y2, dfrom_L1_blur):
+    t = real(1) / total[0]
+    for d in range(D):
+        dvalue = t * t * dtotal2[d] * real(n)
+        dvalue2 = where(from_L1_2[0] < from_blur2[0], from_blur3[0] * dtotal[d], real(0.0))
+        dfrom_gain_y2[d] = dvalue
+        dfrom_L1_blur[d] = dvalue2
+
+
+def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_blur2, from_blur3, dy, from_blur, from_gain_y, gain, y, offset, from_gain_y6, from_gain_y2):
+    """What depends on the measurements: tangents."""
+    dtotal = run.empty(D)
+    dfrom_gain_y = run.output('dfrom_gain_y', D, Z, Y, X)
+    total = run.empty()
+    dtotal2 = run.empty(D)
+    run.launch(absorb_tangent__dfrom_gain_y, (Z, Y, X), 1, [D, Z, Y, X], [dy, from_blur, from_gain_y, gain, y, offset, dfrom_gain_y], [dtotal, total, dtotal2])
+    dfrom_gain_y4 = run.output('dfrom_gain_y4', D, Z, Y, X)
+    dfrom_offset_y = run.output('dfrom_offset_y', D, Z, Y, X)
+    run.launch(absorb_tangent__dfrom_gain_y2, (Z, Y, X), 1, [D, Z, Y, X, X*Y*Z], [from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_offset_y])
+    dfrom_gain_y2 = run.output('dfrom_gain_y2', D)
+    dfrom_L1_blur = run.output('dfrom_L1_blur', D)
+    run.launch(absorb_tangent__dfrom_gain_y3, (), None, [D, X*Y*Z], [total, dtotal2, from_L1_2, from_blur2, from_blur3, dtotal, dfrom_gain_y2, dfrom_L1_blur])
+    run.release(total, dtotal2, dtotal)
+    return ['dfrom_L1_blur', 'dfrom_gain_y', 'dfrom_gain_y2', 'dfrom_gain_y4', 'dfrom_offset_y']
+
+
+def prepare(xp, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y3, from_gain_y4, from_gain_y5, from_L1_offset2, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset, from_sizes2, L2_2):
+    """What depends on the params and settings."""
+    t = 1 / sigma1
+    t2 = 1 / sigma2
+    t3 = lam * from_L1_offset2
+    t4 = xp.where(from_gain_y5 < t3, from_gain_y5, t3)
+    t5 = from_gain_y4 + t4 * from_dz
+    t6 = 0.1 * xp.where(0.0 < t5, t5, 1.0)
+    t7 = xp.where(0.0 < from_gain_y3, from_gain_y3, t6 * from_L1_3)
+    t8 = xp.where(0.0 < t4, t4, t6 * from_dz3)
+    return {
+        'one_over_sigma1': t,
+        'from_sigma1_gain': t * from_gain_y2,
+        'one_over_sigma2': t2,
+        'one_over_sigma2_lam': t2 * lam,
+        'sigma2_over_dz': sigma2 * one_over_dz,
+        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
+        'from_gain_y8': 100000000.0 * t7,
+        'from_gain_y9': 1e-08 * t7,
+        'from_gain_y10': 100000000.0 * t8,
+        'from_gain_y11': 1e-08 * t8,
+        'from_tau': 2.0 * tau,
+        'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_offset * from_sizes2),
+        'from_sigma2_L2': 1 / (sigma2 * L2_2 * from_L1_offset * from_sizes2),
+    }
+
+
+def prepare_tangent(dfrom_gain_y2, one_over_sigma1, one_over_sigma2, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'dfrom_gain_y3': dfrom_gain_y2 * one_over_sigma1,
+        'done_over_sigma2_lam': one_over_sigma2 * dlam,
+    }
+
+
+def variance(xp, gain, y, offset, read):
+    """From the observe line: variance."""
+    t = y - offset
+    return {
+        'variance': gain * xp.where(t < 0.0, 0.0, t) + read * read,
+    }
+
+
+def normal(vector, blur):
+    """The operator after its adjoint."""
+    return {
+        'normal': blur.forward(blur.adjoint(vector)),
+    }
+
+
+def check_data(real, xp, dz):
+    """What must hold, by what it means if it does not."""
+    return {
+        'the spacing in grad(over=(Z, Y, X), spacing=(dz, 1, 1)) must be positive': xp.where(0.0 < dz, real(1.0), 0.0),
+    }
+
+
+def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
+    t2 = sigma1 * L1_L1 + sigma2 * from_dz
+    load = xp.where(t < t2, t, t2)
+    t3 = 0.0 < tau
+    t4 = tau * load <= 1.0
+    t5 = 0.0 < relax
+    t6 = relax < 2.0
+    t7 = xp.where((((t3 & (0.0 < sigma1)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t8 = xp.where((((t3 & (0.0 < sigma2)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    return {
+        'the weight of norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset2, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset):
+    """The settings that are not held."""
+    t = xp.isfinite(held_tau)
+    t2 = xp.where(t, held_tau, 0.0)
+    t3 = 0.0 < t2
+    t4 = 0.99 * (1 / (t2 * L2))
+    t5 = lam * from_L1_offset2
+    t6 = xp.where(from_gain_y5 < t5, from_gain_y5, t5)
+    t7 = from_gain_y4 + t6 * from_dz
+    t8 = xp.where(0.0 < t7, t7, 1.0)
+    t9 = 0.1 * t8
+    t10 = xp.where(t3, t4, 0.1 * xp.where(0.0 < from_gain_y3, from_gain_y3, t9 * from_L1_3))
+    t11 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t10)
+    t12 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(0.0 < t6, t6, t9 * from_dz3)))
+    t13 = xp.where(t11 < t12, t12, t11) * L2
+    t14 = t11 * L1_L1 + t12 * from_dz
+    t15 = xp.where(t13 < t14, t13, t14)
+    return {
+        'sigma1': t11,
+        'sigma2': t12,
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t15, t15, t8))),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
+        'spread': from_L1_offset,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__p(first, last, Z, Y, X, offset, y, from_L1_blur, from_blur, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z):
+    offset_ = offset[0]
+    from_L1_blur_ = from_L1_blur[0]
+    t2 = real(0.0)
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for i2 in range(0, X):
+                value = -(offset_ - y[row + i2]) - from_L1_blur_ * from_blur[row + i2]
+                t[row + i2] = value
+                p1[row + i2] = t2
+                p2_X_before[row + i2] = t2
+                p2_Y_before[row + i2] = t2
+                p2_Z_before[row + i2] = t2
+                p1_before[row + i2] = t2
+                p2_X[row + i2] = t2
+                p2_Y[row + i2] = t2
+                p2_Z[row + i2] = t2
+
+
+@kernel.reaching(rows=0)
+def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_blur, x, x_before):
+    from_L1_ = from_L1[0]
+    from_L1_blur_ = from_L1_blur[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for i2 in range(0, X):
+                t = from_L1_ * adjoint[row + i2] + from_L1_blur_
+                x[row + i2] = t
+                x_before[row + i2] = t
+
+
+def start(run, Z, Y, X, from_L1, offset, y, from_L1_blur, from_blur, blur):
+    """The first state."""
+    t = run.empty(Z, Y, X)
+    p1 = run.output('p1', Z, Y, X)
+    p2_X_before = run.output('p2_X_before', Z, Y, X)
+    p2_Y_before = run.output('p2_Y_before', Z, Y, X)
+    p2_Z_before = run.output('p2_Z_before', Z, Y, X)
+    p1_before = run.output('p1_before', Z, Y, X)
+    p2_X = run.output('p2_X', Z, Y, X)
+    p2_Y = run.output('p2_Y', Z, Y, X)
+    p2_Z = run.output('p2_Z', Z, Y, X)
+    run.launch(start__p, (Z, Y, X), 1, [Z, Y, X], [offset, y, from_L1_blur, from_blur, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z])
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
+    x = run.output('x', Z, Y, X)
+    x_before = run.output('x_before', Z, Y, X)
+    run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_blur, x, x_before])
+    run.release(adjoint)
+    return [
+        'x', 'p1', 'p2_Z', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
+        'p2_X_before',
+    ]
+
+
+@kernel
+def adapt__p2_X_before(first, last, Z, Y, X, p1, p1_before, x, x_before, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, total, total2, total3):
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            total__row = real(0)
+            total2__row = real(0)
+            total3__row = real(0)
+            for i2 in range(0, X):
+                p1_ = p1[row + i2]
+                t = p1_ - p1_before[row + i2]
+                x_ = x[row + i2]
+                t2 = x_ - x_before[row + i2]
+                p2_Z_ = p2_Z[row + i2]
+                t3 = p2_Z_ - p2_Z_before[row + i2]
+                p2_Y_ = p2_Y[row + i2]
+                t4 = p2_Y_ - p2_Y_before[row + i2]
+                p2_X_ = p2_X[row + i2]
+                t5 = p2_X_ - p2_X_before[row + i2]
+                value = t * t
+                value2 = t2 * t2
+                value3 = t3 * t3 + t4 * t4 + t5 * t5
+                total__row += value
+                total2__row += value2
+                total3__row += value3
+                p2_X_before[row + i2] = p2_X_
+                p2_Y_before[row + i2] = p2_Y_
+                p2_Z_before[row + i2] = p2_Z_
+                x_before[row + i2] = x_
+                p1_before[row + i2] = p1_
+            total[0] += total__row
+            total2[0] += total2__row
+            total3[0] += total3__row
+
+
+@kernel
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1):
+    t = sqrt(total2[0])
+    t2 = sqrt(total3[0]) * (real(1) / (L2_2[0] * t))
+    t3 = t2 * one_over_sigma2[0]
+    t4 = where(t3 < real(0.0625), real(0.0625), t3)
+    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    factor = sqrt(t5)
+    from_gain_y10_ = from_gain_y10[0]
+    sigma2_ = sigma2[0]
+    t6 = factor * sigma2_
+    from_gain_y11_ = from_gain_y11[0]
+    t7 = where(t6 < from_gain_y11_, from_gain_y11_, t6)
+    value = where(from_gain_y10_ < t7, from_gain_y10_, t7)
+    t8 = sqrt(total[0]) * (real(1) / (L1[0] * t))
+    t9 = t8 * one_over_sigma1[0]
+    t10 = where(t9 < real(0.0625), real(0.0625), t9)
+    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    factor2 = sqrt(t11)
+    from_gain_y8_ = from_gain_y8[0]
+    sigma1_ = sigma1[0]
+    t12 = factor2 * sigma1_
+    from_gain_y9_ = from_gain_y9[0]
+    t13 = where(t12 < from_gain_y9_, from_gain_y9_, t12)
+    value2 = where(from_gain_y8_ < t13, from_gain_y8_, t13)
+    test = real(0.0) < from_held_tau[0]
+    value3 = where(test, sigma2_, value)
+    value4 = where(test, sigma1_, value2)
+    next_held_sigma2[0] = value3
+    next_held_sigma1[0] = value4
+
+
+def adapt(run, Z, Y, X, from_held_tau, sigma1, from_gain_y8, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y9, sigma2, from_gain_y10, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y11):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    total3 = run.empty()
+    run.launch(adapt__p2_X_before, (Z, Y, X), 1, [Z, Y, X], [p1, p1_before, x, x_before, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before], [total, total2, total3])
+    next_held_sigma2 = run.output('next held_sigma2')
+    next_held_sigma1 = run.output('next held_sigma1')
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y10, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1])
+    run.release(total3, total2, total)
+    return [
+        'next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
+        'p2_X_before',
+    ]
+
+
+@kernel
+def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x, t, total, total2):
+    one_over_dz_ = one_over_dz[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside3 = i1 < n2
+            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
+            inside4 = 0 <= i1 - 1
+            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            inside5 = i0 < n3
+            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
+            inside6 = 0 <= i0 - 1
+            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
+            total__row = real(0)
+            total2__row = real(0)
+            for i2 in range(0, X):
+                inside = 0 <= i2 - 1
+                inside2 = i2 < n
+                t2 = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
+                t3 = t2 - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
+                t4 = t3 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
+                x_ = x[row + i2]
+                value = x_ * x_
+                value2 = t4 * t4
+                t[row + i2] = t4
+                total__row += value
+                total2__row += value2
+            total[0] += total__row
+            total2[0] += total2__row
+
+
+@kernel
+def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4):
+    tau_ = tau[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            total3__row = real(0)
+            total4__row = real(0)
+            for i2 in range(0, X):
+                x_ = x[row + i2]
+                adjoint_ = adjoint[row + i2]
+                t2 = x_ - tau_ * (t[row + i2] + adjoint_)
+                u = where(t2 < real(0.0), real(0.0), t2)
+                w = real(2.0) * u - x_
+                t3 = u - x_
+                value = t3 * t3
+                value2 = adjoint_ * adjoint_
+                total3__row += value
+                total4__row += value2
+                w2[row + i2] = w
+            total3[0] += total3__row
+            total4[0] += total4__row
+
+
+@kernel
+def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X, total5):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_over_dz_ = sigma2_over_dz[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside = i0 < n
+            row2 = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
+            row3 = where(inside, i0 * X * Y + i1 * X, 0)
+            inside2 = i1 < n2
+            row4 = where(inside2, i0 * X * Y + i1 * X + X, 0)
+            row5 = where(inside2, i0 * X * Y + i1 * X, 0)
+            total5__row = real(0)
+            for i2 in range(0, X):
+                p2_Z_ = p2_Z[row + i2]
+                t = where(inside, w2[row2 + i2], real(0)) - where(inside, w2[row3 + i2], real(0))
+                t2 = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * t)
+                p2_Y_ = p2_Y[row + i2]
+                t3 = where(inside2, w2[row4 + i2], real(0)) - where(inside2, w2[row5 + i2], real(0))
+                t4 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t3)
+                p2_X_ = p2_X[row + i2]
+                inside3 = i2 < n3
+                t5 = where(inside3, w2[row + i2 + 1], real(0)) - where(inside3, w2[row + i2], real(0))
+                t6 = one_over_sigma2_ * (p2_X_ + sigma2_ * t5)
+                r = sqrt(t2 * t2 + t4 * t4 + t6 * t6)
+                t7 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+                q2_Z = sigma2_ * where(test, t7 * t2, real(0.0))
+                q2_Y = sigma2_ * where(test, t7 * t4, real(0.0))
+                q2_X = sigma2_ * where(test, t7 * t6, real(0.0))
+                t8 = q2_Z - p2_Z_
+                t9 = q2_Y - p2_Y_
+                t10 = q2_X - p2_X_
+                value = t8 * t8 + t9 * t9 + t10 * t10
+                total5__row += value
+            total5[0] += total5__row
+
+
+@kernel
+def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_gain_y7, total6):
+    sigma1_ = sigma1[0]
+    from_sigma1_gain_ = from_sigma1_gain[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            total6__row = real(0)
+            for i2 in range(0, X):
+                t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
+                from_gain_y6_ = from_gain_y6[row + i2]
+                p1_ = p1[row + i2]
+                t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
+                q1 = sigma1_ * t2
+                t3 = q1 - p1_
+                value = t3 * t3
+                total6__row += value
+            total6[0] += total6__row
+
+
+@kernel
+def review__residual(first, last, total5, from_sigma2_L2, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
+    forces = sqrt(total4[0] + total2[0])
+    t = sqrt(total[0])
+    t2 = sqrt(total3[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
+    value2 = sqrt(total5[0]) * from_sigma2_L2[0]
+    value3 = sqrt(total6[0]) * from_sigma1_L1[0]
+    residual_2[0] = value2
+    residual_1[0] = value3
+    residual_0[0] = value
+
+
+def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_gain_y7, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
+    """How far the state is from optimal."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    t = run.empty(Z, Y, X)
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(review__t, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [p2_X, p2_Y, one_over_dz, p2_Z, x, t], [total, total2])
+    total3 = run.empty()
+    total4 = run.empty()
+    w2 = run.empty(Z, Y, X)
+    run.launch(review__w, (Z, Y, X), 1, [Z, Y, X], [x, tau, t, adjoint, w2], [total3, total4])
+    run.release(t, adjoint)
+    forward = run.empty(Z, Y, X)
+    run.call(blur.forward, forward, w2)
+    total5 = run.empty()
+    run.launch(review__total, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X], [total5])
+    run.release(w2)
+    total6 = run.empty()
+    run.launch(review__total2, (Z, Y, X), 1, [Z, Y, X], [sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_gain_y7], [total6])
+    run.release(forward)
+    residual_2 = run.output('residual 2')
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total5, from_sigma2_L2, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
+    run.release(total5, total6, total3, total, total4, total2)
+    return ['residual 0', 'residual 1', 'residual 2']
+
+
+@kernel.reaching(rows=1)
+def signal__signal(first, last, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, signal_):
+    tau_ = tau[0]
+    one_over_dz_ = one_over_dz[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside3 = i1 < n2
+            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
+            inside4 = 0 <= i1 - 1
+            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            inside5 = i0 < n3
+            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
+            inside6 = 0 <= i0 - 1
+            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
+            for i2 in range(0, X):
+                inside = 0 <= i2 - 1
+                inside2 = i2 < n
+                t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
+                t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
+                t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
+                t4 = x[row + i2] - tau_ * (t3 + adjoint[row + i2])
+                u = where(t4 < real(0.0), real(0.0), t4)
+                signal_[row + i2] = u
+
+
+def signal(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur):
+    """The main result."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    signal_ = run.output('signal', Z, Y, X)
+    run.launch(signal__signal, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, signal_])
+    run.release(adjoint)
+    return ['signal']
+
+
+@kernel.reaching(rows=0)
+def predict__prediction(first, last, Z, Y, X, forward, offset, prediction_):
+    offset_ = offset[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for i2 in range(0, X):
+                value = forward[row + i2] + offset_
+                prediction_[row + i2] = value
+
+
+def predict(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, offset):
+    """The measurements that the result explains."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    u = run.empty(Z, Y, X)
+    run.launch(signal__signal, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, u])
+    run.release(adjoint)
+    forward = run.empty(Z, Y, X)
+    run.call(blur.forward, forward, u)
+    run.release(u)
+    prediction_ = run.output('prediction', Z, Y, X)
+    run.launch(predict__prediction, (Z, Y, X), 1, [Z, Y, X], [forward, offset, prediction_])
+    run.release(forward)
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
+    one_over_dz_ = one_over_dz[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            inside = i0 < n
+            row = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
+            row2 = where(inside, i0 * X * Y + i1 * X, 0)
+            inside2 = i1 < n2
+            row3 = where(inside2, i0 * X * Y + i1 * X + X, 0)
+            row4 = where(inside2, i0 * X * Y + i1 * X, 0)
+            row5 = i0 * X * Y + i1 * X
+            value__row = real(0)
+            for i2 in range(0, X):
+                t = where(inside, u[row + i2], real(0)) - where(inside, u[row2 + i2], real(0))
+                t2 = one_over_dz_ * t
+                t3 = where(inside2, u[row3 + i2], real(0)) - where(inside2, u[row4 + i2], real(0))
+                inside3 = i2 < n3
+                t4 = where(inside3, u[row5 + i2 + 1], real(0)) - where(inside3, u[row5 + i2], real(0))
+                r = sqrt(t2 * t2 + t3 * t3 + t4 * t4)
+                value__row += r
+            value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, Z, Y, X, forward, from_gain_y6, offset, y, value2):
+    offset_ = offset[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            value2__row = real(0)
+            for i2 in range(0, X):
+                from_gain_y6_ = from_gain_y6[row + i2]
+                t = forward[row + i2] * from_gain_y6_ + (offset_ - y[row + i2]) * from_gain_y6_
+                value = t * t
+                value2__row += value
+            value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value2, lam, value, objective_):
+    value3 = real(0.5) * value2[0] + lam[0] * value[0]
+    objective_[0] = value3
+
+
+def results(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_gain_y6, offset, y, lam):
+    """The other results, and the objective."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    u = run.empty(Z, Y, X)
+    run.launch(signal__signal, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, u])
+    run.release(adjoint)
+    forward = run.empty(Z, Y, X)
+    run.call(blur.forward, forward, u)
+    value = run.empty()
+    run.launch(results__value, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [one_over_dz, u], [value])
+    run.release(u)
+    value2 = run.empty()
+    run.launch(results__value2, (Z, Y, X), 1, [Z, Y, X], [forward, from_gain_y6, offset, y], [value2])
+    run.release(forward)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
+    run.release(value2, value)
+    return ['objective']
+
+
+def measure(true_x, blur, offset):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': blur.forward(true_x) + offset,
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_blur, from_blur, dy, dfrom_L1_blur, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1):
+    offset_ = offset[0]
+    from_L1_blur_ = from_L1_blur[0]
+    t2 = real(0.0)
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for d in range(D):
+                drow = d * X * Y * Z + row
+                dfrom_L1_blur_ = dfrom_L1_blur[d]
+                for i2 in range(0, X):
+                    from_blur_ = from_blur[row + i2]
+                    value = -(offset_ - y[row + i2]) - from_L1_blur_ * from_blur_
+                    dvalue = dy[drow + i2] - dfrom_L1_blur_ * from_blur_
+                    t[row + i2] = value
+                    dt[drow + i2] = dvalue
+                    p1[row + i2] = t2
+                    p2_X_before[row + i2] = t2
+                    p2_Y_before[row + i2] = t2
+                    p2_Z_before[row + i2] = t2
+                    p1_before[row + i2] = t2
+                    dp2_X[drow + i2] = t2
+                    p2_X[row + i2] = t2
+                    dp2_Y[drow + i2] = t2
+                    p2_Y[row + i2] = t2
+                    dp2_Z[drow + i2] = t2
+                    p2_Z[row + i2] = t2
+                    dp1[drow + i2] = t2
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before):
+    from_L1_ = from_L1[0]
+    from_L1_blur_ = from_L1_blur[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            for d in range(D):
+                drow = d * X * Y * Z + row
+                dfrom_L1_blur_ = dfrom_L1_blur[d]
+                for i2 in range(0, X):
+                    t = from_L1_ * adjoint[row + i2] + from_L1_blur_
+                    dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_blur_
+                    x[row + i2] = t
+                    dx[drow + i2] = dvalue
+                    x_before[row + i2] = t
+
+
+def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_blur, from_blur, blur, dy, dfrom_L1_blur):
+    """The first state, with tangents."""
+    t = run.empty(Z, Y, X)
+    dt = run.empty(D, Z, Y, X)
+    p1 = run.output('p1', Z, Y, X)
+    p2_X_before = run.output('p2_X_before', Z, Y, X)
+    p2_Y_before = run.output('p2_Y_before', Z, Y, X)
+    p2_Z_before = run.output('p2_Z_before', Z, Y, X)
+    p1_before = run.output('p1_before', Z, Y, X)
+    dp2_X = run.output('dp2_X', D, Z, Y, X)
+    p2_X = run.output('p2_X', Z, Y, X)
+    dp2_Y = run.output('dp2_Y', D, Z, Y, X)
+    p2_Y = run.output('p2_Y', Z, Y, X)
+    dp2_Z = run.output('dp2_Z', D, Z, Y, X)
+    p2_Z = run.output('p2_Z', Z, Y, X)
+    dp1 = run.output('dp1', D, Z, Y, X)
+    run.launch(start_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [offset, y, from_L1_blur, from_blur, dy, dfrom_L1_blur, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1])
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
+    dadjoint = run.empty(D, Z, Y, X)
+    run.call(blur.adjoint, dadjoint, dt)
+    run.release(dt)
+    x = run.output('x', Z, Y, X)
+    dx = run.output('dx', D, Z, Y, X)
+    x_before = run.output('x_before', Z, Y, X)
+    run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before])
+    run.release(adjoint, dadjoint)
+    return [
+        'x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before',
+        'p2_Z_before', 'p2_Y_before', 'p2_X_before',
+    ]
+
+
+@kernel.reaching(rows=1)
+def signal_tangent__signal(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, signal_, dsignal_):
+    tau_ = tau[0]
+    one_over_dz_ = one_over_dz[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside3 = i1 < n2
+            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
+            inside4 = 0 <= i1 - 1
+            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            inside5 = i0 < n3
+            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
+            inside6 = 0 <= i0 - 1
+            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
+            for d in range(D):
+                drow = d * X * Y * Z + row
+                drow2 = d * X * Y * Z + row2
+                drow3 = d * X * Y * Z + row3
+                drow4 = d * X * Y * Z + row4
+                drow5 = d * X * Y * Z + row5
+                for i2 in range(0, X):
+                    inside = 0 <= i2 - 1
+                    inside2 = i2 < n
+                    t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
+                    t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
+                    t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
+                    t4 = x[row + i2] - tau_ * (t3 + adjoint[row + i2])
+                    test = t4 < real(0.0)
+                    u = where(test, real(0.0), t4)
+                    dt = where(inside, dp2_X[drow + i2 - 1], real(0)) - where(inside2, dp2_X[drow + i2], real(0))
+                    dt2 = dt - where(inside3, dp2_Y[drow2 + i2], real(0)) + where(inside4, dp2_Y[drow3 + i2], real(0))
+                    dt3 = dt2 - one_over_dz_ * where(inside5, dp2_Z[drow4 + i2], real(0)) + one_over_dz_ * where(inside6, dp2_Z[drow5 + i2], real(0))
+                    du = where(test, real(0.0), dx[drow + i2] - tau_ * (dt3 + dadjoint[drow + i2]))
+                    signal_[row + i2] = u
+                    dsignal_[drow + i2] = du
+
+
+def signal_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1):
+    """The main result, with tangents."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    dadjoint = run.empty(D, Z, Y, X)
+    run.call(blur.adjoint, dadjoint, dp1)
+    signal_ = run.output('signal', Z, Y, X)
+    dsignal_ = run.output('dsignal', D, Z, Y, X)
+    run.launch(signal_tangent__signal, (Z, Y, X), 1, [D, Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, signal_, dsignal_])
+    run.release(adjoint, dadjoint)
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, offset, dx, dp2_X, dp2_Y, dp2_Z, dp1):
+    """The measurements that the result explains, with tangents."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    dadjoint = run.empty(D, Z, Y, X)
+    run.call(blur.adjoint, dadjoint, dp1)
+    u = run.empty(Z, Y, X)
+    du = run.empty(D, Z, Y, X)
+    run.launch(signal_tangent__signal, (Z, Y, X), 1, [D, Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, u, du])
+    run.release(adjoint, dadjoint)
+    forward = run.empty(Z, Y, X)
+    run.call(blur.forward, forward, u)
+    run.release(u)
+    dprediction_ = run.output('dprediction', D, Z, Y, X)
+    run.call(blur.forward, dprediction_, du)
+    run.release(du)
+    prediction_ = run.output('prediction', Z, Y, X)
+    run.launch(predict__prediction, (Z, Y, X), 1, [Z, Y, X], [forward, offset, prediction_])
+    run.release(forward)
+    return ['prediction', 'dprediction']
+
+
+def shapes(d_, h, w, Z, Y, X):
+    """The shapes that the free sizes imply."""
+    return {
+        'data psf': (d_, h, w),
+        'data dz': (),
+        'data offset': (),
+        'data gain': (),
+        'data read': (),
+        'data y': (Z, Y, X),
+        'output x': (Z, Y, X),
+        'size Z': (Z,),
+        'size Y': (Y,),
+        'size X': (X,),
+        'size d': (d_,),
+        'size h': (h,),
+        'size w': (w,),
+        'state x': (Z, Y, X),
+        'state p1': (Z, Y, X),
+        'state p2_Z': (Z, Y, X),
+        'state p2_Y': (Z, Y, X),
+        'state p2_X': (Z, Y, X),
+        'state p1_before': (Z, Y, X),
+        'state x_before': (Z, Y, X),
+        'state p2_Z_before': (Z, Y, X),
+        'state p2_Y_before': (Z, Y, X),
+        'state p2_X_before': (Z, Y, X),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'psf': {'kind': 'real', 'axes': [('d', 'd'), ('h', 'h'), ('w', 'w')], 'slot': 'psf'},
+        'dz': {'kind': 'real', 'axes': [], 'slot': 'dz'},
+        'offset': {'kind': 'real', 'axes': [], 'slot': 'offset'},
+        'gain': {'kind': 'real', 'axes': [], 'slot': 'gain'},
+        'read': {'kind': 'real', 'axes': [], 'slot': 'read'},
+        'y': {'kind': 'real', 'axes': [('Z', 'Z'), ('Y', 'Y'), ('X', 'X')], 'slot': 'y'},
+    },
+    'sizes': {'Z': 'Z', 'Y': 'Y', 'X': 'X', 'd': 'd_', 'h': 'h', 'w': 'w'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': None, 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['conv'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {
+        'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2')], 'tau': [('tau', 'held_tau')],
+        'relax': [('relax', 'held_relax')],
+    },
+    'adapted_states': [],
+    'scheme': 'chambolle_pock',
+    'reason': 'chosen because every function has a prox, so operators need only be applied',
+    'roles': [
+        'g (simple): nonneg(x)', 'h[1] (simple): misfit(y), with K[1] = conv',
+        'h[2] (simple): norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x), with K[2] = grad',
+    ],
+    'tangent_states': {'dp1': 'p1', 'dp2_X': 'p2_X', 'dp2_Y': 'p2_Y', 'dp2_Z': 'p2_Z', 'dx': 'x'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, variance, normal, check_data,
+    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
+    signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,2822 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'multiscale_cs.prox': """\
+# Compressed sensing with one weight for each scale of an undecimated wavelet transform.
+unknown x[H, W]
+data    signs[H, W]
+data    m[H, W] bool
+param   lam1, lam2, lam3
+
+observe y[H, W] = dct() @ diag(signs) @ x + noise(sigma) where m
+
+c = wavelet("db2", levels=3, undecimated=true) @ x
+
+minimize misfit(y)
+    + lam1 * norm1(detail(1) @ c)
+    + lam2 * norm1(detail(2) @ c)
+    + lam3 * norm1(detail(3) @ c)
+""",
+}
+
+# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied.
+#
+#     g (simple): zero
+#     h[1] (simple): misfit(y), with K[1] = dct @ diag(signs)
+#     h[2] (simple): norm1(detail(1) @ c), with K[2] = detail @ wavelet
+#     h[3] (simple): norm1(detail(2) @ c), with K[3] = detail @ wavelet
+#     h[4] (simple): norm1(detail(3) @ c), with K[4] = detail @ wavelet
+#
+#     setting sigma[i] = where(given(tau) > 0, 0.99 / (given(tau) * L2), where(h[i].smooth, 0.1, 4) * h[i].curvature)
+#     setting tau = 0.99 / where(load > 0, load, curvature)
+#     setting relax = 1.8
+#     state x = start
+#     state p[i] = zeros(K[i] @ start)
+#     L[i] = opnorm(K[i])
+#     L2 = opnorm(sum[i](K[i].T @ K[i]))
+#     load = min(sum[i](sigma[i] * L[i]^2), max[i](sigma[i]) * L2)
+#     u = g.prox(x - tau * sum[i](K[i].T @ p[i]), tau)
+#     w = 2 * u - x
+#     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
+#     x' = x + relax * (u - x)
+#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
+#     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
+#     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
+#     residual unbalanced(u - x, x, 2 * tau * forces)
+#     residual norm(q[i] - p[i]) / (sigma[i] * L[i] * spread * sqrt(count(x)))
+#     return u
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=0)
+def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4, edges):
+    ahead = 1 % W
+    ahead2 = (W - 1) % W
+    ahead3 = (2 * W - 2) % W
+    ahead4 = 2 % W
+    ahead5 = (4 * W - 4) % W
+    ahead6 = 4 % W
+    ahead7 = (8 * W - 8) % W
+    low = min(8, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+            t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
+            t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
+            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
+            wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+            t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
+            t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
+            wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+            t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
+            value = t6 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
+            value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
+            value3 = t10 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+            t[row + i1] = value
+            t2[row + i1] = value2
+            t3[row + i1] = value3
+            t4[row + i1] = value4
+
+
+@kernel.reaching(rows=8)
+def step__t2(first, last, H, W, t3, t4, t5):
+    ahead = 4 % H
+    ahead2 = (4 * H - 4) % H
+    ahead3 = (8 * H - 8) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
+            t2 = t + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
+            value = t2 + real(-0.34150635094610965) * t3[row4 + i1] + real(-0.09150635094610965) * t4[row4 + i1]
+            t5[row + i1] = value
+
+
+@kernel.reaching(rows=0)
+def step__t3(first, last, H, W, t5, p3_ad2, t6, edges):
+    ahead = 2 % W
+    ahead2 = (2 * W - 2) % W
+    ahead3 = (4 * W - 4) % W
+    low = min(4, W)
+    high = max(W - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row + i1] + real(0.34150635094610965) * t5[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 2)
+            t2 = t + real(-0.09150635094610965) * p3_ad2[row + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row + wrapped3]
+            t6[row + i1] = value
+
+
+@kernel.reaching(rows=4)
+def step__t4(first, last, H, W, t2, t6, t7):
+    ahead = 2 % H
+    ahead2 = (2 * H - 2) % H
+    ahead3 = (4 * H - 4) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row + i1] + real(-0.09150635094610965) * t2[row2 + i1]
+            t3 = t + real(0.34150635094610965) * t6[row2 + i1] + real(0.5915063509461096) * t2[row3 + i1] + real(0.15849364905389032) * t6[row3 + i1]
+            value = t3 + real(-0.34150635094610965) * t2[row4 + i1] + real(-0.09150635094610965) * t6[row4 + i1]
+            t7[row + i1] = value
+
+
+@kernel.reaching(rows=0)
+def step__t5(first, last, H, W, t7, p2_ad1, t8, edges):
+    ahead = 1 % W
+    ahead2 = (W - 1) % W
+    ahead3 = (2 * W - 2) % W
+    low = min(2, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row + i1] + real(0.34150635094610965) * t7[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            t2 = t + real(-0.09150635094610965) * p2_ad1[row + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row + wrapped3]
+            t8[row + i1] = value
+
+
+@kernel.reaching(rows=2)
+def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            x_ = x[row + i1]
+            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+            signs_ = signs[row + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+            u = x_ - tau_ * t4
+            x_next = x_ + relax_ * (u - x_)
+            w2 = real(2.0) * u - x_
+            value = w2 * signs_
+            x[row + i1] = x_next
+            w[row + i1] = w2
+            t9[row + i1] = value
+
+
+@kernel.reaching(rows=2)
+def step__t6(first, last, H, W, w, t10, t11):
+    ahead = 2 % H
+    ahead2 = 1 % H
+    ahead3 = (H - 1) % H
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        row3 = i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            w_ = w[row + i1]
+            w_2 = w[row2 + i1]
+            w_3 = w[row3 + i1]
+            w_4 = w[row4 + i1]
+            value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
+            value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
+            t10[row3 + i1] = value
+            t11[row3 + i1] = value2
+
+
+@kernel.reaching(rows=0)
+def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, edges):
+    sigma1_ = sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    relax_ = relax[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam1[0]
+    one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    ahead = 2 % W
+    ahead2 = 1 % W
+    ahead3 = (W - 1) % W
+    low = min(1, W)
+    high = max(W - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            t = real(1.0) + one_over_sigma1_ * weight[row + i1]
+            from_weight2_ = from_weight2[row + i1]
+            p1_ = p1[row + i1]
+            t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+            q1 = sigma1_ * t2
+            p1_next = p1_ + relax_ * (q1 - p1_)
+            p2_ad1_ = p2_ad1[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            t10_ = t10[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            t10_2 = t10[row + wrapped2]
+            t10_3 = t10[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+            t10_4 = t10[row + wrapped3]
+            t3 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
+            t4 = one_over_sigma2_ * (p2_ad1_ + t3)
+            t5 = where(real(0.0) < t4, real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
+            q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
+            p2_next_ad1 = p2_ad1_ + relax_ * (q2_ad1 - p2_ad1_)
+            p2_da1_ = p2_da1[row + i1]
+            t11_ = t11[row + wrapped]
+            t11_2 = t11[row + wrapped2]
+            t11_3 = t11[row + i1]
+            t11_4 = t11[row + wrapped3]
+            t6 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
+            t7 = one_over_sigma2_ * (p2_da1_ + t6)
+            t8 = where(real(0.0) < t7, real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
+            q2_da1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t7), one_over_sigma2_lam1_ * t8, t7), real(0.0))
+            p2_next_da1 = p2_da1_ + relax_ * (q2_da1 - p2_da1_)
+            p2_dd1_ = p2_dd1[row + i1]
+            t9 = sigma2_ * (real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
+            t13 = one_over_sigma2_ * (p2_dd1_ + t9)
+            t14 = where(real(0.0) < t13, real(1.0), where(t13 < real(0.0), real(-1.0), real(0.0)))
+            q2_dd1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t13), one_over_sigma2_lam1_ * t14, t13), real(0.0))
+            p2_next_dd1 = p2_dd1_ + relax_ * (q2_dd1 - p2_dd1_)
+            value = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
+            p1[row + i1] = p1_next
+            p2_ad1[row + i1] = p2_next_ad1
+            p2_da1[row + i1] = p2_next_da1
+            p2_dd1[row + i1] = p2_next_dd1
+            t12[row + i1] = value
+
+
+@kernel.reaching(rows=4)
+def step__t7(first, last, H, W, t12, t13, t14):
+    ahead = 4 % H
+    ahead2 = 2 % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        row3 = i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            t12_ = t12[row + i1]
+            t12_2 = t12[row2 + i1]
+            t12_3 = t12[row3 + i1]
+            t12_4 = t12[row4 + i1]
+            value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
+            value2 = real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4
+            t13[row3 + i1] = value
+            t14[row3 + i1] = value2
+
+
+@kernel.reaching(rows=0)
+def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15, edges):
+    sigma3_ = sigma3[0]
+    test = real(0.0) < lam2[0]
+    one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
+    one_over_sigma3_ = one_over_sigma3[0]
+    ahead = 4 % W
+    ahead2 = 2 % W
+    ahead3 = (2 * W - 2) % W
+    relax_ = relax[0]
+    low = min(2, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            p3_ad2_ = p3_ad2[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+            t13_ = t13[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+            t13_2 = t13[row + wrapped2]
+            t13_3 = t13[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            t13_4 = t13[row + wrapped3]
+            t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
+            t2 = one_over_sigma3_ * (p3_ad2_ + t)
+            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
+            p3_next_ad2 = p3_ad2_ + relax_ * (q3_ad2 - p3_ad2_)
+            p3_da2_ = p3_da2[row + i1]
+            t14_ = t14[row + wrapped]
+            t14_2 = t14[row + wrapped2]
+            t14_3 = t14[row + i1]
+            t14_4 = t14[row + wrapped3]
+            t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
+            t5 = one_over_sigma3_ * (p3_da2_ + t4)
+            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q3_da2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t5), one_over_sigma3_lam2_ * t6, t5), real(0.0))
+            p3_next_da2 = p3_da2_ + relax_ * (q3_da2 - p3_da2_)
+            p3_dd2_ = p3_dd2[row + i1]
+            t7 = sigma3_ * (real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
+            t8 = one_over_sigma3_ * (p3_dd2_ + t7)
+            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q3_dd2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t8), one_over_sigma3_lam2_ * t9, t8), real(0.0))
+            p3_next_dd2 = p3_dd2_ + relax_ * (q3_dd2 - p3_dd2_)
+            value = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
+            p3_ad2[row + i1] = p3_next_ad2
+            p3_da2[row + i1] = p3_next_da2
+            p3_dd2[row + i1] = p3_next_dd2
+            t15[row + i1] = value
+
+
+@kernel.reaching(rows=8)
+def step__t8(first, last, H, W, t15, t16, t17):
+    ahead = 8 % H
+    ahead2 = 4 % H
+    ahead3 = (4 * H - 4) % H
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        row3 = i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            t15_ = t15[row + i1]
+            t15_2 = t15[row2 + i1]
+            t15_3 = t15[row3 + i1]
+            t15_4 = t15[row4 + i1]
+            value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
+            value2 = real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4
+            t16[row3 + i1] = value
+            t17[row3 + i1] = value2
+
+
+@kernel.reaching(rows=0)
+def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3, edges):
+    sigma4_ = sigma4[0]
+    test = real(0.0) < lam3[0]
+    one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
+    one_over_sigma4_ = one_over_sigma4[0]
+    ahead = 8 % W
+    ahead2 = 4 % W
+    ahead3 = (4 * W - 4) % W
+    relax_ = relax[0]
+    low = min(4, W)
+    high = max(W - 8, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            p4_ad3_ = p4_ad3[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+            t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
+            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
+            p4_next_ad3 = p4_ad3_ + relax_ * (q4_ad3 - p4_ad3_)
+            p4_da3_ = p4_da3[row + i1]
+            t17_ = t17[row + wrapped]
+            t17_2 = t17[row + wrapped2]
+            t17_3 = t17[row + i1]
+            t17_4 = t17[row + wrapped3]
+            t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
+            t5 = one_over_sigma4_ * (p4_da3_ + t4)
+            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q4_da3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t5), one_over_sigma4_lam3_ * t6, t5), real(0.0))
+            p4_next_da3 = p4_da3_ + relax_ * (q4_da3 - p4_da3_)
+            p4_dd3_ = p4_dd3[row + i1]
+            t7 = sigma4_ * (real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
+            t8 = one_over_sigma4_ * (p4_dd3_ + t7)
+            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q4_dd3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t8), one_over_sigma4_lam3_ * t9, t8), real(0.0))
+            p4_next_dd3 = p4_dd3_ + relax_ * (q4_dd3 - p4_dd3_)
+            p4_ad3[row + i1] = p4_next_ad3
+            p4_da3[row + i1] = p4_next_da3
+            p4_dd3[row + i1] = p4_next_dd3
+
+
+def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, sigma1, one_over_sigma1, weight, from_weight2, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4):
+    """One iteration of chambolle_pock."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    t5 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
+    run.release(t3, t4)
+    t6 = run.empty(H, W)
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.release(t5)
+    t7 = run.empty(H, W)
+    run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
+    run.release(t2, t6)
+    t8 = run.empty(H, W)
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
+    run.release(t7)
+    w = run.empty(H, W)
+    t9 = run.empty(H, W)
+    run.launch(step__x, (H, W), 0, [H, W], [x, relax, tau, t, t8, signs, idct, w, t9])
+    run.release(t, t8, idct)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t9, axes=(-2, -1))
+    run.release(t9)
+    t10 = run.empty(H, W)
+    t11 = run.empty(H, W)
+    run.launch(step__t6, (H, W), 0, [H, W], [w, t10, t11])
+    run.release(w)
+    t12 = run.empty(H, W)
+    run.launch(step__p, (H, W), 0, [H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12])
+    run.release(dct, t10, t11)
+    t13 = run.empty(H, W)
+    t14 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [t12, t13, t14])
+    run.release(t12)
+    t15 = run.empty(H, W)
+    run.launch(step__p3_ad, (H, W), 0, [H, W], [p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15])
+    run.release(t13, t14)
+    t16 = run.empty(H, W)
+    t17 = run.empty(H, W)
+    run.launch(step__t8, (H, W), 0, [H, W], [t15, t16, t17])
+    run.release(t15)
+    run.launch(step__p4_ad, (H, W), 0, [H, W], [p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3])
+    run.release(t16, t17)
+    return [
+        'x', 'p1', 'p2_ad1', 'p2_da1', 'p2_dd1', 'p3_ad2', 'p3_da2', 'p3_dd2', 'p4_ad3', 'p4_da3', 'p4_dd3',
+    ]
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, edges):
+    ahead = 1 % W
+    ahead2 = (W - 1) % W
+    ahead3 = (2 * W - 2) % W
+    ahead4 = 2 % W
+    ahead5 = (4 * W - 4) % W
+    ahead6 = 4 % W
+    ahead7 = (8 * W - 8) % W
+    low = min(8, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+                t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+                t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+                t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
+                t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
+                wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
+                wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+                t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
+                t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
+                wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+                t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
+                dt5 = real(-0.15849364905389032) * dp2_dd1[drow + i1] + real(0.5915063509461096) * dp2_da1[drow + i1] + real(-0.09150635094610965) * dp2_dd1[drow + wrapped]
+                dt6 = dt5 + real(0.34150635094610965) * dp2_da1[drow + wrapped] + real(0.5915063509461096) * dp2_dd1[drow + wrapped2] + real(0.15849364905389032) * dp2_da1[drow + wrapped2]
+                dt7 = real(-0.15849364905389032) * dp3_dd2[drow + i1] + real(0.5915063509461096) * dp3_da2[drow + i1] + real(-0.09150635094610965) * dp3_dd2[drow + wrapped4]
+                dt8 = dt7 + real(0.34150635094610965) * dp3_da2[drow + wrapped4] + real(0.5915063509461096) * dp3_dd2[drow + wrapped3] + real(0.15849364905389032) * dp3_da2[drow + wrapped3]
+                dt9 = real(-0.15849364905389032) * dp4_dd3[drow + i1] + real(0.5915063509461096) * dp4_da3[drow + i1] + real(-0.09150635094610965) * dp4_dd3[drow + wrapped6]
+                dt10 = dt9 + real(0.34150635094610965) * dp4_da3[drow + wrapped6] + real(0.5915063509461096) * dp4_dd3[drow + wrapped5] + real(0.15849364905389032) * dp4_da3[drow + wrapped5]
+                dt11 = real(-0.15849364905389032) * dp4_ad3[drow + i1] + real(-0.09150635094610965) * dp4_ad3[drow + wrapped6] + real(0.5915063509461096) * dp4_ad3[drow + wrapped5]
+                value = t6 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
+                value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
+                value3 = t10 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+                value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+                dvalue = dt6 + real(-0.34150635094610965) * dp2_dd1[drow + wrapped3] + real(-0.09150635094610965) * dp2_da1[drow + wrapped3]
+                dvalue2 = dt8 + real(-0.34150635094610965) * dp3_dd2[drow + wrapped5] + real(-0.09150635094610965) * dp3_da2[drow + wrapped5]
+                dvalue3 = dt10 + real(-0.34150635094610965) * dp4_dd3[drow + wrapped7] + real(-0.09150635094610965) * dp4_da3[drow + wrapped7]
+                dvalue4 = dt11 + real(-0.34150635094610965) * dp4_ad3[drow + wrapped7]
+                t[row + i1] = value
+                t2[row + i1] = value2
+                t3[row + i1] = value3
+                t4[row + i1] = value4
+                dt[drow + i1] = dvalue
+                dt2[drow + i1] = dvalue2
+                dt3[drow + i1] = dvalue3
+                dt4[drow + i1] = dvalue4
+
+
+@kernel.reaching(rows=8)
+def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5):
+    ahead = 4 % H
+    ahead2 = (4 * H - 4) % H
+    ahead3 = (8 * H - 8) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
+                t2 = t + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
+                dt = real(-0.15849364905389032) * dt3[drow + i1] + real(0.5915063509461096) * dt4[drow + i1] + real(-0.09150635094610965) * dt3[drow2 + i1]
+                dt2 = dt + real(0.34150635094610965) * dt4[drow2 + i1] + real(0.5915063509461096) * dt3[drow3 + i1] + real(0.15849364905389032) * dt4[drow3 + i1]
+                value = t2 + real(-0.34150635094610965) * t3[row4 + i1] + real(-0.09150635094610965) * t4[row4 + i1]
+                dvalue = dt2 + real(-0.34150635094610965) * dt3[drow4 + i1] + real(-0.09150635094610965) * dt4[drow4 + i1]
+                t5[row + i1] = value
+                dt5[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, edges):
+    ahead = 2 % W
+    ahead2 = (2 * W - 2) % W
+    ahead3 = (4 * W - 4) % W
+    low = min(4, W)
+    high = max(W - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+                t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row + i1] + real(0.34150635094610965) * t5[row + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 2)
+                t2 = t + real(-0.09150635094610965) * p3_ad2[row + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row + wrapped2]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+                dt = real(0.5915063509461096) * dt5[drow + i1] + real(-0.15849364905389032) * dp3_ad2[drow + i1] + real(0.34150635094610965) * dt5[drow + wrapped]
+                dt2 = dt + real(-0.09150635094610965) * dp3_ad2[drow + wrapped] + real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp3_ad2[drow + wrapped2]
+                value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row + wrapped3]
+                dvalue = dt2 + real(-0.09150635094610965) * dt5[drow + wrapped3] + real(-0.34150635094610965) * dp3_ad2[drow + wrapped3]
+                t6[row + i1] = value
+                dt6[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=4)
+def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7):
+    ahead = 2 % H
+    ahead2 = (2 * H - 2) % H
+    ahead3 = (4 * H - 4) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row + i1] + real(-0.09150635094610965) * t2[row2 + i1]
+                t3 = t + real(0.34150635094610965) * t6[row2 + i1] + real(0.5915063509461096) * t2[row3 + i1] + real(0.15849364905389032) * t6[row3 + i1]
+                dt = real(-0.15849364905389032) * dt2[drow + i1] + real(0.5915063509461096) * dt6[drow + i1] + real(-0.09150635094610965) * dt2[drow2 + i1]
+                dt3 = dt + real(0.34150635094610965) * dt6[drow2 + i1] + real(0.5915063509461096) * dt2[drow3 + i1] + real(0.15849364905389032) * dt6[drow3 + i1]
+                value = t3 + real(-0.34150635094610965) * t2[row4 + i1] + real(-0.09150635094610965) * t6[row4 + i1]
+                dvalue = dt3 + real(-0.34150635094610965) * dt2[drow4 + i1] + real(-0.09150635094610965) * dt6[drow4 + i1]
+                t7[row + i1] = value
+                dt7[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, edges):
+    ahead = 1 % W
+    ahead2 = (W - 1) % W
+    ahead3 = (2 * W - 2) % W
+    low = min(2, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+                t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row + i1] + real(0.34150635094610965) * t7[row + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+                t2 = t + real(-0.09150635094610965) * p2_ad1[row + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row + wrapped2]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+                dt = real(0.5915063509461096) * dt7[drow + i1] + real(-0.15849364905389032) * dp2_ad1[drow + i1] + real(0.34150635094610965) * dt7[drow + wrapped]
+                dt2 = dt + real(-0.09150635094610965) * dp2_ad1[drow + wrapped] + real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp2_ad1[drow + wrapped2]
+                value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row + wrapped3]
+                dvalue = dt2 + real(-0.09150635094610965) * dt7[drow + wrapped3] + real(-0.34150635094610965) * dp2_ad1[drow + wrapped3]
+                t8[row + i1] = value
+                dt8[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=2)
+def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                x_ = x[row + i1]
+                t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
+                t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+                signs_ = signs[row + i1]
+                t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+                u = x_ - tau_ * t4
+                dx_ = dx[drow + i1]
+                dt2 = real(-0.15849364905389032) * dt[drow + i1] + real(0.5915063509461096) * dt8[drow + i1] + real(-0.09150635094610965) * dt[drow2 + i1]
+                dt3 = dt2 + real(0.34150635094610965) * dt8[drow2 + i1] + real(0.5915063509461096) * dt[drow3 + i1] + real(0.15849364905389032) * dt8[drow3 + i1]
+                dt4 = dt3 + real(-0.34150635094610965) * dt[drow4 + i1] + real(-0.09150635094610965) * dt8[drow4 + i1] + signs_ * didct[drow + i1]
+                du = dx_ - tau_ * dt4
+                x_next = x_ + relax_ * (u - x_)
+                dx_next = dx_ + relax_ * (du - dx_)
+                w2 = real(2.0) * u - x_
+                dw2 = real(2.0) * du - dx_
+                value = w2 * signs_
+                dvalue = signs_ * dw2
+                x[row + i1] = where(final, x_next, x[row + i1])
+                dx[drow + i1] = dx_next
+                w[row + i1] = w2
+                t9[row + i1] = value
+                dw[drow + i1] = dw2
+                dt9[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=2)
+def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11):
+    ahead = 2 % H
+    ahead2 = 1 % H
+    ahead3 = (H - 1) % H
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        row3 = i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                w_ = w[row + i1]
+                w_2 = w[row2 + i1]
+                w_3 = w[row3 + i1]
+                w_4 = w[row4 + i1]
+                dw_ = dw[drow + i1]
+                dw_2 = dw[drow2 + i1]
+                dw_3 = dw[drow3 + i1]
+                dw_4 = dw[drow4 + i1]
+                value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
+                dvalue = real(-0.09150635094610965) * dw_ + real(0.15849364905389032) * dw_2 + real(0.5915063509461096) * dw_3 + real(0.34150635094610965) * dw_4
+                value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
+                dvalue2 = real(-0.34150635094610965) * dw_ + real(0.5915063509461096) * dw_2 + real(-0.15849364905389032) * dw_3 + real(-0.09150635094610965) * dw_4
+                t10[row3 + i1] = value
+                dt10[drow3 + i1] = dvalue
+                t11[row3 + i1] = value2
+                dt11[drow3 + i1] = dvalue2
+
+
+@kernel.reaching(rows=0)
+def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, edges):
+    sigma1_ = sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    relax_ = relax[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam1[0]
+    one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    ahead = 2 % W
+    ahead2 = 1 % W
+    ahead3 = (W - 1) % W
+    low = min(1, W)
+    high = max(W - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            done_over_sigma2_lam1_ = done_over_sigma2_lam1[d]
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                t = real(1.0) + one_over_sigma1_ * weight[row + i1]
+                t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+                from_weight2_ = from_weight2[row + i1]
+                p1_ = p1[row + i1]
+                t3 = t2 * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+                q1 = sigma1_ * t3
+                dp1_ = dp1[drow + i1]
+                dt = t2 * (one_over_sigma1_ * (from_weight2_ * (from_weight2_ * (one_over_sigma1_ * (dp1_ + sigma1_ * ddct[drow + i1]))) - dfrom_weight_y[drow + i1]))
+                dq1 = sigma1_ * dt
+                p1_next = p1_ + relax_ * (q1 - p1_)
+                dp1_next = dp1_ + relax_ * (dq1 - dp1_)
+                p2_ad1_ = p2_ad1[row + i1]
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+                t10_ = t10[row + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+                t10_2 = t10[row + wrapped2]
+                t10_3 = t10[row + i1]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+                t10_4 = t10[row + wrapped3]
+                t4 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
+                t5 = one_over_sigma2_ * (p2_ad1_ + t4)
+                test2 = one_over_sigma2_lam1_ < absolute(t5)
+                t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+                q2_ad1 = sigma2_ * where(test, where(test2, one_over_sigma2_lam1_ * t6, t5), real(0.0))
+                dp2_ad1_ = dp2_ad1[drow + i1]
+                dt10_ = dt10[drow + wrapped]
+                dt10_2 = dt10[drow + wrapped2]
+                dt10_3 = dt10[drow + i1]
+                dt10_4 = dt10[drow + wrapped3]
+                dt2 = sigma2_ * (real(-0.34150635094610965) * dt10_ + real(0.5915063509461096) * dt10_2 + real(-0.15849364905389032) * dt10_3 + real(-0.09150635094610965) * dt10_4)
+                dq2_ad1 = sigma2_ * where(test, where(test2, done_over_sigma2_lam1_ * t6, one_over_sigma2_ * (dp2_ad1_ + dt2)), real(0.0))
+                p2_next_ad1 = p2_ad1_ + relax_ * (q2_ad1 - p2_ad1_)
+                dp2_next_ad1 = dp2_ad1_ + relax_ * (dq2_ad1 - dp2_ad1_)
+                p2_da1_ = p2_da1[row + i1]
+                t11_ = t11[row + wrapped]
+                t11_2 = t11[row + wrapped2]
+                t11_3 = t11[row + i1]
+                t11_4 = t11[row + wrapped3]
+                t7 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
+                t8 = one_over_sigma2_ * (p2_da1_ + t7)
+                test3 = one_over_sigma2_lam1_ < absolute(t8)
+                t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+                q2_da1 = sigma2_ * where(test, where(test3, one_over_sigma2_lam1_ * t9, t8), real(0.0))
+                dp2_da1_ = dp2_da1[drow + i1]
+                dt11_ = dt11[drow + wrapped]
+                dt11_2 = dt11[drow + wrapped2]
+                dt11_3 = dt11[drow + i1]
+                dt11_4 = dt11[drow + wrapped3]
+                dt3 = sigma2_ * (real(-0.09150635094610965) * dt11_ + real(0.15849364905389032) * dt11_2 + real(0.5915063509461096) * dt11_3 + real(0.34150635094610965) * dt11_4)
+                dq2_da1 = sigma2_ * where(test, where(test3, done_over_sigma2_lam1_ * t9, one_over_sigma2_ * (dp2_da1_ + dt3)), real(0.0))
+                p2_next_da1 = p2_da1_ + relax_ * (q2_da1 - p2_da1_)
+                dp2_next_da1 = dp2_da1_ + relax_ * (dq2_da1 - dp2_da1_)
+                p2_dd1_ = p2_dd1[row + i1]
+                t13 = sigma2_ * (real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
+                t14 = one_over_sigma2_ * (p2_dd1_ + t13)
+                test4 = one_over_sigma2_lam1_ < absolute(t14)
+                t15 = where(real(0.0) < t14, real(1.0), where(t14 < real(0.0), real(-1.0), real(0.0)))
+                q2_dd1 = sigma2_ * where(test, where(test4, one_over_sigma2_lam1_ * t15, t14), real(0.0))
+                dp2_dd1_ = dp2_dd1[drow + i1]
+                dt4 = sigma2_ * (real(-0.34150635094610965) * dt11_ + real(0.5915063509461096) * dt11_2 + real(-0.15849364905389032) * dt11_3 + real(-0.09150635094610965) * dt11_4)
+                dq2_dd1 = sigma2_ * where(test, where(test4, done_over_sigma2_lam1_ * t15, one_over_sigma2_ * (dp2_dd1_ + dt4)), real(0.0))
+                p2_next_dd1 = p2_dd1_ + relax_ * (q2_dd1 - p2_dd1_)
+                dp2_next_dd1 = dp2_dd1_ + relax_ * (dq2_dd1 - dp2_dd1_)
+                value = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
+                dvalue = real(-0.09150635094610965) * dt10_ + real(0.15849364905389032) * dt10_2 + real(0.5915063509461096) * dt10_3 + real(0.34150635094610965) * dt10_4
+                p1[row + i1] = where(final, p1_next, p1[row + i1])
+                dp1[drow + i1] = dp1_next
+                p2_ad1[row + i1] = where(final, p2_next_ad1, p2_ad1[row + i1])
+                dp2_ad1[drow + i1] = dp2_next_ad1
+                p2_da1[row + i1] = where(final, p2_next_da1, p2_da1[row + i1])
+                dp2_da1[drow + i1] = dp2_next_da1
+                p2_dd1[row + i1] = where(final, p2_next_dd1, p2_dd1[row + i1])
+                dp2_dd1[drow + i1] = dp2_next_dd1
+                t12[row + i1] = value
+                dt12[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=4)
+def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14):
+    ahead = 4 % H
+    ahead2 = 2 % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        row3 = i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                t12_ = t12[row + i1]
+                t12_2 = t12[row2 + i1]
+                t12_3 = t12[row3 + i1]
+                t12_4 = t12[row4 + i1]
+                dt12_ = dt12[drow + i1]
+                dt12_2 = dt12[drow2 + i1]
+                dt12_3 = dt12[drow3 + i1]
+                dt12_4 = dt12[drow4 + i1]
+                value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
+                dvalue = real(-0.09150635094610965) * dt12_ + real(0.15849364905389032) * dt12_2 + real(0.5915063509461096) * dt12_3 + real(0.34150635094610965) * dt12_4
+                value2 = real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4
+                dvalue2 = real(-0.34150635094610965) * dt12_ + real(0.5915063509461096) * dt12_2 + real(-0.15849364905389032) * dt12_3 + real(-0.09150635094610965) * dt12_4
+                t13[row3 + i1] = value
+                dt13[drow3 + i1] = dvalue
+                t14[row3 + i1] = value2
+                dt14[drow3 + i1] = dvalue2
+
+
+@kernel.reaching(rows=0)
+def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15, edges):
+    sigma3_ = sigma3[0]
+    test = real(0.0) < lam2[0]
+    one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
+    one_over_sigma3_ = one_over_sigma3[0]
+    ahead = 4 % W
+    ahead2 = 2 % W
+    ahead3 = (2 * W - 2) % W
+    relax_ = relax[0]
+    low = min(2, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            final = d == D - 1
+            done_over_sigma3_lam2_ = done_over_sigma3_lam2[d]
+            drow = d * W * H + row
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                p3_ad2_ = p3_ad2[row + i1]
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+                t13_ = t13[row + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+                t13_2 = t13[row + wrapped2]
+                t13_3 = t13[row + i1]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+                t13_4 = t13[row + wrapped3]
+                t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
+                t2 = one_over_sigma3_ * (p3_ad2_ + t)
+                test2 = one_over_sigma3_lam2_ < absolute(t2)
+                t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                q3_ad2 = sigma3_ * where(test, where(test2, one_over_sigma3_lam2_ * t3, t2), real(0.0))
+                dp3_ad2_ = dp3_ad2[drow + i1]
+                dt13_ = dt13[drow + wrapped]
+                dt13_2 = dt13[drow + wrapped2]
+                dt13_3 = dt13[drow + i1]
+                dt13_4 = dt13[drow + wrapped3]
+                dt = sigma3_ * (real(-0.34150635094610965) * dt13_ + real(0.5915063509461096) * dt13_2 + real(-0.15849364905389032) * dt13_3 + real(-0.09150635094610965) * dt13_4)
+                dq3_ad2 = sigma3_ * where(test, where(test2, done_over_sigma3_lam2_ * t3, one_over_sigma3_ * (dp3_ad2_ + dt)), real(0.0))
+                p3_next_ad2 = p3_ad2_ + relax_ * (q3_ad2 - p3_ad2_)
+                dp3_next_ad2 = dp3_ad2_ + relax_ * (dq3_ad2 - dp3_ad2_)
+                p3_da2_ = p3_da2[row + i1]
+                t14_ = t14[row + wrapped]
+                t14_2 = t14[row + wrapped2]
+                t14_3 = t14[row + i1]
+                t14_4 = t14[row + wrapped3]
+                t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
+                t5 = one_over_sigma3_ * (p3_da2_ + t4)
+                test3 = one_over_sigma3_lam2_ < absolute(t5)
+                t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+                q3_da2 = sigma3_ * where(test, where(test3, one_over_sigma3_lam2_ * t6, t5), real(0.0))
+                dp3_da2_ = dp3_da2[drow + i1]
+                dt14_ = dt14[drow + wrapped]
+                dt14_2 = dt14[drow + wrapped2]
+                dt14_3 = dt14[drow + i1]
+                dt14_4 = dt14[drow + wrapped3]
+                dt2 = sigma3_ * (real(-0.09150635094610965) * dt14_ + real(0.15849364905389032) * dt14_2 + real(0.5915063509461096) * dt14_3 + real(0.34150635094610965) * dt14_4)
+                dq3_da2 = sigma3_ * where(test, where(test3, done_over_sigma3_lam2_ * t6, one_over_sigma3_ * (dp3_da2_ + dt2)), real(0.0))
+                p3_next_da2 = p3_da2_ + relax_ * (q3_da2 - p3_da2_)
+                dp3_next_da2 = dp3_da2_ + relax_ * (dq3_da2 - dp3_da2_)
+                p3_dd2_ = p3_dd2[row + i1]
+                t7 = sigma3_ * (real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
+                t8 = one_over_sigma3_ * (p3_dd2_ + t7)
+                test4 = one_over_sigma3_lam2_ < absolute(t8)
+                t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+                q3_dd2 = sigma3_ * where(test, where(test4, one_over_sigma3_lam2_ * t9, t8), real(0.0))
+                dp3_dd2_ = dp3_dd2[drow + i1]
+                dt3 = sigma3_ * (real(-0.34150635094610965) * dt14_ + real(0.5915063509461096) * dt14_2 + real(-0.15849364905389032) * dt14_3 + real(-0.09150635094610965) * dt14_4)
+                dq3_dd2 = sigma3_ * where(test, where(test4, done_over_sigma3_lam2_ * t9, one_over_sigma3_ * (dp3_dd2_ + dt3)), real(0.0))
+                p3_next_dd2 = p3_dd2_ + relax_ * (q3_dd2 - p3_dd2_)
+                dp3_next_dd2 = dp3_dd2_ + relax_ * (dq3_dd2 - dp3_dd2_)
+                value = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
+                dvalue = real(-0.09150635094610965) * dt13_ + real(0.15849364905389032) * dt13_2 + real(0.5915063509461096) * dt13_3 + real(0.34150635094610965) * dt13_4
+                p3_ad2[row + i1] = where(final, p3_next_ad2, p3_ad2[row + i1])
+                dp3_ad2[drow + i1] = dp3_next_ad2
+                p3_da2[row + i1] = where(final, p3_next_da2, p3_da2[row + i1])
+                dp3_da2[drow + i1] = dp3_next_da2
+                p3_dd2[row + i1] = where(final, p3_next_dd2, p3_dd2[row + i1])
+                dp3_dd2[drow + i1] = dp3_next_dd2
+                t15[row + i1] = value
+                dt15[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=8)
+def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17):
+    ahead = 8 % H
+    ahead2 = 4 % H
+    ahead3 = (4 * H - 4) % H
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        row3 = i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                t15_ = t15[row + i1]
+                t15_2 = t15[row2 + i1]
+                t15_3 = t15[row3 + i1]
+                t15_4 = t15[row4 + i1]
+                dt15_ = dt15[drow + i1]
+                dt15_2 = dt15[drow2 + i1]
+                dt15_3 = dt15[drow3 + i1]
+                dt15_4 = dt15[drow4 + i1]
+                value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
+                dvalue = real(-0.09150635094610965) * dt15_ + real(0.15849364905389032) * dt15_2 + real(0.5915063509461096) * dt15_3 + real(0.34150635094610965) * dt15_4
+                value2 = real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4
+                dvalue2 = real(-0.34150635094610965) * dt15_ + real(0.5915063509461096) * dt15_2 + real(-0.15849364905389032) * dt15_3 + real(-0.09150635094610965) * dt15_4
+                t16[row3 + i1] = value
+                dt16[drow3 + i1] = dvalue
+                t17[row3 + i1] = value2
+                dt17[drow3 + i1] = dvalue2
+
+
+@kernel.reaching(rows=0)
+def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3, edges):
+    sigma4_ = sigma4[0]
+    test = real(0.0) < lam3[0]
+    one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
+    one_over_sigma4_ = one_over_sigma4[0]
+    ahead = 8 % W
+    ahead2 = 4 % W
+    ahead3 = (4 * W - 4) % W
+    relax_ = relax[0]
+    low = min(4, W)
+    high = max(W - 8, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            final = d == D - 1
+            done_over_sigma4_lam3_ = done_over_sigma4_lam3[d]
+            drow = d * W * H + row
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                p4_ad3_ = p4_ad3[row + i1]
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+                t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+                t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
+                test2 = one_over_sigma4_lam3_ < absolute(t2)
+                t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                q4_ad3 = sigma4_ * where(test, where(test2, one_over_sigma4_lam3_ * t3, t2), real(0.0))
+                dp4_ad3_ = dp4_ad3[drow + i1]
+                dt = real(-0.34150635094610965) * dt16[drow + wrapped] + real(0.5915063509461096) * dt16[drow + wrapped2] + real(-0.15849364905389032) * dt16[drow + i1]
+                dt2 = where(test2, done_over_sigma4_lam3_ * t3, one_over_sigma4_ * (dp4_ad3_ + sigma4_ * (dt + real(-0.09150635094610965) * dt16[drow + wrapped3])))
+                dq4_ad3 = sigma4_ * where(test, dt2, real(0.0))
+                p4_next_ad3 = p4_ad3_ + relax_ * (q4_ad3 - p4_ad3_)
+                dp4_next_ad3 = dp4_ad3_ + relax_ * (dq4_ad3 - dp4_ad3_)
+                p4_da3_ = p4_da3[row + i1]
+                t17_ = t17[row + wrapped]
+                t17_2 = t17[row + wrapped2]
+                t17_3 = t17[row + i1]
+                t17_4 = t17[row + wrapped3]
+                t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
+                t5 = one_over_sigma4_ * (p4_da3_ + t4)
+                test3 = one_over_sigma4_lam3_ < absolute(t5)
+                t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+                q4_da3 = sigma4_ * where(test, where(test3, one_over_sigma4_lam3_ * t6, t5), real(0.0))
+                dp4_da3_ = dp4_da3[drow + i1]
+                dt17_ = dt17[drow + wrapped]
+                dt17_2 = dt17[drow + wrapped2]
+                dt17_3 = dt17[drow + i1]
+                dt17_4 = dt17[drow + wrapped3]
+                dt3 = sigma4_ * (real(-0.09150635094610965) * dt17_ + real(0.15849364905389032) * dt17_2 + real(0.5915063509461096) * dt17_3 + real(0.34150635094610965) * dt17_4)
+                dq4_da3 = sigma4_ * where(test, where(test3, done_over_sigma4_lam3_ * t6, one_over_sigma4_ * (dp4_da3_ + dt3)), real(0.0))
+                p4_next_da3 = p4_da3_ + relax_ * (q4_da3 - p4_da3_)
+                dp4_next_da3 = dp4_da3_ + relax_ * (dq4_da3 - dp4_da3_)
+                p4_dd3_ = p4_dd3[row + i1]
+                t7 = sigma4_ * (real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
+                t8 = one_over_sigma4_ * (p4_dd3_ + t7)
+                test4 = one_over_sigma4_lam3_ < absolute(t8)
+                t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+                q4_dd3 = sigma4_ * where(test, where(test4, one_over_sigma4_lam3_ * t9, t8), real(0.0))
+                dp4_dd3_ = dp4_dd3[drow + i1]
+                dt4 = sigma4_ * (real(-0.34150635094610965) * dt17_ + real(0.5915063509461096) * dt17_2 + real(-0.15849364905389032) * dt17_3 + real(-0.09150635094610965) * dt17_4)
+                dq4_dd3 = sigma4_ * where(test, where(test4, done_over_sigma4_lam3_ * t9, one_over_sigma4_ * (dp4_dd3_ + dt4)), real(0.0))
+                p4_next_dd3 = p4_dd3_ + relax_ * (q4_dd3 - p4_dd3_)
+                dp4_next_dd3 = dp4_dd3_ + relax_ * (dq4_dd3 - dp4_dd3_)
+                p4_ad3[row + i1] = where(final, p4_next_ad3, p4_ad3[row + i1])
+                dp4_ad3[drow + i1] = dp4_next_ad3
+                p4_da3[row + i1] = where(final, p4_next_da3, p4_da3[row + i1])
+                dp4_da3[drow + i1] = dp4_next_da3
+                p4_dd3[row + i1] = where(final, p4_next_dd3, p4_dd3[row + i1])
+                dp4_dd3[drow + i1] = dp4_next_dd3
+
+
+def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1, sigma1, one_over_sigma1, weight, from_weight2, from_y_weight, dfrom_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, done_over_sigma2_lam1, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, done_over_sigma3_lam2, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, done_over_sigma4_lam3):
+    """One iteration of chambolle_pock, with tangents."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dp1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    dt2 = run.empty(D, H, W)
+    dt3 = run.empty(D, H, W)
+    dt4 = run.empty(D, H, W)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    t5 = run.empty(H, W)
+    dt5 = run.empty(D, H, W)
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
+    run.release(t3, t4, dt3, dt4)
+    t6 = run.empty(H, W)
+    dt6 = run.empty(D, H, W)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    run.release(t5, dt5)
+    t7 = run.empty(H, W)
+    dt7 = run.empty(D, H, W)
+    run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
+    run.release(t2, t6, dt2, dt6)
+    t8 = run.empty(H, W)
+    dt8 = run.empty(D, H, W)
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
+    run.release(t7, dt7)
+    w = run.empty(H, W)
+    t9 = run.empty(H, W)
+    dw = run.empty(D, H, W)
+    dt9 = run.empty(D, H, W)
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W], [x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9])
+    run.release(t, t8, idct, dt, dt8, didct)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t9, axes=(-2, -1))
+    run.release(t9)
+    ddct = run.empty(D, H, W)
+    run.call(calls.dct, ddct, dt9, axes=(-2, -1))
+    run.release(dt9)
+    t10 = run.empty(H, W)
+    dt10 = run.empty(D, H, W)
+    t11 = run.empty(H, W)
+    dt11 = run.empty(D, H, W)
+    run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [w, dw, t10, dt10, t11, dt11])
+    run.release(w, dw)
+    t12 = run.empty(H, W)
+    dt12 = run.empty(D, H, W)
+    run.launch(step_tangent__p, (H, W), 0, [D, H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12])
+    run.release(dct, ddct, t10, dt10, t11, dt11)
+    t13 = run.empty(H, W)
+    dt13 = run.empty(D, H, W)
+    t14 = run.empty(H, W)
+    dt14 = run.empty(D, H, W)
+    run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [t12, dt12, t13, dt13, t14, dt14])
+    run.release(t12, dt12)
+    t15 = run.empty(H, W)
+    dt15 = run.empty(D, H, W)
+    run.launch(step_tangent__p3_ad, (H, W), 0, [D, H, W], [p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15])
+    run.release(t13, dt13, t14, dt14)
+    t16 = run.empty(H, W)
+    dt16 = run.empty(D, H, W)
+    t17 = run.empty(H, W)
+    dt17 = run.empty(D, H, W)
+    run.launch(step_tangent__t8, (H, W), 0, [D, H, W], [t15, dt15, t16, dt16, t17, dt17])
+    run.release(t15, dt15)
+    run.launch(step_tangent__p4_ad, (H, W), 0, [D, H, W], [p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3])
+    run.release(t16, dt16, t17, dt17)
+    return [
+        'x', 'dx', 'p1', 'dp1', 'p2_ad1', 'dp2_ad1', 'p2_da1', 'dp2_da1', 'p2_dd1', 'dp2_dd1', 'p3_ad2',
+        'dp3_ad2', 'p3_da2', 'dp3_da2', 'p3_dd2', 'dp3_dd2', 'p4_ad3', 'dp4_ad3', 'p4_da3', 'dp4_da3',
+        'p4_dd3', 'dp4_dd3',
+    ]
+
+
+def setup(xp, real, H, W, signs, weight, eps):
+    """What depends on the data alone."""
+    t = calls.largest(signs * signs, rank=2)
+    L2 = t + 1.0 + 1.0 + 1.0
+    L1 = xp.sqrt(t)
+    t2 = calls.largest(weight, rank=2)
+    t3 = t2 * t
+    t4 = 50.0 * t3
+    t5 = 0.0 < t
+    t6 = real(H*W)
+    t7 = calls.dct(signs, axes=(-2, -1))
+    t8 = xp.where(0.0 < weight, real(1.0), 0.0) * t7
+    t9 = views.total(t8 * t8, (-2, -1))
+    return {
+        'from_signs': t,
+        'L2': L2,
+        'from_weight': t2,
+        'from_weight_signs': t3,
+        'from_weight_signs2': xp.where(0.0 < t4, t4, xp.inf),
+        'from_signs2': xp.where(t5, 1 / t, 0.0),
+        'from_signs3': 0.0001 * t * t6,
+        'from_signs4': t7,
+        'from_weight_signs3': t9,
+        'from_weight_signs4': 1 / t9,
+        'from_sizes': 1 / t6,
+        'from_signs5': 1 / xp.where(t5, t, 1.0),
+        'from_weight2': xp.sqrt(weight),
+        'L1': L1,
+        'from_eps': 4.0 * eps,
+        'from_sizes2': xp.sqrt(t6),
+    }
+
+
+@kernel
+def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight2, t, t2, from_y_weight, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            t3 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+            t4 = t3 * from_signs4[row + i1]
+            y_ = y[row + i1]
+            t5 = t3 * y_
+            from_weight2_ = from_weight2[row + i1]
+            value = t4 * t5
+            value2 = y_ * from_weight2_ * from_weight2_
+            t[row + i1] = t4
+            t2[row + i1] = t5
+            total__row += value
+            from_y_weight[row + i1] = value2
+        total[0] += total__row
+
+
+@kernel.reaching(rows=0)
+def absorb__t(first, last, H, W, t2, from_signs3, from_weight_signs3, total, from_weight_signs4, t, t3):
+    t4 = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            value = t2[row + i1] - t4 * t[row + i1]
+            t3[row + i1] = value
+
+
+@kernel
+def absorb__total(first, last, H, W, from_signs2, signs, idct, total2):
+    from_signs2_ = from_signs2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        total2__row = real(0)
+        for i1 in range(0, W):
+            t = from_signs2_ * (signs[row + i1] * idct[row + i1])
+            value = t * t
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs_weight3, from_signs_weight2, from_signs_weight):
+    t = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / t3
+    from_signs_weight3[0] = value
+    from_signs_weight2[0] = t3
+    from_signs_weight[0] = t
+
+
+def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, from_weight_signs4, from_signs2, signs, from_sizes, from_weight2):
+    """What depends on the measurements."""
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    total = run.empty()
+    from_y_weight = run.output('from_y_weight', H, W)
+    run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, from_signs4, y, from_weight2, t, t2, from_y_weight], [total])
+    t3 = run.empty(H, W)
+    run.launch(absorb__t, (H, W), 0, [H, W], [t2, from_signs3, from_weight_signs3, total, from_weight_signs4, t, t3])
+    run.release(t2, t)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t3, axes=(-2, -1))
+    run.release(t3)
+    total2 = run.empty()
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_signs2, signs, idct], [total2])
+    run.release(idct)
+    from_signs_weight3 = run.output('from_signs_weight3')
+    from_signs_weight2 = run.output('from_signs_weight2')
+    from_signs_weight = run.output('from_signs_weight')
+    run.launch(absorb__from_signs_weight, (), None, [], [total2, from_sizes, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs_weight3, from_signs_weight2, from_signs_weight])
+    run.release(total2, total)
+    return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_y_weight']
+
+
+@kernel
+def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, from_signs4, dy, from_weight2, dfrom_weight_y, dtotal):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            dtotal__row = real(0)
+            for i1 in range(0, W):
+                t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                dy_ = dy[drow + i1]
+                from_weight2_ = from_weight2[row + i1]
+                dvalue = t * from_signs4[row + i1] * (t * dy_)
+                dvalue2 = from_weight2_ * (from_weight2_ * dy_)
+                dtotal__row += dvalue
+                dfrom_weight_y[drow + i1] = dvalue2
+            dtotal[d] += dtotal__row
+
+
+@kernel
+def absorb_tangent__dfrom_signs_weight(first, last, D, from_signs3, from_weight_signs3, from_weight_signs4, dtotal, dfrom_signs_weight):
+    for d in range(D):
+        dvalue = where(from_signs3[0] < from_weight_signs3[0], from_weight_signs4[0] * dtotal[d], real(0.0))
+        dfrom_signs_weight[d] = dvalue
+
+
+def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs3, from_weight_signs4, weight, from_signs4, dy, from_weight2):
+    """What depends on the measurements: tangents."""
+    dtotal = run.empty(D)
+    dfrom_weight_y = run.output('dfrom_weight_y', D, H, W)
+    run.launch(absorb_tangent__dfrom_weight_y, (H, W), 0, [D, H, W], [weight, from_signs4, dy, from_weight2, dfrom_weight_y], [dtotal])
+    dfrom_signs_weight = run.output('dfrom_signs_weight', D)
+    run.launch(absorb_tangent__dfrom_signs_weight, (), None, [D], [from_signs3, from_weight_signs3, from_weight_signs4, dtotal, dfrom_signs_weight])
+    run.release(dtotal)
+    return ['dfrom_signs_weight', 'dfrom_weight_y']
+
+
+def prepare(xp, sigma1, sigma2, lam1, sigma3, lam2, sigma4, lam3, held_tau, from_weight, from_weight_signs, from_weight_signs2, from_signs_weight3, from_signs5, tau, L1, from_signs_weight2, from_sizes2):
+    """What depends on the params and settings."""
+    t = 1 / sigma2
+    t2 = 1 / sigma3
+    t3 = 1 / sigma4
+    t4 = lam1 * from_signs_weight3
+    t5 = xp.where(from_weight_signs2 < t4, from_weight_signs2, t4)
+    t6 = lam2 * from_signs_weight3
+    t7 = xp.where(from_weight_signs2 < t6, from_weight_signs2, t6)
+    t8 = lam3 * from_signs_weight3
+    t9 = xp.where(from_weight_signs2 < t8, from_weight_signs2, t8)
+    t10 = from_weight_signs + t5 + t7 + t9
+    t11 = 0.1 * xp.where(0.0 < t10, t10, 1.0)
+    t12 = xp.where(0.0 < from_weight, from_weight, t11 * from_signs5)
+    t13 = xp.where(0.0 < t5, t5, t11)
+    t14 = xp.where(0.0 < t7, t7, t11)
+    t15 = xp.where(0.0 < t9, t9, t11)
+    return {
+        'one_over_sigma1': 1 / sigma1,
+        'one_over_sigma2': t,
+        'one_over_sigma2_lam1': t * lam1,
+        'one_over_sigma3': t2,
+        'one_over_sigma3_lam2': t2 * lam2,
+        'one_over_sigma4': t3,
+        'one_over_sigma4_lam3': t3 * lam3,
+        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
+        'from_weight_signs5': 100000000.0 * t12,
+        'from_weight_signs6': 1e-08 * t12,
+        'from_weight_signs7': 100000000.0 * t13,
+        'from_weight_signs8': 1e-08 * t13,
+        'from_weight_signs9': 100000000.0 * t14,
+        'from_weight_signs10': 1e-08 * t14,
+        'from_weight_signs11': 100000000.0 * t15,
+        'from_weight_signs12': 1e-08 * t15,
+        'from_tau': 2.0 * tau,
+        'from_sigma1_L1': 1 / (sigma1 * L1 * from_signs_weight2 * from_sizes2),
+        'from_sigma2_signs': 1 / (sigma2 * from_signs_weight2 * from_sizes2),
+        'from_sigma3_signs': 1 / (sigma3 * from_signs_weight2 * from_sizes2),
+        'from_sigma4_signs': 1 / (sigma4 * from_signs_weight2 * from_sizes2),
+    }
+
+
+def prepare_tangent(one_over_sigma2, dlam1, one_over_sigma3, dlam2, one_over_sigma4, dlam3):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_sigma2_lam1': one_over_sigma2 * dlam1,
+        'done_over_sigma3_lam2': one_over_sigma3 * dlam2,
+        'done_over_sigma4_lam3': one_over_sigma4 * dlam3,
+    }
+
+
+def observed(m):
+    """From the observe line: observed."""
+    return {
+        'observed': m,
+    }
+
+
+def normal(signs, vector):
+    """The operator after its adjoint."""
+    dt = calls.dct(signs * calls.idct(vector, axes=(-2, -1)) * signs, axes=(-2, -1))
+    return {
+        'normal': dt,
+    }
+
+
+def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, sigma4, L2, from_signs, relax):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(sigma1 < sigma2, sigma2, sigma1)
+    t2 = xp.where(t < sigma3, sigma3, t)
+    t3 = xp.where(t2 < sigma4, sigma4, t2) * L2
+    t4 = sigma1 * from_signs + sigma2 + sigma3 + sigma4
+    load = xp.where(t3 < t4, t3, t4)
+    t5 = 0.0 < tau
+    t6 = tau * load <= 1.0
+    t7 = 0.0 < relax
+    t8 = relax < 2.0
+    t9 = xp.where((((t5 & (0.0 < sigma1)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t10 = xp.where((((t5 & (0.0 < sigma2)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t11 = xp.where((((t5 & (0.0 < sigma3)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t12 = xp.where((((t5 & (0.0 < sigma4)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    return {
+        'the weight of norm1(detail(1) @ c) must not be negative: the problem would not be convex': xp.where(0.0 <= lam1, real(1.0), 0.0),
+        'the weight of norm1(detail(1) @ c) must be finite': xp.where(xp.isfinite(lam1), real(1.0), 0.0),
+        'the weight of norm1(detail(2) @ c) must not be negative: the problem would not be convex': xp.where(0.0 <= lam2, real(1.0), 0.0),
+        'the weight of norm1(detail(2) @ c) must be finite': xp.where(xp.isfinite(lam2), real(1.0), 0.0),
+        'the weight of norm1(detail(3) @ c) must not be negative: the problem would not be convex': xp.where(0.0 <= lam3, real(1.0), 0.0),
+        'the weight of norm1(detail(3) @ c) must be finite': xp.where(xp.isfinite(lam3), real(1.0), 0.0),
+        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(((t9 & t10) & t11) & t12, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, held_relax, from_signs_weight2):
+    """The settings that are not held."""
+    t = xp.isfinite(held_tau)
+    t2 = xp.where(t, held_tau, 0.0)
+    t3 = 0.0 < t2
+    t4 = 0.99 * (1 / (t2 * L2))
+    t5 = lam1 * from_signs_weight3
+    t6 = xp.where(from_weight_signs2 < t5, from_weight_signs2, t5)
+    t7 = lam2 * from_signs_weight3
+    t8 = xp.where(from_weight_signs2 < t7, from_weight_signs2, t7)
+    t9 = lam3 * from_signs_weight3
+    t10 = xp.where(from_weight_signs2 < t9, from_weight_signs2, t9)
+    t11 = from_weight_signs + t6 + t8 + t10
+    t12 = xp.where(0.0 < t11, t11, 1.0)
+    t13 = 0.1 * t12
+    t14 = xp.where(t3, t4, 0.1 * xp.where(0.0 < from_weight, from_weight, t13 * from_signs5))
+    t15 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t14)
+    t16 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(0.0 < t6, t6, t13)))
+    t17 = xp.where(xp.isfinite(held_sigma3), held_sigma3, xp.where(t3, t4, 4.0 * xp.where(0.0 < t8, t8, t13)))
+    t18 = xp.where(xp.isfinite(held_sigma4), held_sigma4, xp.where(t3, t4, 4.0 * xp.where(0.0 < t10, t10, t13)))
+    t19 = xp.where(t15 < t16, t16, t15)
+    t20 = xp.where(t19 < t17, t17, t19)
+    t21 = xp.where(t20 < t18, t18, t20) * L2
+    t22 = t15 * from_signs + t16 + t17 + t18
+    t23 = xp.where(t21 < t22, t21, t22)
+    return {
+        'sigma1': t15,
+        'sigma2': t16,
+        'sigma3': t17,
+        'sigma4': t18,
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t23, t23, t12))),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
+        'spread': from_signs_weight2,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1):
+    from_signs_weight_ = from_signs_weight[0]
+    t3 = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+            value = t2 * y[row + i1] - from_signs_weight_ * (t2 * from_signs4[row + i1])
+            t[row + i1] = value
+            p1[row + i1] = t3
+            p4_dd3_before[row + i1] = t3
+            p4_da3_before[row + i1] = t3
+            p4_ad3_before[row + i1] = t3
+            p3_dd2_before[row + i1] = t3
+            p3_da2_before[row + i1] = t3
+            p3_ad2_before[row + i1] = t3
+            p2_dd1_before[row + i1] = t3
+            p2_da1_before[row + i1] = t3
+            p2_ad1_before[row + i1] = t3
+            p1_before[row + i1] = t3
+            p4_dd3[row + i1] = t3
+            p4_da3[row + i1] = t3
+            p4_ad3[row + i1] = t3
+            p3_dd2[row + i1] = t3
+            p3_da2[row + i1] = t3
+            p3_ad2[row + i1] = t3
+            p2_dd1[row + i1] = t3
+            p2_da1[row + i1] = t3
+            p2_ad1[row + i1] = t3
+
+
+@kernel.reaching(rows=0)
+def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x, x_before):
+    from_signs2_ = from_signs2[0]
+    from_signs_weight_ = from_signs_weight[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            t = from_signs2_ * (signs[row + i1] * idct[row + i1]) + from_signs_weight_
+            x[row + i1] = t
+            x_before[row + i1] = t
+
+
+def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_signs4):
+    """The first state."""
+    t = run.empty(H, W)
+    p1 = run.output('p1', H, W)
+    p4_dd3_before = run.output('p4_dd3_before', H, W)
+    p4_da3_before = run.output('p4_da3_before', H, W)
+    p4_ad3_before = run.output('p4_ad3_before', H, W)
+    p3_dd2_before = run.output('p3_dd2_before', H, W)
+    p3_da2_before = run.output('p3_da2_before', H, W)
+    p3_ad2_before = run.output('p3_ad2_before', H, W)
+    p2_dd1_before = run.output('p2_dd1_before', H, W)
+    p2_da1_before = run.output('p2_da1_before', H, W)
+    p2_ad1_before = run.output('p2_ad1_before', H, W)
+    p1_before = run.output('p1_before', H, W)
+    p4_dd3 = run.output('p4_dd3', H, W)
+    p4_da3 = run.output('p4_da3', H, W)
+    p4_ad3 = run.output('p4_ad3', H, W)
+    p3_dd2 = run.output('p3_dd2', H, W)
+    p3_da2 = run.output('p3_da2', H, W)
+    p3_ad2 = run.output('p3_ad2', H, W)
+    p2_dd1 = run.output('p2_dd1', H, W)
+    p2_da1 = run.output('p2_da1', H, W)
+    p2_ad1 = run.output('p2_ad1', H, W)
+    run.launch(start__p, (H, W), 0, [H, W], [weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1])
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t, axes=(-2, -1))
+    run.release(t)
+    x = run.output('x', H, W)
+    x_before = run.output('x_before', H, W)
+    run.launch(start__x, (H, W), 0, [H, W], [from_signs2, signs, idct, from_signs_weight, x, x_before])
+    run.release(idct)
+    return [
+        'x', 'p1', 'p2_ad1', 'p2_da1', 'p2_dd1', 'p3_ad2', 'p3_da2', 'p3_dd2', 'p4_ad3', 'p4_da3', 'p4_dd3',
+        'p1_before', 'x_before', 'p2_ad1_before', 'p2_da1_before', 'p2_dd1_before', 'p3_ad2_before',
+        'p3_da2_before', 'p3_dd2_before', 'p4_ad3_before', 'p4_da3_before', 'p4_dd3_before',
+    ]
+
+
+@kernel
+def adapt__p4_dd3_before(first, last, H, W, p1, p1_before, x, x_before, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, total, total2, total3, total4, total5):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        total2__row = real(0)
+        total3__row = real(0)
+        total4__row = real(0)
+        total5__row = real(0)
+        for i1 in range(0, W):
+            p1_ = p1[row + i1]
+            t = p1_ - p1_before[row + i1]
+            x_ = x[row + i1]
+            t2 = x_ - x_before[row + i1]
+            p2_ad1_ = p2_ad1[row + i1]
+            t3 = p2_ad1_ - p2_ad1_before[row + i1]
+            p2_da1_ = p2_da1[row + i1]
+            t4 = p2_da1_ - p2_da1_before[row + i1]
+            p2_dd1_ = p2_dd1[row + i1]
+            t5 = p2_dd1_ - p2_dd1_before[row + i1]
+            p3_ad2_ = p3_ad2[row + i1]
+            t6 = p3_ad2_ - p3_ad2_before[row + i1]
+            p3_da2_ = p3_da2[row + i1]
+            t7 = p3_da2_ - p3_da2_before[row + i1]
+            p3_dd2_ = p3_dd2[row + i1]
+            t8 = p3_dd2_ - p3_dd2_before[row + i1]
+            p4_ad3_ = p4_ad3[row + i1]
+            t9 = p4_ad3_ - p4_ad3_before[row + i1]
+            p4_da3_ = p4_da3[row + i1]
+            t10 = p4_da3_ - p4_da3_before[row + i1]
+            p4_dd3_ = p4_dd3[row + i1]
+            t11 = p4_dd3_ - p4_dd3_before[row + i1]
+            value = t * t
+            value2 = t2 * t2
+            value3 = t3 * t3 + t4 * t4 + t5 * t5
+            value4 = t6 * t6 + t7 * t7 + t8 * t8
+            value5 = t9 * t9 + t10 * t10 + t11 * t11
+            total__row += value
+            total2__row += value2
+            total3__row += value3
+            total4__row += value4
+            total5__row += value5
+            p4_dd3_before[row + i1] = p4_dd3_
+            p4_da3_before[row + i1] = p4_da3_
+            p4_ad3_before[row + i1] = p4_ad3_
+            p3_dd2_before[row + i1] = p3_dd2_
+            p3_da2_before[row + i1] = p3_da2_
+            p3_ad2_before[row + i1] = p3_ad2_
+            p2_dd1_before[row + i1] = p2_dd1_
+            p2_da1_before[row + i1] = p2_da1_
+            p2_ad1_before[row + i1] = p2_ad1_
+            x_before[row + i1] = x_
+            p1_before[row + i1] = p1_
+        total[0] += total__row
+        total2[0] += total2__row
+        total3[0] += total3__row
+        total4[0] += total4__row
+        total5[0] += total5__row
+
+
+@kernel
+def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs11, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1):
+    t = sqrt(total2[0])
+    t2 = real(1) / t
+    t3 = sqrt(total5[0]) * t2
+    t4 = t3 * one_over_sigma4[0]
+    t5 = where(t4 < real(0.0625), real(0.0625), t4)
+    t6 = where(real(0.0) <= t3, where(real(16.0) < t5, real(16.0), t5), real(1.0))
+    factor = sqrt(t6)
+    from_weight_signs11_ = from_weight_signs11[0]
+    sigma4_ = sigma4[0]
+    t7 = factor * sigma4_
+    from_weight_signs12_ = from_weight_signs12[0]
+    t8 = where(t7 < from_weight_signs12_, from_weight_signs12_, t7)
+    value = where(from_weight_signs11_ < t8, from_weight_signs11_, t8)
+    t9 = sqrt(total4[0]) * t2
+    t10 = t9 * one_over_sigma3[0]
+    t11 = where(t10 < real(0.0625), real(0.0625), t10)
+    t12 = where(real(0.0) <= t9, where(real(16.0) < t11, real(16.0), t11), real(1.0))
+    factor2 = sqrt(t12)
+    from_weight_signs9_ = from_weight_signs9[0]
+    sigma3_ = sigma3[0]
+    t13 = factor2 * sigma3_
+    from_weight_signs10_ = from_weight_signs10[0]
+    t14 = where(t13 < from_weight_signs10_, from_weight_signs10_, t13)
+    value2 = where(from_weight_signs9_ < t14, from_weight_signs9_, t14)
+    t15 = sqrt(total3[0]) * t2
+    t16 = t15 * one_over_sigma2[0]
+    t17 = where(t16 < real(0.0625), real(0.0625), t16)
+    t18 = where(real(0.0) <= t15, where(real(16.0) < t17, real(16.0), t17), real(1.0))
+    factor3 = sqrt(t18)
+    from_weight_signs7_ = from_weight_signs7[0]
+    sigma2_ = sigma2[0]
+    t19 = factor3 * sigma2_
+    from_weight_signs8_ = from_weight_signs8[0]
+    t20 = where(t19 < from_weight_signs8_, from_weight_signs8_, t19)
+    value3 = where(from_weight_signs7_ < t20, from_weight_signs7_, t20)
+    t21 = sqrt(total[0]) * (real(1) / (L1[0] * t))
+    t22 = t21 * one_over_sigma1[0]
+    t23 = where(t22 < real(0.0625), real(0.0625), t22)
+    t24 = where(real(0.0) <= t21, where(real(16.0) < t23, real(16.0), t23), real(1.0))
+    factor4 = sqrt(t24)
+    from_weight_signs5_ = from_weight_signs5[0]
+    sigma1_ = sigma1[0]
+    t25 = factor4 * sigma1_
+    from_weight_signs6_ = from_weight_signs6[0]
+    t26 = where(t25 < from_weight_signs6_, from_weight_signs6_, t25)
+    value4 = where(from_weight_signs5_ < t26, from_weight_signs5_, t26)
+    test = real(0.0) < from_held_tau[0]
+    value5 = where(test, sigma4_, value)
+    value6 = where(test, sigma3_, value2)
+    value7 = where(test, sigma2_, value3)
+    value8 = where(test, sigma1_, value4)
+    next_held_sigma4[0] = value5
+    next_held_sigma3[0] = value6
+    next_held_sigma2[0] = value7
+    next_held_sigma1[0] = value8
+
+
+def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, p1, p1_before, L1, x, x_before, one_over_sigma1, from_weight_signs6, sigma2, from_weight_signs7, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, one_over_sigma2, from_weight_signs8, sigma3, from_weight_signs9, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, one_over_sigma3, from_weight_signs10, sigma4, from_weight_signs11, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, one_over_sigma4, from_weight_signs12):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    total3 = run.empty()
+    total4 = run.empty()
+    total5 = run.empty()
+    run.launch(adapt__p4_dd3_before, (H, W), 0, [H, W], [p1, p1_before, x, x_before, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before], [total, total2, total3, total4, total5])
+    next_held_sigma4 = run.output('next held_sigma4')
+    next_held_sigma3 = run.output('next held_sigma3')
+    next_held_sigma2 = run.output('next held_sigma2')
+    next_held_sigma1 = run.output('next held_sigma1')
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma4, from_weight_signs11, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1])
+    run.release(total5, total2, total4, total3, total)
+    return [
+        'next held_sigma1', 'next held_sigma2', 'next held_sigma3', 'next held_sigma4', 'p1_before',
+        'x_before', 'p2_ad1_before', 'p2_da1_before', 'p2_dd1_before', 'p3_ad2_before', 'p3_da2_before',
+        'p3_dd2_before', 'p4_ad3_before', 'p4_da3_before', 'p4_dd3_before',
+    ]
+
+
+@kernel
+def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, edges):
+    ahead = 1 % W
+    ahead2 = (W - 1) % W
+    ahead3 = (2 * W - 2) % W
+    ahead4 = 2 % W
+    ahead5 = (4 * W - 4) % W
+    ahead6 = 4 % W
+    ahead7 = (8 * W - 8) % W
+    low = min(8, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            t15 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            t16 = t15 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+            t17 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
+            t18 = t17 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
+            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
+            wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+            t19 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
+            t20 = t19 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
+            wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+            t21 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
+            t22 = real(-0.15849364905389032) * p3_ad2[row + i1]
+            t23 = real(-0.09150635094610965) * p3_ad2[row + wrapped4]
+            t24 = real(0.5915063509461096) * p3_ad2[row + wrapped3]
+            t25 = real(-0.34150635094610965) * p3_ad2[row + wrapped5]
+            t26 = real(-0.15849364905389032) * p2_ad1[row + i1]
+            t27 = real(-0.09150635094610965) * p2_ad1[row + wrapped]
+            t28 = real(0.5915063509461096) * p2_ad1[row + wrapped2]
+            t29 = real(-0.34150635094610965) * p2_ad1[row + wrapped3]
+            x_ = x[row + i1]
+            value = t16 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
+            value2 = t18 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
+            value3 = t20 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value4 = t21 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+            value5 = x_ * x_
+            value6 = t26 + t27 + t28 + t29
+            value7 = t22 + t23 + t24 + t25
+            t[row + i1] = value
+            t2[row + i1] = value2
+            t3[row + i1] = value3
+            t4[row + i1] = value4
+            t5[row + i1] = t22
+            t6[row + i1] = t23
+            t7[row + i1] = t24
+            t8[row + i1] = t25
+            t9[row + i1] = t26
+            t10[row + i1] = t27
+            t11[row + i1] = t28
+            t12[row + i1] = t29
+            total__row += value5
+            t13[row + i1] = value6
+            t14[row + i1] = value7
+        total[0] += total__row
+
+
+@kernel
+def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, total2, total3):
+    ahead = 4 % H
+    ahead2 = (4 * H - 4) % H
+    ahead3 = (8 * H - 8) % H
+    ahead4 = 2 % H
+    ahead5 = (2 * H - 2) % H
+    ahead6 = 1 % H
+    ahead7 = (H - 1) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < H, 0, H)
+        row5 = wrapped4 * W
+        wrapped5 = i0 + ahead5 - where(i0 + ahead5 < H, 0, H)
+        row6 = wrapped5 * W
+        wrapped6 = i0 + ahead6 - where(i0 + ahead6 < H, 0, H)
+        row7 = wrapped6 * W
+        wrapped7 = i0 + ahead7 - where(i0 + ahead7 < H, 0, H)
+        row8 = wrapped7 * W
+        total2__row = real(0)
+        total3__row = real(0)
+        for i1 in range(0, W):
+            t5 = real(-0.15849364905389032) * t[row + i1]
+            t6 = real(-0.15849364905389032) * t2[row + i1]
+            t7 = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
+            t8 = t7 + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
+            t9 = real(-0.09150635094610965) * t2[row5 + i1]
+            t10 = real(0.5915063509461096) * t2[row6 + i1]
+            t11 = real(-0.34150635094610965) * t2[row3 + i1]
+            t12 = real(-0.09150635094610965) * t[row7 + i1]
+            t26 = real(0.5915063509461096) * t[row8 + i1]
+            t27 = real(-0.34150635094610965) * t[row6 + i1]
+            t28 = signs[row + i1] * idct[row + i1]
+            t29 = t5 + real(0.5915063509461096) * t13[row + i1] + t12 + real(0.34150635094610965) * t13[row7 + i1] + t26
+            t30 = t29 + real(0.15849364905389032) * t13[row8 + i1] + t27 + real(-0.09150635094610965) * t13[row6 + i1]
+            t31 = t6 + real(0.5915063509461096) * t14[row + i1] + t9 + real(0.34150635094610965) * t14[row5 + i1] + t10
+            value = t8 + real(-0.34150635094610965) * t3[row4 + i1] + real(-0.09150635094610965) * t4[row4 + i1]
+            value2 = t28 * t28
+            value3 = t30 * t30
+            value4 = t31 + real(0.15849364905389032) * t14[row6 + i1] + t11 + real(-0.09150635094610965) * t14[row3 + i1]
+            t15[row + i1] = t5
+            t16[row + i1] = t6
+            t17[row + i1] = value
+            t18[row + i1] = t9
+            t19[row + i1] = t10
+            t20[row + i1] = t11
+            t21[row + i1] = t12
+            t22[row + i1] = t26
+            t23[row + i1] = t27
+            t24[row + i1] = t28
+            total2__row += value2
+            total3__row += value3
+            t25[row + i1] = value4
+        total2[0] += total2__row
+        total3[0] += total3__row
+
+
+@kernel.reaching(rows=0)
+def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28, edges):
+    ahead = 2 % W
+    ahead2 = (2 * W - 2) % W
+    ahead3 = (4 * W - 4) % W
+    ahead4 = 1 % W
+    ahead5 = (W - 1) % W
+    low = min(4, W)
+    high = max(W - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            t = real(0.5915063509461096) * t17[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            t2 = real(0.34150635094610965) * t17[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 2)
+            t3 = real(0.15849364905389032) * t17[row + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            t4 = real(-0.09150635094610965) * t17[row + wrapped3]
+            t9 = t + t5[row + i1] + t2 + t6[row + i1] + t3 + t7[row + i1] + t4
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 1)
+            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 1)
+            t10 = real(0.5915063509461096) * t25[row + i1] + real(0.34150635094610965) * t25[row + wrapped4] + real(0.15849364905389032) * t25[row + wrapped5]
+            value = t9 + t8[row + i1]
+            value2 = t10 + real(-0.09150635094610965) * t25[row + wrapped2]
+            value3 = t + t2 + t3 + t4
+            t26[row + i1] = value
+            t27[row + i1] = value2
+            t28[row + i1] = value3
+
+
+@kernel
+def review__t4(first, last, H, W, t16, t26, t18, t19, t20, t27, t28, t29, t30, total4):
+    ahead = 2 % H
+    ahead2 = (2 * H - 2) % H
+    ahead3 = (4 * H - 4) % H
+    ahead4 = 1 % H
+    ahead5 = (H - 1) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < H, 0, H)
+        row5 = wrapped4 * W
+        wrapped5 = i0 + ahead5 - where(i0 + ahead5 < H, 0, H)
+        row6 = wrapped5 * W
+        total4__row = real(0)
+        for i1 in range(0, W):
+            t = t16[row + i1] + real(0.5915063509461096) * t26[row + i1] + t18[row + i1] + real(0.34150635094610965) * t26[row2 + i1]
+            t2 = t + t19[row + i1] + real(0.15849364905389032) * t26[row3 + i1] + t20[row + i1] + real(-0.09150635094610965) * t26[row4 + i1]
+            t3 = real(0.5915063509461096) * t27[row + i1] + real(0.34150635094610965) * t27[row5 + i1] + real(0.15849364905389032) * t27[row6 + i1]
+            t4 = t3 + real(-0.09150635094610965) * t27[row3 + i1]
+            t5 = real(0.5915063509461096) * t28[row + i1] + real(0.34150635094610965) * t28[row2 + i1] + real(0.15849364905389032) * t28[row3 + i1]
+            value = t4 * t4
+            value2 = t5 + real(-0.09150635094610965) * t28[row4 + i1]
+            t29[row + i1] = t2
+            total4__row += value
+            t30[row + i1] = value2
+        total4[0] += total4__row
+
+
+@kernel.reaching(rows=0)
+def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32, edges):
+    ahead = 1 % W
+    ahead2 = (W - 1) % W
+    ahead3 = (2 * W - 2) % W
+    low = min(2, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            t = real(0.5915063509461096) * t29[row + i1] + t9[row + i1] + real(0.34150635094610965) * t29[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            t2 = t + t10[row + i1] + real(0.15849364905389032) * t29[row + wrapped2] + t11[row + i1] + real(-0.09150635094610965) * t29[row + wrapped3]
+            t3 = real(0.5915063509461096) * t30[row + i1] + real(0.34150635094610965) * t30[row + wrapped] + real(0.15849364905389032) * t30[row + wrapped2]
+            value = t2 + t12[row + i1]
+            value2 = t3 + real(-0.09150635094610965) * t30[row + wrapped3]
+            t31[row + i1] = value
+            t32[row + i1] = value2
+
+
+@kernel
+def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33, total5, total6):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        total5__row = real(0)
+        total6__row = real(0)
+        for i1 in range(0, W):
+            x_ = x[row + i1]
+            t = t15[row + i1] + real(0.5915063509461096) * t31[row + i1] + t21[row + i1] + real(0.34150635094610965) * t31[row2 + i1]
+            t2 = t + t22[row + i1] + real(0.15849364905389032) * t31[row3 + i1] + t23[row + i1] + real(-0.09150635094610965) * t31[row4 + i1]
+            u = x_ - tau_ * (t2 + t24[row + i1])
+            w2 = real(2.0) * u - x_
+            t3 = u - x_
+            t4 = real(0.5915063509461096) * t32[row + i1] + real(0.34150635094610965) * t32[row2 + i1] + real(0.15849364905389032) * t32[row3 + i1]
+            t5 = t4 + real(-0.09150635094610965) * t32[row4 + i1]
+            value = t3 * t3
+            value2 = t5 * t5
+            value3 = w2 * signs[row + i1]
+            total5__row += value
+            total6__row += value2
+            w[row + i1] = w2
+            t33[row + i1] = value3
+        total5[0] += total5__row
+        total6[0] += total6__row
+
+
+@kernel
+def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, edges):
+    sigma1_ = sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam1[0]
+    one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    ahead = 2 % W
+    ahead2 = 1 % W
+    ahead3 = (W - 1) % W
+    low = min(1, W)
+    high = max(W - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        total7__row = real(0)
+        total8__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            t = real(1.0) + one_over_sigma1_ * weight[row + i1]
+            from_weight2_ = from_weight2[row + i1]
+            p1_ = p1[row + i1]
+            t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+            q1 = sigma1_ * t2
+            p2_ad1_ = p2_ad1[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            t34_ = t34[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            t34_2 = t34[row + wrapped2]
+            t34_3 = t34[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+            t34_4 = t34[row + wrapped3]
+            t3 = sigma2_ * (real(-0.34150635094610965) * t34_ + real(0.5915063509461096) * t34_2 + real(-0.15849364905389032) * t34_3 + real(-0.09150635094610965) * t34_4)
+            t4 = one_over_sigma2_ * (p2_ad1_ + t3)
+            t5 = where(real(0.0) < t4, real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
+            q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
+            p2_da1_ = p2_da1[row + i1]
+            t35_ = t35[row + wrapped]
+            t35_2 = t35[row + wrapped2]
+            t35_3 = t35[row + i1]
+            t35_4 = t35[row + wrapped3]
+            t6 = sigma2_ * (real(-0.09150635094610965) * t35_ + real(0.15849364905389032) * t35_2 + real(0.5915063509461096) * t35_3 + real(0.34150635094610965) * t35_4)
+            t7 = one_over_sigma2_ * (p2_da1_ + t6)
+            t8 = where(real(0.0) < t7, real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
+            q2_da1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t7), one_over_sigma2_lam1_ * t8, t7), real(0.0))
+            p2_dd1_ = p2_dd1[row + i1]
+            t9 = sigma2_ * (real(-0.34150635094610965) * t35_ + real(0.5915063509461096) * t35_2 + real(-0.15849364905389032) * t35_3 + real(-0.09150635094610965) * t35_4)
+            t10 = one_over_sigma2_ * (p2_dd1_ + t9)
+            t11 = where(real(0.0) < t10, real(1.0), where(t10 < real(0.0), real(-1.0), real(0.0)))
+            q2_dd1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t10), one_over_sigma2_lam1_ * t11, t10), real(0.0))
+            t12 = q1 - p1_
+            t13 = q2_ad1 - p2_ad1_
+            t14 = q2_da1 - p2_da1_
+            t15 = q2_dd1 - p2_dd1_
+            value = t12 * t12
+            value2 = t13 * t13 + t14 * t14 + t15 * t15
+            value3 = real(-0.09150635094610965) * t34_ + real(0.15849364905389032) * t34_2 + real(0.5915063509461096) * t34_3 + real(0.34150635094610965) * t34_4
+            total7__row += value
+            total8__row += value2
+            t36[row + i1] = value3
+        total7[0] += total7__row
+        total8[0] += total8__row
+
+
+@kernel
+def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39, total9, edges):
+    sigma3_ = sigma3[0]
+    test = real(0.0) < lam2[0]
+    one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
+    one_over_sigma3_ = one_over_sigma3[0]
+    ahead = 4 % W
+    ahead2 = 2 % W
+    ahead3 = (2 * W - 2) % W
+    low = min(2, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        total9__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            p3_ad2_ = p3_ad2[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+            t37_ = t37[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+            t37_2 = t37[row + wrapped2]
+            t37_3 = t37[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            t37_4 = t37[row + wrapped3]
+            t = sigma3_ * (real(-0.34150635094610965) * t37_ + real(0.5915063509461096) * t37_2 + real(-0.15849364905389032) * t37_3 + real(-0.09150635094610965) * t37_4)
+            t2 = one_over_sigma3_ * (p3_ad2_ + t)
+            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
+            p3_da2_ = p3_da2[row + i1]
+            t38_ = t38[row + wrapped]
+            t38_2 = t38[row + wrapped2]
+            t38_3 = t38[row + i1]
+            t38_4 = t38[row + wrapped3]
+            t4 = sigma3_ * (real(-0.09150635094610965) * t38_ + real(0.15849364905389032) * t38_2 + real(0.5915063509461096) * t38_3 + real(0.34150635094610965) * t38_4)
+            t5 = one_over_sigma3_ * (p3_da2_ + t4)
+            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q3_da2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t5), one_over_sigma3_lam2_ * t6, t5), real(0.0))
+            p3_dd2_ = p3_dd2[row + i1]
+            t7 = sigma3_ * (real(-0.34150635094610965) * t38_ + real(0.5915063509461096) * t38_2 + real(-0.15849364905389032) * t38_3 + real(-0.09150635094610965) * t38_4)
+            t8 = one_over_sigma3_ * (p3_dd2_ + t7)
+            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q3_dd2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t8), one_over_sigma3_lam2_ * t9, t8), real(0.0))
+            t10 = q3_ad2 - p3_ad2_
+            t11 = q3_da2 - p3_da2_
+            t12 = q3_dd2 - p3_dd2_
+            value = t10 * t10 + t11 * t11 + t12 * t12
+            value2 = real(-0.09150635094610965) * t37_ + real(0.15849364905389032) * t37_2 + real(0.5915063509461096) * t37_3 + real(0.34150635094610965) * t37_4
+            total9__row += value
+            t39[row + i1] = value2
+        total9[0] += total9__row
+
+
+@kernel
+def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3, total10, edges):
+    sigma4_ = sigma4[0]
+    test = real(0.0) < lam3[0]
+    one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
+    one_over_sigma4_ = one_over_sigma4[0]
+    ahead = 8 % W
+    ahead2 = 4 % W
+    ahead3 = (4 * W - 4) % W
+    low = min(4, W)
+    high = max(W - 8, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        total10__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            p4_ad3_ = p4_ad3[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+            t = real(-0.34150635094610965) * t40[row + wrapped] + real(0.5915063509461096) * t40[row + wrapped2] + real(-0.15849364905389032) * t40[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t40[row + wrapped3]))
+            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
+            p4_da3_ = p4_da3[row + i1]
+            t41_ = t41[row + wrapped]
+            t41_2 = t41[row + wrapped2]
+            t41_3 = t41[row + i1]
+            t41_4 = t41[row + wrapped3]
+            t4 = sigma4_ * (real(-0.09150635094610965) * t41_ + real(0.15849364905389032) * t41_2 + real(0.5915063509461096) * t41_3 + real(0.34150635094610965) * t41_4)
+            t5 = one_over_sigma4_ * (p4_da3_ + t4)
+            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q4_da3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t5), one_over_sigma4_lam3_ * t6, t5), real(0.0))
+            p4_dd3_ = p4_dd3[row + i1]
+            t7 = sigma4_ * (real(-0.34150635094610965) * t41_ + real(0.5915063509461096) * t41_2 + real(-0.15849364905389032) * t41_3 + real(-0.09150635094610965) * t41_4)
+            t8 = one_over_sigma4_ * (p4_dd3_ + t7)
+            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q4_dd3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t8), one_over_sigma4_lam3_ * t9, t8), real(0.0))
+            t10 = q4_ad3 - p4_ad3_
+            t11 = q4_da3 - p4_da3_
+            t12 = q4_dd3 - p4_dd3_
+            value = t10 * t10 + t11 * t11 + t12 * t12
+            total10__row += value
+        total10[0] += total10__row
+
+
+@kernel
+def review__residual(first, last, total10, from_sigma4_signs, total9, from_sigma3_signs, total8, from_sigma2_signs, total7, from_sigma1_L1, total5, from_eps, total, from_tau, total2, total3, total4, total6, residual_4, residual_3, residual_2, residual_1, residual_0):
+    forces = sqrt(total2[0] + total3[0] + total4[0] + total6[0])
+    t = sqrt(total[0])
+    t2 = sqrt(total5[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
+    value2 = sqrt(total10[0]) * from_sigma4_signs[0]
+    value3 = sqrt(total9[0]) * from_sigma3_signs[0]
+    value4 = sqrt(total8[0]) * from_sigma2_signs[0]
+    value5 = sqrt(total7[0]) * from_sigma1_L1[0]
+    residual_4[0] = value2
+    residual_3[0] = value3
+    residual_2[0] = value4
+    residual_1[0] = value5
+    residual_0[0] = value
+
+
+def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_eps, from_tau, sigma1, one_over_sigma1, weight, from_weight2, from_y_weight, from_sigma1_L1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, from_sigma2_signs, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, from_sigma3_signs, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, from_sigma4_signs):
+    """How far the state is from optimal."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    t5 = run.empty(H, W)
+    t6 = run.empty(H, W)
+    t7 = run.empty(H, W)
+    t8 = run.empty(H, W)
+    t9 = run.empty(H, W)
+    t10 = run.empty(H, W)
+    t11 = run.empty(H, W)
+    t12 = run.empty(H, W)
+    total = run.empty()
+    t13 = run.empty(H, W)
+    t14 = run.empty(H, W)
+    run.launch(review__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14], [total])
+    t15 = run.empty(H, W)
+    t16 = run.empty(H, W)
+    t17 = run.empty(H, W)
+    t18 = run.empty(H, W)
+    t19 = run.empty(H, W)
+    t20 = run.empty(H, W)
+    t21 = run.empty(H, W)
+    t22 = run.empty(H, W)
+    t23 = run.empty(H, W)
+    t24 = run.empty(H, W)
+    total2 = run.empty()
+    total3 = run.empty()
+    t25 = run.empty(H, W)
+    run.launch(review__t2, (H, W), 0, [H, W], [t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25], [total2, total3])
+    run.release(t, t2, t3, t4, idct, t13, t14)
+    t26 = run.empty(H, W)
+    t27 = run.empty(H, W)
+    t28 = run.empty(H, W)
+    run.launch(review__t3, (H, W), 0, [H, W], [t17, t5, t6, t7, t8, t25, t26, t27, t28])
+    run.release(t17, t5, t6, t7, t8, t25)
+    t29 = run.empty(H, W)
+    total4 = run.empty()
+    t30 = run.empty(H, W)
+    run.launch(review__t4, (H, W), 0, [H, W], [t16, t26, t18, t19, t20, t27, t28, t29, t30], [total4])
+    run.release(t16, t26, t18, t19, t20, t27, t28)
+    t31 = run.empty(H, W)
+    t32 = run.empty(H, W)
+    run.launch(review__t5, (H, W), 0, [H, W], [t29, t9, t10, t11, t12, t30, t31, t32])
+    run.release(t29, t9, t10, t11, t12, t30)
+    total5 = run.empty()
+    total6 = run.empty()
+    w = run.empty(H, W)
+    t33 = run.empty(H, W)
+    run.launch(review__w, (H, W), 0, [H, W], [x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33], [total5, total6])
+    run.release(t15, t31, t21, t22, t23, t24, t32)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t33, axes=(-2, -1))
+    run.release(t33)
+    t34 = run.empty(H, W)
+    t35 = run.empty(H, W)
+    run.launch(step__t6, (H, W), 0, [H, W], [w, t34, t35])
+    run.release(w)
+    total7 = run.empty()
+    total8 = run.empty()
+    t36 = run.empty(H, W)
+    run.launch(review__total, (H, W), 0, [H, W], [sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36], [total7, total8])
+    run.release(dct, t34, t35)
+    t37 = run.empty(H, W)
+    t38 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [t36, t37, t38])
+    run.release(t36)
+    total9 = run.empty()
+    t39 = run.empty(H, W)
+    run.launch(review__total2, (H, W), 0, [H, W], [sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39], [total9])
+    run.release(t37, t38)
+    t40 = run.empty(H, W)
+    t41 = run.empty(H, W)
+    run.launch(step__t8, (H, W), 0, [H, W], [t39, t40, t41])
+    run.release(t39)
+    total10 = run.empty()
+    run.launch(review__total3, (H, W), 0, [H, W], [sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3], [total10])
+    run.release(t40, t41)
+    residual_4 = run.output('residual 4')
+    residual_3 = run.output('residual 3')
+    residual_2 = run.output('residual 2')
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total10, from_sigma4_signs, total9, from_sigma3_signs, total8, from_sigma2_signs, total7, from_sigma1_L1, total5, from_eps, total, from_tau, total2, total3, total4, total6, residual_4, residual_3, residual_2, residual_1, residual_0])
+    run.release(total10, total9, total8, total7, total5, total, total2, total3, total4, total6)
+    return ['residual 0', 'residual 1', 'residual 2', 'residual 3', 'residual 4']
+
+
+@kernel.reaching(rows=2)
+def signal__signal(first, last, H, W, x, tau, t, t8, signs, idct, signal_):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs[row + i1] * idct[row + i1]
+            u = x[row + i1] - tau_ * t4
+            signal_[row + i1] = u
+
+
+def signal(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1):
+    """The main result."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    t5 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
+    run.release(t3, t4)
+    t6 = run.empty(H, W)
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.release(t5)
+    t7 = run.empty(H, W)
+    run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
+    run.release(t2, t6)
+    t8 = run.empty(H, W)
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
+    run.release(t7)
+    signal_ = run.output('signal', H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, signal_])
+    run.release(t, t8, idct)
+    return ['signal']
+
+
+@kernel.reaching(rows=2)
+def predict__t(first, last, H, W, x, tau, t, t8, signs, idct, t9):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+            signs_ = signs[row + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+            u = x[row + i1] - tau_ * t4
+            value = u * signs_
+            t9[row + i1] = value
+
+
+def predict(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1):
+    """The measurements that the result explains."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    t5 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
+    run.release(t3, t4)
+    t6 = run.empty(H, W)
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.release(t5)
+    t7 = run.empty(H, W)
+    run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
+    run.release(t2, t6)
+    t8 = run.empty(H, W)
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
+    run.release(t7)
+    t9 = run.empty(H, W)
+    run.launch(predict__t, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, t9])
+    run.release(t, t8, idct)
+    prediction_ = run.output('prediction', H, W)
+    run.call(calls.dct, prediction_, t9, axes=(-2, -1))
+    run.release(t9)
+    return ['prediction']
+
+
+@kernel.reaching(rows=2)
+def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for i1 in range(0, W):
+            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+            signs_ = signs[row + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+            u2 = x[row + i1] - tau_ * t4
+            value = u2 * signs_
+            u[row + i1] = u2
+            t9[row + i1] = value
+
+
+@kernel
+def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value, value2, edges):
+    ahead = 2 % W
+    ahead2 = 1 % W
+    ahead3 = (W - 1) % W
+    low = min(1, W)
+    high = max(W - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        value__row = real(0)
+        value2__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            from_weight2_ = from_weight2[row + i1]
+            t = dct[row + i1] * from_weight2_ - y[row + i1] * from_weight2_
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            t10_ = t10[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            t10_2 = t10[row + wrapped2]
+            t10_3 = t10[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+            t10_4 = t10[row + wrapped3]
+            t2 = absolute(real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
+            t11_ = t11[row + wrapped]
+            t11_2 = t11[row + wrapped2]
+            t11_3 = t11[row + i1]
+            t11_4 = t11[row + wrapped3]
+            t3 = absolute(real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
+            t4 = absolute(real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
+            value3 = t * t
+            value4 = t2 + t3 + t4
+            value5 = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
+            value__row += value3
+            value2__row += value4
+            t12[row + i1] = value5
+        value[0] += value__row
+        value2[0] += value2__row
+
+
+@kernel
+def results__value2(first, last, H, W, t13, t14, t15, value3, edges):
+    ahead = 4 % W
+    ahead2 = 2 % W
+    ahead3 = (2 * W - 2) % W
+    low = min(2, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        value3__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+            t13_ = t13[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+            t13_2 = t13[row + wrapped2]
+            t13_3 = t13[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            t13_4 = t13[row + wrapped3]
+            t = absolute(real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
+            t14_ = t14[row + wrapped]
+            t14_2 = t14[row + wrapped2]
+            t14_3 = t14[row + i1]
+            t14_4 = t14[row + wrapped3]
+            t2 = absolute(real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
+            t3 = absolute(real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
+            value = t + t2 + t3
+            value2 = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
+            value3__row += value
+            t15[row + i1] = value2
+        value3[0] += value3__row
+
+
+@kernel
+def results__value3(first, last, H, W, t16, t17, value4, edges):
+    ahead = 8 % W
+    ahead2 = 4 % W
+    ahead3 = (4 * W - 4) % W
+    low = min(4, W)
+    high = max(W - 8, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        value4__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+            t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            t17_ = t17[row + wrapped]
+            t17_2 = t17[row + wrapped2]
+            t17_3 = t17[row + i1]
+            t17_4 = t17[row + wrapped3]
+            t2 = absolute(real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
+            t3 = absolute(real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
+            value = absolute(t + real(-0.09150635094610965) * t16[row + wrapped3]) + t2 + t3
+            value4__row += value
+        value4[0] += value4__row
+
+
+@kernel
+def results__objective(first, last, value, lam1, value2, lam2, value3, lam3, value4, objective_):
+    t = real(0.5) * value[0] + lam1[0] * value2[0] + lam2[0] * value3[0] + lam3[0] * value4[0]
+    objective_[0] = t
+
+
+def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_weight2, y, lam1, lam2, lam3):
+    """The other results, and the objective."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    t5 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
+    run.release(t3, t4)
+    t6 = run.empty(H, W)
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.release(t5)
+    t7 = run.empty(H, W)
+    run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
+    run.release(t2, t6)
+    t8 = run.empty(H, W)
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
+    run.release(t7)
+    u = run.empty(H, W)
+    t9 = run.empty(H, W)
+    run.launch(results__u, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, u, t9])
+    run.release(t, t8, idct)
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t9, axes=(-2, -1))
+    run.release(t9)
+    t10 = run.empty(H, W)
+    t11 = run.empty(H, W)
+    run.launch(step__t6, (H, W), 0, [H, W], [u, t10, t11])
+    run.release(u)
+    value = run.empty()
+    value2 = run.empty()
+    t12 = run.empty(H, W)
+    run.launch(results__value, (H, W), 0, [H, W], [dct, from_weight2, y, t10, t11, t12], [value, value2])
+    run.release(dct, t10, t11)
+    t13 = run.empty(H, W)
+    t14 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [t12, t13, t14])
+    run.release(t12)
+    value3 = run.empty()
+    t15 = run.empty(H, W)
+    run.launch(results__value2, (H, W), 0, [H, W], [t13, t14, t15], [value3])
+    run.release(t13, t14)
+    t16 = run.empty(H, W)
+    t17 = run.empty(H, W)
+    run.launch(step__t8, (H, W), 0, [H, W], [t15, t16, t17])
+    run.release(t15)
+    value4 = run.empty()
+    run.launch(results__value3, (H, W), 0, [H, W], [t16, t17], [value4])
+    run.release(t16, t17)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, lam1, value2, lam2, value3, lam3, value4, objective_])
+    run.release(value, value2, value3, value4)
+    return ['objective']
+
+
+def measure(true_x, signs):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': calls.dct(true_x * signs, axes=(-2, -1)),
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1):
+    from_signs_weight_ = from_signs_weight[0]
+    t4 = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            dfrom_signs_weight_ = dfrom_signs_weight[d]
+            for i1 in range(0, W):
+                t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                t3 = t2 * from_signs4[row + i1]
+                value = t2 * y[row + i1] - from_signs_weight_ * t3
+                dvalue = t2 * dy[drow + i1] - dfrom_signs_weight_ * t3
+                t[row + i1] = value
+                dt[drow + i1] = dvalue
+                p1[row + i1] = t4
+                p4_dd3_before[row + i1] = t4
+                p4_da3_before[row + i1] = t4
+                p4_ad3_before[row + i1] = t4
+                p3_dd2_before[row + i1] = t4
+                p3_da2_before[row + i1] = t4
+                p3_ad2_before[row + i1] = t4
+                p2_dd1_before[row + i1] = t4
+                p2_da1_before[row + i1] = t4
+                p2_ad1_before[row + i1] = t4
+                p1_before[row + i1] = t4
+                dp4_dd3[drow + i1] = t4
+                p4_dd3[row + i1] = t4
+                dp4_da3[drow + i1] = t4
+                p4_da3[row + i1] = t4
+                dp4_ad3[drow + i1] = t4
+                p4_ad3[row + i1] = t4
+                dp3_dd2[drow + i1] = t4
+                p3_dd2[row + i1] = t4
+                dp3_da2[drow + i1] = t4
+                p3_da2[row + i1] = t4
+                dp3_ad2[drow + i1] = t4
+                p3_ad2[row + i1] = t4
+                dp2_dd1[drow + i1] = t4
+                p2_dd1[row + i1] = t4
+                dp2_da1[drow + i1] = t4
+                p2_da1[row + i1] = t4
+                dp2_ad1[drow + i1] = t4
+                p2_ad1[row + i1] = t4
+                dp1[drow + i1] = t4
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx, x_before):
+    from_signs2_ = from_signs2[0]
+    from_signs_weight_ = from_signs_weight[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            dfrom_signs_weight_ = dfrom_signs_weight[d]
+            for i1 in range(0, W):
+                signs_ = signs[row + i1]
+                t = from_signs2_ * (signs_ * idct[row + i1]) + from_signs_weight_
+                dvalue = from_signs2_ * (signs_ * didct[drow + i1]) + dfrom_signs_weight_
+                x[row + i1] = t
+                dx[drow + i1] = dvalue
+                x_before[row + i1] = t
+
+
+def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight):
+    """The first state, with tangents."""
+    t = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    p1 = run.output('p1', H, W)
+    p4_dd3_before = run.output('p4_dd3_before', H, W)
+    p4_da3_before = run.output('p4_da3_before', H, W)
+    p4_ad3_before = run.output('p4_ad3_before', H, W)
+    p3_dd2_before = run.output('p3_dd2_before', H, W)
+    p3_da2_before = run.output('p3_da2_before', H, W)
+    p3_ad2_before = run.output('p3_ad2_before', H, W)
+    p2_dd1_before = run.output('p2_dd1_before', H, W)
+    p2_da1_before = run.output('p2_da1_before', H, W)
+    p2_ad1_before = run.output('p2_ad1_before', H, W)
+    p1_before = run.output('p1_before', H, W)
+    dp4_dd3 = run.output('dp4_dd3', D, H, W)
+    p4_dd3 = run.output('p4_dd3', H, W)
+    dp4_da3 = run.output('dp4_da3', D, H, W)
+    p4_da3 = run.output('p4_da3', H, W)
+    dp4_ad3 = run.output('dp4_ad3', D, H, W)
+    p4_ad3 = run.output('p4_ad3', H, W)
+    dp3_dd2 = run.output('dp3_dd2', D, H, W)
+    p3_dd2 = run.output('p3_dd2', H, W)
+    dp3_da2 = run.output('dp3_da2', D, H, W)
+    p3_da2 = run.output('p3_da2', H, W)
+    dp3_ad2 = run.output('dp3_ad2', D, H, W)
+    p3_ad2 = run.output('p3_ad2', H, W)
+    dp2_dd1 = run.output('dp2_dd1', D, H, W)
+    p2_dd1 = run.output('p2_dd1', H, W)
+    dp2_da1 = run.output('dp2_da1', D, H, W)
+    p2_da1 = run.output('p2_da1', H, W)
+    dp2_ad1 = run.output('dp2_ad1', D, H, W)
+    p2_ad1 = run.output('p2_ad1', H, W)
+    dp1 = run.output('dp1', D, H, W)
+    run.launch(start_tangent__p, (H, W), 0, [D, H, W], [weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1])
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t, axes=(-2, -1))
+    run.release(t)
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt, axes=(-2, -1))
+    run.release(dt)
+    x = run.output('x', H, W)
+    dx = run.output('dx', D, H, W)
+    x_before = run.output('x_before', H, W)
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx, x_before])
+    run.release(idct, didct)
+    return [
+        'x', 'dx', 'p1', 'dp1', 'p2_ad1', 'dp2_ad1', 'p2_da1', 'dp2_da1', 'p2_dd1', 'dp2_dd1', 'p3_ad2',
+        'dp3_ad2', 'p3_da2', 'dp3_da2', 'p3_dd2', 'dp3_dd2', 'p4_ad3', 'dp4_ad3', 'p4_da3', 'dp4_da3',
+        'p4_dd3', 'dp4_dd3', 'p1_before', 'x_before', 'p2_ad1_before', 'p2_da1_before', 'p2_dd1_before',
+        'p3_ad2_before', 'p3_da2_before', 'p3_dd2_before', 'p4_ad3_before', 'p4_da3_before', 'p4_dd3_before',
+    ]
+
+
+@kernel.reaching(rows=2)
+def signal_tangent__signal(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
+                t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+                signs_ = signs[row + i1]
+                t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+                u = x[row + i1] - tau_ * t4
+                dt2 = real(-0.15849364905389032) * dt[drow + i1] + real(0.5915063509461096) * dt8[drow + i1] + real(-0.09150635094610965) * dt[drow2 + i1]
+                dt3 = dt2 + real(0.34150635094610965) * dt8[drow2 + i1] + real(0.5915063509461096) * dt[drow3 + i1] + real(0.15849364905389032) * dt8[drow3 + i1]
+                dt4 = dt3 + real(-0.34150635094610965) * dt[drow4 + i1] + real(-0.09150635094610965) * dt8[drow4 + i1] + signs_ * didct[drow + i1]
+                du = dx[drow + i1] - tau_ * dt4
+                signal_[row + i1] = u
+                dsignal_[drow + i1] = du
+
+
+def signal_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1):
+    """The main result, with tangents."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dp1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    dt2 = run.empty(D, H, W)
+    dt3 = run.empty(D, H, W)
+    dt4 = run.empty(D, H, W)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    t5 = run.empty(H, W)
+    dt5 = run.empty(D, H, W)
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
+    run.release(t3, t4, dt3, dt4)
+    t6 = run.empty(H, W)
+    dt6 = run.empty(D, H, W)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    run.release(t5, dt5)
+    t7 = run.empty(H, W)
+    dt7 = run.empty(D, H, W)
+    run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
+    run.release(t2, t6, dt2, dt6)
+    t8 = run.empty(H, W)
+    dt8 = run.empty(D, H, W)
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
+    run.release(t7, dt7)
+    signal_ = run.output('signal', H, W)
+    dsignal_ = run.output('dsignal', D, H, W)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_])
+    run.release(t, t8, idct, dt, dt8, didct)
+    return ['signal', 'dsignal']
+
+
+@kernel.reaching(rows=2)
+def predict_tangent__t(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9):
+    tau_ = tau[0]
+    ahead = 1 % H
+    ahead2 = (H - 1) % H
+    ahead3 = (2 * H - 2) % H
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row3 = wrapped2 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        row4 = wrapped3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
+                t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+                signs_ = signs[row + i1]
+                t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+                u = x[row + i1] - tau_ * t4
+                dt2 = real(-0.15849364905389032) * dt[drow + i1] + real(0.5915063509461096) * dt8[drow + i1] + real(-0.09150635094610965) * dt[drow2 + i1]
+                dt3 = dt2 + real(0.34150635094610965) * dt8[drow2 + i1] + real(0.5915063509461096) * dt[drow3 + i1] + real(0.15849364905389032) * dt8[drow3 + i1]
+                dt4 = dt3 + real(-0.34150635094610965) * dt[drow4 + i1] + real(-0.09150635094610965) * dt8[drow4 + i1] + signs_ * didct[drow + i1]
+                du = dx[drow + i1] - tau_ * dt4
+                value = u * signs_
+                dvalue = signs_ * du
+                t9[row + i1] = value
+                dt9[drow + i1] = dvalue
+
+
+def predict_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1):
+    """The measurements that the result explains, with tangents."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dp1, axes=(-2, -1))
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    t4 = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    dt2 = run.empty(D, H, W)
+    dt3 = run.empty(D, H, W)
+    dt4 = run.empty(D, H, W)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    t5 = run.empty(H, W)
+    dt5 = run.empty(D, H, W)
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
+    run.release(t3, t4, dt3, dt4)
+    t6 = run.empty(H, W)
+    dt6 = run.empty(D, H, W)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    run.release(t5, dt5)
+    t7 = run.empty(H, W)
+    dt7 = run.empty(D, H, W)
+    run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
+    run.release(t2, t6, dt2, dt6)
+    t8 = run.empty(H, W)
+    dt8 = run.empty(D, H, W)
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
+    run.release(t7, dt7)
+    t9 = run.empty(H, W)
+    dt9 = run.empty(D, H, W)
+    run.launch(predict_tangent__t, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9])
+    run.release(t, t8, idct, dt, dt8, didct)
+    prediction_ = run.output('prediction', H, W)
+    run.call(calls.dct, prediction_, t9, axes=(-2, -1))
+    run.release(t9)
+    dprediction_ = run.output('dprediction', D, H, W)
+    run.call(calls.dct, dprediction_, dt9, axes=(-2, -1))
+    run.release(dt9)
+    return ['prediction', 'dprediction']
+
+
+def shapes(H, W):
+    """The shapes that the free sizes imply."""
+    return {
+        'data signs': (H, W),
+        'data m': (H, W),
+        'data y': (H, W),
+        'output x': (H, W),
+        'size H': (H,),
+        'size W': (W,),
+        'state x': (H, W),
+        'state p1': (H, W),
+        'state p2_ad1': (H, W),
+        'state p2_da1': (H, W),
+        'state p2_dd1': (H, W),
+        'state p3_ad2': (H, W),
+        'state p3_da2': (H, W),
+        'state p3_dd2': (H, W),
+        'state p4_ad3': (H, W),
+        'state p4_da3': (H, W),
+        'state p4_dd3': (H, W),
+        'state p1_before': (H, W),
+        'state x_before': (H, W),
+        'state p2_ad1_before': (H, W),
+        'state p2_da1_before': (H, W),
+        'state p2_dd1_before': (H, W),
+        'state p3_ad2_before': (H, W),
+        'state p3_da2_before': (H, W),
+        'state p3_dd2_before': (H, W),
+        'state p4_ad3_before': (H, W),
+        'state p4_da3_before': (H, W),
+        'state p4_dd3_before': (H, W),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'signs': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'signs'},
+        'm': {'kind': 'bool', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'm'},
+        'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'},
+    },
+    'sizes': {'H': 'H', 'W': 'W'},
+    'derived_sizes': [],
+    'params': {
+        'lam1': {'slot': 'lam1', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam2': {'slot': 'lam2', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam3': {'slot': 'lam3', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam1': 'dlam1', 'lam2': 'dlam2', 'lam3': 'dlam3'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
+        'operators': ['diag(signs)', 'dct'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {
+        'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2'), ('sigma3', 'held_sigma3'), ('sigma4', 'held_sigma4')],
+        'tau': [('tau', 'held_tau')], 'relax': [('relax', 'held_relax')],
+    },
+    'adapted_states': [],
+    'scheme': 'chambolle_pock',
+    'reason': 'chosen because every function has a prox, so operators need only be applied',
+    'roles': [
+        'g (simple): zero', 'h[1] (simple): misfit(y), with K[1] = dct @ diag(signs)',
+        'h[2] (simple): norm1(detail(1) @ c), with K[2] = detail @ wavelet',
+        'h[3] (simple): norm1(detail(2) @ c), with K[3] = detail @ wavelet',
+        'h[4] (simple): norm1(detail(3) @ c), with K[4] = detail @ wavelet',
+    ],
+    'tangent_states': {
+        'dp1': 'p1', 'dp2_ad1': 'p2_ad1', 'dp2_da1': 'p2_da1', 'dp2_dd1': 'p2_dd1', 'dp3_ad2': 'p3_ad2',
+        'dp3_da2': 'p3_da2', 'dp3_dd2': 'p3_dd2', 'dp4_ad3': 'p4_ad3', 'dp4_da3': 'p4_da3',
+        'dp4_dd3': 'p4_dd3', 'dx': 'x',
+    },
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
+    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
+    signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

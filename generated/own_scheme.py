@@ -1,0 +1,595 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'own_scheme.prox': """\
+# A penalty and a scheme of the user's own. Neither states a derivative.
+function elastic(v, ridge) {
+  require ridge >= 0
+  value   = sum(abs(v) + ridge/2 * v^2)
+  prox(t) = (v - clip(v, -t, t)) / (1 + t*ridge)
+}
+
+function pseudo_huber(v) {
+  value     = sum(sqrt(1 + v^2) - 1)
+  lipschitz = 1
+}
+
+scheme davis_yin(f: smooth, g: simple, h: simple) {
+  setting tau = 1 / f.lipschitz
+  require 0 < tau and tau < 2 / f.lipschitz
+  state z = start, x = start
+  x' = g.prox(z, tau)
+  z' = z + h.prox(2*x' - z - tau * f.grad(x'), tau) - x'
+  return x when stable z
+}
+
+unknown x[N]
+data    A[P, N]
+param   lam
+
+observe y[P] = matrix(A) @ x + noise(sigma)
+
+minimize pseudo_huber(matrix(A) @ x - y) + box(x, -1, 1) + lam * elastic(x, 0.1)
+scheme davis_yin
+""",
+}
+
+# The scheme is davis_yin, as asked.
+#
+#     f (smooth): pseudo_huber(matrix(A) @ x - y)
+#     g (simple): box(x, -1, 1)
+#     h (simple): elastic(x, 0.1)
+#
+#     setting tau = 1 / f.lipschitz
+#     state z = start
+#     state x = start
+#     x' = g.prox(z, tau)
+#     z' = z + h.prox(2 * x' - z - tau * f.grad(x'), tau) - x'
+#     return x when stable z
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel
+def step__x(first, last, N, z, x):
+    for i0 in range(first, last):
+        z_ = z[i0]
+        t = where(z_ < real(-1.0), real(-1.0), z_)
+        x_next = where(real(1.0) < t, real(1.0), t)
+        x[i0] = x_next
+
+
+@kernel
+def step__t(first, last, P, forward, y, t):
+    for i0 in range(first, last):
+        t2 = forward[i0] - y[i0]
+        t3 = sqrt(real(1.0) + t2 * t2)
+        t4 = where(real(0.0) < t3, real(0.5) * (real(1) / t3), real(0.0)) * (real(2.0) * t2)
+        t[i0] = t4
+
+
+@kernel
+def step__z(first, last, N, z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2):
+    test = real(0.0) < lam[0]
+    from_tau_lam_ = from_tau_lam[0]
+    tau_ = tau[0]
+    tau_lam_ = tau_lam[0]
+    from_tau_lam2_ = from_tau_lam2[0]
+    for i0 in range(first, last):
+        z_ = z[i0]
+        x_ = x[i0]
+        t = real(2.0) * x_ - z_ - tau_ * adjoint[i0]
+        t2 = where(t < from_tau_lam2_, from_tau_lam2_, t)
+        z_next = z_ + where(test, from_tau_lam_ * (t - where(tau_lam_ < t2, tau_lam_, t2)), t) - x_
+        z[i0] = z_next
+
+
+def step(run, N, P, z, lam, from_tau_lam, tau, from_A_matrix, y, tau_lam, from_tau_lam2):
+    """One iteration of davis_yin."""
+    x = run.output('x', N)
+    run.launch(step__x, (N,), 0, [N], [z, x])
+    forward = run.empty(P)
+    run.call(from_A_matrix.forward, forward, x)
+    t = run.empty(P)
+    run.launch(step__t, (P,), 0, [P], [forward, y, t])
+    run.release(forward)
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, t)
+    run.release(t)
+    run.launch(step__z, (N,), 0, [N], [z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2])
+    run.release(adjoint)
+    return ['x', 'z']
+
+
+@kernel
+def step_tangent__x(first, last, D, N, z, dz, x, dx):
+    for d in range(D):
+        drow = d * N
+        for i0 in range(first, last):
+            z_ = z[i0]
+            test = z_ < real(-1.0)
+            t = where(test, real(-1.0), z_)
+            test2 = real(1.0) < t
+            x_next = where(test2, real(1.0), t)
+            dx_next = where(test2, real(0.0), where(test, real(0.0), dz[drow + i0]))
+            x[i0] = x_next
+            dx[drow + i0] = dx_next
+
+
+@kernel
+def step_tangent__t(first, last, D, P, forward, y, dforward, dy, t, dt):
+    for d in range(D):
+        drow = d * P
+        for i0 in range(first, last):
+            t2 = forward[i0] - y[i0]
+            t3 = sqrt(real(1.0) + t2 * t2)
+            test = real(0.0) < t3
+            t4 = real(1) / t3
+            t5 = where(test, real(0.5) * t4, real(0.0))
+            t6 = real(2.0) * t2
+            dt2 = dforward[drow + i0] - dy[drow + i0]
+            dt3 = where(test, -(real(0.5) * (t4 * t4 * (t5 * (real(2.0) * (t2 * dt2))))), real(0.0))
+            value = t5 * t6
+            dvalue = t6 * dt3 + t5 * (real(2.0) * dt2)
+            t[i0] = value
+            dt[drow + i0] = dvalue
+
+
+@kernel
+def step_tangent__z(first, last, D, N, z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2, dz, dx, dadjoint, dtau_lam, dfrom_tau_lam, dfrom_tau_lam2):
+    test = real(0.0) < lam[0]
+    from_tau_lam_ = from_tau_lam[0]
+    tau_ = tau[0]
+    tau_lam_ = tau_lam[0]
+    from_tau_lam2_ = from_tau_lam2[0]
+    for d in range(D):
+        final = d == D - 1
+        drow = d * N
+        dtau_lam_ = dtau_lam[d]
+        dfrom_tau_lam_ = dfrom_tau_lam[d]
+        dfrom_tau_lam2_ = dfrom_tau_lam2[d]
+        for i0 in range(first, last):
+            z_ = z[i0]
+            x_ = x[i0]
+            t = real(2.0) * x_ - z_ - tau_ * adjoint[i0]
+            test2 = t < from_tau_lam2_
+            t2 = where(test2, from_tau_lam2_, t)
+            test3 = tau_lam_ < t2
+            t3 = t - where(test3, tau_lam_, t2)
+            z_next = z_ + where(test, from_tau_lam_ * t3, t) - x_
+            dz_ = dz[drow + i0]
+            dx_ = dx[drow + i0]
+            dt = real(2.0) * dx_ - dz_ - tau_ * dadjoint[drow + i0]
+            dt2 = where(test, from_tau_lam_ * (dt - where(test3, dtau_lam_, where(test2, dfrom_tau_lam_, dt))) - dfrom_tau_lam2_ * t3, dt)
+            dz_next = dz_ + dt2 - dx_
+            z[i0] = where(final, z_next, z[i0])
+            dz[drow + i0] = dz_next
+
+
+def step_tangent(run, D, N, P, z, dz, lam, from_tau_lam, tau, from_A_matrix, y, tau_lam, from_tau_lam2, dy, dtau_lam, dfrom_tau_lam, dfrom_tau_lam2):
+    """One iteration of davis_yin, with tangents."""
+    x = run.output('x', N)
+    dx = run.output('dx', D, N)
+    run.launch(step_tangent__x, (N,), 0, [D, N], [z, dz, x, dx])
+    forward = run.empty(P)
+    run.call(from_A_matrix.forward, forward, x)
+    dforward = run.empty(D, P)
+    run.call(from_A_matrix.forward, dforward, dx)
+    t = run.empty(P)
+    dt = run.empty(D, P)
+    run.launch(step_tangent__t, (P,), 0, [D, P], [forward, y, dforward, dy, t, dt])
+    run.release(forward, dforward)
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, t)
+    run.release(t)
+    dadjoint = run.empty(D, N)
+    run.call(from_A_matrix.adjoint, dadjoint, dt)
+    run.release(dt)
+    run.launch(step_tangent__z, (N,), 0, [D, N], [z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2, dz, dx, dadjoint, dtau_lam, dfrom_tau_lam, dfrom_tau_lam2])
+    run.release(adjoint, dadjoint)
+    return ['x', 'dx', 'z', 'dz']
+
+
+def setup(like, real, xp, P, N, A_matrix):
+    """What depends on the data alone."""
+    t = calls.Matrix(A_matrix, shape=(P, N), like=like, interleaved=False, name='A')
+    t2 = real(t.norm())
+    t3 = t2 * t2
+    t4 = 1 / t3
+    return {
+        'from_A_matrix': t,
+        'from_A_matrix2': t4,
+        'from_A_matrix3': 2.0 * t4,
+        'from_A_matrix4': xp.where(0.0 < t3, t4, 0.0),
+        'from_sizes': 1 / real(N),
+    }
+
+
+@kernel
+def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
+    from_A_matrix4_ = from_A_matrix4[0]
+    total__row = real(0)
+    for i0 in range(first, last):
+        t = from_A_matrix4_ * adjoint[i0]
+        value = t * t
+        total__row += value
+    total[0] += total__row
+
+
+@kernel
+def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix_y):
+    t = sqrt(total[0] * from_sizes[0])
+    value = where(real(0.0) < t, t, real(1.0))
+    from_A_matrix_y[0] = value
+
+
+def absorb(run, N, from_A_matrix4, y, from_A_matrix, from_sizes):
+    """What depends on the measurements."""
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, y)
+    total = run.empty()
+    run.launch(absorb__total, (N,), 0, [N], [from_A_matrix4, adjoint], [total])
+    run.release(adjoint)
+    from_A_matrix_y = run.output('from_A_matrix_y')
+    run.launch(absorb__from_A_matrix_y, (), None, [], [total, from_sizes, from_A_matrix_y])
+    run.release(total)
+    return ['from_A_matrix_y']
+
+
+def prepare(tau, lam):
+    """What depends on the params and settings."""
+    t = tau * lam
+    return {
+        'tau_lam': t,
+        'from_tau_lam': 1 / (1.0 + 0.1 * t),
+        'from_tau_lam2': -t,
+    }
+
+
+def prepare_tangent(tau, dlam, from_tau_lam):
+    """What depends on the params and settings: tangents."""
+    dt = tau * dlam
+    return {
+        'dtau_lam': dt,
+        'dfrom_tau_lam': -dt,
+        'dfrom_tau_lam2': from_tau_lam * from_tau_lam * (0.1 * dt),
+    }
+
+
+def normal(vector, from_A_matrix):
+    """The operator after its adjoint."""
+    return {
+        'normal': from_A_matrix.forward(from_A_matrix.adjoint(vector)),
+    }
+
+
+def check_weights(real, xp, lam, tau, from_A_matrix3):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(xp.where((0.0 < tau) & (tau < from_A_matrix3), real(0.0), 1.0) == 0.0, real(1.0), 0.0)
+    return {
+        'the weight of elastic(x, 0.1) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of elastic(x, 0.1) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme davis_yin needs 0 < tau and tau < 2 / f.lipschitz': t,
+    }
+
+
+def settings(xp, held_tau, from_A_matrix2, from_A_matrix_y):
+    """The settings that are not held."""
+    return {
+        'tau': xp.where(xp.isfinite(held_tau), held_tau, from_A_matrix2),
+        'spread': from_A_matrix_y,
+    }
+
+
+@kernel
+def start__z(first, last, N, from_A_matrix4, adjoint, z, x):
+    from_A_matrix4_ = from_A_matrix4[0]
+    for i0 in range(first, last):
+        t = from_A_matrix4_ * adjoint[i0]
+        z[i0] = t
+        x[i0] = t
+
+
+def start(run, N, from_A_matrix4, y, from_A_matrix):
+    """The first state."""
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, y)
+    z = run.output('z', N)
+    x = run.output('x', N)
+    run.launch(start__z, (N,), 0, [N], [from_A_matrix4, adjoint, z, x])
+    run.release(adjoint)
+    return ['z', 'x']
+
+
+@kernel
+def review__total(first, last, N, z, lam, from_tau_lam, x_next, tau, adjoint, tau_lam, from_tau_lam2, total, total2):
+    test = real(0.0) < lam[0]
+    from_tau_lam_ = from_tau_lam[0]
+    tau_ = tau[0]
+    tau_lam_ = tau_lam[0]
+    from_tau_lam2_ = from_tau_lam2[0]
+    total__row = real(0)
+    total2__row = real(0)
+    for i0 in range(first, last):
+        z_ = z[i0]
+        x_next_ = x_next[i0]
+        t = real(2.0) * x_next_ - z_ - tau_ * adjoint[i0]
+        t2 = where(t < from_tau_lam2_, from_tau_lam2_, t)
+        z_next = z_ + where(test, from_tau_lam_ * (t - where(tau_lam_ < t2, tau_lam_, t2)), t) - x_next_
+        t3 = z_next - z_
+        value = t3 * t3
+        value2 = z_next * z_next
+        total__row += value
+        total2__row += value2
+    total[0] += total__row
+    total2[0] += total2__row
+
+
+@kernel
+def review__residual(first, last, total, total2, residual_0):
+    value = sqrt(total[0]) * (real(1) / (real(0.01) * sqrt(total2[0])))
+    residual_0[0] = value
+
+
+def review(run, N, P, z, lam, from_tau_lam, tau, from_A_matrix, y, tau_lam, from_tau_lam2):
+    """How far the state is from optimal."""
+    x_next = run.empty(N)
+    run.launch(step__x, (N,), 0, [N], [z, x_next])
+    forward = run.empty(P)
+    run.call(from_A_matrix.forward, forward, x_next)
+    t = run.empty(P)
+    run.launch(step__t, (P,), 0, [P], [forward, y, t])
+    run.release(forward)
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, t)
+    run.release(t)
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(review__total, (N,), 0, [N], [z, lam, from_tau_lam, x_next, tau, adjoint, tau_lam, from_tau_lam2], [total, total2])
+    run.release(x_next, adjoint)
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total, total2, residual_0])
+    run.release(total, total2)
+    return ['residual 0']
+
+
+@kernel
+def signal__signal(first, last, N, x, signal_):
+    for i0 in range(first, last):
+        value = x[i0]
+        signal_[i0] = value
+
+
+def signal(run, N, x):
+    """The main result."""
+    signal_ = run.output('signal', N)
+    run.launch(signal__signal, (N,), 0, [N], [x, signal_])
+    return ['signal']
+
+
+def predict(run, P, x, from_A_matrix):
+    """The measurements that the result explains."""
+    prediction_ = run.output('prediction', P)
+    run.call(from_A_matrix.forward, prediction_, x)
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, N, x, value):
+    value__row = real(0)
+    for i0 in range(first, last):
+        x_ = x[i0]
+        value2 = absolute(x_) + real(0.05) * (x_ * x_)
+        value__row += value2
+    value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, P, forward, y, value2):
+    value2__row = real(0)
+    for i0 in range(first, last):
+        t = forward[i0] - y[i0]
+        value = sqrt(real(1.0) + t * t) + real(-1.0)
+        value2__row += value
+    value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value2, lam, value, objective_):
+    value3 = value2[0] + lam[0] * value[0]
+    objective_[0] = value3
+
+
+def results(run, P, N, x, from_A_matrix, y, lam):
+    """The other results, and the objective."""
+    forward = run.empty(P)
+    run.call(from_A_matrix.forward, forward, x)
+    value = run.empty()
+    run.launch(results__value, (N,), 0, [N], [x], [value])
+    value2 = run.empty()
+    run.launch(results__value2, (P,), 0, [P], [forward, y], [value2])
+    run.release(forward)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
+    run.release(value2, value)
+    return ['objective']
+
+
+def measure(true_x, from_A_matrix):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': from_A_matrix.forward(true_x),
+    }
+
+
+def function1_facts(real, P):
+    """For testing pseudo_huber: its facts."""
+    return {
+        'length': real(P),
+        'weight': real(1.0),
+        'lipschitz': real(1.0),
+    }
+
+
+def function1_value(xp, point):
+    """For testing pseudo_huber: its value."""
+    value = views.total(xp.sqrt(1.0 + point * point) + -1.0, (-1,))
+    return {
+        'value': value,
+    }
+
+
+def function1_gradient(xp, point):
+    """For testing pseudo_huber: its gradient."""
+    t = xp.sqrt(1.0 + point * point)
+    return {
+        'gradient': xp.where(0.0 < t, 0.5 * (1 / t), 0.0) * (2.0 * point),
+    }
+
+
+def function2_facts(real, N, lam):
+    """For testing elastic: its facts."""
+    return {
+        'length': real(N),
+        'weight': lam,
+    }
+
+
+def function2_value(xp, point):
+    """For testing elastic: its value."""
+    value = views.total(xp.absolute(point) + 0.05 * (point * point), (-1,))
+    return {
+        'value': value,
+    }
+
+
+def function2_prox(xp, step, point):
+    """For testing elastic: its prox."""
+    t = -step
+    t2 = point < t
+    t3 = xp.where(t2, t, point)
+    t4 = step < t3
+    return {
+        'prox': 1 / (1.0 + 0.1 * step) * (point - xp.where(t4, step, t3)),
+        'switch 0': t2,
+        'switch 1': t4,
+    }
+
+
+@kernel
+def start_tangent__z(first, last, D, N, from_A_matrix4, adjoint, dadjoint, z, dz, dx, x):
+    from_A_matrix4_ = from_A_matrix4[0]
+    for d in range(D):
+        drow = d * N
+        for i0 in range(first, last):
+            t = from_A_matrix4_ * adjoint[i0]
+            dt = from_A_matrix4_ * dadjoint[drow + i0]
+            z[i0] = t
+            dz[drow + i0] = dt
+            dx[drow + i0] = dt
+            x[i0] = t
+
+
+def start_tangent(run, D, N, from_A_matrix4, y, from_A_matrix, dy):
+    """The first state, with tangents."""
+    adjoint = run.empty(N)
+    run.call(from_A_matrix.adjoint, adjoint, y)
+    dadjoint = run.empty(D, N)
+    run.call(from_A_matrix.adjoint, dadjoint, dy)
+    z = run.output('z', N)
+    dz = run.output('dz', D, N)
+    dx = run.output('dx', D, N)
+    x = run.output('x', N)
+    run.launch(start_tangent__z, (N,), 0, [D, N], [from_A_matrix4, adjoint, dadjoint, z, dz, dx, x])
+    run.release(adjoint, dadjoint)
+    return ['z', 'dz', 'x', 'dx']
+
+
+@kernel
+def signal_tangent__dsignal(first, last, D, N, dx, x, dsignal_, signal_):
+    for d in range(D):
+        drow = d * N
+        for i0 in range(first, last):
+            dvalue = dx[drow + i0]
+            value = x[i0]
+            dsignal_[drow + i0] = dvalue
+            signal_[i0] = value
+
+
+def signal_tangent(run, D, N, x, dx):
+    """The main result, with tangents."""
+    dsignal_ = run.output('dsignal', D, N)
+    signal_ = run.output('signal', N)
+    run.launch(signal_tangent__dsignal, (N,), 0, [D, N], [dx, x, dsignal_, signal_])
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, P, x, from_A_matrix, dx):
+    """The measurements that the result explains, with tangents."""
+    prediction_ = run.output('prediction', P)
+    run.call(from_A_matrix.forward, prediction_, x)
+    dprediction_ = run.output('dprediction', D, P)
+    run.call(from_A_matrix.forward, dprediction_, dx)
+    return ['prediction', 'dprediction']
+
+
+def shapes(P, N):
+    """The shapes that the free sizes imply."""
+    return {
+        'data A': (P, N),
+        'data y': (P,),
+        'output x': (N,),
+        'size N': (N,),
+        'size P': (P,),
+        'state z': (N,),
+        'state x': (N,),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'A': {'kind': 'real', 'axes': [('P', 'P'), ('N', 'N')], 'matrix': 'A_matrix'},
+        'y': {'kind': 'real', 'axes': [('P', 'P')], 'slot': 'y'},
+    },
+    'sizes': {'N': 'N', 'P': 'P'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 0.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['A'], 'has_matrix': True, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'tau': [('tau', 'held_tau')]},
+    'adapted_states': [],
+    'functions': {'function1': 'pseudo_huber(matrix(A) @ x - y)', 'function2': 'elastic(x, 0.1)'},
+    'trial': {'point': 'point', 'step': 'step', 'slack': 'slack'},
+    'scheme': 'davis_yin',
+    'reason': 'as asked',
+    'roles': [
+        'f (smooth): pseudo_huber(matrix(A) @ x - y)', 'g (simple): box(x, -1, 1)',
+        'h (simple): elastic(x, 0.1)',
+    ],
+    'tangent_states': {'dx': 'x', 'dz': 'z'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
+    review, signal, predict, results, measure, function1_facts, function1_value, function1_gradient,
+    function2_facts, function2_value, function2_prox, start_tangent, signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

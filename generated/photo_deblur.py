@@ -1,0 +1,1445 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'photo_deblur.prox': """\
+# A real colour photograph: the scene continues past the frame, so x is larger than y.
+unknown x[Y, X, C]
+data    psf[h, w]
+param   lam
+
+Phi = conv(psf, over=(Y, X), boundary="valid", normalize=true)
+observe y[H, W, C] = Phi @ x + noise(sigma)
+signal  restored = crop(H, W, over=(Y, X)) @ x
+
+minimize misfit(y) + lam * norm21(group(over=C) @ grad(over=(Y, X)) @ x)
+""",
+}
+
+# The scheme is admm, chosen because with any borders split off, one FFT inverts all the operators; its linear system is solved as fourier.
+#
+#     q (quadratic): zero
+#     h[1] (simple): misfit(y), with K[1] = conv
+#     h[2] (simple): norm21(group(over=C) @ grad(over=(Y, X)) @ x), with K[2] = grad
+#
+#     setting rho[i] = where(h[i].smooth, 0.1, 4) * h[i].curvature
+#     setting relax = 1.7
+#     state x = start
+#     state z[i] = K[i] @ start
+#     state u[i] = zeros(K[i] @ start)
+#     v[i] = z[i] + relax * (K[i] @ x - z[i]) + u[i] / rho[i]
+#     z[i]' = h[i].prox(v[i], 1 / rho[i])
+#     u[i]' = rho[i] * (v[i] - z[i]')
+#     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
+#     forces = sqrt(sum[i](norm(K[i].T @ u[i]')^2))
+#     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
+#     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
+#     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
+#     adapt rho[i] = towards(rho[i], 0.7 * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
+#     residual 2 * unbalanced(q.grad(x) + sum[i](K[i].T @ u[i]'), stiffness * x, forces)
+#     residual norm(K[i] @ x - z[i]') / (opnorm(K[i]) * spread * sqrt(count(x)))
+#     return first[i](K[i].tight and h[i].constraint, exact[i], sparse)
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel
+def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total, edges):
+    relax_ = relax[0]
+    ahead = 1 % n
+    one_over_rho2_ = one_over_rho2[0]
+    ahead2 = 1 % n2
+    low = min(0, n2)
+    high = max(min(n2 - 1, n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            row2 = i0 * n2 * n + wrapped * n2
+            inside = i1 < n3
+            row3 = i1 * n2
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                z2_Y_ = z2_Y[row + i2]
+                x_ = x[row + i2]
+                v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
+                z2_X_ = z2_X[row + i2]
+                wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
+                t3 = where(inside, real(1.0), real(0)) * v2_Y2
+                inside2 = where(edges, i2 < n4, True)
+                t4 = where(inside2, real(1.0), real(0)) * v2_X2
+                value = t3 * t3 + t4 * t4
+                v2_Y[row + i2] = v2_Y2
+                t[row + i2] = t3
+                v2_X[row + i2] = v2_X2
+                t2[row + i2] = t4
+                total[row3 + i2] += value
+
+
+@kernel.reaching(rows=0)
+def step__t(first, last, C, n, n2, rho1, from_blur9, rho2, from_sizes2, t3):
+    rho1_ = rho1[0]
+    rho2_ = rho2[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            for i2 in range(0, n2):
+                t = rho1_ * from_blur9[row + i2] + rho2_ * from_sizes2[row + i2]
+                value = where(real(0.0) < t, real(1) / t, real(0.0))
+                t3[row + i2] = value
+
+
+@kernel.reaching(rows=0)
+def step__t2(first, last, n, n2, one_over_rho2_lam, total, t4):
+    one_over_rho2_lam_ = one_over_rho2_lam[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in range(0, n2):
+            r = sqrt(total[row + i1])
+            value = where(one_over_rho2_lam_ < r, real(1.0) - one_over_rho2_lam_ * (real(1) / r), real(0.0))
+            t4[row + i1] = value
+
+
+@kernel.reaching(rows=0)
+def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t5, edges):
+    relax_ = relax[0]
+    one_over_rho1_ = one_over_rho1[0]
+    rho1_ = rho1[0]
+    low = min(max(0, -n4), n2)
+    high = max(min(n2, W - n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            inside = 0 <= i1 + n3
+            inside2 = i1 + n3 < H
+            row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                z1_ = z1[row + i2]
+                v1 = z1_ + relax_ * (forward[row + i2] - z1_) + one_over_rho1_ * u1[row + i2]
+                inside3 = where(edges, 0 <= i2 + n4, True)
+                inside4 = where(edges, i2 + n4 < W, True)
+                t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
+                y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
+                z1_next = where(real(0.0) < t, real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
+                u1_next = rho1_ * (v1 - z1_next)
+                value = rho1_ * z1_next - u1_next
+                z1[row + i2] = z1_next
+                u1[row + i2] = u1_next
+                t5[row + i2] = value
+
+
+@kernel.reaching(rows=0)
+def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7, edges):
+    test = real(0.0) < lam[0]
+    rho2_ = rho2[0]
+    low = min(0, n2)
+    high = max(min(n2, n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            inside = i1 < n3
+            row2 = i1 * n2
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                t_ = t[row + i2]
+                t4_ = t4[row2 + i2]
+                t3 = where(inside, real(1.0), real(0)) * where(test, t_ - t4_ * t_, real(0.0))
+                z2_next_Y = v2_Y[row + i2] - t3
+                inside2 = where(edges, i2 < n4, True)
+                t2_ = t2[row + i2]
+                t5 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t4_ * t2_, real(0.0))
+                z2_next_X = v2_X[row + i2] - t5
+                u2_next_Y = rho2_ * t3
+                u2_next_X = rho2_ * t5
+                value = rho2_ * z2_next_X - u2_next_X
+                value2 = rho2_ * z2_next_Y - u2_next_Y
+                z2_Y[row + i2] = z2_next_Y
+                z2_X[row + i2] = z2_next_X
+                u2_Y[row + i2] = u2_next_Y
+                u2_X[row + i2] = u2_next_X
+                t6[row + i2] = value
+                t7[row + i2] = value2
+
+
+@kernel.reaching(rows=1)
+def step__t3(first, last, C, n, n2, t6, t7, adjoint, t8, edges):
+    ahead = (n2 - 1) % n2
+    ahead2 = (n - 1) % n
+    low = min(1, n2)
+    high = max(n2, low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            row2 = i0 * n2 * n + wrapped2 * n2
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 - 1)
+                t = t6[row + wrapped] - t6[row + i2] - t7[row + i2] + t7[row2 + i2] + adjoint[row + i2]
+                t8[row + i2] = t
+
+
+def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_blur9, from_sizes2):
+    """One iteration of admm."""
+    W2 = (W + w - 1) // 2
+    h2 = (h - 1) // 2
+    w2 = (w - 1) // 2
+    forward = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur2.forward, forward, x)
+    v2_Y = run.empty(C, H + h - 1, W + w - 1)
+    t = run.empty(C, H + h - 1, W + w - 1)
+    v2_X = run.empty(C, H + h - 1, W + w - 1)
+    t2 = run.empty(C, H + h - 1, W + w - 1)
+    total = run.empty(H + h - 1, W + w - 1)
+    run.zero(total)
+    run.launch(step__v2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total])
+    t3 = run.empty(C, H + h - 1, W2 + 1)
+    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur9, rho2, from_sizes2, t3])
+    t4 = run.empty(H + h - 1, W + w - 1)
+    run.launch(step__t2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t4])
+    run.release(total)
+    t5 = run.empty(C, H + h - 1, W + w - 1)
+    run.launch(step__z, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, rho1, t5])
+    run.release(forward)
+    adjoint = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur2.adjoint, adjoint, t5)
+    run.release(t5)
+    t6 = run.empty(C, H + h - 1, W + w - 1)
+    t7 = run.empty(C, H + h - 1, W + w - 1)
+    run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7])
+    run.release(v2_Y, t, t4, v2_X, t2)
+    t8 = run.empty(C, H + h - 1, W + w - 1)
+    run.launch(step__t3, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t6, t7, adjoint, t8])
+    run.release(t6, t7, adjoint)
+    run.call(calls.filtered, x, t8, t3, axes=(-2, -1), basis='fourier')
+    run.release(t8, t3)
+    return ['z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'x']
+
+
+@kernel
+def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal, edges):
+    relax_ = relax[0]
+    ahead = 1 % n
+    one_over_rho2_ = one_over_rho2[0]
+    ahead2 = 1 % n2
+    low = min(0, n2)
+    high = max(min(n2 - 1, n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            row2 = i0 * n2 * n + wrapped * n2
+            inside = i1 < n3
+            t3 = where(inside, real(1.0), real(0))
+            row3 = i1 * n2
+            for d in range(D):
+                final = d == D - 1
+                drow = d * n2 * n * C + row
+                drow2 = d * n2 * n * C + row2
+                drow3 = d * n2 * n + row3
+                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                    i2 = where(edges & (low <= k), k - low + high, k)
+                    z2_Y_ = z2_Y[row + i2]
+                    x_ = x[row + i2]
+                    v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
+                    dz2_Y_ = dz2_Y[drow + i2]
+                    dx_ = dx[drow + i2]
+                    dv2_Y2 = dz2_Y_ + relax_ * (dx[drow2 + i2] - dx_ - dz2_Y_) + one_over_rho2_ * du2_Y[drow + i2]
+                    z2_X_ = z2_X[row + i2]
+                    wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                    v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
+                    dz2_X_ = dz2_X[drow + i2]
+                    dv2_X2 = dz2_X_ + relax_ * (dx[drow + wrapped2] - dx_ - dz2_X_) + one_over_rho2_ * du2_X[drow + i2]
+                    t4 = t3 * v2_Y2
+                    inside2 = where(edges, i2 < n4, True)
+                    t5 = where(inside2, real(1.0), real(0))
+                    t6 = t5 * v2_X2
+                    dt3 = t3 * dv2_Y2
+                    dt4 = t5 * dv2_X2
+                    value = t4 * t4 + t6 * t6
+                    dvalue = real(2.0) * (t4 * dt3) + real(2.0) * (t6 * dt4)
+                    v2_Y[row + i2] = v2_Y2
+                    t[row + i2] = t4
+                    v2_X[row + i2] = v2_X2
+                    t2[row + i2] = t6
+                    total[row3 + i2] += where(final, value, real(0))
+                    dv2_Y[drow + i2] = dv2_Y2
+                    dt[drow + i2] = dt3
+                    dv2_X[drow + i2] = dv2_X2
+                    dt2[drow + i2] = dt4
+                    dtotal[drow3 + i2] += dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3):
+    one_over_rho2_lam_ = one_over_rho2_lam[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            done_over_rho2_lam_ = done_over_rho2_lam[d]
+            for i1 in range(0, n2):
+                r = sqrt(total[row + i1])
+                t = real(1) / r
+                dr = where(real(0.0) < r, real(0.5) * t, real(0.0)) * dtotal[drow + i1]
+                test = one_over_rho2_lam_ < r
+                value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
+                dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))
+                t4[row + i1] = value
+                dt3[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t5, dt4, edges):
+    relax_ = relax[0]
+    one_over_rho1_ = one_over_rho1[0]
+    rho1_ = rho1[0]
+    low = min(max(0, -n4), n2)
+    high = max(min(n2, W - n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            inside = 0 <= i1 + n3
+            inside2 = i1 + n3 < H
+            row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
+            for d in range(D):
+                final = d == D - 1
+                drow = d * n2 * n * C + row
+                drow2 = d * W * H * C + row2
+                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                    i2 = where(edges & (low <= k), k - low + high, k)
+                    z1_ = z1[row + i2]
+                    v1 = z1_ + relax_ * (forward[row + i2] - z1_) + one_over_rho1_ * u1[row + i2]
+                    dz1_ = dz1[drow + i2]
+                    dv1 = dz1_ + relax_ * (dforward[drow + i2] - dz1_) + one_over_rho1_ * du1[drow + i2]
+                    inside3 = where(edges, 0 <= i2 + n4, True)
+                    inside4 = where(edges, i2 + n4 < W, True)
+                    t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
+                    t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+                    y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
+                    z1_next = t2 * (v1 + one_over_rho1_ * y2_)
+                    dy2_ = where(inside & inside2 & inside3 & inside4, dy2[drow2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
+                    dz1_next = t2 * (dv1 + one_over_rho1_ * dy2_)
+                    u1_next = rho1_ * (v1 - z1_next)
+                    du1_next = rho1_ * (dv1 - dz1_next)
+                    value = rho1_ * z1_next - u1_next
+                    dvalue = rho1_ * dz1_next - du1_next
+                    z1[row + i2] = where(final, z1_next, z1[row + i2])
+                    dz1[drow + i2] = dz1_next
+                    u1[row + i2] = where(final, u1_next, u1[row + i2])
+                    du1[drow + i2] = du1_next
+                    t5[row + i2] = value
+                    dt4[drow + i2] = dvalue
+
+
+@kernel.reaching(rows=0)
+def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6, edges):
+    test = real(0.0) < lam[0]
+    rho2_ = rho2[0]
+    low = min(0, n2)
+    high = max(min(n2, n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            inside = i1 < n3
+            t3 = where(inside, real(1.0), real(0))
+            row2 = i1 * n2
+            for d in range(D):
+                drow = d * n2 * n * C + row
+                drow2 = d * n2 * n + row2
+                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                    i2 = where(edges & (low <= k), k - low + high, k)
+                    t_ = t[row + i2]
+                    t4_ = t4[row2 + i2]
+                    t5 = t3 * where(test, t_ - t4_ * t_, real(0.0))
+                    z2_next_Y = v2_Y[row + i2] - t5
+                    dt_ = dt[drow + i2]
+                    dt3_ = dt3[drow2 + i2]
+                    dt4 = t3 * where(test, dt_ - (t_ * dt3_ + t4_ * dt_), real(0.0))
+                    dz2_next_Y = dv2_Y[drow + i2] - dt4
+                    inside2 = where(edges, i2 < n4, True)
+                    t8 = where(inside2, real(1.0), real(0))
+                    t2_ = t2[row + i2]
+                    t9 = t8 * where(test, t2_ - t4_ * t2_, real(0.0))
+                    z2_next_X = v2_X[row + i2] - t9
+                    dt2_ = dt2[drow + i2]
+                    dt7 = t8 * where(test, dt2_ - (t2_ * dt3_ + t4_ * dt2_), real(0.0))
+                    dz2_next_X = dv2_X[drow + i2] - dt7
+                    u2_next_Y = rho2_ * t5
+                    du2_next_Y = rho2_ * dt4
+                    u2_next_X = rho2_ * t9
+                    du2_next_X = rho2_ * dt7
+                    value = rho2_ * z2_next_X - u2_next_X
+                    value2 = rho2_ * z2_next_Y - u2_next_Y
+                    dvalue = rho2_ * dz2_next_X - du2_next_X
+                    dvalue2 = rho2_ * dz2_next_Y - du2_next_Y
+                    z2_Y[row + i2] = z2_next_Y
+                    dz2_Y[drow + i2] = dz2_next_Y
+                    z2_X[row + i2] = z2_next_X
+                    dz2_X[drow + i2] = dz2_next_X
+                    u2_Y[row + i2] = u2_next_Y
+                    du2_Y[drow + i2] = du2_next_Y
+                    u2_X[row + i2] = u2_next_X
+                    du2_X[drow + i2] = du2_next_X
+                    t6[row + i2] = value
+                    t7[row + i2] = value2
+                    dt5[drow + i2] = dvalue
+                    dt6[drow + i2] = dvalue2
+
+
+@kernel.reaching(rows=1)
+def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7, edges):
+    ahead = (n2 - 1) % n2
+    ahead2 = (n - 1) % n
+    low = min(1, n2)
+    high = max(n2, low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            row2 = i0 * n2 * n + wrapped2 * n2
+            for d in range(D):
+                drow = d * n2 * n * C + row
+                drow2 = d * n2 * n * C + row2
+                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                    i2 = where(edges & (low <= k), k - low + high, k)
+                    wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 - 1)
+                    t = t6[row + wrapped] - t6[row + i2] - t7[row + i2] + t7[row2 + i2] + adjoint[row + i2]
+                    dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow + i2] + dt6[drow2 + i2] + dadjoint[drow + i2]
+                    t8[row + i2] = t
+                    dt7[drow + i2] = dt
+
+
+def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_blur9, from_sizes2):
+    """One iteration of admm, with tangents."""
+    W2 = (W + w - 1) // 2
+    h2 = (h - 1) // 2
+    w2 = (w - 1) // 2
+    forward = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur2.forward, forward, x)
+    dforward = run.empty(D, C, H + h - 1, W + w - 1)
+    run.call(blur2.forward, dforward, dx)
+    v2_Y = run.empty(C, H + h - 1, W + w - 1)
+    t = run.empty(C, H + h - 1, W + w - 1)
+    v2_X = run.empty(C, H + h - 1, W + w - 1)
+    t2 = run.empty(C, H + h - 1, W + w - 1)
+    total = run.empty(H + h - 1, W + w - 1)
+    run.zero(total)
+    dv2_Y = run.empty(D, C, H + h - 1, W + w - 1)
+    dt = run.empty(D, C, H + h - 1, W + w - 1)
+    dv2_X = run.empty(D, C, H + h - 1, W + w - 1)
+    dt2 = run.empty(D, C, H + h - 1, W + w - 1)
+    dtotal = run.empty(D, H + h - 1, W + w - 1)
+    run.zero(dtotal)
+    run.launch(step_tangent__v2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal])
+    t3 = run.empty(C, H + h - 1, W2 + 1)
+    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur9, rho2, from_sizes2, t3])
+    t4 = run.empty(H + h - 1, W + w - 1)
+    dt3 = run.empty(D, H + h - 1, W + w - 1)
+    run.launch(step_tangent__t, (H + h - 1, W + w - 1), 0, [D, H + h - 1, W + w - 1], [one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3])
+    run.release(total, dtotal)
+    t5 = run.empty(C, H + h - 1, W + w - 1)
+    dt4 = run.empty(D, C, H + h - 1, W + w - 1)
+    run.launch(step_tangent__z, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t5, dt4])
+    run.release(forward, dforward)
+    adjoint = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur2.adjoint, adjoint, t5)
+    run.release(t5)
+    dadjoint = run.empty(D, C, H + h - 1, W + w - 1)
+    run.call(blur2.adjoint, dadjoint, dt4)
+    run.release(dt4)
+    t6 = run.empty(C, H + h - 1, W + w - 1)
+    t7 = run.empty(C, H + h - 1, W + w - 1)
+    dt5 = run.empty(D, C, H + h - 1, W + w - 1)
+    dt6 = run.empty(D, C, H + h - 1, W + w - 1)
+    run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6])
+    run.release(v2_Y, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2)
+    t8 = run.empty(C, H + h - 1, W + w - 1)
+    dt7 = run.empty(D, C, H + h - 1, W + w - 1)
+    run.launch(step_tangent__t2, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7])
+    run.release(t6, t7, adjoint, dt5, dt6, dadjoint)
+    run.call(calls.filtered, x, t8, t3, axes=(-2, -1), basis='fourier')
+    run.release(t8)
+    run.call(calls.filtered, dx, dt7, t3, axes=(-2, -1), basis='fourier')
+    run.release(dt7, t3)
+    return [
+        'z1', 'dz1', 'z2_Y', 'dz2_Y', 'z2_X', 'dz2_X', 'u1', 'du1', 'u2_Y', 'du2_Y', 'u2_X', 'du2_X', 'x',
+        'dx',
+    ]
+
+
+def setup(real, xp, wide, H, h, W, w, C, psf, eps):
+    """What depends on the data alone."""
+    blur = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='valid', normalize=True, name='psf')
+    blur2 = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='periodic', normalize=True, name='psf')
+    t = real(blur2.norm())
+    t2 = t * t
+    t3 = 6.249999999999998 * t2
+    t4 = real(blur.norm())
+    t5 = t4 * t4
+    t6 = real(C*(H + h - 1)*(W + w - 1))
+    t7 = blur.forward(views.spread(real(1.0), (C, H + h - 1, W + w - 1), ()))
+    t8 = views.total(t7 * t7, (-3, -2, -1))
+    t9 = calls.impulse(shape=(C, H + h - 1, W + w - 1), axes=(-2, -1), basis='fourier', like=wide)
+    t10 = calls.gains(blur2.gram(t9), axes=(-2, -1), basis='fourier')
+    t11 = views.roll(t9, -1, 1) - t9
+    t12 = views.roll(t9, -2, 1) - t9
+    t13 = calls.gains(views.roll(t11, -1, -1) - t11 - t12 + views.roll(t12, -2, -1), axes=(-2, -1), basis='fourier')
+    return {
+        'blur': blur,
+        'blur2': blur2,
+        'from_blur': t,
+        'from_blur2': t2,
+        'from_blur3': xp.where(0.0 < t3, t3, xp.inf),
+        'from_blur4': xp.where(0.0 < t5, 1 / t5, 0.0),
+        'from_blur5': 0.0001 * t5 * t6,
+        'from_blur6': t7,
+        'from_blur7': t8,
+        'from_blur8': 1 / t8,
+        'from_sizes': 1 / t6,
+        'from_blur9': xp.where(t10 < 0.0, 0.0, t10),
+        'from_sizes2': xp.where(t13 < 0.0, 0.0, t13),
+        'from_eps': 4.0 * eps,
+        'from_sizes3': xp.sqrt(t6),
+    }
+
+
+@kernel
+def absorb__y(first, last, C, H, W, y, from_blur6, y2, total):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i1 * C * W + i0
+            row2 = i0 * W * H + i1 * W
+            total__row = real(0)
+            for i2 in range(0, W):
+                y_ = y[row + i2 * C]
+                value = from_blur6[row2 + i2] * y_
+                y2[row2 + i2] = y_
+                total__row += value
+            total[0] += total__row
+
+
+@kernel.reaching(rows=0)
+def absorb__t(first, last, C, H, W, y, from_blur5, from_blur7, total, from_blur8, from_blur6, t):
+    t2 = where(from_blur5[0] < from_blur7[0], total[0] * from_blur8[0], real(0.0))
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i1 * C * W + i0
+            row2 = i0 * W * H + i1 * W
+            for i2 in range(0, W):
+                value = y[row + i2 * C] - t2 * from_blur6[row2 + i2]
+                t[row2 + i2] = value
+
+
+@kernel
+def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
+    from_blur4_ = from_blur4[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            total2__row = real(0)
+            for i2 in range(0, n2):
+                t = from_blur4_ * adjoint[row + i2]
+                value = t * t
+                total2__row += value
+            total2[0] += total2__row
+
+
+@kernel
+def absorb__from_blur_y(first, last, total2, from_sizes, from_blur5, from_blur7, total, from_blur8, from_sizes3, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
+    t = where(from_blur5[0] < from_blur7[0], total[0] * from_blur8[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    from_sizes3_ = from_sizes3[0]
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3_)
+    value2 = real(1) / (from_blur[0] * t3 * from_sizes3_)
+    value3 = real(1) / t3
+    from_blur_y5[0] = value
+    from_blur_y4[0] = value2
+    from_blur_y3[0] = value3
+    from_blur_y2[0] = t3
+    from_blur_y[0] = t
+
+
+def absorb(run, C, H, W, h, w, y, from_blur5, from_blur7, from_blur6, from_blur8, from_blur4, blur, from_sizes, from_blur, from_sizes3):
+    """What depends on the measurements."""
+    y2 = run.output('y2', C, H, W)
+    total = run.empty()
+    run.launch(absorb__y, (C, H, W), 1, [C, H, W], [y, from_blur6, y2], [total])
+    t = run.empty(C, H, W)
+    run.launch(absorb__t, (C, H, W), 1, [C, H, W], [y, from_blur5, from_blur7, total, from_blur8, from_blur6, t])
+    adjoint = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
+    total2 = run.empty()
+    run.launch(absorb__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [from_blur4, adjoint], [total2])
+    run.release(adjoint)
+    from_blur_y5 = run.output('from_blur_y5')
+    from_blur_y4 = run.output('from_blur_y4')
+    from_blur_y3 = run.output('from_blur_y3')
+    from_blur_y2 = run.output('from_blur_y2')
+    from_blur_y = run.output('from_blur_y')
+    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur5, from_blur7, total, from_blur8, from_sizes3, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
+    run.release(total2, total)
+    return ['y2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_blur_y4', 'from_blur_y5']
+
+
+@kernel
+def absorb_tangent__dy(first, last, D, C, H, W, dy, from_blur6, dy2, dtotal):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i1 * C * W + i0
+            row2 = i0 * W * H + i1 * W
+            for d in range(D):
+                drow = d * C * W * H + row
+                drow2 = d * W * H * C + row2
+                dtotal__row = real(0)
+                for i2 in range(0, W):
+                    dy_ = dy[drow + i2 * C]
+                    dvalue = from_blur6[row2 + i2] * dy_
+                    dy2[drow2 + i2] = dy_
+                    dtotal__row += dvalue
+                dtotal[d] += dtotal__row
+
+
+@kernel
+def absorb_tangent__dfrom_blur_dy(first, last, D, from_blur5, from_blur7, from_blur8, dtotal, dfrom_blur_dy):
+    for d in range(D):
+        dvalue = where(from_blur5[0] < from_blur7[0], from_blur8[0] * dtotal[d], real(0.0))
+        dfrom_blur_dy[d] = dvalue
+
+
+def absorb_tangent(run, D, C, H, W, dy, from_blur5, from_blur7, from_blur8, from_blur6):
+    """What depends on the measurements: tangents."""
+    dy2 = run.output('dy2', D, C, H, W)
+    dtotal = run.empty(D)
+    run.launch(absorb_tangent__dy, (C, H, W), 1, [D, C, H, W], [dy, from_blur6, dy2], [dtotal])
+    dfrom_blur_dy = run.output('dfrom_blur_dy', D)
+    run.launch(absorb_tangent__dfrom_blur_dy, (), None, [D], [from_blur5, from_blur7, from_blur8, dtotal, dfrom_blur_dy])
+    run.release(dtotal)
+    return ['dy2', 'dfrom_blur_dy']
+
+
+def prepare(xp, rho1, rho2, lam, from_blur3, from_blur_y3, from_blur2, from_blur):
+    """What depends on the params and settings."""
+    stiffness = from_blur * (from_blur * xp.absolute(rho1)) + 8.000000000000002 * xp.absolute(rho2)
+    t = 1 / rho2
+    t2 = lam * from_blur_y3
+    t3 = xp.where(from_blur3 < t2, from_blur3, t2)
+    t4 = from_blur2 + 8.000000000000002 * t3
+    t5 = xp.where(0.0 < t3, t3, 0.012499999999999997 * xp.where(0.0 < t4, t4, 1.0))
+    return {
+        'one_over_rho1': 1 / rho1,
+        'one_over_rho2': t,
+        'one_over_rho2_lam': t * lam,
+        'from_blur_lam': 100000000.0 * t5,
+        'from_blur_lam2': 1e-08 * t5,
+        'stiffness': stiffness,
+    }
+
+
+def prepare_tangent(one_over_rho2, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_rho2_lam': one_over_rho2 * dlam,
+    }
+
+
+def normal(C, H, W, vector, blur):
+    """The operator after its adjoint."""
+    dt = blur.forward(blur.adjoint(views.spread(vector, (C, H, W), (-2, -1, -3))))
+    return {
+        'normal': views.spread(dt, (H, W, C), (-1, -3, -2)),
+    }
+
+
+def check_weights(real, xp, lam, rho1, relax, rho2):
+    """What must hold, by what it means if it does not."""
+    t = 0.0 < relax
+    t2 = relax < 2.0
+    t3 = (xp.where(((0.0 < rho1) & t) & t2, real(0.0), 1.0) == 0.0) & (xp.where(((0.0 < rho2) & t) & t2, real(0.0), 1.0) == 0.0)
+    return {
+        'the weight of norm21(group(over=C) @ grad(over=(Y, X)) @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(group(over=C) @ grad(over=(Y, X)) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t3, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_rho1, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_relax, from_blur_y2):
+    """The settings that are not held."""
+    t = lam * from_blur_y3
+    t2 = xp.where(from_blur3 < t, from_blur3, t)
+    t3 = from_blur2 + 8.000000000000002 * t2
+    t4 = xp.where(0.0 < t2, t2, 0.012499999999999997 * xp.where(0.0 < t3, t3, 1.0))
+    return {
+        'rho1': xp.where(xp.isfinite(held_rho1), held_rho1, 0.1),
+        'rho2': xp.where(xp.isfinite(held_rho2), held_rho2, 4.0 * t4),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
+        'spread': from_blur_y2,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__t(first, last, C, H, W, y2, from_blur_y, from_blur6, t):
+    from_blur_y_ = from_blur_y[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * W * H + i1 * W
+            for i2 in range(0, W):
+                value = y2[row + i2] - from_blur_y_ * from_blur6[row + i2]
+                t[row + i2] = value
+
+
+@kernel.reaching(rows=0)
+def start__u(first, last, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, u2_X, u2_Y):
+    t = real(0.0)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            for i2 in range(0, n2):
+                u1[row + i2] = t
+                u2_X_before[row + i2] = t
+                u2_Y_before[row + i2] = t
+                u1_before[row + i2] = t
+                u2_X[row + i2] = t
+                u2_Y[row + i2] = t
+
+
+@kernel.reaching(rows=0)
+def start__x(first, last, C, n, n2, from_blur4, adjoint, from_blur_y, x):
+    from_blur4_ = from_blur4[0]
+    from_blur_y_ = from_blur_y[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            for i2 in range(0, n2):
+                value = from_blur4_ * adjoint[row + i2] + from_blur_y_
+                x[row + i2] = value
+
+
+@kernel.reaching(rows=1)
+def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, z2_X_before, z2_Y_before, edges):
+    ahead = 1 % n
+    ahead2 = 1 % n2
+    low = min(0, n2)
+    high = max(n2 - 1, low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            row = i0 * n2 * n + wrapped * n2
+            row2 = i0 * n2 * n + i1 * n2
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                x_ = x[row2 + i2]
+                t = x[row + i2] - x_
+                wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                t2 = x[row2 + wrapped2] - x_
+                z2_Y[row2 + i2] = t
+                z2_X[row2 + i2] = t2
+                z2_X_before[row2 + i2] = t2
+                z2_Y_before[row2 + i2] = t
+
+
+@kernel.reaching(rows=0)
+def start__z1_before(first, last, C, n, n2, z1, z1_before):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            for i2 in range(0, n2):
+                value = z1[row + i2]
+                z1_before[row + i2] = value
+
+
+def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, from_blur6, blur, blur2):
+    """The first state."""
+    t = run.empty(C, H, W)
+    run.launch(start__t, (C, H, W), 1, [C, H, W], [y2, from_blur_y, from_blur6, t])
+    u1 = run.output('u1', C, H + h - 1, W + w - 1)
+    u2_X_before = run.output('u2_X_before', C, H + h - 1, W + w - 1)
+    u2_Y_before = run.output('u2_Y_before', C, H + h - 1, W + w - 1)
+    u1_before = run.output('u1_before', C, H + h - 1, W + w - 1)
+    u2_X = run.output('u2_X', C, H + h - 1, W + w - 1)
+    u2_Y = run.output('u2_Y', C, H + h - 1, W + w - 1)
+    run.launch(start__u, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [u1, u2_X_before, u2_Y_before, u1_before, u2_X, u2_Y])
+    adjoint = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
+    x = run.output('x', C, H + h - 1, W + w - 1)
+    run.launch(start__x, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [from_blur4, adjoint, from_blur_y, x])
+    run.release(adjoint)
+    z1 = run.output('z1', C, H + h - 1, W + w - 1)
+    run.call(blur2.forward, z1, x)
+    z2_Y = run.output('z2_Y', C, H + h - 1, W + w - 1)
+    z2_X = run.output('z2_X', C, H + h - 1, W + w - 1)
+    z2_X_before = run.output('z2_X_before', C, H + h - 1, W + w - 1)
+    z2_Y_before = run.output('z2_Y_before', C, H + h - 1, W + w - 1)
+    run.launch(start__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [x, z2_Y, z2_X, z2_X_before, z2_Y_before])
+    z1_before = run.output('z1_before', C, H + h - 1, W + w - 1)
+    run.launch(start__z1_before, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [z1, z1_before])
+    return [
+        'x', 'z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'u1_before', 'z1_before', 'u2_Y_before',
+        'u2_X_before', 'z2_Y_before', 'z2_X_before',
+    ]
+
+
+@kernel
+def adapt__z2_X_before(first, last, C, n, n2, u1, u1_before, z1, z1_before, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, total, total2, total3, total4):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            total__row = real(0)
+            total2__row = real(0)
+            total3__row = real(0)
+            total4__row = real(0)
+            for i2 in range(0, n2):
+                u1_ = u1[row + i2]
+                t = u1_ - u1_before[row + i2]
+                z1_ = z1[row + i2]
+                t2 = z1_ - z1_before[row + i2]
+                u2_Y_ = u2_Y[row + i2]
+                t3 = u2_Y_ - u2_Y_before[row + i2]
+                u2_X_ = u2_X[row + i2]
+                t4 = u2_X_ - u2_X_before[row + i2]
+                z2_Y_ = z2_Y[row + i2]
+                t5 = z2_Y_ - z2_Y_before[row + i2]
+                z2_X_ = z2_X[row + i2]
+                t6 = z2_X_ - z2_X_before[row + i2]
+                value = t * t
+                value2 = t2 * t2
+                value3 = t3 * t3 + t4 * t4
+                value4 = t5 * t5 + t6 * t6
+                total__row += value
+                total2__row += value2
+                total3__row += value3
+                total4__row += value4
+                z2_X_before[row + i2] = z2_X_
+                z2_Y_before[row + i2] = z2_Y_
+                u2_X_before[row + i2] = u2_X_
+                u2_Y_before[row + i2] = u2_Y_
+                z1_before[row + i2] = z1_
+                u1_before[row + i2] = u1_
+            total[0] += total__row
+            total2[0] += total2__row
+            total3[0] += total3__row
+            total4[0] += total4__row
+
+
+@kernel
+def adapt__next_held_rho(first, last, from_blur_lam, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1):
+    t = real(0.7) * sqrt(total3[0]) * (real(1) / sqrt(total4[0]))
+    t2 = t * one_over_rho2[0]
+    t3 = where(t2 < real(0.0625), real(0.0625), t2)
+    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    factor = sqrt(t4)
+    from_blur_lam_ = from_blur_lam[0]
+    t5 = factor * rho2[0]
+    from_blur_lam2_ = from_blur_lam2[0]
+    t6 = where(t5 < from_blur_lam2_, from_blur_lam2_, t5)
+    value = where(from_blur_lam_ < t6, from_blur_lam_, t6)
+    t7 = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+    t8 = t7 * one_over_rho1[0]
+    t9 = where(t8 < real(0.0625), real(0.0625), t8)
+    t10 = where(real(0.0) <= t7, where(real(16.0) < t9, real(16.0), t9), real(1.0))
+    factor2 = sqrt(t10)
+    t11 = factor2 * rho1[0]
+    t12 = where(t11 < real(1e-08), real(1e-08), t11)
+    value2 = where(real(100000000.0) < t12, real(100000000.0), t12)
+    next_held_rho2[0] = value
+    next_held_rho1[0] = value2
+
+
+def adapt(run, C, H, h, W, w, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    total3 = run.empty()
+    total4 = run.empty()
+    run.launch(adapt__z2_X_before, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [u1, u1_before, z1, z1_before, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before], [total, total2, total3, total4])
+    next_held_rho2 = run.output('next held_rho2')
+    next_held_rho1 = run.output('next held_rho1')
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
+    run.release(total3, total4, total, total2)
+    return [
+        'next held_rho1', 'next held_rho2', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before',
+        'z2_Y_before', 'z2_X_before',
+    ]
+
+
+@kernel
+def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total, total2, edges):
+    relax_ = relax[0]
+    ahead = 1 % n2
+    one_over_rho2_ = one_over_rho2[0]
+    ahead2 = 1 % n
+    stiffness_ = stiffness[0]
+    low = min(0, n2)
+    high = max(min(n2 - 1, n3), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            row2 = i0 * n2 * n + wrapped2 * n2
+            inside2 = i1 < n4
+            row3 = i1 * n2
+            total2__row = real(0)
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                z2_X_ = z2_X[row + i2]
+                wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 + 1)
+                x_ = x[row + i2]
+                t5 = x[row + wrapped] - x_
+                v2_X2 = z2_X_ + relax_ * (t5 - z2_X_) + one_over_rho2_ * u2_X[row + i2]
+                z2_Y_ = z2_Y[row + i2]
+                t6 = x[row2 + i2] - x_
+                v2_Y2 = z2_Y_ + relax_ * (t6 - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
+                inside = where(edges, i2 < n3, True)
+                t7 = where(inside, real(1.0), real(0)) * v2_X2
+                t8 = where(inside2, real(1.0), real(0)) * v2_Y2
+                t9 = stiffness_ * x_
+                value = t8 * t8 + t7 * t7
+                value2 = t9 * t9
+                t[row + i2] = t5
+                v2_X[row + i2] = v2_X2
+                t2[row + i2] = t7
+                t3[row + i2] = t6
+                v2_Y[row + i2] = v2_Y2
+                t4[row + i2] = t8
+                total[row3 + i2] += value
+                total2__row += value2
+            total2[0] += total2__row
+
+
+@kernel
+def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total3, edges):
+    relax_ = relax[0]
+    one_over_rho1_ = one_over_rho1[0]
+    rho1_ = rho1[0]
+    low = min(max(0, -n4), n2)
+    high = max(min(n2, W - n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            inside = 0 <= i1 + n3
+            inside2 = i1 + n3 < H
+            row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
+            total3__row = real(0)
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                z1_ = z1[row + i2]
+                forward_ = forward[row + i2]
+                v1 = z1_ + relax_ * (forward_ - z1_) + one_over_rho1_ * u1[row + i2]
+                inside3 = where(edges, 0 <= i2 + n4, True)
+                inside4 = where(edges, i2 + n4 < W, True)
+                t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
+                y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
+                z1_next = where(real(0.0) < t, real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
+                u1_next2 = rho1_ * (v1 - z1_next)
+                t2 = forward_ - z1_next
+                value = t2 * t2
+                u1_next[row + i2] = u1_next2
+                total3__row += value
+            total3[0] += total3__row
+
+
+@kernel
+def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, edges):
+    test = real(0.0) < lam[0]
+    low = min(0, n2)
+    high = max(min(n2, n4), low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            inside = i1 < n3
+            row2 = i1 * n2
+            total4__row = real(0)
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                t4_ = t4[row + i2]
+                t5_ = t5[row2 + i2]
+                t8 = where(inside, real(1.0), real(0)) * where(test, t4_ - t5_ * t4_, real(0.0))
+                z2_next_Y = v2_Y[row + i2] - t8
+                inside2 = where(edges, i2 < n4, True)
+                t2_ = t2[row + i2]
+                t9 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t5_ * t2_, real(0.0))
+                z2_next_X = v2_X[row + i2] - t9
+                t10 = t3[row + i2] - z2_next_Y
+                t11 = t[row + i2] - z2_next_X
+                value = t10 * t10 + t11 * t11
+                t6[row + i2] = t9
+                t7[row + i2] = t8
+                total4__row += value
+            total4[0] += total4__row
+
+
+@kernel
+def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7, edges):
+    rho2_ = rho2[0]
+    ahead = (n2 - 1) % n2
+    ahead2 = (n - 1) % n
+    low = min(1, n2)
+    high = max(n2, low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            row2 = i0 * n2 * n + wrapped2 * n2
+            total5__row = real(0)
+            total6__row = real(0)
+            total7__row = real(0)
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i2 = where(edges & (low <= k), k - low + high, k)
+                u2_next_X = rho2_ * t6[row + i2]
+                u2_next_Y = rho2_ * t7[row + i2]
+                wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 - 1)
+                t = rho2_ * t6[row + wrapped] - u2_next_X - u2_next_Y + rho2_ * t7[row2 + i2]
+                adjoint_ = adjoint[row + i2]
+                t2 = t + adjoint_
+                value = t2 * t2
+                value2 = adjoint_ * adjoint_
+                value3 = t * t
+                total5__row += value
+                total6__row += value2
+                total7__row += value3
+            total5[0] += total5__row
+            total6[0] += total6__row
+            total7[0] += total7__row
+
+
+@kernel
+def review__residual(first, last, total4, from_blur_y5, total3, from_blur_y4, total5, from_eps, total2, total6, total7, residual_2, residual_1, residual_0):
+    forces = sqrt(total6[0] + total7[0])
+    t = sqrt(total2[0])
+    t2 = sqrt(total5[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
+    value2 = sqrt(total4[0]) * from_blur_y5[0]
+    value3 = sqrt(total3[0]) * from_blur_y4[0]
+    value4 = real(2.0) * value
+    residual_2[0] = value2
+    residual_1[0] = value3
+    residual_0[0] = value4
+
+
+def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, one_over_rho2_lam, z2_Y, u2_Y, rho1, z1, blur2, one_over_rho1, u1, y2, from_eps, stiffness, from_blur_y4, from_blur_y5):
+    """How far the state is from optimal."""
+    h2 = (h - 1) // 2
+    w2 = (w - 1) // 2
+    forward = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur2.forward, forward, x)
+    t = run.empty(C, H + h - 1, W + w - 1)
+    v2_X = run.empty(C, H + h - 1, W + w - 1)
+    t2 = run.empty(C, H + h - 1, W + w - 1)
+    t3 = run.empty(C, H + h - 1, W + w - 1)
+    v2_Y = run.empty(C, H + h - 1, W + w - 1)
+    t4 = run.empty(C, H + h - 1, W + w - 1)
+    total = run.empty(H + h - 1, W + w - 1)
+    run.zero(total)
+    total2 = run.empty()
+    run.launch(review__v2_X, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, W + w - 2, H + h - 2], [x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total], [total2])
+    t5 = run.empty(H + h - 1, W + w - 1)
+    run.launch(step__t2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t5])
+    run.release(total)
+    u1_next = run.empty(C, H + h - 1, W + w - 1)
+    total3 = run.empty()
+    run.launch(review__u1_next, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next], [total3])
+    run.release(forward)
+    adjoint = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur2.adjoint, adjoint, u1_next)
+    run.release(u1_next)
+    t6 = run.empty(C, H + h - 1, W + w - 1)
+    t7 = run.empty(C, H + h - 1, W + w - 1)
+    total4 = run.empty()
+    run.launch(review__t, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7], [total4])
+    run.release(t2, t5, t4, t3, v2_Y, t, v2_X)
+    total5 = run.empty()
+    total6 = run.empty()
+    total7 = run.empty()
+    run.launch(review__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [rho2, t6, t7, adjoint], [total5, total6, total7])
+    run.release(t6, t7, adjoint)
+    residual_2 = run.output('residual 2')
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total4, from_blur_y5, total3, from_blur_y4, total5, from_eps, total2, total6, total7, residual_2, residual_1, residual_0])
+    run.release(total4, total3, total5, total2, total6, total7)
+    return ['residual 0', 'residual 1', 'residual 2']
+
+
+@kernel
+def signal__signal(first, last, H, W, C, n, n2, n3, n4, x, signal_):
+    for i0 in range(0, H):
+        for i1 in range(first, last):
+            row = i0 * n3 + n2 * n3 + i1 + n
+            row2 = i0 * C * W + i1 * C
+            for i2 in range(0, C):
+                value = x[row + i2 * n3 * n4]
+                signal_[row2 + i2] = value
+
+
+def signal(run, H, W, C, w, h, x):
+    """The main result."""
+    w2 = (w - 1) // 2
+    h2 = (h - 1) // 2
+    signal_ = run.output('signal', H, W, C)
+    run.launch(signal__signal, (H, W, C), 1, [H, W, C, w2, h2, W + w - 1, H + h - 1], [x, signal_])
+    return ['signal']
+
+
+@kernel
+def predict__prediction(first, last, H, W, C, forward, prediction_):
+    for i0 in range(0, H):
+        for i1 in range(first, last):
+            row = i0 * W + i1
+            row2 = i0 * C * W + i1 * C
+            for i2 in range(0, C):
+                value = forward[row + i2 * W * H]
+                prediction_[row2 + i2] = value
+
+
+def predict(run, C, H, W, x, blur):
+    """The measurements that the result explains."""
+    forward = run.empty(C, H, W)
+    run.call(blur.forward, forward, x)
+    prediction_ = run.output('prediction', H, W, C)
+    run.launch(predict__prediction, (H, W, C), 1, [H, W, C], [forward, prediction_])
+    run.release(forward)
+    return ['prediction']
+
+
+@kernel
+def results__total(first, last, C, n, n2, n3, n4, x, total):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            inside = i1 < n3
+            row = where(inside, i0 * n2 * n + i1 * n2 + n2, 0)
+            row2 = where(inside, i0 * n2 * n + i1 * n2, 0)
+            row3 = i0 * n2 * n + i1 * n2
+            row4 = i1 * n2
+            for i2 in range(0, n2):
+                t = where(inside, x[row + i2], real(0)) - where(inside, x[row2 + i2], real(0))
+                inside2 = i2 < n4
+                t2 = where(inside2, x[row3 + i2 + 1], real(0)) - where(inside2, x[row3 + i2], real(0))
+                value = t * t + t2 * t2
+                total[row4 + i2] += value
+
+
+@kernel
+def results__value(first, last, C, H, W, forward, y2, value):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * W * H + i1 * W
+            value__row = real(0)
+            for i2 in range(0, W):
+                t = forward[row + i2] - y2[row + i2]
+                value2 = t * t
+                value__row += value2
+            value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, n, n2, total, value2):
+    for i0 in range(first, last):
+        row = i0 * n2
+        value2__row = real(0)
+        for i1 in range(0, n2):
+            r = sqrt(total[row + i1])
+            value2__row += r
+        value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value, lam, value2, objective_):
+    value3 = real(0.5) * value[0] + lam[0] * value2[0]
+    objective_[0] = value3
+
+
+def results(run, C, H, W, h, w, x, blur, y2, lam):
+    """The other results, and the objective."""
+    forward = run.empty(C, H, W)
+    run.call(blur.forward, forward, x)
+    result_1 = run.output('result 1', H + h - 1, W + w - 1, C)
+    run.launch(predict__prediction, (H + h - 1, W + w - 1, C), 1, [H + h - 1, W + w - 1, C], [x, result_1])
+    total = run.empty(H + h - 1, W + w - 1)
+    run.zero(total)
+    run.launch(results__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [x, total])
+    value = run.empty()
+    run.launch(results__value, (C, H, W), 1, [C, H, W], [forward, y2], [value])
+    run.release(forward)
+    value2 = run.empty()
+    run.launch(results__value2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [total], [value2])
+    run.release(total)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
+    run.release(value, value2)
+    return ['result 1', 'objective']
+
+
+def measure(C, H, h, W, w, true_x, blur):
+    """The measurements of a known signal, without noise."""
+    t = blur.forward(views.spread(true_x, (C, H + h - 1, W + w - 1), (-2, -1, -3)))
+    return {
+        'measured': views.spread(t, (H, W, C), (-1, -3, -2)),
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, from_blur6, dy2, dfrom_blur_dy, t, dt):
+    from_blur_y_ = from_blur_y[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * W * H + i1 * W
+            for d in range(D):
+                drow = d * W * H * C + row
+                dfrom_blur_dy_ = dfrom_blur_dy[d]
+                for i2 in range(0, W):
+                    from_blur6_ = from_blur6[row + i2]
+                    value = y2[row + i2] - from_blur_y_ * from_blur6_
+                    dvalue = dy2[drow + i2] - dfrom_blur_dy_ * from_blur6_
+                    t[row + i2] = value
+                    dt[drow + i2] = dvalue
+
+
+@kernel.reaching(rows=0)
+def start_tangent__u(first, last, D, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, du2_X, u2_X, du2_Y, u2_Y, du1):
+    t = real(0.0)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            for d in range(D):
+                drow = d * n2 * n * C + row
+                for i2 in range(0, n2):
+                    u1[row + i2] = t
+                    u2_X_before[row + i2] = t
+                    u2_Y_before[row + i2] = t
+                    u1_before[row + i2] = t
+                    du2_X[drow + i2] = t
+                    u2_X[row + i2] = t
+                    du2_Y[drow + i2] = t
+                    u2_Y[row + i2] = t
+                    du1[drow + i2] = t
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx):
+    from_blur4_ = from_blur4[0]
+    from_blur_y_ = from_blur_y[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            for d in range(D):
+                drow = d * n2 * n * C + row
+                dfrom_blur_dy_ = dfrom_blur_dy[d]
+                for i2 in range(0, n2):
+                    value = from_blur4_ * adjoint[row + i2] + from_blur_y_
+                    dvalue = from_blur4_ * dadjoint[drow + i2] + dfrom_blur_dy_
+                    x[row + i2] = value
+                    dx[drow + i2] = dvalue
+
+
+@kernel.reaching(rows=1)
+def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X, z2_X_before, z2_Y_before, edges):
+    ahead = 1 % n
+    ahead2 = 1 % n2
+    low = min(0, n2)
+    high = max(n2 - 1, low)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            row = i0 * n2 * n + wrapped * n2
+            row2 = i0 * n2 * n + i1 * n2
+            for d in range(D):
+                drow = d * n2 * n * C + row
+                drow2 = d * n2 * n * C + row2
+                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                    i2 = where(edges & (low <= k), k - low + high, k)
+                    x_ = x[row2 + i2]
+                    t = x[row + i2] - x_
+                    dx_ = dx[drow2 + i2]
+                    wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                    t2 = x[row2 + wrapped2] - x_
+                    dvalue = dx[drow + i2] - dx_
+                    dvalue2 = dx[drow2 + wrapped2] - dx_
+                    z2_Y[row2 + i2] = t
+                    dz2_Y[drow2 + i2] = dvalue
+                    z2_X[row2 + i2] = t2
+                    dz2_X[drow2 + i2] = dvalue2
+                    z2_X_before[row2 + i2] = t2
+                    z2_Y_before[row2 + i2] = t
+
+
+def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, from_blur6, blur, dy2, dfrom_blur_dy, blur2):
+    """The first state, with tangents."""
+    t = run.empty(C, H, W)
+    dt = run.empty(D, C, H, W)
+    run.launch(start_tangent__t, (C, H, W), 1, [D, C, H, W], [y2, from_blur_y, from_blur6, dy2, dfrom_blur_dy, t, dt])
+    u1 = run.output('u1', C, H + h - 1, W + w - 1)
+    u2_X_before = run.output('u2_X_before', C, H + h - 1, W + w - 1)
+    u2_Y_before = run.output('u2_Y_before', C, H + h - 1, W + w - 1)
+    u1_before = run.output('u1_before', C, H + h - 1, W + w - 1)
+    du2_X = run.output('du2_X', D, C, H + h - 1, W + w - 1)
+    u2_X = run.output('u2_X', C, H + h - 1, W + w - 1)
+    du2_Y = run.output('du2_Y', D, C, H + h - 1, W + w - 1)
+    u2_Y = run.output('u2_Y', C, H + h - 1, W + w - 1)
+    du1 = run.output('du1', D, C, H + h - 1, W + w - 1)
+    run.launch(start_tangent__u, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [u1, u2_X_before, u2_Y_before, u1_before, du2_X, u2_X, du2_Y, u2_Y, du1])
+    adjoint = run.empty(C, H + h - 1, W + w - 1)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
+    dadjoint = run.empty(D, C, H + h - 1, W + w - 1)
+    run.call(blur.adjoint, dadjoint, dt)
+    run.release(dt)
+    x = run.output('x', C, H + h - 1, W + w - 1)
+    dx = run.output('dx', D, C, H + h - 1, W + w - 1)
+    run.launch(start_tangent__x, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [from_blur4, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx])
+    run.release(adjoint, dadjoint)
+    z1 = run.output('z1', C, H + h - 1, W + w - 1)
+    run.call(blur2.forward, z1, x)
+    dz1 = run.output('dz1', D, C, H + h - 1, W + w - 1)
+    run.call(blur2.forward, dz1, dx)
+    z2_Y = run.output('z2_Y', C, H + h - 1, W + w - 1)
+    dz2_Y = run.output('dz2_Y', D, C, H + h - 1, W + w - 1)
+    z2_X = run.output('z2_X', C, H + h - 1, W + w - 1)
+    dz2_X = run.output('dz2_X', D, C, H + h - 1, W + w - 1)
+    z2_X_before = run.output('z2_X_before', C, H + h - 1, W + w - 1)
+    z2_Y_before = run.output('z2_Y_before', C, H + h - 1, W + w - 1)
+    run.launch(start_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [x, dx, z2_Y, dz2_Y, z2_X, dz2_X, z2_X_before, z2_Y_before])
+    z1_before = run.output('z1_before', C, H + h - 1, W + w - 1)
+    run.launch(start__z1_before, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [z1, z1_before])
+    return [
+        'x', 'dx', 'z1', 'dz1', 'z2_Y', 'dz2_Y', 'z2_X', 'dz2_X', 'u1', 'du1', 'u2_Y', 'du2_Y', 'u2_X',
+        'du2_X', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before', 'z2_Y_before', 'z2_X_before',
+    ]
+
+
+@kernel
+def signal_tangent__signal(first, last, D, H, W, C, n, n2, n3, n4, x, dx, signal_, dsignal_):
+    for i0 in range(0, H):
+        for i1 in range(first, last):
+            row = i0 * n3 + n2 * n3 + i1 + n
+            row2 = i0 * C * W + i1 * C
+            for d in range(D):
+                drow = d * n3 * n4 * C + row
+                drow2 = d * C * W * H + row2
+                for i2 in range(0, C):
+                    value = x[row + i2 * n3 * n4]
+                    dvalue = dx[drow + i2 * n3 * n4]
+                    signal_[row2 + i2] = value
+                    dsignal_[drow2 + i2] = dvalue
+
+
+def signal_tangent(run, D, H, W, C, w, h, x, dx):
+    """The main result, with tangents."""
+    w2 = (w - 1) // 2
+    h2 = (h - 1) // 2
+    signal_ = run.output('signal', H, W, C)
+    dsignal_ = run.output('dsignal', D, H, W, C)
+    run.launch(signal_tangent__signal, (H, W, C), 1, [D, H, W, C, w2, h2, W + w - 1, H + h - 1], [x, dx, signal_, dsignal_])
+    return ['signal', 'dsignal']
+
+
+@kernel
+def predict_tangent__prediction(first, last, D, H, W, C, forward, dforward, prediction_, dprediction_):
+    for i0 in range(0, H):
+        for i1 in range(first, last):
+            row = i0 * W + i1
+            row2 = i0 * C * W + i1 * C
+            for d in range(D):
+                drow = d * W * H * C + row
+                drow2 = d * C * W * H + row2
+                for i2 in range(0, C):
+                    value = forward[row + i2 * W * H]
+                    dvalue = dforward[drow + i2 * W * H]
+                    prediction_[row2 + i2] = value
+                    dprediction_[drow2 + i2] = dvalue
+
+
+def predict_tangent(run, D, C, H, W, x, blur, dx):
+    """The measurements that the result explains, with tangents."""
+    forward = run.empty(C, H, W)
+    run.call(blur.forward, forward, x)
+    dforward = run.empty(D, C, H, W)
+    run.call(blur.forward, dforward, dx)
+    prediction_ = run.output('prediction', H, W, C)
+    dprediction_ = run.output('dprediction', D, H, W, C)
+    run.launch(predict_tangent__prediction, (H, W, C), 1, [D, H, W, C], [forward, dforward, prediction_, dprediction_])
+    run.release(forward, dforward)
+    return ['prediction', 'dprediction']
+
+
+def shapes(h, w, H, W, C):
+    """The shapes that the free sizes imply."""
+    return {
+        'data psf': (h, w),
+        'data y': (H, W, C),
+        'output restored': (H, W, C),
+        'output x': (H + h - 1, W + w - 1, C),
+        'size Y': (H + h - 1,),
+        'size X': (W + w - 1,),
+        'size C': (C,),
+        'size h': (h,),
+        'size w': (w,),
+        'size H': (H,),
+        'size W': (W,),
+        'state x': (C, H + h - 1, W + w - 1),
+        'state z1': (C, H + h - 1, W + w - 1),
+        'state z2_Y': (C, H + h - 1, W + w - 1),
+        'state z2_X': (C, H + h - 1, W + w - 1),
+        'state u1': (C, H + h - 1, W + w - 1),
+        'state u2_Y': (C, H + h - 1, W + w - 1),
+        'state u2_X': (C, H + h - 1, W + w - 1),
+        'state u1_before': (C, H + h - 1, W + w - 1),
+        'state z1_before': (C, H + h - 1, W + w - 1),
+        'state u2_Y_before': (C, H + h - 1, W + w - 1),
+        'state u2_X_before': (C, H + h - 1, W + w - 1),
+        'state z2_Y_before': (C, H + h - 1, W + w - 1),
+        'state z2_X_before': (C, H + h - 1, W + w - 1),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'psf': {'kind': 'real', 'axes': [('h', 'h'), ('w', 'w')], 'slot': 'psf'},
+        'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W'), ('C', 'C')], 'slot': 'y'},
+    },
+    'sizes': {'C': 'C', 'h': 'h', 'w': 'w', 'H': 'H', 'W': 'W'},
+    'derived_sizes': ['Y', 'X'],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['conv'], 'has_matrix': False, 'channels': [2], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'restored': 'real', 'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'rho': [('rho1', 'held_rho1'), ('rho2', 'held_rho2')], 'relax': [('relax', 'held_relax')]},
+    'adapted_states': [],
+    'scheme': 'admm',
+    'reason': 'chosen because with any borders split off, one FFT inverts all the operators; its linear system is solved as fourier',
+    'roles': [
+        'q (quadratic): zero', 'h[1] (simple): misfit(y), with K[1] = conv',
+        'h[2] (simple): norm21(group(over=C) @ grad(over=(Y, X)) @ x), with K[2] = grad',
+    ],
+    'tangent_states': {
+        'du1': 'u1', 'du2_X': 'u2_X', 'du2_Y': 'u2_Y', 'dx': 'x', 'dz1': 'z1', 'dz2_X': 'z2_X',
+        'dz2_Y': 'z2_Y',
+    },
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
+    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,1260 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'super_resolution.prox': """\
+# Twice the resolution from one blurred, subsampled image.
+unknown x[Y = 2*H, X = 2*W]
+data    psf[h, w]
+param   lam
+
+observe y[H, W] = decimate(2) @ conv(psf, boundary="reflect") @ x + noise(sigma)
+
+minimize misfit(y) + lam * tv(x) + box(x, 0, 255)
+""",
+}
+
+# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied.
+#
+#     g (simple): box(x, 0, 255)
+#     h[1] (simple): misfit(y), with K[1] = decimate @ conv
+#     h[2] (simple): tv(x), with K[2] = grad
+#
+#     setting sigma[i] = where(given(tau) > 0, 0.99 / (given(tau) * L2), where(h[i].smooth, 0.1, 4) * h[i].curvature)
+#     setting tau = 0.99 / where(load > 0, load, curvature)
+#     setting relax = 1.8
+#     state x = start
+#     state p[i] = zeros(K[i] @ start)
+#     L[i] = opnorm(K[i])
+#     L2 = opnorm(sum[i](K[i].T @ K[i]))
+#     load = min(sum[i](sigma[i] * L[i]^2), max[i](sigma[i]) * L2)
+#     u = g.prox(x - tau * sum[i](K[i].T @ p[i]), tau)
+#     w = 2 * u - x
+#     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
+#     x' = x + relax * (u - x)
+#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
+#     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
+#     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
+#     residual unbalanced(u - x, x, 2 * tau * forces)
+#     residual norm(q[i] - p[i]) / (sigma[i] * L[i] * spread * sqrt(count(x)))
+#     return u
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel
+def step__joined(first, last, H, W, n, p1, joined):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
+        for i1 in range(0, W):
+            value = p1[row + i1]
+            joined[row2 + 2 * i1] = value
+
+
+@kernel
+def step__joined2(first, last, H, n, joined, joined2):
+    for i0 in range(first, last):
+        row = i0 * n
+        row2 = 2 * i0 * n
+        for i1 in range(0, n):
+            value = joined[row + i1]
+            joined2[row2 + i1] = value
+
+
+@kernel.reaching(rows=1)
+def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
+    tau_ = tau[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside3 = i0 < n4
+        row2 = where(inside3, i0 * n2, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * n2 - n2, 0)
+        for i1 in range(0, n2):
+            x_ = x[row + i1]
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n3
+            t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
+            t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
+            t3 = x_ - tau_ * (t2 + adjoint[row + i1])
+            t4 = where(t3 < real(0.0), real(0.0), t3)
+            u = where(real(255.0) < t4, real(255.0), t4)
+            x_next = x_ + relax_ * (u - x_)
+            w = real(2.0) * u - x_
+            x[row + i1] = x_next
+            w2[row + i1] = w
+
+
+@kernel.reaching(rows=1)
+def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside = i0 < n3
+        row2 = where(inside, i0 * n2 + n2, 0)
+        row3 = where(inside, i0 * n2, 0)
+        for i1 in range(0, n2):
+            p2_Y_ = p2_Y[row + i1]
+            t = where(inside, w2[row2 + i1], real(0)) - where(inside, w2[row3 + i1], real(0))
+            t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t)
+            p2_X_ = p2_X[row + i1]
+            inside2 = i1 < n4
+            t3 = where(inside2, w2[row + i1 + 1], real(0)) - where(inside2, w2[row + i1], real(0))
+            t4 = one_over_sigma2_ * (p2_X_ + sigma2_ * t3)
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_Y = sigma2_ * where(test, t5 * t2, real(0.0))
+            p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
+            q2_X = sigma2_ * where(test, t5 * t4, real(0.0))
+            p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
+            p2_Y[row + i1] = p2_next_Y
+            p2_X[row + i1] = p2_next_X
+
+
+@kernel
+def step__p(first, last, H, W, n, p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y):
+    from_sigma1_ = from_sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = 2 * i0 * n
+        for i1 in range(0, W):
+            p1_ = p1[row + i1]
+            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
+            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1[row + i1] = p1_next
+
+
+def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_sigma1, sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
+    """One iteration of chambolle_pock."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
+    run.release(joined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    w2 = run.empty(2*H, 2*W)
+    run.launch(step__x, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, relax, tau, p2_X, p2_Y, adjoint, w2])
+    run.release(adjoint)
+    forward = run.empty(2*H, 2*W)
+    run.call(blur.forward, forward, w2)
+    run.launch(step__p2_Y, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X])
+    run.release(w2)
+    run.launch(step__p, (H, W), 0, [H, W, 2*W], [p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y])
+    run.release(forward)
+    return ['x', 'p1', 'p2_Y', 'p2_X']
+
+
+@kernel
+def step_tangent__joined(first, last, D, H, W, n, p1, dp1, joined, djoined):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * n * H + row2
+            for i1 in range(0, W):
+                value = p1[row + i1]
+                dvalue = dp1[drow + i1]
+                joined[row2 + 2 * i1] = value
+                djoined[drow2 + 2 * i1] = dvalue
+
+
+@kernel
+def step_tangent__joined2(first, last, D, H, n, n2, joined, djoined, joined2, djoined2):
+    for i0 in range(first, last):
+        row = i0 * n
+        row2 = 2 * i0 * n
+        for d in range(D):
+            drow = d * n * H + row
+            drow2 = d * n * n2 + row2
+            for i1 in range(0, n):
+                value = joined[row + i1]
+                dvalue = djoined[drow + i1]
+                joined2[row2 + i1] = value
+                djoined2[drow2 + i1] = dvalue
+
+
+@kernel.reaching(rows=1)
+def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, w2, dw):
+    tau_ = tau[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside3 = i0 < n4
+        row2 = where(inside3, i0 * n2, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * n2 - n2, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * n2 * n + row
+            drow2 = d * n2 * n + row2
+            drow3 = d * n2 * n + row3
+            for i1 in range(0, n2):
+                x_ = x[row + i1]
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n3
+                t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
+                t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
+                t3 = x_ - tau_ * (t2 + adjoint[row + i1])
+                test = t3 < real(0.0)
+                t4 = where(test, real(0.0), t3)
+                test2 = real(255.0) < t4
+                u = where(test2, real(255.0), t4)
+                dx_ = dx[drow + i1]
+                dt = where(inside, dp2_X[drow + i1 - 1], real(0)) - where(inside2, dp2_X[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp2_Y[drow2 + i1], real(0)) + where(inside4, dp2_Y[drow3 + i1], real(0))
+                du = where(test2, real(0.0), where(test, real(0.0), dx_ - tau_ * (dt2 + dadjoint[drow + i1])))
+                x_next = x_ + relax_ * (u - x_)
+                dx_next = dx_ + relax_ * (du - dx_)
+                w = real(2.0) * u - x_
+                dw2 = real(2.0) * du - dx_
+                x[row + i1] = where(final, x_next, x[row + i1])
+                dx[drow + i1] = dx_next
+                w2[row + i1] = w
+                dw[drow + i1] = dw2
+
+
+@kernel.reaching(rows=1)
+def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside = i0 < n3
+        row2 = where(inside, i0 * n2 + n2, 0)
+        row3 = where(inside, i0 * n2, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * n2 * n + row
+            drow2 = d * n2 * n + row2
+            drow3 = d * n2 * n + row3
+            done_over_sigma2_lam_ = done_over_sigma2_lam[d]
+            for i1 in range(0, n2):
+                p2_Y_ = p2_Y[row + i1]
+                t = where(inside, w2[row2 + i1], real(0)) - where(inside, w2[row3 + i1], real(0))
+                t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t)
+                p2_X_ = p2_X[row + i1]
+                inside2 = i1 < n4
+                t3 = where(inside2, w2[row + i1 + 1], real(0)) - where(inside2, w2[row + i1], real(0))
+                t4 = one_over_sigma2_ * (p2_X_ + sigma2_ * t3)
+                r = sqrt(t2 * t2 + t4 * t4)
+                t5 = real(1) / r
+                dp2_Y_ = dp2_Y[drow + i1]
+                dt = where(inside, dw[drow2 + i1], real(0)) - where(inside, dw[drow3 + i1], real(0))
+                dt2 = one_over_sigma2_ * (dp2_Y_ + sigma2_ * dt)
+                dp2_X_ = dp2_X[drow + i1]
+                dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
+                dt4 = one_over_sigma2_ * (dp2_X_ + sigma2_ * dt3)
+                dr = where(real(0.0) < r, real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                test2 = one_over_sigma2_lam_ < r
+                t6 = where(test2, one_over_sigma2_lam_ * t5, real(1.0))
+                q2_Y = sigma2_ * where(test, t6 * t2, real(0.0))
+                dt5 = where(test2, done_over_sigma2_lam_ * t5 - one_over_sigma2_lam_ * (t5 * t5 * dr), real(0.0))
+                dq2_Y = sigma2_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
+                p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
+                dp2_next_Y = dp2_Y_ + relax_ * (dq2_Y - dp2_Y_)
+                q2_X = sigma2_ * where(test, t6 * t4, real(0.0))
+                dq2_X = sigma2_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
+                p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
+                dp2_next_X = dp2_X_ + relax_ * (dq2_X - dp2_X_)
+                p2_Y[row + i1] = where(final, p2_next_Y, p2_Y[row + i1])
+                dp2_Y[drow + i1] = dp2_next_Y
+                p2_X[row + i1] = where(final, p2_next_X, p2_X[row + i1])
+                dp2_X[drow + i1] = dp2_next_X
+
+
+@kernel
+def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y, dp1, dforward, dy):
+    from_sigma1_ = from_sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = 2 * i0 * n
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * n * n2 + row2
+            for i1 in range(0, W):
+                p1_ = p1[row + i1]
+                q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
+                dp1_ = dp1[drow + i1]
+                dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow2 + 2 * i1]) - dy[drow + i1])
+                p1_next = p1_ + relax_ * (q1 - p1_)
+                dp1_next = dp1_ + relax_ * (dq1 - dp1_)
+                p1[row + i1] = where(final, p1_next, p1[row + i1])
+                dp1[drow + i1] = dp1_next
+
+
+def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1, from_sigma1, one_over_sigma1, sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
+    """One iteration of chambolle_pock, with tangents."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    djoined = run.empty(D, H, 2*W)
+    run.zero(djoined)
+    run.launch(step_tangent__joined, (H, W), 0, [D, H, W, 2*W], [p1, dp1, joined, djoined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    djoined2 = run.empty(D, 2*H, 2*W)
+    run.zero(djoined2)
+    run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
+    run.release(joined, djoined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    dadjoint = run.empty(D, 2*H, 2*W)
+    run.call(blur.adjoint, dadjoint, djoined2)
+    run.release(djoined2)
+    w2 = run.empty(2*H, 2*W)
+    dw = run.empty(D, 2*H, 2*W)
+    run.launch(step_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, relax, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, w2, dw])
+    run.release(adjoint, dadjoint)
+    forward = run.empty(2*H, 2*W)
+    run.call(blur.forward, forward, w2)
+    dforward = run.empty(D, 2*H, 2*W)
+    run.call(blur.forward, dforward, dw)
+    run.launch(step_tangent__p2_Y, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*H - 1, 2*W - 1], [p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X])
+    run.release(w2, dw)
+    run.launch(step_tangent__p, (H, W), 0, [D, H, W, 2*W, 2*H], [p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y, dp1, dforward, dy])
+    run.release(forward, dforward)
+    return ['x', 'dx', 'p1', 'dp1', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
+
+
+def setup(real, xp, H, W, psf, eps):
+    """What depends on the data alone."""
+    blur = calls.Convolution(psf, sizes=(2*H, 2*W), axes=(-2, -1), boundary='reflect', normalize=False, name='psf')
+    L1 = real(blur.norm())
+    t = L1 * L1
+    L2 = t + 8.000000000000002
+    t2 = 6.249999999999998 * t
+    t3 = real(4*H*W)
+    t4 = views.crop(blur.forward(views.spread(real(1.0), (2*H, 2*W), ())), -2, 0, H, 2)
+    t5 = views.crop(t4, -1, 0, W, 2)
+    t6 = views.total(t5 * t5, (-2, -1))
+    return {
+        'blur': blur,
+        'L1': L1,
+        'L1_L1': t,
+        'L2': L2,
+        'from_L1': xp.where(0.0 < t2, t2, xp.inf),
+        'from_L1_2': xp.where(0.0 < t, 1 / t, 0.0),
+        'from_L1_3': 0.0001 * t * t3,
+        'from_blur': t5,
+        'from_blur2': t6,
+        'from_blur3': 1 / t6,
+        'from_sizes': 1 / t3,
+        'from_eps': 4.0 * eps,
+        'from_sizes2': xp.sqrt(t3),
+    }
+
+
+@kernel
+def absorb__total(first, last, H, W, from_blur, y, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            value = from_blur[row + i1] * y[row + i1]
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def absorb__joined(first, last, H, W, n, y, from_L1_3, from_blur2, total, from_blur3, from_blur, joined):
+    t = where(from_L1_3[0] < from_blur2[0], total[0] * from_blur3[0], real(0.0))
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
+        for i1 in range(0, W):
+            value = y[row + i1] - t * from_blur[row + i1]
+            joined[row2 + 2 * i1] = value
+
+
+@kernel
+def absorb__total2(first, last, n, n2, from_L1_2, adjoint, total2):
+    from_L1_2_ = from_L1_2[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total2__row = real(0)
+        for i1 in range(0, n2):
+            t = from_L1_2_ * adjoint[row + i1]
+            value = t * t
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def absorb__from_L1_y(first, last, total2, from_sizes, from_L1_3, from_blur2, total, from_blur3, from_L1_y2, from_L1_y, from_L1_blur):
+    t = where(from_L1_3[0] < from_blur2[0], total[0] * from_blur3[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / t3
+    from_L1_y2[0] = value
+    from_L1_y[0] = t3
+    from_L1_blur[0] = t
+
+
+def absorb(run, H, W, from_L1_3, from_blur2, from_blur, y, from_blur3, from_L1_2, blur, from_sizes):
+    """What depends on the measurements."""
+    total = run.empty()
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_blur, y], [total])
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    run.launch(absorb__joined, (H, W), 0, [H, W, 2*W], [y, from_L1_3, from_blur2, total, from_blur3, from_blur, joined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
+    run.release(joined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    total2 = run.empty()
+    run.launch(absorb__total2, (2*H, 2*W), 0, [2*H, 2*W], [from_L1_2, adjoint], [total2])
+    run.release(adjoint)
+    from_L1_y2 = run.output('from_L1_y2')
+    from_L1_y = run.output('from_L1_y')
+    from_L1_blur = run.output('from_L1_blur')
+    run.launch(absorb__from_L1_y, (), None, [], [total2, from_sizes, from_L1_3, from_blur2, total, from_blur3, from_L1_y2, from_L1_y, from_L1_blur])
+    run.release(total2, total)
+    return ['from_L1_blur', 'from_L1_y', 'from_L1_y2']
+
+
+@kernel
+def absorb_tangent__dtotal(first, last, D, H, W, from_blur, dy, dtotal):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            dtotal__row = real(0)
+            for i1 in range(0, W):
+                dvalue = from_blur[row + i1] * dy[drow + i1]
+                dtotal__row += dvalue
+            dtotal[d] += dtotal__row
+
+
+@kernel
+def absorb_tangent__dfrom_L1_blur(first, last, D, from_L1_3, from_blur2, from_blur3, dtotal, dfrom_L1_blur):
+    for d in range(D):
+        dvalue = where(from_L1_3[0] < from_blur2[0], from_blur3[0] * dtotal[d], real(0.0))
+        dfrom_L1_blur[d] = dvalue
+
+
+def absorb_tangent(run, D, H, W, from_L1_3, from_blur2, from_blur3, from_blur, dy):
+    """What depends on the measurements: tangents."""
+    dtotal = run.empty(D)
+    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_blur, dy], [dtotal])
+    dfrom_L1_blur = run.output('dfrom_L1_blur', D)
+    run.launch(absorb_tangent__dfrom_L1_blur, (), None, [D], [from_L1_3, from_blur2, from_blur3, dtotal, dfrom_L1_blur])
+    run.release(dtotal)
+    return ['dfrom_L1_blur']
+
+
+def prepare(xp, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, L1, from_L1_y, from_sizes2):
+    """What depends on the params and settings."""
+    t = 1 / sigma1
+    t2 = 1.0 + t
+    t3 = 1 / sigma2
+    t4 = lam * from_L1_y2
+    t5 = xp.where(from_L1 < t4, from_L1, t4)
+    t6 = L1_L1 + 8.000000000000002 * t5
+    t7 = xp.where(0.0 < t5, t5, 0.012499999999999997 * xp.where(0.0 < t6, t6, 1.0))
+    return {
+        'one_over_sigma1': t,
+        'from_sigma1': sigma1 * (xp.where(0.0 < t2, 1 / t2, 0.0) * t),
+        'one_over_sigma2': t3,
+        'one_over_sigma2_lam': t3 * lam,
+        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
+        'from_L1_lam': 100000000.0 * t7,
+        'from_L1_lam2': 1e-08 * t7,
+        'from_tau': 2.0 * tau,
+        'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_y * from_sizes2),
+        'from_sigma2_L1': 1 / (2.8284271247461903 * sigma2 * from_L1_y * from_sizes2),
+    }
+
+
+def prepare_tangent(one_over_sigma2, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_sigma2_lam': one_over_sigma2 * dlam,
+    }
+
+
+def normal(W, H, vector, blur):
+    """The operator after its adjoint."""
+    dt = blur.adjoint(views.join(-2, 2*H, (views.join(-1, 2*W, (vector, 0, 2)), 0, 2)))
+    return {
+        'normal': views.crop(views.crop(blur.forward(dt), -2, 0, H, 2), -1, 0, W, 2),
+    }
+
+
+def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
+    t2 = sigma1 * L1_L1 + 8.000000000000002 * sigma2
+    load = xp.where(t < t2, t, t2)
+    t3 = 0.0 < tau
+    t4 = tau * load <= 1.0
+    t5 = 0.0 < relax
+    t6 = relax < 2.0
+    t7 = xp.where((((t3 & (0.0 < sigma1)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t8 = xp.where((((t3 & (0.0 < sigma2)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    return {
+        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, held_relax, from_L1_y):
+    """The settings that are not held."""
+    t = xp.isfinite(held_tau)
+    t2 = xp.where(t, held_tau, 0.0)
+    t3 = 0.0 < t2
+    t4 = 0.99 * (1 / (t2 * L2))
+    t5 = xp.where(xp.isfinite(held_sigma1), held_sigma1, xp.where(t3, t4, 0.1))
+    t6 = lam * from_L1_y2
+    t7 = xp.where(from_L1 < t6, from_L1, t6)
+    t8 = L1_L1 + 8.000000000000002 * t7
+    t9 = xp.where(0.0 < t8, t8, 1.0)
+    t10 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t7, t7, 0.012499999999999997 * t9))
+    t11 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t10)
+    t12 = xp.where(t5 < t11, t11, t5) * L2
+    t13 = t5 * L1_L1 + 8.000000000000002 * t11
+    t14 = xp.where(t12 < t13, t12, t13)
+    return {
+        'sigma1': t5,
+        'sigma2': t11,
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t14, t14, t9))),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
+        'spread': from_L1_y,
+    }
+
+
+@kernel
+def start__p(first, last, H, W, n, y, from_L1_blur, from_blur, joined, p1, p1_before):
+    from_L1_blur_ = from_L1_blur[0]
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
+        for i1 in range(0, W):
+            value = y[row + i1] - from_L1_blur_ * from_blur[row + i1]
+            joined[row2 + 2 * i1] = value
+            p1[row + i1] = t
+            p1_before[row + i1] = t
+
+
+@kernel.reaching(rows=0)
+def start__p2_Y(first, last, n, n2, p2_Y, p2_X_before, p2_Y_before, p2_X):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in range(0, n2):
+            p2_Y[row + i1] = t
+            p2_X_before[row + i1] = t
+            p2_Y_before[row + i1] = t
+            p2_X[row + i1] = t
+
+
+@kernel.reaching(rows=0)
+def start__x(first, last, n, n2, from_L1_2, adjoint, from_L1_blur, x, x_before):
+    from_L1_2_ = from_L1_2[0]
+    from_L1_blur_ = from_L1_blur[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in range(0, n2):
+            t = from_L1_2_ * adjoint[row + i1] + from_L1_blur_
+            x[row + i1] = t
+            x_before[row + i1] = t
+
+
+def start(run, H, W, from_L1_2, y, from_L1_blur, from_blur, blur):
+    """The first state."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    p1 = run.output('p1', H, W)
+    p1_before = run.output('p1_before', H, W)
+    run.launch(start__p, (H, W), 0, [H, W, 2*W], [y, from_L1_blur, from_blur, joined, p1, p1_before])
+    p2_Y = run.output('p2_Y', 2*H, 2*W)
+    p2_X_before = run.output('p2_X_before', 2*H, 2*W)
+    p2_Y_before = run.output('p2_Y_before', 2*H, 2*W)
+    p2_X = run.output('p2_X', 2*H, 2*W)
+    run.launch(start__p2_Y, (2*H, 2*W), 0, [2*H, 2*W], [p2_Y, p2_X_before, p2_Y_before, p2_X])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
+    run.release(joined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    x = run.output('x', 2*H, 2*W)
+    x_before = run.output('x_before', 2*H, 2*W)
+    run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1_2, adjoint, from_L1_blur, x, x_before])
+    run.release(adjoint)
+    return ['x', 'p1', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
+
+
+@kernel
+def adapt__p2_X_before(first, last, n, n2, x, x_before, p2_Y, p2_Y_before, p2_X, p2_X_before, total, total2):
+    for i0 in range(first, last):
+        row = i0 * n2
+        total__row = real(0)
+        total2__row = real(0)
+        for i1 in range(0, n2):
+            x_ = x[row + i1]
+            t = x_ - x_before[row + i1]
+            p2_Y_ = p2_Y[row + i1]
+            t2 = p2_Y_ - p2_Y_before[row + i1]
+            p2_X_ = p2_X[row + i1]
+            t3 = p2_X_ - p2_X_before[row + i1]
+            value = t * t
+            value2 = t2 * t2 + t3 * t3
+            total__row += value
+            total2__row += value2
+            p2_X_before[row + i1] = p2_X_
+            p2_Y_before[row + i1] = p2_Y_
+            x_before[row + i1] = x_
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def adapt__p1_before(first, last, H, W, p1, p1_before, total3):
+    for i0 in range(first, last):
+        row = i0 * W
+        total3__row = real(0)
+        for i1 in range(0, W):
+            p1_ = p1[row + i1]
+            t = p1_ - p1_before[row + i1]
+            value = t * t
+            total3__row += value
+            p1_before[row + i1] = p1_
+        total3[0] += total3__row
+
+
+@kernel
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, total2, total, one_over_sigma2, from_L1_lam2, sigma1, total3, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
+    t = sqrt(total[0])
+    t2 = sqrt(total2[0]) * (real(1) / (real(2.8284271247461903) * t))
+    t3 = t2 * one_over_sigma2[0]
+    t4 = where(t3 < real(0.0625), real(0.0625), t3)
+    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    factor = sqrt(t5)
+    from_L1_lam_ = from_L1_lam[0]
+    sigma2_ = sigma2[0]
+    t6 = factor * sigma2_
+    from_L1_lam2_ = from_L1_lam2[0]
+    t7 = where(t6 < from_L1_lam2_, from_L1_lam2_, t6)
+    value = where(from_L1_lam_ < t7, from_L1_lam_, t7)
+    t8 = sqrt(total3[0]) * (real(1) / (L1[0] * t))
+    t9 = t8 * one_over_sigma1[0]
+    t10 = where(t9 < real(0.0625), real(0.0625), t9)
+    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    factor2 = sqrt(t11)
+    sigma1_ = sigma1[0]
+    t12 = factor2 * sigma1_
+    t13 = where(t12 < real(1e-08), real(1e-08), t12)
+    value2 = where(real(100000000.0) < t13, real(100000000.0), t13)
+    test = real(0.0) < from_held_tau[0]
+    value3 = where(test, sigma2_, value)
+    value4 = where(test, sigma1_, value2)
+    next_held_sigma2[0] = value3
+    next_held_sigma1[0] = value4
+
+
+def adapt(run, H, W, from_held_tau, sigma1, p1, p1_before, L1, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_Y, p2_Y_before, p2_X, p2_X_before, one_over_sigma2, from_L1_lam2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(adapt__p2_X_before, (2*H, 2*W), 0, [2*H, 2*W], [x, x_before, p2_Y, p2_Y_before, p2_X, p2_X_before], [total, total2])
+    total3 = run.empty()
+    run.launch(adapt__p1_before, (H, W), 0, [H, W], [p1, p1_before], [total3])
+    next_held_sigma2 = run.output('next held_sigma2')
+    next_held_sigma1 = run.output('next held_sigma1')
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, total2, total, one_over_sigma2, from_L1_lam2, sigma1, total3, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
+    run.release(total2, total, total3)
+    return ['next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
+
+
+@kernel
+def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2):
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside3 = i0 < n4
+        row2 = where(inside3, i0 * n2, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * n2 - n2, 0)
+        total__row = real(0)
+        total2__row = real(0)
+        for i1 in range(0, n2):
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n3
+            t2 = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
+            t3 = t2 - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
+            x_ = x[row + i1]
+            value = x_ * x_
+            value2 = t3 * t3
+            t[row + i1] = t3
+            total__row += value
+            total2__row += value2
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total3__row = real(0)
+        total4__row = real(0)
+        for i1 in range(0, n2):
+            x_ = x[row + i1]
+            adjoint_ = adjoint[row + i1]
+            t2 = x_ - tau_ * (t[row + i1] + adjoint_)
+            t3 = where(t2 < real(0.0), real(0.0), t2)
+            u = where(real(255.0) < t3, real(255.0), t3)
+            w = real(2.0) * u - x_
+            t4 = u - x_
+            value = t4 * t4
+            value2 = adjoint_ * adjoint_
+            total3__row += value
+            total4__row += value2
+            w2[row + i1] = w
+        total3[0] += total3__row
+        total4[0] += total4__row
+
+
+@kernel
+def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Y, w2, p2_X, total5):
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside = i0 < n3
+        row2 = where(inside, i0 * n2 + n2, 0)
+        row3 = where(inside, i0 * n2, 0)
+        total5__row = real(0)
+        for i1 in range(0, n2):
+            p2_Y_ = p2_Y[row + i1]
+            t = where(inside, w2[row2 + i1], real(0)) - where(inside, w2[row3 + i1], real(0))
+            t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t)
+            p2_X_ = p2_X[row + i1]
+            inside2 = i1 < n4
+            t3 = where(inside2, w2[row + i1 + 1], real(0)) - where(inside2, w2[row + i1], real(0))
+            t4 = one_over_sigma2_ * (p2_X_ + sigma2_ * t3)
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_Y = sigma2_ * where(test, t5 * t2, real(0.0))
+            q2_X = sigma2_ * where(test, t5 * t4, real(0.0))
+            t6 = q2_Y - p2_Y_
+            t7 = q2_X - p2_X_
+            value = t6 * t6 + t7 * t7
+            total5__row += value
+        total5[0] += total5__row
+
+
+@kernel
+def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, sigma1, forward, y, total6):
+    from_sigma1_ = from_sigma1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = 2 * i0 * n
+        total6__row = real(0)
+        for i1 in range(0, W):
+            p1_ = p1[row + i1]
+            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
+            t = q1 - p1_
+            value = t * t
+            total6__row += value
+        total6[0] += total6__row
+
+
+@kernel
+def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
+    forces = sqrt(total4[0] + total2[0])
+    t = sqrt(total[0])
+    t2 = sqrt(total3[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
+    value2 = sqrt(total5[0]) * from_sigma2_L1[0]
+    value3 = sqrt(total6[0]) * from_sigma1_L1[0]
+    residual_2[0] = value2
+    residual_1[0] = value3
+    residual_0[0] = value
+
+
+def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sigma1, one_over_sigma1, sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+    """How far the state is from optimal."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
+    t = run.empty(2*H, 2*W)
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(review__t, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [p2_X, p2_Y, x, t], [total, total2])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
+    run.release(joined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    total3 = run.empty()
+    total4 = run.empty()
+    w2 = run.empty(2*H, 2*W)
+    run.launch(review__w, (2*H, 2*W), 0, [2*H, 2*W], [x, tau, t, adjoint, w2], [total3, total4])
+    run.release(t, adjoint)
+    forward = run.empty(2*H, 2*W)
+    run.call(blur.forward, forward, w2)
+    total5 = run.empty()
+    run.launch(review__total, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Y, w2, p2_X], [total5])
+    run.release(w2)
+    total6 = run.empty()
+    run.launch(review__total2, (H, W), 0, [H, W, 2*W], [from_sigma1, one_over_sigma1, p1, sigma1, forward, y], [total6])
+    run.release(forward)
+    residual_2 = run.output('residual 2')
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
+    run.release(total5, total6, total3, total, total4, total2)
+    return ['residual 0', 'residual 1', 'residual 2']
+
+
+@kernel.reaching(rows=1)
+def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, signal_):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside3 = i0 < n4
+        row2 = where(inside3, i0 * n2, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * n2 - n2, 0)
+        for i1 in range(0, n2):
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n3
+            t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
+            t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
+            t3 = x[row + i1] - tau_ * (t2 + adjoint[row + i1])
+            t4 = where(t3 < real(0.0), real(0.0), t3)
+            u = where(real(255.0) < t4, real(255.0), t4)
+            signal_[row + i1] = u
+
+
+def signal(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
+    """The main result."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
+    run.release(joined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    signal_ = run.output('signal', 2*H, 2*W)
+    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, signal_])
+    run.release(adjoint)
+    return ['signal']
+
+
+@kernel
+def predict__prediction(first, last, H, W, n, forward, prediction_):
+    for i0 in range(first, last):
+        row = 2 * i0 * n
+        row2 = i0 * W
+        for i1 in range(0, W):
+            value = forward[row + 2 * i1]
+            prediction_[row2 + i1] = value
+
+
+def predict(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
+    """The measurements that the result explains."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
+    run.release(joined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    u = run.empty(2*H, 2*W)
+    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, u])
+    run.release(adjoint)
+    forward = run.empty(2*H, 2*W)
+    run.call(blur.forward, forward, u)
+    run.release(u)
+    prediction_ = run.output('prediction', H, W)
+    run.launch(predict__prediction, (H, W), 0, [H, W, 2*W], [forward, prediction_])
+    run.release(forward)
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, n, n2, n3, n4, u, value):
+    for i0 in range(first, last):
+        inside = i0 < n3
+        row = where(inside, i0 * n2 + n2, 0)
+        row2 = where(inside, i0 * n2, 0)
+        row3 = i0 * n2
+        value__row = real(0)
+        for i1 in range(0, n2):
+            t = where(inside, u[row + i1], real(0)) - where(inside, u[row2 + i1], real(0))
+            inside2 = i1 < n4
+            t2 = where(inside2, u[row3 + i1 + 1], real(0)) - where(inside2, u[row3 + i1], real(0))
+            r = sqrt(t * t + t2 * t2)
+            value__row += r
+        value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, H, W, n, forward, y, value2):
+    for i0 in range(first, last):
+        row = 2 * i0 * n
+        row2 = i0 * W
+        value2__row = real(0)
+        for i1 in range(0, W):
+            t = forward[row + 2 * i1] - y[row2 + i1]
+            value = t * t
+            value2__row += value
+        value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value2, lam, value, objective_):
+    value3 = real(0.5) * value2[0] + lam[0] * value[0]
+    objective_[0] = value3
+
+
+def results(run, H, W, x, tau, p2_X, p2_Y, p1, blur, y, lam):
+    """The other results, and the objective."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
+    run.release(joined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    u = run.empty(2*H, 2*W)
+    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, u])
+    run.release(adjoint)
+    forward = run.empty(2*H, 2*W)
+    run.call(blur.forward, forward, u)
+    value = run.empty()
+    run.launch(results__value, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [u], [value])
+    run.release(u)
+    value2 = run.empty()
+    run.launch(results__value2, (H, W), 0, [H, W, 2*W], [forward, y], [value2])
+    run.release(forward)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
+    run.release(value2, value)
+    return ['objective']
+
+
+def measure(H, W, true_x, blur):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': views.crop(views.crop(blur.forward(true_x), -2, 0, H, 2), -1, 0, W, 2),
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__p2_Y(first, last, D, n, n2, p2_Y, p2_X_before, p2_Y_before, dp2_X, p2_X, dp2_Y):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            for i1 in range(0, n2):
+                p2_Y[row + i1] = t
+                p2_X_before[row + i1] = t
+                p2_Y_before[row + i1] = t
+                dp2_X[drow + i1] = t
+                p2_X[row + i1] = t
+                dp2_Y[drow + i1] = t
+
+
+@kernel
+def start_tangent__p(first, last, D, H, W, n, y, from_L1_blur, from_blur, dy, dfrom_L1_blur, joined, djoined, p1, p1_before, dp1):
+    from_L1_blur_ = from_L1_blur[0]
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
+        for d in range(D):
+            drow = d * W * H + row
+            dfrom_L1_blur_ = dfrom_L1_blur[d]
+            drow2 = d * n * H + row2
+            for i1 in range(0, W):
+                from_blur_ = from_blur[row + i1]
+                value = y[row + i1] - from_L1_blur_ * from_blur_
+                dvalue = dy[drow + i1] - dfrom_L1_blur_ * from_blur_
+                joined[row2 + 2 * i1] = value
+                djoined[drow2 + 2 * i1] = dvalue
+                p1[row + i1] = t
+                p1_before[row + i1] = t
+                dp1[drow + i1] = t
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before):
+    from_L1_2_ = from_L1_2[0]
+    from_L1_blur_ = from_L1_blur[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            dfrom_L1_blur_ = dfrom_L1_blur[d]
+            for i1 in range(0, n2):
+                t = from_L1_2_ * adjoint[row + i1] + from_L1_blur_
+                dvalue = from_L1_2_ * dadjoint[drow + i1] + dfrom_L1_blur_
+                x[row + i1] = t
+                dx[drow + i1] = dvalue
+                x_before[row + i1] = t
+
+
+def start_tangent(run, D, H, W, from_L1_2, y, from_L1_blur, from_blur, blur, dy, dfrom_L1_blur):
+    """The first state, with tangents."""
+    p2_Y = run.output('p2_Y', 2*H, 2*W)
+    p2_X_before = run.output('p2_X_before', 2*H, 2*W)
+    p2_Y_before = run.output('p2_Y_before', 2*H, 2*W)
+    dp2_X = run.output('dp2_X', D, 2*H, 2*W)
+    p2_X = run.output('p2_X', 2*H, 2*W)
+    dp2_Y = run.output('dp2_Y', D, 2*H, 2*W)
+    run.launch(start_tangent__p2_Y, (2*H, 2*W), 0, [D, 2*H, 2*W], [p2_Y, p2_X_before, p2_Y_before, dp2_X, p2_X, dp2_Y])
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    djoined = run.empty(D, H, 2*W)
+    run.zero(djoined)
+    p1 = run.output('p1', H, W)
+    p1_before = run.output('p1_before', H, W)
+    dp1 = run.output('dp1', D, H, W)
+    run.launch(start_tangent__p, (H, W), 0, [D, H, W, 2*W], [y, from_L1_blur, from_blur, dy, dfrom_L1_blur, joined, djoined, p1, p1_before, dp1])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    djoined2 = run.empty(D, 2*H, 2*W)
+    run.zero(djoined2)
+    run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
+    run.release(joined, djoined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    dadjoint = run.empty(D, 2*H, 2*W)
+    run.call(blur.adjoint, dadjoint, djoined2)
+    run.release(djoined2)
+    x = run.output('x', 2*H, 2*W)
+    dx = run.output('dx', D, 2*H, 2*W)
+    x_before = run.output('x_before', 2*H, 2*W)
+    run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1_2, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before])
+    run.release(adjoint, dadjoint)
+    return [
+        'x', 'dx', 'p1', 'dp1', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before', 'p2_Y_before',
+        'p2_X_before',
+    ]
+
+
+@kernel.reaching(rows=1)
+def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, signal_, dsignal_):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside3 = i0 < n4
+        row2 = where(inside3, i0 * n2, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * n2 - n2, 0)
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * n2 * n + row2
+            drow3 = d * n2 * n + row3
+            for i1 in range(0, n2):
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n3
+                t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
+                t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
+                t3 = x[row + i1] - tau_ * (t2 + adjoint[row + i1])
+                test = t3 < real(0.0)
+                t4 = where(test, real(0.0), t3)
+                test2 = real(255.0) < t4
+                u = where(test2, real(255.0), t4)
+                dt = where(inside, dp2_X[drow + i1 - 1], real(0)) - where(inside2, dp2_X[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp2_Y[drow2 + i1], real(0)) + where(inside4, dp2_Y[drow3 + i1], real(0))
+                du = where(test2, real(0.0), where(test, real(0.0), dx[drow + i1] - tau_ * (dt2 + dadjoint[drow + i1])))
+                signal_[row + i1] = u
+                dsignal_[drow + i1] = du
+
+
+def signal_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1):
+    """The main result, with tangents."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    djoined = run.empty(D, H, 2*W)
+    run.zero(djoined)
+    run.launch(step_tangent__joined, (H, W), 0, [D, H, W, 2*W], [p1, dp1, joined, djoined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    djoined2 = run.empty(D, 2*H, 2*W)
+    run.zero(djoined2)
+    run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
+    run.release(joined, djoined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    dadjoint = run.empty(D, 2*H, 2*W)
+    run.call(blur.adjoint, dadjoint, djoined2)
+    run.release(djoined2)
+    signal_ = run.output('signal', 2*H, 2*W)
+    dsignal_ = run.output('dsignal', D, 2*H, 2*W)
+    run.launch(signal_tangent__signal, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, signal_, dsignal_])
+    run.release(adjoint, dadjoint)
+    return ['signal', 'dsignal']
+
+
+@kernel
+def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, prediction_, dprediction_):
+    for i0 in range(first, last):
+        row = 2 * i0 * n
+        row2 = i0 * W
+        for d in range(D):
+            drow = d * n * n2 + row
+            drow2 = d * W * H + row2
+            for i1 in range(0, W):
+                value = forward[row + 2 * i1]
+                dvalue = dforward[drow + 2 * i1]
+                prediction_[row2 + i1] = value
+                dprediction_[drow2 + i1] = dvalue
+
+
+def predict_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1):
+    """The measurements that the result explains, with tangents."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    djoined = run.empty(D, H, 2*W)
+    run.zero(djoined)
+    run.launch(step_tangent__joined, (H, W), 0, [D, H, W, 2*W], [p1, dp1, joined, djoined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    djoined2 = run.empty(D, 2*H, 2*W)
+    run.zero(djoined2)
+    run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
+    run.release(joined, djoined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    dadjoint = run.empty(D, 2*H, 2*W)
+    run.call(blur.adjoint, dadjoint, djoined2)
+    run.release(djoined2)
+    u = run.empty(2*H, 2*W)
+    du = run.empty(D, 2*H, 2*W)
+    run.launch(signal_tangent__signal, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, u, du])
+    run.release(adjoint, dadjoint)
+    forward = run.empty(2*H, 2*W)
+    run.call(blur.forward, forward, u)
+    run.release(u)
+    dforward = run.empty(D, 2*H, 2*W)
+    run.call(blur.forward, dforward, du)
+    run.release(du)
+    prediction_ = run.output('prediction', H, W)
+    dprediction_ = run.output('dprediction', D, H, W)
+    run.launch(predict_tangent__prediction, (H, W), 0, [D, H, W, 2*W, 2*H], [forward, dforward, prediction_, dprediction_])
+    run.release(forward, dforward)
+    return ['prediction', 'dprediction']
+
+
+def shapes(h, w, H, W):
+    """The shapes that the free sizes imply."""
+    return {
+        'data psf': (h, w),
+        'data y': (H, W),
+        'output x': (2*H, 2*W),
+        'size Y': (2*H,),
+        'size X': (2*W,),
+        'size h': (h,),
+        'size w': (w,),
+        'size H': (H,),
+        'size W': (W,),
+        'state x': (2*H, 2*W),
+        'state p1': (H, W),
+        'state p2_Y': (2*H, 2*W),
+        'state p2_X': (2*H, 2*W),
+        'state p1_before': (H, W),
+        'state x_before': (2*H, 2*W),
+        'state p2_Y_before': (2*H, 2*W),
+        'state p2_X_before': (2*H, 2*W),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'psf': {'kind': 'real', 'axes': [('h', 'h'), ('w', 'w')], 'slot': 'psf'},
+        'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'},
+    },
+    'sizes': {'h': 'h', 'w': 'w', 'H': 'H', 'W': 'W'},
+    'derived_sizes': ['Y', 'X'],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['conv', 'decimate'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {
+        'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2')], 'tau': [('tau', 'held_tau')],
+        'relax': [('relax', 'held_relax')],
+    },
+    'adapted_states': [],
+    'scheme': 'chambolle_pock',
+    'reason': 'chosen because every function has a prox, so operators need only be applied',
+    'roles': [
+        'g (simple): box(x, 0, 255)', 'h[1] (simple): misfit(y), with K[1] = decimate @ conv',
+        'h[2] (simple): tv(x), with K[2] = grad',
+    ],
+    'tangent_states': {'dp1': 'p1', 'dp2_X': 'p2_X', 'dp2_Y': 'p2_Y', 'dx': 'x'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
+    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,1140 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'tgv.prox': """\
+# Total generalised variation: two unknowns, two weights.
+unknown x[H, W]
+unknown v like grad() @ [H, W]
+param   lam
+param   ratio in [0.5, 8] = 2
+
+observe y[H, W] = x + noise(sigma)
+
+minimize misfit(y) + lam * norm21(grad() @ x - v) + lam * ratio * norm21(symgrad() @ v)
+""",
+}
+
+# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied.
+#
+#     g (simple): misfit(y)
+#     h[1] (simple): norm21(grad() @ x - v), with K[1] = (grad @ x + v)
+#     h[2] (simple): norm21(symgrad() @ v), with K[2] = symgrad @ v
+#
+#     setting sigma[i] = where(given(tau) > 0, 0.99 / (given(tau) * L2), where(h[i].smooth, 0.1, 4) * h[i].curvature)
+#     setting tau = 0.99 / where(load > 0, load, curvature)
+#     setting relax = 1.8
+#     state x = start
+#     state p[i] = zeros(K[i] @ start)
+#     L[i] = opnorm(K[i])
+#     L2 = opnorm(sum[i](K[i].T @ K[i]))
+#     load = min(sum[i](sigma[i] * L[i]^2), max[i](sigma[i]) * L2)
+#     u = g.prox(x - tau * sum[i](K[i].T @ p[i]), tau)
+#     w = 2 * u - x
+#     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
+#     x' = x + relax * (u - x)
+#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
+#     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
+#     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
+#     residual unbalanced(u - x, x, 2 * tau * forces)
+#     residual norm(q[i] - p[i]) / (sigma[i] * L[i] * spread * sqrt(count(x)))
+#     return u
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=1)
+def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    relax_ = relax[0]
+    from_tau2_ = from_tau2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        row4 = where(inside3, i0 * W + W, 0)
+        for i1 in range(0, W):
+            x_x_ = x_x[row + i1]
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
+            t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
+            t3 = x_x_ - tau_ * t2 + tau_ * y[row + i1]
+            u_x = from_tau_ * t3
+            x_next_x = x_x_ + relax_ * (u_x - x_x_)
+            x_v_H_ = x_v_H[row + i1]
+            t4 = real(0.7071067811865476) * where(inside2, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row + i1 + 1], real(0))
+            t5 = t4 + where(inside3, p2_HH[row2 + i1], real(0)) - where(inside3, p2_HH[row4 + i1], real(0))
+            u_v_H = x_v_H_ - tau_ * (t5 - p1_H[row + i1])
+            x_next_v_H = x_v_H_ + relax_ * (u_v_H - x_v_H_)
+            x_v_W_ = x_v_W[row + i1]
+            t6 = where(inside2, p2_WW[row + i1], real(0)) - where(inside2, p2_WW[row + i1 + 1], real(0))
+            t7 = t6 + real(0.7071067811865476) * where(inside3, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, p2_HW[row4 + i1], real(0))
+            u_v_W = x_v_W_ - tau_ * (t7 - p1_W[row + i1])
+            x_next_v_W = x_v_W_ + relax_ * (u_v_W - x_v_W_)
+            w_x2 = from_tau2_ * t3 - x_x_
+            w_v_H2 = real(2.0) * u_v_H - x_v_H_
+            w_v_W2 = real(2.0) * u_v_W - x_v_W_
+            x_x[row + i1] = x_next_x
+            x_v_H[row + i1] = x_next_v_H
+            x_v_W[row + i1] = x_next_v_W
+            w_x[row + i1] = w_x2
+            w_v_H[row + i1] = w_v_H2
+            w_v_W[row + i1] = w_v_W2
+
+
+@kernel.reaching(rows=1)
+def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW):
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma1_lam_ = one_over_sigma1_lam[0]
+    relax_ = relax[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    from_sigma2_ = from_sigma2[0]
+    test2 = real(0.0) < lam_ratio[0]
+    one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        inside3 = 0 <= i0 - 1
+        row4 = where(inside3, i0 * W - W, 0)
+        for i1 in range(0, W):
+            p1_H_ = p1_H[row + i1]
+            t = where(inside, w_x[row2 + i1], real(0)) - where(inside, w_x[row3 + i1], real(0))
+            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * (t - w_v_H[row + i1]))
+            p1_W_ = p1_W[row + i1]
+            inside2 = i1 < n2
+            t3 = where(inside2, w_x[row + i1 + 1], real(0)) - where(inside2, w_x[row + i1], real(0))
+            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * (t3 - w_v_W[row + i1]))
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
+            q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
+            p1_next_H = p1_H_ + relax_ * (q1_H - p1_H_)
+            q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
+            p1_next_W = p1_W_ + relax_ * (q1_W - p1_W_)
+            p2_HH_ = p2_HH[row + i1]
+            t6 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
+            t7 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t6)
+            p2_HW_ = p2_HW[row + i1]
+            inside4 = 0 <= i1 - 1
+            t8 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
+            t9 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
+            t10 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t8 - t9))
+            p2_WW_ = p2_WW[row + i1]
+            t11 = where(inside4, w_v_W[row + i1 - 1], real(0)) - where(inside2, w_v_W[row + i1], real(0))
+            t12 = one_over_sigma2_ * (p2_WW_ - sigma2_ * t11)
+            r2 = sqrt(t7 * t7 + t10 * t10 + t12 * t12)
+            t13 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
+            q2_HH = sigma2_ * where(test2, t13 * t7, real(0.0))
+            p2_next_HH = p2_HH_ + relax_ * (q2_HH - p2_HH_)
+            q2_HW = sigma2_ * where(test2, t13 * t10, real(0.0))
+            p2_next_HW = p2_HW_ + relax_ * (q2_HW - p2_HW_)
+            q2_WW = sigma2_ * where(test2, t13 * t12, real(0.0))
+            p2_next_WW = p2_WW_ + relax_ * (q2_WW - p2_WW_)
+            p1_H[row + i1] = p1_next_H
+            p1_W[row + i1] = p1_next_W
+            p2_HH[row + i1] = p2_next_HH
+            p2_HW[row + i1] = p2_next_HW
+            p2_WW[row + i1] = p2_next_WW
+
+
+def step(run, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2):
+    """One iteration of chambolle_pock."""
+    w_x = run.empty(H, W)
+    w_v_H = run.empty(H, W)
+    w_v_W = run.empty(H, W)
+    run.launch(step__x_x, (H, W), 0, [H, W, W - 1, H - 1], [x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W])
+    run.launch(step__p1_H, (H, W), 0, [H, W, H - 1, W - 1], [p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW])
+    run.release(w_x, w_v_H, w_v_W)
+    return ['x_x', 'x_v_H', 'x_v_W', 'p1_H', 'p1_W', 'p2_HH', 'p2_HW', 'p2_WW']
+
+
+@kernel.reaching(rows=1)
+def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    relax_ = relax[0]
+    from_tau2_ = from_tau2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        row4 = where(inside3, i0 * W + W, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            for i1 in range(0, W):
+                x_x_ = x_x[row + i1]
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n
+                t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
+                t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
+                t3 = x_x_ - tau_ * t2 + tau_ * y[row + i1]
+                u_x = from_tau_ * t3
+                dx_x_ = dx_x[drow + i1]
+                dt = where(inside, dp1_W[drow + i1 - 1], real(0)) - where(inside2, dp1_W[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp1_H[drow2 + i1], real(0)) + where(inside4, dp1_H[drow3 + i1], real(0))
+                dt3 = dx_x_ - tau_ * dt2 + tau_ * dy[drow + i1]
+                du_x = from_tau_ * dt3
+                x_next_x = x_x_ + relax_ * (u_x - x_x_)
+                dx_next_x = dx_x_ + relax_ * (du_x - dx_x_)
+                x_v_H_ = x_v_H[row + i1]
+                t4 = real(0.7071067811865476) * where(inside2, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row + i1 + 1], real(0))
+                t5 = t4 + where(inside3, p2_HH[row2 + i1], real(0)) - where(inside3, p2_HH[row4 + i1], real(0))
+                u_v_H = x_v_H_ - tau_ * (t5 - p1_H[row + i1])
+                dx_v_H_ = dx_v_H[drow + i1]
+                dt4 = real(0.7071067811865476) * where(inside2, dp2_HW[drow + i1], real(0)) + real(-0.7071067811865476) * where(inside2, dp2_HW[drow + i1 + 1], real(0))
+                dt5 = dt4 + where(inside3, dp2_HH[drow2 + i1], real(0)) - where(inside3, dp2_HH[drow4 + i1], real(0))
+                du_v_H = dx_v_H_ - tau_ * (dt5 - dp1_H[drow + i1])
+                x_next_v_H = x_v_H_ + relax_ * (u_v_H - x_v_H_)
+                dx_next_v_H = dx_v_H_ + relax_ * (du_v_H - dx_v_H_)
+                x_v_W_ = x_v_W[row + i1]
+                t6 = where(inside2, p2_WW[row + i1], real(0)) - where(inside2, p2_WW[row + i1 + 1], real(0))
+                t7 = t6 + real(0.7071067811865476) * where(inside3, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, p2_HW[row4 + i1], real(0))
+                u_v_W = x_v_W_ - tau_ * (t7 - p1_W[row + i1])
+                dx_v_W_ = dx_v_W[drow + i1]
+                dt6 = where(inside2, dp2_WW[drow + i1], real(0)) - where(inside2, dp2_WW[drow + i1 + 1], real(0))
+                dt7 = dt6 + real(0.7071067811865476) * where(inside3, dp2_HW[drow2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, dp2_HW[drow4 + i1], real(0))
+                du_v_W = dx_v_W_ - tau_ * (dt7 - dp1_W[drow + i1])
+                x_next_v_W = x_v_W_ + relax_ * (u_v_W - x_v_W_)
+                dx_next_v_W = dx_v_W_ + relax_ * (du_v_W - dx_v_W_)
+                w_x2 = from_tau2_ * t3 - x_x_
+                dw_x2 = from_tau2_ * dt3 - dx_x_
+                w_v_H2 = real(2.0) * u_v_H - x_v_H_
+                dw_v_H2 = real(2.0) * du_v_H - dx_v_H_
+                w_v_W2 = real(2.0) * u_v_W - x_v_W_
+                dw_v_W2 = real(2.0) * du_v_W - dx_v_W_
+                x_x[row + i1] = where(final, x_next_x, x_x[row + i1])
+                dx_x[drow + i1] = dx_next_x
+                x_v_H[row + i1] = where(final, x_next_v_H, x_v_H[row + i1])
+                dx_v_H[drow + i1] = dx_next_v_H
+                x_v_W[row + i1] = where(final, x_next_v_W, x_v_W[row + i1])
+                dx_v_W[drow + i1] = dx_next_v_W
+                w_x[row + i1] = w_x2
+                w_v_H[row + i1] = w_v_H2
+                w_v_W[row + i1] = w_v_W2
+                dw_x[drow + i1] = dw_x2
+                dw_v_H[drow + i1] = dw_v_H2
+                dw_v_W[drow + i1] = dw_v_W2
+
+
+@kernel.reaching(rows=1)
+def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW):
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    from_sigma2_ = from_sigma2[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma1_lam_ = one_over_sigma1_lam[0]
+    relax_ = relax[0]
+    test3 = real(0.0) < lam_ratio[0]
+    one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        inside3 = 0 <= i0 - 1
+        row4 = where(inside3, i0 * W - W, 0)
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row4
+            drow3 = d * W * H + row3
+            done_over_sigma1_lam_ = done_over_sigma1_lam[d]
+            drow4 = d * W * H + row2
+            dfrom_sigma2_ratio_ = dfrom_sigma2_ratio[d]
+            for i1 in range(0, W):
+                p1_H_ = p1_H[row + i1]
+                t = where(inside, w_x[row2 + i1], real(0)) - where(inside, w_x[row3 + i1], real(0))
+                t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * (t - w_v_H[row + i1]))
+                p1_W_ = p1_W[row + i1]
+                inside2 = i1 < n2
+                t3 = where(inside2, w_x[row + i1 + 1], real(0)) - where(inside2, w_x[row + i1], real(0))
+                t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * (t3 - w_v_W[row + i1]))
+                r = sqrt(t2 * t2 + t4 * t4)
+                p2_HH_ = p2_HH[row + i1]
+                t5 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
+                t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t5)
+                p2_HW_ = p2_HW[row + i1]
+                inside4 = 0 <= i1 - 1
+                t7 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
+                t8 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
+                t9 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t7 - t8))
+                p2_WW_ = p2_WW[row + i1]
+                t10 = where(inside4, w_v_W[row + i1 - 1], real(0)) - where(inside2, w_v_W[row + i1], real(0))
+                t11 = one_over_sigma2_ * (p2_WW_ - sigma2_ * t10)
+                r2 = sqrt(t6 * t6 + t9 * t9 + t11 * t11)
+                t12 = real(1) / r2
+                dp2_HH_ = dp2_HH[drow + i1]
+                dt = where(inside3, dw_v_H[drow2 + i1], real(0)) - where(inside, dw_v_H[drow3 + i1], real(0))
+                dt2 = one_over_sigma2_ * (dp2_HH_ - sigma2_ * dt)
+                dp2_HW_ = dp2_HW[drow + i1]
+                dt3 = where(inside4, dw_v_H[drow + i1 - 1], real(0)) - where(inside2, dw_v_H[drow + i1], real(0))
+                dt4 = where(inside3, dw_v_W[drow2 + i1], real(0)) - where(inside, dw_v_W[drow3 + i1], real(0))
+                dt5 = one_over_sigma2_ * (dp2_HW_ + from_sigma2_ * (-dt3 - dt4))
+                dp2_WW_ = dp2_WW[drow + i1]
+                dt6 = where(inside4, dw_v_W[drow + i1 - 1], real(0)) - where(inside2, dw_v_W[drow + i1], real(0))
+                dt7 = one_over_sigma2_ * (dp2_WW_ - sigma2_ * dt6)
+                dr = where(real(0.0) < r2, real(0.5) * t12, real(0.0)) * (real(2.0) * (t6 * dt2) + real(2.0) * (t9 * dt5) + real(2.0) * (t11 * dt7))
+                test2 = one_over_sigma1_lam_ < r
+                t13 = real(1) / r
+                t14 = where(test2, one_over_sigma1_lam_ * t13, real(1.0))
+                q1_H = sigma1_ * where(test, t14 * t2, real(0.0))
+                dp1_H_ = dp1_H[drow + i1]
+                dt8 = where(inside, dw_x[drow4 + i1], real(0)) - where(inside, dw_x[drow3 + i1], real(0))
+                dt9 = one_over_sigma1_ * (dp1_H_ + sigma1_ * (dt8 - dw_v_H[drow + i1]))
+                dp1_W_ = dp1_W[drow + i1]
+                dt10 = where(inside2, dw_x[drow + i1 + 1], real(0)) - where(inside2, dw_x[drow + i1], real(0))
+                dt11 = one_over_sigma1_ * (dp1_W_ + sigma1_ * (dt10 - dw_v_W[drow + i1]))
+                dr2 = where(real(0.0) < r, real(0.5) * t13, real(0.0)) * (real(2.0) * (t2 * dt9) + real(2.0) * (t4 * dt11))
+                dt12 = where(test2, done_over_sigma1_lam_ * t13 - one_over_sigma1_lam_ * (t13 * t13 * dr2), real(0.0))
+                dq1_H = sigma1_ * where(test, t2 * dt12 + t14 * dt9, real(0.0))
+                p1_next_H = p1_H_ + relax_ * (q1_H - p1_H_)
+                dp1_next_H = dp1_H_ + relax_ * (dq1_H - dp1_H_)
+                q1_W = sigma1_ * where(test, t14 * t4, real(0.0))
+                dq1_W = sigma1_ * where(test, t4 * dt12 + t14 * dt11, real(0.0))
+                p1_next_W = p1_W_ + relax_ * (q1_W - p1_W_)
+                dp1_next_W = dp1_W_ + relax_ * (dq1_W - dp1_W_)
+                test4 = one_over_sigma2_lam_ratio_ < r2
+                t15 = where(test4, one_over_sigma2_lam_ratio_ * t12, real(1.0))
+                q2_HH = sigma2_ * where(test3, t15 * t6, real(0.0))
+                dt13 = where(test4, dfrom_sigma2_ratio_ * t12 - one_over_sigma2_lam_ratio_ * (t12 * t12 * dr), real(0.0))
+                dq2_HH = sigma2_ * where(test3, t6 * dt13 + t15 * dt2, real(0.0))
+                p2_next_HH = p2_HH_ + relax_ * (q2_HH - p2_HH_)
+                dp2_next_HH = dp2_HH_ + relax_ * (dq2_HH - dp2_HH_)
+                q2_HW = sigma2_ * where(test3, t15 * t9, real(0.0))
+                dq2_HW = sigma2_ * where(test3, t9 * dt13 + t15 * dt5, real(0.0))
+                p2_next_HW = p2_HW_ + relax_ * (q2_HW - p2_HW_)
+                dp2_next_HW = dp2_HW_ + relax_ * (dq2_HW - dp2_HW_)
+                q2_WW = sigma2_ * where(test3, t15 * t11, real(0.0))
+                dq2_WW = sigma2_ * where(test3, t11 * dt13 + t15 * dt7, real(0.0))
+                p2_next_WW = p2_WW_ + relax_ * (q2_WW - p2_WW_)
+                dp2_next_WW = dp2_WW_ + relax_ * (dq2_WW - dp2_WW_)
+                p1_H[row + i1] = where(final, p1_next_H, p1_H[row + i1])
+                dp1_H[drow + i1] = dp1_next_H
+                p1_W[row + i1] = where(final, p1_next_W, p1_W[row + i1])
+                dp1_W[drow + i1] = dp1_next_W
+                p2_HH[row + i1] = where(final, p2_next_HH, p2_HH[row + i1])
+                dp2_HH[drow + i1] = dp2_next_HH
+                p2_HW[row + i1] = where(final, p2_next_HW, p2_HW[row + i1])
+                dp2_HW[drow + i1] = dp2_next_HW
+                p2_WW[row + i1] = where(final, p2_next_WW, p2_WW[row + i1])
+                dp2_WW[drow + i1] = dp2_next_WW
+
+
+def step_tangent(run, D, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, done_over_sigma1_lam, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2, dfrom_sigma2_ratio):
+    """One iteration of chambolle_pock, with tangents."""
+    w_x = run.empty(H, W)
+    w_v_H = run.empty(H, W)
+    w_v_W = run.empty(H, W)
+    dw_x = run.empty(D, H, W)
+    dw_v_H = run.empty(D, H, W)
+    dw_v_W = run.empty(D, H, W)
+    run.launch(step_tangent__x_x, (H, W), 0, [D, H, W, W - 1, H - 1], [x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W])
+    run.launch(step_tangent__p1_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW])
+    run.release(w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W)
+    return [
+        'x_x', 'dx_x', 'x_v_H', 'dx_v_H', 'x_v_W', 'dx_v_W', 'p1_H', 'dp1_H', 'p1_W', 'dp1_W', 'p2_HH',
+        'dp2_HH', 'p2_HW', 'dp2_HW', 'p2_WW', 'dp2_WW',
+    ]
+
+
+def setup(real, xp, H, W, eps):
+    """What depends on the data alone."""
+    t = real(H*W)
+    return {
+        'from_sizes': 0.0001 * t,
+        'from_sizes2': 1 / t,
+        'from_sizes3': 1 / (3.0 * t),
+        'from_eps': 4.0 * eps,
+        'from_sizes4': xp.sqrt(real(3*H*W)),
+    }
+
+
+@kernel
+def absorb__total(first, last, H, W, y, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            value = y[row + i1]
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, total2):
+    t = where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0))
+    for i0 in range(first, last):
+        row = i0 * W
+        total2__row = real(0)
+        for i1 in range(0, W):
+            t2 = y[row + i1] - t
+            value = t2 * t2
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def absorb__from_y(first, last, n, total2, from_sizes3, from_sizes, total, from_sizes2, from_y2, from_y):
+    t = real(1e-05) * absolute(where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0)))
+    t2 = sqrt(total2[0] * from_sizes3[0]) + t
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / t3
+    from_y2[0] = value
+    from_y[0] = t3
+
+
+def absorb(run, H, W, y, from_sizes, from_sizes2, from_sizes3):
+    """What depends on the measurements."""
+    total = run.empty()
+    run.launch(absorb__total, (H, W), 0, [H, W], [y], [total])
+    total2 = run.empty()
+    run.launch(absorb__total2, (H, W), 0, [H, W, H*W], [y, from_sizes, total, from_sizes2], [total2])
+    from_y2 = run.output('from_y2')
+    from_y = run.output('from_y')
+    run.launch(absorb__from_y, (), None, [H*W], [total2, from_sizes3, from_sizes, total, from_sizes2, from_y2, from_y])
+    run.release(total2, total)
+    return ['from_y', 'from_y2']
+
+
+def prepare(xp, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes4):
+    """What depends on the params and settings."""
+    t = 1.0 + tau
+    t2 = xp.where(0.0 < t, 1 / t, 0.0)
+    t3 = 1 / sigma1
+    t4 = lam * ratio
+    t5 = 1 / sigma2
+    t6 = lam * from_y2
+    t7 = xp.where(5.555555555555554 < t6, 5.555555555555554, t6)
+    t8 = t4 * from_y2
+    t9 = xp.where(6.249999999999998 < t8, 6.249999999999998, t8)
+    t10 = 1.0 + 9.000000000000004 * t7 + 8.000000000000002 * t9
+    t11 = xp.where(0.0 < t10, t10, 1.0)
+    t12 = xp.where(0.0 < t7, t7, 0.011111111111111106 * t11)
+    t13 = xp.where(0.0 < t9, t9, 0.012499999999999997 * t11)
+    return {
+        'from_tau': t2,
+        'one_over_sigma1': t3,
+        'one_over_sigma1_lam': t3 * lam,
+        'from_tau2': 2.0 * t2,
+        'lam_ratio': t4,
+        'one_over_sigma2': t5,
+        'one_over_sigma2_lam_ratio': t5 * t4,
+        'from_sigma2': 0.7071067811865476 * sigma2,
+        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
+        'from_lam_y': 100000000.0 * t12,
+        'from_lam_y2': 1e-08 * t12,
+        'from_lam_ratio': 100000000.0 * t13,
+        'from_lam_ratio2': 1e-08 * t13,
+        'from_tau3': 2.0 * tau,
+        'from_sigma1_y': 1 / (3.0000000000000004 * sigma1 * from_y * from_sizes4),
+        'from_sigma2_y': 1 / (2.8284271247461903 * sigma2 * from_y * from_sizes4),
+    }
+
+
+def prepare_tangent(one_over_sigma1, dlam, one_over_sigma2, ratio, lam, dratio):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_sigma1_lam': one_over_sigma1 * dlam,
+        'dfrom_sigma2_ratio': one_over_sigma2 * (ratio * dlam + lam * dratio),
+    }
+
+
+def normal(vector):
+    """The operator after its adjoint."""
+    return {
+        'normal': vector,
+    }
+
+
+def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax):
+    """What must hold, by what it means if it does not."""
+    t = 11.828427124746192 * xp.where(sigma1 < sigma2, sigma2, sigma1)
+    t2 = 9.000000000000004 * sigma1 + 8.000000000000002 * sigma2
+    load = xp.where(t < t2, t, t2)
+    t3 = lam * ratio
+    t4 = 0.0 < tau
+    t5 = tau * load <= 1.0
+    t6 = 0.0 < relax
+    t7 = relax < 2.0
+    t8 = xp.where((((t4 & (0.0 < sigma1)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
+    t9 = xp.where((((t4 & (0.0 < sigma2)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
+    return {
+        'the weight of norm21(grad() @ x - v) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(grad() @ x - v) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the weight of norm21(symgrad() @ v) must not be negative: the problem would not be convex': xp.where(0.0 <= t3, real(1.0), 0.0),
+        'the weight of norm21(symgrad() @ v) must be finite': xp.where(xp.isfinite(t3), real(1.0), 0.0),
+        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t8 & t9, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_relax, from_y):
+    """The settings that are not held."""
+    t = xp.isfinite(held_tau)
+    t2 = xp.where(t, held_tau, 0.0)
+    t3 = 0.0 < t2
+    t4 = 0.99 * (1 / (11.828427124746192 * t2))
+    t5 = lam * from_y2
+    t6 = xp.where(5.555555555555554 < t5, 5.555555555555554, t5)
+    t7 = lam * ratio * from_y2
+    t8 = xp.where(6.249999999999998 < t7, 6.249999999999998, t7)
+    t9 = 1.0 + 9.000000000000004 * t6 + 8.000000000000002 * t8
+    t10 = xp.where(0.0 < t9, t9, 1.0)
+    t11 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t6, t6, 0.011111111111111106 * t10))
+    t12 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t11)
+    t13 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t8, t8, 0.012499999999999997 * t10))
+    t14 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t13)
+    t15 = 11.828427124746192 * xp.where(t12 < t14, t14, t12)
+    t16 = 9.000000000000004 * t12 + 8.000000000000002 * t14
+    t17 = xp.where(t15 < t16, t15, t16)
+    return {
+        'sigma1': t12,
+        'sigma2': t14,
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t17, t17, t10))),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
+        'spread': from_y,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__x_v_H(first, last, H, W, y, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            y_ = y[row + i1]
+            x_v_H[row + i1] = t
+            p2_WW_before[row + i1] = t
+            p2_HW_before[row + i1] = t
+            p2_HH_before[row + i1] = t
+            x_v_W_before[row + i1] = t
+            x_v_H_before[row + i1] = t
+            x_x_before[row + i1] = y_
+            p1_W_before[row + i1] = t
+            p1_H_before[row + i1] = t
+            p2_WW[row + i1] = t
+            p2_HW[row + i1] = t
+            p2_HH[row + i1] = t
+            p1_W[row + i1] = t
+            p1_H[row + i1] = t
+            x_v_W[row + i1] = t
+            x_x[row + i1] = y_
+
+
+def start(run, H, W, y):
+    """The first state."""
+    x_v_H = run.output('x_v_H', H, W)
+    p2_WW_before = run.output('p2_WW_before', H, W)
+    p2_HW_before = run.output('p2_HW_before', H, W)
+    p2_HH_before = run.output('p2_HH_before', H, W)
+    x_v_W_before = run.output('x_v_W_before', H, W)
+    x_v_H_before = run.output('x_v_H_before', H, W)
+    x_x_before = run.output('x_x_before', H, W)
+    p1_W_before = run.output('p1_W_before', H, W)
+    p1_H_before = run.output('p1_H_before', H, W)
+    p2_WW = run.output('p2_WW', H, W)
+    p2_HW = run.output('p2_HW', H, W)
+    p2_HH = run.output('p2_HH', H, W)
+    p1_W = run.output('p1_W', H, W)
+    p1_H = run.output('p1_H', H, W)
+    x_v_W = run.output('x_v_W', H, W)
+    x_x = run.output('x_x', H, W)
+    run.launch(start__x_v_H, (H, W), 0, [H, W], [y, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x])
+    return [
+        'x_x', 'x_v_H', 'x_v_W', 'p1_H', 'p1_W', 'p2_HH', 'p2_HW', 'p2_WW', 'p1_H_before', 'p1_W_before',
+        'x_x_before', 'x_v_H_before', 'x_v_W_before', 'p2_HH_before', 'p2_HW_before', 'p2_WW_before',
+    ]
+
+
+@kernel
+def adapt__p2_WW_before(first, last, H, W, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, total, total2, total3):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        total2__row = real(0)
+        total3__row = real(0)
+        for i1 in range(0, W):
+            p1_H_ = p1_H[row + i1]
+            t = p1_H_ - p1_H_before[row + i1]
+            p1_W_ = p1_W[row + i1]
+            t2 = p1_W_ - p1_W_before[row + i1]
+            x_x_ = x_x[row + i1]
+            t3 = x_x_ - x_x_before[row + i1]
+            x_v_H_ = x_v_H[row + i1]
+            t4 = x_v_H_ - x_v_H_before[row + i1]
+            x_v_W_ = x_v_W[row + i1]
+            t5 = x_v_W_ - x_v_W_before[row + i1]
+            p2_HH_ = p2_HH[row + i1]
+            t6 = p2_HH_ - p2_HH_before[row + i1]
+            p2_HW_ = p2_HW[row + i1]
+            t7 = p2_HW_ - p2_HW_before[row + i1]
+            p2_WW_ = p2_WW[row + i1]
+            t8 = p2_WW_ - p2_WW_before[row + i1]
+            value = t * t + t2 * t2
+            value2 = t3 * t3 + t4 * t4 + t5 * t5
+            value3 = t6 * t6 + t7 * t7 + t8 * t8
+            total__row += value
+            total2__row += value2
+            total3__row += value3
+            p2_WW_before[row + i1] = p2_WW_
+            p2_HW_before[row + i1] = p2_HW_
+            p2_HH_before[row + i1] = p2_HH_
+            x_v_W_before[row + i1] = x_v_W_
+            x_v_H_before[row + i1] = x_v_H_
+            x_x_before[row + i1] = x_x_
+            p1_W_before[row + i1] = p1_W_
+            p1_H_before[row + i1] = p1_H_
+        total[0] += total__row
+        total2[0] += total2__row
+        total3[0] += total3__row
+
+
+@kernel
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1):
+    t = sqrt(total2[0])
+    t2 = sqrt(total3[0]) * (real(1) / (real(2.8284271247461903) * t))
+    t3 = t2 * one_over_sigma2[0]
+    t4 = where(t3 < real(0.0625), real(0.0625), t3)
+    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    factor = sqrt(t5)
+    from_lam_ratio_ = from_lam_ratio[0]
+    sigma2_ = sigma2[0]
+    t6 = factor * sigma2_
+    from_lam_ratio2_ = from_lam_ratio2[0]
+    t7 = where(t6 < from_lam_ratio2_, from_lam_ratio2_, t6)
+    value = where(from_lam_ratio_ < t7, from_lam_ratio_, t7)
+    t8 = sqrt(total[0]) * (real(1) / (real(3.0000000000000004) * t))
+    t9 = t8 * one_over_sigma1[0]
+    t10 = where(t9 < real(0.0625), real(0.0625), t9)
+    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    factor2 = sqrt(t11)
+    from_lam_y_ = from_lam_y[0]
+    sigma1_ = sigma1[0]
+    t12 = factor2 * sigma1_
+    from_lam_y2_ = from_lam_y2[0]
+    t13 = where(t12 < from_lam_y2_, from_lam_y2_, t12)
+    value2 = where(from_lam_y_ < t13, from_lam_y_, t13)
+    test = real(0.0) < from_held_tau[0]
+    value3 = where(test, sigma2_, value)
+    value4 = where(test, sigma1_, value2)
+    next_held_sigma2[0] = value3
+    next_held_sigma1[0] = value4
+
+
+def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    total3 = run.empty()
+    run.launch(adapt__p2_WW_before, (H, W), 0, [H, W], [p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before], [total, total2, total3])
+    next_held_sigma2 = run.output('next held_sigma2')
+    next_held_sigma1 = run.output('next held_sigma1')
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
+    run.release(total3, total2, total)
+    return [
+        'next held_sigma1', 'next held_sigma2', 'p1_H_before', 'p1_W_before', 'x_x_before', 'x_v_H_before',
+        'x_v_W_before', 'p2_HH_before', 'p2_HW_before', 'p2_WW_before',
+    ]
+
+
+@kernel
+def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, total, total2, total3, total4):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    from_tau2_ = from_tau2[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        row4 = where(inside3, i0 * W + W, 0)
+        total__row = real(0)
+        total2__row = real(0)
+        total3__row = real(0)
+        total4__row = real(0)
+        for i1 in range(0, W):
+            x_x_ = x_x[row + i1]
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
+            t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
+            t3 = x_x_ - tau_ * t2 + tau_ * y[row + i1]
+            u_x = from_tau_ * t3
+            x_v_H_ = x_v_H[row + i1]
+            t4 = real(0.7071067811865476) * where(inside2, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row + i1 + 1], real(0))
+            t5 = t4 + where(inside3, p2_HH[row2 + i1], real(0)) - where(inside3, p2_HH[row4 + i1], real(0))
+            p1_H_ = p1_H[row + i1]
+            u_v_H = x_v_H_ - tau_ * (t5 - p1_H_)
+            x_v_W_ = x_v_W[row + i1]
+            t6 = where(inside2, p2_WW[row + i1], real(0)) - where(inside2, p2_WW[row + i1 + 1], real(0))
+            t7 = t6 + real(0.7071067811865476) * where(inside3, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, p2_HW[row4 + i1], real(0))
+            p1_W_ = p1_W[row + i1]
+            u_v_W = x_v_W_ - tau_ * (t7 - p1_W_)
+            w_x2 = from_tau2_ * t3 - x_x_
+            w_v_H2 = real(2.0) * u_v_H - x_v_H_
+            w_v_W2 = real(2.0) * u_v_W - x_v_W_
+            t8 = u_x - x_x_
+            t9 = u_v_H - x_v_H_
+            t10 = u_v_W - x_v_W_
+            value = t8 * t8 + t9 * t9 + t10 * t10
+            value2 = x_x_ * x_x_ + x_v_H_ * x_v_H_ + x_v_W_ * x_v_W_
+            value3 = t2 * t2 + p1_H_ * p1_H_ + p1_W_ * p1_W_
+            value4 = t5 * t5 + t7 * t7
+            total__row += value
+            total2__row += value2
+            total3__row += value3
+            total4__row += value4
+            w_x[row + i1] = w_x2
+            w_v_H[row + i1] = w_v_H2
+            w_v_W[row + i1] = w_v_W2
+        total[0] += total__row
+        total2[0] += total2__row
+        total3[0] += total3__row
+        total4[0] += total4__row
+
+
+@kernel
+def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW, total5, total6):
+    one_over_sigma1_ = one_over_sigma1[0]
+    sigma1_ = sigma1[0]
+    test = real(0.0) < lam[0]
+    one_over_sigma1_lam_ = one_over_sigma1_lam[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    sigma2_ = sigma2[0]
+    from_sigma2_ = from_sigma2[0]
+    test2 = real(0.0) < lam_ratio[0]
+    one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside = i0 < n
+        row2 = where(inside, i0 * W + W, 0)
+        row3 = where(inside, i0 * W, 0)
+        inside3 = 0 <= i0 - 1
+        row4 = where(inside3, i0 * W - W, 0)
+        total5__row = real(0)
+        total6__row = real(0)
+        for i1 in range(0, W):
+            p1_H_ = p1_H[row + i1]
+            t = where(inside, w_x[row2 + i1], real(0)) - where(inside, w_x[row3 + i1], real(0))
+            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * (t - w_v_H[row + i1]))
+            p1_W_ = p1_W[row + i1]
+            inside2 = i1 < n2
+            t3 = where(inside2, w_x[row + i1 + 1], real(0)) - where(inside2, w_x[row + i1], real(0))
+            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * (t3 - w_v_W[row + i1]))
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
+            q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
+            q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
+            p2_HH_ = p2_HH[row + i1]
+            t6 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
+            t7 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t6)
+            p2_HW_ = p2_HW[row + i1]
+            inside4 = 0 <= i1 - 1
+            t8 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
+            t9 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
+            t10 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t8 - t9))
+            p2_WW_ = p2_WW[row + i1]
+            t11 = where(inside4, w_v_W[row + i1 - 1], real(0)) - where(inside2, w_v_W[row + i1], real(0))
+            t12 = one_over_sigma2_ * (p2_WW_ - sigma2_ * t11)
+            r2 = sqrt(t7 * t7 + t10 * t10 + t12 * t12)
+            t13 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
+            q2_HH = sigma2_ * where(test2, t13 * t7, real(0.0))
+            q2_HW = sigma2_ * where(test2, t13 * t10, real(0.0))
+            q2_WW = sigma2_ * where(test2, t13 * t12, real(0.0))
+            t14 = q1_H - p1_H_
+            t15 = q1_W - p1_W_
+            t16 = q2_HH - p2_HH_
+            t17 = q2_HW - p2_HW_
+            t18 = q2_WW - p2_WW_
+            value = t14 * t14 + t15 * t15
+            value2 = t16 * t16 + t17 * t17 + t18 * t18
+            total5__row += value
+            total6__row += value2
+        total5[0] += total5__row
+        total6[0] += total6__row
+
+
+@kernel
+def review__residual(first, last, total6, from_sigma2_y, total5, from_sigma1_y, total, from_eps, total2, from_tau3, total3, total4, residual_2, residual_1, residual_0):
+    forces = sqrt(total3[0] + total4[0])
+    t = sqrt(total2[0])
+    t2 = sqrt(total[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau3[0] * forces + real(1e-07) * t))
+    value2 = sqrt(total6[0]) * from_sigma2_y[0]
+    value3 = sqrt(total5[0]) * from_sigma1_y[0]
+    residual_2[0] = value2
+    residual_1[0] = value3
+    residual_0[0] = value
+
+
+def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_eps, from_tau3, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, from_sigma1_y, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2, from_sigma2_y):
+    """How far the state is from optimal."""
+    total = run.empty()
+    total2 = run.empty()
+    total3 = run.empty()
+    total4 = run.empty()
+    w_x = run.empty(H, W)
+    w_v_H = run.empty(H, W)
+    w_v_W = run.empty(H, W)
+    run.launch(review__w_x, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W], [total, total2, total3, total4])
+    total5 = run.empty()
+    total6 = run.empty()
+    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW], [total5, total6])
+    run.release(w_x, w_v_H, w_v_W)
+    residual_2 = run.output('residual 2')
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total6, from_sigma2_y, total5, from_sigma1_y, total, from_eps, total2, from_tau3, total3, total4, residual_2, residual_1, residual_0])
+    run.release(total6, total5, total, total2, total3, total4)
+    return ['residual 0', 'residual 1', 'residual 2']
+
+
+@kernel.reaching(rows=1)
+def signal__signal(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, signal_):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for i1 in range(0, W):
+            inside = 0 <= i1 - 1
+            inside2 = i1 < n
+            t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
+            t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
+            u_x = from_tau_ * (x_x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
+            signal_[row + i1] = u_x
+
+
+def signal(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y):
+    """The main result."""
+    signal_ = run.output('signal', H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, signal_])
+    return ['signal']
+
+
+def predict(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y):
+    """The measurements that the result explains."""
+    prediction_ = run.output('prediction', H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, prediction_])
+    return ['prediction']
+
+
+@kernel
+def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value):
+    tau_ = tau[0]
+    from_tau_ = from_tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside2 = i0 < n2
+        row2 = where(inside2, i0 * W, 0)
+        row3 = where(inside2, i0 * W + W, 0)
+        inside4 = 0 <= i0 - 1
+        row4 = where(inside4, i0 * W - W, 0)
+        value__row = real(0)
+        for i1 in range(0, W):
+            inside = i1 < n
+            t2 = real(0.7071067811865476) * where(inside, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside, p2_HW[row + i1 + 1], real(0))
+            t3 = t2 + where(inside2, p2_HH[row2 + i1], real(0)) - where(inside2, p2_HH[row3 + i1], real(0))
+            u_v_H2 = x_v_H[row + i1] - tau_ * (t3 - p1_H[row + i1])
+            t4 = where(inside, p2_WW[row + i1], real(0)) - where(inside, p2_WW[row + i1 + 1], real(0))
+            t5 = t4 + real(0.7071067811865476) * where(inside2, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row3 + i1], real(0))
+            u_v_W2 = x_v_W[row + i1] - tau_ * (t5 - p1_W[row + i1])
+            inside3 = 0 <= i1 - 1
+            t6 = where(inside3, p1_W[row + i1 - 1], real(0)) - where(inside, p1_W[row + i1], real(0))
+            t7 = t6 - where(inside2, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row4 + i1], real(0))
+            y_ = y[row + i1]
+            t8 = x_x[row + i1] - tau_ * t7 + tau_ * y_
+            u_x = from_tau_ * t8
+            t9 = u_x - y_
+            value2 = t9 * t9
+            u_v_H[row + i1] = u_v_H2
+            u_v_W[row + i1] = u_v_W2
+            t[row + i1] = t8
+            value__row += value2
+        value[0] += value__row
+
+
+@kernel
+def results__result(first, last, H, W, u_v_W, u_v_H, result_1):
+    for i0 in range(0, 1):
+        for i1 in range(first, last):
+            row = i1 * W
+            row2 = i0 * W * H + W * H + i1 * W
+            row3 = i0 * W * H + i1 * W
+            for i2 in range(0, W):
+                value = u_v_W[row + i2]
+                value2 = u_v_H[row + i2]
+                result_1[row2 + i2] = value
+                result_1[row3 + i2] = value2
+
+
+@kernel
+def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, value3):
+    from_tau_ = from_tau[0]
+    for i0 in range(first, last):
+        inside = i0 < n
+        row = where(inside, i0 * W + W, 0)
+        row2 = where(inside, i0 * W, 0)
+        row3 = i0 * W
+        inside3 = 0 <= i0 - 1
+        row4 = where(inside3, i0 * W - W, 0)
+        value2__row = real(0)
+        value3__row = real(0)
+        for i1 in range(0, W):
+            t2 = from_tau_ * where(inside, t[row + i1], real(0)) - from_tau_ * where(inside, t[row2 + i1], real(0))
+            t3 = t2 - u_v_H[row3 + i1]
+            inside2 = i1 < n2
+            t4 = from_tau_ * where(inside2, t[row3 + i1 + 1], real(0)) - from_tau_ * where(inside2, t[row3 + i1], real(0))
+            t5 = t4 - u_v_W[row3 + i1]
+            r = sqrt(t3 * t3 + t5 * t5)
+            t6 = where(inside3, u_v_H[row4 + i1], real(0)) - where(inside, u_v_H[row2 + i1], real(0))
+            inside4 = 0 <= i1 - 1
+            t7 = where(inside4, u_v_H[row3 + i1 - 1], real(0)) - where(inside2, u_v_H[row3 + i1], real(0))
+            t8 = where(inside3, u_v_W[row4 + i1], real(0)) - where(inside, u_v_W[row2 + i1], real(0))
+            t9 = real(0.7071067811865476) * (-t7 - t8)
+            t10 = where(inside4, u_v_W[row3 + i1 - 1], real(0)) - where(inside2, u_v_W[row3 + i1], real(0))
+            r2 = sqrt(t6 * t6 + t9 * t9 + t10 * t10)
+            value2__row += r
+            value3__row += r2
+        value2[0] += value2__row
+        value3[0] += value3__row
+
+
+@kernel
+def results__objective(first, last, value, lam, value2, lam_ratio, value3, objective_):
+    value4 = real(0.5) * value[0] + lam[0] * value2[0] + lam_ratio[0] * value3[0]
+    objective_[0] = value4
+
+
+def results(run, H, W, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, from_tau, x_x, y, lam, lam_ratio):
+    """The other results, and the objective."""
+    u_v_H = run.empty(H, W)
+    u_v_W = run.empty(H, W)
+    t = run.empty(H, W)
+    value = run.empty()
+    run.launch(results__u_v_H, (H, W), 0, [H, W, W - 1, H - 1], [x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t], [value])
+    result_1 = run.output('result 1', 2, H, W)
+    run.launch(results__result, (1, H, W), 1, [H, W], [u_v_W, u_v_H, result_1])
+    value2 = run.empty()
+    value3 = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [from_tau, t, u_v_H, u_v_W], [value2, value3])
+    run.release(t, u_v_H, u_v_W)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, lam, value2, lam_ratio, value3, objective_])
+    run.release(value, value2, value3)
+    return ['result 1', 'objective']
+
+
+def measure(true_x):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': true_x,
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x_v_H(first, last, D, H, W, y, dy, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                y_ = y[row + i1]
+                dvalue = dy[drow + i1]
+                x_v_H[row + i1] = t
+                p2_WW_before[row + i1] = t
+                p2_HW_before[row + i1] = t
+                p2_HH_before[row + i1] = t
+                x_v_W_before[row + i1] = t
+                x_v_H_before[row + i1] = t
+                x_x_before[row + i1] = y_
+                p1_W_before[row + i1] = t
+                p1_H_before[row + i1] = t
+                dp2_WW[drow + i1] = t
+                p2_WW[row + i1] = t
+                dp2_HW[drow + i1] = t
+                p2_HW[row + i1] = t
+                dp2_HH[drow + i1] = t
+                p2_HH[row + i1] = t
+                dp1_W[drow + i1] = t
+                p1_W[row + i1] = t
+                dp1_H[drow + i1] = t
+                p1_H[row + i1] = t
+                dx_v_W[drow + i1] = t
+                x_v_W[row + i1] = t
+                dx_v_H[drow + i1] = t
+                dx_x[drow + i1] = dvalue
+                x_x[row + i1] = y_
+
+
+def start_tangent(run, D, H, W, y, dy):
+    """The first state, with tangents."""
+    x_v_H = run.output('x_v_H', H, W)
+    p2_WW_before = run.output('p2_WW_before', H, W)
+    p2_HW_before = run.output('p2_HW_before', H, W)
+    p2_HH_before = run.output('p2_HH_before', H, W)
+    x_v_W_before = run.output('x_v_W_before', H, W)
+    x_v_H_before = run.output('x_v_H_before', H, W)
+    x_x_before = run.output('x_x_before', H, W)
+    p1_W_before = run.output('p1_W_before', H, W)
+    p1_H_before = run.output('p1_H_before', H, W)
+    dp2_WW = run.output('dp2_WW', D, H, W)
+    p2_WW = run.output('p2_WW', H, W)
+    dp2_HW = run.output('dp2_HW', D, H, W)
+    p2_HW = run.output('p2_HW', H, W)
+    dp2_HH = run.output('dp2_HH', D, H, W)
+    p2_HH = run.output('p2_HH', H, W)
+    dp1_W = run.output('dp1_W', D, H, W)
+    p1_W = run.output('p1_W', H, W)
+    dp1_H = run.output('dp1_H', D, H, W)
+    p1_H = run.output('p1_H', H, W)
+    dx_v_W = run.output('dx_v_W', D, H, W)
+    x_v_W = run.output('x_v_W', H, W)
+    dx_v_H = run.output('dx_v_H', D, H, W)
+    dx_x = run.output('dx_x', D, H, W)
+    x_x = run.output('x_x', H, W)
+    run.launch(start_tangent__x_v_H, (H, W), 0, [D, H, W], [y, dy, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x])
+    return [
+        'x_x', 'dx_x', 'x_v_H', 'dx_v_H', 'x_v_W', 'dx_v_W', 'p1_H', 'dp1_H', 'p1_W', 'dp1_W', 'p2_HH',
+        'dp2_HH', 'p2_HW', 'dp2_HW', 'p2_WW', 'dp2_WW', 'p1_H_before', 'p1_W_before', 'x_x_before',
+        'x_v_H_before', 'x_v_W_before', 'p2_HH_before', 'p2_HW_before', 'p2_WW_before',
+    ]
+
+
+@kernel.reaching(rows=1)
+def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, signal_, dsignal_):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        row2 = where(inside3, i0 * W, 0)
+        inside4 = 0 <= i0 - 1
+        row3 = where(inside4, i0 * W - W, 0)
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            for i1 in range(0, W):
+                inside = 0 <= i1 - 1
+                inside2 = i1 < n
+                t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
+                t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
+                u_x = from_tau_ * (x_x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
+                dt = where(inside, dp1_W[drow + i1 - 1], real(0)) - where(inside2, dp1_W[drow + i1], real(0))
+                dt2 = dt - where(inside3, dp1_H[drow2 + i1], real(0)) + where(inside4, dp1_H[drow3 + i1], real(0))
+                du_x = from_tau_ * (dx_x[drow + i1] - tau_ * dt2 + tau_ * dy[drow + i1])
+                signal_[row + i1] = u_x
+                dsignal_[drow + i1] = du_x
+
+
+def signal_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):
+    """The main result, with tangents."""
+    signal_ = run.output('signal', H, W)
+    dsignal_ = run.output('dsignal', D, H, W)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, signal_, dsignal_])
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):
+    """The measurements that the result explains, with tangents."""
+    prediction_ = run.output('prediction', H, W)
+    dprediction_ = run.output('dprediction', D, H, W)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, prediction_, dprediction_])
+    return ['prediction', 'dprediction']
+
+
+def shapes(H, W):
+    """The shapes that the free sizes imply."""
+    return {
+        'data y': (H, W),
+        'output x': (H, W),
+        'output v': (2, H, W),
+        'size H': (H,),
+        'size W': (W,),
+        'state x_x': (H, W),
+        'state x_v_H': (H, W),
+        'state x_v_W': (H, W),
+        'state p1_H': (H, W),
+        'state p1_W': (H, W),
+        'state p2_HH': (H, W),
+        'state p2_HW': (H, W),
+        'state p2_WW': (H, W),
+        'state p1_H_before': (H, W),
+        'state p1_W_before': (H, W),
+        'state x_x_before': (H, W),
+        'state x_v_H_before': (H, W),
+        'state x_v_W_before': (H, W),
+        'state p2_HH_before': (H, W),
+        'state p2_HW_before': (H, W),
+        'state p2_WW_before': (H, W),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},
+    'sizes': {'H': 'H', 'W': 'W'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'ratio': {'slot': 'ratio', 'low': 0.5, 'high': 8.0, 'default': 2.0, 'used': True, 'degree': 0.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam', 'ratio': 'dratio'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['x'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real', 'v': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {
+        'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2')], 'tau': [('tau', 'held_tau')],
+        'relax': [('relax', 'held_relax')],
+    },
+    'adapted_states': [],
+    'scheme': 'chambolle_pock',
+    'reason': 'chosen because every function has a prox, so operators need only be applied',
+    'roles': [
+        'g (simple): misfit(y)', 'h[1] (simple): norm21(grad() @ x - v), with K[1] = (grad @ x + v)',
+        'h[2] (simple): norm21(symgrad() @ v), with K[2] = symgrad @ v',
+    ],
+    'tangent_states': {
+        'dp1_H': 'p1_H', 'dp1_W': 'p1_W', 'dp2_HH': 'p2_HH', 'dp2_HW': 'p2_HW', 'dp2_WW': 'p2_WW',
+        'dx_v_H': 'x_v_H', 'dx_v_W': 'x_v_W', 'dx_x': 'x_x',
+    },
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
+    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,710 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'trend_filter.prox': """\
+# A piecewise-linear trend through a series with gaps.
+unknown x[N]
+param   lam
+
+observe y[N] = x + noise(sigma) where finite(y)
+
+minimize misfit(y) + lam * norm1(diff(order=2) @ x)
+""",
+}
+
+# The scheme is admm, chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as banded.
+#
+#     q (quadratic): misfit(y)
+#     h[1] (simple): norm1(diff(order=2) @ x), with K[1] = diff
+#
+#     setting rho[i] = where(h[i].smooth, 0.1, 4) * h[i].curvature
+#     setting relax = 1.7
+#     state x = start
+#     state z[i] = K[i] @ start
+#     state u[i] = zeros(K[i] @ start)
+#     v[i] = z[i] + relax * (K[i] @ x - z[i]) + u[i] / rho[i]
+#     z[i]' = h[i].prox(v[i], 1 / rho[i])
+#     u[i]' = rho[i] * (v[i] - z[i]')
+#     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
+#     forces = sqrt(sum[i](norm(K[i].T @ u[i]')^2))
+#     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
+#     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
+#     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
+#     adapt rho[i] = towards(rho[i], 0.7 * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
+#     residual 2 * unbalanced(q.grad(x) + sum[i](K[i].T @ u[i]'), stiffness * x, forces)
+#     residual norm(K[i] @ x - z[i]') / (opnorm(K[i]) * spread * sqrt(count(x)))
+#     return first[i](K[i].tight and h[i].constraint, exact[i], sparse)
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel
+def step__z(first, last, n, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, t):
+    relax_ = relax[0]
+    one_over_rho_ = one_over_rho[0]
+    test = real(0.0) < lam[0]
+    one_over_rho_lam_ = one_over_rho_lam[0]
+    rho_ = rho[0]
+    for i0 in range(first, last):
+        z_ = z[i0]
+        t2 = z_ + relax_ * (x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2] - z_)
+        v = t2 + one_over_rho_ * u[i0]
+        t3 = where(real(0.0) < v, real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
+        z_next = where(test, where(one_over_rho_lam_ < absolute(v), v - one_over_rho_lam_ * t3, real(0.0)), v)
+        u_next = rho_ * (v - z_next)
+        value = rho_ * z_next - u_next
+        z[i0] = z_next
+        u[i0] = u_next
+        t[i0] = value
+
+
+@kernel
+def step__t(first, last, N, n, t, from_y_weight, t2):
+    for i0 in range(first, last):
+        inside = 0 <= i0 - 2
+        inside2 = 0 <= i0 - 1
+        inside3 = i0 - 1 < n
+        t3 = where(inside, t[i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, t[i0 - 1], real(0))
+        inside4 = i0 < n
+        value = t3 + where(inside4, t[i0], real(0)) + from_y_weight[i0]
+        t2[i0] = value
+
+
+def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, from_y_weight, from_weight_probe):
+    """One iteration of admm."""
+    t = run.empty(N - 2)
+    run.launch(step__z, (N - 2,), 0, [N - 2], [lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, t])
+    t2 = run.empty(N)
+    run.launch(step__t, (N,), 0, [N, N - 2], [t, from_y_weight, t2])
+    run.release(t)
+    run.call(from_weight_probe.solve, x, t2)
+    run.release(t2)
+    return ['z', 'u', 'x']
+
+
+@kernel
+def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, t, dt):
+    relax_ = relax[0]
+    one_over_rho_ = one_over_rho[0]
+    test = real(0.0) < lam[0]
+    one_over_rho_lam_ = one_over_rho_lam[0]
+    rho_ = rho[0]
+    for d in range(D):
+        final = d == D - 1
+        drow = d * n
+        drow2 = d * N
+        done_over_rho_lam_ = done_over_rho_lam[d]
+        for i0 in range(first, last):
+            z_ = z[i0]
+            t2 = z_ + relax_ * (x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2] - z_)
+            v = t2 + one_over_rho_ * u[i0]
+            dz_ = dz[drow + i0]
+            dt2 = dx[drow2 + i0] + real(-2.0) * dx[drow2 + i0 + 1] + dx[drow2 + i0 + 2]
+            dv = dz_ + relax_ * (dt2 - dz_) + one_over_rho_ * du[drow + i0]
+            test2 = one_over_rho_lam_ < absolute(v)
+            t3 = where(real(0.0) < v, real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
+            z_next = where(test, where(test2, v - one_over_rho_lam_ * t3, real(0.0)), v)
+            dz_next = where(test, where(test2, dv - done_over_rho_lam_ * t3, real(0.0)), dv)
+            u_next = rho_ * (v - z_next)
+            du_next = rho_ * (dv - dz_next)
+            value = rho_ * z_next - u_next
+            dvalue = rho_ * dz_next - du_next
+            z[i0] = where(final, z_next, z[i0])
+            dz[drow + i0] = dz_next
+            u[i0] = where(final, u_next, u[i0])
+            du[drow + i0] = du_next
+            t[i0] = value
+            dt[drow + i0] = dvalue
+
+
+@kernel
+def step_tangent__t(first, last, D, N, n, t, from_y_weight, dt, dfrom_weight_y2, t2, dt2):
+    for d in range(D):
+        drow = d * n
+        drow2 = d * N
+        for i0 in range(first, last):
+            inside = 0 <= i0 - 2
+            inside2 = 0 <= i0 - 1
+            inside3 = i0 - 1 < n
+            t3 = where(inside, t[i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, t[i0 - 1], real(0))
+            inside4 = i0 < n
+            dt3 = where(inside, dt[drow + i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, dt[drow + i0 - 1], real(0))
+            value = t3 + where(inside4, t[i0], real(0)) + from_y_weight[i0]
+            dvalue = dt3 + where(inside4, dt[drow + i0], real(0)) + dfrom_weight_y2[drow2 + i0]
+            t2[i0] = value
+            dt2[drow2 + i0] = dvalue
+
+
+def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, from_y_weight, from_weight_probe, dfrom_weight_y2):
+    """One iteration of admm, with tangents."""
+    t = run.empty(N - 2)
+    dt = run.empty(D, N - 2)
+    run.launch(step_tangent__z, (N - 2,), 0, [D, N - 2, N], [lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, t, dt])
+    t2 = run.empty(N)
+    dt2 = run.empty(D, N)
+    run.launch(step_tangent__t, (N,), 0, [D, N, N - 2], [t, from_y_weight, dt, dfrom_weight_y2, t2, dt2])
+    run.release(t, dt)
+    run.call(from_weight_probe.solve, x, t2)
+    run.release(t2)
+    run.call(from_weight_probe.solve, dx, dt2)
+    run.release(dt2)
+    return ['z', 'dz', 'u', 'du', 'x', 'dx']
+
+
+def setup(xp, real, N, weight, eps):
+    """What depends on the data alone."""
+    t = calls.largest(weight, rank=1)
+    t2 = 3.125 * t
+    t3 = real(N)
+    t4 = xp.where(0.0 < weight, real(1.0), 0.0)
+    t5 = views.total(t4 * t4, (-1,))
+    return {
+        'from_weight': t,
+        'from_weight2': xp.where(0.0 < t2, t2, xp.inf),
+        'from_sizes': 0.0001 * t3,
+        'from_weight3': t5,
+        'from_weight4': 1 / t5,
+        'from_sizes2': 1 / t3,
+        'from_weight5': xp.sqrt(weight),
+        'from_eps': 4.0 * eps,
+        'from_sizes3': xp.sqrt(t3),
+    }
+
+
+@kernel
+def absorb__from_y_weight(first, last, N, weight, y, from_weight5, t, t2, from_y_weight, total):
+    total__row = real(0)
+    for i0 in range(first, last):
+        t3 = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+        y_ = y[i0]
+        t4 = t3 * y_
+        from_weight5_ = from_weight5[i0]
+        value = t3 * t4
+        value2 = y_ * from_weight5_ * from_weight5_
+        t[i0] = t3
+        t2[i0] = t4
+        total__row += value
+        from_y_weight[i0] = value2
+    total[0] += total__row
+
+
+@kernel
+def absorb__total(first, last, N, t2, from_sizes, from_weight3, total, from_weight4, t, total2):
+    t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+    total2__row = real(0)
+    for i0 in range(first, last):
+        t4 = t2[i0] - t3 * t[i0]
+        value = t4 * t4
+        total2__row += value
+    total2[0] += total2__row
+
+
+@kernel
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+    t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / (real(4.0) * t3 * from_sizes3[0])
+    value2 = real(1) / t3
+    from_weight_y4[0] = value
+    from_weight_y3[0] = value2
+    from_weight_y2[0] = t3
+    from_weight_y[0] = t
+
+
+def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_weight5, from_sizes3):
+    """What depends on the measurements."""
+    t = run.empty(N)
+    t2 = run.empty(N)
+    total = run.empty()
+    from_y_weight = run.output('from_y_weight', N)
+    run.launch(absorb__from_y_weight, (N,), 0, [N], [weight, y, from_weight5, t, t2, from_y_weight], [total])
+    total2 = run.empty()
+    run.launch(absorb__total, (N,), 0, [N], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
+    run.release(t2, t)
+    from_weight_y4 = run.output('from_weight_y4')
+    from_weight_y3 = run.output('from_weight_y3')
+    from_weight_y2 = run.output('from_weight_y2')
+    from_weight_y = run.output('from_weight_y')
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.release(total2, total)
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight', 'from_weight_y4']
+
+
+@kernel
+def absorb_tangent__dfrom_weight_y(first, last, D, N, weight, dy, from_weight5, dfrom_weight_y2, dtotal):
+    for d in range(D):
+        drow = d * N
+        dtotal__row = real(0)
+        for i0 in range(first, last):
+            t = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+            dy_ = dy[drow + i0]
+            from_weight5_ = from_weight5[i0]
+            dvalue = t * (t * dy_)
+            dvalue2 = from_weight5_ * (from_weight5_ * dy_)
+            dtotal__row += dvalue
+            dfrom_weight_y2[drow + i0] = dvalue2
+        dtotal[d] += dtotal__row
+
+
+@kernel
+def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+    for d in range(D):
+        dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
+        dfrom_weight_y[d] = dvalue
+
+
+def absorb_tangent(run, D, N, from_sizes, from_weight3, from_weight4, weight, dy, from_weight5):
+    """What depends on the measurements: tangents."""
+    dtotal = run.empty(D)
+    dfrom_weight_y2 = run.output('dfrom_weight_y2', D, N)
+    run.launch(absorb_tangent__dfrom_weight_y, (N,), 0, [D, N], [weight, dy, from_weight5, dfrom_weight_y2], [dtotal])
+    dfrom_weight_y = run.output('dfrom_weight_y', D)
+    run.launch(absorb_tangent__dfrom_weight_y2, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.release(dtotal)
+    return ['dfrom_weight_y', 'dfrom_weight_y2']
+
+
+def prepare(xp, like, N, rho, lam, from_weight5, from_weight2, from_weight_y3, from_weight):
+    """What depends on the params and settings."""
+    stiffness = from_weight + 16.0 * xp.absolute(rho)
+    t = 1 / rho
+    
+    def apply(probe):
+        t2 = views.crop(probe, -1, 0, N - 2) + -2.0 * views.crop(probe, -1, 1, N - 2) + views.crop(probe, -1, 2, N - 2)
+        t3 = views.pad(t2, -1, 2, N) + -2.0 * views.pad(t2, -1, 1, N) + views.pad(t2, -1, 0, N)
+        return from_weight5 * (probe * from_weight5) + rho * t3
+    
+    t4 = lam * from_weight_y3
+    t5 = xp.where(from_weight2 < t4, from_weight2, t4)
+    t6 = from_weight + 16.0 * t5
+    t7 = xp.where(0.0 < t5, t5, 0.00625 * xp.where(0.0 < t6, t6, 1.0))
+    return {
+        'one_over_rho': t,
+        'one_over_rho_lam': t * lam,
+        'from_weight_probe': calls.System(apply, size=N, bandwidth=2, like=like),
+        'from_weight_lam': 100000000.0 * t7,
+        'from_weight_lam2': 1e-08 * t7,
+        'from_rho': -2.0 * rho,
+        'stiffness': stiffness,
+    }
+
+
+def prepare_tangent(one_over_rho, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_rho_lam': one_over_rho * dlam,
+    }
+
+
+def observed(xp, real, y):
+    """From the observe line: observed."""
+    return {
+        'observed': xp.where(xp.isfinite(y), real(1.0), 0.0),
+    }
+
+
+def normal(vector):
+    """The operator after its adjoint."""
+    return {
+        'normal': vector,
+    }
+
+
+def check_data(real, xp, N):
+    """What must hold, by what it means if it does not."""
+    return {
+        'diff(order=2) needs more than 2 entries along N': xp.where(0.0 < real(N - 2), real(1.0), 0.0),
+    }
+
+
+def check_weights(real, xp, lam, rho, relax):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(((0.0 < rho) & (0.0 < relax)) & (relax < 2.0), real(0.0), 1.0) == 0.0
+    return {
+        'the weight of norm1(diff(order=2) @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(diff(order=2) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_rho, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+    """The settings that are not held."""
+    t = lam * from_weight_y3
+    t2 = xp.where(from_weight2 < t, from_weight2, t)
+    t3 = from_weight + 16.0 * t2
+    t4 = xp.where(xp.isfinite(held_rho), held_rho, 4.0 * xp.where(0.0 < t2, t2, 0.00625 * xp.where(0.0 < t3, t3, 1.0)))
+    return {
+        'rho': t4,
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
+        'spread': from_weight_y2,
+    }
+
+
+@kernel
+def start__x(first, last, N, weight, y, from_weight_y, x):
+    from_weight_y_ = from_weight_y[0]
+    for i0 in range(first, last):
+        t = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+        value = t * y[i0] - from_weight_y_ * t + from_weight_y_
+        x[i0] = value
+
+
+@kernel
+def start__u(first, last, n, u, u_before):
+    t = real(0.0)
+    for i0 in range(first, last):
+        u[i0] = t
+        u_before[i0] = t
+
+
+@kernel
+def start__z(first, last, n, x, z, z_before):
+    for i0 in range(first, last):
+        t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
+        z[i0] = t
+        z_before[i0] = t
+
+
+def start(run, N, weight, y, from_weight_y):
+    """The first state."""
+    x = run.output('x', N)
+    run.launch(start__x, (N,), 0, [N], [weight, y, from_weight_y, x])
+    u = run.output('u', N - 2)
+    u_before = run.output('u_before', N - 2)
+    run.launch(start__u, (N - 2,), 0, [N - 2], [u, u_before])
+    z = run.output('z', N - 2)
+    z_before = run.output('z_before', N - 2)
+    run.launch(start__z, (N - 2,), 0, [N - 2], [x, z, z_before])
+    return ['x', 'z', 'u', 'u_before', 'z_before']
+
+
+@kernel
+def adapt__z_before(first, last, n, u, u_before, z, z_before, total, total2):
+    total__row = real(0)
+    total2__row = real(0)
+    for i0 in range(first, last):
+        u_ = u[i0]
+        t = u_ - u_before[i0]
+        z_ = z[i0]
+        t2 = z_ - z_before[i0]
+        value = t * t
+        value2 = t2 * t2
+        total__row += value
+        total2__row += value2
+        z_before[i0] = z_
+        u_before[i0] = u_
+    total[0] += total__row
+    total2[0] += total2__row
+
+
+@kernel
+def adapt__next_held_rho(first, last, from_weight_lam, total, total2, one_over_rho, rho, from_weight_lam2, next_held_rho):
+    t = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+    t2 = t * one_over_rho[0]
+    t3 = where(t2 < real(0.0625), real(0.0625), t2)
+    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    factor = sqrt(t4)
+    from_weight_lam_ = from_weight_lam[0]
+    t5 = factor * rho[0]
+    from_weight_lam2_ = from_weight_lam2[0]
+    t6 = where(t5 < from_weight_lam2_, from_weight_lam2_, t5)
+    value = where(from_weight_lam_ < t6, from_weight_lam_, t6)
+    next_held_rho[0] = value
+
+
+def adapt(run, N, from_weight_lam, u, u_before, z, z_before, one_over_rho, rho, from_weight_lam2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(adapt__z_before, (N - 2,), 0, [N - 2], [u, u_before, z, z_before], [total, total2])
+    next_held_rho = run.output('next held_rho')
+    run.launch(adapt__next_held_rho, (), None, [], [from_weight_lam, total, total2, one_over_rho, rho, from_weight_lam2, next_held_rho])
+    run.release(total, total2)
+    return ['next held_rho', 'u_before', 'z_before']
+
+
+@kernel
+def review__total(first, last, N, stiffness, x, total):
+    stiffness_ = stiffness[0]
+    total__row = real(0)
+    for i0 in range(first, last):
+        t = stiffness_ * x[i0]
+        value = t * t
+        total__row += value
+    total[0] += total__row
+
+
+@kernel
+def review__t(first, last, n, z, relax, x, one_over_rho, u, lam, one_over_rho_lam, t, total2):
+    relax_ = relax[0]
+    one_over_rho_ = one_over_rho[0]
+    test = real(0.0) < lam[0]
+    one_over_rho_lam_ = one_over_rho_lam[0]
+    total2__row = real(0)
+    for i0 in range(first, last):
+        z_ = z[i0]
+        t2 = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
+        v = z_ + relax_ * (t2 - z_) + one_over_rho_ * u[i0]
+        t3 = where(real(0.0) < v, real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
+        z_next = where(test, where(one_over_rho_lam_ < absolute(v), v - one_over_rho_lam_ * t3, real(0.0)), v)
+        t4 = t2 - z_next
+        value = v - z_next
+        value2 = t4 * t4
+        t[i0] = value
+        total2__row += value2
+    total2[0] += total2__row
+
+
+@kernel
+def review__total2(first, last, N, n, from_weight5, x, from_y_weight, rho, t, from_rho, total3, total4):
+    rho_ = rho[0]
+    from_rho_ = from_rho[0]
+    total3__row = real(0)
+    total4__row = real(0)
+    for i0 in range(first, last):
+        from_weight5_ = from_weight5[i0]
+        inside = 0 <= i0 - 2
+        inside2 = 0 <= i0 - 1
+        inside3 = i0 - 1 < n
+        t2 = rho_ * where(inside, t[i0 - 2], real(0)) + from_rho_ * where(inside2 & inside3, t[i0 - 1], real(0))
+        inside4 = i0 < n
+        t3 = t2 + rho_ * where(inside4, t[i0], real(0))
+        t4 = from_weight5_ * (x[i0] * from_weight5_) - from_y_weight[i0] + t3
+        value = t4 * t4
+        value2 = t3 * t3
+        total3__row += value
+        total4__row += value2
+    total3[0] += total3__row
+    total4[0] += total4__row
+
+
+@kernel
+def review__residual(first, last, total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0):
+    forces = sqrt(total4[0])
+    t = sqrt(total[0])
+    t2 = sqrt(total3[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
+    value2 = sqrt(total2[0]) * from_weight_y4[0]
+    value3 = real(2.0) * value
+    residual_1[0] = value2
+    residual_0[0] = value3
+
+
+def review(run, N, from_weight5, x, from_y_weight, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y4):
+    """How far the state is from optimal."""
+    total = run.empty()
+    run.launch(review__total, (N,), 0, [N], [stiffness, x], [total])
+    t = run.empty(N - 2)
+    total2 = run.empty()
+    run.launch(review__t, (N - 2,), 0, [N - 2], [z, relax, x, one_over_rho, u, lam, one_over_rho_lam, t], [total2])
+    total3 = run.empty()
+    total4 = run.empty()
+    run.launch(review__total2, (N,), 0, [N, N - 2], [from_weight5, x, from_y_weight, rho, t, from_rho], [total3, total4])
+    run.release(t)
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0])
+    run.release(total2, total3, total, total4)
+    return ['residual 0', 'residual 1']
+
+
+@kernel
+def signal__signal(first, last, N, x, signal_):
+    for i0 in range(first, last):
+        value = x[i0]
+        signal_[i0] = value
+
+
+def signal(run, N, x):
+    """The main result."""
+    signal_ = run.output('signal', N)
+    run.launch(signal__signal, (N,), 0, [N], [x, signal_])
+    return ['signal']
+
+
+def predict(run, N, x):
+    """The measurements that the result explains."""
+    prediction_ = run.output('prediction', N)
+    run.launch(signal__signal, (N,), 0, [N], [x, prediction_])
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, N, x, from_weight5, y, value):
+    value__row = real(0)
+    for i0 in range(first, last):
+        from_weight5_ = from_weight5[i0]
+        t = x[i0] * from_weight5_ - y[i0] * from_weight5_
+        value2 = t * t
+        value__row += value2
+    value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, n, x, value2):
+    value2__row = real(0)
+    for i0 in range(first, last):
+        value = absolute(x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2])
+        value2__row += value
+    value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value, lam, value2, objective_):
+    value3 = real(0.5) * value[0] + lam[0] * value2[0]
+    objective_[0] = value3
+
+
+def results(run, N, x, from_weight5, y, lam):
+    """The other results, and the objective."""
+    value = run.empty()
+    run.launch(results__value, (N,), 0, [N], [x, from_weight5, y], [value])
+    value2 = run.empty()
+    run.launch(results__value2, (N - 2,), 0, [N - 2], [x], [value2])
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
+    run.release(value, value2)
+    return ['objective']
+
+
+def measure(true_x):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': true_x,
+    }
+
+
+@kernel
+def start_tangent__x(first, last, D, N, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx):
+    from_weight_y_ = from_weight_y[0]
+    for d in range(D):
+        drow = d * N
+        dfrom_weight_y_ = dfrom_weight_y[d]
+        for i0 in range(first, last):
+            t = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+            value = t * y[i0] - from_weight_y_ * t + from_weight_y_
+            dvalue = t * dy[drow + i0] - dfrom_weight_y_ * t + dfrom_weight_y_
+            x[i0] = value
+            dx[drow + i0] = dvalue
+
+
+@kernel
+def start_tangent__u(first, last, D, n, u, u_before, du):
+    t = real(0.0)
+    for d in range(D):
+        drow = d * n
+        for i0 in range(first, last):
+            u[i0] = t
+            u_before[i0] = t
+            du[drow + i0] = t
+
+
+@kernel
+def start_tangent__z(first, last, D, n, N, x, dx, z, dz, z_before):
+    for d in range(D):
+        drow = d * N
+        drow2 = d * n
+        for i0 in range(first, last):
+            t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
+            dt = dx[drow + i0] + real(-2.0) * dx[drow + i0 + 1] + dx[drow + i0 + 2]
+            z[i0] = t
+            dz[drow2 + i0] = dt
+            z_before[i0] = t
+
+
+def start_tangent(run, D, N, weight, y, from_weight_y, dy, dfrom_weight_y):
+    """The first state, with tangents."""
+    x = run.output('x', N)
+    dx = run.output('dx', D, N)
+    run.launch(start_tangent__x, (N,), 0, [D, N], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx])
+    u = run.output('u', N - 2)
+    u_before = run.output('u_before', N - 2)
+    du = run.output('du', D, N - 2)
+    run.launch(start_tangent__u, (N - 2,), 0, [D, N - 2], [u, u_before, du])
+    z = run.output('z', N - 2)
+    dz = run.output('dz', D, N - 2)
+    z_before = run.output('z_before', N - 2)
+    run.launch(start_tangent__z, (N - 2,), 0, [D, N - 2, N], [x, dx, z, dz, z_before])
+    return ['x', 'dx', 'z', 'dz', 'u', 'du', 'u_before', 'z_before']
+
+
+@kernel
+def signal_tangent__dsignal(first, last, D, N, dx, x, dsignal_, signal_):
+    for d in range(D):
+        drow = d * N
+        for i0 in range(first, last):
+            dvalue = dx[drow + i0]
+            value = x[i0]
+            dsignal_[drow + i0] = dvalue
+            signal_[i0] = value
+
+
+def signal_tangent(run, D, N, x, dx):
+    """The main result, with tangents."""
+    dsignal_ = run.output('dsignal', D, N)
+    signal_ = run.output('signal', N)
+    run.launch(signal_tangent__dsignal, (N,), 0, [D, N], [dx, x, dsignal_, signal_])
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, N, x, dx):
+    """The measurements that the result explains, with tangents."""
+    dprediction_ = run.output('dprediction', D, N)
+    prediction_ = run.output('prediction', N)
+    run.launch(signal_tangent__dsignal, (N,), 0, [D, N], [dx, x, dprediction_, prediction_])
+    return ['prediction', 'dprediction']
+
+
+def shapes(N):
+    """The shapes that the free sizes imply."""
+    return {
+        'data y': (N,),
+        'output x': (N,),
+        'size N': (N,),
+        'state x': (N,),
+        'state z': (N - 2,),
+        'state u': (N - 2,),
+        'state u_before': (N - 2,),
+        'state z_before': (N - 2,),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {'y': {'kind': 'real', 'axes': [('N', 'N')], 'slot': 'y'}},
+    'sizes': {'N': 'N'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
+        'operators': [], 'has_matrix': False, 'channels': [], 'sample_axes': None, 'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'rho': [('rho', 'held_rho')], 'relax': [('relax', 'held_relax')]},
+    'adapted_states': [],
+    'scheme': 'admm',
+    'reason': 'chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as banded',
+    'roles': ['q (quadratic): misfit(y)', 'h[1] (simple): norm1(diff(order=2) @ x), with K[1] = diff'],
+    'tangent_states': {'du': 'u', 'dx': 'x', 'dz': 'z'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal, check_data,
+    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
+    signal_tangent, predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,948 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'tv_deblur.prox': """\
+# Total-variation deblurring of an image that wraps around at its borders.
+unknown x[H, W]
+data    psf[h, w]
+param   lam
+
+Phi = conv(psf, boundary="periodic")
+observe y[H, W] = Phi @ x + noise(sigma)
+
+F = 1/2 * sum_squares(Phi @ x - y)
+G = lam * norm21(grad(boundary="periodic") @ x)
+
+minimize F + G
+scheme admm
+""",
+}
+
+# The scheme is admm, as asked; its linear system is solved as fourier.
+#
+#     q (quadratic): sum_squares(Phi @ x - y)
+#     h[1] (simple): norm21(grad(boundary="periodic") @ x), with K[1] = grad
+#
+#     setting rho[i] = where(h[i].smooth, 0.1, 4) * h[i].curvature
+#     setting relax = 1.7
+#     state x = start
+#     state z[i] = K[i] @ start
+#     state u[i] = zeros(K[i] @ start)
+#     v[i] = z[i] + relax * (K[i] @ x - z[i]) + u[i] / rho[i]
+#     z[i]' = h[i].prox(v[i], 1 / rho[i])
+#     u[i]' = rho[i] * (v[i] - z[i]')
+#     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
+#     forces = sqrt(sum[i](norm(K[i].T @ u[i]')^2))
+#     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
+#     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
+#     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
+#     adapt rho[i] = towards(rho[i], 0.7 * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
+#     residual 2 * unbalanced(q.grad(x) + sum[i](K[i].T @ u[i]'), stiffness * x, forces)
+#     residual norm(K[i] @ x - z[i]') / (opnorm(K[i]) * spread * sqrt(count(x)))
+#     return first[i](K[i].tight and h[i].constraint, exact[i], sparse)
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel.reaching(rows=1)
+def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2, edges):
+    relax_ = relax[0]
+    ahead = 1 % H
+    one_over_rho_ = one_over_rho[0]
+    ahead2 = 1 % W
+    test = real(0.0) < lam[0]
+    one_over_rho_lam_ = one_over_rho_lam[0]
+    rho_ = rho[0]
+    low = min(0, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            z_H_ = z_H[row + i1]
+            x_ = x[row + i1]
+            v_H = z_H_ + relax_ * (x[row2 + i1] - x_ - z_H_) + one_over_rho_ * u_H[row + i1]
+            z_W_ = z_W[row + i1]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            v_W = z_W_ + relax_ * (x[row + wrapped2] - x_ - z_W_) + one_over_rho_ * u_W[row + i1]
+            r = sqrt(v_H * v_H + v_W * v_W)
+            t3 = where(one_over_rho_lam_ < r, real(1.0) - one_over_rho_lam_ * (real(1) / r), real(0.0))
+            z_next_H = where(test, t3 * v_H, v_H)
+            z_next_W = where(test, t3 * v_W, v_W)
+            u_next_H = rho_ * (v_H - z_next_H)
+            u_next_W = rho_ * (v_W - z_next_W)
+            value = rho_ * z_next_W - u_next_W
+            value2 = rho_ * z_next_H - u_next_H
+            z_H[row + i1] = z_next_H
+            z_W[row + i1] = z_next_W
+            u_H[row + i1] = u_next_H
+            u_W[row + i1] = u_next_W
+            t[row + i1] = value
+            t2[row + i1] = value2
+
+
+@kernel.reaching(rows=0)
+def step__t(first, last, H, n, from_blur8, rho, from_sizes2, t3):
+    rho_ = rho[0]
+    for i0 in range(first, last):
+        row = i0 * n
+        for i1 in range(0, n):
+            t = from_blur8[row + i1] + rho_ * from_sizes2[row + i1]
+            value = where(real(0.0) < t, real(1) / t, real(0.0))
+            t3[row + i1] = value
+
+
+@kernel.reaching(rows=1)
+def step__t2(first, last, H, W, t, t2, from_y_blur, t4, edges):
+    ahead = (W - 1) % W
+    ahead2 = (H - 1) % H
+    low = min(1, W)
+    high = max(W, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 - 1)
+            t3 = t[row + wrapped] - t[row + i1] - t2[row + i1] + t2[row2 + i1] - from_y_blur[row + i1]
+            t4[row + i1] = t3
+
+
+def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, from_y_blur, from_blur8, from_sizes2):
+    """One iteration of admm."""
+    W2 = W // 2
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    run.launch(step__z_H, (H, W), 0, [H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2])
+    t3 = run.empty(H, W2 + 1)
+    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur8, rho, from_sizes2, t3])
+    t4 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [t, t2, from_y_blur, t4])
+    run.release(t, t2)
+    run.call(calls.filtered, x, t4, t3, axes=(-2, -1), basis='fourier')
+    run.release(t4, t3)
+    return ['z_H', 'z_W', 'u_H', 'u_W', 'x']
+
+
+@kernel.reaching(rows=1)
+def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2, edges):
+    relax_ = relax[0]
+    ahead = 1 % H
+    one_over_rho_ = one_over_rho[0]
+    ahead2 = 1 % W
+    test = real(0.0) < lam[0]
+    one_over_rho_lam_ = one_over_rho_lam[0]
+    rho_ = rho[0]
+    low = min(0, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row2 = wrapped * W
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            done_over_rho_lam_ = done_over_rho_lam[d]
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                z_H_ = z_H[row + i1]
+                x_ = x[row + i1]
+                v_H = z_H_ + relax_ * (x[row2 + i1] - x_ - z_H_) + one_over_rho_ * u_H[row + i1]
+                dz_H_ = dz_H[drow + i1]
+                dx_ = dx[drow + i1]
+                dv_H = dz_H_ + relax_ * (dx[drow2 + i1] - dx_ - dz_H_) + one_over_rho_ * du_H[drow + i1]
+                z_W_ = z_W[row + i1]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+                v_W = z_W_ + relax_ * (x[row + wrapped2] - x_ - z_W_) + one_over_rho_ * u_W[row + i1]
+                dz_W_ = dz_W[drow + i1]
+                dv_W = dz_W_ + relax_ * (dx[drow + wrapped2] - dx_ - dz_W_) + one_over_rho_ * du_W[drow + i1]
+                r = sqrt(v_H * v_H + v_W * v_W)
+                t = real(1) / r
+                dr = where(real(0.0) < r, real(0.5) * t, real(0.0)) * (real(2.0) * (v_H * dv_H) + real(2.0) * (v_W * dv_W))
+                test2 = one_over_rho_lam_ < r
+                t4 = where(test2, real(1.0) - one_over_rho_lam_ * t, real(0.0))
+                z_next_H = where(test, t4 * v_H, v_H)
+                dt3 = where(test2, -(done_over_rho_lam_ * t - one_over_rho_lam_ * (t * t * dr)), real(0.0))
+                dz_next_H = where(test, v_H * dt3 + t4 * dv_H, dv_H)
+                z_next_W = where(test, t4 * v_W, v_W)
+                dz_next_W = where(test, v_W * dt3 + t4 * dv_W, dv_W)
+                u_next_H = rho_ * (v_H - z_next_H)
+                du_next_H = rho_ * (dv_H - dz_next_H)
+                u_next_W = rho_ * (v_W - z_next_W)
+                du_next_W = rho_ * (dv_W - dz_next_W)
+                value = rho_ * z_next_W - u_next_W
+                value2 = rho_ * z_next_H - u_next_H
+                dvalue = rho_ * dz_next_W - du_next_W
+                dvalue2 = rho_ * dz_next_H - du_next_H
+                z_H[row + i1] = where(final, z_next_H, z_H[row + i1])
+                dz_H[drow + i1] = dz_next_H
+                z_W[row + i1] = where(final, z_next_W, z_W[row + i1])
+                dz_W[drow + i1] = dz_next_W
+                u_H[row + i1] = where(final, u_next_H, u_H[row + i1])
+                du_H[drow + i1] = du_next_H
+                u_W[row + i1] = where(final, u_next_W, u_W[row + i1])
+                du_W[drow + i1] = du_next_W
+                t2[row + i1] = value
+                t3[row + i1] = value2
+                dt[drow + i1] = dvalue
+                dt2[drow + i1] = dvalue2
+
+
+@kernel.reaching(rows=1)
+def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3, edges):
+    ahead = (W - 1) % W
+    ahead2 = (H - 1) % H
+    low = min(1, W)
+    high = max(W, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 - 1)
+                t = t2[row + wrapped] - t2[row + i1] - t3[row + i1] + t3[row2 + i1] - from_y_blur[row + i1]
+                dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow + i1] + dt2[drow2 + i1] - dfrom_y_blur[drow + i1]
+                t4[row + i1] = t
+                dt3[drow + i1] = dt4
+
+
+def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, from_y_blur, from_blur8, from_sizes2, dfrom_y_blur):
+    """One iteration of admm, with tangents."""
+    W2 = W // 2
+    t = run.empty(H, W2 + 1)
+    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur8, rho, from_sizes2, t])
+    t2 = run.empty(H, W)
+    t3 = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    dt2 = run.empty(D, H, W)
+    run.launch(step_tangent__z_H, (H, W), 0, [D, H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2])
+    t4 = run.empty(H, W)
+    dt3 = run.empty(D, H, W)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3])
+    run.release(t2, t3, dt, dt2)
+    run.call(calls.filtered, x, t4, t, axes=(-2, -1), basis='fourier')
+    run.release(t4)
+    run.call(calls.filtered, dx, dt3, t, axes=(-2, -1), basis='fourier')
+    run.release(dt3, t)
+    return ['z_H', 'dz_H', 'z_W', 'dz_W', 'u_H', 'du_H', 'u_W', 'du_W', 'x', 'dx']
+
+
+def setup(real, xp, wide, H, W, psf, eps):
+    """What depends on the data alone."""
+    blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
+    t = real(blur.norm())
+    t2 = t * t
+    t3 = 6.249999999999998 * t2
+    t4 = real(H*W)
+    t5 = blur.forward(views.spread(real(1.0), (H, W), ()))
+    t6 = views.total(t5 * t5, (-2, -1))
+    t7 = calls.impulse(shape=(H, W), axes=(-2, -1), basis='fourier', like=wide)
+    t8 = calls.gains(blur.gram(t7), axes=(-2, -1), basis='fourier')
+    t9 = views.roll(t7, -1, 1) - t7
+    t10 = views.roll(t7, -2, 1) - t7
+    t11 = calls.gains(views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1), axes=(-2, -1), basis='fourier')
+    return {
+        'blur': blur,
+        'from_blur': t2,
+        'from_blur2': xp.where(0.0 < t3, t3, xp.inf),
+        'from_blur3': xp.where(0.0 < t2, 1 / t2, 0.0),
+        'from_blur4': 0.0001 * t2 * t4,
+        'from_blur5': t5,
+        'from_blur6': t6,
+        'from_blur7': 1 / t6,
+        'from_sizes': 1 / t4,
+        'from_blur8': xp.where(t8 < 0.0, 0.0, t8),
+        'from_sizes2': xp.where(t11 < 0.0, 0.0, t11),
+        'from_eps': 4.0 * eps,
+        'from_sizes3': xp.sqrt(t4),
+    }
+
+
+@kernel
+def absorb__total(first, last, H, W, from_blur5, y, t, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            y_ = y[row + i1]
+            value = from_blur5[row + i1] * y_
+            value2 = -y_
+            total__row += value
+            t[row + i1] = value2
+        total[0] += total__row
+
+
+@kernel.reaching(rows=0)
+def absorb__t(first, last, H, W, y, from_blur4, from_blur6, total, from_blur7, from_blur5, t2):
+    t = where(from_blur4[0] < from_blur6[0], total[0] * from_blur7[0], real(0.0))
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            value = y[row + i1] - t * from_blur5[row + i1]
+            t2[row + i1] = value
+
+
+@kernel
+def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
+    from_blur3_ = from_blur3[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        total2__row = real(0)
+        for i1 in range(0, W):
+            t = from_blur3_ * adjoint[row + i1]
+            value = t * t
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_blur6, total, from_blur7, from_sizes3, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
+    t = where(from_blur4[0] < from_blur6[0], total[0] * from_blur7[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3[0])
+    value2 = real(1) / t3
+    from_blur_y4[0] = value
+    from_blur_y3[0] = value2
+    from_blur_y2[0] = t3
+    from_blur_y[0] = t
+
+
+def absorb(run, H, W, from_blur4, from_blur6, from_blur5, y, from_blur7, from_blur3, blur, from_sizes, from_sizes3):
+    """What depends on the measurements."""
+    total = run.empty()
+    t = run.empty(H, W)
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_blur5, y, t], [total])
+    from_y_blur = run.output('from_y_blur', H, W)
+    run.call(blur.adjoint, from_y_blur, t)
+    run.release(t)
+    t2 = run.empty(H, W)
+    run.launch(absorb__t, (H, W), 0, [H, W], [y, from_blur4, from_blur6, total, from_blur7, from_blur5, t2])
+    adjoint = run.empty(H, W)
+    run.call(blur.adjoint, adjoint, t2)
+    run.release(t2)
+    total2 = run.empty()
+    run.launch(absorb__total2, (H, W), 0, [H, W], [from_blur3, adjoint], [total2])
+    run.release(adjoint)
+    from_blur_y4 = run.output('from_blur_y4')
+    from_blur_y3 = run.output('from_blur_y3')
+    from_blur_y2 = run.output('from_blur_y2')
+    from_blur_y = run.output('from_blur_y')
+    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur4, from_blur6, total, from_blur7, from_sizes3, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
+    run.release(total2, total)
+    return ['from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_y_blur', 'from_blur_y4']
+
+
+@kernel
+def absorb_tangent__dtotal(first, last, D, H, W, from_blur5, dy, dt, dtotal):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            dtotal__row = real(0)
+            for i1 in range(0, W):
+                dy_ = dy[drow + i1]
+                dvalue = from_blur5[row + i1] * dy_
+                dvalue2 = -dy_
+                dtotal__row += dvalue
+                dt[drow + i1] = dvalue2
+            dtotal[d] += dtotal__row
+
+
+@kernel
+def absorb_tangent__dfrom_blur_y(first, last, D, from_blur4, from_blur6, from_blur7, dtotal, dfrom_blur_y):
+    for d in range(D):
+        dvalue = where(from_blur4[0] < from_blur6[0], from_blur7[0] * dtotal[d], real(0.0))
+        dfrom_blur_y[d] = dvalue
+
+
+def absorb_tangent(run, D, H, W, from_blur4, from_blur6, from_blur7, from_blur5, dy, blur):
+    """What depends on the measurements: tangents."""
+    dtotal = run.empty(D)
+    dt = run.empty(D, H, W)
+    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_blur5, dy, dt], [dtotal])
+    dfrom_y_blur = run.output('dfrom_y_blur', D, H, W)
+    run.call(blur.adjoint, dfrom_y_blur, dt)
+    run.release(dt)
+    dfrom_blur_y = run.output('dfrom_blur_y', D)
+    run.launch(absorb_tangent__dfrom_blur_y, (), None, [D], [from_blur4, from_blur6, from_blur7, dtotal, dfrom_blur_y])
+    run.release(dtotal)
+    return ['dfrom_blur_y', 'dfrom_y_blur']
+
+
+def prepare(xp, rho, lam, from_blur2, from_blur_y3, from_blur):
+    """What depends on the params and settings."""
+    stiffness = from_blur + 8.000000000000002 * xp.absolute(rho)
+    t = 1 / rho
+    t2 = lam * from_blur_y3
+    t3 = xp.where(from_blur2 < t2, from_blur2, t2)
+    t4 = from_blur + 8.000000000000002 * t3
+    t5 = xp.where(0.0 < t3, t3, 0.012499999999999997 * xp.where(0.0 < t4, t4, 1.0))
+    return {
+        'one_over_rho': t,
+        'one_over_rho_lam': t * lam,
+        'from_blur_lam': 100000000.0 * t5,
+        'from_blur_lam2': 1e-08 * t5,
+        'stiffness': stiffness,
+    }
+
+
+def prepare_tangent(one_over_rho, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'done_over_rho_lam': one_over_rho * dlam,
+    }
+
+
+def normal(vector, blur):
+    """The operator after its adjoint."""
+    return {
+        'normal': blur.forward(blur.adjoint(vector)),
+    }
+
+
+def check_weights(real, xp, lam, rho, relax):
+    """What must hold, by what it means if it does not."""
+    t = xp.where(((0.0 < rho) & (0.0 < relax)) & (relax < 2.0), real(0.0), 1.0) == 0.0
+    return {
+        'the weight of norm21(grad(boundary="periodic") @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(grad(boundary="periodic") @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_rho, from_blur2, lam, from_blur_y3, from_blur, held_relax, from_blur_y2):
+    """The settings that are not held."""
+    t = lam * from_blur_y3
+    t2 = xp.where(from_blur2 < t, from_blur2, t)
+    t3 = from_blur + 8.000000000000002 * t2
+    t4 = xp.where(0.0 < t2, t2, 0.012499999999999997 * xp.where(0.0 < t3, t3, 1.0))
+    return {
+        'rho': xp.where(xp.isfinite(held_rho), held_rho, 4.0 * t4),
+        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
+        'spread': from_blur_y2,
+    }
+
+
+@kernel.reaching(rows=0)
+def start__u_H(first, last, H, W, y, from_blur_y, from_blur5, t, u_H, u_W_before, u_H_before, u_W):
+    from_blur_y_ = from_blur_y[0]
+    t2 = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            value = y[row + i1] - from_blur_y_ * from_blur5[row + i1]
+            t[row + i1] = value
+            u_H[row + i1] = t2
+            u_W_before[row + i1] = t2
+            u_H_before[row + i1] = t2
+            u_W[row + i1] = t2
+
+
+@kernel.reaching(rows=0)
+def start__x(first, last, H, W, from_blur3, adjoint, from_blur_y, x):
+    from_blur3_ = from_blur3[0]
+    from_blur_y_ = from_blur_y[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            value = from_blur3_ * adjoint[row + i1] + from_blur_y_
+            x[row + i1] = value
+
+
+@kernel.reaching(rows=1)
+def start__z_H(first, last, H, W, x, z_H, z_W, z_W_before, z_H_before, edges):
+    ahead = 1 % H
+    ahead2 = 1 % W
+    low = min(0, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        row2 = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            x_ = x[row2 + i1]
+            t = x[row + i1] - x_
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            t2 = x[row2 + wrapped2] - x_
+            z_H[row2 + i1] = t
+            z_W[row2 + i1] = t2
+            z_W_before[row2 + i1] = t2
+            z_H_before[row2 + i1] = t
+
+
+def start(run, H, W, from_blur3, y, from_blur_y, from_blur5, blur):
+    """The first state."""
+    t = run.empty(H, W)
+    u_H = run.output('u_H', H, W)
+    u_W_before = run.output('u_W_before', H, W)
+    u_H_before = run.output('u_H_before', H, W)
+    u_W = run.output('u_W', H, W)
+    run.launch(start__u_H, (H, W), 0, [H, W], [y, from_blur_y, from_blur5, t, u_H, u_W_before, u_H_before, u_W])
+    adjoint = run.empty(H, W)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
+    x = run.output('x', H, W)
+    run.launch(start__x, (H, W), 0, [H, W], [from_blur3, adjoint, from_blur_y, x])
+    run.release(adjoint)
+    z_H = run.output('z_H', H, W)
+    z_W = run.output('z_W', H, W)
+    z_W_before = run.output('z_W_before', H, W)
+    z_H_before = run.output('z_H_before', H, W)
+    run.launch(start__z_H, (H, W), 0, [H, W], [x, z_H, z_W, z_W_before, z_H_before])
+    return ['x', 'z_H', 'z_W', 'u_H', 'u_W', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
+
+
+@kernel
+def adapt__z_W_before(first, last, H, W, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, total, total2):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        total2__row = real(0)
+        for i1 in range(0, W):
+            u_H_ = u_H[row + i1]
+            t = u_H_ - u_H_before[row + i1]
+            u_W_ = u_W[row + i1]
+            t2 = u_W_ - u_W_before[row + i1]
+            z_H_ = z_H[row + i1]
+            t3 = z_H_ - z_H_before[row + i1]
+            z_W_ = z_W[row + i1]
+            t4 = z_W_ - z_W_before[row + i1]
+            value = t * t + t2 * t2
+            value2 = t3 * t3 + t4 * t4
+            total__row += value
+            total2__row += value2
+            z_W_before[row + i1] = z_W_
+            z_H_before[row + i1] = z_H_
+            u_W_before[row + i1] = u_W_
+            u_H_before[row + i1] = u_H_
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def adapt__next_held_rho(first, last, from_blur_lam, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
+    t = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+    t2 = t * one_over_rho[0]
+    t3 = where(t2 < real(0.0625), real(0.0625), t2)
+    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    factor = sqrt(t4)
+    from_blur_lam_ = from_blur_lam[0]
+    t5 = factor * rho[0]
+    from_blur_lam2_ = from_blur_lam2[0]
+    t6 = where(t5 < from_blur_lam2_, from_blur_lam2_, t5)
+    value = where(from_blur_lam_ < t6, from_blur_lam_, t6)
+    next_held_rho[0] = value
+
+
+def adapt(run, H, W, from_blur_lam, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
+    """New settings, from how the state has moved."""
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(adapt__z_W_before, (H, W), 0, [H, W], [u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before], [total, total2])
+    next_held_rho = run.output('next held_rho')
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
+    run.release(total, total2)
+    return ['next held_rho', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
+
+
+@kernel
+def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2, total, total2, edges):
+    relax_ = relax[0]
+    ahead = 1 % W
+    one_over_rho_ = one_over_rho[0]
+    ahead2 = 1 % H
+    test = real(0.0) < lam[0]
+    one_over_rho_lam_ = one_over_rho_lam[0]
+    stiffness_ = stiffness[0]
+    low = min(0, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        total__row = real(0)
+        total2__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            z_W_ = z_W[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            x_ = x[row + i1]
+            t3 = x[row + wrapped] - x_
+            v_W = z_W_ + relax_ * (t3 - z_W_) + one_over_rho_ * u_W[row + i1]
+            z_H_ = z_H[row + i1]
+            t4 = x[row2 + i1] - x_
+            v_H = z_H_ + relax_ * (t4 - z_H_) + one_over_rho_ * u_H[row + i1]
+            r = sqrt(v_H * v_H + v_W * v_W)
+            t5 = where(one_over_rho_lam_ < r, real(1.0) - one_over_rho_lam_ * (real(1) / r), real(0.0))
+            z_next_W = where(test, t5 * v_W, v_W)
+            z_next_H = where(test, t5 * v_H, v_H)
+            t6 = stiffness_ * x_
+            t7 = t4 - z_next_H
+            t8 = t3 - z_next_W
+            value = v_W - z_next_W
+            value2 = v_H - z_next_H
+            value3 = t6 * t6
+            value4 = t7 * t7 + t8 * t8
+            t[row + i1] = value
+            t2[row + i1] = value2
+            total__row += value3
+            total2__row += value4
+        total[0] += total__row
+        total2[0] += total2__row
+
+
+@kernel
+def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, total4, edges):
+    rho_ = rho[0]
+    ahead = (W - 1) % W
+    ahead2 = (H - 1) % H
+    low = min(1, W)
+    high = max(W, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        row2 = wrapped2 * W
+        total3__row = real(0)
+        total4__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            u_next_W = rho_ * t[row + i1]
+            u_next_H = rho_ * t2[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 - 1)
+            t3 = rho_ * t[row + wrapped] - u_next_W - u_next_H + rho_ * t2[row2 + i1]
+            t4 = gram[row + i1] + from_y_blur[row + i1] + t3
+            value = t4 * t4
+            value2 = t3 * t3
+            total3__row += value
+            total4__row += value2
+        total3[0] += total3__row
+        total4[0] += total4__row
+
+
+@kernel
+def review__residual(first, last, total2, from_blur_y4, total3, from_eps, total, total4, residual_1, residual_0):
+    forces = sqrt(total4[0])
+    t = sqrt(total[0])
+    t2 = sqrt(total3[0]) - from_eps[0] * t
+    value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
+    value2 = sqrt(total2[0]) * from_blur_y4[0]
+    value3 = real(2.0) * value
+    residual_1[0] = value2
+    residual_0[0] = value3
+
+
+def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, from_eps, stiffness, from_blur_y4):
+    """How far the state is from optimal."""
+    gram = run.empty(H, W)
+    run.call(blur.gram, gram, x)
+    t = run.empty(H, W)
+    t2 = run.empty(H, W)
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(review__t, (H, W), 0, [H, W], [z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2], [total, total2])
+    total3 = run.empty()
+    total4 = run.empty()
+    run.launch(review__total, (H, W), 0, [H, W], [gram, from_y_blur, rho, t, t2], [total3, total4])
+    run.release(gram, t, t2)
+    residual_1 = run.output('residual 1')
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total2, from_blur_y4, total3, from_eps, total, total4, residual_1, residual_0])
+    run.release(total2, total3, total, total4)
+    return ['residual 0', 'residual 1']
+
+
+@kernel.reaching(rows=0)
+def signal__signal(first, last, H, W, x, signal_):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            value = x[row + i1]
+            signal_[row + i1] = value
+
+
+def signal(run, H, W, x):
+    """The main result."""
+    signal_ = run.output('signal', H, W)
+    run.launch(signal__signal, (H, W), 0, [H, W], [x, signal_])
+    return ['signal']
+
+
+def predict(run, H, W, x, blur):
+    """The measurements that the result explains."""
+    prediction_ = run.output('prediction', H, W)
+    run.call(blur.forward, prediction_, x)
+    return ['prediction']
+
+
+@kernel
+def results__value(first, last, H, W, x, value, edges):
+    ahead = 1 % H
+    ahead2 = 1 % W
+    low = min(0, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        row2 = i0 * W
+        value__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            x_ = x[row2 + i1]
+            t = x[row + i1] - x_
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            t2 = x[row2 + wrapped2] - x_
+            r = sqrt(t * t + t2 * t2)
+            value__row += r
+        value[0] += value__row
+
+
+@kernel
+def results__value2(first, last, H, W, forward, y, value2):
+    for i0 in range(first, last):
+        row = i0 * W
+        value2__row = real(0)
+        for i1 in range(0, W):
+            t = forward[row + i1] - y[row + i1]
+            value = t * t
+            value2__row += value
+        value2[0] += value2__row
+
+
+@kernel
+def results__objective(first, last, value2, lam, value, objective_):
+    value3 = real(0.5) * value2[0] + lam[0] * value[0]
+    objective_[0] = value3
+
+
+def results(run, H, W, x, blur, y, lam):
+    """The other results, and the objective."""
+    forward = run.empty(H, W)
+    run.call(blur.forward, forward, x)
+    value = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W], [x], [value])
+    value2 = run.empty()
+    run.launch(results__value2, (H, W), 0, [H, W], [forward, y], [value2])
+    run.release(forward)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
+    run.release(value2, value)
+    return ['objective']
+
+
+def measure(true_x, blur):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': blur.forward(true_x),
+    }
+
+
+@kernel.reaching(rows=0)
+def start_tangent__u_H(first, last, D, H, W, y, from_blur_y, from_blur5, dy, dfrom_blur_y, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H):
+    from_blur_y_ = from_blur_y[0]
+    t2 = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            dfrom_blur_y_ = dfrom_blur_y[d]
+            for i1 in range(0, W):
+                from_blur5_ = from_blur5[row + i1]
+                value = y[row + i1] - from_blur_y_ * from_blur5_
+                dvalue = dy[drow + i1] - dfrom_blur_y_ * from_blur5_
+                t[row + i1] = value
+                dt[drow + i1] = dvalue
+                u_H[row + i1] = t2
+                u_W_before[row + i1] = t2
+                u_H_before[row + i1] = t2
+                du_W[drow + i1] = t2
+                u_W[row + i1] = t2
+                du_H[drow + i1] = t2
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_y, dadjoint, dfrom_blur_y, x, dx):
+    from_blur3_ = from_blur3[0]
+    from_blur_y_ = from_blur_y[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            dfrom_blur_y_ = dfrom_blur_y[d]
+            for i1 in range(0, W):
+                value = from_blur3_ * adjoint[row + i1] + from_blur_y_
+                dvalue = from_blur3_ * dadjoint[drow + i1] + dfrom_blur_y_
+                x[row + i1] = value
+                dx[drow + i1] = dvalue
+
+
+@kernel.reaching(rows=1)
+def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_before, z_H_before, edges):
+    ahead = 1 % H
+    ahead2 = 1 % W
+    low = min(0, W)
+    high = max(W - 1, low)
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        row = wrapped * W
+        row2 = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                x_ = x[row2 + i1]
+                t = x[row + i1] - x_
+                dx_ = dx[drow2 + i1]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+                t2 = x[row2 + wrapped2] - x_
+                dvalue = dx[drow + i1] - dx_
+                dvalue2 = dx[drow2 + wrapped2] - dx_
+                z_H[row2 + i1] = t
+                dz_H[drow2 + i1] = dvalue
+                z_W[row2 + i1] = t2
+                dz_W[drow2 + i1] = dvalue2
+                z_W_before[row2 + i1] = t2
+                z_H_before[row2 + i1] = t
+
+
+def start_tangent(run, D, H, W, from_blur3, y, from_blur_y, from_blur5, blur, dy, dfrom_blur_y):
+    """The first state, with tangents."""
+    t = run.empty(H, W)
+    dt = run.empty(D, H, W)
+    u_H = run.output('u_H', H, W)
+    u_W_before = run.output('u_W_before', H, W)
+    u_H_before = run.output('u_H_before', H, W)
+    du_W = run.output('du_W', D, H, W)
+    u_W = run.output('u_W', H, W)
+    du_H = run.output('du_H', D, H, W)
+    run.launch(start_tangent__u_H, (H, W), 0, [D, H, W], [y, from_blur_y, from_blur5, dy, dfrom_blur_y, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H])
+    adjoint = run.empty(H, W)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
+    dadjoint = run.empty(D, H, W)
+    run.call(blur.adjoint, dadjoint, dt)
+    run.release(dt)
+    x = run.output('x', H, W)
+    dx = run.output('dx', D, H, W)
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_blur3, adjoint, from_blur_y, dadjoint, dfrom_blur_y, x, dx])
+    run.release(adjoint, dadjoint)
+    z_H = run.output('z_H', H, W)
+    dz_H = run.output('dz_H', D, H, W)
+    z_W = run.output('z_W', H, W)
+    dz_W = run.output('dz_W', D, H, W)
+    z_W_before = run.output('z_W_before', H, W)
+    z_H_before = run.output('z_H_before', H, W)
+    run.launch(start_tangent__z_H, (H, W), 0, [D, H, W], [x, dx, z_H, dz_H, z_W, dz_W, z_W_before, z_H_before])
+    return [
+        'x', 'dx', 'z_H', 'dz_H', 'z_W', 'dz_W', 'u_H', 'du_H', 'u_W', 'du_W', 'u_H_before', 'u_W_before',
+        'z_H_before', 'z_W_before',
+    ]
+
+
+@kernel.reaching(rows=0)
+def signal_tangent__dsignal(first, last, D, H, W, dx, x, dsignal_, signal_):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                dvalue = dx[drow + i1]
+                value = x[row + i1]
+                dsignal_[drow + i1] = dvalue
+                signal_[row + i1] = value
+
+
+def signal_tangent(run, D, H, W, x, dx):
+    """The main result, with tangents."""
+    dsignal_ = run.output('dsignal', D, H, W)
+    signal_ = run.output('signal', H, W)
+    run.launch(signal_tangent__dsignal, (H, W), 0, [D, H, W], [dx, x, dsignal_, signal_])
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, H, W, x, blur, dx):
+    """The measurements that the result explains, with tangents."""
+    prediction_ = run.output('prediction', H, W)
+    run.call(blur.forward, prediction_, x)
+    dprediction_ = run.output('dprediction', D, H, W)
+    run.call(blur.forward, dprediction_, dx)
+    return ['prediction', 'dprediction']
+
+
+def shapes(h, w, H, W):
+    """The shapes that the free sizes imply."""
+    return {
+        'data psf': (h, w),
+        'data y': (H, W),
+        'output x': (H, W),
+        'size H': (H,),
+        'size W': (W,),
+        'size h': (h,),
+        'size w': (w,),
+        'state x': (H, W),
+        'state z_H': (H, W),
+        'state z_W': (H, W),
+        'state u_H': (H, W),
+        'state u_W': (H, W),
+        'state u_H_before': (H, W),
+        'state u_W_before': (H, W),
+        'state z_H_before': (H, W),
+        'state z_W_before': (H, W),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'psf': {'kind': 'real', 'axes': [('h', 'h'), ('w', 'w')], 'slot': 'psf'},
+        'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'},
+    },
+    'sizes': {'H': 'H', 'W': 'W', 'h': 'h', 'w': 'w'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['conv'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'rho': [('rho', 'held_rho')], 'relax': [('relax', 'held_relax')]},
+    'adapted_states': [],
+    'scheme': 'admm',
+    'reason': 'as asked; its linear system is solved as fourier',
+    'roles': [
+        'q (quadratic): sum_squares(Phi @ x - y)',
+        'h[1] (simple): norm21(grad(boundary="periodic") @ x), with K[1] = grad',
+    ],
+    'tangent_states': {'du_H': 'u_H', 'du_W': 'u_W', 'dx': 'x', 'dz_H': 'z_H', 'dz_W': 'z_W'},
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
+    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -1,0 +1,2779 @@
+"""A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
+
+from proxdsl.runtime import calls, views
+from proxdsl.runtime.cpu import kernel
+from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.loading import solver_class
+
+# The model, and then any files that it imports.
+SOURCES = {
+    'wavelet_deconv.prox': """\
+# Deconvolution with sparse orthogonal wavelet coefficients.
+data  psf[h, w]
+param lam
+
+Phi = conv(psf, boundary="periodic")
+Psi = wavelet("db4", levels=3)
+
+unknown a like Psi @ [H, W]
+signal  x[H, W] = Psi.T @ a
+observe y[H, W] = Phi @ x + noise(sigma)
+
+F = 1/2 * sum_squares(Phi @ x - y)
+G = lam * norm1(detail() @ a)
+
+minimize F + G
+scheme fista
+""",
+}
+
+# The scheme is fista, as asked.
+#
+#     f (smooth): sum_squares(Phi @ x - y)
+#     g (simple): norm1(detail() @ a)
+#
+#     setting gamma = 1 / where(f.lipschitz > 0, f.lipschitz, curvature)
+#     state x = start
+#     state z = start
+#     state t = 1
+#     state turn = 0
+#     force = f.grad(z)
+#     x' = g.prox(z - gamma * force, gamma)
+#     t' = (1 + sqrt(1 + 4 * t^2)) / 2
+#     z' = x' + (t - 1) / t' * (x' - x)
+#     turn' = dot(z - x', x' - x)
+#     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
+#     residual unbalanced(x' - z, x, gamma * norm(force))
+#     return x
+#
+# A name that starts with d is a tangent, with a first axis of D directions.
+
+
+@kernel
+def step__joined(first, last, n, n2, n3, n4, n5, W, z_da1, joined):
+    for i0 in range(first, last):
+        row = i0 * n4
+        row2 = i0 * W
+        for i1 in range(0, n2):
+            value = z_da1[row + i1 + n3]
+            joined[row2 + i1 + n5] = value
+
+
+@kernel
+def step__joined2(first, last, n, n2, n3, W, z_dd1, z_da1, joined, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * W
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            z_dd1_ = z_dd1[row + i1]
+            z_da1_ = z_da1[row2 + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t = real(-0.027983769416859854) * z_dd1_ + real(-0.18703481171909309) * z_da1_ + real(-0.010597401785069032) * z_dd1[row + wrapped] + real(0.2303778133088965) * z_da1[row2 + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            z_dd1_2 = z_dd1[row + wrapped2]
+            z_da1_2 = z_da1[row2 + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            z_dd1_3 = z_dd1[row + wrapped3]
+            z_da1_3 = z_da1[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
+            t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
+            joined[row3 + 2 * i1 + 1] = t2
+            joined[row3 + 2 * i1] = t4
+
+
+@kernel
+def step__joined3(first, last, n, n2, n3, n4, joined4, joined5):
+    for i0 in range(first, last):
+        row = i0 * n2 + n3 * n2
+        row2 = i0 * n2 + n4 * n2
+        for i1 in range(0, n2):
+            value = joined4[row + i1]
+            joined5[row2 + i1] = value
+
+
+@kernel
+def step__joined4(first, last, n, n2, joined3, joined4, joined5):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        row = i0 * n2
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row2 = wrapped * n2
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row3 = wrapped2 * n2
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row4 = wrapped3 * n2
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row5 = wrapped4 * n2
+        row6 = 2 * i0 * n2 + n2
+        row7 = 2 * i0 * n2
+        for i1 in range(0, n2):
+            joined3_ = joined3[row + i1]
+            joined4_ = joined4[row + i1]
+            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
+            joined3_2 = joined3[row3 + i1]
+            joined4_2 = joined4[row3 + i1]
+            joined3_3 = joined3[row4 + i1]
+            joined4_3 = joined4[row4 + i1]
+            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
+            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
+            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
+            joined5[row6 + i1] = t2
+            joined5[row7 + i1] = t4
+
+
+@kernel
+def step__joined5(first, last, n, W, gram, joined10, t2):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row = 2 * wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = i0 * W
+        for i1 in range(0, W):
+            gram_ = gram[row + i1]
+            gram_2 = gram[row2 + i1]
+            gram_3 = gram[row3 + i1]
+            gram_4 = gram[row4 + i1]
+            gram_5 = gram[row5 + i1]
+            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + real(-0.027983769416859854) * gram_5
+            gram_6 = gram[row6 + i1]
+            gram_7 = gram[row7 + i1]
+            gram_8 = gram[row8 + i1]
+            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + real(0.18703481171909309) * gram_5
+            value = t + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8
+            value2 = t3 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8
+            joined10[row9 + i1] = value
+            t2[row9 + i1] = value2
+
+
+@kernel
+def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11, total, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t5 = (t_ + real(-1.0)) * (real(1) / t_next)
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n2
+        row3 = i0 * n3
+        total__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined10_ = joined10[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined10_2 = joined10[row + 2 * wrapped2 + 1]
+            joined10_3 = joined10[row + 2 * wrapped2]
+            joined10_4 = joined10[row + 2 * i1 + 1]
+            joined10_5 = joined10[row + 2 * i1]
+            t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined10_6 = joined10[row + 2 * wrapped3 + 1]
+            joined10_7 = joined10[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined10_8 = joined10[row + 2 * wrapped4 + 1]
+            force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
+            z_ad1_ = z_ad1[row2 + i1]
+            t3 = z_ad1_ - gamma_ * force_ad1
+            t4 = where(real(0.0) < t3, real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
+            x_next_ad1 = where(test, where(gamma_lam_ < absolute(t3), t3 - gamma_lam_ * t4, real(0.0)), t3)
+            t6 = x_next_ad1 - x_ad1[row2 + i1]
+            z_next_ad1 = x_next_ad1 + t5 * t6
+            t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
+            value = t7 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
+            value2 = (z_ad1_ - x_next_ad1) * t6
+            joined11[row3 + i1] = value
+            x_ad1[row2 + i1] = x_next_ad1
+            z_ad1[row2 + i1] = z_next_ad1
+            total__row += value2
+        total[0] += total__row
+
+
+@kernel
+def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1, total3):
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t4 = (t_ + real(-1.0)) * (real(1) / t_next)
+    for i0 in range(first, last):
+        row = i0 * n2
+        total3__row = real(0)
+        for i1 in range(0, n2):
+            force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
+            z_da1_ = z_da1[row + i1]
+            t2 = z_da1_ - gamma_ * force_da1
+            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            x_next_da1 = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
+            t5 = x_next_da1 - x_da1[row + i1]
+            z_next_da1 = x_next_da1 + t4 * t5
+            value = (z_da1_ - x_next_da1) * t5
+            x_da1[row + i1] = x_next_da1
+            z_da1[row + i1] = z_next_da1
+            total3__row += value
+        total3[0] += total3__row
+
+
+@kernel
+def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3, total9):
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t3 = (t_ + real(-1.0)) * (real(1) / t_next)
+    for i0 in range(first, last):
+        row = i0 * n2
+        total9__row = real(0)
+        for i1 in range(0, n2):
+            force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
+            t2 = gamma_ * force_aa3
+            x_next_aa3 = z_aa3[row + i1] - t2
+            t4 = x_next_aa3 - x_aa3[row + i1]
+            z_next_aa3 = x_next_aa3 + t3 * t4
+            value = t2 * t4
+            x_aa3[row + i1] = x_next_aa3
+            z_aa3[row + i1] = z_next_aa3
+            total9__row += value
+        total9[0] += total9__row
+
+
+@kernel
+def step__turn(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, t, turn):
+    t2 = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
+    turn_next = t2 + total[0] + total3[0] + total2[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    turn[0] = turn_next
+    t[0] = t_next
+
+
+def step(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, lam, gamma_lam, from_y_blur2, from_y_blur3, from_y_blur4, from_y_blur5, from_y_blur6, from_y_blur7, from_y_blur8, from_y_blur9, from_y_blur10, t, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1):
+    """One iteration of fista."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [z_da1, joined])
+    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3, W], [z_dd1, z_da1, joined])
+    joined2 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [z_da2, joined2])
+    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5, W3], [z_dd2, z_da2, joined2])
+    joined3 = run.empty(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [z_da3, joined3])
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7, W5], [z_dd3, z_da3, joined3])
+    joined4 = run.empty(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [z_aa3, joined4])
+    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7, W5], [z_ad3, z_aa3, joined4])
+    joined5 = run.empty(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H5, W3)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
+    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [z_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [z_ad1, joined7, joined8])
+    run.release(joined7)
+    joined9 = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, joined9])
+    run.release(joined, joined8)
+    gram = run.empty(H, W)
+    run.call(blur.gram, gram, joined9)
+    run.release(joined9)
+    joined10 = run.empty(H3, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
+    t2 = run.empty(H2, W)
+    run.launch(step__joined5, (H2, W), 0, [H2, W], [gram, joined10, t2])
+    run.release(gram)
+    joined11 = run.empty(H3, W3)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W, W2, W3], [joined10, joined11])
+    joined12 = run.empty(H2, W3)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W, W2, W3], [t2, joined12])
+    total = run.empty()
+    run.launch(step__x_ad, (H3, W2), 0, [H3, W2, W, W3], [joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11], [total])
+    run.release(joined10)
+    total2 = run.empty()
+    run.launch(step__x_ad, (H2, W2), 0, [H2, W2, W, W3], [t2, lam, gamma_lam, z_dd1, gamma, from_y_blur10, t, x_dd1, joined12], [total2])
+    run.release(t2)
+    joined13 = run.empty(H5, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined11, joined13])
+    t3 = run.empty(H4, W3)
+    run.launch(step__joined5, (H4, W3), 0, [H4, W3], [joined11, joined13, t3])
+    run.release(joined11)
+    total3 = run.empty()
+    run.launch(step__x_da, (H2, W3), 0, [H2, W3], [lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1], [total3])
+    run.release(joined12)
+    joined14 = run.empty(H5, W5)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined13, joined14])
+    joined15 = run.empty(H4, W5)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t3, joined15])
+    total4 = run.empty()
+    run.launch(step__x_ad, (H5, W4), 0, [H5, W4, W3, W5], [joined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, t, x_ad2, joined14], [total4])
+    run.release(joined13)
+    total5 = run.empty()
+    run.launch(step__x_ad, (H4, W4), 0, [H4, W4, W3, W5], [t3, lam, gamma_lam, z_dd2, gamma, from_y_blur7, t, x_dd2, joined15], [total5])
+    run.release(t3)
+    joined16 = run.empty(H7, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined14, joined16])
+    t4 = run.empty(H6, W5)
+    run.launch(step__joined5, (H6, W5), 0, [H6, W5], [joined14, joined16, t4])
+    run.release(joined14)
+    total6 = run.empty()
+    run.launch(step__x_da, (H4, W5), 0, [H4, W5], [lam, gamma_lam, z_da2, gamma, joined15, from_y_blur6, t, x_da2], [total6])
+    run.release(joined15)
+    joined17 = run.empty(H7, W7)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined16, joined17])
+    joined18 = run.empty(H6, W7)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t4, joined18])
+    total7 = run.empty()
+    run.launch(step__x_ad, (H7, W6), 0, [H7, W6, W5, W7], [joined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, t, x_ad3, joined17], [total7])
+    run.release(joined16)
+    total8 = run.empty()
+    run.launch(step__x_ad, (H6, W6), 0, [H6, W6, W5, W7], [t4, lam, gamma_lam, z_dd3, gamma, from_y_blur4, t, x_dd3, joined18], [total8])
+    run.release(t4)
+    total9 = run.empty()
+    run.launch(step__x_aa, (H7, W7), 0, [H7, W7], [z_aa3, gamma, joined17, from_y_blur, t, x_aa3], [total9])
+    run.release(joined17)
+    total10 = run.empty()
+    run.launch(step__x_da, (H6, W7), 0, [H6, W7], [lam, gamma_lam, z_da3, gamma, joined18, from_y_blur3, t, x_da3], [total10])
+    run.release(joined18)
+    turn = run.output('turn')
+    run.launch(step__turn, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, t, turn])
+    run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
+    return [
+        'x_aa3', 'x_ad3', 'x_da3', 'x_dd3', 'x_ad2', 'x_da2', 'x_dd2', 'x_ad1', 'x_da1', 'x_dd1', 't',
+        'z_aa3', 'z_ad3', 'z_da3', 'z_dd3', 'z_ad2', 'z_da2', 'z_dd2', 'z_ad1', 'z_da1', 'z_dd1', 'turn',
+    ]
+
+
+@kernel
+def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, z_da1, dz_da1, joined, djoined):
+    for i0 in range(first, last):
+        row = i0 * n4
+        row2 = i0 * W
+        for d in range(D):
+            drow = d * n4 * n + row
+            drow2 = d * W * n + row2
+            for i1 in range(0, n2):
+                value = z_da1[row + i1 + n3]
+                dvalue = dz_da1[drow + i1 + n3]
+                joined[row2 + i1 + n5] = value
+                djoined[drow2 + i1 + n5] = dvalue
+
+
+@kernel
+def step_tangent__joined2(first, last, D, n, n2, n3, W, z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * W
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * W * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                z_dd1_ = z_dd1[row + i1]
+                z_da1_ = z_da1[row2 + i1]
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                t = real(-0.027983769416859854) * z_dd1_ + real(-0.18703481171909309) * z_da1_ + real(-0.010597401785069032) * z_dd1[row + wrapped] + real(0.2303778133088965) * z_da1[row2 + wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                z_dd1_2 = z_dd1[row + wrapped2]
+                z_da1_2 = z_da1[row2 + wrapped2]
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                z_dd1_3 = z_dd1[row + wrapped3]
+                z_da1_3 = z_da1[row2 + wrapped3]
+                t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
+                t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
+                dz_dd1_ = dz_dd1[drow + i1]
+                dz_da1_ = dz_da1[drow2 + i1]
+                dt = real(-0.027983769416859854) * dz_dd1_ + real(-0.18703481171909309) * dz_da1_ + real(-0.010597401785069032) * dz_dd1[drow + wrapped] + real(0.2303778133088965) * dz_da1[drow2 + wrapped]
+                dz_dd1_2 = dz_dd1[drow + wrapped2]
+                dz_da1_2 = dz_da1[drow2 + wrapped2]
+                dz_dd1_3 = dz_dd1[drow + wrapped3]
+                dz_da1_3 = dz_da1[drow2 + wrapped3]
+                dt2 = dt + real(0.030841381835560764) * dz_dd1_2 + real(0.6308807679298589) * dz_da1_2 + real(0.7148465705529157) * dz_dd1_3 + real(0.0328830116668852) * dz_da1_3
+                dt3 = real(0.18703481171909309) * dz_dd1_ + real(-0.027983769416859854) * dz_da1_ + real(-0.0328830116668852) * dz_dd1_2 + real(0.7148465705529157) * dz_da1_2 + real(-0.6308807679298589) * dz_dd1_3
+                dt4 = dt3 + real(0.030841381835560764) * dz_da1_3 + real(-0.2303778133088965) * dz_dd1[drow + wrapped4] + real(-0.010597401785069032) * dz_da1[drow2 + wrapped4]
+                joined[row3 + 2 * i1 + 1] = t2
+                joined[row3 + 2 * i1] = t4
+                djoined[drow3 + 2 * i1 + 1] = dt2
+                djoined[drow3 + 2 * i1] = dt4
+
+
+@kernel
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoined4, joined5, djoined5):
+    for i0 in range(first, last):
+        row = i0 * n2 + n3 * n2
+        row2 = i0 * n2 + n5 * n2
+        for d in range(D):
+            drow = d * n2 * n4 + row
+            drow2 = d * n2 * n6 + row2
+            for i1 in range(0, n2):
+                value = joined4[row + i1]
+                dvalue = djoined4[drow + i1]
+                joined5[row2 + i1] = value
+                djoined5[drow2 + i1] = dvalue
+
+
+@kernel
+def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        row = i0 * n2
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row2 = wrapped * n2
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row3 = wrapped2 * n2
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row4 = wrapped3 * n2
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row5 = wrapped4 * n2
+        row6 = 2 * i0 * n2 + n2
+        row7 = 2 * i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * n2 * n3 + row
+            drow3 = d * n2 * n + row2
+            drow4 = d * n2 * n3 + row2
+            drow5 = d * n2 * n + row3
+            drow6 = d * n2 * n3 + row3
+            drow7 = d * n2 * n + row4
+            drow8 = d * n2 * n3 + row4
+            drow9 = d * n2 * n + row5
+            drow10 = d * n2 * n3 + row5
+            drow11 = d * n2 * n4 + row6
+            drow12 = d * n2 * n4 + row7
+            for i1 in range(0, n2):
+                joined3_ = joined3[row + i1]
+                joined4_ = joined4[row + i1]
+                t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
+                joined3_2 = joined3[row3 + i1]
+                joined4_2 = joined4[row3 + i1]
+                joined3_3 = joined3[row4 + i1]
+                joined4_3 = joined4[row4 + i1]
+                t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
+                t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
+                t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
+                djoined3_ = djoined3[drow + i1]
+                djoined4_ = djoined4[drow2 + i1]
+                dt = real(-0.027983769416859854) * djoined3_ + real(-0.18703481171909309) * djoined4_ + real(-0.010597401785069032) * djoined3[drow3 + i1] + real(0.2303778133088965) * djoined4[drow4 + i1]
+                djoined3_2 = djoined3[drow5 + i1]
+                djoined4_2 = djoined4[drow6 + i1]
+                djoined3_3 = djoined3[drow7 + i1]
+                djoined4_3 = djoined4[drow8 + i1]
+                dt2 = dt + real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3
+                dt3 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + real(-0.6308807679298589) * djoined3_3
+                dt4 = dt3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
+                joined5[row6 + i1] = t2
+                joined5[row7 + i1] = t4
+                djoined5[drow11 + i1] = dt2
+                djoined5[drow12 + i1] = dt4
+
+
+@kernel
+def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, djoined10, t2, dt):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row = 2 * wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            drow5 = d * W * H + row5
+            drow6 = d * W * H + row6
+            drow7 = d * W * H + row7
+            drow8 = d * W * H + row8
+            drow9 = d * W * n2 + row9
+            drow10 = d * W * n + row9
+            for i1 in range(0, W):
+                gram_ = gram[row + i1]
+                gram_2 = gram[row2 + i1]
+                gram_3 = gram[row3 + i1]
+                gram_4 = gram[row4 + i1]
+                gram_5 = gram[row5 + i1]
+                t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + real(-0.027983769416859854) * gram_5
+                gram_6 = gram[row6 + i1]
+                gram_7 = gram[row7 + i1]
+                gram_8 = gram[row8 + i1]
+                dgram_ = dgram[drow + i1]
+                dgram_2 = dgram[drow2 + i1]
+                dgram_3 = dgram[drow3 + i1]
+                dgram_4 = dgram[drow4 + i1]
+                dgram_5 = dgram[drow5 + i1]
+                dt2 = real(-0.010597401785069032) * dgram_ + real(0.0328830116668852) * dgram_2 + real(0.030841381835560764) * dgram_3 + real(-0.18703481171909309) * dgram_4 + real(-0.027983769416859854) * dgram_5
+                dgram_6 = dgram[drow6 + i1]
+                dgram_7 = dgram[drow7 + i1]
+                dgram_8 = dgram[drow8 + i1]
+                t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + real(0.18703481171909309) * gram_5
+                dt3 = real(-0.2303778133088965) * dgram_ + real(0.7148465705529157) * dgram_2 + real(-0.6308807679298589) * dgram_3 + real(-0.027983769416859854) * dgram_4 + real(0.18703481171909309) * dgram_5
+                value = t + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8
+                dvalue = dt2 + real(0.6308807679298589) * dgram_6 + real(0.7148465705529157) * dgram_7 + real(0.2303778133088965) * dgram_8
+                value2 = t3 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8
+                dvalue2 = dt3 + real(0.030841381835560764) * dgram_6 + real(-0.0328830116668852) * dgram_7 + real(-0.010597401785069032) * dgram_8
+                joined10[row9 + i1] = value
+                djoined10[drow9 + i1] = dvalue
+                t2[row9 + i1] = value2
+                dt[drow10 + i1] = dvalue2
+
+
+@kernel
+def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11, total, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t5 = (t_ + real(-1.0)) * (real(1) / t_next)
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n2
+        row3 = i0 * n3
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * n + row
+            drow2 = d * n2 * n + row2
+            dgamma_lam_ = dgamma_lam[d]
+            drow3 = d * n3 * n + row3
+            total__row = real(0)
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                joined10_ = joined10[row + 2 * wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                joined10_2 = joined10[row + 2 * wrapped2 + 1]
+                joined10_3 = joined10[row + 2 * wrapped2]
+                joined10_4 = joined10[row + 2 * i1 + 1]
+                joined10_5 = joined10[row + 2 * i1]
+                t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                joined10_6 = joined10[row + 2 * wrapped3 + 1]
+                joined10_7 = joined10[row + 2 * wrapped3]
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                joined10_8 = joined10[row + 2 * wrapped4 + 1]
+                force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
+                djoined10_ = djoined10[drow + 2 * wrapped]
+                djoined10_2 = djoined10[drow + 2 * wrapped2 + 1]
+                djoined10_3 = djoined10[drow + 2 * wrapped2]
+                djoined10_4 = djoined10[drow + 2 * i1 + 1]
+                djoined10_5 = djoined10[drow + 2 * i1]
+                dt = real(-0.2303778133088965) * djoined10_ + real(0.7148465705529157) * djoined10_2 + real(-0.6308807679298589) * djoined10_3 + real(-0.027983769416859854) * djoined10_4 + real(0.18703481171909309) * djoined10_5
+                djoined10_6 = djoined10[drow + 2 * wrapped3 + 1]
+                djoined10_7 = djoined10[drow + 2 * wrapped3]
+                djoined10_8 = djoined10[drow + 2 * wrapped4 + 1]
+                dforce_ad1 = dt + real(0.030841381835560764) * djoined10_6 + real(-0.0328830116668852) * djoined10_7 + real(-0.010597401785069032) * djoined10_8 + dfrom_y_blur8[drow2 + i1]
+                z_ad1_ = z_ad1[row2 + i1]
+                t3 = z_ad1_ - gamma_ * force_ad1
+                test2 = gamma_lam_ < absolute(t3)
+                t4 = where(real(0.0) < t3, real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
+                x_next_ad1 = where(test, where(test2, t3 - gamma_lam_ * t4, real(0.0)), t3)
+                dt2 = dz_ad1[drow2 + i1] - gamma_ * dforce_ad1
+                dx_next_ad1 = where(test, where(test2, dt2 - dgamma_lam_ * t4, real(0.0)), dt2)
+                t6 = x_next_ad1 - x_ad1[row2 + i1]
+                z_next_ad1 = x_next_ad1 + t5 * t6
+                dz_next_ad1 = dx_next_ad1 + t5 * (dx_next_ad1 - dx_ad1[drow2 + i1])
+                t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
+                dt3 = real(-0.010597401785069032) * djoined10_ + real(0.0328830116668852) * djoined10_2 + real(0.030841381835560764) * djoined10_3 + real(-0.18703481171909309) * djoined10_4 + real(-0.027983769416859854) * djoined10_5
+                value = t7 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
+                dvalue = dt3 + real(0.6308807679298589) * djoined10_6 + real(0.7148465705529157) * djoined10_7 + real(0.2303778133088965) * djoined10_8
+                value2 = (z_ad1_ - x_next_ad1) * t6
+                joined11[row3 + i1] = value
+                djoined11[drow3 + i1] = dvalue
+                x_ad1[row2 + i1] = where(final, x_next_ad1, x_ad1[row2 + i1])
+                dx_ad1[drow2 + i1] = dx_next_ad1
+                z_ad1[row2 + i1] = where(final, z_next_ad1, z_ad1[row2 + i1])
+                dz_ad1[drow2 + i1] = dz_next_ad1
+                total__row += value2
+            total[0] += where(final, total__row, real(0))
+
+
+@kernel
+def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1, total3):
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t4 = (t_ + real(-1.0)) * (real(1) / t_next)
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            final = d == D - 1
+            drow = d * n2 * n + row
+            dgamma_lam_ = dgamma_lam[d]
+            total3__row = real(0)
+            for i1 in range(0, n2):
+                force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
+                dforce_da1 = djoined12[drow + i1] + dfrom_y_blur9[drow + i1]
+                z_da1_ = z_da1[row + i1]
+                t2 = z_da1_ - gamma_ * force_da1
+                test2 = gamma_lam_ < absolute(t2)
+                t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                x_next_da1 = where(test, where(test2, t2 - gamma_lam_ * t3, real(0.0)), t2)
+                dt = dz_da1[drow + i1] - gamma_ * dforce_da1
+                dx_next_da1 = where(test, where(test2, dt - dgamma_lam_ * t3, real(0.0)), dt)
+                t5 = x_next_da1 - x_da1[row + i1]
+                z_next_da1 = x_next_da1 + t4 * t5
+                dz_next_da1 = dx_next_da1 + t4 * (dx_next_da1 - dx_da1[drow + i1])
+                value = (z_da1_ - x_next_da1) * t5
+                x_da1[row + i1] = where(final, x_next_da1, x_da1[row + i1])
+                dx_da1[drow + i1] = dx_next_da1
+                z_da1[row + i1] = where(final, z_next_da1, z_da1[row + i1])
+                dz_da1[drow + i1] = dz_next_da1
+                total3__row += value
+            total3[0] += where(final, total3__row, real(0))
+
+
+@kernel
+def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blur, dz_aa3, djoined17, dfrom_y_blur, t, x_aa3, dx_aa3, total9):
+    gamma_ = gamma[0]
+    t_ = t[0]
+    t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    t3 = (t_ + real(-1.0)) * (real(1) / t_next)
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            final = d == D - 1
+            drow = d * n2 * n + row
+            total9__row = real(0)
+            for i1 in range(0, n2):
+                force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
+                dforce_aa3 = djoined17[drow + i1] + dfrom_y_blur[drow + i1]
+                t2 = gamma_ * force_aa3
+                x_next_aa3 = z_aa3[row + i1] - t2
+                dx_next_aa3 = dz_aa3[drow + i1] - gamma_ * dforce_aa3
+                t4 = x_next_aa3 - x_aa3[row + i1]
+                z_next_aa3 = x_next_aa3 + t3 * t4
+                dz_next_aa3 = dx_next_aa3 + t3 * (dx_next_aa3 - dx_aa3[drow + i1])
+                value = t2 * t4
+                x_aa3[row + i1] = where(final, x_next_aa3, x_aa3[row + i1])
+                dx_aa3[drow + i1] = dx_next_aa3
+                z_aa3[row + i1] = where(final, z_next_aa3, z_aa3[row + i1])
+                dz_aa3[drow + i1] = dz_next_aa3
+                total9__row += value
+            total9[0] += where(final, total9__row, real(0))
+
+
+def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, dz_aa3, dz_dd1, dz_da1, dz_ad1, dz_dd2, dz_da2, dz_ad2, dz_dd3, dz_da3, dz_ad3, dfrom_y_blur, lam, gamma_lam, from_y_blur2, dfrom_y_blur2, dgamma_lam, from_y_blur3, dfrom_y_blur3, from_y_blur4, dfrom_y_blur4, from_y_blur5, dfrom_y_blur5, from_y_blur6, dfrom_y_blur6, from_y_blur7, dfrom_y_blur7, from_y_blur8, dfrom_y_blur8, from_y_blur9, dfrom_y_blur9, from_y_blur10, dfrom_y_blur10, t, x_aa3, dx_aa3, x_ad3, dx_ad3, x_da3, dx_da3, x_dd3, dx_dd3, x_ad2, dx_ad2, x_da2, dx_da2, x_dd2, dx_dd2, x_ad1, dx_ad1, x_da1, dx_da1, x_dd1, dx_dd1):
+    """One iteration of fista, with tangents."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    djoined = run.empty(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [z_da1, dz_da1, joined, djoined])
+    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3, W], [z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined])
+    joined2 = run.empty(H4, W3)
+    djoined2 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [z_da2, dz_da2, joined2, djoined2])
+    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5, W3], [z_dd2, z_da2, dz_dd2, dz_da2, joined2, djoined2])
+    joined3 = run.empty(H6, W5)
+    djoined3 = run.empty(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [z_da3, dz_da3, joined3, djoined3])
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7, W5], [z_dd3, z_da3, dz_dd3, dz_da3, joined3, djoined3])
+    joined4 = run.empty(H7, W5)
+    djoined4 = run.empty(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [z_aa3, dz_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7, W5], [z_ad3, z_aa3, dz_ad3, dz_aa3, joined4, djoined4])
+    joined5 = run.empty(H5, W5)
+    djoined5 = run.empty(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.release(joined3, joined4, djoined3, djoined4)
+    joined6 = run.empty(H5, W3)
+    djoined6 = run.empty(D, H5, W3)
+    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined2, (H5, W4), 0, [D, H5, W4, W5, W3], [z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6])
+    run.release(joined5, djoined5)
+    joined7 = run.empty(H3, W3)
+    djoined7 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.release(joined2, joined6, djoined2, djoined6)
+    joined8 = run.empty(H3, W)
+    djoined8 = run.empty(D, H3, W)
+    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined2, (H3, W2), 0, [D, H3, W2, W3, W], [z_ad1, joined7, dz_ad1, djoined7, joined8, djoined8])
+    run.release(joined7, djoined7)
+    joined9 = run.empty(H, W)
+    djoined9 = run.empty(D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, joined9, djoined9])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, joined9, djoined9])
+    run.release(joined, joined8, djoined, djoined8)
+    gram = run.empty(H, W)
+    run.call(blur.gram, gram, joined9)
+    run.release(joined9)
+    dgram = run.empty(D, H, W)
+    run.call(blur.gram, dgram, djoined9)
+    run.release(djoined9)
+    joined10 = run.empty(H3, W)
+    djoined10 = run.empty(D, H3, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2, H3], [gram, dgram, joined10, djoined10])
+    t2 = run.empty(H2, W)
+    dt = run.empty(D, H2, W)
+    run.launch(step_tangent__joined5, (H2, W), 0, [D, H2, W, H, H3], [gram, dgram, joined10, djoined10, t2, dt])
+    run.release(gram, dgram)
+    joined11 = run.empty(H3, W3)
+    djoined11 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, 2*W2, W, W2, W3], [joined10, djoined10, joined11, djoined11])
+    joined12 = run.empty(H2, W3)
+    djoined12 = run.empty(D, H2, W3)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, 2*W2, W, W2, W3], [t2, dt, joined12, djoined12])
+    total = run.empty()
+    run.launch(step_tangent__x_ad, (H3, W2), 0, [D, H3, W2, W, W3], [joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11], [total])
+    run.release(joined10, djoined10)
+    total2 = run.empty()
+    run.launch(step_tangent__x_ad, (H2, W2), 0, [D, H2, W2, W, W3], [t2, dt, lam, gamma_lam, z_dd1, gamma, from_y_blur10, dz_dd1, dfrom_y_blur10, dgamma_lam, t, x_dd1, dx_dd1, joined12, djoined12], [total2])
+    run.release(t2, dt)
+    joined13 = run.empty(H5, W3)
+    djoined13 = run.empty(D, H5, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H3, H4, H5], [joined11, djoined11, joined13, djoined13])
+    t3 = run.empty(H4, W3)
+    dt2 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined5, (H4, W3), 0, [D, H4, W3, H3, H5], [joined11, djoined11, joined13, djoined13, t3, dt2])
+    run.release(joined11, djoined11)
+    total3 = run.empty()
+    run.launch(step_tangent__x_da, (H2, W3), 0, [D, H2, W3], [lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1], [total3])
+    run.release(joined12, djoined12)
+    joined14 = run.empty(H5, W5)
+    djoined14 = run.empty(D, H5, W5)
+    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined13, djoined13, joined14, djoined14])
+    joined15 = run.empty(H4, W5)
+    djoined15 = run.empty(D, H4, W5)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t3, dt2, joined15, djoined15])
+    total4 = run.empty()
+    run.launch(step_tangent__x_ad, (H5, W4), 0, [D, H5, W4, W3, W5], [joined13, djoined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, dz_ad2, dfrom_y_blur5, dgamma_lam, t, x_ad2, dx_ad2, joined14, djoined14], [total4])
+    run.release(joined13, djoined13)
+    total5 = run.empty()
+    run.launch(step_tangent__x_ad, (H4, W4), 0, [D, H4, W4, W3, W5], [t3, dt2, lam, gamma_lam, z_dd2, gamma, from_y_blur7, dz_dd2, dfrom_y_blur7, dgamma_lam, t, x_dd2, dx_dd2, joined15, djoined15], [total5])
+    run.release(t3, dt2)
+    joined16 = run.empty(H7, W5)
+    djoined16 = run.empty(D, H7, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H5, H6, H7], [joined14, djoined14, joined16, djoined16])
+    t4 = run.empty(H6, W5)
+    dt3 = run.empty(D, H6, W5)
+    run.launch(step_tangent__joined5, (H6, W5), 0, [D, H6, W5, H5, H7], [joined14, djoined14, joined16, djoined16, t4, dt3])
+    run.release(joined14, djoined14)
+    total6 = run.empty()
+    run.launch(step_tangent__x_da, (H4, W5), 0, [D, H4, W5], [lam, gamma_lam, z_da2, gamma, joined15, from_y_blur6, dz_da2, djoined15, dfrom_y_blur6, dgamma_lam, t, x_da2, dx_da2], [total6])
+    run.release(joined15, djoined15)
+    joined17 = run.empty(H7, W7)
+    djoined17 = run.empty(D, H7, W7)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined16, djoined16, joined17, djoined17])
+    joined18 = run.empty(H6, W7)
+    djoined18 = run.empty(D, H6, W7)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t4, dt3, joined18, djoined18])
+    total7 = run.empty()
+    run.launch(step_tangent__x_ad, (H7, W6), 0, [D, H7, W6, W5, W7], [joined16, djoined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, dz_ad3, dfrom_y_blur2, dgamma_lam, t, x_ad3, dx_ad3, joined17, djoined17], [total7])
+    run.release(joined16, djoined16)
+    total8 = run.empty()
+    run.launch(step_tangent__x_ad, (H6, W6), 0, [D, H6, W6, W5, W7], [t4, dt3, lam, gamma_lam, z_dd3, gamma, from_y_blur4, dz_dd3, dfrom_y_blur4, dgamma_lam, t, x_dd3, dx_dd3, joined18, djoined18], [total8])
+    run.release(t4, dt3)
+    total9 = run.empty()
+    run.launch(step_tangent__x_aa, (H7, W7), 0, [D, H7, W7], [z_aa3, gamma, joined17, from_y_blur, dz_aa3, djoined17, dfrom_y_blur, t, x_aa3, dx_aa3], [total9])
+    run.release(joined17, djoined17)
+    total10 = run.empty()
+    run.launch(step_tangent__x_da, (H6, W7), 0, [D, H6, W7], [lam, gamma_lam, z_da3, gamma, joined18, from_y_blur3, dz_da3, djoined18, dfrom_y_blur3, dgamma_lam, t, x_da3, dx_da3], [total10])
+    run.release(joined18, djoined18)
+    turn = run.output('turn')
+    run.launch(step__turn, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, t, turn])
+    run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
+    return [
+        'x_aa3', 'dx_aa3', 'x_ad3', 'dx_ad3', 'x_da3', 'dx_da3', 'x_dd3', 'dx_dd3', 'x_ad2', 'dx_ad2',
+        'x_da2', 'dx_da2', 'x_dd2', 'dx_dd2', 'x_ad1', 'dx_ad1', 'x_da1', 'dx_da1', 'x_dd1', 'dx_dd1', 't',
+        'z_aa3', 'dz_aa3', 'z_ad3', 'dz_ad3', 'z_da3', 'dz_da3', 'z_dd3', 'dz_dd3', 'z_ad2', 'dz_ad2',
+        'z_da2', 'dz_da2', 'z_dd2', 'dz_dd2', 'z_ad1', 'dz_ad1', 'z_da1', 'dz_da1', 'z_dd1', 'dz_dd1', 'turn',
+    ]
+
+
+def setup(real, xp, H, W, psf, eps):
+    """What depends on the data alone."""
+    H2 = (H + 1) // 2
+    W2 = (W + 1) // 2
+    H3 = (H2 + 1) // 2
+    W3 = (W2 + 1) // 2
+    H4 = (H3 + 1) // 2
+    W4 = (W3 + 1) // 2
+    W5 = W3 // 2
+    H5 = H3 // 2
+    W6 = W2 // 2
+    H6 = H2 // 2
+    W7 = W // 2
+    H7 = H // 2
+    blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
+    t = real(blur.norm())
+    t2 = t * t
+    t3 = 50.0 * t2
+    t4 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + real(H6*W3)
+    return {
+        'blur': blur,
+        'from_blur': t2,
+        'from_blur2': xp.where(0.0 < t3, t3, xp.inf),
+        'from_blur3': xp.where(0.0 < t2, 1 / t2, 0.0),
+        'from_sizes': 1 / (t4 + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7)),
+        'from_eps': 0.2 * (1 / xp.sqrt(eps)),
+        'from_eps2': 4.0 * eps,
+    }
+
+
+@kernel.reaching(rows=0)
+def absorb__t(first, last, H, W, y, t):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in range(0, W):
+            value = -y[row + i1]
+            t[row + i1] = value
+
+
+@kernel
+def absorb__joined(first, last, n, n2, W, n3, joined, from_blur3, joined2, total, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    from_blur3_ = from_blur3[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        total__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined_ = joined[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined_2 = joined[row + 2 * wrapped2 + 1]
+            joined_3 = joined[row + 2 * wrapped2]
+            joined_4 = joined[row + 2 * i1 + 1]
+            joined_5 = joined[row + 2 * i1]
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined_6 = joined[row + 2 * wrapped3 + 1]
+            joined_7 = joined[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined_8 = joined[row + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
+            t3 = from_blur3_ * (t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
+            value2 = t3 * t3
+            joined2[row2 + i1] = value
+            total__row += value2
+        total[0] += total__row
+
+
+@kernel
+def absorb__total(first, last, n, n2, from_blur3, joined3, total3):
+    from_blur3_ = from_blur3[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total3__row = real(0)
+        for i1 in range(0, n2):
+            t = from_blur3_ * joined3[row + i1]
+            value = t * t
+            total3__row += value
+        total3[0] += total3__row
+
+
+@kernel
+def absorb__from_y_blur(first, last, n, n2, W, n3, joined4, joined6, from_y_blur8, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined4_ = joined4[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined4_2 = joined4[row + 2 * wrapped2 + 1]
+            joined4_3 = joined4[row + 2 * wrapped2]
+            joined4_4 = joined4[row + 2 * i1 + 1]
+            joined4_5 = joined4[row + 2 * i1]
+            t = real(-0.010597401785069032) * joined4_ + real(0.0328830116668852) * joined4_2 + real(0.030841381835560764) * joined4_3 + real(-0.18703481171909309) * joined4_4 + real(-0.027983769416859854) * joined4_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined4_6 = joined4[row + 2 * wrapped3 + 1]
+            joined4_7 = joined4[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined4_8 = joined4[row + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * joined4_ + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined4_3 + real(-0.027983769416859854) * joined4_4 + real(0.18703481171909309) * joined4_5
+            value = t + real(0.6308807679298589) * joined4_6 + real(0.7148465705529157) * joined4_7 + real(0.2303778133088965) * joined4_8
+            value2 = t2 + real(0.030841381835560764) * joined4_6 + real(-0.0328830116668852) * joined4_7 + real(-0.010597401785069032) * joined4_8
+            joined6[row2 + i1] = value
+            from_y_blur8[row3 + i1] = value2
+
+
+@kernel
+def absorb__from_blur_y(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y):
+    t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
+    t2 = sqrt((t + total[0] + total3[0] + total2[0]) * from_sizes[0])
+    t3 = where(real(0.0) < t2, t2, real(1.0))
+    value = real(1) / t3
+    from_blur_y2[0] = value
+    from_blur_y[0] = t3
+
+
+def absorb(run, H, W, from_blur3, y, blur, from_sizes):
+    """What depends on the measurements."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    adjoint = run.empty(H, W)
+    run.call(blur.adjoint, adjoint, y)
+    t = run.empty(H, W)
+    run.launch(absorb__t, (H, W), 0, [H, W], [y, t])
+    adjoint2 = run.empty(H, W)
+    run.call(blur.adjoint, adjoint2, t)
+    run.release(t)
+    joined = run.empty(H2, W)
+    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
+    t2 = run.empty(H3, W)
+    run.launch(step__joined5, (H3, W), 0, [H3, W], [adjoint, joined, t2])
+    run.release(adjoint)
+    joined2 = run.empty(H2, W2)
+    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2])
+    total = run.empty()
+    run.launch(absorb__joined, (H2, W3), 0, [H2, W3, W, W2], [joined, from_blur3, joined2], [total])
+    run.release(joined)
+    joined3 = run.empty(H3, W2)
+    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t2, joined3])
+    total2 = run.empty()
+    run.launch(absorb__joined, (H3, W3), 0, [H3, W3, W, W2], [t2, from_blur3, joined3], [total2])
+    run.release(t2)
+    joined4 = run.empty(H2, W)
+    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint2, joined4])
+    t3 = run.empty(H3, W)
+    run.launch(step__joined5, (H3, W), 0, [H3, W], [adjoint2, joined4, t3])
+    run.release(adjoint2)
+    joined5 = run.empty(H4, W2)
+    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined5])
+    t4 = run.empty(H5, W2)
+    run.launch(step__joined5, (H5, W2), 0, [H5, W2], [joined2, joined5, t4])
+    run.release(joined2)
+    total3 = run.empty()
+    run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_blur3, joined3], [total3])
+    run.release(joined3)
+    joined6 = run.empty(H2, W2)
+    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined4, joined6])
+    from_y_blur8 = run.output('from_y_blur8', H2, W3)
+    run.launch(absorb__from_y_blur, (H2, W3), 0, [H2, W3, W, W2], [joined4, joined6, from_y_blur8])
+    run.release(joined4)
+    from_y_blur9 = run.output('from_y_blur9', H3, W2)
+    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t3, from_y_blur9])
+    from_y_blur10 = run.output('from_y_blur10', H3, W3)
+    run.launch(absorb__from_y_blur, (H3, W3), 0, [H3, W3, W, W2], [t3, from_y_blur9, from_y_blur10])
+    run.release(t3)
+    joined7 = run.empty(H4, W4)
+    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined5, joined7])
+    total4 = run.empty()
+    run.launch(absorb__joined, (H4, W5), 0, [H4, W5, W2, W4], [joined5, from_blur3, joined7], [total4])
+    run.release(joined5)
+    joined8 = run.empty(H5, W4)
+    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t4, joined8])
+    total5 = run.empty()
+    run.launch(absorb__joined, (H5, W5), 0, [H5, W5, W2, W4], [t4, from_blur3, joined8], [total5])
+    run.release(t4)
+    joined9 = run.empty(H4, W2)
+    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined6, joined9])
+    t5 = run.empty(H5, W2)
+    run.launch(step__joined5, (H5, W2), 0, [H5, W2], [joined6, joined9, t5])
+    run.release(joined6)
+    joined10 = run.empty(H6, W4)
+    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined7, joined10])
+    t6 = run.empty(H7, W4)
+    run.launch(step__joined5, (H7, W4), 0, [H7, W4], [joined7, joined10, t6])
+    run.release(joined7)
+    total6 = run.empty()
+    run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_blur3, joined8], [total6])
+    run.release(joined8)
+    joined11 = run.empty(H4, W4)
+    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined9, joined11])
+    from_y_blur5 = run.output('from_y_blur5', H4, W5)
+    run.launch(absorb__from_y_blur, (H4, W5), 0, [H4, W5, W2, W4], [joined9, joined11, from_y_blur5])
+    run.release(joined9)
+    from_y_blur6 = run.output('from_y_blur6', H5, W4)
+    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t5, from_y_blur6])
+    from_y_blur7 = run.output('from_y_blur7', H5, W5)
+    run.launch(absorb__from_y_blur, (H5, W5), 0, [H5, W5, W2, W4], [t5, from_y_blur6, from_y_blur7])
+    run.release(t5)
+    joined12 = run.empty(H6, W6)
+    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined10, joined12])
+    total7 = run.empty()
+    run.launch(absorb__joined, (H6, W7), 0, [H6, W7, W4, W6], [joined10, from_blur3, joined12], [total7])
+    run.release(joined10)
+    joined13 = run.empty(H7, W6)
+    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t6, joined13])
+    total8 = run.empty()
+    run.launch(absorb__joined, (H7, W7), 0, [H7, W7, W4, W6], [t6, from_blur3, joined13], [total8])
+    run.release(t6)
+    joined14 = run.empty(H6, W4)
+    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined11, joined14])
+    t7 = run.empty(H7, W4)
+    run.launch(step__joined5, (H7, W4), 0, [H7, W4], [joined11, joined14, t7])
+    run.release(joined11)
+    total9 = run.empty()
+    run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_blur3, joined12], [total9])
+    run.release(joined12)
+    total10 = run.empty()
+    run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_blur3, joined13], [total10])
+    run.release(joined13)
+    from_y_blur = run.output('from_y_blur', H6, W6)
+    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined14, from_y_blur])
+    from_y_blur2 = run.output('from_y_blur2', H6, W7)
+    run.launch(absorb__from_y_blur, (H6, W7), 0, [H6, W7, W4, W6], [joined14, from_y_blur, from_y_blur2])
+    run.release(joined14)
+    from_y_blur3 = run.output('from_y_blur3', H7, W6)
+    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t7, from_y_blur3])
+    from_y_blur4 = run.output('from_y_blur4', H7, W7)
+    run.launch(absorb__from_y_blur, (H7, W7), 0, [H7, W7, W4, W6], [t7, from_y_blur3, from_y_blur4])
+    run.release(t7)
+    from_blur_y2 = run.output('from_blur_y2')
+    from_blur_y = run.output('from_blur_y')
+    run.launch(absorb__from_blur_y, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y])
+    run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
+    return [
+        'from_blur_y', 'from_blur_y2', 'from_y_blur', 'from_y_blur2', 'from_y_blur3', 'from_y_blur4',
+        'from_y_blur5', 'from_y_blur6', 'from_y_blur7', 'from_y_blur8', 'from_y_blur9', 'from_y_blur10',
+    ]
+
+
+@kernel.reaching(rows=0)
+def absorb_tangent__dt(first, last, D, H, W, dy, dt):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in range(0, W):
+                dvalue = -dy[drow + i1]
+                dt[drow + i1] = dvalue
+
+
+@kernel
+def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dadjoint, djoined):
+    for i0 in range(first, last):
+        row = i0 * W + n2 * W
+        row2 = i0 * W + n3 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * n4 + row2
+            for i1 in range(0, W):
+                dvalue = dadjoint[drow + i1]
+                djoined[drow2 + i1] = dvalue
+
+
+@kernel
+def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt2):
+    ahead = 2 % n
+    ahead2 = 1 % n
+    ahead3 = (n - 1) % n
+    ahead4 = (2 * n - 2) % n
+    for i0 in range(first, last):
+        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        row = 2 * wrapped * W
+        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            drow3 = d * W * H + row3
+            drow4 = d * W * H + row4
+            drow5 = d * W * H + row5
+            drow6 = d * W * H + row6
+            drow7 = d * W * H + row7
+            drow8 = d * W * H + row8
+            drow9 = d * W * n2 + row9
+            drow10 = d * W * n + row9
+            for i1 in range(0, W):
+                dadjoint_ = dadjoint[drow + i1]
+                dadjoint_2 = dadjoint[drow2 + i1]
+                dadjoint_3 = dadjoint[drow3 + i1]
+                dadjoint_4 = dadjoint[drow4 + i1]
+                dadjoint_5 = dadjoint[drow5 + i1]
+                dt = real(-0.010597401785069032) * dadjoint_ + real(0.0328830116668852) * dadjoint_2 + real(0.030841381835560764) * dadjoint_3 + real(-0.18703481171909309) * dadjoint_4 + real(-0.027983769416859854) * dadjoint_5
+                dadjoint_6 = dadjoint[drow6 + i1]
+                dadjoint_7 = dadjoint[drow7 + i1]
+                dadjoint_8 = dadjoint[drow8 + i1]
+                dt3 = real(-0.2303778133088965) * dadjoint_ + real(0.7148465705529157) * dadjoint_2 + real(-0.6308807679298589) * dadjoint_3 + real(-0.027983769416859854) * dadjoint_4 + real(0.18703481171909309) * dadjoint_5
+                dvalue = dt + real(0.6308807679298589) * dadjoint_6 + real(0.7148465705529157) * dadjoint_7 + real(0.2303778133088965) * dadjoint_8
+                dvalue2 = dt3 + real(0.030841381835560764) * dadjoint_6 + real(-0.0328830116668852) * dadjoint_7 + real(-0.010597401785069032) * dadjoint_8
+                djoined[drow9 + i1] = dvalue
+                dt2[drow10 + i1] = dvalue2
+
+
+@kernel
+def absorb_tangent__djoined3(first, last, D, n, n2, n3, W, n4, n5, djoined, djoined2):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n5
+        for d in range(D):
+            drow = d * W * n + row
+            drow2 = d * n5 * n + row2
+            for i1 in range(0, n2):
+                dvalue = djoined[drow + i1 + n3]
+                djoined2[drow2 + i1 + n4] = dvalue
+
+
+@kernel
+def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_y_blur8, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for d in range(D):
+            drow = d * W * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n2 * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                djoined_ = djoined[drow + 2 * wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                djoined_2 = djoined[drow + 2 * wrapped2 + 1]
+                djoined_3 = djoined[drow + 2 * wrapped2]
+                djoined_4 = djoined[drow + 2 * i1 + 1]
+                djoined_5 = djoined[drow + 2 * i1]
+                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                djoined_6 = djoined[drow + 2 * wrapped3 + 1]
+                djoined_7 = djoined[drow + 2 * wrapped3]
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                djoined_8 = djoined[drow + 2 * wrapped4 + 1]
+                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
+                dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
+                dvalue2 = dt2 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8
+                djoined2[drow2 + i1] = dvalue
+                dfrom_y_blur8[drow3 + i1] = dvalue2
+
+
+def absorb_tangent(run, D, H, W, dy, blur):
+    """What depends on the measurements: tangents."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    dt = run.empty(D, H, W)
+    run.launch(absorb_tangent__dt, (H, W), 0, [D, H, W], [dy, dt])
+    dadjoint = run.empty(D, H, W)
+    run.call(blur.adjoint, dadjoint, dt)
+    run.release(dt)
+    djoined = run.empty(D, H2, W)
+    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [dadjoint, djoined])
+    dt2 = run.empty(D, H3, W)
+    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H, H2], [dadjoint, djoined, dt2])
+    run.release(dadjoint)
+    djoined2 = run.empty(D, H2, W2)
+    run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [djoined, djoined2])
+    dfrom_y_blur8 = run.output('dfrom_y_blur8', D, H2, W3)
+    run.launch(absorb_tangent__dfrom_y_blur, (H2, W3), 0, [D, H2, W3, W, W2], [djoined, djoined2, dfrom_y_blur8])
+    run.release(djoined)
+    dfrom_y_blur9 = run.output('dfrom_y_blur9', D, H3, W2)
+    run.launch(absorb_tangent__djoined3, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [dt2, dfrom_y_blur9])
+    dfrom_y_blur10 = run.output('dfrom_y_blur10', D, H3, W3)
+    run.launch(absorb_tangent__dfrom_y_blur, (H3, W3), 0, [D, H3, W3, W, W2], [dt2, dfrom_y_blur9, dfrom_y_blur10])
+    run.release(dt2)
+    djoined3 = run.empty(D, H4, W2)
+    run.launch(absorb_tangent__djoined, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [djoined2, djoined3])
+    dt3 = run.empty(D, H5, W2)
+    run.launch(absorb_tangent__djoined2, (H5, W2), 0, [D, H5, W2, H2, H4], [djoined2, djoined3, dt3])
+    run.release(djoined2)
+    djoined4 = run.empty(D, H4, W4)
+    run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [djoined3, djoined4])
+    dfrom_y_blur5 = run.output('dfrom_y_blur5', D, H4, W5)
+    run.launch(absorb_tangent__dfrom_y_blur, (H4, W5), 0, [D, H4, W5, W2, W4], [djoined3, djoined4, dfrom_y_blur5])
+    run.release(djoined3)
+    dfrom_y_blur6 = run.output('dfrom_y_blur6', D, H5, W4)
+    run.launch(absorb_tangent__djoined3, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [dt3, dfrom_y_blur6])
+    dfrom_y_blur7 = run.output('dfrom_y_blur7', D, H5, W5)
+    run.launch(absorb_tangent__dfrom_y_blur, (H5, W5), 0, [D, H5, W5, W2, W4], [dt3, dfrom_y_blur6, dfrom_y_blur7])
+    run.release(dt3)
+    djoined5 = run.empty(D, H6, W4)
+    run.launch(absorb_tangent__djoined, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [djoined4, djoined5])
+    dt4 = run.empty(D, H7, W4)
+    run.launch(absorb_tangent__djoined2, (H7, W4), 0, [D, H7, W4, H4, H6], [djoined4, djoined5, dt4])
+    run.release(djoined4)
+    dfrom_y_blur = run.output('dfrom_y_blur', D, H6, W6)
+    run.launch(absorb_tangent__djoined3, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [djoined5, dfrom_y_blur])
+    dfrom_y_blur2 = run.output('dfrom_y_blur2', D, H6, W7)
+    run.launch(absorb_tangent__dfrom_y_blur, (H6, W7), 0, [D, H6, W7, W4, W6], [djoined5, dfrom_y_blur, dfrom_y_blur2])
+    run.release(djoined5)
+    dfrom_y_blur3 = run.output('dfrom_y_blur3', D, H7, W6)
+    run.launch(absorb_tangent__djoined3, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [dt4, dfrom_y_blur3])
+    dfrom_y_blur4 = run.output('dfrom_y_blur4', D, H7, W7)
+    run.launch(absorb_tangent__dfrom_y_blur, (H7, W7), 0, [D, H7, W7, W4, W6], [dt4, dfrom_y_blur3, dfrom_y_blur4])
+    run.release(dt4)
+    return [
+        'dfrom_y_blur', 'dfrom_y_blur2', 'dfrom_y_blur3', 'dfrom_y_blur4', 'dfrom_y_blur5', 'dfrom_y_blur6',
+        'dfrom_y_blur7', 'dfrom_y_blur8', 'dfrom_y_blur9', 'dfrom_y_blur10',
+    ]
+
+
+def prepare(gamma, lam):
+    """What depends on the params and settings."""
+    return {
+        'gamma_lam': gamma * lam,
+    }
+
+
+def prepare_tangent(gamma, dlam):
+    """What depends on the params and settings: tangents."""
+    return {
+        'dgamma_lam': gamma * dlam,
+    }
+
+
+def normal(H, W, vector, blur):
+    """The operator after its adjoint."""
+    H2 = H // 2
+    W2 = W // 2
+    H3 = (H + 1) // 2
+    W3 = (W + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    H5 = (H3 + 1) // 2
+    W5 = (W3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    H7 = (H5 + 1) // 2
+    dt = blur.adjoint(vector)
+    dt2 = views.crop(dt, -2, 0, H2, 2)
+    dt3 = views.roll(dt2, -2, 2)
+    dt4 = views.crop(dt, -2, 1, H2, 2)
+    dt5 = views.roll(dt4, -2, 1)
+    dt6 = views.roll(dt2, -2, 1)
+    dt7 = -0.2303778133088965 * dt3 + 0.7148465705529157 * dt5 + -0.6308807679298589 * dt6
+    dt8 = views.roll(dt4, -2, -1)
+    dt9 = dt7 + -0.027983769416859854 * dt4 + 0.18703481171909309 * dt2 + 0.030841381835560764 * dt8
+    dt10 = views.roll(dt2, -2, -1)
+    dt11 = views.roll(dt4, -2, -2)
+    dt12 = dt9 + -0.0328830116668852 * dt10 + -0.010597401785069032 * dt11
+    dt13 = views.crop(dt12, -1, 0, W2, 2)
+    dt14 = views.roll(dt13, -1, 2)
+    dt15 = views.crop(dt12, -1, 1, W2, 2)
+    dt16 = views.roll(dt15, -1, 1)
+    dt17 = views.roll(dt13, -1, 1)
+    dt18 = -0.2303778133088965 * dt14 + 0.7148465705529157 * dt16 + -0.6308807679298589 * dt17
+    dt19 = views.roll(dt15, -1, -1)
+    dt20 = dt18 + -0.027983769416859854 * dt15 + 0.18703481171909309 * dt13 + 0.030841381835560764 * dt19
+    dt21 = views.roll(dt13, -1, -1)
+    dt22 = views.roll(dt15, -1, -2)
+    dt23 = dt20 + -0.0328830116668852 * dt21 + -0.010597401785069032 * dt22
+    dt24 = -0.010597401785069032 * dt14 + 0.0328830116668852 * dt16 + 0.030841381835560764 * dt17
+    dt25 = dt24 + -0.18703481171909309 * dt15 + -0.027983769416859854 * dt13 + 0.6308807679298589 * dt19
+    dt26 = dt25 + 0.7148465705529157 * dt21 + 0.2303778133088965 * dt22
+    dt27 = views.roll(dt23, -1, 1)
+    dt28 = 0.18703481171909309 * dt23 + -0.027983769416859854 * dt26 + -0.0328830116668852 * dt27
+    dt29 = views.roll(dt26, -1, 1)
+    dt30 = views.roll(dt23, -1, -1)
+    dt31 = views.roll(dt26, -1, -1)
+    dt32 = dt28 + 0.7148465705529157 * dt29 + -0.6308807679298589 * dt30 + 0.030841381835560764 * dt31
+    dt33 = dt32 + -0.2303778133088965 * views.roll(dt23, -1, -2) + -0.010597401785069032 * views.roll(dt26, -1, -2)
+    dt34 = -0.027983769416859854 * dt23 + -0.18703481171909309 * dt26 + -0.010597401785069032 * views.roll(dt23, -1, 2)
+    dt35 = dt34 + 0.2303778133088965 * views.roll(dt26, -1, 2) + 0.030841381835560764 * dt27
+    dt36 = dt35 + 0.6308807679298589 * dt29 + 0.7148465705529157 * dt30 + 0.0328830116668852 * dt31
+    dt37 = views.join(-1, W, (dt33, 0, 2), (dt36, 1, 2), (views.crop(dt12, -1, 2*W2, W - 2*W2), 2*W2, 1))
+    dt38 = -0.010597401785069032 * dt3 + 0.0328830116668852 * dt5 + 0.030841381835560764 * dt6
+    dt39 = dt38 + -0.18703481171909309 * dt4 + -0.027983769416859854 * dt2 + 0.6308807679298589 * dt8
+    dt40 = views.join(-2, H3, (dt39 + 0.7148465705529157 * dt10 + 0.2303778133088965 * dt11, 0, 1), (views.crop(dt, -2, 2*H2, H - 2*H2), H2, 1))
+    dt41 = views.crop(dt40, -1, 0, W2, 2)
+    dt42 = views.roll(dt41, -1, 2)
+    dt43 = views.crop(dt40, -1, 1, W2, 2)
+    dt44 = views.roll(dt43, -1, 1)
+    dt45 = views.roll(dt41, -1, 1)
+    dt46 = -0.2303778133088965 * dt42 + 0.7148465705529157 * dt44 + -0.6308807679298589 * dt45
+    dt47 = views.roll(dt43, -1, -1)
+    dt48 = dt46 + -0.027983769416859854 * dt43 + 0.18703481171909309 * dt41 + 0.030841381835560764 * dt47
+    dt49 = views.roll(dt41, -1, -1)
+    dt50 = views.roll(dt43, -1, -2)
+    dt51 = dt48 + -0.0328830116668852 * dt49 + -0.010597401785069032 * dt50
+    dt52 = -0.010597401785069032 * dt42 + 0.0328830116668852 * dt44 + 0.030841381835560764 * dt45
+    dt53 = dt52 + -0.18703481171909309 * dt43 + -0.027983769416859854 * dt41 + 0.6308807679298589 * dt47
+    dt54 = views.join(-1, W3, (dt53 + 0.7148465705529157 * dt49 + 0.2303778133088965 * dt50, 0, 1), (views.crop(dt40, -1, 2*W2, W - 2*W2), W2, 1))
+    dt55 = views.crop(dt54, -2, 0, H4, 2)
+    dt56 = views.roll(dt55, -2, 2)
+    dt57 = views.crop(dt54, -2, 1, H4, 2)
+    dt58 = views.roll(dt57, -2, 1)
+    dt59 = views.roll(dt55, -2, 1)
+    dt60 = -0.2303778133088965 * dt56 + 0.7148465705529157 * dt58 + -0.6308807679298589 * dt59
+    dt61 = views.roll(dt57, -2, -1)
+    dt62 = dt60 + -0.027983769416859854 * dt57 + 0.18703481171909309 * dt55 + 0.030841381835560764 * dt61
+    dt63 = views.roll(dt55, -2, -1)
+    dt64 = views.roll(dt57, -2, -2)
+    dt65 = dt62 + -0.0328830116668852 * dt63 + -0.010597401785069032 * dt64
+    dt66 = views.crop(dt65, -1, 0, W4, 2)
+    dt67 = views.roll(dt66, -1, 2)
+    dt68 = views.crop(dt65, -1, 1, W4, 2)
+    dt69 = views.roll(dt68, -1, 1)
+    dt70 = views.roll(dt66, -1, 1)
+    dt71 = -0.2303778133088965 * dt67 + 0.7148465705529157 * dt69 + -0.6308807679298589 * dt70
+    dt72 = views.roll(dt68, -1, -1)
+    dt73 = dt71 + -0.027983769416859854 * dt68 + 0.18703481171909309 * dt66 + 0.030841381835560764 * dt72
+    dt74 = views.roll(dt66, -1, -1)
+    dt75 = views.roll(dt68, -1, -2)
+    dt76 = dt73 + -0.0328830116668852 * dt74 + -0.010597401785069032 * dt75
+    dt77 = -0.010597401785069032 * dt67 + 0.0328830116668852 * dt69 + 0.030841381835560764 * dt70
+    dt78 = dt77 + -0.18703481171909309 * dt68 + -0.027983769416859854 * dt66 + 0.6308807679298589 * dt72
+    dt79 = dt78 + 0.7148465705529157 * dt74 + 0.2303778133088965 * dt75
+    dt80 = views.roll(dt76, -1, 1)
+    dt81 = 0.18703481171909309 * dt76 + -0.027983769416859854 * dt79 + -0.0328830116668852 * dt80
+    dt82 = views.roll(dt79, -1, 1)
+    dt83 = views.roll(dt76, -1, -1)
+    dt84 = views.roll(dt79, -1, -1)
+    dt85 = dt81 + 0.7148465705529157 * dt82 + -0.6308807679298589 * dt83 + 0.030841381835560764 * dt84
+    dt86 = dt85 + -0.2303778133088965 * views.roll(dt76, -1, -2) + -0.010597401785069032 * views.roll(dt79, -1, -2)
+    dt87 = -0.027983769416859854 * dt76 + -0.18703481171909309 * dt79 + -0.010597401785069032 * views.roll(dt76, -1, 2)
+    dt88 = dt87 + 0.2303778133088965 * views.roll(dt79, -1, 2) + 0.030841381835560764 * dt80
+    dt89 = dt88 + 0.6308807679298589 * dt82 + 0.7148465705529157 * dt83 + 0.0328830116668852 * dt84
+    dt90 = views.join(-1, W3, (dt86, 0, 2), (dt89, 1, 2), (views.crop(dt65, -1, 2*W4, W3 - 2*W4), 2*W4, 1))
+    dt91 = -0.010597401785069032 * dt56 + 0.0328830116668852 * dt58 + 0.030841381835560764 * dt59
+    dt92 = dt91 + -0.18703481171909309 * dt57 + -0.027983769416859854 * dt55 + 0.6308807679298589 * dt61
+    dt93 = views.join(-2, H5, (dt92 + 0.7148465705529157 * dt63 + 0.2303778133088965 * dt64, 0, 1), (views.crop(dt54, -2, 2*H4, H3 - 2*H4), H4, 1))
+    dt94 = views.crop(dt93, -1, 0, W4, 2)
+    dt95 = views.roll(dt94, -1, 2)
+    dt96 = views.crop(dt93, -1, 1, W4, 2)
+    dt97 = views.roll(dt96, -1, 1)
+    dt98 = views.roll(dt94, -1, 1)
+    dt99 = -0.2303778133088965 * dt95 + 0.7148465705529157 * dt97 + -0.6308807679298589 * dt98
+    dt100 = views.roll(dt96, -1, -1)
+    dt101 = dt99 + -0.027983769416859854 * dt96 + 0.18703481171909309 * dt94 + 0.030841381835560764 * dt100
+    dt102 = views.roll(dt94, -1, -1)
+    dt103 = views.roll(dt96, -1, -2)
+    dt104 = dt101 + -0.0328830116668852 * dt102 + -0.010597401785069032 * dt103
+    dt105 = -0.010597401785069032 * dt95 + 0.0328830116668852 * dt97 + 0.030841381835560764 * dt98
+    dt106 = dt105 + -0.18703481171909309 * dt96 + -0.027983769416859854 * dt94 + 0.6308807679298589 * dt100
+    dt107 = views.join(-1, W5, (dt106 + 0.7148465705529157 * dt102 + 0.2303778133088965 * dt103, 0, 1), (views.crop(dt93, -1, 2*W4, W3 - 2*W4), W4, 1))
+    dt108 = views.crop(dt107, -2, 0, H6, 2)
+    dt109 = views.roll(dt108, -2, 2)
+    dt110 = views.crop(dt107, -2, 1, H6, 2)
+    dt111 = views.roll(dt110, -2, 1)
+    dt112 = views.roll(dt108, -2, 1)
+    dt113 = -0.2303778133088965 * dt109 + 0.7148465705529157 * dt111 + -0.6308807679298589 * dt112
+    dt114 = views.roll(dt110, -2, -1)
+    dt115 = dt113 + -0.027983769416859854 * dt110 + 0.18703481171909309 * dt108 + 0.030841381835560764 * dt114
+    dt116 = views.roll(dt108, -2, -1)
+    dt117 = views.roll(dt110, -2, -2)
+    dt118 = dt115 + -0.0328830116668852 * dt116 + -0.010597401785069032 * dt117
+    dt119 = views.crop(dt118, -1, 0, W6, 2)
+    dt120 = views.roll(dt119, -1, 2)
+    dt121 = views.crop(dt118, -1, 1, W6, 2)
+    dt122 = views.roll(dt121, -1, 1)
+    dt123 = views.roll(dt119, -1, 1)
+    dt124 = -0.2303778133088965 * dt120 + 0.7148465705529157 * dt122 + -0.6308807679298589 * dt123
+    dt125 = views.roll(dt121, -1, -1)
+    dt126 = dt124 + -0.027983769416859854 * dt121 + 0.18703481171909309 * dt119 + 0.030841381835560764 * dt125
+    dt127 = views.roll(dt119, -1, -1)
+    dt128 = views.roll(dt121, -1, -2)
+    dt129 = dt126 + -0.0328830116668852 * dt127 + -0.010597401785069032 * dt128
+    dt130 = -0.010597401785069032 * dt120 + 0.0328830116668852 * dt122 + 0.030841381835560764 * dt123
+    dt131 = dt130 + -0.18703481171909309 * dt121 + -0.027983769416859854 * dt119 + 0.6308807679298589 * dt125
+    dt132 = dt131 + 0.7148465705529157 * dt127 + 0.2303778133088965 * dt128
+    dt133 = views.roll(dt129, -1, 1)
+    dt134 = 0.18703481171909309 * dt129 + -0.027983769416859854 * dt132 + -0.0328830116668852 * dt133
+    dt135 = views.roll(dt132, -1, 1)
+    dt136 = views.roll(dt129, -1, -1)
+    dt137 = views.roll(dt132, -1, -1)
+    dt138 = dt134 + 0.7148465705529157 * dt135 + -0.6308807679298589 * dt136 + 0.030841381835560764 * dt137
+    dt139 = dt138 + -0.2303778133088965 * views.roll(dt129, -1, -2) + -0.010597401785069032 * views.roll(dt132, -1, -2)
+    dt140 = -0.027983769416859854 * dt129 + -0.18703481171909309 * dt132 + -0.010597401785069032 * views.roll(dt129, -1, 2)
+    dt141 = dt140 + 0.2303778133088965 * views.roll(dt132, -1, 2) + 0.030841381835560764 * dt133
+    dt142 = dt141 + 0.6308807679298589 * dt135 + 0.7148465705529157 * dt136 + 0.0328830116668852 * dt137
+    dt143 = views.join(-1, W5, (dt139, 0, 2), (dt142, 1, 2), (views.crop(dt118, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
+    dt144 = -0.010597401785069032 * dt109 + 0.0328830116668852 * dt111 + 0.030841381835560764 * dt112
+    dt145 = dt144 + -0.18703481171909309 * dt110 + -0.027983769416859854 * dt108 + 0.6308807679298589 * dt114
+    dt146 = views.join(-2, H7, (dt145 + 0.7148465705529157 * dt116 + 0.2303778133088965 * dt117, 0, 1), (views.crop(dt107, -2, 2*H6, H5 - 2*H6), H6, 1))
+    dt147 = views.crop(dt146, -1, 0, W6, 2)
+    dt148 = views.roll(dt147, -1, 2)
+    dt149 = views.crop(dt146, -1, 1, W6, 2)
+    dt150 = views.roll(dt149, -1, 1)
+    dt151 = views.roll(dt147, -1, 1)
+    dt152 = -0.2303778133088965 * dt148 + 0.7148465705529157 * dt150 + -0.6308807679298589 * dt151
+    dt153 = views.roll(dt149, -1, -1)
+    dt154 = dt152 + -0.027983769416859854 * dt149 + 0.18703481171909309 * dt147 + 0.030841381835560764 * dt153
+    dt155 = views.roll(dt147, -1, -1)
+    dt156 = views.roll(dt149, -1, -2)
+    dt157 = dt154 + -0.0328830116668852 * dt155 + -0.010597401785069032 * dt156
+    dt158 = -0.010597401785069032 * dt148 + 0.0328830116668852 * dt150 + 0.030841381835560764 * dt151
+    dt159 = dt158 + -0.18703481171909309 * dt149 + -0.027983769416859854 * dt147 + 0.6308807679298589 * dt153
+    dt160 = dt159 + 0.7148465705529157 * dt155 + 0.2303778133088965 * dt156
+    dt161 = views.roll(dt157, -1, 1)
+    dt162 = 0.18703481171909309 * dt157 + -0.027983769416859854 * dt160 + -0.0328830116668852 * dt161
+    dt163 = views.roll(dt160, -1, 1)
+    dt164 = views.roll(dt157, -1, -1)
+    dt165 = views.roll(dt160, -1, -1)
+    dt166 = dt162 + 0.7148465705529157 * dt163 + -0.6308807679298589 * dt164 + 0.030841381835560764 * dt165
+    dt167 = dt166 + -0.2303778133088965 * views.roll(dt157, -1, -2) + -0.010597401785069032 * views.roll(dt160, -1, -2)
+    dt168 = -0.027983769416859854 * dt157 + -0.18703481171909309 * dt160 + -0.010597401785069032 * views.roll(dt157, -1, 2)
+    dt169 = dt168 + 0.2303778133088965 * views.roll(dt160, -1, 2) + 0.030841381835560764 * dt161
+    dt170 = dt169 + 0.6308807679298589 * dt163 + 0.7148465705529157 * dt164 + 0.0328830116668852 * dt165
+    dt171 = views.join(-1, W5, (dt167, 0, 2), (dt170, 1, 2), (views.crop(dt146, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
+    dt172 = views.crop(dt171, -2, 0, H6)
+    dt173 = views.roll(dt143, -2, 1)
+    dt174 = 0.18703481171909309 * dt143 + -0.027983769416859854 * dt172 + -0.0328830116668852 * dt173
+    dt175 = views.roll(dt172, -2, 1)
+    dt176 = views.roll(dt143, -2, -1)
+    dt177 = views.roll(dt172, -2, -1)
+    dt178 = dt174 + 0.7148465705529157 * dt175 + -0.6308807679298589 * dt176 + 0.030841381835560764 * dt177
+    dt179 = dt178 + -0.2303778133088965 * views.roll(dt143, -2, -2) + -0.010597401785069032 * views.roll(dt172, -2, -2)
+    dt180 = -0.027983769416859854 * dt143 + -0.18703481171909309 * dt172 + -0.010597401785069032 * views.roll(dt143, -2, 2)
+    dt181 = dt180 + 0.2303778133088965 * views.roll(dt172, -2, 2) + 0.030841381835560764 * dt173
+    dt182 = dt181 + 0.6308807679298589 * dt175 + 0.7148465705529157 * dt176 + 0.0328830116668852 * dt177
+    dt183 = views.join(-2, H5, (dt179, 0, 2), (dt182, 1, 2), (views.crop(dt171, -2, H6, H5 - 2*H6), 2*H6, 1))
+    dt184 = views.crop(dt183, -1, 0, W4)
+    dt185 = views.roll(dt104, -1, 1)
+    dt186 = 0.18703481171909309 * dt104 + -0.027983769416859854 * dt184 + -0.0328830116668852 * dt185
+    dt187 = views.roll(dt184, -1, 1)
+    dt188 = views.roll(dt104, -1, -1)
+    dt189 = views.roll(dt184, -1, -1)
+    dt190 = dt186 + 0.7148465705529157 * dt187 + -0.6308807679298589 * dt188 + 0.030841381835560764 * dt189
+    dt191 = dt190 + -0.2303778133088965 * views.roll(dt104, -1, -2) + -0.010597401785069032 * views.roll(dt184, -1, -2)
+    dt192 = -0.027983769416859854 * dt104 + -0.18703481171909309 * dt184 + -0.010597401785069032 * views.roll(dt104, -1, 2)
+    dt193 = dt192 + 0.2303778133088965 * views.roll(dt184, -1, 2) + 0.030841381835560764 * dt185
+    dt194 = dt193 + 0.6308807679298589 * dt187 + 0.7148465705529157 * dt188 + 0.0328830116668852 * dt189
+    dt195 = views.join(-1, W3, (dt191, 0, 2), (dt194, 1, 2), (views.crop(dt183, -1, W4, W3 - 2*W4), 2*W4, 1))
+    dt196 = views.crop(dt195, -2, 0, H4)
+    dt197 = views.roll(dt90, -2, 1)
+    dt198 = 0.18703481171909309 * dt90 + -0.027983769416859854 * dt196 + -0.0328830116668852 * dt197
+    dt199 = views.roll(dt196, -2, 1)
+    dt200 = views.roll(dt90, -2, -1)
+    dt201 = views.roll(dt196, -2, -1)
+    dt202 = dt198 + 0.7148465705529157 * dt199 + -0.6308807679298589 * dt200 + 0.030841381835560764 * dt201
+    dt203 = dt202 + -0.2303778133088965 * views.roll(dt90, -2, -2) + -0.010597401785069032 * views.roll(dt196, -2, -2)
+    dt204 = -0.027983769416859854 * dt90 + -0.18703481171909309 * dt196 + -0.010597401785069032 * views.roll(dt90, -2, 2)
+    dt205 = dt204 + 0.2303778133088965 * views.roll(dt196, -2, 2) + 0.030841381835560764 * dt197
+    dt206 = dt205 + 0.6308807679298589 * dt199 + 0.7148465705529157 * dt200 + 0.0328830116668852 * dt201
+    dt207 = views.join(-2, H3, (dt203, 0, 2), (dt206, 1, 2), (views.crop(dt195, -2, H4, H3 - 2*H4), 2*H4, 1))
+    dt208 = views.crop(dt207, -1, 0, W2)
+    dt209 = views.roll(dt51, -1, 1)
+    dt210 = 0.18703481171909309 * dt51 + -0.027983769416859854 * dt208 + -0.0328830116668852 * dt209
+    dt211 = views.roll(dt208, -1, 1)
+    dt212 = views.roll(dt51, -1, -1)
+    dt213 = views.roll(dt208, -1, -1)
+    dt214 = dt210 + 0.7148465705529157 * dt211 + -0.6308807679298589 * dt212 + 0.030841381835560764 * dt213
+    dt215 = dt214 + -0.2303778133088965 * views.roll(dt51, -1, -2) + -0.010597401785069032 * views.roll(dt208, -1, -2)
+    dt216 = -0.027983769416859854 * dt51 + -0.18703481171909309 * dt208 + -0.010597401785069032 * views.roll(dt51, -1, 2)
+    dt217 = dt216 + 0.2303778133088965 * views.roll(dt208, -1, 2) + 0.030841381835560764 * dt209
+    dt218 = dt217 + 0.6308807679298589 * dt211 + 0.7148465705529157 * dt212 + 0.0328830116668852 * dt213
+    dt219 = views.join(-1, W, (dt215, 0, 2), (dt218, 1, 2), (views.crop(dt207, -1, W2, W - 2*W2), 2*W2, 1))
+    dt220 = views.crop(dt219, -2, 0, H2)
+    dt221 = views.roll(dt37, -2, 1)
+    dt222 = 0.18703481171909309 * dt37 + -0.027983769416859854 * dt220 + -0.0328830116668852 * dt221
+    dt223 = views.roll(dt220, -2, 1)
+    dt224 = views.roll(dt37, -2, -1)
+    dt225 = views.roll(dt220, -2, -1)
+    dt226 = dt222 + 0.7148465705529157 * dt223 + -0.6308807679298589 * dt224 + 0.030841381835560764 * dt225
+    dt227 = dt226 + -0.2303778133088965 * views.roll(dt37, -2, -2) + -0.010597401785069032 * views.roll(dt220, -2, -2)
+    dt228 = -0.027983769416859854 * dt37 + -0.18703481171909309 * dt220 + -0.010597401785069032 * views.roll(dt37, -2, 2)
+    dt229 = dt228 + 0.2303778133088965 * views.roll(dt220, -2, 2) + 0.030841381835560764 * dt221
+    dt230 = dt229 + 0.6308807679298589 * dt223 + 0.7148465705529157 * dt224 + 0.0328830116668852 * dt225
+    dt231 = views.join(-2, H, (dt227, 0, 2), (dt230, 1, 2), (views.crop(dt219, -2, H2, H - 2*H2), 2*H2, 1))
+    return {
+        'normal': blur.forward(dt231),
+    }
+
+
+def check_weights(real, xp, lam, gamma, from_blur):
+    """What must hold, by what it means if it does not."""
+    t = xp.where((0.0 < gamma) & (gamma * from_blur <= 1.0001), real(0.0), 1.0) == 0.0
+    return {
+        'the weight of norm1(detail() @ a) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(detail() @ a) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
+        'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t, real(1.0), 0.0),
+    }
+
+
+def settings(xp, held_gamma, from_blur, from_blur2, lam, from_blur_y2, from_blur_y):
+    """The settings that are not held."""
+    t = lam * from_blur_y2
+    t2 = from_blur + xp.where(from_blur2 < t, from_blur2, t)
+    t3 = xp.where(xp.isfinite(held_gamma), held_gamma, 1 / xp.where(0.0 < from_blur, from_blur, xp.where(0.0 < t2, t2, 1.0)))
+    return {
+        'gamma': t3,
+        'spread': from_blur_y,
+    }
+
+
+@kernel
+def start__x_dd(first, last, n, n2, W, n3, t, from_blur3, joined3, x_dd1, z_dd1, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    from_blur3_ = from_blur3[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t_ = t[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            t_2 = t[row + 2 * wrapped2 + 1]
+            t_3 = t[row + 2 * wrapped2]
+            t_4 = t[row + 2 * i1 + 1]
+            t_5 = t[row + 2 * i1]
+            t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            t_6 = t[row + 2 * wrapped3 + 1]
+            t_7 = t[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t_8 = t[row + 2 * wrapped4 + 1]
+            t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
+            t4 = from_blur3_ * (t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
+            value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
+            joined3[row2 + i1] = value
+            x_dd1[row3 + i1] = t4
+            z_dd1[row3 + i1] = t4
+
+
+@kernel.reaching(rows=0)
+def start__x_da(first, last, n, n2, from_blur3, joined3, x_da1, z_da1):
+    from_blur3_ = from_blur3[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in range(0, n2):
+            t = from_blur3_ * joined3[row + i1]
+            x_da1[row + i1] = t
+            z_da1[row + i1] = t
+
+
+@kernel
+def start__turn(first, last, turn, t4):
+    value = real(0.0)
+    value2 = real(1.0)
+    turn[0] = value
+    t4[0] = value2
+
+
+def start(run, H, W, from_blur3, y, blur):
+    """The first state."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    adjoint = run.empty(H, W)
+    run.call(blur.adjoint, adjoint, y)
+    joined = run.empty(H2, W)
+    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
+    t = run.empty(H3, W)
+    run.launch(step__joined5, (H3, W), 0, [H3, W], [adjoint, joined, t])
+    run.release(adjoint)
+    joined2 = run.empty(H2, W2)
+    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2])
+    joined3 = run.empty(H3, W2)
+    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t, joined3])
+    x_dd1 = run.output('x_dd1', H3, W3)
+    z_dd1 = run.output('z_dd1', H3, W3)
+    run.launch(start__x_dd, (H3, W3), 0, [H3, W3, W, W2], [t, from_blur3, joined3, x_dd1, z_dd1])
+    run.release(t)
+    x_ad1 = run.output('x_ad1', H2, W3)
+    z_ad1 = run.output('z_ad1', H2, W3)
+    run.launch(start__x_dd, (H2, W3), 0, [H2, W3, W, W2], [joined, from_blur3, joined2, x_ad1, z_ad1])
+    run.release(joined)
+    joined4 = run.empty(H4, W2)
+    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined4])
+    t2 = run.empty(H5, W2)
+    run.launch(step__joined5, (H5, W2), 0, [H5, W2], [joined2, joined4, t2])
+    run.release(joined2)
+    x_da1 = run.output('x_da1', H3, W2)
+    z_da1 = run.output('z_da1', H3, W2)
+    run.launch(start__x_da, (H3, W2), 0, [H3, W2], [from_blur3, joined3, x_da1, z_da1])
+    run.release(joined3)
+    joined5 = run.empty(H4, W4)
+    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, joined5])
+    joined6 = run.empty(H5, W4)
+    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t2, joined6])
+    x_dd2 = run.output('x_dd2', H5, W5)
+    z_dd2 = run.output('z_dd2', H5, W5)
+    run.launch(start__x_dd, (H5, W5), 0, [H5, W5, W2, W4], [t2, from_blur3, joined6, x_dd2, z_dd2])
+    run.release(t2)
+    x_ad2 = run.output('x_ad2', H4, W5)
+    z_ad2 = run.output('z_ad2', H4, W5)
+    run.launch(start__x_dd, (H4, W5), 0, [H4, W5, W2, W4], [joined4, from_blur3, joined5, x_ad2, z_ad2])
+    run.release(joined4)
+    joined7 = run.empty(H6, W4)
+    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined5, joined7])
+    t3 = run.empty(H7, W4)
+    run.launch(step__joined5, (H7, W4), 0, [H7, W4], [joined5, joined7, t3])
+    run.release(joined5)
+    x_da2 = run.output('x_da2', H5, W4)
+    z_da2 = run.output('z_da2', H5, W4)
+    run.launch(start__x_da, (H5, W4), 0, [H5, W4], [from_blur3, joined6, x_da2, z_da2])
+    run.release(joined6)
+    joined8 = run.empty(H6, W6)
+    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, joined8])
+    joined9 = run.empty(H7, W6)
+    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t3, joined9])
+    x_dd3 = run.output('x_dd3', H7, W7)
+    z_dd3 = run.output('z_dd3', H7, W7)
+    run.launch(start__x_dd, (H7, W7), 0, [H7, W7, W4, W6], [t3, from_blur3, joined9, x_dd3, z_dd3])
+    run.release(t3)
+    x_ad3 = run.output('x_ad3', H6, W7)
+    z_ad3 = run.output('z_ad3', H6, W7)
+    run.launch(start__x_dd, (H6, W7), 0, [H6, W7, W4, W6], [joined7, from_blur3, joined8, x_ad3, z_ad3])
+    run.release(joined7)
+    x_da3 = run.output('x_da3', H7, W6)
+    z_da3 = run.output('z_da3', H7, W6)
+    run.launch(start__x_da, (H7, W6), 0, [H7, W6], [from_blur3, joined9, x_da3, z_da3])
+    run.release(joined9)
+    x_aa3 = run.output('x_aa3', H6, W6)
+    z_aa3 = run.output('z_aa3', H6, W6)
+    run.launch(start__x_da, (H6, W6), 0, [H6, W6], [from_blur3, joined8, x_aa3, z_aa3])
+    run.release(joined8)
+    turn = run.output('turn')
+    t4 = run.output('t')
+    run.launch(start__turn, (), None, [], [turn, t4])
+    return [
+        'x_aa3', 'x_ad3', 'x_da3', 'x_dd3', 'x_ad2', 'x_da2', 'x_dd2', 'x_ad1', 'x_da1', 'x_dd1', 'z_aa3',
+        'z_ad3', 'z_da3', 'z_dd3', 'z_ad2', 'z_da2', 'z_dd2', 'z_ad1', 'z_da1', 'z_dd1', 't', 'turn',
+    ]
+
+
+@kernel
+def adapt__t(first, last, turn, from_eps, t):
+    t_ = t[0]
+    value = where((real(0.0) < turn[0]) | (from_eps[0] < t_), real(1.0), t_)
+    t[0] = value
+
+
+def adapt(run, turn, from_eps, t):
+    """New settings, from how the state has moved."""
+    run.launch(adapt__t, (), None, [], [turn, from_eps, t])
+    return ['t']
+
+
+@kernel
+def review__total(first, last, n, n2, x_aa3, total):
+    for i0 in range(first, last):
+        row = i0 * n2
+        total__row = real(0)
+        for i1 in range(0, n2):
+            x_aa3_ = x_aa3[row + i1]
+            value = x_aa3_ * x_aa3_
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def review__joined(first, last, n, n2, n3, n4, z_ad3, z_aa3, x_ad3, joined4, total2, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        total2__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            z_ad3_ = z_ad3[row + i1]
+            z_aa3_ = z_aa3[row2 + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t = real(-0.027983769416859854) * z_ad3_ + real(-0.18703481171909309) * z_aa3_ + real(-0.010597401785069032) * z_ad3[row + wrapped] + real(0.2303778133088965) * z_aa3[row2 + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            z_ad3_2 = z_ad3[row + wrapped2]
+            z_aa3_2 = z_aa3[row2 + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            z_ad3_3 = z_ad3[row + wrapped3]
+            z_aa3_3 = z_aa3[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * z_ad3_2 + real(0.6308807679298589) * z_aa3_2 + real(0.7148465705529157) * z_ad3_3 + real(0.0328830116668852) * z_aa3_3
+            t3 = real(0.18703481171909309) * z_ad3_ + real(-0.027983769416859854) * z_aa3_ + real(-0.0328830116668852) * z_ad3_2 + real(0.7148465705529157) * z_aa3_2 + real(-0.6308807679298589) * z_ad3_3
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t4 = t3 + real(0.030841381835560764) * z_aa3_3 + real(-0.2303778133088965) * z_ad3[row + wrapped4] + real(-0.010597401785069032) * z_aa3[row2 + wrapped4]
+            x_ad3_ = x_ad3[row + i1]
+            value = x_ad3_ * x_ad3_
+            joined4[row3 + 2 * i1 + 1] = t2
+            joined4[row3 + 2 * i1] = t4
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11, total11, total12, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n2
+        row3 = i0 * n3
+        total11__row = real(0)
+        total12__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            joined10_ = joined10[row + 2 * wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            joined10_2 = joined10[row + 2 * wrapped2 + 1]
+            joined10_3 = joined10[row + 2 * wrapped2]
+            joined10_4 = joined10[row + 2 * i1 + 1]
+            joined10_5 = joined10[row + 2 * i1]
+            t = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            joined10_6 = joined10[row + 2 * wrapped3 + 1]
+            joined10_7 = joined10[row + 2 * wrapped3]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            joined10_8 = joined10[row + 2 * wrapped4 + 1]
+            force_ad1 = t + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
+            z_ad1_ = z_ad1[row2 + i1]
+            t2 = z_ad1_ - gamma_ * force_ad1
+            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            x_next_ad1 = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
+            t4 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
+            t5 = x_next_ad1 - z_ad1_
+            value = t4 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
+            value2 = t5 * t5
+            value3 = force_ad1 * force_ad1
+            joined11[row3 + i1] = value
+            total11__row += value2
+            total12__row += value3
+        total11[0] += total11__row
+        total12[0] += total12__row
+
+
+@kernel
+def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, total15, total16):
+    test = real(0.0) < lam[0]
+    gamma_lam_ = gamma_lam[0]
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total15__row = real(0)
+        total16__row = real(0)
+        for i1 in range(0, n2):
+            force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
+            z_da1_ = z_da1[row + i1]
+            t = z_da1_ - gamma_ * force_da1
+            t2 = where(real(0.0) < t, real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
+            x_next_da1 = where(test, where(gamma_lam_ < absolute(t), t - gamma_lam_ * t2, real(0.0)), t)
+            t3 = x_next_da1 - z_da1_
+            value = t3 * t3
+            value2 = force_da1 * force_da1
+            total15__row += value
+            total16__row += value2
+        total15[0] += total15__row
+        total16[0] += total16__row
+
+
+@kernel
+def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, total27, total28):
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        total27__row = real(0)
+        total28__row = real(0)
+        for i1 in range(0, n2):
+            force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
+            z_aa3_ = z_aa3[row + i1]
+            x_next_aa3 = z_aa3_ - gamma_ * force_aa3
+            t = x_next_aa3 - z_aa3_
+            value = t * t
+            value2 = force_aa3 * force_aa3
+            total27__row += value
+            total28__row += value2
+        total27[0] += total27__row
+        total28[0] += total28__row
+
+
+@kernel
+def review__residual(first, last, total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0):
+    t = total27[0] + total23[0] + total29[0] + total25[0] + total17[0] + total21[0] + total19[0]
+    t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + total6[0] + total7[0]
+    t3 = sqrt(t2 + total8[0] + total9[0] + total10[0])
+    t4 = sqrt(t + total11[0] + total15[0] + total13[0]) - from_eps2[0] * t3
+    t5 = total28[0] + total24[0] + total30[0] + total26[0] + total18[0] + total22[0] + total20[0]
+    t6 = gamma[0] * sqrt(t5 + total12[0] + total16[0] + total14[0]) + real(1e-07) * t3
+    value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / t6)
+    residual_0[0] = value
+
+
+def review(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, lam, gamma_lam, from_y_blur2, from_y_blur3, from_y_blur4, from_y_blur5, from_y_blur6, from_y_blur7, from_y_blur8, from_y_blur9, from_y_blur10, from_eps2, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1):
+    """How far the state is from optimal."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [z_da1, joined])
+    joined2 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [z_da2, joined2])
+    joined3 = run.empty(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [z_da3, joined3])
+    joined4 = run.empty(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [z_aa3, joined4])
+    total = run.empty()
+    run.launch(review__total, (H7, W7), 0, [H7, W7], [x_aa3], [total])
+    total2 = run.empty()
+    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7, W5], [z_ad3, z_aa3, x_ad3, joined4], [total2])
+    total3 = run.empty()
+    run.launch(review__total, (H6, W7), 0, [H6, W7], [x_da3], [total3])
+    total4 = run.empty()
+    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7, W5], [z_dd3, z_da3, x_dd3, joined3], [total4])
+    total5 = run.empty()
+    run.launch(review__total, (H5, W4), 0, [H5, W4], [x_ad2], [total5])
+    total6 = run.empty()
+    run.launch(review__total, (H4, W5), 0, [H4, W5], [x_da2], [total6])
+    total7 = run.empty()
+    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5, W3], [z_dd2, z_da2, x_dd2, joined2], [total7])
+    total8 = run.empty()
+    run.launch(review__total, (H3, W2), 0, [H3, W2], [x_ad1], [total8])
+    total9 = run.empty()
+    run.launch(review__total, (H2, W3), 0, [H2, W3], [x_da1], [total9])
+    total10 = run.empty()
+    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3, W], [z_dd1, z_da1, x_dd1, joined], [total10])
+    joined5 = run.empty(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H5, W3)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
+    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [z_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [z_ad1, joined7, joined8])
+    run.release(joined7)
+    joined9 = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, joined9])
+    run.release(joined, joined8)
+    gram = run.empty(H, W)
+    run.call(blur.gram, gram, joined9)
+    run.release(joined9)
+    joined10 = run.empty(H3, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
+    t = run.empty(H2, W)
+    run.launch(step__joined5, (H2, W), 0, [H2, W], [gram, joined10, t])
+    run.release(gram)
+    joined11 = run.empty(H3, W3)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W, W2, W3], [joined10, joined11])
+    joined12 = run.empty(H2, W3)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W, W2, W3], [t, joined12])
+    total11 = run.empty()
+    total12 = run.empty()
+    run.launch(review__joined2, (H3, W2), 0, [H3, W2, W, W3], [joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11], [total11, total12])
+    run.release(joined10)
+    total13 = run.empty()
+    total14 = run.empty()
+    run.launch(review__joined2, (H2, W2), 0, [H2, W2, W, W3], [t, lam, gamma_lam, z_dd1, gamma, from_y_blur10, joined12], [total13, total14])
+    run.release(t)
+    joined13 = run.empty(H5, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined11, joined13])
+    t2 = run.empty(H4, W3)
+    run.launch(step__joined5, (H4, W3), 0, [H4, W3], [joined11, joined13, t2])
+    run.release(joined11)
+    total15 = run.empty()
+    total16 = run.empty()
+    run.launch(review__total2, (H2, W3), 0, [H2, W3], [lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9], [total15, total16])
+    run.release(joined12)
+    joined14 = run.empty(H5, W5)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined13, joined14])
+    joined15 = run.empty(H4, W5)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t2, joined15])
+    total17 = run.empty()
+    total18 = run.empty()
+    run.launch(review__joined2, (H5, W4), 0, [H5, W4, W3, W5], [joined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, joined14], [total17, total18])
+    run.release(joined13)
+    total19 = run.empty()
+    total20 = run.empty()
+    run.launch(review__joined2, (H4, W4), 0, [H4, W4, W3, W5], [t2, lam, gamma_lam, z_dd2, gamma, from_y_blur7, joined15], [total19, total20])
+    run.release(t2)
+    joined16 = run.empty(H7, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined14, joined16])
+    t3 = run.empty(H6, W5)
+    run.launch(step__joined5, (H6, W5), 0, [H6, W5], [joined14, joined16, t3])
+    run.release(joined14)
+    total21 = run.empty()
+    total22 = run.empty()
+    run.launch(review__total2, (H4, W5), 0, [H4, W5], [lam, gamma_lam, z_da2, gamma, joined15, from_y_blur6], [total21, total22])
+    run.release(joined15)
+    joined17 = run.empty(H7, W7)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined16, joined17])
+    joined18 = run.empty(H6, W7)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t3, joined18])
+    total23 = run.empty()
+    total24 = run.empty()
+    run.launch(review__joined2, (H7, W6), 0, [H7, W6, W5, W7], [joined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, joined17], [total23, total24])
+    run.release(joined16)
+    total25 = run.empty()
+    total26 = run.empty()
+    run.launch(review__joined2, (H6, W6), 0, [H6, W6, W5, W7], [t3, lam, gamma_lam, z_dd3, gamma, from_y_blur4, joined18], [total25, total26])
+    run.release(t3)
+    total27 = run.empty()
+    total28 = run.empty()
+    run.launch(review__total3, (H7, W7), 0, [H7, W7], [z_aa3, gamma, joined17, from_y_blur], [total27, total28])
+    run.release(joined17)
+    total29 = run.empty()
+    total30 = run.empty()
+    run.launch(review__total2, (H6, W7), 0, [H6, W7], [lam, gamma_lam, z_da3, gamma, joined18, from_y_blur3], [total29, total30])
+    run.release(joined18)
+    residual_0 = run.output('residual 0')
+    run.launch(review__residual, (), None, [], [total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0])
+    run.release(total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14)
+    return ['residual 0']
+
+
+def signal(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3):
+    """The main result."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
+    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
+    joined2 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
+    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
+    joined3 = run.empty(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
+    joined4 = run.empty(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
+    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
+    joined5 = run.empty(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H5, W3)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
+    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    signal_ = run.output('signal', H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, signal_])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, signal_])
+    run.release(joined, joined8)
+    return ['signal']
+
+
+def predict(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, blur):
+    """The measurements that the result explains."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
+    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
+    joined2 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
+    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
+    joined3 = run.empty(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
+    joined4 = run.empty(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
+    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
+    joined5 = run.empty(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H5, W3)
+    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
+    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    x = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
+    run.release(joined, joined8)
+    prediction_ = run.output('prediction', H, W)
+    run.call(blur.forward, prediction_, x)
+    run.release(x)
+    return ['prediction']
+
+
+@kernel
+def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13, n14, n15, n16, n17, n18, n19, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1, edges):
+    low = min(max(max(max(0, -n5), -n9), -n15), n2)
+    high = max(min(min(min(min(min(n2, n3), n6 - n5), n10 - n9), n12), n18), low)
+    for i0 in range(first, last):
+        inside2 = i0 < n4
+        row = where(inside2, i0 * n3, 0)
+        row2 = where(inside2, i0 * n6, 0)
+        inside5 = 0 <= i0 + n7
+        inside6 = i0 + n7 < n8
+        row3 = where(inside5 & inside6, i0 * n3 + n7 * n3, 0)
+        row4 = where(inside5 & inside6, i0 * n6 + n7 * n6, 0)
+        inside9 = i0 < n11
+        row5 = where(inside9, i0 * n10, 0)
+        inside11 = 0 <= i0 + n13
+        inside12 = i0 + n13 < n14
+        row6 = where(inside11 & inside12, i0 * n12 + n13 * n12, 0)
+        row7 = where(inside11 & inside12, i0 * n10 + n13 * n10, 0)
+        inside14 = i0 < n16
+        row8 = where(inside14, i0 * n17, 0)
+        inside16 = 0 <= i0 + n19
+        row9 = where(inside16, i0 * n18 + n19 * n18, 0)
+        row10 = where(inside16, i0 * n17 + n19 * n17, 0)
+        row11 = i0 * n2
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            inside = where(edges, i1 < n3, True)
+            inside3 = where(edges, 0 <= i1 + n5, True)
+            inside4 = where(edges, i1 + n5 < n6, True)
+            x_ad3_ = where(inside3 & inside4 & inside2, x_ad3[row2 + where(inside3 & inside4, i1 + n5, 0)], real(0))
+            t = where(inside & inside2, x_aa3[row + where(inside, i1, 0)], real(0)) + x_ad3_ + where(inside & inside5 & inside6, x_da3[row3 + where(inside, i1, 0)], real(0))
+            x_dd3_ = where(inside3 & inside4 & inside5 & inside6, x_dd3[row4 + where(inside3 & inside4, i1 + n5, 0)], real(0))
+            inside7 = where(edges, 0 <= i1 + n9, True)
+            inside8 = where(edges, i1 + n9 < n10, True)
+            x_ad2_ = where(inside7 & inside8 & inside9, x_ad2[row5 + where(inside7 & inside8, i1 + n9, 0)], real(0))
+            inside10 = where(edges, i1 < n12, True)
+            t2 = t + x_dd3_ + x_ad2_ + where(inside10 & inside11 & inside12, x_da2[row6 + where(inside10, i1, 0)], real(0))
+            x_dd2_ = where(inside7 & inside8 & inside11 & inside12, x_dd2[row7 + where(inside7 & inside8, i1 + n9, 0)], real(0))
+            inside13 = where(edges, 0 <= i1 + n15, True)
+            t3 = t2 + x_dd2_ + where(inside13 & inside14, x_ad1[row8 + where(inside13, i1 + n15, 0)], real(0))
+            inside15 = where(edges, i1 < n18, True)
+            t4 = t3 + where(inside15 & inside16, x_da1[row9 + where(inside15, i1, 0)], real(0)) + where(inside13 & inside16, x_dd1[row10 + where(inside13, i1 + n15, 0)], real(0))
+            result_1[row11 + i1] = t4
+
+
+@kernel
+def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        total__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            x_ad3_ = x_ad3[row + i1]
+            x_aa3_ = x_aa3[row2 + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            x_ad3_2 = x_ad3[row + wrapped2]
+            x_aa3_2 = x_aa3[row2 + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            x_ad3_3 = x_ad3[row + wrapped3]
+            x_aa3_3 = x_aa3[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
+            t3 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t4 = t3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            value = absolute(x_ad3_)
+            joined4[row3 + 2 * i1 + 1] = t2
+            joined4[row3 + 2 * i1] = t4
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def results__total(first, last, n, n2, x_da3, total2):
+    for i0 in range(first, last):
+        row = i0 * n2
+        total2__row = real(0)
+        for i1 in range(0, n2):
+            value = absolute(x_da3[row + i1])
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
+def results__value(first, last, H, W, forward, y, value):
+    for i0 in range(first, last):
+        row = i0 * W
+        value__row = real(0)
+        for i1 in range(0, W):
+            t = forward[row + i1] - y[row + i1]
+            value2 = t * t
+            value__row += value2
+        value[0] += value__row
+
+
+@kernel
+def results__objective(first, last, value, lam, total, total2, total3, total4, total5, total6, total7, total8, total9, objective_):
+    t = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + total6[0] + total7[0]
+    value2 = t + total8[0] + total9[0]
+    value3 = real(0.5) * value[0] + lam[0] * value2
+    objective_[0] = value3
+
+
+def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, blur, y, lam):
+    """The other results, and the objective."""
+    H2 = H // 2
+    H3 = (H + 1) // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    W4 = (W3 + 1) // 2
+    W5 = (W4 + 1) // 2
+    H4 = (H3 + 1) // 2
+    H5 = (H4 + 1) // 2
+    W6 = W4 // 2
+    H6 = H4 // 2
+    W7 = W3 // 2
+    H7 = H3 // 2
+    result_1 = run.output('result 1', H2 + H3, W2 + W3)
+    run.launch(results__result, (H2 + H3, W2 + W3), 0, [H2 + H3, W2 + W3, W5, H5, -W5, W6, -H5, H6, -W4, W7, H4, W4, -H4, H7, -W3, H3, W2, W3, -H3], [x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1])
+    joined = run.empty(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
+    joined2 = run.empty(H7, W3)
+    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da2, joined2])
+    joined3 = run.empty(H6, W4)
+    run.launch(step__joined, (H6, W4 - 2*W6), 0, [H6, W4 - 2*W6, W6, W5, 2*W6, W4], [x_da3, joined3])
+    joined4 = run.empty(H5, W4)
+    run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6, W4], [x_aa3, joined4])
+    total = run.empty()
+    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, joined4], [total])
+    total2 = run.empty()
+    run.launch(results__total, (H6, W5), 0, [H6, W5], [x_da3], [total2])
+    total3 = run.empty()
+    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, joined3], [total3])
+    total4 = run.empty()
+    run.launch(results__total, (H4, W7), 0, [H4, W7], [x_ad2], [total4])
+    total5 = run.empty()
+    run.launch(results__total, (H7, W4), 0, [H7, W4], [x_da2], [total5])
+    total6 = run.empty()
+    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, joined2], [total6])
+    total7 = run.empty()
+    run.launch(results__total, (H3, W2), 0, [H3, W2], [x_ad1], [total7])
+    total8 = run.empty()
+    run.launch(results__total, (H2, W3), 0, [H2, W3], [x_da1], [total8])
+    total9 = run.empty()
+    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined], [total9])
+    joined5 = run.empty(H4, W4)
+    run.launch(step__joined3, (H4 - 2*H6, W4), 0, [H4 - 2*H6, W4, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W4), 0, [H6, W4], [joined3, joined4, joined5])
+    run.release(joined3, joined4)
+    joined6 = run.empty(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7, W3], [joined5, joined6])
+    run.launch(step__joined2, (H4, W7), 0, [H4, W7, W4, W3], [x_ad2, joined5, joined6])
+    run.release(joined5)
+    joined7 = run.empty(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined6, joined7])
+    run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined2, joined6, joined7])
+    run.release(joined2, joined6)
+    joined8 = run.empty(H3, W)
+    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
+    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
+    run.release(joined7)
+    x = run.empty(H, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
+    run.release(joined, joined8)
+    forward = run.empty(H, W)
+    run.call(blur.forward, forward, x)
+    run.release(x)
+    value = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W], [forward, y], [value])
+    run.release(forward)
+    objective_ = run.output('objective')
+    run.launch(results__objective, (), None, [], [value, lam, total, total2, total3, total4, total5, total6, total7, total8, total9, objective_])
+    run.release(value, total, total2, total3, total4, total5, total6, total7, total8, total9)
+    return ['result 1', 'objective']
+
+
+def measure(true_x, blur):
+    """The measurements of a known signal, without noise."""
+    return {
+        'measured': blur.forward(true_x),
+    }
+
+
+@kernel
+def start_tangent__x_dd(first, last, D, n, n2, W, n3, t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    from_blur3_ = from_blur3[0]
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for d in range(D):
+            drow = d * W * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n2 * n + row3
+            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+                i1 = where(edges & (low <= k), k - low + high, k)
+                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                t_ = t[row + 2 * wrapped]
+                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                t_2 = t[row + 2 * wrapped2 + 1]
+                t_3 = t[row + 2 * wrapped2]
+                t_4 = t[row + 2 * i1 + 1]
+                t_5 = t[row + 2 * i1]
+                t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
+                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                t_6 = t[row + 2 * wrapped3 + 1]
+                t_7 = t[row + 2 * wrapped3]
+                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                t_8 = t[row + 2 * wrapped4 + 1]
+                dt_ = dt[drow + 2 * wrapped]
+                dt_2 = dt[drow + 2 * wrapped2 + 1]
+                dt_3 = dt[drow + 2 * wrapped2]
+                dt_4 = dt[drow + 2 * i1 + 1]
+                dt_5 = dt[drow + 2 * i1]
+                dt2 = real(-0.010597401785069032) * dt_ + real(0.0328830116668852) * dt_2 + real(0.030841381835560764) * dt_3 + real(-0.18703481171909309) * dt_4 + real(-0.027983769416859854) * dt_5
+                dt_6 = dt[drow + 2 * wrapped3 + 1]
+                dt_7 = dt[drow + 2 * wrapped3]
+                dt_8 = dt[drow + 2 * wrapped4 + 1]
+                t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
+                t4 = from_blur3_ * (t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
+                dt3 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + real(0.18703481171909309) * dt_5
+                dt4 = from_blur3_ * (dt3 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8)
+                value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
+                dvalue = dt2 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8
+                joined3[row2 + i1] = value
+                djoined3[drow2 + i1] = dvalue
+                x_dd1[row3 + i1] = t4
+                dx_dd1[drow3 + i1] = dt4
+                dz_dd1[drow3 + i1] = dt4
+                z_dd1[row3 + i1] = t4
+
+
+@kernel.reaching(rows=0)
+def start_tangent__x_da(first, last, D, n, n2, from_blur3, joined3, djoined3, x_da1, dx_da1, dz_da1, z_da1):
+    from_blur3_ = from_blur3[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for d in range(D):
+            drow = d * n2 * n + row
+            for i1 in range(0, n2):
+                t = from_blur3_ * joined3[row + i1]
+                dt = from_blur3_ * djoined3[drow + i1]
+                x_da1[row + i1] = t
+                dx_da1[drow + i1] = dt
+                dz_da1[drow + i1] = dt
+                z_da1[row + i1] = t
+
+
+def start_tangent(run, D, H, W, from_blur3, y, blur, dy):
+    """The first state, with tangents."""
+    H2 = (H + 1) // 2
+    H3 = H // 2
+    W2 = (W + 1) // 2
+    W3 = W // 2
+    H4 = (H2 + 1) // 2
+    H5 = H2 // 2
+    W4 = (W2 + 1) // 2
+    W5 = W2 // 2
+    H6 = (H4 + 1) // 2
+    H7 = H4 // 2
+    W6 = (W4 + 1) // 2
+    W7 = W4 // 2
+    adjoint = run.empty(H, W)
+    run.call(blur.adjoint, adjoint, y)
+    dadjoint = run.empty(D, H, W)
+    run.call(blur.adjoint, dadjoint, dy)
+    joined = run.empty(H2, W)
+    djoined = run.empty(D, H2, W)
+    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [adjoint, dadjoint, joined, djoined])
+    t = run.empty(H3, W)
+    dt = run.empty(D, H3, W)
+    run.launch(step_tangent__joined5, (H3, W), 0, [D, H3, W, H, H2], [adjoint, dadjoint, joined, djoined, t, dt])
+    run.release(adjoint, dadjoint)
+    joined2 = run.empty(H2, W2)
+    djoined2 = run.empty(D, H2, W2)
+    run.launch(step_tangent__joined, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [joined, djoined, joined2, djoined2])
+    joined3 = run.empty(H3, W2)
+    djoined3 = run.empty(D, H3, W2)
+    run.launch(step_tangent__joined, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [t, dt, joined3, djoined3])
+    x_dd1 = run.output('x_dd1', H3, W3)
+    dx_dd1 = run.output('dx_dd1', D, H3, W3)
+    dz_dd1 = run.output('dz_dd1', D, H3, W3)
+    z_dd1 = run.output('z_dd1', H3, W3)
+    run.launch(start_tangent__x_dd, (H3, W3), 0, [D, H3, W3, W, W2], [t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1])
+    run.release(t, dt)
+    x_ad1 = run.output('x_ad1', H2, W3)
+    dx_ad1 = run.output('dx_ad1', D, H2, W3)
+    dz_ad1 = run.output('dz_ad1', D, H2, W3)
+    z_ad1 = run.output('z_ad1', H2, W3)
+    run.launch(start_tangent__x_dd, (H2, W3), 0, [D, H2, W3, W, W2], [joined, djoined, from_blur3, joined2, djoined2, x_ad1, dx_ad1, dz_ad1, z_ad1])
+    run.release(joined, djoined)
+    joined4 = run.empty(H4, W2)
+    djoined4 = run.empty(D, H4, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [joined2, djoined2, joined4, djoined4])
+    t2 = run.empty(H5, W2)
+    dt2 = run.empty(D, H5, W2)
+    run.launch(step_tangent__joined5, (H5, W2), 0, [D, H5, W2, H2, H4], [joined2, djoined2, joined4, djoined4, t2, dt2])
+    run.release(joined2, djoined2)
+    x_da1 = run.output('x_da1', H3, W2)
+    dx_da1 = run.output('dx_da1', D, H3, W2)
+    dz_da1 = run.output('dz_da1', D, H3, W2)
+    z_da1 = run.output('z_da1', H3, W2)
+    run.launch(start_tangent__x_da, (H3, W2), 0, [D, H3, W2], [from_blur3, joined3, djoined3, x_da1, dx_da1, dz_da1, z_da1])
+    run.release(joined3, djoined3)
+    joined5 = run.empty(H4, W4)
+    djoined5 = run.empty(D, H4, W4)
+    run.launch(step_tangent__joined, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, djoined4, joined5, djoined5])
+    joined6 = run.empty(H5, W4)
+    djoined6 = run.empty(D, H5, W4)
+    run.launch(step_tangent__joined, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t2, dt2, joined6, djoined6])
+    x_dd2 = run.output('x_dd2', H5, W5)
+    dx_dd2 = run.output('dx_dd2', D, H5, W5)
+    dz_dd2 = run.output('dz_dd2', D, H5, W5)
+    z_dd2 = run.output('z_dd2', H5, W5)
+    run.launch(start_tangent__x_dd, (H5, W5), 0, [D, H5, W5, W2, W4], [t2, dt2, from_blur3, joined6, djoined6, x_dd2, dx_dd2, dz_dd2, z_dd2])
+    run.release(t2, dt2)
+    x_ad2 = run.output('x_ad2', H4, W5)
+    dx_ad2 = run.output('dx_ad2', D, H4, W5)
+    dz_ad2 = run.output('dz_ad2', D, H4, W5)
+    z_ad2 = run.output('z_ad2', H4, W5)
+    run.launch(start_tangent__x_dd, (H4, W5), 0, [D, H4, W5, W2, W4], [joined4, djoined4, from_blur3, joined5, djoined5, x_ad2, dx_ad2, dz_ad2, z_ad2])
+    run.release(joined4, djoined4)
+    joined7 = run.empty(H6, W4)
+    djoined7 = run.empty(D, H6, W4)
+    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [joined5, djoined5, joined7, djoined7])
+    t3 = run.empty(H7, W4)
+    dt3 = run.empty(D, H7, W4)
+    run.launch(step_tangent__joined5, (H7, W4), 0, [D, H7, W4, H4, H6], [joined5, djoined5, joined7, djoined7, t3, dt3])
+    run.release(joined5, djoined5)
+    x_da2 = run.output('x_da2', H5, W4)
+    dx_da2 = run.output('dx_da2', D, H5, W4)
+    dz_da2 = run.output('dz_da2', D, H5, W4)
+    z_da2 = run.output('z_da2', H5, W4)
+    run.launch(start_tangent__x_da, (H5, W4), 0, [D, H5, W4], [from_blur3, joined6, djoined6, x_da2, dx_da2, dz_da2, z_da2])
+    run.release(joined6, djoined6)
+    joined8 = run.empty(H6, W6)
+    djoined8 = run.empty(D, H6, W6)
+    run.launch(step_tangent__joined, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, djoined7, joined8, djoined8])
+    joined9 = run.empty(H7, W6)
+    djoined9 = run.empty(D, H7, W6)
+    run.launch(step_tangent__joined, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t3, dt3, joined9, djoined9])
+    x_dd3 = run.output('x_dd3', H7, W7)
+    dx_dd3 = run.output('dx_dd3', D, H7, W7)
+    dz_dd3 = run.output('dz_dd3', D, H7, W7)
+    z_dd3 = run.output('z_dd3', H7, W7)
+    run.launch(start_tangent__x_dd, (H7, W7), 0, [D, H7, W7, W4, W6], [t3, dt3, from_blur3, joined9, djoined9, x_dd3, dx_dd3, dz_dd3, z_dd3])
+    run.release(t3, dt3)
+    x_ad3 = run.output('x_ad3', H6, W7)
+    dx_ad3 = run.output('dx_ad3', D, H6, W7)
+    dz_ad3 = run.output('dz_ad3', D, H6, W7)
+    z_ad3 = run.output('z_ad3', H6, W7)
+    run.launch(start_tangent__x_dd, (H6, W7), 0, [D, H6, W7, W4, W6], [joined7, djoined7, from_blur3, joined8, djoined8, x_ad3, dx_ad3, dz_ad3, z_ad3])
+    run.release(joined7, djoined7)
+    x_da3 = run.output('x_da3', H7, W6)
+    dx_da3 = run.output('dx_da3', D, H7, W6)
+    dz_da3 = run.output('dz_da3', D, H7, W6)
+    z_da3 = run.output('z_da3', H7, W6)
+    run.launch(start_tangent__x_da, (H7, W6), 0, [D, H7, W6], [from_blur3, joined9, djoined9, x_da3, dx_da3, dz_da3, z_da3])
+    run.release(joined9, djoined9)
+    x_aa3 = run.output('x_aa3', H6, W6)
+    dx_aa3 = run.output('dx_aa3', D, H6, W6)
+    dz_aa3 = run.output('dz_aa3', D, H6, W6)
+    z_aa3 = run.output('z_aa3', H6, W6)
+    run.launch(start_tangent__x_da, (H6, W6), 0, [D, H6, W6], [from_blur3, joined8, djoined8, x_aa3, dx_aa3, dz_aa3, z_aa3])
+    run.release(joined8, djoined8)
+    turn = run.output('turn')
+    t4 = run.output('t')
+    run.launch(start__turn, (), None, [], [turn, t4])
+    return [
+        'x_aa3', 'dx_aa3', 'x_ad3', 'dx_ad3', 'x_da3', 'dx_da3', 'x_dd3', 'dx_dd3', 'x_ad2', 'dx_ad2',
+        'x_da2', 'dx_da2', 'x_dd2', 'dx_dd2', 'x_ad1', 'dx_ad1', 'x_da1', 'dx_da1', 'x_dd1', 'dx_dd1',
+        'z_aa3', 'dz_aa3', 'z_ad3', 'dz_ad3', 'z_da3', 'dz_da3', 'z_dd3', 'dz_dd3', 'z_ad2', 'dz_ad2',
+        'z_da2', 'dz_da2', 'z_dd2', 'dz_dd2', 'z_ad1', 'dz_ad1', 'z_da1', 'dz_da1', 'z_dd1', 'dz_dd1', 't',
+        'turn',
+    ]
+
+
+def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dx_aa3):
+    """The main result, with tangents."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    djoined = run.empty(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
+    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.empty(H4, W3)
+    djoined2 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.empty(H6, W5)
+    djoined3 = run.empty(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.empty(H7, W5)
+    djoined4 = run.empty(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.empty(H5, W5)
+    djoined5 = run.empty(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.release(joined3, joined4, djoined3, djoined4)
+    joined6 = run.empty(H5, W3)
+    djoined6 = run.empty(D, H5, W3)
+    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined2, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    run.release(joined5, djoined5)
+    joined7 = run.empty(H3, W3)
+    djoined7 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.release(joined2, joined6, djoined2, djoined6)
+    joined8 = run.empty(H3, W)
+    djoined8 = run.empty(D, H3, W)
+    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined2, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    run.release(joined7, djoined7)
+    signal_ = run.output('signal', H, W)
+    dsignal_ = run.output('dsignal', D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
+    run.release(joined, joined8, djoined, djoined8)
+    return ['signal', 'dsignal']
+
+
+def predict_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, blur, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dx_aa3):
+    """The measurements that the result explains, with tangents."""
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    joined = run.empty(H2, W)
+    djoined = run.empty(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
+    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.empty(H4, W3)
+    djoined2 = run.empty(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.empty(H6, W5)
+    djoined3 = run.empty(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.empty(H7, W5)
+    djoined4 = run.empty(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.empty(H5, W5)
+    djoined5 = run.empty(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.release(joined3, joined4, djoined3, djoined4)
+    joined6 = run.empty(H5, W3)
+    djoined6 = run.empty(D, H5, W3)
+    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined2, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    run.release(joined5, djoined5)
+    joined7 = run.empty(H3, W3)
+    djoined7 = run.empty(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.release(joined2, joined6, djoined2, djoined6)
+    joined8 = run.empty(H3, W)
+    djoined8 = run.empty(D, H3, W)
+    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined2, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    run.release(joined7, djoined7)
+    x = run.empty(H, W)
+    dx = run.empty(D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, x, dx])
+    run.release(joined, joined8, djoined, djoined8)
+    prediction_ = run.output('prediction', H, W)
+    run.call(blur.forward, prediction_, x)
+    run.release(x)
+    dprediction_ = run.output('dprediction', D, H, W)
+    run.call(blur.forward, dprediction_, dx)
+    run.release(dx)
+    return ['prediction', 'dprediction']
+
+
+def shapes(h, w, H, W):
+    """The shapes that the free sizes imply."""
+    H2 = H // 2
+    H3 = (H + 1) // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H4 = (H3 + 1) // 2
+    H5 = (H4 + 1) // 2
+    W4 = (W3 + 1) // 2
+    W5 = (W4 + 1) // 2
+    W6 = W4 // 2
+    H6 = H4 // 2
+    W7 = W3 // 2
+    H7 = H3 // 2
+    return {
+        'data psf': (h, w),
+        'data y': (H, W),
+        'output x': (H, W),
+        'output a': (H2 + H3, W2 + W3),
+        'size h': (h,),
+        'size w': (w,),
+        'size H': (H,),
+        'size W': (W,),
+        'state x_aa3': (H5, W5),
+        'state x_ad3': (H5, W6),
+        'state x_da3': (H6, W5),
+        'state x_dd3': (H6, W6),
+        'state x_ad2': (H4, W7),
+        'state x_da2': (H7, W4),
+        'state x_dd2': (H7, W7),
+        'state x_ad1': (H3, W2),
+        'state x_da1': (H2, W3),
+        'state x_dd1': (H2, W2),
+        'state z_aa3': (H5, W5),
+        'state z_ad3': (H5, W6),
+        'state z_da3': (H6, W5),
+        'state z_dd3': (H6, W6),
+        'state z_ad2': (H4, W7),
+        'state z_da2': (H7, W4),
+        'state z_dd2': (H7, W7),
+        'state z_ad1': (H3, W2),
+        'state z_da1': (H2, W3),
+        'state z_dd1': (H2, W2),
+        'state t': (),
+        'state turn': (),
+    }
+
+
+# What the runtime needs to know. If its own format is another, it compiles SOURCES again.
+FORMAT = 1
+OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
+MODEL = {
+    'data': {
+        'psf': {'kind': 'real', 'axes': [('h', 'h'), ('w', 'w')], 'slot': 'psf'},
+        'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'},
+    },
+    'sizes': {'h': 'h', 'w': 'w', 'H': 'H', 'W': 'W'},
+    'derived_sizes': [],
+    'params': {
+        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+    },
+    'choices': {},
+    'seeds': {'y': 'dy', 'lam': 'dlam'},
+    'observe': {
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'operators': ['wavelet.T', 'conv'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
+    },
+    'outputs': {'x': 'real', 'a': 'real'},
+    'truth': {'x': 'true_x'},
+    'settings': {'gamma': [('gamma', 'held_gamma')]},
+    'adapted_states': ['t'],
+    'scheme': 'fista',
+    'reason': 'as asked',
+    'roles': ['f (smooth): sum_squares(Phi @ x - y)', 'g (simple): norm1(detail() @ a)'],
+    'tangent_states': {
+        'dx_aa3': 'x_aa3', 'dx_ad1': 'x_ad1', 'dx_ad2': 'x_ad2', 'dx_ad3': 'x_ad3', 'dx_da1': 'x_da1',
+        'dx_da2': 'x_da2', 'dx_da3': 'x_da3', 'dx_dd1': 'x_dd1', 'dx_dd2': 'x_dd2', 'dx_dd3': 'x_dd3',
+        'dz_aa3': 'z_aa3', 'dz_ad1': 'z_ad1', 'dz_ad2': 'z_ad2', 'dz_ad3': 'z_ad3', 'dz_da1': 'z_da1',
+        'dz_da2': 'z_da2', 'dz_da3': 'z_da3', 'dz_dd1': 'z_dd1', 'dz_dd2': 'z_dd2', 'dz_dd3': 'z_dd3',
+    },
+}
+PROGRAMS = [
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
+    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    predict_tangent, shapes,
+]
+
+Solver = solver_class(globals())

@@ -49,8 +49,7 @@ def spread_of(instance: Instance) -> float:
     values = to_host(instance.y)
     values = values.ravel() if instance.observed is None else values[instance.observed]
     values = values[:: 1 + values.size // 2**16 | 1].astype(np.result_type(values, float))
-    size = float(np.abs(values).max())
-    return max(float(values.std()), 1e-3 * size) or 1.0
+    return float(values.std() if np.any(values != values[0]) else abs(values[0])) or 1.0
 
 
 def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:

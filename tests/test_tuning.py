@@ -94,6 +94,14 @@ def test_a_small_problem_has_one_answer_for_every_seed():
     assert first.risk <= solver.sweep(lam=np.geomspace(1e-3, 3, 40)).risk.min() * 1.01
 
 
+def test_a_wide_problem_is_not_interpolated():
+    """Generalised cross-validation is 0/0 there, and may seem least."""
+    problem = make("lasso", (40, 80))
+    result = quietly(blind(problem))
+    assert np.count_nonzero(result.x) < 32
+    assert result.noise.sigma > 0.3 * problem.sigma
+
+
 def test_a_table_is_tuned_by_holding_cells_out():
     problem = make("matrix_completion", 24)
     solver = blind(problem, "numpy")

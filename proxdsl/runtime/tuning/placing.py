@@ -26,6 +26,7 @@ Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
 _SMOOTH_FROM, _GCV_SMOOTH_FROM = 500, 4000
 _FEW_DOF = 150  # with fewer, the slope is erratic
+_MOST_FITTED = 0.9  # of the measurements
 _MOST_LAG = 0.5  # of the risk's size
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
@@ -71,11 +72,18 @@ def _size(estimate: Estimate, instance: Instance, domain: Domain) -> float:
     return estimate.risk * min(fitted + GRAIN / instance.count, 1) + least
 
 
+def _interpolates(estimate: Estimate, instance: Instance) -> bool:
+    """Whether a fit leaves so little freedom that cross-validation by formula nears 0/0."""
+    dimensions = (1 + instance.is_complex) * instance.count
+    return estimate.risk_kind == "gcv" and (estimate.dof or 0) > _MOST_FITTED * dimensions - dimensions**0.5
+
+
 def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
     def risk(point: np.ndarray) -> tuple[float, float]:
         report(1 - math.exp(-next(tries) / (10 * len(point) ** 1.5)))
         estimate = estimator.estimate(domain.params(point))
-        return estimate.risk, _size(estimate, estimator.instance, domain)
+        size = _size(estimate, estimator.instance, domain)
+        return math.inf if _interpolates(estimate, estimator.instance) else estimate.risk, size
 
     options, tries = estimator.options, count(1)
     if not _is_smooth(estimator.instance):

@@ -92,5 +92,5 @@ class Search:
 
     def curve(self, k: int) -> tuple[list[float], list[float]]:
         """The values of one param, and the risks, that were seen with the others at their best."""
-        name, line = self._domain.names[k], self._line(k)
+        name, line = self._domain.names[k], [key for key in self._line(k) if self.seen[key][0] < math.inf]
         return [self._domain.params(np.array(key))[name] for key in line], [self.seen[key][0] for key in line]

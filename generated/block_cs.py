@@ -327,7 +327,7 @@ def step__t5(first, last, B, n, n2, from_Q_gamma, total3, t22):
 
 @kernel
 def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total12):
-    test = real(0.0) < from_lam[0]
+    test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
@@ -1109,7 +1109,7 @@ def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gam
                     for i3 in range(0, n2):
                         r_ad1 = sqrt(total3[row + i3])
                         t = real(1) / r_ad1
-                        dr_ad1 = where(real(0.0) < r_ad1, real(0.5) * t, real(0.0)) * dtotal3[drow + i3]
+                        dr_ad1 = where(r_ad1 > real(0.0), real(0.5) * t, real(0.0)) * dtotal3[drow + i3]
                         test = from_Q_gamma_ < r_ad1
                         value = where(test, real(1.0) - from_Q_gamma_ * t, real(0.0))
                         dvalue = where(test, -(dfrom_Q_gamma_ * t - from_Q_gamma_ * (t * t * dr_ad1)), real(0.0))
@@ -1119,7 +1119,7 @@ def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gam
 
 @kernel
 def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12):
-    test = real(0.0) < from_lam[0]
+    test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
@@ -1644,9 +1644,9 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
         'from_sizes': 1 / real(B),
         'from_weight_signs': t3,
         'from_weight_signs2': 1.8 * (1 / t3),
-        'from_weight_signs3': xp.where(0.0 < t4, t4, xp.inf),
+        'from_weight_signs3': xp.where(t4 > 0.0, t4, xp.inf),
         'from_Q': xp.sqrt(Q),
-        'from_signs': xp.where(0.0 < t, 1 / t, 0.0),
+        'from_signs': xp.where(t > 0.0, 1 / t, 0.0),
         'from_sizes2': 1 / (t5 + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7)),
         'from_weight': xp.sqrt(weight),
         'from_sizes3': calls.tile_index(n=H4, size=B, overlap=True, like=like),
@@ -1674,7 +1674,7 @@ def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
         for i1 in range(0, W):
             y_ = y[row + i1]
             from_weight_ = from_weight[row + i1]
-            value = where(real(0.0) < weight[row + i1], real(1.0), real(0.0)) * y_
+            value = where(weight[row + i1] > real(0.0), real(1.0), real(0.0)) * y_
             value2 = -(y_ * from_weight_ * from_weight_)
             t[row + i1] = value
             t2[row + i1] = value2
@@ -1836,7 +1836,7 @@ def absorb__total(first, last, n, n2, from_signs, joined5, total3):
 def absorb__from_signs_weight(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight3, from_signs_weight2, from_signs_weight):
     t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
     t2 = sqrt((t + total[0] + total3[0] + total2[0]) * from_sizes2[0])
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes15[0])
     value2 = real(1) / t3
     from_signs_weight3[0] = value
@@ -2444,9 +2444,9 @@ def normal(H, W, signs, vector):
 def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs):
     """What must hold, by what it means if it does not."""
     t = lam * from_sizes
-    t2 = xp.where((0.0 < gamma) & (gamma * from_weight_signs < 2.0), real(0.0), 1.0)
+    t2 = xp.where((gamma > 0.0) & (gamma * from_weight_signs < 2.0), real(0.0), 1.0)
     return {
-        'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must not be negative: the problem would not be convex': xp.where(0.0 <= t, real(1.0), 0.0),
+        'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must not be negative: the problem would not be convex': xp.where(t >= 0.0, real(1.0), 0.0),
         'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must be finite': xp.where(xp.isfinite(t), real(1.0), 0.0),
         'the scheme gfb needs 0 < gamma and gamma * f.lipschitz < 2': xp.where(t2 == 0.0, real(1.0), 0.0),
     }
@@ -2456,7 +2456,7 @@ def settings(xp, held_gamma, from_weight_signs, from_weight_signs2, from_weight_
     """The settings that are not held."""
     t = lam * from_sizes * from_Q * from_signs_weight2
     t2 = from_weight_signs + xp.where(from_weight_signs3 < t, from_weight_signs3, t)
-    t3 = xp.where(0.0 < from_weight_signs, from_weight_signs2, 1 / xp.where(0.0 < t2, t2, 1.0))
+    t3 = xp.where(from_weight_signs > 0.0, from_weight_signs2, 1 / xp.where(t2 > 0.0, t2, 1.0))
     return {
         'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, t3),
         'spread': from_signs_weight,
@@ -2468,7 +2468,7 @@ def start__t(first, last, H, W, weight, y, t):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in range(0, W):
-            t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0)) * y[row + i1]
+            t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0)) * y[row + i1]
             t[row + i1] = t2
 
 
@@ -2748,7 +2748,7 @@ def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da
 
 @kernel
 def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total30, total31):
-    test = real(0.0) < from_lam[0]
+    test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
@@ -3291,37 +3291,37 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
         inside2 = i0 < n4
         row = where(inside2, i0 * n3, 0)
         row2 = where(inside2, i0 * n6, 0)
-        inside5 = 0 <= i0 + n7
+        inside5 = i0 + n7 >= 0
         inside6 = i0 + n7 < n8
         row3 = where(inside5 & inside6, i0 * n3 + n7 * n3, 0)
         row4 = where(inside5 & inside6, i0 * n6 + n7 * n6, 0)
         inside9 = i0 < n11
         row5 = where(inside9, i0 * n10, 0)
-        inside11 = 0 <= i0 + n13
+        inside11 = i0 + n13 >= 0
         inside12 = i0 + n13 < n14
         row6 = where(inside11 & inside12, i0 * n12 + n13 * n12, 0)
         row7 = where(inside11 & inside12, i0 * n10 + n13 * n10, 0)
         inside14 = i0 < n16
         row8 = where(inside14, i0 * n17, 0)
-        inside16 = 0 <= i0 + n19
+        inside16 = i0 + n19 >= 0
         row9 = where(inside16, i0 * n18 + n19 * n18, 0)
         row10 = where(inside16, i0 * n17 + n19 * n17, 0)
         row11 = i0 * n2
         for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
             i1 = where(edges & (low <= k), k - low + high, k)
             inside = where(edges, i1 < n3, True)
-            inside3 = where(edges, 0 <= i1 + n5, True)
+            inside3 = where(edges, i1 + n5 >= 0, True)
             inside4 = where(edges, i1 + n5 < n6, True)
             x_ad3_ = where(inside3 & inside4 & inside2, x_ad3[row2 + where(inside3 & inside4, i1 + n5, 0)], real(0))
             t = where(inside & inside2, x_aa3[row + where(inside, i1, 0)], real(0)) + x_ad3_ + where(inside & inside5 & inside6, x_da3[row3 + where(inside, i1, 0)], real(0))
             x_dd3_ = where(inside3 & inside4 & inside5 & inside6, x_dd3[row4 + where(inside3 & inside4, i1 + n5, 0)], real(0))
-            inside7 = where(edges, 0 <= i1 + n9, True)
+            inside7 = where(edges, i1 + n9 >= 0, True)
             inside8 = where(edges, i1 + n9 < n10, True)
             x_ad2_ = where(inside7 & inside8 & inside9, x_ad2[row5 + where(inside7 & inside8, i1 + n9, 0)], real(0))
             inside10 = where(edges, i1 < n12, True)
             t2 = t + x_dd3_ + x_ad2_ + where(inside10 & inside11 & inside12, x_da2[row6 + where(inside10, i1, 0)], real(0))
             x_dd2_ = where(inside7 & inside8 & inside11 & inside12, x_dd2[row7 + where(inside7 & inside8, i1 + n9, 0)], real(0))
-            inside13 = where(edges, 0 <= i1 + n15, True)
+            inside13 = where(edges, i1 + n15 >= 0, True)
             t3 = t2 + x_dd2_ + where(inside13 & inside14, x_ad1[row8 + where(inside13, i1 + n15, 0)], real(0))
             inside15 = where(edges, i1 < n18, True)
             t4 = t3 + where(inside15 & inside16, x_da1[row9 + where(inside15, i1, 0)], real(0)) + where(inside13 & inside16, x_dd1[row10 + where(inside13, i1 + n15, 0)], real(0))
@@ -3556,7 +3556,7 @@ def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
         for d in range(D):
             drow = d * W * H + row
             for i1 in range(0, W):
-                t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 value = t2 * y[row + i1]
                 dvalue = t2 * dy[drow + i1]
                 t[row + i1] = value

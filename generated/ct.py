@@ -56,11 +56,11 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for i1 in range(0, W):
             x_ = x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
             t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
@@ -76,7 +76,7 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
 def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -153,7 +153,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, resh
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for d in range(D):
             final = d == D - 1
@@ -162,7 +162,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, resh
             drow3 = d * W * H + row3
             for i1 in range(0, W):
                 x_ = x[row + i1]
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
                 t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
@@ -187,7 +187,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, resh
 def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W, dp2_H, done_over_sigma2_lam, dw, dp2_W):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -217,7 +217,7 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
                 dp2_W_ = dp2_W[drow + i1]
                 dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
                 dt4 = one_over_sigma2_ * (dp2_W_ + sigma2_ * dt3)
-                dr = where(real(0.0) < r, real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
                 test2 = one_over_sigma2_lam_ < r
                 t6 = where(test2, one_over_sigma2_lam_ * t5, real(1.0))
                 q2_H = sigma2_ * where(test, t6 * t2, real(0.0))
@@ -315,8 +315,8 @@ def setup(like, real, xp, D_, V, H, W, A, eps):
         'L1': L1,
         'L1_L1': t2,
         'L2': L2,
-        'from_L1': xp.where(0.0 < t3, t3, xp.inf),
-        'from_L1_2': xp.where(0.0 < t2, 1 / t2, 0.0),
+        'from_L1': xp.where(t3 > 0.0, t3, xp.inf),
+        'from_L1_2': xp.where(t2 > 0.0, 1 / t2, 0.0),
         'from_sizes': 1 / t4,
         'from_eps': 4.0 * eps,
         'from_sizes2': xp.sqrt(t4),
@@ -339,7 +339,7 @@ def absorb__total(first, last, H, W, from_L1_2, reshape2, total):
 @kernel
 def absorb__from_L1_y(first, last, total, from_sizes, from_L1_y2, from_L1_y):
     t = sqrt(total[0] * from_sizes[0])
-    t2 = where(real(0.0) < t, t, real(1.0))
+    t2 = where(t > real(0.0), t, real(1.0))
     value = real(1) / t2
     from_L1_y2[0] = value
     from_L1_y[0] = t2
@@ -373,10 +373,10 @@ def prepare(xp, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, 
     t4 = lam * from_L1_y2
     t5 = xp.where(from_L1 < t4, from_L1, t4)
     t6 = L1_L1 + 8.000000000000002 * t5
-    t7 = xp.where(0.0 < t5, t5, 0.012499999999999997 * xp.where(0.0 < t6, t6, 1.0))
+    t7 = xp.where(t5 > 0.0, t5, 0.012499999999999997 * xp.where(t6 > 0.0, t6, 1.0))
     return {
         'one_over_sigma1': t,
-        'from_sigma1': sigma1 * (xp.where(0.0 < t2, 1 / t2, 0.0) * t),
+        'from_sigma1': sigma1 * (xp.where(t2 > 0.0, 1 / t2, 0.0) * t),
         'one_over_sigma2': t3,
         'one_over_sigma2_lam': t3 * lam,
         'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
@@ -408,14 +408,14 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
     t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
     t2 = sigma1 * L1_L1 + 8.000000000000002 * sigma2
     load = xp.where(t < t2, t, t2)
-    t3 = 0.0 < tau
+    t3 = tau > 0.0
     t4 = tau * load <= 1.0
-    t5 = 0.0 < relax
+    t5 = relax > 0.0
     t6 = relax < 2.0
-    t7 = xp.where((((t3 & (0.0 < sigma1)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
-    t8 = xp.where((((t3 & (0.0 < sigma2)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t7 = xp.where((((t3 & (sigma1 > 0.0)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t8 = xp.where((((t3 & (sigma2 > 0.0)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
     return {
-        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
     }
@@ -425,14 +425,14 @@ def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y
     """The settings that are not held."""
     t = xp.isfinite(held_tau)
     t2 = xp.where(t, held_tau, 0.0)
-    t3 = 0.0 < t2
+    t3 = t2 > 0.0
     t4 = 0.99 * (1 / (t2 * L2))
     t5 = xp.where(xp.isfinite(held_sigma1), held_sigma1, xp.where(t3, t4, 0.1))
     t6 = lam * from_L1_y2
     t7 = xp.where(from_L1 < t6, from_L1, t6)
     t8 = L1_L1 + 8.000000000000002 * t7
-    t9 = xp.where(0.0 < t8, t8, 1.0)
-    t10 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t7, t7, 0.012499999999999997 * t9))
+    t9 = xp.where(t8 > 0.0, t8, 1.0)
+    t10 = xp.where(t3, t4, 4.0 * xp.where(t7 > 0.0, t7, 0.012499999999999997 * t9))
     t11 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t10)
     t12 = xp.where(t5 < t11, t11, t5) * L2
     t13 = t5 * L1_L1 + 8.000000000000002 * t11
@@ -440,7 +440,7 @@ def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y
     return {
         'sigma1': t5,
         'sigma2': t11,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t14, t14, t9))),
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t14 > 0.0, t14, t9))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
         'spread': from_L1_y,
     }
@@ -548,7 +548,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, tota
     t2 = sqrt(total2[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = t2 * one_over_sigma2[0]
     t4 = where(t3 < real(0.0625), real(0.0625), t3)
-    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
     factor = sqrt(t5)
     from_L1_lam_ = from_L1_lam[0]
     sigma2_ = sigma2[0]
@@ -559,13 +559,13 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, tota
     t8 = sqrt(total3[0]) * (real(1) / (L1[0] * t))
     t9 = t8 * one_over_sigma1[0]
     t10 = where(t9 < real(0.0625), real(0.0625), t9)
-    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
     factor2 = sqrt(t11)
     sigma1_ = sigma1[0]
     t12 = factor2 * sigma1_
     t13 = where(t12 < real(1e-08), real(1e-08), t12)
-    value2 = where(real(100000000.0) < t13, real(100000000.0), t13)
-    test = real(0.0) < from_held_tau[0]
+    value2 = where(t13 > real(100000000.0), real(100000000.0), t13)
+    test = from_held_tau[0] > real(0.0)
     value3 = where(test, sigma2_, value)
     value4 = where(test, sigma1_, value2)
     next_held_sigma2[0] = value3
@@ -592,12 +592,12 @@ def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2):
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         total__row = real(0)
         total2__row = real(0)
         for i1 in range(0, W):
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
             t3 = t2 - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
@@ -638,7 +638,7 @@ def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4):
 def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_H, w, p2_W, total5):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -743,10 +743,10 @@ def signal__signal(first, last, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, signa
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for i1 in range(0, W):
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
             t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
@@ -963,14 +963,14 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, x, tau, p2_W, p2_H, resh
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             for i1 in range(0, W):
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
                 t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))

@@ -55,11 +55,11 @@ def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for i1 in range(0, W):
             x_ = x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
@@ -75,7 +75,7 @@ def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from
 def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma_lam_ = one_over_sigma_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -120,7 +120,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for d in range(D):
             final = d == D - 1
@@ -129,7 +129,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
             drow3 = d * W * H + row3
             for i1 in range(0, W):
                 x_ = x[row + i1]
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
                 t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
@@ -154,7 +154,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
 def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma_lam_ = one_over_sigma_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -184,7 +184,7 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
                 dp_W_ = dp_W[drow + i1]
                 dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
                 dt4 = one_over_sigma_ * (dp_W_ + sigma_ * dt3)
-                dr = where(real(0.0) < r, real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
                 test2 = one_over_sigma_lam_ < r
                 t6 = where(test2, one_over_sigma_lam_ * t5, real(1.0))
                 q_H = sigma_ * where(test, t6 * t2, real(0.0))
@@ -252,7 +252,7 @@ def absorb__from_y(first, last, n, total2, from_sizes2, from_sizes, total, from_
     from_sizes2_ = from_sizes2[0]
     t = real(1e-05) * absolute(where(from_sizes[0] < real(n), total[0] * from_sizes2_, real(0.0)))
     t2 = sqrt(total2[0] * from_sizes2_) + t
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_y2[0] = value
     from_y[0] = t3
@@ -274,12 +274,12 @@ def absorb(run, H, W, y, from_sizes, from_sizes2):
 def prepare(xp, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes3):
     """What depends on the params and settings."""
     t = 1.0 + tau
-    t2 = xp.where(0.0 < t, 1 / t, 0.0)
+    t2 = xp.where(t > 0.0, 1 / t, 0.0)
     t3 = 1 / sigma
     t4 = lam * from_y2
-    t5 = xp.where(6.249999999999998 < t4, 6.249999999999998, t4)
+    t5 = xp.where(t4 > 6.249999999999998, 6.249999999999998, t4)
     t6 = 1.0 + 8.000000000000002 * t5
-    t7 = xp.where(0.0 < t5, t5, 0.012499999999999997 * xp.where(0.0 < t6, t6, 1.0))
+    t7 = xp.where(t5 > 0.0, t5, 0.012499999999999997 * xp.where(t6 > 0.0, t6, 1.0))
     return {
         'from_tau': t2,
         'one_over_sigma': t3,
@@ -310,9 +310,9 @@ def normal(vector):
 def check_weights(real, xp, lam, tau, sigma, relax):
     """What must hold, by what it means if it does not."""
     load = 8.000000000000002 * sigma
-    t = ((((0.0 < tau) & (0.0 < sigma)) & (tau * load <= 1.0)) & (0.0 < relax)) & (relax < 2.0)
+    t = ((((tau > 0.0) & (sigma > 0.0)) & (tau * load <= 1.0)) & (relax > 0.0)) & (relax < 2.0)
     return {
-        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(xp.where(t, real(0.0), 1.0) == 0.0, real(1.0), 0.0),
     }
@@ -323,15 +323,15 @@ def settings(xp, held_sigma, held_tau, lam, from_y2, held_relax, from_y):
     t = xp.isfinite(held_tau)
     t2 = xp.where(t, held_tau, 0.0)
     t3 = lam * from_y2
-    t4 = xp.where(6.249999999999998 < t3, 6.249999999999998, t3)
+    t4 = xp.where(t3 > 6.249999999999998, 6.249999999999998, t3)
     t5 = 1.0 + 8.000000000000002 * t4
-    t6 = xp.where(0.0 < t5, t5, 1.0)
-    t7 = xp.where(0.0 < t2, 0.99 * (1 / (8.000000000000002 * t2)), 4.0 * xp.where(0.0 < t4, t4, 0.012499999999999997 * t6))
+    t6 = xp.where(t5 > 0.0, t5, 1.0)
+    t7 = xp.where(t2 > 0.0, 0.99 * (1 / (8.000000000000002 * t2)), 4.0 * xp.where(t4 > 0.0, t4, 0.012499999999999997 * t6))
     t8 = xp.where(xp.isfinite(held_sigma), held_sigma, t7)
     t9 = 8.000000000000002 * t8
     return {
         'sigma': t8,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t9, t9, t6))),
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t9 > 0.0, t9, t6))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
         'spread': from_y,
     }
@@ -393,7 +393,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, total,
     t = sqrt(total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(total2[0])))
     t2 = t * one_over_sigma[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
     factor = sqrt(t4)
     from_lam_y_ = from_lam_y[0]
     sigma_ = sigma[0]
@@ -401,7 +401,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, total,
     from_lam_y2_ = from_lam_y2[0]
     t6 = where(t5 < from_lam_y2_, from_lam_y2_, t5)
     value = where(from_lam_y_ < t6, from_lam_y_, t6)
-    value2 = where(real(0.0) < from_held_tau[0], sigma_, value)
+    value2 = where(from_held_tau[0] > real(0.0), sigma_, value)
     next_held_sigma[0] = value2
 
 
@@ -425,14 +425,14 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         total__row = real(0)
         total2__row = real(0)
         total3__row = real(0)
         for i1 in range(0, W):
             x_ = x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
@@ -456,7 +456,7 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
 def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma_lam_ = one_over_sigma_lam[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -519,10 +519,10 @@ def signal__signal(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, sign
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for i1 in range(0, W):
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
@@ -552,11 +552,11 @@ def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, v
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         value__row = real(0)
         for i1 in range(0, W):
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
@@ -659,14 +659,14 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             for i1 in range(0, W):
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
                 t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))

@@ -47,7 +47,7 @@ scheme fista
 
 @kernel
 def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, x, turn_next):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
@@ -58,7 +58,7 @@ def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, 
         force = gram[i0] + from_y_A_matrix[i0]
         z_ = z[i0]
         t2 = z_ - gamma_ * force
-        t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+        t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
         x_next = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
         t5 = x_next - x[i0]
         z_next = x_next + t4 * t5
@@ -93,7 +93,7 @@ def step(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, t, x)
 
 @kernel
 def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, dz, dgram, dfrom_y_A_matrix, dgamma_lam, t, x, dx, turn_next):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
@@ -110,7 +110,7 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
             z_ = z[i0]
             t2 = z_ - gamma_ * force
             test2 = gamma_lam_ < absolute(t2)
-            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             x_next = where(test, where(test2, t2 - gamma_lam_ * t3, real(0.0)), t2)
             dt = dz[drow + i0] - gamma_ * dforce
             dx_next = where(test, where(test2, dt - dgamma_lam_ * t3, real(0.0)), dt)
@@ -150,8 +150,8 @@ def setup(like, real, xp, P, N, A_matrix, eps):
     return {
         'from_A_matrix': t,
         'from_A_matrix2': t3,
-        'from_A_matrix3': xp.where(0.0 < t4, t4, xp.inf),
-        'from_A_matrix4': xp.where(0.0 < t3, 1 / t3, 0.0),
+        'from_A_matrix3': xp.where(t4 > 0.0, t4, xp.inf),
+        'from_A_matrix4': xp.where(t3 > 0.0, 1 / t3, 0.0),
         'from_sizes': 1 / real(N),
         'from_eps': 0.2 * (1 / xp.sqrt(eps)),
         'from_eps2': 4.0 * eps,
@@ -179,7 +179,7 @@ def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
 @kernel
 def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix_y2, from_A_matrix_y):
     t = sqrt(total[0] * from_sizes[0])
-    t2 = where(real(0.0) < t, t, real(1.0))
+    t2 = where(t > real(0.0), t, real(1.0))
     value = real(1) / t2
     from_A_matrix_y2[0] = value
     from_A_matrix_y[0] = t2
@@ -246,9 +246,9 @@ def normal(vector, from_A_matrix):
 
 def check_weights(real, xp, lam, gamma, from_A_matrix2):
     """What must hold, by what it means if it does not."""
-    t = xp.where((0.0 < gamma) & (gamma * from_A_matrix2 <= 1.0001), real(0.0), 1.0)
+    t = xp.where((gamma > 0.0) & (gamma * from_A_matrix2 <= 1.0001), real(0.0), 1.0)
     return {
-        'the weight of norm1(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t == 0.0, real(1.0), 0.0),
     }
@@ -258,7 +258,7 @@ def settings(xp, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_
     """The settings that are not held."""
     t = lam * from_A_matrix_y2
     t2 = from_A_matrix2 + xp.where(from_A_matrix3 < t, from_A_matrix3, t)
-    t3 = xp.where(0.0 < from_A_matrix2, from_A_matrix2, xp.where(0.0 < t2, t2, 1.0))
+    t3 = xp.where(from_A_matrix2 > 0.0, from_A_matrix2, xp.where(t2 > 0.0, t2, 1.0))
     return {
         'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, 1 / t3),
         'spread': from_A_matrix_y,
@@ -299,7 +299,7 @@ def start(run, N, from_A_matrix4, y, from_A_matrix):
 @kernel
 def adapt__t(first, last, turn, from_eps, t):
     t_ = t[0]
-    value = where((real(0.0) < turn[0]) | (from_eps[0] < t_), real(1.0), t_)
+    value = where((turn[0] > real(0.0)) | (from_eps[0] < t_), real(1.0), t_)
     t[0] = value
 
 
@@ -321,7 +321,7 @@ def review__total(first, last, N, x, total):
 
 @kernel
 def review__total2(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, total2, total3):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     total2__row = real(0)
@@ -330,7 +330,7 @@ def review__total2(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matr
         force = gram[i0] + from_y_A_matrix[i0]
         z_ = z[i0]
         t = z_ - gamma_ * force
-        t2 = where(real(0.0) < t, real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
+        t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
         x_next = where(test, where(gamma_lam_ < absolute(t), t - gamma_lam_ * t2, real(0.0)), t)
         t3 = x_next - z_
         value = t3 * t3

@@ -52,14 +52,14 @@ def step__z(first, last, R, K, x, relax, gamma, weight, u, from_y_weight, z):
             t = real(1.0) + gamma_ * weight[row + i1]
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
-            w = where(real(0.0) < t, real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
+            w = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
             z2 = x_ + relax_ * (w - x_) + t2
             z[row + i1] = z2
 
 
 @kernel.reaching(rows=0)
 def step__x(first, last, R, K, lam, shrink_singular, z, one_over_gamma, x, u):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_gamma_ = one_over_gamma[0]
     for i0 in range(first, last):
         row = i0 * K
@@ -95,7 +95,7 @@ def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_wei
             drow = d * K * R + row
             for i1 in range(0, K):
                 t = real(1.0) + gamma_ * weight[row + i1]
-                t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+                t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 x_ = x[row + i1]
                 t3 = gamma_ * u[row + i1]
                 w = t2 * (x_ - t3 + gamma_ * from_y_weight[row + i1])
@@ -110,7 +110,7 @@ def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_wei
 
 @kernel.reaching(rows=0)
 def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singular_tangent, dz, one_over_gamma, x, dx, u, du):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_gamma_ = one_over_gamma[0]
     for i0 in range(first, last):
         row = i0 * K
@@ -153,11 +153,11 @@ def setup(real, xp, K, R, weight, eps):
     copies = t * t2
     t3 = calls.largest(weight, rank=2)
     t4 = 50.0 * t3
-    t5 = xp.where(0.0 < weight, real(1.0), 0.0)
+    t5 = xp.where(weight > 0.0, real(1.0), 0.0)
     t6 = views.total(t5 * t5, (-2, -1))
     return {
         'from_weight': t3,
-        'from_weight2': xp.where(0.0 < t4, t4, xp.inf),
+        'from_weight2': xp.where(t4 > 0.0, t4, xp.inf),
         'from_sizes': 0.0001 * t,
         'from_weight3': t6,
         'from_weight4': 1 / t6,
@@ -175,7 +175,7 @@ def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, to
         total__row = real(0)
         for i1 in range(0, K):
             weight_ = weight[row + i1]
-            t3 = where(real(0.0) < weight_, real(1.0), real(0.0))
+            t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
             y_ = y[row + i1]
             t4 = t3 * y_
             t5 = sqrt(weight_)
@@ -205,7 +205,7 @@ def absorb__total(first, last, R, K, t2, from_sizes, from_weight3, total, from_w
 def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes3[0])
     value2 = real(1) / t3
     from_weight_y4[0] = value
@@ -242,7 +242,7 @@ def absorb_tangent__dfrom_weight_y(first, last, D, R, K, weight, dy, dfrom_weigh
             dtotal__row = real(0)
             for i1 in range(0, K):
                 weight_ = weight[row + i1]
-                t = where(real(0.0) < weight_, real(1.0), real(0.0))
+                t = where(weight_ > real(0.0), real(1.0), real(0.0))
                 dy_ = dy[drow + i1]
                 t2 = sqrt(weight_)
                 dvalue = t * (t * dy_)
@@ -275,8 +275,8 @@ def prepare(xp, gamma, lam, from_weight2, from_weight_y3, from_weight):
     t = lam * from_weight_y3
     t2 = xp.where(from_weight2 < t, from_weight2, t)
     t3 = from_weight + t2
-    t4 = 0.1 * xp.where(0.0 < t3, t3, 1.0)
-    t5 = xp.sqrt(xp.where(0.0 < t2, t2, t4)) * xp.sqrt(xp.where(0.0 < from_weight, from_weight, t4))
+    t4 = 0.1 * xp.where(t3 > 0.0, t3, 1.0)
+    t5 = xp.sqrt(xp.where(t2 > 0.0, t2, t4)) * xp.sqrt(xp.where(from_weight > 0.0, from_weight, t4))
     typical = 1 / t5
     return {
         'gamma_lam': gamma * lam,
@@ -309,9 +309,9 @@ def normal(vector):
 
 def check_weights(real, xp, lam, gamma, relax):
     """What must hold, by what it means if it does not."""
-    t = xp.where(((0.0 < gamma) & (0.0 < relax)) & (relax < 2.0), real(0.0), 1.0)
+    t = xp.where(((gamma > 0.0) & (relax > 0.0)) & (relax < 2.0), real(0.0), 1.0)
     return {
-        'the weight of nuclear(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of nuclear(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of nuclear(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme douglas_rachford needs gamma > 0 and 0 < relax and relax < 2': xp.where(t == 0.0, real(1.0), 0.0),
     }
@@ -322,8 +322,8 @@ def settings(xp, held_gamma, from_weight2, lam, from_weight_y3, from_weight, hel
     t = lam * from_weight_y3
     t2 = xp.where(from_weight2 < t, from_weight2, t)
     t3 = from_weight + t2
-    t4 = 0.1 * xp.where(0.0 < t3, t3, 1.0)
-    t5 = xp.sqrt(xp.where(0.0 < t2, t2, t4)) * xp.sqrt(xp.where(0.0 < from_weight, from_weight, t4))
+    t4 = 0.1 * xp.where(t3 > 0.0, t3, 1.0)
+    t5 = xp.sqrt(xp.where(t2 > 0.0, t2, t4)) * xp.sqrt(xp.where(from_weight > 0.0, from_weight, t4))
     typical = 1 / t5
     return {
         'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, typical),
@@ -339,7 +339,7 @@ def start__x(first, last, R, K, weight, y, from_weight_y, x, u, u_before, x_befo
     for i0 in range(first, last):
         row = i0 * K
         for i1 in range(0, K):
-            t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+            t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
             x[row + i1] = t2
             u[row + i1] = t3
@@ -383,7 +383,7 @@ def adapt__next_held_gamma(first, last, from_typical, total, total2, one_over_co
     t = sqrt(total[0]) * sqrt(real(1) / (total2[0] * one_over_copies[0]))
     t2 = t * one_over_gamma[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
     factor = sqrt(t4)
     from_typical_ = from_typical[0]
     t5 = factor * gamma[0]
@@ -415,7 +415,7 @@ def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z
             t = real(1.0) + gamma_ * weight[row + i1]
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
-            w2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
+            w2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
             z2 = x_ + relax_ * (w2 - x_) + t2
             value = x_ * x_
             w[row + i1] = w2
@@ -426,7 +426,7 @@ def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z
 
 @kernel
 def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma, w, total2, total3, total4):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_gamma_ = one_over_gamma[0]
     for i0 in range(first, last):
         row = i0 * K
@@ -567,7 +567,7 @@ def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_w
             drow = d * K * R + row
             dfrom_weight_y_ = dfrom_weight_y[d]
             for i1 in range(0, K):
-                t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
                 dvalue = t * dy[drow + i1] - dfrom_weight_y_ * t + dfrom_weight_y_
                 x[row + i1] = t2

@@ -62,15 +62,15 @@ def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
             row2 = where(inside3, i0 * X * Y + i1 * X, 0)
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
             inside5 = i0 < n3
             row4 = where(inside5, i0 * X * Y + i1 * X, 0)
-            inside6 = 0 <= i0 - 1
+            inside6 = i0 - 1 >= 0
             row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
             for i2 in range(0, X):
                 x_ = x[row + i2]
-                inside = 0 <= i2 - 1
+                inside = i2 - 1 >= 0
                 inside2 = i2 < n
                 t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
                 t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
@@ -88,7 +88,7 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
     for i0 in range(0, Z):
@@ -137,7 +137,7 @@ def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
-                t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
+                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
                 q1 = sigma1_ * t2
                 p1_next = p1_ + relax_ * (q1 - p1_)
                 p1[row + i2] = p1_next
@@ -169,11 +169,11 @@ def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
             row2 = where(inside3, i0 * X * Y + i1 * X, 0)
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
             inside5 = i0 < n3
             row4 = where(inside5, i0 * X * Y + i1 * X, 0)
-            inside6 = 0 <= i0 - 1
+            inside6 = i0 - 1 >= 0
             row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
             for d in range(D):
                 final = d == D - 1
@@ -184,7 +184,7 @@ def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_
                 drow5 = d * X * Y * Z + row5
                 for i2 in range(0, X):
                     x_ = x[row + i2]
-                    inside = 0 <= i2 - 1
+                    inside = i2 - 1 >= 0
                     inside2 = i2 < n
                     t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
                     t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
@@ -212,7 +212,7 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
     for i0 in range(0, Z):
@@ -254,7 +254,7 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
                     dp2_X_ = dp2_X[drow + i2]
                     dt5 = where(inside3, dw[drow + i2 + 1], real(0)) - where(inside3, dw[drow + i2], real(0))
                     dt6 = one_over_sigma2_ * (dp2_X_ + sigma2_ * dt5)
-                    dr = where(real(0.0) < r, real(0.5) * t7, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4) + real(2.0) * (t6 * dt6))
+                    dr = where(r > real(0.0), real(0.5) * t7, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4) + real(2.0) * (t6 * dt6))
                     test2 = one_over_sigma2_lam_ < r
                     t8 = where(test2, one_over_sigma2_lam_ * t7, real(1.0))
                     q2_Z = sigma2_ * where(test, t8 * t2, real(0.0))
@@ -294,7 +294,7 @@ def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain
                 for i2 in range(0, X):
                     from_gain_y_ = from_gain_y[row + i2]
                     t = real(1.0) + from_sigma1_gain_ * from_gain_y_
-                    test = real(0.0) < t
+                    test = t > real(0.0)
                     t2 = real(1) / t
                     t3 = where(test, t2, real(0.0))
                     from_gain_y6_ = from_gain_y6[row + i2]
@@ -344,7 +344,7 @@ def setup(real, xp, Z, Y, X, psf, dz, read, eps):
     t3 = 4.0 * (t2 * t2) + 4.0 + 4.0
     L2 = t + t3
     L2_2 = xp.sqrt(t3)
-    t4 = 0.0 < t
+    t4 = t > 0.0
     t5 = real(X*Y*Z)
     t6 = blur.forward(views.spread(real(1.0), (Z, Y, X), ()))
     t7 = views.total(t6 * t6, (-3, -2, -1))
@@ -364,7 +364,7 @@ def setup(real, xp, Z, Y, X, psf, dz, read, eps):
         'from_blur3': 1 / t7,
         'from_sizes': 1 / t5,
         'from_L1_3': 1 / xp.where(t4, t, 1.0),
-        'from_dz3': 1 / xp.where(0.0 < t3, t3, 1.0),
+        'from_dz3': 1 / xp.where(t3 > 0.0, t3, 1.0),
         'L2_2': L2_2,
         'from_eps': 4.0 * eps,
         'from_sizes2': xp.sqrt(t5),
@@ -432,12 +432,12 @@ def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
 def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, from_blur2, total2, from_blur3, largest, L1_L1, from_dz2, total, from_L1_offset2, from_L1_offset, from_L1_blur, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2):
     t = where(from_L1_2[0] < from_blur2[0], total2[0] * from_blur3[0], real(0.0))
     t2 = sqrt(total3[0] * from_sizes[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     largest_ = largest[0]
     t4 = largest_ * L1_L1[0]
     t5 = real(50.0) * t4 * from_dz2[0]
     value = real(1) / t3
-    value2 = where(real(0.0) < t5, t5, real(inf))
+    value2 = where(t5 > real(0.0), t5, real(inf))
     value3 = real(n) * (real(1) / total[0])
     from_L1_offset2[0] = value
     from_L1_offset[0] = t3
@@ -526,7 +526,7 @@ def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, tota
                 drow = d * X * Y * Z + row
                 for i2 in range(0, X):
                     from_gain_y6_ = from_gain_y6[row + i2]
-                    dt2 = where(real(0.0) < from_gain_y6_, real(0.5) * (real(1) / from_gain_y6_), real(0.0)) * (-(dt * from_gain_y[row + i2]) - from_gain_y2_ * dfrom_gain_y[drow + i2])
+                    dt2 = where(from_gain_y6_ > real(0.0), real(0.5) * (real(1) / from_gain_y6_), real(0.0)) * (-(dt * from_gain_y[row + i2]) - from_gain_y2_ * dfrom_gain_y[drow + i2])
                     t2 = offset_ - y[row + i2]
                     dvalue = t2 * from_gain_y6_ * dt2 + from_gain_y6_ * (t2 * dt2 - dy[drow + i2] * from_gain_y6_)
                     dfrom_gain_y4[drow + i2] = dt2
@@ -567,9 +567,9 @@ def prepare(xp, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_g
     t3 = lam * from_L1_offset2
     t4 = xp.where(from_gain_y5 < t3, from_gain_y5, t3)
     t5 = from_gain_y4 + t4 * from_dz
-    t6 = 0.1 * xp.where(0.0 < t5, t5, 1.0)
-    t7 = xp.where(0.0 < from_gain_y3, from_gain_y3, t6 * from_L1_3)
-    t8 = xp.where(0.0 < t4, t4, t6 * from_dz3)
+    t6 = 0.1 * xp.where(t5 > 0.0, t5, 1.0)
+    t7 = xp.where(from_gain_y3 > 0.0, from_gain_y3, t6 * from_L1_3)
+    t8 = xp.where(t4 > 0.0, t4, t6 * from_dz3)
     return {
         'one_over_sigma1': t,
         'from_sigma1_gain': t * from_gain_y2,
@@ -613,7 +613,7 @@ def normal(vector, blur):
 def check_data(real, xp, dz):
     """What must hold, by what it means if it does not."""
     return {
-        'the spacing in grad(over=(Z, Y, X), spacing=(dz, 1, 1)) must be positive': xp.where(0.0 < dz, real(1.0), 0.0),
+        'the spacing in grad(over=(Z, Y, X), spacing=(dz, 1, 1)) must be positive': xp.where(dz > 0.0, real(1.0), 0.0),
     }
 
 
@@ -622,14 +622,14 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax)
     t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
     t2 = sigma1 * L1_L1 + sigma2 * from_dz
     load = xp.where(t < t2, t, t2)
-    t3 = 0.0 < tau
+    t3 = tau > 0.0
     t4 = tau * load <= 1.0
-    t5 = 0.0 < relax
+    t5 = relax > 0.0
     t6 = relax < 2.0
-    t7 = xp.where((((t3 & (0.0 < sigma1)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
-    t8 = xp.where((((t3 & (0.0 < sigma2)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t7 = xp.where((((t3 & (sigma1 > 0.0)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t8 = xp.where((((t3 & (sigma2 > 0.0)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
     return {
-        'the weight of norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
     }
@@ -639,23 +639,23 @@ def settings(xp, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gai
     """The settings that are not held."""
     t = xp.isfinite(held_tau)
     t2 = xp.where(t, held_tau, 0.0)
-    t3 = 0.0 < t2
+    t3 = t2 > 0.0
     t4 = 0.99 * (1 / (t2 * L2))
     t5 = lam * from_L1_offset2
     t6 = xp.where(from_gain_y5 < t5, from_gain_y5, t5)
     t7 = from_gain_y4 + t6 * from_dz
-    t8 = xp.where(0.0 < t7, t7, 1.0)
+    t8 = xp.where(t7 > 0.0, t7, 1.0)
     t9 = 0.1 * t8
-    t10 = xp.where(t3, t4, 0.1 * xp.where(0.0 < from_gain_y3, from_gain_y3, t9 * from_L1_3))
+    t10 = xp.where(t3, t4, 0.1 * xp.where(from_gain_y3 > 0.0, from_gain_y3, t9 * from_L1_3))
     t11 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t10)
-    t12 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(0.0 < t6, t6, t9 * from_dz3)))
+    t12 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(t6 > 0.0, t6, t9 * from_dz3)))
     t13 = xp.where(t11 < t12, t12, t11) * L2
     t14 = t11 * L1_L1 + t12 * from_dz
     t15 = xp.where(t13 < t14, t13, t14)
     return {
         'sigma1': t11,
         'sigma2': t12,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t15, t15, t8))),
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t15 > 0.0, t15, t8))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
         'spread': from_L1_offset,
     }
@@ -761,7 +761,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, to
     t2 = sqrt(total3[0]) * (real(1) / (L2_2[0] * t))
     t3 = t2 * one_over_sigma2[0]
     t4 = where(t3 < real(0.0625), real(0.0625), t3)
-    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
     factor = sqrt(t5)
     from_gain_y10_ = from_gain_y10[0]
     sigma2_ = sigma2[0]
@@ -772,7 +772,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, to
     t8 = sqrt(total[0]) * (real(1) / (L1[0] * t))
     t9 = t8 * one_over_sigma1[0]
     t10 = where(t9 < real(0.0625), real(0.0625), t9)
-    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
     factor2 = sqrt(t11)
     from_gain_y8_ = from_gain_y8[0]
     sigma1_ = sigma1[0]
@@ -780,7 +780,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, to
     from_gain_y9_ = from_gain_y9[0]
     t13 = where(t12 < from_gain_y9_, from_gain_y9_, t12)
     value2 = where(from_gain_y8_ < t13, from_gain_y8_, t13)
-    test = real(0.0) < from_held_tau[0]
+    test = from_held_tau[0] > real(0.0)
     value3 = where(test, sigma2_, value)
     value4 = where(test, sigma1_, value2)
     next_held_sigma2[0] = value3
@@ -811,16 +811,16 @@ def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x,
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
             row2 = where(inside3, i0 * X * Y + i1 * X, 0)
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
             inside5 = i0 < n3
             row4 = where(inside5, i0 * X * Y + i1 * X, 0)
-            inside6 = 0 <= i0 - 1
+            inside6 = i0 - 1 >= 0
             row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
             total__row = real(0)
             total2__row = real(0)
             for i2 in range(0, X):
-                inside = 0 <= i2 - 1
+                inside = i2 - 1 >= 0
                 inside2 = i2 < n
                 t2 = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
                 t3 = t2 - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
@@ -864,7 +864,7 @@ def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
@@ -913,7 +913,7 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
-                t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
+                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
                 q1 = sigma1_ * t2
                 t3 = q1 - p1_
                 value = t3 * t3
@@ -972,14 +972,14 @@ def signal__signal(first, last, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
             row2 = where(inside3, i0 * X * Y + i1 * X, 0)
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
             inside5 = i0 < n3
             row4 = where(inside5, i0 * X * Y + i1 * X, 0)
-            inside6 = 0 <= i0 - 1
+            inside6 = i0 - 1 >= 0
             row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
             for i2 in range(0, X):
-                inside = 0 <= i2 - 1
+                inside = i2 - 1 >= 0
                 inside2 = i2 < n
                 t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
                 t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
@@ -1191,11 +1191,11 @@ def signal_tangent__signal(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
             row2 = where(inside3, i0 * X * Y + i1 * X, 0)
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
             inside5 = i0 < n3
             row4 = where(inside5, i0 * X * Y + i1 * X, 0)
-            inside6 = 0 <= i0 - 1
+            inside6 = i0 - 1 >= 0
             row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
             for d in range(D):
                 drow = d * X * Y * Z + row
@@ -1204,7 +1204,7 @@ def signal_tangent__signal(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_
                 drow4 = d * X * Y * Z + row4
                 drow5 = d * X * Y * Z + row5
                 for i2 in range(0, X):
-                    inside = 0 <= i2 - 1
+                    inside = i2 - 1 >= 0
                     inside2 = i2 < n
                     t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
                     t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))

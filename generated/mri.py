@@ -189,7 +189,7 @@ def step__t3(first, last, n, n2, W, n3, t4, lam, gamma_lam, t5, t6, joined5, joi
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
     ahead4 = (2 * n2 - 2) % n2
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     low = min(2, n2)
     high = max(n2 - 2, low)
@@ -225,7 +225,7 @@ def step__t3(first, last, n, n2, W, n3, t4, lam, gamma_lam, t5, t6, joined5, joi
             t8 = t3 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8
             t9 = sqrt(t2 * t2 + t8 * t8)
             test2 = gamma_lam_ < t9
-            t10 = where(real(0.0) < t9, real(1) / t9, real(0.0))
+            t10 = where(t9 > real(0.0), real(1) / t9, real(0.0))
             t11 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + real(-0.027983769416859854) * t4_5
             t12 = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + real(-0.027983769416859854) * t5_5
             value = t2 - where(test, where(test2, t2 - gamma_lam_ * (t10 * t2), real(0.0)), t2)
@@ -240,7 +240,7 @@ def step__t3(first, last, n, n2, W, n3, t4, lam, gamma_lam, t5, t6, joined5, joi
 
 @kernel.reaching(rows=0)
 def step__t4(first, last, n, n2, joined5, lam, gamma_lam, joined6, t12, t13):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -249,7 +249,7 @@ def step__t4(first, last, n, n2, joined5, lam, gamma_lam, joined6, t12, t13):
             joined6_ = joined6[row + i1]
             t = sqrt(joined5_ * joined5_ + joined6_ * joined6_)
             test2 = gamma_lam_ < t
-            t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+            t2 = where(t > real(0.0), real(1) / t, real(0.0))
             value = joined5_ - where(test, where(test2, joined5_ - gamma_lam_ * (t2 * joined5_), real(0.0)), joined5_)
             value2 = joined6_ - where(test, where(test2, joined6_ - gamma_lam_ * (t2 * joined6_), real(0.0)), joined6_)
             t12[row + i1] = value
@@ -306,7 +306,7 @@ def step__t5(first, last, n, n2, n3, joined17, lam, gamma_lam, joined18, t24, t2
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
     ahead4 = (2 * n2 - 2) % n2
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     low = min(2, n2)
     high = max(n2 - 2, low)
@@ -329,7 +329,7 @@ def step__t5(first, last, n, n2, n3, joined17, lam, gamma_lam, joined18, t24, t2
             t8 = t7 + real(-0.0328830116668852) * joined18[row + 2 * wrapped3] + real(-0.010597401785069032) * joined18[row + 2 * wrapped4 + 1]
             t9 = sqrt(t4 * t4 + t8 * t8)
             test2 = gamma_lam_ < t9
-            t10 = where(real(0.0) < t9, real(1) / t9, real(0.0))
+            t10 = where(t9 > real(0.0), real(1) / t9, real(0.0))
             value = t4 - where(test, where(test2, t4 - gamma_lam_ * (t10 * t4), real(0.0)), t4)
             value2 = t8 - where(test, where(test2, t8 - gamma_lam_ * (t10 * t8), real(0.0)), t8)
             t24[row2 + i1] = value
@@ -839,7 +839,7 @@ def step_tangent__t3(first, last, D, n, n2, W, n3, t4, lam, gamma_lam, t5, dt3, 
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
     ahead4 = (2 * n2 - 2) % n2
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     low = min(2, n2)
     high = max(n2 - 2, low)
@@ -880,7 +880,7 @@ def step_tangent__t3(first, last, D, n, n2, W, n3, t4, lam, gamma_lam, t5, dt3, 
                 t8 = t3 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8
                 t9 = sqrt(t2 * t2 + t8 * t8)
                 test2 = gamma_lam_ < t9
-                test3 = real(0.0) < t9
+                test3 = t9 > real(0.0)
                 t10 = real(1) / t9
                 t11 = where(test3, t10, real(0.0))
                 t12 = t11 * t2
@@ -933,7 +933,7 @@ def step_tangent__t3(first, last, D, n, n2, W, n3, t4, lam, gamma_lam, t5, dt3, 
 
 @kernel.reaching(rows=0)
 def step_tangent__t4(first, last, D, n, n2, joined5, lam, gamma_lam, joined6, djoined5, dgamma_lam, djoined6, t12, dt11, t13, dt12):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -945,7 +945,7 @@ def step_tangent__t4(first, last, D, n, n2, joined5, lam, gamma_lam, joined6, dj
                 joined6_ = joined6[row + i1]
                 t = sqrt(joined5_ * joined5_ + joined6_ * joined6_)
                 test2 = gamma_lam_ < t
-                test3 = real(0.0) < t
+                test3 = t > real(0.0)
                 t2 = real(1) / t
                 t3 = where(test3, t2, real(0.0))
                 t4 = t3 * joined5_
@@ -1063,7 +1063,7 @@ def step_tangent__t5(first, last, D, n, n2, n3, joined17, lam, gamma_lam, joined
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
     ahead4 = (2 * n2 - 2) % n2
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     low = min(2, n2)
     high = max(n2 - 2, low)
@@ -1090,7 +1090,7 @@ def step_tangent__t5(first, last, D, n, n2, n3, joined17, lam, gamma_lam, joined
                 t8 = t7 + real(-0.0328830116668852) * joined18[row + 2 * wrapped3] + real(-0.010597401785069032) * joined18[row + 2 * wrapped4 + 1]
                 t9 = sqrt(t4 * t4 + t8 * t8)
                 test2 = gamma_lam_ < t9
-                test3 = real(0.0) < t9
+                test3 = t9 > real(0.0)
                 t10 = real(1) / t9
                 t11 = where(test3, t10, real(0.0))
                 t12 = t11 * t4
@@ -1554,7 +1554,7 @@ def setup(xp, real, W, H, S, weight, eps):
     t10 = calls.fft(S, axes=(-2, -1), centered=True)
     t11 = views.crop(t10, -1, 0, W, 2)
     t12 = views.crop(t10, -1, 1, W, 2)
-    t13 = xp.where(0.0 < weight, real(1.0), 0.0)
+    t13 = xp.where(weight > 0.0, real(1.0), 0.0)
     t14 = t13 * t11
     t15 = t13 * t12
     t16 = views.total(t14 * t14 + t15 * t15, (-3, -2, -1))
@@ -1562,8 +1562,8 @@ def setup(xp, real, W, H, S, weight, eps):
         'S_im': S_im,
         'S_re': S_re,
         'from_weight_S_im': t7,
-        'from_weight_S_im2': xp.where(0.0 < t8, t8, xp.inf),
-        'from_S_im_S_re': xp.where(0.0 < t5, 1 / t5, 0.0),
+        'from_weight_S_im2': xp.where(t8 > 0.0, t8, xp.inf),
+        'from_S_im_S_re': xp.where(t5 > 0.0, 1 / t5, 0.0),
         'from_S_im_S_re2': 0.0001 * t5 * t9,
         'from_S': t11,
         'from_S2': t12,
@@ -1584,7 +1584,7 @@ def absorb__t(first, last, C, H, W, n, weight, from_S, y, from_S2, from_weight, 
             row2 = i0 * n * H + i1 * n
             total__row = real(0)
             for i2 in range(0, W):
-                t5 = where(real(0.0) < weight[row + i2], real(1.0), real(0.0))
+                t5 = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                 t6 = t5 * from_S[row + i2]
                 y_ = y[row2 + 2 * i2]
                 t7 = t5 * y_
@@ -1637,7 +1637,7 @@ def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4):
 def absorb__from_S_im_S_re(first, last, total4, from_sizes, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S_im_S_re5, from_S_im_S_re4, from_S_im_S_re3):
     t = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
     t2 = sqrt(total4[0] * from_sizes[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_S_im_S_re5[0] = value
     from_S_im_S_re4[0] = t3
@@ -1695,7 +1695,7 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
                 drow = d * n * H * C + row2
                 dtotal__row = real(0)
                 for i2 in range(0, W):
-                    t = where(real(0.0) < weight[row + i2], real(1.0), real(0.0))
+                    t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                     dy_ = dy[drow + 2 * i2]
                     dy_2 = dy[drow + 2 * i2 + 1]
                     from_weight_ = from_weight[row + i2]
@@ -1793,9 +1793,9 @@ def normal(W, C, H, S_im, vector, S_re):
 
 def check_weights(real, xp, lam, gamma, from_weight_S_im):
     """What must hold, by what it means if it does not."""
-    t = xp.where((0.0 < gamma) & (gamma * from_weight_S_im <= 1.0001), real(0.0), 1.0)
+    t = xp.where((gamma > 0.0) & (gamma * from_weight_S_im <= 1.0001), real(0.0), 1.0)
     return {
-        'the weight of norm1(detail() @ wavelet("db4", levels=3) @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(detail() @ wavelet("db4", levels=3) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail() @ wavelet("db4", levels=3) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t == 0.0, real(1.0), 0.0),
     }
@@ -1805,7 +1805,7 @@ def settings(xp, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im
     """The settings that are not held."""
     t = lam * from_S_im_S_re5
     t2 = from_weight_S_im + xp.where(from_weight_S_im2 < t, from_weight_S_im2, t)
-    t3 = xp.where(0.0 < from_weight_S_im, from_weight_S_im, xp.where(0.0 < t2, t2, 1.0))
+    t3 = xp.where(from_weight_S_im > 0.0, from_weight_S_im, xp.where(t2 > 0.0, t2, 1.0))
     return {
         'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, 1 / t3),
         'spread': from_S_im_S_re4,
@@ -1820,7 +1820,7 @@ def start__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, 
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             for i2 in range(0, W):
-                t = where(real(0.0) < weight[row + i2], real(1.0), real(0.0))
+                t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                 value = t * y[row2 + 2 * i2 + 1] - from_S_im_S_re3_ * (t * from_S2[row + i2])
                 value2 = t * y[row2 + 2 * i2] - from_S_im_S_re3_ * (t * from_S[row + i2])
                 joined[row2 + 2 * i2 + 1] = value
@@ -1878,7 +1878,7 @@ def start(run, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_re3, from_S
 @kernel
 def adapt__t(first, last, turn, from_eps, t):
     t_ = t[0]
-    value = where((real(0.0) < turn[0]) | (from_eps[0] < t_), real(1.0), t_)
+    value = where((turn[0] > real(0.0)) | (from_eps[0] < t_), real(1.0), t_)
     t[0] = value
 
 
@@ -2413,7 +2413,7 @@ def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3
                 drow = d * n * H * C + row2
                 dfrom_S_im_S_re_ = dfrom_S_im_S_re[d]
                 for i2 in range(0, W):
-                    t = where(real(0.0) < weight[row + i2], real(1.0), real(0.0))
+                    t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                     t2 = t * from_S2[row + i2]
                     t3 = t * from_S[row + i2]
                     value = t * y[row2 + 2 * i2 + 1] - from_S_im_S_re3_ * t2

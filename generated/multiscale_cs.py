@@ -235,7 +235,7 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam1[0]
+    test = lam1[0] > real(0.0)
     one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
     one_over_sigma2_ = one_over_sigma2[0]
     ahead = 2 % W
@@ -250,7 +250,7 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
             p1_ = p1[row + i1]
-            t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
             q1 = sigma1_ * t2
             p1_next = p1_ + relax_ * (q1 - p1_)
             p2_ad1_ = p2_ad1[row + i1]
@@ -263,7 +263,7 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
             t10_4 = t10[row + wrapped3]
             t3 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
             t4 = one_over_sigma2_ * (p2_ad1_ + t3)
-            t5 = where(real(0.0) < t4, real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
+            t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
             q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
             p2_next_ad1 = p2_ad1_ + relax_ * (q2_ad1 - p2_ad1_)
             p2_da1_ = p2_da1[row + i1]
@@ -273,13 +273,13 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
             t11_4 = t11[row + wrapped3]
             t6 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
             t7 = one_over_sigma2_ * (p2_da1_ + t6)
-            t8 = where(real(0.0) < t7, real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
+            t8 = where(t7 > real(0.0), real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
             q2_da1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t7), one_over_sigma2_lam1_ * t8, t7), real(0.0))
             p2_next_da1 = p2_da1_ + relax_ * (q2_da1 - p2_da1_)
             p2_dd1_ = p2_dd1[row + i1]
             t9 = sigma2_ * (real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
             t13 = one_over_sigma2_ * (p2_dd1_ + t9)
-            t14 = where(real(0.0) < t13, real(1.0), where(t13 < real(0.0), real(-1.0), real(0.0)))
+            t14 = where(t13 > real(0.0), real(1.0), where(t13 < real(0.0), real(-1.0), real(0.0)))
             q2_dd1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t13), one_over_sigma2_lam1_ * t14, t13), real(0.0))
             p2_next_dd1 = p2_dd1_ + relax_ * (q2_dd1 - p2_dd1_)
             value = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
@@ -317,7 +317,7 @@ def step__t7(first, last, H, W, t12, t13, t14):
 @kernel.reaching(rows=0)
 def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15, edges):
     sigma3_ = sigma3[0]
-    test = real(0.0) < lam2[0]
+    test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
     one_over_sigma3_ = one_over_sigma3[0]
     ahead = 4 % W
@@ -340,7 +340,7 @@ def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_
             t13_4 = t13[row + wrapped3]
             t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
             t2 = one_over_sigma3_ * (p3_ad2_ + t)
-            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
             p3_next_ad2 = p3_ad2_ + relax_ * (q3_ad2 - p3_ad2_)
             p3_da2_ = p3_da2[row + i1]
@@ -350,13 +350,13 @@ def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_
             t14_4 = t14[row + wrapped3]
             t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
             t5 = one_over_sigma3_ * (p3_da2_ + t4)
-            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
             q3_da2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t5), one_over_sigma3_lam2_ * t6, t5), real(0.0))
             p3_next_da2 = p3_da2_ + relax_ * (q3_da2 - p3_da2_)
             p3_dd2_ = p3_dd2[row + i1]
             t7 = sigma3_ * (real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
             t8 = one_over_sigma3_ * (p3_dd2_ + t7)
-            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
             q3_dd2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t8), one_over_sigma3_lam2_ * t9, t8), real(0.0))
             p3_next_dd2 = p3_dd2_ + relax_ * (q3_dd2 - p3_dd2_)
             value = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
@@ -393,7 +393,7 @@ def step__t8(first, last, H, W, t15, t16, t17):
 @kernel.reaching(rows=0)
 def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3, edges):
     sigma4_ = sigma4[0]
-    test = real(0.0) < lam3[0]
+    test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
     one_over_sigma4_ = one_over_sigma4[0]
     ahead = 8 % W
@@ -412,7 +412,7 @@ def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_
             t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
             wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
             t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
-            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
             p4_next_ad3 = p4_ad3_ + relax_ * (q4_ad3 - p4_ad3_)
             p4_da3_ = p4_da3[row + i1]
@@ -422,13 +422,13 @@ def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_
             t17_4 = t17[row + wrapped3]
             t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
             t5 = one_over_sigma4_ * (p4_da3_ + t4)
-            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
             q4_da3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t5), one_over_sigma4_lam3_ * t6, t5), real(0.0))
             p4_next_da3 = p4_da3_ + relax_ * (q4_da3 - p4_da3_)
             p4_dd3_ = p4_dd3[row + i1]
             t7 = sigma4_ * (real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
             t8 = one_over_sigma4_ * (p4_dd3_ + t7)
-            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
             q4_dd3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t8), one_over_sigma4_lam3_ * t9, t8), real(0.0))
             p4_next_dd3 = p4_dd3_ + relax_ * (q4_dd3 - p4_dd3_)
             p4_ad3[row + i1] = p4_next_ad3
@@ -745,7 +745,7 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam1[0]
+    test = lam1[0] > real(0.0)
     one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
     one_over_sigma2_ = one_over_sigma2[0]
     ahead = 2 % W
@@ -762,7 +762,7 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
             for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
                 i1 = where(edges & (low <= k), k - low + high, k)
                 t = real(1.0) + one_over_sigma1_ * weight[row + i1]
-                t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+                t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 from_weight2_ = from_weight2[row + i1]
                 p1_ = p1[row + i1]
                 t3 = t2 * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
@@ -783,7 +783,7 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
                 t4 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
                 t5 = one_over_sigma2_ * (p2_ad1_ + t4)
                 test2 = one_over_sigma2_lam1_ < absolute(t5)
-                t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+                t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
                 q2_ad1 = sigma2_ * where(test, where(test2, one_over_sigma2_lam1_ * t6, t5), real(0.0))
                 dp2_ad1_ = dp2_ad1[drow + i1]
                 dt10_ = dt10[drow + wrapped]
@@ -802,7 +802,7 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
                 t7 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
                 t8 = one_over_sigma2_ * (p2_da1_ + t7)
                 test3 = one_over_sigma2_lam1_ < absolute(t8)
-                t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+                t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
                 q2_da1 = sigma2_ * where(test, where(test3, one_over_sigma2_lam1_ * t9, t8), real(0.0))
                 dp2_da1_ = dp2_da1[drow + i1]
                 dt11_ = dt11[drow + wrapped]
@@ -817,7 +817,7 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
                 t13 = sigma2_ * (real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
                 t14 = one_over_sigma2_ * (p2_dd1_ + t13)
                 test4 = one_over_sigma2_lam1_ < absolute(t14)
-                t15 = where(real(0.0) < t14, real(1.0), where(t14 < real(0.0), real(-1.0), real(0.0)))
+                t15 = where(t14 > real(0.0), real(1.0), where(t14 < real(0.0), real(-1.0), real(0.0)))
                 q2_dd1 = sigma2_ * where(test, where(test4, one_over_sigma2_lam1_ * t15, t14), real(0.0))
                 dp2_dd1_ = dp2_dd1[drow + i1]
                 dt4 = sigma2_ * (real(-0.34150635094610965) * dt11_ + real(0.5915063509461096) * dt11_2 + real(-0.15849364905389032) * dt11_3 + real(-0.09150635094610965) * dt11_4)
@@ -878,7 +878,7 @@ def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14):
 @kernel.reaching(rows=0)
 def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15, edges):
     sigma3_ = sigma3[0]
-    test = real(0.0) < lam2[0]
+    test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
     one_over_sigma3_ = one_over_sigma3[0]
     ahead = 4 % W
@@ -906,7 +906,7 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_o
                 t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
                 t2 = one_over_sigma3_ * (p3_ad2_ + t)
                 test2 = one_over_sigma3_lam2_ < absolute(t2)
-                t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
                 q3_ad2 = sigma3_ * where(test, where(test2, one_over_sigma3_lam2_ * t3, t2), real(0.0))
                 dp3_ad2_ = dp3_ad2[drow + i1]
                 dt13_ = dt13[drow + wrapped]
@@ -925,7 +925,7 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_o
                 t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
                 t5 = one_over_sigma3_ * (p3_da2_ + t4)
                 test3 = one_over_sigma3_lam2_ < absolute(t5)
-                t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+                t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
                 q3_da2 = sigma3_ * where(test, where(test3, one_over_sigma3_lam2_ * t6, t5), real(0.0))
                 dp3_da2_ = dp3_da2[drow + i1]
                 dt14_ = dt14[drow + wrapped]
@@ -940,7 +940,7 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_o
                 t7 = sigma3_ * (real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
                 t8 = one_over_sigma3_ * (p3_dd2_ + t7)
                 test4 = one_over_sigma3_lam2_ < absolute(t8)
-                t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+                t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
                 q3_dd2 = sigma3_ * where(test, where(test4, one_over_sigma3_lam2_ * t9, t8), real(0.0))
                 dp3_dd2_ = dp3_dd2[drow + i1]
                 dt3 = sigma3_ * (real(-0.34150635094610965) * dt14_ + real(0.5915063509461096) * dt14_2 + real(-0.15849364905389032) * dt14_3 + real(-0.09150635094610965) * dt14_4)
@@ -999,7 +999,7 @@ def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17):
 @kernel.reaching(rows=0)
 def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3, edges):
     sigma4_ = sigma4[0]
-    test = real(0.0) < lam3[0]
+    test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
     one_over_sigma4_ = one_over_sigma4[0]
     ahead = 8 % W
@@ -1023,7 +1023,7 @@ def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_o
                 wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
                 t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
                 test2 = one_over_sigma4_lam3_ < absolute(t2)
-                t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
                 q4_ad3 = sigma4_ * where(test, where(test2, one_over_sigma4_lam3_ * t3, t2), real(0.0))
                 dp4_ad3_ = dp4_ad3[drow + i1]
                 dt = real(-0.34150635094610965) * dt16[drow + wrapped] + real(0.5915063509461096) * dt16[drow + wrapped2] + real(-0.15849364905389032) * dt16[drow + i1]
@@ -1039,7 +1039,7 @@ def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_o
                 t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
                 t5 = one_over_sigma4_ * (p4_da3_ + t4)
                 test3 = one_over_sigma4_lam3_ < absolute(t5)
-                t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+                t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
                 q4_da3 = sigma4_ * where(test, where(test3, one_over_sigma4_lam3_ * t6, t5), real(0.0))
                 dp4_da3_ = dp4_da3[drow + i1]
                 dt17_ = dt17[drow + wrapped]
@@ -1054,7 +1054,7 @@ def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_o
                 t7 = sigma4_ * (real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
                 t8 = one_over_sigma4_ * (p4_dd3_ + t7)
                 test4 = one_over_sigma4_lam3_ < absolute(t8)
-                t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+                t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
                 q4_dd3 = sigma4_ * where(test, where(test4, one_over_sigma4_lam3_ * t9, t8), real(0.0))
                 dp4_dd3_ = dp4_dd3[drow + i1]
                 dt4 = sigma4_ * (real(-0.34150635094610965) * dt17_ + real(0.5915063509461096) * dt17_2 + real(-0.15849364905389032) * dt17_3 + real(-0.09150635094610965) * dt17_4)
@@ -1155,17 +1155,17 @@ def setup(xp, real, H, W, signs, weight, eps):
     t2 = calls.largest(weight, rank=2)
     t3 = t2 * t
     t4 = 50.0 * t3
-    t5 = 0.0 < t
+    t5 = t > 0.0
     t6 = real(H*W)
     t7 = calls.dct(signs, axes=(-2, -1))
-    t8 = xp.where(0.0 < weight, real(1.0), 0.0) * t7
+    t8 = xp.where(weight > 0.0, real(1.0), 0.0) * t7
     t9 = views.total(t8 * t8, (-2, -1))
     return {
         'from_signs': t,
         'L2': L2,
         'from_weight': t2,
         'from_weight_signs': t3,
-        'from_weight_signs2': xp.where(0.0 < t4, t4, xp.inf),
+        'from_weight_signs2': xp.where(t4 > 0.0, t4, xp.inf),
         'from_signs2': xp.where(t5, 1 / t, 0.0),
         'from_signs3': 0.0001 * t * t6,
         'from_signs4': t7,
@@ -1186,7 +1186,7 @@ def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight
         row = i0 * W
         total__row = real(0)
         for i1 in range(0, W):
-            t3 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+            t3 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             t4 = t3 * from_signs4[row + i1]
             y_ = y[row + i1]
             t5 = t3 * y_
@@ -1227,7 +1227,7 @@ def absorb__total(first, last, H, W, from_signs2, signs, idct, total2):
 def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs_weight3, from_signs_weight2, from_signs_weight):
     t = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_signs_weight3[0] = value
     from_signs_weight2[0] = t3
@@ -1266,7 +1266,7 @@ def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, from_signs4, dy
             drow = d * W * H + row
             dtotal__row = real(0)
             for i1 in range(0, W):
-                t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 dy_ = dy[drow + i1]
                 from_weight2_ = from_weight2[row + i1]
                 dvalue = t * from_signs4[row + i1] * (t * dy_)
@@ -1306,11 +1306,11 @@ def prepare(xp, sigma1, sigma2, lam1, sigma3, lam2, sigma4, lam3, held_tau, from
     t8 = lam3 * from_signs_weight3
     t9 = xp.where(from_weight_signs2 < t8, from_weight_signs2, t8)
     t10 = from_weight_signs + t5 + t7 + t9
-    t11 = 0.1 * xp.where(0.0 < t10, t10, 1.0)
-    t12 = xp.where(0.0 < from_weight, from_weight, t11 * from_signs5)
-    t13 = xp.where(0.0 < t5, t5, t11)
-    t14 = xp.where(0.0 < t7, t7, t11)
-    t15 = xp.where(0.0 < t9, t9, t11)
+    t11 = 0.1 * xp.where(t10 > 0.0, t10, 1.0)
+    t12 = xp.where(from_weight > 0.0, from_weight, t11 * from_signs5)
+    t13 = xp.where(t5 > 0.0, t5, t11)
+    t14 = xp.where(t7 > 0.0, t7, t11)
+    t15 = xp.where(t9 > 0.0, t9, t11)
     return {
         'one_over_sigma1': 1 / sigma1,
         'one_over_sigma2': t,
@@ -1367,20 +1367,20 @@ def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, sigma
     t3 = xp.where(t2 < sigma4, sigma4, t2) * L2
     t4 = sigma1 * from_signs + sigma2 + sigma3 + sigma4
     load = xp.where(t3 < t4, t3, t4)
-    t5 = 0.0 < tau
+    t5 = tau > 0.0
     t6 = tau * load <= 1.0
-    t7 = 0.0 < relax
+    t7 = relax > 0.0
     t8 = relax < 2.0
-    t9 = xp.where((((t5 & (0.0 < sigma1)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
-    t10 = xp.where((((t5 & (0.0 < sigma2)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
-    t11 = xp.where((((t5 & (0.0 < sigma3)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
-    t12 = xp.where((((t5 & (0.0 < sigma4)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t9 = xp.where((((t5 & (sigma1 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t10 = xp.where((((t5 & (sigma2 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t11 = xp.where((((t5 & (sigma3 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t12 = xp.where((((t5 & (sigma4 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
     return {
-        'the weight of norm1(detail(1) @ c) must not be negative: the problem would not be convex': xp.where(0.0 <= lam1, real(1.0), 0.0),
+        'the weight of norm1(detail(1) @ c) must not be negative: the problem would not be convex': xp.where(lam1 >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail(1) @ c) must be finite': xp.where(xp.isfinite(lam1), real(1.0), 0.0),
-        'the weight of norm1(detail(2) @ c) must not be negative: the problem would not be convex': xp.where(0.0 <= lam2, real(1.0), 0.0),
+        'the weight of norm1(detail(2) @ c) must not be negative: the problem would not be convex': xp.where(lam2 >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail(2) @ c) must be finite': xp.where(xp.isfinite(lam2), real(1.0), 0.0),
-        'the weight of norm1(detail(3) @ c) must not be negative: the problem would not be convex': xp.where(0.0 <= lam3, real(1.0), 0.0),
+        'the weight of norm1(detail(3) @ c) must not be negative: the problem would not be convex': xp.where(lam3 >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail(3) @ c) must be finite': xp.where(xp.isfinite(lam3), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(((t9 & t10) & t11) & t12, real(1.0), 0.0),
     }
@@ -1390,7 +1390,7 @@ def settings(xp, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from
     """The settings that are not held."""
     t = xp.isfinite(held_tau)
     t2 = xp.where(t, held_tau, 0.0)
-    t3 = 0.0 < t2
+    t3 = t2 > 0.0
     t4 = 0.99 * (1 / (t2 * L2))
     t5 = lam1 * from_signs_weight3
     t6 = xp.where(from_weight_signs2 < t5, from_weight_signs2, t5)
@@ -1399,13 +1399,13 @@ def settings(xp, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from
     t9 = lam3 * from_signs_weight3
     t10 = xp.where(from_weight_signs2 < t9, from_weight_signs2, t9)
     t11 = from_weight_signs + t6 + t8 + t10
-    t12 = xp.where(0.0 < t11, t11, 1.0)
+    t12 = xp.where(t11 > 0.0, t11, 1.0)
     t13 = 0.1 * t12
-    t14 = xp.where(t3, t4, 0.1 * xp.where(0.0 < from_weight, from_weight, t13 * from_signs5))
+    t14 = xp.where(t3, t4, 0.1 * xp.where(from_weight > 0.0, from_weight, t13 * from_signs5))
     t15 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t14)
-    t16 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(0.0 < t6, t6, t13)))
-    t17 = xp.where(xp.isfinite(held_sigma3), held_sigma3, xp.where(t3, t4, 4.0 * xp.where(0.0 < t8, t8, t13)))
-    t18 = xp.where(xp.isfinite(held_sigma4), held_sigma4, xp.where(t3, t4, 4.0 * xp.where(0.0 < t10, t10, t13)))
+    t16 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(t6 > 0.0, t6, t13)))
+    t17 = xp.where(xp.isfinite(held_sigma3), held_sigma3, xp.where(t3, t4, 4.0 * xp.where(t8 > 0.0, t8, t13)))
+    t18 = xp.where(xp.isfinite(held_sigma4), held_sigma4, xp.where(t3, t4, 4.0 * xp.where(t10 > 0.0, t10, t13)))
     t19 = xp.where(t15 < t16, t16, t15)
     t20 = xp.where(t19 < t17, t17, t19)
     t21 = xp.where(t20 < t18, t18, t20) * L2
@@ -1416,7 +1416,7 @@ def settings(xp, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from
         'sigma2': t16,
         'sigma3': t17,
         'sigma4': t18,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t23, t23, t12))),
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t23 > 0.0, t23, t12))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
         'spread': from_signs_weight2,
     }
@@ -1429,7 +1429,7 @@ def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1
     for i0 in range(first, last):
         row = i0 * W
         for i1 in range(0, W):
-            t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+            t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             value = t2 * y[row + i1] - from_signs_weight_ * (t2 * from_signs4[row + i1])
             t[row + i1] = value
             p1[row + i1] = t3
@@ -1571,7 +1571,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs
     t3 = sqrt(total5[0]) * t2
     t4 = t3 * one_over_sigma4[0]
     t5 = where(t4 < real(0.0625), real(0.0625), t4)
-    t6 = where(real(0.0) <= t3, where(real(16.0) < t5, real(16.0), t5), real(1.0))
+    t6 = where(t3 >= real(0.0), where(t5 > real(16.0), real(16.0), t5), real(1.0))
     factor = sqrt(t6)
     from_weight_signs11_ = from_weight_signs11[0]
     sigma4_ = sigma4[0]
@@ -1582,7 +1582,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs
     t9 = sqrt(total4[0]) * t2
     t10 = t9 * one_over_sigma3[0]
     t11 = where(t10 < real(0.0625), real(0.0625), t10)
-    t12 = where(real(0.0) <= t9, where(real(16.0) < t11, real(16.0), t11), real(1.0))
+    t12 = where(t9 >= real(0.0), where(t11 > real(16.0), real(16.0), t11), real(1.0))
     factor2 = sqrt(t12)
     from_weight_signs9_ = from_weight_signs9[0]
     sigma3_ = sigma3[0]
@@ -1593,7 +1593,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs
     t15 = sqrt(total3[0]) * t2
     t16 = t15 * one_over_sigma2[0]
     t17 = where(t16 < real(0.0625), real(0.0625), t16)
-    t18 = where(real(0.0) <= t15, where(real(16.0) < t17, real(16.0), t17), real(1.0))
+    t18 = where(t15 >= real(0.0), where(t17 > real(16.0), real(16.0), t17), real(1.0))
     factor3 = sqrt(t18)
     from_weight_signs7_ = from_weight_signs7[0]
     sigma2_ = sigma2[0]
@@ -1604,7 +1604,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs
     t21 = sqrt(total[0]) * (real(1) / (L1[0] * t))
     t22 = t21 * one_over_sigma1[0]
     t23 = where(t22 < real(0.0625), real(0.0625), t22)
-    t24 = where(real(0.0) <= t21, where(real(16.0) < t23, real(16.0), t23), real(1.0))
+    t24 = where(t21 >= real(0.0), where(t23 > real(16.0), real(16.0), t23), real(1.0))
     factor4 = sqrt(t24)
     from_weight_signs5_ = from_weight_signs5[0]
     sigma1_ = sigma1[0]
@@ -1612,7 +1612,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs
     from_weight_signs6_ = from_weight_signs6[0]
     t26 = where(t25 < from_weight_signs6_, from_weight_signs6_, t25)
     value4 = where(from_weight_signs5_ < t26, from_weight_signs5_, t26)
-    test = real(0.0) < from_held_tau[0]
+    test = from_held_tau[0] > real(0.0)
     value5 = where(test, sigma4_, value)
     value6 = where(test, sigma3_, value2)
     value7 = where(test, sigma2_, value3)
@@ -1901,7 +1901,7 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam1[0]
+    test = lam1[0] > real(0.0)
     one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
     one_over_sigma2_ = one_over_sigma2[0]
     ahead = 2 % W
@@ -1918,7 +1918,7 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
             p1_ = p1[row + i1]
-            t2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
             q1 = sigma1_ * t2
             p2_ad1_ = p2_ad1[row + i1]
             wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
@@ -1930,7 +1930,7 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
             t34_4 = t34[row + wrapped3]
             t3 = sigma2_ * (real(-0.34150635094610965) * t34_ + real(0.5915063509461096) * t34_2 + real(-0.15849364905389032) * t34_3 + real(-0.09150635094610965) * t34_4)
             t4 = one_over_sigma2_ * (p2_ad1_ + t3)
-            t5 = where(real(0.0) < t4, real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
+            t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
             q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
             p2_da1_ = p2_da1[row + i1]
             t35_ = t35[row + wrapped]
@@ -1939,12 +1939,12 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
             t35_4 = t35[row + wrapped3]
             t6 = sigma2_ * (real(-0.09150635094610965) * t35_ + real(0.15849364905389032) * t35_2 + real(0.5915063509461096) * t35_3 + real(0.34150635094610965) * t35_4)
             t7 = one_over_sigma2_ * (p2_da1_ + t6)
-            t8 = where(real(0.0) < t7, real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
+            t8 = where(t7 > real(0.0), real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
             q2_da1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t7), one_over_sigma2_lam1_ * t8, t7), real(0.0))
             p2_dd1_ = p2_dd1[row + i1]
             t9 = sigma2_ * (real(-0.34150635094610965) * t35_ + real(0.5915063509461096) * t35_2 + real(-0.15849364905389032) * t35_3 + real(-0.09150635094610965) * t35_4)
             t10 = one_over_sigma2_ * (p2_dd1_ + t9)
-            t11 = where(real(0.0) < t10, real(1.0), where(t10 < real(0.0), real(-1.0), real(0.0)))
+            t11 = where(t10 > real(0.0), real(1.0), where(t10 < real(0.0), real(-1.0), real(0.0)))
             q2_dd1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t10), one_over_sigma2_lam1_ * t11, t10), real(0.0))
             t12 = q1 - p1_
             t13 = q2_ad1 - p2_ad1_
@@ -1963,7 +1963,7 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
 @kernel
 def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39, total9, edges):
     sigma3_ = sigma3[0]
-    test = real(0.0) < lam2[0]
+    test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
     one_over_sigma3_ = one_over_sigma3[0]
     ahead = 4 % W
@@ -1986,7 +1986,7 @@ def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_ov
             t37_4 = t37[row + wrapped3]
             t = sigma3_ * (real(-0.34150635094610965) * t37_ + real(0.5915063509461096) * t37_2 + real(-0.15849364905389032) * t37_3 + real(-0.09150635094610965) * t37_4)
             t2 = one_over_sigma3_ * (p3_ad2_ + t)
-            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
             p3_da2_ = p3_da2[row + i1]
             t38_ = t38[row + wrapped]
@@ -1995,12 +1995,12 @@ def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_ov
             t38_4 = t38[row + wrapped3]
             t4 = sigma3_ * (real(-0.09150635094610965) * t38_ + real(0.15849364905389032) * t38_2 + real(0.5915063509461096) * t38_3 + real(0.34150635094610965) * t38_4)
             t5 = one_over_sigma3_ * (p3_da2_ + t4)
-            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
             q3_da2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t5), one_over_sigma3_lam2_ * t6, t5), real(0.0))
             p3_dd2_ = p3_dd2[row + i1]
             t7 = sigma3_ * (real(-0.34150635094610965) * t38_ + real(0.5915063509461096) * t38_2 + real(-0.15849364905389032) * t38_3 + real(-0.09150635094610965) * t38_4)
             t8 = one_over_sigma3_ * (p3_dd2_ + t7)
-            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
             q3_dd2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t8), one_over_sigma3_lam2_ * t9, t8), real(0.0))
             t10 = q3_ad2 - p3_ad2_
             t11 = q3_da2 - p3_da2_
@@ -2015,7 +2015,7 @@ def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_ov
 @kernel
 def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3, total10, edges):
     sigma4_ = sigma4[0]
-    test = real(0.0) < lam3[0]
+    test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
     one_over_sigma4_ = one_over_sigma4[0]
     ahead = 8 % W
@@ -2034,7 +2034,7 @@ def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_ov
             t = real(-0.34150635094610965) * t40[row + wrapped] + real(0.5915063509461096) * t40[row + wrapped2] + real(-0.15849364905389032) * t40[row + i1]
             wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
             t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t40[row + wrapped3]))
-            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
             p4_da3_ = p4_da3[row + i1]
             t41_ = t41[row + wrapped]
@@ -2043,12 +2043,12 @@ def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_ov
             t41_4 = t41[row + wrapped3]
             t4 = sigma4_ * (real(-0.09150635094610965) * t41_ + real(0.15849364905389032) * t41_2 + real(0.5915063509461096) * t41_3 + real(0.34150635094610965) * t41_4)
             t5 = one_over_sigma4_ * (p4_da3_ + t4)
-            t6 = where(real(0.0) < t5, real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
             q4_da3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t5), one_over_sigma4_lam3_ * t6, t5), real(0.0))
             p4_dd3_ = p4_dd3[row + i1]
             t7 = sigma4_ * (real(-0.34150635094610965) * t41_ + real(0.5915063509461096) * t41_2 + real(-0.15849364905389032) * t41_3 + real(-0.09150635094610965) * t41_4)
             t8 = one_over_sigma4_ * (p4_dd3_ + t7)
-            t9 = where(real(0.0) < t8, real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
             q4_dd3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t8), one_over_sigma4_lam3_ * t9, t8), real(0.0))
             t10 = q4_ad3 - p4_ad3_
             t11 = q4_da3 - p4_da3_
@@ -2475,7 +2475,7 @@ def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_si
             drow = d * W * H + row
             dfrom_signs_weight_ = dfrom_signs_weight[d]
             for i1 in range(0, W):
-                t2 = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 t3 = t2 * from_signs4[row + i1]
                 value = t2 * y[row + i1] - from_signs_weight_ * t3
                 dvalue = t2 * dy[drow + i1] - dfrom_signs_weight_ * t3

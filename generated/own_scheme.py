@@ -61,7 +61,7 @@ def step__x(first, last, N, z, x):
     for i0 in range(first, last):
         z_ = z[i0]
         t = where(z_ < real(-1.0), real(-1.0), z_)
-        x_next = where(real(1.0) < t, real(1.0), t)
+        x_next = where(t > real(1.0), real(1.0), t)
         x[i0] = x_next
 
 
@@ -70,13 +70,13 @@ def step__t(first, last, P, forward, y, t):
     for i0 in range(first, last):
         t2 = forward[i0] - y[i0]
         t3 = sqrt(real(1.0) + t2 * t2)
-        t4 = where(real(0.0) < t3, real(0.5) * (real(1) / t3), real(0.0)) * (real(2.0) * t2)
+        t4 = where(t3 > real(0.0), real(0.5) * (real(1) / t3), real(0.0)) * (real(2.0) * t2)
         t[i0] = t4
 
 
 @kernel
 def step__z(first, last, N, z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     from_tau_lam_ = from_tau_lam[0]
     tau_ = tau[0]
     tau_lam_ = tau_lam[0]
@@ -115,7 +115,7 @@ def step_tangent__x(first, last, D, N, z, dz, x, dx):
             z_ = z[i0]
             test = z_ < real(-1.0)
             t = where(test, real(-1.0), z_)
-            test2 = real(1.0) < t
+            test2 = t > real(1.0)
             x_next = where(test2, real(1.0), t)
             dx_next = where(test2, real(0.0), where(test, real(0.0), dz[drow + i0]))
             x[i0] = x_next
@@ -129,7 +129,7 @@ def step_tangent__t(first, last, D, P, forward, y, dforward, dy, t, dt):
         for i0 in range(first, last):
             t2 = forward[i0] - y[i0]
             t3 = sqrt(real(1.0) + t2 * t2)
-            test = real(0.0) < t3
+            test = t3 > real(0.0)
             t4 = real(1) / t3
             t5 = where(test, real(0.5) * t4, real(0.0))
             t6 = real(2.0) * t2
@@ -143,7 +143,7 @@ def step_tangent__t(first, last, D, P, forward, y, dforward, dy, t, dt):
 
 @kernel
 def step_tangent__z(first, last, D, N, z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2, dz, dx, dadjoint, dtau_lam, dfrom_tau_lam, dfrom_tau_lam2):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     from_tau_lam_ = from_tau_lam[0]
     tau_ = tau[0]
     tau_lam_ = tau_lam[0]
@@ -206,7 +206,7 @@ def setup(like, real, xp, P, N, A_matrix):
         'from_A_matrix': t,
         'from_A_matrix2': t4,
         'from_A_matrix3': 2.0 * t4,
-        'from_A_matrix4': xp.where(0.0 < t3, t4, 0.0),
+        'from_A_matrix4': xp.where(t3 > 0.0, t4, 0.0),
         'from_sizes': 1 / real(N),
     }
 
@@ -225,7 +225,7 @@ def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
 @kernel
 def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix_y):
     t = sqrt(total[0] * from_sizes[0])
-    value = where(real(0.0) < t, t, real(1.0))
+    value = where(t > real(0.0), t, real(1.0))
     from_A_matrix_y[0] = value
 
 
@@ -271,9 +271,9 @@ def normal(vector, from_A_matrix):
 
 def check_weights(real, xp, lam, tau, from_A_matrix3):
     """What must hold, by what it means if it does not."""
-    t = xp.where(xp.where((0.0 < tau) & (tau < from_A_matrix3), real(0.0), 1.0) == 0.0, real(1.0), 0.0)
+    t = xp.where(xp.where((tau > 0.0) & (tau < from_A_matrix3), real(0.0), 1.0) == 0.0, real(1.0), 0.0)
     return {
-        'the weight of elastic(x, 0.1) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of elastic(x, 0.1) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of elastic(x, 0.1) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme davis_yin needs 0 < tau and tau < 2 / f.lipschitz': t,
     }
@@ -309,7 +309,7 @@ def start(run, N, from_A_matrix4, y, from_A_matrix):
 
 @kernel
 def review__total(first, last, N, z, lam, from_tau_lam, x_next, tau, adjoint, tau_lam, from_tau_lam2, total, total2):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     from_tau_lam_ = from_tau_lam[0]
     tau_ = tau[0]
     tau_lam_ = tau_lam[0]
@@ -449,7 +449,7 @@ def function1_gradient(xp, point):
     """For testing pseudo_huber: its gradient."""
     t = xp.sqrt(1.0 + point * point)
     return {
-        'gradient': xp.where(0.0 < t, 0.5 * (1 / t), 0.0) * (2.0 * point),
+        'gradient': xp.where(t > 0.0, 0.5 * (1 / t), 0.0) * (2.0 * point),
     }
 
 

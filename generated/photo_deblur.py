@@ -91,7 +91,7 @@ def step__t(first, last, C, n, n2, rho1, from_blur9, rho2, from_sizes2, t3):
             row = i0 * n2 * n + i1 * n2
             for i2 in range(0, n2):
                 t = rho1_ * from_blur9[row + i2] + rho2_ * from_sizes2[row + i2]
-                value = where(real(0.0) < t, real(1) / t, real(0.0))
+                value = where(t > real(0.0), real(1) / t, real(0.0))
                 t3[row + i2] = value
 
 
@@ -116,18 +116,18 @@ def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forwa
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            inside = 0 <= i1 + n3
+            inside = i1 + n3 >= 0
             inside2 = i1 + n3 < H
             row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
             for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
                 i2 = where(edges & (low <= k), k - low + high, k)
                 z1_ = z1[row + i2]
                 v1 = z1_ + relax_ * (forward[row + i2] - z1_) + one_over_rho1_ * u1[row + i2]
-                inside3 = where(edges, 0 <= i2 + n4, True)
+                inside3 = where(edges, i2 + n4 >= 0, True)
                 inside4 = where(edges, i2 + n4 < W, True)
                 t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
                 y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
-                z1_next = where(real(0.0) < t, real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
+                z1_next = where(t > real(0.0), real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
                 u1_next = rho1_ * (v1 - z1_next)
                 value = rho1_ * z1_next - u1_next
                 z1[row + i2] = z1_next
@@ -137,7 +137,7 @@ def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forwa
 
 @kernel.reaching(rows=0)
 def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7, edges):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     low = min(0, n2)
     high = max(min(n2, n4), low)
@@ -288,7 +288,7 @@ def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_r
             for i1 in range(0, n2):
                 r = sqrt(total[row + i1])
                 t = real(1) / r
-                dr = where(real(0.0) < r, real(0.5) * t, real(0.0)) * dtotal[drow + i1]
+                dr = where(r > real(0.0), real(0.5) * t, real(0.0)) * dtotal[drow + i1]
                 test = one_over_rho2_lam_ < r
                 value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
                 dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))
@@ -306,7 +306,7 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            inside = 0 <= i1 + n3
+            inside = i1 + n3 >= 0
             inside2 = i1 + n3 < H
             row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
             for d in range(D):
@@ -319,10 +319,10 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
                     v1 = z1_ + relax_ * (forward[row + i2] - z1_) + one_over_rho1_ * u1[row + i2]
                     dz1_ = dz1[drow + i2]
                     dv1 = dz1_ + relax_ * (dforward[drow + i2] - dz1_) + one_over_rho1_ * du1[drow + i2]
-                    inside3 = where(edges, 0 <= i2 + n4, True)
+                    inside3 = where(edges, i2 + n4 >= 0, True)
                     inside4 = where(edges, i2 + n4 < W, True)
                     t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
-                    t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+                    t2 = where(t > real(0.0), real(1) / t, real(0.0))
                     y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
                     z1_next = t2 * (v1 + one_over_rho1_ * y2_)
                     dy2_ = where(inside & inside2 & inside3 & inside4, dy2[drow2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
@@ -341,7 +341,7 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
 
 @kernel.reaching(rows=0)
 def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6, edges):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     low = min(0, n2)
     high = max(min(n2, n4), low)
@@ -497,8 +497,8 @@ def setup(real, xp, wide, H, h, W, w, C, psf, eps):
         'blur2': blur2,
         'from_blur': t,
         'from_blur2': t2,
-        'from_blur3': xp.where(0.0 < t3, t3, xp.inf),
-        'from_blur4': xp.where(0.0 < t5, 1 / t5, 0.0),
+        'from_blur3': xp.where(t3 > 0.0, t3, xp.inf),
+        'from_blur4': xp.where(t5 > 0.0, 1 / t5, 0.0),
         'from_blur5': 0.0001 * t5 * t6,
         'from_blur6': t7,
         'from_blur7': t8,
@@ -556,7 +556,7 @@ def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
 def absorb__from_blur_y(first, last, total2, from_sizes, from_blur5, from_blur7, total, from_blur8, from_sizes3, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
     t = where(from_blur5[0] < from_blur7[0], total[0] * from_blur8[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     from_sizes3_ = from_sizes3[0]
     value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3_)
     value2 = real(1) / (from_blur[0] * t3 * from_sizes3_)
@@ -634,7 +634,7 @@ def prepare(xp, rho1, rho2, lam, from_blur3, from_blur_y3, from_blur2, from_blur
     t2 = lam * from_blur_y3
     t3 = xp.where(from_blur3 < t2, from_blur3, t2)
     t4 = from_blur2 + 8.000000000000002 * t3
-    t5 = xp.where(0.0 < t3, t3, 0.012499999999999997 * xp.where(0.0 < t4, t4, 1.0))
+    t5 = xp.where(t3 > 0.0, t3, 0.012499999999999997 * xp.where(t4 > 0.0, t4, 1.0))
     return {
         'one_over_rho1': 1 / rho1,
         'one_over_rho2': t,
@@ -662,11 +662,11 @@ def normal(C, H, W, vector, blur):
 
 def check_weights(real, xp, lam, rho1, relax, rho2):
     """What must hold, by what it means if it does not."""
-    t = 0.0 < relax
+    t = relax > 0.0
     t2 = relax < 2.0
-    t3 = (xp.where(((0.0 < rho1) & t) & t2, real(0.0), 1.0) == 0.0) & (xp.where(((0.0 < rho2) & t) & t2, real(0.0), 1.0) == 0.0)
+    t3 = (xp.where(((rho1 > 0.0) & t) & t2, real(0.0), 1.0) == 0.0) & (xp.where(((rho2 > 0.0) & t) & t2, real(0.0), 1.0) == 0.0)
     return {
-        'the weight of norm21(group(over=C) @ grad(over=(Y, X)) @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(group(over=C) @ grad(over=(Y, X)) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(group(over=C) @ grad(over=(Y, X)) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t3, real(1.0), 0.0),
     }
@@ -677,7 +677,7 @@ def settings(xp, held_rho1, held_rho2, from_blur3, lam, from_blur_y3, from_blur2
     t = lam * from_blur_y3
     t2 = xp.where(from_blur3 < t, from_blur3, t)
     t3 = from_blur2 + 8.000000000000002 * t2
-    t4 = xp.where(0.0 < t2, t2, 0.012499999999999997 * xp.where(0.0 < t3, t3, 1.0))
+    t4 = xp.where(t2 > 0.0, t2, 0.012499999999999997 * xp.where(t3 > 0.0, t3, 1.0))
     return {
         'rho1': xp.where(xp.isfinite(held_rho1), held_rho1, 0.1),
         'rho2': xp.where(xp.isfinite(held_rho2), held_rho2, 4.0 * t4),
@@ -836,7 +836,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, total3, total4, one_over_rh
     t = real(0.7) * sqrt(total3[0]) * (real(1) / sqrt(total4[0]))
     t2 = t * one_over_rho2[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
     factor = sqrt(t4)
     from_blur_lam_ = from_blur_lam[0]
     t5 = factor * rho2[0]
@@ -846,11 +846,11 @@ def adapt__next_held_rho(first, last, from_blur_lam, total3, total4, one_over_rh
     t7 = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
     t8 = t7 * one_over_rho1[0]
     t9 = where(t8 < real(0.0625), real(0.0625), t8)
-    t10 = where(real(0.0) <= t7, where(real(16.0) < t9, real(16.0), t9), real(1.0))
+    t10 = where(t7 >= real(0.0), where(t9 > real(16.0), real(16.0), t9), real(1.0))
     factor2 = sqrt(t10)
     t11 = factor2 * rho1[0]
     t12 = where(t11 < real(1e-08), real(1e-08), t11)
-    value2 = where(real(100000000.0) < t12, real(100000000.0), t12)
+    value2 = where(t12 > real(100000000.0), real(100000000.0), t12)
     next_held_rho2[0] = value
     next_held_rho1[0] = value2
 
@@ -926,7 +926,7 @@ def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forwar
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            inside = 0 <= i1 + n3
+            inside = i1 + n3 >= 0
             inside2 = i1 + n3 < H
             row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
             total3__row = real(0)
@@ -935,11 +935,11 @@ def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forwar
                 z1_ = z1[row + i2]
                 forward_ = forward[row + i2]
                 v1 = z1_ + relax_ * (forward_ - z1_) + one_over_rho1_ * u1[row + i2]
-                inside3 = where(edges, 0 <= i2 + n4, True)
+                inside3 = where(edges, i2 + n4 >= 0, True)
                 inside4 = where(edges, i2 + n4 < W, True)
                 t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
                 y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
-                z1_next = where(real(0.0) < t, real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
+                z1_next = where(t > real(0.0), real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
                 u1_next2 = rho1_ * (v1 - z1_next)
                 t2 = forward_ - z1_next
                 value = t2 * t2
@@ -950,7 +950,7 @@ def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forwar
 
 @kernel
 def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, edges):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     low = min(0, n2)
     high = max(min(n2, n4), low)
     for i0 in range(0, C):

@@ -51,7 +51,7 @@ minimize misfit(y) + lam * norm1(b) + mu * norm21(group(labels=g) @ b)
 def step__z(first, last, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, z2, one_over_rho2, u2, rho1, from_g, v2, total):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho1_lam_ = one_over_rho1_lam[0]
     one_over_rho2_ = one_over_rho2[0]
     rho1_ = rho1[0]
@@ -59,7 +59,7 @@ def step__z(first, last, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho
         z1_ = z1[i0]
         x_b_ = x_b[i0]
         v1 = z1_ + relax_ * (x_b_ - z1_) + one_over_rho1_ * u1[i0]
-        t = where(real(0.0) < v1, real(1.0), where(v1 < real(0.0), real(-1.0), real(0.0)))
+        t = where(v1 > real(0.0), real(1.0), where(v1 < real(0.0), real(-1.0), real(0.0)))
         z1_next = where(test, where(one_over_rho1_lam_ < absolute(v1), v1 - one_over_rho1_lam_ * t, real(0.0)), v1)
         z2_ = z2[i0]
         v2_2 = z2_ + relax_ * (x_b_ - z2_) + one_over_rho2_ * u2[i0]
@@ -90,7 +90,7 @@ def step__t(first, last, P, one_over_rho2_mu, total, t):
 
 @kernel
 def step__z2(first, last, P, mu, t, from_g, v2, rho2, rho1, z1, u1, from_y_X_matrix, z2, u2, joined):
-    test = real(0.0) < mu[0]
+    test = mu[0] > real(0.0)
     rho2_ = rho2[0]
     rho1_ = rho1[0]
     for i0 in range(first, last):
@@ -157,7 +157,7 @@ def step(run, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, mu, 
 def step_tangent__z(first, last, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, dz1, dx_b, du1, done_over_rho1_lam, z2, one_over_rho2, u2, dz2, du2, rho1, from_g, v2, total, dv2, dtotal):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho1_lam_ = one_over_rho1_lam[0]
     one_over_rho2_ = one_over_rho2[0]
     rho1_ = rho1[0]
@@ -173,7 +173,7 @@ def step_tangent__z(first, last, D, P, lam, one_over_rho1_lam, z1, relax, x_b, o
             dx_b_ = dx_b[drow + i0]
             dv1 = dz1_ + relax_ * (dx_b_ - dz1_) + one_over_rho1_ * du1[drow + i0]
             test2 = one_over_rho1_lam_ < absolute(v1)
-            t = where(real(0.0) < v1, real(1.0), where(v1 < real(0.0), real(-1.0), real(0.0)))
+            t = where(v1 > real(0.0), real(1.0), where(v1 < real(0.0), real(-1.0), real(0.0)))
             z1_next = where(test, where(test2, v1 - one_over_rho1_lam_ * t, real(0.0)), v1)
             dz1_next = where(test, where(test2, dv1 - done_over_rho1_lam_ * t, real(0.0)), dv1)
             z2_ = z2[i0]
@@ -216,7 +216,7 @@ def step_tangent__t(first, last, D, P, one_over_rho2_mu, total, done_over_rho2_m
         for i0 in range(first, last):
             r = sqrt(total[i0])
             t2 = real(1) / r
-            dr = where(real(0.0) < r, real(0.5) * t2, real(0.0)) * dtotal[drow + i0]
+            dr = where(r > real(0.0), real(0.5) * t2, real(0.0)) * dtotal[drow + i0]
             test = one_over_rho2_mu_ < r
             value = where(test, real(1.0) - one_over_rho2_mu_ * t2, real(0.0))
             dvalue = where(test, -(done_over_rho2_mu_ * t2 - one_over_rho2_mu_ * (t2 * t2 * dr)), real(0.0))
@@ -226,7 +226,7 @@ def step_tangent__t(first, last, D, P, one_over_rho2_mu, total, done_over_rho2_m
 
 @kernel
 def step_tangent__z2(first, last, D, P, n, mu, t, from_g, v2, dt, dv2, rho2, rho1, z1, u1, from_y_X_matrix, dz1, du1, dfrom_y_X_matrix, z2, dz2, u2, du2, joined, djoined):
-    test = real(0.0) < mu[0]
+    test = mu[0] > real(0.0)
     rho2_ = rho2[0]
     rho1_ = rho1[0]
     for d in range(D):
@@ -343,8 +343,8 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
         'from_X_matrix': t,
         'from_X_matrix2': t3,
         'from_X_matrix3': t8,
-        'from_X_matrix4': xp.where(0.0 < t9, t9, xp.inf),
-        'from_X_matrix5': xp.where(0.0 < t8, 1 / t8, 0.0),
+        'from_X_matrix4': xp.where(t9 > 0.0, t9, xp.inf),
+        'from_X_matrix5': xp.where(t8 > 0.0, 1 / t8, 0.0),
         'from_sizes': 1 / (real(P) + 1.0),
         'from_g': calls.label_index(g),
         'from_eps': 4.0 * eps,
@@ -394,7 +394,7 @@ def absorb__t(first, last, total2, t2):
 def absorb__from_X_matrix_y(first, last, total3, from_X_matrix5, total, from_sizes, from_sizes3, total2, from_X_matrix_y4, from_y, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y):
     t = from_X_matrix5[0] * total[0]
     t2 = sqrt((total3[0] + t * t) * from_sizes[0])
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes3[0])
     value2 = total2[0]
     value3 = real(1) / t3
@@ -499,21 +499,21 @@ def prepare(xp, like, P, rho1, lam, rho2, mu, from_X_matrix, from_X_matrix4, fro
     stiffness = xp.sqrt(xp.where(t3 < t6, t3, t6))
     t7 = 1 / rho1
     t8 = 1 / rho2
-    
+
     def apply(probe):
         t9 = views.crop(probe, -1, 0, P)
         t10 = from_X_matrix.forward(t9) + calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())[..., None]
         t11 = views.join(-1, P + 1, (from_X_matrix.adjoint(t10) + t * t9, 0, 1), (calls.reshape(views.total(t10, (-1,)), source=(), target=(1,)), P, 1))
         return t11
-    
+
     t12 = lam * from_X_matrix_y3
     t13 = xp.where(from_X_matrix4 < t12, from_X_matrix4, t12)
     t14 = mu * from_X_matrix_y3
     t15 = xp.where(from_X_matrix4 < t14, from_X_matrix4, t14)
     t16 = from_X_matrix3 + t13 + t15
-    t17 = 0.1 * xp.where(0.0 < t16, t16, 1.0)
-    t18 = xp.where(0.0 < t13, t13, t17)
-    t19 = xp.where(0.0 < t15, t15, t17)
+    t17 = 0.1 * xp.where(t16 > 0.0, t16, 1.0)
+    t18 = xp.where(t13 > 0.0, t13, t17)
+    t19 = xp.where(t15 > 0.0, t15, t17)
     return {
         'one_over_rho1': t7,
         'one_over_rho1_lam': t7 * lam,
@@ -546,13 +546,13 @@ def normal(vector, from_X_matrix):
 
 def check_weights(real, xp, lam, mu, rho1, relax, rho2):
     """What must hold, by what it means if it does not."""
-    t = 0.0 < relax
+    t = relax > 0.0
     t2 = relax < 2.0
-    t3 = (xp.where(((0.0 < rho1) & t) & t2, real(0.0), 1.0) == 0.0) & (xp.where(((0.0 < rho2) & t) & t2, real(0.0), 1.0) == 0.0)
+    t3 = (xp.where(((rho1 > 0.0) & t) & t2, real(0.0), 1.0) == 0.0) & (xp.where(((rho2 > 0.0) & t) & t2, real(0.0), 1.0) == 0.0)
     return {
-        'the weight of norm1(b) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(b) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(b) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
-        'the weight of norm21(group(labels=g) @ b) must not be negative: the problem would not be convex': xp.where(0.0 <= mu, real(1.0), 0.0),
+        'the weight of norm21(group(labels=g) @ b) must not be negative: the problem would not be convex': xp.where(mu >= 0.0, real(1.0), 0.0),
         'the weight of norm21(group(labels=g) @ b) must be finite': xp.where(xp.isfinite(mu), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t3, real(1.0), 0.0),
     }
@@ -565,9 +565,9 @@ def settings(xp, held_rho1, from_X_matrix4, lam, from_X_matrix_y3, from_X_matrix
     t3 = mu * from_X_matrix_y3
     t4 = xp.where(from_X_matrix4 < t3, from_X_matrix4, t3)
     t5 = from_X_matrix3 + t2 + t4
-    t6 = 0.1 * xp.where(0.0 < t5, t5, 1.0)
-    t7 = xp.where(xp.isfinite(held_rho1), held_rho1, 4.0 * xp.where(0.0 < t2, t2, t6))
-    t8 = xp.where(xp.isfinite(held_rho2), held_rho2, 4.0 * xp.where(0.0 < t4, t4, t6))
+    t6 = 0.1 * xp.where(t5 > 0.0, t5, 1.0)
+    t7 = xp.where(xp.isfinite(held_rho1), held_rho1, 4.0 * xp.where(t2 > 0.0, t2, t6))
+    t8 = xp.where(xp.isfinite(held_rho2), held_rho2, 4.0 * xp.where(t4 > 0.0, t4, t6))
     return {
         'rho1': t7,
         'rho2': t8,
@@ -657,7 +657,7 @@ def adapt__next_held_rho(first, last, from_X_matrix_mu, total3, total4, one_over
     t = real(0.7) * sqrt(total3[0]) * (real(1) / sqrt(total4[0]))
     t2 = t * one_over_rho2[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
     factor = sqrt(t4)
     from_X_matrix_mu_ = from_X_matrix_mu[0]
     t5 = factor * rho2[0]
@@ -667,7 +667,7 @@ def adapt__next_held_rho(first, last, from_X_matrix_mu, total3, total4, one_over
     t7 = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
     t8 = t7 * one_over_rho1[0]
     t9 = where(t8 < real(0.0625), real(0.0625), t8)
-    t10 = where(real(0.0) <= t7, where(real(16.0) < t9, real(16.0), t9), real(1.0))
+    t10 = where(t7 >= real(0.0), where(t9 > real(16.0), real(16.0), t9), real(1.0))
     factor2 = sqrt(t10)
     from_X_matrix_lam_ = from_X_matrix_lam[0]
     t11 = factor2 * rho1[0]
@@ -696,7 +696,7 @@ def adapt(run, P, from_X_matrix_lam, u1, u1_before, z1, z1_before, one_over_rho1
 def review__u1_next(first, last, P, rho1, z1, relax, x_b, one_over_rho1, u1, lam, one_over_rho1_lam, z2, one_over_rho2, u2, stiffness, from_g, u1_next, v2, total, total2, total3, total4):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho1_lam_ = one_over_rho1_lam[0]
     rho1_ = rho1[0]
     one_over_rho2_ = one_over_rho2[0]
@@ -708,7 +708,7 @@ def review__u1_next(first, last, P, rho1, z1, relax, x_b, one_over_rho1, u1, lam
         z1_ = z1[i0]
         x_b_ = x_b[i0]
         v1 = z1_ + relax_ * (x_b_ - z1_) + one_over_rho1_ * u1[i0]
-        t = where(real(0.0) < v1, real(1.0), where(v1 < real(0.0), real(-1.0), real(0.0)))
+        t = where(v1 > real(0.0), real(1.0), where(v1 < real(0.0), real(-1.0), real(0.0)))
         z1_next = where(test, where(one_over_rho1_lam_ < absolute(v1), v1 - one_over_rho1_lam_ * t, real(0.0)), v1)
         u1_next2 = rho1_ * (v1 - z1_next)
         z2_ = z2[i0]
@@ -744,7 +744,7 @@ def review__t(first, last, N, forward, x_b0, t2, total5):
 
 @kernel
 def review__u2_next(first, last, P, rho2, v2, mu, t, from_g, x_b, u2_next, total6, total7):
-    test = real(0.0) < mu[0]
+    test = mu[0] > real(0.0)
     rho2_ = rho2[0]
     total6__row = real(0)
     total7__row = real(0)

@@ -76,17 +76,17 @@ def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
         row = i0 * n2
         inside3 = i0 < n4
         row2 = where(inside3, i0 * n2, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * n2 - n2, 0)
         for i1 in range(0, n2):
             x_ = x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n3
             t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
             t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
             t3 = x_ - tau_ * (t2 + adjoint[row + i1])
             t4 = where(t3 < real(0.0), real(0.0), t3)
-            u = where(real(255.0) < t4, real(255.0), t4)
+            u = where(t4 > real(255.0), real(255.0), t4)
             x_next = x_ + relax_ * (u - x_)
             w = real(2.0) * u - x_
             x[row + i1] = x_next
@@ -97,7 +97,7 @@ def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
 def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -201,7 +201,7 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, ad
         row = i0 * n2
         inside3 = i0 < n4
         row2 = where(inside3, i0 * n2, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * n2 - n2, 0)
         for d in range(D):
             final = d == D - 1
@@ -210,14 +210,14 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, ad
             drow3 = d * n2 * n + row3
             for i1 in range(0, n2):
                 x_ = x[row + i1]
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n3
                 t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
                 t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
                 t3 = x_ - tau_ * (t2 + adjoint[row + i1])
                 test = t3 < real(0.0)
                 t4 = where(test, real(0.0), t3)
-                test2 = real(255.0) < t4
+                test2 = t4 > real(255.0)
                 u = where(test2, real(255.0), t4)
                 dx_ = dx[drow + i1]
                 dt = where(inside, dp2_X[drow + i1 - 1], real(0)) - where(inside2, dp2_X[drow + i1], real(0))
@@ -237,7 +237,7 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, ad
 def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -267,7 +267,7 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
                 dp2_X_ = dp2_X[drow + i1]
                 dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
                 dt4 = one_over_sigma2_ * (dp2_X_ + sigma2_ * dt3)
-                dr = where(real(0.0) < r, real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
                 test2 = one_over_sigma2_lam_ < r
                 t6 = where(test2, one_over_sigma2_lam_ * t5, real(1.0))
                 q2_Y = sigma2_ * where(test, t6 * t2, real(0.0))
@@ -359,8 +359,8 @@ def setup(real, xp, H, W, psf, eps):
         'L1': L1,
         'L1_L1': t,
         'L2': L2,
-        'from_L1': xp.where(0.0 < t2, t2, xp.inf),
-        'from_L1_2': xp.where(0.0 < t, 1 / t, 0.0),
+        'from_L1': xp.where(t2 > 0.0, t2, xp.inf),
+        'from_L1_2': xp.where(t > 0.0, 1 / t, 0.0),
         'from_L1_3': 0.0001 * t * t3,
         'from_blur': t5,
         'from_blur2': t6,
@@ -410,7 +410,7 @@ def absorb__total2(first, last, n, n2, from_L1_2, adjoint, total2):
 def absorb__from_L1_y(first, last, total2, from_sizes, from_L1_3, from_blur2, total, from_blur3, from_L1_y2, from_L1_y, from_L1_blur):
     t = where(from_L1_3[0] < from_blur2[0], total[0] * from_blur3[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_L1_y2[0] = value
     from_L1_y[0] = t3
@@ -480,10 +480,10 @@ def prepare(xp, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, 
     t4 = lam * from_L1_y2
     t5 = xp.where(from_L1 < t4, from_L1, t4)
     t6 = L1_L1 + 8.000000000000002 * t5
-    t7 = xp.where(0.0 < t5, t5, 0.012499999999999997 * xp.where(0.0 < t6, t6, 1.0))
+    t7 = xp.where(t5 > 0.0, t5, 0.012499999999999997 * xp.where(t6 > 0.0, t6, 1.0))
     return {
         'one_over_sigma1': t,
-        'from_sigma1': sigma1 * (xp.where(0.0 < t2, 1 / t2, 0.0) * t),
+        'from_sigma1': sigma1 * (xp.where(t2 > 0.0, 1 / t2, 0.0) * t),
         'one_over_sigma2': t3,
         'one_over_sigma2_lam': t3 * lam,
         'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
@@ -515,14 +515,14 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
     t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
     t2 = sigma1 * L1_L1 + 8.000000000000002 * sigma2
     load = xp.where(t < t2, t, t2)
-    t3 = 0.0 < tau
+    t3 = tau > 0.0
     t4 = tau * load <= 1.0
-    t5 = 0.0 < relax
+    t5 = relax > 0.0
     t6 = relax < 2.0
-    t7 = xp.where((((t3 & (0.0 < sigma1)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
-    t8 = xp.where((((t3 & (0.0 < sigma2)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t7 = xp.where((((t3 & (sigma1 > 0.0)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
+    t8 = xp.where((((t3 & (sigma2 > 0.0)) & t4) & t5) & t6, real(0.0), 1.0) == 0.0
     return {
-        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
     }
@@ -532,14 +532,14 @@ def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y
     """The settings that are not held."""
     t = xp.isfinite(held_tau)
     t2 = xp.where(t, held_tau, 0.0)
-    t3 = 0.0 < t2
+    t3 = t2 > 0.0
     t4 = 0.99 * (1 / (t2 * L2))
     t5 = xp.where(xp.isfinite(held_sigma1), held_sigma1, xp.where(t3, t4, 0.1))
     t6 = lam * from_L1_y2
     t7 = xp.where(from_L1 < t6, from_L1, t6)
     t8 = L1_L1 + 8.000000000000002 * t7
-    t9 = xp.where(0.0 < t8, t8, 1.0)
-    t10 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t7, t7, 0.012499999999999997 * t9))
+    t9 = xp.where(t8 > 0.0, t8, 1.0)
+    t10 = xp.where(t3, t4, 4.0 * xp.where(t7 > 0.0, t7, 0.012499999999999997 * t9))
     t11 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t10)
     t12 = xp.where(t5 < t11, t11, t5) * L2
     t13 = t5 * L1_L1 + 8.000000000000002 * t11
@@ -547,7 +547,7 @@ def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y
     return {
         'sigma1': t5,
         'sigma2': t11,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t14, t14, t9))),
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t14 > 0.0, t14, t9))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
         'spread': from_L1_y,
     }
@@ -661,7 +661,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, tota
     t2 = sqrt(total2[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = t2 * one_over_sigma2[0]
     t4 = where(t3 < real(0.0625), real(0.0625), t3)
-    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
     factor = sqrt(t5)
     from_L1_lam_ = from_L1_lam[0]
     sigma2_ = sigma2[0]
@@ -672,13 +672,13 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, tota
     t8 = sqrt(total3[0]) * (real(1) / (L1[0] * t))
     t9 = t8 * one_over_sigma1[0]
     t10 = where(t9 < real(0.0625), real(0.0625), t9)
-    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
     factor2 = sqrt(t11)
     sigma1_ = sigma1[0]
     t12 = factor2 * sigma1_
     t13 = where(t12 < real(1e-08), real(1e-08), t12)
-    value2 = where(real(100000000.0) < t13, real(100000000.0), t13)
-    test = real(0.0) < from_held_tau[0]
+    value2 = where(t13 > real(100000000.0), real(100000000.0), t13)
+    test = from_held_tau[0] > real(0.0)
     value3 = where(test, sigma2_, value)
     value4 = where(test, sigma1_, value2)
     next_held_sigma2[0] = value3
@@ -705,12 +705,12 @@ def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2):
         row = i0 * n2
         inside3 = i0 < n4
         row2 = where(inside3, i0 * n2, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * n2 - n2, 0)
         total__row = real(0)
         total2__row = real(0)
         for i1 in range(0, n2):
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n3
             t2 = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
             t3 = t2 - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
@@ -736,7 +736,7 @@ def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4):
             adjoint_ = adjoint[row + i1]
             t2 = x_ - tau_ * (t[row + i1] + adjoint_)
             t3 = where(t2 < real(0.0), real(0.0), t2)
-            u = where(real(255.0) < t3, real(255.0), t3)
+            u = where(t3 > real(255.0), real(255.0), t3)
             w = real(2.0) * u - x_
             t4 = u - x_
             value = t4 * t4
@@ -752,7 +752,7 @@ def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4):
 def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Y, w2, p2_X, total5):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -854,16 +854,16 @@ def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, sign
         row = i0 * n2
         inside3 = i0 < n4
         row2 = where(inside3, i0 * n2, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * n2 - n2, 0)
         for i1 in range(0, n2):
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n3
             t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
             t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
             t3 = x[row + i1] - tau_ * (t2 + adjoint[row + i1])
             t4 = where(t3 < real(0.0), real(0.0), t3)
-            u = where(real(255.0) < t4, real(255.0), t4)
+            u = where(t4 > real(255.0), real(255.0), t4)
             signal_[row + i1] = u
 
 
@@ -1093,21 +1093,21 @@ def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, ad
         row = i0 * n2
         inside3 = i0 < n4
         row2 = where(inside3, i0 * n2, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * n2 - n2, 0)
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n2 * n + row2
             drow3 = d * n2 * n + row3
             for i1 in range(0, n2):
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n3
                 t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
                 t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
                 t3 = x[row + i1] - tau_ * (t2 + adjoint[row + i1])
                 test = t3 < real(0.0)
                 t4 = where(test, real(0.0), t3)
-                test2 = real(255.0) < t4
+                test2 = t4 > real(255.0)
                 u = where(test2, real(255.0), t4)
                 dt = where(inside, dp2_X[drow + i1 - 1], real(0)) - where(inside2, dp2_X[drow + i1], real(0))
                 dt2 = dt - where(inside3, dp2_Y[drow2 + i1], real(0)) + where(inside4, dp2_Y[drow3 + i1], real(0))

@@ -58,12 +58,12 @@ def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         row4 = where(inside3, i0 * W + W, 0)
         for i1 in range(0, W):
             x_x_ = x_x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
             t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
@@ -95,20 +95,20 @@ def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y
 def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW):
     one_over_sigma1_ = one_over_sigma1[0]
     sigma1_ = sigma1[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma1_lam_ = one_over_sigma1_lam[0]
     relax_ = relax[0]
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
     from_sigma2_ = from_sigma2[0]
-    test2 = real(0.0) < lam_ratio[0]
+    test2 = lam_ratio[0] > real(0.0)
     one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
         row2 = where(inside, i0 * W + W, 0)
         row3 = where(inside, i0 * W, 0)
-        inside3 = 0 <= i0 - 1
+        inside3 = i0 - 1 >= 0
         row4 = where(inside3, i0 * W - W, 0)
         for i1 in range(0, W):
             p1_H_ = p1_H[row + i1]
@@ -128,7 +128,7 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
             t6 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
             t7 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t6)
             p2_HW_ = p2_HW[row + i1]
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             t8 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
             t9 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
             t10 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t8 - t9))
@@ -171,7 +171,7 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         row4 = where(inside3, i0 * W + W, 0)
         for d in range(D):
@@ -182,7 +182,7 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
             drow4 = d * W * H + row4
             for i1 in range(0, W):
                 x_x_ = x_x[row + i1]
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
                 t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
@@ -242,17 +242,17 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
     from_sigma2_ = from_sigma2[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma1_lam_ = one_over_sigma1_lam[0]
     relax_ = relax[0]
-    test3 = real(0.0) < lam_ratio[0]
+    test3 = lam_ratio[0] > real(0.0)
     one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
         row2 = where(inside, i0 * W + W, 0)
         row3 = where(inside, i0 * W, 0)
-        inside3 = 0 <= i0 - 1
+        inside3 = i0 - 1 >= 0
         row4 = where(inside3, i0 * W - W, 0)
         for d in range(D):
             final = d == D - 1
@@ -275,7 +275,7 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 t5 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
                 t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t5)
                 p2_HW_ = p2_HW[row + i1]
-                inside4 = 0 <= i1 - 1
+                inside4 = i1 - 1 >= 0
                 t7 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
                 t8 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
                 t9 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t7 - t8))
@@ -294,7 +294,7 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 dp2_WW_ = dp2_WW[drow + i1]
                 dt6 = where(inside4, dw_v_W[drow + i1 - 1], real(0)) - where(inside2, dw_v_W[drow + i1], real(0))
                 dt7 = one_over_sigma2_ * (dp2_WW_ - sigma2_ * dt6)
-                dr = where(real(0.0) < r2, real(0.5) * t12, real(0.0)) * (real(2.0) * (t6 * dt2) + real(2.0) * (t9 * dt5) + real(2.0) * (t11 * dt7))
+                dr = where(r2 > real(0.0), real(0.5) * t12, real(0.0)) * (real(2.0) * (t6 * dt2) + real(2.0) * (t9 * dt5) + real(2.0) * (t11 * dt7))
                 test2 = one_over_sigma1_lam_ < r
                 t13 = real(1) / r
                 t14 = where(test2, one_over_sigma1_lam_ * t13, real(1.0))
@@ -305,7 +305,7 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 dp1_W_ = dp1_W[drow + i1]
                 dt10 = where(inside2, dw_x[drow + i1 + 1], real(0)) - where(inside2, dw_x[drow + i1], real(0))
                 dt11 = one_over_sigma1_ * (dp1_W_ + sigma1_ * (dt10 - dw_v_W[drow + i1]))
-                dr2 = where(real(0.0) < r, real(0.5) * t13, real(0.0)) * (real(2.0) * (t2 * dt9) + real(2.0) * (t4 * dt11))
+                dr2 = where(r > real(0.0), real(0.5) * t13, real(0.0)) * (real(2.0) * (t2 * dt9) + real(2.0) * (t4 * dt11))
                 dt12 = where(test2, done_over_sigma1_lam_ * t13 - one_over_sigma1_lam_ * (t13 * t13 * dr2), real(0.0))
                 dq1_H = sigma1_ * where(test, t2 * dt12 + t14 * dt9, real(0.0))
                 p1_next_H = p1_H_ + relax_ * (q1_H - p1_H_)
@@ -398,7 +398,7 @@ def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, tota
 def absorb__from_y(first, last, n, total2, from_sizes3, from_sizes, total, from_sizes2, from_y2, from_y):
     t = real(1e-05) * absolute(where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0)))
     t2 = sqrt(total2[0] * from_sizes3[0]) + t
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_y2[0] = value
     from_y[0] = t3
@@ -420,18 +420,18 @@ def absorb(run, H, W, y, from_sizes, from_sizes2, from_sizes3):
 def prepare(xp, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes4):
     """What depends on the params and settings."""
     t = 1.0 + tau
-    t2 = xp.where(0.0 < t, 1 / t, 0.0)
+    t2 = xp.where(t > 0.0, 1 / t, 0.0)
     t3 = 1 / sigma1
     t4 = lam * ratio
     t5 = 1 / sigma2
     t6 = lam * from_y2
-    t7 = xp.where(5.555555555555554 < t6, 5.555555555555554, t6)
+    t7 = xp.where(t6 > 5.555555555555554, 5.555555555555554, t6)
     t8 = t4 * from_y2
-    t9 = xp.where(6.249999999999998 < t8, 6.249999999999998, t8)
+    t9 = xp.where(t8 > 6.249999999999998, 6.249999999999998, t8)
     t10 = 1.0 + 9.000000000000004 * t7 + 8.000000000000002 * t9
-    t11 = xp.where(0.0 < t10, t10, 1.0)
-    t12 = xp.where(0.0 < t7, t7, 0.011111111111111106 * t11)
-    t13 = xp.where(0.0 < t9, t9, 0.012499999999999997 * t11)
+    t11 = xp.where(t10 > 0.0, t10, 1.0)
+    t12 = xp.where(t7 > 0.0, t7, 0.011111111111111106 * t11)
+    t13 = xp.where(t9 > 0.0, t9, 0.012499999999999997 * t11)
     return {
         'from_tau': t2,
         'one_over_sigma1': t3,
@@ -473,16 +473,16 @@ def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax):
     t2 = 9.000000000000004 * sigma1 + 8.000000000000002 * sigma2
     load = xp.where(t < t2, t, t2)
     t3 = lam * ratio
-    t4 = 0.0 < tau
+    t4 = tau > 0.0
     t5 = tau * load <= 1.0
-    t6 = 0.0 < relax
+    t6 = relax > 0.0
     t7 = relax < 2.0
-    t8 = xp.where((((t4 & (0.0 < sigma1)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
-    t9 = xp.where((((t4 & (0.0 < sigma2)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
+    t8 = xp.where((((t4 & (sigma1 > 0.0)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
+    t9 = xp.where((((t4 & (sigma2 > 0.0)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
     return {
-        'the weight of norm21(grad() @ x - v) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(grad() @ x - v) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(grad() @ x - v) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
-        'the weight of norm21(symgrad() @ v) must not be negative: the problem would not be convex': xp.where(0.0 <= t3, real(1.0), 0.0),
+        'the weight of norm21(symgrad() @ v) must not be negative: the problem would not be convex': xp.where(t3 >= 0.0, real(1.0), 0.0),
         'the weight of norm21(symgrad() @ v) must be finite': xp.where(xp.isfinite(t3), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t8 & t9, real(1.0), 0.0),
     }
@@ -492,17 +492,17 @@ def settings(xp, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_r
     """The settings that are not held."""
     t = xp.isfinite(held_tau)
     t2 = xp.where(t, held_tau, 0.0)
-    t3 = 0.0 < t2
+    t3 = t2 > 0.0
     t4 = 0.99 * (1 / (11.828427124746192 * t2))
     t5 = lam * from_y2
-    t6 = xp.where(5.555555555555554 < t5, 5.555555555555554, t5)
+    t6 = xp.where(t5 > 5.555555555555554, 5.555555555555554, t5)
     t7 = lam * ratio * from_y2
-    t8 = xp.where(6.249999999999998 < t7, 6.249999999999998, t7)
+    t8 = xp.where(t7 > 6.249999999999998, 6.249999999999998, t7)
     t9 = 1.0 + 9.000000000000004 * t6 + 8.000000000000002 * t8
-    t10 = xp.where(0.0 < t9, t9, 1.0)
-    t11 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t6, t6, 0.011111111111111106 * t10))
+    t10 = xp.where(t9 > 0.0, t9, 1.0)
+    t11 = xp.where(t3, t4, 4.0 * xp.where(t6 > 0.0, t6, 0.011111111111111106 * t10))
     t12 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t11)
-    t13 = xp.where(t3, t4, 4.0 * xp.where(0.0 < t8, t8, 0.012499999999999997 * t10))
+    t13 = xp.where(t3, t4, 4.0 * xp.where(t8 > 0.0, t8, 0.012499999999999997 * t10))
     t14 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t13)
     t15 = 11.828427124746192 * xp.where(t12 < t14, t14, t12)
     t16 = 9.000000000000004 * t12 + 8.000000000000002 * t14
@@ -510,7 +510,7 @@ def settings(xp, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_r
     return {
         'sigma1': t12,
         'sigma2': t14,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t17, t17, t10))),
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t17 > 0.0, t17, t10))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
         'spread': from_y,
     }
@@ -615,7 +615,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, t
     t2 = sqrt(total3[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = t2 * one_over_sigma2[0]
     t4 = where(t3 < real(0.0625), real(0.0625), t3)
-    t5 = where(real(0.0) <= t2, where(real(16.0) < t4, real(16.0), t4), real(1.0))
+    t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
     factor = sqrt(t5)
     from_lam_ratio_ = from_lam_ratio[0]
     sigma2_ = sigma2[0]
@@ -626,7 +626,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, t
     t8 = sqrt(total[0]) * (real(1) / (real(3.0000000000000004) * t))
     t9 = t8 * one_over_sigma1[0]
     t10 = where(t9 < real(0.0625), real(0.0625), t9)
-    t11 = where(real(0.0) <= t8, where(real(16.0) < t10, real(16.0), t10), real(1.0))
+    t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
     factor2 = sqrt(t11)
     from_lam_y_ = from_lam_y[0]
     sigma1_ = sigma1[0]
@@ -634,7 +634,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, t
     from_lam_y2_ = from_lam_y2[0]
     t13 = where(t12 < from_lam_y2_, from_lam_y2_, t12)
     value2 = where(from_lam_y_ < t13, from_lam_y_, t13)
-    test = real(0.0) < from_held_tau[0]
+    test = from_held_tau[0] > real(0.0)
     value3 = where(test, sigma2_, value)
     value4 = where(test, sigma1_, value2)
     next_held_sigma2[0] = value3
@@ -666,7 +666,7 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         row4 = where(inside3, i0 * W + W, 0)
         total__row = real(0)
@@ -675,7 +675,7 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
         total4__row = real(0)
         for i1 in range(0, W):
             x_x_ = x_x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
             t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
@@ -718,19 +718,19 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
 def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW, total5, total6):
     one_over_sigma1_ = one_over_sigma1[0]
     sigma1_ = sigma1[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma1_lam_ = one_over_sigma1_lam[0]
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
     from_sigma2_ = from_sigma2[0]
-    test2 = real(0.0) < lam_ratio[0]
+    test2 = lam_ratio[0] > real(0.0)
     one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
         row2 = where(inside, i0 * W + W, 0)
         row3 = where(inside, i0 * W, 0)
-        inside3 = 0 <= i0 - 1
+        inside3 = i0 - 1 >= 0
         row4 = where(inside3, i0 * W - W, 0)
         total5__row = real(0)
         total6__row = real(0)
@@ -750,7 +750,7 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
             t6 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
             t7 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t6)
             p2_HW_ = p2_HW[row + i1]
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             t8 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
             t9 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
             t10 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t8 - t9))
@@ -818,10 +818,10 @@ def signal__signal(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, 
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for i1 in range(0, W):
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
             t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
@@ -852,7 +852,7 @@ def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v
         inside2 = i0 < n2
         row2 = where(inside2, i0 * W, 0)
         row3 = where(inside2, i0 * W + W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row4 = where(inside4, i0 * W - W, 0)
         value__row = real(0)
         for i1 in range(0, W):
@@ -863,7 +863,7 @@ def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v
             t4 = where(inside, p2_WW[row + i1], real(0)) - where(inside, p2_WW[row + i1 + 1], real(0))
             t5 = t4 + real(0.7071067811865476) * where(inside2, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row3 + i1], real(0))
             u_v_W2 = x_v_W[row + i1] - tau_ * (t5 - p1_W[row + i1])
-            inside3 = 0 <= i1 - 1
+            inside3 = i1 - 1 >= 0
             t6 = where(inside3, p1_W[row + i1 - 1], real(0)) - where(inside, p1_W[row + i1], real(0))
             t7 = t6 - where(inside2, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row4 + i1], real(0))
             y_ = y[row + i1]
@@ -900,7 +900,7 @@ def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, 
         row = where(inside, i0 * W + W, 0)
         row2 = where(inside, i0 * W, 0)
         row3 = i0 * W
-        inside3 = 0 <= i0 - 1
+        inside3 = i0 - 1 >= 0
         row4 = where(inside3, i0 * W - W, 0)
         value2__row = real(0)
         value3__row = real(0)
@@ -912,7 +912,7 @@ def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, 
             t5 = t4 - u_v_W[row3 + i1]
             r = sqrt(t3 * t3 + t5 * t5)
             t6 = where(inside3, u_v_H[row4 + i1], real(0)) - where(inside, u_v_H[row2 + i1], real(0))
-            inside4 = 0 <= i1 - 1
+            inside4 = i1 - 1 >= 0
             t7 = where(inside4, u_v_H[row3 + i1 - 1], real(0)) - where(inside2, u_v_H[row3 + i1], real(0))
             t8 = where(inside3, u_v_W[row4 + i1], real(0)) - where(inside, u_v_W[row2 + i1], real(0))
             t9 = real(0.7071067811865476) * (-t7 - t8)
@@ -1034,14 +1034,14 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             for i1 in range(0, W):
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
                 t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))

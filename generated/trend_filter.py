@@ -48,14 +48,14 @@ minimize misfit(y) + lam * norm1(diff(order=2) @ x)
 def step__z(first, last, n, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, t):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
     for i0 in range(first, last):
         z_ = z[i0]
         t2 = z_ + relax_ * (x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2] - z_)
         v = t2 + one_over_rho_ * u[i0]
-        t3 = where(real(0.0) < v, real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
+        t3 = where(v > real(0.0), real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
         z_next = where(test, where(one_over_rho_lam_ < absolute(v), v - one_over_rho_lam_ * t3, real(0.0)), v)
         u_next = rho_ * (v - z_next)
         value = rho_ * z_next - u_next
@@ -67,8 +67,8 @@ def step__z(first, last, n, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
 @kernel
 def step__t(first, last, N, n, t, from_y_weight, t2):
     for i0 in range(first, last):
-        inside = 0 <= i0 - 2
-        inside2 = 0 <= i0 - 1
+        inside = i0 - 2 >= 0
+        inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
         t3 = where(inside, t[i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, t[i0 - 1], real(0))
         inside4 = i0 < n
@@ -92,7 +92,7 @@ def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, from_
 def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, t, dt):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
     for d in range(D):
@@ -108,7 +108,7 @@ def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, on
             dt2 = dx[drow2 + i0] + real(-2.0) * dx[drow2 + i0 + 1] + dx[drow2 + i0 + 2]
             dv = dz_ + relax_ * (dt2 - dz_) + one_over_rho_ * du[drow + i0]
             test2 = one_over_rho_lam_ < absolute(v)
-            t3 = where(real(0.0) < v, real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(v > real(0.0), real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
             z_next = where(test, where(test2, v - one_over_rho_lam_ * t3, real(0.0)), v)
             dz_next = where(test, where(test2, dv - done_over_rho_lam_ * t3, real(0.0)), dv)
             u_next = rho_ * (v - z_next)
@@ -129,8 +129,8 @@ def step_tangent__t(first, last, D, N, n, t, from_y_weight, dt, dfrom_weight_y2,
         drow = d * n
         drow2 = d * N
         for i0 in range(first, last):
-            inside = 0 <= i0 - 2
-            inside2 = 0 <= i0 - 1
+            inside = i0 - 2 >= 0
+            inside2 = i0 - 1 >= 0
             inside3 = i0 - 1 < n
             t3 = where(inside, t[i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, t[i0 - 1], real(0))
             inside4 = i0 < n
@@ -162,11 +162,11 @@ def setup(xp, real, N, weight, eps):
     t = calls.largest(weight, rank=1)
     t2 = 3.125 * t
     t3 = real(N)
-    t4 = xp.where(0.0 < weight, real(1.0), 0.0)
+    t4 = xp.where(weight > 0.0, real(1.0), 0.0)
     t5 = views.total(t4 * t4, (-1,))
     return {
         'from_weight': t,
-        'from_weight2': xp.where(0.0 < t2, t2, xp.inf),
+        'from_weight2': xp.where(t2 > 0.0, t2, xp.inf),
         'from_sizes': 0.0001 * t3,
         'from_weight3': t5,
         'from_weight4': 1 / t5,
@@ -181,7 +181,7 @@ def setup(xp, real, N, weight, eps):
 def absorb__from_y_weight(first, last, N, weight, y, from_weight5, t, t2, from_y_weight, total):
     total__row = real(0)
     for i0 in range(first, last):
-        t3 = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+        t3 = where(weight[i0] > real(0.0), real(1.0), real(0.0))
         y_ = y[i0]
         t4 = t3 * y_
         from_weight5_ = from_weight5[i0]
@@ -209,7 +209,7 @@ def absorb__total(first, last, N, t2, from_sizes, from_weight3, total, from_weig
 def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (real(4.0) * t3 * from_sizes3[0])
     value2 = real(1) / t3
     from_weight_y4[0] = value
@@ -243,7 +243,7 @@ def absorb_tangent__dfrom_weight_y(first, last, D, N, weight, dy, from_weight5, 
         drow = d * N
         dtotal__row = real(0)
         for i0 in range(first, last):
-            t = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+            t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
             dy_ = dy[drow + i0]
             from_weight5_ = from_weight5[i0]
             dvalue = t * (t * dy_)
@@ -275,16 +275,16 @@ def prepare(xp, like, N, rho, lam, from_weight5, from_weight2, from_weight_y3, f
     """What depends on the params and settings."""
     stiffness = from_weight + 16.0 * xp.absolute(rho)
     t = 1 / rho
-    
+
     def apply(probe):
         t2 = views.crop(probe, -1, 0, N - 2) + -2.0 * views.crop(probe, -1, 1, N - 2) + views.crop(probe, -1, 2, N - 2)
         t3 = views.pad(t2, -1, 2, N) + -2.0 * views.pad(t2, -1, 1, N) + views.pad(t2, -1, 0, N)
         return from_weight5 * (probe * from_weight5) + rho * t3
-    
+
     t4 = lam * from_weight_y3
     t5 = xp.where(from_weight2 < t4, from_weight2, t4)
     t6 = from_weight + 16.0 * t5
-    t7 = xp.where(0.0 < t5, t5, 0.00625 * xp.where(0.0 < t6, t6, 1.0))
+    t7 = xp.where(t5 > 0.0, t5, 0.00625 * xp.where(t6 > 0.0, t6, 1.0))
     return {
         'one_over_rho': t,
         'one_over_rho_lam': t * lam,
@@ -320,15 +320,15 @@ def normal(vector):
 def check_data(real, xp, N):
     """What must hold, by what it means if it does not."""
     return {
-        'diff(order=2) needs more than 2 entries along N': xp.where(0.0 < real(N - 2), real(1.0), 0.0),
+        'diff(order=2) needs more than 2 entries along N': xp.where(real(N - 2) > 0.0, real(1.0), 0.0),
     }
 
 
 def check_weights(real, xp, lam, rho, relax):
     """What must hold, by what it means if it does not."""
-    t = xp.where(((0.0 < rho) & (0.0 < relax)) & (relax < 2.0), real(0.0), 1.0) == 0.0
+    t = xp.where(((rho > 0.0) & (relax > 0.0)) & (relax < 2.0), real(0.0), 1.0) == 0.0
     return {
-        'the weight of norm1(diff(order=2) @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(diff(order=2) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(diff(order=2) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t, real(1.0), 0.0),
     }
@@ -339,7 +339,7 @@ def settings(xp, held_rho, from_weight2, lam, from_weight_y3, from_weight, held_
     t = lam * from_weight_y3
     t2 = xp.where(from_weight2 < t, from_weight2, t)
     t3 = from_weight + 16.0 * t2
-    t4 = xp.where(xp.isfinite(held_rho), held_rho, 4.0 * xp.where(0.0 < t2, t2, 0.00625 * xp.where(0.0 < t3, t3, 1.0)))
+    t4 = xp.where(xp.isfinite(held_rho), held_rho, 4.0 * xp.where(t2 > 0.0, t2, 0.00625 * xp.where(t3 > 0.0, t3, 1.0)))
     return {
         'rho': t4,
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
@@ -351,7 +351,7 @@ def settings(xp, held_rho, from_weight2, lam, from_weight_y3, from_weight, held_
 def start__x(first, last, N, weight, y, from_weight_y, x):
     from_weight_y_ = from_weight_y[0]
     for i0 in range(first, last):
-        t = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+        t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
         value = t * y[i0] - from_weight_y_ * t + from_weight_y_
         x[i0] = value
 
@@ -409,7 +409,7 @@ def adapt__next_held_rho(first, last, from_weight_lam, total, total2, one_over_r
     t = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
     t2 = t * one_over_rho[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
     factor = sqrt(t4)
     from_weight_lam_ = from_weight_lam[0]
     t5 = factor * rho[0]
@@ -445,14 +445,14 @@ def review__total(first, last, N, stiffness, x, total):
 def review__t(first, last, n, z, relax, x, one_over_rho, u, lam, one_over_rho_lam, t, total2):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     total2__row = real(0)
     for i0 in range(first, last):
         z_ = z[i0]
         t2 = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
         v = z_ + relax_ * (t2 - z_) + one_over_rho_ * u[i0]
-        t3 = where(real(0.0) < v, real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
+        t3 = where(v > real(0.0), real(1.0), where(v < real(0.0), real(-1.0), real(0.0)))
         z_next = where(test, where(one_over_rho_lam_ < absolute(v), v - one_over_rho_lam_ * t3, real(0.0)), v)
         t4 = t2 - z_next
         value = v - z_next
@@ -470,8 +470,8 @@ def review__total2(first, last, N, n, from_weight5, x, from_y_weight, rho, t, fr
     total4__row = real(0)
     for i0 in range(first, last):
         from_weight5_ = from_weight5[i0]
-        inside = 0 <= i0 - 2
-        inside2 = 0 <= i0 - 1
+        inside = i0 - 2 >= 0
+        inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
         t2 = rho_ * where(inside, t[i0 - 2], real(0)) + from_rho_ * where(inside2 & inside3, t[i0 - 1], real(0))
         inside4 = i0 < n
@@ -588,7 +588,7 @@ def start_tangent__x(first, last, D, N, weight, y, from_weight_y, dy, dfrom_weig
         drow = d * N
         dfrom_weight_y_ = dfrom_weight_y[d]
         for i0 in range(first, last):
-            t = where(real(0.0) < weight[i0], real(1.0), real(0.0))
+            t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
             value = t * y[i0] - from_weight_y_ * t + from_weight_y_
             dvalue = t * dy[drow + i0] - dfrom_weight_y_ * t + dfrom_weight_y_
             x[i0] = value

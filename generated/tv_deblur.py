@@ -56,7 +56,7 @@ def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_
     ahead = 1 % H
     one_over_rho_ = one_over_rho[0]
     ahead2 = 1 % W
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
     low = min(0, W)
@@ -96,7 +96,7 @@ def step__t(first, last, H, n, from_blur8, rho, from_sizes2, t3):
         row = i0 * n
         for i1 in range(0, n):
             t = from_blur8[row + i1] + rho_ * from_sizes2[row + i1]
-            value = where(real(0.0) < t, real(1) / t, real(0.0))
+            value = where(t > real(0.0), real(1) / t, real(0.0))
             t3[row + i1] = value
 
 
@@ -139,7 +139,7 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
     ahead = 1 % H
     one_over_rho_ = one_over_rho[0]
     ahead2 = 1 % W
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
     low = min(0, W)
@@ -168,7 +168,7 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
                 dv_W = dz_W_ + relax_ * (dx[drow + wrapped2] - dx_ - dz_W_) + one_over_rho_ * du_W[drow + i1]
                 r = sqrt(v_H * v_H + v_W * v_W)
                 t = real(1) / r
-                dr = where(real(0.0) < r, real(0.5) * t, real(0.0)) * (real(2.0) * (v_H * dv_H) + real(2.0) * (v_W * dv_W))
+                dr = where(r > real(0.0), real(0.5) * t, real(0.0)) * (real(2.0) * (v_H * dv_H) + real(2.0) * (v_W * dv_W))
                 test2 = one_over_rho_lam_ < r
                 t4 = where(test2, real(1.0) - one_over_rho_lam_ * t, real(0.0))
                 z_next_H = where(test, t4 * v_H, v_H)
@@ -258,8 +258,8 @@ def setup(real, xp, wide, H, W, psf, eps):
     return {
         'blur': blur,
         'from_blur': t2,
-        'from_blur2': xp.where(0.0 < t3, t3, xp.inf),
-        'from_blur3': xp.where(0.0 < t2, 1 / t2, 0.0),
+        'from_blur2': xp.where(t3 > 0.0, t3, xp.inf),
+        'from_blur3': xp.where(t2 > 0.0, 1 / t2, 0.0),
         'from_blur4': 0.0001 * t2 * t4,
         'from_blur5': t5,
         'from_blur6': t6,
@@ -313,7 +313,7 @@ def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
 def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_blur6, total, from_blur7, from_sizes3, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
     t = where(from_blur4[0] < from_blur6[0], total[0] * from_blur7[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3[0])
     value2 = real(1) / t3
     from_blur_y4[0] = value
@@ -391,7 +391,7 @@ def prepare(xp, rho, lam, from_blur2, from_blur_y3, from_blur):
     t2 = lam * from_blur_y3
     t3 = xp.where(from_blur2 < t2, from_blur2, t2)
     t4 = from_blur + 8.000000000000002 * t3
-    t5 = xp.where(0.0 < t3, t3, 0.012499999999999997 * xp.where(0.0 < t4, t4, 1.0))
+    t5 = xp.where(t3 > 0.0, t3, 0.012499999999999997 * xp.where(t4 > 0.0, t4, 1.0))
     return {
         'one_over_rho': t,
         'one_over_rho_lam': t * lam,
@@ -417,9 +417,9 @@ def normal(vector, blur):
 
 def check_weights(real, xp, lam, rho, relax):
     """What must hold, by what it means if it does not."""
-    t = xp.where(((0.0 < rho) & (0.0 < relax)) & (relax < 2.0), real(0.0), 1.0) == 0.0
+    t = xp.where(((rho > 0.0) & (relax > 0.0)) & (relax < 2.0), real(0.0), 1.0) == 0.0
     return {
-        'the weight of norm21(grad(boundary="periodic") @ x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm21(grad(boundary="periodic") @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(grad(boundary="periodic") @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t, real(1.0), 0.0),
     }
@@ -430,7 +430,7 @@ def settings(xp, held_rho, from_blur2, lam, from_blur_y3, from_blur, held_relax,
     t = lam * from_blur_y3
     t2 = xp.where(from_blur2 < t, from_blur2, t)
     t3 = from_blur + 8.000000000000002 * t2
-    t4 = xp.where(0.0 < t2, t2, 0.012499999999999997 * xp.where(0.0 < t3, t3, 1.0))
+    t4 = xp.where(t2 > 0.0, t2, 0.012499999999999997 * xp.where(t3 > 0.0, t3, 1.0))
     return {
         'rho': xp.where(xp.isfinite(held_rho), held_rho, 4.0 * t4),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
@@ -540,7 +540,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, total, total2, one_over_rho
     t = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
     t2 = t * one_over_rho[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
     factor = sqrt(t4)
     from_blur_lam_ = from_blur_lam[0]
     t5 = factor * rho[0]
@@ -567,7 +567,7 @@ def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over
     ahead = 1 % W
     one_over_rho_ = one_over_rho[0]
     ahead2 = 1 % H
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     stiffness_ = stiffness[0]
     low = min(0, W)

@@ -59,16 +59,16 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_we
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for i1 in range(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
             x_ = x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u = where(real(0.0) < t, real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
             x[row + i1] = x_next
@@ -79,7 +79,7 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_we
 def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma_lam_ = one_over_sigma_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -122,7 +122,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for d in range(D):
             final = d == D - 1
@@ -131,9 +131,9 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
             drow3 = d * W * H + row3
             for i1 in range(0, W):
                 t = real(1.0) + tau_ * weight[row + i1]
-                t2 = where(real(0.0) < t, real(1) / t, real(0.0))
+                t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 x_ = x[row + i1]
-                inside = 0 <= i1 - 1
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t3 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
                 t4 = t3 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
@@ -156,7 +156,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
 def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma_lam_ = one_over_sigma_lam[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -186,7 +186,7 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
                 dp_W_ = dp_W[drow + i1]
                 dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
                 dt4 = one_over_sigma_ * (dp_W_ + sigma_ * dt3)
-                dr = where(real(0.0) < r, real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
                 test2 = one_over_sigma_lam_ < r
                 t6 = where(test2, one_over_sigma_lam_ * t5, real(1.0))
                 q_H = sigma_ * where(test, t6 * t2, real(0.0))
@@ -219,11 +219,11 @@ def setup(xp, real, H, W, weight, eps):
     t = calls.largest(weight, rank=2)
     t2 = 6.249999999999998 * t
     t3 = real(H*W)
-    t4 = xp.where(0.0 < weight, real(1.0), 0.0)
+    t4 = xp.where(weight > 0.0, real(1.0), 0.0)
     t5 = views.total(t4 * t4, (-2, -1))
     return {
         'from_weight': t,
-        'from_weight2': xp.where(0.0 < t2, t2, xp.inf),
+        'from_weight2': xp.where(t2 > 0.0, t2, xp.inf),
         'from_sizes': 0.0001 * t3,
         'from_weight3': t5,
         'from_weight4': 1 / t5,
@@ -240,7 +240,7 @@ def absorb__from_y_weight(first, last, H, W, weight, y, t, t2, from_y_weight, to
         total__row = real(0)
         for i1 in range(0, W):
             weight_ = weight[row + i1]
-            t3 = where(real(0.0) < weight_, real(1.0), real(0.0))
+            t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
             y_ = y[row + i1]
             t4 = t3 * y_
             t5 = sqrt(weight_)
@@ -270,7 +270,7 @@ def absorb__total(first, last, H, W, t2, from_sizes, from_weight3, total, from_w
 def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_weight_y3[0] = value
     from_weight_y2[0] = t3
@@ -304,7 +304,7 @@ def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, dy, dfrom_weigh
             dtotal__row = real(0)
             for i1 in range(0, W):
                 weight_ = weight[row + i1]
-                t = where(real(0.0) < weight_, real(1.0), real(0.0))
+                t = where(weight_ > real(0.0), real(1.0), real(0.0))
                 dy_ = dy[drow + i1]
                 t2 = sqrt(weight_)
                 dvalue = t * (t * dy_)
@@ -338,7 +338,7 @@ def prepare(xp, sigma, lam, held_tau, from_weight2, from_weight_y3, from_weight,
     t2 = lam * from_weight_y3
     t3 = xp.where(from_weight2 < t2, from_weight2, t2)
     t4 = from_weight + 8.000000000000002 * t3
-    t5 = xp.where(0.0 < t3, t3, 0.012499999999999997 * xp.where(0.0 < t4, t4, 1.0))
+    t5 = xp.where(t3 > 0.0, t3, 0.012499999999999997 * xp.where(t4 > 0.0, t4, 1.0))
     return {
         'one_over_sigma': t,
         'one_over_sigma_lam': t * lam,
@@ -374,9 +374,9 @@ def normal(vector):
 def check_weights(real, xp, lam, tau, sigma, relax):
     """What must hold, by what it means if it does not."""
     load = 8.000000000000002 * sigma
-    t = ((((0.0 < tau) & (0.0 < sigma)) & (tau * load <= 1.0)) & (0.0 < relax)) & (relax < 2.0)
+    t = ((((tau > 0.0) & (sigma > 0.0)) & (tau * load <= 1.0)) & (relax > 0.0)) & (relax < 2.0)
     return {
-        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(xp.where(t, real(0.0), 1.0) == 0.0, real(1.0), 0.0),
     }
@@ -389,13 +389,13 @@ def settings(xp, held_sigma, held_tau, from_weight2, lam, from_weight_y3, from_w
     t3 = lam * from_weight_y3
     t4 = xp.where(from_weight2 < t3, from_weight2, t3)
     t5 = from_weight + 8.000000000000002 * t4
-    t6 = xp.where(0.0 < t5, t5, 1.0)
-    t7 = xp.where(0.0 < t2, 0.99 * (1 / (8.000000000000002 * t2)), 4.0 * xp.where(0.0 < t4, t4, 0.012499999999999997 * t6))
+    t6 = xp.where(t5 > 0.0, t5, 1.0)
+    t7 = xp.where(t2 > 0.0, 0.99 * (1 / (8.000000000000002 * t2)), 4.0 * xp.where(t4 > 0.0, t4, 0.012499999999999997 * t6))
     t8 = xp.where(xp.isfinite(held_sigma), held_sigma, t7)
     t9 = 8.000000000000002 * t8
     return {
         'sigma': t8,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(0.0 < t9, t9, t6))),
+        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t9 > 0.0, t9, t6))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
         'spread': from_weight_y2,
     }
@@ -408,7 +408,7 @@ def start__x(first, last, H, W, weight, y, from_weight_y, x, p_H, x_before, p_W_
     for i0 in range(first, last):
         row = i0 * W
         for i1 in range(0, W):
-            t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+            t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
             x[row + i1] = t2
             p_H[row + i1] = t3
@@ -459,7 +459,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, t
     t = sqrt(total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(total2[0])))
     t2 = t * one_over_sigma[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(real(0.0) <= t, where(real(16.0) < t3, real(16.0), t3), real(1.0))
+    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
     factor = sqrt(t4)
     from_weight_lam_ = from_weight_lam[0]
     sigma_ = sigma[0]
@@ -467,7 +467,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, t
     from_weight_lam2_ = from_weight_lam2[0]
     t6 = where(t5 < from_weight_lam2_, from_weight_lam2_, t5)
     value = where(from_weight_lam_ < t6, from_weight_lam_, t6)
-    value2 = where(real(0.0) < from_held_tau[0], sigma_, value)
+    value2 = where(from_held_tau[0] > real(0.0), sigma_, value)
     next_held_sigma[0] = value2
 
 
@@ -489,7 +489,7 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight,
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         total__row = real(0)
         total2__row = real(0)
@@ -497,11 +497,11 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight,
         for i1 in range(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
             x_ = x[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u = where(real(0.0) < t, real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
             w2 = real(2.0) * u - x_
             t4 = u - x_
             value = t4 * t4
@@ -520,7 +520,7 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight,
 def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     one_over_sigma_lam_ = one_over_sigma_lam[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -582,15 +582,15 @@ def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_we
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for i1 in range(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u = where(real(0.0) < t, real(1) / t, real(0.0)) * (x[row + i1] - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x[row + i1] - tau_ * t3 + tau_ * from_y_weight[row + i1])
             signal_[row + i1] = u
 
 
@@ -615,17 +615,17 @@ def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         value__row = real(0)
         for i1 in range(0, W):
             weight_ = weight[row + i1]
             t = real(1.0) + tau_ * weight_
-            inside = 0 <= i1 - 1
+            inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u2 = where(real(0.0) < t, real(1) / t, real(0.0)) * (x[row + i1] - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x[row + i1] - tau_ * t3 + tau_ * from_y_weight[row + i1])
             t4 = sqrt(weight_)
             t5 = u2 * t4 - y[row + i1] * t4
             value2 = t5 * t5
@@ -688,7 +688,7 @@ def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_w
             drow = d * W * H + row
             dfrom_weight_y_ = dfrom_weight_y[d]
             for i1 in range(0, W):
-                t = where(real(0.0) < weight[row + i1], real(1.0), real(0.0))
+                t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
                 dvalue = t * dy[drow + i1] - dfrom_weight_y_ * t + dfrom_weight_y_
                 x[row + i1] = t2
@@ -724,7 +724,7 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H
         row = i0 * W
         inside3 = i0 < n2
         row2 = where(inside3, i0 * W, 0)
-        inside4 = 0 <= i0 - 1
+        inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         for d in range(D):
             drow = d * W * H + row
@@ -732,8 +732,8 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H
             drow3 = d * W * H + row3
             for i1 in range(0, W):
                 t = real(1.0) + tau_ * weight[row + i1]
-                t2 = where(real(0.0) < t, real(1) / t, real(0.0))
-                inside = 0 <= i1 - 1
+                t2 = where(t > real(0.0), real(1) / t, real(0.0))
+                inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t3 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
                 t4 = t3 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))

@@ -177,7 +177,7 @@ def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
     ahead4 = (2 * n2 - 2) % n2
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
@@ -208,7 +208,7 @@ def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma
             force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
             t3 = z_ad1_ - gamma_ * force_ad1
-            t4 = where(real(0.0) < t3, real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
+            t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
             x_next_ad1 = where(test, where(gamma_lam_ < absolute(t3), t3 - gamma_lam_ * t4, real(0.0)), t3)
             t6 = x_next_ad1 - x_ad1[row2 + i1]
             z_next_ad1 = x_next_ad1 + t5 * t6
@@ -224,7 +224,7 @@ def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma
 
 @kernel
 def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1, total3):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
@@ -237,7 +237,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
             force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
             z_da1_ = z_da1[row + i1]
             t2 = z_da1_ - gamma_ * force_da1
-            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             x_next_da1 = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
             t5 = x_next_da1 - x_da1[row + i1]
             z_next_da1 = x_next_da1 + t4 * t5
@@ -599,7 +599,7 @@ def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, g
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
     ahead4 = (2 * n2 - 2) % n2
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
@@ -647,7 +647,7 @@ def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, g
                 z_ad1_ = z_ad1[row2 + i1]
                 t3 = z_ad1_ - gamma_ * force_ad1
                 test2 = gamma_lam_ < absolute(t3)
-                t4 = where(real(0.0) < t3, real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
+                t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
                 x_next_ad1 = where(test, where(test2, t3 - gamma_lam_ * t4, real(0.0)), t3)
                 dt2 = dz_ad1[drow2 + i1] - gamma_ * dforce_ad1
                 dx_next_ad1 = where(test, where(test2, dt2 - dgamma_lam_ * t4, real(0.0)), dt2)
@@ -671,7 +671,7 @@ def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, g
 
 @kernel
 def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1, total3):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
@@ -690,7 +690,7 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
                 z_da1_ = z_da1[row + i1]
                 t2 = z_da1_ - gamma_ * force_da1
                 test2 = gamma_lam_ < absolute(t2)
-                t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
                 x_next_da1 = where(test, where(test2, t2 - gamma_lam_ * t3, real(0.0)), t2)
                 dt = dz_da1[drow + i1] - gamma_ * dforce_da1
                 dx_next_da1 = where(test, where(test2, dt - dgamma_lam_ * t3, real(0.0)), dt)
@@ -899,8 +899,8 @@ def setup(real, xp, H, W, psf, eps):
     return {
         'blur': blur,
         'from_blur': t2,
-        'from_blur2': xp.where(0.0 < t3, t3, xp.inf),
-        'from_blur3': xp.where(0.0 < t2, 1 / t2, 0.0),
+        'from_blur2': xp.where(t3 > 0.0, t3, xp.inf),
+        'from_blur3': xp.where(t2 > 0.0, 1 / t2, 0.0),
         'from_sizes': 1 / (t4 + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7)),
         'from_eps': 0.2 * (1 / xp.sqrt(eps)),
         'from_eps2': 4.0 * eps,
@@ -1004,7 +1004,7 @@ def absorb__from_y_blur(first, last, n, n2, W, n3, joined4, joined6, from_y_blur
 def absorb__from_blur_y(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y):
     t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
     t2 = sqrt((t + total[0] + total3[0] + total2[0]) * from_sizes[0])
-    t3 = where(real(0.0) < t2, t2, real(1.0))
+    t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_blur_y2[0] = value
     from_blur_y[0] = t3
@@ -1601,9 +1601,9 @@ def normal(H, W, vector, blur):
 
 def check_weights(real, xp, lam, gamma, from_blur):
     """What must hold, by what it means if it does not."""
-    t = xp.where((0.0 < gamma) & (gamma * from_blur <= 1.0001), real(0.0), 1.0) == 0.0
+    t = xp.where((gamma > 0.0) & (gamma * from_blur <= 1.0001), real(0.0), 1.0) == 0.0
     return {
-        'the weight of norm1(detail() @ a) must not be negative: the problem would not be convex': xp.where(0.0 <= lam, real(1.0), 0.0),
+        'the weight of norm1(detail() @ a) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail() @ a) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t, real(1.0), 0.0),
     }
@@ -1613,7 +1613,7 @@ def settings(xp, held_gamma, from_blur, from_blur2, lam, from_blur_y2, from_blur
     """The settings that are not held."""
     t = lam * from_blur_y2
     t2 = from_blur + xp.where(from_blur2 < t, from_blur2, t)
-    t3 = xp.where(xp.isfinite(held_gamma), held_gamma, 1 / xp.where(0.0 < from_blur, from_blur, xp.where(0.0 < t2, t2, 1.0)))
+    t3 = xp.where(xp.isfinite(held_gamma), held_gamma, 1 / xp.where(from_blur > 0.0, from_blur, xp.where(t2 > 0.0, t2, 1.0)))
     return {
         'gamma': t3,
         'spread': from_blur_y,
@@ -1770,7 +1770,7 @@ def start(run, H, W, from_blur3, y, blur):
 @kernel
 def adapt__t(first, last, turn, from_eps, t):
     t_ = t[0]
-    value = where((real(0.0) < turn[0]) | (from_eps[0] < t_), real(1.0), t_)
+    value = where((turn[0] > real(0.0)) | (from_eps[0] < t_), real(1.0), t_)
     t[0] = value
 
 
@@ -1835,7 +1835,7 @@ def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, 
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
     ahead4 = (2 * n2 - 2) % n2
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     low = min(2, n2)
@@ -1864,7 +1864,7 @@ def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, 
             force_ad1 = t + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
             t2 = z_ad1_ - gamma_ * force_ad1
-            t3 = where(real(0.0) < t2, real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             x_next_ad1 = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
             t4 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
             t5 = x_next_ad1 - z_ad1_
@@ -1880,7 +1880,7 @@ def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, 
 
 @kernel
 def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, total15, total16):
-    test = real(0.0) < lam[0]
+    test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     for i0 in range(first, last):
@@ -1891,7 +1891,7 @@ def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, f
             force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
             z_da1_ = z_da1[row + i1]
             t = z_da1_ - gamma_ * force_da1
-            t2 = where(real(0.0) < t, real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
+            t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
             x_next_da1 = where(test, where(gamma_lam_ < absolute(t), t - gamma_lam_ * t2, real(0.0)), t)
             t3 = x_next_da1 - z_da1_
             value = t3 * t3
@@ -2181,37 +2181,37 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
         inside2 = i0 < n4
         row = where(inside2, i0 * n3, 0)
         row2 = where(inside2, i0 * n6, 0)
-        inside5 = 0 <= i0 + n7
+        inside5 = i0 + n7 >= 0
         inside6 = i0 + n7 < n8
         row3 = where(inside5 & inside6, i0 * n3 + n7 * n3, 0)
         row4 = where(inside5 & inside6, i0 * n6 + n7 * n6, 0)
         inside9 = i0 < n11
         row5 = where(inside9, i0 * n10, 0)
-        inside11 = 0 <= i0 + n13
+        inside11 = i0 + n13 >= 0
         inside12 = i0 + n13 < n14
         row6 = where(inside11 & inside12, i0 * n12 + n13 * n12, 0)
         row7 = where(inside11 & inside12, i0 * n10 + n13 * n10, 0)
         inside14 = i0 < n16
         row8 = where(inside14, i0 * n17, 0)
-        inside16 = 0 <= i0 + n19
+        inside16 = i0 + n19 >= 0
         row9 = where(inside16, i0 * n18 + n19 * n18, 0)
         row10 = where(inside16, i0 * n17 + n19 * n17, 0)
         row11 = i0 * n2
         for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
             i1 = where(edges & (low <= k), k - low + high, k)
             inside = where(edges, i1 < n3, True)
-            inside3 = where(edges, 0 <= i1 + n5, True)
+            inside3 = where(edges, i1 + n5 >= 0, True)
             inside4 = where(edges, i1 + n5 < n6, True)
             x_ad3_ = where(inside3 & inside4 & inside2, x_ad3[row2 + where(inside3 & inside4, i1 + n5, 0)], real(0))
             t = where(inside & inside2, x_aa3[row + where(inside, i1, 0)], real(0)) + x_ad3_ + where(inside & inside5 & inside6, x_da3[row3 + where(inside, i1, 0)], real(0))
             x_dd3_ = where(inside3 & inside4 & inside5 & inside6, x_dd3[row4 + where(inside3 & inside4, i1 + n5, 0)], real(0))
-            inside7 = where(edges, 0 <= i1 + n9, True)
+            inside7 = where(edges, i1 + n9 >= 0, True)
             inside8 = where(edges, i1 + n9 < n10, True)
             x_ad2_ = where(inside7 & inside8 & inside9, x_ad2[row5 + where(inside7 & inside8, i1 + n9, 0)], real(0))
             inside10 = where(edges, i1 < n12, True)
             t2 = t + x_dd3_ + x_ad2_ + where(inside10 & inside11 & inside12, x_da2[row6 + where(inside10, i1, 0)], real(0))
             x_dd2_ = where(inside7 & inside8 & inside11 & inside12, x_dd2[row7 + where(inside7 & inside8, i1 + n9, 0)], real(0))
-            inside13 = where(edges, 0 <= i1 + n15, True)
+            inside13 = where(edges, i1 + n15 >= 0, True)
             t3 = t2 + x_dd2_ + where(inside13 & inside14, x_ad1[row8 + where(inside13, i1 + n15, 0)], real(0))
             inside15 = where(edges, i1 < n18, True)
             t4 = t3 + where(inside15 & inside16, x_da1[row9 + where(inside15, i1, 0)], real(0)) + where(inside13 & inside16, x_dd1[row10 + where(inside13, i1 + n15, 0)], real(0))

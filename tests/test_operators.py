@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import pywt
+import scipy.ndimage
 from scipy import sparse
 
 from proxdsl import ModelError
@@ -168,3 +169,14 @@ def test_wavelet_layouts_equal_pywavelets(compiled, backend):
 def test_other_wavelets_are_never_taken_as_orthogonal(name):
     with pytest.raises(ModelError, match="not orthogonal"):
         DenseOperator(f'wavelet("{name}", levels=1)', LINE, "real", {})
+
+
+def test_a_valid_gaussian_drops_its_radius(compiled, backend):
+    solver = compiled(
+        'unknown x[N]\nobserve y[P] = conv(gaussian(1.2), boundary="valid") @ x + noise(sigma)\n'
+        'signal blurred = conv(gaussian(1.2), boundary="valid") @ x\nminimize misfit(y) + sum_squares(x)',
+        backend=backend,
+    )
+    result = solver(y=np.sin(np.arange(20))).solve()
+    assert result["x"].shape == (30,)
+    np.testing.assert_allclose(result.x, scipy.ndimage.gaussian_filter1d(result["x"], 1.2)[5:-5], atol=1e-12)

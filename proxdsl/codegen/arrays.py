@@ -87,7 +87,7 @@ class FunctionText:
     def text(self) -> str:
         helpers = sorted(self.needs, key=lambda name: name in self.module.sizes.values())
         header = [f"def {self.name}({', '.join([*helpers, *self.inputs])}):", f'    """{self.purpose}"""']
-        return "\n".join([*header, *(f"    {line}" for line in self._size_lines + self.lines)])
+        return "\n".join([*header, *(f"    {line}".rstrip() for line in self._size_lines + self.lines)])
 
     def returns(self, values: Mapping[str, str]) -> None:
         entries = [f"    {key!r}: {value}," for key, value in values.items()]

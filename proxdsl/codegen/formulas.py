@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from proxdsl.ir.nodes import Node, ordered
 COMPARISON, LOGICAL, SUM, PRODUCT, SIGN, ATOM = range(6)
 LONGEST_INLINE = 72
 
+_NUMBER = re.compile(r"(real\()?-?[\d.]+(e[-+]\d+)?\)?")
 _INFIX = {
     "add": ("+", SUM),
     "sub": ("-", SUM),
@@ -43,6 +45,8 @@ def formula(op: str, arguments: Sequence[Text], one: str, prefix: str = "") -> T
     first = arguments[0]
     if op in _INFIX:
         sign, precedence = _INFIX[op]
+        if precedence == COMPARISON and _NUMBER.fullmatch(first.text):
+            return Text(f"{arguments[1].within(SUM)} {sign.replace('<', '>')} {first.text}", precedence)
         left = precedence if precedence >= SUM else SUM
         return Text(
             f"{first.within(left)} {sign} {arguments[1].within(max(left, precedence + 1))}", precedence

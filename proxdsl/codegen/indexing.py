@@ -197,7 +197,7 @@ class Indexer:
     def _tests(self, index: Index, view: View, window: Window) -> list[str]:
         before, after = _leaves_source(view, window)
         upper = [f"{index} < {self.scope.size(view.source.shape[window.axis])}"] if after else []
-        return [f"0 <= {index}", *upper] if before else upper
+        return [f"{index} >= 0", *upper] if before else upper
 
     def address(self, buffer: Buffer, indices: list[Index], guards: list[str]) -> str:
         """The part that is fixed along a row gets a name. Outside the array, the address falls back inside."""

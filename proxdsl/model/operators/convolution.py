@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from proxdsl.errors import ModelError
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Call, Level, Node, Routine
-from proxdsl.ir.sizes import Quotient, size_symbol
+from proxdsl.ir.sizes import Quotient, Size, as_size, size_symbol
 from proxdsl.model.layout import packed
 from proxdsl.model.linear import Linear, atom
 from proxdsl.model.operators.base import (
@@ -21,6 +22,7 @@ from proxdsl.model.operators.base import (
 )
 from proxdsl.model.operators.entrywise import cropping
 from proxdsl.model.spaces import Field, Piece, Space
+from proxdsl.runtime.calls.convolution import gaussian_radius
 
 _BOUNDARIES = ("periodic", "reflect", "zero", "valid")
 
@@ -30,6 +32,14 @@ class Gaussian:
     """A kernel that takes its rank from the axes that it is used along."""
 
     width: Node
+
+    @property
+    def length(self) -> Size:
+        """A number only if the width is written in the model."""
+        width = pw.constant_in(self.width)
+        if width is None or not 0 < width < math.inf:
+            return size_symbol("<gaussian>")
+        return as_size(2 * gaussian_radius(width) + 1)
 
 
 def gaussian(arguments: Arguments) -> Gaussian:
@@ -47,8 +57,7 @@ def require_fixed(node: Node, what: str) -> Node:
 def _kernel(given: object, rank: int, name: str) -> Node:
     if isinstance(given, Gaussian):
         width = require_fixed(given.width, "the width of a Gaussian")
-        shape = (size_symbol("<gaussian>"),) * rank
-        return Call(Routine("gaussian", (("rank", rank), ("like", ...))), (width,), shape)
+        return Call(Routine("gaussian", (("rank", rank), ("like", ...))), (width,), (given.length,) * rank)
     if not isinstance(given, Field) or not given.space.is_plain or given.space.is_complex:
         raise ModelError("the kernel of conv must be a real array or gaussian(width)")
     if len(given.space.pieces[0].axes) != rank:
@@ -63,8 +72,9 @@ def conv(arguments: Arguments) -> Operator:
     given, name = arguments.value("k"), arguments.spelling("k")
     boundary = arguments.word("boundary", _BOUNDARIES)
     normalize, over = arguments.flag("normalize"), arguments.over()
-    if boundary == "valid" and isinstance(given, Gaussian):
-        raise ModelError("a valid convolution needs a kernel of known size", "Pass the kernel as data.")
+    if boundary == "valid" and isinstance(given, Gaussian) and not given.length.is_Integer:
+        fix = "Write the Gaussian's width as a positive number, or pass the kernel as data."
+        raise ModelError("a valid convolution needs a kernel of known size", fix)
 
     def build(space: Space, boundary: str = boundary) -> Linear:
         piece = require_uniform(space, "conv")

@@ -16,12 +16,17 @@ _GAUSSIAN_REACH = 4  # in widths
 _LARGEST_GAUSSIAN = 1 << 28  # entries
 
 
+def gaussian_radius(width: float) -> int:
+    """As in scipy.ndimage. The last term keeps a width in single precision from rounding the other way."""
+    return int(_GAUSSIAN_REACH * width + 0.5 + 1e-5)
+
+
 def gaussian(width: float | Array, rank: int, like: Array) -> Array:
     """The Gaussian kernel of this standard deviation along `rank` axes, with sum 1."""
     width = float(width)
     if not 0 < width < math.inf:
         raise DataError(f"gaussian() needs a positive, finite width, not {width:g}.")
-    radius = int(_GAUSSIAN_REACH * width + 0.5)
+    radius = gaussian_radius(width)
     if 2 * radius + 1 > _LARGEST_GAUSSIAN ** (1 / rank):
         raise DataError(f"gaussian({width:g}) is too wide to store. Give the width in samples.")
     taps = np.exp(-0.5 * (np.arange(-radius, radius + 1) / width) ** 2)

@@ -167,7 +167,7 @@ class HoldoutRisk(RiskEstimator):
         return replace(result_of(self.run, outcome, iterations), **vars(estimate))
 
 
-def _mixes_entries(instance: Instance) -> bool:
+def mixes_entries(instance: Instance) -> bool:
     observe = instance.model["observe"]
     return bool(observe["has_matrix"] or {"fft", "dct"} & set(observe["operators"]))
 
@@ -175,7 +175,7 @@ def _mixes_entries(instance: Instance) -> bool:
 def believed_noise(instance: Instance) -> Noise | None:
     """Where the operator mixes entries, its own errors act as noise too, and only residuals show those."""
     noise = instance.noise
-    return None if noise and noise.source == "estimated" and _mixes_entries(instance) else noise
+    return None if noise and noise.source == "estimated" and mixes_entries(instance) else noise
 
 
 def stein_for(instance: Instance, options: Options) -> Stein | None:
@@ -184,7 +184,7 @@ def stein_for(instance: Instance, options: Options) -> Stein | None:
         return None
     noise = believed_noise(instance)
     # Cross-validation by formula assumes that all entries sway their own prediction alike.
-    by_formula = _mixes_entries(instance) or not instance.model["observe"]["fits_residual"]
+    by_formula = mixes_entries(instance) or not instance.model["observe"]["fits_residual"]
     if noise is None and options.risk == "auto" and not by_formula:
         return None
     if fault := jump(instance):

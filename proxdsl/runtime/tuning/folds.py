@@ -7,12 +7,12 @@ import numpy as np
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.risks import folds_of
+from proxdsl.runtime.risks import FOLDS, folds_of
 from proxdsl.runtime.stein import dots
 from proxdsl.runtime.tuning.domain import Domain
 from proxdsl.runtime.tuning.team import Slope, Team, predicted
 
-_FOLDS_RUN = 2
+_TWO_FOLDS_FROM = 10_000  # measurements; fewer need all the folds
 _CHANGEABLE = 0.1  # of the error, at a guess: the rest is the noise in the entries themselves
 _MOST_KURTOSIS = 6  # twice a Gaussian's
 
@@ -33,7 +33,8 @@ class Folds(Team):
 
     def __init__(self, instance: Instance, domain: Domain, options: Options) -> None:
         self._y = instance.base[instance.generated.y_slot]
-        runs, self._masks = folds_of(instance, options, _FOLDS_RUN, len(domain.names))
+        count = 2 if instance.count >= _TWO_FOLDS_FROM else FOLDS
+        runs, self._masks = folds_of(instance, options, count, len(domain.names))
         super().__init__(runs, domain, options)
 
     def _squared(self, difference: Array) -> float:

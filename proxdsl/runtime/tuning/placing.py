@@ -13,7 +13,7 @@ from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.convergence import iteration_limit
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.results import Result
-from proxdsl.runtime.risks import RiskEstimator, SteinRisk, believed_noise, risk_estimator
+from proxdsl.runtime.risks import RiskEstimator, SteinRisk, believed_noise, mixes_entries, risk_estimator
 from proxdsl.runtime.stein import Estimate, Gcv
 from proxdsl.runtime.tuning.descent import descend
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
@@ -37,7 +37,8 @@ class Tuned(Result):
 
 
 def _is_smooth(instance: Instance) -> bool:
-    return instance.count >= (_SMOOTH_FROM if believed_noise(instance) else _GCV_SMOOTH_FROM)
+    steady = believed_noise(instance) or (mixes_entries(instance) and is_compressed(instance))
+    return instance.count >= (_SMOOTH_FROM if steady else _GCV_SMOOTH_FROM)
 
 
 def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Result:

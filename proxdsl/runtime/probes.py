@@ -31,8 +31,8 @@ class Probes:
         self._size = instance.y.size * self.parts
         self._coloured = noise.sigma > 0 and (noise.correlation is not None or np.size(noise.variance) > 1)
         # Correlated noise reaches the observed entries from all the others.
-        everywhere = instance.observed is None or noise.correlation is not None
-        dimensions = self._size if everywhere else instance.count * self.parts
+        support = instance.observed if noise.correlation is None else None
+        dimensions = self._size if support is None else instance.count * self.parts
         unknowns = _unknowns(instance)
         rank = dimensions if self._coloured else min(dimensions, unknowns)
         product = (
@@ -44,7 +44,7 @@ class Probes:
         self._basis = _range_basis(instance) if self.exact and rank < dimensions else None
         if self.exact:
             self.count = rank
-            self._support = np.flatnonzero(np.ones(instance.shape) if everywhere else instance.observed)
+            self._support = np.flatnonzero(np.ones(instance.shape) if support is None else support)
         else:
             entries = max(self._size, math.sqrt(self._size * unknowns), product / 2)
             self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / entries), _MOST_PROBES))

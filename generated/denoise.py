@@ -287,7 +287,7 @@ def prepare(xp, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes3):
         'from_tau2': 2.0 * t2,
         'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
         'from_lam_y': 100000000.0 * t7,
-        'from_lam_y2': 1e-08 * t7,
+        'from_lam_y2': 1e-12 * t7,
         'from_tau3': 2.0 * tau,
         'from_sigma_y': 1 / (2.8284271247461903 * sigma * from_y * from_sizes3),
     }

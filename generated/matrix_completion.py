@@ -282,7 +282,7 @@ def prepare(xp, gamma, lam, from_weight2, from_weight_y3, from_weight):
         'gamma_lam': gamma * lam,
         'one_over_gamma': 1 / gamma,
         'from_typical': 100000000.0 * typical,
-        'from_typical2': 1e-08 * typical,
+        'from_typical2': 1e-12 * typical,
     }
 
 

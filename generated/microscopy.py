@@ -578,9 +578,9 @@ def prepare(xp, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_g
         'sigma2_over_dz': sigma2 * one_over_dz,
         'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
         'from_gain_y8': 100000000.0 * t7,
-        'from_gain_y9': 1e-08 * t7,
+        'from_gain_y9': 1e-12 * t7,
         'from_gain_y10': 100000000.0 * t8,
-        'from_gain_y11': 1e-08 * t8,
+        'from_gain_y11': 1e-12 * t8,
         'from_tau': 2.0 * tau,
         'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_offset * from_sizes2),
         'from_sigma2_L2': 1 / (sigma2 * L2_2 * from_L1_offset * from_sizes2),
@@ -600,6 +600,13 @@ def variance(xp, gain, y, offset, read):
     t = y - offset
     return {
         'variance': gain * xp.where(t < 0.0, 0.0, t) + read * read,
+    }
+
+
+def offset(Z, Y, X, offset):
+    """From the observe line: offset."""
+    return {
+        'offset': views.spread(offset, (Z, Y, X), ()),
     }
 
 
@@ -1324,9 +1331,9 @@ MODEL = {
     'tangent_states': {'dp1': 'p1', 'dp2_X': 'p2_X', 'dp2_Y': 'p2_Y', 'dp2_Z': 'p2_Z', 'dx': 'x'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, variance, normal, check_data,
-    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
-    signal_tangent, predict_tangent, shapes,
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, variance, offset, normal,
+    check_data, check_weights, settings, start, adapt, review, signal, predict, results, measure,
+    start_tangent, signal_tangent, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -640,7 +640,7 @@ def prepare(xp, rho1, rho2, lam, from_blur3, from_blur_y3, from_blur2, from_blur
         'one_over_rho2': t,
         'one_over_rho2_lam': t * lam,
         'from_blur_lam': 100000000.0 * t5,
-        'from_blur_lam2': 1e-08 * t5,
+        'from_blur_lam2': 1e-12 * t5,
         'stiffness': stiffness,
     }
 
@@ -849,7 +849,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, total3, total4, one_over_rh
     t10 = where(t7 >= real(0.0), where(t9 > real(16.0), real(16.0), t9), real(1.0))
     factor2 = sqrt(t10)
     t11 = factor2 * rho1[0]
-    t12 = where(t11 < real(1e-08), real(1e-08), t11)
+    t12 = where(t11 < real(1e-12), real(1e-12), t11)
     value2 = where(t12 > real(100000000.0), real(100000000.0), t12)
     next_held_rho2[0] = value
     next_held_rho1[0] = value2

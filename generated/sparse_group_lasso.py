@@ -521,9 +521,9 @@ def prepare(xp, like, P, rho1, lam, rho2, mu, from_X_matrix, from_X_matrix4, fro
         'one_over_rho2_mu': t8 * mu,
         'from_probe_X_matrix': calls.System(apply, size=P + 1, bandwidth=None, like=like),
         'from_X_matrix_lam': 100000000.0 * t18,
-        'from_X_matrix_lam2': 1e-08 * t18,
+        'from_X_matrix_lam2': 1e-12 * t18,
         'from_X_matrix_mu': 100000000.0 * t19,
-        'from_X_matrix_mu2': 1e-08 * t19,
+        'from_X_matrix_mu2': 1e-12 * t19,
         'stiffness': stiffness,
     }
 

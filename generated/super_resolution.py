@@ -488,7 +488,7 @@ def prepare(xp, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, 
         'one_over_sigma2_lam': t3 * lam,
         'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
         'from_L1_lam': 100000000.0 * t7,
-        'from_L1_lam2': 1e-08 * t7,
+        'from_L1_lam2': 1e-12 * t7,
         'from_tau': 2.0 * tau,
         'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_y * from_sizes2),
         'from_sigma2_L1': 1 / (2.8284271247461903 * sigma2 * from_L1_y * from_sizes2),
@@ -676,7 +676,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, tota
     factor2 = sqrt(t11)
     sigma1_ = sigma1[0]
     t12 = factor2 * sigma1_
-    t13 = where(t12 < real(1e-08), real(1e-08), t12)
+    t13 = where(t12 < real(1e-12), real(1e-12), t12)
     value2 = where(t13 > real(100000000.0), real(100000000.0), t13)
     test = from_held_tau[0] > real(0.0)
     value3 = where(test, sigma2_, value)

@@ -290,7 +290,7 @@ def prepare(xp, like, N, rho, lam, from_weight5, from_weight2, from_weight_y3, f
         'one_over_rho_lam': t * lam,
         'from_weight_probe': calls.System(apply, size=N, bandwidth=2, like=like),
         'from_weight_lam': 100000000.0 * t7,
-        'from_weight_lam2': 1e-08 * t7,
+        'from_weight_lam2': 1e-12 * t7,
         'from_rho': -2.0 * rho,
         'stiffness': stiffness,
     }

@@ -396,7 +396,7 @@ def prepare(xp, rho, lam, from_blur2, from_blur_y3, from_blur):
         'one_over_rho': t,
         'one_over_rho_lam': t * lam,
         'from_blur_lam': 100000000.0 * t5,
-        'from_blur_lam2': 1e-08 * t5,
+        'from_blur_lam2': 1e-12 * t5,
         'stiffness': stiffness,
     }
 

@@ -344,7 +344,7 @@ def prepare(xp, sigma, lam, held_tau, from_weight2, from_weight_y3, from_weight,
         'one_over_sigma_lam': t * lam,
         'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
         'from_weight_lam': 100000000.0 * t5,
-        'from_weight_lam2': 1e-08 * t5,
+        'from_weight_lam2': 1e-12 * t5,
         'from_tau': 2.0 * tau,
         'from_sigma_weight': 1 / (2.8284271247461903 * sigma * from_weight_y2 * from_sizes3),
     }

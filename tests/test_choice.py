@@ -1,5 +1,6 @@
 """With no scheme line, the scheme follows from the operators' structure."""
 
+import numpy as np
 import pytest
 
 import proxdsl
@@ -10,7 +11,7 @@ import proxdsl
     [
         ("matrix_completion", "douglas_rachford"),
         ("wavelet_deconv", "douglas_rachford"),
-        ("lasso", "fista"),
+        ("lasso", "admm"),
         ("trend_filter", "admm"),
         ("sparse_group_lasso", "admm"),
         ("tv_deblur", "admm"),
@@ -34,3 +35,12 @@ def test_a_term_with_only_a_gradient_beside_a_split_takes_condat_vu(compiled):
         minimize soft(x - y) + tv(x)
     """
     assert compiled(model, backend="numpy").generated.model["scheme"] == "condat_vu"
+
+
+def test_a_regression_on_years_converges(compiled):
+    years = np.arange(2000.0, 2030)
+    y = 0.3 * years + np.sin(years)
+    model = "unknown a, b\ndata t[N]\nobserve y[N] = t * a + b + noise(sigma)\nminimize misfit(y)"
+    result = compiled(model, backend="numpy")(y=y, t=years).solve()
+    assert result.converged
+    np.testing.assert_allclose([result["a"], result["b"]], np.polyfit(years, y, 1), rtol=1e-3)

@@ -245,3 +245,12 @@ def test_scaling_y_scales_the_estimate(rng, scale, kind):
     plain, scaled = estimate(y, observed), estimate(y * scale, observed)
     np.testing.assert_allclose(scaled.variance, plain.variance * scale**2, rtol=1e-6)
     np.testing.assert_allclose(scaled.spectrum(y.shape), plain.spectrum(y.shape), atol=1e-6)
+
+
+def test_a_known_offset_is_not_taken_for_noise(compiled):
+    rng = np.random.default_rng(0)
+    dark = 50 * rng.standard_normal((64, 64))
+    y = np.add.outer(np.arange(64.0), np.arange(64.0)) + dark + 5 * rng.standard_normal(dark.shape)
+    model = "unknown x[H, W]\ndata dark[H, W]\nobserve y[H, W] = x + dark + noise(sigma)\n"
+    result = compiled(model + "minimize misfit(y) + 4 * tv(x)", backend="numpy")(y=y, dark=dark).gsure()
+    assert result.noise.sigma == pytest.approx(5, rel=0.05)

@@ -180,3 +180,22 @@ def test_a_valid_gaussian_drops_its_radius(compiled, backend):
     result = solver(y=np.sin(np.arange(20))).solve()
     assert result["x"].shape == (30,)
     np.testing.assert_allclose(result.x, scipy.ndimage.gaussian_filter1d(result["x"], 1.2)[5:-5], atol=1e-12)
+
+
+def test_the_adjoint_of_a_complex_operator_keeps_the_imaginary_part(compiled):
+    model = "unknown x[N]\nobserve y[N] = x + noise(sigma)\nsignal back = fft().T @ x\nminimize misfit(y)"
+    y = np.arange(6.0) ** 2
+    result = compiled(model, backend="numpy")(y=y).solve()
+    np.testing.assert_allclose(result.x, np.fft.ifft(y, norm="ortho"), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("lines", "params", "size"),
+    [
+        ("choice k in {1, 3}\nunknown x[M = k*N]\nobserve y[N] = decimate(k) @ x", {"k": 3}, 27),
+        ("unknown x[M]\nobserve y[N = M - 4] = crop(N) @ x", {}, 13),
+    ],
+)
+def test_sizes_follow_from_formulas(compiled, lines, params, size):
+    solver = compiled(f"{lines} + noise(sigma)\nminimize misfit(y) + sum_squares(x)", backend="numpy")
+    assert solver(y=np.arange(9.0)).solve(**params).x.shape == (size,)

@@ -31,7 +31,7 @@ class Quotient(sympy.Function):
     def eval(cls, dividend: Size, divisor: Size) -> Size | None:
         if dividend.is_Integer and divisor.is_Integer:
             return dividend // divisor
-        if divisor == 1:
+        if divisor == 1 or dividend == -1:
             return dividend
         multiples = [t for t in sympy.Add.make_args(dividend) if sympy.denom(t / divisor) == 1]
         if not multiples:

@@ -46,10 +46,10 @@ class _Preference(NamedTuple):
 _PREFERENCES = (
     _Preference("douglas_rachford", _two_proxes, "the objective has two parts, each with an exact prox"),
     _Preference(
-        "fista", _suits_gradients, "all but one part is smooth, so gradient steps can be accelerated"
+        "admm", _factorises, "the unknowns are vectors, so one factorisation inverts all the operators"
     ),
     _Preference(
-        "admm", _factorises, "the unknowns are vectors, so one factorisation inverts all the operators"
+        "fista", _suits_gradients, "all but one part is smooth, so gradient steps can be accelerated"
     ),
     _Preference("admm", _deconvolves, "with any borders split off, one FFT inverts all the operators"),
     _Preference(

@@ -61,7 +61,7 @@ class Sizing:
         ]
         if not solvable:
             return False
-        symbol = min(solvable, key=lambda s: (s != preferred, s in self._measured, s not in (first, second)))
+        symbol = min(solvable, key=lambda s: (s in self._measured, s != preferred, s not in (first, second)))
         value = symbol - difference / difference.coeff(symbol)
         self.values = {name: size.xreplace({symbol: value}) for name, size in self.values.items()}
         if any(map(_is_unwieldy, self.values.values())):

@@ -66,5 +66,8 @@ def estimated_noise(instance: Instance, passband: np.ndarray | None = None) -> n
     holds_coefficients = not {"fft", "dct"}.isdisjoint(observe["operators"])
     if holds_coefficients or (observe["has_matrix"] and y.ndim < 2):
         return None
+    if stated := instance.base.evaluate("offset"):  # a dark frame's pattern is no noise
+        offset = as_complex(to_host(stated["offset"]), instance.is_complex)
+        y = y - (offset - offset.mean())
     grid_axes = [k for k in range(y.ndim) if k not in observe["channels"]]
     return noise.estimate(y, instance.observed, grid_axes, passband)

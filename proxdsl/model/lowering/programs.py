@@ -82,6 +82,7 @@ def _noise_programs(problem: Problem) -> list[Program]:
         ("observed", observation.observed),
         ("variance", observation.variance),
         ("sample", observation.sample),
+        ("offset", observation.mean.offset),
     )
     programs = [
         Program(name, f"From the observe line: {name}.", {name: packed(value)})

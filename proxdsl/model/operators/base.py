@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from proxdsl.errors import ModelError, suggestion
@@ -60,7 +60,13 @@ class Operator:
                 f"the shape that {self.name}.T gives for {target} is not known",
                 f"Declare its argument `like {self.name} @ [sizes]`.",
             )
-        return self.guess_source(target)
+        guess = self.guess_source(target)
+        if not target.is_complex and self.build(guess).range.is_complex:
+            # The adjoint on real arrays would keep only the real part.
+            return guess.having(
+                replace(piece, part=part) for piece in guess.real.pieces for part in ("re", "im")
+            )
+        return guess
 
     @property
     def T(self) -> Operator:

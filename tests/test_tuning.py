@@ -186,3 +186,31 @@ def test_progress_rises_and_the_curve_has_its_minimum_near_the_choice():
     assert fractions == sorted(fractions) and 0 < fractions[0] < fractions[-1] < 1
     values, risks = solver.curves(result)["lam"]
     assert values[np.argmin(risks)] == pytest.approx(result.params["lam"])
+
+
+SERIES = "unknown x[N]\nobserve y[N] = x + noise(sigma)\n"
+
+
+def test_a_level_is_placed_finely(compiled):
+    y = 1013 + np.random.default_rng(0).standard_normal(200)
+    model = SERIES + "param c in [900, 1100]\nminimize misfit(y) + 2 * sum_squares(x - c)"
+    result = compiled(model, backend="numpy")(y=y, sigma=1).tune()
+    assert result.params["c"] == pytest.approx(y.mean(), abs=0.2)
+
+
+def test_a_dip_beside_a_plateau_is_found(compiled):
+    rng = np.random.default_rng(0)
+    y = 230 * (rng.random(200) < 0.5) + 3 * rng.standard_normal(200)
+    model = SERIES + "param hi\nminimize misfit(y) + box(x, 0, hi)"
+    assert compiled(model, backend="numpy")(y=y, sigma=3).tune().params["hi"] == pytest.approx(230, abs=3)
+
+
+def test_every_value_of_a_choice_is_tried(compiled):
+    rng = np.random.default_rng(0)
+    y = np.repeat(rng.random(600) < 0.15, 7) * 3 * rng.standard_normal(4200) + rng.standard_normal(4200)
+    model = (
+        SERIES + "param lam\nchoice B in {1, 2, 3, 4, 5, 7}\nminimize misfit(y) + lam * norm21(blocks(B) @ x)"
+    )
+    result = compiled(model, backend="numpy")(y=y, sigma=1).tune()
+    assert result.curves["B"][0] == [1, 2, 3, 4, 5, 7]
+    assert result.params["B"] == 7

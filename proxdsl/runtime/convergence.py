@@ -123,20 +123,22 @@ def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool
     limit, fixed = iteration_limit(run, options), options.iterations is not None
     outcome, tail, watched, begun = Outcome(), Tail(), Tail(), run.iterations
     residuals: dict[int, float] = {}
+    # A warm start carries on an older run's slow tail, which from a count of zero would look like a drift.
+    age = min(begun, _QUICK)
     for checkpoint in checkpoints():
         count = min(checkpoint, limit)
         run.step(count - (run.iterations - begun))
         if count and (not fixed or (judge and count >= 0.4 * limit)):
             signal, _ = run.signal()
             scale, rounding = _scale(signal, run)
-            distance = max(tail.update(signal, count), _stalls_at(signal, run, count))
+            distance = max(tail.update(signal, age + count), _stalls_at(signal, run, count))
             outcome.history.append((count, distance / scale))
-            margin = MARGIN if run.iterations <= _QUICK else MARGIN / 2
+            margin = MARGIN if max(begun, count) <= _QUICK else MARGIN / 2
             near = distance <= max(margin * options.tol * scale, rounding)
             if watch:
                 value, allowed = watch()
                 run.require_finite(value)
-                near &= watched.update(value, count) <= allowed
+                near &= watched.update(value, age + count) <= allowed
             if near and (count == limit or not fixed):
                 residuals[count] = run.residual()
                 outcome.converged = residuals[count] <= RESIDUAL_PER_TOL * options.tol

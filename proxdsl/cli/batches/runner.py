@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -41,7 +40,6 @@ class _Call:
     keywords: Mapping[str, Any]
 
     def on(self, own_data: Mapping[str, Any]) -> Result:
-        gc.collect()  # the last file's solver has cycles, and the collector does not see how large their arrays are
         solver = from_sources(self.generated.sources, self.generated.options)(**self.data, **own_data)
         result: Result = getattr(solver, self.method)(**self.keywords)
         return result

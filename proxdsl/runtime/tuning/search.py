@@ -11,7 +11,7 @@ import numpy as np
 from proxdsl.runtime.tuning.domain import Domain
 
 STRIDE = math.log(2)
-FINEST = 0.04
+FINEST, _FINEST_IF_STEEP = 0.04, 1e-7
 CLEARLY_WORSE, LEVEL = 0.15, 2e-4  # as parts of the risk's size
 _STRIDES_BEFORE_HURRYING = 6
 _MOST_ROUNDS = 3
@@ -56,15 +56,30 @@ class Search:
         origin = self.best
         self._walk(origin, direction)
         self._walk(origin, -direction)
+        for way in (direction, -direction):
+            self._search_edge(self.best, way)
+
+    def _is_level(self, point: np.ndarray) -> bool:
+        return self._try(point) <= self.least + LEVEL * self.size
+
+    def _search_edge(self, origin: np.ndarray, way: np.ndarray) -> None:
+        """A stride can jump over a dip at the edge of a plateau, such as where a bound begins to bite."""
+        behind, ahead = (self._domain.clip(origin + sign * STRIDE * way) for sign in (-1, 1))
+        if np.array_equal(behind, origin) or not self._is_level(behind) or self._is_level(ahead):
+            return
+        while np.abs(ahead - origin).max() > FINEST / 2:
+            middle = (origin + ahead) / 2
+            origin, ahead = (middle, ahead) if self._is_level(middle) else (origin, middle)
 
     def refine(self, directions: list[np.ndarray]) -> None:
-        stride = STRIDE / 2
-        while stride > FINEST:
-            before = self.least
+        """Shrinks the stride to FINEST, and further while the risk is still steep, as it is in a level."""
+        stride, steep = STRIDE / 2, False
+        while stride > (_FINEST_IF_STEEP if steep else FINEST):
+            before, risks = self.least, []
             for direction in directions:
                 origin = self.best
-                for sign in (1, -1):
-                    self._try(self._domain.clip(origin + sign * stride * direction))
+                risks += [self._try(self._domain.clip(origin + s * stride * direction)) for s in (1, -1)]
+            steep = any(self.least + CLEARLY_WORSE * self.size < risk < math.inf for risk in risks)
             if len(directions) == 1 or before - self.least <= LEVEL * self.size:
                 stride /= 2
 

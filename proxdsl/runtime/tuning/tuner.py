@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from proxdsl.runtime.solver import Solver
 
 Curves = dict[str, tuple[list[float], list[float]]]
-_PATIENCE = 2  # worse values of a choice in a row, before the rest on that side are left untried
 _CURVE_FACTORS = tuple(2 ** (k / 2) for k in (-6, -4, -2, -1, 0, 1, 2, 4, 6))
 
 
@@ -61,17 +60,15 @@ class _Tuner:
         return result
 
     def _walk(self, name: str, values: list[int]) -> None:
-        """Each value starts from the params of its neighbour."""
-        neighbour, worse = self.best, 0
+        """Each value starts from the params of its neighbour. All are tried: the risk may have several dips."""
+        neighbour = self.best
         for value in values:
             choices = {other: neighbour.params[other] for other in self.free} | {name: value}
             least = self.risks[self._key(self.best.params)]
             if self._key(choices) not in self.risks:
                 neighbour = self._placed(choices, {} if neighbour.notes else neighbour.params)
             if self.risks[self._key(choices)] < least:
-                self.best, worse = neighbour, 0
-            elif (worse := worse + 1) == _PATIENCE:
-                return
+                self.best = neighbour
 
     def choose(self) -> None:
         """One choice at a time, until none changes."""

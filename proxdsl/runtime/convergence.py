@@ -117,37 +117,69 @@ def iteration_limit(run: Run, options: Options) -> int:
     return options.max_iterations or int(min(max(2e9 / run.instance.state_size, 2e4), 2e5))
 
 
+class _Judge:
+    """Looks at a run at each checkpoint, until it has converged or cannot."""
+
+    def __init__(self, run: Run, tol: float, watch: Watch | None) -> None:
+        self.run, self.tol, self.watch, self.begun = run, tol, watch, run.iterations
+        self.outcome, self.hopeless = Outcome(), False
+        self.settled_at: int | None = None  # since when only the watch has been waited for
+        # A warm start carries on an older run's slow tail, which from a count of zero would look like a drift.
+        self._age = min(self.begun, _QUICK)
+        self._tail, self._watched = Tail(), Tail()
+        self._residuals: dict[int, float] = {}
+
+    def _is_near(self, count: int) -> bool:
+        signal, _ = self.run.signal()
+        scale, rounding = _scale(signal, self.run)
+        margin = MARGIN if max(self.begun, count) <= _QUICK else MARGIN / 2
+        allowed = max(margin * self.tol * scale, rounding)
+        distance = self._tail.update(signal, self._age + count)
+        self.outcome.history.append((count, distance / scale))
+        self.hopeless = _stalls_at(signal, self.run, count) > allowed
+        return distance <= allowed and not self.hopeless
+
+    def _has_watch_settled(self, count: int) -> bool:
+        if self.watch is None:
+            return True
+        value, allowed = self.watch()
+        self.run.require_finite(value)
+        # Long after the iterate, what still moves is rounding, whose jitter is extrapolated as if it were a drift.
+        is_late = self.settled_at is not None and count >= 4 * (self._age + self.settled_at)
+        return self._watched.update(value, self._age + count) <= allowed * (
+            _FASTEST / _SLOWEST if is_late else 1
+        )
+
+    def look(self, count: int, may_stop: bool) -> None:
+        is_optimal = self._is_near(count) and may_stop
+        if is_optimal:
+            self._residuals[count] = self.run.residual()
+            is_optimal = self._residuals[count] <= RESIDUAL_PER_TOL * self.tol
+        self.settled_at = (self.settled_at or count) if is_optimal else None
+        self.outcome.converged = self._has_watch_settled(count) and is_optimal
+        self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)
+
+
 @np.errstate(all="ignore")  # an overflow is reported as divergence
 def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool = True) -> Outcome:
     """Runs on from the present state. Without `judge`, a fixed count of iterations is not looked at."""
     limit, fixed = iteration_limit(run, options), options.iterations is not None
-    outcome, tail, watched, begun = Outcome(), Tail(), Tail(), run.iterations
-    residuals: dict[int, float] = {}
-    # A warm start carries on an older run's slow tail, which from a count of zero would look like a drift.
-    age = min(begun, _QUICK)
+    verdict = _Judge(run, options.tol, watch)
     for checkpoint in checkpoints():
         count = min(checkpoint, limit)
-        run.step(count - (run.iterations - begun))
+        run.step(count - (run.iterations - verdict.begun))
         if count and (not fixed or (judge and count >= 0.4 * limit)):
-            signal, _ = run.signal()
-            scale, rounding = _scale(signal, run)
-            distance = max(tail.update(signal, age + count), _stalls_at(signal, run, count))
-            outcome.history.append((count, distance / scale))
-            margin = MARGIN if max(begun, count) <= _QUICK else MARGIN / 2
-            near = distance <= max(margin * options.tol * scale, rounding)
-            if watch:
-                value, allowed = watch()
-                run.require_finite(value)
-                near &= watched.update(value, age + count) <= allowed
-            if near and (count == limit or not fixed):
-                residuals[count] = run.residual()
-                outcome.converged = residuals[count] <= RESIDUAL_PER_TOL * options.tol
-        if outcome.converged or count == limit or _is_stuck(residuals, count):
+            verdict.look(count, may_stop=count == limit or not fixed)
+        if verdict.outcome.converged or count == limit or (verdict.hopeless and not fixed):
             break
         if options.progress:
-            options.progress(count / limit if fixed else _fraction(outcome, options), f"iteration {count}")
-        run.adapt()
-    return outcome
+            options.progress(
+                count / limit if fixed else _fraction(verdict.outcome, options), f"iteration {count}"
+            )
+        # Once the iterate has settled, its movement is noise, and steps fitted to that would upset the tangents.
+        if verdict.settled_at is None or run.model["adapted_states"]:
+            run.adapt()
+    return verdict.outcome
 
 
 def _fraction(outcome: Outcome, options: Options) -> float:

@@ -86,13 +86,14 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Resul
         size = _size(estimate, estimator.instance, domain)
         return math.inf if _interpolates(estimate, estimator.instance) else estimate.risk, size
 
-    options, tries = estimator.options, count(1)
+    options, slack, tries = estimator.options, estimator.slack, count(1)
     if not _is_smooth(estimator.instance):
         estimator.options = replace(options, tol=_SMALL_TOL * options.tol)
+        estimator.slack = slack / _SMALL_TOL  # the tangents are many, and keep their own tolerance
     search = Search(risk, domain)
     search.run()
     rises = [(search.rise(k, 1 / FACTOR), search.rise(k, FACTOR)) for k in range(len(domain.names))]
-    estimator.options = options
+    estimator.options, estimator.slack = options, slack
     result = estimator.at(domain.params(search.best))
     curves = {name: search.curve(k) for k, name in enumerate(domain.names)}
     return replace(result, curves=curves, notes=remarks(domain, result.params, rises))

@@ -12,7 +12,7 @@ from proxdsl.syntax import tree
 
 
 def _two_proxes(assignment: Assignment) -> bool:
-    """One term in each role, and no matrix to factorise, whose size is not known yet."""
+    """One term in each role, and neither a matrix nor overlapping blocks, which other schemes take better."""
     fillings = assignment.fillings
     family = [filling for filling in fillings if filling.role.index]
     costly = any(f.term.argument.linear.has_matrix or (f.prox and f.prox.copies) for f in fillings)

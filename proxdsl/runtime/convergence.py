@@ -47,8 +47,7 @@ class Tail:
             self._before, self._count = value.copy(), count
             return math.inf
         self._before -= value
-        change = self._before.ravel()
-        moved = math.sqrt(float(change @ change) / change.size) if change.size < 4096 else _rms(change)
+        moved = _rms(self._before.ravel())
         self._before = _refilled(self._before, value)
         span = math.log(count / self._count)
         self._speeds.append((math.log(count) - span / 2, moved / span))
@@ -84,9 +83,8 @@ def _scale(signal: Array, run: Run) -> tuple[float, float]:
     low, high = float(signal.min()), float(signal.max())
     run.require_finite(np.array([low, high]))
     size = max(-low, high)
-    return max(high - low if signal.size > 1 else size, 0.1 * run.spread), 200 * float(
-        np.finfo(signal.dtype).eps
-    ) * size
+    extent = high - low if signal.size > 1 else size
+    return max(extent, 0.1 * run.spread), 200 * float(np.finfo(signal.dtype).eps) * size
 
 
 def _stalls_at(signal: Array, run: Run, count: int) -> float:
@@ -146,9 +144,8 @@ class _Judge:
         self.run.require_finite(value)
         # Long after the iterate, what still moves is rounding, whose jitter is extrapolated as if it were a drift.
         is_late = self.settled_at is not None and count >= 4 * (self._age + self.settled_at)
-        return self._watched.update(value, self._age + count) <= allowed * (
-            _FASTEST / _SLOWEST if is_late else 1
-        )
+        slack = _FASTEST / _SLOWEST if is_late else 1
+        return self._watched.update(value, self._age + count) <= slack * allowed
 
     def look(self, count: int, may_stop: bool) -> None:
         is_optimal = self._is_near(count) and may_stop

@@ -111,7 +111,7 @@ def test_texture_and_blur_are_not_correlated_noise(rng, name, blur):
 def test_the_stopband_of_a_blur_with_open_borders(rng):
     kernel = np.ones((1, 9)) / 9
     y = rng.normal(ndimage.convolve(photograph("grass"), kernel)[50:350, 50:350], 2)
-    assert_white(estimate(y, passband=np.abs(fft.fft2(kernel, y.shape)) ** 2), 2, 0.05)
+    assert_white(estimate(y, passband=np.abs(fft.rfft2(kernel, y.shape)) ** 2), 2, 0.05)
 
 
 def test_the_passband_tells_a_blurred_random_field_from_noise(rng):
@@ -119,7 +119,7 @@ def test_the_passband_tells_a_blurred_random_field_from_noise(rng):
     y = rng.normal(ndimage.convolve(photograph("camera") + rng.normal(0, 15, (512, 512)), kernel), 2)
     assert estimate(y).correlation is not None
     # The blur has only narrow zeros, and the field is strong beside them.
-    assert_white(estimate(y, passband=np.abs(fft.fft2(kernel, y.shape)) ** 2), 2, 0.08)
+    assert_white(estimate(y, passband=np.abs(fft.rfft2(kernel, y.shape)) ** 2), 2, 0.08)
 
 
 def test_photon_noise(rng):

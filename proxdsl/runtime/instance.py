@@ -12,9 +12,10 @@ from proxdsl.runtime.binding import Inputs
 from proxdsl.runtime.calls.arrays import Array, to_host
 from proxdsl.runtime.conversion import require_squarable, varies
 from proxdsl.runtime.generated import Generated
-from proxdsl.runtime.metric import Metric, find_metric, passband
+from proxdsl.runtime.metric import Metric, find_metric
 from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.noise_source import estimated_noise, is_blur, stated_noise
+from proxdsl.runtime.normal import Normal
 from proxdsl.runtime.operators import Operators, enforce
 
 
@@ -80,7 +81,13 @@ class Instance(Operators):
     @cached_property
     def noise(self) -> Noise | None:
         """As stated, or else estimated; None if y is no signal on a grid."""
-        return self._stated_noise or estimated_noise(self, passband(self) if is_blur(self) else None)
+        return self._stated_noise or estimated_noise(
+            self, to_host(self.normal.power) if is_blur(self) else None
+        )
+
+    @cached_property
+    def normal(self) -> Normal:
+        return Normal(self)
 
     @cached_property
     def seen(self) -> Array | None:

@@ -1,18 +1,17 @@
-"""The weight W of a risk, found from how the operator after its adjoint acts on a few arrays."""
+"""The weight W of a risk."""
 
 from __future__ import annotations
 
 import math
-import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime import calls
-from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, to_host
+from proxdsl.runtime.calls.arrays import Array, to_host
 from proxdsl.runtime.noise import Noise
 
 if TYPE_CHECKING:
@@ -24,17 +23,14 @@ _LARGEST_DENSE = 4096
 
 @dataclass(frozen=True)
 class Metric:
-    """`apply` takes arrays laid out like y, with any leading axes. `trace` is tr(WΣ), where it has a formula."""
+    """`apply` takes arrays laid out like y, with any leading axes, and may return its argument.
+
+    `trace` is tr(WΣ), where it has a formula.
+    """
 
     kind: str
     apply: Callable[[Array], Array]
     trace: Callable[[Noise], float | None] = lambda noise: None
-
-
-def _normal(instance: Instance, vectors: Array, masked: bool = True) -> Array:
-    seen = instance.seen if masked else None
-    result = instance.base.evaluate("normal", vector=vectors if seen is None else seen * vectors)["normal"]
-    return result if seen is None else seen * result
 
 
 def _inverted(eigenvalues: Array, risk: str, instance: Instance) -> Array:
@@ -45,35 +41,22 @@ def _inverted(eigenvalues: Array, risk: str, instance: Instance) -> Array:
     return nonzero / xp.where(nonzero, eigenvalues, 1)
 
 
-def _diagonal(instance: Instance, weights: Any, kind: str) -> Metric:
+def _diagonal(instance: Instance, weights: Array, kind: str) -> Metric:
+    weights = instance.base.real(weights)
     weights = weights if instance.seen is None else weights * instance.seen
+    is_identity = not weights.ndim and float(weights) == 1
 
     def trace(noise: Noise) -> float:
-        each = np.asarray(weights) if np.isscalar(weights) else to_host(weights)
+        each = to_host(weights)
         each = (each[..., ::2] + each[..., 1::2]) / 2 if instance.is_complex and each.ndim else each
         return float(np.mean(each * noise.variance, dtype=np.float64)) * math.prod(instance.shape)
 
-    return Metric(kind, lambda v: weights * v, trace)
+    return Metric(kind, lambda v: v if is_identity else weights * v, trace)
 
 
-def _spectral(instance: Instance, basis: str, risk: str, test: Array, response: Array) -> Metric | None:
-    """A complex y is filtered part by part, which suits the real kernels that a model can have."""
-    xp, shape, axes = instance.backend.xp, instance.shape, tuple(range(-len(instance.shape), 0))
-
-    def filtered(v: Array, gain: Array) -> Array:
-        if not instance.is_complex:
-            return calls.filtered(v, gain, axes, basis)
-        return as_real(
-            calls.filtered(v[..., ::2], gain, axes, basis)
-            + 1j * calls.filtered(v[..., 1::2], gain, axes, basis)
-        )
-
-    impulse = calls.impulse(shape, axes, basis, instance.base["like"])
-    echo = as_complex(_normal(instance, instance.like_y(impulse)[None])[0], instance.is_complex).real
-    eigenvalues = calls.gains(echo, axes, basis)
-    if not _agree(filtered(test, eigenvalues), response):
-        return None
-    weights = _inverted(eigenvalues, risk, instance).astype(instance.inputs.dtype)
+def _spectral(instance: Instance, eigenvalues: Array, basis: str, risk: str) -> Metric:
+    xp, shape, normal = instance.backend.xp, instance.shape, instance.normal
+    weights = instance.base.real(_inverted(eigenvalues, risk, instance))
 
     def trace(noise: Noise) -> float | None:
         if basis == "dct":
@@ -83,19 +66,15 @@ def _spectral(instance: Instance, basis: str, risk: str, test: Array, response: 
                 else None
             )
         # The spectrum is halved along the last axis, so most of its entries stand for two.
-        power = np.broadcast_to(noise.spectrum(shape), shape)[..., : weights.shape[-1]]
+        power = np.atleast_1d(noise.spectrum(shape))[..., : weights.shape[-1]]
         times = np.where(2 * np.arange(weights.shape[-1]) % shape[-1] == 0, 1, 2)
         return float(xp.sum(weights * xp.asarray(power * times))) * noise.sigma**2
 
-    return Metric(risk, lambda v: filtered(v, weights), trace)
-
-
-def _agree(first: Array, second: Array) -> bool:
-    return float(abs(first - second).max()) <= 300 * np.finfo(first.dtype).eps * float(abs(second).max())
+    return Metric(risk, lambda v: normal.filtered(v, weights, basis), trace)
 
 
 def _general(instance: Instance) -> Metric:
-    xp, layout = instance.backend.xp, instance.base[instance.generated.y_slot].shape
+    xp, layout = instance.backend.xp, instance.normal.layout
     size = math.prod(layout)
     seen = xp.arange(size) if instance.seen is None else xp.flatnonzero(instance.seen)
 
@@ -106,7 +85,7 @@ def _general(instance: Instance) -> Metric:
 
     def product(rows: Array) -> Array:
         return (
-            _normal(instance, embedded(rows.reshape(-1, len(seen))))
+            instance.normal(embedded(rows.reshape(-1, len(seen))))
             .reshape(-1, size)[:, seen]
             .reshape(rows.shape)
         )
@@ -141,43 +120,19 @@ def _general(instance: Instance) -> Metric:
 
 
 def find_metric(instance: Instance, risk: str) -> Metric:
-    instance = weakref.proxy(instance)  # it keeps its metrics, and a cycle would delay freeing its arrays
-    predicted = _diagonal(instance, 1.0, "predicted")
+    normal = instance.normal
+    instance = normal.instance  # a weak reference, since the instance keeps its metrics
     if risk == "predicted" or (risk == "auto" and instance.model["observe"]["has_matrix"]):
-        return predicted
-    layout = instance.base[instance.generated.y_slot].shape
-    test = instance.base.real(np.random.default_rng(0).random((1, *layout), np.float32) - np.float32(0.5))
-    response = _normal(instance, test)
-    eigenvalues = _normal(instance, instance.backend.xp.ones_like(test))[0]
-    if _agree(eigenvalues * test, response):
-        return _diagonal(instance, _inverted(eigenvalues, risk, instance).astype(instance.inputs.dtype), risk)
-    for basis in ("fourier", "dct") if instance.count == instance.y.size and layout else ():
-        if metric := _spectral(instance, basis, risk, test, response):
-            return metric
-    return predicted if risk == "auto" else _general(instance)
+        return _diagonal(instance, 1.0, "predicted")
+    if (diagonal := normal.diagonal()) is not None:
+        return _diagonal(instance, _inverted(diagonal, risk, instance), risk)
+    for basis in ("fourier", "dct"):
+        if (spectrum := normal.spectrum(basis)) is not None:
+            return _spectral(instance, spectrum, basis, risk)
+    return _diagonal(instance, 1.0, "predicted") if risk == "auto" else _general(instance)
 
 
 def deblurring_metric(instance: Instance) -> Metric:
-    """The weight that a blur would have by default if it wrapped around at the borders."""
-    axes, power = tuple(range(-len(instance.shape), 0)), passband(instance)
-    weights = instance.base.real(1 / np.maximum(power[..., : power.shape[-1] // 2 + 1], FLOOR))
-    return Metric("auto", lambda v: calls.filtered(v, weights, axes, "fourier"))
-
-
-def mean_gain(instance: Instance) -> float:
-    """The rms length of the operator's columns, from one probe."""
-    layout = instance.base[instance.generated.y_slot].shape
-    probe = instance.base.real(np.random.default_rng(0).integers(2, size=(1, *layout), dtype=np.int8) * 2 - 1)
-    trace = float((probe * _normal(instance, probe)).sum(dtype=np.float64)) / (1 + instance.is_complex)
-    columns = sum(math.prod(instance.shapes[f"output {name}"]) for name in instance.model["truth"])
-    return math.sqrt(max(trace, 0) / columns)
-
-
-def passband(instance: Instance) -> np.ndarray:
-    """The squared transfer function of a blur, from its response at the centre."""
-    from scipy import fft
-
-    impulse = np.zeros(instance.shape, instance.inputs.dtype)
-    impulse[tuple(size // 2 for size in instance.shape)] = 1
-    power = np.abs(fft.fftn(to_host(_normal(instance, instance.base.real(impulse)[None], masked=False)[0])))
-    return power / power.max()
+    """The weight that a blur would have by default if it wrapped around at the borders, with a least value of 1."""
+    power = instance.normal.power
+    return _spectral(instance, power / power.max(), "fourier", "auto")

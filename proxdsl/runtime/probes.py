@@ -12,6 +12,7 @@ from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array, as_complex, to_host
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.noise import Noise
+from proxdsl.runtime.normal import random_signs
 
 _EXACT_UP_TO = 512  # probes
 _EXACT_ENTRIES = 2**21  # in all the tangents of an exact trace that was not asked for
@@ -57,8 +58,7 @@ class Probes:
 
     def _white(self, k: int) -> np.ndarray:
         if not self.exact:
-            octets = np.random.default_rng([self.seed, k]).bytes(self._size // 8 + 1)
-            return np.unpackbits(np.frombuffer(octets, np.uint8))[: self._size].view(np.int8) * 2 - 1
+            return random_signs(self._size, self.seed, k)
         if self._basis is not None:
             return self._basis[k]
         unit = np.zeros(self._size, np.int8)

@@ -19,7 +19,8 @@ from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.results import Result, result_of
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.stein import Estimate, Gcv, Stein, dots
+from proxdsl.runtime.stein import Estimate, Gcv, Stein
+from proxdsl.runtime.sums import dots
 
 FOLDS = 5
 

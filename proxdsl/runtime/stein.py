@@ -8,19 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from proxdsl.runtime.arguments import Options
-from proxdsl.runtime.calls.arrays import Array, namespace
+from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.probes import Probes
+from proxdsl.runtime.sums import dots
 
 _LEAST_FREEDOM = 1e-3  # of the measurements' count: an exact fit must not score 0/0
-
-
-def dots(a: Array, b: Array, rank: int) -> np.ndarray:
-    """Inner products over the last `rank` axes, on the host in double precision."""
-    xp, rows = namespace(a), (a * b).sum(-1) if rank else a * b
-    sums = rows.sum(tuple(range(1 - rank, 0)), dtype=np.float64)
-    return np.asarray(sums if xp is np else sums.get())
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def estimate(
     """The noise in y, or None if y is too small or shows no grid signal that noise can be told from.
 
     Only the `observed` entries are read. `axes` are the grid's (all by default); the others, and very short
-    ones, are channels. `passband` is |transfer function|² of a blur on y's `fftn` grid, with maximum 1.
+    ones, are channels. `passband` is |transfer function|² of a blur on y's `rfftn` grid.
     """
     axes = sorted(
         a % y.ndim for a in (range(y.ndim) if axes is None else axes) if y.shape[a] >= SHORTEST_AXIS
@@ -99,8 +99,8 @@ def estimate(
     stopband = None
     # Gaps, padding and clipping would all lower the power in a Fourier transform of the whole.
     if passband is not None and mask is None and keep.mean() > 1 - INTACT_SHARE:
-        gains = layout.planes(passband)
-        stopband = measure_stopband(planes[: len(gains)], gains, sample.span)
+        gains = replace(layout, shape=passband.shape).planes(passband)
+        stopband = measure_stopband(planes[: y.size // planes[0].size], gains[0], sample.span)
 
     # The real and imaginary parts of a complex signal are no brightness for a law to follow.
     groups = tiles.by_brightness() if parts == 1 else []

@@ -22,7 +22,7 @@ class Stopband(NamedTuple):
 
 
 def measure_stopband(planes: np.ndarray, passband: np.ndarray, span: float) -> Stopband:
-    """From the centre of the first channels (axis 0), in units of `span`."""
+    """From the centre of the first channels (axis 0), in units of `span`. All channels have this passband."""
     from scipy import fft
 
     grid = planes.shape[1:]
@@ -35,13 +35,14 @@ def measure_stopband(planes: np.ndarray, passband: np.ndarray, span: float) -> S
     # The borders need not be periodic, and a jump there would leak into every frequency.
     window = reduce(np.multiply.outer, map(_taper, sides))
     part = (part - part.mean(axes, keepdims=True)) * window
-    power = (np.abs(fft.rfftn(part, axes=axes)) ** 2 / np.sum(window**2)).ravel()
-    freedom = 2 * np.mean(window**2) ** 2 / np.mean(window**4)
+    power = (np.abs(fft.rfftn(part, axes=axes)) ** 2 / np.sum(window**2)).mean(0).ravel()
+    freedom = 2 * len(part) * np.mean(window**2) ** 2 / np.mean(window**4)
 
     frequencies = [*map(np.fft.fftfreq, sides[:-1]), np.fft.rfftfreq(sides[-1])]
     nearest = [np.round(f * size).astype(int) for f, size in zip(frequencies, grid, strict=True)]
-    gain = passband[np.ix_(np.arange(len(part)), *nearest)]
-    radius2 = np.broadcast_to(reduce(np.add.outer, [f**2 for f in frequencies]), gain.shape).ravel()
+    nearest[-1] = np.minimum(nearest[-1], grid[-1] // 2)
+    gain = passband[np.ix_(*nearest)] / passband.max()
+    radius2 = reduce(np.add.outer, [f**2 for f in frequencies]).ravel()
     gain = gain.ravel()
 
     # Nested sets of frequencies, by the octave of what the blur leaves of a 1/f² spectrum.

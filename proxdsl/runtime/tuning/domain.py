@@ -11,7 +11,6 @@ import numpy as np
 
 from proxdsl.runtime.calls.arrays import to_host
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.metric import mean_gain
 from proxdsl.runtime.risks import believed_noise
 
 GRAIN = 20  # a risk of this many variances is too small to tell from none
@@ -52,6 +51,12 @@ def spread_of(instance: Instance) -> float:
     return float(values.std() if np.any(values != values[0]) else abs(values[0])) or 1.0
 
 
+def _mean_gain(instance: Instance) -> float:
+    """The rms length of the operator's columns."""
+    columns = sum(math.prod(instance.shapes[f"output {name}"]) for name in instance.model["truth"])
+    return math.sqrt(instance.normal.trace / columns)
+
+
 def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
     """A weight on a norm does best near half the force that the noise puts on one unknown."""
     degree = entry["degree"]
@@ -60,7 +65,7 @@ def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
 
 def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, Any]) -> Domain:
     """The params that are not `fixed`. They begin at `start`, else at their default or natural size."""
-    spread, gain = spread_of(instance), mean_gain(instance) or 1.0
+    spread, gain = spread_of(instance), _mean_gain(instance) or 1.0
     noise = believed_noise(instance)
     level = max(noise.sigma if noise else _ASSUMED_NOISE * spread, QUIETEST * spread)
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}

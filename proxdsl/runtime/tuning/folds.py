@@ -8,7 +8,7 @@ from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.risks import FOLDS, folds_of
-from proxdsl.runtime.stein import dots
+from proxdsl.runtime.sums import dots
 from proxdsl.runtime.tuning.domain import Domain
 from proxdsl.runtime.tuning.team import Slope, Team, predicted
 

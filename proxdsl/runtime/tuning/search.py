@@ -101,7 +101,7 @@ class Search:
     def rise(self, k: int, factor: float) -> float:
         """How much the risk grows, over its size, when one param is multiplied by about `factor`."""
         offset = math.log(factor)
-        near = [self.seen[key][0] for key in self._line(k) if 0.5 < (key[k] - self.best[k]) / offset < 2]
+        near = [self.seen[key][0] for key in self._line(k) if 0.4 < (key[k] - self.best[k]) / offset < 2.1]
         point = self._domain.clip(self.best + offset * np.eye(len(self.best))[k])
         return ((max(near) if near else self._seen_at(point)[0]) - self.least) / self.size
 

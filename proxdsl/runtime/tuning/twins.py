@@ -16,7 +16,8 @@ from proxdsl.runtime.metric import Metric, deblurring_metric
 from proxdsl.runtime.noise_source import is_blur
 from proxdsl.runtime.risks import SteinRisk, restart
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.stein import Gcv, dots
+from proxdsl.runtime.stein import Gcv
+from proxdsl.runtime.sums import dots
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
 from proxdsl.runtime.tuning.team import Slope, Team, predicted
 

@@ -1,0 +1,111 @@
+"""The operator after its adjoint, ΦΦᴴ, and the structure that its action on a few arrays shows."""
+
+from __future__ import annotations
+
+import math
+import weakref
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from proxdsl.runtime import calls
+from proxdsl.runtime.at_once import at_once
+from proxdsl.runtime.calls.arrays import Array, as_complex, as_real
+from proxdsl.runtime.calls.transforms import transform
+from proxdsl.runtime.sums import dots
+
+if TYPE_CHECKING:
+    from proxdsl.runtime.instance import Instance
+
+_ROUNDING = 300  # in units of the last place
+
+
+def random_signs(size: int, *seed: int) -> np.ndarray:
+    octets = np.random.default_rng(seed).bytes(size // 8 + 1)
+    return np.unpackbits(np.frombuffer(octets, np.uint8))[:size].view(np.int8) * 2 - 1
+
+
+def _peak(values: Array) -> float:
+    return max(float(values.max()), -float(values.min()))
+
+
+class Normal:
+    """It acts on the observed entries of arrays that are laid out like y, with one leading axis."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance = weakref.proxy(instance)  # a cycle would delay freeing its arrays
+        self.layout = instance.base[instance.generated.y_slot].shape
+        self._axes = tuple(range(-len(instance.shape), 0))
+
+    def _unmasked(self, vectors: Array) -> Array:
+        return self.instance.base.evaluate("normal", vector=vectors)["normal"]
+
+    def _masked(self, vectors: Array) -> Array:
+        return vectors if self.instance.seen is None else self.instance.seen * vectors
+
+    def __call__(self, vectors: Array) -> Array:
+        return self._masked(self._unmasked(self._masked(vectors)))
+
+    @cached_property
+    def _trial(self) -> tuple[Array, Array]:
+        """Random signs, and the response to them."""
+        signs = self.instance.base.real(random_signs(math.prod(self.layout), 0).reshape(1, *self.layout))
+        signs = self._masked(signs)
+        return signs, self._masked(self._unmasked(signs))
+
+    @cached_property
+    def _slack(self) -> float:
+        return _ROUNDING * float(np.finfo(self.instance.inputs.dtype).eps) * _peak(self._trial[1])
+
+    def _responds_with(self, response: Array) -> bool:
+        return _peak(response - self._trial[1]) <= self._slack
+
+    @cached_property
+    def trace(self) -> float:
+        """An estimate, which is exact if the operator is diagonal."""
+        signs, response = self._trial
+        return max(float(dots(signs, response, signs.ndim)), 0) / (1 + self.instance.is_complex)
+
+    def diagonal(self) -> Array | None:
+        """The diagonal, as one number if it is constant. None if there are other entries."""
+        signs, response = self._trial
+        mean = self.instance.base.real(self.trace / self.instance.count)
+        if response is signs or self._responds_with(mean * signs):
+            return mean
+        if float((signs * response).min()) < -self._slack:  # a quick way to rule it out
+            return None
+        entries = self(self.instance.backend.xp.ones_like(signs))[0]
+        return entries if self._responds_with(entries * signs) else None
+
+    def filtered(self, vectors: Array, gain: Array, basis: str) -> Array:
+        """A complex array is filtered part by part, which suits the real kernels that a model can have."""
+
+        def apply(part: Array) -> Array:
+            return at_once(self.instance.backend, calls.filtered, part, gain, self._axes, basis)
+
+        if not self.instance.is_complex:
+            return apply(vectors)
+        return as_real(apply(vectors[..., ::2]) + 1j * apply(vectors[..., 1::2]))
+
+    def _echo(self, impulse: Array) -> Array:
+        instance = self.instance
+        return as_complex(self._unmasked(instance.like_y(impulse)[None])[0], instance.is_complex).real
+
+    @cached_property
+    def power(self) -> Array:
+        """The squared transfer function of a blur, from its response at the centre, as a half spectrum."""
+        impulse = self.instance.backend.xp.zeros(self.instance.shape, self.instance.inputs.dtype)
+        impulse[tuple(size // 2 for size in impulse.shape)] = 1
+        return abs(transform("rfftn", self._echo(impulse), self._axes))
+
+    def spectrum(self, basis: str) -> Array | None:
+        """The eigenvalues as `filtered` takes them, if this basis diagonalises it."""
+        if not self.layout or self.instance.count < math.prod(self.instance.shape):
+            return None
+        if basis == "fourier":
+            gains = self.power
+        else:
+            impulse = calls.impulse(self.instance.shape, self._axes, basis, self.instance.base["like"])
+            gains = calls.gains(self._echo(impulse), self._axes, basis)
+        return gains if self._responds_with(self.filtered(self._trial[0], gains, basis)) else None

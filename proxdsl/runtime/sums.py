@@ -1,0 +1,28 @@
+"""Inner products that are quick, and precise in single precision."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from proxdsl.runtime.calls.arrays import Array, namespace, to_host
+
+_BLOCK = 1024  # entries that are summed in their own precision
+
+
+def dots(a: Array, b: Array, rank: int) -> np.ndarray:
+    """Over the last `rank` axes, on the host in double precision. The other axes broadcast.
+
+    BLAS is avoided: its threads would go on spinning on the cores that the kernels need.
+    """
+    xp, size = namespace(a), math.prod(a.shape[a.ndim - rank :])
+    a, b = (array.reshape(*array.shape[: array.ndim - rank], size) for array in (a, b))
+    whole = size - size % _BLOCK
+    sums = (
+        xp.einsum("...i,...i->...", a[..., whole:], b[..., whole:]).astype(np.float64) if whole < size else 0
+    )
+    if whole:
+        blocks = (array[..., :whole].reshape(*array.shape[:-1], -1, _BLOCK) for array in (a, b))
+        sums = sums + xp.einsum("...i,...i->...", *blocks).sum(-1, dtype=np.float64)
+    return to_host(sums)

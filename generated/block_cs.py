@@ -1,8 +1,8 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
-from proxdsl.runtime import calls, views
+from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import real, sqrt, where
+from proxdsl.runtime.cpu.scalars import isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -2192,252 +2192,11 @@ def observed(m):
     }
 
 
-def normal(H, W, signs, vector):
+def normal(signs, vector):
     """The operator after its adjoint."""
-    H2 = H // 2
-    W2 = W // 2
-    H3 = (H + 1) // 2
-    W3 = (W + 1) // 2
-    H4 = H3 // 2
-    W4 = W3 // 2
-    H5 = (H3 + 1) // 2
-    W5 = (W3 + 1) // 2
-    H6 = H5 // 2
-    W6 = W5 // 2
-    H7 = (H5 + 1) // 2
-    dt = signs * calls.idct(vector, axes=(-2, -1))
-    dt2 = views.crop(dt, -2, 0, H2, 2)
-    dt3 = views.roll(dt2, -2, 2)
-    dt4 = views.crop(dt, -2, 1, H2, 2)
-    dt5 = views.roll(dt4, -2, 1)
-    dt6 = views.roll(dt2, -2, 1)
-    dt7 = -0.2303778133088965 * dt3 + 0.7148465705529157 * dt5 + -0.6308807679298589 * dt6
-    dt8 = views.roll(dt4, -2, -1)
-    dt9 = dt7 + -0.027983769416859854 * dt4 + 0.18703481171909309 * dt2 + 0.030841381835560764 * dt8
-    dt10 = views.roll(dt2, -2, -1)
-    dt11 = views.roll(dt4, -2, -2)
-    dt12 = dt9 + -0.0328830116668852 * dt10 + -0.010597401785069032 * dt11
-    dt13 = views.crop(dt12, -1, 0, W2, 2)
-    dt14 = views.roll(dt13, -1, 2)
-    dt15 = views.crop(dt12, -1, 1, W2, 2)
-    dt16 = views.roll(dt15, -1, 1)
-    dt17 = views.roll(dt13, -1, 1)
-    dt18 = -0.2303778133088965 * dt14 + 0.7148465705529157 * dt16 + -0.6308807679298589 * dt17
-    dt19 = views.roll(dt15, -1, -1)
-    dt20 = dt18 + -0.027983769416859854 * dt15 + 0.18703481171909309 * dt13 + 0.030841381835560764 * dt19
-    dt21 = views.roll(dt13, -1, -1)
-    dt22 = views.roll(dt15, -1, -2)
-    dt23 = dt20 + -0.0328830116668852 * dt21 + -0.010597401785069032 * dt22
-    dt24 = -0.010597401785069032 * dt14 + 0.0328830116668852 * dt16 + 0.030841381835560764 * dt17
-    dt25 = dt24 + -0.18703481171909309 * dt15 + -0.027983769416859854 * dt13 + 0.6308807679298589 * dt19
-    dt26 = dt25 + 0.7148465705529157 * dt21 + 0.2303778133088965 * dt22
-    dt27 = views.roll(dt23, -1, 1)
-    dt28 = 0.18703481171909309 * dt23 + -0.027983769416859854 * dt26 + -0.0328830116668852 * dt27
-    dt29 = views.roll(dt26, -1, 1)
-    dt30 = views.roll(dt23, -1, -1)
-    dt31 = views.roll(dt26, -1, -1)
-    dt32 = dt28 + 0.7148465705529157 * dt29 + -0.6308807679298589 * dt30 + 0.030841381835560764 * dt31
-    dt33 = dt32 + -0.2303778133088965 * views.roll(dt23, -1, -2) + -0.010597401785069032 * views.roll(dt26, -1, -2)
-    dt34 = -0.027983769416859854 * dt23 + -0.18703481171909309 * dt26 + -0.010597401785069032 * views.roll(dt23, -1, 2)
-    dt35 = dt34 + 0.2303778133088965 * views.roll(dt26, -1, 2) + 0.030841381835560764 * dt27
-    dt36 = dt35 + 0.6308807679298589 * dt29 + 0.7148465705529157 * dt30 + 0.0328830116668852 * dt31
-    dt37 = views.join(-1, W, (dt33, 0, 2), (dt36, 1, 2), (views.crop(dt12, -1, 2*W2, W - 2*W2), 2*W2, 1))
-    dt38 = -0.010597401785069032 * dt3 + 0.0328830116668852 * dt5 + 0.030841381835560764 * dt6
-    dt39 = dt38 + -0.18703481171909309 * dt4 + -0.027983769416859854 * dt2 + 0.6308807679298589 * dt8
-    dt40 = views.join(-2, H3, (dt39 + 0.7148465705529157 * dt10 + 0.2303778133088965 * dt11, 0, 1), (views.crop(dt, -2, 2*H2, H - 2*H2), H2, 1))
-    dt41 = views.crop(dt40, -1, 0, W2, 2)
-    dt42 = views.roll(dt41, -1, 2)
-    dt43 = views.crop(dt40, -1, 1, W2, 2)
-    dt44 = views.roll(dt43, -1, 1)
-    dt45 = views.roll(dt41, -1, 1)
-    dt46 = -0.2303778133088965 * dt42 + 0.7148465705529157 * dt44 + -0.6308807679298589 * dt45
-    dt47 = views.roll(dt43, -1, -1)
-    dt48 = dt46 + -0.027983769416859854 * dt43 + 0.18703481171909309 * dt41 + 0.030841381835560764 * dt47
-    dt49 = views.roll(dt41, -1, -1)
-    dt50 = views.roll(dt43, -1, -2)
-    dt51 = dt48 + -0.0328830116668852 * dt49 + -0.010597401785069032 * dt50
-    dt52 = -0.010597401785069032 * dt42 + 0.0328830116668852 * dt44 + 0.030841381835560764 * dt45
-    dt53 = dt52 + -0.18703481171909309 * dt43 + -0.027983769416859854 * dt41 + 0.6308807679298589 * dt47
-    dt54 = views.join(-1, W3, (dt53 + 0.7148465705529157 * dt49 + 0.2303778133088965 * dt50, 0, 1), (views.crop(dt40, -1, 2*W2, W - 2*W2), W2, 1))
-    dt55 = views.crop(dt54, -2, 0, H4, 2)
-    dt56 = views.roll(dt55, -2, 2)
-    dt57 = views.crop(dt54, -2, 1, H4, 2)
-    dt58 = views.roll(dt57, -2, 1)
-    dt59 = views.roll(dt55, -2, 1)
-    dt60 = -0.2303778133088965 * dt56 + 0.7148465705529157 * dt58 + -0.6308807679298589 * dt59
-    dt61 = views.roll(dt57, -2, -1)
-    dt62 = dt60 + -0.027983769416859854 * dt57 + 0.18703481171909309 * dt55 + 0.030841381835560764 * dt61
-    dt63 = views.roll(dt55, -2, -1)
-    dt64 = views.roll(dt57, -2, -2)
-    dt65 = dt62 + -0.0328830116668852 * dt63 + -0.010597401785069032 * dt64
-    dt66 = views.crop(dt65, -1, 0, W4, 2)
-    dt67 = views.roll(dt66, -1, 2)
-    dt68 = views.crop(dt65, -1, 1, W4, 2)
-    dt69 = views.roll(dt68, -1, 1)
-    dt70 = views.roll(dt66, -1, 1)
-    dt71 = -0.2303778133088965 * dt67 + 0.7148465705529157 * dt69 + -0.6308807679298589 * dt70
-    dt72 = views.roll(dt68, -1, -1)
-    dt73 = dt71 + -0.027983769416859854 * dt68 + 0.18703481171909309 * dt66 + 0.030841381835560764 * dt72
-    dt74 = views.roll(dt66, -1, -1)
-    dt75 = views.roll(dt68, -1, -2)
-    dt76 = dt73 + -0.0328830116668852 * dt74 + -0.010597401785069032 * dt75
-    dt77 = -0.010597401785069032 * dt67 + 0.0328830116668852 * dt69 + 0.030841381835560764 * dt70
-    dt78 = dt77 + -0.18703481171909309 * dt68 + -0.027983769416859854 * dt66 + 0.6308807679298589 * dt72
-    dt79 = dt78 + 0.7148465705529157 * dt74 + 0.2303778133088965 * dt75
-    dt80 = views.roll(dt76, -1, 1)
-    dt81 = 0.18703481171909309 * dt76 + -0.027983769416859854 * dt79 + -0.0328830116668852 * dt80
-    dt82 = views.roll(dt79, -1, 1)
-    dt83 = views.roll(dt76, -1, -1)
-    dt84 = views.roll(dt79, -1, -1)
-    dt85 = dt81 + 0.7148465705529157 * dt82 + -0.6308807679298589 * dt83 + 0.030841381835560764 * dt84
-    dt86 = dt85 + -0.2303778133088965 * views.roll(dt76, -1, -2) + -0.010597401785069032 * views.roll(dt79, -1, -2)
-    dt87 = -0.027983769416859854 * dt76 + -0.18703481171909309 * dt79 + -0.010597401785069032 * views.roll(dt76, -1, 2)
-    dt88 = dt87 + 0.2303778133088965 * views.roll(dt79, -1, 2) + 0.030841381835560764 * dt80
-    dt89 = dt88 + 0.6308807679298589 * dt82 + 0.7148465705529157 * dt83 + 0.0328830116668852 * dt84
-    dt90 = views.join(-1, W3, (dt86, 0, 2), (dt89, 1, 2), (views.crop(dt65, -1, 2*W4, W3 - 2*W4), 2*W4, 1))
-    dt91 = -0.010597401785069032 * dt56 + 0.0328830116668852 * dt58 + 0.030841381835560764 * dt59
-    dt92 = dt91 + -0.18703481171909309 * dt57 + -0.027983769416859854 * dt55 + 0.6308807679298589 * dt61
-    dt93 = views.join(-2, H5, (dt92 + 0.7148465705529157 * dt63 + 0.2303778133088965 * dt64, 0, 1), (views.crop(dt54, -2, 2*H4, H3 - 2*H4), H4, 1))
-    dt94 = views.crop(dt93, -1, 0, W4, 2)
-    dt95 = views.roll(dt94, -1, 2)
-    dt96 = views.crop(dt93, -1, 1, W4, 2)
-    dt97 = views.roll(dt96, -1, 1)
-    dt98 = views.roll(dt94, -1, 1)
-    dt99 = -0.2303778133088965 * dt95 + 0.7148465705529157 * dt97 + -0.6308807679298589 * dt98
-    dt100 = views.roll(dt96, -1, -1)
-    dt101 = dt99 + -0.027983769416859854 * dt96 + 0.18703481171909309 * dt94 + 0.030841381835560764 * dt100
-    dt102 = views.roll(dt94, -1, -1)
-    dt103 = views.roll(dt96, -1, -2)
-    dt104 = dt101 + -0.0328830116668852 * dt102 + -0.010597401785069032 * dt103
-    dt105 = -0.010597401785069032 * dt95 + 0.0328830116668852 * dt97 + 0.030841381835560764 * dt98
-    dt106 = dt105 + -0.18703481171909309 * dt96 + -0.027983769416859854 * dt94 + 0.6308807679298589 * dt100
-    dt107 = views.join(-1, W5, (dt106 + 0.7148465705529157 * dt102 + 0.2303778133088965 * dt103, 0, 1), (views.crop(dt93, -1, 2*W4, W3 - 2*W4), W4, 1))
-    dt108 = views.crop(dt107, -2, 0, H6, 2)
-    dt109 = views.roll(dt108, -2, 2)
-    dt110 = views.crop(dt107, -2, 1, H6, 2)
-    dt111 = views.roll(dt110, -2, 1)
-    dt112 = views.roll(dt108, -2, 1)
-    dt113 = -0.2303778133088965 * dt109 + 0.7148465705529157 * dt111 + -0.6308807679298589 * dt112
-    dt114 = views.roll(dt110, -2, -1)
-    dt115 = dt113 + -0.027983769416859854 * dt110 + 0.18703481171909309 * dt108 + 0.030841381835560764 * dt114
-    dt116 = views.roll(dt108, -2, -1)
-    dt117 = views.roll(dt110, -2, -2)
-    dt118 = dt115 + -0.0328830116668852 * dt116 + -0.010597401785069032 * dt117
-    dt119 = views.crop(dt118, -1, 0, W6, 2)
-    dt120 = views.roll(dt119, -1, 2)
-    dt121 = views.crop(dt118, -1, 1, W6, 2)
-    dt122 = views.roll(dt121, -1, 1)
-    dt123 = views.roll(dt119, -1, 1)
-    dt124 = -0.2303778133088965 * dt120 + 0.7148465705529157 * dt122 + -0.6308807679298589 * dt123
-    dt125 = views.roll(dt121, -1, -1)
-    dt126 = dt124 + -0.027983769416859854 * dt121 + 0.18703481171909309 * dt119 + 0.030841381835560764 * dt125
-    dt127 = views.roll(dt119, -1, -1)
-    dt128 = views.roll(dt121, -1, -2)
-    dt129 = dt126 + -0.0328830116668852 * dt127 + -0.010597401785069032 * dt128
-    dt130 = -0.010597401785069032 * dt120 + 0.0328830116668852 * dt122 + 0.030841381835560764 * dt123
-    dt131 = dt130 + -0.18703481171909309 * dt121 + -0.027983769416859854 * dt119 + 0.6308807679298589 * dt125
-    dt132 = dt131 + 0.7148465705529157 * dt127 + 0.2303778133088965 * dt128
-    dt133 = views.roll(dt129, -1, 1)
-    dt134 = 0.18703481171909309 * dt129 + -0.027983769416859854 * dt132 + -0.0328830116668852 * dt133
-    dt135 = views.roll(dt132, -1, 1)
-    dt136 = views.roll(dt129, -1, -1)
-    dt137 = views.roll(dt132, -1, -1)
-    dt138 = dt134 + 0.7148465705529157 * dt135 + -0.6308807679298589 * dt136 + 0.030841381835560764 * dt137
-    dt139 = dt138 + -0.2303778133088965 * views.roll(dt129, -1, -2) + -0.010597401785069032 * views.roll(dt132, -1, -2)
-    dt140 = -0.027983769416859854 * dt129 + -0.18703481171909309 * dt132 + -0.010597401785069032 * views.roll(dt129, -1, 2)
-    dt141 = dt140 + 0.2303778133088965 * views.roll(dt132, -1, 2) + 0.030841381835560764 * dt133
-    dt142 = dt141 + 0.6308807679298589 * dt135 + 0.7148465705529157 * dt136 + 0.0328830116668852 * dt137
-    dt143 = views.join(-1, W5, (dt139, 0, 2), (dt142, 1, 2), (views.crop(dt118, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
-    dt144 = -0.010597401785069032 * dt109 + 0.0328830116668852 * dt111 + 0.030841381835560764 * dt112
-    dt145 = dt144 + -0.18703481171909309 * dt110 + -0.027983769416859854 * dt108 + 0.6308807679298589 * dt114
-    dt146 = views.join(-2, H7, (dt145 + 0.7148465705529157 * dt116 + 0.2303778133088965 * dt117, 0, 1), (views.crop(dt107, -2, 2*H6, H5 - 2*H6), H6, 1))
-    dt147 = views.crop(dt146, -1, 0, W6, 2)
-    dt148 = views.roll(dt147, -1, 2)
-    dt149 = views.crop(dt146, -1, 1, W6, 2)
-    dt150 = views.roll(dt149, -1, 1)
-    dt151 = views.roll(dt147, -1, 1)
-    dt152 = -0.2303778133088965 * dt148 + 0.7148465705529157 * dt150 + -0.6308807679298589 * dt151
-    dt153 = views.roll(dt149, -1, -1)
-    dt154 = dt152 + -0.027983769416859854 * dt149 + 0.18703481171909309 * dt147 + 0.030841381835560764 * dt153
-    dt155 = views.roll(dt147, -1, -1)
-    dt156 = views.roll(dt149, -1, -2)
-    dt157 = dt154 + -0.0328830116668852 * dt155 + -0.010597401785069032 * dt156
-    dt158 = -0.010597401785069032 * dt148 + 0.0328830116668852 * dt150 + 0.030841381835560764 * dt151
-    dt159 = dt158 + -0.18703481171909309 * dt149 + -0.027983769416859854 * dt147 + 0.6308807679298589 * dt153
-    dt160 = dt159 + 0.7148465705529157 * dt155 + 0.2303778133088965 * dt156
-    dt161 = views.roll(dt157, -1, 1)
-    dt162 = 0.18703481171909309 * dt157 + -0.027983769416859854 * dt160 + -0.0328830116668852 * dt161
-    dt163 = views.roll(dt160, -1, 1)
-    dt164 = views.roll(dt157, -1, -1)
-    dt165 = views.roll(dt160, -1, -1)
-    dt166 = dt162 + 0.7148465705529157 * dt163 + -0.6308807679298589 * dt164 + 0.030841381835560764 * dt165
-    dt167 = dt166 + -0.2303778133088965 * views.roll(dt157, -1, -2) + -0.010597401785069032 * views.roll(dt160, -1, -2)
-    dt168 = -0.027983769416859854 * dt157 + -0.18703481171909309 * dt160 + -0.010597401785069032 * views.roll(dt157, -1, 2)
-    dt169 = dt168 + 0.2303778133088965 * views.roll(dt160, -1, 2) + 0.030841381835560764 * dt161
-    dt170 = dt169 + 0.6308807679298589 * dt163 + 0.7148465705529157 * dt164 + 0.0328830116668852 * dt165
-    dt171 = views.join(-1, W5, (dt167, 0, 2), (dt170, 1, 2), (views.crop(dt146, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
-    dt172 = views.crop(dt171, -2, 0, H6)
-    dt173 = views.roll(dt143, -2, 1)
-    dt174 = 0.18703481171909309 * dt143 + -0.027983769416859854 * dt172 + -0.0328830116668852 * dt173
-    dt175 = views.roll(dt172, -2, 1)
-    dt176 = views.roll(dt143, -2, -1)
-    dt177 = views.roll(dt172, -2, -1)
-    dt178 = dt174 + 0.7148465705529157 * dt175 + -0.6308807679298589 * dt176 + 0.030841381835560764 * dt177
-    dt179 = dt178 + -0.2303778133088965 * views.roll(dt143, -2, -2) + -0.010597401785069032 * views.roll(dt172, -2, -2)
-    dt180 = -0.027983769416859854 * dt143 + -0.18703481171909309 * dt172 + -0.010597401785069032 * views.roll(dt143, -2, 2)
-    dt181 = dt180 + 0.2303778133088965 * views.roll(dt172, -2, 2) + 0.030841381835560764 * dt173
-    dt182 = dt181 + 0.6308807679298589 * dt175 + 0.7148465705529157 * dt176 + 0.0328830116668852 * dt177
-    dt183 = views.join(-2, H5, (dt179, 0, 2), (dt182, 1, 2), (views.crop(dt171, -2, H6, H5 - 2*H6), 2*H6, 1))
-    dt184 = views.crop(dt183, -1, 0, W4)
-    dt185 = views.roll(dt104, -1, 1)
-    dt186 = 0.18703481171909309 * dt104 + -0.027983769416859854 * dt184 + -0.0328830116668852 * dt185
-    dt187 = views.roll(dt184, -1, 1)
-    dt188 = views.roll(dt104, -1, -1)
-    dt189 = views.roll(dt184, -1, -1)
-    dt190 = dt186 + 0.7148465705529157 * dt187 + -0.6308807679298589 * dt188 + 0.030841381835560764 * dt189
-    dt191 = dt190 + -0.2303778133088965 * views.roll(dt104, -1, -2) + -0.010597401785069032 * views.roll(dt184, -1, -2)
-    dt192 = -0.027983769416859854 * dt104 + -0.18703481171909309 * dt184 + -0.010597401785069032 * views.roll(dt104, -1, 2)
-    dt193 = dt192 + 0.2303778133088965 * views.roll(dt184, -1, 2) + 0.030841381835560764 * dt185
-    dt194 = dt193 + 0.6308807679298589 * dt187 + 0.7148465705529157 * dt188 + 0.0328830116668852 * dt189
-    dt195 = views.join(-1, W3, (dt191, 0, 2), (dt194, 1, 2), (views.crop(dt183, -1, W4, W3 - 2*W4), 2*W4, 1))
-    dt196 = views.crop(dt195, -2, 0, H4)
-    dt197 = views.roll(dt90, -2, 1)
-    dt198 = 0.18703481171909309 * dt90 + -0.027983769416859854 * dt196 + -0.0328830116668852 * dt197
-    dt199 = views.roll(dt196, -2, 1)
-    dt200 = views.roll(dt90, -2, -1)
-    dt201 = views.roll(dt196, -2, -1)
-    dt202 = dt198 + 0.7148465705529157 * dt199 + -0.6308807679298589 * dt200 + 0.030841381835560764 * dt201
-    dt203 = dt202 + -0.2303778133088965 * views.roll(dt90, -2, -2) + -0.010597401785069032 * views.roll(dt196, -2, -2)
-    dt204 = -0.027983769416859854 * dt90 + -0.18703481171909309 * dt196 + -0.010597401785069032 * views.roll(dt90, -2, 2)
-    dt205 = dt204 + 0.2303778133088965 * views.roll(dt196, -2, 2) + 0.030841381835560764 * dt197
-    dt206 = dt205 + 0.6308807679298589 * dt199 + 0.7148465705529157 * dt200 + 0.0328830116668852 * dt201
-    dt207 = views.join(-2, H3, (dt203, 0, 2), (dt206, 1, 2), (views.crop(dt195, -2, H4, H3 - 2*H4), 2*H4, 1))
-    dt208 = views.crop(dt207, -1, 0, W2)
-    dt209 = views.roll(dt51, -1, 1)
-    dt210 = 0.18703481171909309 * dt51 + -0.027983769416859854 * dt208 + -0.0328830116668852 * dt209
-    dt211 = views.roll(dt208, -1, 1)
-    dt212 = views.roll(dt51, -1, -1)
-    dt213 = views.roll(dt208, -1, -1)
-    dt214 = dt210 + 0.7148465705529157 * dt211 + -0.6308807679298589 * dt212 + 0.030841381835560764 * dt213
-    dt215 = dt214 + -0.2303778133088965 * views.roll(dt51, -1, -2) + -0.010597401785069032 * views.roll(dt208, -1, -2)
-    dt216 = -0.027983769416859854 * dt51 + -0.18703481171909309 * dt208 + -0.010597401785069032 * views.roll(dt51, -1, 2)
-    dt217 = dt216 + 0.2303778133088965 * views.roll(dt208, -1, 2) + 0.030841381835560764 * dt209
-    dt218 = dt217 + 0.6308807679298589 * dt211 + 0.7148465705529157 * dt212 + 0.0328830116668852 * dt213
-    dt219 = views.join(-1, W, (dt215, 0, 2), (dt218, 1, 2), (views.crop(dt207, -1, W2, W - 2*W2), 2*W2, 1))
-    dt220 = views.crop(dt219, -2, 0, H2)
-    dt221 = views.roll(dt37, -2, 1)
-    dt222 = 0.18703481171909309 * dt37 + -0.027983769416859854 * dt220 + -0.0328830116668852 * dt221
-    dt223 = views.roll(dt220, -2, 1)
-    dt224 = views.roll(dt37, -2, -1)
-    dt225 = views.roll(dt220, -2, -1)
-    dt226 = dt222 + 0.7148465705529157 * dt223 + -0.6308807679298589 * dt224 + 0.030841381835560764 * dt225
-    dt227 = dt226 + -0.2303778133088965 * views.roll(dt37, -2, -2) + -0.010597401785069032 * views.roll(dt220, -2, -2)
-    dt228 = -0.027983769416859854 * dt37 + -0.18703481171909309 * dt220 + -0.010597401785069032 * views.roll(dt37, -2, 2)
-    dt229 = dt228 + 0.2303778133088965 * views.roll(dt220, -2, 2) + 0.030841381835560764 * dt221
-    dt230 = dt229 + 0.6308807679298589 * dt223 + 0.7148465705529157 * dt224 + 0.0328830116668852 * dt225
-    dt231 = views.join(-2, H, (dt227, 0, 2), (dt230, 1, 2), (views.crop(dt219, -2, H2, H - 2*H2), 2*H2, 1))
+    dt = calls.dct(signs * calls.idct(vector, axes=(-2, -1)) * signs, axes=(-2, -1))
     return {
-        'normal': calls.dct(dt231 * signs, axes=(-2, -1)),
+        'normal': dt,
     }
 
 
@@ -3329,31 +3088,96 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
 
 
 @kernel
-def results__total(first, last, B, n, n2, n3, x_ad3, from_sizes3, total):
-    for i0 in range(0, B):
-        for i1 in range(first, last):
-            for i2 in range(0, n):
-                row = i2 * n2
-                row2 = i0 * n + i2
-                group = from_sizes3[row2]
-                row3 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
-                for i3 in range(0, n2):
-                    x_ad3_ = x_ad3[row + i3]
-                    value = x_ad3_ * x_ad3_
-                    total[row3 + i3] += value
-
-
-@kernel
-def results__total2(first, last, B, n, n2, total10, total19):
+def results__total(first, last, B, n, n2, z_aa3, total):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                total19__row = real(0)
+                total__row = real(0)
                 for i3 in range(0, n2):
-                    r_ad3 = sqrt(total10[row + i3])
-                    total19__row += r_ad3
-                total19[0] += total19__row
+                    value = where(isfinite(z_aa3[row + i3]), real(0.0), real(1.0))
+                    total__row += value
+                total[0] += total__row
+
+
+@kernel
+def results__total2(first, last, B, n, n2, n3, x_ad3, z_ad3, from_sizes3, total2, total3):
+    for i0 in range(0, B):
+        for i1 in range(first, last):
+            for i2 in range(0, n):
+                row = i2 * n2
+                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row3 = i0 * n + i2
+                group = from_sizes3[row3]
+                row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
+                total3__row = real(0)
+                for i3 in range(0, n2):
+                    x_ad3_ = x_ad3[row + i3]
+                    value = x_ad3_ * x_ad3_
+                    value2 = where(isfinite(z_ad3[row2 + i3]), real(0.0), real(1.0))
+                    total2[row4 + i3] += value
+                    total3__row += value2
+                total3[0] += total3__row
+
+
+@kernel
+def results__total3(first, last, n, n2, x_aa3, total20):
+    for i0 in range(first, last):
+        row = i0 * n2
+        total20__row = real(0)
+        for i1 in range(0, n2):
+            value = where(isfinite(x_aa3[row + i1]), real(0.0), real(1.0))
+            total20__row += value
+        total20[0] += total20__row
+
+
+@kernel
+def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total21, edges):
+    ahead = 2 % n2
+    ahead2 = 1 % n2
+    ahead3 = (n2 - 1) % n2
+    ahead4 = (2 * n2 - 2) % n2
+    low = min(2, n2)
+    high = max(n2 - 2, low)
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = i0 * n4
+        total21__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            x_ad3_ = x_ad3[row + i1]
+            x_aa3_ = x_aa3[row2 + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            x_ad3_2 = x_ad3[row + wrapped2]
+            x_aa3_2 = x_aa3[row2 + wrapped2]
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            x_ad3_3 = x_ad3[row + wrapped3]
+            x_aa3_3 = x_aa3[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
+            t3 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            t4 = t3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            value = where(isfinite(x_ad3_), real(0.0), real(1.0))
+            joined4[row3 + 2 * i1 + 1] = t2
+            joined4[row3 + 2 * i1] = t4
+            total21__row += value
+        total21[0] += total21__row
+
+
+@kernel
+def results__total4(first, last, B, n, n2, total30, total39):
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                total39__row = real(0)
+                for i3 in range(0, n2):
+                    r_ad3 = sqrt(total30[row + i3])
+                    total39__row += r_ad3
+                total39[0] += total39__row
 
 
 @kernel
@@ -3370,15 +3194,20 @@ def results__value(first, last, H, W, dct, from_weight, y, value):
 
 
 @kernel
-def results__objective(first, last, value, from_lam, total19, total20, total21, total22, total23, total24, total25, total26, total27, objective_):
-    t = total19[0] + total20[0] + total21[0] + total22[0] + total23[0] + total24[0] + total25[0]
-    value2 = t + total26[0] + total27[0]
-    value3 = real(0.5) * value[0] + from_lam[0] * value2
-    objective_[0] = value3
+def results__state_faults(first, last, total, total3, total5, total7, total9, total11, total13, total15, total17, total19, total20, total21, total22, total23, total24, total25, total26, total27, total28, total29, value, from_lam, total39, total40, total41, total42, total43, total44, total45, total46, total47, state_faults, objective_):
+    t = total39[0] + total40[0] + total41[0] + total42[0] + total43[0] + total44[0] + total45[0]
+    value2 = t + total46[0] + total47[0]
+    t2 = total[0] + total3[0] + total5[0] + total7[0] + total9[0] + total11[0] + total13[0]
+    t3 = t2 + total15[0] + total17[0] + total19[0] + total20[0] + total21[0] + total22[0]
+    t4 = t3 + total23[0] + total24[0] + total25[0] + total26[0] + total27[0] + total28[0]
+    value3 = t4 + total29[0]
+    value4 = real(0.5) * value[0] + from_lam[0] * value2
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, signs, from_weight, y, from_lam, from_sizes3, from_sizes4, from_sizes5, from_sizes6, from_sizes7, from_sizes8, from_sizes9, from_sizes10, from_sizes11, from_sizes12, from_sizes13, from_sizes14):
-    """The other results, and the objective."""
+def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, signs, from_weight, y, from_lam, from_sizes3, from_sizes4, from_sizes5, from_sizes6, from_sizes7, from_sizes8, from_sizes9, from_sizes10, from_sizes11, from_sizes12, from_sizes13, from_sizes14, z_aa3, z_ad3, z_da3, z_dd3, z_ad2, z_da2, z_dd2, z_ad1, z_da1, z_dd1):
+    """The other results, the objective, and how much of the state is not finite."""
     H2 = H // 2
     H3 = (H + 1) // 2
     W2 = W // 2
@@ -3407,114 +3236,141 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     run.launch(results__result, (H2 + H3, W2 + W3), 0, [H2 + H3, W2 + W3, W5, H5, -W5, W6, -H5, H6, -W4, W7, H4, W4, -H4, H7, -W3, H3, W2, W3, -H3], [x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1])
     joined = run.empty(H2, W)
     run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    run.launch(step__joined5, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
     joined2 = run.empty(H7, W3)
     run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da2, joined2])
-    run.launch(step__joined5, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, joined2])
     joined3 = run.empty(H6, W4)
     run.launch(step__joined, (H6, W4 - 2*W6), 0, [H6, W4 - 2*W6, W6, W5, 2*W6, W4], [x_da3, joined3])
-    run.launch(step__joined5, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, joined3])
     joined4 = run.empty(H5, W4)
     run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6, W4], [x_aa3, joined4])
-    run.launch(step__joined5, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, joined4])
-    total = run.empty(B, B, H8 + 2, W6)
-    run.zero(total)
-    run.launch(results__total, (B, B, H5, W6), 1, [B, H5, W6, H8 + 2], [x_ad3, from_sizes3, total])
-    total2 = run.empty(B, B, H9 + 2, W5)
+    total = run.empty()
+    run.launch(results__total, (B, B, H5, W5), 2, [B, H5, W5], [z_aa3], [total])
+    total2 = run.empty(B, B, H8 + 2, W6)
     run.zero(total2)
-    run.launch(results__total, (B, B, H6, W5), 1, [B, H6, W5, H9 + 2], [x_da3, from_sizes5, total2])
-    total3 = run.empty(B, B, H9 + 2, W6)
-    run.zero(total3)
-    run.launch(results__total, (B, B, H6, W6), 1, [B, H6, W6, H9 + 2], [x_dd3, from_sizes5, total3])
-    total4 = run.empty(B, B, H10 + 2, W7)
+    total3 = run.empty()
+    run.launch(results__total2, (B, B, H5, W6), 1, [B, H5, W6, H8 + 2], [x_ad3, z_ad3, from_sizes3, total2], [total3])
+    total4 = run.empty(B, B, H9 + 2, W5)
     run.zero(total4)
-    run.launch(results__total, (B, B, H4, W7), 1, [B, H4, W7, H10 + 2], [x_ad2, from_sizes7, total4])
-    total5 = run.empty(B, B, H11 + 2, W4)
-    run.zero(total5)
-    run.launch(results__total, (B, B, H7, W4), 1, [B, H7, W4, H11 + 2], [x_da2, from_sizes9, total5])
-    total6 = run.empty(B, B, H11 + 2, W7)
+    total5 = run.empty()
+    run.launch(results__total2, (B, B, H6, W5), 1, [B, H6, W5, H9 + 2], [x_da3, z_da3, from_sizes5, total4], [total5])
+    total6 = run.empty(B, B, H9 + 2, W6)
     run.zero(total6)
-    run.launch(results__total, (B, B, H7, W7), 1, [B, H7, W7, H11 + 2], [x_dd2, from_sizes9, total6])
-    total7 = run.empty(B, B, H12 + 2, W2)
-    run.zero(total7)
-    run.launch(results__total, (B, B, H3, W2), 1, [B, H3, W2, H12 + 2], [x_ad1, from_sizes11, total7])
-    total8 = run.empty(B, B, H13 + 2, W3)
+    total7 = run.empty()
+    run.launch(results__total2, (B, B, H6, W6), 1, [B, H6, W6, H9 + 2], [x_dd3, z_dd3, from_sizes5, total6], [total7])
+    total8 = run.empty(B, B, H10 + 2, W7)
     run.zero(total8)
-    run.launch(results__total, (B, B, H2, W3), 1, [B, H2, W3, H13 + 2], [x_da1, from_sizes13, total8])
-    total9 = run.empty(B, B, H13 + 2, W2)
-    run.zero(total9)
-    run.launch(results__total, (B, B, H2, W2), 1, [B, H2, W2, H13 + 2], [x_dd1, from_sizes13, total9])
+    total9 = run.empty()
+    run.launch(results__total2, (B, B, H4, W7), 1, [B, H4, W7, H10 + 2], [x_ad2, z_ad2, from_sizes7, total8], [total9])
+    total10 = run.empty(B, B, H11 + 2, W4)
+    run.zero(total10)
+    total11 = run.empty()
+    run.launch(results__total2, (B, B, H7, W4), 1, [B, H7, W4, H11 + 2], [x_da2, z_da2, from_sizes9, total10], [total11])
+    total12 = run.empty(B, B, H11 + 2, W7)
+    run.zero(total12)
+    total13 = run.empty()
+    run.launch(results__total2, (B, B, H7, W7), 1, [B, H7, W7, H11 + 2], [x_dd2, z_dd2, from_sizes9, total12], [total13])
+    total14 = run.empty(B, B, H12 + 2, W2)
+    run.zero(total14)
+    total15 = run.empty()
+    run.launch(results__total2, (B, B, H3, W2), 1, [B, H3, W2, H12 + 2], [x_ad1, z_ad1, from_sizes11, total14], [total15])
+    total16 = run.empty(B, B, H13 + 2, W3)
+    run.zero(total16)
+    total17 = run.empty()
+    run.launch(results__total2, (B, B, H2, W3), 1, [B, H2, W3, H13 + 2], [x_da1, z_da1, from_sizes13, total16], [total17])
+    total18 = run.empty(B, B, H13 + 2, W2)
+    run.zero(total18)
+    total19 = run.empty()
+    run.launch(results__total2, (B, B, H2, W2), 1, [B, H2, W2, H13 + 2], [x_dd1, z_dd1, from_sizes13, total18], [total19])
+    total20 = run.empty()
+    run.launch(results__total3, (H5, W5), 0, [H5, W5], [x_aa3], [total20])
+    total21 = run.empty()
+    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, joined4], [total21])
+    total22 = run.empty()
+    run.launch(results__total3, (H6, W5), 0, [H6, W5], [x_da3], [total22])
+    total23 = run.empty()
+    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, joined3], [total23])
+    total24 = run.empty()
+    run.launch(results__total3, (H4, W7), 0, [H4, W7], [x_ad2], [total24])
+    total25 = run.empty()
+    run.launch(results__total3, (H7, W4), 0, [H7, W4], [x_da2], [total25])
+    total26 = run.empty()
+    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, joined2], [total26])
+    total27 = run.empty()
+    run.launch(results__total3, (H3, W2), 0, [H3, W2], [x_ad1], [total27])
+    total28 = run.empty()
+    run.launch(results__total3, (H2, W3), 0, [H2, W3], [x_da1], [total28])
+    total29 = run.empty()
+    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined], [total29])
     joined5 = run.empty(H4, W4)
     run.launch(step__joined3, (H4 - 2*H6, W4), 0, [H4 - 2*H6, W4, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W4), 0, [H6, W4], [joined3, joined4, joined5])
     run.release(joined3, joined4)
-    total10 = run.empty(B, B, H8 + 2, W8 + 2)
-    run.zero(total10)
-    run.launch(step__total, (B, B, H8 + 2, W6), 2, [B, H8 + 2, W6, W8 + 2], [total, from_sizes4, total10])
-    run.release(total)
-    total11 = run.empty(B, B, H9 + 2, W9 + 2)
-    run.zero(total11)
-    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W9 + 2], [total2, from_sizes6, total11])
+    total30 = run.empty(B, B, H8 + 2, W8 + 2)
+    run.zero(total30)
+    run.launch(step__total, (B, B, H8 + 2, W6), 2, [B, H8 + 2, W6, W8 + 2], [total2, from_sizes4, total30])
     run.release(total2)
-    total12 = run.empty(B, B, H9 + 2, W8 + 2)
-    run.zero(total12)
-    run.launch(step__total, (B, B, H9 + 2, W6), 2, [B, H9 + 2, W6, W8 + 2], [total3, from_sizes4, total12])
-    run.release(total3)
-    total13 = run.empty(B, B, H10 + 2, W10 + 2)
-    run.zero(total13)
-    run.launch(step__total, (B, B, H10 + 2, W7), 2, [B, H10 + 2, W7, W10 + 2], [total4, from_sizes8, total13])
+    total31 = run.empty(B, B, H9 + 2, W9 + 2)
+    run.zero(total31)
+    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W9 + 2], [total4, from_sizes6, total31])
     run.release(total4)
-    total14 = run.empty(B, B, H11 + 2, W11 + 2)
-    run.zero(total14)
-    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W11 + 2], [total5, from_sizes10, total14])
-    run.release(total5)
-    total15 = run.empty(B, B, H11 + 2, W10 + 2)
-    run.zero(total15)
-    run.launch(step__total, (B, B, H11 + 2, W7), 2, [B, H11 + 2, W7, W10 + 2], [total6, from_sizes8, total15])
+    total32 = run.empty(B, B, H9 + 2, W8 + 2)
+    run.zero(total32)
+    run.launch(step__total, (B, B, H9 + 2, W6), 2, [B, H9 + 2, W6, W8 + 2], [total6, from_sizes4, total32])
     run.release(total6)
-    total16 = run.empty(B, B, H12 + 2, W12 + 2)
-    run.zero(total16)
-    run.launch(step__total, (B, B, H12 + 2, W2), 2, [B, H12 + 2, W2, W12 + 2], [total7, from_sizes12, total16])
-    run.release(total7)
-    total17 = run.empty(B, B, H13 + 2, W13 + 2)
-    run.zero(total17)
-    run.launch(step__total, (B, B, H13 + 2, W3), 2, [B, H13 + 2, W3, W13 + 2], [total8, from_sizes14, total17])
+    total33 = run.empty(B, B, H10 + 2, W10 + 2)
+    run.zero(total33)
+    run.launch(step__total, (B, B, H10 + 2, W7), 2, [B, H10 + 2, W7, W10 + 2], [total8, from_sizes8, total33])
     run.release(total8)
-    total18 = run.empty(B, B, H13 + 2, W12 + 2)
-    run.zero(total18)
-    run.launch(step__total, (B, B, H13 + 2, W2), 2, [B, H13 + 2, W2, W12 + 2], [total9, from_sizes12, total18])
-    run.release(total9)
+    total34 = run.empty(B, B, H11 + 2, W11 + 2)
+    run.zero(total34)
+    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W11 + 2], [total10, from_sizes10, total34])
+    run.release(total10)
+    total35 = run.empty(B, B, H11 + 2, W10 + 2)
+    run.zero(total35)
+    run.launch(step__total, (B, B, H11 + 2, W7), 2, [B, H11 + 2, W7, W10 + 2], [total12, from_sizes8, total35])
+    run.release(total12)
+    total36 = run.empty(B, B, H12 + 2, W12 + 2)
+    run.zero(total36)
+    run.launch(step__total, (B, B, H12 + 2, W2), 2, [B, H12 + 2, W2, W12 + 2], [total14, from_sizes12, total36])
+    run.release(total14)
+    total37 = run.empty(B, B, H13 + 2, W13 + 2)
+    run.zero(total37)
+    run.launch(step__total, (B, B, H13 + 2, W3), 2, [B, H13 + 2, W3, W13 + 2], [total16, from_sizes14, total37])
+    run.release(total16)
+    total38 = run.empty(B, B, H13 + 2, W12 + 2)
+    run.zero(total38)
+    run.launch(step__total, (B, B, H13 + 2, W2), 2, [B, H13 + 2, W2, W12 + 2], [total18, from_sizes12, total38])
+    run.release(total18)
     joined6 = run.empty(H4, W3)
     run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7, W3], [joined5, joined6])
     run.launch(step__joined5, (H4, W7), 0, [H4, W7, W4, W3], [x_ad2, joined5, joined6])
     run.release(joined5)
-    total19 = run.empty()
-    run.launch(results__total2, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [total10], [total19])
-    run.release(total10)
-    total20 = run.empty()
-    run.launch(results__total2, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [total11], [total20])
-    run.release(total11)
-    total21 = run.empty()
-    run.launch(results__total2, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [total12], [total21])
-    run.release(total12)
-    total22 = run.empty()
-    run.launch(results__total2, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [total13], [total22])
-    run.release(total13)
-    total23 = run.empty()
-    run.launch(results__total2, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [total14], [total23])
-    run.release(total14)
-    total24 = run.empty()
-    run.launch(results__total2, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [total15], [total24])
-    run.release(total15)
-    total25 = run.empty()
-    run.launch(results__total2, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [total16], [total25])
-    run.release(total16)
-    total26 = run.empty()
-    run.launch(results__total2, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [total17], [total26])
-    run.release(total17)
-    total27 = run.empty()
-    run.launch(results__total2, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [total18], [total27])
-    run.release(total18)
+    total39 = run.empty()
+    run.launch(results__total4, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [total30], [total39])
+    run.release(total30)
+    total40 = run.empty()
+    run.launch(results__total4, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [total31], [total40])
+    run.release(total31)
+    total41 = run.empty()
+    run.launch(results__total4, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [total32], [total41])
+    run.release(total32)
+    total42 = run.empty()
+    run.launch(results__total4, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [total33], [total42])
+    run.release(total33)
+    total43 = run.empty()
+    run.launch(results__total4, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [total34], [total43])
+    run.release(total34)
+    total44 = run.empty()
+    run.launch(results__total4, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [total35], [total44])
+    run.release(total35)
+    total45 = run.empty()
+    run.launch(results__total4, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [total36], [total45])
+    run.release(total36)
+    total46 = run.empty()
+    run.launch(results__total4, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [total37], [total46])
+    run.release(total37)
+    total47 = run.empty()
+    run.launch(results__total4, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [total38], [total47])
+    run.release(total38)
     joined7 = run.empty(H3, W3)
     run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined6, joined7])
     run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined2, joined6, joined7])
@@ -3536,10 +3392,11 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     value = run.empty()
     run.launch(results__value, (H, W), 0, [H, W], [dct, from_weight, y], [value])
     run.release(dct)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, from_lam, total19, total20, total21, total22, total23, total24, total25, total26, total27, objective_])
-    run.release(value, total19, total20, total21, total22, total23, total24, total25, total26, total27)
-    return ['result 1', 'objective']
+    run.launch(results__state_faults, (), None, [], [total, total3, total5, total7, total9, total11, total13, total15, total17, total19, total20, total21, total22, total23, total24, total25, total26, total27, total28, total29, value, from_lam, total39, total40, total41, total42, total43, total44, total45, total46, total47, state_faults, objective_])
+    run.release(total, total3, total5, total7, total9, total11, total13, total15, total17, total19, total20, total21, total22, total23, total24, total25, total26, total27, total28, total29, value, total39, total40, total41, total42, total43, total44, total45, total46, total47)
+    return ['result 1', 'objective', 'state faults']
 
 
 def measure(true_x, signs):
@@ -3987,7 +3844,7 @@ def shapes(H, W, B):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import real, sqrt, where
+from proxdsl.runtime.cpu.scalars import isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -797,6 +797,29 @@ def predict(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A):
 
 
 @kernel
+def results__total(first, last, H, W, x, p2_H, p2_W, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            t = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_H[row + i1]), real(0.0), real(1.0))
+            value = t + where(isfinite(p2_W[row + i1]), real(0.0), real(1.0))
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def results__total2(first, last, V, D_, p1, total2):
+    for i0 in range(first, last):
+        row = i0 * D_
+        total2__row = real(0)
+        for i1 in range(0, D_):
+            value = where(isfinite(p1[row + i1]), real(0.0), real(1.0))
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
 def results__value(first, last, H, W, n, n2, u, value):
     for i0 in range(first, last):
         inside = i0 < n
@@ -826,15 +849,21 @@ def results__value2(first, last, V, D_, reshape4, y, value2):
 
 
 @kernel
-def results__objective(first, last, value2, lam, value, objective_):
-    value3 = real(0.5) * value2[0] + lam[0] * value[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, total2, value2, lam, value, state_faults, objective_):
+    value3 = total[0] + total2[0]
+    value4 = real(0.5) * value2[0] + lam[0] * value[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
 def results(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, y, lam):
-    """The other results, and the objective."""
+    """The other results, the objective, and how much of the state is not finite."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    total = run.empty()
+    run.launch(results__total, (H, W), 0, [H, W], [x, p2_H, p2_W], [total])
+    total2 = run.empty()
+    run.launch(results__total2, (V, D_), 0, [V, D_], [p1], [total2])
     adjoint = run.empty(H*W)
     run.call(from_A.adjoint, adjoint, reshape)
     run.release(reshape)
@@ -858,10 +887,11 @@ def results(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, y, lam):
     value2 = run.empty()
     run.launch(results__value2, (V, D_), 0, [V, D_], [reshape4, y], [value2])
     run.release(reshape4)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
-    run.release(value2, value)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, total2, value2, lam, value, state_faults, objective_])
+    run.release(total, total2, value2, value)
+    return ['objective', 'state faults']
 
 
 def measure(H, W, D_, V, true_x, from_A):
@@ -1074,7 +1104,7 @@ def shapes(V, D_, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -1,7 +1,7 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -545,7 +545,7 @@ def predict(run, H, W, from_tau, x, tau, p_W, p_H, y):
 
 
 @kernel
-def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value):
+def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value, total):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -555,19 +555,25 @@ def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, v
         inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         value__row = real(0)
+        total__row = real(0)
         for i1 in range(0, W):
+            x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
             y_ = y[row + i1]
-            t4 = x[row + i1] - tau_ * t3 + tau_ * y_
+            t4 = x_ - tau_ * t3 + tau_ * y_
             u = from_tau_ * t4
             t5 = u - y_
+            t6 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
             value2 = t5 * t5
+            value3 = t6 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
             t[row + i1] = t4
             value__row += value2
+            total__row += value3
         value[0] += value__row
+        total[0] += total__row
 
 
 @kernel
@@ -589,23 +595,27 @@ def results__value2(first, last, H, W, n, n2, from_tau, t, value2):
 
 
 @kernel
-def results__objective(first, last, value, lam, value2, objective_):
-    value3 = real(0.5) * value[0] + lam[0] * value2[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, value, lam, value2, state_faults, objective_):
+    value3 = total[0]
+    value4 = real(0.5) * value[0] + lam[0] * value2[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
 def results(run, H, W, from_tau, x, tau, p_W, p_H, y, lam):
-    """The other results, and the objective."""
+    """The other results, the objective, and how much of the state is not finite."""
     t = run.empty(H, W)
     value = run.empty()
-    run.launch(results__value, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p_W, p_H, y, from_tau, t], [value])
+    total = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p_W, p_H, y, from_tau, t], [value, total])
     value2 = run.empty()
     run.launch(results__value2, (H, W), 0, [H, W, H - 1, W - 1], [from_tau, t], [value2])
     run.release(t)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
-    run.release(value, value2)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, value, lam, value2, state_faults, objective_])
+    run.release(total, value, value2)
+    return ['objective', 'state faults']
 
 
 def measure(true_x):
@@ -711,7 +721,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},

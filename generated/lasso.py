@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -365,18 +365,11 @@ def review(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, fro
     return ['residual 0']
 
 
-@kernel
-def signal__signal(first, last, N, x, signal_):
-    for i0 in range(first, last):
-        value = x[i0]
-        signal_[i0] = value
-
-
-def signal(run, N, x):
+def signal(x):
     """The main result."""
-    signal_ = run.output('signal', N)
-    run.launch(signal__signal, (N,), 0, [N], [x, signal_])
-    return ['signal']
+    return {
+        'signal': x,
+    }
 
 
 def predict(run, P, x, from_A_matrix):
@@ -387,12 +380,17 @@ def predict(run, P, x, from_A_matrix):
 
 
 @kernel
-def results__value(first, last, N, x, value):
+def results__value(first, last, N, x, z, value, total):
     value__row = real(0)
+    total__row = real(0)
     for i0 in range(first, last):
-        value2 = absolute(x[i0])
+        x_ = x[i0]
+        t = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(z[i0]), real(0.0), real(1.0))
+        value2 = absolute(x_)
         value__row += value2
+        total__row += t
     value[0] += value__row
+    total[0] += total__row
 
 
 @kernel
@@ -406,24 +404,29 @@ def results__value2(first, last, P, forward, y, value2):
 
 
 @kernel
-def results__objective(first, last, value2, lam, value, objective_):
-    value3 = real(0.5) * value2[0] + lam[0] * value[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, t, turn, value2, lam, value, state_faults, objective_):
+    t2 = where(isfinite(t[0]), real(0.0), real(1.0)) + where(isfinite(turn[0]), real(0.0), real(1.0))
+    value3 = total[0] + t2
+    value4 = real(0.5) * value2[0] + lam[0] * value[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, P, N, x, from_A_matrix, y, lam):
-    """The other results, and the objective."""
+def results(run, P, N, x, from_A_matrix, y, lam, z, t, turn):
+    """The other results, the objective, and how much of the state is not finite."""
     forward = run.empty(P)
     run.call(from_A_matrix.forward, forward, x)
     value = run.empty()
-    run.launch(results__value, (N,), 0, [N], [x], [value])
+    total = run.empty()
+    run.launch(results__value, (N,), 0, [N], [x, z], [value, total])
     value2 = run.empty()
     run.launch(results__value2, (P,), 0, [P], [forward, y], [value2])
     run.release(forward)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
-    run.release(value2, value)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, t, turn, value2, lam, value, state_faults, objective_])
+    run.release(total, value2, value)
+    return ['objective', 'state faults']
 
 
 def measure(true_x, from_A_matrix):
@@ -465,23 +468,12 @@ def start_tangent(run, D, N, from_A_matrix4, y, from_A_matrix, dy):
     return ['x', 'dx', 'z', 'dz', 't', 'turn']
 
 
-@kernel
-def signal_tangent__dsignal(first, last, D, N, dx, x, dsignal_, signal_):
-    for d in range(D):
-        drow = d * N
-        for i0 in range(first, last):
-            dvalue = dx[drow + i0]
-            value = x[i0]
-            dsignal_[drow + i0] = dvalue
-            signal_[i0] = value
-
-
-def signal_tangent(run, D, N, x, dx):
+def signal_tangent(x, dx):
     """The main result, with tangents."""
-    dsignal_ = run.output('dsignal', D, N)
-    signal_ = run.output('signal', N)
-    run.launch(signal_tangent__dsignal, (N,), 0, [D, N], [dx, x, dsignal_, signal_])
-    return ['signal', 'dsignal']
+    return {
+        'signal': x,
+        'dsignal': dx,
+    }
 
 
 def predict_tangent(run, D, P, x, from_A_matrix, dx):
@@ -509,7 +501,7 @@ def shapes(P, N):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -484,40 +484,36 @@ def review(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam,
     return ['residual 0', 'residual 1']
 
 
-@kernel.reaching(rows=0)
-def signal__signal(first, last, R, K, x, signal_):
-    for i0 in range(first, last):
-        row = i0 * K
-        for i1 in range(0, K):
-            value = x[row + i1]
-            signal_[row + i1] = value
-
-
-def signal(run, R, K, x):
+def signal(x):
     """The main result."""
-    signal_ = run.output('signal', R, K)
-    run.launch(signal__signal, (R, K), 0, [R, K], [x, signal_])
-    return ['signal']
+    return {
+        'signal': x,
+    }
 
 
-def predict(run, R, K, x):
+def predict(x):
     """The measurements that the result explains."""
-    prediction_ = run.output('prediction', R, K)
-    run.launch(signal__signal, (R, K), 0, [R, K], [x, prediction_])
-    return ['prediction']
+    return {
+        'prediction': x,
+    }
 
 
 @kernel
-def results__value(first, last, R, K, x, weight, y, value):
+def results__value(first, last, R, K, x, weight, y, u, value, total):
     for i0 in range(first, last):
         row = i0 * K
         value__row = real(0)
+        total__row = real(0)
         for i1 in range(0, K):
+            x_ = x[row + i1]
             t = sqrt(weight[row + i1])
-            t2 = x[row + i1] * t - y[row + i1] * t
+            t2 = x_ * t - y[row + i1] * t
+            t3 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(u[row + i1]), real(0.0), real(1.0))
             value2 = t2 * t2
             value__row += value2
+            total__row += t3
         value[0] += value__row
+        total[0] += total__row
 
 
 @kernel
@@ -530,24 +526,28 @@ def results__value2(first, last, n, singular_values, value2):
 
 
 @kernel
-def results__objective(first, last, value, lam, value2, objective_):
-    value3 = real(0.5) * value[0] + lam[0] * value2[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, value, lam, value2, state_faults, objective_):
+    value3 = total[0]
+    value4 = real(0.5) * value[0] + lam[0] * value2[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, K, R, x, weight, y, lam):
-    """The other results, and the objective."""
+def results(run, K, R, x, weight, y, lam, u):
+    """The other results, the objective, and how much of the state is not finite."""
     singular_values = run.empty(min(K, R))
     run.call(calls.singular_values, singular_values, x, interleaved=False)
     value = run.empty()
-    run.launch(results__value, (R, K), 0, [R, K], [x, weight, y], [value])
+    total = run.empty()
+    run.launch(results__value, (R, K), 0, [R, K], [x, weight, y, u], [value, total])
     value2 = run.empty()
     run.launch(results__value2, (min(K, R),), 0, [min(K, R)], [singular_values], [value2])
     run.release(singular_values)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
-    run.release(value, value2)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, value, lam, value2, state_faults, objective_])
+    run.release(total, value, value2)
+    return ['objective', 'state faults']
 
 
 def measure(true_x):
@@ -590,33 +590,20 @@ def start_tangent(run, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y):
     return ['x', 'dx', 'u', 'du', 'x_before', 'u_before']
 
 
-@kernel.reaching(rows=0)
-def signal_tangent__dsignal(first, last, D, R, K, dx, x, dsignal_, signal_):
-    for i0 in range(first, last):
-        row = i0 * K
-        for d in range(D):
-            drow = d * K * R + row
-            for i1 in range(0, K):
-                dvalue = dx[drow + i1]
-                value = x[row + i1]
-                dsignal_[drow + i1] = dvalue
-                signal_[row + i1] = value
-
-
-def signal_tangent(run, D, R, K, x, dx):
+def signal_tangent(x, dx):
     """The main result, with tangents."""
-    dsignal_ = run.output('dsignal', D, R, K)
-    signal_ = run.output('signal', R, K)
-    run.launch(signal_tangent__dsignal, (R, K), 0, [D, R, K], [dx, x, dsignal_, signal_])
-    return ['signal', 'dsignal']
+    return {
+        'signal': x,
+        'dsignal': dx,
+    }
 
 
-def predict_tangent(run, D, R, K, x, dx):
+def predict_tangent(x, dx):
     """The measurements that the result explains, with tangents."""
-    dprediction_ = run.output('dprediction', D, R, K)
-    prediction_ = run.output('prediction', R, K)
-    run.launch(signal_tangent__dsignal, (R, K), 0, [D, R, K], [dx, x, dprediction_, prediction_])
-    return ['prediction', 'dprediction']
+    return {
+        'prediction': x,
+        'dprediction': dx,
+    }
 
 
 def shapes(R, K):
@@ -634,7 +621,7 @@ def shapes(R, K):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('R', 'R'), ('K', 'K')], 'slot': 'y'}},

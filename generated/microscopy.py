@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, inf, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -346,8 +346,6 @@ def setup(real, xp, Z, Y, X, psf, dz, read, eps):
     L2_2 = xp.sqrt(t3)
     t4 = t > 0.0
     t5 = real(X*Y*Z)
-    t6 = blur.forward(views.spread(real(1.0), (Z, Y, X), ()))
-    t7 = views.total(t6 * t6, (-3, -2, -1))
     return {
         'blur': blur,
         'L1': L1,
@@ -359,9 +357,6 @@ def setup(real, xp, Z, Y, X, psf, dz, read, eps):
         'from_dz2': 1 / t3,
         'from_L1': xp.where(t4, 1 / t, 0.0),
         'from_L1_2': 0.0001 * t * t5,
-        'from_blur': t6,
-        'from_blur2': t7,
-        'from_blur3': 1 / t7,
         'from_sizes': 1 / t5,
         'from_L1_3': 1 / xp.where(t4, t, 1.0),
         'from_dz3': 1 / xp.where(t3 > 0.0, t3, 1.0),
@@ -372,7 +367,7 @@ def setup(real, xp, Z, Y, X, psf, dz, read, eps):
 
 
 @kernel
-def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read_read, from_blur, from_gain_y, t, total, total2):
+def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read_read, from_gain_y, t, t2, total, total2):
     gain_ = gain[0]
     offset_ = offset[0]
     read_read_ = read_read[0]
@@ -383,34 +378,35 @@ def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read_read, from_b
             total2__row = real(0)
             for i2 in range(0, X):
                 y_ = y[row + i2]
-                t2 = y_ - offset_
-                t3 = real(1) / (gain_ * where(t2 < real(0.0), real(0.0), t2) + read_read_)
-                t4 = offset_ - y_
-                value = -(t4 * from_blur[row + i2])
-                from_gain_y[row + i2] = t3
-                total__row += t3
-                t[row + i2] = t4
-                total2__row += value
+                t3 = y_ - offset_
+                t4 = real(1) / (gain_ * where(t3 < real(0.0), real(0.0), t3) + read_read_)
+                t5 = offset_ - y_
+                t6 = -t5
+                from_gain_y[row + i2] = t4
+                total__row += t4
+                t[row + i2] = t5
+                t2[row + i2] = t6
+                total2__row += t6
             total[0] += total__row
             total2[0] += total2__row
 
 
 @kernel.reaching(rows=0)
-def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, t, from_L1_2, from_blur2, total2, from_blur3, from_blur, t2, t3, from_gain_y6, from_gain_y7):
-    t4 = real(n) * (real(1) / total[0])
-    t6 = where(from_L1_2[0] < from_blur2[0], total2[0] * from_blur3[0], real(0.0))
+def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, t2, from_L1_2, total2, from_sizes, t, t3, t4, from_gain_y6, from_gain_y7):
+    t5 = real(n)
+    t6 = t5 * (real(1) / total[0])
+    t8 = where(from_L1_2[0] < t5, total2[0] * from_sizes[0], real(0.0))
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in range(0, X):
-                t5 = t4 * from_gain_y[row + i2]
-                t_ = t[row + i2]
-                t7 = sqrt(t5)
-                value = -t_ - t6 * from_blur[row + i2]
-                value2 = t7 * (t_ * t7)
-                t2[row + i2] = t5
-                t3[row + i2] = value
-                from_gain_y6[row + i2] = t7
+                t7 = t6 * from_gain_y[row + i2]
+                t9 = sqrt(t7)
+                value = t2[row + i2] - t8
+                value2 = t9 * (t[row + i2] * t9)
+                t3[row + i2] = t7
+                t4[row + i2] = value
+                from_gain_y6[row + i2] = t9
                 from_gain_y7[row + i2] = value2
 
 
@@ -429,64 +425,67 @@ def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
 
 
 @kernel
-def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, from_blur2, total2, from_blur3, largest, L1_L1, from_dz2, total, from_L1_offset2, from_L1_offset, from_L1_blur, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2):
-    t = where(from_L1_2[0] < from_blur2[0], total2[0] * from_blur3[0], real(0.0))
-    t2 = sqrt(total3[0] * from_sizes[0]) + real(1e-05) * absolute(t)
-    t3 = where(t2 > real(0.0), t2, real(1.0))
+def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2):
+    from_sizes_ = from_sizes[0]
+    t = real(n)
+    t2 = where(from_L1_2[0] < t, total2[0] * from_sizes_, real(0.0))
+    t3 = sqrt(total3[0] * from_sizes_) + real(1e-05) * absolute(t2)
+    t4 = where(t3 > real(0.0), t3, real(1.0))
     largest_ = largest[0]
-    t4 = largest_ * L1_L1[0]
-    t5 = real(50.0) * t4 * from_dz2[0]
-    value = real(1) / t3
-    value2 = where(t5 > real(0.0), t5, real(inf))
-    value3 = real(n) * (real(1) / total[0])
-    from_L1_offset2[0] = value
-    from_L1_offset[0] = t3
-    from_L1_blur[0] = t
+    t5 = largest_ * L1_L1[0]
+    t6 = real(50.0) * t5 * from_dz2[0]
+    value = real(1) / t4
+    value2 = where(t6 > real(0.0), t6, real(inf))
+    value3 = t * (real(1) / total[0])
+    from_L1_offset3[0] = value
+    from_L1_offset2[0] = t4
+    from_L1_offset[0] = t2
     from_gain_y5[0] = value2
-    from_gain_y4[0] = t4
+    from_gain_y4[0] = t5
     from_gain_y3[0] = largest_
     from_gain_y2[0] = value3
 
 
-def absorb(run, Z, Y, X, gain, y, offset, read_read, L1_L1, from_dz2, from_L1_2, from_blur2, from_blur, from_blur3, from_L1, blur, from_sizes):
+def absorb(run, Z, Y, X, gain, y, offset, read_read, L1_L1, from_dz2, from_L1_2, from_sizes, from_L1, blur):
     """What depends on the measurements."""
     from_gain_y = run.output('from_gain_y', Z, Y, X)
     total = run.empty()
     t = run.empty(Z, Y, X)
-    total2 = run.empty()
-    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read_read, from_blur, from_gain_y, t], [total, total2])
     t2 = run.empty(Z, Y, X)
+    total2 = run.empty()
+    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read_read, from_gain_y, t, t2], [total, total2])
     t3 = run.empty(Z, Y, X)
+    t4 = run.empty(Z, Y, X)
     from_gain_y6 = run.output('from_gain_y6', Z, Y, X)
     from_gain_y7 = run.output('from_gain_y7', Z, Y, X)
-    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, t, from_L1_2, from_blur2, total2, from_blur3, from_blur, t2, t3, from_gain_y6, from_gain_y7])
-    run.release(t)
+    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, t2, from_L1_2, total2, from_sizes, t, t3, t4, from_gain_y6, from_gain_y7])
+    run.release(t2, t)
     largest = run.empty()
-    run.call(calls.largest, largest, t2, rank=3)
-    run.release(t2)
-    adjoint = run.empty(Z, Y, X)
-    run.call(blur.adjoint, adjoint, t3)
+    run.call(calls.largest, largest, t3, rank=3)
     run.release(t3)
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, t4)
+    run.release(t4)
     total3 = run.empty()
     run.launch(absorb__total, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint], [total3])
     run.release(adjoint)
+    from_L1_offset3 = run.output('from_L1_offset3')
     from_L1_offset2 = run.output('from_L1_offset2')
     from_L1_offset = run.output('from_L1_offset')
-    from_L1_blur = run.output('from_L1_blur')
     from_gain_y5 = run.output('from_gain_y5')
     from_gain_y4 = run.output('from_gain_y4')
     from_gain_y3 = run.output('from_gain_y3')
     from_gain_y2 = run.output('from_gain_y2')
-    run.launch(absorb__from_L1_offset, (), None, [X*Y*Z], [total3, from_sizes, from_L1_2, from_blur2, total2, from_blur3, largest, L1_L1, from_dz2, total, from_L1_offset2, from_L1_offset, from_L1_blur, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2])
+    run.launch(absorb__from_L1_offset, (), None, [X*Y*Z], [total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2])
     run.release(total3, total2, largest, total)
     return [
-        'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4', 'from_gain_y5', 'from_L1_blur',
-        'from_L1_offset', 'from_L1_offset2', 'from_gain_y6', 'from_gain_y7',
+        'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4', 'from_gain_y5', 'from_L1_offset',
+        'from_L1_offset2', 'from_L1_offset3', 'from_gain_y6', 'from_gain_y7',
     ]
 
 
 @kernel
-def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_blur, from_gain_y, gain, y, offset, dfrom_gain_y, dtotal, total, dtotal2):
+def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain, y, offset, dfrom_gain_y, dtotal, total, dtotal2):
     gain_ = gain[0]
     offset_ = offset[0]
     for i0 in range(0, Z):
@@ -502,12 +501,11 @@ def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_blur, from_ga
                     dy_ = dy[drow + i2]
                     from_gain_y_ = from_gain_y[row + i2]
                     dt = from_gain_y_ * from_gain_y_ * (gain_ * where(y[row + i2] - offset_ < real(0.0), real(0.0), dy_))
-                    dvalue = dy_ * from_blur[row + i2]
-                    dvalue2 = -dt
-                    dtotal__row += dvalue
+                    dvalue = -dt
+                    dtotal__row += dy_
                     dfrom_gain_y[drow + i2] = dt
                     total__row += from_gain_y_
-                    dtotal2__row += dvalue2
+                    dtotal2__row += dvalue
                 dtotal[d] += dtotal__row
                 total[0] += where(final, total__row, real(0))
                 dtotal2[d] += dtotal2__row
@@ -534,37 +532,38 @@ def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, tota
 
 
 @kernel
-def absorb_tangent__dfrom_gain_y3(first, last, D, n, total, dtotal2, from_L1_2, from_blur2, from_blur3, dtotal, dfrom_gain_y2, dfrom_L1_blur):
+def absorb_tangent__dfrom_gain_y3(first, last, D, n, total, dtotal2, from_L1_2, from_sizes, dtotal, dfrom_gain_y2, dfrom_L1_y):
     t = real(1) / total[0]
+    t2 = real(n)
     for d in range(D):
-        dvalue = t * t * dtotal2[d] * real(n)
-        dvalue2 = where(from_L1_2[0] < from_blur2[0], from_blur3[0] * dtotal[d], real(0.0))
+        dvalue = t * t * dtotal2[d] * t2
+        dvalue2 = where(from_L1_2[0] < t2, from_sizes[0] * dtotal[d], real(0.0))
         dfrom_gain_y2[d] = dvalue
-        dfrom_L1_blur[d] = dvalue2
+        dfrom_L1_y[d] = dvalue2
 
 
-def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_blur2, from_blur3, dy, from_blur, from_gain_y, gain, y, offset, from_gain_y6, from_gain_y2):
+def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain, y, offset, from_gain_y6, from_gain_y2):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     dfrom_gain_y = run.output('dfrom_gain_y', D, Z, Y, X)
     total = run.empty()
     dtotal2 = run.empty(D)
-    run.launch(absorb_tangent__dfrom_gain_y, (Z, Y, X), 1, [D, Z, Y, X], [dy, from_blur, from_gain_y, gain, y, offset, dfrom_gain_y], [dtotal, total, dtotal2])
+    run.launch(absorb_tangent__dfrom_gain_y, (Z, Y, X), 1, [D, Z, Y, X], [dy, from_gain_y, gain, y, offset, dfrom_gain_y], [dtotal, total, dtotal2])
     dfrom_gain_y4 = run.output('dfrom_gain_y4', D, Z, Y, X)
     dfrom_offset_y = run.output('dfrom_offset_y', D, Z, Y, X)
     run.launch(absorb_tangent__dfrom_gain_y2, (Z, Y, X), 1, [D, Z, Y, X, X*Y*Z], [from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_offset_y])
     dfrom_gain_y2 = run.output('dfrom_gain_y2', D)
-    dfrom_L1_blur = run.output('dfrom_L1_blur', D)
-    run.launch(absorb_tangent__dfrom_gain_y3, (), None, [D, X*Y*Z], [total, dtotal2, from_L1_2, from_blur2, from_blur3, dtotal, dfrom_gain_y2, dfrom_L1_blur])
+    dfrom_L1_y = run.output('dfrom_L1_y', D)
+    run.launch(absorb_tangent__dfrom_gain_y3, (), None, [D, X*Y*Z], [total, dtotal2, from_L1_2, from_sizes, dtotal, dfrom_gain_y2, dfrom_L1_y])
     run.release(total, dtotal2, dtotal)
-    return ['dfrom_L1_blur', 'dfrom_gain_y', 'dfrom_gain_y2', 'dfrom_gain_y4', 'dfrom_offset_y']
+    return ['dfrom_L1_y', 'dfrom_gain_y', 'dfrom_gain_y2', 'dfrom_gain_y4', 'dfrom_offset_y']
 
 
-def prepare(xp, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y3, from_gain_y4, from_gain_y5, from_L1_offset2, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset, from_sizes2, L2_2):
+def prepare(xp, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y3, from_gain_y4, from_gain_y5, from_L1_offset3, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes2, L2_2):
     """What depends on the params and settings."""
     t = 1 / sigma1
     t2 = 1 / sigma2
-    t3 = lam * from_L1_offset2
+    t3 = lam * from_L1_offset3
     t4 = xp.where(from_gain_y5 < t3, from_gain_y5, t3)
     t5 = from_gain_y4 + t4 * from_dz
     t6 = 0.1 * xp.where(t5 > 0.0, t5, 1.0)
@@ -582,8 +581,8 @@ def prepare(xp, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_g
         'from_gain_y10': 100000000.0 * t8,
         'from_gain_y11': 1e-12 * t8,
         'from_tau': 2.0 * tau,
-        'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_offset * from_sizes2),
-        'from_sigma2_L2': 1 / (sigma2 * L2_2 * from_L1_offset * from_sizes2),
+        'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_offset2 * from_sizes2),
+        'from_sigma2_L2': 1 / (sigma2 * L2_2 * from_L1_offset2 * from_sizes2),
     }
 
 
@@ -642,13 +641,13 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax)
     }
 
 
-def settings(xp, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset2, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset):
+def settings(xp, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
     """The settings that are not held."""
     t = xp.isfinite(held_tau)
     t2 = xp.where(t, held_tau, 0.0)
     t3 = t2 > 0.0
     t4 = 0.99 * (1 / (t2 * L2))
-    t5 = lam * from_L1_offset2
+    t5 = lam * from_L1_offset3
     t6 = xp.where(from_gain_y5 < t5, from_gain_y5, t5)
     t7 = from_gain_y4 + t6 * from_dz
     t8 = xp.where(t7 > 0.0, t7, 1.0)
@@ -664,20 +663,20 @@ def settings(xp, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gai
         'sigma2': t12,
         'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t15 > 0.0, t15, t8))),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
-        'spread': from_L1_offset,
+        'spread': from_L1_offset2,
     }
 
 
 @kernel.reaching(rows=0)
-def start__p(first, last, Z, Y, X, offset, y, from_L1_blur, from_blur, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z):
+def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z):
     offset_ = offset[0]
-    from_L1_blur_ = from_L1_blur[0]
+    from_L1_offset_ = from_L1_offset[0]
     t2 = real(0.0)
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in range(0, X):
-                value = -(offset_ - y[row + i2]) - from_L1_blur_ * from_blur[row + i2]
+                value = -(offset_ - y[row + i2]) - from_L1_offset_
                 t[row + i2] = value
                 p1[row + i2] = t2
                 p2_X_before[row + i2] = t2
@@ -690,19 +689,19 @@ def start__p(first, last, Z, Y, X, offset, y, from_L1_blur, from_blur, t, p1, p2
 
 
 @kernel.reaching(rows=0)
-def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_blur, x, x_before):
+def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x, x_before):
     from_L1_ = from_L1[0]
-    from_L1_blur_ = from_L1_blur[0]
+    from_L1_offset_ = from_L1_offset[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in range(0, X):
-                t = from_L1_ * adjoint[row + i2] + from_L1_blur_
+                t = from_L1_ * adjoint[row + i2] + from_L1_offset_
                 x[row + i2] = t
                 x_before[row + i2] = t
 
 
-def start(run, Z, Y, X, from_L1, offset, y, from_L1_blur, from_blur, blur):
+def start(run, Z, Y, X, from_L1, offset, y, from_L1_offset, blur):
     """The first state."""
     t = run.empty(Z, Y, X)
     p1 = run.output('p1', Z, Y, X)
@@ -713,13 +712,13 @@ def start(run, Z, Y, X, from_L1, offset, y, from_L1_blur, from_blur, blur):
     p2_X = run.output('p2_X', Z, Y, X)
     p2_Y = run.output('p2_Y', Z, Y, X)
     p2_Z = run.output('p2_Z', Z, Y, X)
-    run.launch(start__p, (Z, Y, X), 1, [Z, Y, X], [offset, y, from_L1_blur, from_blur, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z])
+    run.launch(start__p, (Z, Y, X), 1, [Z, Y, X], [offset, y, from_L1_offset, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z])
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
     x = run.output('x', Z, Y, X)
     x_before = run.output('x_before', Z, Y, X)
-    run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_blur, x, x_before])
+    run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_offset, x, x_before])
     run.release(adjoint)
     return [
         'x', 'p1', 'p2_Z', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
@@ -1034,6 +1033,20 @@ def predict(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, offse
 
 
 @kernel
+def results__total(first, last, Z, Y, X, x, p1, p2_Z, p2_Y, p2_X, total):
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            total__row = real(0)
+            for i2 in range(0, X):
+                t = where(isfinite(x[row + i2]), real(0.0), real(1.0)) + where(isfinite(p1[row + i2]), real(0.0), real(1.0))
+                t2 = t + where(isfinite(p2_Z[row + i2]), real(0.0), real(1.0)) + where(isfinite(p2_Y[row + i2]), real(0.0), real(1.0))
+                value = t2 + where(isfinite(p2_X[row + i2]), real(0.0), real(1.0))
+                total__row += value
+            total[0] += total__row
+
+
+@kernel
 def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
     one_over_dz_ = one_over_dz[0]
     for i0 in range(0, Z):
@@ -1073,15 +1086,19 @@ def results__value2(first, last, Z, Y, X, forward, from_gain_y6, offset, y, valu
 
 
 @kernel
-def results__objective(first, last, value2, lam, value, objective_):
-    value3 = real(0.5) * value2[0] + lam[0] * value[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, value2, lam, value, state_faults, objective_):
+    value3 = total[0]
+    value4 = real(0.5) * value2[0] + lam[0] * value[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
 def results(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_gain_y6, offset, y, lam):
-    """The other results, and the objective."""
+    """The other results, the objective, and how much of the state is not finite."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
+    total = run.empty()
+    run.launch(results__total, (Z, Y, X), 1, [Z, Y, X], [x, p1, p2_Z, p2_Y, p2_X], [total])
     u = run.empty(Z, Y, X)
     run.launch(signal__signal, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, u])
     run.release(adjoint)
@@ -1093,10 +1110,11 @@ def results(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_
     value2 = run.empty()
     run.launch(results__value2, (Z, Y, X), 1, [Z, Y, X], [forward, from_gain_y6, offset, y], [value2])
     run.release(forward)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
-    run.release(value2, value)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, value2, lam, value, state_faults, objective_])
+    run.release(total, value2, value)
+    return ['objective', 'state faults']
 
 
 def measure(true_x, blur, offset):
@@ -1107,20 +1125,19 @@ def measure(true_x, blur, offset):
 
 
 @kernel.reaching(rows=0)
-def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_blur, from_blur, dy, dfrom_L1_blur, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1):
+def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1):
     offset_ = offset[0]
-    from_L1_blur_ = from_L1_blur[0]
+    from_L1_offset_ = from_L1_offset[0]
     t2 = real(0.0)
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
                 drow = d * X * Y * Z + row
-                dfrom_L1_blur_ = dfrom_L1_blur[d]
+                dfrom_L1_y_ = dfrom_L1_y[d]
                 for i2 in range(0, X):
-                    from_blur_ = from_blur[row + i2]
-                    value = -(offset_ - y[row + i2]) - from_L1_blur_ * from_blur_
-                    dvalue = dy[drow + i2] - dfrom_L1_blur_ * from_blur_
+                    value = -(offset_ - y[row + i2]) - from_L1_offset_
+                    dvalue = dy[drow + i2] - dfrom_L1_y_
                     t[row + i2] = value
                     dt[drow + i2] = dvalue
                     p1[row + i2] = t2
@@ -1138,24 +1155,24 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_blur, from_blur
 
 
 @kernel.reaching(rows=0)
-def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before):
+def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx, x_before):
     from_L1_ = from_L1[0]
-    from_L1_blur_ = from_L1_blur[0]
+    from_L1_offset_ = from_L1_offset[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
                 drow = d * X * Y * Z + row
-                dfrom_L1_blur_ = dfrom_L1_blur[d]
+                dfrom_L1_y_ = dfrom_L1_y[d]
                 for i2 in range(0, X):
-                    t = from_L1_ * adjoint[row + i2] + from_L1_blur_
-                    dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_blur_
+                    t = from_L1_ * adjoint[row + i2] + from_L1_offset_
+                    dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_y_
                     x[row + i2] = t
                     dx[drow + i2] = dvalue
                     x_before[row + i2] = t
 
 
-def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_blur, from_blur, blur, dy, dfrom_L1_blur):
+def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_offset, blur, dy, dfrom_L1_y):
     """The first state, with tangents."""
     t = run.empty(Z, Y, X)
     dt = run.empty(D, Z, Y, X)
@@ -1171,7 +1188,7 @@ def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_blur, from_blur, 
     dp2_Z = run.output('dp2_Z', D, Z, Y, X)
     p2_Z = run.output('p2_Z', Z, Y, X)
     dp1 = run.output('dp1', D, Z, Y, X)
-    run.launch(start_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [offset, y, from_L1_blur, from_blur, dy, dfrom_L1_blur, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1])
+    run.launch(start_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1])
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -1181,7 +1198,7 @@ def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_blur, from_blur, 
     x = run.output('x', Z, Y, X)
     dx = run.output('dx', D, Z, Y, X)
     x_before = run.output('x_before', Z, Y, X)
-    run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before])
+    run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx, x_before])
     run.release(adjoint, dadjoint)
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before',
@@ -1292,7 +1309,7 @@ def shapes(d_, h, w, Z, Y, X):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

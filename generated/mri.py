@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -2136,7 +2136,7 @@ def predict(run, C, H, W, x_re, S_re, x_im, S_im):
 
 
 @kernel
-def results__joined(first, last, n, W, x_re, x_im, joined2, joined3, t, t2):
+def results__joined(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3):
     ahead = 2 % n
     ahead2 = 1 % n
     ahead3 = (n - 1) % n
@@ -2161,7 +2161,7 @@ def results__joined(first, last, n, W, x_re, x_im, joined2, joined3, t, t2):
             x_re_3 = x_re[row3 + i1]
             x_re_4 = x_re[row4 + i1]
             x_re_5 = x_re[row5 + i1]
-            t3 = real(-0.010597401785069032) * x_re_ + real(0.0328830116668852) * x_re_2 + real(0.030841381835560764) * x_re_3 + real(-0.18703481171909309) * x_re_4 + real(-0.027983769416859854) * x_re_5
+            t = real(-0.010597401785069032) * x_re_ + real(0.0328830116668852) * x_re_2 + real(0.030841381835560764) * x_re_3 + real(-0.18703481171909309) * x_re_4 + real(-0.027983769416859854) * x_re_5
             x_re_6 = x_re[row6 + i1]
             x_re_7 = x_re[row7 + i1]
             x_re_8 = x_re[row8 + i1]
@@ -2176,18 +2176,30 @@ def results__joined(first, last, n, W, x_re, x_im, joined2, joined3, t, t2):
             x_im_8 = x_im[row8 + i1]
             t5 = real(-0.2303778133088965) * x_re_ + real(0.7148465705529157) * x_re_2 + real(-0.6308807679298589) * x_re_3 + real(-0.027983769416859854) * x_re_4 + real(0.18703481171909309) * x_re_5
             t6 = real(-0.2303778133088965) * x_im_ + real(0.7148465705529157) * x_im_2 + real(-0.6308807679298589) * x_im_3 + real(-0.027983769416859854) * x_im_4 + real(0.18703481171909309) * x_im_5
-            value = t3 + real(0.6308807679298589) * x_re_6 + real(0.7148465705529157) * x_re_7 + real(0.2303778133088965) * x_re_8
+            value = t + real(0.6308807679298589) * x_re_6 + real(0.7148465705529157) * x_re_7 + real(0.2303778133088965) * x_re_8
             value2 = t4 + real(0.6308807679298589) * x_im_6 + real(0.7148465705529157) * x_im_7 + real(0.2303778133088965) * x_im_8
             value3 = t5 + real(0.030841381835560764) * x_re_6 + real(-0.0328830116668852) * x_re_7 + real(-0.010597401785069032) * x_re_8
             value4 = t6 + real(0.030841381835560764) * x_im_6 + real(-0.0328830116668852) * x_im_7 + real(-0.010597401785069032) * x_im_8
             joined2[row9 + i1] = value
             joined3[row9 + i1] = value2
-            t[row9 + i1] = value3
-            t2[row9 + i1] = value4
+            t2[row9 + i1] = value3
+            t3[row9 + i1] = value4
 
 
 @kernel
-def results__joined2(first, last, n, n2, W, n3, joined2, joined3, joined4, joined5, total, edges):
+def results__total(first, last, H, W, x_re, x_im, z_re, z_im, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for i1 in range(0, W):
+            t = where(isfinite(x_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(x_im[row + i1]), real(0.0), real(1.0))
+            t2 = t + where(isfinite(z_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(z_im[row + i1]), real(0.0), real(1.0))
+            total__row += t2
+        total[0] += total__row
+
+
+@kernel
+def results__joined2(first, last, n, n2, W, n3, joined2, joined3, joined4, joined5, total2, edges):
     ahead = 2 % n2
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
@@ -2197,7 +2209,7 @@ def results__joined2(first, last, n, n2, W, n3, joined2, joined3, joined4, joine
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
-        total__row = real(0)
+        total2__row = real(0)
         for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
             i1 = where(edges & (low <= k), k - low + high, k)
             wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
@@ -2231,8 +2243,8 @@ def results__joined2(first, last, n, n2, W, n3, joined2, joined3, joined4, joine
             value3 = sqrt(t4 * t4 + t6 * t6)
             joined4[row2 + i1] = value
             joined5[row2 + i1] = value2
-            total__row += value3
-        total[0] += total__row
+            total2__row += value3
+        total2[0] += total2__row
 
 
 @kernel
@@ -2252,20 +2264,20 @@ def results__value(first, last, C, H, W, n, from_weight, fft, y, value):
 
 
 @kernel
-def results__total(first, last, n, n2, joined6, joined7, total3):
+def results__total2(first, last, n, n2, joined6, joined7, total4):
     for i0 in range(first, last):
         row = i0 * n2
-        total3__row = real(0)
+        total4__row = real(0)
         for i1 in range(0, n2):
             joined6_ = joined6[row + i1]
             joined7_ = joined7[row + i1]
             value = sqrt(joined6_ * joined6_ + joined7_ * joined7_)
-            total3__row += value
-        total3[0] += total3__row
+            total4__row += value
+        total4[0] += total4__row
 
 
 @kernel
-def results__total2(first, last, n, n2, n3, joined14, joined15, total7, edges):
+def results__total3(first, last, n, n2, n3, joined14, joined15, total8, edges):
     ahead = 2 % n2
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
@@ -2274,7 +2286,7 @@ def results__total2(first, last, n, n2, n3, joined14, joined15, total7, edges):
     high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * n3
-        total7__row = real(0)
+        total8__row = real(0)
         for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
             i1 = where(edges & (low <= k), k - low + high, k)
             wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
@@ -2290,20 +2302,23 @@ def results__total2(first, last, n, n2, n3, joined14, joined15, total7, edges):
             t7 = t6 + real(0.18703481171909309) * joined15[row + 2 * i1] + real(0.030841381835560764) * joined15[row + 2 * wrapped3 + 1]
             t8 = t7 + real(-0.0328830116668852) * joined15[row + 2 * wrapped3] + real(-0.010597401785069032) * joined15[row + 2 * wrapped4 + 1]
             value = sqrt(t4 * t4 + t8 * t8)
-            total7__row += value
-        total7[0] += total7__row
+            total8__row += value
+        total8[0] += total8__row
 
 
 @kernel
-def results__objective(first, last, value, lam, total7, total9, total8, total4, total6, total5, total, total3, total2, objective_):
-    t = total7[0] + total9[0] + total8[0] + total4[0] + total6[0] + total5[0] + total[0]
-    value2 = t + total3[0] + total2[0]
-    value3 = real(0.5) * value[0] + lam[0] * value2
-    objective_[0] = value3
+def results__state_faults(first, last, total, t, turn, value, lam, total8, total10, total9, total5, total7, total6, total2, total4, total3, state_faults, objective_):
+    t2 = total8[0] + total10[0] + total9[0] + total5[0] + total7[0] + total6[0] + total2[0]
+    value2 = t2 + total4[0] + total3[0]
+    t3 = where(isfinite(t[0]), real(0.0), real(1.0)) + where(isfinite(turn[0]), real(0.0), real(1.0))
+    value3 = total[0] + t3
+    value4 = real(0.5) * value[0] + lam[0] * value2
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, C, H, W, from_weight, x_re, S_re, x_im, S_im, y, lam):
-    """The other results, and the objective."""
+def results(run, C, H, W, from_weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_im, t, turn):
+    """The other results, the objective, and how much of the state is not finite."""
     H2 = (H + 1) // 2
     H3 = H // 2
     W2 = (W + 1) // 2
@@ -2321,75 +2336,78 @@ def results(run, C, H, W, from_weight, x_re, S_re, x_im, S_im, y, lam):
     joined2 = run.empty(H2, W)
     joined3 = run.empty(H2, W)
     run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [x_re, x_im, joined2, joined3])
-    t = run.empty(H3, W)
     t2 = run.empty(H3, W)
-    run.launch(results__joined, (H3, W), 0, [H3, W], [x_re, x_im, joined2, joined3, t, t2])
+    t3 = run.empty(H3, W)
+    run.launch(results__joined, (H3, W), 0, [H3, W], [x_re, x_im, joined2, joined3, t2, t3])
+    total = run.empty()
+    run.launch(results__total, (H, W), 0, [H, W], [x_re, x_im, z_re, z_im], [total])
     fft = run.empty(C, H, 2*W)
     run.call(calls.fft, fft, joined, axes=(-2, -1), centered=True)
     run.release(joined)
     joined4 = run.empty(H2, W2)
     joined5 = run.empty(H2, W2)
     run.launch(step__joined4, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined2, joined3, joined4, joined5])
-    total = run.empty()
-    run.launch(results__joined2, (H2, W3), 0, [H2, W3, W, W2], [joined2, joined3, joined4, joined5], [total])
+    total2 = run.empty()
+    run.launch(results__joined2, (H2, W3), 0, [H2, W3, W, W2], [joined2, joined3, joined4, joined5], [total2])
     run.release(joined2, joined3)
     joined6 = run.empty(H3, W2)
     joined7 = run.empty(H3, W2)
-    run.launch(step__joined4, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t, t2, joined6, joined7])
-    total2 = run.empty()
-    run.launch(results__joined2, (H3, W3), 0, [H3, W3, W, W2], [t, t2, joined6, joined7], [total2])
-    run.release(t, t2)
+    run.launch(step__joined4, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t2, t3, joined6, joined7])
+    total3 = run.empty()
+    run.launch(results__joined2, (H3, W3), 0, [H3, W3, W, W2], [t2, t3, joined6, joined7], [total3])
+    run.release(t2, t3)
     value = run.empty()
     run.launch(results__value, (C, H, W), 1, [C, H, W, 2*W], [from_weight, fft, y], [value])
     run.release(fft)
     joined8 = run.empty(H4, W2)
     joined9 = run.empty(H4, W2)
     run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined4, joined5, joined8, joined9])
-    t3 = run.empty(H5, W2)
     t4 = run.empty(H5, W2)
-    run.launch(results__joined, (H5, W2), 0, [H5, W2], [joined4, joined5, joined8, joined9, t3, t4])
+    t5 = run.empty(H5, W2)
+    run.launch(results__joined, (H5, W2), 0, [H5, W2], [joined4, joined5, joined8, joined9, t4, t5])
     run.release(joined4, joined5)
-    total3 = run.empty()
-    run.launch(results__total, (H3, W2), 0, [H3, W2], [joined6, joined7], [total3])
+    total4 = run.empty()
+    run.launch(results__total2, (H3, W2), 0, [H3, W2], [joined6, joined7], [total4])
     run.release(joined6, joined7)
     joined10 = run.empty(H4, W4)
     joined11 = run.empty(H4, W4)
     run.launch(step__joined4, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined8, joined9, joined10, joined11])
-    total4 = run.empty()
-    run.launch(results__joined2, (H4, W5), 0, [H4, W5, W2, W4], [joined8, joined9, joined10, joined11], [total4])
+    total5 = run.empty()
+    run.launch(results__joined2, (H4, W5), 0, [H4, W5, W2, W4], [joined8, joined9, joined10, joined11], [total5])
     run.release(joined8, joined9)
     joined12 = run.empty(H5, W4)
     joined13 = run.empty(H5, W4)
-    run.launch(step__joined4, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t3, t4, joined12, joined13])
-    total5 = run.empty()
-    run.launch(results__joined2, (H5, W5), 0, [H5, W5, W2, W4], [t3, t4, joined12, joined13], [total5])
-    run.release(t3, t4)
+    run.launch(step__joined4, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t4, t5, joined12, joined13])
+    total6 = run.empty()
+    run.launch(results__joined2, (H5, W5), 0, [H5, W5, W2, W4], [t4, t5, joined12, joined13], [total6])
+    run.release(t4, t5)
     joined14 = run.empty(H6, W4)
     joined15 = run.empty(H6, W4)
     run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined10, joined11, joined14, joined15])
-    t5 = run.empty(H7, W4)
     t6 = run.empty(H7, W4)
-    run.launch(results__joined, (H7, W4), 0, [H7, W4], [joined10, joined11, joined14, joined15, t5, t6])
+    t7 = run.empty(H7, W4)
+    run.launch(results__joined, (H7, W4), 0, [H7, W4], [joined10, joined11, joined14, joined15, t6, t7])
     run.release(joined10, joined11)
-    total6 = run.empty()
-    run.launch(results__total, (H5, W4), 0, [H5, W4], [joined12, joined13], [total6])
-    run.release(joined12, joined13)
     total7 = run.empty()
-    run.launch(results__total2, (H6, W6), 0, [H6, W6, W4], [joined14, joined15], [total7])
+    run.launch(results__total2, (H5, W4), 0, [H5, W4], [joined12, joined13], [total7])
+    run.release(joined12, joined13)
+    total8 = run.empty()
+    run.launch(results__total3, (H6, W6), 0, [H6, W6, W4], [joined14, joined15], [total8])
     run.release(joined14, joined15)
     joined16 = run.empty(H7, W7)
     joined17 = run.empty(H7, W7)
-    run.launch(step__joined4, (H7, W4 - 2*W6), 0, [H7, W4 - 2*W6, 2*W6, W4, W6, W7], [t5, t6, joined16, joined17])
-    total8 = run.empty()
-    run.launch(results__joined2, (H7, W6), 0, [H7, W6, W4, W7], [t5, t6, joined16, joined17], [total8])
-    run.release(t5, t6)
+    run.launch(step__joined4, (H7, W4 - 2*W6), 0, [H7, W4 - 2*W6, 2*W6, W4, W6, W7], [t6, t7, joined16, joined17])
     total9 = run.empty()
-    run.launch(results__total, (H7, W7), 0, [H7, W7], [joined16, joined17], [total9])
+    run.launch(results__joined2, (H7, W6), 0, [H7, W6, W4, W7], [t6, t7, joined16, joined17], [total9])
+    run.release(t6, t7)
+    total10 = run.empty()
+    run.launch(results__total2, (H7, W7), 0, [H7, W7], [joined16, joined17], [total10])
     run.release(joined16, joined17)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, total7, total9, total8, total4, total6, total5, total, total3, total2, objective_])
-    run.release(value, total7, total9, total8, total4, total6, total5, total, total3, total2)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, t, turn, value, lam, total8, total10, total9, total5, total7, total6, total2, total4, total3, state_faults, objective_])
+    run.release(total, value, total8, total10, total9, total5, total7, total6, total2, total4, total3)
+    return ['objective', 'state faults']
 
 
 def measure(W, C, H, true_x, S_re, S_im):
@@ -2576,7 +2594,7 @@ def shapes(C, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -2270,6 +2270,61 @@ def predict(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
     return ['prediction']
 
 
+@kernel
+def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4, total, edges):
+    ahead = 1 % W
+    ahead2 = (W - 1) % W
+    ahead3 = (2 * W - 2) % W
+    ahead4 = 2 % W
+    ahead5 = (4 * W - 4) % W
+    ahead6 = 4 % W
+    ahead7 = (8 * W - 8) % W
+    low = min(8, W)
+    high = max(W - 4, low)
+    for i0 in range(first, last):
+        row = i0 * W
+        total__row = real(0)
+        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
+            i1 = where(edges & (low <= k), k - low + high, k)
+            p2_dd1_ = p2_dd1[row + i1]
+            p2_da1_ = p2_da1[row + i1]
+            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            t5 = real(-0.15849364905389032) * p2_dd1_ + real(0.5915063509461096) * p2_da1_ + real(-0.09150635094610965) * p2_dd1[row + wrapped] + real(0.34150635094610965) * p2_da1[row + wrapped]
+            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            t6 = t5 + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
+            p3_dd2_ = p3_dd2[row + i1]
+            p3_da2_ = p3_da2[row + i1]
+            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+            t7 = real(-0.15849364905389032) * p3_dd2_ + real(0.5915063509461096) * p3_da2_ + real(-0.09150635094610965) * p3_dd2[row + wrapped4] + real(0.34150635094610965) * p3_da2[row + wrapped4]
+            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
+            t8 = t7 + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
+            p4_dd3_ = p4_dd3[row + i1]
+            p4_da3_ = p4_da3[row + i1]
+            wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+            t9 = real(-0.15849364905389032) * p4_dd3_ + real(0.5915063509461096) * p4_da3_ + real(-0.09150635094610965) * p4_dd3[row + wrapped6] + real(0.34150635094610965) * p4_da3[row + wrapped6]
+            wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+            t10 = t9 + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
+            p4_ad3_ = p4_ad3[row + i1]
+            t11 = real(-0.15849364905389032) * p4_ad3_ + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
+            t12 = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p1[row + i1]), real(0.0), real(1.0))
+            t13 = t12 + where(isfinite(p2_ad1[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_da1_), real(0.0), real(1.0))
+            t14 = t13 + where(isfinite(p2_dd1_), real(0.0), real(1.0)) + where(isfinite(p3_ad2[row + i1]), real(0.0), real(1.0))
+            t15 = t14 + where(isfinite(p3_da2_), real(0.0), real(1.0)) + where(isfinite(p3_dd2_), real(0.0), real(1.0))
+            t16 = t15 + where(isfinite(p4_ad3_), real(0.0), real(1.0)) + where(isfinite(p4_da3_), real(0.0), real(1.0))
+            value = t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3]
+            value2 = t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5]
+            value3 = t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+            value5 = t16 + where(isfinite(p4_dd3_), real(0.0), real(1.0))
+            t[row + i1] = value
+            t2[row + i1] = value2
+            t3[row + i1] = value3
+            t4[row + i1] = value4
+            total__row += value5
+        total[0] += total__row
+
+
 @kernel.reaching(rows=2)
 def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9):
     tau_ = tau[0]
@@ -2395,20 +2450,23 @@ def results__value3(first, last, H, W, t16, t17, value4, edges):
 
 
 @kernel
-def results__objective(first, last, value, lam1, value2, lam2, value3, lam3, value4, objective_):
+def results__state_faults(first, last, total, value, lam1, value2, lam2, value3, lam3, value4, state_faults, objective_):
     t = real(0.5) * value[0] + lam1[0] * value2[0] + lam2[0] * value3[0] + lam3[0] * value4[0]
+    value5 = total[0]
+    state_faults[0] = value5
     objective_[0] = t
 
 
 def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_weight2, y, lam1, lam2, lam3):
-    """The other results, and the objective."""
+    """The other results, the objective, and how much of the state is not finite."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
     t = run.empty(H, W)
     t2 = run.empty(H, W)
     t3 = run.empty(H, W)
     t4 = run.empty(H, W)
-    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    total = run.empty()
+    run.launch(results__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4], [total])
     t5 = run.empty(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
     run.release(t3, t4)
@@ -2452,10 +2510,11 @@ def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
     value4 = run.empty()
     run.launch(results__value3, (H, W), 0, [H, W], [t16, t17], [value4])
     run.release(t16, t17)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam1, value2, lam2, value3, lam3, value4, objective_])
-    run.release(value, value2, value3, value4)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, value, lam1, value2, lam2, value3, lam3, value4, state_faults, objective_])
+    run.release(total, value, value2, value3, value4)
+    return ['objective', 'state faults']
 
 
 def measure(true_x, signs):
@@ -2770,7 +2829,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -83,16 +83,17 @@ def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_
 
 
 @kernel.reaching(rows=0)
-def step__t(first, last, C, n, n2, rho1, from_blur9, rho2, from_sizes2, t3):
+def step__t(first, last, C, n, n2, rho1, from_blur6, rho2, from_sizes3, t3):
     rho1_ = rho1[0]
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i1 * n2
+            row2 = i0 * n2 * n + i1 * n2
             for i2 in range(0, n2):
-                t = rho1_ * from_blur9[row + i2] + rho2_ * from_sizes2[row + i2]
+                t = rho1_ * from_blur6[row + i2] + rho2_ * from_sizes3[row + i2]
                 value = where(t > real(0.0), real(1) / t, real(0.0))
-                t3[row + i2] = value
+                t3[row2 + i2] = value
 
 
 @kernel.reaching(rows=0)
@@ -186,7 +187,7 @@ def step__t3(first, last, C, n, n2, t6, t7, adjoint, t8, edges):
                 t8[row + i2] = t
 
 
-def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_blur9, from_sizes2):
+def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_blur6, from_sizes3):
     """One iteration of admm."""
     W2 = (W + w - 1) // 2
     h2 = (h - 1) // 2
@@ -201,7 +202,7 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     run.zero(total)
     run.launch(step__v2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total])
     t3 = run.empty(C, H + h - 1, W2 + 1)
-    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur9, rho2, from_sizes2, t3])
+    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, t3])
     t4 = run.empty(H + h - 1, W + w - 1)
     run.launch(step__t2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t4])
     run.release(total)
@@ -417,7 +418,7 @@ def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoi
                     dt7[drow + i2] = dt
 
 
-def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_blur9, from_sizes2):
+def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_blur6, from_sizes3):
     """One iteration of admm, with tangents."""
     W2 = (W + w - 1) // 2
     h2 = (h - 1) // 2
@@ -440,7 +441,7 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     run.zero(dtotal)
     run.launch(step_tangent__v2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal])
     t3 = run.empty(C, H + h - 1, W2 + 1)
-    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur9, rho2, from_sizes2, t3])
+    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, t3])
     t4 = run.empty(H + h - 1, W + w - 1)
     dt3 = run.empty(D, H + h - 1, W + w - 1)
     run.launch(step_tangent__t, (H + h - 1, W + w - 1), 0, [D, H + h - 1, W + w - 1], [one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3])
@@ -475,7 +476,7 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     ]
 
 
-def setup(real, xp, wide, H, h, W, w, C, psf, eps):
+def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     """What depends on the data alone."""
     blur = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='valid', normalize=True, name='psf')
     blur2 = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='periodic', normalize=True, name='psf')
@@ -485,13 +486,11 @@ def setup(real, xp, wide, H, h, W, w, C, psf, eps):
     t4 = real(blur.norm())
     t5 = t4 * t4
     t6 = real(C*(H + h - 1)*(W + w - 1))
-    t7 = blur.forward(views.spread(real(1.0), (C, H + h - 1, W + w - 1), ()))
-    t8 = views.total(t7 * t7, (-3, -2, -1))
-    t9 = calls.impulse(shape=(C, H + h - 1, W + w - 1), axes=(-2, -1), basis='fourier', like=wide)
-    t10 = calls.gains(blur2.gram(t9), axes=(-2, -1), basis='fourier')
-    t11 = views.roll(t9, -1, 1) - t9
-    t12 = views.roll(t9, -2, 1) - t9
-    t13 = calls.gains(views.roll(t11, -1, -1) - t11 - t12 + views.roll(t12, -2, -1), axes=(-2, -1), basis='fourier')
+    t7 = views.roll(calls.impulse(shape=(5, 5), axes=(-2, -1), basis='fourier', like=wide), -2, -2)
+    t8 = views.roll(t7, -1, -2)
+    t9 = views.roll(t8, -1, 1) - t8
+    t10 = views.roll(t8, -2, 1) - t8
+    t11 = calls.stencil_gains(views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1), lengths=(H + h - 1, W + w - 1), like=like)
     return {
         'blur': blur,
         'blur2': blur2,
@@ -500,19 +499,17 @@ def setup(real, xp, wide, H, h, W, w, C, psf, eps):
         'from_blur3': xp.where(t3 > 0.0, t3, xp.inf),
         'from_blur4': xp.where(t5 > 0.0, 1 / t5, 0.0),
         'from_blur5': 0.0001 * t5 * t6,
-        'from_blur6': t7,
-        'from_blur7': t8,
-        'from_blur8': 1 / t8,
-        'from_sizes': 1 / t6,
-        'from_blur9': xp.where(t10 < 0.0, 0.0, t10),
-        'from_sizes2': xp.where(t13 < 0.0, 0.0, t13),
+        'from_sizes': 1 / real(C*H*W),
+        'from_sizes2': 1 / t6,
+        'from_blur6': blur2.power(),
+        'from_sizes3': t11,
         'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t6),
+        'from_sizes4': xp.sqrt(t6),
     }
 
 
 @kernel
-def absorb__y(first, last, C, H, W, y, from_blur6, y2, total):
+def absorb__y(first, last, C, H, W, y, y2, total):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i1 * C * W + i0
@@ -520,21 +517,20 @@ def absorb__y(first, last, C, H, W, y, from_blur6, y2, total):
             total__row = real(0)
             for i2 in range(0, W):
                 y_ = y[row + i2 * C]
-                value = from_blur6[row2 + i2] * y_
                 y2[row2 + i2] = y_
-                total__row += value
+                total__row += y_
             total[0] += total__row
 
 
 @kernel.reaching(rows=0)
-def absorb__t(first, last, C, H, W, y, from_blur5, from_blur7, total, from_blur8, from_blur6, t):
-    t2 = where(from_blur5[0] < from_blur7[0], total[0] * from_blur8[0], real(0.0))
+def absorb__t(first, last, C, H, W, n, y, from_blur5, total, from_sizes, t):
+    t2 = where(from_blur5[0] < real(n), total[0] * from_sizes[0], real(0.0))
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i1 * C * W + i0
             row2 = i0 * W * H + i1 * W
             for i2 in range(0, W):
-                value = y[row + i2 * C] - t2 * from_blur6[row2 + i2]
+                value = y[row + i2 * C] - t2
                 t[row2 + i2] = value
 
 
@@ -553,13 +549,13 @@ def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
 
 
 @kernel
-def absorb__from_blur_y(first, last, total2, from_sizes, from_blur5, from_blur7, total, from_blur8, from_sizes3, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
-    t = where(from_blur5[0] < from_blur7[0], total[0] * from_blur8[0], real(0.0))
-    t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
+def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, from_sizes, from_sizes4, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
+    t = where(from_blur5[0] < real(n), total[0] * from_sizes[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    from_sizes3_ = from_sizes3[0]
-    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3_)
-    value2 = real(1) / (from_blur[0] * t3 * from_sizes3_)
+    from_sizes4_ = from_sizes4[0]
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes4_)
+    value2 = real(1) / (from_blur[0] * t3 * from_sizes4_)
     value3 = real(1) / t3
     from_blur_y5[0] = value
     from_blur_y4[0] = value2
@@ -568,13 +564,13 @@ def absorb__from_blur_y(first, last, total2, from_sizes, from_blur5, from_blur7,
     from_blur_y[0] = t
 
 
-def absorb(run, C, H, W, h, w, y, from_blur5, from_blur7, from_blur6, from_blur8, from_blur4, blur, from_sizes, from_blur, from_sizes3):
+def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from_sizes2, from_blur, from_sizes4):
     """What depends on the measurements."""
     y2 = run.output('y2', C, H, W)
     total = run.empty()
-    run.launch(absorb__y, (C, H, W), 1, [C, H, W], [y, from_blur6, y2], [total])
+    run.launch(absorb__y, (C, H, W), 1, [C, H, W], [y, y2], [total])
     t = run.empty(C, H, W)
-    run.launch(absorb__t, (C, H, W), 1, [C, H, W], [y, from_blur5, from_blur7, total, from_blur8, from_blur6, t])
+    run.launch(absorb__t, (C, H, W), 1, [C, H, W, C*H*W], [y, from_blur5, total, from_sizes, t])
     adjoint = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -586,13 +582,13 @@ def absorb(run, C, H, W, h, w, y, from_blur5, from_blur7, from_blur6, from_blur8
     from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
-    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur5, from_blur7, total, from_blur8, from_sizes3, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
+    run.launch(absorb__from_blur_y, (), None, [C*H*W], [total2, from_sizes2, from_blur5, total, from_sizes, from_sizes4, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
     run.release(total2, total)
     return ['y2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_blur_y4', 'from_blur_y5']
 
 
 @kernel
-def absorb_tangent__dy(first, last, D, C, H, W, dy, from_blur6, dy2, dtotal):
+def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i1 * C * W + i0
@@ -603,26 +599,25 @@ def absorb_tangent__dy(first, last, D, C, H, W, dy, from_blur6, dy2, dtotal):
                 dtotal__row = real(0)
                 for i2 in range(0, W):
                     dy_ = dy[drow + i2 * C]
-                    dvalue = from_blur6[row2 + i2] * dy_
                     dy2[drow2 + i2] = dy_
-                    dtotal__row += dvalue
+                    dtotal__row += dy_
                 dtotal[d] += dtotal__row
 
 
 @kernel
-def absorb_tangent__dfrom_blur_dy(first, last, D, from_blur5, from_blur7, from_blur8, dtotal, dfrom_blur_dy):
+def absorb_tangent__dfrom_blur_dy(first, last, D, n, from_blur5, from_sizes, dtotal, dfrom_blur_dy):
     for d in range(D):
-        dvalue = where(from_blur5[0] < from_blur7[0], from_blur8[0] * dtotal[d], real(0.0))
+        dvalue = where(from_blur5[0] < real(n), from_sizes[0] * dtotal[d], real(0.0))
         dfrom_blur_dy[d] = dvalue
 
 
-def absorb_tangent(run, D, C, H, W, dy, from_blur5, from_blur7, from_blur8, from_blur6):
+def absorb_tangent(run, D, C, H, W, dy, from_blur5, from_sizes):
     """What depends on the measurements: tangents."""
     dy2 = run.output('dy2', D, C, H, W)
     dtotal = run.empty(D)
-    run.launch(absorb_tangent__dy, (C, H, W), 1, [D, C, H, W], [dy, from_blur6, dy2], [dtotal])
+    run.launch(absorb_tangent__dy, (C, H, W), 1, [D, C, H, W], [dy, dy2], [dtotal])
     dfrom_blur_dy = run.output('dfrom_blur_dy', D)
-    run.launch(absorb_tangent__dfrom_blur_dy, (), None, [D], [from_blur5, from_blur7, from_blur8, dtotal, dfrom_blur_dy])
+    run.launch(absorb_tangent__dfrom_blur_dy, (), None, [D, C*H*W], [from_blur5, from_sizes, dtotal, dfrom_blur_dy])
     run.release(dtotal)
     return ['dy2', 'dfrom_blur_dy']
 
@@ -687,13 +682,13 @@ def settings(xp, held_rho1, held_rho2, from_blur3, lam, from_blur_y3, from_blur2
 
 
 @kernel.reaching(rows=0)
-def start__t(first, last, C, H, W, y2, from_blur_y, from_blur6, t):
+def start__t(first, last, C, H, W, y2, from_blur_y, t):
     from_blur_y_ = from_blur_y[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             for i2 in range(0, W):
-                value = y2[row + i2] - from_blur_y_ * from_blur6[row + i2]
+                value = y2[row + i2] - from_blur_y_
                 t[row + i2] = value
 
 
@@ -757,10 +752,10 @@ def start__z1_before(first, last, C, n, n2, z1, z1_before):
                 z1_before[row + i2] = value
 
 
-def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, from_blur6, blur, blur2):
+def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
     """The first state."""
     t = run.empty(C, H, W)
-    run.launch(start__t, (C, H, W), 1, [C, H, W], [y2, from_blur_y, from_blur6, t])
+    run.launch(start__t, (C, H, W), 1, [C, H, W], [y2, from_blur_y, t])
     u1 = run.output('u1', C, H + h - 1, W + w - 1)
     u2_X_before = run.output('u2_X_before', C, H + h - 1, W + w - 1)
     u2_Y_before = run.output('u2_Y_before', C, H + h - 1, W + w - 1)
@@ -1112,7 +1107,7 @@ def predict(run, C, H, W, x, blur):
 
 
 @kernel
-def results__total(first, last, C, n, n2, n3, n4, x, total):
+def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total, total2):
     for i0 in range(0, C):
         for i1 in range(first, last):
             inside = i1 < n3
@@ -1120,12 +1115,19 @@ def results__total(first, last, C, n, n2, n3, n4, x, total):
             row2 = where(inside, i0 * n2 * n + i1 * n2, 0)
             row3 = i0 * n2 * n + i1 * n2
             row4 = i1 * n2
+            total2__row = real(0)
             for i2 in range(0, n2):
                 t = where(inside, x[row + i2], real(0)) - where(inside, x[row2 + i2], real(0))
                 inside2 = i2 < n4
                 t2 = where(inside2, x[row3 + i2 + 1], real(0)) - where(inside2, x[row3 + i2], real(0))
+                t3 = where(isfinite(z1[row3 + i2]), real(0.0), real(1.0)) + where(isfinite(z2_Y[row3 + i2]), real(0.0), real(1.0))
+                t4 = t3 + where(isfinite(z2_X[row3 + i2]), real(0.0), real(1.0)) + where(isfinite(u1[row3 + i2]), real(0.0), real(1.0))
+                t5 = t4 + where(isfinite(u2_Y[row3 + i2]), real(0.0), real(1.0)) + where(isfinite(u2_X[row3 + i2]), real(0.0), real(1.0))
                 value = t * t + t2 * t2
+                value2 = t5 + where(isfinite(x[row3 + i2]), real(0.0), real(1.0))
                 total[row4 + i2] += value
+                total2__row += value2
+            total2[0] += total2__row
 
 
 @kernel
@@ -1153,30 +1155,34 @@ def results__value2(first, last, n, n2, total, value2):
 
 
 @kernel
-def results__objective(first, last, value, lam, value2, objective_):
-    value3 = real(0.5) * value[0] + lam[0] * value2[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total2, value, lam, value2, state_faults, objective_):
+    value3 = total2[0]
+    value4 = real(0.5) * value[0] + lam[0] * value2[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, C, H, W, h, w, x, blur, y2, lam):
-    """The other results, and the objective."""
+def results(run, C, H, W, h, w, x, blur, y2, lam, z1, z2_Y, z2_X, u1, u2_Y, u2_X):
+    """The other results, the objective, and how much of the state is not finite."""
     forward = run.empty(C, H, W)
     run.call(blur.forward, forward, x)
     result_1 = run.output('result 1', H + h - 1, W + w - 1, C)
     run.launch(predict__prediction, (H + h - 1, W + w - 1, C), 1, [H + h - 1, W + w - 1, C], [x, result_1])
     total = run.empty(H + h - 1, W + w - 1)
     run.zero(total)
-    run.launch(results__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [x, total])
+    total2 = run.empty()
+    run.launch(results__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total], [total2])
     value = run.empty()
     run.launch(results__value, (C, H, W), 1, [C, H, W], [forward, y2], [value])
     run.release(forward)
     value2 = run.empty()
     run.launch(results__value2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [total], [value2])
     run.release(total)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
-    run.release(value, value2)
-    return ['result 1', 'objective']
+    run.launch(results__state_faults, (), None, [], [total2, value, lam, value2, state_faults, objective_])
+    run.release(total2, value, value2)
+    return ['result 1', 'objective', 'state faults']
 
 
 def measure(C, H, h, W, w, true_x, blur):
@@ -1188,7 +1194,7 @@ def measure(C, H, h, W, w, true_x, blur):
 
 
 @kernel.reaching(rows=0)
-def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, from_blur6, dy2, dfrom_blur_dy, t, dt):
+def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_dy, t, dt):
     from_blur_y_ = from_blur_y[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -1197,9 +1203,8 @@ def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, from_blur6, dy2, 
                 drow = d * W * H * C + row
                 dfrom_blur_dy_ = dfrom_blur_dy[d]
                 for i2 in range(0, W):
-                    from_blur6_ = from_blur6[row + i2]
-                    value = y2[row + i2] - from_blur_y_ * from_blur6_
-                    dvalue = dy2[drow + i2] - dfrom_blur_dy_ * from_blur6_
+                    value = y2[row + i2] - from_blur_y_
+                    dvalue = dy2[drow + i2] - dfrom_blur_dy_
                     t[row + i2] = value
                     dt[drow + i2] = dvalue
 
@@ -1272,11 +1277,11 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
                     z2_Y_before[row2 + i2] = t
 
 
-def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, from_blur6, blur, dy2, dfrom_blur_dy, blur2):
+def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2, dfrom_blur_dy, blur2):
     """The first state, with tangents."""
     t = run.empty(C, H, W)
     dt = run.empty(D, C, H, W)
-    run.launch(start_tangent__t, (C, H, W), 1, [D, C, H, W], [y2, from_blur_y, from_blur6, dy2, dfrom_blur_dy, t, dt])
+    run.launch(start_tangent__t, (C, H, W), 1, [D, C, H, W], [y2, from_blur_y, dy2, dfrom_blur_dy, t, dt])
     u1 = run.output('u1', C, H + h - 1, W + w - 1)
     u2_X_before = run.output('u2_X_before', C, H + h - 1, W + w - 1)
     u2_Y_before = run.output('u2_Y_before', C, H + h - 1, W + w - 1)
@@ -1402,7 +1407,7 @@ def shapes(h, w, H, W, C):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -828,11 +828,11 @@ def review(run, N, P, x_b, from_X_matrix, x_b0, from_y_X_matrix, rho1, z1, relax
     return ['residual 0', 'residual 1', 'residual 2']
 
 
-def signal(run, P, z1):
+def signal(z1):
     """The main result."""
-    signal_ = run.output('signal', P)
-    run.launch(step__x_b, (P,), 0, [P], [z1, signal_])
-    return ['signal']
+    return {
+        'signal': z1,
+    }
 
 
 @kernel
@@ -854,16 +854,22 @@ def predict(run, N, z1, from_X_matrix, x_b0):
 
 
 @kernel
-def results__value(first, last, P, z1, from_g, total, value):
+def results__value(first, last, P, z1, z2, u1, u2, x_b, from_g, total, value, total2):
     value__row = real(0)
+    total2__row = real(0)
     for i0 in range(0, P):
         z1_ = z1[i0]
+        t = where(isfinite(z1_), real(0.0), real(1.0)) + where(isfinite(z2[i0]), real(0.0), real(1.0))
+        t2 = t + where(isfinite(u1[i0]), real(0.0), real(1.0)) + where(isfinite(u2[i0]), real(0.0), real(1.0))
         value2 = absolute(z1_)
         group = from_g[i0]
         value3 = z1_ * z1_
+        value4 = t2 + where(isfinite(x_b[i0]), real(0.0), real(1.0))
         value__row += value2
         total[group] += value3
+        total2__row += value4
     value[0] += value__row
+    total2[0] += total2__row
 
 
 @kernel
@@ -887,32 +893,36 @@ def results__value3(first, last, P, total, value3):
 
 
 @kernel
-def results__objective(first, last, value2, lam, value, mu, value3, x_b0, objective_, result_1):
-    value4 = real(0.5) * value2[0] + lam[0] * value[0] + mu[0] * value3[0]
-    value5 = x_b0[0]
-    objective_[0] = value4
-    result_1[0] = value5
+def results__state_faults(first, last, total2, x_b0, value2, lam, value, mu, value3, state_faults, objective_, result_1):
+    x_b0_ = x_b0[0]
+    value4 = total2[0] + where(isfinite(x_b0_), real(0.0), real(1.0))
+    value5 = real(0.5) * value2[0] + lam[0] * value[0] + mu[0] * value3[0]
+    state_faults[0] = value4
+    objective_[0] = value5
+    result_1[0] = x_b0_
 
 
-def results(run, N, P, x_b0, z1, from_X_matrix, y, lam, mu, from_g):
-    """The other results, and the objective."""
+def results(run, N, P, x_b0, z1, from_X_matrix, y, lam, mu, from_g, z2, u1, u2, x_b):
+    """The other results, the objective, and how much of the state is not finite."""
     forward = run.empty(N)
     run.call(from_X_matrix.forward, forward, z1)
     value = run.empty()
     total = run.empty(P)
     run.zero(total)
-    run.launch(results__value, (P,), None, [P], [z1, from_g, total], [value])
+    total2 = run.empty()
+    run.launch(results__value, (P,), None, [P], [z1, z2, u1, u2, x_b, from_g, total], [value, total2])
     value2 = run.empty()
     run.launch(results__value2, (N,), 0, [N], [forward, x_b0, y], [value2])
     run.release(forward)
     value3 = run.empty()
     run.launch(results__value3, (P,), 0, [P], [total], [value3])
     run.release(total)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
     result_1 = run.output('result 1')
-    run.launch(results__objective, (), None, [], [value2, lam, value, mu, value3, x_b0, objective_, result_1])
-    run.release(value2, value, value3)
-    return ['result 1', 'objective']
+    run.launch(results__state_faults, (), None, [], [total2, x_b0, value2, lam, value, mu, value3, state_faults, objective_, result_1])
+    run.release(total2, value2, value, value3)
+    return ['result 1', 'objective', 'state faults']
 
 
 def measure(true_b2, from_X_matrix, true_b0):
@@ -986,23 +996,12 @@ def start_tangent(run, D, P, from_X_matrix5, y, from_X_matrix, dy, from_X_matrix
     ]
 
 
-@kernel
-def signal_tangent__dsignal(first, last, D, P, dz1, z1, dsignal_, signal_):
-    for d in range(D):
-        drow = d * P
-        for i0 in range(first, last):
-            dvalue = dz1[drow + i0]
-            value = z1[i0]
-            dsignal_[drow + i0] = dvalue
-            signal_[i0] = value
-
-
-def signal_tangent(run, D, P, z1, dz1):
+def signal_tangent(z1, dz1):
     """The main result, with tangents."""
-    dsignal_ = run.output('dsignal', D, P)
-    signal_ = run.output('signal', P)
-    run.launch(signal_tangent__dsignal, (P,), 0, [D, P], [dz1, z1, dsignal_, signal_])
-    return ['signal', 'dsignal']
+    return {
+        'signal': z1,
+        'dsignal': dz1,
+    }
 
 
 @kernel
@@ -1055,7 +1054,7 @@ def shapes(N, P):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

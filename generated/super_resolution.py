@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -351,9 +351,8 @@ def setup(real, xp, H, W, psf, eps):
     L2 = t + 8.000000000000002
     t2 = 6.249999999999998 * t
     t3 = real(4*H*W)
-    t4 = views.crop(blur.forward(views.spread(real(1.0), (2*H, 2*W), ())), -2, 0, H, 2)
-    t5 = views.crop(t4, -1, 0, W, 2)
-    t6 = views.total(t5 * t5, (-2, -1))
+    t4 = views.total(psf, (-2, -1))
+    t5 = real(H*W) * (t4 * t4)
     return {
         'blur': blur,
         'L1': L1,
@@ -362,9 +361,9 @@ def setup(real, xp, H, W, psf, eps):
         'from_L1': xp.where(t2 > 0.0, t2, xp.inf),
         'from_L1_2': xp.where(t > 0.0, 1 / t, 0.0),
         'from_L1_3': 0.0001 * t * t3,
-        'from_blur': t5,
-        'from_blur2': t6,
-        'from_blur3': 1 / t6,
+        'from_psf': t4,
+        'from_psf2': t5,
+        'from_psf3': 1 / t5,
         'from_sizes': 1 / t3,
         'from_eps': 4.0 * eps,
         'from_sizes2': xp.sqrt(t3),
@@ -372,24 +371,25 @@ def setup(real, xp, H, W, psf, eps):
 
 
 @kernel
-def absorb__total(first, last, H, W, from_blur, y, total):
+def absorb__total(first, last, H, W, from_psf, y, total):
+    from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         total__row = real(0)
         for i1 in range(0, W):
-            value = from_blur[row + i1] * y[row + i1]
+            value = from_psf_ * y[row + i1]
             total__row += value
         total[0] += total__row
 
 
 @kernel
-def absorb__joined(first, last, H, W, n, y, from_L1_3, from_blur2, total, from_blur3, from_blur, joined):
-    t = where(from_L1_3[0] < from_blur2[0], total[0] * from_blur3[0], real(0.0))
+def absorb__joined(first, last, H, W, n, y, from_L1_3, from_psf2, total, from_psf3, from_psf, joined):
+    t = where(from_L1_3[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
         for i1 in range(0, W):
-            value = y[row + i1] - t * from_blur[row + i1]
+            value = y[row + i1] - t
             joined[row2 + 2 * i1] = value
 
 
@@ -407,23 +407,25 @@ def absorb__total2(first, last, n, n2, from_L1_2, adjoint, total2):
 
 
 @kernel
-def absorb__from_L1_y(first, last, total2, from_sizes, from_L1_3, from_blur2, total, from_blur3, from_L1_y2, from_L1_y, from_L1_blur):
-    t = where(from_L1_3[0] < from_blur2[0], total[0] * from_blur3[0], real(0.0))
+def absorb__from_L1_y(first, last, total2, from_sizes, from_L1_3, from_psf2, total, from_psf3, from_psf, from_L1_y2, from_L1_y, from_L1_psf2, from_L1_psf):
+    t = where(from_L1_3[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
+    value2 = t * from_psf[0]
     from_L1_y2[0] = value
     from_L1_y[0] = t3
-    from_L1_blur[0] = t
+    from_L1_psf2[0] = value2
+    from_L1_psf[0] = t
 
 
-def absorb(run, H, W, from_L1_3, from_blur2, from_blur, y, from_blur3, from_L1_2, blur, from_sizes):
+def absorb(run, H, W, from_L1_3, from_psf2, from_psf, y, from_psf3, from_L1_2, blur, from_sizes):
     """What depends on the measurements."""
     total = run.empty()
-    run.launch(absorb__total, (H, W), 0, [H, W], [from_blur, y], [total])
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_psf, y], [total])
     joined = run.empty(H, 2*W)
     run.zero(joined)
-    run.launch(absorb__joined, (H, W), 0, [H, W, 2*W], [y, from_L1_3, from_blur2, total, from_blur3, from_blur, joined])
+    run.launch(absorb__joined, (H, W), 0, [H, W, 2*W], [y, from_L1_3, from_psf2, total, from_psf3, from_psf, joined])
     joined2 = run.empty(2*H, 2*W)
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
@@ -436,40 +438,45 @@ def absorb(run, H, W, from_L1_3, from_blur2, from_blur, y, from_blur3, from_L1_2
     run.release(adjoint)
     from_L1_y2 = run.output('from_L1_y2')
     from_L1_y = run.output('from_L1_y')
-    from_L1_blur = run.output('from_L1_blur')
-    run.launch(absorb__from_L1_y, (), None, [], [total2, from_sizes, from_L1_3, from_blur2, total, from_blur3, from_L1_y2, from_L1_y, from_L1_blur])
+    from_L1_psf2 = run.output('from_L1_psf2')
+    from_L1_psf = run.output('from_L1_psf')
+    run.launch(absorb__from_L1_y, (), None, [], [total2, from_sizes, from_L1_3, from_psf2, total, from_psf3, from_psf, from_L1_y2, from_L1_y, from_L1_psf2, from_L1_psf])
     run.release(total2, total)
-    return ['from_L1_blur', 'from_L1_y', 'from_L1_y2']
+    return ['from_L1_psf', 'from_L1_psf2', 'from_L1_y', 'from_L1_y2']
 
 
 @kernel
-def absorb_tangent__dtotal(first, last, D, H, W, from_blur, dy, dtotal):
+def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
+    from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             dtotal__row = real(0)
             for i1 in range(0, W):
-                dvalue = from_blur[row + i1] * dy[drow + i1]
+                dvalue = from_psf_ * dy[drow + i1]
                 dtotal__row += dvalue
             dtotal[d] += dtotal__row
 
 
 @kernel
-def absorb_tangent__dfrom_L1_blur(first, last, D, from_L1_3, from_blur2, from_blur3, dtotal, dfrom_L1_blur):
+def absorb_tangent__dfrom_psf_L(first, last, D, from_psf, from_L1_3, from_psf2, from_psf3, dtotal, dfrom_psf_L1, dfrom_L1_psf):
     for d in range(D):
-        dvalue = where(from_L1_3[0] < from_blur2[0], from_blur3[0] * dtotal[d], real(0.0))
-        dfrom_L1_blur[d] = dvalue
+        dt = where(from_L1_3[0] < from_psf2[0], from_psf3[0] * dtotal[d], real(0.0))
+        dvalue = from_psf[0] * dt
+        dfrom_psf_L1[d] = dvalue
+        dfrom_L1_psf[d] = dt
 
 
-def absorb_tangent(run, D, H, W, from_L1_3, from_blur2, from_blur3, from_blur, dy):
+def absorb_tangent(run, D, H, W, from_L1_3, from_psf2, from_psf3, from_psf, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
-    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_blur, dy], [dtotal])
-    dfrom_L1_blur = run.output('dfrom_L1_blur', D)
-    run.launch(absorb_tangent__dfrom_L1_blur, (), None, [D], [from_L1_3, from_blur2, from_blur3, dtotal, dfrom_L1_blur])
+    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_psf, dy], [dtotal])
+    dfrom_psf_L1 = run.output('dfrom_psf_L1', D)
+    dfrom_L1_psf = run.output('dfrom_L1_psf', D)
+    run.launch(absorb_tangent__dfrom_psf_L, (), None, [D], [from_psf, from_L1_3, from_psf2, from_psf3, dtotal, dfrom_psf_L1, dfrom_L1_psf])
     run.release(dtotal)
-    return ['dfrom_L1_blur']
+    return ['dfrom_L1_psf', 'dfrom_psf_L1']
 
 
 def prepare(xp, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, L1, from_L1_y, from_sizes2):
@@ -554,14 +561,14 @@ def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y
 
 
 @kernel
-def start__p(first, last, H, W, n, y, from_L1_blur, from_blur, joined, p1, p1_before):
-    from_L1_blur_ = from_L1_blur[0]
+def start__p(first, last, H, W, n, y, from_L1_psf2, joined, p1, p1_before):
+    from_L1_psf2_ = from_L1_psf2[0]
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
         for i1 in range(0, W):
-            value = y[row + i1] - from_L1_blur_ * from_blur[row + i1]
+            value = y[row + i1] - from_L1_psf2_
             joined[row2 + 2 * i1] = value
             p1[row + i1] = t
             p1_before[row + i1] = t
@@ -580,24 +587,24 @@ def start__p2_Y(first, last, n, n2, p2_Y, p2_X_before, p2_Y_before, p2_X):
 
 
 @kernel.reaching(rows=0)
-def start__x(first, last, n, n2, from_L1_2, adjoint, from_L1_blur, x, x_before):
+def start__x(first, last, n, n2, from_L1_2, adjoint, from_L1_psf, x, x_before):
     from_L1_2_ = from_L1_2[0]
-    from_L1_blur_ = from_L1_blur[0]
+    from_L1_psf_ = from_L1_psf[0]
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in range(0, n2):
-            t = from_L1_2_ * adjoint[row + i1] + from_L1_blur_
+            t = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
             x[row + i1] = t
             x_before[row + i1] = t
 
 
-def start(run, H, W, from_L1_2, y, from_L1_blur, from_blur, blur):
+def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
     """The first state."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
     p1 = run.output('p1', H, W)
     p1_before = run.output('p1_before', H, W)
-    run.launch(start__p, (H, W), 0, [H, W, 2*W], [y, from_L1_blur, from_blur, joined, p1, p1_before])
+    run.launch(start__p, (H, W), 0, [H, W, 2*W], [y, from_L1_psf2, joined, p1, p1_before])
     p2_Y = run.output('p2_Y', 2*H, 2*W)
     p2_X_before = run.output('p2_X_before', 2*H, 2*W)
     p2_Y_before = run.output('p2_Y_before', 2*H, 2*W)
@@ -612,7 +619,7 @@ def start(run, H, W, from_L1_2, y, from_L1_blur, from_blur, blur):
     run.release(joined2)
     x = run.output('x', 2*H, 2*W)
     x_before = run.output('x_before', 2*H, 2*W)
-    run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1_2, adjoint, from_L1_blur, x, x_before])
+    run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1_2, adjoint, from_L1_psf, x, x_before])
     run.release(adjoint)
     return ['x', 'p1', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
 
@@ -920,6 +927,32 @@ def predict(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
 
 
 @kernel
+def results__total(first, last, n, n2, x, p2_Y, p2_X, total):
+    for i0 in range(first, last):
+        row = i0 * n2
+        total__row = real(0)
+        for i1 in range(0, n2):
+            t = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_Y[row + i1]), real(0.0), real(1.0))
+            value = t + where(isfinite(p2_X[row + i1]), real(0.0), real(1.0))
+            total__row += value
+        total[0] += total__row
+
+
+@kernel
+def results__joined(first, last, H, W, n, p1, joined, total2):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
+        total2__row = real(0)
+        for i1 in range(0, W):
+            p1_ = p1[row + i1]
+            value = where(isfinite(p1_), real(0.0), real(1.0))
+            joined[row2 + 2 * i1] = p1_
+            total2__row += value
+        total2[0] += total2__row
+
+
+@kernel
 def results__value(first, last, n, n2, n3, n4, u, value):
     for i0 in range(first, last):
         inside = i0 < n3
@@ -950,16 +983,21 @@ def results__value2(first, last, H, W, n, forward, y, value2):
 
 
 @kernel
-def results__objective(first, last, value2, lam, value, objective_):
-    value3 = real(0.5) * value2[0] + lam[0] * value[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, total2, value2, lam, value, state_faults, objective_):
+    value3 = total[0] + total2[0]
+    value4 = real(0.5) * value2[0] + lam[0] * value[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
 def results(run, H, W, x, tau, p2_X, p2_Y, p1, blur, y, lam):
-    """The other results, and the objective."""
+    """The other results, the objective, and how much of the state is not finite."""
+    total = run.empty()
+    run.launch(results__total, (2*H, 2*W), 0, [2*H, 2*W], [x, p2_Y, p2_X], [total])
     joined = run.empty(H, 2*W)
     run.zero(joined)
-    run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
+    total2 = run.empty()
+    run.launch(results__joined, (H, W), 0, [H, W, 2*W], [p1, joined], [total2])
     joined2 = run.empty(2*H, 2*W)
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
@@ -978,10 +1016,11 @@ def results(run, H, W, x, tau, p2_X, p2_Y, p1, blur, y, lam):
     value2 = run.empty()
     run.launch(results__value2, (H, W), 0, [H, W, 2*W], [forward, y], [value2])
     run.release(forward)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
-    run.release(value2, value)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, total2, value2, lam, value, state_faults, objective_])
+    run.release(total, total2, value2, value)
+    return ['objective', 'state faults']
 
 
 def measure(H, W, true_x, blur):
@@ -1008,20 +1047,19 @@ def start_tangent__p2_Y(first, last, D, n, n2, p2_Y, p2_X_before, p2_Y_before, d
 
 
 @kernel
-def start_tangent__p(first, last, D, H, W, n, y, from_L1_blur, from_blur, dy, dfrom_L1_blur, joined, djoined, p1, p1_before, dp1):
-    from_L1_blur_ = from_L1_blur[0]
+def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1, joined, djoined, p1, p1_before, dp1):
+    from_L1_psf2_ = from_L1_psf2[0]
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
         for d in range(D):
             drow = d * W * H + row
-            dfrom_L1_blur_ = dfrom_L1_blur[d]
+            dfrom_psf_L1_ = dfrom_psf_L1[d]
             drow2 = d * n * H + row2
             for i1 in range(0, W):
-                from_blur_ = from_blur[row + i1]
-                value = y[row + i1] - from_L1_blur_ * from_blur_
-                dvalue = dy[drow + i1] - dfrom_L1_blur_ * from_blur_
+                value = y[row + i1] - from_L1_psf2_
+                dvalue = dy[drow + i1] - dfrom_psf_L1_
                 joined[row2 + 2 * i1] = value
                 djoined[drow2 + 2 * i1] = dvalue
                 p1[row + i1] = t
@@ -1030,23 +1068,23 @@ def start_tangent__p(first, last, D, H, W, n, y, from_L1_blur, from_blur, dy, df
 
 
 @kernel.reaching(rows=0)
-def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before):
+def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx, x_before):
     from_L1_2_ = from_L1_2[0]
-    from_L1_blur_ = from_L1_blur[0]
+    from_L1_psf_ = from_L1_psf[0]
     for i0 in range(first, last):
         row = i0 * n2
         for d in range(D):
             drow = d * n2 * n + row
-            dfrom_L1_blur_ = dfrom_L1_blur[d]
+            dfrom_L1_psf_ = dfrom_L1_psf[d]
             for i1 in range(0, n2):
-                t = from_L1_2_ * adjoint[row + i1] + from_L1_blur_
-                dvalue = from_L1_2_ * dadjoint[drow + i1] + dfrom_L1_blur_
+                t = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
+                dvalue = from_L1_2_ * dadjoint[drow + i1] + dfrom_L1_psf_
                 x[row + i1] = t
                 dx[drow + i1] = dvalue
                 x_before[row + i1] = t
 
 
-def start_tangent(run, D, H, W, from_L1_2, y, from_L1_blur, from_blur, blur, dy, dfrom_L1_blur):
+def start_tangent(run, D, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf, dy, dfrom_psf_L1, dfrom_L1_psf):
     """The first state, with tangents."""
     p2_Y = run.output('p2_Y', 2*H, 2*W)
     p2_X_before = run.output('p2_X_before', 2*H, 2*W)
@@ -1062,7 +1100,7 @@ def start_tangent(run, D, H, W, from_L1_2, y, from_L1_blur, from_blur, blur, dy,
     p1 = run.output('p1', H, W)
     p1_before = run.output('p1_before', H, W)
     dp1 = run.output('dp1', D, H, W)
-    run.launch(start_tangent__p, (H, W), 0, [D, H, W, 2*W], [y, from_L1_blur, from_blur, dy, dfrom_L1_blur, joined, djoined, p1, p1_before, dp1])
+    run.launch(start_tangent__p, (H, W), 0, [D, H, W, 2*W], [y, from_L1_psf2, dy, dfrom_psf_L1, joined, djoined, p1, p1_before, dp1])
     joined2 = run.empty(2*H, 2*W)
     run.zero(joined2)
     djoined2 = run.empty(D, 2*H, 2*W)
@@ -1078,7 +1116,7 @@ def start_tangent(run, D, H, W, from_L1_2, y, from_L1_blur, from_blur, blur, dy,
     x = run.output('x', 2*H, 2*W)
     dx = run.output('dx', D, 2*H, 2*W)
     x_before = run.output('x_before', 2*H, 2*W)
-    run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1_2, adjoint, from_L1_blur, dadjoint, dfrom_L1_blur, x, dx, x_before])
+    run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1_2, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx, x_before])
     run.release(adjoint, dadjoint)
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before', 'p2_Y_before',
@@ -1217,7 +1255,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

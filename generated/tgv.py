@@ -1,7 +1,7 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -844,7 +844,7 @@ def predict(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y):
 
 
 @kernel
-def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value):
+def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value, total):
     tau_ = tau[0]
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
@@ -855,27 +855,39 @@ def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v
         inside4 = i0 - 1 >= 0
         row4 = where(inside4, i0 * W - W, 0)
         value__row = real(0)
+        total__row = real(0)
         for i1 in range(0, W):
+            x_v_H_ = x_v_H[row + i1]
             inside = i1 < n
             t2 = real(0.7071067811865476) * where(inside, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside, p2_HW[row + i1 + 1], real(0))
             t3 = t2 + where(inside2, p2_HH[row2 + i1], real(0)) - where(inside2, p2_HH[row3 + i1], real(0))
-            u_v_H2 = x_v_H[row + i1] - tau_ * (t3 - p1_H[row + i1])
+            p1_H_ = p1_H[row + i1]
+            u_v_H2 = x_v_H_ - tau_ * (t3 - p1_H_)
+            x_v_W_ = x_v_W[row + i1]
             t4 = where(inside, p2_WW[row + i1], real(0)) - where(inside, p2_WW[row + i1 + 1], real(0))
             t5 = t4 + real(0.7071067811865476) * where(inside2, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row3 + i1], real(0))
-            u_v_W2 = x_v_W[row + i1] - tau_ * (t5 - p1_W[row + i1])
+            p1_W_ = p1_W[row + i1]
+            u_v_W2 = x_v_W_ - tau_ * (t5 - p1_W_)
+            x_x_ = x_x[row + i1]
             inside3 = i1 - 1 >= 0
             t6 = where(inside3, p1_W[row + i1 - 1], real(0)) - where(inside, p1_W[row + i1], real(0))
             t7 = t6 - where(inside2, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row4 + i1], real(0))
             y_ = y[row + i1]
-            t8 = x_x[row + i1] - tau_ * t7 + tau_ * y_
+            t8 = x_x_ - tau_ * t7 + tau_ * y_
             u_x = from_tau_ * t8
             t9 = u_x - y_
+            t10 = where(isfinite(x_x_), real(0.0), real(1.0)) + where(isfinite(x_v_H_), real(0.0), real(1.0))
+            t11 = t10 + where(isfinite(x_v_W_), real(0.0), real(1.0)) + where(isfinite(p1_H_), real(0.0), real(1.0))
+            t12 = t11 + where(isfinite(p1_W_), real(0.0), real(1.0)) + where(isfinite(p2_HH[row + i1]), real(0.0), real(1.0))
+            t13 = t12 + where(isfinite(p2_HW[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_WW[row + i1]), real(0.0), real(1.0))
             value2 = t9 * t9
             u_v_H[row + i1] = u_v_H2
             u_v_W[row + i1] = u_v_W2
             t[row + i1] = t8
             value__row += value2
+            total__row += t13
         value[0] += value__row
+        total[0] += total__row
 
 
 @kernel
@@ -925,28 +937,32 @@ def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, 
 
 
 @kernel
-def results__objective(first, last, value, lam, value2, lam_ratio, value3, objective_):
-    value4 = real(0.5) * value[0] + lam[0] * value2[0] + lam_ratio[0] * value3[0]
-    objective_[0] = value4
+def results__state_faults(first, last, total, value, lam, value2, lam_ratio, value3, state_faults, objective_):
+    value4 = total[0]
+    value5 = real(0.5) * value[0] + lam[0] * value2[0] + lam_ratio[0] * value3[0]
+    state_faults[0] = value4
+    objective_[0] = value5
 
 
 def results(run, H, W, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, from_tau, x_x, y, lam, lam_ratio):
-    """The other results, and the objective."""
+    """The other results, the objective, and how much of the state is not finite."""
     u_v_H = run.empty(H, W)
     u_v_W = run.empty(H, W)
     t = run.empty(H, W)
     value = run.empty()
-    run.launch(results__u_v_H, (H, W), 0, [H, W, W - 1, H - 1], [x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t], [value])
+    total = run.empty()
+    run.launch(results__u_v_H, (H, W), 0, [H, W, W - 1, H - 1], [x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t], [value, total])
     result_1 = run.output('result 1', 2, H, W)
     run.launch(results__result, (1, H, W), 1, [H, W], [u_v_W, u_v_H, result_1])
     value2 = run.empty()
     value3 = run.empty()
     run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [from_tau, t, u_v_H, u_v_W], [value2, value3])
     run.release(t, u_v_H, u_v_W)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, value2, lam_ratio, value3, objective_])
-    run.release(value, value2, value3)
-    return ['result 1', 'objective']
+    run.launch(results__state_faults, (), None, [], [total, value, lam, value2, lam_ratio, value3, state_faults, objective_])
+    run.release(total, value, value2, value3)
+    return ['result 1', 'objective', 'state faults']
 
 
 def measure(true_x):
@@ -1097,7 +1113,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -515,63 +515,70 @@ def review(run, N, from_weight5, x, from_y_weight, rho, z, relax, one_over_rho, 
     return ['residual 0', 'residual 1']
 
 
-@kernel
-def signal__signal(first, last, N, x, signal_):
-    for i0 in range(first, last):
-        value = x[i0]
-        signal_[i0] = value
-
-
-def signal(run, N, x):
+def signal(x):
     """The main result."""
-    signal_ = run.output('signal', N)
-    run.launch(signal__signal, (N,), 0, [N], [x, signal_])
-    return ['signal']
+    return {
+        'signal': x,
+    }
 
 
-def predict(run, N, x):
+def predict(x):
     """The measurements that the result explains."""
-    prediction_ = run.output('prediction', N)
-    run.launch(signal__signal, (N,), 0, [N], [x, prediction_])
-    return ['prediction']
+    return {
+        'prediction': x,
+    }
 
 
 @kernel
-def results__value(first, last, N, x, from_weight5, y, value):
+def results__value(first, last, n, x, z, u, value, total):
     value__row = real(0)
+    total__row = real(0)
     for i0 in range(first, last):
-        from_weight5_ = from_weight5[i0]
-        t = x[i0] * from_weight5_ - y[i0] * from_weight5_
-        value2 = t * t
+        t = where(isfinite(z[i0]), real(0.0), real(1.0)) + where(isfinite(u[i0]), real(0.0), real(1.0))
+        value2 = absolute(x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2])
         value__row += value2
+        total__row += t
     value[0] += value__row
+    total[0] += total__row
 
 
 @kernel
-def results__value2(first, last, n, x, value2):
+def results__value2(first, last, N, x, from_weight5, y, value2, total2):
     value2__row = real(0)
+    total2__row = real(0)
     for i0 in range(first, last):
-        value = absolute(x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2])
+        x_ = x[i0]
+        from_weight5_ = from_weight5[i0]
+        t = x_ * from_weight5_ - y[i0] * from_weight5_
+        value = t * t
+        value3 = where(isfinite(x_), real(0.0), real(1.0))
         value2__row += value
+        total2__row += value3
     value2[0] += value2__row
+    total2[0] += total2__row
 
 
 @kernel
-def results__objective(first, last, value, lam, value2, objective_):
-    value3 = real(0.5) * value[0] + lam[0] * value2[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, total2, value2, lam, value, state_faults, objective_):
+    value3 = total[0] + total2[0]
+    value4 = real(0.5) * value2[0] + lam[0] * value[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, N, x, from_weight5, y, lam):
-    """The other results, and the objective."""
+def results(run, N, x, from_weight5, y, lam, z, u):
+    """The other results, the objective, and how much of the state is not finite."""
     value = run.empty()
-    run.launch(results__value, (N,), 0, [N], [x, from_weight5, y], [value])
+    total = run.empty()
+    run.launch(results__value, (N - 2,), 0, [N - 2], [x, z, u], [value, total])
     value2 = run.empty()
-    run.launch(results__value2, (N - 2,), 0, [N - 2], [x], [value2])
+    total2 = run.empty()
+    run.launch(results__value2, (N,), 0, [N], [x, from_weight5, y], [value2, total2])
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
-    run.release(value, value2)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, total2, value2, lam, value, state_faults, objective_])
+    run.release(total, total2, value2, value)
+    return ['objective', 'state faults']
 
 
 def measure(true_x):
@@ -635,31 +642,20 @@ def start_tangent(run, D, N, weight, y, from_weight_y, dy, dfrom_weight_y):
     return ['x', 'dx', 'z', 'dz', 'u', 'du', 'u_before', 'z_before']
 
 
-@kernel
-def signal_tangent__dsignal(first, last, D, N, dx, x, dsignal_, signal_):
-    for d in range(D):
-        drow = d * N
-        for i0 in range(first, last):
-            dvalue = dx[drow + i0]
-            value = x[i0]
-            dsignal_[drow + i0] = dvalue
-            signal_[i0] = value
-
-
-def signal_tangent(run, D, N, x, dx):
+def signal_tangent(x, dx):
     """The main result, with tangents."""
-    dsignal_ = run.output('dsignal', D, N)
-    signal_ = run.output('signal', N)
-    run.launch(signal_tangent__dsignal, (N,), 0, [D, N], [dx, x, dsignal_, signal_])
-    return ['signal', 'dsignal']
+    return {
+        'signal': x,
+        'dsignal': dx,
+    }
 
 
-def predict_tangent(run, D, N, x, dx):
+def predict_tangent(x, dx):
     """The measurements that the result explains, with tangents."""
-    dprediction_ = run.output('dprediction', D, N)
-    prediction_ = run.output('prediction', N)
-    run.launch(signal_tangent__dsignal, (N,), 0, [D, N], [dx, x, dprediction_, prediction_])
-    return ['prediction', 'dprediction']
+    return {
+        'prediction': x,
+        'dprediction': dx,
+    }
 
 
 def shapes(N):
@@ -677,7 +673,7 @@ def shapes(N):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('N', 'N')], 'slot': 'y'}},

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -90,12 +90,12 @@ def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_
 
 
 @kernel.reaching(rows=0)
-def step__t(first, last, H, n, from_blur8, rho, from_sizes2, t3):
+def step__t(first, last, H, n, from_blur5, rho, from_sizes2, t3):
     rho_ = rho[0]
     for i0 in range(first, last):
         row = i0 * n
         for i1 in range(0, n):
-            t = from_blur8[row + i1] + rho_ * from_sizes2[row + i1]
+            t = from_blur5[row + i1] + rho_ * from_sizes2[row + i1]
             value = where(t > real(0.0), real(1) / t, real(0.0))
             t3[row + i1] = value
 
@@ -117,14 +117,14 @@ def step__t2(first, last, H, W, t, t2, from_y_blur, t4, edges):
             t4[row + i1] = t3
 
 
-def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, from_y_blur, from_blur8, from_sizes2):
+def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, from_y_blur, from_blur5, from_sizes2):
     """One iteration of admm."""
     W2 = W // 2
     t = run.empty(H, W)
     t2 = run.empty(H, W)
     run.launch(step__z_H, (H, W), 0, [H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2])
     t3 = run.empty(H, W2 + 1)
-    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur8, rho, from_sizes2, t3])
+    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, t3])
     t4 = run.empty(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t, t2, from_y_blur, t4])
     run.release(t, t2)
@@ -220,11 +220,11 @@ def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_
                 dt3[drow + i1] = dt4
 
 
-def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, from_y_blur, from_blur8, from_sizes2, dfrom_y_blur):
+def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, from_y_blur, from_blur5, from_sizes2, dfrom_y_blur):
     """One iteration of admm, with tangents."""
     W2 = W // 2
     t = run.empty(H, W2 + 1)
-    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur8, rho, from_sizes2, t])
+    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, t])
     t2 = run.empty(H, W)
     t3 = run.empty(H, W)
     dt = run.empty(D, H, W)
@@ -241,45 +241,46 @@ def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rh
     return ['z_H', 'dz_H', 'z_W', 'dz_W', 'u_H', 'du_H', 'u_W', 'du_W', 'x', 'dx']
 
 
-def setup(real, xp, wide, H, W, psf, eps):
+def setup(real, xp, wide, like, H, W, psf, eps):
     """What depends on the data alone."""
     blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
     t = real(blur.norm())
     t2 = t * t
     t3 = 6.249999999999998 * t2
     t4 = real(H*W)
-    t5 = blur.forward(views.spread(real(1.0), (H, W), ()))
-    t6 = views.total(t5 * t5, (-2, -1))
-    t7 = calls.impulse(shape=(H, W), axes=(-2, -1), basis='fourier', like=wide)
-    t8 = calls.gains(blur.gram(t7), axes=(-2, -1), basis='fourier')
-    t9 = views.roll(t7, -1, 1) - t7
-    t10 = views.roll(t7, -2, 1) - t7
-    t11 = calls.gains(views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1), axes=(-2, -1), basis='fourier')
+    t5 = views.total(psf, (-2, -1))
+    t6 = t4 * (t5 * t5)
+    t7 = views.roll(calls.impulse(shape=(5, 5), axes=(-2, -1), basis='fourier', like=wide), -2, -2)
+    t8 = views.roll(t7, -1, -2)
+    t9 = views.roll(t8, -1, 1) - t8
+    t10 = views.roll(t8, -2, 1) - t8
+    t11 = calls.stencil_gains(views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1), lengths=(H, W), like=like)
     return {
         'blur': blur,
         'from_blur': t2,
         'from_blur2': xp.where(t3 > 0.0, t3, xp.inf),
         'from_blur3': xp.where(t2 > 0.0, 1 / t2, 0.0),
         'from_blur4': 0.0001 * t2 * t4,
-        'from_blur5': t5,
-        'from_blur6': t6,
-        'from_blur7': 1 / t6,
+        'from_psf': t5,
+        'from_psf2': t6,
+        'from_psf3': 1 / t6,
         'from_sizes': 1 / t4,
-        'from_blur8': xp.where(t8 < 0.0, 0.0, t8),
-        'from_sizes2': xp.where(t11 < 0.0, 0.0, t11),
+        'from_blur5': blur.power(),
+        'from_sizes2': t11,
         'from_eps': 4.0 * eps,
         'from_sizes3': xp.sqrt(t4),
     }
 
 
 @kernel
-def absorb__total(first, last, H, W, from_blur5, y, t, total):
+def absorb__total(first, last, H, W, from_psf, y, t, total):
+    from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         total__row = real(0)
         for i1 in range(0, W):
             y_ = y[row + i1]
-            value = from_blur5[row + i1] * y_
+            value = from_psf_ * y_
             value2 = -y_
             total__row += value
             t[row + i1] = value2
@@ -287,12 +288,12 @@ def absorb__total(first, last, H, W, from_blur5, y, t, total):
 
 
 @kernel.reaching(rows=0)
-def absorb__t(first, last, H, W, y, from_blur4, from_blur6, total, from_blur7, from_blur5, t2):
-    t = where(from_blur4[0] < from_blur6[0], total[0] * from_blur7[0], real(0.0))
+def absorb__t(first, last, H, W, y, from_blur4, from_psf2, total, from_psf3, from_psf, t2):
+    t = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in range(0, W):
-            value = y[row + i1] - t * from_blur5[row + i1]
+            value = y[row + i1] - t
             t2[row + i1] = value
 
 
@@ -310,45 +311,49 @@ def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
 
 
 @kernel
-def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_blur6, total, from_blur7, from_sizes3, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
-    t = where(from_blur4[0] < from_blur6[0], total[0] * from_blur7[0], real(0.0))
+def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes3, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
+    t = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3[0])
     value2 = real(1) / t3
-    from_blur_y4[0] = value
-    from_blur_y3[0] = value2
-    from_blur_y2[0] = t3
-    from_blur_y[0] = t
+    value3 = t * from_psf[0]
+    from_blur_y3[0] = value
+    from_blur_y2[0] = value2
+    from_blur_y[0] = t3
+    from_blur_psf2[0] = value3
+    from_blur_psf[0] = t
 
 
-def absorb(run, H, W, from_blur4, from_blur6, from_blur5, y, from_blur7, from_blur3, blur, from_sizes, from_sizes3):
+def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3, blur, from_sizes, from_sizes3):
     """What depends on the measurements."""
     total = run.empty()
     t = run.empty(H, W)
-    run.launch(absorb__total, (H, W), 0, [H, W], [from_blur5, y, t], [total])
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_psf, y, t], [total])
     from_y_blur = run.output('from_y_blur', H, W)
     run.call(blur.adjoint, from_y_blur, t)
     run.release(t)
     t2 = run.empty(H, W)
-    run.launch(absorb__t, (H, W), 0, [H, W], [y, from_blur4, from_blur6, total, from_blur7, from_blur5, t2])
+    run.launch(absorb__t, (H, W), 0, [H, W], [y, from_blur4, from_psf2, total, from_psf3, from_psf, t2])
     adjoint = run.empty(H, W)
     run.call(blur.adjoint, adjoint, t2)
     run.release(t2)
     total2 = run.empty()
     run.launch(absorb__total2, (H, W), 0, [H, W], [from_blur3, adjoint], [total2])
     run.release(adjoint)
-    from_blur_y4 = run.output('from_blur_y4')
     from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
-    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur4, from_blur6, total, from_blur7, from_sizes3, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
+    from_blur_psf2 = run.output('from_blur_psf2')
+    from_blur_psf = run.output('from_blur_psf')
+    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes3, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
     run.release(total2, total)
-    return ['from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_y_blur', 'from_blur_y4']
+    return ['from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_y_blur', 'from_blur_y3']
 
 
 @kernel
-def absorb_tangent__dtotal(first, last, D, H, W, from_blur5, dy, dt, dtotal):
+def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dt, dtotal):
+    from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
@@ -356,7 +361,7 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_blur5, dy, dt, dtotal):
             dtotal__row = real(0)
             for i1 in range(0, W):
                 dy_ = dy[drow + i1]
-                dvalue = from_blur5[row + i1] * dy_
+                dvalue = from_psf_ * dy_
                 dvalue2 = -dy_
                 dtotal__row += dvalue
                 dt[drow + i1] = dvalue2
@@ -364,31 +369,34 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_blur5, dy, dt, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_blur_y(first, last, D, from_blur4, from_blur6, from_blur7, dtotal, dfrom_blur_y):
+def absorb_tangent__dfrom_psf_blur(first, last, D, from_psf, from_blur4, from_psf2, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf):
     for d in range(D):
-        dvalue = where(from_blur4[0] < from_blur6[0], from_blur7[0] * dtotal[d], real(0.0))
-        dfrom_blur_y[d] = dvalue
+        dt = where(from_blur4[0] < from_psf2[0], from_psf3[0] * dtotal[d], real(0.0))
+        dvalue = from_psf[0] * dt
+        dfrom_psf_blur[d] = dvalue
+        dfrom_blur_psf[d] = dt
 
 
-def absorb_tangent(run, D, H, W, from_blur4, from_blur6, from_blur7, from_blur5, dy, blur):
+def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy, blur):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     dt = run.empty(D, H, W)
-    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_blur5, dy, dt], [dtotal])
+    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_psf, dy, dt], [dtotal])
     dfrom_y_blur = run.output('dfrom_y_blur', D, H, W)
     run.call(blur.adjoint, dfrom_y_blur, dt)
     run.release(dt)
-    dfrom_blur_y = run.output('dfrom_blur_y', D)
-    run.launch(absorb_tangent__dfrom_blur_y, (), None, [D], [from_blur4, from_blur6, from_blur7, dtotal, dfrom_blur_y])
+    dfrom_psf_blur = run.output('dfrom_psf_blur', D)
+    dfrom_blur_psf = run.output('dfrom_blur_psf', D)
+    run.launch(absorb_tangent__dfrom_psf_blur, (), None, [D], [from_psf, from_blur4, from_psf2, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf])
     run.release(dtotal)
-    return ['dfrom_blur_y', 'dfrom_y_blur']
+    return ['dfrom_blur_psf', 'dfrom_psf_blur', 'dfrom_y_blur']
 
 
-def prepare(xp, rho, lam, from_blur2, from_blur_y3, from_blur):
+def prepare(xp, rho, lam, from_blur2, from_blur_y2, from_blur):
     """What depends on the params and settings."""
     stiffness = from_blur + 8.000000000000002 * xp.absolute(rho)
     t = 1 / rho
-    t2 = lam * from_blur_y3
+    t2 = lam * from_blur_y2
     t3 = xp.where(from_blur2 < t2, from_blur2, t2)
     t4 = from_blur + 8.000000000000002 * t3
     t5 = xp.where(t3 > 0.0, t3, 0.012499999999999997 * xp.where(t4 > 0.0, t4, 1.0))
@@ -405,6 +413,13 @@ def prepare_tangent(one_over_rho, dlam):
     """What depends on the params and settings: tangents."""
     return {
         'done_over_rho_lam': one_over_rho * dlam,
+    }
+
+
+def power(from_blur5):
+    """The half spectrum of `normal`."""
+    return {
+        'power': from_blur5,
     }
 
 
@@ -425,27 +440,27 @@ def check_weights(real, xp, lam, rho, relax):
     }
 
 
-def settings(xp, held_rho, from_blur2, lam, from_blur_y3, from_blur, held_relax, from_blur_y2):
+def settings(xp, held_rho, from_blur2, lam, from_blur_y2, from_blur, held_relax, from_blur_y):
     """The settings that are not held."""
-    t = lam * from_blur_y3
+    t = lam * from_blur_y2
     t2 = xp.where(from_blur2 < t, from_blur2, t)
     t3 = from_blur + 8.000000000000002 * t2
     t4 = xp.where(t2 > 0.0, t2, 0.012499999999999997 * xp.where(t3 > 0.0, t3, 1.0))
     return {
         'rho': xp.where(xp.isfinite(held_rho), held_rho, 4.0 * t4),
         'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
-        'spread': from_blur_y2,
+        'spread': from_blur_y,
     }
 
 
 @kernel.reaching(rows=0)
-def start__u_H(first, last, H, W, y, from_blur_y, from_blur5, t, u_H, u_W_before, u_H_before, u_W):
-    from_blur_y_ = from_blur_y[0]
+def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W_before, u_H_before, u_W):
+    from_blur_psf2_ = from_blur_psf2[0]
     t2 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in range(0, W):
-            value = y[row + i1] - from_blur_y_ * from_blur5[row + i1]
+            value = y[row + i1] - from_blur_psf2_
             t[row + i1] = value
             u_H[row + i1] = t2
             u_W_before[row + i1] = t2
@@ -454,13 +469,13 @@ def start__u_H(first, last, H, W, y, from_blur_y, from_blur5, t, u_H, u_W_before
 
 
 @kernel.reaching(rows=0)
-def start__x(first, last, H, W, from_blur3, adjoint, from_blur_y, x):
+def start__x(first, last, H, W, from_blur3, adjoint, from_blur_psf, x):
     from_blur3_ = from_blur3[0]
-    from_blur_y_ = from_blur_y[0]
+    from_blur_psf_ = from_blur_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in range(0, W):
-            value = from_blur3_ * adjoint[row + i1] + from_blur_y_
+            value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
             x[row + i1] = value
 
 
@@ -486,19 +501,19 @@ def start__z_H(first, last, H, W, x, z_H, z_W, z_W_before, z_H_before, edges):
             z_H_before[row2 + i1] = t
 
 
-def start(run, H, W, from_blur3, y, from_blur_y, from_blur5, blur):
+def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
     """The first state."""
     t = run.empty(H, W)
     u_H = run.output('u_H', H, W)
     u_W_before = run.output('u_W_before', H, W)
     u_H_before = run.output('u_H_before', H, W)
     u_W = run.output('u_W', H, W)
-    run.launch(start__u_H, (H, W), 0, [H, W], [y, from_blur_y, from_blur5, t, u_H, u_W_before, u_H_before, u_W])
+    run.launch(start__u_H, (H, W), 0, [H, W], [y, from_blur_psf2, t, u_H, u_W_before, u_H_before, u_W])
     adjoint = run.empty(H, W)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
     x = run.output('x', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [from_blur3, adjoint, from_blur_y, x])
+    run.launch(start__x, (H, W), 0, [H, W], [from_blur3, adjoint, from_blur_psf, x])
     run.release(adjoint)
     z_H = run.output('z_H', H, W)
     z_W = run.output('z_W', H, W)
@@ -636,18 +651,18 @@ def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, tota
 
 
 @kernel
-def review__residual(first, last, total2, from_blur_y4, total3, from_eps, total, total4, residual_1, residual_0):
+def review__residual(first, last, total2, from_blur_y3, total3, from_eps, total, total4, residual_1, residual_0):
     forces = sqrt(total4[0])
     t = sqrt(total[0])
     t2 = sqrt(total3[0]) - from_eps[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
-    value2 = sqrt(total2[0]) * from_blur_y4[0]
+    value2 = sqrt(total2[0]) * from_blur_y3[0]
     value3 = real(2.0) * value
     residual_1[0] = value2
     residual_0[0] = value3
 
 
-def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, from_eps, stiffness, from_blur_y4):
+def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, from_eps, stiffness, from_blur_y3):
     """How far the state is from optimal."""
     gram = run.empty(H, W)
     run.call(blur.gram, gram, x)
@@ -662,25 +677,16 @@ def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, 
     run.release(gram, t, t2)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total2, from_blur_y4, total3, from_eps, total, total4, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total2, from_blur_y3, total3, from_eps, total, total4, residual_1, residual_0])
     run.release(total2, total3, total, total4)
     return ['residual 0', 'residual 1']
 
 
-@kernel.reaching(rows=0)
-def signal__signal(first, last, H, W, x, signal_):
-    for i0 in range(first, last):
-        row = i0 * W
-        for i1 in range(0, W):
-            value = x[row + i1]
-            signal_[row + i1] = value
-
-
-def signal(run, H, W, x):
+def signal(x):
     """The main result."""
-    signal_ = run.output('signal', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W], [x, signal_])
-    return ['signal']
+    return {
+        'signal': x,
+    }
 
 
 def predict(run, H, W, x, blur):
@@ -691,7 +697,7 @@ def predict(run, H, W, x, blur):
 
 
 @kernel
-def results__value(first, last, H, W, x, value, edges):
+def results__value(first, last, H, W, x, z_H, z_W, u_H, u_W, value, total, edges):
     ahead = 1 % H
     ahead2 = 1 % W
     low = min(0, W)
@@ -701,6 +707,7 @@ def results__value(first, last, H, W, x, value, edges):
         row = wrapped * W
         row2 = i0 * W
         value__row = real(0)
+        total__row = real(0)
         for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
             i1 = where(edges & (low <= k), k - low + high, k)
             x_ = x[row2 + i1]
@@ -708,8 +715,13 @@ def results__value(first, last, H, W, x, value, edges):
             wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
             t2 = x[row2 + wrapped2] - x_
             r = sqrt(t * t + t2 * t2)
+            t3 = where(isfinite(z_H[row2 + i1]), real(0.0), real(1.0)) + where(isfinite(z_W[row2 + i1]), real(0.0), real(1.0))
+            t4 = t3 + where(isfinite(u_H[row2 + i1]), real(0.0), real(1.0)) + where(isfinite(u_W[row2 + i1]), real(0.0), real(1.0))
+            value2 = t4 + where(isfinite(x_), real(0.0), real(1.0))
             value__row += r
+            total__row += value2
         value[0] += value__row
+        total[0] += total__row
 
 
 @kernel
@@ -725,24 +737,28 @@ def results__value2(first, last, H, W, forward, y, value2):
 
 
 @kernel
-def results__objective(first, last, value2, lam, value, objective_):
-    value3 = real(0.5) * value2[0] + lam[0] * value[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, value2, lam, value, state_faults, objective_):
+    value3 = total[0]
+    value4 = real(0.5) * value2[0] + lam[0] * value[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, H, W, x, blur, y, lam):
-    """The other results, and the objective."""
+def results(run, H, W, x, blur, y, lam, z_H, z_W, u_H, u_W):
+    """The other results, the objective, and how much of the state is not finite."""
     forward = run.empty(H, W)
     run.call(blur.forward, forward, x)
     value = run.empty()
-    run.launch(results__value, (H, W), 0, [H, W], [x], [value])
+    total = run.empty()
+    run.launch(results__value, (H, W), 0, [H, W], [x, z_H, z_W, u_H, u_W], [value, total])
     value2 = run.empty()
     run.launch(results__value2, (H, W), 0, [H, W], [forward, y], [value2])
     run.release(forward)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value2, lam, value, objective_])
-    run.release(value2, value)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, value2, lam, value, state_faults, objective_])
+    run.release(total, value2, value)
+    return ['objective', 'state faults']
 
 
 def measure(true_x, blur):
@@ -753,18 +769,17 @@ def measure(true_x, blur):
 
 
 @kernel.reaching(rows=0)
-def start_tangent__u_H(first, last, D, H, W, y, from_blur_y, from_blur5, dy, dfrom_blur_y, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H):
-    from_blur_y_ = from_blur_y[0]
+def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H):
+    from_blur_psf2_ = from_blur_psf2[0]
     t2 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            dfrom_blur_y_ = dfrom_blur_y[d]
+            dfrom_psf_blur_ = dfrom_psf_blur[d]
             for i1 in range(0, W):
-                from_blur5_ = from_blur5[row + i1]
-                value = y[row + i1] - from_blur_y_ * from_blur5_
-                dvalue = dy[drow + i1] - dfrom_blur_y_ * from_blur5_
+                value = y[row + i1] - from_blur_psf2_
+                dvalue = dy[drow + i1] - dfrom_psf_blur_
                 t[row + i1] = value
                 dt[drow + i1] = dvalue
                 u_H[row + i1] = t2
@@ -776,17 +791,17 @@ def start_tangent__u_H(first, last, D, H, W, y, from_blur_y, from_blur5, dy, dfr
 
 
 @kernel.reaching(rows=0)
-def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_y, dadjoint, dfrom_blur_y, x, dx):
+def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, dadjoint, dfrom_blur_psf, x, dx):
     from_blur3_ = from_blur3[0]
-    from_blur_y_ = from_blur_y[0]
+    from_blur_psf_ = from_blur_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            dfrom_blur_y_ = dfrom_blur_y[d]
+            dfrom_blur_psf_ = dfrom_blur_psf[d]
             for i1 in range(0, W):
-                value = from_blur3_ * adjoint[row + i1] + from_blur_y_
-                dvalue = from_blur3_ * dadjoint[drow + i1] + dfrom_blur_y_
+                value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
+                dvalue = from_blur3_ * dadjoint[drow + i1] + dfrom_blur_psf_
                 x[row + i1] = value
                 dx[drow + i1] = dvalue
 
@@ -821,7 +836,7 @@ def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_be
                 z_H_before[row2 + i1] = t
 
 
-def start_tangent(run, D, H, W, from_blur3, y, from_blur_y, from_blur5, blur, dy, dfrom_blur_y):
+def start_tangent(run, D, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf, dy, dfrom_psf_blur, dfrom_blur_psf):
     """The first state, with tangents."""
     t = run.empty(H, W)
     dt = run.empty(D, H, W)
@@ -831,7 +846,7 @@ def start_tangent(run, D, H, W, from_blur3, y, from_blur_y, from_blur5, blur, dy
     du_W = run.output('du_W', D, H, W)
     u_W = run.output('u_W', H, W)
     du_H = run.output('du_H', D, H, W)
-    run.launch(start_tangent__u_H, (H, W), 0, [D, H, W], [y, from_blur_y, from_blur5, dy, dfrom_blur_y, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H])
+    run.launch(start_tangent__u_H, (H, W), 0, [D, H, W], [y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H])
     adjoint = run.empty(H, W)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -840,7 +855,7 @@ def start_tangent(run, D, H, W, from_blur3, y, from_blur_y, from_blur5, blur, dy
     run.release(dt)
     x = run.output('x', H, W)
     dx = run.output('dx', D, H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_blur3, adjoint, from_blur_y, dadjoint, dfrom_blur_y, x, dx])
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_blur3, adjoint, from_blur_psf, dadjoint, dfrom_blur_psf, x, dx])
     run.release(adjoint, dadjoint)
     z_H = run.output('z_H', H, W)
     dz_H = run.output('dz_H', D, H, W)
@@ -855,25 +870,12 @@ def start_tangent(run, D, H, W, from_blur3, y, from_blur_y, from_blur5, blur, dy
     ]
 
 
-@kernel.reaching(rows=0)
-def signal_tangent__dsignal(first, last, D, H, W, dx, x, dsignal_, signal_):
-    for i0 in range(first, last):
-        row = i0 * W
-        for d in range(D):
-            drow = d * W * H + row
-            for i1 in range(0, W):
-                dvalue = dx[drow + i1]
-                value = x[row + i1]
-                dsignal_[drow + i1] = dvalue
-                signal_[row + i1] = value
-
-
-def signal_tangent(run, D, H, W, x, dx):
+def signal_tangent(x, dx):
     """The main result, with tangents."""
-    dsignal_ = run.output('dsignal', D, H, W)
-    signal_ = run.output('signal', H, W)
-    run.launch(signal_tangent__dsignal, (H, W), 0, [D, H, W], [dx, x, dsignal_, signal_])
-    return ['signal', 'dsignal']
+    return {
+        'signal': x,
+        'dsignal': dx,
+    }
 
 
 def predict_tangent(run, D, H, W, x, blur, dx):
@@ -908,7 +910,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -940,7 +942,7 @@ MODEL = {
     'tangent_states': {'du_H': 'u_H', 'du_W': 'u_W', 'dx': 'x', 'dz_H': 'z_H', 'dz_W': 'z_W'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, power, normal, check_weights,
     settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
     predict_tangent, shapes,
 ]

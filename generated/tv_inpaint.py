@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -609,7 +609,7 @@ def predict(run, H, W, tau, weight, x, p_W, p_H, from_y_weight):
 
 
 @kernel
-def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, y, u, value):
+def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, y, u, value, total):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -618,20 +618,26 @@ def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight
         inside4 = i0 - 1 >= 0
         row3 = where(inside4, i0 * W - W, 0)
         value__row = real(0)
+        total__row = real(0)
         for i1 in range(0, W):
             weight_ = weight[row + i1]
             t = real(1.0) + tau_ * weight_
+            x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
             t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x[row + i1] - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
             t4 = sqrt(weight_)
             t5 = u2 * t4 - y[row + i1] * t4
+            t6 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
             value2 = t5 * t5
+            value3 = t6 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
             u[row + i1] = u2
             value__row += value2
+            total__row += value3
         value[0] += value__row
+        total[0] += total__row
 
 
 @kernel
@@ -652,23 +658,27 @@ def results__value(first, last, H, W, n, n2, u, value2):
 
 
 @kernel
-def results__objective(first, last, value, lam, value2, objective_):
-    value3 = real(0.5) * value[0] + lam[0] * value2[0]
-    objective_[0] = value3
+def results__state_faults(first, last, total, value, lam, value2, state_faults, objective_):
+    value3 = total[0]
+    value4 = real(0.5) * value[0] + lam[0] * value2[0]
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
 def results(run, H, W, tau, weight, x, p_W, p_H, from_y_weight, y, lam):
-    """The other results, and the objective."""
+    """The other results, the objective, and how much of the state is not finite."""
     u = run.empty(H, W)
     value = run.empty()
-    run.launch(results__u, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, y, u], [value])
+    total = run.empty()
+    run.launch(results__u, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, y, u], [value, total])
     value2 = run.empty()
     run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [u], [value2])
     run.release(u)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, value2, objective_])
-    run.release(value, value2)
-    return ['objective']
+    run.launch(results__state_faults, (), None, [], [total, value, lam, value2, state_faults, objective_])
+    run.release(total, value, value2)
+    return ['objective', 'state faults']
 
 
 def measure(true_x):
@@ -779,7 +789,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

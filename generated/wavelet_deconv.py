@@ -1,8 +1,8 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
-from proxdsl.runtime import calls, views
+from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -1350,252 +1350,17 @@ def prepare_tangent(gamma, dlam):
     }
 
 
-def normal(H, W, vector, blur):
-    """The operator after its adjoint."""
-    H2 = H // 2
-    W2 = W // 2
-    H3 = (H + 1) // 2
-    W3 = (W + 1) // 2
-    H4 = H3 // 2
-    W4 = W3 // 2
-    H5 = (H3 + 1) // 2
-    W5 = (W3 + 1) // 2
-    H6 = H5 // 2
-    W6 = W5 // 2
-    H7 = (H5 + 1) // 2
-    dt = blur.adjoint(vector)
-    dt2 = views.crop(dt, -2, 0, H2, 2)
-    dt3 = views.roll(dt2, -2, 2)
-    dt4 = views.crop(dt, -2, 1, H2, 2)
-    dt5 = views.roll(dt4, -2, 1)
-    dt6 = views.roll(dt2, -2, 1)
-    dt7 = -0.2303778133088965 * dt3 + 0.7148465705529157 * dt5 + -0.6308807679298589 * dt6
-    dt8 = views.roll(dt4, -2, -1)
-    dt9 = dt7 + -0.027983769416859854 * dt4 + 0.18703481171909309 * dt2 + 0.030841381835560764 * dt8
-    dt10 = views.roll(dt2, -2, -1)
-    dt11 = views.roll(dt4, -2, -2)
-    dt12 = dt9 + -0.0328830116668852 * dt10 + -0.010597401785069032 * dt11
-    dt13 = views.crop(dt12, -1, 0, W2, 2)
-    dt14 = views.roll(dt13, -1, 2)
-    dt15 = views.crop(dt12, -1, 1, W2, 2)
-    dt16 = views.roll(dt15, -1, 1)
-    dt17 = views.roll(dt13, -1, 1)
-    dt18 = -0.2303778133088965 * dt14 + 0.7148465705529157 * dt16 + -0.6308807679298589 * dt17
-    dt19 = views.roll(dt15, -1, -1)
-    dt20 = dt18 + -0.027983769416859854 * dt15 + 0.18703481171909309 * dt13 + 0.030841381835560764 * dt19
-    dt21 = views.roll(dt13, -1, -1)
-    dt22 = views.roll(dt15, -1, -2)
-    dt23 = dt20 + -0.0328830116668852 * dt21 + -0.010597401785069032 * dt22
-    dt24 = -0.010597401785069032 * dt14 + 0.0328830116668852 * dt16 + 0.030841381835560764 * dt17
-    dt25 = dt24 + -0.18703481171909309 * dt15 + -0.027983769416859854 * dt13 + 0.6308807679298589 * dt19
-    dt26 = dt25 + 0.7148465705529157 * dt21 + 0.2303778133088965 * dt22
-    dt27 = views.roll(dt23, -1, 1)
-    dt28 = 0.18703481171909309 * dt23 + -0.027983769416859854 * dt26 + -0.0328830116668852 * dt27
-    dt29 = views.roll(dt26, -1, 1)
-    dt30 = views.roll(dt23, -1, -1)
-    dt31 = views.roll(dt26, -1, -1)
-    dt32 = dt28 + 0.7148465705529157 * dt29 + -0.6308807679298589 * dt30 + 0.030841381835560764 * dt31
-    dt33 = dt32 + -0.2303778133088965 * views.roll(dt23, -1, -2) + -0.010597401785069032 * views.roll(dt26, -1, -2)
-    dt34 = -0.027983769416859854 * dt23 + -0.18703481171909309 * dt26 + -0.010597401785069032 * views.roll(dt23, -1, 2)
-    dt35 = dt34 + 0.2303778133088965 * views.roll(dt26, -1, 2) + 0.030841381835560764 * dt27
-    dt36 = dt35 + 0.6308807679298589 * dt29 + 0.7148465705529157 * dt30 + 0.0328830116668852 * dt31
-    dt37 = views.join(-1, W, (dt33, 0, 2), (dt36, 1, 2), (views.crop(dt12, -1, 2*W2, W - 2*W2), 2*W2, 1))
-    dt38 = -0.010597401785069032 * dt3 + 0.0328830116668852 * dt5 + 0.030841381835560764 * dt6
-    dt39 = dt38 + -0.18703481171909309 * dt4 + -0.027983769416859854 * dt2 + 0.6308807679298589 * dt8
-    dt40 = views.join(-2, H3, (dt39 + 0.7148465705529157 * dt10 + 0.2303778133088965 * dt11, 0, 1), (views.crop(dt, -2, 2*H2, H - 2*H2), H2, 1))
-    dt41 = views.crop(dt40, -1, 0, W2, 2)
-    dt42 = views.roll(dt41, -1, 2)
-    dt43 = views.crop(dt40, -1, 1, W2, 2)
-    dt44 = views.roll(dt43, -1, 1)
-    dt45 = views.roll(dt41, -1, 1)
-    dt46 = -0.2303778133088965 * dt42 + 0.7148465705529157 * dt44 + -0.6308807679298589 * dt45
-    dt47 = views.roll(dt43, -1, -1)
-    dt48 = dt46 + -0.027983769416859854 * dt43 + 0.18703481171909309 * dt41 + 0.030841381835560764 * dt47
-    dt49 = views.roll(dt41, -1, -1)
-    dt50 = views.roll(dt43, -1, -2)
-    dt51 = dt48 + -0.0328830116668852 * dt49 + -0.010597401785069032 * dt50
-    dt52 = -0.010597401785069032 * dt42 + 0.0328830116668852 * dt44 + 0.030841381835560764 * dt45
-    dt53 = dt52 + -0.18703481171909309 * dt43 + -0.027983769416859854 * dt41 + 0.6308807679298589 * dt47
-    dt54 = views.join(-1, W3, (dt53 + 0.7148465705529157 * dt49 + 0.2303778133088965 * dt50, 0, 1), (views.crop(dt40, -1, 2*W2, W - 2*W2), W2, 1))
-    dt55 = views.crop(dt54, -2, 0, H4, 2)
-    dt56 = views.roll(dt55, -2, 2)
-    dt57 = views.crop(dt54, -2, 1, H4, 2)
-    dt58 = views.roll(dt57, -2, 1)
-    dt59 = views.roll(dt55, -2, 1)
-    dt60 = -0.2303778133088965 * dt56 + 0.7148465705529157 * dt58 + -0.6308807679298589 * dt59
-    dt61 = views.roll(dt57, -2, -1)
-    dt62 = dt60 + -0.027983769416859854 * dt57 + 0.18703481171909309 * dt55 + 0.030841381835560764 * dt61
-    dt63 = views.roll(dt55, -2, -1)
-    dt64 = views.roll(dt57, -2, -2)
-    dt65 = dt62 + -0.0328830116668852 * dt63 + -0.010597401785069032 * dt64
-    dt66 = views.crop(dt65, -1, 0, W4, 2)
-    dt67 = views.roll(dt66, -1, 2)
-    dt68 = views.crop(dt65, -1, 1, W4, 2)
-    dt69 = views.roll(dt68, -1, 1)
-    dt70 = views.roll(dt66, -1, 1)
-    dt71 = -0.2303778133088965 * dt67 + 0.7148465705529157 * dt69 + -0.6308807679298589 * dt70
-    dt72 = views.roll(dt68, -1, -1)
-    dt73 = dt71 + -0.027983769416859854 * dt68 + 0.18703481171909309 * dt66 + 0.030841381835560764 * dt72
-    dt74 = views.roll(dt66, -1, -1)
-    dt75 = views.roll(dt68, -1, -2)
-    dt76 = dt73 + -0.0328830116668852 * dt74 + -0.010597401785069032 * dt75
-    dt77 = -0.010597401785069032 * dt67 + 0.0328830116668852 * dt69 + 0.030841381835560764 * dt70
-    dt78 = dt77 + -0.18703481171909309 * dt68 + -0.027983769416859854 * dt66 + 0.6308807679298589 * dt72
-    dt79 = dt78 + 0.7148465705529157 * dt74 + 0.2303778133088965 * dt75
-    dt80 = views.roll(dt76, -1, 1)
-    dt81 = 0.18703481171909309 * dt76 + -0.027983769416859854 * dt79 + -0.0328830116668852 * dt80
-    dt82 = views.roll(dt79, -1, 1)
-    dt83 = views.roll(dt76, -1, -1)
-    dt84 = views.roll(dt79, -1, -1)
-    dt85 = dt81 + 0.7148465705529157 * dt82 + -0.6308807679298589 * dt83 + 0.030841381835560764 * dt84
-    dt86 = dt85 + -0.2303778133088965 * views.roll(dt76, -1, -2) + -0.010597401785069032 * views.roll(dt79, -1, -2)
-    dt87 = -0.027983769416859854 * dt76 + -0.18703481171909309 * dt79 + -0.010597401785069032 * views.roll(dt76, -1, 2)
-    dt88 = dt87 + 0.2303778133088965 * views.roll(dt79, -1, 2) + 0.030841381835560764 * dt80
-    dt89 = dt88 + 0.6308807679298589 * dt82 + 0.7148465705529157 * dt83 + 0.0328830116668852 * dt84
-    dt90 = views.join(-1, W3, (dt86, 0, 2), (dt89, 1, 2), (views.crop(dt65, -1, 2*W4, W3 - 2*W4), 2*W4, 1))
-    dt91 = -0.010597401785069032 * dt56 + 0.0328830116668852 * dt58 + 0.030841381835560764 * dt59
-    dt92 = dt91 + -0.18703481171909309 * dt57 + -0.027983769416859854 * dt55 + 0.6308807679298589 * dt61
-    dt93 = views.join(-2, H5, (dt92 + 0.7148465705529157 * dt63 + 0.2303778133088965 * dt64, 0, 1), (views.crop(dt54, -2, 2*H4, H3 - 2*H4), H4, 1))
-    dt94 = views.crop(dt93, -1, 0, W4, 2)
-    dt95 = views.roll(dt94, -1, 2)
-    dt96 = views.crop(dt93, -1, 1, W4, 2)
-    dt97 = views.roll(dt96, -1, 1)
-    dt98 = views.roll(dt94, -1, 1)
-    dt99 = -0.2303778133088965 * dt95 + 0.7148465705529157 * dt97 + -0.6308807679298589 * dt98
-    dt100 = views.roll(dt96, -1, -1)
-    dt101 = dt99 + -0.027983769416859854 * dt96 + 0.18703481171909309 * dt94 + 0.030841381835560764 * dt100
-    dt102 = views.roll(dt94, -1, -1)
-    dt103 = views.roll(dt96, -1, -2)
-    dt104 = dt101 + -0.0328830116668852 * dt102 + -0.010597401785069032 * dt103
-    dt105 = -0.010597401785069032 * dt95 + 0.0328830116668852 * dt97 + 0.030841381835560764 * dt98
-    dt106 = dt105 + -0.18703481171909309 * dt96 + -0.027983769416859854 * dt94 + 0.6308807679298589 * dt100
-    dt107 = views.join(-1, W5, (dt106 + 0.7148465705529157 * dt102 + 0.2303778133088965 * dt103, 0, 1), (views.crop(dt93, -1, 2*W4, W3 - 2*W4), W4, 1))
-    dt108 = views.crop(dt107, -2, 0, H6, 2)
-    dt109 = views.roll(dt108, -2, 2)
-    dt110 = views.crop(dt107, -2, 1, H6, 2)
-    dt111 = views.roll(dt110, -2, 1)
-    dt112 = views.roll(dt108, -2, 1)
-    dt113 = -0.2303778133088965 * dt109 + 0.7148465705529157 * dt111 + -0.6308807679298589 * dt112
-    dt114 = views.roll(dt110, -2, -1)
-    dt115 = dt113 + -0.027983769416859854 * dt110 + 0.18703481171909309 * dt108 + 0.030841381835560764 * dt114
-    dt116 = views.roll(dt108, -2, -1)
-    dt117 = views.roll(dt110, -2, -2)
-    dt118 = dt115 + -0.0328830116668852 * dt116 + -0.010597401785069032 * dt117
-    dt119 = views.crop(dt118, -1, 0, W6, 2)
-    dt120 = views.roll(dt119, -1, 2)
-    dt121 = views.crop(dt118, -1, 1, W6, 2)
-    dt122 = views.roll(dt121, -1, 1)
-    dt123 = views.roll(dt119, -1, 1)
-    dt124 = -0.2303778133088965 * dt120 + 0.7148465705529157 * dt122 + -0.6308807679298589 * dt123
-    dt125 = views.roll(dt121, -1, -1)
-    dt126 = dt124 + -0.027983769416859854 * dt121 + 0.18703481171909309 * dt119 + 0.030841381835560764 * dt125
-    dt127 = views.roll(dt119, -1, -1)
-    dt128 = views.roll(dt121, -1, -2)
-    dt129 = dt126 + -0.0328830116668852 * dt127 + -0.010597401785069032 * dt128
-    dt130 = -0.010597401785069032 * dt120 + 0.0328830116668852 * dt122 + 0.030841381835560764 * dt123
-    dt131 = dt130 + -0.18703481171909309 * dt121 + -0.027983769416859854 * dt119 + 0.6308807679298589 * dt125
-    dt132 = dt131 + 0.7148465705529157 * dt127 + 0.2303778133088965 * dt128
-    dt133 = views.roll(dt129, -1, 1)
-    dt134 = 0.18703481171909309 * dt129 + -0.027983769416859854 * dt132 + -0.0328830116668852 * dt133
-    dt135 = views.roll(dt132, -1, 1)
-    dt136 = views.roll(dt129, -1, -1)
-    dt137 = views.roll(dt132, -1, -1)
-    dt138 = dt134 + 0.7148465705529157 * dt135 + -0.6308807679298589 * dt136 + 0.030841381835560764 * dt137
-    dt139 = dt138 + -0.2303778133088965 * views.roll(dt129, -1, -2) + -0.010597401785069032 * views.roll(dt132, -1, -2)
-    dt140 = -0.027983769416859854 * dt129 + -0.18703481171909309 * dt132 + -0.010597401785069032 * views.roll(dt129, -1, 2)
-    dt141 = dt140 + 0.2303778133088965 * views.roll(dt132, -1, 2) + 0.030841381835560764 * dt133
-    dt142 = dt141 + 0.6308807679298589 * dt135 + 0.7148465705529157 * dt136 + 0.0328830116668852 * dt137
-    dt143 = views.join(-1, W5, (dt139, 0, 2), (dt142, 1, 2), (views.crop(dt118, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
-    dt144 = -0.010597401785069032 * dt109 + 0.0328830116668852 * dt111 + 0.030841381835560764 * dt112
-    dt145 = dt144 + -0.18703481171909309 * dt110 + -0.027983769416859854 * dt108 + 0.6308807679298589 * dt114
-    dt146 = views.join(-2, H7, (dt145 + 0.7148465705529157 * dt116 + 0.2303778133088965 * dt117, 0, 1), (views.crop(dt107, -2, 2*H6, H5 - 2*H6), H6, 1))
-    dt147 = views.crop(dt146, -1, 0, W6, 2)
-    dt148 = views.roll(dt147, -1, 2)
-    dt149 = views.crop(dt146, -1, 1, W6, 2)
-    dt150 = views.roll(dt149, -1, 1)
-    dt151 = views.roll(dt147, -1, 1)
-    dt152 = -0.2303778133088965 * dt148 + 0.7148465705529157 * dt150 + -0.6308807679298589 * dt151
-    dt153 = views.roll(dt149, -1, -1)
-    dt154 = dt152 + -0.027983769416859854 * dt149 + 0.18703481171909309 * dt147 + 0.030841381835560764 * dt153
-    dt155 = views.roll(dt147, -1, -1)
-    dt156 = views.roll(dt149, -1, -2)
-    dt157 = dt154 + -0.0328830116668852 * dt155 + -0.010597401785069032 * dt156
-    dt158 = -0.010597401785069032 * dt148 + 0.0328830116668852 * dt150 + 0.030841381835560764 * dt151
-    dt159 = dt158 + -0.18703481171909309 * dt149 + -0.027983769416859854 * dt147 + 0.6308807679298589 * dt153
-    dt160 = dt159 + 0.7148465705529157 * dt155 + 0.2303778133088965 * dt156
-    dt161 = views.roll(dt157, -1, 1)
-    dt162 = 0.18703481171909309 * dt157 + -0.027983769416859854 * dt160 + -0.0328830116668852 * dt161
-    dt163 = views.roll(dt160, -1, 1)
-    dt164 = views.roll(dt157, -1, -1)
-    dt165 = views.roll(dt160, -1, -1)
-    dt166 = dt162 + 0.7148465705529157 * dt163 + -0.6308807679298589 * dt164 + 0.030841381835560764 * dt165
-    dt167 = dt166 + -0.2303778133088965 * views.roll(dt157, -1, -2) + -0.010597401785069032 * views.roll(dt160, -1, -2)
-    dt168 = -0.027983769416859854 * dt157 + -0.18703481171909309 * dt160 + -0.010597401785069032 * views.roll(dt157, -1, 2)
-    dt169 = dt168 + 0.2303778133088965 * views.roll(dt160, -1, 2) + 0.030841381835560764 * dt161
-    dt170 = dt169 + 0.6308807679298589 * dt163 + 0.7148465705529157 * dt164 + 0.0328830116668852 * dt165
-    dt171 = views.join(-1, W5, (dt167, 0, 2), (dt170, 1, 2), (views.crop(dt146, -1, 2*W6, W5 - 2*W6), 2*W6, 1))
-    dt172 = views.crop(dt171, -2, 0, H6)
-    dt173 = views.roll(dt143, -2, 1)
-    dt174 = 0.18703481171909309 * dt143 + -0.027983769416859854 * dt172 + -0.0328830116668852 * dt173
-    dt175 = views.roll(dt172, -2, 1)
-    dt176 = views.roll(dt143, -2, -1)
-    dt177 = views.roll(dt172, -2, -1)
-    dt178 = dt174 + 0.7148465705529157 * dt175 + -0.6308807679298589 * dt176 + 0.030841381835560764 * dt177
-    dt179 = dt178 + -0.2303778133088965 * views.roll(dt143, -2, -2) + -0.010597401785069032 * views.roll(dt172, -2, -2)
-    dt180 = -0.027983769416859854 * dt143 + -0.18703481171909309 * dt172 + -0.010597401785069032 * views.roll(dt143, -2, 2)
-    dt181 = dt180 + 0.2303778133088965 * views.roll(dt172, -2, 2) + 0.030841381835560764 * dt173
-    dt182 = dt181 + 0.6308807679298589 * dt175 + 0.7148465705529157 * dt176 + 0.0328830116668852 * dt177
-    dt183 = views.join(-2, H5, (dt179, 0, 2), (dt182, 1, 2), (views.crop(dt171, -2, H6, H5 - 2*H6), 2*H6, 1))
-    dt184 = views.crop(dt183, -1, 0, W4)
-    dt185 = views.roll(dt104, -1, 1)
-    dt186 = 0.18703481171909309 * dt104 + -0.027983769416859854 * dt184 + -0.0328830116668852 * dt185
-    dt187 = views.roll(dt184, -1, 1)
-    dt188 = views.roll(dt104, -1, -1)
-    dt189 = views.roll(dt184, -1, -1)
-    dt190 = dt186 + 0.7148465705529157 * dt187 + -0.6308807679298589 * dt188 + 0.030841381835560764 * dt189
-    dt191 = dt190 + -0.2303778133088965 * views.roll(dt104, -1, -2) + -0.010597401785069032 * views.roll(dt184, -1, -2)
-    dt192 = -0.027983769416859854 * dt104 + -0.18703481171909309 * dt184 + -0.010597401785069032 * views.roll(dt104, -1, 2)
-    dt193 = dt192 + 0.2303778133088965 * views.roll(dt184, -1, 2) + 0.030841381835560764 * dt185
-    dt194 = dt193 + 0.6308807679298589 * dt187 + 0.7148465705529157 * dt188 + 0.0328830116668852 * dt189
-    dt195 = views.join(-1, W3, (dt191, 0, 2), (dt194, 1, 2), (views.crop(dt183, -1, W4, W3 - 2*W4), 2*W4, 1))
-    dt196 = views.crop(dt195, -2, 0, H4)
-    dt197 = views.roll(dt90, -2, 1)
-    dt198 = 0.18703481171909309 * dt90 + -0.027983769416859854 * dt196 + -0.0328830116668852 * dt197
-    dt199 = views.roll(dt196, -2, 1)
-    dt200 = views.roll(dt90, -2, -1)
-    dt201 = views.roll(dt196, -2, -1)
-    dt202 = dt198 + 0.7148465705529157 * dt199 + -0.6308807679298589 * dt200 + 0.030841381835560764 * dt201
-    dt203 = dt202 + -0.2303778133088965 * views.roll(dt90, -2, -2) + -0.010597401785069032 * views.roll(dt196, -2, -2)
-    dt204 = -0.027983769416859854 * dt90 + -0.18703481171909309 * dt196 + -0.010597401785069032 * views.roll(dt90, -2, 2)
-    dt205 = dt204 + 0.2303778133088965 * views.roll(dt196, -2, 2) + 0.030841381835560764 * dt197
-    dt206 = dt205 + 0.6308807679298589 * dt199 + 0.7148465705529157 * dt200 + 0.0328830116668852 * dt201
-    dt207 = views.join(-2, H3, (dt203, 0, 2), (dt206, 1, 2), (views.crop(dt195, -2, H4, H3 - 2*H4), 2*H4, 1))
-    dt208 = views.crop(dt207, -1, 0, W2)
-    dt209 = views.roll(dt51, -1, 1)
-    dt210 = 0.18703481171909309 * dt51 + -0.027983769416859854 * dt208 + -0.0328830116668852 * dt209
-    dt211 = views.roll(dt208, -1, 1)
-    dt212 = views.roll(dt51, -1, -1)
-    dt213 = views.roll(dt208, -1, -1)
-    dt214 = dt210 + 0.7148465705529157 * dt211 + -0.6308807679298589 * dt212 + 0.030841381835560764 * dt213
-    dt215 = dt214 + -0.2303778133088965 * views.roll(dt51, -1, -2) + -0.010597401785069032 * views.roll(dt208, -1, -2)
-    dt216 = -0.027983769416859854 * dt51 + -0.18703481171909309 * dt208 + -0.010597401785069032 * views.roll(dt51, -1, 2)
-    dt217 = dt216 + 0.2303778133088965 * views.roll(dt208, -1, 2) + 0.030841381835560764 * dt209
-    dt218 = dt217 + 0.6308807679298589 * dt211 + 0.7148465705529157 * dt212 + 0.0328830116668852 * dt213
-    dt219 = views.join(-1, W, (dt215, 0, 2), (dt218, 1, 2), (views.crop(dt207, -1, W2, W - 2*W2), 2*W2, 1))
-    dt220 = views.crop(dt219, -2, 0, H2)
-    dt221 = views.roll(dt37, -2, 1)
-    dt222 = 0.18703481171909309 * dt37 + -0.027983769416859854 * dt220 + -0.0328830116668852 * dt221
-    dt223 = views.roll(dt220, -2, 1)
-    dt224 = views.roll(dt37, -2, -1)
-    dt225 = views.roll(dt220, -2, -1)
-    dt226 = dt222 + 0.7148465705529157 * dt223 + -0.6308807679298589 * dt224 + 0.030841381835560764 * dt225
-    dt227 = dt226 + -0.2303778133088965 * views.roll(dt37, -2, -2) + -0.010597401785069032 * views.roll(dt220, -2, -2)
-    dt228 = -0.027983769416859854 * dt37 + -0.18703481171909309 * dt220 + -0.010597401785069032 * views.roll(dt37, -2, 2)
-    dt229 = dt228 + 0.2303778133088965 * views.roll(dt220, -2, 2) + 0.030841381835560764 * dt221
-    dt230 = dt229 + 0.6308807679298589 * dt223 + 0.7148465705529157 * dt224 + 0.0328830116668852 * dt225
-    dt231 = views.join(-2, H, (dt227, 0, 2), (dt230, 1, 2), (views.crop(dt219, -2, H2, H - 2*H2), 2*H2, 1))
+def power(blur):
+    """The half spectrum of `normal`."""
     return {
-        'normal': blur.forward(dt231),
+        'power': blur.power(),
+    }
+
+
+def normal(vector, blur):
+    """The operator after its adjoint."""
+    return {
+        'normal': blur.forward(blur.adjoint(vector)),
     }
 
 
@@ -2219,7 +1984,18 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
 
 
 @kernel
-def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total, edges):
+def results__total(first, last, n, n2, x_aa3, z_aa3, total):
+    for i0 in range(first, last):
+        row = i0 * n2
+        total__row = real(0)
+        for i1 in range(0, n2):
+            t = where(isfinite(x_aa3[row + i1]), real(0.0), real(1.0)) + where(isfinite(z_aa3[row + i1]), real(0.0), real(1.0))
+            total__row += t
+        total[0] += total__row
+
+
+@kernel
+def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, z_ad3, joined4, total2, total3, edges):
     ahead = 2 % n2
     ahead2 = 1 % n2
     ahead3 = (n2 - 1) % n2
@@ -2230,7 +2006,8 @@ def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total, ed
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * n4
-        total__row = real(0)
+        total2__row = real(0)
+        total3__row = real(0)
         for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
             i1 = where(edges & (low <= k), k - low + high, k)
             x_ad3_ = x_ad3[row + i1]
@@ -2247,22 +2024,30 @@ def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total, ed
             t3 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
             wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
             t4 = t3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t5 = where(isfinite(x_ad3_), real(0.0), real(1.0)) + where(isfinite(z_ad3[row + i1]), real(0.0), real(1.0))
             value = absolute(x_ad3_)
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
-            total__row += value
-        total[0] += total__row
+            total2__row += value
+            total3__row += t5
+        total2[0] += total2__row
+        total3[0] += total3__row
 
 
 @kernel
-def results__total(first, last, n, n2, x_da3, total2):
+def results__total2(first, last, n, n2, x_da3, z_da3, total4, total5):
     for i0 in range(first, last):
         row = i0 * n2
-        total2__row = real(0)
+        total4__row = real(0)
+        total5__row = real(0)
         for i1 in range(0, n2):
-            value = absolute(x_da3[row + i1])
-            total2__row += value
-        total2[0] += total2__row
+            x_da3_ = x_da3[row + i1]
+            t = where(isfinite(x_da3_), real(0.0), real(1.0)) + where(isfinite(z_da3[row + i1]), real(0.0), real(1.0))
+            value = absolute(x_da3_)
+            total4__row += value
+            total5__row += t
+        total4[0] += total4__row
+        total5[0] += total5__row
 
 
 @kernel
@@ -2278,15 +2063,19 @@ def results__value(first, last, H, W, forward, y, value):
 
 
 @kernel
-def results__objective(first, last, value, lam, total, total2, total3, total4, total5, total6, total7, total8, total9, objective_):
-    t = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + total6[0] + total7[0]
-    value2 = t + total8[0] + total9[0]
-    value3 = real(0.5) * value[0] + lam[0] * value2
-    objective_[0] = value3
+def results__state_faults(first, last, total, total3, total5, total7, total9, total11, total13, total15, total17, total19, t, turn, value, lam, total2, total4, total6, total8, total10, total12, total14, total16, total18, state_faults, objective_):
+    t2 = total2[0] + total4[0] + total6[0] + total8[0] + total10[0] + total12[0] + total14[0]
+    value2 = t2 + total16[0] + total18[0]
+    t3 = total[0] + total3[0] + total5[0] + total7[0] + total9[0] + total11[0] + total13[0]
+    t4 = where(isfinite(t[0]), real(0.0), real(1.0)) + where(isfinite(turn[0]), real(0.0), real(1.0))
+    value3 = t3 + total15[0] + total17[0] + total19[0] + t4
+    value4 = real(0.5) * value[0] + lam[0] * value2
+    state_faults[0] = value3
+    objective_[0] = value4
 
 
-def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, blur, y, lam):
-    """The other results, and the objective."""
+def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, blur, y, lam, z_aa3, z_ad3, z_da3, z_dd3, z_ad2, z_da2, z_dd2, z_ad1, z_da1, z_dd1, t, turn):
+    """The other results, the objective, and how much of the state is not finite."""
     H2 = H // 2
     H3 = (H + 1) // 2
     W2 = W // 2
@@ -2310,23 +2099,34 @@ def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x
     joined4 = run.empty(H5, W4)
     run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6, W4], [x_aa3, joined4])
     total = run.empty()
-    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, joined4], [total])
+    run.launch(results__total, (H5, W5), 0, [H5, W5], [x_aa3, z_aa3], [total])
     total2 = run.empty()
-    run.launch(results__total, (H6, W5), 0, [H6, W5], [x_da3], [total2])
     total3 = run.empty()
-    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, joined3], [total3])
+    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, z_ad3, joined4], [total2, total3])
     total4 = run.empty()
-    run.launch(results__total, (H4, W7), 0, [H4, W7], [x_ad2], [total4])
     total5 = run.empty()
-    run.launch(results__total, (H7, W4), 0, [H7, W4], [x_da2], [total5])
+    run.launch(results__total2, (H6, W5), 0, [H6, W5], [x_da3, z_da3], [total4, total5])
     total6 = run.empty()
-    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, joined2], [total6])
     total7 = run.empty()
-    run.launch(results__total, (H3, W2), 0, [H3, W2], [x_ad1], [total7])
+    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, z_dd3, joined3], [total6, total7])
     total8 = run.empty()
-    run.launch(results__total, (H2, W3), 0, [H2, W3], [x_da1], [total8])
     total9 = run.empty()
-    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined], [total9])
+    run.launch(results__total2, (H4, W7), 0, [H4, W7], [x_ad2, z_ad2], [total8, total9])
+    total10 = run.empty()
+    total11 = run.empty()
+    run.launch(results__total2, (H7, W4), 0, [H7, W4], [x_da2, z_da2], [total10, total11])
+    total12 = run.empty()
+    total13 = run.empty()
+    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, z_dd2, joined2], [total12, total13])
+    total14 = run.empty()
+    total15 = run.empty()
+    run.launch(results__total2, (H3, W2), 0, [H3, W2], [x_ad1, z_ad1], [total14, total15])
+    total16 = run.empty()
+    total17 = run.empty()
+    run.launch(results__total2, (H2, W3), 0, [H2, W3], [x_da1, z_da1], [total16, total17])
+    total18 = run.empty()
+    total19 = run.empty()
+    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, z_dd1, joined], [total18, total19])
     joined5 = run.empty(H4, W4)
     run.launch(step__joined3, (H4 - 2*H6, W4), 0, [H4 - 2*H6, W4, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W4), 0, [H6, W4], [joined3, joined4, joined5])
@@ -2353,10 +2153,11 @@ def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x
     value = run.empty()
     run.launch(results__value, (H, W), 0, [H, W], [forward, y], [value])
     run.release(forward)
+    state_faults = run.output('state faults')
     objective_ = run.output('objective')
-    run.launch(results__objective, (), None, [], [value, lam, total, total2, total3, total4, total5, total6, total7, total8, total9, objective_])
-    run.release(value, total, total2, total3, total4, total5, total6, total7, total8, total9)
-    return ['result 1', 'objective']
+    run.launch(results__state_faults, (), None, [], [total, total3, total5, total7, total9, total11, total13, total15, total17, total19, t, turn, value, lam, total2, total4, total6, total8, total10, total12, total14, total16, total18, state_faults, objective_])
+    run.release(total, total3, total5, total7, total9, total11, total13, total15, total17, total19, value, total2, total4, total6, total8, total10, total12, total14, total16, total18)
+    return ['result 1', 'objective', 'state faults']
 
 
 def measure(true_x, blur):
@@ -2737,7 +2538,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 1
+FORMAT = 2
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -2771,7 +2572,7 @@ MODEL = {
     },
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, power, normal, check_weights,
     settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
     predict_tangent, shapes,
 ]

@@ -32,7 +32,7 @@ def _factorises(assignment: Assignment) -> bool:
 
 def _deconvolves(assignment: Assignment) -> bool:
     maps = [filling.operator or filling.term.argument.linear for filling in assignment.fillings]
-    blurs = any(step.name == "conv" for linear in maps for step in linear.atoms)
+    blurs = any(step.blurs for linear in maps for step in linear.atoms)
     return blurs and assignment.basis is not None and assignment.basis.kind == "fourier"
 
 

@@ -14,6 +14,7 @@ from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Along, Call, Closure, Input, Level, Node, Routine
 from proxdsl.ir.sizes import Quotient
 from proxdsl.model import arithmetic
+from proxdsl.model.eigenvalues import eigenvalues
 from proxdsl.model.layout import as_vector, from_vector, vector_length
 from proxdsl.model.linear import Atom, Linear, atom, circulant_axes, total_width
 from proxdsl.model.spaces import Field, Piece
@@ -94,7 +95,6 @@ def _reciprocal(gain: Node) -> Node:
 
 
 def _diagonalised(operator: Linear, basis: Basis, value: Field) -> Field:
-    """The eigenvalues are each summand's response to the impulse whose transform is all ones."""
     space = basis.prefix[-1].range if basis.prefix else operator.domain
     prefix = Linear(operator.domain, space, pw.node_of(1), basis.prefix)
     cores = [
@@ -107,27 +107,14 @@ def _diagonalised(operator: Linear, basis: Basis, value: Field) -> Field:
 
     names = {name for _, core in cores for step in core.atoms for name in step.circulant or step.cosine or ()}
 
-    def options(piece: Piece) -> tuple[tuple[str, object], ...]:
-        axes = tuple(piece.position(axis) for axis in piece.stored if axis.name in names)
-        return (("axes", axes), ("basis", basis.kind))
+    def axes(piece: Piece) -> tuple[int, ...]:
+        return tuple(piece.position(axis) for axis in piece.stored if axis.name in names)
 
-    def eigenvalues(piece: Piece, response: Node) -> Node:
-        last = max(piece.position(axis) for axis in piece.axes if axis.name in names)
-        half = movement.resized(piece.shape, last, Quotient(piece.shape[last], 2) + 1)
-        shape = half if basis.kind == "fourier" else piece.shape
-        return pw.maximum(Call(Routine("gains", options(piece)), (pw.frozen(response),), shape), 0)
-
-    # In double precision: the small eigenvalues get multiplied by large penalties.
-    impulses = (
-        Call(Routine("impulse", (("shape", p.shape), *options(p), ("like", float))), (), p.shape)
-        for p in space.pieces
-    )
-    impulse = Field(space, tuple(impulses))
-    responses = [(c, core(impulse) if core.atoms else None) for c, core in cores]
+    spectra = [(c, eigenvalues(core, basis.kind, list(map(axes, space.pieces)))) for c, core in cores]
     solved = []
     for k, (piece, node) in enumerate(value.items):
-        gain = pw.total(pw.mul(c, eigenvalues(piece, r.nodes[k]) if r else 1) for c, r in responses)
-        filtered = Routine("filtered", options(piece), "filtered")
+        gain = pw.total(pw.mul(c, each[k]) for c, each in spectra)
+        filtered = movement.routine("filtered", "filtered", axes=axes(piece), basis=basis.kind)
         solved.append(movement.call(filtered, (node, pw.frozen(_reciprocal(gain))), node.shape))
     return prefix.T(Field(space, tuple(solved)))
 

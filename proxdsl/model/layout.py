@@ -10,7 +10,7 @@ import sympy
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Node
-from proxdsl.ir.sizes import Shape, Size, product
+from proxdsl.ir.sizes import Quotient, Shape, Size, product
 from proxdsl.ir.transpose import pullback
 from proxdsl.model.broadcasting import conformed, entries
 from proxdsl.model.spaces import Field, Piece, Space
@@ -70,6 +70,11 @@ def unpacked(name: str, space: Space, level: Level, batched: bool = False) -> tu
     whole = packed(stand_in)
     given = Input(name, whole.shape, level, "real", batched)
     return given, Field(space, pullback([whole], [given], stand_in.nodes))
+
+
+def half_spectrum(shape: Shape, axis: int) -> Shape:
+    """The shape of a real array's Fourier transform, whose last axis is `axis`."""
+    return movement.resized(shape, axis, Quotient(shape[axis], 2) + 1)
 
 
 def vector_length(space: Space) -> Size:

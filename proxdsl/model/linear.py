@@ -41,6 +41,8 @@ class Atom:
     circulant: frozenset[str] | None = None  # it commutes with periodic shifts along these axes
     cosine: frozenset[str] | None = None  # the DCT along these axes diagonalises KᵀK
     width: Size | None = None  # in 1-D, how far apart the inputs of one output lie
+    power: Node | None = None  # the half spectrum of KᵀK and KKᵀ, if K is circulant along the last axes
+    blurs: bool = False  # it all but removes some frequencies, which gradient steps restore slowly
     is_matrix: bool = False
     periodic: Callable[[], Linear] | None = None  # the same map as a circulant one, then a selection
     parts: tuple[Linear, ...] = ()  # it is their sum
@@ -64,6 +66,7 @@ class Atom:
             entrywise=self.entrywise and self.tight and not self.parts,
             circulant=self.circulant,
             width=self.width,
+            power=self.power,
             is_matrix=self.is_matrix,
             gains=self.gains and {(b, a): gain for (a, b), gain in self.gains.items()},
             transposes=self,
@@ -208,6 +211,12 @@ class Linear:
         )
         schur = pw.mul(pw.maximum(*rows), pw.maximum(*columns))
         return pw.sqrt(pw.minimum(schur, pw.total(pw.mul(g, g) for g in self.gains.values())))
+
+    @property
+    def power(self) -> Node | None:
+        """The half spectrum without the scalar, if it is a map and its adjoint, and they declare one."""
+        is_gram = len(self.atoms) == 2 and self.atoms[0].adjoint is self.atoms[1]
+        return self.atoms[0].power if is_gram else None
 
     @property
     def is_tight(self) -> bool:

@@ -24,6 +24,7 @@ class Backend:
 
     xp: Any = np
     fuses = False
+    recycles = False  # whether small problems pass their memory and recordings on
 
     def empty(self, size: int, dtype: np.dtype) -> Array:
         return self.xp.empty(size, dtype)
@@ -46,7 +47,7 @@ class Backend:
 
 
 class NumbaBackend(Backend):
-    fuses = True
+    fuses = recycles = True
 
     def empty(self, size: int, dtype: np.dtype) -> Array:
         from proxdsl.runtime.cpu import aligned_empty

@@ -118,5 +118,11 @@ def require_squarable(name: str, values: np.ndarray, dtype: np.dtype, fix_for_ga
         )
 
 
+def zero_unless(kept: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """As numpy.where, which branches and so is ten times slower on a random mask. `values` is contiguous."""
+    words = values[..., None].view(f"i{values.real.itemsize}")
+    return (words * kept[..., None]).view(values.dtype)[..., 0]
+
+
 def varies(values: np.ndarray | None) -> bool:
     return values is not None and bool(np.any(values != values.flat[0]))

@@ -17,13 +17,25 @@ class Generated:
     ) -> None:
         self.model, self.sources, self.options, self._recompile = model, sources, options, recompile
         self.programs = {program.__name__: program for program in programs}
+        self._parameters = {
+            name: program.__code__.co_varnames[: program.__code__.co_argcount]
+            for name, program in self.programs.items()
+        }
+        self.fused = {name for name, parameters in self._parameters.items() if parameters[:1] == ("run",)}
         self.name = next(iter(sources))
         self.y_name: str = model["observe"]["name"]
         self.y_slot: str = model["data"][self.y_name]["slot"]
 
     def parameters(self, program: str) -> tuple[str, ...]:
-        code = self.programs[program].__code__
-        return code.co_varnames[: code.co_argcount]
+        """The names of the values that a program reads."""
+        return self._parameters[program][program in self.fused :]
+
+    def call(self, program: str, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The results of an array program."""
+        results: dict[str, Any] = self.programs[program](
+            *[values[name] for name in self._parameters[program]]
+        )
+        return results
 
     @property
     def weighted(self) -> Generated:

@@ -10,7 +10,7 @@ import numpy as np
 from proxdsl.errors import DataError
 from proxdsl.runtime.binding import Inputs
 from proxdsl.runtime.calls.arrays import Array, to_host
-from proxdsl.runtime.conversion import require_squarable, varies
+from proxdsl.runtime.conversion import require_squarable, varies, zero_unless
 from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.metric import Metric, find_metric
 from proxdsl.runtime.noise import Noise
@@ -39,7 +39,7 @@ class Instance(Operators):
                 f"No entry of {name} is observed: the condition on the observe line holds nowhere."
             )
         if self.observed is not None:
-            self.y = np.where(self.observed, self.y, 0)
+            self.y = zero_unless(self.observed, self.y)
             base.values[generated.y_slot] = self.on_device(self.y)
         require_squarable(
             name, self.y, inputs.dtype, f"To leave them out, put `where finite({name})` on the observe line."
@@ -55,6 +55,10 @@ class Instance(Operators):
                 )
             base[observe["level"]] = noise.sigma
         enforce(base, "check_measurement")
+        # Only now, since the noise outlives the workspace and may be a view of the data.
+        for slot in (observe["weight"], *(entry.get("slot") for entry in self.model["data"].values())):
+            if slot and slot != generated.y_slot:
+                base.give(slot, base[slot])
         base.run("setup")
 
     def _observed(self, held_out: np.ndarray | None) -> np.ndarray | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,20 +11,24 @@ import numpy as np
 from proxdsl.errors import DataError
 from proxdsl.runtime.backends import BACKENDS
 from proxdsl.runtime.binding import Inputs
-from proxdsl.runtime.calls.arrays import Array, as_real
+from proxdsl.runtime.calls.arrays import Array, as_real, thread_count
 from proxdsl.runtime.conversion import converted, numeric, require_finite
 from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.memory import require_room
 from proxdsl.runtime.shapes import Shape, check_broadcasts, check_shapes
 from proxdsl.runtime.workspace import Workspace
 
+_LARGEST_RECYCLED = 12 << 20  # bytes of state
 
-def enforce(workspace: Workspace, program: str, context: str = "") -> None:
+
+def enforce(workspace: Workspace, program: str, context: Callable[[], str] = str) -> None:
     """Raises for the first requirement in one of the model's check programs that does not hold."""
     for failure, holds in workspace.evaluate(program).items():
         if not holds:
             starts_with_prose = failure.startswith(("the ", "for "))  # else with the user's own text
-            raise DataError(f"{failure[0].upper() + failure[1:] if starts_with_prose else failure}{context}.")
+            raise DataError(
+                f"{failure[0].upper() + failure[1:] if starts_with_prose else failure}{context()}."
+            )
 
 
 class Operators:
@@ -36,8 +40,7 @@ class Operators:
         self.backend = BACKENDS[generated.options["backend"]]()
         self.is_complex = self.model["data"][generated.y_name]["kind"] == "complex"
         sizes = {slot: (inputs.sizes | self.choices)[name] for name, slot in self.model["sizes"].items()}
-        self.base = Workspace(generated, self.backend, inputs.dtype, sizes)
-        self.shapes: dict[str, Shape] = self.base.evaluate("shapes")
+        self.shapes: dict[str, Shape] = generated.call("shapes", sizes)
         self.shape = self.shapes[f"data {generated.y_name}"]
         check_shapes(self.model, inputs.data, inputs.sizes, self.shapes)
         if inputs.sigma is not None:
@@ -45,6 +48,11 @@ class Operators:
         states = (shape for key, shape in self.shapes.items() if key.startswith("state "))
         self.state_size = sum(map(math.prod, states))
         self.require_memory(0)
+        is_small = max(self.state_size, math.prod(self.shape)) * inputs.dtype.itemsize <= _LARGEST_RECYCLED
+        key = (generated, inputs.dtype, thread_count(), *sizes.values())
+        self.base = Workspace(
+            generated, self.backend, inputs.dtype, sizes, key if is_small and self.backend.recycles else None
+        )
         for name, value in inputs.data.items():
             entry = self.model["data"][name]
             if "slot" in entry:

@@ -44,7 +44,7 @@ class Run:
     ) -> None:
         """Sets y (by default the instance's), and the directions: `dy` has one array for each, `dparams` one number."""
         xp, slot, seeds = self.space["xp"], self.instance.generated.y_slot, self.model["seeds"]
-        self.space.values[slot] = self.instance.base[slot] if y is None else self.space.real(y)
+        self.space.give(slot, self.instance.base[slot] if y is None else self.space.real(y))
         if self.directions:
             shape = (self.directions, *self.space[slot].shape)
             self.space[seeds[slot]] = xp.broadcast_to(self.space.real(0 if dy is None else dy), shape)
@@ -83,9 +83,12 @@ class Run:
             self.space[entry["slot"]] = float(params[name])
         self.space.run("settings")
         self.spread = float(self.space["spread"])
-        values = ", ".join(f"{name} = {value}" for name, value in (self.params | self.settings).items())
-        enforce(self.space, "check_weights", f" (here {values})")
+        enforce(self.space, "check_weights", self._weights_in_words)
         self._stage("prepare")
+
+    def _weights_in_words(self) -> str:
+        values = ", ".join(f"{name} = {value}" for name, value in (self.params | self.settings).items())
+        return f" (here {values})"
 
     def start(self) -> None:
         self.iterations = 0
@@ -97,7 +100,8 @@ class Run:
                 )
 
     def _per_direction(self, value: Array, rank: int) -> Array:
-        return self.space["xp"].broadcast_to(value, (self.directions, *value.shape[value.ndim - rank :]))
+        shape = (self.directions, *value.shape[value.ndim - rank :])
+        return value if value.shape == shape else self.space["xp"].broadcast_to(value, shape)
 
     def step(self, count: int = 1) -> None:
         batch = max(
@@ -136,12 +140,12 @@ class Run:
         return {name: members[0] if len(members) == 1 else members for name, members in values.items()}
 
     def _read(self, program: str, name: str, tangents: bool) -> tuple[Array, Array | None]:
-        self.space.run(f"{program}_tangent" if tangents else program)
-        value = self.space[name]
-        return value, self._per_direction(self.space[f"d{name}"], value.ndim) if tangents else None
+        results = self.space.read(f"{program}_tangent" if tangents else program)
+        value = self.space.real(results[name])
+        return value, self._per_direction(results[f"d{name}"], value.ndim) if tangents else None
 
     def signal(self, tangents: bool = False) -> tuple[Array, Array | None]:
-        """The main result and its tangents, in buffers that the next call overwrites."""
+        """The main result and its tangents, in buffers that the next call or step may overwrite."""
         return self._read("signal", "signal", tangents)
 
     def predict(self, tangents: bool = False) -> tuple[Array, Array | None]:
@@ -175,14 +179,7 @@ class Run:
         values = [self.signal()[0]]
         self.space.run("results")
         values += [self.space[f"result {k}"] for k in range(1, len(self.model["outputs"]))]
-        self.require_finite(
-            *values,
-            *(
-                self.space[key.removeprefix("state ")]
-                for key in self.instance.shapes
-                if key.startswith("state ")
-            ),
-        )
+        self.require_finite(*values, math.nan if self.space["state faults"] else 0)
         outputs = {
             name: self.exported(name, value)
             for name, value in zip(self.model["outputs"], values, strict=True)

@@ -31,8 +31,7 @@ def _evaluate(generated: Generated, program: str, values: Mapping[str, Any]) -> 
         raise DataError(
             f"The model's own functions cannot be tested without {', '.join(missing)}. Pass the data."
         )
-    results: dict[str, Any] = generated.programs[program](*(values[name] for name in names))
-    return results
+    return generated.call(program, values)
 
 
 class Specimen:

@@ -4,40 +4,56 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Mapping, Sequence
+import weakref
+from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from proxdsl.runtime import stores
 from proxdsl.runtime.backends import Backend, explains_memory
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.generated import Generated
+from proxdsl.runtime.host import NUMPY
+from proxdsl.runtime.stores import Recording, Store
 
-
-class _Recording(NamedTuple):
-    tape: Any
-    arguments: list[Any]
-    outputs: Sequence[str]
+_FLOATS = (float, np.floating)
 
 
 class Workspace:
-    """A value that it was given is never written to; those that it makes keep their address."""
+    """The values that it makes keep their address, and are another workspace's once this one is gone.
+
+    With a `key`, it takes over the store of an earlier workspace with that key, which must imply the `sizes`.
+    """
 
     def __init__(
-        self, generated: Generated, backend: Backend, dtype: np.dtype, values: Mapping[str, Any]
+        self,
+        generated: Generated,
+        backend: Backend,
+        dtype: np.dtype,
+        sizes: Mapping[str, int],
+        key: Hashable | None = None,
+        parent: Workspace | None = None,
     ) -> None:
-        self.generated, self.backend, self.dtype = generated, backend, dtype
+        self.generated, self.backend, self.dtype, self._parent = generated, backend, dtype, parent
         xp = backend.xp
         self.real = partial(xp.asarray, dtype=dtype)  # a method here would tie the arrays up in a cycle
-        helpers = {"xp": xp, "real": self.real, "like": xp.zeros((), dtype), "wide": xp.zeros((), np.float64)}
-        self.values: dict[str, Any] = {**values, **helpers, "eps": self.real(np.finfo(dtype).eps)}
-        self._owned: set[str] = set()
-        self._recordings: dict[str, _Recording] = {}
-        self.spare: list[Array] = []  # temporaries, which the programs share
+        self._store = store = stores.take(key) or Store(key, {**sizes, **({} if parent else self._helpers())})
+        self.values: dict[str, Any] = {**(parent.values if parent else {}), **store.constants, **store.arrays}
+        self.spare = store.spare
+        if key is not None:
+            weakref.finalize(self, stores.hand_in, store).atexit = False
 
-    def fork(self, **more: Any) -> Workspace:
-        return Workspace(self.generated, self.backend, self.dtype, {**self.values, **more})
+    def _helpers(self) -> dict[str, Any]:
+        xp, eps = self.backend.xp, self.real(np.finfo(self.dtype).eps)
+        like, wide = xp.zeros((), self.dtype), xp.zeros((), np.float64)
+        return {"xp": NUMPY if xp is np else xp, "real": self.real, "like": like, "wide": wide, "eps": eps}
+
+    def fork(self, **sizes: int) -> Workspace:
+        """A workspace that reads this one's values, and never writes to them."""
+        key = None if self._store.key is None else (self._store.identity, *sizes.items())
+        return Workspace(self.generated, self.backend, self.dtype, sizes, key, self)
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -45,21 +61,33 @@ class Workspace:
     @explains_memory
     def allocate(self, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
         # A masked read of an empty array still touches its first row.
-        room = math.prod(max(size, 1) for size in shape)
-        return self.backend.empty(room, dtype or self.dtype)[: math.prod(shape)].reshape(shape)
+        block = self.backend.empty(math.prod(max(size, 1) for size in shape), dtype or self.dtype)
+        self._store.size += block.nbytes
+        return block[: math.prod(shape)].reshape(shape)
 
-    def own(self, name: str, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
-        if name not in self._owned:
-            self.values[name] = self.allocate(shape, dtype)
-            self._owned.add(name)
-        return self.values[name]
+    def own(self, name: str, shape: tuple[int, ...], dtype: np.dtype | None = None) -> Array:
+        arrays = self._store.arrays
+        if name not in arrays:
+            arrays[name] = self.allocate(shape, dtype)
+        array = self.values[name] = arrays[name]
+        return array
+
+    def give(self, name: str, array: Array) -> None:
+        """Sets an array that is only read. It is copied only where that keeps the recordings valid."""
+        if self._store.key is None:
+            self.values[name] = array
+        else:
+            self[name] = array
 
     def __setitem__(self, name: str, value: Any) -> None:
+        if isinstance(value, _FLOATS) and name in self._store.arrays:
+            self._store.arrays[name].fill(value)
+            return
         if isinstance(value, float | int):
             value = self.dtype.type(value)
         elif isinstance(value, np.ndarray):
             value = self.backend.xp.asarray(value)
-        if not isinstance(value, np.generic | self.backend.xp.ndarray):
+        if not isinstance(value, (np.generic, self.backend.xp.ndarray)):
             self.values[name] = value
         elif self.backend.fuses:
             self.own(name, value.shape, value.dtype if value.dtype.kind == "i" else None)[...] = value
@@ -67,41 +95,43 @@ class Workspace:
             self.values[name] = value if value.dtype.kind == "i" else self.real(value)
 
     @explains_memory
+    @np.errstate(all="ignore")  # both branches of a `where` are computed
     def evaluate(self, program: str, **given: Any) -> dict[str, Any]:
         """The results of an array program, which are not stored."""
         if program not in self.generated.programs:
             return {}
-        values = [
-            given[name] if name in given else self.values[name] for name in self.generated.parameters(program)
-        ]
-        with np.errstate(all="ignore"):  # both branches of a `where` are computed
-            results: dict[str, Any] = self.generated.programs[program](*values)
-        return results
+        return self.generated.call(program, self.values | given if given else self.values)
 
     @explains_memory
+    @np.errstate(all="ignore")
     def run(self, program: str, count: int = 1) -> Sequence[str]:
         """Runs a program `count` times, stores its results, and gives their names."""
-        if program in self.generated.programs and self.generated.parameters(program)[:1] == ("run",):
+        if program in self.generated.fused:
             recording = self._recording(program)
-            with np.errstate(all="ignore"):
-                recording.tape.run(count)
+            recording.tape.run(count)
             return recording.outputs
         results: dict[str, Any] = {}
-        for _ in range(count):
-            results = self.evaluate(program)
+        for _ in range(count if program in self.generated.programs else 0):
+            results = self.generated.call(program, self.values)
             for name, value in results.items():
                 self[name] = value
         return list(results)
 
-    def _recording(self, program: str) -> _Recording:
+    def read(self, program: str) -> Mapping[str, Any]:
+        """A mapping that holds a program's results. Those of an array program may be views of what it reads."""
+        if program not in self.generated.fused:
+            return self.evaluate(program)
+        self.run(program)
+        return self.values
+
+    def _recording(self, program: str) -> Recording:
         """Recorded again whenever something that it reads has been replaced."""
-        names = self.generated.parameters(program)[1:]
-        arguments = [self.values[name] for name in names]
-        recording = self._recordings.get(program)
+        arguments = [self.values[name] for name in self.generated.parameters(program)]
+        recording = self._store.recordings.get(program)
         if recording is None or any(map(operator.is_not, recording.arguments, arguments)):
             tape = self.backend.tape()
             outputs = self.generated.programs[program](Recorder(self, tape), *arguments)
-            recording = self._recordings[program] = _Recording(tape, arguments, outputs)
+            recording = self._store.recordings[program] = Recording(tape, arguments, outputs)
         return recording
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from proxdsl.errors import ModelError, suggestion
+from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.program import Module, Program
 from proxdsl.ir.rewrite import substituted
+from proxdsl.ir.sizes import Shape
 from proxdsl.model.choice import choose
 from proxdsl.model.layout import packed, unpacked
 from proxdsl.model.library import Library, prelude
@@ -55,6 +57,13 @@ def _settings(iteration: Iteration) -> dict[str, Node]:
     return {setting.slot.name: done[setting.slot] for setting in iteration.settings.values()}
 
 
+def _faults(iteration: Iteration) -> Node:
+    counts: dict[Shape, Node] = {}
+    for state in iteration.updates:
+        counts[state.shape] = pw.add(counts.get(state.shape, 0), pw.where(pw.apply("isfinite", state), 0, 1))
+    return pw.total(map(movement.sum_all, counts.values()))
+
+
 def _measuring(problem: Problem) -> tuple[Program, dict[str, Input]]:
     """The noise-free measurements from the first signal if they follow from it, else from the unknowns."""
     names, observation = problem.names, problem.observation
@@ -90,13 +99,19 @@ def _noise_programs(problem: Problem) -> list[Program]:
         if value
     ]
     _, vector = unpacked("vector", observation.space, Level.STATE, batched=True)
-    linear = observation.mean.linear
+    normal = observation.mean.linear.T.gram
+    space = observation.space
+    if normal.power and len(normal.power.shape) == len(space.pieces[0].axes) and not space.is_complex:
+        power = pw.mul(normal.coefficient, normal.power)
+        programs.append(
+            Program("power", "The half spectrum of `normal`.", {"power": power}, hoist=Level.DATA)
+        )
     return [
         *programs,
         Program(
             "normal",
             "The operator after its adjoint.",
-            {"normal": packed(linear(linear.T(vector)))},
+            {"normal": packed(normal(vector))},
             hoist=Level.DATA,
         ),
     ]
@@ -153,6 +168,10 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
     def hot(name: str, purpose: str, values: dict[str, Node], differentiated: bool = False) -> Program:
         return Program(name, purpose, values, True, Level.WEIGHTS, differentiated)
 
+    def reading(name: str, purpose: str, key: str, value: Node) -> Program:
+        """A state is handed out as it is, with no kernel to copy it."""
+        return Program(name, purpose, {key: value}, value not in iteration.initial, Level.WEIGHTS, True)
+
     trial_programs, own_functions = trials(problem)
     programs = [
         *_noise_programs(problem),
@@ -171,17 +190,17 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
             "How far the state is from optimal.",
             {f"residual {k}": r for k, r in enumerate(iteration.residuals)},
         ),
-        hot("signal", "The main result.", {"signal": packed(outputs[names.outputs[0]])}, True),
-        hot(
+        reading("signal", "The main result.", "signal", packed(outputs[names.outputs[0]])),
+        reading(
             "predict",
             "The measurements that the result explains.",
-            {"prediction": packed(observation.mean(solution))},
-            True,
+            "prediction",
+            packed(observation.mean(solution)),
         ),
         hot(
             "results",
-            "The other results, and the objective.",
-            results | {"objective": pw.add(problem.constant, *costs)},
+            "The other results, the objective, and how much of the state is not finite.",
+            results | {"objective": pw.add(problem.constant, *costs), "state faults": _faults(iteration)},
         ),
         measure,
         *trial_programs,

@@ -10,7 +10,7 @@ from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Call, Level, Node, Routine
 from proxdsl.ir.sizes import Quotient, Size, as_size, size_symbol
-from proxdsl.model.layout import packed
+from proxdsl.model.layout import half_spectrum, packed
 from proxdsl.model.linear import Linear, atom
 from proxdsl.model.operators.base import (
     Arguments,
@@ -96,9 +96,16 @@ def conv(arguments: Arguments) -> Operator:
             else sizes
         )
 
+        total = 1 if normalize or isinstance(given, Gaussian) else movement.sum_all(kernel)
+        power = None
+        if boundary == "periodic" and sorted(positions) == list(range(-len(axes), 0)):
+            power = Call(Routine(".power"), (blur,), half_spectrum(piece.shape[-len(axes) :], -1))
+
         def change(piece: Piece, node: Node) -> list[tuple[Piece, Node]]:
             result = piece.resized(axes, kept)
             shape = movement.leading(node, len(piece.axes)) + result.shape
+            if boundary != "zero" and not (level := pw.scalar_in(node)).shape:
+                return [(result, pw.broadcast(pw.mul(total, level), shape))]
             return [(result, movement.call(movement.routine(".forward", ".adjoint"), (node, blur), shape))]
 
         def periodic() -> Linear:
@@ -114,6 +121,8 @@ def conv(arguments: Arguments) -> Operator:
             norm=pw.frozen(Call(Routine(".norm"), (blur,), ())),
             circulant=frozenset(axis.name for axis in axes) if boundary == "periodic" else None,
             width=None if boundary == "periodic" or isinstance(given, Gaussian) else kernel.shape[0] - 1,
+            power=power,
+            blurs=True,
             periodic=periodic if boundary == "valid" else None,
         )
 

@@ -10,7 +10,7 @@ from proxdsl.runtime.calls.entries import label_index, largest, reshape, simplex
 from proxdsl.runtime.calls.matrix import Matrix
 from proxdsl.runtime.calls.singular import shrink_singular, shrink_singular_tangent, singular_values, svd
 from proxdsl.runtime.calls.system import System
-from proxdsl.runtime.calls.transforms import dct, fft, filtered, gains, idct, ifft, impulse
+from proxdsl.runtime.calls.transforms import dct, fft, filtered, gains, idct, ifft, impulse, stencil_gains
 
 __all__ = [
     "Convolution",
@@ -33,6 +33,7 @@ __all__ = [
     "shrink_singular_tangent",
     "simplex_level",
     "singular_values",
+    "stencil_gains",
     "svd",
     "tile_index",
     "to_host",

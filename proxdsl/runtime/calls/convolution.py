@@ -10,7 +10,7 @@ import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.calls.arrays import Array, Axes, namespace, to_host
-from proxdsl.runtime.calls.transforms import circulant
+from proxdsl.runtime.calls.transforms import circulant, half_spectrum
 
 _GAUSSIAN_REACH = 4  # in widths
 _LARGEST_GAUSSIAN = 1 << 28  # entries
@@ -58,7 +58,8 @@ class Convolution:
         valid = boundary == "valid"
         self.origins = tuple(k - 1 if valid else k // 2 for k in self.kernel.shape)
         self.output_sizes = tuple(n - k + 1 if valid else n for n, k in self._extents())
-        self._xp = namespace(kernel)
+        self._xp, self._dtype = namespace(kernel), kernel.dtype
+        self._spectra: dict[tuple[Axes, Axes, np.dtype, bool], np.ndarray] = {}
         self._gains: dict[tuple[str, np.dtype], Array] = {}
 
     def forward(self, x: Array) -> Array:
@@ -86,12 +87,27 @@ class Convolution:
         """An upper bound on the operator norm; exact when periodic, or reflected with a symmetric kernel."""
         return self._norm
 
-    def spectrum(self, lengths: tuple[int, ...], origins: tuple[int, ...]) -> np.ndarray:
-        """The half spectrum of the kernel, wrapped on a grid of these lengths with `origins` at zero."""
-        grid = np.zeros(lengths)
-        shapes = zip(self.kernel.shape, origins, lengths, strict=True)
-        np.add.at(grid, np.ix_(*((np.arange(k) - origin) % n for k, origin, n in shapes)), self.kernel)
-        return np.fft.rfftn(grid)
+    def power(self) -> Array:
+        """The half spectrum of `gram`, for periodic boundaries."""
+        return self._xp.asarray(self.spectrum(self.sizes, self.origins, self._dtype, squared=True))
+
+    def spectrum(self, lengths: Axes, origins: Axes, dtype: np.dtype, squared: bool = False) -> np.ndarray:
+        """The half spectrum of the kernel, or its squared modulus, on the host. It is real where it can be."""
+        key = (lengths, origins, dtype, squared)
+        if key not in self._spectra:
+            if squared:
+                gain = np.square(abs(self.spectrum(lengths, origins, dtype)))
+            else:
+                gain = half_spectrum(self.kernel, lengths, origins, dtype)
+                gain = np.ascontiguousarray(gain.real if self._is_even(origins, dtype) else gain)
+            self._spectra[key] = gain
+        return self._spectra[key]
+
+    def _is_even(self, origins: Axes, dtype: np.dtype) -> bool:
+        if any(2 * origin + 1 != k for origin, k in zip(origins, self.kernel.shape, strict=True)):
+            return False
+        odd = abs(self.kernel - np.flip(self.kernel)).sum()
+        return bool(odd <= np.finfo(dtype).eps * abs(self.kernel).sum())
 
     def least_lengths(self) -> tuple[int, ...]:
         """The smallest circulant in which nothing wraps around that should not."""
@@ -103,28 +119,18 @@ class Convolution:
 
     @functools.cached_property
     def _lengths(self) -> tuple[int, ...]:
-        from scipy.fft import next_fast_len
-
         if self.boundary == "periodic":
             return self.sizes
-        return tuple(next_fast_len(n, real=True) for n in self.least_lengths())
+        from scipy.fft import next_fast_len
 
-    @functools.cached_property
-    def _spectrum(self) -> np.ndarray:
-        extended = self.boundary == "reflect"  # what is left to do after the extension is a valid convolution
-        return self.spectrum(
-            self._lengths, tuple(k - 1 for k in self.kernel.shape) if extended else self.origins
-        )
+        return tuple(next_fast_len(n, real=True) for n in self.least_lengths())
 
     def _filter(self, x: Array, method: str, sizes: tuple[int, ...]) -> Array:
         if (method, x.dtype) not in self._gains:
-            gain = self._spectrum
-            if method == "gram":
-                gain = (abs(gain) ** 2).astype(x.dtype)
-            else:
-                gain = (gain if method == "forward" else gain.conj()).astype(
-                    np.result_type(x.dtype, np.complex64)
-                )
+            extended = self.boundary == "reflect"  # what is left to do after that is a valid convolution
+            origins = tuple(k - 1 for k in self.kernel.shape) if extended else self.origins
+            gain = self.spectrum(self._lengths, origins, x.dtype, squared=method == "gram")
+            gain = gain.conj() if method == "adjoint" else gain
             spread = [gain.shape[self.axes.index(a)] if a in self.axes else 1 for a in range(self.axes[0], 0)]
             self._gains[method, x.dtype] = self._xp.asarray(gain.reshape(spread))
         crop = [slice(None)] * x.ndim
@@ -134,9 +140,9 @@ class Convolution:
 
     @functools.cached_property
     def _norm(self) -> float:
-        rounding = 1 + 1e-12
+        rounding = 1 + max(1e-12, 8 * float(np.finfo(self._dtype).eps))
         if self.boundary != "reflect":  # a part of the circulant
-            return rounding * float(abs(self._spectrum).max())
+            return rounding * float(abs(self.spectrum(self._lengths, self.origins, self._dtype)).max())
         peaks = self._parity_peaks()
         if sum(peaks[1:]) <= 0.01 * peaks[0]:
             return rounding * sum(peaks)

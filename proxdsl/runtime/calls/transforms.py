@@ -7,7 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from proxdsl.runtime.calls.arrays import Array, Axes, as_complex, as_real, namespace, scipy_for, thread_count
+from proxdsl.runtime.calls.arrays import (
+    Array,
+    Axes,
+    as_complex,
+    as_real,
+    namespace,
+    scipy_for,
+    thread_count,
+    to_host,
+)
 
 _THREADED_SIZE = 1 << 16  # below this, waking threads costs more than they save
 
@@ -62,6 +71,30 @@ def gains(response: Array, axes: Axes, basis: str) -> Array:
     precise = response.astype(np.float64)
     spectrum = dct(precise, axes) if basis == "dct" else transform("rfftn", precise, axes).real
     return spectrum.astype(response.dtype, order="C")
+
+
+def half_spectrum(taps: np.ndarray, lengths: Axes, origins: Axes, dtype: np.dtype) -> np.ndarray:
+    """Of a small kernel that is wrapped on a large grid, with `origins` at zero. Both are on the host.
+
+    The grid grows one axis at a time, so only the last transform is of full size, and in precision `dtype`.
+    """
+    spectrum = taps * math.sqrt(math.prod(lengths))  # unless it scales, numpy.fft widens single precision
+    for axis in reversed(range(taps.ndim)):
+        n, lines, is_real = lengths[axis], spectrum.swapaxes(0, axis), axis == taps.ndim - 1
+        precision = np.result_type(lines.dtype if axis else dtype, np.float32 if is_real else np.complex64)
+        grid, places = np.zeros((n, *lines.shape[1:]), precision), (np.arange(len(lines)) - origins[axis]) % n
+        for start in range(0, len(lines), n):  # once, unless the kernel is longer than the grid
+            grid[places[start : start + n]] += lines[start : start + n]
+        grid = np.fft.rfft(grid, n, 0, "ortho") if is_real else np.fft.fft(grid, n, 0, "ortho", grid)
+        spectrum = grid.swapaxes(0, axis)
+    return spectrum
+
+
+def stencil_gains(stencil: Array, lengths: Axes, like: Array) -> Array:
+    """As `gains`, from a response that is centred on a small grid."""
+    centre = tuple(n // 2 for n in stencil.shape)
+    spectrum = half_spectrum(to_host(stencil), lengths, centre, np.dtype(np.float64)).real
+    return namespace(like).asarray(np.maximum(spectrum, 0, dtype=like.dtype))
 
 
 def filtered(x: Array, gain: Array, axes: Axes, basis: str) -> Array:

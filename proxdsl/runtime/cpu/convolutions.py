@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _PAD_MODES = {"periodic": "wrap", "reflect": "symmetric", "zero": "constant", "valid": "constant"}
 # In the units of `stencils.cost`, as measured: for each unit of `passes.cost`, and for scipy.fft in all.
 _SPECTRAL_COST, _SCIPY_COST = 1.8, 350
-_gains: WeakKeyDictionary[Convolution, dict[tuple[np.dtype, bool], np.ndarray]] = WeakKeyDictionary()
+_factors: WeakKeyDictionary[Convolution, dict[np.dtype, list[np.ndarray]]] = WeakKeyDictionary()
 
 
 def convolve(tape: Tape, out: np.ndarray, operator: Convolution, x: np.ndarray, *, method: str) -> bool:
@@ -31,7 +31,9 @@ def convolve(tape: Tape, out: np.ndarray, operator: Convolution, x: np.ndarray, 
         "gram": (whole, whole),
     }[method]:
         return False
-    kernels = stencils.factors(operator.kernel, x.dtype)
+    if x.dtype not in (known := _factors.setdefault(operator, {})):
+        known[x.dtype] = stencils.factors(operator.kernel, x.dtype)
+    kernels = known[x.dtype]
     merged = method == "gram" and operator.boundary == "periodic"
     lengths = _lengths(operator)
     spectral_suits = all(spectral.can_filter(shape, operator.axes, lengths) for shape in (x.shape, middle))
@@ -86,14 +88,8 @@ def _fast_length(least: int) -> int:
 def _by_spectrum(
     tape: Tape, out: np.ndarray, operator: Convolution, x: np.ndarray, adjoint: bool, squared: bool
 ) -> None:
-    lengths, gains = _lengths(operator), _gains.setdefault(operator, {})
-    if (x.dtype, squared) not in gains:
-        gain = operator.spectrum(lengths, operator.origins)
-        gain = abs(gain) ** 2 if squared else gain
-        real = abs(gain.imag).max() <= 1e-15 * abs(gain.real).max()
-        kind = x.dtype if real else np.result_type(x.dtype, np.complex64)
-        gains[x.dtype, squared] = np.ascontiguousarray(gain.real if real else gain, kind)
-    gain = gains[x.dtype, squared]
+    lengths = _lengths(operator)
+    gain = operator.spectrum(lengths, operator.origins, x.dtype, squared)
     extensions = tuple(
         spectral.Extension(
             x.shape[axis],

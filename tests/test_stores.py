@@ -1,0 +1,58 @@
+"""Memory and recordings that pass from one solver to the next."""
+
+import gc
+
+import numpy as np
+import pytest
+
+from proxdsl import load
+from proxdsl.runtime import stores
+from tests.support import small
+
+
+@pytest.fixture(autouse=True)
+def idle(monkeypatch):
+    gc.collect()
+    monkeypatch.setattr(stores, "_idle", [])
+    return stores._idle
+
+
+def shuffled(data):
+    """Other values in arrays of the same shapes."""
+    rng = np.random.default_rng(1)
+    return {name: rng.permutation(array.ravel()).reshape(array.shape) for name, array in data.items()}
+
+
+@pytest.mark.parametrize("name", ["tv_inpaint", "tv_deblur", "lasso", "sparse_group_lasso"])
+def test_an_earlier_solver_leaves_no_trace(name, idle):
+    problem, Solver = small(name), load(name)
+
+    def result(data):
+        return Solver(**data, sigma=problem.sigma).gsure(**problem.params, iterations=25, probes=2)
+
+    first = result(problem.data)
+    x = first.x.copy()
+    idle.clear()
+    result(shuffled(problem.data))
+    np.testing.assert_array_equal(first.x, x)
+    left = set(idle)
+    again = result(problem.data)
+    assert left and set(idle) == left
+    np.testing.assert_array_equal(again.x, x)
+    assert again.risk == first.risk
+
+
+def test_a_result_keeps_its_noise(compiled):
+    Solver = compiled(
+        "unknown x[N]\ndata v[N]\nobserve y[N] = x + noise(variance=v)\nminimize misfit(y) + norm1(x)\n"
+    )
+    result = Solver(y=[3, -1, 2], v=[1, 2, 3]).gsure()
+    Solver(y=[3, -1, 2], v=[6, 5, 4]).gsure()
+    np.testing.assert_array_equal(result.noise.variance, [1, 2, 3])
+
+
+def test_idle_memory_is_bounded(idle, monkeypatch):
+    monkeypatch.setattr(stores, "MOST_IDLE_BYTES", 200_000)
+    for side in range(30, 40):
+        load("denoise")(y=np.eye(side)).solve(lam=1, iterations=1)
+    assert 0 < sum(store.size for store in idle) <= 200_000

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import isfinite, read, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -54,7 +54,7 @@ scheme gfb
 def step__t(first, last, n, n2, x_aa3, t):
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = -x_aa3[row + i1]
             t[row + i1] = value
 
@@ -64,38 +64,31 @@ def step__joined(first, last, n, n2, n3, n4, n5, W, x_da1, joined):
     for i0 in range(first, last):
         row = i0 * n4
         row2 = i0 * W
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = x_da1[row + i1 + n3]
             joined[row2 + i1 + n5] = value
 
 
 @kernel
-def step__joined2(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step__joined2(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * n4
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             x_ad3_2 = x_ad3[row + wrapped2]
             x_aa3_2 = x_aa3[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
             t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
             t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
             value = -x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
@@ -108,30 +101,26 @@ def step__joined3(first, last, n, n2, n3, n4, joined4, joined5):
     for i0 in range(first, last):
         row = i0 * n2 + n3 * n2
         row2 = i0 * n2 + n4 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = joined4[row + i1]
             joined5[row2 + i1] = value
 
 
 @kernel
 def step__joined4(first, last, n, n2, joined3, joined4, joined5):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
         row = i0 * n2
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row2 = wrapped * n2
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row3 = wrapped2 * n2
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row4 = wrapped3 * n2
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row5 = wrapped4 * n2
         row6 = 2 * i0 * n2 + n2
         row7 = 2 * i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
             joined4_ = joined4[row + i1]
             t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
@@ -147,32 +136,25 @@ def step__joined4(first, last, n, n2, joined3, joined4, joined5):
 
 
 @kernel
-def step__joined5(first, last, n, n2, n3, n4, x_ad2, joined5, joined6, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step__joined5(first, last, n, n2, n3, n4, x_ad2, joined5, joined6):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * n4
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             x_ad2_ = x_ad2[row + i1]
             joined5_ = joined5[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * x_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * x_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             x_ad2_2 = x_ad2[row + wrapped2]
             joined5_2 = joined5[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             x_ad2_3 = x_ad2[row + wrapped3]
             joined5_3 = joined5[row2 + wrapped3]
             t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
             t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
             joined6[row3 + 2 * i1 + 1] = t2
             joined6[row3 + 2 * i1] = t4
@@ -182,7 +164,7 @@ def step__joined5(first, last, n, n2, n3, n4, x_ad2, joined5, joined6, edges):
 def step__t2(first, last, H, W, x, signs, t11):
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = x[row + i1] * signs[row + i1]
             t11[row + i1] = value
 
@@ -191,7 +173,7 @@ def step__t2(first, last, H, W, x, signs, t11):
 def step__t3(first, last, H, W, from_weight, dct, t12):
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             from_weight_ = from_weight[row + i1]
             value = from_weight_ * (dct[row + i1] * from_weight_)
             t12[row + i1] = value
@@ -199,25 +181,21 @@ def step__t3(first, last, H, W, from_weight, dct, t12):
 
 @kernel
 def step__joined6(first, last, n, W, t13, joined9, t14):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t13_ = t13[row + i1]
             t13_2 = t13[row2 + i1]
             t13_3 = t13[row3 + i1]
@@ -235,32 +213,25 @@ def step__joined6(first, last, n, W, t13, joined9, t14):
 
 
 @kernel
-def step__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1):
     gamma_ = gamma[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
         row3 = i0 * n3
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined9_ = joined9[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined9_2 = joined9[row + 2 * wrapped2 + 1]
             joined9_3 = joined9[row + 2 * wrapped2]
             joined9_4 = joined9[row + 2 * i1 + 1]
             joined9_5 = joined9[row + 2 * i1]
             t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined9_6 = joined9[row + 2 * wrapped3 + 1]
             joined9_7 = joined9[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
             force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
@@ -280,7 +251,7 @@ def step__t4(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
                 row3 = i0 * n + i2
                 group = from_sizes11[row3]
                 row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     t = u_ad1[row + i3] - z_ad1[row2 + i3]
                     value = t * t
                     t16[row2 + i3] = t
@@ -292,7 +263,7 @@ def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1)
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
             u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
             u_da1[row + i1] = u_da1_2
@@ -306,7 +277,7 @@ def step__total(first, last, B, n, n2, n3, total, from_sizes12, total3):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = i1 * n2
                 row3 = i0 * n3 * n * B + i1 * n3 * n + i2 * n3
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     group = from_sizes12[row2 + i3]
                     value = total[row + i3]
                     total3[row3 + group] += value
@@ -319,7 +290,7 @@ def step__t5(first, last, B, n, n2, from_Q_gamma, total3, t22):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     r_ad1 = sqrt(total3[row + i3])
                     value = where(from_Q_gamma_ < r_ad1, real(1.0) - from_Q_gamma_ * (real(1) / r_ad1), real(0.0))
                     t22[row + i3] = value
@@ -337,7 +308,7 @@ def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_siz
                 group = from_sizes11[row3]
                 row4 = i1 * n2
                 row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     group2 = from_sizes12[row4 + i3]
                     t16_ = t16[row + i3]
                     z_next_ad1 = z_ad1[row + i3] + t8[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
@@ -350,7 +321,7 @@ def step__x_ad(first, last, n, n2, one_over_Q, total12, x_ad1):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             x_next_ad1 = one_over_Q_ * total12[row + i1]
             x_ad1[row + i1] = x_next_ad1
 
@@ -362,7 +333,7 @@ def step__z_aa(first, last, B, n, n2, z_aa3, t, u_aa3, total21):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = i2 * n2
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     z_aa3_ = z_aa3[row + i3]
                     z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
                     z_aa3[row + i3] = z_next_aa3
@@ -697,7 +668,7 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, x_da1, dx_da1, jo
         for d in range(D):
             drow = d * n4 * n + row
             drow2 = d * W * n + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = x_da1[row + i1 + n3]
                 dvalue = dx_da1[drow + i1 + n3]
                 joined[row2 + i1 + n5] = value
@@ -705,13 +676,7 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, x_da1, dx_da1, jo
 
 
 @kernel
-def step_tangent__joined2(first, last, D, n, n2, n3, n4, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step_tangent__joined2(first, last, D, n, n2, n3, n4, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -720,21 +685,20 @@ def step_tangent__joined2(first, last, D, n, n2, n3, n4, x_ad3, x_aa3, dx_ad3, d
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * n4 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, n2):
                 x_ad3_ = x_ad3[row + i1]
                 x_aa3_ = x_aa3[row2 + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                wrapped = wrap(i1, 2, n2)
                 t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 x_ad3_2 = x_ad3[row + wrapped2]
                 x_aa3_2 = x_aa3[row2 + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 x_ad3_3 = x_ad3[row + wrapped3]
                 x_aa3_3 = x_aa3[row2 + wrapped3]
                 t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
                 t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
                 dx_ad3_ = dx_ad3[drow + i1]
                 dx_aa3_ = dx_aa3[drow2 + i1]
@@ -762,7 +726,7 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoine
         for d in range(D):
             drow = d * n2 * n4 + row
             drow2 = d * n2 * n6 + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = joined4[row + i1]
                 dvalue = djoined4[drow + i1]
                 joined5[row2 + i1] = value
@@ -771,19 +735,15 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoine
 
 @kernel
 def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
         row = i0 * n2
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row2 = wrapped * n2
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row3 = wrapped2 * n2
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row4 = wrapped3 * n2
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row5 = wrapped4 * n2
         row6 = 2 * i0 * n2 + n2
         row7 = 2 * i0 * n2
@@ -800,7 +760,7 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoin
             drow10 = d * n2 * n3 + row5
             drow11 = d * n2 * n4 + row6
             drow12 = d * n2 * n4 + row7
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 joined3_ = joined3[row + i1]
                 joined4_ = joined4[row + i1]
                 t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
@@ -828,13 +788,7 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoin
 
 
 @kernel
-def step_tangent__joined5(first, last, D, n, n2, n3, n4, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step_tangent__joined5(first, last, D, n, n2, n3, n4, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -843,21 +797,20 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, x_ad2, joined5, dx_ad2,
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * n4 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, n2):
                 x_ad2_ = x_ad2[row + i1]
                 joined5_ = joined5[row2 + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                wrapped = wrap(i1, 2, n2)
                 t = real(-0.027983769416859854) * x_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * x_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 x_ad2_2 = x_ad2[row + wrapped2]
                 joined5_2 = joined5[row2 + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 x_ad2_3 = x_ad2[row + wrapped3]
                 joined5_3 = joined5[row2 + wrapped3]
                 t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
                 t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
                 dx_ad2_ = dx_ad2[drow + i1]
                 djoined5_ = djoined5[drow2 + i1]
@@ -881,7 +834,7 @@ def step_tangent__t(first, last, D, H, W, x, signs, dx, t11, dt):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 signs_ = signs[row + i1]
                 value = x[row + i1] * signs_
                 dvalue = signs_ * dx[drow + i1]
@@ -895,7 +848,7 @@ def step_tangent__t2(first, last, D, H, W, from_weight, dct, ddct, t12, dt2):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 from_weight_ = from_weight[row + i1]
                 value = from_weight_ * (dct[row + i1] * from_weight_)
                 dvalue = from_weight_ * (from_weight_ * ddct[drow + i1])
@@ -909,7 +862,7 @@ def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 signs_ = signs[row + i1]
                 value = signs_ * idct[row + i1]
                 dvalue = signs_ * didct[drow + i1]
@@ -919,22 +872,18 @@ def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3):
 
 @kernel
 def step_tangent__joined6(first, last, D, n, W, H, n2, t13, dt3, joined9, djoined9, t14, dt4):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
         for d in range(D):
@@ -948,7 +897,7 @@ def step_tangent__joined6(first, last, D, n, W, H, n2, t13, dt3, joined9, djoine
             drow8 = d * W * H + row8
             drow9 = d * W * n2 + row9
             drow10 = d * W * n + row9
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t13_ = t13[row + i1]
                 t13_2 = t13[row2 + i1]
                 t13_3 = t13[row3 + i1]
@@ -980,14 +929,8 @@ def step_tangent__joined6(first, last, D, n, W, H, n2, t13, dt3, joined9, djoine
 
 
 @kernel
-def step_tangent__u_ad(first, last, D, n, n2, W, n3, joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step_tangent__u_ad(first, last, D, n, n2, W, n3, joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1):
     gamma_ = gamma[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
@@ -996,20 +939,19 @@ def step_tangent__u_ad(first, last, D, n, n2, W, n3, joined9, djoined9, x_ad1, g
             drow = d * W * n + row
             drow2 = d * n2 * n + row2
             drow3 = d * n3 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
                 joined9_ = joined9[row + 2 * wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 joined9_2 = joined9[row + 2 * wrapped2 + 1]
                 joined9_3 = joined9[row + 2 * wrapped2]
                 joined9_4 = joined9[row + 2 * i1 + 1]
                 joined9_5 = joined9[row + 2 * i1]
                 t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 joined9_6 = joined9[row + 2 * wrapped3 + 1]
                 joined9_7 = joined9[row + 2 * wrapped3]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 joined9_8 = joined9[row + 2 * wrapped4 + 1]
                 force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
                 djoined9_ = djoined9[drow + 2 * wrapped]
@@ -1049,7 +991,7 @@ def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1,
                     drow = d * n2 * n + row
                     drow2 = d * n2 * n * B * B + row2
                     drow3 = d * n2 * n3 * B * B + row4
-                    for i3 in range(0, n2):
+                    for i3 in simd(0, n2):
                         t = u_ad1[row + i3] - z_ad1[row2 + i3]
                         dt = du_ad1[drow + i3] - dz_ad1[drow2 + i3]
                         value = t * t
@@ -1067,7 +1009,7 @@ def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs
         row = i0 * n2
         for d in range(D):
             drow = d * n2 * n + row
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
                 dforce_da1 = djoined11[drow + i1] + dfrom_signs_weight9[drow + i1]
                 u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
@@ -1088,7 +1030,7 @@ def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes1
                     final = d == D - 1
                     drow = d * n2 * n * B * B + row
                     drow2 = d * n3 * n * B * B + row3
-                    for i3 in range(0, n2):
+                    for i3 in simd(0, n2):
                         group = from_sizes12[row2 + i3]
                         value = total[row + i3]
                         dvalue = dtotal[drow + i3]
@@ -1106,7 +1048,7 @@ def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gam
                 for d in range(D):
                     drow = d * n2 * n * B * B + row
                     dfrom_Q_gamma_ = dfrom_Q_gamma[d]
-                    for i3 in range(0, n2):
+                    for i3 in simd(0, n2):
                         r_ad1 = sqrt(total3[row + i3])
                         t = real(1) / r_ad1
                         dr_ad1 = where(r_ad1 > real(0.0), real(0.5) * t, real(0.0)) * dtotal3[drow + i3]
@@ -1134,7 +1076,7 @@ def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t2
                     drow = d * n2 * n * B * B + row
                     drow2 = d * n2 * n + row2
                     drow3 = d * n3 * n4 * B * B + row5
-                    for i3 in range(0, n2):
+                    for i3 in simd(0, n2):
                         group2 = from_sizes12[row4 + i3]
                         t22_ = t22[row5 + group2]
                         t16_ = t16[row + i3]
@@ -1154,7 +1096,7 @@ def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_a
         row = i0 * n2
         for d in range(D):
             drow = d * n2 * n + row
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 x_next_ad1 = one_over_Q_ * total12[row + i1]
                 dx_next_ad1 = one_over_Q_ * dtotal12[drow + i1]
                 x_ad1[row + i1] = x_next_ad1
@@ -1172,7 +1114,7 @@ def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3
                     final = d == D - 1
                     drow = d * n2 * n * B * B + row
                     drow2 = d * n2 * n + row2
-                    for i3 in range(0, n2):
+                    for i3 in simd(0, n2):
                         z_aa3_ = z_aa3[row + i3]
                         z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
                         dz_aa3_ = dz_aa3[drow + i3]
@@ -1671,7 +1613,7 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
 def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             y_ = y[row + i1]
             from_weight_ = from_weight[row + i1]
             value = where(weight[row + i1] > real(0.0), real(1.0), real(0.0)) * y_
@@ -1684,7 +1626,7 @@ def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
 def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4):
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             signs_ = signs[row + i1]
             value = signs_ * idct[row + i1]
             value2 = signs_ * idct2[row + i1]
@@ -1697,7 +1639,7 @@ def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
         row2 = i0 * W + n3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = t3[row + i1]
             value2 = t4[row + i1]
             joined[row2 + i1] = value
@@ -1706,25 +1648,21 @@ def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2):
 
 @kernel
 def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t3_ = t3[row + i1]
             t3_2 = t3[row2 + i1]
             t3_3 = t3[row3 + i1]
@@ -1760,7 +1698,7 @@ def absorb__joined3(first, last, n, n2, n3, W, n4, n5, joined, joined2, joined3,
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n5
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = joined[row + i1 + n3]
             value2 = joined2[row + i1 + n3]
             joined3[row2 + i1 + n4] = value
@@ -1768,33 +1706,25 @@ def absorb__joined3(first, last, n, n2, n3, W, n4, n5, joined, joined2, joined3,
 
 
 @kernel
-def absorb__from_signs_y(first, last, n, n2, W, n3, joined, from_signs, joined2, joined3, joined4, from_signs_y8, total, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def absorb__from_signs_y(first, last, n, n2, W, n3, joined, from_signs, joined2, joined3, joined4, from_signs_y8, total):
     from_signs_ = from_signs[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
         row3 = i0 * n2
-        total__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined_2 = joined[row + 2 * wrapped2 + 1]
             joined_3 = joined[row + 2 * wrapped2]
             joined_4 = joined[row + 2 * i1 + 1]
             joined_5 = joined[row + 2 * i1]
             t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined_6 = joined[row + 2 * wrapped3 + 1]
             joined_7 = joined[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
             t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
             t3 = from_signs_ * (t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
@@ -1813,10 +1743,9 @@ def absorb__from_signs_y(first, last, n, n2, W, n3, joined, from_signs, joined2,
             value3 = t4 + real(0.6308807679298589) * joined2_6 + real(0.7148465705529157) * joined2_7 + real(0.2303778133088965) * joined2_8
             value4 = t5 + real(0.030841381835560764) * joined2_6 + real(-0.0328830116668852) * joined2_7 + real(-0.010597401785069032) * joined2_8
             joined3[row2 + i1] = value
-            total__row += value2
+            total[0] += value2
             joined4[row2 + i1] = value3
             from_signs_y8[row3 + i1] = value4
-        total[0] += total__row
 
 
 @kernel
@@ -1824,12 +1753,10 @@ def absorb__total(first, last, n, n2, from_signs, joined5, total3):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total3__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             t = from_signs_ * joined5[row + i1]
             value = t * t
-            total3__row += value
-        total3[0] += total3__row
+            total3[0] += value
 
 
 @kernel
@@ -1964,7 +1891,7 @@ def absorb_tangent__dt(first, last, D, H, W, from_weight, dy, dt):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 from_weight_ = from_weight[row + i1]
                 dvalue = -(from_weight_ * (from_weight_ * dy[drow + i1]))
                 dt[drow + i1] = dvalue
@@ -1976,7 +1903,7 @@ def absorb_tangent__dt2(first, last, D, H, W, signs, didct, dt2):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dvalue = signs[row + i1] * didct[drow + i1]
                 dt2[drow + i1] = dvalue
 
@@ -1989,29 +1916,25 @@ def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dt2, djoined):
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * n4 + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dvalue = dt2[drow + i1]
                 djoined[drow2 + i1] = dvalue
 
 
 @kernel
 def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dt2, djoined, dt3):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
         for d in range(D):
@@ -2025,7 +1948,7 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dt2, djoined, dt3):
             drow8 = d * W * H + row8
             drow9 = d * W * n2 + row9
             drow10 = d * W * n + row9
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dt2_ = dt2[drow + i1]
                 dt2_2 = dt2[drow2 + i1]
                 dt2_3 = dt2[drow3 + i1]
@@ -2050,19 +1973,13 @@ def absorb_tangent__djoined3(first, last, D, n, n2, n3, W, n4, n5, djoined, djoi
         for d in range(D):
             drow = d * W * n + row
             drow2 = d * n5 * n + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 dvalue = djoined[drow + i1 + n3]
                 djoined2[drow2 + i1 + n4] = dvalue
 
 
 @kernel
-def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_signs_weight8, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_signs_weight8):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
@@ -2071,20 +1988,19 @@ def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, W, n3, djoined, dj
             drow = d * W * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * n2 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
                 djoined_ = djoined[drow + 2 * wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 djoined_2 = djoined[drow + 2 * wrapped2 + 1]
                 djoined_3 = djoined[drow + 2 * wrapped2]
                 djoined_4 = djoined[drow + 2 * i1 + 1]
                 djoined_5 = djoined[drow + 2 * i1]
                 dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 djoined_6 = djoined[drow + 2 * wrapped3 + 1]
                 djoined_7 = djoined[drow + 2 * wrapped3]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 djoined_8 = djoined[drow + 2 * wrapped4 + 1]
                 dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
                 dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
@@ -2226,38 +2142,31 @@ def settings(xp, held_gamma, from_weight_signs, from_weight_signs2, from_weight_
 def start__t(first, last, H, W, weight, y, t):
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0)) * y[row + i1]
             t[row + i1] = t2
 
 
 @kernel
-def start__x_ad(first, last, n, n2, W, n3, joined, from_signs, joined2, t4, x_ad1, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def start__x_ad(first, last, n, n2, W, n3, joined, from_signs, joined2, t4, x_ad1):
     from_signs_ = from_signs[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
         row3 = i0 * n2
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined_2 = joined[row + 2 * wrapped2 + 1]
             joined_3 = joined[row + 2 * wrapped2]
             joined_4 = joined[row + 2 * i1 + 1]
             joined_5 = joined[row + 2 * i1]
             t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined_6 = joined[row + 2 * wrapped3 + 1]
             joined_7 = joined[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
             t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
             t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
@@ -2276,7 +2185,7 @@ def start__z_ad(first, last, B, n, n2, from_signs, t4, z_ad1):
             for i2 in range(first, last):
                 row = i2 * n2
                 row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     value = from_signs_ * t4[row + i3]
                     z_ad1[row2 + i3] = value
 
@@ -2402,82 +2311,63 @@ def start(run, H, W, B, from_signs, signs, weight, y):
 def review__t(first, last, n, n2, x_aa3, t, total):
     for i0 in range(first, last):
         row = i0 * n2
-        total__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             x_aa3_ = x_aa3[row + i1]
             value = -x_aa3_
             value2 = x_aa3_ * x_aa3_
             t[row + i1] = value
-            total__row += value2
-        total[0] += total__row
+            total[0] += value2
 
 
 @kernel
-def review__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2, total2, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def review__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2, total2):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * n4
-        total2__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             x_ad3_2 = x_ad3[row + wrapped2]
             x_aa3_2 = x_aa3[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
             t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
             t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
             value = -x_ad3_
             value2 = x_ad3_ * x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
             joined4[row3 + 2 * i1] = t5
             t2[row + i1] = value
-            total2__row += value2
-        total2[0] += total2__row
+            total2[0] += value2
 
 
 @kernel
-def review__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, total11, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def review__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, total11):
     gamma_ = gamma[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
         row3 = i0 * n3
-        total11__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined9_ = joined9[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined9_2 = joined9[row + 2 * wrapped2 + 1]
             joined9_3 = joined9[row + 2 * wrapped2]
             joined9_4 = joined9[row + 2 * i1 + 1]
             joined9_5 = joined9[row + 2 * i1]
             t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined9_6 = joined9[row + 2 * wrapped3 + 1]
             joined9_7 = joined9[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
             force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
@@ -2486,8 +2376,7 @@ def review__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8
             value2 = force_ad1 * force_ad1
             joined10[row3 + i1] = value
             u_ad1[row2 + i1] = u_ad1_2
-            total11__row += value2
-        total11[0] += total11__row
+            total11[0] += value2
 
 
 @kernel
@@ -2495,14 +2384,12 @@ def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total15__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
             u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
             value = force_da1 * force_da1
             u_da1[row + i1] = u_da1_2
-            total15__row += value
-        total15[0] += total15__row
+            total15[0] += value
 
 
 @kernel
@@ -2517,8 +2404,7 @@ def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_
                 group = from_sizes11[row3]
                 row4 = i1 * n2
                 row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
-                total31__row = real(0)
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     z_ad1_ = z_ad1[row + i3]
                     group2 = from_sizes12[row4 + i3]
                     t16_ = t16[row + i3]
@@ -2526,8 +2412,7 @@ def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_
                     t = z_next_ad1 - z_ad1_
                     value = t * t
                     total30[row2 + i3] += z_next_ad1
-                    total31__row += value
-                total31[0] += total31__row
+                    total31[0] += value
 
 
 @kernel
@@ -2535,13 +2420,11 @@ def review__total2(first, last, n, n2, one_over_Q, total30, x_ad1, total37):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total37__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             x_next_ad1 = one_over_Q_ * total30[row + i1]
             t = x_next_ad1 - x_ad1[row + i1]
             value = t * t
-            total37__row += value
-        total37[0] += total37__row
+            total37[0] += value
 
 
 @kernel
@@ -2551,15 +2434,13 @@ def review__total3(first, last, B, n, n2, z_aa3, t, u_aa3, total47, total48):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = i2 * n2
-                total48__row = real(0)
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     z_aa3_ = z_aa3[row + i3]
                     z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
                     t2 = z_next_aa3 - z_aa3_
                     value = t2 * t2
                     total47[row2 + i3] += z_next_aa3
-                    total48__row += value
-                total48[0] += total48__row
+                    total48[0] += value
 
 
 @kernel
@@ -3043,48 +2924,42 @@ def predict(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x
 
 
 @kernel
-def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13, n14, n15, n16, n17, n18, n19, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1, edges):
-    low = min(max(max(max(0, -n5), -n9), -n15), n2)
-    high = max(min(min(min(min(min(n2, n3), n6 - n5), n10 - n9), n12), n18), low)
+def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13, n14, n15, n16, n17, n18, n19, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1):
     for i0 in range(first, last):
         inside2 = i0 < n4
-        row = where(inside2, i0 * n3, 0)
-        row2 = where(inside2, i0 * n6, 0)
+        row = i0 * n3
+        row2 = i0 * n6
         inside5 = i0 + n7 >= 0
         inside6 = i0 + n7 < n8
-        row3 = where(inside5 & inside6, i0 * n3 + n7 * n3, 0)
-        row4 = where(inside5 & inside6, i0 * n6 + n7 * n6, 0)
+        row3 = i0 * n3 + n7 * n3
+        row4 = i0 * n6 + n7 * n6
         inside9 = i0 < n11
-        row5 = where(inside9, i0 * n10, 0)
+        row5 = i0 * n10
         inside11 = i0 + n13 >= 0
         inside12 = i0 + n13 < n14
-        row6 = where(inside11 & inside12, i0 * n12 + n13 * n12, 0)
-        row7 = where(inside11 & inside12, i0 * n10 + n13 * n10, 0)
+        row6 = i0 * n12 + n13 * n12
+        row7 = i0 * n10 + n13 * n10
         inside14 = i0 < n16
-        row8 = where(inside14, i0 * n17, 0)
+        row8 = i0 * n17
         inside16 = i0 + n19 >= 0
-        row9 = where(inside16, i0 * n18 + n19 * n18, 0)
-        row10 = where(inside16, i0 * n17 + n19 * n17, 0)
+        row9 = i0 * n18 + n19 * n18
+        row10 = i0 * n17 + n19 * n17
         row11 = i0 * n2
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            inside = where(edges, i1 < n3, True)
-            inside3 = where(edges, i1 + n5 >= 0, True)
-            inside4 = where(edges, i1 + n5 < n6, True)
-            x_ad3_ = where(inside3 & inside4 & inside2, x_ad3[row2 + where(inside3 & inside4, i1 + n5, 0)], real(0))
-            t = where(inside & inside2, x_aa3[row + where(inside, i1, 0)], real(0)) + x_ad3_ + where(inside & inside5 & inside6, x_da3[row3 + where(inside, i1, 0)], real(0))
-            x_dd3_ = where(inside3 & inside4 & inside5 & inside6, x_dd3[row4 + where(inside3 & inside4, i1 + n5, 0)], real(0))
-            inside7 = where(edges, i1 + n9 >= 0, True)
-            inside8 = where(edges, i1 + n9 < n10, True)
-            x_ad2_ = where(inside7 & inside8 & inside9, x_ad2[row5 + where(inside7 & inside8, i1 + n9, 0)], real(0))
-            inside10 = where(edges, i1 < n12, True)
-            t2 = t + x_dd3_ + x_ad2_ + where(inside10 & inside11 & inside12, x_da2[row6 + where(inside10, i1, 0)], real(0))
-            x_dd2_ = where(inside7 & inside8 & inside11 & inside12, x_dd2[row7 + where(inside7 & inside8, i1 + n9, 0)], real(0))
-            inside13 = where(edges, i1 + n15 >= 0, True)
-            t3 = t2 + x_dd2_ + where(inside13 & inside14, x_ad1[row8 + where(inside13, i1 + n15, 0)], real(0))
-            inside15 = where(edges, i1 < n18, True)
-            t4 = t3 + where(inside15 & inside16, x_da1[row9 + where(inside15, i1, 0)], real(0)) + where(inside13 & inside16, x_dd1[row10 + where(inside13, i1 + n15, 0)], real(0))
-            result_1[row11 + i1] = t4
+        for i1 in simd(0, n2):
+            inside = i1 < n3
+            inside3 = i1 + n5 >= 0
+            inside4 = i1 + n5 < n6
+            t = read(x_aa3, row + i1, inside & inside2) + read(x_ad3, row2 + i1 + n5, inside3 & inside4 & inside2)
+            t2 = t + read(x_da3, row3 + i1, inside & inside5 & inside6) + read(x_dd3, row4 + i1 + n5, inside3 & inside4 & inside5 & inside6)
+            inside7 = i1 + n9 >= 0
+            inside8 = i1 + n9 < n10
+            inside10 = i1 < n12
+            t3 = t2 + read(x_ad2, row5 + i1 + n9, inside7 & inside8 & inside9) + read(x_da2, row6 + i1, inside10 & inside11 & inside12)
+            inside13 = i1 + n15 >= 0
+            t4 = t3 + read(x_dd2, row7 + i1 + n9, inside7 & inside8 & inside11 & inside12) + read(x_ad1, row8 + i1 + n15, inside13 & inside14)
+            inside15 = i1 < n18
+            t5 = t4 + read(x_da1, row9 + i1, inside15 & inside16) + read(x_dd1, row10 + i1 + n15, inside13 & inside16)
+            result_1[row11 + i1] = t5
 
 
 @kernel
@@ -3093,11 +2968,9 @@ def results__total(first, last, B, n, n2, z_aa3, total):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                total__row = real(0)
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     value = where(isfinite(z_aa3[row + i3]), real(0.0), real(1.0))
-                    total__row += value
-                total[0] += total__row
+                    total[0] += value
 
 
 @kernel
@@ -3110,61 +2983,48 @@ def results__total2(first, last, B, n, n2, n3, x_ad3, z_ad3, from_sizes3, total2
                 row3 = i0 * n + i2
                 group = from_sizes3[row3]
                 row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
-                total3__row = real(0)
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     x_ad3_ = x_ad3[row + i3]
                     value = x_ad3_ * x_ad3_
                     value2 = where(isfinite(z_ad3[row2 + i3]), real(0.0), real(1.0))
                     total2[row4 + i3] += value
-                    total3__row += value2
-                total3[0] += total3__row
+                    total3[0] += value2
 
 
 @kernel
 def results__total3(first, last, n, n2, x_aa3, total20):
     for i0 in range(first, last):
         row = i0 * n2
-        total20__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = where(isfinite(x_aa3[row + i1]), real(0.0), real(1.0))
-            total20__row += value
-        total20[0] += total20__row
+            total20[0] += value
 
 
 @kernel
-def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total21, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total21):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * n4
-        total21__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             x_ad3_2 = x_ad3[row + wrapped2]
             x_aa3_2 = x_aa3[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
             t2 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
             t3 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
             value = where(isfinite(x_ad3_), real(0.0), real(1.0))
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
-            total21__row += value
-        total21[0] += total21__row
+            total21[0] += value
 
 
 @kernel
@@ -3173,24 +3033,20 @@ def results__total4(first, last, B, n, n2, total30, total39):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                total39__row = real(0)
-                for i3 in range(0, n2):
+                for i3 in simd(0, n2):
                     r_ad3 = sqrt(total30[row + i3])
-                    total39__row += r_ad3
-                total39[0] += total39__row
+                    total39[0] += r_ad3
 
 
 @kernel
 def results__value(first, last, H, W, dct, from_weight, y, value):
     for i0 in range(first, last):
         row = i0 * W
-        value__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             from_weight_ = from_weight[row + i1]
             t = dct[row + i1] * from_weight_ - y[row + i1] * from_weight_
             value2 = t * t
-            value__row += value2
-        value[0] += value__row
+            value[0] += value2
 
 
 @kernel
@@ -3412,7 +3268,7 @@ def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 value = t2 * y[row + i1]
                 dvalue = t2 * dy[drow + i1]
@@ -3421,14 +3277,8 @@ def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
 
 
 @kernel
-def start_tangent__x_ad(first, last, D, n, n2, W, n3, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def start_tangent__x_ad(first, last, D, n, n2, W, n3, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1):
     from_signs_ = from_signs[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
@@ -3437,20 +3287,19 @@ def start_tangent__x_ad(first, last, D, n, n2, W, n3, joined, djoined, from_sign
             drow = d * W * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * n2 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
                 joined_ = joined[row + 2 * wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 joined_2 = joined[row + 2 * wrapped2 + 1]
                 joined_3 = joined[row + 2 * wrapped2]
                 joined_4 = joined[row + 2 * i1 + 1]
                 joined_5 = joined[row + 2 * i1]
                 t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 joined_6 = joined[row + 2 * wrapped3 + 1]
                 joined_7 = joined[row + 2 * wrapped3]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 joined_8 = joined[row + 2 * wrapped4 + 1]
                 djoined_ = djoined[drow + 2 * wrapped]
                 djoined_2 = djoined[drow + 2 * wrapped2 + 1]
@@ -3484,7 +3333,7 @@ def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_
         row = i0 * n2
         for d in range(D):
             drow = d * n2 * n + row
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = from_signs_ * joined3[row + i1]
                 dvalue = from_signs_ * djoined3[drow + i1]
                 x_da1[row + i1] = value
@@ -3502,7 +3351,7 @@ def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz
                 for d in range(D):
                     drow = d * n2 * n + row
                     drow2 = d * n2 * n * B * B + row2
-                    for i3 in range(0, n2):
+                    for i3 in simd(0, n2):
                         value = from_signs_ * t4[row + i3]
                         dvalue = from_signs_ * dt4[drow + i3]
                         z_ad1[row2 + i3] = value

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -55,17 +55,15 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
-            t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
-            t3 = x_ - tau_ * (t2 + reshape2[row + i1])
-            u = where(t3 < real(0.0), real(0.0), t3)
+            t = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
+            t2 = x_ - tau_ * (t + read(p2_H, row2 + i1, inside4) + reshape2[row + i1])
+            u = where(t2 < real(0.0), real(0.0), t2)
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
             x[row + i1] = x_next
@@ -82,21 +80,19 @@ def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigm
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W + W
+        for i1 in simd(0, W):
             p2_H_ = p2_H[row + i1]
-            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-            t2 = one_over_sigma2_ * (p2_H_ + sigma2_ * t)
+            t = one_over_sigma2_ * (p2_H_ + sigma2_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
             p2_W_ = p2_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-            t4 = one_over_sigma2_ * (p2_W_ + sigma2_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_H = sigma2_ * where(test, t5 * t2, real(0.0))
+            t2 = p2_W_ + sigma2_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t3 = one_over_sigma2_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_H = sigma2_ * where(test, t4 * t, real(0.0))
             p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
-            q2_W = sigma2_ * where(test, t5 * t4, real(0.0))
+            q2_W = sigma2_ * where(test, t4 * t3, real(0.0))
             p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
             p2_H[row + i1] = p2_next_H
             p2_W[row + i1] = p2_next_W
@@ -110,7 +106,7 @@ def step__p(first, last, V, D_, p1, relax, from_sigma1, one_over_sigma1, sigma1,
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * D_
-        for i1 in range(0, D_):
+        for i1 in simd(0, D_):
             p1_ = p1[row + i1]
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
             p1_next = p1_ + relax_ * (q1 - p1_)
@@ -152,27 +148,23 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, resh
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
+        row2 = i0 * W - W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 x_ = x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
-                t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
-                t3 = x_ - tau_ * (t2 + reshape2[row + i1])
-                test = t3 < real(0.0)
-                u = where(test, real(0.0), t3)
+                t = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
+                t2 = x_ - tau_ * (t + read(p2_H, row2 + i1, inside4) + reshape2[row + i1])
+                test = t2 < real(0.0)
+                u = where(test, real(0.0), t2)
                 dx_ = dx[drow + i1]
-                dt = where(inside, dp2_W[drow + i1 - 1], real(0)) - where(inside2, dp2_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp2_H[drow2 + i1], real(0)) + where(inside4, dp2_H[drow3 + i1], real(0))
-                du = where(test, real(0.0), dx_ - tau_ * (dt2 + dreshape2[drow + i1]))
+                dt = read(dp2_W, drow + i1 - 1, inside) - read(dp2_W, drow + i1, inside2) - read(dp2_H, drow + i1, inside3)
+                du = where(test, real(0.0), dx_ - tau_ * (dt + read(dp2_H, drow2 + i1, inside4) + dreshape2[drow + i1]))
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
                 w2 = real(2.0) * u - x_
@@ -193,40 +185,36 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
+        row2 = i0 * W + W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
             done_over_sigma2_lam_ = done_over_sigma2_lam[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 p2_H_ = p2_H[row + i1]
-                t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-                t2 = one_over_sigma2_ * (p2_H_ + sigma2_ * t)
+                t = one_over_sigma2_ * (p2_H_ + sigma2_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
                 p2_W_ = p2_W[row + i1]
                 inside2 = i1 < n2
-                t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-                t4 = one_over_sigma2_ * (p2_W_ + sigma2_ * t3)
-                r = sqrt(t2 * t2 + t4 * t4)
-                t5 = real(1) / r
+                t2 = p2_W_ + sigma2_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+                t3 = one_over_sigma2_ * t2
+                r = sqrt(t * t + t3 * t3)
+                t4 = real(1) / r
                 dp2_H_ = dp2_H[drow + i1]
-                dt = where(inside, dw[drow2 + i1], real(0)) - where(inside, dw[drow3 + i1], real(0))
-                dt2 = one_over_sigma2_ * (dp2_H_ + sigma2_ * dt)
+                dt = one_over_sigma2_ * (dp2_H_ + sigma2_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
                 dp2_W_ = dp2_W[drow + i1]
-                dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
-                dt4 = one_over_sigma2_ * (dp2_W_ + sigma2_ * dt3)
-                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dt2 = dp2_W_ + sigma2_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dt3 = one_over_sigma2_ * dt2
+                dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
                 test2 = one_over_sigma2_lam_ < r
-                t6 = where(test2, one_over_sigma2_lam_ * t5, real(1.0))
-                q2_H = sigma2_ * where(test, t6 * t2, real(0.0))
-                dt5 = where(test2, done_over_sigma2_lam_ * t5 - one_over_sigma2_lam_ * (t5 * t5 * dr), real(0.0))
-                dq2_H = sigma2_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
+                t5 = where(test2, one_over_sigma2_lam_ * t4, real(1.0))
+                q2_H = sigma2_ * where(test, t5 * t, real(0.0))
+                dt4 = where(test2, done_over_sigma2_lam_ * t4 - one_over_sigma2_lam_ * (t4 * t4 * dr), real(0.0))
+                dq2_H = sigma2_ * where(test, t * dt4 + t5 * dt, real(0.0))
                 p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
                 dp2_next_H = dp2_H_ + relax_ * (dq2_H - dp2_H_)
-                q2_W = sigma2_ * where(test, t6 * t4, real(0.0))
-                dq2_W = sigma2_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
+                q2_W = sigma2_ * where(test, t5 * t3, real(0.0))
+                dq2_W = sigma2_ * where(test, t3 * dt4 + t5 * dt3, real(0.0))
                 p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
                 dp2_next_W = dp2_W_ + relax_ * (dq2_W - dp2_W_)
                 p2_H[row + i1] = where(final, p2_next_H, p2_H[row + i1])
@@ -246,7 +234,7 @@ def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigm
         for d in range(D):
             final = d == D - 1
             drow = d * D_ * V + row
-            for i1 in range(0, D_):
+            for i1 in simd(0, D_):
                 p1_ = p1[row + i1]
                 q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
                 dp1_ = dp1[drow + i1]
@@ -328,12 +316,10 @@ def absorb__total(first, last, H, W, from_L1_2, reshape2, total):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = from_L1_2_ * reshape2[row + i1]
             value = t * t
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
@@ -451,7 +437,7 @@ def start__p(first, last, V, D_, p1, p1_before):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * D_
-        for i1 in range(0, D_):
+        for i1 in simd(0, D_):
             p1[row + i1] = t
             p1_before[row + i1] = t
 
@@ -461,7 +447,7 @@ def start__p2_H(first, last, H, W, p2_H, p2_W_before, p2_H_before, p2_W):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p2_H[row + i1] = t
             p2_W_before[row + i1] = t
             p2_H_before[row + i1] = t
@@ -473,7 +459,7 @@ def start__x(first, last, H, W, from_L1_2, reshape2, x, x_before):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = from_L1_2_ * reshape2[row + i1]
             x[row + i1] = t
             x_before[row + i1] = t
@@ -508,9 +494,7 @@ def start(run, D_, V, H, W, from_L1_2, y, from_A):
 def adapt__p2_W_before(first, last, H, W, x, x_before, p2_H, p2_H_before, p2_W, p2_W_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             t = x_ - x_before[row + i1]
             p2_H_ = p2_H[row + i1]
@@ -519,27 +503,23 @@ def adapt__p2_W_before(first, last, H, W, x, x_before, p2_H, p2_H_before, p2_W, 
             t3 = p2_W_ - p2_W_before[row + i1]
             value = t * t
             value2 = t2 * t2 + t3 * t3
-            total__row += value
-            total2__row += value2
+            total[0] += value
+            total2[0] += value2
             p2_W_before[row + i1] = p2_W_
             p2_H_before[row + i1] = p2_H_
             x_before[row + i1] = x_
-        total[0] += total__row
-        total2[0] += total2__row
 
 
 @kernel
 def adapt__p1_before(first, last, V, D_, p1, p1_before, total3):
     for i0 in range(first, last):
         row = i0 * D_
-        total3__row = real(0)
-        for i1 in range(0, D_):
+        for i1 in simd(0, D_):
             p1_ = p1[row + i1]
             t = p1_ - p1_before[row + i1]
             value = t * t
-            total3__row += value
+            total3[0] += value
             p1_before[row + i1] = p1_
-        total3[0] += total3__row
 
 
 @kernel
@@ -591,24 +571,19 @@ def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2):
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t2 = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
-            t3 = t2 - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
+            t2 = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
+            t3 = t2 + read(p2_H, row2 + i1, inside4)
             x_ = x[row + i1]
             value = x_ * x_
             value2 = t3 * t3
             t[row + i1] = t3
-            total__row += value
-            total2__row += value2
-        total[0] += total__row
-        total2[0] += total2__row
+            total[0] += value
+            total2[0] += value2
 
 
 @kernel
@@ -616,9 +591,7 @@ def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
-        total3__row = real(0)
-        total4__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             reshape2_ = reshape2[row + i1]
             t2 = x_ - tau_ * (t[row + i1] + reshape2_)
@@ -627,11 +600,9 @@ def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4):
             t3 = u - x_
             value = t3 * t3
             value2 = reshape2_ * reshape2_
-            total3__row += value
-            total4__row += value2
+            total3[0] += value
+            total4[0] += value2
             w[row + i1] = w2
-        total3[0] += total3__row
-        total4[0] += total4__row
 
 
 @kernel
@@ -643,26 +614,22 @@ def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, on
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
-        total5__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W + W
+        for i1 in simd(0, W):
             p2_H_ = p2_H[row + i1]
-            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-            t2 = one_over_sigma2_ * (p2_H_ + sigma2_ * t)
+            t = one_over_sigma2_ * (p2_H_ + sigma2_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
             p2_W_ = p2_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-            t4 = one_over_sigma2_ * (p2_W_ + sigma2_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_H = sigma2_ * where(test, t5 * t2, real(0.0))
-            q2_W = sigma2_ * where(test, t5 * t4, real(0.0))
-            t6 = q2_H - p2_H_
-            t7 = q2_W - p2_W_
-            value = t6 * t6 + t7 * t7
-            total5__row += value
-        total5[0] += total5__row
+            t2 = p2_W_ + sigma2_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t3 = one_over_sigma2_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_H = sigma2_ * where(test, t4 * t, real(0.0))
+            q2_W = sigma2_ * where(test, t4 * t3, real(0.0))
+            t5 = q2_H - p2_H_
+            t6 = q2_W - p2_W_
+            value = t5 * t5 + t6 * t6
+            total5[0] += value
 
 
 @kernel
@@ -672,14 +639,12 @@ def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, sigma1,
     sigma1_ = sigma1[0]
     for i0 in range(first, last):
         row = i0 * D_
-        total6__row = real(0)
-        for i1 in range(0, D_):
+        for i1 in simd(0, D_):
             p1_ = p1[row + i1]
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
             t = q1 - p1_
             value = t * t
-            total6__row += value
-        total6[0] += total6__row
+            total6[0] += value
 
 
 @kernel
@@ -742,16 +707,14 @@ def signal__signal(first, last, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, signa
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
-            t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
-            t3 = x[row + i1] - tau_ * (t2 + reshape2[row + i1])
-            u = where(t3 < real(0.0), real(0.0), t3)
+            t = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
+            t2 = x[row + i1] - tau_ * (t + read(p2_H, row2 + i1, inside4) + reshape2[row + i1])
+            u = where(t2 < real(0.0), real(0.0), t2)
             signal_[row + i1] = u
 
 
@@ -800,52 +763,43 @@ def predict(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A):
 def results__total(first, last, H, W, x, p2_H, p2_W, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_H[row + i1]), real(0.0), real(1.0))
             value = t + where(isfinite(p2_W[row + i1]), real(0.0), real(1.0))
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
 def results__total2(first, last, V, D_, p1, total2):
     for i0 in range(first, last):
         row = i0 * D_
-        total2__row = real(0)
-        for i1 in range(0, D_):
+        for i1 in simd(0, D_):
             value = where(isfinite(p1[row + i1]), real(0.0), real(1.0))
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
 def results__value(first, last, H, W, n, n2, u, value):
     for i0 in range(first, last):
         inside = i0 < n
-        row = where(inside, i0 * W + W, 0)
-        row2 = where(inside, i0 * W, 0)
-        row3 = i0 * W
-        value__row = real(0)
-        for i1 in range(0, W):
-            t = where(inside, u[row + i1], real(0)) - where(inside, u[row2 + i1], real(0))
+        row = i0 * W + W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            t = read(u, row + i1, inside) - read(u, row2 + i1, inside)
             inside2 = i1 < n2
-            t2 = where(inside2, u[row3 + i1 + 1], real(0)) - where(inside2, u[row3 + i1], real(0))
+            t2 = read(u, row2 + i1 + 1, inside2) - read(u, row2 + i1, inside2)
             r = sqrt(t * t + t2 * t2)
-            value__row += r
-        value[0] += value__row
+            value[0] += r
 
 
 @kernel
 def results__value2(first, last, V, D_, reshape4, y, value2):
     for i0 in range(first, last):
         row = i0 * D_
-        value2__row = real(0)
-        for i1 in range(0, D_):
+        for i1 in simd(0, D_):
             t = reshape4[row + i1] - y[row + i1]
             value = t * t
-            value2__row += value
-        value2[0] += value2__row
+            value2[0] += value
 
 
 @kernel
@@ -909,7 +863,7 @@ def start_tangent__p2_H(first, last, D, H, W, p2_H, p2_W_before, p2_H_before, dp
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 p2_H[row + i1] = t
                 p2_W_before[row + i1] = t
                 p2_H_before[row + i1] = t
@@ -925,7 +879,7 @@ def start_tangent__p(first, last, D, V, D_, p1, p1_before, dp1):
         row = i0 * D_
         for d in range(D):
             drow = d * D_ * V + row
-            for i1 in range(0, D_):
+            for i1 in simd(0, D_):
                 p1[row + i1] = t
                 p1_before[row + i1] = t
                 dp1[drow + i1] = t
@@ -938,7 +892,7 @@ def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = from_L1_2_ * reshape2[row + i1]
                 dvalue = from_L1_2_ * dreshape2[drow + i1]
                 x[row + i1] = t
@@ -992,24 +946,21 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, x, tau, p2_W, p2_H, resh
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
+        row2 = i0 * W - W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = where(inside, p2_W[row + i1 - 1], real(0)) - where(inside2, p2_W[row + i1], real(0))
-                t2 = t - where(inside3, p2_H[row2 + i1], real(0)) + where(inside4, p2_H[row3 + i1], real(0))
-                t3 = x[row + i1] - tau_ * (t2 + reshape2[row + i1])
-                test = t3 < real(0.0)
-                u = where(test, real(0.0), t3)
-                dt = where(inside, dp2_W[drow + i1 - 1], real(0)) - where(inside2, dp2_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp2_H[drow2 + i1], real(0)) + where(inside4, dp2_H[drow3 + i1], real(0))
-                du = where(test, real(0.0), dx[drow + i1] - tau_ * (dt2 + dreshape2[drow + i1]))
+                t = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
+                t2 = x[row + i1] - tau_ * (t + read(p2_H, row2 + i1, inside4) + reshape2[row + i1])
+                test = t2 < real(0.0)
+                u = where(test, real(0.0), t2)
+                dt = read(dp2_W, drow + i1 - 1, inside) - read(dp2_W, drow + i1, inside2) - read(dp2_H, drow + i1, inside3)
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_H, drow2 + i1, inside4) + dreshape2[drow + i1])
+                du = where(test, real(0.0), dt2)
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
 

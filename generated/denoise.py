@@ -1,7 +1,7 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -54,19 +54,17 @@ def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            t3 = x_ - tau_ * t2 + tau_ * y[row + i1]
-            u = from_tau_ * t3
+            t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            t2 = x_ - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u = from_tau_ * t2
             x_next = x_ + relax_ * (u - x_)
-            w2 = from_tau2_ * t3 - x_
+            w2 = from_tau2_ * t2 - x_
             x[row + i1] = x_next
             w[row + i1] = w2
 
@@ -81,21 +79,19 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W + W
+        for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-            t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-            t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
-            q_H = sigma_ * where(test, t5 * t2, real(0.0))
+            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t3 = one_over_sigma_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
+            q_H = sigma_ * where(test, t4 * t, real(0.0))
             p_next_H = p_H_ + relax_ * (q_H - p_H_)
-            q_W = sigma_ * where(test, t5 * t4, real(0.0))
+            q_W = sigma_ * where(test, t4 * t3, real(0.0))
             p_next_W = p_W_ + relax_ * (q_W - p_W_)
             p_H[row + i1] = p_next_H
             p_W[row + i1] = p_next_W
@@ -119,31 +115,27 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
+        row2 = i0 * W - W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 x_ = x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-                t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-                t3 = x_ - tau_ * t2 + tau_ * y[row + i1]
-                u = from_tau_ * t3
+                t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+                t2 = x_ - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+                u = from_tau_ * t2
                 dx_ = dx[drow + i1]
-                dt = where(inside, dp_W[drow + i1 - 1], real(0)) - where(inside2, dp_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp_H[drow2 + i1], real(0)) + where(inside4, dp_H[drow3 + i1], real(0))
-                dt3 = dx_ - tau_ * dt2 + tau_ * dy[drow + i1]
-                du = from_tau_ * dt3
+                dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
+                dt2 = dx_ - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
+                du = from_tau_ * dt2
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
-                w2 = from_tau2_ * t3 - x_
-                dw2 = from_tau2_ * dt3 - dx_
+                w2 = from_tau2_ * t2 - x_
+                dw2 = from_tau2_ * dt2 - dx_
                 x[row + i1] = where(final, x_next, x[row + i1])
                 dx[drow + i1] = dx_next
                 w[row + i1] = w2
@@ -160,40 +152,36 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
+        row2 = i0 * W + W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
             done_over_sigma_lam_ = done_over_sigma_lam[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 p_H_ = p_H[row + i1]
-                t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-                t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+                t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
                 p_W_ = p_W[row + i1]
                 inside2 = i1 < n2
-                t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-                t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
-                r = sqrt(t2 * t2 + t4 * t4)
-                t5 = real(1) / r
+                t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+                t3 = one_over_sigma_ * t2
+                r = sqrt(t * t + t3 * t3)
+                t4 = real(1) / r
                 dp_H_ = dp_H[drow + i1]
-                dt = where(inside, dw[drow2 + i1], real(0)) - where(inside, dw[drow3 + i1], real(0))
-                dt2 = one_over_sigma_ * (dp_H_ + sigma_ * dt)
+                dt = one_over_sigma_ * (dp_H_ + sigma_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
                 dp_W_ = dp_W[drow + i1]
-                dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
-                dt4 = one_over_sigma_ * (dp_W_ + sigma_ * dt3)
-                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dt2 = dp_W_ + sigma_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dt3 = one_over_sigma_ * dt2
+                dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
                 test2 = one_over_sigma_lam_ < r
-                t6 = where(test2, one_over_sigma_lam_ * t5, real(1.0))
-                q_H = sigma_ * where(test, t6 * t2, real(0.0))
-                dt5 = where(test2, done_over_sigma_lam_ * t5 - one_over_sigma_lam_ * (t5 * t5 * dr), real(0.0))
-                dq_H = sigma_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
+                t5 = where(test2, one_over_sigma_lam_ * t4, real(1.0))
+                q_H = sigma_ * where(test, t5 * t, real(0.0))
+                dt4 = where(test2, done_over_sigma_lam_ * t4 - one_over_sigma_lam_ * (t4 * t4 * dr), real(0.0))
+                dq_H = sigma_ * where(test, t * dt4 + t5 * dt, real(0.0))
                 p_next_H = p_H_ + relax_ * (q_H - p_H_)
                 dp_next_H = dp_H_ + relax_ * (dq_H - dp_H_)
-                q_W = sigma_ * where(test, t6 * t4, real(0.0))
-                dq_W = sigma_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
+                q_W = sigma_ * where(test, t5 * t3, real(0.0))
+                dq_W = sigma_ * where(test, t3 * dt4 + t5 * dt3, real(0.0))
                 p_next_W = p_W_ + relax_ * (q_W - p_W_)
                 dp_next_W = dp_W_ + relax_ * (dq_W - dp_W_)
                 p_H[row + i1] = where(final, p_next_H, p_H[row + i1])
@@ -227,11 +215,9 @@ def setup(real, xp, H, W, eps):
 def absorb__total(first, last, H, W, y, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = y[row + i1]
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
@@ -239,12 +225,10 @@ def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, tota
     t = where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2 = y[row + i1] - t
             value = t2 * t2
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
@@ -342,7 +326,7 @@ def start__p_H(first, last, H, W, y, p_H, x_before, p_W_before, p_H_before, p_W,
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             y_ = y[row + i1]
             p_H[row + i1] = t
             x_before[row + i1] = y_
@@ -368,9 +352,7 @@ def start(run, H, W, y):
 def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
             t = p_H_ - p_H_before[row + i1]
             p_W_ = p_W[row + i1]
@@ -379,13 +361,11 @@ def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_be
             t3 = x_ - x_before[row + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3
-            total__row += value
-            total2__row += value2
+            total[0] += value
+            total2[0] += value2
             x_before[row + i1] = x_
             p_W_before[row + i1] = p_W_
             p_H_before[row + i1] = p_H_
-        total[0] += total__row
-        total2[0] += total2__row
 
 
 @kernel
@@ -424,18 +404,14 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        total__row = real(0)
-        total2__row = real(0)
-        total3__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+            t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            t2 = t + read(p_H, row2 + i1, inside4)
             t3 = x_ - tau_ * t2 + tau_ * y[row + i1]
             u = from_tau_ * t3
             w2 = from_tau2_ * t3 - x_
@@ -443,13 +419,10 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
             value = t4 * t4
             value2 = x_ * x_
             value3 = t2 * t2
-            total__row += value
-            total2__row += value2
-            total3__row += value3
+            total[0] += value
+            total2[0] += value2
+            total3[0] += value3
             w[row + i1] = w2
-        total[0] += total__row
-        total2[0] += total2__row
-        total3[0] += total3__row
 
 
 @kernel
@@ -461,26 +434,22 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
-        total4__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W + W
+        for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-            t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-            t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
-            q_H = sigma_ * where(test, t5 * t2, real(0.0))
-            q_W = sigma_ * where(test, t5 * t4, real(0.0))
-            t6 = q_H - p_H_
-            t7 = q_W - p_W_
-            value = t6 * t6 + t7 * t7
-            total4__row += value
-        total4[0] += total4__row
+            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t3 = one_over_sigma_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
+            q_H = sigma_ * where(test, t4 * t, real(0.0))
+            q_W = sigma_ * where(test, t4 * t3, real(0.0))
+            t5 = q_H - p_H_
+            t6 = q_W - p_W_
+            value = t5 * t5 + t6 * t6
+            total4[0] += value
 
 
 @kernel
@@ -518,15 +487,14 @@ def signal__signal(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, sign
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u = from_tau_ * (x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
+            t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            t2 = x[row + i1] - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u = from_tau_ * t2
             signal_[row + i1] = u
 
 
@@ -551,29 +519,23 @@ def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, v
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        value__row = real(0)
-        total__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+            t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
             y_ = y[row + i1]
-            t4 = x_ - tau_ * t3 + tau_ * y_
-            u = from_tau_ * t4
-            t5 = u - y_
-            t6 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
-            value2 = t5 * t5
-            value3 = t6 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
-            t[row + i1] = t4
-            value__row += value2
-            total__row += value3
-        value[0] += value__row
-        total[0] += total__row
+            t3 = x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * y_
+            u = from_tau_ * t3
+            t4 = u - y_
+            t5 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
+            value2 = t4 * t4
+            value3 = t5 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
+            t[row + i1] = t3
+            value[0] += value2
+            total[0] += value3
 
 
 @kernel
@@ -581,17 +543,14 @@ def results__value2(first, last, H, W, n, n2, from_tau, t, value2):
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
         inside = i0 < n
-        row = where(inside, i0 * W + W, 0)
-        row2 = where(inside, i0 * W, 0)
-        row3 = i0 * W
-        value2__row = real(0)
-        for i1 in range(0, W):
-            t2 = from_tau_ * where(inside, t[row + i1], real(0)) - from_tau_ * where(inside, t[row2 + i1], real(0))
+        row = i0 * W + W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            t2 = from_tau_ * read(t, row + i1, inside) - from_tau_ * read(t, row2 + i1, inside)
             inside2 = i1 < n2
-            t3 = from_tau_ * where(inside2, t[row3 + i1 + 1], real(0)) - from_tau_ * where(inside2, t[row3 + i1], real(0))
+            t3 = from_tau_ * read(t, row2 + i1 + 1, inside2) - from_tau_ * read(t, row2 + i1, inside2)
             r = sqrt(t2 * t2 + t3 * t3)
-            value2__row += r
-        value2[0] += value2__row
+            value2[0] += r
 
 
 @kernel
@@ -632,7 +591,7 @@ def start_tangent__p_H(first, last, D, H, W, y, dy, p_H, x_before, p_W_before, p
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 y_ = y[row + i1]
                 dvalue = dy[drow + i1]
                 p_H[row + i1] = t
@@ -668,22 +627,20 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
+        row2 = i0 * W - W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-                t2 = t - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-                u = from_tau_ * (x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
-                dt = where(inside, dp_W[drow + i1 - 1], real(0)) - where(inside2, dp_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp_H[drow2 + i1], real(0)) + where(inside4, dp_H[drow3 + i1], real(0))
-                du = from_tau_ * (dx[drow + i1] - tau_ * dt2 + tau_ * dy[drow + i1])
+                t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+                t2 = x[row + i1] - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+                u = from_tau_ * t2
+                dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
+                du = from_tau_ * dt2
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
 

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -53,8 +53,7 @@ def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, 
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
-    turn_next__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         force = gram[i0] + from_y_A_matrix[i0]
         z_ = z[i0]
         t2 = z_ - gamma_ * force
@@ -65,8 +64,7 @@ def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, 
         value = (z_ - x_next) * t5
         x[i0] = x_next
         z[i0] = z_next
-        turn_next__row += value
-    turn_next[0] += turn_next__row
+        turn_next[0] += value
 
 
 @kernel
@@ -103,8 +101,7 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
         final = d == D - 1
         drow = d * N
         dgamma_lam_ = dgamma_lam[d]
-        turn_next__row = real(0)
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             force = gram[i0] + from_y_A_matrix[i0]
             dforce = dgram[drow + i0] + dfrom_y_A_matrix[drow + i0]
             z_ = z[i0]
@@ -122,8 +119,7 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
             dx[drow + i0] = dx_next
             z[i0] = where(final, z_next, z[i0])
             dz[drow + i0] = dz_next
-            turn_next__row += value
-        turn_next[0] += where(final, turn_next__row, real(0))
+            turn_next[0] += where(final, value, real(0))
 
 
 def step_tangent(run, D, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, dz, dfrom_y_A_matrix, dgamma_lam, t, x, dx):
@@ -160,7 +156,7 @@ def setup(like, real, xp, P, N, A_matrix, eps):
 
 @kernel
 def absorb__t(first, last, P, y, t):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         value = -y[i0]
         t[i0] = value
 
@@ -168,12 +164,10 @@ def absorb__t(first, last, P, y, t):
 @kernel
 def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
     from_A_matrix4_ = from_A_matrix4[0]
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = from_A_matrix4_ * adjoint[i0]
         value = t * t
-        total__row += value
-    total[0] += total__row
+        total[0] += value
 
 
 @kernel
@@ -208,7 +202,7 @@ def absorb(run, N, P, from_A_matrix4, y, from_A_matrix, from_sizes):
 def absorb_tangent__dt(first, last, D, P, dy, dt):
     for d in range(D):
         drow = d * P
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             dvalue = -dy[drow + i0]
             dt[drow + i0] = dvalue
 
@@ -268,7 +262,7 @@ def settings(xp, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_
 @kernel
 def start__x(first, last, N, from_A_matrix4, adjoint, x, z):
     from_A_matrix4_ = from_A_matrix4[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = from_A_matrix4_ * adjoint[i0]
         x[i0] = t
         z[i0] = t
@@ -311,12 +305,10 @@ def adapt(run, turn, from_eps, t):
 
 @kernel
 def review__total(first, last, N, x, total):
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         x_ = x[i0]
         value = x_ * x_
-        total__row += value
-    total[0] += total__row
+        total[0] += value
 
 
 @kernel
@@ -324,9 +316,7 @@ def review__total2(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matr
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
-    total2__row = real(0)
-    total3__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         force = gram[i0] + from_y_A_matrix[i0]
         z_ = z[i0]
         t = z_ - gamma_ * force
@@ -335,10 +325,8 @@ def review__total2(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matr
         t3 = x_next - z_
         value = t3 * t3
         value2 = force * force
-        total2__row += value
-        total3__row += value2
-    total2[0] += total2__row
-    total3[0] += total3__row
+        total2[0] += value
+        total3[0] += value2
 
 
 @kernel
@@ -381,26 +369,20 @@ def predict(run, P, x, from_A_matrix):
 
 @kernel
 def results__value(first, last, N, x, z, value, total):
-    value__row = real(0)
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         x_ = x[i0]
         t = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(z[i0]), real(0.0), real(1.0))
         value2 = absolute(x_)
-        value__row += value2
-        total__row += t
-    value[0] += value__row
-    total[0] += total__row
+        value[0] += value2
+        total[0] += t
 
 
 @kernel
 def results__value2(first, last, P, forward, y, value2):
-    value2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = forward[i0] - y[i0]
         value = t * t
-        value2__row += value
-    value2[0] += value2__row
+        value2[0] += value
 
 
 @kernel
@@ -441,7 +423,7 @@ def start_tangent__x(first, last, D, N, from_A_matrix4, adjoint, dadjoint, x, dx
     from_A_matrix4_ = from_A_matrix4[0]
     for d in range(D):
         drow = d * N
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             t = from_A_matrix4_ * adjoint[i0]
             dt = from_A_matrix4_ * dadjoint[drow + i0]
             x[i0] = t

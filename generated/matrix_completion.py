@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -48,7 +48,7 @@ def step__z(first, last, R, K, x, relax, gamma, weight, u, from_y_weight, z):
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * K
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             t = real(1.0) + gamma_ * weight[row + i1]
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
@@ -63,7 +63,7 @@ def step__x(first, last, R, K, lam, shrink_singular, z, one_over_gamma, x, u):
     one_over_gamma_ = one_over_gamma[0]
     for i0 in range(first, last):
         row = i0 * K
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             z_ = z[row + i1]
             x_next = where(test, shrink_singular[row + i1], z_)
             u_next = one_over_gamma_ * (z_ - x_next)
@@ -93,7 +93,7 @@ def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_wei
         row = i0 * K
         for d in range(D):
             drow = d * K * R + row
-            for i1 in range(0, K):
+            for i1 in simd(0, K):
                 t = real(1.0) + gamma_ * weight[row + i1]
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 x_ = x[row + i1]
@@ -116,7 +116,7 @@ def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singu
         row = i0 * K
         for d in range(D):
             drow = d * K * R + row
-            for i1 in range(0, K):
+            for i1 in simd(0, K):
                 z_ = z[row + i1]
                 x_next = where(test, shrink_singular[row + i1], z_)
                 dz_ = dz[drow + i1]
@@ -172,8 +172,7 @@ def setup(real, xp, K, R, weight, eps):
 def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, total):
     for i0 in range(first, last):
         row = i0 * K
-        total__row = real(0)
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             weight_ = weight[row + i1]
             t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
             y_ = y[row + i1]
@@ -183,9 +182,8 @@ def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, to
             value2 = y_ * t5 * t5
             t[row + i1] = t3
             t2[row + i1] = t4
-            total__row += value
+            total[0] += value
             from_y_weight[row + i1] = value2
-        total[0] += total__row
 
 
 @kernel
@@ -193,12 +191,10 @@ def absorb__total(first, last, R, K, t2, from_sizes, from_weight3, total, from_w
     t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * K
-        total2__row = real(0)
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             t4 = t2[row + i1] - t3 * t[row + i1]
             value = t4 * t4
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
@@ -239,17 +235,15 @@ def absorb_tangent__dfrom_weight_y(first, last, D, R, K, weight, dy, dfrom_weigh
         row = i0 * K
         for d in range(D):
             drow = d * K * R + row
-            dtotal__row = real(0)
-            for i1 in range(0, K):
+            for i1 in simd(0, K):
                 weight_ = weight[row + i1]
                 t = where(weight_ > real(0.0), real(1.0), real(0.0))
                 dy_ = dy[drow + i1]
                 t2 = sqrt(weight_)
                 dvalue = t * (t * dy_)
                 dvalue2 = t2 * (t2 * dy_)
-                dtotal__row += dvalue
+                dtotal[d] += dvalue
                 dfrom_weight_y2[drow + i1] = dvalue2
-            dtotal[d] += dtotal__row
 
 
 @kernel
@@ -338,7 +332,7 @@ def start__x(first, last, R, K, weight, y, from_weight_y, x, u, u_before, x_befo
     t3 = real(0.0)
     for i0 in range(first, last):
         row = i0 * K
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
             x[row + i1] = t2
@@ -361,21 +355,17 @@ def start(run, R, K, weight, y, from_weight_y):
 def adapt__u_before(first, last, R, K, x, x_before, u, u_before, total, total2):
     for i0 in range(first, last):
         row = i0 * K
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             x_ = x[row + i1]
             t = x_ - x_before[row + i1]
             u_ = u[row + i1]
             t2 = u_ - u_before[row + i1]
             value = t * t
             value2 = t2 * t2
-            total__row += value
-            total2__row += value2
+            total[0] += value
+            total2[0] += value2
             u_before[row + i1] = u_
             x_before[row + i1] = x_
-        total[0] += total__row
-        total2[0] += total2__row
 
 
 @kernel
@@ -410,8 +400,7 @@ def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * K
-        total__row = real(0)
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             t = real(1.0) + gamma_ * weight[row + i1]
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
@@ -420,8 +409,7 @@ def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z
             value = x_ * x_
             w[row + i1] = w2
             z[row + i1] = z2
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
@@ -430,10 +418,7 @@ def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma,
     one_over_gamma_ = one_over_gamma[0]
     for i0 in range(first, last):
         row = i0 * K
-        total2__row = real(0)
-        total3__row = real(0)
-        total4__row = real(0)
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             z_ = z[row + i1]
             x_next = where(test, shrink_singular[row + i1], z_)
             u_next = one_over_gamma_ * (z_ - x_next)
@@ -442,12 +427,9 @@ def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma,
             value = t * t
             value2 = u_next * u_next
             value3 = t2 * t2
-            total2__row += value
-            total3__row += value2
-            total4__row += value3
-        total2[0] += total2__row
-        total3[0] += total3__row
-        total4[0] += total4__row
+            total2[0] += value
+            total3[0] += value2
+            total4[0] += value3
 
 
 @kernel
@@ -502,27 +484,21 @@ def predict(x):
 def results__value(first, last, R, K, x, weight, y, u, value, total):
     for i0 in range(first, last):
         row = i0 * K
-        value__row = real(0)
-        total__row = real(0)
-        for i1 in range(0, K):
+        for i1 in simd(0, K):
             x_ = x[row + i1]
             t = sqrt(weight[row + i1])
             t2 = x_ * t - y[row + i1] * t
             t3 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(u[row + i1]), real(0.0), real(1.0))
             value2 = t2 * t2
-            value__row += value2
-            total__row += t3
-        value[0] += value__row
-        total[0] += total__row
+            value[0] += value2
+            total[0] += t3
 
 
 @kernel
 def results__value2(first, last, n, singular_values, value2):
-    value2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         value = singular_values[i0]
-        value2__row += value
-    value2[0] += value2__row
+        value2[0] += value
 
 
 @kernel
@@ -566,7 +542,7 @@ def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_w
         for d in range(D):
             drow = d * K * R + row
             dfrom_weight_y_ = dfrom_weight_y[d]
-            for i1 in range(0, K):
+            for i1 in simd(0, K):
                 t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
                 dvalue = t * dy[drow + i1] - dfrom_weight_y_ * t + dfrom_weight_y_

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -61,22 +61,19 @@ def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
-            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
             inside4 = i1 - 1 >= 0
-            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            row2 = i0 * X * Y + i1 * X - X
             inside5 = i0 < n3
-            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
             inside6 = i0 - 1 >= 0
-            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
-            for i2 in range(0, X):
+            row3 = i0 * X * Y - X * Y + i1 * X
+            for i2 in simd(0, X):
                 x_ = x[row + i2]
                 inside = i2 - 1 >= 0
                 inside2 = i2 < n
-                t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
-                t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
-                t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
-                t4 = x_ - tau_ * (t3 + adjoint[row + i2])
-                u = where(t4 < real(0.0), real(0.0), t4)
+                t = read(p2_X, row + i2 - 1, inside) - read(p2_X, row + i2, inside2) - read(p2_Y, row + i2, inside3)
+                t2 = t + read(p2_Y, row2 + i2, inside4) - one_over_dz_ * read(p2_Z, row + i2, inside5) + one_over_dz_ * read(p2_Z, row3 + i2, inside6)
+                t3 = x_ - tau_ * (t2 + adjoint[row + i2])
+                u = where(t3 < real(0.0), real(0.0), t3)
                 x_next = x_ + relax_ * (u - x_)
                 w = real(2.0) * u - x_
                 x[row + i2] = x_next
@@ -95,29 +92,25 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside = i0 < n
-            row2 = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
-            row3 = where(inside, i0 * X * Y + i1 * X, 0)
+            row2 = i0 * X * Y + X * Y + i1 * X
             inside2 = i1 < n2
-            row4 = where(inside2, i0 * X * Y + i1 * X + X, 0)
-            row5 = where(inside2, i0 * X * Y + i1 * X, 0)
-            for i2 in range(0, X):
+            row3 = i0 * X * Y + i1 * X + X
+            for i2 in simd(0, X):
                 p2_Z_ = p2_Z[row + i2]
-                t = where(inside, w2[row2 + i2], real(0)) - where(inside, w2[row3 + i2], real(0))
-                t2 = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * t)
+                t = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * (read(w2, row2 + i2, inside) - read(w2, row + i2, inside)))
                 p2_Y_ = p2_Y[row + i2]
-                t3 = where(inside2, w2[row4 + i2], real(0)) - where(inside2, w2[row5 + i2], real(0))
-                t4 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t3)
+                t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row3 + i2, inside2) - read(w2, row + i2, inside2)))
                 p2_X_ = p2_X[row + i2]
                 inside3 = i2 < n3
-                t5 = where(inside3, w2[row + i2 + 1], real(0)) - where(inside3, w2[row + i2], real(0))
-                t6 = one_over_sigma2_ * (p2_X_ + sigma2_ * t5)
-                r = sqrt(t2 * t2 + t4 * t4 + t6 * t6)
-                t7 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-                q2_Z = sigma2_ * where(test, t7 * t2, real(0.0))
+                t3 = p2_X_ + sigma2_ * (read(w2, row + i2 + 1, inside3) - read(w2, row + i2, inside3))
+                t4 = one_over_sigma2_ * t3
+                r = sqrt(t * t + t2 * t2 + t4 * t4)
+                t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+                q2_Z = sigma2_ * where(test, t5 * t, real(0.0))
                 p2_next_Z = p2_Z_ + relax_ * (q2_Z - p2_Z_)
-                q2_Y = sigma2_ * where(test, t7 * t4, real(0.0))
+                q2_Y = sigma2_ * where(test, t5 * t2, real(0.0))
                 p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
-                q2_X = sigma2_ * where(test, t7 * t6, real(0.0))
+                q2_X = sigma2_ * where(test, t5 * t4, real(0.0))
                 p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
                 p2_Z[row + i2] = p2_next_Z
                 p2_Y[row + i2] = p2_next_Y
@@ -133,7 +126,7 @@ def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
@@ -168,35 +161,29 @@ def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
-            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
             inside4 = i1 - 1 >= 0
-            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            row2 = i0 * X * Y + i1 * X - X
             inside5 = i0 < n3
-            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
             inside6 = i0 - 1 >= 0
-            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
+            row3 = i0 * X * Y - X * Y + i1 * X
             for d in range(D):
                 final = d == D - 1
                 drow = d * X * Y * Z + row
                 drow2 = d * X * Y * Z + row2
                 drow3 = d * X * Y * Z + row3
-                drow4 = d * X * Y * Z + row4
-                drow5 = d * X * Y * Z + row5
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     x_ = x[row + i2]
                     inside = i2 - 1 >= 0
                     inside2 = i2 < n
-                    t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
-                    t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
-                    t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
-                    t4 = x_ - tau_ * (t3 + adjoint[row + i2])
-                    test = t4 < real(0.0)
-                    u = where(test, real(0.0), t4)
+                    t = read(p2_X, row + i2 - 1, inside) - read(p2_X, row + i2, inside2) - read(p2_Y, row + i2, inside3)
+                    t2 = t + read(p2_Y, row2 + i2, inside4) - one_over_dz_ * read(p2_Z, row + i2, inside5) + one_over_dz_ * read(p2_Z, row3 + i2, inside6)
+                    t3 = x_ - tau_ * (t2 + adjoint[row + i2])
+                    test = t3 < real(0.0)
+                    u = where(test, real(0.0), t3)
                     dx_ = dx[drow + i2]
-                    dt = where(inside, dp2_X[drow + i2 - 1], real(0)) - where(inside2, dp2_X[drow + i2], real(0))
-                    dt2 = dt - where(inside3, dp2_Y[drow2 + i2], real(0)) + where(inside4, dp2_Y[drow3 + i2], real(0))
-                    dt3 = dt2 - one_over_dz_ * where(inside5, dp2_Z[drow4 + i2], real(0)) + one_over_dz_ * where(inside6, dp2_Z[drow5 + i2], real(0))
-                    du = where(test, real(0.0), dx_ - tau_ * (dt3 + dadjoint[drow + i2]))
+                    dt = read(dp2_X, drow + i2 - 1, inside) - read(dp2_X, drow + i2, inside2) - read(dp2_Y, drow + i2, inside3)
+                    dt2 = dt + read(dp2_Y, drow2 + i2, inside4) - one_over_dz_ * read(dp2_Z, drow + i2, inside5) + one_over_dz_ * read(dp2_Z, drow3 + i2, inside6)
+                    du = where(test, real(0.0), dx_ - tau_ * (dt2 + dadjoint[drow + i2]))
                     x_next = x_ + relax_ * (u - x_)
                     dx_next = dx_ + relax_ * (du - dx_)
                     w = real(2.0) * u - x_
@@ -219,55 +206,47 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside = i0 < n
-            row2 = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
-            row3 = where(inside, i0 * X * Y + i1 * X, 0)
+            row2 = i0 * X * Y + X * Y + i1 * X
             inside2 = i1 < n2
-            row4 = where(inside2, i0 * X * Y + i1 * X + X, 0)
-            row5 = where(inside2, i0 * X * Y + i1 * X, 0)
+            row3 = i0 * X * Y + i1 * X + X
             for d in range(D):
                 final = d == D - 1
                 drow = d * X * Y * Z + row
                 drow2 = d * X * Y * Z + row2
                 drow3 = d * X * Y * Z + row3
-                drow4 = d * X * Y * Z + row4
-                drow5 = d * X * Y * Z + row5
                 done_over_sigma2_lam_ = done_over_sigma2_lam[d]
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     p2_Z_ = p2_Z[row + i2]
-                    t = where(inside, w2[row2 + i2], real(0)) - where(inside, w2[row3 + i2], real(0))
-                    t2 = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * t)
+                    t = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * (read(w2, row2 + i2, inside) - read(w2, row + i2, inside)))
                     p2_Y_ = p2_Y[row + i2]
-                    t3 = where(inside2, w2[row4 + i2], real(0)) - where(inside2, w2[row5 + i2], real(0))
-                    t4 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t3)
+                    t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row3 + i2, inside2) - read(w2, row + i2, inside2)))
                     p2_X_ = p2_X[row + i2]
                     inside3 = i2 < n3
-                    t5 = where(inside3, w2[row + i2 + 1], real(0)) - where(inside3, w2[row + i2], real(0))
-                    t6 = one_over_sigma2_ * (p2_X_ + sigma2_ * t5)
-                    r = sqrt(t2 * t2 + t4 * t4 + t6 * t6)
-                    t7 = real(1) / r
+                    t3 = p2_X_ + sigma2_ * (read(w2, row + i2 + 1, inside3) - read(w2, row + i2, inside3))
+                    t4 = one_over_sigma2_ * t3
+                    r = sqrt(t * t + t2 * t2 + t4 * t4)
+                    t5 = real(1) / r
                     dp2_Z_ = dp2_Z[drow + i2]
-                    dt = where(inside, dw[drow2 + i2], real(0)) - where(inside, dw[drow3 + i2], real(0))
-                    dt2 = one_over_sigma2_ * (dp2_Z_ + sigma2_over_dz_ * dt)
+                    dt = one_over_sigma2_ * (dp2_Z_ + sigma2_over_dz_ * (read(dw, drow2 + i2, inside) - read(dw, drow + i2, inside)))
                     dp2_Y_ = dp2_Y[drow + i2]
-                    dt3 = where(inside2, dw[drow4 + i2], real(0)) - where(inside2, dw[drow5 + i2], real(0))
-                    dt4 = one_over_sigma2_ * (dp2_Y_ + sigma2_ * dt3)
+                    dt2 = one_over_sigma2_ * (dp2_Y_ + sigma2_ * (read(dw, drow3 + i2, inside2) - read(dw, drow + i2, inside2)))
                     dp2_X_ = dp2_X[drow + i2]
-                    dt5 = where(inside3, dw[drow + i2 + 1], real(0)) - where(inside3, dw[drow + i2], real(0))
-                    dt6 = one_over_sigma2_ * (dp2_X_ + sigma2_ * dt5)
-                    dr = where(r > real(0.0), real(0.5) * t7, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4) + real(2.0) * (t6 * dt6))
+                    dt3 = dp2_X_ + sigma2_ * (read(dw, drow + i2 + 1, inside3) - read(dw, drow + i2, inside3))
+                    dt4 = one_over_sigma2_ * dt3
+                    dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
                     test2 = one_over_sigma2_lam_ < r
-                    t8 = where(test2, one_over_sigma2_lam_ * t7, real(1.0))
-                    q2_Z = sigma2_ * where(test, t8 * t2, real(0.0))
-                    dt7 = where(test2, done_over_sigma2_lam_ * t7 - one_over_sigma2_lam_ * (t7 * t7 * dr), real(0.0))
-                    dq2_Z = sigma2_ * where(test, t2 * dt7 + t8 * dt2, real(0.0))
+                    t6 = where(test2, one_over_sigma2_lam_ * t5, real(1.0))
+                    q2_Z = sigma2_ * where(test, t6 * t, real(0.0))
+                    dt5 = where(test2, done_over_sigma2_lam_ * t5 - one_over_sigma2_lam_ * (t5 * t5 * dr), real(0.0))
+                    dq2_Z = sigma2_ * where(test, t * dt5 + t6 * dt, real(0.0))
                     p2_next_Z = p2_Z_ + relax_ * (q2_Z - p2_Z_)
                     dp2_next_Z = dp2_Z_ + relax_ * (dq2_Z - dp2_Z_)
-                    q2_Y = sigma2_ * where(test, t8 * t4, real(0.0))
-                    dq2_Y = sigma2_ * where(test, t4 * dt7 + t8 * dt4, real(0.0))
+                    q2_Y = sigma2_ * where(test, t6 * t2, real(0.0))
+                    dq2_Y = sigma2_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
                     p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
                     dp2_next_Y = dp2_Y_ + relax_ * (dq2_Y - dp2_Y_)
-                    q2_X = sigma2_ * where(test, t8 * t6, real(0.0))
-                    dq2_X = sigma2_ * where(test, t6 * dt7 + t8 * dt6, real(0.0))
+                    q2_X = sigma2_ * where(test, t6 * t4, real(0.0))
+                    dq2_X = sigma2_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
                     p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
                     dp2_next_X = dp2_X_ + relax_ * (dq2_X - dp2_X_)
                     p2_Z[row + i2] = where(final, p2_next_Z, p2_Z[row + i2])
@@ -291,7 +270,7 @@ def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain
                 final = d == D - 1
                 dfrom_gain_y3_ = dfrom_gain_y3[d]
                 drow = d * X * Y * Z + row
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     from_gain_y_ = from_gain_y[row + i2]
                     t = real(1.0) + from_sigma1_gain_ * from_gain_y_
                     test = t > real(0.0)
@@ -335,7 +314,7 @@ def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, 
     return ['x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
 
 
-def setup(real, xp, Z, Y, X, psf, dz, read, eps):
+def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
     """What depends on the data alone."""
     blur = calls.Convolution(psf, sizes=(Z, Y, X), axes=(-3, -2, -1), boundary='reflect', normalize=True, name='psf')
     L1 = real(blur.norm())
@@ -353,7 +332,7 @@ def setup(real, xp, Z, Y, X, psf, dz, read, eps):
         'one_over_dz': t2,
         'from_dz': t3,
         'L2': L2,
-        'read_read': read * read,
+        'read__read_': read_ * read_,
         'from_dz2': 1 / t3,
         'from_L1': xp.where(t4, 1 / t, 0.0),
         'from_L1_2': 0.0001 * t * t5,
@@ -367,28 +346,24 @@ def setup(real, xp, Z, Y, X, psf, dz, read, eps):
 
 
 @kernel
-def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read_read, from_gain_y, t, t2, total, total2):
+def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from_gain_y, t, t2, total, total2):
     gain_ = gain[0]
     offset_ = offset[0]
-    read_read_ = read_read[0]
+    read__read__ = read__read_[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            total__row = real(0)
-            total2__row = real(0)
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 y_ = y[row + i2]
                 t3 = y_ - offset_
-                t4 = real(1) / (gain_ * where(t3 < real(0.0), real(0.0), t3) + read_read_)
+                t4 = real(1) / (gain_ * where(t3 < real(0.0), real(0.0), t3) + read__read__)
                 t5 = offset_ - y_
                 t6 = -t5
                 from_gain_y[row + i2] = t4
-                total__row += t4
+                total[0] += t4
                 t[row + i2] = t5
                 t2[row + i2] = t6
-                total2__row += t6
-            total[0] += total__row
-            total2[0] += total2__row
+                total2[0] += t6
 
 
 @kernel.reaching(rows=0)
@@ -399,7 +374,7 @@ def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, t2, from_L
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 t7 = t6 * from_gain_y[row + i2]
                 t9 = sqrt(t7)
                 value = t2[row + i2] - t8
@@ -416,12 +391,10 @@ def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            total3__row = real(0)
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 t = from_L1_ * adjoint[row + i2]
                 value = t * t
-                total3__row += value
-            total3[0] += total3__row
+                total3[0] += value
 
 
 @kernel
@@ -446,14 +419,14 @@ def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, total2
     from_gain_y2[0] = value3
 
 
-def absorb(run, Z, Y, X, gain, y, offset, read_read, L1_L1, from_dz2, from_L1_2, from_sizes, from_L1, blur):
+def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_2, from_sizes, from_L1, blur):
     """What depends on the measurements."""
     from_gain_y = run.output('from_gain_y', Z, Y, X)
     total = run.empty()
     t = run.empty(Z, Y, X)
     t2 = run.empty(Z, Y, X)
     total2 = run.empty()
-    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read_read, from_gain_y, t, t2], [total, total2])
+    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read__read_, from_gain_y, t, t2], [total, total2])
     t3 = run.empty(Z, Y, X)
     t4 = run.empty(Z, Y, X)
     from_gain_y6 = run.output('from_gain_y6', Z, Y, X)
@@ -494,21 +467,15 @@ def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain,
             for d in range(D):
                 final = d == D - 1
                 drow = d * X * Y * Z + row
-                dtotal__row = real(0)
-                total__row = real(0)
-                dtotal2__row = real(0)
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     dy_ = dy[drow + i2]
                     from_gain_y_ = from_gain_y[row + i2]
                     dt = from_gain_y_ * from_gain_y_ * (gain_ * where(y[row + i2] - offset_ < real(0.0), real(0.0), dy_))
                     dvalue = -dt
-                    dtotal__row += dy_
+                    dtotal[d] += dy_
                     dfrom_gain_y[drow + i2] = dt
-                    total__row += from_gain_y_
-                    dtotal2__row += dvalue
-                dtotal[d] += dtotal__row
-                total[0] += where(final, total__row, real(0))
-                dtotal2[d] += dtotal2__row
+                    total[0] += where(final, from_gain_y_, real(0))
+                    dtotal2[d] += dvalue
 
 
 @kernel.reaching(rows=0)
@@ -522,7 +489,7 @@ def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, tota
             for d in range(D):
                 dt = t * t * dtotal2[d] * real(n)
                 drow = d * X * Y * Z + row
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     from_gain_y6_ = from_gain_y6[row + i2]
                     dt2 = where(from_gain_y6_ > real(0.0), real(0.5) * (real(1) / from_gain_y6_), real(0.0)) * (-(dt * from_gain_y[row + i2]) - from_gain_y2_ * dfrom_gain_y[drow + i2])
                     t2 = offset_ - y[row + i2]
@@ -594,11 +561,11 @@ def prepare_tangent(dfrom_gain_y2, one_over_sigma1, one_over_sigma2, dlam):
     }
 
 
-def variance(xp, gain, y, offset, read):
+def variance(xp, gain, y, offset, read_):
     """From the observe line: variance."""
     t = y - offset
     return {
-        'variance': gain * xp.where(t < 0.0, 0.0, t) + read * read,
+        'variance': gain * xp.where(t < 0.0, 0.0, t) + read_ * read_,
     }
 
 
@@ -675,7 +642,7 @@ def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X_before
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 value = -(offset_ - y[row + i2]) - from_L1_offset_
                 t[row + i2] = value
                 p1[row + i2] = t2
@@ -695,7 +662,7 @@ def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x, x_before
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 t = from_L1_ * adjoint[row + i2] + from_L1_offset_
                 x[row + i2] = t
                 x_before[row + i2] = t
@@ -731,10 +698,7 @@ def adapt__p2_X_before(first, last, Z, Y, X, p1, p1_before, x, x_before, p2_Z, p
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            total__row = real(0)
-            total2__row = real(0)
-            total3__row = real(0)
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 p1_ = p1[row + i2]
                 t = p1_ - p1_before[row + i2]
                 x_ = x[row + i2]
@@ -748,17 +712,14 @@ def adapt__p2_X_before(first, last, Z, Y, X, p1, p1_before, x, x_before, p2_Z, p
                 value = t * t
                 value2 = t2 * t2
                 value3 = t3 * t3 + t4 * t4 + t5 * t5
-                total__row += value
-                total2__row += value2
-                total3__row += value3
+                total[0] += value
+                total2[0] += value2
+                total3[0] += value3
                 p2_X_before[row + i2] = p2_X_
                 p2_Y_before[row + i2] = p2_Y_
                 p2_Z_before[row + i2] = p2_Z_
                 x_before[row + i2] = x_
                 p1_before[row + i2] = p1_
-            total[0] += total__row
-            total2[0] += total2__row
-            total3[0] += total3__row
 
 
 @kernel
@@ -816,29 +777,22 @@ def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x,
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
-            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
             inside4 = i1 - 1 >= 0
-            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            row2 = i0 * X * Y + i1 * X - X
             inside5 = i0 < n3
-            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
             inside6 = i0 - 1 >= 0
-            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
-            total__row = real(0)
-            total2__row = real(0)
-            for i2 in range(0, X):
+            row3 = i0 * X * Y - X * Y + i1 * X
+            for i2 in simd(0, X):
                 inside = i2 - 1 >= 0
                 inside2 = i2 < n
-                t2 = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
-                t3 = t2 - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
-                t4 = t3 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
+                t2 = read(p2_X, row + i2 - 1, inside) - read(p2_X, row + i2, inside2) - read(p2_Y, row + i2, inside3)
+                t3 = t2 + read(p2_Y, row2 + i2, inside4) - one_over_dz_ * read(p2_Z, row + i2, inside5) + one_over_dz_ * read(p2_Z, row3 + i2, inside6)
                 x_ = x[row + i2]
                 value = x_ * x_
-                value2 = t4 * t4
-                t[row + i2] = t4
-                total__row += value
-                total2__row += value2
-            total[0] += total__row
-            total2[0] += total2__row
+                value2 = t3 * t3
+                t[row + i2] = t3
+                total[0] += value
+                total2[0] += value2
 
 
 @kernel
@@ -847,9 +801,7 @@ def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4):
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            total3__row = real(0)
-            total4__row = real(0)
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 x_ = x[row + i2]
                 adjoint_ = adjoint[row + i2]
                 t2 = x_ - tau_ * (t[row + i2] + adjoint_)
@@ -858,11 +810,9 @@ def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4):
                 t3 = u - x_
                 value = t3 * t3
                 value2 = adjoint_ * adjoint_
-                total3__row += value
-                total4__row += value2
+                total3[0] += value
+                total4[0] += value2
                 w2[row + i2] = w
-            total3[0] += total3__row
-            total4[0] += total4__row
 
 
 @kernel
@@ -876,34 +826,28 @@ def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside = i0 < n
-            row2 = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
-            row3 = where(inside, i0 * X * Y + i1 * X, 0)
+            row2 = i0 * X * Y + X * Y + i1 * X
             inside2 = i1 < n2
-            row4 = where(inside2, i0 * X * Y + i1 * X + X, 0)
-            row5 = where(inside2, i0 * X * Y + i1 * X, 0)
-            total5__row = real(0)
-            for i2 in range(0, X):
+            row3 = i0 * X * Y + i1 * X + X
+            for i2 in simd(0, X):
                 p2_Z_ = p2_Z[row + i2]
-                t = where(inside, w2[row2 + i2], real(0)) - where(inside, w2[row3 + i2], real(0))
-                t2 = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * t)
+                t = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * (read(w2, row2 + i2, inside) - read(w2, row + i2, inside)))
                 p2_Y_ = p2_Y[row + i2]
-                t3 = where(inside2, w2[row4 + i2], real(0)) - where(inside2, w2[row5 + i2], real(0))
-                t4 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t3)
+                t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row3 + i2, inside2) - read(w2, row + i2, inside2)))
                 p2_X_ = p2_X[row + i2]
                 inside3 = i2 < n3
-                t5 = where(inside3, w2[row + i2 + 1], real(0)) - where(inside3, w2[row + i2], real(0))
-                t6 = one_over_sigma2_ * (p2_X_ + sigma2_ * t5)
-                r = sqrt(t2 * t2 + t4 * t4 + t6 * t6)
-                t7 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-                q2_Z = sigma2_ * where(test, t7 * t2, real(0.0))
-                q2_Y = sigma2_ * where(test, t7 * t4, real(0.0))
-                q2_X = sigma2_ * where(test, t7 * t6, real(0.0))
-                t8 = q2_Z - p2_Z_
-                t9 = q2_Y - p2_Y_
-                t10 = q2_X - p2_X_
-                value = t8 * t8 + t9 * t9 + t10 * t10
-                total5__row += value
-            total5[0] += total5__row
+                t3 = p2_X_ + sigma2_ * (read(w2, row + i2 + 1, inside3) - read(w2, row + i2, inside3))
+                t4 = one_over_sigma2_ * t3
+                r = sqrt(t * t + t2 * t2 + t4 * t4)
+                t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+                q2_Z = sigma2_ * where(test, t5 * t, real(0.0))
+                q2_Y = sigma2_ * where(test, t5 * t2, real(0.0))
+                q2_X = sigma2_ * where(test, t5 * t4, real(0.0))
+                t6 = q2_Z - p2_Z_
+                t7 = q2_Y - p2_Y_
+                t8 = q2_X - p2_X_
+                value = t6 * t6 + t7 * t7 + t8 * t8
+                total5[0] += value
 
 
 @kernel
@@ -914,8 +858,7 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            total6__row = real(0)
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
@@ -923,8 +866,7 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
                 q1 = sigma1_ * t2
                 t3 = q1 - p1_
                 value = t3 * t3
-                total6__row += value
-            total6[0] += total6__row
+                total6[0] += value
 
 
 @kernel
@@ -977,21 +919,18 @@ def signal__signal(first, last, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
-            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
             inside4 = i1 - 1 >= 0
-            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            row2 = i0 * X * Y + i1 * X - X
             inside5 = i0 < n3
-            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
             inside6 = i0 - 1 >= 0
-            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
-            for i2 in range(0, X):
+            row3 = i0 * X * Y - X * Y + i1 * X
+            for i2 in simd(0, X):
                 inside = i2 - 1 >= 0
                 inside2 = i2 < n
-                t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
-                t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
-                t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
-                t4 = x[row + i2] - tau_ * (t3 + adjoint[row + i2])
-                u = where(t4 < real(0.0), real(0.0), t4)
+                t = read(p2_X, row + i2 - 1, inside) - read(p2_X, row + i2, inside2) - read(p2_Y, row + i2, inside3)
+                t2 = t + read(p2_Y, row2 + i2, inside4) - one_over_dz_ * read(p2_Z, row + i2, inside5) + one_over_dz_ * read(p2_Z, row3 + i2, inside6)
+                t3 = x[row + i2] - tau_ * (t2 + adjoint[row + i2])
+                u = where(t3 < real(0.0), real(0.0), t3)
                 signal_[row + i2] = u
 
 
@@ -1011,7 +950,7 @@ def predict__prediction(first, last, Z, Y, X, forward, offset, prediction_):
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 value = forward[row + i2] + offset_
                 prediction_[row + i2] = value
 
@@ -1037,13 +976,11 @@ def results__total(first, last, Z, Y, X, x, p1, p2_Z, p2_Y, p2_X, total):
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            total__row = real(0)
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 t = where(isfinite(x[row + i2]), real(0.0), real(1.0)) + where(isfinite(p1[row + i2]), real(0.0), real(1.0))
                 t2 = t + where(isfinite(p2_Z[row + i2]), real(0.0), real(1.0)) + where(isfinite(p2_Y[row + i2]), real(0.0), real(1.0))
                 value = t2 + where(isfinite(p2_X[row + i2]), real(0.0), real(1.0))
-                total__row += value
-            total[0] += total__row
+                total[0] += value
 
 
 @kernel
@@ -1052,22 +989,17 @@ def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
     for i0 in range(0, Z):
         for i1 in range(first, last):
             inside = i0 < n
-            row = where(inside, i0 * X * Y + X * Y + i1 * X, 0)
-            row2 = where(inside, i0 * X * Y + i1 * X, 0)
+            row = i0 * X * Y + X * Y + i1 * X
+            row2 = i0 * X * Y + i1 * X
             inside2 = i1 < n2
-            row3 = where(inside2, i0 * X * Y + i1 * X + X, 0)
-            row4 = where(inside2, i0 * X * Y + i1 * X, 0)
-            row5 = i0 * X * Y + i1 * X
-            value__row = real(0)
-            for i2 in range(0, X):
-                t = where(inside, u[row + i2], real(0)) - where(inside, u[row2 + i2], real(0))
-                t2 = one_over_dz_ * t
-                t3 = where(inside2, u[row3 + i2], real(0)) - where(inside2, u[row4 + i2], real(0))
+            row3 = i0 * X * Y + i1 * X + X
+            for i2 in simd(0, X):
+                t = one_over_dz_ * (read(u, row + i2, inside) - read(u, row2 + i2, inside))
+                t2 = read(u, row3 + i2, inside2) - read(u, row2 + i2, inside2)
                 inside3 = i2 < n3
-                t4 = where(inside3, u[row5 + i2 + 1], real(0)) - where(inside3, u[row5 + i2], real(0))
-                r = sqrt(t2 * t2 + t3 * t3 + t4 * t4)
-                value__row += r
-            value[0] += value__row
+                t3 = read(u, row2 + i2 + 1, inside3) - read(u, row2 + i2, inside3)
+                r = sqrt(t * t + t2 * t2 + t3 * t3)
+                value[0] += r
 
 
 @kernel
@@ -1076,13 +1008,11 @@ def results__value2(first, last, Z, Y, X, forward, from_gain_y6, offset, y, valu
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            value2__row = real(0)
-            for i2 in range(0, X):
+            for i2 in simd(0, X):
                 from_gain_y6_ = from_gain_y6[row + i2]
                 t = forward[row + i2] * from_gain_y6_ + (offset_ - y[row + i2]) * from_gain_y6_
                 value = t * t
-                value2__row += value
-            value2[0] += value2__row
+                value2[0] += value
 
 
 @kernel
@@ -1135,7 +1065,7 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfr
             for d in range(D):
                 drow = d * X * Y * Z + row
                 dfrom_L1_y_ = dfrom_L1_y[d]
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     value = -(offset_ - y[row + i2]) - from_L1_offset_
                     dvalue = dy[drow + i2] - dfrom_L1_y_
                     t[row + i2] = value
@@ -1164,7 +1094,7 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
             for d in range(D):
                 drow = d * X * Y * Z + row
                 dfrom_L1_y_ = dfrom_L1_y[d]
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     t = from_L1_ * adjoint[row + i2] + from_L1_offset_
                     dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_y_
                     x[row + i2] = t
@@ -1214,32 +1144,26 @@ def signal_tangent__signal(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
-            row2 = where(inside3, i0 * X * Y + i1 * X, 0)
             inside4 = i1 - 1 >= 0
-            row3 = where(inside4, i0 * X * Y + i1 * X - X, 0)
+            row2 = i0 * X * Y + i1 * X - X
             inside5 = i0 < n3
-            row4 = where(inside5, i0 * X * Y + i1 * X, 0)
             inside6 = i0 - 1 >= 0
-            row5 = where(inside6, i0 * X * Y - X * Y + i1 * X, 0)
+            row3 = i0 * X * Y - X * Y + i1 * X
             for d in range(D):
                 drow = d * X * Y * Z + row
                 drow2 = d * X * Y * Z + row2
                 drow3 = d * X * Y * Z + row3
-                drow4 = d * X * Y * Z + row4
-                drow5 = d * X * Y * Z + row5
-                for i2 in range(0, X):
+                for i2 in simd(0, X):
                     inside = i2 - 1 >= 0
                     inside2 = i2 < n
-                    t = where(inside, p2_X[row + i2 - 1], real(0)) - where(inside2, p2_X[row + i2], real(0))
-                    t2 = t - where(inside3, p2_Y[row2 + i2], real(0)) + where(inside4, p2_Y[row3 + i2], real(0))
-                    t3 = t2 - one_over_dz_ * where(inside5, p2_Z[row4 + i2], real(0)) + one_over_dz_ * where(inside6, p2_Z[row5 + i2], real(0))
-                    t4 = x[row + i2] - tau_ * (t3 + adjoint[row + i2])
-                    test = t4 < real(0.0)
-                    u = where(test, real(0.0), t4)
-                    dt = where(inside, dp2_X[drow + i2 - 1], real(0)) - where(inside2, dp2_X[drow + i2], real(0))
-                    dt2 = dt - where(inside3, dp2_Y[drow2 + i2], real(0)) + where(inside4, dp2_Y[drow3 + i2], real(0))
-                    dt3 = dt2 - one_over_dz_ * where(inside5, dp2_Z[drow4 + i2], real(0)) + one_over_dz_ * where(inside6, dp2_Z[drow5 + i2], real(0))
-                    du = where(test, real(0.0), dx[drow + i2] - tau_ * (dt3 + dadjoint[drow + i2]))
+                    t = read(p2_X, row + i2 - 1, inside) - read(p2_X, row + i2, inside2) - read(p2_Y, row + i2, inside3)
+                    t2 = t + read(p2_Y, row2 + i2, inside4) - one_over_dz_ * read(p2_Z, row + i2, inside5) + one_over_dz_ * read(p2_Z, row3 + i2, inside6)
+                    t3 = x[row + i2] - tau_ * (t2 + adjoint[row + i2])
+                    test = t3 < real(0.0)
+                    u = where(test, real(0.0), t3)
+                    dt = read(dp2_X, drow + i2 - 1, inside) - read(dp2_X, drow + i2, inside2) - read(dp2_Y, drow + i2, inside3)
+                    dt2 = dt + read(dp2_Y, drow2 + i2, inside4) - one_over_dz_ * read(dp2_Z, drow + i2, inside5) + one_over_dz_ * read(dp2_Z, drow3 + i2, inside6)
+                    du = where(test, real(0.0), dx[drow + i2] - tau_ * (dt2 + dadjoint[drow + i2]))
                     signal_[row + i2] = u
                     dsignal_[drow + i2] = du
 
@@ -1317,7 +1241,7 @@ MODEL = {
         'dz': {'kind': 'real', 'axes': [], 'slot': 'dz'},
         'offset': {'kind': 'real', 'axes': [], 'slot': 'offset'},
         'gain': {'kind': 'real', 'axes': [], 'slot': 'gain'},
-        'read': {'kind': 'real', 'axes': [], 'slot': 'read'},
+        'read': {'kind': 'real', 'axes': [], 'slot': 'read_'},
         'y': {'kind': 'real', 'axes': [('Z', 'Z'), ('Y', 'Y'), ('X', 'X')], 'slot': 'y'},
     },
     'sizes': {'Z': 'Z', 'Y': 'Y', 'X': 'X', 'd': 'd_', 'h': 'h', 'w': 'w'},

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -51,7 +51,7 @@ def step__joined(first, last, C, H, W, n, z_re, S_im, z_im, S_re, joined):
             row = i1 * W
             row2 = i0 * W * H + i1 * W
             row3 = i0 * n * H + i1 * n
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 z_re_ = z_re[row + i2]
                 S_im_ = S_im[row2 + i2]
                 z_im_ = z_im[row + i2]
@@ -68,7 +68,7 @@ def step__joined2(first, last, C, H, W, n, from_weight, fft, joined2):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 from_weight_ = from_weight[row + i2]
                 value = from_weight_ * (from_weight_ * fft[row2 + 2 * i2 + 1])
                 value2 = from_weight_ * (from_weight_ * fft[row2 + 2 * i2])
@@ -83,7 +83,7 @@ def step__total(first, last, C, H, W, n, S_im, ifft, S_re, total, total2):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             row3 = i1 * W
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 S_im_ = S_im[row + i2]
                 ifft_ = ifft[row2 + 2 * i2 + 1]
                 S_re_ = S_re[row + i2]
@@ -99,7 +99,7 @@ def step__t(first, last, H, W, z_re, gamma, total, from_S_im_y_re, z_im, total2,
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             force_re = total[row + i1] + from_S_im_y_re[row + i1]
             force_im = total2[row + i1] + from_S_re_y_re[row + i1]
             value = z_re[row + i1] - gamma_ * force_re
@@ -113,7 +113,7 @@ def step__joined3(first, last, n, W, n2, n3, t2, t3, joined3, joined4):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
         row2 = i0 * W + n3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = t2[row + i1]
             value2 = t3[row + i1]
             joined3[row2 + i1] = value
@@ -122,25 +122,21 @@ def step__joined3(first, last, n, W, n2, n3, t2, t3, joined3, joined4):
 
 @kernel
 def step__t2(first, last, n, W, t2, t3, t4, t5, joined3, joined4):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2_ = t2[row + i1]
             t2_2 = t2[row2 + i1]
             t2_3 = t2[row3 + i1]
@@ -176,7 +172,7 @@ def step__joined4(first, last, n, n2, n3, W, n4, n5, t4, t5, joined5, joined6):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n5
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = t4[row + i1 + n3]
             value2 = t5[row + i1 + n3]
             joined5[row2 + i1 + n4] = value
@@ -184,33 +180,26 @@ def step__joined4(first, last, n, n2, n3, W, n4, n5, t4, t5, joined5, joined6):
 
 
 @kernel
-def step__t3(first, last, n, n2, W, n3, t4, lam, gamma_lam, t5, t6, joined5, joined6, t7, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step__t3(first, last, n, n2, W, n3, t4, lam, gamma_lam, t5, t6, joined5, joined6, t7):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
         row3 = i0 * n3
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             t4_ = t4[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             t4_2 = t4[row + 2 * wrapped2 + 1]
             t4_3 = t4[row + 2 * wrapped2]
             t4_4 = t4[row + 2 * i1 + 1]
             t4_5 = t4[row + 2 * i1]
             t = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + real(0.18703481171909309) * t4_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             t4_6 = t4[row + 2 * wrapped3 + 1]
             t4_7 = t4[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4_8 = t4[row + 2 * wrapped4 + 1]
             t2 = t + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8
             t5_ = t5[row + 2 * wrapped]
@@ -244,7 +233,7 @@ def step__t4(first, last, n, n2, joined5, lam, gamma_lam, joined6, t12, t13):
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             joined5_ = joined5[row + i1]
             joined6_ = joined6[row + i1]
             t = sqrt(joined5_ * joined5_ + joined6_ * joined6_)
@@ -257,32 +246,25 @@ def step__t4(first, last, n, n2, joined5, lam, gamma_lam, joined6, t12, t13):
 
 
 @kernel
-def step__joined5(first, last, n, n2, n3, W, t6, t12, t7, t13, joined15, joined16, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step__joined5(first, last, n, n2, n3, W, t6, t12, t7, t13, joined15, joined16):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             t6_ = t6[row + i1]
             t12_ = t12[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * t6_ + real(-0.18703481171909309) * t12_ + real(-0.010597401785069032) * t6[row + wrapped] + real(0.2303778133088965) * t12[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             t6_2 = t6[row + wrapped2]
             t12_2 = t12[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             t6_3 = t6[row + wrapped3]
             t12_3 = t12[row2 + wrapped3]
             t2 = t + real(0.030841381835560764) * t6_2 + real(0.6308807679298589) * t12_2 + real(0.7148465705529157) * t6_3 + real(0.0328830116668852) * t12_3
             t3 = real(0.18703481171909309) * t6_ + real(-0.027983769416859854) * t12_ + real(-0.0328830116668852) * t6_2 + real(0.7148465705529157) * t12_2 + real(-0.6308807679298589) * t6_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(0.030841381835560764) * t12_3 + real(-0.2303778133088965) * t6[row + wrapped4] + real(-0.010597401785069032) * t12[row2 + wrapped4]
             t7_ = t7[row + i1]
             t13_ = t13[row2 + i1]
@@ -301,27 +283,20 @@ def step__joined5(first, last, n, n2, n3, W, t6, t12, t7, t13, joined15, joined1
 
 
 @kernel.reaching(rows=0)
-def step__t5(first, last, n, n2, n3, joined17, lam, gamma_lam, joined18, t24, t25, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step__t5(first, last, n, n2, n3, joined17, lam, gamma_lam, joined18, t24, t25):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * n3
         row2 = i0 * n2
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
+            wrapped2 = wrap(i1, 1, n2)
             t = real(-0.2303778133088965) * joined17[row + 2 * wrapped] + real(0.7148465705529157) * joined17[row + 2 * wrapped2 + 1]
             t2 = t + real(-0.6308807679298589) * joined17[row + 2 * wrapped2] + real(-0.027983769416859854) * joined17[row + 2 * i1 + 1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             t3 = t2 + real(0.18703481171909309) * joined17[row + 2 * i1] + real(0.030841381835560764) * joined17[row + 2 * wrapped3 + 1]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(-0.0328830116668852) * joined17[row + 2 * wrapped3] + real(-0.010597401785069032) * joined17[row + 2 * wrapped4 + 1]
             t5 = real(-0.2303778133088965) * joined18[row + 2 * wrapped] + real(0.7148465705529157) * joined18[row + 2 * wrapped2 + 1]
             t6 = t5 + real(-0.6308807679298589) * joined18[row + 2 * wrapped2] + real(-0.027983769416859854) * joined18[row + 2 * i1 + 1]
@@ -337,26 +312,19 @@ def step__t5(first, last, n, n2, n3, joined17, lam, gamma_lam, joined18, t24, t2
 
 
 @kernel
-def step__joined6(first, last, n, n2, n3, t24, t25, joined23, joined24, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step__joined6(first, last, n, n2, n3, t24, t25, joined23, joined24):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             t24_ = t24[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped = wrap(i1, 2, n2)
+            wrapped2 = wrap(i1, 1, n2)
             t24_2 = t24[row + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             t24_3 = t24[row + wrapped3]
             t = real(-0.027983769416859854) * t24_ + real(-0.010597401785069032) * t24[row + wrapped] + real(0.030841381835560764) * t24_2 + real(0.7148465705529157) * t24_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t2 = real(0.18703481171909309) * t24_ + real(-0.0328830116668852) * t24_2 + real(-0.6308807679298589) * t24_3 + real(-0.2303778133088965) * t24[row + wrapped4]
             t25_ = t25[row + i1]
             t25_2 = t25[row + wrapped2]
@@ -371,23 +339,19 @@ def step__joined6(first, last, n, n2, n3, t24, t25, joined23, joined24, edges):
 
 @kernel
 def step__joined7(first, last, n, n2, joined25, joined23, joined26, joined24, joined27, joined28):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
         row = i0 * n2
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row2 = wrapped * n2
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row3 = wrapped2 * n2
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row4 = wrapped3 * n2
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row5 = wrapped4 * n2
         row6 = 2 * i0 * n2 + n2
         row7 = 2 * i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             joined25_ = joined25[row + i1]
             joined23_ = joined23[row + i1]
             t = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row2 + i1] + real(0.2303778133088965) * joined23[row2 + i1]
@@ -421,8 +385,7 @@ def step__x_re(first, last, H, W, t2, joined35, t3, joined36, t, x_re, x_im, z_r
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = i0 * W
-        turn_next__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_next_re = t2[row + i1] - joined35[row + i1]
             x_next_im = t3[row + i1] - joined36[row + i1]
             t5 = x_next_re - x_re[row + i1]
@@ -434,8 +397,7 @@ def step__x_re(first, last, H, W, t2, joined35, t3, joined36, t, x_re, x_im, z_r
             x_im[row + i1] = x_next_im
             z_re[row + i1] = z_next_re
             z_im[row + i1] = z_next_im
-            turn_next__row += value
-        turn_next[0] += turn_next__row
+            turn_next[0] += value
 
 
 @kernel
@@ -618,7 +580,7 @@ def step_tangent__joined(first, last, D, C, H, W, n, z_re, S_im, z_im, S_re, dz_
             for d in range(D):
                 drow = d * W * H + row
                 drow2 = d * n * H * C + row3
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     z_re_ = z_re[row + i2]
                     S_im_ = S_im[row2 + i2]
                     z_im_ = z_im[row + i2]
@@ -643,7 +605,7 @@ def step_tangent__joined2(first, last, D, C, H, W, n, from_weight, fft, dfft, jo
             row2 = i0 * n * H + i1 * n
             for d in range(D):
                 drow = d * n * H * C + row2
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     from_weight_ = from_weight[row + i2]
                     value = from_weight_ * (from_weight_ * fft[row2 + 2 * i2 + 1])
                     value2 = from_weight_ * (from_weight_ * fft[row2 + 2 * i2])
@@ -666,7 +628,7 @@ def step_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, tot
                 final = d == D - 1
                 drow = d * n * H * C + row2
                 drow2 = d * W * H + row3
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     ifft_ = ifft[row2 + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
@@ -690,7 +652,7 @@ def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_y_re, z_
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 force_re = total[row + i1] + from_S_im_y_re[row + i1]
                 dforce_re = dtotal[drow + i1] + dfrom_S_im_weight[drow + i1]
                 force_im = total2[row + i1] + from_S_re_y_re[row + i1]
@@ -713,7 +675,7 @@ def step_tangent__joined3(first, last, D, n, W, n2, H, n3, n4, t2, t3, dt, dt2, 
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * n4 + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 value = t2[row + i1]
                 value2 = t3[row + i1]
                 dvalue = dt[drow + i1]
@@ -726,22 +688,18 @@ def step_tangent__joined3(first, last, D, n, W, n2, H, n3, n4, t2, t3, dt, dt2, 
 
 @kernel
 def step_tangent__t2(first, last, D, n, W, H, n2, t2, t3, dt, dt2, t4, t5, joined3, joined4, dt3, dt4, djoined3, djoined4):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
         for d in range(D):
@@ -755,7 +713,7 @@ def step_tangent__t2(first, last, D, n, W, H, n2, t2, t3, dt, dt2, t4, t5, joine
             drow8 = d * W * H + row8
             drow9 = d * W * n + row9
             drow10 = d * W * n2 + row9
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t2_ = t2[row + i1]
                 t2_2 = t2[row2 + i1]
                 t2_3 = t2[row3 + i1]
@@ -822,7 +780,7 @@ def step_tangent__joined4(first, last, D, n, n2, n3, W, n4, n5, t4, t5, dt3, dt4
         for d in range(D):
             drow = d * W * n + row
             drow2 = d * n5 * n + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = t4[row + i1 + n3]
                 value2 = t5[row + i1 + n3]
                 dvalue = dt3[drow + i1 + n3]
@@ -834,15 +792,9 @@ def step_tangent__joined4(first, last, D, n, n2, n3, W, n4, n5, t4, t5, dt3, dt4
 
 
 @kernel
-def step_tangent__t3(first, last, D, n, n2, W, n3, t4, lam, gamma_lam, t5, dt3, dgamma_lam, dt4, t6, joined5, joined6, dt5, djoined5, djoined6, t7, dt6, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step_tangent__t3(first, last, D, n, n2, W, n3, t4, lam, gamma_lam, t5, dt3, dgamma_lam, dt4, t6, joined5, joined6, dt5, djoined5, djoined6, t7, dt6):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
@@ -852,20 +804,19 @@ def step_tangent__t3(first, last, D, n, n2, W, n3, t4, lam, gamma_lam, t5, dt3, 
             dgamma_lam_ = dgamma_lam[d]
             drow2 = d * n2 * n + row2
             drow3 = d * n3 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
                 t4_ = t4[row + 2 * wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 t4_2 = t4[row + 2 * wrapped2 + 1]
                 t4_3 = t4[row + 2 * wrapped2]
                 t4_4 = t4[row + 2 * i1 + 1]
                 t4_5 = t4[row + 2 * i1]
                 t = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + real(0.18703481171909309) * t4_5
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 t4_6 = t4[row + 2 * wrapped3 + 1]
                 t4_7 = t4[row + 2 * wrapped3]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t4_8 = t4[row + 2 * wrapped4 + 1]
                 t2 = t + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8
                 t5_ = t5[row + 2 * wrapped]
@@ -940,7 +891,7 @@ def step_tangent__t4(first, last, D, n, n2, joined5, lam, gamma_lam, joined6, dj
         for d in range(D):
             drow = d * n2 * n + row
             dgamma_lam_ = dgamma_lam[d]
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 joined5_ = joined5[row + i1]
                 joined6_ = joined6[row + i1]
                 t = sqrt(joined5_ * joined5_ + joined6_ * joined6_)
@@ -974,7 +925,7 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, n5, W, t12, dt11, t13, 
         for d in range(D):
             drow = d * n4 * n + row
             drow2 = d * W * n + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = t12[row + i1 + n3]
                 dvalue = dt11[drow + i1 + n3]
                 value2 = t13[row + i1 + n3]
@@ -986,13 +937,7 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, n5, W, t12, dt11, t13, 
 
 
 @kernel
-def step_tangent__joined6(first, last, D, n, n2, n3, W, t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined15, djoined15, joined16, djoined16, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step_tangent__joined6(first, last, D, n, n2, n3, W, t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined15, djoined15, joined16, djoined16):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -1001,21 +946,20 @@ def step_tangent__joined6(first, last, D, n, n2, n3, W, t6, t12, dt5, dt11, t7, 
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * W * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, n2):
                 t6_ = t6[row + i1]
                 t12_ = t12[row2 + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                wrapped = wrap(i1, 2, n2)
                 t = real(-0.027983769416859854) * t6_ + real(-0.18703481171909309) * t12_ + real(-0.010597401785069032) * t6[row + wrapped] + real(0.2303778133088965) * t12[row2 + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 t6_2 = t6[row + wrapped2]
                 t12_2 = t12[row2 + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 t6_3 = t6[row + wrapped3]
                 t12_3 = t12[row2 + wrapped3]
                 t2 = t + real(0.030841381835560764) * t6_2 + real(0.6308807679298589) * t12_2 + real(0.7148465705529157) * t6_3 + real(0.0328830116668852) * t12_3
                 t3 = real(0.18703481171909309) * t6_ + real(-0.027983769416859854) * t12_ + real(-0.0328830116668852) * t6_2 + real(0.7148465705529157) * t12_2 + real(-0.6308807679298589) * t6_3
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t4 = t3 + real(0.030841381835560764) * t12_3 + real(-0.2303778133088965) * t6[row + wrapped4] + real(-0.010597401785069032) * t12[row2 + wrapped4]
                 dt5_ = dt5[drow + i1]
                 dt11_ = dt11[drow2 + i1]
@@ -1058,15 +1002,9 @@ def step_tangent__joined6(first, last, D, n, n2, n3, W, t6, t12, dt5, dt11, t7, 
 
 
 @kernel.reaching(rows=0)
-def step_tangent__t5(first, last, D, n, n2, n3, joined17, lam, gamma_lam, joined18, djoined17, dgamma_lam, djoined18, t24, dt23, t25, dt24, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step_tangent__t5(first, last, D, n, n2, n3, joined17, lam, gamma_lam, joined18, djoined17, dgamma_lam, djoined18, t24, dt23, t25, dt24):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * n3
         row2 = i0 * n2
@@ -1074,15 +1012,14 @@ def step_tangent__t5(first, last, D, n, n2, n3, joined17, lam, gamma_lam, joined
             drow = d * n3 * n + row
             dgamma_lam_ = dgamma_lam[d]
             drow2 = d * n2 * n + row2
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
+                wrapped2 = wrap(i1, 1, n2)
                 t = real(-0.2303778133088965) * joined17[row + 2 * wrapped] + real(0.7148465705529157) * joined17[row + 2 * wrapped2 + 1]
                 t2 = t + real(-0.6308807679298589) * joined17[row + 2 * wrapped2] + real(-0.027983769416859854) * joined17[row + 2 * i1 + 1]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 t3 = t2 + real(0.18703481171909309) * joined17[row + 2 * i1] + real(0.030841381835560764) * joined17[row + 2 * wrapped3 + 1]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t4 = t3 + real(-0.0328830116668852) * joined17[row + 2 * wrapped3] + real(-0.010597401785069032) * joined17[row + 2 * wrapped4 + 1]
                 t5 = real(-0.2303778133088965) * joined18[row + 2 * wrapped] + real(0.7148465705529157) * joined18[row + 2 * wrapped2 + 1]
                 t6 = t5 + real(-0.6308807679298589) * joined18[row + 2 * wrapped2] + real(-0.027983769416859854) * joined18[row + 2 * i1 + 1]
@@ -1118,29 +1055,22 @@ def step_tangent__t5(first, last, D, n, n2, n3, joined17, lam, gamma_lam, joined
 
 
 @kernel
-def step_tangent__joined7(first, last, D, n, n2, n3, t24, dt23, t25, dt24, joined23, djoined23, joined24, djoined24, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step_tangent__joined7(first, last, D, n, n2, n3, t24, dt23, t25, dt24, joined23, djoined23, joined24, djoined24):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, n2):
                 t24_ = t24[row + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped = wrap(i1, 2, n2)
+                wrapped2 = wrap(i1, 1, n2)
                 t24_2 = t24[row + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 t24_3 = t24[row + wrapped3]
                 t = real(-0.027983769416859854) * t24_ + real(-0.010597401785069032) * t24[row + wrapped] + real(0.030841381835560764) * t24_2 + real(0.7148465705529157) * t24_3
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t2 = real(0.18703481171909309) * t24_ + real(-0.0328830116668852) * t24_2 + real(-0.6308807679298589) * t24_3 + real(-0.2303778133088965) * t24[row + wrapped4]
                 dt23_ = dt23[drow + i1]
                 dt23_2 = dt23[drow + wrapped2]
@@ -1175,7 +1105,7 @@ def step_tangent__joined8(first, last, D, n, n2, n3, n4, n5, n6, joined23, djoin
         for d in range(D):
             drow = d * n2 * n4 + row
             drow2 = d * n2 * n6 + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = joined23[row + i1]
                 dvalue = djoined23[drow + i1]
                 value2 = joined24[row + i1]
@@ -1188,19 +1118,15 @@ def step_tangent__joined8(first, last, D, n, n2, n3, n4, n5, n6, joined23, djoin
 
 @kernel
 def step_tangent__joined9(first, last, D, n, n2, n3, n4, joined25, joined23, djoined25, djoined23, joined26, joined24, djoined26, djoined24, joined27, djoined27, joined28, djoined28):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
         row = i0 * n2
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row2 = wrapped * n2
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row3 = wrapped2 * n2
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row4 = wrapped3 * n2
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row5 = wrapped4 * n2
         row6 = 2 * i0 * n2 + n2
         row7 = 2 * i0 * n2
@@ -1217,7 +1143,7 @@ def step_tangent__joined9(first, last, D, n, n2, n3, n4, joined25, joined23, djo
             drow10 = d * n2 * n3 + row5
             drow11 = d * n2 * n4 + row6
             drow12 = d * n2 * n4 + row7
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 joined25_ = joined25[row + i1]
                 joined23_ = joined23[row + i1]
                 t = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row2 + i1] + real(0.2303778133088965) * joined23[row2 + i1]
@@ -1278,8 +1204,7 @@ def step_tangent__x_re(first, last, D, H, W, t2, joined35, dt, djoined35, t3, jo
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            turn_next__row = real(0)
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 x_next_re = t2[row + i1] - joined35[row + i1]
                 dx_next_re = dt[drow + i1] - djoined35[drow + i1]
                 x_next_im = t3[row + i1] - joined36[row + i1]
@@ -1299,8 +1224,7 @@ def step_tangent__x_re(first, last, D, H, W, t2, joined35, dt, djoined35, t3, jo
                 dz_re[drow + i1] = dz_next_re
                 z_im[row + i1] = where(final, z_next_im, z_im[row + i1])
                 dz_im[drow + i1] = dz_next_im
-                turn_next__row += value
-            turn_next[0] += where(final, turn_next__row, real(0))
+                turn_next[0] += where(final, value, real(0))
 
 
 def step_tangent(run, D, C, H, W, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_y_re, lam, gamma_lam, from_S_re_y_re, dz_re, dz_im, dfrom_S_im_weight, dgamma_lam, dfrom_S_re_weight, t, x_re, dx_re, x_im, dx_im):
@@ -1582,8 +1506,7 @@ def absorb__t(first, last, C, H, W, n, weight, from_S, y, from_S2, from_weight, 
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            total__row = real(0)
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 t5 = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                 t6 = t5 * from_S[row + i2]
                 y_ = y[row2 + 2 * i2]
@@ -1599,10 +1522,9 @@ def absorb__t(first, last, C, H, W, n, weight, from_S, y, from_S2, from_weight, 
                 t2[row + i2] = t7
                 t3[row + i2] = t8
                 t4[row + i2] = t9
-                total__row += value
+                total[0] += value
                 joined[row2 + 2 * i2 + 1] = value2
                 joined[row2 + 2 * i2] = value3
-            total[0] += total__row
 
 
 @kernel
@@ -1612,7 +1534,7 @@ def absorb__joined(first, last, C, H, W, n, t4, from_S_im_S_re2, from_weight_S, 
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 value = t4[row + i2] - t5 * t3[row + i2]
                 value2 = t2[row + i2] - t5 * t[row + i2]
                 joined2[row2 + 2 * i2 + 1] = value
@@ -1624,13 +1546,11 @@ def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4):
     from_S_im_S_re_ = from_S_im_S_re[0]
     for i0 in range(first, last):
         row = i0 * W
-        total4__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = from_S_im_S_re_ * total2[row + i1]
             t2 = from_S_im_S_re_ * total3[row + i1]
             value = t * t + t2 * t2
-            total4__row += value
-        total4[0] += total4__row
+            total4[0] += value
 
 
 @kernel
@@ -1693,8 +1613,7 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
             row2 = i0 * n * H + i1 * n
             for d in range(D):
                 drow = d * n * H * C + row2
-                dtotal__row = real(0)
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                     dy_ = dy[drow + 2 * i2]
                     dy_2 = dy[drow + 2 * i2 + 1]
@@ -1702,10 +1621,9 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
                     dvalue = t * from_S[row + i2] * (t * dy_) + t * from_S2[row + i2] * (t * dy_2)
                     dvalue2 = -(from_weight_ * (from_weight_ * dy_2))
                     dvalue3 = -(from_weight_ * (from_weight_ * dy_))
-                    dtotal__row += dvalue
+                    dtotal[d] += dvalue
                     djoined[drow + 2 * i2 + 1] = dvalue2
                     djoined[drow + 2 * i2] = dvalue3
-                dtotal[d] += dtotal__row
 
 
 @kernel
@@ -1718,7 +1636,7 @@ def absorb_tangent__dfrom_S_im_weight(first, last, D, C, H, W, n, S_im, difft, S
             for d in range(D):
                 drow = d * n * H * C + row2
                 drow2 = d * W * H + row3
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     difft_ = difft[drow + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
@@ -1819,7 +1737,7 @@ def start__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, 
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                 value = t * y[row2 + 2 * i2 + 1] - from_S_im_S_re3_ * (t * from_S2[row + i2])
                 value2 = t * y[row2 + 2 * i2] - from_S_im_S_re3_ * (t * from_S[row + i2])
@@ -1833,7 +1751,7 @@ def start__x_re(first, last, H, W, from_S_im_S_re, total, from_S_im_S_re3, total
     from_S_im_S_re3_ = from_S_im_S_re3[0]
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = from_S_im_S_re_ * total[row + i1] + from_S_im_S_re3_
             t2 = from_S_im_S_re_ * total2[row + i1]
             x_re[row + i1] = t
@@ -1892,13 +1810,11 @@ def adapt(run, turn, from_eps, t):
 def review__total(first, last, H, W, x_re, x_im, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_re_ = x_re[row + i1]
             x_im_ = x_im[row + i1]
             value = x_re_ * x_re_ + x_im_ * x_im_
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
@@ -1906,8 +1822,7 @@ def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_y_re, z_im, tota
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * W
-        total4__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             force_re = total2[row + i1] + from_S_im_y_re[row + i1]
             force_im = total3[row + i1] + from_S_re_y_re[row + i1]
             value = z_re[row + i1] - gamma_ * force_re
@@ -1915,23 +1830,20 @@ def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_y_re, z_im, tota
             value3 = force_re * force_re + force_im * force_im
             t[row + i1] = value
             t2[row + i1] = value2
-            total4__row += value3
-        total4[0] += total4__row
+            total4[0] += value3
 
 
 @kernel
 def review__total2(first, last, H, W, t, joined35, z_re, t2, joined36, z_im, total5):
     for i0 in range(first, last):
         row = i0 * W
-        total5__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_next_re = t[row + i1] - joined35[row + i1]
             x_next_im = t2[row + i1] - joined36[row + i1]
             t3 = x_next_re - z_re[row + i1]
             t4 = x_next_im - z_im[row + i1]
             value = t3 * t3 + t4 * t4
-            total5__row += value
-        total5[0] += total5__row
+            total5[0] += value
 
 
 @kernel
@@ -2111,7 +2023,7 @@ def signal__signal(first, last, H, W, n, x_im, x_re, signal_):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = x_im[row + i1]
             value2 = x_re[row + i1]
             signal_[row2 + 2 * i1 + 1] = value
@@ -2137,25 +2049,21 @@ def predict(run, C, H, W, x_re, S_re, x_im, S_im):
 
 @kernel
 def results__joined(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_re_ = x_re[row + i1]
             x_re_2 = x_re[row2 + i1]
             x_re_3 = x_re[row3 + i1]
@@ -2190,40 +2098,30 @@ def results__joined(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3):
 def results__total(first, last, H, W, x_re, x_im, z_re, z_im, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = where(isfinite(x_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(x_im[row + i1]), real(0.0), real(1.0))
             t2 = t + where(isfinite(z_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(z_im[row + i1]), real(0.0), real(1.0))
-            total__row += t2
-        total[0] += total__row
+            total[0] += t2
 
 
 @kernel
-def results__joined2(first, last, n, n2, W, n3, joined2, joined3, joined4, joined5, total2, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def results__joined2(first, last, n, n2, W, n3, joined2, joined3, joined4, joined5, total2):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
-        total2__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined2_ = joined2[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined2_2 = joined2[row + 2 * wrapped2 + 1]
             joined2_3 = joined2[row + 2 * wrapped2]
             joined2_4 = joined2[row + 2 * i1 + 1]
             joined2_5 = joined2[row + 2 * i1]
             t = real(-0.010597401785069032) * joined2_ + real(0.0328830116668852) * joined2_2 + real(0.030841381835560764) * joined2_3 + real(-0.18703481171909309) * joined2_4 + real(-0.027983769416859854) * joined2_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined2_6 = joined2[row + 2 * wrapped3 + 1]
             joined2_7 = joined2[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined2_8 = joined2[row + 2 * wrapped4 + 1]
             joined3_ = joined3[row + 2 * wrapped]
             joined3_2 = joined3[row + 2 * wrapped2 + 1]
@@ -2243,8 +2141,7 @@ def results__joined2(first, last, n, n2, W, n3, joined2, joined3, joined4, joine
             value3 = sqrt(t4 * t4 + t6 * t6)
             joined4[row2 + i1] = value
             joined5[row2 + i1] = value2
-            total2__row += value3
-        total2[0] += total2__row
+            total2[0] += value3
 
 
 @kernel
@@ -2253,57 +2150,44 @@ def results__value(first, last, C, H, W, n, from_weight, fft, y, value):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            value__row = real(0)
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 from_weight_ = from_weight[row + i2]
                 t = from_weight_ * fft[row2 + 2 * i2] - y[row2 + 2 * i2] * from_weight_
                 t2 = from_weight_ * fft[row2 + 2 * i2 + 1] - y[row2 + 2 * i2 + 1] * from_weight_
                 value2 = t * t + t2 * t2
-                value__row += value2
-            value[0] += value__row
+                value[0] += value2
 
 
 @kernel
 def results__total2(first, last, n, n2, joined6, joined7, total4):
     for i0 in range(first, last):
         row = i0 * n2
-        total4__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             joined6_ = joined6[row + i1]
             joined7_ = joined7[row + i1]
             value = sqrt(joined6_ * joined6_ + joined7_ * joined7_)
-            total4__row += value
-        total4[0] += total4__row
+            total4[0] += value
 
 
 @kernel
-def results__total3(first, last, n, n2, n3, joined14, joined15, total8, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def results__total3(first, last, n, n2, n3, joined14, joined15, total8):
     for i0 in range(first, last):
         row = i0 * n3
-        total8__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
+            wrapped2 = wrap(i1, 1, n2)
             t = real(-0.2303778133088965) * joined14[row + 2 * wrapped] + real(0.7148465705529157) * joined14[row + 2 * wrapped2 + 1]
             t2 = t + real(-0.6308807679298589) * joined14[row + 2 * wrapped2] + real(-0.027983769416859854) * joined14[row + 2 * i1 + 1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             t3 = t2 + real(0.18703481171909309) * joined14[row + 2 * i1] + real(0.030841381835560764) * joined14[row + 2 * wrapped3 + 1]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(-0.0328830116668852) * joined14[row + 2 * wrapped3] + real(-0.010597401785069032) * joined14[row + 2 * wrapped4 + 1]
             t5 = real(-0.2303778133088965) * joined15[row + 2 * wrapped] + real(0.7148465705529157) * joined15[row + 2 * wrapped2 + 1]
             t6 = t5 + real(-0.6308807679298589) * joined15[row + 2 * wrapped2] + real(-0.027983769416859854) * joined15[row + 2 * i1 + 1]
             t7 = t6 + real(0.18703481171909309) * joined15[row + 2 * i1] + real(0.030841381835560764) * joined15[row + 2 * wrapped3 + 1]
             t8 = t7 + real(-0.0328830116668852) * joined15[row + 2 * wrapped3] + real(-0.010597401785069032) * joined15[row + 2 * wrapped4 + 1]
             value = sqrt(t4 * t4 + t8 * t8)
-            total8__row += value
-        total8[0] += total8__row
+            total8[0] += value
 
 
 @kernel
@@ -2430,7 +2314,7 @@ def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3
             for d in range(D):
                 drow = d * n * H * C + row2
                 dfrom_S_im_S_re_ = dfrom_S_im_S_re[d]
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                     t2 = t * from_S2[row + i2]
                     t3 = t * from_S[row + i2]
@@ -2455,7 +2339,7 @@ def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, to
                 final = d == D - 1
                 drow = d * n * H * C + row2
                 drow2 = d * W * H + row3
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     ifft_ = ifft[row2 + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
@@ -2481,7 +2365,7 @@ def start_tangent__x_re(first, last, D, H, W, from_S_im_S_re, total, from_S_im_S
         for d in range(D):
             drow = d * W * H + row
             dfrom_S_im_S_re_ = dfrom_S_im_S_re[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = from_S_im_S_re_ * total[row + i1] + from_S_im_S_re3_
                 dt = from_S_im_S_re_ * dtotal[drow + i1] + dfrom_S_im_S_re_
                 t2 = from_S_im_S_re_ * total2[row + i1]
@@ -2541,7 +2425,7 @@ def signal_tangent__signal(first, last, D, H, W, n, x_im, x_re, dx_im, dx_re, si
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * n * H + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 value = x_im[row + i1]
                 value2 = x_re[row + i1]
                 dvalue = dx_im[drow + i1]

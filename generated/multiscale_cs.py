@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -57,33 +57,23 @@ minimize misfit(y)
 
 
 @kernel.reaching(rows=0)
-def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4, edges):
-    ahead = 1 % W
-    ahead2 = (W - 1) % W
-    ahead3 = (2 * W - 2) % W
-    ahead4 = 2 % W
-    ahead5 = (4 * W - 4) % W
-    ahead6 = 4 % W
-    ahead7 = (8 * W - 8) % W
-    low = min(8, W)
-    high = max(W - 4, low)
+def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4):
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 1, W)
             t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            wrapped2 = wrap(i1, -1, W)
             t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+            wrapped3 = wrap(i1, -2, W)
+            wrapped4 = wrap(i1, 2, W)
             t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
             t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
-            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
-            wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+            wrapped5 = wrap(i1, -4, W)
+            wrapped6 = wrap(i1, 4, W)
             t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
             t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
-            wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+            wrapped7 = wrap(i1, -8, W)
             t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
             value = t6 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
             value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
@@ -97,18 +87,15 @@ def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
 
 @kernel.reaching(rows=8)
 def step__t2(first, last, H, W, t3, t4, t5):
-    ahead = 4 % H
-    ahead2 = (4 * H - 4) % H
-    ahead3 = (8 * H - 8) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 4, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -4, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -8, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
             t2 = t + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
             value = t2 + real(-0.34150635094610965) * t3[row4 + i1] + real(-0.09150635094610965) * t4[row4 + i1]
@@ -116,39 +103,30 @@ def step__t2(first, last, H, W, t3, t4, t5):
 
 
 @kernel.reaching(rows=0)
-def step__t3(first, last, H, W, t5, p3_ad2, t6, edges):
-    ahead = 2 % W
-    ahead2 = (2 * W - 2) % W
-    ahead3 = (4 * W - 4) % W
-    low = min(4, W)
-    high = max(W - 2, low)
+def step__t3(first, last, H, W, t5, p3_ad2, t6):
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 2, W)
             t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row + i1] + real(0.34150635094610965) * t5[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 2)
+            wrapped2 = wrap(i1, -2, W)
             t2 = t + real(-0.09150635094610965) * p3_ad2[row + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            wrapped3 = wrap(i1, -4, W)
             value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row + wrapped3]
             t6[row + i1] = value
 
 
 @kernel.reaching(rows=4)
 def step__t4(first, last, H, W, t2, t6, t7):
-    ahead = 2 % H
-    ahead2 = (2 * H - 2) % H
-    ahead3 = (4 * H - 4) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 2, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -2, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -4, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row + i1] + real(-0.09150635094610965) * t2[row2 + i1]
             t3 = t + real(0.34150635094610965) * t6[row2 + i1] + real(0.5915063509461096) * t2[row3 + i1] + real(0.15849364905389032) * t6[row3 + i1]
             value = t3 + real(-0.34150635094610965) * t2[row4 + i1] + real(-0.09150635094610965) * t6[row4 + i1]
@@ -156,21 +134,15 @@ def step__t4(first, last, H, W, t2, t6, t7):
 
 
 @kernel.reaching(rows=0)
-def step__t5(first, last, H, W, t7, p2_ad1, t8, edges):
-    ahead = 1 % W
-    ahead2 = (W - 1) % W
-    ahead3 = (2 * W - 2) % W
-    low = min(2, W)
-    high = max(W - 1, low)
+def step__t5(first, last, H, W, t7, p2_ad1, t8):
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 1, W)
             t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row + i1] + real(0.34150635094610965) * t7[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            wrapped2 = wrap(i1, -1, W)
             t2 = t + real(-0.09150635094610965) * p2_ad1[row + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped3 = wrap(i1, -2, W)
             value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row + wrapped3]
             t8[row + i1] = value
 
@@ -178,19 +150,16 @@ def step__t5(first, last, H, W, t7, p2_ad1, t8, edges):
 @kernel.reaching(rows=2)
 def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
             t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
@@ -207,18 +176,15 @@ def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9):
 
 @kernel.reaching(rows=2)
 def step__t6(first, last, H, W, w, t10, t11):
-    ahead = 2 % H
-    ahead2 = 1 % H
-    ahead3 = (H - 1) % H
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 2, H)
         row = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, 1, H)
         row2 = wrapped2 * W
         row3 = i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -1, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             w_ = w[row + i1]
             w_2 = w[row2 + i1]
             w_3 = w[row3 + i1]
@@ -230,7 +196,7 @@ def step__t6(first, last, H, W, w, t10, t11):
 
 
 @kernel.reaching(rows=0)
-def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, edges):
+def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -238,15 +204,9 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
     test = lam1[0] > real(0.0)
     one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
     one_over_sigma2_ = one_over_sigma2[0]
-    ahead = 2 % W
-    ahead2 = 1 % W
-    ahead3 = (W - 1) % W
-    low = min(1, W)
-    high = max(W - 2, low)
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
             p1_ = p1[row + i1]
@@ -254,12 +214,12 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
             q1 = sigma1_ * t2
             p1_next = p1_ + relax_ * (q1 - p1_)
             p2_ad1_ = p2_ad1[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            wrapped = wrap(i1, 2, W)
             t10_ = t10[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            wrapped2 = wrap(i1, 1, W)
             t10_2 = t10[row + wrapped2]
             t10_3 = t10[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+            wrapped3 = wrap(i1, -1, W)
             t10_4 = t10[row + wrapped3]
             t3 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
             t4 = one_over_sigma2_ * (p2_ad1_ + t3)
@@ -292,18 +252,15 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
 
 @kernel.reaching(rows=4)
 def step__t7(first, last, H, W, t12, t13, t14):
-    ahead = 4 % H
-    ahead2 = 2 % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 4, H)
         row = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, 2, H)
         row2 = wrapped2 * W
         row3 = i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t12_ = t12[row + i1]
             t12_2 = t12[row2 + i1]
             t12_3 = t12[row3 + i1]
@@ -315,28 +272,22 @@ def step__t7(first, last, H, W, t12, t13, t14):
 
 
 @kernel.reaching(rows=0)
-def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15, edges):
+def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15):
     sigma3_ = sigma3[0]
     test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
     one_over_sigma3_ = one_over_sigma3[0]
-    ahead = 4 % W
-    ahead2 = 2 % W
-    ahead3 = (2 * W - 2) % W
     relax_ = relax[0]
-    low = min(2, W)
-    high = max(W - 4, low)
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             p3_ad2_ = p3_ad2[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+            wrapped = wrap(i1, 4, W)
             t13_ = t13[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+            wrapped2 = wrap(i1, 2, W)
             t13_2 = t13[row + wrapped2]
             t13_3 = t13[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped3 = wrap(i1, -2, W)
             t13_4 = t13[row + wrapped3]
             t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
             t2 = one_over_sigma3_ * (p3_ad2_ + t)
@@ -368,18 +319,15 @@ def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_
 
 @kernel.reaching(rows=8)
 def step__t8(first, last, H, W, t15, t16, t17):
-    ahead = 8 % H
-    ahead2 = 4 % H
-    ahead3 = (4 * H - 4) % H
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 8, H)
         row = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, 4, H)
         row2 = wrapped2 * W
         row3 = i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -4, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t15_ = t15[row + i1]
             t15_2 = t15[row2 + i1]
             t15_3 = t15[row3 + i1]
@@ -391,26 +339,20 @@ def step__t8(first, last, H, W, t15, t16, t17):
 
 
 @kernel.reaching(rows=0)
-def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3, edges):
+def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3):
     sigma4_ = sigma4[0]
     test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
     one_over_sigma4_ = one_over_sigma4[0]
-    ahead = 8 % W
-    ahead2 = 4 % W
-    ahead3 = (4 * W - 4) % W
     relax_ = relax[0]
-    low = min(4, W)
-    high = max(W - 8, low)
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             p4_ad3_ = p4_ad3[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+            wrapped = wrap(i1, 8, W)
+            wrapped2 = wrap(i1, 4, W)
             t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            wrapped3 = wrap(i1, -4, W)
             t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
@@ -490,35 +432,25 @@ def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da
 
 
 @kernel.reaching(rows=0)
-def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, edges):
-    ahead = 1 % W
-    ahead2 = (W - 1) % W
-    ahead3 = (2 * W - 2) % W
-    ahead4 = 2 % W
-    ahead5 = (4 * W - 4) % W
-    ahead6 = 4 % W
-    ahead7 = (8 * W - 8) % W
-    low = min(8, W)
-    high = max(W - 4, low)
+def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            for i1 in simd(0, W):
+                wrapped = wrap(i1, 1, W)
                 t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+                wrapped2 = wrap(i1, -1, W)
                 t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+                wrapped3 = wrap(i1, -2, W)
+                wrapped4 = wrap(i1, 2, W)
                 t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
                 t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
-                wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
-                wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+                wrapped5 = wrap(i1, -4, W)
+                wrapped6 = wrap(i1, 4, W)
                 t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
                 t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
-                wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+                wrapped7 = wrap(i1, -8, W)
                 t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
                 dt5 = real(-0.15849364905389032) * dp2_dd1[drow + i1] + real(0.5915063509461096) * dp2_da1[drow + i1] + real(-0.09150635094610965) * dp2_dd1[drow + wrapped]
                 dt6 = dt5 + real(0.34150635094610965) * dp2_da1[drow + wrapped] + real(0.5915063509461096) * dp2_dd1[drow + wrapped2] + real(0.15849364905389032) * dp2_da1[drow + wrapped2]
@@ -547,23 +479,20 @@ def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
 
 @kernel.reaching(rows=8)
 def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5):
-    ahead = 4 % H
-    ahead2 = (4 * H - 4) % H
-    ahead3 = (8 * H - 8) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 4, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -4, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -8, H)
         row4 = wrapped3 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
                 t2 = t + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
                 dt = real(-0.15849364905389032) * dt3[drow + i1] + real(0.5915063509461096) * dt4[drow + i1] + real(-0.09150635094610965) * dt3[drow2 + i1]
@@ -575,23 +504,17 @@ def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5):
 
 
 @kernel.reaching(rows=0)
-def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, edges):
-    ahead = 2 % W
-    ahead2 = (2 * W - 2) % W
-    ahead3 = (4 * W - 4) % W
-    low = min(4, W)
-    high = max(W - 2, low)
+def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            for i1 in simd(0, W):
+                wrapped = wrap(i1, 2, W)
                 t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row + i1] + real(0.34150635094610965) * t5[row + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 2)
+                wrapped2 = wrap(i1, -2, W)
                 t2 = t + real(-0.09150635094610965) * p3_ad2[row + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+                wrapped3 = wrap(i1, -4, W)
                 dt = real(0.5915063509461096) * dt5[drow + i1] + real(-0.15849364905389032) * dp3_ad2[drow + i1] + real(0.34150635094610965) * dt5[drow + wrapped]
                 dt2 = dt + real(-0.09150635094610965) * dp3_ad2[drow + wrapped] + real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp3_ad2[drow + wrapped2]
                 value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row + wrapped3]
@@ -602,23 +525,20 @@ def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, ed
 
 @kernel.reaching(rows=4)
 def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7):
-    ahead = 2 % H
-    ahead2 = (2 * H - 2) % H
-    ahead3 = (4 * H - 4) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 2, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -2, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -4, H)
         row4 = wrapped3 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row + i1] + real(-0.09150635094610965) * t2[row2 + i1]
                 t3 = t + real(0.34150635094610965) * t6[row2 + i1] + real(0.5915063509461096) * t2[row3 + i1] + real(0.15849364905389032) * t6[row3 + i1]
                 dt = real(-0.15849364905389032) * dt2[drow + i1] + real(0.5915063509461096) * dt6[drow + i1] + real(-0.09150635094610965) * dt2[drow2 + i1]
@@ -630,23 +550,17 @@ def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7):
 
 
 @kernel.reaching(rows=0)
-def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, edges):
-    ahead = 1 % W
-    ahead2 = (W - 1) % W
-    ahead3 = (2 * W - 2) % W
-    low = min(2, W)
-    high = max(W - 1, low)
+def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            for i1 in simd(0, W):
+                wrapped = wrap(i1, 1, W)
                 t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row + i1] + real(0.34150635094610965) * t7[row + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+                wrapped2 = wrap(i1, -1, W)
                 t2 = t + real(-0.09150635094610965) * p2_ad1[row + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+                wrapped3 = wrap(i1, -2, W)
                 dt = real(0.5915063509461096) * dt7[drow + i1] + real(-0.15849364905389032) * dp2_ad1[drow + i1] + real(0.34150635094610965) * dt7[drow + wrapped]
                 dt2 = dt + real(-0.09150635094610965) * dp2_ad1[drow + wrapped] + real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp2_ad1[drow + wrapped2]
                 value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row + wrapped3]
@@ -658,17 +572,14 @@ def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, ed
 @kernel.reaching(rows=2)
 def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
         for d in range(D):
             final = d == D - 1
@@ -676,7 +587,7 @@ def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx,
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 x_ = x[row + i1]
                 t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
                 t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
@@ -704,23 +615,20 @@ def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx,
 
 @kernel.reaching(rows=2)
 def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11):
-    ahead = 2 % H
-    ahead2 = 1 % H
-    ahead3 = (H - 1) % H
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 2, H)
         row = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, 1, H)
         row2 = wrapped2 * W
         row3 = i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -1, H)
         row4 = wrapped3 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 w_ = w[row + i1]
                 w_2 = w[row2 + i1]
                 w_3 = w[row3 + i1]
@@ -740,7 +648,7 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11):
 
 
 @kernel.reaching(rows=0)
-def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, edges):
+def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -748,19 +656,13 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
     test = lam1[0] > real(0.0)
     one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
     one_over_sigma2_ = one_over_sigma2[0]
-    ahead = 2 % W
-    ahead2 = 1 % W
-    ahead3 = (W - 1) % W
-    low = min(1, W)
-    high = max(W - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             done_over_sigma2_lam1_ = done_over_sigma2_lam1[d]
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, W):
                 t = real(1.0) + one_over_sigma1_ * weight[row + i1]
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 from_weight2_ = from_weight2[row + i1]
@@ -773,12 +675,12 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
                 p1_next = p1_ + relax_ * (q1 - p1_)
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
                 p2_ad1_ = p2_ad1[row + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+                wrapped = wrap(i1, 2, W)
                 t10_ = t10[row + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+                wrapped2 = wrap(i1, 1, W)
                 t10_2 = t10[row + wrapped2]
                 t10_3 = t10[row + i1]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+                wrapped3 = wrap(i1, -1, W)
                 t10_4 = t10[row + wrapped3]
                 t4 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
                 t5 = one_over_sigma2_ * (p2_ad1_ + t4)
@@ -840,23 +742,20 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
 
 @kernel.reaching(rows=4)
 def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14):
-    ahead = 4 % H
-    ahead2 = 2 % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 4, H)
         row = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, 2, H)
         row2 = wrapped2 * W
         row3 = i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t12_ = t12[row + i1]
                 t12_2 = t12[row2 + i1]
                 t12_3 = t12[row3 + i1]
@@ -876,32 +775,26 @@ def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14):
 
 
 @kernel.reaching(rows=0)
-def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15, edges):
+def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15):
     sigma3_ = sigma3[0]
     test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
     one_over_sigma3_ = one_over_sigma3[0]
-    ahead = 4 % W
-    ahead2 = 2 % W
-    ahead3 = (2 * W - 2) % W
     relax_ = relax[0]
-    low = min(2, W)
-    high = max(W - 4, low)
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             final = d == D - 1
             done_over_sigma3_lam2_ = done_over_sigma3_lam2[d]
             drow = d * W * H + row
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, W):
                 p3_ad2_ = p3_ad2[row + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+                wrapped = wrap(i1, 4, W)
                 t13_ = t13[row + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+                wrapped2 = wrap(i1, 2, W)
                 t13_2 = t13[row + wrapped2]
                 t13_3 = t13[row + i1]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+                wrapped3 = wrap(i1, -2, W)
                 t13_4 = t13[row + wrapped3]
                 t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
                 t2 = one_over_sigma3_ * (p3_ad2_ + t)
@@ -961,23 +854,20 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_o
 
 @kernel.reaching(rows=8)
 def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17):
-    ahead = 8 % H
-    ahead2 = 4 % H
-    ahead3 = (4 * H - 4) % H
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 8, H)
         row = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, 4, H)
         row2 = wrapped2 * W
         row3 = i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -4, H)
         row4 = wrapped3 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t15_ = t15[row + i1]
                 t15_2 = t15[row2 + i1]
                 t15_3 = t15[row3 + i1]
@@ -997,30 +887,24 @@ def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17):
 
 
 @kernel.reaching(rows=0)
-def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3, edges):
+def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3):
     sigma4_ = sigma4[0]
     test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
     one_over_sigma4_ = one_over_sigma4[0]
-    ahead = 8 % W
-    ahead2 = 4 % W
-    ahead3 = (4 * W - 4) % W
     relax_ = relax[0]
-    low = min(4, W)
-    high = max(W - 8, low)
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             final = d == D - 1
             done_over_sigma4_lam3_ = done_over_sigma4_lam3[d]
             drow = d * W * H + row
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, W):
                 p4_ad3_ = p4_ad3[row + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+                wrapped = wrap(i1, 8, W)
+                wrapped2 = wrap(i1, 4, W)
                 t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+                wrapped3 = wrap(i1, -4, W)
                 t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
                 test2 = one_over_sigma4_lam3_ < absolute(t2)
                 t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
@@ -1184,8 +1068,7 @@ def setup(xp, real, H, W, signs, weight, eps):
 def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight2, t, t2, from_y_weight, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t3 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             t4 = t3 * from_signs4[row + i1]
             y_ = y[row + i1]
@@ -1195,9 +1078,8 @@ def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight
             value2 = y_ * from_weight2_ * from_weight2_
             t[row + i1] = t4
             t2[row + i1] = t5
-            total__row += value
+            total[0] += value
             from_y_weight[row + i1] = value2
-        total[0] += total__row
 
 
 @kernel.reaching(rows=0)
@@ -1205,7 +1087,7 @@ def absorb__t(first, last, H, W, t2, from_signs3, from_weight_signs3, total, fro
     t4 = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = t2[row + i1] - t4 * t[row + i1]
             t3[row + i1] = value
 
@@ -1215,12 +1097,10 @@ def absorb__total(first, last, H, W, from_signs2, signs, idct, total2):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = i0 * W
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = from_signs2_ * (signs[row + i1] * idct[row + i1])
             value = t * t
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
@@ -1264,16 +1144,14 @@ def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, from_signs4, dy
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            dtotal__row = real(0)
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 dy_ = dy[drow + i1]
                 from_weight2_ = from_weight2[row + i1]
                 dvalue = t * from_signs4[row + i1] * (t * dy_)
                 dvalue2 = from_weight2_ * (from_weight2_ * dy_)
-                dtotal__row += dvalue
+                dtotal[d] += dvalue
                 dfrom_weight_y[drow + i1] = dvalue2
-            dtotal[d] += dtotal__row
 
 
 @kernel
@@ -1428,7 +1306,7 @@ def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1
     t3 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             value = t2 * y[row + i1] - from_signs_weight_ * (t2 * from_signs4[row + i1])
             t[row + i1] = value
@@ -1460,7 +1338,7 @@ def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x, 
     from_signs_weight_ = from_signs_weight[0]
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = from_signs2_ * (signs[row + i1] * idct[row + i1]) + from_signs_weight_
             x[row + i1] = t
             x_before[row + i1] = t
@@ -1508,12 +1386,7 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
 def adapt__p4_dd3_before(first, last, H, W, p1, p1_before, x, x_before, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, total, total2, total3, total4, total5):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        total2__row = real(0)
-        total3__row = real(0)
-        total4__row = real(0)
-        total5__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p1_ = p1[row + i1]
             t = p1_ - p1_before[row + i1]
             x_ = x[row + i1]
@@ -1541,11 +1414,11 @@ def adapt__p4_dd3_before(first, last, H, W, p1, p1_before, x, x_before, p2_ad1, 
             value3 = t3 * t3 + t4 * t4 + t5 * t5
             value4 = t6 * t6 + t7 * t7 + t8 * t8
             value5 = t9 * t9 + t10 * t10 + t11 * t11
-            total__row += value
-            total2__row += value2
-            total3__row += value3
-            total4__row += value4
-            total5__row += value5
+            total[0] += value
+            total2[0] += value2
+            total3[0] += value3
+            total4[0] += value4
+            total5[0] += value5
             p4_dd3_before[row + i1] = p4_dd3_
             p4_da3_before[row + i1] = p4_da3_
             p4_ad3_before[row + i1] = p4_ad3_
@@ -1557,11 +1430,6 @@ def adapt__p4_dd3_before(first, last, H, W, p1, p1_before, x, x_before, p2_ad1, 
             p2_ad1_before[row + i1] = p2_ad1_
             x_before[row + i1] = x_
             p1_before[row + i1] = p1_
-        total[0] += total__row
-        total2[0] += total2__row
-        total3[0] += total3__row
-        total4[0] += total4__row
-        total5[0] += total5__row
 
 
 @kernel
@@ -1645,34 +1513,23 @@ def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, p1, p1_before, L
 
 
 @kernel
-def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, edges):
-    ahead = 1 % W
-    ahead2 = (W - 1) % W
-    ahead3 = (2 * W - 2) % W
-    ahead4 = 2 % W
-    ahead5 = (4 * W - 4) % W
-    ahead6 = 4 % W
-    ahead7 = (8 * W - 8) % W
-    low = min(8, W)
-    high = max(W - 4, low)
+def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 1, W)
             t15 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
+            wrapped2 = wrap(i1, -1, W)
             t16 = t15 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+            wrapped3 = wrap(i1, -2, W)
+            wrapped4 = wrap(i1, 2, W)
             t17 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
             t18 = t17 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
-            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
-            wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+            wrapped5 = wrap(i1, -4, W)
+            wrapped6 = wrap(i1, 4, W)
             t19 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
             t20 = t19 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
-            wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+            wrapped7 = wrap(i1, -8, W)
             t21 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
             t22 = real(-0.15849364905389032) * p3_ad2[row + i1]
             t23 = real(-0.09150635094610965) * p3_ad2[row + wrapped4]
@@ -1702,40 +1559,30 @@ def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3,
             t10[row + i1] = t27
             t11[row + i1] = t28
             t12[row + i1] = t29
-            total__row += value5
+            total[0] += value5
             t13[row + i1] = value6
             t14[row + i1] = value7
-        total[0] += total__row
 
 
 @kernel
 def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, total2, total3):
-    ahead = 4 % H
-    ahead2 = (4 * H - 4) % H
-    ahead3 = (8 * H - 8) % H
-    ahead4 = 2 % H
-    ahead5 = (2 * H - 2) % H
-    ahead6 = 1 % H
-    ahead7 = (H - 1) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 4, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -4, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -8, H)
         row4 = wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < H, 0, H)
+        wrapped4 = wrap(i0, 2, H)
         row5 = wrapped4 * W
-        wrapped5 = i0 + ahead5 - where(i0 + ahead5 < H, 0, H)
+        wrapped5 = wrap(i0, -2, H)
         row6 = wrapped5 * W
-        wrapped6 = i0 + ahead6 - where(i0 + ahead6 < H, 0, H)
+        wrapped6 = wrap(i0, 1, H)
         row7 = wrapped6 * W
-        wrapped7 = i0 + ahead7 - where(i0 + ahead7 < H, 0, H)
+        wrapped7 = wrap(i0, -1, H)
         row8 = wrapped7 * W
-        total2__row = real(0)
-        total3__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t5 = real(-0.15849364905389032) * t[row + i1]
             t6 = real(-0.15849364905389032) * t2[row + i1]
             t7 = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
@@ -1764,36 +1611,26 @@ def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16
             t22[row + i1] = t26
             t23[row + i1] = t27
             t24[row + i1] = t28
-            total2__row += value2
-            total3__row += value3
+            total2[0] += value2
+            total3[0] += value3
             t25[row + i1] = value4
-        total2[0] += total2__row
-        total3[0] += total3__row
 
 
 @kernel.reaching(rows=0)
-def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28, edges):
-    ahead = 2 % W
-    ahead2 = (2 * W - 2) % W
-    ahead3 = (4 * W - 4) % W
-    ahead4 = 1 % W
-    ahead5 = (W - 1) % W
-    low = min(4, W)
-    high = max(W - 2, low)
+def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28):
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             t = real(0.5915063509461096) * t17[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            wrapped = wrap(i1, 2, W)
             t2 = real(0.34150635094610965) * t17[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 2)
+            wrapped2 = wrap(i1, -2, W)
             t3 = real(0.15849364905389032) * t17[row + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            wrapped3 = wrap(i1, -4, W)
             t4 = real(-0.09150635094610965) * t17[row + wrapped3]
             t9 = t + t5[row + i1] + t2 + t6[row + i1] + t3 + t7[row + i1] + t4
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 1)
-            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 1)
+            wrapped4 = wrap(i1, 1, W)
+            wrapped5 = wrap(i1, -1, W)
             t10 = real(0.5915063509461096) * t25[row + i1] + real(0.34150635094610965) * t25[row + wrapped4] + real(0.15849364905389032) * t25[row + wrapped5]
             value = t9 + t8[row + i1]
             value2 = t10 + real(-0.09150635094610965) * t25[row + wrapped2]
@@ -1805,25 +1642,19 @@ def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28, edges
 
 @kernel
 def review__t4(first, last, H, W, t16, t26, t18, t19, t20, t27, t28, t29, t30, total4):
-    ahead = 2 % H
-    ahead2 = (2 * H - 2) % H
-    ahead3 = (4 * H - 4) % H
-    ahead4 = 1 % H
-    ahead5 = (H - 1) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 2, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -2, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -4, H)
         row4 = wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < H, 0, H)
+        wrapped4 = wrap(i0, 1, H)
         row5 = wrapped4 * W
-        wrapped5 = i0 + ahead5 - where(i0 + ahead5 < H, 0, H)
+        wrapped5 = wrap(i0, -1, H)
         row6 = wrapped5 * W
-        total4__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = t16[row + i1] + real(0.5915063509461096) * t26[row + i1] + t18[row + i1] + real(0.34150635094610965) * t26[row2 + i1]
             t2 = t + t19[row + i1] + real(0.15849364905389032) * t26[row3 + i1] + t20[row + i1] + real(-0.09150635094610965) * t26[row4 + i1]
             t3 = real(0.5915063509461096) * t27[row + i1] + real(0.34150635094610965) * t27[row5 + i1] + real(0.15849364905389032) * t27[row6 + i1]
@@ -1832,26 +1663,19 @@ def review__t4(first, last, H, W, t16, t26, t18, t19, t20, t27, t28, t29, t30, t
             value = t4 * t4
             value2 = t5 + real(-0.09150635094610965) * t28[row4 + i1]
             t29[row + i1] = t2
-            total4__row += value
+            total4[0] += value
             t30[row + i1] = value2
-        total4[0] += total4__row
 
 
 @kernel.reaching(rows=0)
-def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32, edges):
-    ahead = 1 % W
-    ahead2 = (W - 1) % W
-    ahead3 = (2 * W - 2) % W
-    low = min(2, W)
-    high = max(W - 1, low)
+def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32):
     for i0 in range(first, last):
         row = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 1, W)
             t = real(0.5915063509461096) * t29[row + i1] + t9[row + i1] + real(0.34150635094610965) * t29[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped2 = wrap(i1, -1, W)
+            wrapped3 = wrap(i1, -2, W)
             t2 = t + t10[row + i1] + real(0.15849364905389032) * t29[row + wrapped2] + t11[row + i1] + real(-0.09150635094610965) * t29[row + wrapped3]
             t3 = real(0.5915063509461096) * t30[row + i1] + real(0.34150635094610965) * t30[row + wrapped] + real(0.15849364905389032) * t30[row + wrapped2]
             value = t2 + t12[row + i1]
@@ -1863,20 +1687,15 @@ def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32, edges):
 @kernel
 def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33, total5, total6):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
-        total5__row = real(0)
-        total6__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             x_ = x[row + i1]
             t = t15[row + i1] + real(0.5915063509461096) * t31[row + i1] + t21[row + i1] + real(0.34150635094610965) * t31[row2 + i1]
             t2 = t + t22[row + i1] + real(0.15849364905389032) * t31[row3 + i1] + t23[row + i1] + real(-0.09150635094610965) * t31[row4 + i1]
@@ -1888,45 +1707,35 @@ def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, sign
             value = t3 * t3
             value2 = t5 * t5
             value3 = w2 * signs[row + i1]
-            total5__row += value
-            total6__row += value2
+            total5[0] += value
+            total6[0] += value2
             w[row + i1] = w2
             t33[row + i1] = value3
-        total5[0] += total5__row
-        total6[0] += total6__row
 
 
 @kernel
-def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, edges):
+def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     sigma2_ = sigma2[0]
     test = lam1[0] > real(0.0)
     one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
     one_over_sigma2_ = one_over_sigma2[0]
-    ahead = 2 % W
-    ahead2 = 1 % W
-    ahead3 = (W - 1) % W
-    low = min(1, W)
-    high = max(W - 2, low)
     for i0 in range(first, last):
         row = i0 * W
-        total7__row = real(0)
-        total8__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
             p1_ = p1[row + i1]
             t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
             q1 = sigma1_ * t2
             p2_ad1_ = p2_ad1[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            wrapped = wrap(i1, 2, W)
             t34_ = t34[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            wrapped2 = wrap(i1, 1, W)
             t34_2 = t34[row + wrapped2]
             t34_3 = t34[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+            wrapped3 = wrap(i1, -1, W)
             t34_4 = t34[row + wrapped3]
             t3 = sigma2_ * (real(-0.34150635094610965) * t34_ + real(0.5915063509461096) * t34_2 + real(-0.15849364905389032) * t34_3 + real(-0.09150635094610965) * t34_4)
             t4 = one_over_sigma2_ * (p2_ad1_ + t3)
@@ -1953,36 +1762,27 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
             value = t12 * t12
             value2 = t13 * t13 + t14 * t14 + t15 * t15
             value3 = real(-0.09150635094610965) * t34_ + real(0.15849364905389032) * t34_2 + real(0.5915063509461096) * t34_3 + real(0.34150635094610965) * t34_4
-            total7__row += value
-            total8__row += value2
+            total7[0] += value
+            total8[0] += value2
             t36[row + i1] = value3
-        total7[0] += total7__row
-        total8[0] += total8__row
 
 
 @kernel
-def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39, total9, edges):
+def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39, total9):
     sigma3_ = sigma3[0]
     test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
     one_over_sigma3_ = one_over_sigma3[0]
-    ahead = 4 % W
-    ahead2 = 2 % W
-    ahead3 = (2 * W - 2) % W
-    low = min(2, W)
-    high = max(W - 4, low)
     for i0 in range(first, last):
         row = i0 * W
-        total9__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             p3_ad2_ = p3_ad2[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+            wrapped = wrap(i1, 4, W)
             t37_ = t37[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+            wrapped2 = wrap(i1, 2, W)
             t37_2 = t37[row + wrapped2]
             t37_3 = t37[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped3 = wrap(i1, -2, W)
             t37_4 = t37[row + wrapped3]
             t = sigma3_ * (real(-0.34150635094610965) * t37_ + real(0.5915063509461096) * t37_2 + real(-0.15849364905389032) * t37_3 + real(-0.09150635094610965) * t37_4)
             t2 = one_over_sigma3_ * (p3_ad2_ + t)
@@ -2007,32 +1807,24 @@ def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_ov
             t12 = q3_dd2 - p3_dd2_
             value = t10 * t10 + t11 * t11 + t12 * t12
             value2 = real(-0.09150635094610965) * t37_ + real(0.15849364905389032) * t37_2 + real(0.5915063509461096) * t37_3 + real(0.34150635094610965) * t37_4
-            total9__row += value
+            total9[0] += value
             t39[row + i1] = value2
-        total9[0] += total9__row
 
 
 @kernel
-def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3, total10, edges):
+def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3, total10):
     sigma4_ = sigma4[0]
     test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
     one_over_sigma4_ = one_over_sigma4[0]
-    ahead = 8 % W
-    ahead2 = 4 % W
-    ahead3 = (4 * W - 4) % W
-    low = min(4, W)
-    high = max(W - 8, low)
     for i0 in range(first, last):
         row = i0 * W
-        total10__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             p4_ad3_ = p4_ad3[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+            wrapped = wrap(i1, 8, W)
+            wrapped2 = wrap(i1, 4, W)
             t = real(-0.34150635094610965) * t40[row + wrapped] + real(0.5915063509461096) * t40[row + wrapped2] + real(-0.15849364905389032) * t40[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            wrapped3 = wrap(i1, -4, W)
             t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t40[row + wrapped3]))
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
@@ -2054,8 +1846,7 @@ def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_ov
             t11 = q4_da3 - p4_da3_
             t12 = q4_dd3 - p4_dd3_
             value = t10 * t10 + t11 * t11 + t12 * t12
-            total10__row += value
-        total10[0] += total10__row
+            total10[0] += value
 
 
 @kernel
@@ -2170,18 +1961,15 @@ def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
 @kernel.reaching(rows=2)
 def signal__signal(first, last, H, W, x, tau, t, t8, signs, idct, signal_):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
             t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
             t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs[row + i1] * idct[row + i1]
@@ -2219,18 +2007,15 @@ def signal(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
 @kernel.reaching(rows=2)
 def predict__t(first, last, H, W, x, tau, t, t8, signs, idct, t9):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
             t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
             signs_ = signs[row + i1]
@@ -2271,39 +2056,28 @@ def predict(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
 
 
 @kernel
-def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4, total, edges):
-    ahead = 1 % W
-    ahead2 = (W - 1) % W
-    ahead3 = (2 * W - 2) % W
-    ahead4 = 2 % W
-    ahead5 = (4 * W - 4) % W
-    ahead6 = 4 % W
-    ahead7 = (8 * W - 8) % W
-    low = min(8, W)
-    high = max(W - 4, low)
+def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             p2_dd1_ = p2_dd1[row + i1]
             p2_da1_ = p2_da1[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            wrapped = wrap(i1, 1, W)
             t5 = real(-0.15849364905389032) * p2_dd1_ + real(0.5915063509461096) * p2_da1_ + real(-0.09150635094610965) * p2_dd1[row + wrapped] + real(0.34150635094610965) * p2_da1[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 - 1)
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped2 = wrap(i1, -1, W)
+            wrapped3 = wrap(i1, -2, W)
             t6 = t5 + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
             p3_dd2_ = p3_dd2[row + i1]
             p3_da2_ = p3_da2[row + i1]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < W, 0, W), i1 + 2)
+            wrapped4 = wrap(i1, 2, W)
             t7 = real(-0.15849364905389032) * p3_dd2_ + real(0.5915063509461096) * p3_da2_ + real(-0.09150635094610965) * p3_dd2[row + wrapped4] + real(0.34150635094610965) * p3_da2[row + wrapped4]
-            wrapped5 = where(edges, i1 + ahead5 - where(i1 + ahead5 < W, 0, W), i1 - 4)
+            wrapped5 = wrap(i1, -4, W)
             t8 = t7 + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
             p4_dd3_ = p4_dd3[row + i1]
             p4_da3_ = p4_da3[row + i1]
-            wrapped6 = where(edges, i1 + ahead6 - where(i1 + ahead6 < W, 0, W), i1 + 4)
+            wrapped6 = wrap(i1, 4, W)
             t9 = real(-0.15849364905389032) * p4_dd3_ + real(0.5915063509461096) * p4_da3_ + real(-0.09150635094610965) * p4_dd3[row + wrapped6] + real(0.34150635094610965) * p4_da3[row + wrapped6]
-            wrapped7 = where(edges, i1 + ahead7 - where(i1 + ahead7 < W, 0, W), i1 - 8)
+            wrapped7 = wrap(i1, -8, W)
             t10 = t9 + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
             p4_ad3_ = p4_ad3[row + i1]
             t11 = real(-0.15849364905389032) * p4_ad3_ + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
@@ -2321,25 +2095,21 @@ def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3
             t2[row + i1] = value2
             t3[row + i1] = value3
             t4[row + i1] = value4
-            total__row += value5
-        total[0] += total__row
+            total[0] += value5
 
 
 @kernel.reaching(rows=2)
 def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
             t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
             signs_ = signs[row + i1]
@@ -2351,26 +2121,18 @@ def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9):
 
 
 @kernel
-def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value, value2, edges):
-    ahead = 2 % W
-    ahead2 = 1 % W
-    ahead3 = (W - 1) % W
-    low = min(1, W)
-    high = max(W - 2, low)
+def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value, value2):
     for i0 in range(first, last):
         row = i0 * W
-        value__row = real(0)
-        value2__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             from_weight2_ = from_weight2[row + i1]
             t = dct[row + i1] * from_weight2_ - y[row + i1] * from_weight2_
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 2)
+            wrapped = wrap(i1, 2, W)
             t10_ = t10[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            wrapped2 = wrap(i1, 1, W)
             t10_2 = t10[row + wrapped2]
             t10_3 = t10[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 1)
+            wrapped3 = wrap(i1, -1, W)
             t10_4 = t10[row + wrapped3]
             t2 = absolute(real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
             t11_ = t11[row + wrapped]
@@ -2382,31 +2144,22 @@ def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value
             value3 = t * t
             value4 = t2 + t3 + t4
             value5 = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
-            value__row += value3
-            value2__row += value4
+            value[0] += value3
+            value2[0] += value4
             t12[row + i1] = value5
-        value[0] += value__row
-        value2[0] += value2__row
 
 
 @kernel
-def results__value2(first, last, H, W, t13, t14, t15, value3, edges):
-    ahead = 4 % W
-    ahead2 = 2 % W
-    ahead3 = (2 * W - 2) % W
-    low = min(2, W)
-    high = max(W - 4, low)
+def results__value2(first, last, H, W, t13, t14, t15, value3):
     for i0 in range(first, last):
         row = i0 * W
-        value3__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 4)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 4, W)
             t13_ = t13[row + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 2)
+            wrapped2 = wrap(i1, 2, W)
             t13_2 = t13[row + wrapped2]
             t13_3 = t13[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 2)
+            wrapped3 = wrap(i1, -2, W)
             t13_4 = t13[row + wrapped3]
             t = absolute(real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
             t14_ = t14[row + wrapped]
@@ -2417,27 +2170,19 @@ def results__value2(first, last, H, W, t13, t14, t15, value3, edges):
             t3 = absolute(real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
             value = t + t2 + t3
             value2 = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
-            value3__row += value
+            value3[0] += value
             t15[row + i1] = value2
-        value3[0] += value3__row
 
 
 @kernel
-def results__value3(first, last, H, W, t16, t17, value4, edges):
-    ahead = 8 % W
-    ahead2 = 4 % W
-    ahead3 = (4 * W - 4) % W
-    low = min(4, W)
-    high = max(W - 8, low)
+def results__value3(first, last, H, W, t16, t17, value4):
     for i0 in range(first, last):
         row = i0 * W
-        value4__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 8)
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 4)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 8, W)
+            wrapped2 = wrap(i1, 4, W)
             t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < W, 0, W), i1 - 4)
+            wrapped3 = wrap(i1, -4, W)
             t17_ = t17[row + wrapped]
             t17_2 = t17[row + wrapped2]
             t17_3 = t17[row + i1]
@@ -2445,8 +2190,7 @@ def results__value3(first, last, H, W, t16, t17, value4, edges):
             t2 = absolute(real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
             t3 = absolute(real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
             value = absolute(t + real(-0.09150635094610965) * t16[row + wrapped3]) + t2 + t3
-            value4__row += value
-        value4[0] += value4__row
+            value4[0] += value
 
 
 @kernel
@@ -2533,7 +2277,7 @@ def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_si
         for d in range(D):
             drow = d * W * H + row
             dfrom_signs_weight_ = dfrom_signs_weight[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 t3 = t2 * from_signs4[row + i1]
                 value = t2 * y[row + i1] - from_signs_weight_ * t3
@@ -2581,7 +2325,7 @@ def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_
         for d in range(D):
             drow = d * W * H + row
             dfrom_signs_weight_ = dfrom_signs_weight[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 signs_ = signs[row + i1]
                 t = from_signs2_ * (signs_ * idct[row + i1]) + from_signs_weight_
                 dvalue = from_signs2_ * (signs_ * didct[drow + i1]) + dfrom_signs_weight_
@@ -2647,23 +2391,20 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
 @kernel.reaching(rows=2)
 def signal_tangent__signal(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
                 t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
                 signs_ = signs[row + i1]
@@ -2718,23 +2459,20 @@ def signal_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3,
 @kernel.reaching(rows=2)
 def predict_tangent__t(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9):
     tau_ = tau[0]
-    ahead = 1 % H
-    ahead2 = (H - 1) % H
-    ahead3 = (2 * H - 2) % H
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row3 = wrapped2 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < H, 0, H)
+        wrapped3 = wrap(i0, -2, H)
         row4 = wrapped3 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
             drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
                 t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
                 signs_ = signs[row + i1]

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -58,7 +58,7 @@ scheme davis_yin
 
 @kernel
 def step__x(first, last, N, z, x):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         z_ = z[i0]
         t = where(z_ < real(-1.0), real(-1.0), z_)
         x_next = where(t > real(1.0), real(1.0), t)
@@ -67,7 +67,7 @@ def step__x(first, last, N, z, x):
 
 @kernel
 def step__t(first, last, P, forward, y, t):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t2 = forward[i0] - y[i0]
         t3 = sqrt(real(1.0) + t2 * t2)
         t4 = where(t3 > real(0.0), real(0.5) * (real(1) / t3), real(0.0)) * (real(2.0) * t2)
@@ -81,7 +81,7 @@ def step__z(first, last, N, z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from
     tau_ = tau[0]
     tau_lam_ = tau_lam[0]
     from_tau_lam2_ = from_tau_lam2[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         z_ = z[i0]
         x_ = x[i0]
         t = real(2.0) * x_ - z_ - tau_ * adjoint[i0]
@@ -111,7 +111,7 @@ def step(run, N, P, z, lam, from_tau_lam, tau, from_A_matrix, y, tau_lam, from_t
 def step_tangent__x(first, last, D, N, z, dz, x, dx):
     for d in range(D):
         drow = d * N
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             z_ = z[i0]
             test = z_ < real(-1.0)
             t = where(test, real(-1.0), z_)
@@ -126,7 +126,7 @@ def step_tangent__x(first, last, D, N, z, dz, x, dx):
 def step_tangent__t(first, last, D, P, forward, y, dforward, dy, t, dt):
     for d in range(D):
         drow = d * P
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             t2 = forward[i0] - y[i0]
             t3 = sqrt(real(1.0) + t2 * t2)
             test = t3 > real(0.0)
@@ -154,7 +154,7 @@ def step_tangent__z(first, last, D, N, z, lam, from_tau_lam, x, tau, adjoint, ta
         dtau_lam_ = dtau_lam[d]
         dfrom_tau_lam_ = dfrom_tau_lam[d]
         dfrom_tau_lam2_ = dfrom_tau_lam2[d]
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             z_ = z[i0]
             x_ = x[i0]
             t = real(2.0) * x_ - z_ - tau_ * adjoint[i0]
@@ -214,12 +214,10 @@ def setup(like, real, xp, P, N, A_matrix):
 @kernel
 def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
     from_A_matrix4_ = from_A_matrix4[0]
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = from_A_matrix4_ * adjoint[i0]
         value = t * t
-        total__row += value
-    total[0] += total__row
+        total[0] += value
 
 
 @kernel
@@ -290,7 +288,7 @@ def settings(xp, held_tau, from_A_matrix2, from_A_matrix_y):
 @kernel
 def start__z(first, last, N, from_A_matrix4, adjoint, z, x):
     from_A_matrix4_ = from_A_matrix4[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = from_A_matrix4_ * adjoint[i0]
         z[i0] = t
         x[i0] = t
@@ -314,9 +312,7 @@ def review__total(first, last, N, z, lam, from_tau_lam, x_next, tau, adjoint, ta
     tau_ = tau[0]
     tau_lam_ = tau_lam[0]
     from_tau_lam2_ = from_tau_lam2[0]
-    total__row = real(0)
-    total2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         z_ = z[i0]
         x_next_ = x_next[i0]
         t = real(2.0) * x_next_ - z_ - tau_ * adjoint[i0]
@@ -325,10 +321,8 @@ def review__total(first, last, N, z, lam, from_tau_lam, x_next, tau, adjoint, ta
         t3 = z_next - z_
         value = t3 * t3
         value2 = z_next * z_next
-        total__row += value
-        total2__row += value2
-    total[0] += total__row
-    total2[0] += total2__row
+        total[0] += value
+        total2[0] += value2
 
 
 @kernel
@@ -375,26 +369,20 @@ def predict(run, P, x, from_A_matrix):
 
 @kernel
 def results__value(first, last, N, x, z, value, total):
-    value__row = real(0)
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         x_ = x[i0]
         t = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(z[i0]), real(0.0), real(1.0))
         value2 = absolute(x_) + real(0.05) * (x_ * x_)
-        value__row += value2
-        total__row += t
-    value[0] += value__row
-    total[0] += total__row
+        value[0] += value2
+        total[0] += t
 
 
 @kernel
 def results__value2(first, last, P, forward, y, value2):
-    value2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = forward[i0] - y[i0]
         value = sqrt(real(1.0) + t * t) + real(-1.0)
-        value2__row += value
-    value2[0] += value2__row
+        value2[0] += value
 
 
 @kernel
@@ -488,7 +476,7 @@ def start_tangent__z(first, last, D, N, from_A_matrix4, adjoint, dadjoint, z, dz
     from_A_matrix4_ = from_A_matrix4[0]
     for d in range(D):
         drow = d * N
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             t = from_A_matrix4_ * adjoint[i0]
             dt = from_A_matrix4_ * dadjoint[drow + i0]
             z[i0] = t

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -49,30 +49,25 @@ minimize misfit(y) + lam * norm21(group(over=C) @ grad(over=(Y, X)) @ x)
 
 
 @kernel
-def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total, edges):
+def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total):
     relax_ = relax[0]
-    ahead = 1 % n
     one_over_rho2_ = one_over_rho2[0]
-    ahead2 = 1 % n2
-    low = min(0, n2)
-    high = max(min(n2 - 1, n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            wrapped = wrap(i1, 1, n)
             row2 = i0 * n2 * n + wrapped * n2
             inside = i1 < n3
             row3 = i1 * n2
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            for i2 in simd(0, n2):
                 z2_Y_ = z2_Y[row + i2]
                 x_ = x[row + i2]
                 v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
                 z2_X_ = z2_X[row + i2]
-                wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                wrapped2 = wrap(i2, 1, n2)
                 v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
                 t3 = where(inside, real(1.0), real(0)) * v2_Y2
-                inside2 = where(edges, i2 < n4, True)
+                inside2 = i2 < n4
                 t4 = where(inside2, real(1.0), real(0)) * v2_X2
                 value = t3 * t3 + t4 * t4
                 v2_Y[row + i2] = v2_Y2
@@ -90,7 +85,7 @@ def step__t(first, last, C, n, n2, rho1, from_blur6, rho2, from_sizes3, t3):
         for i1 in range(first, last):
             row = i1 * n2
             row2 = i0 * n2 * n + i1 * n2
-            for i2 in range(0, n2):
+            for i2 in simd(0, n2):
                 t = rho1_ * from_blur6[row + i2] + rho2_ * from_sizes3[row + i2]
                 value = where(t > real(0.0), real(1) / t, real(0.0))
                 t3[row2 + i2] = value
@@ -101,34 +96,30 @@ def step__t2(first, last, n, n2, one_over_rho2_lam, total, t4):
     one_over_rho2_lam_ = one_over_rho2_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             r = sqrt(total[row + i1])
             value = where(one_over_rho2_lam_ < r, real(1.0) - one_over_rho2_lam_ * (real(1) / r), real(0.0))
             t4[row + i1] = value
 
 
 @kernel.reaching(rows=0)
-def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t5, edges):
+def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t5):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
-    low = min(max(0, -n4), n2)
-    high = max(min(n2, W - n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 + n3 >= 0
             inside2 = i1 + n3 < H
-            row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            row2 = i0 * W * H + i1 * W + n3 * W
+            for i2 in simd(0, n2):
                 z1_ = z1[row + i2]
                 v1 = z1_ + relax_ * (forward[row + i2] - z1_) + one_over_rho1_ * u1[row + i2]
-                inside3 = where(edges, i2 + n4 >= 0, True)
-                inside4 = where(edges, i2 + n4 < W, True)
+                inside3 = i2 + n4 >= 0
+                inside4 = i2 + n4 < W
                 t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
-                y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
-                z1_next = where(t > real(0.0), real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
+                z1_next = where(t > real(0.0), real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * read(y2, row2 + i2 + n4, inside & inside2 & inside3 & inside4))
                 u1_next = rho1_ * (v1 - z1_next)
                 value = rho1_ * z1_next - u1_next
                 z1[row + i2] = z1_next
@@ -137,23 +128,20 @@ def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forwa
 
 
 @kernel.reaching(rows=0)
-def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7, edges):
+def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
-    low = min(0, n2)
-    high = max(min(n2, n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 < n3
             row2 = i1 * n2
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            for i2 in simd(0, n2):
                 t_ = t[row + i2]
                 t4_ = t4[row2 + i2]
                 t3 = where(inside, real(1.0), real(0)) * where(test, t_ - t4_ * t_, real(0.0))
                 z2_next_Y = v2_Y[row + i2] - t3
-                inside2 = where(edges, i2 < n4, True)
+                inside2 = i2 < n4
                 t2_ = t2[row + i2]
                 t5 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t4_ * t2_, real(0.0))
                 z2_next_X = v2_X[row + i2] - t5
@@ -170,19 +158,14 @@ def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, 
 
 
 @kernel.reaching(rows=1)
-def step__t3(first, last, C, n, n2, t6, t7, adjoint, t8, edges):
-    ahead = (n2 - 1) % n2
-    ahead2 = (n - 1) % n
-    low = min(1, n2)
-    high = max(n2, low)
+def step__t3(first, last, C, n, n2, t6, t7, adjoint, t8):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            wrapped2 = wrap(i1, -1, n)
             row2 = i0 * n2 * n + wrapped2 * n2
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 - 1)
+            for i2 in simd(0, n2):
+                wrapped = wrap(i2, -1, n2)
                 t = t6[row + wrapped] - t6[row + i2] - t7[row + i2] + t7[row2 + i2] + adjoint[row + i2]
                 t8[row + i2] = t
 
@@ -225,17 +208,13 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
 
 
 @kernel
-def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal, edges):
+def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal):
     relax_ = relax[0]
-    ahead = 1 % n
     one_over_rho2_ = one_over_rho2[0]
-    ahead2 = 1 % n2
-    low = min(0, n2)
-    high = max(min(n2 - 1, n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            wrapped = wrap(i1, 1, n)
             row2 = i0 * n2 * n + wrapped * n2
             inside = i1 < n3
             t3 = where(inside, real(1.0), real(0))
@@ -245,8 +224,7 @@ def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_ove
                 drow = d * n2 * n * C + row
                 drow2 = d * n2 * n * C + row2
                 drow3 = d * n2 * n + row3
-                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                    i2 = where(edges & (low <= k), k - low + high, k)
+                for i2 in simd(0, n2):
                     z2_Y_ = z2_Y[row + i2]
                     x_ = x[row + i2]
                     v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
@@ -254,12 +232,12 @@ def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_ove
                     dx_ = dx[drow + i2]
                     dv2_Y2 = dz2_Y_ + relax_ * (dx[drow2 + i2] - dx_ - dz2_Y_) + one_over_rho2_ * du2_Y[drow + i2]
                     z2_X_ = z2_X[row + i2]
-                    wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                    wrapped2 = wrap(i2, 1, n2)
                     v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
                     dz2_X_ = dz2_X[drow + i2]
                     dv2_X2 = dz2_X_ + relax_ * (dx[drow + wrapped2] - dx_ - dz2_X_) + one_over_rho2_ * du2_X[drow + i2]
                     t4 = t3 * v2_Y2
-                    inside2 = where(edges, i2 < n4, True)
+                    inside2 = i2 < n4
                     t5 = where(inside2, real(1.0), real(0))
                     t6 = t5 * v2_X2
                     dt3 = t3 * dv2_Y2
@@ -286,7 +264,7 @@ def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_r
         for d in range(D):
             drow = d * n2 * n + row
             done_over_rho2_lam_ = done_over_rho2_lam[d]
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 r = sqrt(total[row + i1])
                 t = real(1) / r
                 dr = where(r > real(0.0), real(0.5) * t, real(0.0)) * dtotal[drow + i1]
@@ -298,36 +276,31 @@ def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_r
 
 
 @kernel.reaching(rows=0)
-def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t5, dt4, edges):
+def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t5, dt4):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
-    low = min(max(0, -n4), n2)
-    high = max(min(n2, W - n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 + n3 >= 0
             inside2 = i1 + n3 < H
-            row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
+            row2 = i0 * W * H + i1 * W + n3 * W
             for d in range(D):
                 final = d == D - 1
                 drow = d * n2 * n * C + row
                 drow2 = d * W * H * C + row2
-                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                    i2 = where(edges & (low <= k), k - low + high, k)
+                for i2 in simd(0, n2):
                     z1_ = z1[row + i2]
                     v1 = z1_ + relax_ * (forward[row + i2] - z1_) + one_over_rho1_ * u1[row + i2]
                     dz1_ = dz1[drow + i2]
                     dv1 = dz1_ + relax_ * (dforward[drow + i2] - dz1_) + one_over_rho1_ * du1[drow + i2]
-                    inside3 = where(edges, i2 + n4 >= 0, True)
-                    inside4 = where(edges, i2 + n4 < W, True)
+                    inside3 = i2 + n4 >= 0
+                    inside4 = i2 + n4 < W
                     t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
                     t2 = where(t > real(0.0), real(1) / t, real(0.0))
-                    y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
-                    z1_next = t2 * (v1 + one_over_rho1_ * y2_)
-                    dy2_ = where(inside & inside2 & inside3 & inside4, dy2[drow2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
-                    dz1_next = t2 * (dv1 + one_over_rho1_ * dy2_)
+                    z1_next = t2 * (v1 + one_over_rho1_ * read(y2, row2 + i2 + n4, inside & inside2 & inside3 & inside4))
+                    dz1_next = t2 * (dv1 + one_over_rho1_ * read(dy2, drow2 + i2 + n4, inside & inside2 & inside3 & inside4))
                     u1_next = rho1_ * (v1 - z1_next)
                     du1_next = rho1_ * (dv1 - dz1_next)
                     value = rho1_ * z1_next - u1_next
@@ -341,11 +314,9 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
 
 
 @kernel.reaching(rows=0)
-def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6, edges):
+def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
-    low = min(0, n2)
-    high = max(min(n2, n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
@@ -355,8 +326,7 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y
             for d in range(D):
                 drow = d * n2 * n * C + row
                 drow2 = d * n2 * n + row2
-                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                    i2 = where(edges & (low <= k), k - low + high, k)
+                for i2 in simd(0, n2):
                     t_ = t[row + i2]
                     t4_ = t4[row2 + i2]
                     t5 = t3 * where(test, t_ - t4_ * t_, real(0.0))
@@ -365,7 +335,7 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y
                     dt3_ = dt3[drow2 + i2]
                     dt4 = t3 * where(test, dt_ - (t_ * dt3_ + t4_ * dt_), real(0.0))
                     dz2_next_Y = dv2_Y[drow + i2] - dt4
-                    inside2 = where(edges, i2 < n4, True)
+                    inside2 = i2 < n4
                     t8 = where(inside2, real(1.0), real(0))
                     t2_ = t2[row + i2]
                     t9 = t8 * where(test, t2_ - t4_ * t2_, real(0.0))
@@ -396,22 +366,17 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y
 
 
 @kernel.reaching(rows=1)
-def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7, edges):
-    ahead = (n2 - 1) % n2
-    ahead2 = (n - 1) % n
-    low = min(1, n2)
-    high = max(n2, low)
+def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            wrapped2 = wrap(i1, -1, n)
             row2 = i0 * n2 * n + wrapped2 * n2
             for d in range(D):
                 drow = d * n2 * n * C + row
                 drow2 = d * n2 * n * C + row2
-                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                    i2 = where(edges & (low <= k), k - low + high, k)
-                    wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 - 1)
+                for i2 in simd(0, n2):
+                    wrapped = wrap(i2, -1, n2)
                     t = t6[row + wrapped] - t6[row + i2] - t7[row + i2] + t7[row2 + i2] + adjoint[row + i2]
                     dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow + i2] + dt6[drow2 + i2] + dadjoint[drow + i2]
                     t8[row + i2] = t
@@ -514,12 +479,10 @@ def absorb__y(first, last, C, H, W, y, y2, total):
         for i1 in range(first, last):
             row = i1 * C * W + i0
             row2 = i0 * W * H + i1 * W
-            total__row = real(0)
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 y_ = y[row + i2 * C]
                 y2[row2 + i2] = y_
-                total__row += y_
-            total[0] += total__row
+                total[0] += y_
 
 
 @kernel.reaching(rows=0)
@@ -529,7 +492,7 @@ def absorb__t(first, last, C, H, W, n, y, from_blur5, total, from_sizes, t):
         for i1 in range(first, last):
             row = i1 * C * W + i0
             row2 = i0 * W * H + i1 * W
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 value = y[row + i2 * C] - t2
                 t[row2 + i2] = value
 
@@ -540,12 +503,10 @@ def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            total2__row = real(0)
-            for i2 in range(0, n2):
+            for i2 in simd(0, n2):
                 t = from_blur4_ * adjoint[row + i2]
                 value = t * t
-                total2__row += value
-            total2[0] += total2__row
+                total2[0] += value
 
 
 @kernel
@@ -596,12 +557,10 @@ def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal):
             for d in range(D):
                 drow = d * C * W * H + row
                 drow2 = d * W * H * C + row2
-                dtotal__row = real(0)
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     dy_ = dy[drow + i2 * C]
                     dy2[drow2 + i2] = dy_
-                    dtotal__row += dy_
-                dtotal[d] += dtotal__row
+                    dtotal[d] += dy_
 
 
 @kernel
@@ -687,7 +646,7 @@ def start__t(first, last, C, H, W, y2, from_blur_y, t):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 value = y2[row + i2] - from_blur_y_
                 t[row + i2] = value
 
@@ -698,7 +657,7 @@ def start__u(first, last, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, u2_
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            for i2 in range(0, n2):
+            for i2 in simd(0, n2):
                 u1[row + i2] = t
                 u2_X_before[row + i2] = t
                 u2_Y_before[row + i2] = t
@@ -714,27 +673,22 @@ def start__x(first, last, C, n, n2, from_blur4, adjoint, from_blur_y, x):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            for i2 in range(0, n2):
+            for i2 in simd(0, n2):
                 value = from_blur4_ * adjoint[row + i2] + from_blur_y_
                 x[row + i2] = value
 
 
 @kernel.reaching(rows=1)
-def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, z2_X_before, z2_Y_before, edges):
-    ahead = 1 % n
-    ahead2 = 1 % n2
-    low = min(0, n2)
-    high = max(n2 - 1, low)
+def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, z2_X_before, z2_Y_before):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            wrapped = wrap(i1, 1, n)
             row = i0 * n2 * n + wrapped * n2
             row2 = i0 * n2 * n + i1 * n2
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            for i2 in simd(0, n2):
                 x_ = x[row2 + i2]
                 t = x[row + i2] - x_
-                wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                wrapped2 = wrap(i2, 1, n2)
                 t2 = x[row2 + wrapped2] - x_
                 z2_Y[row2 + i2] = t
                 z2_X[row2 + i2] = t2
@@ -747,7 +701,7 @@ def start__z1_before(first, last, C, n, n2, z1, z1_before):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            for i2 in range(0, n2):
+            for i2 in simd(0, n2):
                 value = z1[row + i2]
                 z1_before[row + i2] = value
 
@@ -789,11 +743,7 @@ def adapt__z2_X_before(first, last, C, n, n2, u1, u1_before, z1, z1_before, u2_Y
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            total__row = real(0)
-            total2__row = real(0)
-            total3__row = real(0)
-            total4__row = real(0)
-            for i2 in range(0, n2):
+            for i2 in simd(0, n2):
                 u1_ = u1[row + i2]
                 t = u1_ - u1_before[row + i2]
                 z1_ = z1[row + i2]
@@ -810,20 +760,16 @@ def adapt__z2_X_before(first, last, C, n, n2, u1, u1_before, z1, z1_before, u2_Y
                 value2 = t2 * t2
                 value3 = t3 * t3 + t4 * t4
                 value4 = t5 * t5 + t6 * t6
-                total__row += value
-                total2__row += value2
-                total3__row += value3
-                total4__row += value4
+                total[0] += value
+                total2[0] += value2
+                total3[0] += value3
+                total4[0] += value4
                 z2_X_before[row + i2] = z2_X_
                 z2_Y_before[row + i2] = z2_Y_
                 u2_X_before[row + i2] = u2_X_
                 u2_Y_before[row + i2] = u2_Y_
                 z1_before[row + i2] = z1_
                 u1_before[row + i2] = u1_
-            total[0] += total__row
-            total2[0] += total2__row
-            total3[0] += total3__row
-            total4[0] += total4__row
 
 
 @kernel
@@ -868,33 +814,27 @@ def adapt(run, C, H, h, W, w, u1, u1_before, z1, z1_before, one_over_rho1, rho1,
 
 
 @kernel
-def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total, total2, edges):
+def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total, total2):
     relax_ = relax[0]
-    ahead = 1 % n2
     one_over_rho2_ = one_over_rho2[0]
-    ahead2 = 1 % n
     stiffness_ = stiffness[0]
-    low = min(0, n2)
-    high = max(min(n2 - 1, n3), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            wrapped2 = wrap(i1, 1, n)
             row2 = i0 * n2 * n + wrapped2 * n2
             inside2 = i1 < n4
             row3 = i1 * n2
-            total2__row = real(0)
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            for i2 in simd(0, n2):
                 z2_X_ = z2_X[row + i2]
-                wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 + 1)
+                wrapped = wrap(i2, 1, n2)
                 x_ = x[row + i2]
                 t5 = x[row + wrapped] - x_
                 v2_X2 = z2_X_ + relax_ * (t5 - z2_X_) + one_over_rho2_ * u2_X[row + i2]
                 z2_Y_ = z2_Y[row + i2]
                 t6 = x[row2 + i2] - x_
                 v2_Y2 = z2_Y_ + relax_ * (t6 - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
-                inside = where(edges, i2 < n3, True)
+                inside = i2 < n3
                 t7 = where(inside, real(1.0), real(0)) * v2_X2
                 t8 = where(inside2, real(1.0), real(0)) * v2_Y2
                 t9 = stiffness_ * x_
@@ -907,60 +847,49 @@ def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u
                 v2_Y[row + i2] = v2_Y2
                 t4[row + i2] = t8
                 total[row3 + i2] += value
-                total2__row += value2
-            total2[0] += total2__row
+                total2[0] += value2
 
 
 @kernel
-def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total3, edges):
+def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total3):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
-    low = min(max(0, -n4), n2)
-    high = max(min(n2, W - n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 + n3 >= 0
             inside2 = i1 + n3 < H
-            row2 = where(inside & inside2, i0 * W * H + i1 * W + n3 * W, 0)
-            total3__row = real(0)
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            row2 = i0 * W * H + i1 * W + n3 * W
+            for i2 in simd(0, n2):
                 z1_ = z1[row + i2]
                 forward_ = forward[row + i2]
                 v1 = z1_ + relax_ * (forward_ - z1_) + one_over_rho1_ * u1[row + i2]
-                inside3 = where(edges, i2 + n4 >= 0, True)
-                inside4 = where(edges, i2 + n4 < W, True)
+                inside3 = i2 + n4 >= 0
+                inside4 = i2 + n4 < W
                 t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
-                y2_ = where(inside & inside2 & inside3 & inside4, y2[row2 + where(inside3 & inside4, i2 + n4, 0)], real(0))
-                z1_next = where(t > real(0.0), real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * y2_)
+                z1_next = where(t > real(0.0), real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * read(y2, row2 + i2 + n4, inside & inside2 & inside3 & inside4))
                 u1_next2 = rho1_ * (v1 - z1_next)
                 t2 = forward_ - z1_next
                 value = t2 * t2
                 u1_next[row + i2] = u1_next2
-                total3__row += value
-            total3[0] += total3__row
+                total3[0] += value
 
 
 @kernel
-def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, edges):
+def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4):
     test = lam[0] > real(0.0)
-    low = min(0, n2)
-    high = max(min(n2, n4), low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 < n3
             row2 = i1 * n2
-            total4__row = real(0)
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            for i2 in simd(0, n2):
                 t4_ = t4[row + i2]
                 t5_ = t5[row2 + i2]
                 t8 = where(inside, real(1.0), real(0)) * where(test, t4_ - t5_ * t4_, real(0.0))
                 z2_next_Y = v2_Y[row + i2] - t8
-                inside2 = where(edges, i2 < n4, True)
+                inside2 = i2 < n4
                 t2_ = t2[row + i2]
                 t9 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t5_ * t2_, real(0.0))
                 z2_next_X = v2_X[row + i2] - t9
@@ -969,42 +898,30 @@ def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X,
                 value = t10 * t10 + t11 * t11
                 t6[row + i2] = t9
                 t7[row + i2] = t8
-                total4__row += value
-            total4[0] += total4__row
+                total4[0] += value
 
 
 @kernel
-def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7, edges):
+def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7):
     rho2_ = rho2[0]
-    ahead = (n2 - 1) % n2
-    ahead2 = (n - 1) % n
-    low = min(1, n2)
-    high = max(n2, low)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            wrapped2 = i1 + ahead2 - where(i1 + ahead2 < n, 0, n)
+            wrapped2 = wrap(i1, -1, n)
             row2 = i0 * n2 * n + wrapped2 * n2
-            total5__row = real(0)
-            total6__row = real(0)
-            total7__row = real(0)
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i2 = where(edges & (low <= k), k - low + high, k)
+            for i2 in simd(0, n2):
                 u2_next_X = rho2_ * t6[row + i2]
                 u2_next_Y = rho2_ * t7[row + i2]
-                wrapped = where(edges, i2 + ahead - where(i2 + ahead < n2, 0, n2), i2 - 1)
+                wrapped = wrap(i2, -1, n2)
                 t = rho2_ * t6[row + wrapped] - u2_next_X - u2_next_Y + rho2_ * t7[row2 + i2]
                 adjoint_ = adjoint[row + i2]
                 t2 = t + adjoint_
                 value = t2 * t2
                 value2 = adjoint_ * adjoint_
                 value3 = t * t
-                total5__row += value
-                total6__row += value2
-                total7__row += value3
-            total5[0] += total5__row
-            total6[0] += total6__row
-            total7[0] += total7__row
+                total5[0] += value
+                total6[0] += value2
+                total7[0] += value3
 
 
 @kernel
@@ -1071,7 +988,7 @@ def signal__signal(first, last, H, W, C, n, n2, n3, n4, x, signal_):
         for i1 in range(first, last):
             row = i0 * n3 + n2 * n3 + i1 + n
             row2 = i0 * C * W + i1 * C
-            for i2 in range(0, C):
+            for i2 in simd(0, C):
                 value = x[row + i2 * n3 * n4]
                 signal_[row2 + i2] = value
 
@@ -1091,7 +1008,7 @@ def predict__prediction(first, last, H, W, C, forward, prediction_):
         for i1 in range(first, last):
             row = i0 * W + i1
             row2 = i0 * C * W + i1 * C
-            for i2 in range(0, C):
+            for i2 in simd(0, C):
                 value = forward[row + i2 * W * H]
                 prediction_[row2 + i2] = value
 
@@ -1111,23 +1028,20 @@ def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u
     for i0 in range(0, C):
         for i1 in range(first, last):
             inside = i1 < n3
-            row = where(inside, i0 * n2 * n + i1 * n2 + n2, 0)
-            row2 = where(inside, i0 * n2 * n + i1 * n2, 0)
-            row3 = i0 * n2 * n + i1 * n2
-            row4 = i1 * n2
-            total2__row = real(0)
-            for i2 in range(0, n2):
-                t = where(inside, x[row + i2], real(0)) - where(inside, x[row2 + i2], real(0))
+            row = i0 * n2 * n + i1 * n2 + n2
+            row2 = i0 * n2 * n + i1 * n2
+            row3 = i1 * n2
+            for i2 in simd(0, n2):
+                t = read(x, row + i2, inside) - read(x, row2 + i2, inside)
                 inside2 = i2 < n4
-                t2 = where(inside2, x[row3 + i2 + 1], real(0)) - where(inside2, x[row3 + i2], real(0))
-                t3 = where(isfinite(z1[row3 + i2]), real(0.0), real(1.0)) + where(isfinite(z2_Y[row3 + i2]), real(0.0), real(1.0))
-                t4 = t3 + where(isfinite(z2_X[row3 + i2]), real(0.0), real(1.0)) + where(isfinite(u1[row3 + i2]), real(0.0), real(1.0))
-                t5 = t4 + where(isfinite(u2_Y[row3 + i2]), real(0.0), real(1.0)) + where(isfinite(u2_X[row3 + i2]), real(0.0), real(1.0))
+                t2 = read(x, row2 + i2 + 1, inside2) - read(x, row2 + i2, inside2)
+                t3 = where(isfinite(z1[row2 + i2]), real(0.0), real(1.0)) + where(isfinite(z2_Y[row2 + i2]), real(0.0), real(1.0))
+                t4 = t3 + where(isfinite(z2_X[row2 + i2]), real(0.0), real(1.0)) + where(isfinite(u1[row2 + i2]), real(0.0), real(1.0))
+                t5 = t4 + where(isfinite(u2_Y[row2 + i2]), real(0.0), real(1.0)) + where(isfinite(u2_X[row2 + i2]), real(0.0), real(1.0))
                 value = t * t + t2 * t2
-                value2 = t5 + where(isfinite(x[row3 + i2]), real(0.0), real(1.0))
-                total[row4 + i2] += value
-                total2__row += value2
-            total2[0] += total2__row
+                value2 = t5 + where(isfinite(x[row2 + i2]), real(0.0), real(1.0))
+                total[row3 + i2] += value
+                total2[0] += value2
 
 
 @kernel
@@ -1135,23 +1049,19 @@ def results__value(first, last, C, H, W, forward, y2, value):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
-            value__row = real(0)
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 t = forward[row + i2] - y2[row + i2]
                 value2 = t * t
-                value__row += value2
-            value[0] += value__row
+                value[0] += value2
 
 
 @kernel
 def results__value2(first, last, n, n2, total, value2):
     for i0 in range(first, last):
         row = i0 * n2
-        value2__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             r = sqrt(total[row + i1])
-            value2__row += r
-        value2[0] += value2__row
+            value2[0] += r
 
 
 @kernel
@@ -1202,7 +1112,7 @@ def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_d
             for d in range(D):
                 drow = d * W * H * C + row
                 dfrom_blur_dy_ = dfrom_blur_dy[d]
-                for i2 in range(0, W):
+                for i2 in simd(0, W):
                     value = y2[row + i2] - from_blur_y_
                     dvalue = dy2[drow + i2] - dfrom_blur_dy_
                     t[row + i2] = value
@@ -1217,7 +1127,7 @@ def start_tangent__u(first, last, D, C, n, n2, u1, u2_X_before, u2_Y_before, u1_
             row = i0 * n2 * n + i1 * n2
             for d in range(D):
                 drow = d * n2 * n * C + row
-                for i2 in range(0, n2):
+                for i2 in simd(0, n2):
                     u1[row + i2] = t
                     u2_X_before[row + i2] = t
                     u2_Y_before[row + i2] = t
@@ -1239,7 +1149,7 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y,
             for d in range(D):
                 drow = d * n2 * n * C + row
                 dfrom_blur_dy_ = dfrom_blur_dy[d]
-                for i2 in range(0, n2):
+                for i2 in simd(0, n2):
                     value = from_blur4_ * adjoint[row + i2] + from_blur_y_
                     dvalue = from_blur4_ * dadjoint[drow + i2] + dfrom_blur_dy_
                     x[row + i2] = value
@@ -1247,25 +1157,20 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y,
 
 
 @kernel.reaching(rows=1)
-def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X, z2_X_before, z2_Y_before, edges):
-    ahead = 1 % n
-    ahead2 = 1 % n2
-    low = min(0, n2)
-    high = max(n2 - 1, low)
+def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X, z2_X_before, z2_Y_before):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            wrapped = i1 + ahead - where(i1 + ahead < n, 0, n)
+            wrapped = wrap(i1, 1, n)
             row = i0 * n2 * n + wrapped * n2
             row2 = i0 * n2 * n + i1 * n2
             for d in range(D):
                 drow = d * n2 * n * C + row
                 drow2 = d * n2 * n * C + row2
-                for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                    i2 = where(edges & (low <= k), k - low + high, k)
+                for i2 in simd(0, n2):
                     x_ = x[row2 + i2]
                     t = x[row + i2] - x_
                     dx_ = dx[drow2 + i2]
-                    wrapped2 = where(edges, i2 + ahead2 - where(i2 + ahead2 < n2, 0, n2), i2 + 1)
+                    wrapped2 = wrap(i2, 1, n2)
                     t2 = x[row2 + wrapped2] - x_
                     dvalue = dx[drow + i2] - dx_
                     dvalue2 = dx[drow2 + wrapped2] - dx_
@@ -1330,7 +1235,7 @@ def signal_tangent__signal(first, last, D, H, W, C, n, n2, n3, n4, x, dx, signal
             for d in range(D):
                 drow = d * n3 * n4 * C + row
                 drow2 = d * C * W * H + row2
-                for i2 in range(0, C):
+                for i2 in simd(0, C):
                     value = x[row + i2 * n3 * n4]
                     dvalue = dx[drow + i2 * n3 * n4]
                     signal_[row2 + i2] = value
@@ -1356,7 +1261,7 @@ def predict_tangent__prediction(first, last, D, H, W, C, forward, dforward, pred
             for d in range(D):
                 drow = d * W * H * C + row
                 drow2 = d * C * W * H + row2
-                for i2 in range(0, C):
+                for i2 in simd(0, C):
                     value = forward[row + i2 * W * H]
                     dvalue = dforward[drow + i2 * W * H]
                     prediction_[row2 + i2] = value

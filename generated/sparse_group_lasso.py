@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -55,7 +55,7 @@ def step__z(first, last, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho
     one_over_rho1_lam_ = one_over_rho1_lam[0]
     one_over_rho2_ = one_over_rho2[0]
     rho1_ = rho1[0]
-    for i0 in range(0, P):
+    for i0 in simd(0, P):
         z1_ = z1[i0]
         x_b_ = x_b[i0]
         v1 = z1_ + relax_ * (x_b_ - z1_) + one_over_rho1_ * u1[i0]
@@ -74,7 +74,7 @@ def step__z(first, last, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho
 
 @kernel
 def step__joined(first, last, P, from_y2, joined):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         value = from_y2[i0]
         joined[i0 + P] = value
 
@@ -82,7 +82,7 @@ def step__joined(first, last, P, from_y2, joined):
 @kernel
 def step__t(first, last, P, one_over_rho2_mu, total, t):
     one_over_rho2_mu_ = one_over_rho2_mu[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         r = sqrt(total[i0])
         value = where(one_over_rho2_mu_ < r, real(1.0) - one_over_rho2_mu_ * (real(1) / r), real(0.0))
         t[i0] = value
@@ -93,7 +93,7 @@ def step__z2(first, last, P, mu, t, from_g, v2, rho2, rho1, z1, u1, from_y_X_mat
     test = mu[0] > real(0.0)
     rho2_ = rho2[0]
     rho1_ = rho1[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         group = from_g[i0]
         v2_ = v2[i0]
         z2_next = where(test, t[group] * v2_, v2_)
@@ -106,14 +106,14 @@ def step__z2(first, last, P, mu, t, from_g, v2, rho2, rho1, z1, u1, from_y_X_mat
 
 @kernel
 def step__x_b(first, last, P, solve, x_b):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         value = solve[i0]
         x_b[i0] = value
 
 
 @kernel
 def step__t2(first, last, P, solve, t2):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         value = solve[i0 + P]
         t2[i0] = value
 
@@ -165,7 +165,7 @@ def step_tangent__z(first, last, D, P, lam, one_over_rho1_lam, z1, relax, x_b, o
         final = d == D - 1
         drow = d * P
         done_over_rho1_lam_ = done_over_rho1_lam[d]
-        for i0 in range(0, P):
+        for i0 in simd(0, P):
             z1_ = z1[i0]
             x_b_ = x_b[i0]
             v1 = z1_ + relax_ * (x_b_ - z1_) + one_over_rho1_ * u1[i0]
@@ -200,7 +200,7 @@ def step_tangent__joined(first, last, D, P, n, from_y2, dfrom_y, joined, djoined
     for d in range(D):
         drow = d * 1
         drow2 = d * n
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             value = from_y2[i0]
             dvalue = dfrom_y[drow + i0]
             joined[i0 + P] = value
@@ -213,7 +213,7 @@ def step_tangent__t(first, last, D, P, one_over_rho2_mu, total, done_over_rho2_m
     for d in range(D):
         drow = d * P
         done_over_rho2_mu_ = done_over_rho2_mu[d]
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             r = sqrt(total[i0])
             t2 = real(1) / r
             dr = where(r > real(0.0), real(0.5) * t2, real(0.0)) * dtotal[drow + i0]
@@ -232,7 +232,7 @@ def step_tangent__z2(first, last, D, P, n, mu, t, from_g, v2, dt, dv2, rho2, rho
     for d in range(D):
         drow = d * P
         drow2 = d * n
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             group = from_g[i0]
             t_ = t[group]
             v2_ = v2[i0]
@@ -256,7 +256,7 @@ def step_tangent__x_b(first, last, D, P, n, solve, dsolve, x_b, dx_b):
     for d in range(D):
         drow = d * n
         drow2 = d * P
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             value = solve[i0]
             dvalue = dsolve[drow + i0]
             x_b[i0] = value
@@ -268,7 +268,7 @@ def step_tangent__t2(first, last, D, P, n, solve, dsolve, t2, dt2):
     for d in range(D):
         drow = d * n
         drow2 = d * 1
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             value = solve[i0 + P]
             dvalue = dsolve[drow + i0 + P]
             t2[i0] = value
@@ -361,27 +361,21 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
 
 @kernel
 def absorb__total(first, last, N, y, t, total, total2):
-    total__row = real(0)
-    total2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         y_ = y[i0]
         t2 = -y_
-        total__row += y_
+        total[0] += y_
         t[i0] = t2
-        total2__row += t2
-    total[0] += total__row
-    total2[0] += total2__row
+        total2[0] += t2
 
 
 @kernel
 def absorb__total2(first, last, P, from_X_matrix5, adjoint, total3):
     from_X_matrix5_ = from_X_matrix5[0]
-    total3__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = from_X_matrix5_ * adjoint[i0]
         value = t * t
-        total3__row += value
-    total3[0] += total3__row
+        total3[0] += value
 
 
 @kernel
@@ -441,16 +435,12 @@ def absorb(run, P, N, from_X_matrix5, y, from_X_matrix, from_sizes, from_sizes3)
 def absorb_tangent__dtotal(first, last, D, N, dy, dt, dtotal, dtotal2):
     for d in range(D):
         drow = d * N
-        dtotal__row = real(0)
-        dtotal2__row = real(0)
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             dy_ = dy[drow + i0]
             dt2 = -dy_
-            dtotal__row += dy_
+            dtotal[d] += dy_
             dt[drow + i0] = dt2
-            dtotal2__row += dt2
-        dtotal[d] += dtotal__row
-        dtotal2[d] += dtotal2__row
+            dtotal2[d] += dt2
 
 
 @kernel
@@ -579,7 +569,7 @@ def settings(xp, held_rho1, from_X_matrix4, lam, from_X_matrix_y3, from_X_matrix
 @kernel
 def start__u(first, last, P, u1, u2_before, u1_before, u2):
     t = real(0.0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         u1[i0] = t
         u2_before[i0] = t
         u1_before[i0] = t
@@ -589,7 +579,7 @@ def start__u(first, last, P, u1, u2_before, u1_before, u2):
 @kernel
 def start__x_b(first, last, P, from_X_matrix5, adjoint, x_b, z2_before, z1_before, z2, z1):
     from_X_matrix5_ = from_X_matrix5[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = from_X_matrix5_ * adjoint[i0]
         x_b[i0] = t
         z2_before[i0] = t
@@ -621,11 +611,7 @@ def start(run, P, from_X_matrix5, y, from_X_matrix, from_X_matrix_y):
 
 @kernel
 def adapt__z2_before(first, last, P, u1, u1_before, z1, z1_before, u2, u2_before, z2, z2_before, total, total2, total3, total4):
-    total__row = real(0)
-    total2__row = real(0)
-    total3__row = real(0)
-    total4__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         u1_ = u1[i0]
         t = u1_ - u1_before[i0]
         z1_ = z1[i0]
@@ -638,18 +624,14 @@ def adapt__z2_before(first, last, P, u1, u1_before, z1, z1_before, u2, u2_before
         value2 = t2 * t2
         value3 = t3 * t3
         value4 = t4 * t4
-        total__row += value
-        total2__row += value2
-        total3__row += value3
-        total4__row += value4
+        total[0] += value
+        total2[0] += value2
+        total3[0] += value3
+        total4[0] += value4
         z2_before[i0] = z2_
         u2_before[i0] = u2_
         z1_before[i0] = z1_
         u1_before[i0] = u1_
-    total[0] += total__row
-    total2[0] += total2__row
-    total3[0] += total3__row
-    total4[0] += total4__row
 
 
 @kernel
@@ -701,10 +683,7 @@ def review__u1_next(first, last, P, rho1, z1, relax, x_b, one_over_rho1, u1, lam
     rho1_ = rho1[0]
     one_over_rho2_ = one_over_rho2[0]
     stiffness_ = stiffness[0]
-    total2__row = real(0)
-    total3__row = real(0)
-    total4__row = real(0)
-    for i0 in range(0, P):
+    for i0 in simd(0, P):
         z1_ = z1[i0]
         x_b_ = x_b[i0]
         v1 = z1_ + relax_ * (x_b_ - z1_) + one_over_rho1_ * u1[i0]
@@ -723,32 +702,25 @@ def review__u1_next(first, last, P, rho1, z1, relax, x_b, one_over_rho1, u1, lam
         u1_next[i0] = u1_next2
         v2[i0] = v2_2
         total[group] += value
-        total2__row += value2
-        total3__row += value3
-        total4__row += value4
-    total2[0] += total2__row
-    total3[0] += total3__row
-    total4[0] += total4__row
+        total2[0] += value2
+        total3[0] += value3
+        total4[0] += value4
 
 
 @kernel
 def review__t(first, last, N, forward, x_b0, t2, total5):
     x_b0_ = x_b0[0]
-    total5__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = forward[i0] + x_b0_
         t2[i0] = t
-        total5__row += t
-    total5[0] += total5__row
+        total5[0] += t
 
 
 @kernel
 def review__u2_next(first, last, P, rho2, v2, mu, t, from_g, x_b, u2_next, total6, total7):
     test = mu[0] > real(0.0)
     rho2_ = rho2[0]
-    total6__row = real(0)
-    total7__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         group = from_g[i0]
         v2_ = v2[i0]
         z2_next = where(test, t[group] * v2_, v2_)
@@ -757,20 +729,16 @@ def review__u2_next(first, last, P, rho2, v2, mu, t, from_g, x_b, u2_next, total
         value = u2_next2 * u2_next2
         value2 = t2 * t2
         u2_next[i0] = u2_next2
-        total6__row += value
-        total7__row += value2
-    total6[0] += total6__row
-    total7[0] += total7__row
+        total6[0] += value
+        total7[0] += value2
 
 
 @kernel
 def review__total(first, last, P, adjoint, from_y_X_matrix, u1_next, u2_next, total8):
-    total8__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = adjoint[i0] + from_y_X_matrix[i0] + (u1_next[i0] + u2_next[i0])
         value = t * t
-        total8__row += value
-    total8[0] += total8__row
+        total8[0] += value
 
 
 @kernel
@@ -838,7 +806,7 @@ def signal(z1):
 @kernel
 def predict__prediction(first, last, N, forward, x_b0, prediction_):
     x_b0_ = x_b0[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         value = forward[i0] + x_b0_
         prediction_[i0] = value
 
@@ -855,9 +823,7 @@ def predict(run, N, z1, from_X_matrix, x_b0):
 
 @kernel
 def results__value(first, last, P, z1, z2, u1, u2, x_b, from_g, total, value, total2):
-    value__row = real(0)
-    total2__row = real(0)
-    for i0 in range(0, P):
+    for i0 in simd(0, P):
         z1_ = z1[i0]
         t = where(isfinite(z1_), real(0.0), real(1.0)) + where(isfinite(z2[i0]), real(0.0), real(1.0))
         t2 = t + where(isfinite(u1[i0]), real(0.0), real(1.0)) + where(isfinite(u2[i0]), real(0.0), real(1.0))
@@ -865,31 +831,25 @@ def results__value(first, last, P, z1, z2, u1, u2, x_b, from_g, total, value, to
         group = from_g[i0]
         value3 = z1_ * z1_
         value4 = t2 + where(isfinite(x_b[i0]), real(0.0), real(1.0))
-        value__row += value2
+        value[0] += value2
         total[group] += value3
-        total2__row += value4
-    value[0] += value__row
-    total2[0] += total2__row
+        total2[0] += value4
 
 
 @kernel
 def results__value2(first, last, N, forward, x_b0, y, value2):
     x_b0_ = x_b0[0]
-    value2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = forward[i0] + x_b0_ - y[i0]
         value = t * t
-        value2__row += value
-    value2[0] += value2__row
+        value2[0] += value
 
 
 @kernel
 def results__value3(first, last, P, total, value3):
-    value3__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         r = sqrt(total[i0])
-        value3__row += r
-    value3[0] += value3__row
+        value3[0] += r
 
 
 @kernel
@@ -937,7 +897,7 @@ def start_tangent__u(first, last, D, P, u1, u2_before, u1_before, du2, u2, du1):
     t = real(0.0)
     for d in range(D):
         drow = d * P
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             u1[i0] = t
             u2_before[i0] = t
             u1_before[i0] = t
@@ -951,7 +911,7 @@ def start_tangent__x_b(first, last, D, P, from_X_matrix5, adjoint, dadjoint, x_b
     from_X_matrix5_ = from_X_matrix5[0]
     for d in range(D):
         drow = d * P
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             t = from_X_matrix5_ * adjoint[i0]
             dt = from_X_matrix5_ * dadjoint[drow + i0]
             x_b[i0] = t
@@ -1010,7 +970,7 @@ def predict_tangent__prediction(first, last, D, N, forward, x_b0, dforward, dx_b
     for d in range(D):
         drow = d * N
         dx_b0_ = dx_b0[d]
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             value = forward[i0] + x_b0_
             dvalue = dforward[drow + i0] + dx_b0_
             prediction_[i0] = value

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -53,7 +53,7 @@ def step__joined(first, last, H, W, n, p1, joined):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = p1[row + i1]
             joined[row2 + 2 * i1] = value
 
@@ -63,7 +63,7 @@ def step__joined2(first, last, H, n, joined, joined2):
     for i0 in range(first, last):
         row = i0 * n
         row2 = 2 * i0 * n
-        for i1 in range(0, n):
+        for i1 in simd(0, n):
             value = joined[row + i1]
             joined2[row2 + i1] = value
 
@@ -75,18 +75,16 @@ def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
-        row2 = where(inside3, i0 * n2, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * n2 - n2, 0)
-        for i1 in range(0, n2):
+        row2 = i0 * n2 - n2
+        for i1 in simd(0, n2):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n3
-            t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
-            t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
-            t3 = x_ - tau_ * (t2 + adjoint[row + i1])
-            t4 = where(t3 < real(0.0), real(0.0), t3)
-            u = where(t4 > real(255.0), real(255.0), t4)
+            t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
+            t2 = x_ - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+            t3 = where(t2 < real(0.0), real(0.0), t2)
+            u = where(t3 > real(255.0), real(255.0), t3)
             x_next = x_ + relax_ * (u - x_)
             w = real(2.0) * u - x_
             x[row + i1] = x_next
@@ -103,21 +101,19 @@ def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_si
     for i0 in range(first, last):
         row = i0 * n2
         inside = i0 < n3
-        row2 = where(inside, i0 * n2 + n2, 0)
-        row3 = where(inside, i0 * n2, 0)
-        for i1 in range(0, n2):
+        row2 = i0 * n2 + n2
+        for i1 in simd(0, n2):
             p2_Y_ = p2_Y[row + i1]
-            t = where(inside, w2[row2 + i1], real(0)) - where(inside, w2[row3 + i1], real(0))
-            t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t)
+            t = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row2 + i1, inside) - read(w2, row + i1, inside)))
             p2_X_ = p2_X[row + i1]
             inside2 = i1 < n4
-            t3 = where(inside2, w2[row + i1 + 1], real(0)) - where(inside2, w2[row + i1], real(0))
-            t4 = one_over_sigma2_ * (p2_X_ + sigma2_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_Y = sigma2_ * where(test, t5 * t2, real(0.0))
+            t2 = p2_X_ + sigma2_ * (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
+            t3 = one_over_sigma2_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_Y = sigma2_ * where(test, t4 * t, real(0.0))
             p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
-            q2_X = sigma2_ * where(test, t5 * t4, real(0.0))
+            q2_X = sigma2_ * where(test, t4 * t3, real(0.0))
             p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
             p2_Y[row + i1] = p2_next_Y
             p2_X[row + i1] = p2_next_X
@@ -132,7 +128,7 @@ def step__p(first, last, H, W, n, p1, relax, from_sigma1, one_over_sigma1, sigma
     for i0 in range(first, last):
         row = i0 * W
         row2 = 2 * i0 * n
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p1_ = p1[row + i1]
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
             p1_next = p1_ + relax_ * (q1 - p1_)
@@ -171,7 +167,7 @@ def step_tangent__joined(first, last, D, H, W, n, p1, dp1, joined, djoined):
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * n * H + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 value = p1[row + i1]
                 dvalue = dp1[drow + i1]
                 joined[row2 + 2 * i1] = value
@@ -186,7 +182,7 @@ def step_tangent__joined2(first, last, D, H, n, n2, joined, djoined, joined2, dj
         for d in range(D):
             drow = d * n * H + row
             drow2 = d * n * n2 + row2
-            for i1 in range(0, n):
+            for i1 in simd(0, n):
                 value = joined[row + i1]
                 dvalue = djoined[drow + i1]
                 joined2[row2 + i1] = value
@@ -200,29 +196,26 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, ad
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
-        row2 = where(inside3, i0 * n2, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * n2 - n2, 0)
+        row2 = i0 * n2 - n2
         for d in range(D):
             final = d == D - 1
             drow = d * n2 * n + row
             drow2 = d * n2 * n + row2
-            drow3 = d * n2 * n + row3
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 x_ = x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n3
-                t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
-                t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
-                t3 = x_ - tau_ * (t2 + adjoint[row + i1])
-                test = t3 < real(0.0)
-                t4 = where(test, real(0.0), t3)
-                test2 = t4 > real(255.0)
-                u = where(test2, real(255.0), t4)
+                t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
+                t2 = x_ - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+                test = t2 < real(0.0)
+                t3 = where(test, real(0.0), t2)
+                test2 = t3 > real(255.0)
+                u = where(test2, real(255.0), t3)
                 dx_ = dx[drow + i1]
-                dt = where(inside, dp2_X[drow + i1 - 1], real(0)) - where(inside2, dp2_X[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp2_Y[drow2 + i1], real(0)) + where(inside4, dp2_Y[drow3 + i1], real(0))
-                du = where(test2, real(0.0), where(test, real(0.0), dx_ - tau_ * (dt2 + dadjoint[drow + i1])))
+                dt = read(dp2_X, drow + i1 - 1, inside) - read(dp2_X, drow + i1, inside2) - read(dp2_Y, drow + i1, inside3)
+                dt2 = where(test, real(0.0), dx_ - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + dadjoint[drow + i1]))
+                du = where(test2, real(0.0), dt2)
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
                 w = real(2.0) * u - x_
@@ -243,40 +236,36 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
     for i0 in range(first, last):
         row = i0 * n2
         inside = i0 < n3
-        row2 = where(inside, i0 * n2 + n2, 0)
-        row3 = where(inside, i0 * n2, 0)
+        row2 = i0 * n2 + n2
         for d in range(D):
             final = d == D - 1
             drow = d * n2 * n + row
             drow2 = d * n2 * n + row2
-            drow3 = d * n2 * n + row3
             done_over_sigma2_lam_ = done_over_sigma2_lam[d]
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 p2_Y_ = p2_Y[row + i1]
-                t = where(inside, w2[row2 + i1], real(0)) - where(inside, w2[row3 + i1], real(0))
-                t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t)
+                t = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row2 + i1, inside) - read(w2, row + i1, inside)))
                 p2_X_ = p2_X[row + i1]
                 inside2 = i1 < n4
-                t3 = where(inside2, w2[row + i1 + 1], real(0)) - where(inside2, w2[row + i1], real(0))
-                t4 = one_over_sigma2_ * (p2_X_ + sigma2_ * t3)
-                r = sqrt(t2 * t2 + t4 * t4)
-                t5 = real(1) / r
+                t2 = p2_X_ + sigma2_ * (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
+                t3 = one_over_sigma2_ * t2
+                r = sqrt(t * t + t3 * t3)
+                t4 = real(1) / r
                 dp2_Y_ = dp2_Y[drow + i1]
-                dt = where(inside, dw[drow2 + i1], real(0)) - where(inside, dw[drow3 + i1], real(0))
-                dt2 = one_over_sigma2_ * (dp2_Y_ + sigma2_ * dt)
+                dt = one_over_sigma2_ * (dp2_Y_ + sigma2_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
                 dp2_X_ = dp2_X[drow + i1]
-                dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
-                dt4 = one_over_sigma2_ * (dp2_X_ + sigma2_ * dt3)
-                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dt2 = dp2_X_ + sigma2_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dt3 = one_over_sigma2_ * dt2
+                dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
                 test2 = one_over_sigma2_lam_ < r
-                t6 = where(test2, one_over_sigma2_lam_ * t5, real(1.0))
-                q2_Y = sigma2_ * where(test, t6 * t2, real(0.0))
-                dt5 = where(test2, done_over_sigma2_lam_ * t5 - one_over_sigma2_lam_ * (t5 * t5 * dr), real(0.0))
-                dq2_Y = sigma2_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
+                t5 = where(test2, one_over_sigma2_lam_ * t4, real(1.0))
+                q2_Y = sigma2_ * where(test, t5 * t, real(0.0))
+                dt4 = where(test2, done_over_sigma2_lam_ * t4 - one_over_sigma2_lam_ * (t4 * t4 * dr), real(0.0))
+                dq2_Y = sigma2_ * where(test, t * dt4 + t5 * dt, real(0.0))
                 p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
                 dp2_next_Y = dp2_Y_ + relax_ * (dq2_Y - dp2_Y_)
-                q2_X = sigma2_ * where(test, t6 * t4, real(0.0))
-                dq2_X = sigma2_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
+                q2_X = sigma2_ * where(test, t5 * t3, real(0.0))
+                dq2_X = sigma2_ * where(test, t3 * dt4 + t5 * dt3, real(0.0))
                 p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
                 dp2_next_X = dp2_X_ + relax_ * (dq2_X - dp2_X_)
                 p2_Y[row + i1] = where(final, p2_next_Y, p2_Y[row + i1])
@@ -298,7 +287,7 @@ def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_ove
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * n * n2 + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 p1_ = p1[row + i1]
                 q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
                 dp1_ = dp1[drow + i1]
@@ -375,11 +364,9 @@ def absorb__total(first, last, H, W, from_psf, y, total):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = from_psf_ * y[row + i1]
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
@@ -388,7 +375,7 @@ def absorb__joined(first, last, H, W, n, y, from_L1_3, from_psf2, total, from_ps
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = y[row + i1] - t
             joined[row2 + 2 * i1] = value
 
@@ -398,12 +385,10 @@ def absorb__total2(first, last, n, n2, from_L1_2, adjoint, total2):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total2__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             t = from_L1_2_ * adjoint[row + i1]
             value = t * t
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
@@ -452,11 +437,9 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            dtotal__row = real(0)
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dvalue = from_psf_ * dy[drow + i1]
-                dtotal__row += dvalue
-            dtotal[d] += dtotal__row
+                dtotal[d] += dvalue
 
 
 @kernel
@@ -567,7 +550,7 @@ def start__p(first, last, H, W, n, y, from_L1_psf2, joined, p1, p1_before):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = y[row + i1] - from_L1_psf2_
             joined[row2 + 2 * i1] = value
             p1[row + i1] = t
@@ -579,7 +562,7 @@ def start__p2_Y(first, last, n, n2, p2_Y, p2_X_before, p2_Y_before, p2_X):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             p2_Y[row + i1] = t
             p2_X_before[row + i1] = t
             p2_Y_before[row + i1] = t
@@ -592,7 +575,7 @@ def start__x(first, last, n, n2, from_L1_2, adjoint, from_L1_psf, x, x_before):
     from_L1_psf_ = from_L1_psf[0]
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             t = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
             x[row + i1] = t
             x_before[row + i1] = t
@@ -628,9 +611,7 @@ def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
 def adapt__p2_X_before(first, last, n, n2, x, x_before, p2_Y, p2_Y_before, p2_X, p2_X_before, total, total2):
     for i0 in range(first, last):
         row = i0 * n2
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             x_ = x[row + i1]
             t = x_ - x_before[row + i1]
             p2_Y_ = p2_Y[row + i1]
@@ -639,27 +620,23 @@ def adapt__p2_X_before(first, last, n, n2, x, x_before, p2_Y, p2_Y_before, p2_X,
             t3 = p2_X_ - p2_X_before[row + i1]
             value = t * t
             value2 = t2 * t2 + t3 * t3
-            total__row += value
-            total2__row += value2
+            total[0] += value
+            total2[0] += value2
             p2_X_before[row + i1] = p2_X_
             p2_Y_before[row + i1] = p2_Y_
             x_before[row + i1] = x_
-        total[0] += total__row
-        total2[0] += total2__row
 
 
 @kernel
 def adapt__p1_before(first, last, H, W, p1, p1_before, total3):
     for i0 in range(first, last):
         row = i0 * W
-        total3__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p1_ = p1[row + i1]
             t = p1_ - p1_before[row + i1]
             value = t * t
-            total3__row += value
+            total3[0] += value
             p1_before[row + i1] = p1_
-        total3[0] += total3__row
 
 
 @kernel
@@ -711,24 +688,19 @@ def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2):
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
-        row2 = where(inside3, i0 * n2, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * n2 - n2, 0)
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, n2):
+        row2 = i0 * n2 - n2
+        for i1 in simd(0, n2):
             inside = i1 - 1 >= 0
             inside2 = i1 < n3
-            t2 = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
-            t3 = t2 - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
+            t2 = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
+            t3 = t2 + read(p2_Y, row2 + i1, inside4)
             x_ = x[row + i1]
             value = x_ * x_
             value2 = t3 * t3
             t[row + i1] = t3
-            total__row += value
-            total2__row += value2
-        total[0] += total__row
-        total2[0] += total2__row
+            total[0] += value
+            total2[0] += value2
 
 
 @kernel
@@ -736,9 +708,7 @@ def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total3__row = real(0)
-        total4__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             x_ = x[row + i1]
             adjoint_ = adjoint[row + i1]
             t2 = x_ - tau_ * (t[row + i1] + adjoint_)
@@ -748,11 +718,9 @@ def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4):
             t4 = u - x_
             value = t4 * t4
             value2 = adjoint_ * adjoint_
-            total3__row += value
-            total4__row += value2
+            total3[0] += value
+            total4[0] += value2
             w2[row + i1] = w
-        total3[0] += total3__row
-        total4[0] += total4__row
 
 
 @kernel
@@ -764,26 +732,22 @@ def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, 
     for i0 in range(first, last):
         row = i0 * n2
         inside = i0 < n3
-        row2 = where(inside, i0 * n2 + n2, 0)
-        row3 = where(inside, i0 * n2, 0)
-        total5__row = real(0)
-        for i1 in range(0, n2):
+        row2 = i0 * n2 + n2
+        for i1 in simd(0, n2):
             p2_Y_ = p2_Y[row + i1]
-            t = where(inside, w2[row2 + i1], real(0)) - where(inside, w2[row3 + i1], real(0))
-            t2 = one_over_sigma2_ * (p2_Y_ + sigma2_ * t)
+            t = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row2 + i1, inside) - read(w2, row + i1, inside)))
             p2_X_ = p2_X[row + i1]
             inside2 = i1 < n4
-            t3 = where(inside2, w2[row + i1 + 1], real(0)) - where(inside2, w2[row + i1], real(0))
-            t4 = one_over_sigma2_ * (p2_X_ + sigma2_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_Y = sigma2_ * where(test, t5 * t2, real(0.0))
-            q2_X = sigma2_ * where(test, t5 * t4, real(0.0))
-            t6 = q2_Y - p2_Y_
-            t7 = q2_X - p2_X_
-            value = t6 * t6 + t7 * t7
-            total5__row += value
-        total5[0] += total5__row
+            t2 = p2_X_ + sigma2_ * (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
+            t3 = one_over_sigma2_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_Y = sigma2_ * where(test, t4 * t, real(0.0))
+            q2_X = sigma2_ * where(test, t4 * t3, real(0.0))
+            t5 = q2_Y - p2_Y_
+            t6 = q2_X - p2_X_
+            value = t5 * t5 + t6 * t6
+            total5[0] += value
 
 
 @kernel
@@ -794,14 +758,12 @@ def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, sigma
     for i0 in range(first, last):
         row = i0 * W
         row2 = 2 * i0 * n
-        total6__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p1_ = p1[row + i1]
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
             t = q1 - p1_
             value = t * t
-            total6__row += value
-        total6[0] += total6__row
+            total6[0] += value
 
 
 @kernel
@@ -860,17 +822,15 @@ def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, sign
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
-        row2 = where(inside3, i0 * n2, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * n2 - n2, 0)
-        for i1 in range(0, n2):
+        row2 = i0 * n2 - n2
+        for i1 in simd(0, n2):
             inside = i1 - 1 >= 0
             inside2 = i1 < n3
-            t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
-            t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
-            t3 = x[row + i1] - tau_ * (t2 + adjoint[row + i1])
-            t4 = where(t3 < real(0.0), real(0.0), t3)
-            u = where(t4 > real(255.0), real(255.0), t4)
+            t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
+            t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+            t3 = where(t2 < real(0.0), real(0.0), t2)
+            u = where(t3 > real(255.0), real(255.0), t3)
             signal_[row + i1] = u
 
 
@@ -897,7 +857,7 @@ def predict__prediction(first, last, H, W, n, forward, prediction_):
     for i0 in range(first, last):
         row = 2 * i0 * n
         row2 = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = forward[row + 2 * i1]
             prediction_[row2 + i1] = value
 
@@ -930,12 +890,10 @@ def predict(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
 def results__total(first, last, n, n2, x, p2_Y, p2_X, total):
     for i0 in range(first, last):
         row = i0 * n2
-        total__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             t = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_Y[row + i1]), real(0.0), real(1.0))
             value = t + where(isfinite(p2_X[row + i1]), real(0.0), real(1.0))
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
@@ -943,30 +901,25 @@ def results__joined(first, last, H, W, n, p1, joined, total2):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p1_ = p1[row + i1]
             value = where(isfinite(p1_), real(0.0), real(1.0))
             joined[row2 + 2 * i1] = p1_
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
 def results__value(first, last, n, n2, n3, n4, u, value):
     for i0 in range(first, last):
         inside = i0 < n3
-        row = where(inside, i0 * n2 + n2, 0)
-        row2 = where(inside, i0 * n2, 0)
-        row3 = i0 * n2
-        value__row = real(0)
-        for i1 in range(0, n2):
-            t = where(inside, u[row + i1], real(0)) - where(inside, u[row2 + i1], real(0))
+        row = i0 * n2 + n2
+        row2 = i0 * n2
+        for i1 in simd(0, n2):
+            t = read(u, row + i1, inside) - read(u, row2 + i1, inside)
             inside2 = i1 < n4
-            t2 = where(inside2, u[row3 + i1 + 1], real(0)) - where(inside2, u[row3 + i1], real(0))
+            t2 = read(u, row2 + i1 + 1, inside2) - read(u, row2 + i1, inside2)
             r = sqrt(t * t + t2 * t2)
-            value__row += r
-        value[0] += value__row
+            value[0] += r
 
 
 @kernel
@@ -974,12 +927,10 @@ def results__value2(first, last, H, W, n, forward, y, value2):
     for i0 in range(first, last):
         row = 2 * i0 * n
         row2 = i0 * W
-        value2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = forward[row + 2 * i1] - y[row2 + i1]
             value = t * t
-            value2__row += value
-        value2[0] += value2__row
+            value2[0] += value
 
 
 @kernel
@@ -1037,7 +988,7 @@ def start_tangent__p2_Y(first, last, D, n, n2, p2_Y, p2_X_before, p2_Y_before, d
         row = i0 * n2
         for d in range(D):
             drow = d * n2 * n + row
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 p2_Y[row + i1] = t
                 p2_X_before[row + i1] = t
                 p2_Y_before[row + i1] = t
@@ -1057,7 +1008,7 @@ def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1,
             drow = d * W * H + row
             dfrom_psf_L1_ = dfrom_psf_L1[d]
             drow2 = d * n * H + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 value = y[row + i1] - from_L1_psf2_
                 dvalue = dy[drow + i1] - dfrom_psf_L1_
                 joined[row2 + 2 * i1] = value
@@ -1076,7 +1027,7 @@ def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dad
         for d in range(D):
             drow = d * n2 * n + row
             dfrom_L1_psf_ = dfrom_L1_psf[d]
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 t = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
                 dvalue = from_L1_2_ * dadjoint[drow + i1] + dfrom_L1_psf_
                 x[row + i1] = t
@@ -1130,26 +1081,23 @@ def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, ad
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
-        row2 = where(inside3, i0 * n2, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * n2 - n2, 0)
+        row2 = i0 * n2 - n2
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n2 * n + row2
-            drow3 = d * n2 * n + row3
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n3
-                t = where(inside, p2_X[row + i1 - 1], real(0)) - where(inside2, p2_X[row + i1], real(0))
-                t2 = t - where(inside3, p2_Y[row2 + i1], real(0)) + where(inside4, p2_Y[row3 + i1], real(0))
-                t3 = x[row + i1] - tau_ * (t2 + adjoint[row + i1])
-                test = t3 < real(0.0)
-                t4 = where(test, real(0.0), t3)
-                test2 = t4 > real(255.0)
-                u = where(test2, real(255.0), t4)
-                dt = where(inside, dp2_X[drow + i1 - 1], real(0)) - where(inside2, dp2_X[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp2_Y[drow2 + i1], real(0)) + where(inside4, dp2_Y[drow3 + i1], real(0))
-                du = where(test2, real(0.0), where(test, real(0.0), dx[drow + i1] - tau_ * (dt2 + dadjoint[drow + i1])))
+                t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
+                t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+                test = t2 < real(0.0)
+                t3 = where(test, real(0.0), t2)
+                test2 = t3 > real(255.0)
+                u = where(test2, real(255.0), t3)
+                dt = read(dp2_X, drow + i1 - 1, inside) - read(dp2_X, drow + i1, inside2) - read(dp2_Y, drow + i1, inside3)
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + dadjoint[drow + i1])
+                du = where(test2, real(0.0), where(test, real(0.0), dt2))
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
 
@@ -1188,7 +1136,7 @@ def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, 
         for d in range(D):
             drow = d * n * n2 + row
             drow2 = d * W * H + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 value = forward[row + 2 * i1]
                 dvalue = dforward[drow + 2 * i1]
                 prediction_[row2 + i1] = value

@@ -1,7 +1,7 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -57,30 +57,27 @@ def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        row4 = where(inside3, i0 * W + W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        row3 = i0 * W + W
+        for i1 in simd(0, W):
             x_x_ = x_x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
-            t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
-            t3 = x_x_ - tau_ * t2 + tau_ * y[row + i1]
-            u_x = from_tau_ * t3
+            t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+            t2 = x_x_ - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u_x = from_tau_ * t2
             x_next_x = x_x_ + relax_ * (u_x - x_x_)
             x_v_H_ = x_v_H[row + i1]
-            t4 = real(0.7071067811865476) * where(inside2, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row + i1 + 1], real(0))
-            t5 = t4 + where(inside3, p2_HH[row2 + i1], real(0)) - where(inside3, p2_HH[row4 + i1], real(0))
-            u_v_H = x_v_H_ - tau_ * (t5 - p1_H[row + i1])
+            t3 = real(0.7071067811865476) * read(p2_HW, row + i1, inside2) + real(-0.7071067811865476) * read(p2_HW, row + i1 + 1, inside2)
+            t4 = t3 + read(p2_HH, row + i1, inside3) - read(p2_HH, row3 + i1, inside3) - p1_H[row + i1]
+            u_v_H = x_v_H_ - tau_ * t4
             x_next_v_H = x_v_H_ + relax_ * (u_v_H - x_v_H_)
             x_v_W_ = x_v_W[row + i1]
-            t6 = where(inside2, p2_WW[row + i1], real(0)) - where(inside2, p2_WW[row + i1 + 1], real(0))
-            t7 = t6 + real(0.7071067811865476) * where(inside3, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, p2_HW[row4 + i1], real(0))
-            u_v_W = x_v_W_ - tau_ * (t7 - p1_W[row + i1])
+            t5 = read(p2_WW, row + i1, inside2) - read(p2_WW, row + i1 + 1, inside2) + real(0.7071067811865476) * read(p2_HW, row + i1, inside3)
+            u_v_W = x_v_W_ - tau_ * (t5 + real(-0.7071067811865476) * read(p2_HW, row3 + i1, inside3) - p1_W[row + i1])
             x_next_v_W = x_v_W_ + relax_ * (u_v_W - x_v_W_)
-            w_x2 = from_tau2_ * t3 - x_x_
+            w_x2 = from_tau2_ * t2 - x_x_
             w_v_H2 = real(2.0) * u_v_H - x_v_H_
             w_v_W2 = real(2.0) * u_v_W - x_v_W_
             x_x[row + i1] = x_next_x
@@ -106,18 +103,17 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
+        row2 = i0 * W + W
         inside3 = i0 - 1 >= 0
-        row4 = where(inside3, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row3 = i0 * W - W
+        for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
-            t = where(inside, w_x[row2 + i1], real(0)) - where(inside, w_x[row3 + i1], real(0))
-            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * (t - w_v_H[row + i1]))
+            t = read(w_x, row2 + i1, inside) - read(w_x, row + i1, inside) - w_v_H[row + i1]
+            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
             p1_W_ = p1_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w_x[row + i1 + 1], real(0)) - where(inside2, w_x[row + i1], real(0))
-            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * (t3 - w_v_W[row + i1]))
+            t3 = read(w_x, row + i1 + 1, inside2) - read(w_x, row + i1, inside2) - w_v_W[row + i1]
+            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
             r = sqrt(t2 * t2 + t4 * t4)
             t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
             q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
@@ -125,23 +121,21 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
             q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
             p1_next_W = p1_W_ + relax_ * (q1_W - p1_W_)
             p2_HH_ = p2_HH[row + i1]
-            t6 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
-            t7 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t6)
+            t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row3 + i1, inside3) - read(w_v_H, row + i1, inside)))
             p2_HW_ = p2_HW[row + i1]
             inside4 = i1 - 1 >= 0
-            t8 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
-            t9 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
-            t10 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t8 - t9))
+            t7 = -(read(w_v_H, row + i1 - 1, inside4) - read(w_v_H, row + i1, inside2)) - (read(w_v_W, row3 + i1, inside3) - read(w_v_W, row + i1, inside))
+            t8 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * t7)
             p2_WW_ = p2_WW[row + i1]
-            t11 = where(inside4, w_v_W[row + i1 - 1], real(0)) - where(inside2, w_v_W[row + i1], real(0))
-            t12 = one_over_sigma2_ * (p2_WW_ - sigma2_ * t11)
-            r2 = sqrt(t7 * t7 + t10 * t10 + t12 * t12)
-            t13 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
-            q2_HH = sigma2_ * where(test2, t13 * t7, real(0.0))
+            t9 = p2_WW_ - sigma2_ * (read(w_v_W, row + i1 - 1, inside4) - read(w_v_W, row + i1, inside2))
+            t10 = one_over_sigma2_ * t9
+            r2 = sqrt(t6 * t6 + t8 * t8 + t10 * t10)
+            t11 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
+            q2_HH = sigma2_ * where(test2, t11 * t6, real(0.0))
             p2_next_HH = p2_HH_ + relax_ * (q2_HH - p2_HH_)
-            q2_HW = sigma2_ * where(test2, t13 * t10, real(0.0))
+            q2_HW = sigma2_ * where(test2, t11 * t8, real(0.0))
             p2_next_HW = p2_HW_ + relax_ * (q2_HW - p2_HW_)
-            q2_WW = sigma2_ * where(test2, t13 * t12, real(0.0))
+            q2_WW = sigma2_ * where(test2, t11 * t10, real(0.0))
             p2_next_WW = p2_WW_ + relax_ * (q2_WW - p2_WW_)
             p1_H[row + i1] = p1_next_H
             p1_W[row + i1] = p1_next_W
@@ -170,53 +164,47 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        row4 = where(inside3, i0 * W + W, 0)
+        row2 = i0 * W - W
+        row3 = i0 * W + W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 x_x_ = x_x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
-                t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
-                t3 = x_x_ - tau_ * t2 + tau_ * y[row + i1]
-                u_x = from_tau_ * t3
+                t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+                t2 = x_x_ - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+                u_x = from_tau_ * t2
                 dx_x_ = dx_x[drow + i1]
-                dt = where(inside, dp1_W[drow + i1 - 1], real(0)) - where(inside2, dp1_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp1_H[drow2 + i1], real(0)) + where(inside4, dp1_H[drow3 + i1], real(0))
-                dt3 = dx_x_ - tau_ * dt2 + tau_ * dy[drow + i1]
-                du_x = from_tau_ * dt3
+                dt = read(dp1_W, drow + i1 - 1, inside) - read(dp1_W, drow + i1, inside2) - read(dp1_H, drow + i1, inside3)
+                dt2 = dx_x_ - tau_ * (dt + read(dp1_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
+                du_x = from_tau_ * dt2
                 x_next_x = x_x_ + relax_ * (u_x - x_x_)
                 dx_next_x = dx_x_ + relax_ * (du_x - dx_x_)
                 x_v_H_ = x_v_H[row + i1]
-                t4 = real(0.7071067811865476) * where(inside2, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row + i1 + 1], real(0))
-                t5 = t4 + where(inside3, p2_HH[row2 + i1], real(0)) - where(inside3, p2_HH[row4 + i1], real(0))
-                u_v_H = x_v_H_ - tau_ * (t5 - p1_H[row + i1])
+                t3 = real(0.7071067811865476) * read(p2_HW, row + i1, inside2) + real(-0.7071067811865476) * read(p2_HW, row + i1 + 1, inside2)
+                t4 = t3 + read(p2_HH, row + i1, inside3) - read(p2_HH, row3 + i1, inside3) - p1_H[row + i1]
+                u_v_H = x_v_H_ - tau_ * t4
                 dx_v_H_ = dx_v_H[drow + i1]
-                dt4 = real(0.7071067811865476) * where(inside2, dp2_HW[drow + i1], real(0)) + real(-0.7071067811865476) * where(inside2, dp2_HW[drow + i1 + 1], real(0))
-                dt5 = dt4 + where(inside3, dp2_HH[drow2 + i1], real(0)) - where(inside3, dp2_HH[drow4 + i1], real(0))
-                du_v_H = dx_v_H_ - tau_ * (dt5 - dp1_H[drow + i1])
+                dt3 = real(0.7071067811865476) * read(dp2_HW, drow + i1, inside2) + real(-0.7071067811865476) * read(dp2_HW, drow + i1 + 1, inside2)
+                dt4 = dt3 + read(dp2_HH, drow + i1, inside3) - read(dp2_HH, drow3 + i1, inside3) - dp1_H[drow + i1]
+                du_v_H = dx_v_H_ - tau_ * dt4
                 x_next_v_H = x_v_H_ + relax_ * (u_v_H - x_v_H_)
                 dx_next_v_H = dx_v_H_ + relax_ * (du_v_H - dx_v_H_)
                 x_v_W_ = x_v_W[row + i1]
-                t6 = where(inside2, p2_WW[row + i1], real(0)) - where(inside2, p2_WW[row + i1 + 1], real(0))
-                t7 = t6 + real(0.7071067811865476) * where(inside3, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, p2_HW[row4 + i1], real(0))
-                u_v_W = x_v_W_ - tau_ * (t7 - p1_W[row + i1])
+                t5 = read(p2_WW, row + i1, inside2) - read(p2_WW, row + i1 + 1, inside2) + real(0.7071067811865476) * read(p2_HW, row + i1, inside3)
+                u_v_W = x_v_W_ - tau_ * (t5 + real(-0.7071067811865476) * read(p2_HW, row3 + i1, inside3) - p1_W[row + i1])
                 dx_v_W_ = dx_v_W[drow + i1]
-                dt6 = where(inside2, dp2_WW[drow + i1], real(0)) - where(inside2, dp2_WW[drow + i1 + 1], real(0))
-                dt7 = dt6 + real(0.7071067811865476) * where(inside3, dp2_HW[drow2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, dp2_HW[drow4 + i1], real(0))
-                du_v_W = dx_v_W_ - tau_ * (dt7 - dp1_W[drow + i1])
+                dt5 = read(dp2_WW, drow + i1, inside2) - read(dp2_WW, drow + i1 + 1, inside2) + real(0.7071067811865476) * read(dp2_HW, drow + i1, inside3)
+                du_v_W = dx_v_W_ - tau_ * (dt5 + real(-0.7071067811865476) * read(dp2_HW, drow3 + i1, inside3) - dp1_W[drow + i1])
                 x_next_v_W = x_v_W_ + relax_ * (u_v_W - x_v_W_)
                 dx_next_v_W = dx_v_W_ + relax_ * (du_v_W - dx_v_W_)
-                w_x2 = from_tau2_ * t3 - x_x_
-                dw_x2 = from_tau2_ * dt3 - dx_x_
+                w_x2 = from_tau2_ * t2 - x_x_
+                dw_x2 = from_tau2_ * dt2 - dx_x_
                 w_v_H2 = real(2.0) * u_v_H - x_v_H_
                 dw_v_H2 = real(2.0) * du_v_H - dx_v_H_
                 w_v_W2 = real(2.0) * u_v_W - x_v_W_
@@ -250,83 +238,77 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
+        row2 = i0 * W + W
         inside3 = i0 - 1 >= 0
-        row4 = where(inside3, i0 * W - W, 0)
+        row3 = i0 * W - W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * W * H + row4
-            drow3 = d * W * H + row3
+            drow2 = d * W * H + row3
             done_over_sigma1_lam_ = done_over_sigma1_lam[d]
-            drow4 = d * W * H + row2
+            drow3 = d * W * H + row2
             dfrom_sigma2_ratio_ = dfrom_sigma2_ratio[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 p1_H_ = p1_H[row + i1]
-                t = where(inside, w_x[row2 + i1], real(0)) - where(inside, w_x[row3 + i1], real(0))
-                t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * (t - w_v_H[row + i1]))
+                t = read(w_x, row2 + i1, inside) - read(w_x, row + i1, inside) - w_v_H[row + i1]
+                t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
                 p1_W_ = p1_W[row + i1]
                 inside2 = i1 < n2
-                t3 = where(inside2, w_x[row + i1 + 1], real(0)) - where(inside2, w_x[row + i1], real(0))
-                t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * (t3 - w_v_W[row + i1]))
+                t3 = read(w_x, row + i1 + 1, inside2) - read(w_x, row + i1, inside2) - w_v_W[row + i1]
+                t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
                 r = sqrt(t2 * t2 + t4 * t4)
                 p2_HH_ = p2_HH[row + i1]
-                t5 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
-                t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t5)
+                t5 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row3 + i1, inside3) - read(w_v_H, row + i1, inside)))
                 p2_HW_ = p2_HW[row + i1]
                 inside4 = i1 - 1 >= 0
-                t7 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
-                t8 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
-                t9 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t7 - t8))
+                t6 = -(read(w_v_H, row + i1 - 1, inside4) - read(w_v_H, row + i1, inside2)) - (read(w_v_W, row3 + i1, inside3) - read(w_v_W, row + i1, inside))
+                t7 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * t6)
                 p2_WW_ = p2_WW[row + i1]
-                t10 = where(inside4, w_v_W[row + i1 - 1], real(0)) - where(inside2, w_v_W[row + i1], real(0))
-                t11 = one_over_sigma2_ * (p2_WW_ - sigma2_ * t10)
-                r2 = sqrt(t6 * t6 + t9 * t9 + t11 * t11)
-                t12 = real(1) / r2
+                t8 = p2_WW_ - sigma2_ * (read(w_v_W, row + i1 - 1, inside4) - read(w_v_W, row + i1, inside2))
+                t9 = one_over_sigma2_ * t8
+                r2 = sqrt(t5 * t5 + t7 * t7 + t9 * t9)
+                t10 = real(1) / r2
                 dp2_HH_ = dp2_HH[drow + i1]
-                dt = where(inside3, dw_v_H[drow2 + i1], real(0)) - where(inside, dw_v_H[drow3 + i1], real(0))
-                dt2 = one_over_sigma2_ * (dp2_HH_ - sigma2_ * dt)
+                dt = one_over_sigma2_ * (dp2_HH_ - sigma2_ * (read(dw_v_H, drow2 + i1, inside3) - read(dw_v_H, drow + i1, inside)))
                 dp2_HW_ = dp2_HW[drow + i1]
-                dt3 = where(inside4, dw_v_H[drow + i1 - 1], real(0)) - where(inside2, dw_v_H[drow + i1], real(0))
-                dt4 = where(inside3, dw_v_W[drow2 + i1], real(0)) - where(inside, dw_v_W[drow3 + i1], real(0))
-                dt5 = one_over_sigma2_ * (dp2_HW_ + from_sigma2_ * (-dt3 - dt4))
+                dt2 = -(read(dw_v_H, drow + i1 - 1, inside4) - read(dw_v_H, drow + i1, inside2)) - (read(dw_v_W, drow2 + i1, inside3) - read(dw_v_W, drow + i1, inside))
+                dt3 = one_over_sigma2_ * (dp2_HW_ + from_sigma2_ * dt2)
                 dp2_WW_ = dp2_WW[drow + i1]
-                dt6 = where(inside4, dw_v_W[drow + i1 - 1], real(0)) - where(inside2, dw_v_W[drow + i1], real(0))
-                dt7 = one_over_sigma2_ * (dp2_WW_ - sigma2_ * dt6)
-                dr = where(r2 > real(0.0), real(0.5) * t12, real(0.0)) * (real(2.0) * (t6 * dt2) + real(2.0) * (t9 * dt5) + real(2.0) * (t11 * dt7))
+                dt4 = dp2_WW_ - sigma2_ * (read(dw_v_W, drow + i1 - 1, inside4) - read(dw_v_W, drow + i1, inside2))
+                dt5 = one_over_sigma2_ * dt4
+                dr = where(r2 > real(0.0), real(0.5) * t10, real(0.0)) * (real(2.0) * (t5 * dt) + real(2.0) * (t7 * dt3) + real(2.0) * (t9 * dt5))
                 test2 = one_over_sigma1_lam_ < r
-                t13 = real(1) / r
-                t14 = where(test2, one_over_sigma1_lam_ * t13, real(1.0))
-                q1_H = sigma1_ * where(test, t14 * t2, real(0.0))
+                t11 = real(1) / r
+                t12 = where(test2, one_over_sigma1_lam_ * t11, real(1.0))
+                q1_H = sigma1_ * where(test, t12 * t2, real(0.0))
                 dp1_H_ = dp1_H[drow + i1]
-                dt8 = where(inside, dw_x[drow4 + i1], real(0)) - where(inside, dw_x[drow3 + i1], real(0))
-                dt9 = one_over_sigma1_ * (dp1_H_ + sigma1_ * (dt8 - dw_v_H[drow + i1]))
+                dt6 = read(dw_x, drow3 + i1, inside) - read(dw_x, drow + i1, inside) - dw_v_H[drow + i1]
+                dt7 = one_over_sigma1_ * (dp1_H_ + sigma1_ * dt6)
                 dp1_W_ = dp1_W[drow + i1]
-                dt10 = where(inside2, dw_x[drow + i1 + 1], real(0)) - where(inside2, dw_x[drow + i1], real(0))
-                dt11 = one_over_sigma1_ * (dp1_W_ + sigma1_ * (dt10 - dw_v_W[drow + i1]))
-                dr2 = where(r > real(0.0), real(0.5) * t13, real(0.0)) * (real(2.0) * (t2 * dt9) + real(2.0) * (t4 * dt11))
-                dt12 = where(test2, done_over_sigma1_lam_ * t13 - one_over_sigma1_lam_ * (t13 * t13 * dr2), real(0.0))
-                dq1_H = sigma1_ * where(test, t2 * dt12 + t14 * dt9, real(0.0))
+                dt8 = read(dw_x, drow + i1 + 1, inside2) - read(dw_x, drow + i1, inside2) - dw_v_W[drow + i1]
+                dt9 = one_over_sigma1_ * (dp1_W_ + sigma1_ * dt8)
+                dr2 = where(r > real(0.0), real(0.5) * t11, real(0.0)) * (real(2.0) * (t2 * dt7) + real(2.0) * (t4 * dt9))
+                dt10 = where(test2, done_over_sigma1_lam_ * t11 - one_over_sigma1_lam_ * (t11 * t11 * dr2), real(0.0))
+                dq1_H = sigma1_ * where(test, t2 * dt10 + t12 * dt7, real(0.0))
                 p1_next_H = p1_H_ + relax_ * (q1_H - p1_H_)
                 dp1_next_H = dp1_H_ + relax_ * (dq1_H - dp1_H_)
-                q1_W = sigma1_ * where(test, t14 * t4, real(0.0))
-                dq1_W = sigma1_ * where(test, t4 * dt12 + t14 * dt11, real(0.0))
+                q1_W = sigma1_ * where(test, t12 * t4, real(0.0))
+                dq1_W = sigma1_ * where(test, t4 * dt10 + t12 * dt9, real(0.0))
                 p1_next_W = p1_W_ + relax_ * (q1_W - p1_W_)
                 dp1_next_W = dp1_W_ + relax_ * (dq1_W - dp1_W_)
                 test4 = one_over_sigma2_lam_ratio_ < r2
-                t15 = where(test4, one_over_sigma2_lam_ratio_ * t12, real(1.0))
-                q2_HH = sigma2_ * where(test3, t15 * t6, real(0.0))
-                dt13 = where(test4, dfrom_sigma2_ratio_ * t12 - one_over_sigma2_lam_ratio_ * (t12 * t12 * dr), real(0.0))
-                dq2_HH = sigma2_ * where(test3, t6 * dt13 + t15 * dt2, real(0.0))
+                t13 = where(test4, one_over_sigma2_lam_ratio_ * t10, real(1.0))
+                q2_HH = sigma2_ * where(test3, t13 * t5, real(0.0))
+                dt11 = where(test4, dfrom_sigma2_ratio_ * t10 - one_over_sigma2_lam_ratio_ * (t10 * t10 * dr), real(0.0))
+                dq2_HH = sigma2_ * where(test3, t5 * dt11 + t13 * dt, real(0.0))
                 p2_next_HH = p2_HH_ + relax_ * (q2_HH - p2_HH_)
                 dp2_next_HH = dp2_HH_ + relax_ * (dq2_HH - dp2_HH_)
-                q2_HW = sigma2_ * where(test3, t15 * t9, real(0.0))
-                dq2_HW = sigma2_ * where(test3, t9 * dt13 + t15 * dt5, real(0.0))
+                q2_HW = sigma2_ * where(test3, t13 * t7, real(0.0))
+                dq2_HW = sigma2_ * where(test3, t7 * dt11 + t13 * dt3, real(0.0))
                 p2_next_HW = p2_HW_ + relax_ * (q2_HW - p2_HW_)
                 dp2_next_HW = dp2_HW_ + relax_ * (dq2_HW - dp2_HW_)
-                q2_WW = sigma2_ * where(test3, t15 * t11, real(0.0))
-                dq2_WW = sigma2_ * where(test3, t11 * dt13 + t15 * dt7, real(0.0))
+                q2_WW = sigma2_ * where(test3, t13 * t9, real(0.0))
+                dq2_WW = sigma2_ * where(test3, t9 * dt11 + t13 * dt5, real(0.0))
                 p2_next_WW = p2_WW_ + relax_ * (q2_WW - p2_WW_)
                 dp2_next_WW = dp2_WW_ + relax_ * (dq2_WW - dp2_WW_)
                 p1_H[row + i1] = where(final, p1_next_H, p1_H[row + i1])
@@ -374,11 +356,9 @@ def setup(real, xp, H, W, eps):
 def absorb__total(first, last, H, W, y, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = y[row + i1]
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
@@ -386,12 +366,10 @@ def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, tota
     t = where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t2 = y[row + i1] - t
             value = t2 * t2
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
@@ -521,7 +499,7 @@ def start__x_v_H(first, last, H, W, y, x_v_H, p2_WW_before, p2_HW_before, p2_HH_
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             y_ = y[row + i1]
             x_v_H[row + i1] = t
             p2_WW_before[row + i1] = t
@@ -570,10 +548,7 @@ def start(run, H, W, y):
 def adapt__p2_WW_before(first, last, H, W, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, total, total2, total3):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        total2__row = real(0)
-        total3__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
             t = p1_H_ - p1_H_before[row + i1]
             p1_W_ = p1_W[row + i1]
@@ -593,9 +568,9 @@ def adapt__p2_WW_before(first, last, H, W, p1_H, p1_H_before, p1_W, p1_W_before,
             value = t * t + t2 * t2
             value2 = t3 * t3 + t4 * t4 + t5 * t5
             value3 = t6 * t6 + t7 * t7 + t8 * t8
-            total__row += value
-            total2__row += value2
-            total3__row += value3
+            total[0] += value
+            total2[0] += value2
+            total3[0] += value3
             p2_WW_before[row + i1] = p2_WW_
             p2_HW_before[row + i1] = p2_HW_
             p2_HH_before[row + i1] = p2_HH_
@@ -604,9 +579,6 @@ def adapt__p2_WW_before(first, last, H, W, p1_H, p1_H_before, p1_W, p1_W_before,
             x_x_before[row + i1] = x_x_
             p1_W_before[row + i1] = p1_W_
             p1_H_before[row + i1] = p1_H_
-        total[0] += total__row
-        total2[0] += total2__row
-        total3[0] += total3__row
 
 
 @kernel
@@ -665,30 +637,25 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        row4 = where(inside3, i0 * W + W, 0)
-        total__row = real(0)
-        total2__row = real(0)
-        total3__row = real(0)
-        total4__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        row3 = i0 * W + W
+        for i1 in simd(0, W):
             x_x_ = x_x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
-            t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
+            t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+            t2 = t + read(p1_H, row2 + i1, inside4)
             t3 = x_x_ - tau_ * t2 + tau_ * y[row + i1]
             u_x = from_tau_ * t3
             x_v_H_ = x_v_H[row + i1]
-            t4 = real(0.7071067811865476) * where(inside2, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row + i1 + 1], real(0))
-            t5 = t4 + where(inside3, p2_HH[row2 + i1], real(0)) - where(inside3, p2_HH[row4 + i1], real(0))
+            t4 = real(0.7071067811865476) * read(p2_HW, row + i1, inside2) + real(-0.7071067811865476) * read(p2_HW, row + i1 + 1, inside2)
+            t5 = t4 + read(p2_HH, row + i1, inside3) - read(p2_HH, row3 + i1, inside3)
             p1_H_ = p1_H[row + i1]
             u_v_H = x_v_H_ - tau_ * (t5 - p1_H_)
             x_v_W_ = x_v_W[row + i1]
-            t6 = where(inside2, p2_WW[row + i1], real(0)) - where(inside2, p2_WW[row + i1 + 1], real(0))
-            t7 = t6 + real(0.7071067811865476) * where(inside3, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside3, p2_HW[row4 + i1], real(0))
+            t6 = read(p2_WW, row + i1, inside2) - read(p2_WW, row + i1 + 1, inside2) + real(0.7071067811865476) * read(p2_HW, row + i1, inside3)
+            t7 = t6 + real(-0.7071067811865476) * read(p2_HW, row3 + i1, inside3)
             p1_W_ = p1_W[row + i1]
             u_v_W = x_v_W_ - tau_ * (t7 - p1_W_)
             w_x2 = from_tau2_ * t3 - x_x_
@@ -701,17 +668,13 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
             value2 = x_x_ * x_x_ + x_v_H_ * x_v_H_ + x_v_W_ * x_v_W_
             value3 = t2 * t2 + p1_H_ * p1_H_ + p1_W_ * p1_W_
             value4 = t5 * t5 + t7 * t7
-            total__row += value
-            total2__row += value2
-            total3__row += value3
-            total4__row += value4
+            total[0] += value
+            total2[0] += value2
+            total3[0] += value3
+            total4[0] += value4
             w_x[row + i1] = w_x2
             w_v_H[row + i1] = w_v_H2
             w_v_W[row + i1] = w_v_W2
-        total[0] += total__row
-        total2[0] += total2__row
-        total3[0] += total3__row
-        total4[0] += total4__row
 
 
 @kernel
@@ -728,51 +691,44 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
+        row2 = i0 * W + W
         inside3 = i0 - 1 >= 0
-        row4 = where(inside3, i0 * W - W, 0)
-        total5__row = real(0)
-        total6__row = real(0)
-        for i1 in range(0, W):
+        row3 = i0 * W - W
+        for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
-            t = where(inside, w_x[row2 + i1], real(0)) - where(inside, w_x[row3 + i1], real(0))
-            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * (t - w_v_H[row + i1]))
+            t = read(w_x, row2 + i1, inside) - read(w_x, row + i1, inside) - w_v_H[row + i1]
+            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
             p1_W_ = p1_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w_x[row + i1 + 1], real(0)) - where(inside2, w_x[row + i1], real(0))
-            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * (t3 - w_v_W[row + i1]))
+            t3 = read(w_x, row + i1 + 1, inside2) - read(w_x, row + i1, inside2) - w_v_W[row + i1]
+            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
             r = sqrt(t2 * t2 + t4 * t4)
             t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
             q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
             q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
             p2_HH_ = p2_HH[row + i1]
-            t6 = where(inside3, w_v_H[row4 + i1], real(0)) - where(inside, w_v_H[row3 + i1], real(0))
-            t7 = one_over_sigma2_ * (p2_HH_ - sigma2_ * t6)
+            t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row3 + i1, inside3) - read(w_v_H, row + i1, inside)))
             p2_HW_ = p2_HW[row + i1]
             inside4 = i1 - 1 >= 0
-            t8 = where(inside4, w_v_H[row + i1 - 1], real(0)) - where(inside2, w_v_H[row + i1], real(0))
-            t9 = where(inside3, w_v_W[row4 + i1], real(0)) - where(inside, w_v_W[row3 + i1], real(0))
-            t10 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * (-t8 - t9))
+            t7 = -(read(w_v_H, row + i1 - 1, inside4) - read(w_v_H, row + i1, inside2)) - (read(w_v_W, row3 + i1, inside3) - read(w_v_W, row + i1, inside))
+            t8 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * t7)
             p2_WW_ = p2_WW[row + i1]
-            t11 = where(inside4, w_v_W[row + i1 - 1], real(0)) - where(inside2, w_v_W[row + i1], real(0))
-            t12 = one_over_sigma2_ * (p2_WW_ - sigma2_ * t11)
-            r2 = sqrt(t7 * t7 + t10 * t10 + t12 * t12)
-            t13 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
-            q2_HH = sigma2_ * where(test2, t13 * t7, real(0.0))
-            q2_HW = sigma2_ * where(test2, t13 * t10, real(0.0))
-            q2_WW = sigma2_ * where(test2, t13 * t12, real(0.0))
-            t14 = q1_H - p1_H_
-            t15 = q1_W - p1_W_
-            t16 = q2_HH - p2_HH_
-            t17 = q2_HW - p2_HW_
-            t18 = q2_WW - p2_WW_
-            value = t14 * t14 + t15 * t15
-            value2 = t16 * t16 + t17 * t17 + t18 * t18
-            total5__row += value
-            total6__row += value2
-        total5[0] += total5__row
-        total6[0] += total6__row
+            t9 = p2_WW_ - sigma2_ * (read(w_v_W, row + i1 - 1, inside4) - read(w_v_W, row + i1, inside2))
+            t10 = one_over_sigma2_ * t9
+            r2 = sqrt(t6 * t6 + t8 * t8 + t10 * t10)
+            t11 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
+            q2_HH = sigma2_ * where(test2, t11 * t6, real(0.0))
+            q2_HW = sigma2_ * where(test2, t11 * t8, real(0.0))
+            q2_WW = sigma2_ * where(test2, t11 * t10, real(0.0))
+            t12 = q1_H - p1_H_
+            t13 = q1_W - p1_W_
+            t14 = q2_HH - p2_HH_
+            t15 = q2_HW - p2_HW_
+            t16 = q2_WW - p2_WW_
+            value = t12 * t12 + t13 * t13
+            value2 = t14 * t14 + t15 * t15 + t16 * t16
+            total5[0] += value
+            total6[0] += value2
 
 
 @kernel
@@ -817,15 +773,14 @@ def signal__signal(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, 
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
-            t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
-            u_x = from_tau_ * (x_x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
+            t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+            t2 = x_x[row + i1] - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u_x = from_tau_ * t2
             signal_[row + i1] = u_x
 
 
@@ -850,44 +805,37 @@ def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v
     for i0 in range(first, last):
         row = i0 * W
         inside2 = i0 < n2
-        row2 = where(inside2, i0 * W, 0)
-        row3 = where(inside2, i0 * W + W, 0)
+        row2 = i0 * W + W
         inside4 = i0 - 1 >= 0
-        row4 = where(inside4, i0 * W - W, 0)
-        value__row = real(0)
-        total__row = real(0)
-        for i1 in range(0, W):
+        row3 = i0 * W - W
+        for i1 in simd(0, W):
             x_v_H_ = x_v_H[row + i1]
             inside = i1 < n
-            t2 = real(0.7071067811865476) * where(inside, p2_HW[row + i1], real(0)) + real(-0.7071067811865476) * where(inside, p2_HW[row + i1 + 1], real(0))
-            t3 = t2 + where(inside2, p2_HH[row2 + i1], real(0)) - where(inside2, p2_HH[row3 + i1], real(0))
+            t2 = real(0.7071067811865476) * read(p2_HW, row + i1, inside) + real(-0.7071067811865476) * read(p2_HW, row + i1 + 1, inside)
             p1_H_ = p1_H[row + i1]
-            u_v_H2 = x_v_H_ - tau_ * (t3 - p1_H_)
+            t3 = tau_ * (t2 + read(p2_HH, row + i1, inside2) - read(p2_HH, row2 + i1, inside2) - p1_H_)
+            u_v_H2 = x_v_H_ - t3
             x_v_W_ = x_v_W[row + i1]
-            t4 = where(inside, p2_WW[row + i1], real(0)) - where(inside, p2_WW[row + i1 + 1], real(0))
-            t5 = t4 + real(0.7071067811865476) * where(inside2, p2_HW[row2 + i1], real(0)) + real(-0.7071067811865476) * where(inside2, p2_HW[row3 + i1], real(0))
+            t4 = read(p2_WW, row + i1, inside) - read(p2_WW, row + i1 + 1, inside) + real(0.7071067811865476) * read(p2_HW, row + i1, inside2)
             p1_W_ = p1_W[row + i1]
-            u_v_W2 = x_v_W_ - tau_ * (t5 - p1_W_)
+            u_v_W2 = x_v_W_ - tau_ * (t4 + real(-0.7071067811865476) * read(p2_HW, row2 + i1, inside2) - p1_W_)
             x_x_ = x_x[row + i1]
             inside3 = i1 - 1 >= 0
-            t6 = where(inside3, p1_W[row + i1 - 1], real(0)) - where(inside, p1_W[row + i1], real(0))
-            t7 = t6 - where(inside2, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row4 + i1], real(0))
+            t5 = read(p1_W, row + i1 - 1, inside3) - read(p1_W, row + i1, inside) - read(p1_H, row + i1, inside2)
             y_ = y[row + i1]
-            t8 = x_x_ - tau_ * t7 + tau_ * y_
-            u_x = from_tau_ * t8
-            t9 = u_x - y_
-            t10 = where(isfinite(x_x_), real(0.0), real(1.0)) + where(isfinite(x_v_H_), real(0.0), real(1.0))
-            t11 = t10 + where(isfinite(x_v_W_), real(0.0), real(1.0)) + where(isfinite(p1_H_), real(0.0), real(1.0))
-            t12 = t11 + where(isfinite(p1_W_), real(0.0), real(1.0)) + where(isfinite(p2_HH[row + i1]), real(0.0), real(1.0))
-            t13 = t12 + where(isfinite(p2_HW[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_WW[row + i1]), real(0.0), real(1.0))
-            value2 = t9 * t9
+            t6 = x_x_ - tau_ * (t5 + read(p1_H, row3 + i1, inside4)) + tau_ * y_
+            u_x = from_tau_ * t6
+            t7 = u_x - y_
+            t8 = where(isfinite(x_x_), real(0.0), real(1.0)) + where(isfinite(x_v_H_), real(0.0), real(1.0))
+            t9 = t8 + where(isfinite(x_v_W_), real(0.0), real(1.0)) + where(isfinite(p1_H_), real(0.0), real(1.0))
+            t10 = t9 + where(isfinite(p1_W_), real(0.0), real(1.0)) + where(isfinite(p2_HH[row + i1]), real(0.0), real(1.0))
+            t11 = t10 + where(isfinite(p2_HW[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_WW[row + i1]), real(0.0), real(1.0))
+            value2 = t7 * t7
             u_v_H[row + i1] = u_v_H2
             u_v_W[row + i1] = u_v_W2
-            t[row + i1] = t8
-            value__row += value2
-            total__row += t13
-        value[0] += value__row
-        total[0] += total__row
+            t[row + i1] = t6
+            value[0] += value2
+            total[0] += t11
 
 
 @kernel
@@ -897,7 +845,7 @@ def results__result(first, last, H, W, u_v_W, u_v_H, result_1):
             row = i1 * W
             row2 = i0 * W * H + W * H + i1 * W
             row3 = i0 * W * H + i1 * W
-            for i2 in range(0, W):
+            for i2 in simd(0, W):
                 value = u_v_W[row + i2]
                 value2 = u_v_H[row + i2]
                 result_1[row2 + i2] = value
@@ -909,31 +857,24 @@ def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, 
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
         inside = i0 < n
-        row = where(inside, i0 * W + W, 0)
-        row2 = where(inside, i0 * W, 0)
-        row3 = i0 * W
+        row = i0 * W + W
+        row2 = i0 * W
         inside3 = i0 - 1 >= 0
-        row4 = where(inside3, i0 * W - W, 0)
-        value2__row = real(0)
-        value3__row = real(0)
-        for i1 in range(0, W):
-            t2 = from_tau_ * where(inside, t[row + i1], real(0)) - from_tau_ * where(inside, t[row2 + i1], real(0))
-            t3 = t2 - u_v_H[row3 + i1]
+        row3 = i0 * W - W
+        for i1 in simd(0, W):
+            t2 = from_tau_ * read(t, row + i1, inside) - from_tau_ * read(t, row2 + i1, inside) - u_v_H[row2 + i1]
             inside2 = i1 < n2
-            t4 = from_tau_ * where(inside2, t[row3 + i1 + 1], real(0)) - from_tau_ * where(inside2, t[row3 + i1], real(0))
-            t5 = t4 - u_v_W[row3 + i1]
-            r = sqrt(t3 * t3 + t5 * t5)
-            t6 = where(inside3, u_v_H[row4 + i1], real(0)) - where(inside, u_v_H[row2 + i1], real(0))
+            t3 = from_tau_ * read(t, row2 + i1 + 1, inside2) - from_tau_ * read(t, row2 + i1, inside2)
+            t4 = t3 - u_v_W[row2 + i1]
+            r = sqrt(t2 * t2 + t4 * t4)
+            t5 = read(u_v_H, row3 + i1, inside3) - read(u_v_H, row2 + i1, inside)
             inside4 = i1 - 1 >= 0
-            t7 = where(inside4, u_v_H[row3 + i1 - 1], real(0)) - where(inside2, u_v_H[row3 + i1], real(0))
-            t8 = where(inside3, u_v_W[row4 + i1], real(0)) - where(inside, u_v_W[row2 + i1], real(0))
-            t9 = real(0.7071067811865476) * (-t7 - t8)
-            t10 = where(inside4, u_v_W[row3 + i1 - 1], real(0)) - where(inside2, u_v_W[row3 + i1], real(0))
-            r2 = sqrt(t6 * t6 + t9 * t9 + t10 * t10)
-            value2__row += r
-            value3__row += r2
-        value2[0] += value2__row
-        value3[0] += value3__row
+            t6 = -(read(u_v_H, row2 + i1 - 1, inside4) - read(u_v_H, row2 + i1, inside2)) - (read(u_v_W, row3 + i1, inside3) - read(u_v_W, row2 + i1, inside))
+            t7 = real(0.7071067811865476) * t6
+            t8 = read(u_v_W, row2 + i1 - 1, inside4) - read(u_v_W, row2 + i1, inside2)
+            r2 = sqrt(t5 * t5 + t7 * t7 + t8 * t8)
+            value2[0] += r
+            value3[0] += r2
 
 
 @kernel
@@ -979,7 +920,7 @@ def start_tangent__x_v_H(first, last, D, H, W, y, dy, x_v_H, p2_WW_before, p2_HW
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 y_ = y[row + i1]
                 dvalue = dy[drow + i1]
                 x_v_H[row + i1] = t
@@ -1049,22 +990,20 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
+        row2 = i0 * W - W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = where(inside, p1_W[row + i1 - 1], real(0)) - where(inside2, p1_W[row + i1], real(0))
-                t2 = t - where(inside3, p1_H[row2 + i1], real(0)) + where(inside4, p1_H[row3 + i1], real(0))
-                u_x = from_tau_ * (x_x[row + i1] - tau_ * t2 + tau_ * y[row + i1])
-                dt = where(inside, dp1_W[drow + i1 - 1], real(0)) - where(inside2, dp1_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp1_H[drow2 + i1], real(0)) + where(inside4, dp1_H[drow3 + i1], real(0))
-                du_x = from_tau_ * (dx_x[drow + i1] - tau_ * dt2 + tau_ * dy[drow + i1])
+                t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+                t2 = x_x[row + i1] - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+                u_x = from_tau_ * t2
+                dt = read(dp1_W, drow + i1 - 1, inside) - read(dp1_W, drow + i1, inside2) - read(dp1_H, drow + i1, inside3)
+                dt2 = dx_x[drow + i1] - tau_ * (dt + read(dp1_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
+                du_x = from_tau_ * dt2
                 signal_[row + i1] = u_x
                 dsignal_[drow + i1] = du_x
 

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -51,7 +51,7 @@ def step__z(first, last, n, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
     test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         z_ = z[i0]
         t2 = z_ + relax_ * (x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2] - z_)
         v = t2 + one_over_rho_ * u[i0]
@@ -66,13 +66,13 @@ def step__z(first, last, n, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
 
 @kernel
 def step__t(first, last, N, n, t, from_y_weight, t2):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         inside = i0 - 2 >= 0
         inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
-        t3 = where(inside, t[i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, t[i0 - 1], real(0))
+        t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        value = t3 + where(inside4, t[i0], real(0)) + from_y_weight[i0]
+        value = t3 + read(t, i0, inside4) + from_y_weight[i0]
         t2[i0] = value
 
 
@@ -100,7 +100,7 @@ def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, on
         drow = d * n
         drow2 = d * N
         done_over_rho_lam_ = done_over_rho_lam[d]
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             z_ = z[i0]
             t2 = z_ + relax_ * (x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2] - z_)
             v = t2 + one_over_rho_ * u[i0]
@@ -128,15 +128,15 @@ def step_tangent__t(first, last, D, N, n, t, from_y_weight, dt, dfrom_weight_y2,
     for d in range(D):
         drow = d * n
         drow2 = d * N
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             inside = i0 - 2 >= 0
             inside2 = i0 - 1 >= 0
             inside3 = i0 - 1 < n
-            t3 = where(inside, t[i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, t[i0 - 1], real(0))
+            t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
             inside4 = i0 < n
-            dt3 = where(inside, dt[drow + i0 - 2], real(0)) + real(-2.0) * where(inside2 & inside3, dt[drow + i0 - 1], real(0))
-            value = t3 + where(inside4, t[i0], real(0)) + from_y_weight[i0]
-            dvalue = dt3 + where(inside4, dt[drow + i0], real(0)) + dfrom_weight_y2[drow2 + i0]
+            dt3 = read(dt, drow + i0 - 2, inside) + real(-2.0) * read(dt, drow + i0 - 1, inside2 & inside3)
+            value = t3 + read(t, i0, inside4) + from_y_weight[i0]
+            dvalue = dt3 + read(dt, drow + i0, inside4) + dfrom_weight_y2[drow2 + i0]
             t2[i0] = value
             dt2[drow2 + i0] = dvalue
 
@@ -179,8 +179,7 @@ def setup(xp, real, N, weight, eps):
 
 @kernel
 def absorb__from_y_weight(first, last, N, weight, y, from_weight5, t, t2, from_y_weight, total):
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t3 = where(weight[i0] > real(0.0), real(1.0), real(0.0))
         y_ = y[i0]
         t4 = t3 * y_
@@ -189,20 +188,17 @@ def absorb__from_y_weight(first, last, N, weight, y, from_weight5, t, t2, from_y
         value2 = y_ * from_weight5_ * from_weight5_
         t[i0] = t3
         t2[i0] = t4
-        total__row += value
+        total[0] += value
         from_y_weight[i0] = value2
-    total[0] += total__row
 
 
 @kernel
 def absorb__total(first, last, N, t2, from_sizes, from_weight3, total, from_weight4, t, total2):
     t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
-    total2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t4 = t2[i0] - t3 * t[i0]
         value = t4 * t4
-        total2__row += value
-    total2[0] += total2__row
+        total2[0] += value
 
 
 @kernel
@@ -241,16 +237,14 @@ def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes
 def absorb_tangent__dfrom_weight_y(first, last, D, N, weight, dy, from_weight5, dfrom_weight_y2, dtotal):
     for d in range(D):
         drow = d * N
-        dtotal__row = real(0)
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
             dy_ = dy[drow + i0]
             from_weight5_ = from_weight5[i0]
             dvalue = t * (t * dy_)
             dvalue2 = from_weight5_ * (from_weight5_ * dy_)
-            dtotal__row += dvalue
+            dtotal[d] += dvalue
             dfrom_weight_y2[drow + i0] = dvalue2
-        dtotal[d] += dtotal__row
 
 
 @kernel
@@ -350,7 +344,7 @@ def settings(xp, held_rho, from_weight2, lam, from_weight_y3, from_weight, held_
 @kernel
 def start__x(first, last, N, weight, y, from_weight_y, x):
     from_weight_y_ = from_weight_y[0]
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
         value = t * y[i0] - from_weight_y_ * t + from_weight_y_
         x[i0] = value
@@ -359,14 +353,14 @@ def start__x(first, last, N, weight, y, from_weight_y, x):
 @kernel
 def start__u(first, last, n, u, u_before):
     t = real(0.0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         u[i0] = t
         u_before[i0] = t
 
 
 @kernel
 def start__z(first, last, n, x, z, z_before):
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
         z[i0] = t
         z_before[i0] = t
@@ -387,21 +381,17 @@ def start(run, N, weight, y, from_weight_y):
 
 @kernel
 def adapt__z_before(first, last, n, u, u_before, z, z_before, total, total2):
-    total__row = real(0)
-    total2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         u_ = u[i0]
         t = u_ - u_before[i0]
         z_ = z[i0]
         t2 = z_ - z_before[i0]
         value = t * t
         value2 = t2 * t2
-        total__row += value
-        total2__row += value2
+        total[0] += value
+        total2[0] += value2
         z_before[i0] = z_
         u_before[i0] = u_
-    total[0] += total__row
-    total2[0] += total2__row
 
 
 @kernel
@@ -433,12 +423,10 @@ def adapt(run, N, from_weight_lam, u, u_before, z, z_before, one_over_rho, rho, 
 @kernel
 def review__total(first, last, N, stiffness, x, total):
     stiffness_ = stiffness[0]
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = stiffness_ * x[i0]
         value = t * t
-        total__row += value
-    total[0] += total__row
+        total[0] += value
 
 
 @kernel
@@ -447,8 +435,7 @@ def review__t(first, last, n, z, relax, x, one_over_rho, u, lam, one_over_rho_la
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
-    total2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         z_ = z[i0]
         t2 = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
         v = z_ + relax_ * (t2 - z_) + one_over_rho_ * u[i0]
@@ -458,31 +445,26 @@ def review__t(first, last, n, z, relax, x, one_over_rho, u, lam, one_over_rho_la
         value = v - z_next
         value2 = t4 * t4
         t[i0] = value
-        total2__row += value2
-    total2[0] += total2__row
+        total2[0] += value2
 
 
 @kernel
 def review__total2(first, last, N, n, from_weight5, x, from_y_weight, rho, t, from_rho, total3, total4):
     rho_ = rho[0]
     from_rho_ = from_rho[0]
-    total3__row = real(0)
-    total4__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         from_weight5_ = from_weight5[i0]
         inside = i0 - 2 >= 0
         inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
-        t2 = rho_ * where(inside, t[i0 - 2], real(0)) + from_rho_ * where(inside2 & inside3, t[i0 - 1], real(0))
+        t2 = rho_ * read(t, i0 - 2, inside) + from_rho_ * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        t3 = t2 + rho_ * where(inside4, t[i0], real(0))
+        t3 = t2 + rho_ * read(t, i0, inside4)
         t4 = from_weight5_ * (x[i0] * from_weight5_) - from_y_weight[i0] + t3
         value = t4 * t4
         value2 = t3 * t3
-        total3__row += value
-        total4__row += value2
-    total3[0] += total3__row
-    total4[0] += total4__row
+        total3[0] += value
+        total4[0] += value2
 
 
 @kernel
@@ -531,31 +513,23 @@ def predict(x):
 
 @kernel
 def results__value(first, last, n, x, z, u, value, total):
-    value__row = real(0)
-    total__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         t = where(isfinite(z[i0]), real(0.0), real(1.0)) + where(isfinite(u[i0]), real(0.0), real(1.0))
         value2 = absolute(x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2])
-        value__row += value2
-        total__row += t
-    value[0] += value__row
-    total[0] += total__row
+        value[0] += value2
+        total[0] += t
 
 
 @kernel
 def results__value2(first, last, N, x, from_weight5, y, value2, total2):
-    value2__row = real(0)
-    total2__row = real(0)
-    for i0 in range(first, last):
+    for i0 in simd(first, last):
         x_ = x[i0]
         from_weight5_ = from_weight5[i0]
         t = x_ * from_weight5_ - y[i0] * from_weight5_
         value = t * t
         value3 = where(isfinite(x_), real(0.0), real(1.0))
-        value2__row += value
-        total2__row += value3
-    value2[0] += value2__row
-    total2[0] += total2__row
+        value2[0] += value
+        total2[0] += value3
 
 
 @kernel
@@ -594,7 +568,7 @@ def start_tangent__x(first, last, D, N, weight, y, from_weight_y, dy, dfrom_weig
     for d in range(D):
         drow = d * N
         dfrom_weight_y_ = dfrom_weight_y[d]
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
             value = t * y[i0] - from_weight_y_ * t + from_weight_y_
             dvalue = t * dy[drow + i0] - dfrom_weight_y_ * t + dfrom_weight_y_
@@ -607,7 +581,7 @@ def start_tangent__u(first, last, D, n, u, u_before, du):
     t = real(0.0)
     for d in range(D):
         drow = d * n
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             u[i0] = t
             u_before[i0] = t
             du[drow + i0] = t
@@ -618,7 +592,7 @@ def start_tangent__z(first, last, D, n, N, x, dx, z, dz, z_before):
     for d in range(D):
         drow = d * N
         drow2 = d * n
-        for i0 in range(first, last):
+        for i0 in simd(first, last):
             t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
             dt = dx[drow + i0] + real(-2.0) * dx[drow + i0 + 1] + dx[drow + i0 + 2]
             z[i0] = t

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -51,27 +51,22 @@ scheme admm
 
 
 @kernel.reaching(rows=1)
-def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2, edges):
+def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2):
     relax_ = relax[0]
-    ahead = 1 % H
     one_over_rho_ = one_over_rho[0]
-    ahead2 = 1 % W
     test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
-    low = min(0, W)
-    high = max(W - 1, low)
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             z_H_ = z_H[row + i1]
             x_ = x[row + i1]
             v_H = z_H_ + relax_ * (x[row2 + i1] - x_ - z_H_) + one_over_rho_ * u_H[row + i1]
             z_W_ = z_W[row + i1]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            wrapped2 = wrap(i1, 1, W)
             v_W = z_W_ + relax_ * (x[row + wrapped2] - x_ - z_W_) + one_over_rho_ * u_W[row + i1]
             r = sqrt(v_H * v_H + v_W * v_W)
             t3 = where(one_over_rho_lam_ < r, real(1.0) - one_over_rho_lam_ * (real(1) / r), real(0.0))
@@ -94,25 +89,20 @@ def step__t(first, last, H, n, from_blur5, rho, from_sizes2, t3):
     rho_ = rho[0]
     for i0 in range(first, last):
         row = i0 * n
-        for i1 in range(0, n):
+        for i1 in simd(0, n):
             t = from_blur5[row + i1] + rho_ * from_sizes2[row + i1]
             value = where(t > real(0.0), real(1) / t, real(0.0))
             t3[row + i1] = value
 
 
 @kernel.reaching(rows=1)
-def step__t2(first, last, H, W, t, t2, from_y_blur, t4, edges):
-    ahead = (W - 1) % W
-    ahead2 = (H - 1) % H
-    low = min(1, W)
-    high = max(W, low)
+def step__t2(first, last, H, W, t, t2, from_y_blur, t4):
     for i0 in range(first, last):
         row = i0 * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row2 = wrapped2 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 - 1)
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, -1, W)
             t3 = t[row + wrapped] - t[row + i1] - t2[row + i1] + t2[row2 + i1] - from_y_blur[row + i1]
             t4[row + i1] = t3
 
@@ -134,27 +124,22 @@ def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W
 
 
 @kernel.reaching(rows=1)
-def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2, edges):
+def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2):
     relax_ = relax[0]
-    ahead = 1 % H
     one_over_rho_ = one_over_rho[0]
-    ahead2 = 1 % W
     test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
-    low = min(0, W)
-    high = max(W - 1, low)
     for i0 in range(first, last):
         row = i0 * W
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
             done_over_rho_lam_ = done_over_rho_lam[d]
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, W):
                 z_H_ = z_H[row + i1]
                 x_ = x[row + i1]
                 v_H = z_H_ + relax_ * (x[row2 + i1] - x_ - z_H_) + one_over_rho_ * u_H[row + i1]
@@ -162,7 +147,7 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
                 dx_ = dx[drow + i1]
                 dv_H = dz_H_ + relax_ * (dx[drow2 + i1] - dx_ - dz_H_) + one_over_rho_ * du_H[drow + i1]
                 z_W_ = z_W[row + i1]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+                wrapped2 = wrap(i1, 1, W)
                 v_W = z_W_ + relax_ * (x[row + wrapped2] - x_ - z_W_) + one_over_rho_ * u_W[row + i1]
                 dz_W_ = dz_W[drow + i1]
                 dv_W = dz_W_ + relax_ * (dx[drow + wrapped2] - dx_ - dz_W_) + one_over_rho_ * du_W[drow + i1]
@@ -199,21 +184,16 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
 
 
 @kernel.reaching(rows=1)
-def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3, edges):
-    ahead = (W - 1) % W
-    ahead2 = (H - 1) % H
-    low = min(1, W)
-    high = max(W, low)
+def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3):
     for i0 in range(first, last):
         row = i0 * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row2 = wrapped2 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 - 1)
+            for i1 in simd(0, W):
+                wrapped = wrap(i1, -1, W)
                 t = t2[row + wrapped] - t2[row + i1] - t3[row + i1] + t3[row2 + i1] - from_y_blur[row + i1]
                 dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow + i1] + dt2[drow2 + i1] - dfrom_y_blur[drow + i1]
                 t4[row + i1] = t
@@ -277,14 +257,12 @@ def absorb__total(first, last, H, W, from_psf, y, t, total):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             y_ = y[row + i1]
             value = from_psf_ * y_
             value2 = -y_
-            total__row += value
+            total[0] += value
             t[row + i1] = value2
-        total[0] += total__row
 
 
 @kernel.reaching(rows=0)
@@ -292,7 +270,7 @@ def absorb__t(first, last, H, W, y, from_blur4, from_psf2, total, from_psf3, fro
     t = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = y[row + i1] - t
             t2[row + i1] = value
 
@@ -302,12 +280,10 @@ def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
         row = i0 * W
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = from_blur3_ * adjoint[row + i1]
             value = t * t
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
@@ -358,14 +334,12 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dt, dtotal):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            dtotal__row = real(0)
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dy_ = dy[drow + i1]
                 dvalue = from_psf_ * dy_
                 dvalue2 = -dy_
-                dtotal__row += dvalue
+                dtotal[d] += dvalue
                 dt[drow + i1] = dvalue2
-            dtotal[d] += dtotal__row
 
 
 @kernel
@@ -459,7 +433,7 @@ def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W_before, u_H_bef
     t2 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = y[row + i1] - from_blur_psf2_
             t[row + i1] = value
             u_H[row + i1] = t2
@@ -474,26 +448,21 @@ def start__x(first, last, H, W, from_blur3, adjoint, from_blur_psf, x):
     from_blur_psf_ = from_blur_psf[0]
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
             x[row + i1] = value
 
 
 @kernel.reaching(rows=1)
-def start__z_H(first, last, H, W, x, z_H, z_W, z_W_before, z_H_before, edges):
-    ahead = 1 % H
-    ahead2 = 1 % W
-    low = min(0, W)
-    high = max(W - 1, low)
+def start__z_H(first, last, H, W, x, z_H, z_W, z_W_before, z_H_before):
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row = wrapped * W
         row2 = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             x_ = x[row2 + i1]
             t = x[row + i1] - x_
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            wrapped2 = wrap(i1, 1, W)
             t2 = x[row2 + wrapped2] - x_
             z_H[row2 + i1] = t
             z_W[row2 + i1] = t2
@@ -527,9 +496,7 @@ def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
 def adapt__z_W_before(first, last, H, W, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             u_H_ = u_H[row + i1]
             t = u_H_ - u_H_before[row + i1]
             u_W_ = u_W[row + i1]
@@ -540,14 +507,12 @@ def adapt__z_W_before(first, last, H, W, u_H, u_H_before, u_W, u_W_before, z_H, 
             t4 = z_W_ - z_W_before[row + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3 + t4 * t4
-            total__row += value
-            total2__row += value2
+            total[0] += value
+            total2[0] += value2
             z_W_before[row + i1] = z_W_
             z_H_before[row + i1] = z_H_
             u_W_before[row + i1] = u_W_
             u_H_before[row + i1] = u_H_
-        total[0] += total__row
-        total2[0] += total2__row
 
 
 @kernel
@@ -577,26 +542,19 @@ def adapt(run, H, W, from_blur_lam, u_H, u_H_before, u_W, u_W_before, z_H, z_H_b
 
 
 @kernel
-def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2, total, total2, edges):
+def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2, total, total2):
     relax_ = relax[0]
-    ahead = 1 % W
     one_over_rho_ = one_over_rho[0]
-    ahead2 = 1 % H
     test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     stiffness_ = stiffness[0]
-    low = min(0, W)
-    high = max(W - 1, low)
     for i0 in range(first, last):
         row = i0 * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, 1, H)
         row2 = wrapped2 * W
-        total__row = real(0)
-        total2__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             z_W_ = z_W[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 + 1)
+            wrapped = wrap(i1, 1, W)
             x_ = x[row + i1]
             t3 = x[row + wrapped] - x_
             v_W = z_W_ + relax_ * (t3 - z_W_) + one_over_rho_ * u_W[row + i1]
@@ -616,38 +574,27 @@ def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over
             value4 = t7 * t7 + t8 * t8
             t[row + i1] = value
             t2[row + i1] = value2
-            total__row += value3
-            total2__row += value4
-        total[0] += total__row
-        total2[0] += total2__row
+            total[0] += value3
+            total2[0] += value4
 
 
 @kernel
-def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, total4, edges):
+def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, total4):
     rho_ = rho[0]
-    ahead = (W - 1) % W
-    ahead2 = (H - 1) % H
-    low = min(1, W)
-    high = max(W, low)
     for i0 in range(first, last):
         row = i0 * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < H, 0, H)
+        wrapped2 = wrap(i0, -1, H)
         row2 = wrapped2 * W
-        total3__row = real(0)
-        total4__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             u_next_W = rho_ * t[row + i1]
             u_next_H = rho_ * t2[row + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < W, 0, W), i1 - 1)
+            wrapped = wrap(i1, -1, W)
             t3 = rho_ * t[row + wrapped] - u_next_W - u_next_H + rho_ * t2[row2 + i1]
             t4 = gram[row + i1] + from_y_blur[row + i1] + t3
             value = t4 * t4
             value2 = t3 * t3
-            total3__row += value
-            total4__row += value2
-        total3[0] += total3__row
-        total4[0] += total4__row
+            total3[0] += value
+            total4[0] += value2
 
 
 @kernel
@@ -697,43 +644,32 @@ def predict(run, H, W, x, blur):
 
 
 @kernel
-def results__value(first, last, H, W, x, z_H, z_W, u_H, u_W, value, total, edges):
-    ahead = 1 % H
-    ahead2 = 1 % W
-    low = min(0, W)
-    high = max(W - 1, low)
+def results__value(first, last, H, W, x, z_H, z_W, u_H, u_W, value, total):
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row = wrapped * W
         row2 = i0 * W
-        value__row = real(0)
-        total__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, W):
             x_ = x[row2 + i1]
             t = x[row + i1] - x_
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+            wrapped2 = wrap(i1, 1, W)
             t2 = x[row2 + wrapped2] - x_
             r = sqrt(t * t + t2 * t2)
             t3 = where(isfinite(z_H[row2 + i1]), real(0.0), real(1.0)) + where(isfinite(z_W[row2 + i1]), real(0.0), real(1.0))
             t4 = t3 + where(isfinite(u_H[row2 + i1]), real(0.0), real(1.0)) + where(isfinite(u_W[row2 + i1]), real(0.0), real(1.0))
             value2 = t4 + where(isfinite(x_), real(0.0), real(1.0))
-            value__row += r
-            total__row += value2
-        value[0] += value__row
-        total[0] += total__row
+            value[0] += r
+            total[0] += value2
 
 
 @kernel
 def results__value2(first, last, H, W, forward, y, value2):
     for i0 in range(first, last):
         row = i0 * W
-        value2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = forward[row + i1] - y[row + i1]
             value = t * t
-            value2__row += value
-        value2[0] += value2__row
+            value2[0] += value
 
 
 @kernel
@@ -777,7 +713,7 @@ def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_bl
         for d in range(D):
             drow = d * W * H + row
             dfrom_psf_blur_ = dfrom_psf_blur[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 value = y[row + i1] - from_blur_psf2_
                 dvalue = dy[drow + i1] - dfrom_psf_blur_
                 t[row + i1] = value
@@ -799,7 +735,7 @@ def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, d
         for d in range(D):
             drow = d * W * H + row
             dfrom_blur_psf_ = dfrom_blur_psf[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
                 dvalue = from_blur3_ * dadjoint[drow + i1] + dfrom_blur_psf_
                 x[row + i1] = value
@@ -807,24 +743,19 @@ def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, d
 
 
 @kernel.reaching(rows=1)
-def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_before, z_H_before, edges):
-    ahead = 1 % H
-    ahead2 = 1 % W
-    low = min(0, W)
-    high = max(W - 1, low)
+def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_before, z_H_before):
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < H, 0, H)
+        wrapped = wrap(i0, 1, H)
         row = wrapped * W
         row2 = i0 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            for k in range(where(edges, 0, low), where(edges, low + W - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, W):
                 x_ = x[row2 + i1]
                 t = x[row + i1] - x_
                 dx_ = dx[drow2 + i1]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < W, 0, W), i1 + 1)
+                wrapped2 = wrap(i1, 1, W)
                 t2 = x[row2 + wrapped2] - x_
                 dvalue = dx[drow + i1] - dx_
                 dvalue2 = dx[drow2 + wrapped2] - dx_

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -58,17 +58,15 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_we
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1])
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
             x[row + i1] = x_next
@@ -85,21 +83,19 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W + W
+        for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-            t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-            t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
-            q_H = sigma_ * where(test, t5 * t2, real(0.0))
+            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t3 = one_over_sigma_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
+            q_H = sigma_ * where(test, t4 * t, real(0.0))
             p_next_H = p_H_ + relax_ * (q_H - p_H_)
-            q_W = sigma_ * where(test, t5 * t4, real(0.0))
+            q_W = sigma_ * where(test, t4 * t3, real(0.0))
             p_next_W = p_W_ + relax_ * (q_W - p_W_)
             p_H[row + i1] = p_next_H
             p_W[row + i1] = p_next_W
@@ -121,27 +117,23 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
+        row2 = i0 * W - W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = real(1.0) + tau_ * weight[row + i1]
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 x_ = x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t3 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-                t4 = t3 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-                u = t2 * (x_ - tau_ * t4 + tau_ * from_y_weight[row + i1])
+                t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+                u = t2 * (x_ - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1])
                 dx_ = dx[drow + i1]
-                dt = where(inside, dp_W[drow + i1 - 1], real(0)) - where(inside2, dp_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp_H[drow2 + i1], real(0)) + where(inside4, dp_H[drow3 + i1], real(0))
-                du = t2 * (dx_ - tau_ * dt2 + tau_ * dfrom_weight_y2[drow + i1])
+                dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
+                du = t2 * (dx_ - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1])
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
                 w2 = real(2.0) * u - x_
@@ -162,40 +154,36 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
+        row2 = i0 * W + W
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
             done_over_sigma_lam_ = done_over_sigma_lam[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 p_H_ = p_H[row + i1]
-                t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-                t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+                t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
                 p_W_ = p_W[row + i1]
                 inside2 = i1 < n2
-                t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-                t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
-                r = sqrt(t2 * t2 + t4 * t4)
-                t5 = real(1) / r
+                t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+                t3 = one_over_sigma_ * t2
+                r = sqrt(t * t + t3 * t3)
+                t4 = real(1) / r
                 dp_H_ = dp_H[drow + i1]
-                dt = where(inside, dw[drow2 + i1], real(0)) - where(inside, dw[drow3 + i1], real(0))
-                dt2 = one_over_sigma_ * (dp_H_ + sigma_ * dt)
+                dt = one_over_sigma_ * (dp_H_ + sigma_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
                 dp_W_ = dp_W[drow + i1]
-                dt3 = where(inside2, dw[drow + i1 + 1], real(0)) - where(inside2, dw[drow + i1], real(0))
-                dt4 = one_over_sigma_ * (dp_W_ + sigma_ * dt3)
-                dr = where(r > real(0.0), real(0.5) * t5, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
+                dt2 = dp_W_ + sigma_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dt3 = one_over_sigma_ * dt2
+                dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
                 test2 = one_over_sigma_lam_ < r
-                t6 = where(test2, one_over_sigma_lam_ * t5, real(1.0))
-                q_H = sigma_ * where(test, t6 * t2, real(0.0))
-                dt5 = where(test2, done_over_sigma_lam_ * t5 - one_over_sigma_lam_ * (t5 * t5 * dr), real(0.0))
-                dq_H = sigma_ * where(test, t2 * dt5 + t6 * dt2, real(0.0))
+                t5 = where(test2, one_over_sigma_lam_ * t4, real(1.0))
+                q_H = sigma_ * where(test, t5 * t, real(0.0))
+                dt4 = where(test2, done_over_sigma_lam_ * t4 - one_over_sigma_lam_ * (t4 * t4 * dr), real(0.0))
+                dq_H = sigma_ * where(test, t * dt4 + t5 * dt, real(0.0))
                 p_next_H = p_H_ + relax_ * (q_H - p_H_)
                 dp_next_H = dp_H_ + relax_ * (dq_H - dp_H_)
-                q_W = sigma_ * where(test, t6 * t4, real(0.0))
-                dq_W = sigma_ * where(test, t4 * dt5 + t6 * dt4, real(0.0))
+                q_W = sigma_ * where(test, t5 * t3, real(0.0))
+                dq_W = sigma_ * where(test, t3 * dt4 + t5 * dt3, real(0.0))
                 p_next_W = p_W_ + relax_ * (q_W - p_W_)
                 dp_next_W = dp_W_ + relax_ * (dq_W - dp_W_)
                 p_H[row + i1] = where(final, p_next_H, p_H[row + i1])
@@ -237,8 +225,7 @@ def setup(xp, real, H, W, weight, eps):
 def absorb__from_y_weight(first, last, H, W, weight, y, t, t2, from_y_weight, total):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             weight_ = weight[row + i1]
             t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
             y_ = y[row + i1]
@@ -248,9 +235,8 @@ def absorb__from_y_weight(first, last, H, W, weight, y, t, t2, from_y_weight, to
             value2 = y_ * t5 * t5
             t[row + i1] = t3
             t2[row + i1] = t4
-            total__row += value
+            total[0] += value
             from_y_weight[row + i1] = value2
-        total[0] += total__row
 
 
 @kernel
@@ -258,12 +244,10 @@ def absorb__total(first, last, H, W, t2, from_sizes, from_weight3, total, from_w
     t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t4 = t2[row + i1] - t3 * t[row + i1]
             value = t4 * t4
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
@@ -301,17 +285,15 @@ def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, dy, dfrom_weigh
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            dtotal__row = real(0)
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 weight_ = weight[row + i1]
                 t = where(weight_ > real(0.0), real(1.0), real(0.0))
                 dy_ = dy[drow + i1]
                 t2 = sqrt(weight_)
                 dvalue = t * (t * dy_)
                 dvalue2 = t2 * (t2 * dy_)
-                dtotal__row += dvalue
+                dtotal[d] += dvalue
                 dfrom_weight_y2[drow + i1] = dvalue2
-            dtotal[d] += dtotal__row
 
 
 @kernel
@@ -407,7 +389,7 @@ def start__x(first, last, H, W, weight, y, from_weight_y, x, p_H, x_before, p_W_
     t3 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
             x[row + i1] = t2
@@ -434,9 +416,7 @@ def start(run, H, W, weight, y, from_weight_y):
 def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
-        total__row = real(0)
-        total2__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
             t = p_H_ - p_H_before[row + i1]
             p_W_ = p_W[row + i1]
@@ -445,13 +425,11 @@ def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_be
             t3 = x_ - x_before[row + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3
-            total__row += value
-            total2__row += value2
+            total[0] += value
+            total2[0] += value2
             x_before[row + i1] = x_
             p_W_before[row + i1] = p_W_
             p_H_before[row + i1] = p_H_
-        total[0] += total__row
-        total2[0] += total2__row
 
 
 @kernel
@@ -488,32 +466,25 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight,
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        total__row = real(0)
-        total2__row = real(0)
-        total3__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
+            t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            t3 = t2 + read(p_H, row2 + i1, inside4)
             u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
             w2 = real(2.0) * u - x_
             t4 = u - x_
             value = t4 * t4
             value2 = x_ * x_
             value3 = t3 * t3
-            total__row += value
-            total2__row += value2
-            total3__row += value3
+            total[0] += value
+            total2[0] += value2
+            total3[0] += value3
             w[row + i1] = w2
-        total[0] += total__row
-        total2[0] += total2__row
-        total3[0] += total3__row
 
 
 @kernel
@@ -525,26 +496,22 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = where(inside, i0 * W + W, 0)
-        row3 = where(inside, i0 * W, 0)
-        total4__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W + W
+        for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = where(inside, w[row2 + i1], real(0)) - where(inside, w[row3 + i1], real(0))
-            t2 = one_over_sigma_ * (p_H_ + sigma_ * t)
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t3 = where(inside2, w[row + i1 + 1], real(0)) - where(inside2, w[row + i1], real(0))
-            t4 = one_over_sigma_ * (p_W_ + sigma_ * t3)
-            r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
-            q_H = sigma_ * where(test, t5 * t2, real(0.0))
-            q_W = sigma_ * where(test, t5 * t4, real(0.0))
-            t6 = q_H - p_H_
-            t7 = q_W - p_W_
-            value = t6 * t6 + t7 * t7
-            total4__row += value
-        total4[0] += total4__row
+            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t3 = one_over_sigma_ * t2
+            r = sqrt(t * t + t3 * t3)
+            t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
+            q_H = sigma_ * where(test, t4 * t, real(0.0))
+            q_W = sigma_ * where(test, t4 * t3, real(0.0))
+            t5 = q_H - p_H_
+            t6 = q_W - p_W_
+            value = t5 * t5 + t6 * t6
+            total4[0] += value
 
 
 @kernel
@@ -581,16 +548,15 @@ def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_we
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x[row + i1] - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            t3 = x[row + i1] - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1]
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * t3
             signal_[row + i1] = u
 
 
@@ -614,47 +580,38 @@ def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
-        value__row = real(0)
-        total__row = real(0)
-        for i1 in range(0, W):
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
             weight_ = weight[row + i1]
             t = real(1.0) + tau_ * weight_
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t2 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-            t3 = t2 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
-            t4 = sqrt(weight_)
-            t5 = u2 * t4 - y[row + i1] * t4
-            t6 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
-            value2 = t5 * t5
-            value3 = t6 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
+            t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1])
+            t3 = sqrt(weight_)
+            t4 = u2 * t3 - y[row + i1] * t3
+            t5 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
+            value2 = t4 * t4
+            value3 = t5 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
             u[row + i1] = u2
-            value__row += value2
-            total__row += value3
-        value[0] += value__row
-        total[0] += total__row
+            value[0] += value2
+            total[0] += value3
 
 
 @kernel
 def results__value(first, last, H, W, n, n2, u, value2):
     for i0 in range(first, last):
         inside = i0 < n
-        row = where(inside, i0 * W + W, 0)
-        row2 = where(inside, i0 * W, 0)
-        row3 = i0 * W
-        value2__row = real(0)
-        for i1 in range(0, W):
-            t = where(inside, u[row + i1], real(0)) - where(inside, u[row2 + i1], real(0))
+        row = i0 * W + W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            t = read(u, row + i1, inside) - read(u, row2 + i1, inside)
             inside2 = i1 < n2
-            t2 = where(inside2, u[row3 + i1 + 1], real(0)) - where(inside2, u[row3 + i1], real(0))
+            t2 = read(u, row2 + i1 + 1, inside2) - read(u, row2 + i1, inside2)
             r = sqrt(t * t + t2 * t2)
-            value2__row += r
-        value2[0] += value2__row
+            value2[0] += r
 
 
 @kernel
@@ -697,7 +654,7 @@ def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_w
         for d in range(D):
             drow = d * W * H + row
             dfrom_weight_y_ = dfrom_weight_y[d]
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
                 t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
                 dvalue = t * dy[drow + i1] - dfrom_weight_y_ * t + dfrom_weight_y_
@@ -733,24 +690,22 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
-        row2 = where(inside3, i0 * W, 0)
         inside4 = i0 - 1 >= 0
-        row3 = where(inside4, i0 * W - W, 0)
+        row2 = i0 * W - W
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 t = real(1.0) + tau_ * weight[row + i1]
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t3 = where(inside, p_W[row + i1 - 1], real(0)) - where(inside2, p_W[row + i1], real(0))
-                t4 = t3 - where(inside3, p_H[row2 + i1], real(0)) + where(inside4, p_H[row3 + i1], real(0))
-                u = t2 * (x[row + i1] - tau_ * t4 + tau_ * from_y_weight[row + i1])
-                dt = where(inside, dp_W[drow + i1 - 1], real(0)) - where(inside2, dp_W[drow + i1], real(0))
-                dt2 = dt - where(inside3, dp_H[drow2 + i1], real(0)) + where(inside4, dp_H[drow3 + i1], real(0))
-                du = t2 * (dx[drow + i1] - tau_ * dt2 + tau_ * dfrom_weight_y2[drow + i1])
+                t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1]
+                u = t2 * t4
+                dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1]
+                du = t2 * dt2
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
 

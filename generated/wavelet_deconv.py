@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -54,38 +54,31 @@ def step__joined(first, last, n, n2, n3, n4, n5, W, z_da1, joined):
     for i0 in range(first, last):
         row = i0 * n4
         row2 = i0 * W
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = z_da1[row + i1 + n3]
             joined[row2 + i1 + n5] = value
 
 
 @kernel
-def step__joined2(first, last, n, n2, n3, W, z_dd1, z_da1, joined, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step__joined2(first, last, n, n2, n3, W, z_dd1, z_da1, joined):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * W
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             z_dd1_ = z_dd1[row + i1]
             z_da1_ = z_da1[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * z_dd1_ + real(-0.18703481171909309) * z_da1_ + real(-0.010597401785069032) * z_dd1[row + wrapped] + real(0.2303778133088965) * z_da1[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             z_dd1_2 = z_dd1[row + wrapped2]
             z_da1_2 = z_da1[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             z_dd1_3 = z_dd1[row + wrapped3]
             z_da1_3 = z_da1[row2 + wrapped3]
             t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
             t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
             joined[row3 + 2 * i1 + 1] = t2
             joined[row3 + 2 * i1] = t4
@@ -96,30 +89,26 @@ def step__joined3(first, last, n, n2, n3, n4, joined4, joined5):
     for i0 in range(first, last):
         row = i0 * n2 + n3 * n2
         row2 = i0 * n2 + n4 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             value = joined4[row + i1]
             joined5[row2 + i1] = value
 
 
 @kernel
 def step__joined4(first, last, n, n2, joined3, joined4, joined5):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
         row = i0 * n2
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row2 = wrapped * n2
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row3 = wrapped2 * n2
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row4 = wrapped3 * n2
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row5 = wrapped4 * n2
         row6 = 2 * i0 * n2 + n2
         row7 = 2 * i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
             joined4_ = joined4[row + i1]
             t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
@@ -136,25 +125,21 @@ def step__joined4(first, last, n, n2, joined3, joined4, joined5):
 
 @kernel
 def step__joined5(first, last, n, W, gram, joined10, t2):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             gram_ = gram[row + i1]
             gram_2 = gram[row2 + i1]
             gram_3 = gram[row3 + i1]
@@ -172,38 +157,30 @@ def step__joined5(first, last, n, W, gram, joined10, t2):
 
 
 @kernel
-def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11, total, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11, total):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
         row3 = i0 * n3
-        total__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined10_ = joined10[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined10_2 = joined10[row + 2 * wrapped2 + 1]
             joined10_3 = joined10[row + 2 * wrapped2]
             joined10_4 = joined10[row + 2 * i1 + 1]
             joined10_5 = joined10[row + 2 * i1]
             t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined10_6 = joined10[row + 2 * wrapped3 + 1]
             joined10_7 = joined10[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined10_8 = joined10[row + 2 * wrapped4 + 1]
             force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
@@ -218,8 +195,7 @@ def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma
             joined11[row3 + i1] = value
             x_ad1[row2 + i1] = x_next_ad1
             z_ad1[row2 + i1] = z_next_ad1
-            total__row += value2
-        total[0] += total__row
+            total[0] += value2
 
 
 @kernel
@@ -232,8 +208,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = i0 * n2
-        total3__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
             z_da1_ = z_da1[row + i1]
             t2 = z_da1_ - gamma_ * force_da1
@@ -244,8 +219,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
             value = (z_da1_ - x_next_da1) * t5
             x_da1[row + i1] = x_next_da1
             z_da1[row + i1] = z_next_da1
-            total3__row += value
-        total3[0] += total3__row
+            total3[0] += value
 
 
 @kernel
@@ -256,8 +230,7 @@ def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3
     t3 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = i0 * n2
-        total9__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
             t2 = gamma_ * force_aa3
             x_next_aa3 = z_aa3[row + i1] - t2
@@ -266,8 +239,7 @@ def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3
             value = t2 * t4
             x_aa3[row + i1] = x_next_aa3
             z_aa3[row + i1] = z_next_aa3
-            total9__row += value
-        total9[0] += total9__row
+            total9[0] += value
 
 
 @kernel
@@ -403,7 +375,7 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, z_da1, dz_da1, jo
         for d in range(D):
             drow = d * n4 * n + row
             drow2 = d * W * n + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = z_da1[row + i1 + n3]
                 dvalue = dz_da1[drow + i1 + n3]
                 joined[row2 + i1 + n5] = value
@@ -411,13 +383,7 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, z_da1, dz_da1, jo
 
 
 @kernel
-def step_tangent__joined2(first, last, D, n, n2, n3, W, z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def step_tangent__joined2(first, last, D, n, n2, n3, W, z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -426,21 +392,20 @@ def step_tangent__joined2(first, last, D, n, n2, n3, W, z_dd1, z_da1, dz_dd1, dz
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * W * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
+            for i1 in simd(0, n2):
                 z_dd1_ = z_dd1[row + i1]
                 z_da1_ = z_da1[row2 + i1]
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+                wrapped = wrap(i1, 2, n2)
                 t = real(-0.027983769416859854) * z_dd1_ + real(-0.18703481171909309) * z_da1_ + real(-0.010597401785069032) * z_dd1[row + wrapped] + real(0.2303778133088965) * z_da1[row2 + wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 z_dd1_2 = z_dd1[row + wrapped2]
                 z_da1_2 = z_da1[row2 + wrapped2]
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 z_dd1_3 = z_dd1[row + wrapped3]
                 z_da1_3 = z_da1[row2 + wrapped3]
                 t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
                 t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
                 dz_dd1_ = dz_dd1[drow + i1]
                 dz_da1_ = dz_da1[drow2 + i1]
@@ -466,7 +431,7 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoine
         for d in range(D):
             drow = d * n2 * n4 + row
             drow2 = d * n2 * n6 + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 value = joined4[row + i1]
                 dvalue = djoined4[drow + i1]
                 joined5[row2 + i1] = value
@@ -475,19 +440,15 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoine
 
 @kernel
 def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
         row = i0 * n2
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row2 = wrapped * n2
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row3 = wrapped2 * n2
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row4 = wrapped3 * n2
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row5 = wrapped4 * n2
         row6 = 2 * i0 * n2 + n2
         row7 = 2 * i0 * n2
@@ -504,7 +465,7 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoin
             drow10 = d * n2 * n3 + row5
             drow11 = d * n2 * n4 + row6
             drow12 = d * n2 * n4 + row7
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 joined3_ = joined3[row + i1]
                 joined4_ = joined4[row + i1]
                 t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
@@ -533,22 +494,18 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoin
 
 @kernel
 def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, djoined10, t2, dt):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
         for d in range(D):
@@ -562,7 +519,7 @@ def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, dj
             drow8 = d * W * H + row8
             drow9 = d * W * n2 + row9
             drow10 = d * W * n + row9
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 gram_ = gram[row + i1]
                 gram_2 = gram[row2 + i1]
                 gram_3 = gram[row3 + i1]
@@ -594,19 +551,13 @@ def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, dj
 
 
 @kernel
-def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11, total, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11, total):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
@@ -617,21 +568,19 @@ def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, g
             drow2 = d * n2 * n + row2
             dgamma_lam_ = dgamma_lam[d]
             drow3 = d * n3 * n + row3
-            total__row = real(0)
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
                 joined10_ = joined10[row + 2 * wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 joined10_2 = joined10[row + 2 * wrapped2 + 1]
                 joined10_3 = joined10[row + 2 * wrapped2]
                 joined10_4 = joined10[row + 2 * i1 + 1]
                 joined10_5 = joined10[row + 2 * i1]
                 t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 joined10_6 = joined10[row + 2 * wrapped3 + 1]
                 joined10_7 = joined10[row + 2 * wrapped3]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 joined10_8 = joined10[row + 2 * wrapped4 + 1]
                 force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
                 djoined10_ = djoined10[drow + 2 * wrapped]
@@ -665,8 +614,7 @@ def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, g
                 dx_ad1[drow2 + i1] = dx_next_ad1
                 z_ad1[row2 + i1] = where(final, z_next_ad1, z_ad1[row2 + i1])
                 dz_ad1[drow2 + i1] = dz_next_ad1
-                total__row += value2
-            total[0] += where(final, total__row, real(0))
+                total[0] += where(final, value2, real(0))
 
 
 @kernel
@@ -683,8 +631,7 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
             final = d == D - 1
             drow = d * n2 * n + row
             dgamma_lam_ = dgamma_lam[d]
-            total3__row = real(0)
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
                 dforce_da1 = djoined12[drow + i1] + dfrom_y_blur9[drow + i1]
                 z_da1_ = z_da1[row + i1]
@@ -702,8 +649,7 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
                 dx_da1[drow + i1] = dx_next_da1
                 z_da1[row + i1] = where(final, z_next_da1, z_da1[row + i1])
                 dz_da1[drow + i1] = dz_next_da1
-                total3__row += value
-            total3[0] += where(final, total3__row, real(0))
+                total3[0] += where(final, value, real(0))
 
 
 @kernel
@@ -717,8 +663,7 @@ def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blu
         for d in range(D):
             final = d == D - 1
             drow = d * n2 * n + row
-            total9__row = real(0)
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
                 dforce_aa3 = djoined17[drow + i1] + dfrom_y_blur[drow + i1]
                 t2 = gamma_ * force_aa3
@@ -732,8 +677,7 @@ def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blu
                 dx_aa3[drow + i1] = dx_next_aa3
                 z_aa3[row + i1] = where(final, z_next_aa3, z_aa3[row + i1])
                 dz_aa3[drow + i1] = dz_next_aa3
-                total9__row += value
-            total9[0] += where(final, total9__row, real(0))
+                total9[0] += where(final, value, real(0))
 
 
 def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, dz_aa3, dz_dd1, dz_da1, dz_ad1, dz_dd2, dz_da2, dz_ad2, dz_dd3, dz_da3, dz_ad3, dfrom_y_blur, lam, gamma_lam, from_y_blur2, dfrom_y_blur2, dgamma_lam, from_y_blur3, dfrom_y_blur3, from_y_blur4, dfrom_y_blur4, from_y_blur5, dfrom_y_blur5, from_y_blur6, dfrom_y_blur6, from_y_blur7, dfrom_y_blur7, from_y_blur8, dfrom_y_blur8, from_y_blur9, dfrom_y_blur9, from_y_blur10, dfrom_y_blur10, t, x_aa3, dx_aa3, x_ad3, dx_ad3, x_da3, dx_da3, x_dd3, dx_dd3, x_ad2, dx_ad2, x_da2, dx_da2, x_dd2, dx_dd2, x_ad1, dx_ad1, x_da1, dx_da1, x_dd1, dx_dd1):
@@ -911,46 +855,37 @@ def setup(real, xp, H, W, psf, eps):
 def absorb__t(first, last, H, W, y, t):
     for i0 in range(first, last):
         row = i0 * W
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             value = -y[row + i1]
             t[row + i1] = value
 
 
 @kernel
-def absorb__joined(first, last, n, n2, W, n3, joined, from_blur3, joined2, total, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def absorb__joined(first, last, n, n2, W, n3, joined, from_blur3, joined2, total):
     from_blur3_ = from_blur3[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
-        total__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined_2 = joined[row + 2 * wrapped2 + 1]
             joined_3 = joined[row + 2 * wrapped2]
             joined_4 = joined[row + 2 * i1 + 1]
             joined_5 = joined[row + 2 * i1]
             t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined_6 = joined[row + 2 * wrapped3 + 1]
             joined_7 = joined[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
             t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
             t3 = from_blur3_ * (t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
             value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
             value2 = t3 * t3
             joined2[row2 + i1] = value
-            total__row += value2
-        total[0] += total__row
+            total[0] += value2
 
 
 @kernel
@@ -958,40 +893,31 @@ def absorb__total(first, last, n, n2, from_blur3, joined3, total3):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total3__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             t = from_blur3_ * joined3[row + i1]
             value = t * t
-            total3__row += value
-        total3[0] += total3__row
+            total3[0] += value
 
 
 @kernel
-def absorb__from_y_blur(first, last, n, n2, W, n3, joined4, joined6, from_y_blur8, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def absorb__from_y_blur(first, last, n, n2, W, n3, joined4, joined6, from_y_blur8):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
         row3 = i0 * n2
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined4_ = joined4[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined4_2 = joined4[row + 2 * wrapped2 + 1]
             joined4_3 = joined4[row + 2 * wrapped2]
             joined4_4 = joined4[row + 2 * i1 + 1]
             joined4_5 = joined4[row + 2 * i1]
             t = real(-0.010597401785069032) * joined4_ + real(0.0328830116668852) * joined4_2 + real(0.030841381835560764) * joined4_3 + real(-0.18703481171909309) * joined4_4 + real(-0.027983769416859854) * joined4_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined4_6 = joined4[row + 2 * wrapped3 + 1]
             joined4_7 = joined4[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined4_8 = joined4[row + 2 * wrapped4 + 1]
             t2 = real(-0.2303778133088965) * joined4_ + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined4_3 + real(-0.027983769416859854) * joined4_4 + real(0.18703481171909309) * joined4_5
             value = t + real(0.6308807679298589) * joined4_6 + real(0.7148465705529157) * joined4_7 + real(0.2303778133088965) * joined4_8
@@ -1149,7 +1075,7 @@ def absorb_tangent__dt(first, last, D, H, W, dy, dt):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dvalue = -dy[drow + i1]
                 dt[drow + i1] = dvalue
 
@@ -1162,29 +1088,25 @@ def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dadjoint, djoin
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * n4 + row2
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dvalue = dadjoint[drow + i1]
                 djoined[drow2 + i1] = dvalue
 
 
 @kernel
 def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt2):
-    ahead = 2 % n
-    ahead2 = 1 % n
-    ahead3 = (n - 1) % n
-    ahead4 = (2 * n - 2) % n
     for i0 in range(first, last):
-        wrapped = i0 + ahead - where(i0 + ahead < n, 0, n)
+        wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
-        wrapped2 = i0 + ahead2 - where(i0 + ahead2 < n, 0, n)
+        wrapped2 = wrap(i0, 1, n)
         row2 = 2 * wrapped2 * W + W
         row3 = 2 * wrapped2 * W
         row4 = 2 * i0 * W + W
         row5 = 2 * i0 * W
-        wrapped3 = i0 + ahead3 - where(i0 + ahead3 < n, 0, n)
+        wrapped3 = wrap(i0, -1, n)
         row6 = 2 * wrapped3 * W + W
         row7 = 2 * wrapped3 * W
-        wrapped4 = i0 + ahead4 - where(i0 + ahead4 < n, 0, n)
+        wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = i0 * W
         for d in range(D):
@@ -1198,7 +1120,7 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt2
             drow8 = d * W * H + row8
             drow9 = d * W * n2 + row9
             drow10 = d * W * n + row9
-            for i1 in range(0, W):
+            for i1 in simd(0, W):
                 dadjoint_ = dadjoint[drow + i1]
                 dadjoint_2 = dadjoint[drow2 + i1]
                 dadjoint_3 = dadjoint[drow3 + i1]
@@ -1223,19 +1145,13 @@ def absorb_tangent__djoined3(first, last, D, n, n2, n3, W, n4, n5, djoined, djoi
         for d in range(D):
             drow = d * W * n + row
             drow2 = d * n5 * n + row2
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 dvalue = djoined[drow + i1 + n3]
                 djoined2[drow2 + i1 + n4] = dvalue
 
 
 @kernel
-def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_y_blur8, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_y_blur8):
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
@@ -1244,20 +1160,19 @@ def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, W, n3, djoined, djoined2
             drow = d * W * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * n2 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
                 djoined_ = djoined[drow + 2 * wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 djoined_2 = djoined[drow + 2 * wrapped2 + 1]
                 djoined_3 = djoined[drow + 2 * wrapped2]
                 djoined_4 = djoined[drow + 2 * i1 + 1]
                 djoined_5 = djoined[drow + 2 * i1]
                 dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 djoined_6 = djoined[drow + 2 * wrapped3 + 1]
                 djoined_7 = djoined[drow + 2 * wrapped3]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 djoined_8 = djoined[drow + 2 * wrapped4 + 1]
                 dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
                 dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
@@ -1386,32 +1301,25 @@ def settings(xp, held_gamma, from_blur, from_blur2, lam, from_blur_y2, from_blur
 
 
 @kernel
-def start__x_dd(first, last, n, n2, W, n3, t, from_blur3, joined3, x_dd1, z_dd1, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def start__x_dd(first, last, n, n2, W, n3, t, from_blur3, joined3, x_dd1, z_dd1):
     from_blur3_ = from_blur3[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
         row3 = i0 * n2
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             t_ = t[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             t_2 = t[row + 2 * wrapped2 + 1]
             t_3 = t[row + 2 * wrapped2]
             t_4 = t[row + 2 * i1 + 1]
             t_5 = t[row + 2 * i1]
             t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             t_6 = t[row + 2 * wrapped3 + 1]
             t_7 = t[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t_8 = t[row + 2 * wrapped4 + 1]
             t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
             t4 = from_blur3_ * (t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
@@ -1426,7 +1334,7 @@ def start__x_da(first, last, n, n2, from_blur3, joined3, x_da1, z_da1):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
         row = i0 * n2
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             t = from_blur3_ * joined3[row + i1]
             x_da1[row + i1] = t
             z_da1[row + i1] = t
@@ -1549,82 +1457,62 @@ def adapt(run, turn, from_eps, t):
 def review__total(first, last, n, n2, x_aa3, total):
     for i0 in range(first, last):
         row = i0 * n2
-        total__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             x_aa3_ = x_aa3[row + i1]
             value = x_aa3_ * x_aa3_
-            total__row += value
-        total[0] += total__row
+            total[0] += value
 
 
 @kernel
-def review__joined(first, last, n, n2, n3, n4, z_ad3, z_aa3, x_ad3, joined4, total2, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def review__joined(first, last, n, n2, n3, n4, z_ad3, z_aa3, x_ad3, joined4, total2):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * n4
-        total2__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             z_ad3_ = z_ad3[row + i1]
             z_aa3_ = z_aa3[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * z_ad3_ + real(-0.18703481171909309) * z_aa3_ + real(-0.010597401785069032) * z_ad3[row + wrapped] + real(0.2303778133088965) * z_aa3[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             z_ad3_2 = z_ad3[row + wrapped2]
             z_aa3_2 = z_aa3[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             z_ad3_3 = z_ad3[row + wrapped3]
             z_aa3_3 = z_aa3[row2 + wrapped3]
             t2 = t + real(0.030841381835560764) * z_ad3_2 + real(0.6308807679298589) * z_aa3_2 + real(0.7148465705529157) * z_ad3_3 + real(0.0328830116668852) * z_aa3_3
             t3 = real(0.18703481171909309) * z_ad3_ + real(-0.027983769416859854) * z_aa3_ + real(-0.0328830116668852) * z_ad3_2 + real(0.7148465705529157) * z_aa3_2 + real(-0.6308807679298589) * z_ad3_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(0.030841381835560764) * z_aa3_3 + real(-0.2303778133088965) * z_ad3[row + wrapped4] + real(-0.010597401785069032) * z_aa3[row2 + wrapped4]
             x_ad3_ = x_ad3[row + i1]
             value = x_ad3_ * x_ad3_
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
-            total2__row += value
-        total2[0] += total2__row
+            total2[0] += value
 
 
 @kernel
-def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11, total11, total12, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11, total11, total12):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n2
         row3 = i0 * n3
-        total11__row = real(0)
-        total12__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
             joined10_ = joined10[row + 2 * wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             joined10_2 = joined10[row + 2 * wrapped2 + 1]
             joined10_3 = joined10[row + 2 * wrapped2]
             joined10_4 = joined10[row + 2 * i1 + 1]
             joined10_5 = joined10[row + 2 * i1]
             t = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             joined10_6 = joined10[row + 2 * wrapped3 + 1]
             joined10_7 = joined10[row + 2 * wrapped3]
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             joined10_8 = joined10[row + 2 * wrapped4 + 1]
             force_ad1 = t + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
@@ -1637,10 +1525,8 @@ def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, 
             value2 = t5 * t5
             value3 = force_ad1 * force_ad1
             joined11[row3 + i1] = value
-            total11__row += value2
-            total12__row += value3
-        total11[0] += total11__row
-        total12[0] += total12__row
+            total11[0] += value2
+            total12[0] += value3
 
 
 @kernel
@@ -1650,9 +1536,7 @@ def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, f
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total15__row = real(0)
-        total16__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
             z_da1_ = z_da1[row + i1]
             t = z_da1_ - gamma_ * force_da1
@@ -1661,10 +1545,8 @@ def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, f
             t3 = x_next_da1 - z_da1_
             value = t3 * t3
             value2 = force_da1 * force_da1
-            total15__row += value
-            total16__row += value2
-        total15[0] += total15__row
-        total16[0] += total16__row
+            total15[0] += value
+            total16[0] += value2
 
 
 @kernel
@@ -1672,19 +1554,15 @@ def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, tota
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * n2
-        total27__row = real(0)
-        total28__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
             z_aa3_ = z_aa3[row + i1]
             x_next_aa3 = z_aa3_ - gamma_ * force_aa3
             t = x_next_aa3 - z_aa3_
             value = t * t
             value2 = force_aa3 * force_aa3
-            total27__row += value
-            total28__row += value2
-        total27[0] += total27__row
-        total28[0] += total28__row
+            total27[0] += value
+            total28[0] += value2
 
 
 @kernel
@@ -1939,127 +1817,102 @@ def predict(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x
 
 
 @kernel
-def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13, n14, n15, n16, n17, n18, n19, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1, edges):
-    low = min(max(max(max(0, -n5), -n9), -n15), n2)
-    high = max(min(min(min(min(min(n2, n3), n6 - n5), n10 - n9), n12), n18), low)
+def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n12, n13, n14, n15, n16, n17, n18, n19, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1):
     for i0 in range(first, last):
         inside2 = i0 < n4
-        row = where(inside2, i0 * n3, 0)
-        row2 = where(inside2, i0 * n6, 0)
+        row = i0 * n3
+        row2 = i0 * n6
         inside5 = i0 + n7 >= 0
         inside6 = i0 + n7 < n8
-        row3 = where(inside5 & inside6, i0 * n3 + n7 * n3, 0)
-        row4 = where(inside5 & inside6, i0 * n6 + n7 * n6, 0)
+        row3 = i0 * n3 + n7 * n3
+        row4 = i0 * n6 + n7 * n6
         inside9 = i0 < n11
-        row5 = where(inside9, i0 * n10, 0)
+        row5 = i0 * n10
         inside11 = i0 + n13 >= 0
         inside12 = i0 + n13 < n14
-        row6 = where(inside11 & inside12, i0 * n12 + n13 * n12, 0)
-        row7 = where(inside11 & inside12, i0 * n10 + n13 * n10, 0)
+        row6 = i0 * n12 + n13 * n12
+        row7 = i0 * n10 + n13 * n10
         inside14 = i0 < n16
-        row8 = where(inside14, i0 * n17, 0)
+        row8 = i0 * n17
         inside16 = i0 + n19 >= 0
-        row9 = where(inside16, i0 * n18 + n19 * n18, 0)
-        row10 = where(inside16, i0 * n17 + n19 * n17, 0)
+        row9 = i0 * n18 + n19 * n18
+        row10 = i0 * n17 + n19 * n17
         row11 = i0 * n2
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
-            inside = where(edges, i1 < n3, True)
-            inside3 = where(edges, i1 + n5 >= 0, True)
-            inside4 = where(edges, i1 + n5 < n6, True)
-            x_ad3_ = where(inside3 & inside4 & inside2, x_ad3[row2 + where(inside3 & inside4, i1 + n5, 0)], real(0))
-            t = where(inside & inside2, x_aa3[row + where(inside, i1, 0)], real(0)) + x_ad3_ + where(inside & inside5 & inside6, x_da3[row3 + where(inside, i1, 0)], real(0))
-            x_dd3_ = where(inside3 & inside4 & inside5 & inside6, x_dd3[row4 + where(inside3 & inside4, i1 + n5, 0)], real(0))
-            inside7 = where(edges, i1 + n9 >= 0, True)
-            inside8 = where(edges, i1 + n9 < n10, True)
-            x_ad2_ = where(inside7 & inside8 & inside9, x_ad2[row5 + where(inside7 & inside8, i1 + n9, 0)], real(0))
-            inside10 = where(edges, i1 < n12, True)
-            t2 = t + x_dd3_ + x_ad2_ + where(inside10 & inside11 & inside12, x_da2[row6 + where(inside10, i1, 0)], real(0))
-            x_dd2_ = where(inside7 & inside8 & inside11 & inside12, x_dd2[row7 + where(inside7 & inside8, i1 + n9, 0)], real(0))
-            inside13 = where(edges, i1 + n15 >= 0, True)
-            t3 = t2 + x_dd2_ + where(inside13 & inside14, x_ad1[row8 + where(inside13, i1 + n15, 0)], real(0))
-            inside15 = where(edges, i1 < n18, True)
-            t4 = t3 + where(inside15 & inside16, x_da1[row9 + where(inside15, i1, 0)], real(0)) + where(inside13 & inside16, x_dd1[row10 + where(inside13, i1 + n15, 0)], real(0))
-            result_1[row11 + i1] = t4
+        for i1 in simd(0, n2):
+            inside = i1 < n3
+            inside3 = i1 + n5 >= 0
+            inside4 = i1 + n5 < n6
+            t = read(x_aa3, row + i1, inside & inside2) + read(x_ad3, row2 + i1 + n5, inside3 & inside4 & inside2)
+            t2 = t + read(x_da3, row3 + i1, inside & inside5 & inside6) + read(x_dd3, row4 + i1 + n5, inside3 & inside4 & inside5 & inside6)
+            inside7 = i1 + n9 >= 0
+            inside8 = i1 + n9 < n10
+            inside10 = i1 < n12
+            t3 = t2 + read(x_ad2, row5 + i1 + n9, inside7 & inside8 & inside9) + read(x_da2, row6 + i1, inside10 & inside11 & inside12)
+            inside13 = i1 + n15 >= 0
+            t4 = t3 + read(x_dd2, row7 + i1 + n9, inside7 & inside8 & inside11 & inside12) + read(x_ad1, row8 + i1 + n15, inside13 & inside14)
+            inside15 = i1 < n18
+            t5 = t4 + read(x_da1, row9 + i1, inside15 & inside16) + read(x_dd1, row10 + i1 + n15, inside13 & inside16)
+            result_1[row11 + i1] = t5
 
 
 @kernel
 def results__total(first, last, n, n2, x_aa3, z_aa3, total):
     for i0 in range(first, last):
         row = i0 * n2
-        total__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             t = where(isfinite(x_aa3[row + i1]), real(0.0), real(1.0)) + where(isfinite(z_aa3[row + i1]), real(0.0), real(1.0))
-            total__row += t
-        total[0] += total__row
+            total[0] += t
 
 
 @kernel
-def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, z_ad3, joined4, total2, total3, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
-    low = min(2, n2)
-    high = max(n2 - 2, low)
+def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, z_ad3, joined4, total2, total3):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
         row3 = i0 * n4
-        total2__row = real(0)
-        total3__row = real(0)
-        for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-            i1 = where(edges & (low <= k), k - low + high, k)
+        for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
-            wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            wrapped = wrap(i1, 2, n2)
             t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
-            wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+            wrapped2 = wrap(i1, 1, n2)
             x_ad3_2 = x_ad3[row + wrapped2]
             x_aa3_2 = x_aa3[row2 + wrapped2]
-            wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+            wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
             t2 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
             t3 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
-            wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+            wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
             t5 = where(isfinite(x_ad3_), real(0.0), real(1.0)) + where(isfinite(z_ad3[row + i1]), real(0.0), real(1.0))
             value = absolute(x_ad3_)
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
-            total2__row += value
-            total3__row += t5
-        total2[0] += total2__row
-        total3[0] += total3__row
+            total2[0] += value
+            total3[0] += t5
 
 
 @kernel
 def results__total2(first, last, n, n2, x_da3, z_da3, total4, total5):
     for i0 in range(first, last):
         row = i0 * n2
-        total4__row = real(0)
-        total5__row = real(0)
-        for i1 in range(0, n2):
+        for i1 in simd(0, n2):
             x_da3_ = x_da3[row + i1]
             t = where(isfinite(x_da3_), real(0.0), real(1.0)) + where(isfinite(z_da3[row + i1]), real(0.0), real(1.0))
             value = absolute(x_da3_)
-            total4__row += value
-            total5__row += t
-        total4[0] += total4__row
-        total5[0] += total5__row
+            total4[0] += value
+            total5[0] += t
 
 
 @kernel
 def results__value(first, last, H, W, forward, y, value):
     for i0 in range(first, last):
         row = i0 * W
-        value__row = real(0)
-        for i1 in range(0, W):
+        for i1 in simd(0, W):
             t = forward[row + i1] - y[row + i1]
             value2 = t * t
-            value__row += value2
-        value[0] += value__row
+            value[0] += value2
 
 
 @kernel
@@ -2168,14 +2021,8 @@ def measure(true_x, blur):
 
 
 @kernel
-def start_tangent__x_dd(first, last, D, n, n2, W, n3, t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1, edges):
-    ahead = 2 % n2
-    ahead2 = 1 % n2
-    ahead3 = (n2 - 1) % n2
-    ahead4 = (2 * n2 - 2) % n2
+def start_tangent__x_dd(first, last, D, n, n2, W, n3, t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1):
     from_blur3_ = from_blur3[0]
-    low = min(2, n2)
-    high = max(n2 - 2, low)
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n3
@@ -2184,20 +2031,19 @@ def start_tangent__x_dd(first, last, D, n, n2, W, n3, t, dt, from_blur3, joined3
             drow = d * W * n + row
             drow2 = d * n3 * n + row2
             drow3 = d * n2 * n + row3
-            for k in range(where(edges, 0, low), where(edges, low + n2 - high, high)):
-                i1 = where(edges & (low <= k), k - low + high, k)
-                wrapped = where(edges, i1 + ahead - where(i1 + ahead < n2, 0, n2), i1 + 2)
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
                 t_ = t[row + 2 * wrapped]
-                wrapped2 = where(edges, i1 + ahead2 - where(i1 + ahead2 < n2, 0, n2), i1 + 1)
+                wrapped2 = wrap(i1, 1, n2)
                 t_2 = t[row + 2 * wrapped2 + 1]
                 t_3 = t[row + 2 * wrapped2]
                 t_4 = t[row + 2 * i1 + 1]
                 t_5 = t[row + 2 * i1]
                 t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
-                wrapped3 = where(edges, i1 + ahead3 - where(i1 + ahead3 < n2, 0, n2), i1 - 1)
+                wrapped3 = wrap(i1, -1, n2)
                 t_6 = t[row + 2 * wrapped3 + 1]
                 t_7 = t[row + 2 * wrapped3]
-                wrapped4 = where(edges, i1 + ahead4 - where(i1 + ahead4 < n2, 0, n2), i1 - 2)
+                wrapped4 = wrap(i1, -2, n2)
                 t_8 = t[row + 2 * wrapped4 + 1]
                 dt_ = dt[drow + 2 * wrapped]
                 dt_2 = dt[drow + 2 * wrapped2 + 1]
@@ -2229,7 +2075,7 @@ def start_tangent__x_da(first, last, D, n, n2, from_blur3, joined3, djoined3, x_
         row = i0 * n2
         for d in range(D):
             drow = d * n2 * n + row
-            for i1 in range(0, n2):
+            for i1 in simd(0, n2):
                 t = from_blur3_ * joined3[row + i1]
                 dt = from_blur3_ * djoined3[drow + i1]
                 x_da1[row + i1] = t

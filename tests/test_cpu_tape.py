@@ -61,7 +61,7 @@ def test_a_kernel_and_its_totals_match_numpy(n, dtype):
 
 @both_precisions
 def test_scalar_functions_match_numpy(dtype):
-    names = sorted(set(scalars.__all__) - {"inf", "power", "real", "where"})
+    names = sorted(set(scalars.__all__) - {"inf", "power", "read", "real", "simd", "where", "wrap"})
     lines = [f"        out[{row} * last + i] = {name}(x[i])" for row, name in enumerate(names)]
     scope = {}
     exec("\n".join(["def each(first, last, x, out):", "    for i in range(first, last):", *lines]), scope)

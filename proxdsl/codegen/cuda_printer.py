@@ -24,8 +24,11 @@ _HELPERS = {
     ),
     "where": "#define where(test, chosen, otherwise) ((test) ? (chosen) : (otherwise))",
     "inf": "#define inf __longlong_as_double(0x7ff0000000000000LL)",
+    "read": "#define read(array, at, inside) ((inside) ? (array)[at] : 0)",
+    # A GPU has no instruction for `%`, and an index that wraps is nearly always within one turn.
     "wrap": (
-        "__device__ inline whole wrap(whole at, whole end) {\n"
+        "__device__ inline whole wrap(whole at, whole shift, whole end) {\n"
+        "  at += shift;\n"
         "  at += at < 0 ? end : at < end ? 0 : -end;\n"
         "  return 0 <= at && at < end ? at : end ? (at % end + end) % end : 0;\n"
         "}"
@@ -42,15 +45,6 @@ _WORD = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 def _braced(header: str, lines: Iterable[str]) -> list[str]:
     return [f"{header} {{", *(f"  {line}" for line in lines), "}"]
-
-
-def _without_division(value: str) -> str:
-    """A GPU has no instruction for `%`, and an index that wraps is nearly always within one turn."""
-    if not (match := re.fullmatch(r"\(([^()]*)\) % (\w+)", value)):
-        return value
-    index, length = match.groups()
-    turns = rf" \+ (\d+ \* )?{length}(?= [+-] |$)"
-    return f"wrap({re.sub(turns, '', index)}, {length})"
 
 
 def summed_loops(kernel: Kernel) -> tuple[int, ...]:
@@ -76,7 +70,7 @@ class _Printer:
         return _WORD.sub(lambda word: self.names.get(word[0], word[0]), text)
 
     def _declaration(self, line: Line) -> str:
-        return f"const {_TYPES[line.type]} {self.names[line.name]} = {self._in_c(_without_division(line.value))};"
+        return f"const {_TYPES[line.type]} {self.names[line.name]} = {self._in_c(line.value)};"
 
     def _store(self, write: Write) -> str:
         array, index, value = map(self._in_c, (write.array, write.index, write.value))

@@ -6,13 +6,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from proxdsl.codegen.footprints import base_of, is_fixed, reach_of
 from proxdsl.codegen.fusion import Buffer, Pass
 from proxdsl.codegen.kernels import Line, Type, Varies
 from proxdsl.ir.names import Namer
 from proxdsl.ir.nodes import Lookup, Node, Spread, View, Window
 from proxdsl.ir.sizes import Size, as_size
-from proxdsl.runtime.cpu.memory import MARGIN
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Scope:
     """The names in one kernel, and the lines that define them."""
 
     def __init__(self, one: Pass, names: Callable[[Buffer], str]) -> None:
-        self.one, self._namer = one, Namer(("low", "high", "edges", "k"))
+        self.one, self._namer = one, Namer()
         self.arrays: dict[str, Buffer] = {}
         self._array_names: dict[Buffer | str, str] = {}
         for buffer in (*one.loaded.values(), *(store.buffer for store in one.stores)):
@@ -91,15 +89,12 @@ class Scope:
 
 
 class Indexer:
-    """Addresses for one body of a kernel: the plain one, or the one that is made to vectorise."""
+    """The addresses in a kernel's body, and the lines that it has so far."""
 
-    def __init__(self, scope: Scope, vectorises: bool) -> None:
-        self.scope, self.vectorises = scope, vectorises
-        self._unwrapped: dict[tuple[str, ...], Index] = {}  # what each wrapped index is away from the edges
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
         self.here = [Index((index,)) for index, _ in scope.loops]
         self.lines: dict[str, Line] = {}
-        self.lows: dict[str, None] = {}
-        self.highs: dict[str, None] = {}
 
     def line(self, hint: str, value: str, type: Type) -> str:
         if value.isidentifier() or value.isdigit():
@@ -109,53 +104,28 @@ class Indexer:
 
     def load(self, node: Node, indices: list[Index], scalar: Callable[[Node], str], guards: list[str]) -> str:
         """The entry of a stored array or of a view. `scalar` gives the text of a scalar that is not stored."""
-        loaded, overruns = self.scope.one.loaded, self._may_overrun(node)
+        loaded = self.scope.one.loaded
         while isinstance(node, View) and node not in loaded:
-            indices, node = self._viewed(indices, node, guards, overruns), node.source
+            indices, node = self._viewed(indices, node, guards), node.source
+        inside = " & ".join(guards)
         if node in loaded:
-            needed = [g for g in guards if not (overruns and self.scope.varies(g) == Varies.BY_ENTRY)]
-            text = f"{self.scope.array(loaded[node])}[{self.address(loaded[node], indices, needed)}]"
-        else:
-            text = scalar(node)
-        if node.kind == "index":
-            self.scope.tables.add(self.scope.array(loaded[node]))
-        return f"where({' & '.join(guards)}, {text}, real(0))" if guards and node.kind == "real" else text
+            array, address = self.scope.array(loaded[node]), self.address(loaded[node], indices)
+            if node.kind == "index":
+                self.scope.tables.add(array)
+            if guards and node.shape:
+                return f"read({array}, {address}, {inside})"
+        text = f"{array}[{address}]" if node in loaded else scalar(node)
+        return f"where({inside}, {text}, real(0))" if guards and node.kind == "real" else text
 
-    def _may_overrun(self, node: Node) -> bool:
-        """Reading a little past a row and discarding it costs less than a separate loop over the row's ends."""
-        one = self.scope.one
-        base, view = base_of(node, one), node
-        if not (self.vectorises and base.shape and base.kind == "real") or is_fixed(base):
-            return False
-        while isinstance(view, View) and view is not base:
-            if not isinstance(view.mapping, Window) or (view.mapping.axis, view.mapping.border) == (
-                -1,
-                "wrap",
-            ):
-                return False
-            view = view.source
-        reach = reach_of(node, -1, one)
-        return reach is not None and reach + max(one.shape[-1] - base.shape[-1], 0) <= MARGIN
-
-    def _viewed(self, indices: list[Index], view: View, guards: list[str], overruns: bool) -> list[Index]:
+    def _viewed(self, indices: list[Index], view: View, guards: list[str]) -> list[Index]:
         window = view.mapping
         moved = self.mapped(indices, window, guards)
-        if not isinstance(window, Window) or window.border == "inside":
-            return moved
-        index = moved[window.axis]
-        plain = self._unwrapped.get(index.terms, Index(index.terms)).plus(Index((), index.constant))
-        at_edges = self.vectorises and not overruns and self._leaves_to_edges(plain, view, window)
-        if window.border == "pad":
-            tests = self._tests(index, view, window)
-            guards += [
-                self.line("inside", f"where(edges, {t}, True)" if at_edges else t, "bool") for t in tests
-            ]
-            return moved
-        wrapped = self._wrapped(indices[window.axis], view, window)
-        name = self.line("wrapped", f"where(edges, {wrapped}, {plain})" if at_edges else wrapped, "int")
-        if at_edges:
-            self._unwrapped[name,] = plain
-        moved[window.axis] = Index((name,))
+        if isinstance(window, Window) and window.border == "pad":
+            guards += [self.line("inside", t, "bool") for t in self._tests(moved[window.axis], view, window)]
+        elif isinstance(window, Window) and window.border == "wrap":
+            length = self.scope.size(view.source.shape[window.axis])
+            wrapped = f"wrap({indices[window.axis]}, {window.offset}, {length})"
+            moved[window.axis] = Index((self.line("wrapped", wrapped, "int"),))
         return moved
 
     def mapped(
@@ -174,33 +144,13 @@ class Indexer:
         mapped[mapping.axis] = index
         return mapped
 
-    def _leaves_to_edges(self, index: Index, view: View, window: Window) -> bool:
-        """Counts the entries at which `index` is outside the source among a row's edges, if it can."""
-        others = tuple(term for term in index.terms if term != self.scope.inner)
-        if others == index.terms or self.scope.varies(" ".join(others)) != Varies.NEVER:
-            return False
-        low = Index(tuple(f"-{term}" for term in others), -index.constant)
-        before, after = _leaves_source(view, window)
-        if before:
-            self.lows[str(low)] = None
-        if after:
-            self.highs[str(Index((self.scope.size(view.source.shape[window.axis]),)).plus(low))] = None
-        return True
-
-    def _wrapped(self, index: Index, view: View, window: Window) -> str:
-        """One division for the whole kernel, of a positive number, on which C and Python agree."""
-        length, offset = self.scope.size(view.source.shape[window.axis]), int(window.offset)
-        positive = f"({Index((), -offset).times(length).plus(Index((), offset))})" if offset < 0 else offset
-        moved = index.plus(Index((self.line("ahead", f"{positive} % {length}", "int"),)))
-        return f"{moved} - where({moved} < {length}, 0, {length})"
-
     def _tests(self, index: Index, view: View, window: Window) -> list[str]:
         before, after = _leaves_source(view, window)
         upper = [f"{index} < {self.scope.size(view.source.shape[window.axis])}"] if after else []
         return [f"{index} >= 0", *upper] if before else upper
 
-    def address(self, buffer: Buffer, indices: list[Index], guards: list[str]) -> str:
-        """The part that is fixed along a row gets a name. Outside the array, the address falls back inside."""
+    def address(self, buffer: Buffer, indices: list[Index]) -> str:
+        """The part that is fixed along a row gets a name."""
         row, entry, strides = Index(), Index(), list[str]()
         for index, size in zip(reversed(indices), reversed(buffer.shape), strict=True):
             along_row = self.scope.varies(str(index)) == Varies.BY_ENTRY
@@ -208,15 +158,10 @@ class Indexer:
                 index = index.times(stride)
             row, entry = (row, index.plus(entry)) if along_row else (index.plus(row), entry)
             strides.append(self.scope.size(size) if buffer.batched or len(strides) + 1 < len(indices) else "")
-
-        def guarded(part: Index, by_entry: bool) -> str:
-            tests = [guard for guard in guards if (self.scope.varies(guard) == Varies.BY_ENTRY) == by_entry]
-            return f"where({' & '.join(tests)}, {part}, 0)" if tests else str(part)
-
-        start = self.line("row", guarded(row, by_entry=False), "int")
+        start = self.line("row", str(row), "int")
         if buffer.batched:
             start = self.line("drow", _added(" * ".join(["d", *strides]), start), "int")
-        return _added(start, guarded(entry, by_entry=True))
+        return _added(start, str(entry))
 
 
 def _leaves_source(view: View, window: Window) -> tuple[bool, bool]:

@@ -66,9 +66,3 @@ class Kernel:
     totals: dict[str, Buffer]
     tables: set[str]  # the arrays that hold int64
     body: Body
-    # The same, made to vectorise. It heeds the borders only if `edges` is true, as it must be unless the last
-    # index is at least all `lows` and below all `highs`. It may read, and then discard, up to MARGIN entries
-    # beyond the ends of a state or a temporary.
-    vector_body: Body
-    lows: list[str]
-    highs: list[str]

@@ -25,14 +25,13 @@ class KernelSet:
         self.fresh: list[str] = []  # the texts that have not been handed out yet
 
     def add(self, kernel: Kernel) -> str:
-        lines = [line.name for body in (kernel.body, kernel.vector_body) for line in body.lines]
+        lines = [line.name for line in kernel.body.lines]
         local = {
             name: f"<{k}>"
             for k, name in enumerate(
                 dict.fromkeys([*kernel.integers, *kernel.arrays, *kernel.totals, *lines])
             )
         }
-        local |= {f"{name}__row": local[name] + "row" for name in kernel.totals}
         text = self.print_kernel(replace(kernel, name="kernel"))
         key = re.sub(r"\w+", lambda word: local.get(word[0], word[0]), text) + str(
             [n in kernel.tables for n in kernel.arrays]

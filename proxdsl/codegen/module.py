@@ -17,7 +17,19 @@ from proxdsl.ir.pointwise import ELEMENTARY
 from proxdsl.ir.program import Module, Program
 
 _ONLY_FOR_READERS = ("equations", "latex")
-_SCALARS = (*ELEMENTARY, "absolute", "floor", "inf", "isfinite", "power", "real", "where")
+_SCALARS = (
+    *ELEMENTARY,
+    "absolute",
+    "floor",
+    "inf",
+    "isfinite",
+    "power",
+    "read",
+    "real",
+    "simd",
+    "where",
+    "wrap",
+)
 
 
 @dataclass(frozen=True)

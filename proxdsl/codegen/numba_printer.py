@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from functools import reduce
 
 from proxdsl.codegen.kernels import Kernel, Line, Varies, Write
 
@@ -24,62 +22,27 @@ def _once(value: str, otherwise: str, write: Write, kernel: Kernel) -> str:
 
 def _write(write: Write, kernel: Kernel) -> str:
     target = f"{write.array}[{write.index}]"
-    if write.mode == "total":
-        return f"{write.array}__row += {write.value}"
-    if write.mode == "add":
+    if write.mode != "set":
         return f"{target} += {_once(write.value, 'real(0)', write, kernel)}"
     return f"{target} = {_once(write.value, target, write, kernel) if write.in_place else write.value}"
-
-
-def _extreme(pick: str, bounds: Iterable[str]) -> str:
-    """`pick` is min or max. Of bounds that differ by a number, one is enough."""
-    best: dict[str, tuple[int, str]] = {}
-    for bound in bounds:
-        ending = re.search(r"(^-?| [-+] )\d+$", bound)
-        stem, number = (bound[: ending.start()], int(ending[0].replace(" ", ""))) if ending else (bound, 0)
-        best[stem] = (min if pick == "min" else max)(best.get(stem, (number, bound)), (number, bound))
-    return reduce(lambda a, b: f"{pick}({a}, {b})", (bound for _, bound in best.values()))
-
-
-def _has_edges(kernel: Kernel) -> bool:
-    return bool(kernel.lows or kernel.highs)
 
 
 def _span(kernel: Kernel, loop: int) -> tuple[str, str]:
     return ("first", "last") if loop == kernel.split else ("0", kernel.loops[loop][1])
 
 
-def _interior_bounds(kernel: Kernel) -> list[str]:
-    start, stop = _span(kernel, len(kernel.loops) - 1)
-    return [
-        f"low = min({_extreme('max', [start, *kernel.lows])}, {stop})",
-        f"high = max({_extreme('min', [stop, *kernel.highs])}, low)",
-    ]
-
-
 def _inner_loop(kernel: Kernel) -> list[str]:
-    code = _assignments(line for line in kernel.vector_body.lines if line.varies == Varies.BY_ENTRY)
-    code += [_write(write, kernel) for write in kernel.vector_body.writes]
+    code = _assignments(line for line in kernel.body.lines if line.varies == Varies.BY_ENTRY)
+    code += [_write(write, kernel) for write in kernel.body.writes]
     if not kernel.loops:
         return code
-    index, (start, stop) = kernel.loops[-1][0], _span(kernel, len(kernel.loops) - 1)
-    if not _has_edges(kernel):
-        return _indented(f"for {index} in range({start}, {stop}):", code)
     return _indented(
-        f"for k in range(where(edges, {start}, low), where(edges, low + {stop} - high, high)):",
-        [f"{index} = where(edges & (low <= k), k - low + high, k)", *code],
+        f"for {kernel.loops[-1][0]} in simd({', '.join(_span(kernel, len(kernel.loops) - 1))}):", code
     )
 
 
 def _row(kernel: Kernel, lines: list[Line]) -> list[str]:
-    """A row is summed in the working precision, and the rows in double."""
-    totals = [write for write in kernel.vector_body.writes if write.mode == "total"]
-    code = [
-        *_assignments(line for line in lines if line.directional),
-        *(f"{write.array}__row = real(0)" for write in totals),
-        *_inner_loop(kernel),
-        *(f"{w.array}[{w.index}] += {_once(f'{w.array}__row', 'real(0)', w, kernel)}" for w in totals),
-    ]
+    code = [*_assignments(line for line in lines if line.directional), *_inner_loop(kernel)]
     if kernel.directional:
         final = ["final = d == D - 1"] if any("where(final," in line for line in code) else []
         code = _indented("for d in range(D):", final + code)
@@ -87,9 +50,8 @@ def _row(kernel: Kernel, lines: list[Line]) -> list[str]:
 
 
 def kernel_text(kernel: Kernel) -> str:
-    lines = kernel.vector_body.lines
+    lines = kernel.body.lines
     fixed = _assignments(line for line in lines if line.varies == Varies.NEVER)
-    fixed += _interior_bounds(kernel) if _has_edges(kernel) else []
     code = _row(kernel, [line for line in lines if line.varies == Varies.BY_ROW])
     for loop in reversed(range(len(kernel.loops) - 1)):
         code = _indented(f"for {kernel.loops[loop][0]} in range({', '.join(_span(kernel, loop))}):", code)
@@ -100,7 +62,6 @@ def kernel_text(kernel: Kernel) -> str:
         *kernel.integers,
         *kernel.arrays,
         *kernel.totals,
-        *["edges"] * _has_edges(kernel),
     ]
     decorator = "@kernel" if kernel.reach is None else f"@kernel.reaching(rows={kernel.reach})"
     return "\n".join([decorator, *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)])

@@ -16,8 +16,8 @@ _MOST_WORDS = 12  # in a line; counting letters would make kernels differ with t
 
 
 class _BodyWriter(Indexer):
-    def __init__(self, scope: Scope, hints: Mapping[Node, str], vectorises: bool) -> None:
-        super().__init__(scope, vectorises)
+    def __init__(self, scope: Scope, hints: Mapping[Node, str]) -> None:
+        super().__init__(scope)
         self.one, self.hints = scope.one, hints
         self.texts: dict[Node, Text] = {}
         roots = [store.value for store in self.one.stores]
@@ -63,13 +63,12 @@ class _BodyWriter(Indexer):
         value = self.line("dvalue" if store.value.batched else "value", self.texts[store.value].text, "real")
         mode: Mode = "set" if not store.adds else "add" if buffer.shape else "total"
         in_place = any(self.scope.array(other) == name for other in self.one.loaded.values())
-        return Write(name, self.address(buffer, indices, []), value, mode, buffer.batched, in_place)
+        return Write(name, self.address(buffer, indices), value, mode, buffer.batched, in_place)
 
 
 def kernel_form(one: Pass, name: str, names: Callable[[Buffer], str], hints: Mapping[Node, str]) -> Kernel:
     scope = Scope(one, names)
-    vector = _BodyWriter(scope, hints, vectorises=True)
-    body = _BodyWriter(scope, hints, vectorises=False).body
+    body = _BodyWriter(scope, hints).body
     totals = {write.array: scope.arrays[write.array] for write in body.writes if write.mode == "total"}
     return Kernel(
         name=name,
@@ -82,7 +81,4 @@ def kernel_form(one: Pass, name: str, names: Callable[[Buffer], str], hints: Map
         totals=totals,
         tables=scope.tables,
         body=body,
-        vector_body=vector.body,
-        lows=list(vector.lows),
-        highs=list(vector.highs),
     )

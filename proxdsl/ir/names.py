@@ -24,7 +24,7 @@ _RESERVED = frozenset(
             "vector",
             "normal",
         ),
-        *("measured", "observed", "variance", "sample", "abs", "int", "eps"),
+        *("measured", "observed", "variance", "sample", "abs", "int", "eps", "read", "simd"),
     ]
 )
 

@@ -11,9 +11,6 @@ class Kernel:
 
     Arrays are flat pointers, and those that it writes overlap no other. Its only globals are the names in
     `scalars`, so its bytecode says all that it does, and kernels that differ in names alone share code.
-
-    With a last parameter `edges` it runs twice: with False for the insides of its rows, in code from which
-    the borders have been folded away, and with True for their ends.
     """
 
     vectorised = False
@@ -21,8 +18,7 @@ class Kernel:
     def __init__(self, function: Callable[..., None], reach: int | None = None) -> None:
         self.function, self.reach = function, reach
         code = function.__code__
-        self._has_edges = code.co_varnames[code.co_argcount - 1] == "edges"
-        self.identity = repr((code.co_code, code.co_consts, code.co_names, code.co_argcount, self._has_edges))
+        self.identity = repr((code.co_code, code.co_consts, code.co_names, code.co_argcount))
         self.directional = code.co_varnames[2:3] == ("D",)
 
     @classmethod
@@ -36,7 +32,7 @@ class Kernel:
     def llvm(self, kinds: str, symbol: str) -> list[str]:
         from proxdsl.runtime.cpu.lowering import lower  # imports Numba
 
-        return lower(self.function, kinds, symbol, self._has_edges)
+        return lower(self.function, kinds, symbol)
 
 
 kernel = Kernel

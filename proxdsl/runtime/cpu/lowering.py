@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import math
 import operator
 from collections.abc import Callable
 from types import FunctionType
@@ -13,29 +12,27 @@ import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils, compiler, funcdesc, registry, typed_passes, untyped_passes
+from numba.core import ir as numba_ir
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import LoweringPass, PassManager, register_pass
 from numba.core.cpu import FastMathOptions
 from numba.core.errors import TypingError
+from numba.core.ir_utils import get_definition
 from numba.core.lowering import Lower
 from numba.core.runtime import rtsys
-from numba.extending import lower_builtin, type_callable
 
+from proxdsl.runtime.cpu import intrinsics
 from proxdsl.runtime.cpu.machine import INTEGER, ONE, TOTAL
-from proxdsl.runtime.cpu.staging import WORD, Function, tune_for_host
+from proxdsl.runtime.cpu.simd import Unsuitable, VectorLoop
+from proxdsl.runtime.cpu.staging import WORD, Function, lanes, tune_for_host
 
 
-def lower(function: Callable[..., None], kinds: str, symbol: str, has_edges: bool) -> list[str]:
+def lower(function: Callable[..., None], kinds: str, symbol: str) -> list[str]:
     """The IR modules that define `symbol`, which unpacks its arguments and runs the kernel."""
     real = np.dtype(next((kind for kind in kinds.replace(TOTAL, "") if kind in "fd"), "d"))
-    names = {**_SCALARS, "real": _CASTS[real.name], "inf": real.type(math.inf)}
-    bound = FunctionType(function.__code__, {**names, "__builtins__": builtins, "__name__": __name__})
-    arguments = (
-        types.int64,
-        types.int64,
-        *map(_numba_type, _parameters(kinds)),
-        *[types.boolean] * has_edges,
-    )
+    names = {**intrinsics.names(real), "__builtins__": builtins, "__name__": __name__}
+    bound = FunctionType(function.__code__, names)
+    arguments = (types.int64, types.int64, *map(_numba_type, _parameters(kinds)))
     flags: Any = compiler.Flags()
     flags.error_model = "numpy"
     flags.fastmath = FastMathOptions({"contract", "reassoc", "nsz", "arcp"})  # NaN and infinity stay honest
@@ -45,7 +42,7 @@ def lower(function: Callable[..., None], kinds: str, symbol: str, has_edges: boo
             target.typing_context, target.target_context, bound, arguments, types.none, flags, {},
             pipeline_class=_Pipeline,
         )  # fmt: skip
-        _add_entry(module, module.get_global(name), kinds, symbol, has_edges)
+        _add_entry(module, module.get_global(name), kinds, symbol)
         return [cgutils.normalize_ir_text(str(module)), *(library.get_llvm_str() for library in libraries)]
 
 
@@ -61,7 +58,7 @@ def _numba_type(kind: str) -> Any:
     return types.CPointer(types.float64 if kind == TOTAL else from_dtype(np.dtype(kind)))
 
 
-def _add_entry(module: ir.Module, kernel: ir.Function, kinds: str, symbol: str, has_edges: bool) -> None:
+def _add_entry(module: ir.Module, kernel: ir.Function, kinds: str, symbol: str) -> None:
     kernel.attributes.add("alwaysinline")
     tune_for_host(kernel)
     f = Function(symbol, module)
@@ -73,8 +70,7 @@ def _add_entry(module: ir.Module, kernel: ir.Function, kinds: str, symbol: str, 
             values.append(word.ir if kind == INTEGER else WORD(1))
         else:
             values.append(f.builder.inttoptr(word.ir, parameter.type))
-    for edges in ([kernel.args[-1].type(0)], [kernel.args[-1].type(1)]) if has_edges else ([],):
-        f.builder.call(kernel, [*values, *edges])
+    f.builder.call(kernel, values)
     f.builder.ret_void()
 
 
@@ -96,6 +92,33 @@ class _Unoptimised:
 
 
 class _Lower(Lower):
+    def lower_block(self, block: numba_ir.Block) -> None:
+        """The body of a `simd` loop, once entered, does the whole loop and leaves it."""
+        header = self.blocks.get(getattr(block.terminator, "target", None))
+        if not (
+            header
+            and (limits := self._simd_limits(header))
+            and self.blocks[header.terminator.truebr] is block
+        ):
+            return super().lower_block(block)
+        self.pre_block(block)
+        counters = [statement.target.name for statement in header.find_insts(numba_ir.Assign)]
+        real = self.func_ir.func_id.func.__globals__["inf"].dtype
+        try:
+            loop = VectorLoop(self, block, counters, lanes(real))
+        except Unsuitable:
+            return super().lower_block(block)
+        loop.emit(*(self.loadvar(limit.name) for limit in limits))
+        self.builder.branch(self.blkmap[header.terminator.falsebr])
+
+    def _simd_limits(self, header: numba_ir.Block) -> list[numba_ir.Var]:
+        """The start and the stop, if this is the header of a `simd` loop."""
+        for step in header.find_exprs("iternext"):
+            call = get_definition(self.func_ir, get_definition(self.func_ir, step.value).value)
+            if get_definition(self.func_ir, call.func).name == "simd":
+                return call.args
+        return []
+
     def lower_binop(self, resty: Any, expr: Any, op: Any) -> ir.Value:
         """Numba looks for a form specialised to constants at every operator, but only powers have one."""
         if op is operator.pow:
@@ -170,6 +193,7 @@ class _Pipeline(compiler.CompilerBase):
             untyped_passes.TranslateByteCode,
             untyped_passes.FixupArgs,
             untyped_passes.IRProcessing,
+            untyped_passes.SimplifyCFG,
             untyped_passes.ReconstructSSA,
             typed_passes.NopythonTypeInference,
             typed_passes.PreLowerStripPhis,
@@ -178,96 +202,3 @@ class _Pipeline(compiler.CompilerBase):
             passes.add_pass(step, step.name())
         passes.finalize()
         return [passes]
-
-
-def _common(*operands: Any) -> Any:
-    """The type in which to combine scalars: the widest float among them, else an integer or a truth value."""
-    floats = [operand for operand in operands if isinstance(operand, types.Float)]
-    if floats:
-        return max(floats, key=lambda operand: operand.bitwidth)
-    return types.boolean if all(isinstance(operand, types.Boolean) for operand in operands) else types.int64
-
-
-def _floating(*operands: Any) -> Any:
-    common = _common(*operands)
-    return common if isinstance(common, types.Float) else types.float64
-
-
-def _scalar(signature: Callable[..., Any], emit: Callable[..., ir.Value]) -> Callable[..., None]:
-    """A function for kernels, which Numba types and emits in place with nothing more to compile."""
-
-    def marker() -> None:
-        raise NotImplementedError
-
-    type_callable(marker)(lambda context: signature)
-    lower_builtin(marker, types.VarArg(types.Any))(lambda context, builder, _, values: emit(builder, *values))
-    return marker
-
-
-def _unary(x: Any) -> Any:
-    return _floating(x)(_floating(x))
-
-
-def _intrinsic(builder: ir.IRBuilder, name: str, *values: ir.Value) -> ir.Value:
-    kind = values[0].type
-    return builder.call(
-        builder.module.declare_intrinsic(name, [kind], ir.FunctionType(kind, [kind] * len(values))), values
-    )
-
-
-def _from_llvm(name: str) -> Callable[..., None]:
-    return _scalar(_unary, lambda builder, x: _intrinsic(builder, f"llvm.{name}", x))
-
-
-def _from_libm(name: str) -> Callable[..., None]:
-    def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
-        suffix = "f" if x.type == ir.FloatType() else ""
-        function = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(x.type, [x.type]), name + suffix
-        )
-        function.attributes.add("readnone")
-        return builder.call(function, [x])
-
-    return _scalar(_unary, emit)
-
-
-def _cast(target: Any) -> Callable[..., None]:
-    return _scalar(lambda x: target(target), lambda builder, x: x)  # Numba converts the argument
-
-
-def _extreme(comparison: str) -> Callable[..., None]:
-    def emit(builder: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
-        compare = builder.icmp_signed if isinstance(a.type, ir.IntType) else builder.fcmp_ordered
-        return builder.select(compare(comparison, b, a), b, a)
-
-    return _scalar(lambda a, b: _common(a, b)(_common(a, b), _common(a, b)), emit)
-
-
-def _absolute(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
-    if isinstance(x.type, ir.IntType):
-        return builder.select(builder.icmp_signed("<", x, x.type(0)), builder.neg(x), x)
-    return _intrinsic(builder, "llvm.fabs", x)
-
-
-_CASTS = {"float32": _cast(types.float32), "float64": _cast(types.float64)}
-_SCALARS = {
-    **{name: _from_llvm(name) for name in ("sqrt", "exp", "log", "sin", "cos", "floor")},
-    **{name: _from_libm(name) for name in ("log1p", "expm1", "tan", "tanh", "sinh", "cosh", "erf")},
-    **dict.fromkeys(("abs", "absolute"), _scalar(lambda x: _common(x)(_common(x)), _absolute)),
-    "arctan": _from_libm("atan"),
-    "min": _extreme("<"),
-    "max": _extreme(">"),
-    "int": _cast(types.int64),
-    "power": _scalar(
-        lambda a, b: _floating(a, b)(_floating(a, b), _floating(a, b)),
-        lambda builder, a, b: _intrinsic(builder, "llvm.pow", a, b),
-    ),
-    "isfinite": _scalar(
-        lambda x: types.boolean(_floating(x)),
-        lambda builder, x: builder.fcmp_ordered("<", _absolute(builder, x), x.type(math.inf)),
-    ),
-    "where": _scalar(
-        lambda condition, a, b: _common(a, b)(types.boolean, _common(a, b), _common(a, b)),
-        lambda builder, condition, a, b: builder.select(condition, a, b),
-    ),
-}

@@ -5,7 +5,7 @@ and no function widens single precision.
 """
 
 from math import erf, inf
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from numpy import (
     absolute,
@@ -29,7 +29,7 @@ from numpy import float64 as real
 
 __all__ = [
     "absolute", "arctan", "cos", "cosh", "erf", "exp", "expm1", "floor", "inf", "isfinite", "log", "log1p",
-    "power", "real", "sin", "sinh", "sqrt", "tan", "tanh", "where",
+    "power", "read", "real", "simd", "sin", "sinh", "sqrt", "tan", "tanh", "where", "wrap",
 ]  # fmt: skip
 
 _Scalar = TypeVar("_Scalar")
@@ -38,3 +38,21 @@ _Scalar = TypeVar("_Scalar")
 def where(condition: bool, chosen: _Scalar, otherwise: _Scalar) -> _Scalar:
     """A select: both values are computed, and nothing branches."""
     return chosen if condition else otherwise
+
+
+def read(array: Any, index: int, inside: bool) -> Any:
+    """An entry, or zero beyond a border. There it touches no memory."""
+    return array[index] if inside else 0
+
+
+def wrap(index: int, shift: int, length: int) -> int:
+    """An index that is within an axis, moved round it."""
+    return (index + shift) % length
+
+
+def simd(start: int, stop: int) -> range:
+    """A loop whose steps may run side by side: none reads what another writes, but they may add to one place.
+
+    A step reads an entry before it writes it, and assigns each name once.
+    """
+    return range(start, stop)

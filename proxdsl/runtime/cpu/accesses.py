@@ -1,0 +1,157 @@
+"""Where the lanes of a vector read and write: indices along a row, and the masks that keep them inside it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
+
+from llvmlite import ir
+
+from proxdsl.runtime.cpu.staging import WORD, Function, Value
+
+_FAR = 1 << 56  # beyond any index
+_INT32 = ir.IntType(32)
+
+
+class Span(NamedTuple):
+    """The values of a loop's index that are at least all `lows`, and below all `highs`."""
+
+    lows: tuple[Value, ...] = ()
+    highs: tuple[Value, ...] = ()
+
+    @classmethod
+    def provided(cls, test: Value) -> Span:
+        """All of them or none."""
+        return cls(highs=(test.choose(_FAR, -_FAR),))
+
+    def __and__(self, other: Span) -> Span:
+        return Span(self.lows + other.lows, self.highs + other.highs)
+
+
+class Affine(NamedTuple):
+    """stride * i + constant, plus multiples of numbers that are fixed along the loop over i."""
+
+    stride: int = 0
+    constant: int = 0
+    terms: tuple[tuple[Value, int], ...] = ()
+
+    @classmethod
+    def of(cls, value: Value) -> Affine:
+        return cls(terms=((value, 1),))
+
+    def plus(self, other: Affine) -> Affine:
+        return Affine(self.stride + other.stride, self.constant + other.constant, self.terms + other.terms)
+
+    def times(self, factor: int) -> Affine:
+        return Affine(
+            self.stride * factor, self.constant * factor, tuple((v, k * factor) for v, k in self.terms)
+        )
+
+    def at(self, i: Value) -> Value:
+        return sum((value * factor for value, factor in self.terms), i * self.stride + self.constant)
+
+    def reaching(self, limit: Value) -> Value:
+        """The first i at which this is at least the limit."""
+        lacking = limit - self.at(limit.like(0))
+        return lacking if self.stride == 1 else (lacking + (_FAR + 1) * self.stride - 1) // self.stride - _FAR
+
+
+class Index(NamedTuple):
+    """An index that is `plain` away from the borders, and everywhere one of its `cases`."""
+
+    plain: Affine
+    cases: tuple[tuple[Span, Affine], ...]
+
+    @classmethod
+    def of(cls, plain: Affine) -> Index:
+        return cls(plain, ((Span(), plain),))
+
+    def changed(self, change: Callable[[Affine], Affine]) -> Index:
+        return Index(change(self.plain), tuple((span, change(case)) for span, case in self.cases))
+
+    def within(self, guard: Span) -> Index:
+        return Index(self.plain, tuple((span & guard, case) for span, case in self.cases))
+
+    def wrapped(self, shift: int, ahead: Value, length: Value) -> Index:
+        """Moved round an axis of this length. `ahead` is the shift modulo the length."""
+        cases = []
+        for span, case in self.cases:
+            moved = case.plus(Affine.of(ahead))
+            turn = (moved.reaching(length),)
+            cases += [
+                (span & Span(highs=turn), moved),
+                (span & Span(lows=turn), moved.plus(Affine.of(length).times(-1))),
+            ]
+        return Index(self.plain.plus(Affine(0, shift)), tuple(cases))
+
+    def phased(self) -> tuple[Index, int]:
+        """The start of the stride that it falls in, and its place there: such neighbours move together."""
+        phase = self.plain.constant % self.plain.stride
+        return self.changed(lambda case: case.plus(Affine(0, -phase))), phase
+
+
+class Lanes:
+    """One vector of a loop, from `position` on. Without a `stop` it lies clear of all borders."""
+
+    def __init__(self, f: Function, position: Value, count: int, stop: Value | None) -> None:
+        self.f, self.position, self.count, self.stop = f, position, count, stop
+        self._bits: dict[tuple[Value, int], Value] = {}
+
+    def mask(self, span: Span, stride: int = 1, phases: Collection[int] = (0,)) -> ir.Value:
+        """Of `stride` entries for each lane, these phases of the lanes that are in the span."""
+        size = stride * self.count
+        wanted = sum(1 << k for k in range(size) if k % stride in phases)
+        bits = Value(self.f, ir.IntType(2 * size)(wanted))
+        if self.stop is not None:
+            for high in (*span.highs, self.stop):
+                bits &= self._below(high, stride)
+            for low in span.lows:
+                bits &= -1 - self._below(low, stride)
+        builder = self.f.builder
+        return builder.bitcast(builder.trunc(bits.ir, ir.IntType(size)), ir.VectorType(ir.IntType(1), size))
+
+    def _below(self, bound: Value, stride: int) -> Value:
+        if (bound, stride) not in self._bits:
+            word, builder = ir.IntType(2 * stride * self.count), self.f.builder
+            count = ((bound - self.position).at_least(0).at_most(self.count) * stride).ir
+            count = (builder.trunc if word.width < WORD.width else builder.zext)(count, word)
+            self._bits[bound, stride] = Value(self.f, builder.shl(word(1), count)) - 1
+        return self._bits[bound, stride]
+
+    def load(self, array: ir.Value, index: Index, phases: Collection[int]) -> dict[int, Value]:
+        """A vector for each phase. Lanes outside all the cases of the index are zero."""
+        stride = index.plain.stride
+        kind = ir.VectorType(array.type.pointee, stride * self.count)
+        entries = kind(None)
+        for operands in self._places(array, index, phases, kind):
+            entries = self.f.call(f"llvm.masked.load.{suffix(kind)}.p0", kind, *operands, entries)
+        return {phase: Value(self.f, entries).shuffled(range(phase, kind.count, stride)) for phase in phases}
+
+    def store(self, array: ir.Value, index: Index, vectors: Mapping[int, Value]) -> None:
+        stride = index.plain.stride
+        kind = ir.VectorType(array.type.pointee, stride * self.count)
+        entries = Value(self.f, kind(None))
+        for phase, vector in vectors.items():
+            spread = vector.shuffled([k // stride for k in range(kind.count)])
+            entries = entries.shuffled(
+                [k + kind.count * (k % stride == phase) for k in range(kind.count)], spread
+            )
+        for operands in self._places(array, index, vectors, kind):
+            self.f.call(f"llvm.masked.store.{suffix(kind)}.p0", ir.VoidType(), entries.ir, *operands)
+
+    def _places(self, array: ir.Value, index: Index, phases: Collection[int], kind: ir.Type) -> list[Any]:
+        """The address, its alignment and the mask for each case."""
+        builder = self.f.builder
+        return [
+            (
+                builder.bitcast(builder.gep(array, [case.at(self.position).ir]), kind.as_pointer()),
+                _INT32(4),
+                self.mask(span, case.stride, phases),
+            )
+            for span, case in (Index.of(index.plain) if self.stop is None else index).cases
+        ]
+
+
+def suffix(kind: ir.Type) -> str:
+    """A type as the names of LLVM's intrinsics spell it."""
+    return f"v{kind.count}{suffix(kind.element)}" if isinstance(kind, ir.VectorType) else kind.intrinsic_name

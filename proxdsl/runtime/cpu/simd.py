@@ -1,0 +1,279 @@
+"""Lowers the body of a `simd` loop, as Numba has typed it, to explicit vectors.
+
+LLVM's own vectoriser leaves the ends of rows to scalar code, and gathers what wraps round. Here the body is
+emitted twice: plain for the vectors that lie clear of all borders, and with masks for the few that do not.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import ir as numba_ir
+
+from proxdsl.runtime.cpu import intrinsics
+from proxdsl.runtime.cpu.accesses import Affine, Index, Lanes, Span
+from proxdsl.runtime.cpu.staging import Function, Value, Variable
+
+_WIDEST_STRIDE = 4
+_COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">=", operator.eq: "=="}
+_ARITHMETIC = {
+    operator.add: "fadd",
+    operator.sub: "fsub",
+    operator.mul: "fmul",
+    operator.truediv: "fdiv",
+    operator.neg: "fneg",
+}
+_LOGIC = {operator.and_: "and_", operator.or_: "or_"}
+
+Place = tuple[str, Index]  # an array's name, and the start of a stride in it
+
+
+class Unsuitable(Exception):
+    """The loop must be left to Numba: it looks entries up in a table, say, or strides across rows."""
+
+
+class _Emitted(Function):
+    """The function that Numba is writing."""
+
+    def __init__(self, builder: ir.IRBuilder) -> None:
+        self.builder = builder
+
+
+class _Copy:
+    """One emitted copy of the body."""
+
+    def __init__(self, lanes: Lanes) -> None:
+        self.lanes = lanes
+        self.vectors: dict[str, Value] = {}
+        self.loaded: dict[Place, dict[int, Value]] = {}
+        self.stored: dict[Place, dict[int, Value]] = defaultdict(dict)
+
+
+Recipe = Callable[[_Copy], Value]
+
+
+class VectorLoop:
+    """Reading the body emits all that is fixed along the loop, and notes recipes for the rest."""
+
+    def __init__(self, lower: Any, body: numba_ir.Block, counters: Sequence[str], count: int) -> None:
+        self._lower, self._f, self._count = lower, _Emitted(lower.builder), count
+        self._indices = dict.fromkeys(counters, Index.of(Affine(stride=1)))
+        self._spans: dict[str, Span] = {}
+        self._recipes: dict[str, Recipe] = {}
+        self._scalars: dict[str, Value] = {}
+        self._interior = Span()
+        self._phases: dict[Place, set[int]] = defaultdict(set)
+        self._stores: list[tuple[Place, int, Recipe]] = []
+        self._sums: list[tuple[numba_ir.SetItem, Recipe, Variable]] = []
+        self._addends: dict[str, numba_ir.Var] = {}
+        for statement in body.body[:-1]:
+            if not any(map(self._varies, statement.list_vars())):
+                if not isinstance(statement, numba_ir.Assign):
+                    raise Unsuitable
+                lower.lower_inst(statement)
+            elif isinstance(statement, numba_ir.SetItem):
+                self._read_store(statement)
+            elif isinstance(statement, numba_ir.Assign):
+                self._read_assignment(statement.target.name, statement.value)
+            else:
+                raise Unsuitable
+
+    def emit(self, start: ir.Value, stop: ir.Value) -> None:
+        f, position, end = self._f, self._f.variable(Value(self._f, start)), Value(self._f, stop)
+        low = reduce(Value.at_least, self._interior.lows, position.get())
+        high = reduce(Value.at_most, self._interior.highs, end) - self._count
+        with f.repeat(lambda: position.get() < end):
+            with f.when(position.get() >= low), f.repeat(lambda: position.get() <= high):
+                self._emit_copy(position, None)
+            with f.when(position.get() < end):
+                self._emit_copy(position, end)
+        for store, _, total in self._sums:
+            place = f.builder.gep(self._scalar(store.target).ir, [self._scalar(store.index).ir])
+            kinds = self._type(self._addends[store.value.name]), self._type(store.target).dtype
+            addend = self._lower.context.cast(f.builder, total.get().summed().ir, *kinds)
+            f.builder.store(f.builder.fadd(f.builder.load(place), addend), place)
+
+    def _emit_copy(self, position: Variable, stop: Value | None) -> None:
+        copy = _Copy(Lanes(self._f, position.get(), self._count, stop))
+        for name, recipe in self._recipes.items():
+            copy.vectors[name] = recipe(copy)
+        for place, phase, recipe in self._stores:
+            copy.stored[place][phase] = recipe(copy)
+        for (array, index), vectors in copy.stored.items():
+            copy.lanes.store(self._scalars[array].ir, index, vectors)
+        for _, recipe, total in self._sums:
+            total.add(Value(self._f, copy.lanes.mask(Span())).choose(recipe(copy), 0.0))
+        position.add(self._count)
+
+    def _type(self, variable: numba_ir.Var) -> Any:
+        return self._lower.typeof(variable.name)
+
+    def _varies(self, variable: numba_ir.Var) -> bool:
+        return any(
+            variable.name in kind for kind in (self._indices, self._spans, self._recipes, self._addends)
+        )
+
+    def _scalar(self, variable: numba_ir.Var) -> Value:
+        if self._varies(variable):
+            raise Unsuitable
+        if variable.name not in self._scalars:
+            self._scalars[variable.name] = Value(self._f, self._lower.loadvar(variable.name))
+        return self._scalars[variable.name]
+
+    def _literal(self, variable: numba_ir.Var) -> int:
+        if not isinstance(self._type(variable), types.IntegerLiteral):
+            raise Unsuitable
+        return int(self._type(variable).literal_value)
+
+    def _affine(self, variable: numba_ir.Var) -> Affine:
+        if isinstance(self._type(variable), types.IntegerLiteral):
+            return Affine(0, self._literal(variable))
+        return Affine.of(self._scalar(variable))
+
+    def _index(self, variable: numba_ir.Var) -> Index:
+        if variable.name not in self._indices:
+            raise Unsuitable
+        return self._indices[variable.name]
+
+    def _span(self, variable: numba_ir.Var) -> Span:
+        if variable.name not in self._spans:
+            span = Span.provided(self._scalar(variable))
+            self._interior &= span
+            return span
+        return self._spans[variable.name]
+
+    def _vector(self, variable: numba_ir.Var, wanted: Any) -> Recipe:
+        name, builder, given = variable.name, self._f.builder, self._type(variable)
+        if not self._varies(variable):
+            scalar = self._lower.context.cast(builder, self._scalar(variable).ir, given, wanted)
+            repeated = Value(self._f, scalar).repeated(self._count)
+            return lambda copy: repeated
+        if name in self._spans and wanted == types.boolean:
+            return lambda copy: Value(self._f, copy.lanes.mask(self._spans[name]))
+        if name not in self._recipes or given != wanted:
+            raise Unsuitable
+        return lambda copy: copy.vectors[name]
+
+    def _place(self, array: numba_ir.Var, index: Index) -> tuple[Place, int]:
+        if not isinstance(self._type(array).dtype, types.Float):
+            raise Unsuitable
+        self._scalar(array)
+        start, phase = index.phased()
+        return (array.name, start), phase
+
+    def _read_store(self, store: numba_ir.SetItem) -> None:
+        if self._varies(store.index):
+            place = self._place(store.target, self._index(store.index))
+            self._stores.append((*place, self._vector(store.value, self._type(store.target).dtype)))
+        elif addend := self._addends.get(store.value.name):
+            zeros = ir.VectorType(self._lower.context.get_value_type(self._type(addend)), self._count)(None)
+            self._sums.append(
+                (store, self._vector(addend, self._type(addend)), self._f.variable(Value(self._f, zeros)))
+            )
+        else:
+            raise Unsuitable
+
+    def _read_assignment(self, name: str, value: Any) -> None:
+        found: Any
+        if isinstance(value, numba_ir.Var):
+            found = (
+                self._indices.get(value.name)
+                or self._spans.get(value.name)
+                or self._vector(value, self._type(value))
+            )
+        elif value.op == "getitem":
+            found = self._load(value.value, self._index(value.index))
+        elif value.op == "call":
+            found = self._call(self._type(value.func).typing_key, value)
+        elif value.op == "inplace_binop" and not self._varies(value.lhs):
+            self._addends[name] = value.rhs
+            return
+        elif value.op == "unary":
+            found = self._operation(value.fn, value, [value.value])
+        elif value.op in ("binop", "inplace_binop"):
+            found = self._operation(
+                value.fn if value.op == "binop" else value.immutable_fn, value, [value.lhs, value.rhs]
+            )
+        else:
+            raise Unsuitable
+        kinds: dict[type, Any] = {Index: self._indices, Span: self._spans}
+        kinds.get(type(found), self._recipes)[name] = found
+
+    def _load(self, array: numba_ir.Var, index: Index) -> Recipe:
+        place, phase = self._place(array, index)
+        self._phases[place].add(phase)
+
+        def recipe(copy: _Copy) -> Value:
+            if place not in copy.loaded:
+                copy.loaded[place] = copy.lanes.load(self._scalar(array).ir, place[1], self._phases[place])
+            return copy.loaded[place][phase]
+
+        return recipe
+
+    def _call(self, function: Any, call: numba_ir.Expr) -> Index | Recipe:
+        if function is intrinsics.READ:
+            array, index, guard = call.args
+            return self._load(array, self._index(index).within(self._span(guard)))
+        if function is intrinsics.WRAP:
+            index, shift, length = (
+                self._index(call.args[0]),
+                self._literal(call.args[1]),
+                self._scalar(call.args[2]),
+            )
+            moved = index.wrapped(
+                shift,
+                Value(self._f, intrinsics.ahead(self._f.builder, length.like(shift).ir, length.ir)),
+                length,
+            )
+            self._interior &= Span((moved.plain.reaching(length.like(0)),), (moved.plain.reaching(length),))
+            return moved
+        if function not in intrinsics.LANEWISE:
+            raise Unsuitable
+        operands = map(self._vector, call.args, self._lower.fndesc.calltypes[call].args)
+        return self._lanewise(partial(intrinsics.LANEWISE[function], self._f.builder), list(operands))
+
+    def _lanewise(self, emit: Callable[..., ir.Value], operands: Sequence[Recipe]) -> Recipe:
+        return lambda copy: Value(self._f, emit(*(operand(copy).ir for operand in operands)))
+
+    def _operation(
+        self, op: Any, expression: numba_ir.Expr, operands: list[numba_ir.Var]
+    ) -> Index | Span | Recipe:
+        names, builder = [operand.name for operand in operands], self._f.builder
+        if any(name in self._indices for name in names):
+            return self._on_index(op, *operands)
+        if op is operator.and_ and not any(name in self._recipes for name in names):
+            return self._span(operands[0]) & self._span(operands[1])
+        kinds = self._lower.fndesc.calltypes[expression].args
+        if isinstance(kinds[0], types.Float) and op in _ARITHMETIC:
+            emit = getattr(builder, _ARITHMETIC[op])
+        elif isinstance(kinds[0], types.Float) and op in _COMPARISONS:
+            emit = partial(builder.fcmp_ordered, _COMPARISONS[op])
+        elif all(self._type(operand) == types.boolean for operand in operands) and op in _LOGIC:
+            emit = getattr(builder, _LOGIC[op])
+        elif op is operator.eq and self._literal(operands[1]) == 0:
+            emit, operands, kinds = builder.not_, operands[:1], [types.boolean]
+        else:
+            raise Unsuitable
+        return self._lanewise(emit, list(map(self._vector, operands, kinds)))
+
+    def _on_index(self, op: Any, *operands: numba_ir.Var) -> Index | Span:
+        if op in (operator.add, operator.mul) and not self._varies(operands[0]):
+            operands = operands[::-1]
+        index, other = self._index(operands[0]), operands[-1]
+        if op in (operator.add, operator.sub):
+            term = self._affine(other).times(1 if op is operator.add else -1)
+            return index.changed(lambda case: case.plus(term))
+        if op is operator.mul and 0 < index.plain.stride * self._literal(other) <= _WIDEST_STRIDE:
+            return index.changed(lambda case: case.times(self._literal(other)))
+        if op not in (operator.lt, operator.ge) or len(index.cases) > 1:
+            raise Unsuitable
+        bound = (index.plain.reaching(self._scalar(other)),)
+        span = Span(highs=bound) if op is operator.lt else Span(lows=bound)
+        self._interior &= span
+        return span

@@ -1,0 +1,74 @@
+"""Loops lowered to explicit vectors, against the same functions run by Python."""
+
+import numpy as np
+import pytest
+
+from proxdsl.runtime.cpu import Tape, kernel
+from proxdsl.runtime.cpu.scalars import absolute, exp, read, real, simd, tanh, where, wrap
+
+
+@kernel
+def padded(first, last, n, x, out, total):
+    for i in range(first, last):
+        below = i < last - 1
+        for j in simd(0, n):
+            left = j - 3 >= 0
+            right = j + 1 < n
+            value = read(x, i * n + j - 3, left) + read(x, i * n + n + j + 1, right & below)
+            out[i * n + j] = where(right, value, real(7))
+            total[i] += value + real(1)
+
+
+@kernel
+def wrapped(first, last, n, x, out, total):
+    for i in range(first, last):
+        for j in simd(0, n):
+            far = wrap(j, -37, n)
+            twice = wrap(wrap(j, 2, n), 1, n)
+            inside = j - 1 >= 0
+            value = x[i * n + far] - x[i * n + twice] + read(x, i * n + wrap(j - 1, 5, n), inside)
+            out[i * n + j] += where(((value < real(0)) | (value > real(1))) == 0, exp(value), absolute(value))
+
+
+@kernel
+def strided(first, last, n, x, out, total):
+    half = n // 2
+    third = n // 3
+    for i in range(first, last):
+        row = i * n
+        for j in simd(0, half):
+            moved = wrap(j, -1, half)
+            out[row + 2 * j + 1] = x[row + 2 * moved] + x[row + 2 * moved + 1]
+            out[row + 2 * j] = x[row + 2 * j + 1]
+        for k in simd(0, third):
+            out[row + 3 * k + 2] = read(x, row + 3 * k - 1, 3 * k - 1 >= 0)
+
+
+@kernel
+def left_to_numba(first, last, n, x, out, total):
+    for i in range(first, last):
+        for j in simd(0, n):
+            value = tanh(x[wrap(j, -2, n) * last + i]) + read(x, j - 1, j - 1 >= 0)
+            out[i * n + j] = value
+            total[i] += value
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("loop", [padded, wrapped, strided, left_to_numba], ids=lambda k: k.function.__name__)
+def test_vectors_give_what_python_gives(loop, dtype):
+    rows = 3
+    for n in [*range(1, 20), 31, 32, 33, 48, 67, 150]:
+        x = np.full(rows * n + 128, np.nan, dtype)[64:-64]
+        x[...] = np.random.default_rng(n).standard_normal(x.size)
+        found, wanted = (np.ones(x.size + 128, dtype) for _ in range(2))
+        totals, tape = np.zeros((2, rows)), Tape()
+        tape.launch(loop, rows, 1, (n,), (x, found[64:]), (totals[0],))
+        tape.run()
+        loop.function(0, rows, n, x, wanted[64:], totals[1])
+        np.testing.assert_allclose(found, wanted, atol=20 * np.finfo(dtype).eps)
+        np.testing.assert_allclose(*totals, atol=10 * n * np.finfo(dtype).eps)
+
+
+@pytest.mark.parametrize("loop", [padded, wrapped, strided], ids=lambda k: k.function.__name__)
+def test_borders_and_strides_are_masked_vectors(loop):
+    assert "llvm.masked.store" in loop.llvm("#ff+d", "entry")[0]

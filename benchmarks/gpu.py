@@ -62,7 +62,7 @@ class MeteredTape(Tape):
 
 
 class Metered(CupyBackend):
-    def tape(self) -> Tape:
+    def tape(self, temporaries: object = None) -> Tape:
         return MeteredTape(self.xp)
 
 

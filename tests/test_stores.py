@@ -1,6 +1,7 @@
 """Memory and recordings that pass from one solver to the next."""
 
 import gc
+import weakref
 
 import numpy as np
 import pytest
@@ -56,3 +57,27 @@ def test_idle_memory_is_bounded(idle, monkeypatch):
     for side in range(30, 40):
         load("denoise")(y=np.eye(side)).solve(lam=1, iterations=1)
     assert 0 < sum(store.size for store in idle) <= 200_000
+
+
+@pytest.mark.parametrize("boundary", ["periodic", "reflect"])
+def test_recordings_serve_kernels_that_take_other_paths(compiled, idle, boundary):
+    Solver = compiled(
+        f'unknown x[H, W]\ndata psf[h, w]\nobserve y[H, W] = conv(psf, boundary="{boundary}") @ x + noise(sigma)\n'
+        "minimize misfit(y) + norm1(x)\nscheme fista\n"
+    )
+    rng = np.random.default_rng(0)
+    y, dense = rng.normal(size=(32, 40)), rng.random((13, 13))
+    kernels = [dense, dense + dense[::-1, ::-1], np.eye(13), np.eye(13)[::-1], np.outer(*dense[:2]), dense]
+    in_turn = [Solver(y=y, psf=psf).solve(iterations=5).x for psf in kernels]
+    for psf, x in zip(kernels, in_turn, strict=True):
+        idle.clear()
+        np.testing.assert_array_equal(x, Solver(y=y, psf=psf).solve(iterations=5).x)
+
+
+def test_idle_stores_keep_no_operator():
+    problem = small("lasso")
+    solver = load("lasso")(**problem.data)
+    solver.solve(**problem.params)
+    matrix = weakref.ref(solver._inputs.data["A"])
+    del solver
+    assert matrix() is None

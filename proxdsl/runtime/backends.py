@@ -24,12 +24,12 @@ class Backend:
 
     xp: Any = np
     fuses = False
-    recycles = False  # whether small problems pass their memory and recordings on
+    recycles = False  # whether recordings can serve other data and operators
 
     def empty(self, size: int, dtype: np.dtype) -> Array:
         return self.xp.empty(size, dtype)
 
-    def tape(self) -> Any:
+    def tape(self, temporaries: dict[Any, Array] | None = None) -> Any:
         raise NotImplementedError
 
     def launch(
@@ -54,10 +54,10 @@ class NumbaBackend(Backend):
 
         return aligned_empty(size, dtype)
 
-    def tape(self) -> Any:
+    def tape(self, temporaries: dict[Any, Array] | None = None) -> Any:
         from proxdsl.runtime.cpu import Tape
 
-        return Tape()
+        return Tape(temporaries)
 
     def launch(
         self, tape: Any, kernel: Any, shape: tuple[int, ...], split: int | None, *operands: Any
@@ -87,7 +87,7 @@ class CupyBackend(Backend):
             ) from error
         self.xp = cupy
 
-    def tape(self) -> Any:
+    def tape(self, temporaries: dict[Any, Array] | None = None) -> Any:
         from proxdsl.runtime.cuda.tape import Tape
 
         return Tape(self.xp)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from proxdsl.errors import DataError
+from proxdsl.runtime.at_once import prepared
 from proxdsl.runtime.backends import BACKENDS
 from proxdsl.runtime.binding import Inputs
 from proxdsl.runtime.calls.arrays import Array, as_real, thread_count
+from proxdsl.runtime.calls.matrix import Bound
 from proxdsl.runtime.conversion import converted, numeric, require_finite
 from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.memory import require_room
@@ -58,7 +61,7 @@ class Operators:
             if "slot" in entry:
                 self.base.values[entry["slot"]] = self.on_device(value)
             if "matrix" in entry:
-                self.base.values[entry["matrix"]] = value
+                self.base.values[entry["matrix"]] = Bound(value, partial(prepared, self.backend))
         enforce(self.base, "check_data")
 
     def require_memory(self, directions: int) -> None:

@@ -9,9 +9,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from proxdsl.runtime.calls.arrays import Array
 
@@ -19,10 +17,27 @@ MOST_IDLE_BYTES = 128 << 20
 _MOST_IDLE = 64
 
 
-class Recording(NamedTuple):
+@dataclass
+class Recording:
     tape: Any
     arguments: list[Any]
     outputs: Sequence[str]
+    operators: dict[int, int]  # the positions of those among the arguments, and their ids
+
+    def detach(self) -> bool:
+        """Lets go of the operators, which belong to the data and may be large. False if it cannot."""
+        for position in self.operators:
+            self.arguments[position] = None
+        return bool(self.tape.detach())
+
+    def rebind(self, arguments: list[Any]) -> bool:
+        """Takes these arguments, if only the operators among them are new. Else it is of no more use."""
+        pairs = enumerate(zip(self.arguments, arguments, strict=True))
+        if any(old is not new and position not in self.operators for position, (old, new) in pairs):
+            return False
+        replacements = {identity: arguments[position] for position, identity in self.operators.items()}
+        self.arguments, self.operators = arguments, {k: id(arguments[k]) for k in self.operators}
+        return bool(self.tape.rebind(replacements))
 
 
 @dataclass(eq=False)
@@ -34,7 +49,9 @@ class Store:
     arrays: dict[str, Array] = field(default_factory=dict)
     spare: list[Array] = field(default_factory=list)  # temporaries, which the programs share
     recordings: dict[str, Recording] = field(default_factory=dict)
-    size: int = 0  # in bytes
+    within_calls: dict[Any, Array] = field(default_factory=dict)  # the tapes' own temporaries
+    allocated: int = 0  # bytes
+    size: int = 0  # likewise, with the tapes' own, while it is idle
     identity: object = field(default_factory=object)
 
 
@@ -52,12 +69,8 @@ def take(key: Hashable) -> Store | None:
 
 
 def hand_in(store: Store) -> None:
-    """Recordings that read an operator are dropped: it belongs to the data, and may be large."""
-    store.recordings = {
-        program: recording
-        for program, recording in store.recordings.items()
-        if all(isinstance(argument, np.ndarray | int) for argument in recording.arguments)
-    }
+    store.recordings = {name: recording for name, recording in store.recordings.items() if recording.detach()}
+    store.size = store.allocated + sum(array.nbytes for array in store.within_calls.values())
     if store.size <= MOST_IDLE_BYTES:
         _idle.append(store)
     with contextlib.suppress(IndexError):

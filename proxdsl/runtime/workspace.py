@@ -18,7 +18,7 @@ from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.host import NUMPY
 from proxdsl.runtime.stores import Recording, Store
 
-_FLOATS = (float, np.floating)
+_FLOATS, _PLAIN = (float, np.floating), (np.ndarray, int)
 
 
 class Workspace:
@@ -62,7 +62,7 @@ class Workspace:
     def allocate(self, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
         # A masked read of an empty array still touches its first row.
         block = self.backend.empty(math.prod(max(size, 1) for size in shape), dtype or self.dtype)
-        self._store.size += block.nbytes
+        self._store.allocated += block.nbytes
         return block[: math.prod(shape)].reshape(shape)
 
     def own(self, name: str, shape: tuple[int, ...], dtype: np.dtype | None = None) -> Array:
@@ -127,11 +127,17 @@ class Workspace:
     def _recording(self, program: str) -> Recording:
         """Recorded again whenever something that it reads has been replaced."""
         arguments = [self.values[name] for name in self.generated.parameters(program)]
-        recording = self._store.recordings.get(program)
-        if recording is None or any(map(operator.is_not, recording.arguments, arguments)):
-            tape = self.backend.tape()
+        recordings = self._store.recordings
+        recording = recordings.get(program)
+        if recording and not any(map(operator.is_not, recording.arguments, arguments)):
+            return recording
+        recordings.pop(program, None)  # so that an interruption leaves none half done
+        if not (recording and self.backend.recycles and recording.rebind(arguments)):
+            tape = self.backend.tape(self._store.within_calls)
             outputs = self.generated.programs[program](Recorder(self, tape), *arguments)
-            recording = self._store.recordings[program] = Recording(tape, arguments, outputs)
+            operators = {k: id(value) for k, value in enumerate(arguments) if not isinstance(value, _PLAIN)}
+            recording = Recording(tape, arguments, outputs, operators)
+        recordings[program] = recording
         return recording
 
 

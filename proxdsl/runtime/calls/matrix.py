@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,16 @@ from proxdsl.runtime.calls.outside import Outside, complex_refused, random_vecto
 _STORED_GRAM = 2048  # columns; beyond this, forming AᵀA costs more than most solves would save
 _EXACT_NORM = {"dense": 160, "sparse": 128, "outside": 24}  # the shorter side
 _LANCZOS_STEPS = 30
+_LANCZOS_LOOKS = (9, 14, 20)  # the steps after which it may stop early
+
+Product = Callable[[Array], Array]
+
+
+class Bound(NamedTuple):
+    """A matrix whose entries are known to be finite, and the backend's way to repeat a product."""
+
+    matrix: Any
+    prepare: Callable[[Product, Array], Callable[[], Array]]
 
 
 class Matrix:
@@ -24,6 +35,10 @@ class Matrix:
     """
 
     def __init__(self, A: Any, shape: tuple[int, int], like: Array, interleaved: bool, name: str) -> None:
+        is_checked = isinstance(A, Bound)
+        self._prepare: Callable[[Product, Array], Callable[[], Array]] = functools.partial
+        if is_checked:
+            A, self._prepare = A
         self.shape = (int(shape[0]), int(shape[1]))
         self.interleaved = interleaved
         self._xp = xp = namespace(like)
@@ -35,6 +50,8 @@ class Matrix:
             raise DataError(
                 f"'{name}' has shape {found}, but the model needs {self.shape}: (outputs, inputs)."
             )
+        # Whether one product with AᵀA replaces the two with A.
+        self.stores_gram = self.kind == "dense" and self.shape[1] <= min(self.shape[0], _STORED_GRAM)
         self.entries: Any
         if self.kind == "outside":
             self.entries = Outside(A, self._dtype, xp, name)
@@ -50,7 +67,7 @@ class Matrix:
         else:
             self.entries = scipy_for(like, "sparse").csr_matrix(A.tocsr().astype(self._dtype))
             values = self.entries.data
-        if bad := int(values.size - xp.isfinite(values).sum()):
+        if not is_checked and (bad := int(values.size - xp.isfinite(values).sum())):
             raise DataError(f"'{name}' holds {bad} NaN or infinite values. Replace them, or drop their rows.")
 
     def forward(self, x: Array) -> Array:
@@ -69,11 +86,6 @@ class Matrix:
         """An upper bound on the operator norm: exact for a small matrix, else within 3%."""
         return self._norm
 
-    @property
-    def stores_gram(self) -> bool:
-        """Whether one product with AᵀA replaces the two with A."""
-        return self.kind == "dense" and self.shape[1] <= min(self.shape[0], _STORED_GRAM)
-
     @functools.cached_property
     def stored_gram(self) -> Array:
         return self._precise_gram.astype(self._dtype, copy=False)
@@ -87,7 +99,7 @@ class Matrix:
     def _precise_gram(self) -> Array:
         return _inner_products(self.entries)
 
-    def _on_real(self, product: Callable[[Array], Array], x: Array) -> Array:
+    def _on_real(self, product: Product, x: Array) -> Array:
         operand = as_complex(x, self.interleaved)
         image = product(operand.reshape(-1, operand.shape[-1])).astype(operand.dtype, copy=False)
         return as_real(image.reshape(*x.shape[:-1], image.shape[-1]))
@@ -105,10 +117,12 @@ class Matrix:
     @functools.cached_property
     def _norm(self) -> float:
         wide, size = self.shape[0] < self.shape[1], min(self.shape)
-        there, back = (self._adjoint, self._forward) if wide else (self._forward, self._adjoint)
         if size > _EXACT_NORM[self.kind]:
-            start = random_vector(np.random.default_rng(0), size, self._dtype, self._xp)
-            return _lanczos_bound(there, back, start[None])
+            plain = copy.copy(self)
+            plain.stores_gram = False  # the scheme may never need it
+            vector = as_real(random_vector(np.random.default_rng(0), self.shape[1], self._dtype, self._xp))
+            return _lanczos_bound(self._prepare(plain.gram, vector), vector)
+        there, back = (self._adjoint, self._forward) if wide else (self._forward, self._adjoint)
         if self.kind == "dense":
             gram = _inner_products(self.entries.T) if wide else self._precise_gram
         else:
@@ -125,28 +139,29 @@ def _inner_products(A: Array) -> Array:
     return precise.conj().T @ precise
 
 
-def _lanczos_bound(there: Callable[[Array], Array], back: Callable[[Array], Array], start: Array) -> float:
-    """The norm of `there`, whose adjoint is `back`, by Lanczos bidiagonalisation.
+def _lanczos_bound(gram: Callable[[], Array], vector: Array) -> float:
+    """The norm of A by Lanczos iteration. `gram` gives AᵀA times `vector`, which is overwritten.
 
     The estimate rises to the norm from below. From a random start, 30 steps leave it more than 2.5% short
     with a probability under 3e-6 √size whatever the spectrum (Kuczyński and Woźniakowski, 1992).
     """
+    tridiagonal = np.zeros((_LANCZOS_STEPS + 1, _LANCZOS_STEPS))
 
-    def length(v: Array) -> float:
-        return float(namespace(v).linalg.norm(as_real(v).astype(np.float64)))
+    def estimate(steps: int) -> float:
+        return math.sqrt(max(np.linalg.eigvalsh(tridiagonal[:steps, :steps])[-1], 0))
 
-    bidiagonal = np.zeros((_LANCZOS_STEPS, _LANCZOS_STEPS + 1))
-    v, u, beta, estimate = start / length(start), 0.0, 0.0, 0.0
+    v, before, beta, scale = vector.astype(np.float64), 0.0, 0.0, 1.0
+    v /= math.sqrt((v * v).sum())
     for step in range(_LANCZOS_STEPS):
-        u = there(v) - beta * u
-        if (alpha := length(u)) == 0:
-            break
-        u = u / alpha
-        v = back(u) - alpha * v
-        beta = length(v)
-        bidiagonal[step, step : step + 2] = alpha, beta
-        previous, estimate = estimate, float(np.linalg.norm(bidiagonal, 2))
-        if beta == 0 or (step >= 8 and estimate - previous < 1e-9 * estimate):
-            return 1.01 * estimate
-        v = v / beta
-    return 1.026 * estimate
+        vector[...] = v
+        w = gram().astype(np.float64)
+        w -= beta * before
+        alpha = float((w * v).sum())
+        w -= alpha * v
+        scale = scale if step or not alpha else 1 / alpha  # or w's squares would be fourth powers of A
+        beta = math.sqrt(((scale * w) ** 2).sum()) / abs(scale)
+        tridiagonal[step : step + 2, step] = alpha, beta
+        if beta == 0 or (step + 1 in _LANCZOS_LOOKS and estimate(step) > (1 - 1e-9) * estimate(step + 1)):
+            return 1.01 * estimate(step + 1)
+        before, v = v, w / beta
+    return 1.026 * estimate(_LANCZOS_STEPS)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -94,19 +95,23 @@ def cost(kernels: list[np.ndarray]) -> float:
     return 6 + sum(6 + 0.8 * np.count_nonzero(kernel) for kernel in kernels)
 
 
-def correlate(tape: Tape, out: np.ndarray, x: np.ndarray, kernel: np.ndarray, last: int) -> None:
-    """out[i] = the sum of kernel[j] * x[i + j]. The kernel has all of x's axes, of size 1 after `last`."""
-    strides = np.array(x.strides) // x.itemsize
-    taps = np.nonzero(kernel)
-    starts, places = offsets(out.shape[:last], strides[:last]), np.ascontiguousarray(strides @ taps)
-    arrays = (out, x, starts, places, kernel[taps].astype(x.dtype))
-    tape.launch(
-        _CORRELATE,
-        len(starts),
-        out.size * (1 + len(places) // 8),
-        (out.size // len(starts), len(places)),
-        arrays,
-    )
+def correlation(
+    shape: Shape, kernel: np.ndarray, last: int
+) -> Callable[[Tape, np.ndarray, np.ndarray], None]:
+    """Records out[i] = the sum of kernel[j] * x[i + j], for an x of this shape.
+
+    The kernel has x's type and all of its axes, of size 1 after `last`.
+    """
+    strides, taps = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))], np.nonzero(kernel)
+    starts = offsets([n - k + 1 for n, k in zip(shape, kernel.shape, strict=True)][:last], strides[:last])
+    tables = (starts, np.ravel_multi_index(taps, shape), kernel[taps])
+
+    def record(tape: Tape, out: np.ndarray, x: np.ndarray) -> None:
+        count = len(taps[0])
+        work, integers = out.size * (1 + count // 8), (out.size // len(starts), count)
+        tape.launch(_CORRELATE, len(starts), work, integers, (out, x, *tables))
+
+    return record
 
 
 def pad(tape: Tape, out: np.ndarray, x: np.ndarray, widths: Widths, mode: str, last: int) -> None:

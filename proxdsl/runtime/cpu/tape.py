@@ -5,7 +5,8 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,15 +33,31 @@ class _Product(NamedTuple):
     end: int
 
 
-class Tape:
-    """A sequence of steps on C-contiguous arrays, which it keeps alive. One thread may run it at a time."""
+@dataclass
+class _Use:
+    """A call of an operator's method. Only `draft` and the steps' arrays hold on to the operator's tables."""
 
-    def __init__(self) -> None:
+    operator: int  # its id
+    method: str
+    arguments: tuple[Any, ...]  # `out` first
+    steps: list[Any]
+    draft: Tape | None
+
+
+class Tape:
+    """A sequence of steps on C-contiguous arrays, which it keeps alive. One thread may run it at a time.
+
+    Tapes that never run at the same time may share their `temporaries`.
+    """
+
+    def __init__(self, temporaries: dict[Any, np.ndarray] | None = None) -> None:
         self._steps: list[Step] = []
         self._segments: list[Callable[[], Any]] | None = None
         self._sweeps: list[bands.Sweep] = []
         self._arrays: dict[int, tuple[np.ndarray, int]] = {}
-        self._temporaries: dict[tuple[str, np.dtype], np.ndarray] = {}
+        self._temporaries = {} if temporaries is None else temporaries
+        self._uses: list[_Use] = []
+        self._tabled: dict[Any, Sequence[Launch]] = {}
         self._latest_product: _Product | None = None
         self._kept: list[object] = []
         self._scratch_bytes = 0
@@ -98,7 +115,7 @@ class Tape:
             and (latest.function, latest.end) == (function, start)
             and not np.may_share_memory(args[0], latest.out)
         ):
-            del self._steps[latest.start :]
+            del self._steps[latest.start :], self._uses[-1]
             self._latest_product = None
             self._call_stacked(function, (latest.out, out), (latest.x, args[0]))
         else:
@@ -121,11 +138,54 @@ class Tape:
             self.copy(out, part.reshape(out.shape))
 
     def _call(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
+        if not hasattr(function, "__self__") or keywords:
+            return self._lower(function, out, *args, **keywords)
+        draft = self._draft(function, out, *args)
+        self._uses.append(_Use(id(function.__self__), function.__name__, (out, *args), draft._steps, draft))
+        for step in draft._steps:
+            self._record(step)
+
+    def _lower(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
         def step() -> None:
             out[...] = function(*args, **keywords)
 
         if out.size and not native.record(self, function, out, *args, **keywords):
             self._record(step)
+
+    def _draft(self, function: Callable[..., Any], *arguments: Any) -> Tape:
+        draft = Tape(self._temporaries)
+        draft._lower(function, *arguments)
+        self._scratch_bytes = max(self._scratch_bytes, draft._scratch_bytes)
+        return draft
+
+    def detach(self) -> bool:
+        """Let go of the operators until `rebind`. False if that cannot be done, which spoils the tape."""
+        self._latest_product = None
+        for use in self._uses:
+            use.draft = None
+            for step in use.steps:
+                if not isinstance(step, Launch):
+                    return False
+                step.arrays = ()
+        return True
+
+    def rebind(self, operators: Mapping[int, object]) -> bool:
+        """Put these operators in place of those with these ids, or else say False as `detach` does.
+
+        Only their own calls are recorded again, and must come to as many launches as before.
+        """
+        for use in self._uses:
+            use.draft = self._draft(getattr(operators[use.operator], use.method), *use.arguments)
+            use.operator, steps = id(operators[use.operator]), use.draft._steps
+            if len(steps) != len(use.steps) or not all(isinstance(s, Launch) for s in (*steps, *use.steps)):
+                return False
+            for old, new in zip(use.steps, steps, strict=True):
+                vars(old).update(vars(new))
+        self._segments = self._segments and [
+            self._table(self._tabled.pop(segment)) if segment in self._tabled else segment
+            for segment in self._segments
+        ]
+        return True
 
     def python(self, function: Callable[..., Any], *args: Any) -> None:
         """Record a Python call for its effect."""
@@ -201,8 +261,10 @@ class Tape:
 
     def _table(self, launches: Sequence[Launch]) -> driver.Table:
         per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
-        scratch = self.temporary("scratch", (self._threads * per_thread,), np.dtype(np.uint8))
-        scratch.fill(0)
+        scratch = self._temporaries.get("scratch")
+        if scratch is None or scratch.size < self._threads * per_thread:
+            scratch = self._temporaries["scratch"] = aligned_empty(self._threads * per_thread, np.uint8)
+            scratch.fill(0)
         words: list[int] = []
         for launch, code in zip(
             launches, machine.addresses((s.source, s.kinds) for s in launches), strict=True
@@ -213,4 +275,6 @@ class Tape:
             else:
                 words += (self._address(launch.partials), launch.partials.strides[0], 0)
             words += launch.arguments
-        return driver.Table(words, min(self._threads, max(launch.chunks for launch in launches)))
+        table = driver.Table(words, min(self._threads, max(launch.chunks for launch in launches)))
+        self._tabled[table] = launches
+        return table

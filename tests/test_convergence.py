@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 import proxdsl
-from benchmarks.problems import make
+from benchmarks.problems import gaussian_psf, make
+from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.convergence import Tail, checkpoints
+from proxdsl.runtime.risks import risk_estimator
 from tests.support import rms, solver_for
 
 
@@ -83,8 +85,9 @@ def test_a_constraint_holds_exactly_under_admm(compiled, table):
 @pytest.mark.parametrize("rate", [0.3, 1, 2])
 def test_the_distance_of_a_power_law_is_extrapolated(rate):
     tail, counts = Tail(), list(islice(checkpoints(), 14))
-    *_, distance = (tail.update(np.full(5, 7 + count**-rate), count) for count in counts)
-    assert counts[-1] ** -rate < distance < counts[-2] ** -rate
+    for count in counts:
+        tail.update(np.full(5, 7 + count**-rate), count)
+    assert counts[-1] ** -rate < tail.distance() < counts[-2] ** -rate
 
 
 @pytest.mark.parametrize(("lam", "dtype"), [(1e6, "float64"), (1e300, "float64"), (1e30, "float32")])
@@ -111,8 +114,25 @@ def test_contradictory_constraints_are_given_up_on(compiled, constraints):
     assert result.iterations < 10**5
 
 
-def test_a_slow_drift_in_unobserved_pixels_is_waited_for():
-    problem = make("tv_inpaint", 100, photo="camera")
-    solver = solver_for(problem)
-    limit = solver.solve(**problem.params, iterations=8000).x
-    assert rms(solver.solve(**problem.params).x - limit) < 1e-3 * np.ptp(limit)
+@pytest.mark.parametrize(
+    ("name", "size", "options"),
+    [
+        ("tv_inpaint", 100, {}),
+        ("tv_inpaint", 256, {}),
+        (
+            "tv_deblur",
+            96,
+            {"seed": 8, "photo": "rocket", "sigma": 2, "psf": gaussian_psf((1.5, 1.5), (13, 13))},
+        ),
+    ],
+)
+@pytest.mark.parametrize("before", [1, 0.5])
+def test_a_slow_drift_in_a_few_pixels_is_waited_for(name, size, options, before):
+    problem = make(name, size, dtype=np.float32, **options)
+    solver, lam = solver_for(problem), problem.params["lam"]
+    limit = solver.solve(lam=lam, iterations=4000).x
+    estimator = risk_estimator(solver.instance({}), Options(probes=1))
+    estimator.slack = np.inf
+    if before != 1:
+        estimator.estimate({"lam": before * lam})
+    assert rms(estimator.at({"lam": lam}).x - limit) < 0.8e-3 * np.ptp(limit)

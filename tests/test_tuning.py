@@ -77,7 +77,7 @@ def test_a_choice_with_a_weight():
 def test_the_work_is_that_of_a_few_solves():
     solver = solver_for(make("tv_inpaint", 256, dtype=np.float32))
     result = solver.tune()
-    assert 2 * result.iterations <= result.work <= 6 * solver.solve(**result.params).iterations
+    assert result.iterations < result.work <= 6 * solver.solve(**result.params).iterations
     assert result.risk == pytest.approx(solver.gsure(**result.params).risk, abs=result.stderr)
 
 

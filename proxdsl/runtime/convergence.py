@@ -9,60 +9,86 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.run import Run
+from proxdsl.runtime.sums import dots
 
-FIRST_CHECK = 10
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
 RESIDUAL_PER_TOL = 2.0
-_QUICK = 62  # a run that takes longer may hide a drift slower still, so it gets half the margin
+_SHORTEST_STRIDE = 5
 _PATIENCE = 1000
-_SLOWEST, _FASTEST = 0.05, 2.0  # the rates a, in distance = iterations^-a, that are believed
+_SLOWEST, _FASTEST = 0.1, 2.0  # the rates a, in distance = iterations^-a, that are believed
+_STALLED = 0.5  # the rate that is believed while the residual stands still, as rounding can make it
+_NEAR, _CLOSING = (
+    20.0,
+    5.0,
+)  # speeds, in tolerances, below which the residual is followed and the steps are held
 
-Watch = Callable[[], tuple[Array, float]]  # something else that must settle, and by how much it may be off
+
+class Watch(NamedTuple):
+    """Something besides the iterate that must settle."""
+
+    read: Callable[[], tuple[Array, float]]  # its value, and by how much that may be off
+    release: Callable[[], None] | None = None  # if given, this is called once it has, and it is read no more
 
 
-def checkpoints() -> Iterator[int]:
-    """The iteration counts at which a run is looked at and its steps adapt."""
-    count = 0
+def checkpoints(count: int = 0) -> Iterator[int]:
+    """The iteration counts after this one at which a run is looked at and its steps adapt."""
     while True:
-        count += max(FIRST_CHECK, count // 4)
+        count += max(_SHORTEST_STRIDE, count // 4)
         yield count
 
 
-class Tail:
-    """Estimates how far an array was from its limit, rms, midway between the last two looks at it."""
+class Decay:
+    """The rate a at which a positive number last fell, if it goes as iterations^-a."""
 
     def __init__(self) -> None:
+        self.rate = 0.0
+        self._before: tuple[float, float] | None = None
+
+    def update(self, value: float, count: float) -> None:
+        if not value:
+            self.rate = math.inf
+        elif self._before:
+            old, then = self._before
+            self.rate = (math.log(max(old, 1e-300)) - math.log(value)) / math.log(count / then)
+        self._before = value, count
+
+
+class Tail:
+    """Follows the movement of an array from look to look."""
+
+    def __init__(self) -> None:
+        self.speed = math.inf  # rms, for each unit of the iterations' logarithm
         self._before: Array | None = None
         self._count = 0
-        self._speeds: list[tuple[float, float]] = []  # log iterations, and movement per unit of that
+        self._slowing = Decay()
 
-    def update(self, value: Array, count: int) -> float:
+    def update(self, value: Array, count: int) -> None:
         if self._before is None:
             self._before, self._count = value.copy(), count
-            return math.inf
-        self._before -= value
-        moved = _rms(self._before.ravel())
-        self._before = _refilled(self._before, value)
-        span = math.log(count / self._count)
-        self._speeds.append((math.log(count) - span / 2, moved / span))
-        self._count = count
-        now, speed = self._speeds[-1]
-        if not 0 < speed < math.inf:
-            return speed
-        earlier = self._speeds[-3:-1]
-        rates = [(math.log(max(old, 1e-300)) - math.log(speed)) / (now - then) for then, old in earlier]
-        return speed / min(max(min(rates, default=0.0), _SLOWEST), _FASTEST)
+            return
+        change, rank, span = self._before, value.ndim, math.log(count / self._count)
+        change -= value
+        moved = math.sqrt(float(dots(change, change, rank)) / value.size)
+        self.speed = peaked = moved / span
+        if (
+            0 < moved < math.inf
+        ):  # a drift in a few entries hides in the squares, but not in the fourth powers
+            change *= 1 / moved
+            change *= change
+            peaked *= (float(dots(change, change, rank)) / value.size) ** 0.25
+        self._slowing.update(peaked, math.sqrt(count * self._count))
+        self._before, self._count = _refilled(change, value), count
 
-
-def _rms(vector: Array) -> float:
-    """Without BLAS, whose threads would go on spinning on the cores that the kernels need."""
-    return math.sqrt(float(np.einsum("i,i->", vector, vector)) / vector.size)
+    def distance(self, fastest: float = math.inf) -> float:
+        """How far the array was from its limit, rms, midway between the last two looks."""
+        return self.speed / max(min(self._slowing.rate, fastest, _FASTEST), _SLOWEST)
 
 
 def _refilled(buffer: Array, value: Array) -> Array:
@@ -116,65 +142,86 @@ def iteration_limit(run: Run, options: Options) -> int:
 
 
 class _Judge:
-    """Looks at a run at each checkpoint, until it has converged or cannot."""
+    """Looks at a run at each checkpoint, until it has converged or cannot. Counts include `age`."""
 
-    def __init__(self, run: Run, tol: float, watch: Watch | None) -> None:
-        self.run, self.tol, self.watch, self.begun = run, tol, watch, run.iterations
+    def __init__(self, run: Run, tol: float, watch: Watch | None, age: int) -> None:
+        self.run, self.tol, self.watch, self.age = run, tol, watch, age
         self.outcome, self.hopeless = Outcome(), False
-        self.settled_at: int | None = None  # since when only the watch has been waited for
-        # A warm start carries on an older run's slow tail, which from a count of zero would look like a drift.
-        self._age = min(self.begun, _QUICK)
-        self._tail, self._watched = Tail(), Tail()
+        self._closing_at: int | None = None
+        self._settled_at: int | None = None  # since when only the watch has been waited for
+        self._tail, self._watched, self._falling = Tail(), Tail(), Decay()
         self._residuals: dict[int, float] = {}
 
-    def _is_near(self, count: int) -> bool:
+    def holds_steps(self, count: int) -> bool:
+        """Shrinking steps would make a drift look as if it died down, so the last stretch runs without them.
+
+        Once the iterate has settled, its movement is noise, and steps fitted to that would upset the tangents.
+        """
+        return self._settled_at is not None or count < 2 * (self._closing_at or 0)
+
+    def _is_optimal(self, count: int) -> bool:
         signal, _ = self.run.signal()
         scale, rounding = _scale(signal, self.run)
-        margin = MARGIN if max(self.begun, count) <= _QUICK else MARGIN / 2
-        allowed = max(margin * self.tol * scale, rounding)
-        distance = self._tail.update(signal, self._age + count)
-        self.outcome.history.append((count, distance / scale))
+        allowed = max(MARGIN * self.tol * scale, rounding)
+        self._tail.update(signal, count)
+        speed, residual = self._tail.speed * MARGIN / max(allowed, 1e-300), math.inf
+        if speed <= _NEAR:
+            residual = self.run.residual()
+            self._falling.update(residual, count)
+        if max(speed, residual / self.tol) <= _CLOSING:
+            self._closing_at = self._closing_at or count
+        distance = self._tail.distance(max(self._falling.rate, _STALLED))
+        self.outcome.history.append((count - self.age, distance / scale))
         self.hopeless = _stalls_at(signal, self.run, count) > allowed
-        return distance <= allowed and not self.hopeless
+        if self._tail.distance() <= allowed:
+            self._residuals[count] = residual
+        return distance <= allowed and residual <= RESIDUAL_PER_TOL * self.tol and not self.hopeless
 
     def _has_watch_settled(self, count: int) -> bool:
         if self.watch is None:
             return True
-        value, allowed = self.watch()
+        value, allowed = self.watch.read()
         self.run.require_finite(value)
+        self._watched.update(value, count)
         # Long after the iterate, what still moves is rounding, whose jitter is extrapolated as if it were a drift.
-        is_late = self.settled_at is not None and count >= 4 * (self._age + self.settled_at)
-        slack = _FASTEST / _SLOWEST if is_late else 1
-        return self._watched.update(value, self._age + count) <= slack * allowed
+        is_late = self._settled_at is not None and count >= 4 * self._settled_at
+        has_settled = (self._watched.speed / _FASTEST if is_late else self._watched.distance()) <= allowed
+        if has_settled and self.watch.release:
+            self.watch.release()
+            self.watch = None
+        return has_settled
 
-    def look(self, count: int, may_stop: bool) -> None:
-        is_optimal = self._is_near(count) and may_stop
-        if is_optimal:
-            self._residuals[count] = self.run.residual()
-            is_optimal = self._residuals[count] <= RESIDUAL_PER_TOL * self.tol
-        self.settled_at = (self.settled_at or count) if is_optimal else None
+    def look(self, count: int) -> None:
+        is_optimal = self._is_optimal(count)
+        self._settled_at = (self._settled_at or count) if is_optimal else None
         self.outcome.converged = self._has_watch_settled(count) and is_optimal
         self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)
 
 
 @np.errstate(all="ignore")  # an overflow is reported as divergence
-def converge(run: Run, options: Options, watch: Watch | None = None, judge: bool = True) -> Outcome:
-    """Runs on from the present state. Without `judge`, a fixed count of iterations is not looked at."""
-    limit, fixed = iteration_limit(run, options), options.iterations is not None
-    verdict = _Judge(run, options.tol, watch)
-    for checkpoint in checkpoints():
-        count = min(checkpoint, limit)
-        run.step(count - (run.iterations - verdict.begun))
+def converge(
+    run: Run, options: Options, watch: Watch | None = None, judge: bool = True, age: int = 0
+) -> Outcome:
+    """Runs on from the present state. Without `judge`, a fixed count of iterations is not looked at.
+
+    A warm start carries on the slow tail of earlier iterations, and `age` says how many it counts as.
+    """
+    limit, fixed, begun = iteration_limit(run, options), options.iterations is not None, run.iterations
+    verdict = _Judge(run, options.tol, watch, age)
+    if age:
+        verdict.look(age)
+    for checkpoint in checkpoints(age):
+        count = min(checkpoint - age, limit)
+        run.step(begun + count - run.iterations)
         if count and (not fixed or (judge and count >= 0.4 * limit)):
-            verdict.look(count, may_stop=count == limit or not fixed)
-        if verdict.outcome.converged or count == limit or (verdict.hopeless and not fixed):
+            verdict.look(age + count)
+        if count == limit or (not fixed and (verdict.outcome.converged or verdict.hopeless)):
             break
         if options.progress:
             options.progress(
                 count / limit if fixed else _fraction(verdict.outcome, options), f"iteration {count}"
             )
-        # Once the iterate has settled, its movement is noise, and steps fitted to that would upset the tangents.
-        if verdict.settled_at is None or run.model["adapted_states"]:
+        if fixed or not verdict.holds_steps(age + count) or run.model["adapted_states"]:
             run.adapt()
     return verdict.outcome
 

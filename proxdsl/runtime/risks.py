@@ -23,6 +23,7 @@ from proxdsl.runtime.stein import Estimate, Gcv, Stein
 from proxdsl.runtime.sums import dots
 
 FOLDS = 5
+_YOUNGEST = 15
 
 
 def restart(run: Run, params: Mapping[str, Any], options: Options) -> None:
@@ -42,15 +43,19 @@ class RiskEstimator:
         self.instance, self.options, self.work = instance, options, 0
         self.run = Run(instance, directions)
         self.slack = 1.0  # on the tangents' tolerance
+        self.ages: dict[Run, int] = {}  # the iterations that each run's next warm start counts as
 
     def _solve(
         self, run: Run, params: Mapping[str, Any], options: Options, watch: Watch | None = None
     ) -> tuple[Outcome, int]:
         restart(run, params, options)
         begun = run.iterations
-        outcome = converge(run, options, watch)
-        self.work += (run.iterations - begun) * (1 + run.directions)
-        return outcome, run.iterations - begun
+        age = self.ages.get(run, begun) if begun else 0
+        outcome = converge(run, options, watch, age=age)
+        count = run.iterations - begun
+        self.work += count * (1 + run.directions)  # a tangent that was dropped has been counted
+        self.ages[run] = max((age + count) // 3, min(age + count, _YOUNGEST))
+        return outcome, count
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         """The risk alone."""
@@ -100,21 +105,45 @@ class SteinRisk(RiskEstimator):
             self.run.iterations = 0
         return aim
 
+    def first_aim(self) -> tuple[Array, Array, float]:
+        return self._only or self._aimed(next(self.stein.probes.batches()))
+
+    def _sampled(self, probes: Array) -> tuple[Array, np.ndarray]:
+        prediction, responses = self.run.predict(tangents=True)
+        return prediction, self.stein.samples(probes, responses)
+
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
-        run, stein, samples, converged = self.run, self.stein, [], True
+        stein, samples, converged = self.stein, [], True
         aims = [self._only] if self._only else map(self._aimed, stein.probes.batches())
         for probes, weighted, scale in aims:
-            watch = partial(self._divergence, weighted, scale)
-            outcome, iterations = self._solve(run, params, self.options, watch)
+            watch = Watch(partial(self._divergence, weighted, scale))
+            outcome, iterations = self._solve(self.run, params, self.options, watch)
             converged &= outcome.converged
-            prediction, responses = run.predict(tangents=True)
-            samples.append(stein.samples(probes, responses))
+            prediction, sample = self._sampled(probes)
+            samples.append(sample)
         self._latest = Outcome(converged, outcome.history), iterations
         return stein.estimate(prediction, np.concatenate(samples))
 
     def at(self, params: Mapping[str, Any]) -> Result:
         estimate = self.estimate(params)
         return replace(result_of(self.run, *self._latest), **vars(estimate))
+
+    def finally_at(self, params: Mapping[str, Any]) -> Result:
+        """Like `at`, but the risk is taken once it has settled, and the tangents are then dropped for good."""
+        if not self._only:
+            return self.at(params)
+        run, begun, (probes, weighted, scale) = self.run, self.run.iterations, self._only
+        estimates = []
+
+        def release() -> None:
+            estimates.append(self.stein.estimate(*self._sampled(probes)))
+            self.work += (run.iterations - begun) * run.directions
+            run.drop_tangents()
+
+        watch = Watch(partial(self._divergence, weighted, scale), release)
+        latest = self._solve(run, params, self.options, watch)
+        estimate = estimates[0] if estimates else self.stein.estimate(*self._sampled(probes))
+        return replace(result_of(run, *latest), **vars(estimate))
 
 
 def folds_of(

@@ -39,12 +39,10 @@ class Run:
         if self.directions:
             self.space.run(f"{name}_tangent")
 
-    def measure(
-        self, y: Array | None = None, dy: Array | None = None, dparams: Mapping[str, Any] | None = None
-    ) -> None:
-        """Sets y (by default the instance's), and the directions: `dy` has one array for each, `dparams` one number."""
+    def measure(self, dy: Array | None = None, dparams: Mapping[str, Any] | None = None) -> None:
+        """Sets y and the directions: `dy` has one array for each, `dparams` one number."""
         xp, slot, seeds = self.space["xp"], self.instance.generated.y_slot, self.model["seeds"]
-        self.space.give(slot, self.instance.base[slot] if y is None else self.space.real(y))
+        self.space.give(slot, self.instance.base[slot])
         if self.directions:
             shape = (self.directions, *self.space[slot].shape)
             self.space[seeds[slot]] = xp.broadcast_to(self.space.real(0 if dy is None else dy), shape)
@@ -123,13 +121,16 @@ class Run:
             self.space.run("settings")
             self._stage("prepare")
 
-    def follow(self, leader: Run) -> None:
-        """Takes another run's params, steps and restarts, as the twin in a finite difference must."""
-        self.hold(leader.settings)
-        self.weigh(leader.params)
-        for name in self.model["adapted_states"]:
-            if name in leader.space.values and name in self.space.values:
-                self.space[name] = leader.space[name]
+    def take_over(self, other: Run) -> None:
+        """Starts from the state and the steps of a run of the same scheme. It takes effect at the next `weigh`."""
+        held = {held for members in self.model["settings"].values() for _, held in members}
+        for name, value in other.space.values.items():
+            if f"state {name}" in self.instance.shapes or name in held:
+                self.space[name] = value
+        self.iterations = other.iterations
+
+    def drop_tangents(self) -> None:
+        self.directions, self._suffix = 0, ""
 
     @property
     def settings(self) -> dict[str, Any]:

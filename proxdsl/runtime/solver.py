@@ -14,7 +14,7 @@ from proxdsl.runtime.arguments import Options, complete_params, model_names
 from proxdsl.runtime.backends import explains_memory
 from proxdsl.runtime.binding import Inputs, bind
 from proxdsl.runtime.calls.arrays import Array
-from proxdsl.runtime.convergence import converge
+from proxdsl.runtime.convergence import Watch, converge
 from proxdsl.runtime.conversion import converted, numeric, require_finite, varies
 from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.instance import Instance
@@ -104,7 +104,7 @@ class Solver:
         run = self._run(instance, 1)
         run.measure(dy=instance.on_device(direction))
         restart(run, params, options)
-        outcome = converge(run, options, partial(_tangent, run, options), judge=False)
+        outcome = converge(run, options, Watch(partial(_tangent, run, options)), judge=False)
         x, dx = run.signal(tangents=True)
         assert dx is not None
         run.require_finite(x, dx)

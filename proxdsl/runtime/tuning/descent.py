@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -16,24 +17,34 @@ IDLE = 1e-5  # of the risk's size: a param whose slope and curvature are both be
 
 @dataclass(frozen=True)
 class Precision:
-    """When to stop, in parts of the risk's size."""
-
+    residual: float  # the scheme's, above which the runs are too far from their limits to be looked at
+    # When to stop, in parts of the risk's size:
     gain: float  # that another step promises
     drift: float  # the squared distance that the iterate still has to go
 
 
-# Several params, and cross-validation, have shallow valleys in which a lagging tangent misleads.
-_PLAIN, _SHALLOW = Precision(0.01, 0.3), Precision(0.003, 0.03)
+# Cross-validation has shallow valleys in which a lagging run misleads, and several params have long ones.
+_PLAIN, _SHALLOW, _SEVERAL = (
+    Precision(0.4, 0.01, 0.3),
+    Precision(0.4, 0.003, 0.03),
+    Precision(0.15, 0.001, 0.03),
+)
 _LONGEST_STEP = 0.7
-_BOLDER, _SHYER, _BOLDEST = 1.2, 0.5, 4.0
+_FLATTEST = 0.005  # the curvature that is believed, so that a param does not wander on a plateau
+_BOLDER, _SHYER, _SHYEST, _BOLDEST = 1.2, 0.5, 0.3, 4.0
 _FEWEST_LOOKS, _MOST_LOOKS = 3, 30
 _PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going
 _SWEEPS = 30
 
 
-def _best_change(slope: Slope, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """The relative changes, within these bounds, that minimise the quadratic model. By coordinate descent."""
-    hessian = slope.hessian + np.diag(0.02 * slope.hessian.diagonal() + IDLE * slope.size)
+def _best_change(slope: Slope, residual: float, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The relative changes, within these bounds, that minimise the quadratic model. By coordinate descent.
+
+    The curvature shows only as the runs draw apart, so it is raised while they have a residual.
+    """
+    hessian = slope.hessian + np.diag(
+        0.02 * slope.hessian.diagonal() + (_FLATTEST + 2 * residual) * slope.size
+    )
     change = np.zeros(len(low))
     for k in list(range(len(low))) * (_SWEEPS if len(low) > 1 else 1):
         wanted = change[k] - (slope.gradient[k] + hessian[k] @ change) / hessian[k, k]
@@ -44,7 +55,9 @@ def _best_change(slope: Slope, low: np.ndarray, high: np.ndarray) -> np.ndarray:
 def _bolder(boldness: np.ndarray, change: np.ndarray, previous: np.ndarray) -> np.ndarray:
     """The model's curvature is only a guess: steps grow while they agree, and shrink when they turn."""
     agreement = change * previous
-    return np.minimum(boldness * np.select([agreement > 0, agreement < 0], [_BOLDER, _SHYER], 1), _BOLDEST)
+    return np.clip(
+        boldness * np.select([agreement > 0, agreement < 0], [_BOLDER, _SHYER], 1), _SHYEST, _BOLDEST
+    )
 
 
 def _promise(slope: Slope, change: np.ndarray, boldness: np.ndarray) -> float:
@@ -57,29 +70,27 @@ def _promise(slope: Slope, change: np.ndarray, boldness: np.ndarray) -> float:
 def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | None:
     """Leaves the team at the best point. None if it found no slope, or did not settle in `limit` iterations."""
     domain, boldness, previous = team.domain, np.ones(len(team.point)), np.zeros(len(team.point))
-    wanted = _SHALLOW if len(team.point) > 1 or team.shallow else _PLAIN
-    for look, count in zip(range(_MOST_LOOKS), checkpoints(), strict=False):
-        if count > limit:
-            break
+    wanted, look = _SEVERAL if len(team.point) > 1 else _SHALLOW if team.shallow else _PLAIN, 0
+    for count in takewhile(lambda count: count <= limit, islice(checkpoints(), _MOST_LOOKS)):
         stride = count - team.leader.iterations
         team.step(stride)
+        if (residual := team.leader.residual()) > wanted.residual:
+            team.move(team.point, residual)
+            continue
         slope = team.slope()
         if not (np.isfinite(slope.hessian).all() and np.isfinite(slope.gradient).all() and slope.size > 0):
             break
         if look and max(np.abs(slope.gradient).max(), slope.hessian.max()) <= IDLE * slope.size:
             break
-        change = _best_change(slope, np.expm1(domain.low - team.point), np.expm1(domain.high - team.point))
+        change = _best_change(slope, residual, *np.expm1([domain.low - team.point, domain.high - team.point]))
         boldness = _bolder(boldness, change, previous)
         previous = change if look else previous  # the first look is too early to judge the second by
         step = np.clip(boldness * np.log1p(np.maximum(change, -0.9)), -_LONGEST_STEP, _LONGEST_STEP)
-        team.move(domain.clip(team.point + step))
+        team.move(domain.clip(team.point + step), residual)
         allowed = slope.size * (1 + (look / _PATIENT_LOOKS) ** 4)
         steady = slope.drift * (count / stride) ** 2 <= wanted.drift * allowed
-        if (
-            look + 1 >= _FEWEST_LOOKS
-            and steady
-            and _promise(slope, change, boldness) <= wanted.gain * allowed
-        ):
+        look += 1
+        if look >= _FEWEST_LOOKS and steady and _promise(slope, change, boldness) <= wanted.gain * allowed:
             return slope
-        report(1 - math.exp(-(look + 1) / 4))
+        report(1 - math.exp(-look / 4))
     return None

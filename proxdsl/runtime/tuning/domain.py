@@ -58,9 +58,9 @@ def _mean_gain(instance: Instance) -> float:
 
 
 def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
-    """A weight on a norm does best near half the force that the noise puts on one unknown."""
+    """A weight on a norm does best near 0.7 of the force that the noise puts on one unknown."""
     degree = entry["degree"]
-    return 0.5 * level * gain if degree == 1 else float(level**degree)
+    return 0.7 * level * gain if degree == 1 else float(level**degree)
 
 
 def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, Any]) -> Domain:

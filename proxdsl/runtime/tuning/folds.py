@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
-from proxdsl.runtime.arguments import Options
-from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.risks import FOLDS, folds_of
-from proxdsl.runtime.sums import dots
+from proxdsl.runtime.risks import FOLDS, SteinRisk, folds_of, restart
 from proxdsl.runtime.tuning.domain import Domain
-from proxdsl.runtime.tuning.team import Slope, Team, predicted
+from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
 
-_TWO_FOLDS_FROM = 10_000  # measurements; fewer need all the folds
+_MEASUREMENTS_WANTED = 25_000  # for each param, in all the runs together
+_HANDED_OVER_AGE = 15  # a fold has another minimiser than the whole, so most of the way is still to go
 _CHANGEABLE = 0.1  # of the error, at a guess: the rest is the noise in the entries themselves
 _MOST_KURTOSIS = 6  # twice a Gaussian's
 
@@ -29,28 +29,42 @@ def is_compressed(instance: Instance) -> bool:
 
 
 class Folds(Team):
+    """Each run carries a tangent for each param."""
+
     shallow = True
 
-    def __init__(self, instance: Instance, domain: Domain, options: Options) -> None:
-        self._y = instance.base[instance.generated.y_slot]
-        count = 2 if instance.count >= _TWO_FOLDS_FROM else FOLDS
-        runs, self._masks = folds_of(instance, options, count, len(domain.names))
-        super().__init__(runs, domain, options)
+    def __init__(self, estimator: SteinRisk, domain: Domain) -> None:
+        instance = estimator.instance
+        count = min(math.ceil(_MEASUREMENTS_WANTED * len(domain.names) / instance.count), FOLDS)
+        runs, self._masks = folds_of(instance, estimator.options, count, len(domain.names))
+        self._is_alike = instance.generated.weighted is instance.generated
+        for run in runs:  # the user's settings may not fit another scheme
+            run.hold(estimator.options.settings if self._is_alike else None)
+        super().__init__(runs, estimator, domain)
 
-    def _squared(self, difference: Array) -> float:
-        return len(self.runs) * float(dots(self._masks[0] * difference, difference, self._y.ndim))
-
-    def lag(self, prediction: Array) -> float:
-        """None can be seen, since the folds have other minimisers than the whole."""
-        return 0.0
+    def _weigh(self) -> None:
+        params, units = self.domain.params(self.point), np.eye(len(self.point))
+        directions = {name: params[name] * unit for name, unit in zip(self.domain.names, units, strict=True)}
+        for run in self.runs:
+            run.direct(directions)
+            run.weigh(params)
 
     def slope(self) -> Slope:
-        """Each fold adds to the products of its errors and their tangents, each with each."""
-        xp, products = self.leader.space["xp"], np.zeros((1 + len(self.point),) * 2)
+        xp, y, total = self.leader.instance.backend.xp, self.estimator.stein.y, np.zeros(())
         for run, mask in zip(self.runs, self._masks, strict=True):
             prediction, tangents = predicted(run)
-            rows = mask * xp.concatenate([(prediction - self._y)[None], tangents])
-            products += [dots(rows, row, self._y.ndim) for row in rows]
+            rows = mask * xp.concatenate([(prediction - y)[None], tangents])
+            gram = products(rows, rows)
+            total = total + gram
             if run is self.leader:
-                drift = self._drift(prediction, tangents)
-        return Slope(2 * products[0, 1:], 2 * products[1:, 1:], _CHANGEABLE * products[0, 0], drift)
+                back = np.append(1, np.expm1(self._previous - self.point))
+                drift = len(self.runs) * self._drift(rows, rows, gram, back)
+        return Slope(2 * total[0, 1:], 2 * total[1:, 1:], _CHANGEABLE * total[0, 0], drift)
+
+    def hand_over(self) -> None:
+        if self._is_alike:
+            estimator, params = self.estimator, self.leader.params
+            estimator.first_aim()
+            restart(estimator.run, params, estimator.options)
+            estimator.run.take_over(self.leader)
+            estimator.ages[estimator.run] = _HANDED_OVER_AGE

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -17,23 +18,26 @@ from proxdsl.runtime.risks import RiskEstimator, SteinRisk, believed_noise, mixe
 from proxdsl.runtime.stein import Estimate, Gcv
 from proxdsl.runtime.tuning.descent import descend
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
+from proxdsl.runtime.tuning.flanks import Flanks
 from proxdsl.runtime.tuning.folds import Folds, is_compressed
 from proxdsl.runtime.tuning.remarks import FACTOR, remarks
 from proxdsl.runtime.tuning.search import Search
-from proxdsl.runtime.tuning.twins import Twins
 
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
 _SMOOTH_FROM, _GCV_SMOOTH_FROM = 500, 4000
-_FEW_DOF = 150  # with fewer, the slope is erratic
 _MOST_FITTED = 0.9  # of the measurements
-_MOST_LAG = 0.5  # of the risk's size
+_FINAL_SLACK = 3  # on the tangents, which decide nothing any more
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tuned(Result):
-    work: int = 0  # iterations in all, counting each tangent and each twin run as one more
+    work: int = 0  # iterations in all, counting each tangent as one more
+
+
+def _tuned(result: Result, estimator: RiskEstimator, **changes: Any) -> Tuned:
+    return Tuned(**vars(result) | changes, work=estimator.work)
 
 
 def _is_smooth(instance: Instance) -> bool:
@@ -41,25 +45,24 @@ def _is_smooth(instance: Instance) -> bool:
     return instance.count >= (_SMOOTH_FROM if steady else _GCV_SMOOTH_FROM)
 
 
-def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Result:
+def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Tuned:
     """A search takes over where the descent fails, or turns out to have rested on too little."""
     instance, options = estimator.instance, estimator.options
     holds_out = isinstance(estimator.stein, Gcv) and is_compressed(instance)
-    team = Folds(instance, domain, options) if holds_out else Twins(estimator, domain)
-    slope = descend(team, iteration_limit(team.leader, options), report)
-    params, iterations = team.leader.params, team.leader.iterations
-    estimator.work += team.work
-    if slope is None:
-        estimator.run.iterations = 0
-        return _searched(estimator, domain, report)
-    team.hand_over()
-    result = estimator.at(params)
-    few = (result.dof or 0) < _FEW_DOF and not instance.model["observe"]["has_matrix"]
-    if few or team.lag(estimator.run.predict()[0]) > _MOST_LAG * slope.size:
-        estimator.slack = 1
-        return _searched(estimator, replace(domain, start=team.point), report)
-    rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
-    return replace(result, iterations=iterations + result.iterations, notes=remarks(domain, params, rises))
+    team = (Folds if holds_out else Flanks)(estimator, domain)
+    if slope := descend(team, iteration_limit(team.leader, options), report):
+        params, iterations = domain.params(team.point), team.leader.iterations
+        team.hand_over()
+        estimator.slack = _FINAL_SLACK
+        result = estimator.finally_at(params)
+        if team.is_sound(slope, result.dof or 0):
+            rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
+            iterations, notes = iterations + result.iterations, remarks(domain, params, rises)
+            return _tuned(result, estimator, iterations=iterations, notes=notes)
+        domain = replace(domain, start=team.point)
+    successor = SteinRisk(estimator.stein, options)
+    successor.work = estimator.work
+    return _searched(successor, domain, report)
 
 
 def _size(estimate: Estimate, instance: Instance, domain: Domain) -> float:
@@ -79,7 +82,7 @@ def _interpolates(estimate: Estimate, instance: Instance) -> bool:
     return estimate.risk_kind == "gcv" and (estimate.dof or 0) > _MOST_FITTED * dimensions - dimensions**0.5
 
 
-def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
+def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
     def risk(point: np.ndarray) -> tuple[float, float]:
         report(1 - math.exp(-next(tries) / (10 * len(point) ** 1.5)))
         estimate = estimator.estimate(domain.params(point))
@@ -96,17 +99,17 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Resul
     estimator.options, estimator.slack = options, slack
     result = estimator.at(domain.params(search.best))
     curves = {name: search.curve(k) for k, name in enumerate(domain.names)}
-    return replace(result, curves=curves, notes=remarks(domain, result.params, rises))
+    return _tuned(result, estimator, curves=curves, notes=remarks(domain, result.params, rises))
 
 
-def _best(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
+def _best(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
     instance = estimator.instance
     if not domain.names:
-        return estimator.at(domain.fixed)
+        return _tuned(estimator.at(domain.fixed), estimator)
     if domain.level == domain.least_level:
         note = f"There is no noise, so the risk is too flat to place {', '.join(domain.names)}."
         estimator.slack = math.inf
-        return replace(estimator.at(domain.params(domain.start)), notes=(note,))
+        return _tuned(estimator.at(domain.params(domain.start)), estimator, notes=(note,))
     smooth = _is_smooth(instance) and estimator.options.iterations is None
     if smooth and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
         return _descended(estimator, domain, report)
@@ -114,8 +117,7 @@ def _best(estimator: RiskEstimator, domain: Domain, report: Report) -> Result:
 
 
 def placed(instance: Instance, domain: Domain, options: Options, report: Report) -> Tuned:
-    estimator = risk_estimator(instance, options)
-    result = _best(estimator, domain, report)
+    result = _best(risk_estimator(instance, options), domain, report)
     assert result.risk is not None
     chosen = {name: ([result.params[name]], [result.risk]) for name in domain.names}
-    return Tuned(**vars(replace(result, curves=chosen | result.curves)), work=estimator.work)
+    return replace(result, curves=chosen | result.curves)

@@ -17,6 +17,10 @@ _STRIDES_BEFORE_HURRYING = 6
 _MOST_ROUNDS = 3
 
 
+def _key(point: np.ndarray) -> tuple[float, ...]:
+    return tuple(np.round(point, 12))
+
+
 class Search:
     """`risk` gives the risk at a point, and a size against which differences in it are judged."""
 
@@ -26,7 +30,7 @@ class Search:
         self.best, self.least, self.size = domain.start, math.inf, math.inf
 
     def _seen_at(self, point: np.ndarray) -> tuple[float, float]:
-        key = tuple(np.round(point, 12))
+        key = _key(point)
         if key not in self.seen:
             self.seen[key] = self._risk(point)
         return self.seen[key]
@@ -65,8 +69,12 @@ class Search:
     def _search_edge(self, origin: np.ndarray, way: np.ndarray) -> None:
         """A stride can jump over a dip at the edge of a plateau, such as where a bound begins to bite."""
         behind, ahead = (self._domain.clip(origin + sign * STRIDE * way) for sign in (-1, 1))
-        if np.array_equal(behind, origin) or not self._is_level(behind) or self._is_level(ahead):
+        if np.array_equal(behind, origin) or not self._is_level(behind):
             return
+        while self._is_level(ahead):
+            origin, ahead = ahead, self._domain.clip(ahead + STRIDE * way)
+            if np.array_equal(origin, ahead) or _key(ahead) not in self.seen:
+                return
         while np.abs(ahead - origin).max() > FINEST / 2:
             middle = (origin + ahead) / 2
             origin, ahead = (middle, ahead) if self._is_level(middle) else (origin, middle)

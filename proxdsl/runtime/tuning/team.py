@@ -1,4 +1,4 @@
-"""Runs that go on iterating while the params move. Each carries a tangent for each param's logarithm."""
+"""Runs that advance together, and the slope of the risk that they show."""
 
 from __future__ import annotations
 
@@ -8,18 +8,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.risks import SteinRisk
 from proxdsl.runtime.run import Run
+from proxdsl.runtime.sums import dots
 from proxdsl.runtime.tuning.domain import Domain
 
-_SMALL_MOVE = 0.05
+_SMALL_MOVE, _SETTLED = 0.05, 1e-3  # of a param's logarithm, and of the scheme's residual
 _FAR = 0.7  # from the point that the steps were fitted to, in logarithms
 
 
 @dataclass(frozen=True)
 class Slope:
-    """The risk near the present point, in the logarithms of the params."""
+    """The risk near the present point, in the relative changes of the params."""
 
     gradient: np.ndarray
     hessian: np.ndarray
@@ -37,67 +38,60 @@ def predicted(run: Run) -> tuple[Array, Array]:
     return prediction, tangents
 
 
+def products(rows: Array, weighted: Array) -> np.ndarray:
+    """Of each row with each."""
+    return dots(rows[:, None], weighted[None], rows.ndim - 1)
+
+
 class Team:
-    """The runs have their measurements already. All take the steps of the first."""
+    """The runs have their measurements already. `estimator` is to make the final solve."""
 
     shallow = False  # whether the risk has long valleys even in one param
 
-    def __init__(self, runs: Sequence[Run], domain: Domain, options: Options) -> None:
-        self.runs, self.leader, self.domain, self.options = runs, runs[0], domain, options
-        self.point, self._moved = domain.start, np.zeros(len(domain.names))
-        self._adapted_at = self.point
-        self._before: Array | None = None
-        self.leader.hold(options.settings)
+    def __init__(self, runs: Sequence[Run], estimator: SteinRisk, domain: Domain) -> None:
+        self.runs, self.leader, self.estimator, self.domain = runs, runs[0], estimator, domain
+        self.point = self._previous = self._adapted_at = domain.start
+        self._before: tuple[Array, float] | None = None
         self._weigh()
         for run in runs:
             run.start()
 
-    @property
-    def work(self) -> int:
-        return self.leader.iterations * len(self.runs) * (1 + self.leader.directions)
-
-    def _weigh(self) -> None:
-        params, units = self.domain.params(self.point), np.eye(len(self.point))
-        directions = {name: params[name] * unit for name, unit in zip(self.domain.names, units, strict=True)}
-        for run in self.runs:
-            run.direct(directions)
-        self.leader.weigh(params)
-        for run in self.runs[1:]:
-            run.follow(self.leader)
-
     def step(self, count: int) -> None:
         for run in self.runs:
             run.step(count)
+        self.estimator.work += count * sum(1 + run.directions for run in self.runs)
 
-    def move(self, point: np.ndarray) -> None:
+    def move(self, point: np.ndarray, residual: float) -> None:
         outgrown = np.abs(point - self._adapted_at).max() > _FAR
-        if outgrown or np.abs(self._moved).max() < _SMALL_MOVE:
-            self.leader.adapt()
-            self._adapted_at = self.point
-        else:  # the state has followed the params, which says nothing about the steps: keep those
-            self.leader.space.run("adapt")
-        self._moved, self.point = np.expm1(point - self.point), point
+        is_own = residual > _SETTLED and np.abs(self.point - self._previous).max() < _SMALL_MOVE
+        adapts = outgrown or is_own
+        for run in self.runs:
+            if adapts:
+                run.adapt()
+            else:  # movement that follows the params, or rounding, says nothing about the steps
+                run.space.run("adapt")
+        self._adapted_at = self.point if adapts else self._adapted_at
+        self._previous, self.point = self.point, point
         self._weigh()
 
-    def _drift(self, prediction: Array, tangents: Array) -> float:
-        before, self._before = self._before, prediction.copy()
+    def _drift(self, rows: Array, weighted: Array, gram: np.ndarray, back: np.ndarray) -> float:
+        """`rows` are the leader's residual and its changes, which `back` mixes into the last look's residual."""
+        before, self._before = self._before, (rows[0].copy(), gram[0, 0])
         if before is None:
             return math.inf
-        before -= prediction
-        for change, tangent in zip(self._moved, tangents, strict=True):
-            before += float(change / (1 + change)) * tangent
-        return self._squared(before)
+        residual, squared = before
+        return float(squared - 2 * back @ dots(weighted, residual, residual.ndim) + back @ gram @ back)
 
-    def lag(self, prediction: Array) -> float:
-        """The squared distance from the prediction at the last look to this one."""
-        return self._squared(prediction - self._before)
-
-    def _squared(self, difference: Array) -> float:
-        """In the risk's own weighting."""
+    def _weigh(self) -> None:
+        """Sets each run's params for the present point."""
         raise NotImplementedError
 
     def slope(self) -> Slope:
         raise NotImplementedError
 
     def hand_over(self) -> None:
-        """Leaves what helps the final solve."""
+        """Warms up the estimator's run."""
+
+    def is_sound(self, slope: Slope, dof: float) -> bool:
+        """Whether the estimator's final solve bears out the last slope."""
+        return True

@@ -1,0 +1,124 @@
+"""The slope of Stein's risk, from runs that flank the present point.
+
+The divergence jumps as the params move, so its derivative says nothing, but its difference between two runs
+does. For K params there is a leader a little below the point, and K runs that each lie above it in one param.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from proxdsl.runtime.metric import Metric, deblurring_metric
+from proxdsl.runtime.noise_source import is_blur
+from proxdsl.runtime.risks import SteinRisk
+from proxdsl.runtime.run import Run
+from proxdsl.runtime.stein import Gcv
+from proxdsl.runtime.sums import dots
+from proxdsl.runtime.tuning.domain import GRAIN, Domain
+from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
+
+_FIRST_WIDTH, _WIDEST = 0.3, 0.6  # between the runs, in logarithms
+_NARROWING, _WIDENING = 0.25, 1.4  # at one look
+_ABSORBED = 0.95  # short of 1, so that some curvature is always left
+_FEW_DOF = 150  # with fewer, the slope is erratic
+_MOST_LAG = 0.5  # of the risk's size
+
+
+def _guiding_metric(estimator: SteinRisk) -> Metric:
+    """The predicted risk hardly sees what a blur removes, so by default the slope weights that up."""
+    instance, metric = estimator.instance, estimator.stein.metric
+    falls_back = estimator.options.risk == "auto" and metric.kind == "predicted"
+    whole_blur = is_blur(instance) and instance.observed is None and not isinstance(estimator.stein, Gcv)
+    return deblurring_metric(instance) if falls_back and whole_blur else metric
+
+
+class Flanks(Team):
+    """The leader is the estimator's own run, so it carries the tangents that the final risk needs."""
+
+    def __init__(self, estimator: SteinRisk, domain: Domain) -> None:
+        instance, stein = estimator.instance, estimator.stein
+        self.shallow, self._metric = isinstance(stein, Gcv), _guiding_metric(estimator)
+        probes, weighted, _ = estimator.first_aim()
+        self._weighted = weighted if self._metric is stein.metric else self._metric.apply(probes)
+        mean_weight = dots(probes, self._weighted, probes.ndim) / dots(probes, probes, probes.ndim)
+        self._evidence = len(probes) / float(
+            mean_weight
+        )  # turns the divergence into the dof in all the probes
+        runs = [estimator.run, *(Run(instance, len(probes)) for _ in domain.names)]
+        for run in runs[1:]:
+            run.measure(dy=probes)
+        for run in runs:
+            run.hold(estimator.options.settings)
+        self._widths = np.clip(domain.high - domain.low, 1e-12, _FIRST_WIDTH)
+        self._looked: tuple[np.ndarray, np.ndarray] | None = None
+        self._rows = instance.backend.xp.empty((len(runs), *stein.y.shape), stein.y.dtype)
+        super().__init__(runs, estimator, domain)
+
+    def _weigh(self) -> None:
+        domain = self.domain
+        self._corner = np.clip(self.point - self._widths / 2, domain.low, domain.high - self._widths)
+        for run, offset in zip(self.runs, [0, *np.diag(self._widths)], strict=True):
+            run.weigh(domain.params(self._corner + offset))
+
+    def _divergences(self) -> np.ndarray:
+        """Also fills the rows: the leader's residual, and how each other run's prediction differs from it."""
+        stein, xp, values = self.estimator.stein, self.leader.instance.backend.xp, []
+        origin = stein.y
+        for k, run in enumerate(self.runs):
+            prediction, responses = predicted(run)
+            xp.subtract(prediction, origin, out=self._rows[k])
+            origin = origin if k else prediction
+            values.append(dots(self._weighted, responses, stein.y.ndim).mean())
+        return np.array(values)
+
+    def _mixture(self, point: np.ndarray) -> np.ndarray:
+        """The weights of the rows in the residual at a point, which is taken to be linear in the params."""
+        assert self._looked
+        corner, widths = self._looked
+        return np.append(1, np.expm1(point - corner) / np.expm1(widths))
+
+    def _fit_widths(self, curvatures: np.ndarray, dof: float) -> bool:
+        """Says whether they were near enough already.
+
+        The probes' noise costs 1 / (dof * curvature * width), and a lopsided minimum curvature * width⁴.
+        """
+        room = np.clip(self.domain.high - self.domain.low, 1e-12, _WIDEST)
+        wanted = np.minimum(1.5 * (dof * curvatures**2 + 1e-300) ** -0.2, room)
+        before, self._widths = (
+            self._widths,
+            np.clip(wanted, _NARROWING * self._widths, _WIDENING * self._widths),
+        )
+        return bool((wanted > before / 2).all())
+
+    def slope(self) -> Slope:
+        stein, divergences, weighted = (
+            self.estimator.stein,
+            self._divergences(),
+            self._metric.apply(self._rows),
+        )
+        previous, self._looked = self._looked, (self._corner, self._widths)
+        gram, mixture = products(self._rows, weighted), self._mixture(self.point)
+        drift = self._drift(self._rows, weighted, gram, self._mixture((previous or self._looked)[0]))
+        units = np.exp(self._corner - self.point) * np.expm1(self._widths)
+        growth = divergences[1:] - divergences[0]
+        misfit, divergence = mixture @ gram @ mixture, divergences[0] + growth @ mixture[1:]
+        variance, pull = stein.variance(misfit, divergence), (gram @ mixture)[1:] / units
+        hessian, size = 2 * gram[1:, 1:] / np.outer(units, units), variance * abs(divergence)
+        if isinstance(stein, Gcv):
+            # A residual that only grows is put down to more noise.
+            hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)
+            size = min(size, misfit)
+        size += GRAIN * variance
+        if not self._fit_widths(hessian.diagonal() / size, GRAIN + abs(divergence) * self._evidence):
+            drift = math.inf
+        return Slope(2 * pull + 2 * variance * growth / units, hessian, size, drift)
+
+    def is_sound(self, slope: Slope, dof: float) -> bool:
+        if dof < _FEW_DOF and not self.leader.model["observe"]["has_matrix"]:
+            return False
+        lag = self.estimator.stein.y - self.estimator.run.predict()[0]
+        for weight, row in zip(self._mixture(self.point), self._rows, strict=True):
+            lag += float(weight) * row
+        return float(dots(lag, self._metric.apply(lag), lag.ndim)) <= _MOST_LAG * slope.size

@@ -55,7 +55,7 @@ def _diagonal(instance: Instance, weights: Array, kind: str) -> Metric:
 
 
 def _spectral(instance: Instance, eigenvalues: Array, basis: str, risk: str) -> Metric:
-    xp, shape, normal = instance.backend.xp, instance.shape, instance.normal
+    shape, normal = instance.shape, instance.normal
     weights = instance.base.real(_inverted(eigenvalues, risk, instance))
 
     def trace(noise: Noise) -> float | None:
@@ -65,10 +65,8 @@ def _spectral(instance: Instance, eigenvalues: Array, basis: str, risk: str) -> 
                 if noise.correlation is None and np.size(noise.variance) == 1
                 else None
             )
-        # The spectrum is halved along the last axis, so most of its entries stand for two.
         power = np.atleast_1d(noise.spectrum(shape))[..., : weights.shape[-1]]
-        times = np.where(2 * np.arange(weights.shape[-1]) % shape[-1] == 0, 1, 2)
-        return float(xp.sum(weights * xp.asarray(power * times))) * noise.sigma**2
+        return normal.spectral_mean(weights * instance.base.real(power)) * math.prod(shape) * noise.sigma**2
 
     return Metric(risk, lambda v: normal.filtered(v, weights, basis), trace)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.at_once import at_once
-from proxdsl.runtime.calls.arrays import Array, as_complex, as_real
+from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, to_host
 from proxdsl.runtime.calls.transforms import transform
 from proxdsl.runtime.sums import dots
 
@@ -37,6 +37,7 @@ class Normal:
         self.instance = weakref.proxy(instance)  # a cycle would delay freeing its arrays
         self.layout = instance.base[instance.generated.y_slot].shape
         self._axes = tuple(range(-len(instance.shape), 0))
+        self._known_power = instance.base.evaluate("power").get("power")  # that of a periodic blur
 
     def _unmasked(self, vectors: Array) -> Array:
         return self.instance.base.evaluate("normal", vector=vectors)["normal"]
@@ -63,12 +64,16 @@ class Normal:
 
     @cached_property
     def trace(self) -> float:
-        """An estimate, which is exact if the operator is diagonal."""
+        """An estimate, which is exact if the operator is diagonal or a periodic blur."""
+        if self._known_power is not None:
+            return self.spectral_mean(self._known_power) * self.instance.count
         signs, response = self._trial
         return max(float(dots(signs, response, signs.ndim)), 0) / (1 + self.instance.is_complex)
 
     def diagonal(self) -> Array | None:
         """The diagonal, as one number if it is constant. None if there are other entries."""
+        if (power := self._known_power) is not None and float(power.min()) < 0.999 * float(power.max()):
+            return None
         signs, response = self._trial
         mean = self.instance.base.real(self.trace / self.instance.count)
         if response is signs or self._responds_with(mean * signs):
@@ -95,14 +100,26 @@ class Normal:
     @cached_property
     def power(self) -> Array:
         """The squared transfer function of a blur, from its response at the centre, as a half spectrum."""
+        if self._known_power is not None:
+            return self._known_power
         impulse = self.instance.backend.xp.zeros(self.instance.shape, self.instance.inputs.dtype)
         impulse[tuple(size // 2 for size in impulse.shape)] = 1
         return abs(transform("rfftn", self._echo(impulse), self._axes))
+
+    def spectral_mean(self, half: Array) -> float:
+        """Over all frequencies. Along the last axis, most entries of a half spectrum stand for two."""
+        size, columns = (
+            self.instance.shape[-1],
+            to_host(half.reshape(-1, half.shape[-1]).mean(0, dtype=float)),
+        )
+        return float(np.where(2 * np.arange(len(columns)) % size == 0, columns, 2 * columns).sum()) / size
 
     def spectrum(self, basis: str) -> Array | None:
         """The eigenvalues as `filtered` takes them, if this basis diagonalises it."""
         if not self.layout or self.instance.count < math.prod(self.instance.shape):
             return None
+        if basis == "fourier" and self._known_power is not None:
+            return self._known_power
         if basis == "fourier":
             gains = self.power
         else:

@@ -9,6 +9,7 @@ from functools import cache, reduce
 import numpy as np
 
 from proxdsl.runtime.noise.tiles import Tiles, expansion, polynomials
+from proxdsl.runtime.sums import times
 
 Ring = tuple[float, float]
 
@@ -102,11 +103,11 @@ def flat_spectrum(tiles: Tiles, variance: np.ndarray | float) -> Spectrum | None
     odd = expansion(tiles.shape)[1].sum(1) % 2 == 1
     low = (np.arange(size) > 0) & (np.arange(size) < UPPER[1] * size)
     weight = np.broadcast_to(1 / np.asarray(variance, np.float64), count)
-    roughness = (tiles.power @ np.stack([low & ~odd, low & odd], 1).astype(np.float32)).T * weight
+    roughness = times(tiles.power, np.stack([low & ~odd, low & odd], 1).astype(np.float32)).T * weight
     share = math.ceil(FLAT_SHARE * count)
-    chosen = np.argsort(roughness, kind="stable")[:, : 2 * share].reshape(2, 2, share)
+    chosen = np.argsort(roughness)[:, : 2 * share].reshape(2, 2, share)
     flattest, next_flattest = np.where(
-        odd, *(weight[chosen][:, :, None] @ tiles.power[chosen])[:, :, 0] / share
+        odd, *np.einsum("abt,abtc->abc", weight[chosen], tiles.power[chosen]) / share
     )
     return Spectrum(tiles.shape, flattest, next_flattest, share / tiles.overlap) if flattest.all() else None
 

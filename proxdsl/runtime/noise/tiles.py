@@ -12,6 +12,7 @@ from functools import cache, reduce
 import numpy as np
 
 from proxdsl.runtime.noise.sampling import Sample
+from proxdsl.runtime.sums import times
 
 # Where the bands start, as shares of a tile's coefficients.
 BAND_STARTS = (0.44, 0.56, 0.67, 0.77, 0.84, 0.91, 0.95)
@@ -39,7 +40,7 @@ class Tiles:
     power: np.ndarray | None  # every squared coefficient, if the tiles are fully observed
 
     def flattest_first(self, members: np.ndarray) -> np.ndarray:
-        return members[np.argsort(self.roughness[members], kind="stable")]
+        return members[np.argsort(self.roughness[members])]
 
     def by_brightness(self) -> list[np.ndarray]:
         """The tiles' indices in groups, from dark to bright."""
@@ -72,7 +73,7 @@ def expand(sample: Sample) -> Tiles:
         return _expand_masked(sample)
     shape = sample.values.shape[1:]
     basis = expansion(shape)[0].astype(np.float32)
-    coefficients = sample.values.reshape(len(sample), -1) @ basis
+    coefficients = times(sample.values.reshape(len(sample), -1), basis)
     power = coefficients**2
     bands = _bands(power, _band_starts(BAND_STARTS, len(basis)))
     return Tiles(shape, len(basis), sample.overlap, coefficients[:, 0] * basis[0, 0], *bands, power)
@@ -95,7 +96,7 @@ def _band_starts(shares: tuple[float, ...], size: float) -> np.ndarray:
 def _bands(power: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Roughness, energy and freedom."""
     inside = (np.arange(power.shape[1])[:, None] >= starts).astype(power.dtype)
-    energy = power @ inside
+    energy = times(power, inside)
     return power[:, 1 : starts[0]].mean(1), energy, np.broadcast_to(inside.sum(0), energy.shape)
 
 
@@ -114,9 +115,9 @@ def _expand_masked(sample: Sample) -> Tiles:
 
     # Border the Gram matrix with the data: the last row of its Cholesky factor then holds the coefficients.
     products = np.einsum("pi,pj->pij", basis, basis).reshape(len(basis), -1)
-    gram = (seen.astype(np.float64) @ products).reshape(count, terms + 1, terms + 1)
+    gram = times(seen.astype(np.float64), products).reshape(count, terms + 1, terms + 1)
     total = np.einsum("tp,tp->t", values, values)
-    gram[:, -1] = gram[:, :, -1] = values @ basis
+    gram[:, -1] = gram[:, :, -1] = times(values, basis)
     gram[:, -1, -1] = total + 1
     # A polynomial that the earlier ones already span on these points gets a tiny pivot and uses no freedom.
     np.einsum("tii->ti", gram)[...] += 1e-12

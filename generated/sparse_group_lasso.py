@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -20,7 +20,7 @@ minimize misfit(y) + lam * norm1(b) + mu * norm21(group(labels=g) @ b)
 """,
 }
 
-# The scheme is admm, chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense.
+# The scheme is admm, chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, chambolle_pock takes over.
 #
 #     q (quadratic): misfit(y)
 #     h[1] (simple): norm1(b), with K[1] = b
@@ -124,7 +124,7 @@ def step__x_b2(first, last, x_next_b0, x_b0):
     x_b0[0] = value
 
 
-def step(run, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, mu, one_over_rho2_mu, z2, one_over_rho2, u2, from_g, rho1, rho2, from_y_X_matrix, from_y2, from_probe_X_matrix):
+def step(run, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, mu, one_over_rho2_mu, z2, one_over_rho2, u2, from_g, rho1, rho2, from_y_X_matrix, from_y2, from_probe_X_matrix2):
     """One iteration of admm."""
     v2 = run.empty(P)
     total = run.empty(P)
@@ -138,7 +138,7 @@ def step(run, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, mu, 
     run.launch(step__z2, (P,), 0, [P], [mu, t, from_g, v2, rho2, rho1, z1, u1, from_y_X_matrix, z2, u2, joined])
     run.release(t, v2)
     solve = run.empty(P + 1)
-    run.call(from_probe_X_matrix.solve, solve, joined)
+    run.call(from_probe_X_matrix2.solve, solve, joined)
     run.release(joined)
     run.launch(step__x_b, (P,), 0, [P], [solve, x_b])
     t2 = run.empty(1)
@@ -284,7 +284,7 @@ def step_tangent__dx_b(first, last, D, dx_next_b0, x_next_b0, dx_b0, x_b0):
         x_b0[0] = value
 
 
-def step_tangent(run, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, dz1, dx_b, du1, done_over_rho1_lam, mu, one_over_rho2_mu, z2, one_over_rho2, u2, from_g, done_over_rho2_mu, dz2, du2, rho1, rho2, from_y_X_matrix, from_y2, from_probe_X_matrix, dfrom_y_X_matrix, dfrom_y):
+def step_tangent(run, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, dz1, dx_b, du1, done_over_rho1_lam, mu, one_over_rho2_mu, z2, one_over_rho2, u2, from_g, done_over_rho2_mu, dz2, du2, rho1, rho2, from_y_X_matrix, from_y2, from_probe_X_matrix2, dfrom_y_X_matrix, dfrom_y):
     """One iteration of admm, with tangents."""
     v2 = run.empty(P)
     total = run.empty(P)
@@ -303,10 +303,10 @@ def step_tangent(run, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho
     run.launch(step_tangent__z2, (P,), 0, [D, P, P + 1], [mu, t, from_g, v2, dt, dv2, rho2, rho1, z1, u1, from_y_X_matrix, dz1, du1, dfrom_y_X_matrix, z2, dz2, u2, du2, joined, djoined])
     run.release(t, v2, dt, dv2)
     solve = run.empty(P + 1)
-    run.call(from_probe_X_matrix.solve, solve, joined)
+    run.call(from_probe_X_matrix2.solve, solve, joined)
     run.release(joined)
     dsolve = run.empty(D, P + 1)
-    run.call(from_probe_X_matrix.solve, dsolve, djoined)
+    run.call(from_probe_X_matrix2.solve, dsolve, djoined)
     run.release(djoined)
     run.launch(step_tangent__x_b, (P,), 0, [D, P, P + 1], [solve, dsolve, x_b, dx_b])
     t2 = run.empty(1)
@@ -337,8 +337,20 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
     t7 = (t2 + t6) * xp.where(t2 < t6, t6, t2)
     t8 = xp.where(t5 < t7, t5, t7)
     t9 = 50.0 * t8
-    t10 = t2 * t6
-    t11 = t6 * t2
+
+    def apply(probe):
+        t10 = views.crop(probe, -1, 0, P)
+        t11 = t.forward(t10) + calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())[..., None]
+        t12 = views.join(-1, P + 1, (t.adjoint(t11), 0, 1), (calls.reshape(views.total(t11, (-1,)), source=(), target=(1,)), P, 1))
+        return t12
+
+
+    def apply2(probe2):
+        t13 = views.crop(probe2, -1, 0, P)
+        return views.join(-1, P + 1, (t13, 0, 1))
+
+    t14 = t2 * t6
+    t15 = t6 * t2
     return {
         'from_X_matrix': t,
         'from_X_matrix2': t3,
@@ -347,14 +359,16 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
         'from_X_matrix5': xp.where(t8 > 0.0, 1 / t8, 0.0),
         'from_sizes': 1 / (real(P) + 1.0),
         'from_g': calls.label_index(g),
+        'from_probe_X_matrix': calls.Symmetric(apply, size=P + 1, bandwidth=None, like=like),
+        'from_probe': calls.Symmetric(apply2, size=P + 1, bandwidth=None, like=like),
         'from_eps': 4.0 * eps,
-        'from_X_matrix6': t10,
-        'from_X_matrix7': t10 * t10,
-        'from_X_matrix8': t11,
-        'from_X_matrix9': t11 * t11,
+        'from_X_matrix6': t14,
+        'from_X_matrix7': t14 * t14,
+        'from_X_matrix8': t15,
+        'from_X_matrix9': t15 * t15,
         'from_sizes2': t4 * t4,
-        'from_X_matrix10': t11 + t4,
-        'from_X_matrix11': t10 + t4,
+        'from_X_matrix10': t15 + t4,
+        'from_X_matrix11': t14 + t4,
         'from_sizes3': xp.sqrt(real(P + 1)),
     }
 
@@ -478,7 +492,7 @@ def absorb_tangent(run, D, N, P, from_X_matrix5, dy, from_X_matrix):
     return ['dfrom_X_matrix_y', 'dfrom_y_X_matrix', 'dfrom_y']
 
 
-def prepare(xp, like, P, rho1, lam, rho2, mu, from_X_matrix, from_X_matrix4, from_X_matrix_y3, from_X_matrix3, from_X_matrix2, from_X_matrix7, from_X_matrix9, from_sizes2, from_X_matrix6, from_X_matrix10, from_X_matrix8, from_X_matrix11):
+def prepare(xp, real, like, P, rho1, lam, rho2, mu, from_probe_X_matrix, from_probe, from_X_matrix4, from_X_matrix_y3, from_X_matrix3, from_X_matrix2, from_X_matrix7, from_X_matrix9, from_sizes2, from_X_matrix6, from_X_matrix10, from_X_matrix8, from_X_matrix11):
     """What depends on the params and settings."""
     t = rho1 + rho2
     t2 = from_X_matrix2 + xp.absolute(t)
@@ -489,31 +503,25 @@ def prepare(xp, like, P, rho1, lam, rho2, mu, from_X_matrix, from_X_matrix4, fro
     stiffness = xp.sqrt(xp.where(t3 < t6, t3, t6))
     t7 = 1 / rho1
     t8 = 1 / rho2
-
-    def apply(probe):
-        t9 = views.crop(probe, -1, 0, P)
-        t10 = from_X_matrix.forward(t9) + calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())[..., None]
-        t11 = views.join(-1, P + 1, (from_X_matrix.adjoint(t10) + t * t9, 0, 1), (calls.reshape(views.total(t10, (-1,)), source=(), target=(1,)), P, 1))
-        return t11
-
-    t12 = lam * from_X_matrix_y3
+    t9 = calls.System(calls.weighted(real(1.0), from_probe_X_matrix, t, from_probe), size=P + 1, bandwidth=None, like=like)
+    t10 = lam * from_X_matrix_y3
+    t11 = xp.where(from_X_matrix4 < t10, from_X_matrix4, t10)
+    t12 = mu * from_X_matrix_y3
     t13 = xp.where(from_X_matrix4 < t12, from_X_matrix4, t12)
-    t14 = mu * from_X_matrix_y3
-    t15 = xp.where(from_X_matrix4 < t14, from_X_matrix4, t14)
-    t16 = from_X_matrix3 + t13 + t15
-    t17 = 0.1 * xp.where(t16 > 0.0, t16, 1.0)
-    t18 = xp.where(t13 > 0.0, t13, t17)
-    t19 = xp.where(t15 > 0.0, t15, t17)
+    t14 = from_X_matrix3 + t11 + t13
+    t15 = 0.1 * xp.where(t14 > 0.0, t14, 1.0)
+    t16 = xp.where(t11 > 0.0, t11, t15)
+    t17 = xp.where(t13 > 0.0, t13, t15)
     return {
         'one_over_rho1': t7,
         'one_over_rho1_lam': t7 * lam,
         'one_over_rho2': t8,
         'one_over_rho2_mu': t8 * mu,
-        'from_probe_X_matrix': calls.System(apply, size=P + 1, bandwidth=None, like=like),
-        'from_X_matrix_lam': 100000000.0 * t18,
-        'from_X_matrix_lam2': 1e-12 * t18,
-        'from_X_matrix_mu': 100000000.0 * t19,
-        'from_X_matrix_mu2': 1e-12 * t19,
+        'from_probe_X_matrix2': t9,
+        'from_X_matrix_lam': 100000000.0 * t16,
+        'from_X_matrix_lam2': 1e-12 * t16,
+        'from_X_matrix_mu': 100000000.0 * t17,
+        'from_X_matrix_mu2': 1e-12 * t17,
         'stiffness': stiffness,
     }
 
@@ -1010,6 +1018,7 @@ def shapes(N, P):
         'state z1_before': (P,),
         'state u2_before': (P,),
         'state z2_before': (P,),
+        'system': (P + 1,),
     }
 
 
@@ -1039,8 +1048,9 @@ MODEL = {
     'truth': {'b': 'true_b2', 'b0': 'true_b0'},
     'settings': {'rho': [('rho1', 'held_rho1'), ('rho2', 'held_rho2')], 'relax': [('relax', 'held_relax')]},
     'adapted_states': [],
+    'scheme_if_large': 'chambolle_pock',
     'scheme': 'admm',
-    'reason': 'chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense',
+    'reason': 'chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, chambolle_pock takes over',
     'roles': [
         'q (quadratic): misfit(y)', 'h[1] (simple): norm1(b), with K[1] = b',
         'h[2] (simple): norm21(group(labels=g) @ b), with K[2] = b',

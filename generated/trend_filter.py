@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -76,14 +76,14 @@ def step__t(first, last, N, n, t, from_y_weight, t2):
         t2[i0] = value
 
 
-def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, from_y_weight, from_weight_probe):
+def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, from_y_weight, from_weight_probe2):
     """One iteration of admm."""
     t = run.empty(N - 2)
     run.launch(step__z, (N - 2,), 0, [N - 2], [lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, t])
     t2 = run.empty(N)
     run.launch(step__t, (N,), 0, [N, N - 2], [t, from_y_weight, t2])
     run.release(t)
-    run.call(from_weight_probe.solve, x, t2)
+    run.call(from_weight_probe2.solve, x, t2)
     run.release(t2)
     return ['z', 'u', 'x']
 
@@ -141,7 +141,7 @@ def step_tangent__t(first, last, D, N, n, t, from_y_weight, dt, dfrom_weight_y2,
             dt2[drow2 + i0] = dvalue
 
 
-def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, from_y_weight, from_weight_probe, dfrom_weight_y2):
+def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, from_y_weight, from_weight_probe2, dfrom_weight_y2):
     """One iteration of admm, with tangents."""
     t = run.empty(N - 2)
     dt = run.empty(D, N - 2)
@@ -150,20 +150,32 @@ def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
     dt2 = run.empty(D, N)
     run.launch(step_tangent__t, (N,), 0, [D, N, N - 2], [t, from_y_weight, dt, dfrom_weight_y2, t2, dt2])
     run.release(t, dt)
-    run.call(from_weight_probe.solve, x, t2)
+    run.call(from_weight_probe2.solve, x, t2)
     run.release(t2)
-    run.call(from_weight_probe.solve, dx, dt2)
+    run.call(from_weight_probe2.solve, dx, dt2)
     run.release(dt2)
     return ['z', 'dz', 'u', 'du', 'x', 'dx']
 
 
-def setup(xp, real, N, weight, eps):
+def setup(xp, real, like, N, weight, eps):
     """What depends on the data alone."""
     t = calls.largest(weight, rank=1)
     t2 = 3.125 * t
     t3 = real(N)
     t4 = xp.where(weight > 0.0, real(1.0), 0.0)
     t5 = views.total(t4 * t4, (-1,))
+    t6 = xp.sqrt(weight)
+
+    def apply(probe):
+        return t6 * (probe * t6)
+
+
+    def apply2(probe2):
+        t7 = views.crop(probe2, -1, 0, N - 2) + -2.0 * views.crop(probe2, -1, 1, N - 2)
+        t8 = t7 + views.crop(probe2, -1, 2, N - 2)
+        t9 = views.pad(t8, -1, 2, N) + -2.0 * views.pad(t8, -1, 1, N) + views.pad(t8, -1, 0, N)
+        return t9
+
     return {
         'from_weight': t,
         'from_weight2': xp.where(t2 > 0.0, t2, xp.inf),
@@ -171,21 +183,23 @@ def setup(xp, real, N, weight, eps):
         'from_weight3': t5,
         'from_weight4': 1 / t5,
         'from_sizes2': 1 / t3,
-        'from_weight5': xp.sqrt(weight),
+        'from_weight_probe': calls.Symmetric(apply, size=N, bandwidth=2, like=like),
+        'from_probe': calls.Symmetric(apply2, size=N, bandwidth=2, like=like),
         'from_eps': 4.0 * eps,
         'from_sizes3': xp.sqrt(t3),
     }
 
 
 @kernel
-def absorb__from_y_weight(first, last, N, weight, y, from_weight5, t, t2, from_y_weight, total):
+def absorb__from_y_weight(first, last, N, weight, y, t, t2, from_y_weight, total):
     for i0 in simd(first, last):
-        t3 = where(weight[i0] > real(0.0), real(1.0), real(0.0))
+        weight_ = weight[i0]
+        t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
         y_ = y[i0]
         t4 = t3 * y_
-        from_weight5_ = from_weight5[i0]
+        t5 = sqrt(weight_)
         value = t3 * t4
-        value2 = y_ * from_weight5_ * from_weight5_
+        value2 = y_ * t5 * t5
         t[i0] = t3
         t2[i0] = t4
         total[0] += value
@@ -214,13 +228,13 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
     from_weight_y[0] = t
 
 
-def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_weight5, from_sizes3):
+def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
     """What depends on the measurements."""
     t = run.empty(N)
     t2 = run.empty(N)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', N)
-    run.launch(absorb__from_y_weight, (N,), 0, [N], [weight, y, from_weight5, t, t2, from_y_weight], [total])
+    run.launch(absorb__from_y_weight, (N,), 0, [N], [weight, y, t, t2, from_y_weight], [total])
     total2 = run.empty()
     run.launch(absorb__total, (N,), 0, [N], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
     run.release(t2, t)
@@ -234,15 +248,16 @@ def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y(first, last, D, N, weight, dy, from_weight5, dfrom_weight_y2, dtotal):
+def absorb_tangent__dfrom_weight_y(first, last, D, N, weight, dy, dfrom_weight_y2, dtotal):
     for d in range(D):
         drow = d * N
         for i0 in simd(first, last):
-            t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
+            weight_ = weight[i0]
+            t = where(weight_ > real(0.0), real(1.0), real(0.0))
             dy_ = dy[drow + i0]
-            from_weight5_ = from_weight5[i0]
+            t2 = sqrt(weight_)
             dvalue = t * (t * dy_)
-            dvalue2 = from_weight5_ * (from_weight5_ * dy_)
+            dvalue2 = t2 * (t2 * dy_)
             dtotal[d] += dvalue
             dfrom_weight_y2[drow + i0] = dvalue2
 
@@ -254,37 +269,32 @@ def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, fr
         dfrom_weight_y[d] = dvalue
 
 
-def absorb_tangent(run, D, N, from_sizes, from_weight3, from_weight4, weight, dy, from_weight5):
+def absorb_tangent(run, D, N, from_sizes, from_weight3, from_weight4, weight, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     dfrom_weight_y2 = run.output('dfrom_weight_y2', D, N)
-    run.launch(absorb_tangent__dfrom_weight_y, (N,), 0, [D, N], [weight, dy, from_weight5, dfrom_weight_y2], [dtotal])
+    run.launch(absorb_tangent__dfrom_weight_y, (N,), 0, [D, N], [weight, dy, dfrom_weight_y2], [dtotal])
     dfrom_weight_y = run.output('dfrom_weight_y', D)
     run.launch(absorb_tangent__dfrom_weight_y2, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
     run.release(dtotal)
     return ['dfrom_weight_y', 'dfrom_weight_y2']
 
 
-def prepare(xp, like, N, rho, lam, from_weight5, from_weight2, from_weight_y3, from_weight):
+def prepare(xp, real, like, N, rho, lam, from_weight_probe, from_probe, from_weight2, from_weight_y3, from_weight):
     """What depends on the params and settings."""
     stiffness = from_weight + 16.0 * xp.absolute(rho)
     t = 1 / rho
-
-    def apply(probe):
-        t2 = views.crop(probe, -1, 0, N - 2) + -2.0 * views.crop(probe, -1, 1, N - 2) + views.crop(probe, -1, 2, N - 2)
-        t3 = views.pad(t2, -1, 2, N) + -2.0 * views.pad(t2, -1, 1, N) + views.pad(t2, -1, 0, N)
-        return from_weight5 * (probe * from_weight5) + rho * t3
-
-    t4 = lam * from_weight_y3
-    t5 = xp.where(from_weight2 < t4, from_weight2, t4)
-    t6 = from_weight + 16.0 * t5
-    t7 = xp.where(t5 > 0.0, t5, 0.00625 * xp.where(t6 > 0.0, t6, 1.0))
+    t2 = calls.System(calls.weighted(real(1.0), from_weight_probe, rho, from_probe), size=N, bandwidth=2, like=like)
+    t3 = lam * from_weight_y3
+    t4 = xp.where(from_weight2 < t3, from_weight2, t3)
+    t5 = from_weight + 16.0 * t4
+    t6 = xp.where(t4 > 0.0, t4, 0.00625 * xp.where(t5 > 0.0, t5, 1.0))
     return {
         'one_over_rho': t,
         'one_over_rho_lam': t * lam,
-        'from_weight_probe': calls.System(apply, size=N, bandwidth=2, like=like),
-        'from_weight_lam': 100000000.0 * t7,
-        'from_weight_lam2': 1e-12 * t7,
+        'from_weight_probe2': t2,
+        'from_weight_lam': 100000000.0 * t6,
+        'from_weight_lam2': 1e-12 * t6,
         'from_rho': -2.0 * rho,
         'stiffness': stiffness,
     }
@@ -449,20 +459,20 @@ def review__t(first, last, n, z, relax, x, one_over_rho, u, lam, one_over_rho_la
 
 
 @kernel
-def review__total2(first, last, N, n, from_weight5, x, from_y_weight, rho, t, from_rho, total3, total4):
+def review__total2(first, last, N, n, weight, x, from_y_weight, rho, t, from_rho, total3, total4):
     rho_ = rho[0]
     from_rho_ = from_rho[0]
     for i0 in simd(first, last):
-        from_weight5_ = from_weight5[i0]
+        t2 = sqrt(weight[i0])
         inside = i0 - 2 >= 0
         inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
-        t2 = rho_ * read(t, i0 - 2, inside) + from_rho_ * read(t, i0 - 1, inside2 & inside3)
+        t3 = rho_ * read(t, i0 - 2, inside) + from_rho_ * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        t3 = t2 + rho_ * read(t, i0, inside4)
-        t4 = from_weight5_ * (x[i0] * from_weight5_) - from_y_weight[i0] + t3
-        value = t4 * t4
-        value2 = t3 * t3
+        t4 = t3 + rho_ * read(t, i0, inside4)
+        t5 = t2 * (x[i0] * t2) - from_y_weight[i0] + t4
+        value = t5 * t5
+        value2 = t4 * t4
         total3[0] += value
         total4[0] += value2
 
@@ -479,7 +489,7 @@ def review__residual(first, last, total2, from_weight_y4, total3, from_eps, tota
     residual_0[0] = value3
 
 
-def review(run, N, from_weight5, x, from_y_weight, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y4):
+def review(run, N, weight, x, from_y_weight, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y4):
     """How far the state is from optimal."""
     total = run.empty()
     run.launch(review__total, (N,), 0, [N], [stiffness, x], [total])
@@ -488,7 +498,7 @@ def review(run, N, from_weight5, x, from_y_weight, rho, z, relax, one_over_rho, 
     run.launch(review__t, (N - 2,), 0, [N - 2], [z, relax, x, one_over_rho, u, lam, one_over_rho_lam, t], [total2])
     total3 = run.empty()
     total4 = run.empty()
-    run.launch(review__total2, (N,), 0, [N, N - 2], [from_weight5, x, from_y_weight, rho, t, from_rho], [total3, total4])
+    run.launch(review__total2, (N,), 0, [N, N - 2], [weight, x, from_y_weight, rho, t, from_rho], [total3, total4])
     run.release(t)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
@@ -521,12 +531,12 @@ def results__value(first, last, n, x, z, u, value, total):
 
 
 @kernel
-def results__value2(first, last, N, x, from_weight5, y, value2, total2):
+def results__value2(first, last, N, x, weight, y, value2, total2):
     for i0 in simd(first, last):
         x_ = x[i0]
-        from_weight5_ = from_weight5[i0]
-        t = x_ * from_weight5_ - y[i0] * from_weight5_
-        value = t * t
+        t = sqrt(weight[i0])
+        t2 = x_ * t - y[i0] * t
+        value = t2 * t2
         value3 = where(isfinite(x_), real(0.0), real(1.0))
         value2[0] += value
         total2[0] += value3
@@ -540,14 +550,14 @@ def results__state_faults(first, last, total, total2, value2, lam, value, state_
     objective_[0] = value4
 
 
-def results(run, N, x, from_weight5, y, lam, z, u):
+def results(run, N, x, weight, y, lam, z, u):
     """The other results, the objective, and how much of the state is not finite."""
     value = run.empty()
     total = run.empty()
     run.launch(results__value, (N - 2,), 0, [N - 2], [x, z, u], [value, total])
     value2 = run.empty()
     total2 = run.empty()
-    run.launch(results__value2, (N,), 0, [N], [x, from_weight5, y], [value2, total2])
+    run.launch(results__value2, (N,), 0, [N], [x, weight, y], [value2, total2])
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, total2, value2, lam, value, state_faults, objective_])

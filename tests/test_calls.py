@@ -15,6 +15,7 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from proxdsl.errors import DataError
 from proxdsl.runtime import calls
+from proxdsl.runtime.calls.system import LARGEST_DENSE
 
 SINGLE, DOUBLE = np.zeros(1, np.float32), np.zeros(1)
 MODES = {"periodic": "wrap", "reflect": "reflect", "zero": "constant"}
@@ -198,7 +199,9 @@ def curvature(x):
     return np.diff(np.pad(np.diff(x, 2), [(0, 0)] * (x.ndim - 1) + [(2, 2)]), 2)
 
 
-@pytest.mark.parametrize(("size", "bandwidth"), [(3, 2), (4, 9), (200, 2), (300, None), (4000, None)])
+@pytest.mark.parametrize(
+    ("size", "bandwidth"), [(3, 2), (4, 9), (200, 2), (300, None), (LARGEST_DENSE + 1, None)]
+)
 def test_system_solves(size, bandwidth):
     system, x = calls.System(lambda v: v + 50 * curvature(v), size, bandwidth, DOUBLE), normal(2, 3, size)
     assert_allclose(system.solve(x + 50 * curvature(x)), x, atol=1e-10)
@@ -207,7 +210,7 @@ def test_system_solves(size, bandwidth):
 
 
 @pytest.mark.parametrize("like", [SINGLE, DOUBLE])
-@pytest.mark.parametrize(("size", "bandwidth"), [(20, 1), (20, None), (3002, None)])
+@pytest.mark.parametrize(("size", "bandwidth"), [(20, 1), (20, None), (LARGEST_DENSE + 2, None)])
 def test_a_singular_system_has_a_modest_solution(size, bandwidth, like):
     def pair_sums(x):
         return np.repeat(x[..., ::2] + x[..., 1::2], 2, axis=-1) * (np.arange(size) > 1) / 3
@@ -244,6 +247,11 @@ def test_singular_value_shrinkage_and_its_tangent(values, t, shape, interleaved)
     ]
     assert_allclose(tangent(dv, dt), np.array(differences) / (2 * h), atol=1e-7)
     assert_allclose(tangent(dv, zero) + tangent(zero, dt), tangent(dv, dt), atol=1e-12)
+
+    single = calls.svd(v.astype(np.float32), interleaved), np.float32(t)
+    assert_allclose(calls.shrink_singular(*single, shape, interleaved), shrink(v, t), atol=3e-6)
+    found = calls.shrink_singular_tangent(*single, dv.astype(np.float32), dt, shape, interleaved)
+    assert_allclose(found, np.array(differences) / (2 * h), atol=1e-5)
 
 
 def test_nan_passes_through_the_svd_in_single_precision():

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+import scipy.sparse
 
 import proxdsl
+from proxdsl.runtime.calls.system import LARGEST_DENSE
 
 
 @pytest.mark.parametrize(
@@ -44,3 +46,10 @@ def test_a_regression_on_years_converges(compiled):
     result = compiled(model, backend="numpy")(y=y, t=years).solve()
     assert result.converged
     np.testing.assert_allclose([result["a"], result["b"]], np.polyfit(years, y, 1), rtol=1e-3)
+
+
+def test_a_regression_too_large_to_factorise_takes_another_scheme():
+    y = np.random.default_rng(0).normal(size=LARGEST_DENSE + 1)
+    result = proxdsl.load("lasso", "numpy", "auto")(y=y, A=scipy.sparse.eye_array(len(y))).solve(lam=0.5)
+    assert set(result.settings) == {"gamma"}
+    np.testing.assert_allclose(result.x, y - np.clip(y, -0.5, 0.5), atol=1e-2)

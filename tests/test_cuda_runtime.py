@@ -14,6 +14,7 @@ from benchmarks import gpu as benchmark
 from benchmarks.problems import make
 from proxdsl.errors import BackendError, DataError
 from proxdsl.runtime import calls
+from proxdsl.runtime.calls.system import LARGEST_DENSE
 from proxdsl.runtime.cuda import geometry, tape, totals
 from proxdsl.runtime.run import Run
 from tests.cuda_support import AWKWARD_MODEL
@@ -138,7 +139,7 @@ def test_tuning_to_convergence_agrees(cupy, name):
     assert fused.params == pytest.approx(plain.params, rel=1e-4)
 
 
-@pytest.mark.parametrize(("size", "bandwidth"), [(30, None), (30, 1), (3100, 1), (3100, None)])
+@pytest.mark.parametrize(("size", "bandwidth"), [(30, None), (30, 1), (3100, 1), (LARGEST_DENSE + 1, None)])
 def test_linear_systems_are_solved(cupy, size, bandwidth):
     def apply(x):
         image = 4 * x

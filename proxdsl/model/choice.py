@@ -59,14 +59,22 @@ _PREFERENCES = (
 _LAST_RESORT = ("condat_vu", "some terms have only a gradient, and others only a prox")
 
 
+def is_dense(assignment: Assignment) -> bool:
+    return assignment.basis is not None and assignment.basis.kind == "dense"
+
+
 def choose(
-    schemes: Mapping[str, tree.Scheme], terms: Sequence[Term], name: str | None
+    schemes: Mapping[str, tree.Scheme], terms: Sequence[Term], name: str | None, large: bool = False
 ) -> tuple[Assignment, str]:
-    """The assignment, and the reason for the scheme."""
+    """The assignment, and the reason for the scheme. If the problem is `large`, no dense system is chosen."""
     if name is None:
         for preference in _PREFERENCES:
             for assignment in fitting([schemes[preference.scheme]], terms):
-                if assignment.is_certain and preference.suits(assignment):
+                if (
+                    assignment.is_certain
+                    and preference.suits(assignment)
+                    and not (large and is_dense(assignment))
+                ):
                     return assignment, f"chosen because {preference.reason}"
         name, reason = _LAST_RESORT
         return assign(schemes[name], terms), f"chosen because {reason}"

@@ -128,8 +128,16 @@ def _factorised(operator: Linear, basis: Basis, value: Field) -> Field:
             *(Quotient((total_width(s.atoms) or 0) + sympy.S.One, 2) for s in operator.summands)
         )
     options = (("size", size), ("bandwidth", bandwidth), ("like", ...))
-    applied = Closure(probe, as_vector(operator(from_vector(probe, space))))
-    system = Call(Routine("System", options, kind="object"), (applied,), ())
+    terms: list[Node] = []
+    for summand in operator.summands:  # each is probed once, however often its weight changes
+        unscaled = replace(summand, coefficient=pw.node_of(1))
+        applied = Closure(probe, as_vector(unscaled(from_vector(probe, space))))
+        terms += (
+            pw.frozen(summand.coefficient),
+            Call(Routine("Symmetric", options, kind="object"), (applied,), ()),
+        )
+    matrix = Call(Routine("weighted", kind="object"), tuple(terms), ())
+    system = Call(Routine("System", options, kind="object"), (matrix,), ())
     solution = movement.call(movement.routine(".solve", ".solve"), (as_vector(value), system), (size,))
     return from_vector(solution, space)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from proxdsl.runtime.calls.system import LARGEST_DENSE
+
 
 class Generated:
     def __init__(
@@ -40,9 +42,20 @@ class Generated:
     @property
     def weighted(self) -> Generated:
         """The same model with weights in its misfit. They can change how it is best split, so it is compiled anew."""
-        if self.model["observe"]["weight"]:
-            return self
-        variant: Generated = self._recompile(self.sources, {**self.options, "weighted": True}).generated
+        return self if self.model["observe"]["weight"] else self._variant(weighted=True)
+
+    def slots(self, sizes: Mapping[str, int]) -> dict[str, int]:
+        """The sizes and choices, by the names that programs have for them."""
+        return {slot: sizes[name] for name, slot in self.model["sizes"].items()}
+
+    def suited_to(self, sizes: Mapping[str, int]) -> Generated:
+        """With another scheme, if this one was chosen for a factorisation that would be too large."""
+        other = self.model.get("scheme_if_large")
+        is_large = other and self.call("shapes", self.slots(sizes))["system"][0] > LARGEST_DENSE
+        return self._variant(scheme=other) if is_large else self
+
+    def _variant(self, **options: Any) -> Generated:
+        variant: Generated = self._recompile(self.sources, {**self.options, **options}).generated
         return variant
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -42,7 +42,7 @@ class Operators:
         self.inputs, self.choices = inputs, dict(choices)
         self.backend = BACKENDS[generated.options["backend"]]()
         self.is_complex = self.model["data"][generated.y_name]["kind"] == "complex"
-        sizes = {slot: (inputs.sizes | self.choices)[name] for name, slot in self.model["sizes"].items()}
+        sizes = generated.slots(inputs.sizes | self.choices)
         self.shapes: dict[str, Shape] = generated.call("shapes", sizes)
         self.shape = self.shapes[f"data {generated.y_name}"]
         check_shapes(self.model, inputs.data, inputs.sizes, self.shapes)

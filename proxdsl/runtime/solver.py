@@ -45,10 +45,13 @@ class Solver:
     def _bind(self, inputs: Inputs) -> None:
         self._inputs, self._model = inputs, self.generated.model
         weighs = varies(inputs.sigma) and self._model["observe"]["fits_residual"]
-        self._variant = self.generated.weighted if weighs else self.generated
+        choices = {name: choice["values"][0] for name, choice in self._model["choices"].items()}
+        self._variant = (self.generated.weighted if weighs else self.generated).suited_to(
+            inputs.sizes | choices
+        )
         self._latest: Instance | None = None
         self._idle: list[Run] = []  # a finished run's memory and recordings serve the next call
-        self.instance({name: choice["values"][0] for name, choice in self._model["choices"].items()})
+        self.instance(choices)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (type(self), self._inputs)

@@ -11,8 +11,8 @@ from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.program import Module, Program
 from proxdsl.ir.rewrite import substituted
 from proxdsl.ir.sizes import Shape
-from proxdsl.model.choice import choose
-from proxdsl.model.layout import packed, unpacked
+from proxdsl.model.choice import choose, is_dense
+from proxdsl.model.layout import packed, unpacked, vector_length
 from proxdsl.model.library import Library, prelude
 from proxdsl.model.lowering.description import described, explanation
 from proxdsl.model.lowering.iteration import Iteration
@@ -21,6 +21,7 @@ from proxdsl.model.members import Cast
 from proxdsl.model.problem import Problem
 from proxdsl.model.scope import PRELUDE, blamed_on
 from proxdsl.model.spaces import Field
+from proxdsl.runtime.calls.system import LARGEST_DENSE
 from proxdsl.syntax import tree
 
 
@@ -143,6 +144,8 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
     with blamed_on(line.place if line else names.every(tree.Minimize)[0].place):
         wanted = line.name if line else None if scheme == "auto" else scheme
         assignment, reason = choose(library.schemes if wanted else prelude().schemes, problem.terms, wanted)
+        has_limit = wanted is None and is_dense(assignment)
+        if_large = choose(prelude().schemes, problem.terms, None, True)[0].scheme.name if has_limit else None
         start, spread = observation.guess
         stated = _stated_settings(problem, line, assignment.scheme) if line else {}
         builtins = (prelude() if assignment.scheme.place.file == PRELUDE else library).builtins
@@ -211,6 +214,9 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
     }
     description, shapes = described(problem, iteration, seeds, outputs, truth, programs)
     summary = explanation(problem, assignment, reason)
+    if if_large:
+        description["scheme_if_large"], shapes["system"] = if_large, (vector_length(names.domain),)
+        summary["reason"] += f"; above {LARGEST_DENSE} unknowns, {if_large} takes over"
     return Module(
         programs,
         context.namer,

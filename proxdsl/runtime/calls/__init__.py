@@ -9,12 +9,13 @@ from proxdsl.runtime.calls.convolution import Convolution, gaussian
 from proxdsl.runtime.calls.entries import label_index, largest, reshape, simplex_level, tile_index
 from proxdsl.runtime.calls.matrix import Matrix
 from proxdsl.runtime.calls.singular import shrink_singular, shrink_singular_tangent, singular_values, svd
-from proxdsl.runtime.calls.system import System
+from proxdsl.runtime.calls.system import Symmetric, System, weighted
 from proxdsl.runtime.calls.transforms import dct, fft, filtered, gains, idct, ifft, impulse, stencil_gains
 
 __all__ = [
     "Convolution",
     "Matrix",
+    "Symmetric",
     "System",
     "dct",
     "fft",
@@ -37,4 +38,5 @@ __all__ = [
     "svd",
     "tile_index",
     "to_host",
+    "weighted",
 ]

@@ -6,13 +6,32 @@ import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, namespace
 
+_ROUNDING = 5e-7  # of the largest singular value
+
 
 def svd(v: Array, interleaved: bool) -> Array:
     """The thin SVD of the matrix in the last two axes, packed in one axis as U, s, Vᴴ."""
     xp = namespace(v)
     matrix, spoilt = _finite_part(v, interleaved)
-    parts = xp.linalg.svd(matrix, full_matrices=False)
+    parts = _by_gram(matrix) if v.dtype == np.float32 else xp.linalg.svd(matrix, full_matrices=False)
     return as_real(xp.concatenate([part.reshape(*v.shape[:-2], -1) for part in parts], axis=-1)) + spoilt
+
+
+def _by_gram(matrix: Array) -> tuple[Array, Array, Array]:
+    """The SVD in single precision, from the shorter side's Gram matrix in double: several times faster.
+
+    On the longer side, the vector of a value that is lost in rounding is zero, which serves as well here.
+    """
+    if matrix.shape[-2] > matrix.shape[-1]:
+        V, s, Uh = _by_gram(_adjoint(matrix))
+        return _adjoint(Uh), s, _adjoint(V)
+    xp, precise = namespace(matrix), matrix.astype(np.result_type(matrix.dtype, np.float64))
+    U = xp.linalg.eigh(precise @ _adjoint(precise))[1][..., ::-1]
+    rows = _adjoint(U) @ precise
+    s = xp.sqrt((abs(rows) ** 2).sum(axis=-1))
+    s = xp.where(s > _ROUNDING * s[..., :1], s, 0)
+    Vh = rows / xp.where(s > 0, s, xp.inf)[..., None]
+    return U.astype(matrix.dtype), s.astype(matrix.dtype), Vh.astype(matrix.dtype)
 
 
 def singular_values(v: Array, interleaved: bool) -> Array:

@@ -3,15 +3,63 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array, namespace, to_host
 
-_LARGEST_DENSE = 3000
+LARGEST_DENSE = 8192
+_LARGEST_INVERTED_BAND = 3000
 _PROBES_AT_ONCE = 256  # bounds the memory of what `apply` computes on the way
 _SINGULAR_PIVOT = 1e-13  # relative to its diagonal entry
+
+Terms = list[tuple[float, "Symmetric"]]
+
+
+class Symmetric:
+    """A matrix that is known as a function, and its `entries` on the host unless there are too many.
+
+    With a bandwidth they are the lower half in LAPACK's band storage. Of a diagonal matrix without one,
+    they are the diagonal.
+    """
+
+    def __init__(
+        self, apply: Callable[[Array], Array], size: int, bandwidth: int | None, like: Array
+    ) -> None:
+        self.apply, self._xp, self._size = apply, namespace(like), int(size)
+        self.entries: np.ndarray | None = None
+        if bandwidth is not None:
+            width = min(int(bandwidth), size - 1)
+            # Columns further apart than this share no row, so one comb of them is probed at once.
+            responses = self._responses(min(2 * width + 1, size))
+            columns = np.arange(size)
+            rows = columns + np.arange(width + 1)[:, None]
+            self.entries = np.where(
+                rows < size, responses[columns % len(responses), np.minimum(rows, size - 1)], 0
+            )
+        elif size <= LARGEST_DENSE:
+            full = self._responses(size)
+            is_diagonal = np.count_nonzero(full) == np.count_nonzero(full.diagonal())
+            self.entries = full.diagonal().copy() if is_diagonal else full
+
+    def _responses(self, period: int) -> np.ndarray:
+        """The matrix applied to each comb of ones that are `period` apart."""
+        xp = self._xp
+        teeth, responses = xp.arange(self._size) % period, np.empty((period, self._size))
+        for first in range(0, period, _PROBES_AT_ONCE):
+            last = min(first + _PROBES_AT_ONCE, period)
+            responses[first:last] = to_host(
+                self.apply((teeth == xp.arange(first, last)[:, None]).astype(np.float64))
+            )
+        return responses
+
+
+def weighted(*terms: Any) -> Terms:
+    """Weights and matrices in turn, as a sum that `System` takes. Only the weights change as steps adapt."""
+    return list(zip(map(float, terms[::2]), terms[1::2], strict=True))
 
 
 class System:
@@ -22,29 +70,32 @@ class System:
     """
 
     def __init__(
-        self, apply: Callable[[Array], Array], size: int, bandwidth: int | None, like: Array
+        self, matrix: Terms | Callable[[Array], Array], size: int, bandwidth: int | None, like: Array
     ) -> None:
-        self._apply, self._xp = apply, namespace(like)
-        self._epsilon = float(np.finfo(like.dtype).eps)
-        self.size = size = int(size)
-        self.banded = bandwidth is not None
-        self.factor: Array = None
-        if bandwidth is not None:
-            width = min(int(bandwidth), size - 1)
-            # Columns further apart than this share no row, so one comb of them is probed at once.
-            responses = self._responses(min(2 * width + 1, size))
-            columns = np.arange(size)
-            rows = columns + np.arange(width + 1)[:, None]
-            band = np.where(rows < size, responses[columns % len(responses), np.minimum(rows, size - 1)], 0)
-            self.factor = self._cholesky(band, (np.zeros(size, int), columns))
-        elif size <= _LARGEST_DENSE:
-            self.factor = self._cholesky(self._responses(size), np.diag_indices(size))
+        self._terms = [(1.0, Symmetric(matrix, size, bandwidth, like))] if callable(matrix) else matrix
+        self._xp, self._epsilon = namespace(like), float(np.finfo(like.dtype).eps)
+        self.size, self.banded = int(size), bandwidth is not None
+        self.factor: Array = None if self._terms[0][1].entries is None else self._cholesky()
+
+    def _apply(self, rows: Array) -> Array:
+        return sum(weight * part.apply(rows) for weight, part in self._terms)
+
+    def _diagonal(self, matrix: np.ndarray) -> np.ndarray:
+        """A view that can be written to."""
+        return matrix[0] if self.banded else np.einsum("ii->i", matrix)
+
+    def _entries(self) -> np.ndarray:
+        parts: list[tuple[float, Any]] = [(weight, part.entries) for weight, part in self._terms]
+        full = [weight * entries for weight, entries in parts if entries.ndim == 2]
+        matrix = functools.reduce(operator.iadd, full or [np.zeros((self.size, self.size))])
+        self._diagonal(matrix)[...] += sum(weight * entries for weight, entries in parts if entries.ndim == 1)
+        return matrix if self.banded else matrix.T  # in LAPACK's order, so that it needs no copy
 
     def solve(self, b: Array) -> Array:
         rows = b.reshape(-1, self.size).astype(np.float64)
         if self.factor is None:
             x = self._conjugate_gradients(rows)
-        elif self._xp is not np and self.size <= _LARGEST_DENSE:
+        elif self._xp is not np and (not self.banded or self.size <= _LARGEST_INVERTED_BAND):
             x = rows @ self._inverse_factor.T @ self._inverse_factor
         else:  # substitution is serial, so the host does it faster than a GPU would
             from scipy.linalg import cho_solve, cho_solve_banded
@@ -62,30 +113,20 @@ class System:
             return self._xp.asarray(lapack.dtbtrs(self.factor, np.eye(self.size), uplo="L")[0])
         return self._xp.asarray(lapack.dtrtri(self.factor, lower=True)[0])
 
-    def _responses(self, period: int) -> np.ndarray:
-        """The matrix applied to each comb of ones that are `period` apart."""
-        xp = self._xp
-        teeth, responses = xp.arange(self.size) % period, np.empty((period, self.size))
-        for first in range(0, period, _PROBES_AT_ONCE):
-            last = min(first + _PROBES_AT_ONCE, period)
-            responses[first:last] = to_host(
-                self._apply((teeth == xp.arange(first, last)[:, None]).astype(np.float64))
-            )
-        return responses
-
-    def _cholesky(self, matrix: np.ndarray, diagonal: tuple[np.ndarray, ...]) -> np.ndarray:
+    def _cholesky(self) -> np.ndarray:
         """The factor, after adding the smallest ridge that makes the matrix definite."""
         from scipy.linalg import lapack
 
-        factorise = lapack.dpbtrf if self.banded else lapack.dpotrf
-        entries = matrix[diagonal]
-        # An unknown that no equation mentions gets one of its own, which keeps it near zero.
-        entries = np.where(entries > 0, entries, entries.max() if entries.max() > 0 else 1.0)
-        ridge = 0.0
-        while ridge < 1 and np.isfinite(matrix).all():
-            matrix[diagonal] = entries * (1 + ridge)
-            factor, failed = factorise(matrix, lower=True)
-            if not failed and (factor[diagonal] ** 2 > _SINGULAR_PIVOT * entries).all():
+        factorise, ridge = lapack.dpbtrf if self.banded else lapack.dpotrf, 0.0
+        while ridge < 1:
+            diagonal = self._diagonal(matrix := self._entries())
+            if not np.isfinite(matrix).all():
+                break
+            # An unknown that no equation mentions gets one of its own, which keeps it near zero.
+            entries = np.where(diagonal > 0, diagonal, diagonal.max() if diagonal.max() > 0 else 1.0)
+            diagonal[...] = entries * (1 + ridge)
+            factor, failed = factorise(matrix, lower=True, **{} if self.banded else {"overwrite_a": True})
+            if not failed and (self._diagonal(factor) ** 2 > _SINGULAR_PIVOT * entries).all():
                 return factor
             ridge = max(10 * ridge, 4 * self._epsilon, 10 * _SINGULAR_PIVOT)
         return np.full_like(matrix, np.nan)  # the iteration then reports that it diverged

@@ -47,7 +47,7 @@ def _dense(
                 if method == "adjoint":
                     images = [[x[v * rows + number] for number in numbers] for v in group]
                 else:
-                    images = _dots(f, lines, [x + v * columns for v in group], columns)
+                    images = dots(f, lines, [x + v * columns for v in group], columns)
                 if method == "forward":
                     for v, image in zip(group, images, strict=True):
                         for number, entry in zip(numbers, image, strict=True):
@@ -56,10 +56,10 @@ def _dense(
                     weights = [
                         [(top + r < rows).choose(e, 0.0) for r, e in enumerate(image)] for image in images
                     ]
-                    _add_multiples(f, [term + v * columns for v in group], weights, lines, columns)
+                    add_multiples(f, [term + v * columns for v in group], weights, lines, columns)
 
 
-def _dots(f: Function, lines: list[Pointer], operands: list[Pointer], length: Value) -> list[list[Value]]:
+def dots(f: Function, lines: list[Pointer], operands: list[Pointer], length: Value) -> list[list[Value]]:
     sums = [[f.variable(f.zeros(line.dtype)) for line in lines] for _ in operands]
     for start, count in f.vectors(length, lines[0].dtype):
         entries = [(line + start).load(count) for line in lines]
@@ -70,7 +70,7 @@ def _dots(f: Function, lines: list[Pointer], operands: list[Pointer], length: Va
     return [[total.get().summed() for total in totals] for totals in sums]
 
 
-def _add_multiples(
+def add_multiples(
     f: Function, targets: list[Pointer], weights: list[list[Value]], lines: list[Pointer], length: Value
 ) -> None:
     for start, count in f.vectors(length, lines[0].dtype):

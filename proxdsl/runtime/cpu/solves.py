@@ -51,31 +51,46 @@ def _band_table(factor: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(np.vstack([factor[0] ** -2, left, below]).T)
 
 
-def _inverse_factor(factor: np.ndarray) -> np.ndarray:
-    from scipy.linalg import lapack
-
-    return np.ascontiguousarray(lapack.dtrtri(factor, lower=True)[0])
+def _dense(
+    f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, upper: Pointer, *, size: int
+) -> None:
+    """Solve with UᵀU by substitution."""
+    lines = [f.scratch.pointer(_DOUBLE) + member * n for member in range(size)]
+    for number in f.range(f.first, f.last):
+        group = [(number * size + member).at_most(vectors - 1) for member in range(size)]
+        for i in f.range(0, n):
+            for v, line in zip(group, lines, strict=True):
+                line[i] = b[v * n + i].converted(_DOUBLE)
+        for upward in (False, True):
+            for step in f.range(0, n):
+                i = n - 1 - step if upward else step
+                row, rests, length = upper + i * (n + 1), [line + i + 1 for line in lines], n - 1 - i
+                if upward:
+                    sums = products.dots(f, [row + 1], rests, length)
+                    for v, line, (known,) in zip(group, lines, sums, strict=True):
+                        line[i] = (line[i] - known) / row[0]
+                        out[v * n + i] = line[i].converted(out.dtype)
+                else:
+                    for line in lines:
+                        line[i] = line[i] / row[0]
+                    products.add_multiples(f, rests, [[-line[i]] for line in lines], [row + 1], length)
 
 
 def solve(tape: Tape, out: np.ndarray, system: System, b: np.ndarray) -> bool:
     if system.factor is None or out.shape != b.shape or b.shape[-1] != system.size:
         return False
-    width = len(system.factor) - 1
+    width, vectors = len(system.factor) - 1, b.size // system.size
     if system.banded and width > _WIDEST_BAND:
         return False
-    if system not in _tables:
-        _tables[system] = (_band_table if system.banded else _inverse_factor)(system.factor)
+    size = products.group_size(vectors)
     if system.banded:
-        vectors = b.size // system.size
-        size = products.group_size(vectors)
-        routine, arrays = Routine(_banded, width=width, size=size), (out, b, _tables[system])
-        extent, scratch = -(-vectors // size), 8 * size * system.size
-        tape.launch(routine, extent, 4 * b.size, (system.size, vectors), arrays, scratch_bytes=scratch)
-    elif b.dtype == _DOUBLE:
-        products.dense(tape, out, _tables[system], b, "gram")
+        if system not in _tables:
+            _tables[system] = _band_table(system.factor)
+        routine, table = Routine(_banded, width=width, size=size), _tables[system]
     else:
-        given, found = (tape.temporary(role, b.shape, _DOUBLE) for role in ("given", "found"))
-        tape.copy(given, b)
-        products.dense(tape, found, _tables[system], given, "gram")
-        tape.copy(out, found)
+        routine, table = Routine(_dense, size=size), system.factor.T
+    work, scratch = b.size * (4 if system.banded else 1 + system.size // 8), 8 * size * system.size
+    tape.launch(
+        routine, -(-vectors // size), work, (system.size, vectors), (out, b, table), scratch_bytes=scratch
+    )
     return True

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from proxdsl import load
-from proxdsl.runtime import stores
+from proxdsl.runtime import operators, stores, workspace
 from tests.support import small
 
 
@@ -81,3 +81,20 @@ def test_idle_stores_keep_no_operator():
     matrix = weakref.ref(solver._inputs.data["A"])
     del solver
     assert matrix() is None
+
+
+@pytest.mark.parametrize("name", ["tv_inpaint", "tv_deblur"])
+def test_large_results_take_the_memory_of_their_run(name, monkeypatch):
+    problem = small(name)
+    y, options = problem.data["y"], {**problem.params, "iterations": 12}
+    expected = load(name)(**problem.data).jvp(y, **options)
+    monkeypatch.setattr(operators, "_LARGEST_RECYCLED", 0)
+    monkeypatch.setattr(workspace, "_WORTH_GIVING_UP", y.nbytes)
+    solver, delta = load(name)(**problem.data), y.copy()
+    first = solver.jvp(delta, **options)
+    assert not solver._idle[0].space._store.recordings
+    solver.jvp(-delta, lam=10, iterations=3)
+    np.testing.assert_array_equal(first, expected)
+    np.testing.assert_array_equal(solver.jvp(delta, **options), expected)
+    np.testing.assert_array_equal(solver.solve(**options).x, solver.solve(**options).x)
+    np.testing.assert_array_equal(delta, y)

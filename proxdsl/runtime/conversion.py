@@ -58,8 +58,10 @@ def working_precision(y: np.ndarray, requested: Any) -> np.dtype:
     return np.dtype(dtype)
 
 
-def converted(name: str, array: np.ndarray, kind: str, dtype: np.dtype) -> np.ndarray:
-    """A copy in C order, for data declared real, complex, bool or int."""
+def converted(
+    name: str, array: np.ndarray, kind: str, dtype: np.dtype, copy: bool | None = True
+) -> np.ndarray:
+    """In C order, for data declared real, complex, bool or int. `copy` is as in numpy.array."""
     if array.dtype.kind == "c" and kind != "complex":
         fix = " Declare it, or the unknown, `complex`." if kind == "real" else ""
         raise DataError(f"{name} is complex, but the model has it {kind}.{fix}")
@@ -68,7 +70,7 @@ def converted(name: str, array: np.ndarray, kind: str, dtype: np.dtype) -> np.nd
     if kind == "bool" and array.dtype != bool:
         array = _mask(name, array)
     with np.errstate(over="ignore"):
-        result = np.array(array, target, order="C")
+        result = np.array(array, target, order="C", copy=copy if array.flags.aligned else True)
     if kind == "int":
         require_finite(name, array)
         if array.dtype.kind == "f" and np.any(array != np.round(array)):
@@ -118,10 +120,12 @@ def require_squarable(name: str, values: np.ndarray, dtype: np.dtype, fix_for_ga
         )
 
 
-def zero_unless(kept: np.ndarray, values: np.ndarray) -> np.ndarray:
+def zero_unless(kept: np.ndarray, values: np.ndarray, in_place: bool) -> np.ndarray:
     """As numpy.where, which branches and so is ten times slower on a random mask. `values` is contiguous."""
     words = values[..., None].view(f"i{values.real.itemsize}")
-    return (words * kept[..., None]).view(values.dtype)[..., 0]
+    return np.multiply(
+        words, kept[..., None], out=words if in_place and words.flags.writeable else None
+    ).view(values.dtype)[..., 0]
 
 
 def varies(values: np.ndarray | None) -> bool:

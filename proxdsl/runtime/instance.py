@@ -39,7 +39,11 @@ class Instance(Operators):
                 f"No entry of {name} is observed: the condition on the observe line holds nowhere."
             )
         if self.observed is not None:
-            self.y = zero_unless(self.observed, self.y)
+            # The private copy itself will do, if no other instance could miss what is cleared.
+            is_final = (
+                held_out is None and not choices and generated.y_slot not in generated.parameters("observed")
+            )
+            self.y = zero_unless(self.observed, self.y, in_place=is_final)
             base.values[generated.y_slot] = self.on_device(self.y)
         require_squarable(
             name, self.y, inputs.dtype, f"To leave them out, put `where finite({name})` on the observe line."
@@ -78,7 +82,13 @@ class Instance(Operators):
         counted = np.ones(self.shape, bool) if self.observed is None else self.observed
         sigma = self.inputs.sigma
         if sigma is None or not sigma.ndim or not varies(seen := self.where_observed(sigma)):
-            return counted.astype(self.inputs.dtype)
+            masks = (
+                self.inputs.data[name]
+                for name, entry in self.model["data"].items()
+                if entry["kind"] == "bool"
+            )
+            same = next((mask for mask in masks if np.array_equal(mask, counted)), None)
+            return counted.astype(self.inputs.dtype) if same is None else same
         inverse = np.divide(seen.min(), sigma, out=np.zeros(self.shape), where=counted) ** 2
         return np.asarray(inverse * (self.count / inverse.sum()), self.inputs.dtype)
 

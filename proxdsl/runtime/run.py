@@ -21,15 +21,16 @@ class Run:
     """Use it in this order: `measure`, `weigh`, `start`, then `step` and `adapt`. `weigh` may come again.
 
     With `directions` above zero it also carries that many tangents, each along a change in y and the params.
+    Unless it `resumes`, its results may take the state's memory, and it must then `start` again.
     """
 
-    def __init__(self, instance: Instance, directions: int = 0) -> None:
+    def __init__(self, instance: Instance, directions: int = 0, resumes: bool = True) -> None:
         instance.require_memory(directions)
         self.instance, self.model, self.directions = instance, instance.model, directions
         self.space = instance.base.fork(D=directions)
         self._suffix = "_tangent" if directions else ""
         self._given: set[str] = set()
-        self._adapts = True
+        self._adapts, self._resumes = True, resumes
         self.params: dict[str, Any] = {}
         self.iterations = 0
         self.spread = 0.0
@@ -40,12 +41,16 @@ class Run:
             self.space.run(f"{name}_tangent")
 
     def measure(self, dy: Array | None = None, dparams: Mapping[str, Any] | None = None) -> None:
-        """Sets y and the directions: `dy` has one array for each, `dparams` one number."""
+        """Sets y and the directions: `dy` has one array for each and must not change, `dparams` one number."""
         xp, slot, seeds = self.space["xp"], self.instance.generated.y_slot, self.model["seeds"]
         self.space.give(slot, self.instance.base[slot])
         if self.directions:
             shape = (self.directions, *self.space[slot].shape)
-            self.space[seeds[slot]] = xp.broadcast_to(self.space.real(0 if dy is None else dy), shape)
+            dy = self.space.real(0 if dy is None else dy)
+            if isinstance(dy, np.ndarray) and dy.size == math.prod(shape):
+                self.space.give(seeds[slot], dy.reshape(shape))
+            else:  # on a GPU, a copy costs less than capturing graphs again
+                self.space[seeds[slot]] = xp.broadcast_to(dy, shape)
             self.direct(dparams or {})
         self._stage("absorb")
 
@@ -167,11 +172,10 @@ class Run:
             )
 
     def exported(self, name: str, value: Array) -> Array:
-        """A copy of an output, as the user sees it."""
-        array = as_complex(
-            value.copy(order="C") if value.ndim else self.space["xp"].array(value),
-            self.model["outputs"][name] == "complex",
-        )
+        """An output as the user sees it, in memory of its own."""
+        if self._resumes or not self.space.give_up(value):
+            value = value.copy(order="C") if value.ndim else self.space["xp"].array(value)
+        array = as_complex(value, self.model["outputs"][name] == "complex")
         array = array if self.instance.inputs.from_device else to_host(array)
         return array.reshape(self.instance.shapes[f"output {name}"])
 
@@ -181,11 +185,10 @@ class Run:
         self.space.run("results")
         values += [self.space[f"result {k}"] for k in range(1, len(self.model["outputs"]))]
         self.require_finite(*values, math.nan if self.space["state faults"] else 0)
-        outputs = {
-            name: self.exported(name, value)
-            for name, value in zip(self.model["outputs"], values, strict=True)
-        }
         objective = float(self.space["objective"])
         if math.isnan(objective):  # a prox can turn an operator's NaN into a finite state
             self.require_finite(self.predict()[0])
-        return outputs, objective
+        names = self.model["outputs"]
+        return {
+            name: self.exported(name, value) for name, value in zip(names, values, strict=True)
+        }, objective

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import warnings
 from collections.abc import Mapping
 from functools import partial
@@ -68,12 +69,13 @@ class Solver:
         return options, complete_params(self._model, given)
 
     def _run(self, instance: Instance, directions: int) -> Run:
-        try:
+        with contextlib.suppress(IndexError):
             run = self._idle.pop()
-        except IndexError:
-            return Run(instance, directions)
-        run.iterations = 0
-        return run if (run.instance, run.directions) == (instance, directions) else Run(instance, directions)
+            if (run.instance, run.directions) == (instance, directions):
+                run.iterations = 0
+                return run
+            del run  # before the next one takes its memory
+        return Run(instance, directions, resumes=False)
 
     @explains_memory
     def solve(self, /, *positional: Any, **keywords: Any) -> Result:
@@ -94,9 +96,8 @@ class Solver:
         """The main result, and its derivative in the measurements along `delta`."""
         options, params = self._parsed(keywords)
         instance = self.instance(params)
-        direction = converted(
-            "delta", numeric("delta", delta), "complex" if instance.is_complex else "real", self._inputs.dtype
-        )
+        kind = "complex" if instance.is_complex else "real"
+        direction = converted("delta", numeric("delta", delta), kind, self._inputs.dtype, copy=None)
         if direction.shape != instance.shape:
             raise DataError(
                 f"delta has shape {direction.shape}, but {self.generated.y_name} has shape {instance.shape}."

@@ -18,6 +18,7 @@ from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.host import NUMPY
 from proxdsl.runtime.stores import Recording, Store
 
+_WORTH_GIVING_UP = 6 << 20  # bytes; a smaller array is copied in less time than recording anew takes
 _FLOATS, _PLAIN = (float, np.floating), (np.ndarray, int)
 
 
@@ -74,10 +75,22 @@ class Workspace:
 
     def give(self, name: str, array: Array) -> None:
         """Sets an array that is only read. It is copied only where that keeps the recordings valid."""
-        if self._store.key is None:
+        if self._store.key is None and array.flags.c_contiguous:
             self.values[name] = array
         else:
             self[name] = array
+
+    def give_up(self, array: Array) -> bool:
+        """Makes this the caller's, if it is all of one of its own arrays, and too large to copy lightly."""
+        store = self._store
+        if self.backend.recycles and array.nbytes >= _WORTH_GIVING_UP and array.flags.c_contiguous:
+            for name, owned in store.arrays.items():
+                if owned.size == array.size and np.may_share_memory(owned, array):
+                    del store.arrays[name], self.values[name]
+                    store.allocated -= array.nbytes
+                    store.recordings.clear()
+                    return True
+        return False
 
     def __setitem__(self, name: str, value: Any) -> None:
         if isinstance(value, _FLOATS) and name in self._store.arrays:

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -343,7 +343,6 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
         t11 = t.forward(t10) + calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())[..., None]
         t12 = views.join(-1, P + 1, (t.adjoint(t11), 0, 1), (calls.reshape(views.total(t11, (-1,)), source=(), target=(1,)), P, 1))
         return t12
-
 
     def apply2(probe2):
         t13 = views.crop(probe2, -1, 0, P)

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, read, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -168,7 +168,6 @@ def setup(xp, real, like, N, weight, eps):
 
     def apply(probe):
         return t6 * (probe * t6)
-
 
     def apply2(probe2):
         t7 = views.crop(probe2, -1, 0, N - 2) + -2.0 * views.crop(probe2, -1, 1, N - 2)

@@ -128,7 +128,7 @@ class _ArrayPrinter(FunctionText):
                 self._emit(inner, body)
         body.append(f"return {self._array(node.body)}")
         self.lines += [
-            "",
+            *([] if self.lines[-1:] == [""] else [""]),
             f"def {name}({self.texts[node.parameter].text}):",
             *(f"    {line}" for line in body),
             "",

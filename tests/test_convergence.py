@@ -132,7 +132,7 @@ def test_a_slow_drift_in_a_few_pixels_is_waited_for(name, size, options, before)
     solver, lam = solver_for(problem), problem.params["lam"]
     limit = solver.solve(lam=lam, iterations=4000).x
     estimator = risk_estimator(solver.instance({}), Options(probes=1))
-    estimator.slack = np.inf
+    estimator.resolution = np.inf
     if before != 1:
         estimator.estimate({"lam": before * lam})
     assert rms(estimator.at({"lam": lam}).x - limit) < 0.8e-3 * np.ptp(limit)

@@ -58,6 +58,30 @@ def test_one_weight_without_a_noise_level(name, fixed):
     assert rms(result.x - solver.solve(**result.params, tol=1e-4).x) < 1e-3 * np.ptp(result.x)
 
 
+@pytest.mark.parametrize("size", [20, 96])
+@pytest.mark.parametrize("gain", [1e-3, 1e3])
+def test_the_scale_of_a_kernel_does_not_matter(size, gain):
+    problem = make("tv_deblur", size)
+    plain, scaled = (blind(problem, psf=c * problem.data["psf"], sigma=5).tune(probes=2) for c in (1, gain))
+    assert scaled.params["lam"] == pytest.approx(gain * plain.params["lam"], rel=0.01)
+
+
+@pytest.mark.parametrize("sigma", [0.05, None])
+def test_a_wide_regression_with_faint_noise(sigma):
+    """At small weights it converges slowly, and its early iterates favour weights that are smaller still."""
+    problem = make("lasso", 600, seed=13, dtype=np.float32, sigma=0.05)
+    solver = blind(problem, sigma=sigma)
+    assert loss(solver, problem, solver.tune()) < 0.3
+
+
+def test_a_large_picture_is_tuned_by_holding_out_in_a_few_solves():
+    problem = make("tv_inpaint", 128, dtype=np.float32, sigma=30, kept=0.8)
+    solver = blind(problem)
+    result = solver.tune(risk="holdout")
+    assert result.risk < 1.005 * solver.sweep(lam=np.geomspace(2, 60, 12), risk="holdout").risk.min()
+    assert result.work < 15 * solver.solve(**result.params).iterations
+
+
 def test_two_weights_together():
     problem = make("tgv", 96, photo="camera")
     solver = solver_for(problem)

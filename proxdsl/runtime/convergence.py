@@ -102,6 +102,7 @@ def _refilled(buffer: Array, value: Array) -> Array:
 class Outcome:
     converged: bool = False
     history: list[tuple[int, float]] = field(default_factory=list)  # iterations, and distance over the range
+    settled_at: int | None = None  # since when, counting the age, only the watch has been waited for
 
 
 def _scale(signal: Array, run: Run) -> tuple[float, float]:
@@ -148,7 +149,6 @@ class _Judge:
         self.run, self.tol, self.watch, self.age = run, tol, watch, age
         self.outcome, self.hopeless = Outcome(), False
         self._closing_at: int | None = None
-        self._settled_at: int | None = None  # since when only the watch has been waited for
         self._tail, self._watched, self._falling = Tail(), Tail(), Decay()
         self._residuals: dict[int, float] = {}
 
@@ -157,7 +157,7 @@ class _Judge:
 
         Once the iterate has settled, its movement is noise, and steps fitted to that would upset the tangents.
         """
-        return self._settled_at is not None or count < 2 * (self._closing_at or 0)
+        return self.outcome.settled_at is not None or count < 2 * (self._closing_at or 0)
 
     def _is_optimal(self, count: int) -> bool:
         signal, _ = self.run.signal()
@@ -184,7 +184,7 @@ class _Judge:
         self.run.require_finite(value)
         self._watched.update(value, count)
         # Long after the iterate, what still moves is rounding, whose jitter is extrapolated as if it were a drift.
-        is_late = self._settled_at is not None and count >= 4 * self._settled_at
+        is_late = self.outcome.settled_at is not None and count >= 4 * self.outcome.settled_at
         has_settled = (self._watched.speed / _FASTEST if is_late else self._watched.distance()) <= allowed
         if has_settled and self.watch.release:
             self.watch.release()
@@ -193,7 +193,7 @@ class _Judge:
 
     def look(self, count: int) -> None:
         is_optimal = self._is_optimal(count)
-        self._settled_at = (self._settled_at or count) if is_optimal else None
+        self.outcome.settled_at = (self.outcome.settled_at or count) if is_optimal else None
         self.outcome.converged = self._has_watch_settled(count) and is_optimal
         self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)
 

@@ -80,8 +80,8 @@ class Probes:
             yield probes if instance.seen is None else probes * instance.seen
 
     def mean(self, values: np.ndarray) -> float:
-        """The trace that one value for each probe estimates."""
-        return float(values[: self.count].sum() / (1 if self.exact else self.count))
+        """The trace that one value for each probe estimates, or for each of the first ones."""
+        return float(values[: self.count].mean() * (self.count if self.exact else 1))
 
 
 def _causes(instance: Instance) -> dict[str, np.ndarray]:

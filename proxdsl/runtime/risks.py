@@ -24,6 +24,7 @@ from proxdsl.runtime.sums import dots
 
 FOLDS = 5
 _YOUNGEST = 15
+_FEWEST_DOF = 20  # that a resolution is a part of
 
 
 def restart(run: Run, params: Mapping[str, Any], options: Options) -> None:
@@ -39,10 +40,12 @@ def restart(run: Run, params: Mapping[str, Any], options: Options) -> None:
 class RiskEstimator:
     """`work` counts the iterations so far, each tangent as one more."""
 
+    is_exact = False
+
     def __init__(self, instance: Instance, options: Options, directions: int) -> None:
         self.instance, self.options, self.work = instance, options, 0
         self.run = Run(instance, directions)
-        self.slack = 1.0  # on the tangents' tolerance
+        self.resolution: float | None = None  # the part of the risk that may be off, where tol does not say
         self.ages: dict[Run, int] = {}  # the iterations that each run's next warm start counts as
 
     def _solve(
@@ -54,7 +57,8 @@ class RiskEstimator:
         outcome = converge(run, options, watch, age=age)
         count = run.iterations - begun
         self.work += count * (1 + run.directions)  # a tangent that was dropped has been counted
-        self.ages[run] = max((age + count) // 3, min(age + count, _YOUNGEST))
+        needed = outcome.settled_at or age + count
+        self.ages[run] = max(needed // 3, min(needed, _YOUNGEST))
         return outcome, count
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
@@ -63,6 +67,21 @@ class RiskEstimator:
 
     def at(self, params: Mapping[str, Any]) -> Result:
         """The minimiser with its risk."""
+        raise NotImplementedError
+
+    def finally_at(self, params: Mapping[str, Any]) -> Result:
+        """Like `at`, for the estimator's last use."""
+        return self.at(params)
+
+    def take_over(self, other: Run) -> None:
+        """Starts warm from a fold that has the same scheme."""
+        for run in self._runs():
+            restart(run, other.params, self.options)
+            run.take_over(other)
+            self.ages[run] = _YOUNGEST  # a fold has its own minimiser, so most of the way is still to go
+
+    def _runs(self) -> list[Run]:
+        """All that can start warm, with their measurements."""
         raise NotImplementedError
 
     def true_risk(self, measured: Array) -> float:
@@ -77,21 +96,30 @@ class RiskEstimator:
 class SteinRisk(RiskEstimator):
     def __init__(self, stein: Stein, options: Options) -> None:
         super().__init__(stein.instance, options, stein.probes.batch)
-        self.stein = stein
+        self.stein, self.is_exact = stein, stein.probes.exact
         self._only: tuple[Array, Array, float] | None = None  # the probes, if they fit in one run
         self._latest = Outcome(), 0
 
     def _weighted(self, error: Array) -> Array:
         return self.stein.metric.apply(error)
 
-    def _divergence(self, weighted: Array, scale: float) -> tuple[np.ndarray, float]:
+    def _watched(self, weighted: Array, scale: float) -> tuple[np.ndarray, float]:
         """The tangent may lag behind the iterate, so what the risk takes from it must settle too."""
-        probes = self.stein.probes
-        values = dots(weighted, self.run.predict(tangents=True)[1], weighted.ndim - 1)
+        stein, probes, (prediction, responses) = (
+            self.stein,
+            self.stein.probes,
+            self.run.predict(tangents=True),
+        )
+        values = dots(weighted, responses, weighted.ndim - 1)
+        if self.resolution is not None:
+            divergence, misfit = probes.mean(values), stein.squared(stein.y - prediction)
+            price = 2 * stein.variance(misfit, divergence)
+            allowed = self.resolution * price * (abs(divergence) + _FEWEST_DOF * scale)
+            return np.array([misfit, price * divergence]), allowed if price else math.inf
         size = float(np.abs(values).mean())
         if probes.exact:
-            return values, self.slack * self.options.tol * max(size, scale / probes.count)
-        return values, self.slack * self.options.tol * (size + scale * self.instance.count)
+            return values, self.options.tol * max(size, scale / probes.count)
+        return values, self.options.tol * (size + scale * self.instance.count)
 
     def _aimed(self, probes: Array) -> tuple[Array, Array, float]:
         """Points the run's tangents along probes δ, and gives δ, Wδ and W's mean. It stays warm if it can."""
@@ -108,6 +136,10 @@ class SteinRisk(RiskEstimator):
     def first_aim(self) -> tuple[Array, Array, float]:
         return self._only or self._aimed(next(self.stein.probes.batches()))
 
+    def _runs(self) -> list[Run]:
+        self.first_aim()
+        return [self.run]
+
     def _sampled(self, probes: Array) -> tuple[Array, np.ndarray]:
         prediction, responses = self.run.predict(tangents=True)
         return prediction, self.stein.samples(probes, responses)
@@ -116,7 +148,7 @@ class SteinRisk(RiskEstimator):
         stein, samples, converged = self.stein, [], True
         aims = [self._only] if self._only else map(self._aimed, stein.probes.batches())
         for probes, weighted, scale in aims:
-            watch = Watch(partial(self._divergence, weighted, scale))
+            watch = Watch(partial(self._watched, weighted, scale))
             outcome, iterations = self._solve(self.run, params, self.options, watch)
             converged &= outcome.converged
             prediction, sample = self._sampled(probes)
@@ -140,7 +172,7 @@ class SteinRisk(RiskEstimator):
             self.work += (run.iterations - begun) * run.directions
             run.drop_tangents()
 
-        watch = Watch(partial(self._divergence, weighted, scale), release)
+        watch = Watch(partial(self._watched, weighted, scale), release)
         latest = self._solve(run, params, self.options, watch)
         estimate = estimates[0] if estimates else self.stein.estimate(*self._sampled(probes))
         return replace(result_of(run, *latest), **vars(estimate))
@@ -179,6 +211,9 @@ class HoldoutRisk(RiskEstimator):
         self._folds, self._masks = folds_of(instance, options)
         self._converged = False
         self.run.measure()
+
+    def _runs(self) -> list[Run]:
+        return [self.run, *self._folds]
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         y, errors, self._converged = self.instance.base[self.instance.generated.y_slot], [], True

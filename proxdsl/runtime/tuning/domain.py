@@ -15,7 +15,7 @@ from proxdsl.runtime.risks import believed_noise
 
 GRAIN = 20  # a risk of this many variances is too small to tell from none
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
-_ASSUMED_NOISE = 0.05  # of y's spread, until residuals show it
+_ASSUMED_NOISE = 0.3  # of y's spread, if unknown: large weights solve sooner and have more slope
 _REACH = math.log(1e6)  # of the search, to either side of the natural size
 _BELIEVED = math.log(100)  # how far from the natural size a default may put the start
 

@@ -21,6 +21,7 @@ from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
 
 _FIRST_WIDTH, _WIDEST = 0.3, 0.6  # between the runs, in logarithms
 _NARROWING, _WIDENING = 0.25, 1.4  # at one look
+_EXACT_AS = 4  # probes: an exact divergence still jumps
 _ABSORBED = 0.95  # short of 1, so that some curvature is always left
 _FEW_DOF = 150  # with fewer, the slope is erratic
 _MOST_LAG = 0.5  # of the risk's size
@@ -37,15 +38,17 @@ def _guiding_metric(estimator: SteinRisk) -> Metric:
 class Flanks(Team):
     """The leader is the estimator's own run, so it carries the tangents that the final risk needs."""
 
+    estimator: SteinRisk
+
     def __init__(self, estimator: SteinRisk, domain: Domain) -> None:
         instance, stein = estimator.instance, estimator.stein
         self.shallow, self._metric = isinstance(stein, Gcv), _guiding_metric(estimator)
         probes, weighted, _ = estimator.first_aim()
         self._weighted = weighted if self._metric is stein.metric else self._metric.apply(probes)
-        mean_weight = dots(probes, self._weighted, probes.ndim) / dots(probes, probes, probes.ndim)
-        self._evidence = len(probes) / float(
-            mean_weight
-        )  # turns the divergence into the dof in all the probes
+        self._mean_weight = float(
+            dots(probes, self._weighted, probes.ndim) / dots(probes, probes, probes.ndim)
+        )
+        self._probes = _EXACT_AS if stein.probes.exact else len(probes)
         runs = [estimator.run, *(Run(instance, len(probes)) for _ in domain.names)]
         for run in runs[1:]:
             run.measure(dy=probes)
@@ -70,7 +73,7 @@ class Flanks(Team):
             prediction, responses = predicted(run)
             xp.subtract(prediction, origin, out=self._rows[k])
             origin = origin if k else prediction
-            values.append(dots(self._weighted, responses, stein.y.ndim).mean())
+            values.append(stein.probes.mean(dots(self._weighted, responses, stein.y.ndim)))
         return np.array(values)
 
     def _mixture(self, point: np.ndarray) -> np.ndarray:
@@ -110,8 +113,10 @@ class Flanks(Team):
             # A residual that only grows is put down to more noise.
             hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)
             size = min(size, misfit)
-        size += GRAIN * variance
-        if not self._fit_widths(hessian.diagonal() / size, GRAIN + abs(divergence) * self._evidence):
+        size += GRAIN * variance * self._mean_weight
+        if not self._fit_widths(
+            hessian.diagonal() / size, GRAIN + self._probes * abs(divergence) / self._mean_weight
+        ):
             drift = math.inf
         return Slope(2 * pull + 2 * variance * growth / units, hessian, size, drift)
 

@@ -7,12 +7,11 @@ import math
 import numpy as np
 
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.risks import FOLDS, SteinRisk, folds_of, restart
+from proxdsl.runtime.risks import FOLDS, RiskEstimator, folds_of
 from proxdsl.runtime.tuning.domain import Domain
 from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
 
-_MEASUREMENTS_WANTED = 25_000  # for each param, in all the runs together
-_HANDED_OVER_AGE = 15  # a fold has another minimiser than the whole, so most of the way is still to go
+_MEASUREMENTS_WANTED = 25_000  # in all the runs together
 _CHANGEABLE = 0.1  # of the error, at a guess: the rest is the noise in the entries themselves
 _MOST_KURTOSIS = 6  # twice a Gaussian's
 
@@ -33,9 +32,9 @@ class Folds(Team):
 
     shallow = True
 
-    def __init__(self, estimator: SteinRisk, domain: Domain) -> None:
+    def __init__(self, estimator: RiskEstimator, domain: Domain) -> None:
         instance = estimator.instance
-        count = min(math.ceil(_MEASUREMENTS_WANTED * len(domain.names) / instance.count), FOLDS)
+        count = min(math.ceil(_MEASUREMENTS_WANTED / instance.count), FOLDS)
         runs, self._masks = folds_of(instance, estimator.options, count, len(domain.names))
         self._is_alike = instance.generated.weighted is instance.generated
         for run in runs:  # the user's settings may not fit another scheme
@@ -50,7 +49,8 @@ class Folds(Team):
             run.weigh(params)
 
     def slope(self) -> Slope:
-        xp, y, total = self.leader.instance.backend.xp, self.estimator.stein.y, np.zeros(())
+        instance, total = self.estimator.instance, np.zeros(())
+        xp, y = instance.backend.xp, instance.base[instance.generated.y_slot]
         for run, mask in zip(self.runs, self._masks, strict=True):
             prediction, tangents = predicted(run)
             rows = mask * xp.concatenate([(prediction - y)[None], tangents])
@@ -63,8 +63,4 @@ class Folds(Team):
 
     def hand_over(self) -> None:
         if self._is_alike:
-            estimator, params = self.estimator, self.leader.params
-            estimator.first_aim()
-            restart(estimator.run, params, estimator.options)
-            estimator.run.take_over(self.leader)
-            estimator.ages[estimator.run] = _HANDED_OVER_AGE
+            self.estimator.take_over(self.leader)

@@ -12,9 +12,17 @@ import numpy as np
 
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.convergence import iteration_limit
+from proxdsl.runtime.definitions import jump
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.results import Result
-from proxdsl.runtime.risks import RiskEstimator, SteinRisk, believed_noise, mixes_entries, risk_estimator
+from proxdsl.runtime.risks import (
+    HoldoutRisk,
+    RiskEstimator,
+    SteinRisk,
+    believed_noise,
+    mixes_entries,
+    risk_estimator,
+)
 from proxdsl.runtime.stein import Estimate, Gcv
 from proxdsl.runtime.tuning.descent import descend
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
@@ -22,12 +30,13 @@ from proxdsl.runtime.tuning.flanks import Flanks
 from proxdsl.runtime.tuning.folds import Folds, is_compressed
 from proxdsl.runtime.tuning.remarks import FACTOR, remarks
 from proxdsl.runtime.tuning.search import Search
+from proxdsl.runtime.tuning.team import Team
 
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
-_SMOOTH_FROM, _GCV_SMOOTH_FROM = 500, 4000
+_SMOOTH_FROM, _UNKNOWN_NOISE_SMOOTH_FROM, _MATRIX_SMOOTH_FROM = 500, 4000, 50
 _MOST_FITTED = 0.9  # of the measurements
-_FINAL_SLACK = 3  # on the tangents, which decide nothing any more
+_FINE, _COARSE = 0.002, 0.02  # resolutions of a risk that decides, and of one that is only reported
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
 
@@ -40,43 +49,60 @@ def _tuned(result: Result, estimator: RiskEstimator, **changes: Any) -> Tuned:
     return Tuned(**vars(result) | changes, work=estimator.work)
 
 
-def _is_smooth(instance: Instance) -> bool:
+def _suits_descent(estimator: RiskEstimator) -> bool:
+    instance = estimator.instance
+    if estimator.options.iterations is not None:
+        return False
+    if not isinstance(estimator, SteinRisk):  # tangents in the params do not see a prox's jumps
+        return instance.count >= _UNKNOWN_NOISE_SMOOTH_FROM and not jump(instance)
+    probes = estimator.stein.probes
+    if instance.model["observe"]["has_matrix"]:
+        return (probes.count if probes.exact else instance.count) >= _MATRIX_SMOOTH_FROM
     steady = believed_noise(instance) or (mixes_entries(instance) and is_compressed(instance))
-    return instance.count >= (_SMOOTH_FROM if steady else _GCV_SMOOTH_FROM)
+    return not probes.exact and instance.count >= (_SMOOTH_FROM if steady else _UNKNOWN_NOISE_SMOOTH_FROM)
 
 
-def _descended(estimator: SteinRisk, domain: Domain, report: Report) -> Tuned:
+def _team(estimator: RiskEstimator, domain: Domain) -> Team:
+    if not isinstance(estimator, SteinRisk) or (
+        isinstance(estimator.stein, Gcv) and is_compressed(estimator.instance)
+    ):
+        return Folds(estimator, domain)
+    return Flanks(estimator, domain)
+
+
+def _descended(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
     """A search takes over where the descent fails, or turns out to have rested on too little."""
     instance, options = estimator.instance, estimator.options
-    holds_out = isinstance(estimator.stein, Gcv) and is_compressed(instance)
-    team = (Folds if holds_out else Flanks)(estimator, domain)
+    team = _team(estimator, domain)
     if slope := descend(team, iteration_limit(team.leader, options), report):
         params, iterations = domain.params(team.point), team.leader.iterations
         team.hand_over()
-        estimator.slack = _FINAL_SLACK
+        estimator.resolution = _FINE if estimator.is_exact else _COARSE
         result = estimator.finally_at(params)
-        if team.is_sound(slope, result.dof or 0):
+        if team.is_sound(slope, result.dof or 0) and not _interpolates(result, instance):
             rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
             iterations, notes = iterations + result.iterations, remarks(domain, params, rises)
             return _tuned(result, estimator, iterations=iterations, notes=notes)
         domain = replace(domain, start=team.point)
-    successor = SteinRisk(estimator.stein, options)
+    successor = risk_estimator(instance, options)
     successor.work = estimator.work
     return _searched(successor, domain, report)
 
 
-def _size(estimate: Estimate, instance: Instance, domain: Domain) -> float:
+def _size(estimate: Estimate, estimator: RiskEstimator, domain: Domain) -> float:
     """The part of a risk that the params can change, and at least what noise alone would explain."""
+    instance = estimator.instance
     least = instance.count * domain.least_level**2
-    if estimate.noise is None or estimate.dof is None:
+    if not isinstance(estimator, SteinRisk) or estimate.dof is None:
         return estimate.risk + least
     if estimate.risk_kind != "gcv":
-        return abs(estimate.risk) + GRAIN * estimate.noise.sigma**2 + least
+        mean_weight = estimator.stein.trace / (instance.count * domain.level**2)
+        return abs(estimate.risk) + mean_weight * (GRAIN * domain.level**2 + least)
     fitted = abs(estimate.dof) / ((1 + instance.is_complex) * instance.count)
     return estimate.risk * min(fitted + GRAIN / instance.count, 1) + least
 
 
-def _interpolates(estimate: Estimate, instance: Instance) -> bool:
+def _interpolates(estimate: Estimate | Result, instance: Instance) -> bool:
     """Whether a fit leaves so little freedom that cross-validation by formula nears 0/0."""
     dimensions = (1 + instance.is_complex) * instance.count
     return estimate.risk_kind == "gcv" and (estimate.dof or 0) > _MOST_FITTED * dimensions - dimensions**0.5
@@ -86,34 +112,30 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned
     def risk(point: np.ndarray) -> tuple[float, float]:
         report(1 - math.exp(-next(tries) / (10 * len(point) ** 1.5)))
         estimate = estimator.estimate(domain.params(point))
-        size = _size(estimate, estimator.instance, domain)
+        size = _size(estimate, estimator, domain)
         return math.inf if _interpolates(estimate, estimator.instance) else estimate.risk, size
 
-    options, slack, tries = estimator.options, estimator.slack, count(1)
-    if not _is_smooth(estimator.instance):
+    options, tries = estimator.options, count(1)
+    estimator.resolution = _FINE
+    if isinstance(estimator, HoldoutRisk) and estimator.instance.count < _UNKNOWN_NOISE_SMOOTH_FROM:
         estimator.options = replace(options, tol=_SMALL_TOL * options.tol)
-        estimator.slack = slack / _SMALL_TOL  # the tangents are many, and keep their own tolerance
     search = Search(risk, domain)
     search.run()
     rises = [(search.rise(k, 1 / FACTOR), search.rise(k, FACTOR)) for k in range(len(domain.names))]
-    estimator.options, estimator.slack = options, slack
+    estimator.options = options
     result = estimator.at(domain.params(search.best))
     curves = {name: search.curve(k) for k, name in enumerate(domain.names)}
     return _tuned(result, estimator, curves=curves, notes=remarks(domain, result.params, rises))
 
 
 def _best(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
-    instance = estimator.instance
     if not domain.names:
         return _tuned(estimator.at(domain.fixed), estimator)
     if domain.level == domain.least_level:
         note = f"There is no noise, so the risk is too flat to place {', '.join(domain.names)}."
-        estimator.slack = math.inf
+        estimator.resolution = math.inf
         return _tuned(estimator.at(domain.params(domain.start)), estimator, notes=(note,))
-    smooth = _is_smooth(instance) and estimator.options.iterations is None
-    if smooth and isinstance(estimator, SteinRisk) and not estimator.stein.probes.exact:
-        return _descended(estimator, domain, report)
-    return _searched(estimator, domain, report)
+    return (_descended if _suits_descent(estimator) else _searched)(estimator, domain, report)
 
 
 def placed(instance: Instance, domain: Domain, options: Options, report: Report) -> Tuned:

@@ -42,6 +42,9 @@ class Search:
             self.best, self.least, self.size = point, risk, size
         return risk
 
+    def _is_clearly_worse(self, risk: float) -> bool:
+        return risk > self.least + CLEARLY_WORSE * self.size
+
     def _walk(self, origin: np.ndarray, direction: np.ndarray) -> None:
         """Goes on until the risk is clearly worse, or levels out after a slope."""
         point, before, sloped, level_strides = origin, self._try(origin), False, 0
@@ -52,14 +55,15 @@ class Search:
             point, risk = ahead, self._try(ahead)
             level = abs(risk - before) <= LEVEL * self.size
             sloped, level_strides, before = sloped or not level, (level_strides + 1) * level, risk
-            if risk > self.least + CLEARLY_WORSE * self.size or (sloped and level_strides >= 2):
+            if self._is_clearly_worse(risk) or (sloped and level_strides >= 2):
                 break
 
     def scan(self, direction: np.ndarray) -> None:
         """Upwards first, since large weights solve sooner."""
         origin = self.best
         self._walk(origin, direction)
-        self._walk(origin, -direction)
+        if not self._is_clearly_worse(self._try(origin)):
+            self._walk(origin, -direction)
         for way in (direction, -direction):
             self._search_edge(self.best, way)
 
@@ -87,7 +91,7 @@ class Search:
             for direction in directions:
                 origin = self.best
                 risks += [self._try(self._domain.clip(origin + s * stride * direction)) for s in (1, -1)]
-            steep = any(self.least + CLEARLY_WORSE * self.size < risk < math.inf for risk in risks)
+            steep = any(self._is_clearly_worse(risk) and risk < math.inf for risk in risks)
             if len(directions) == 1 or before - self.least <= LEVEL * self.size:
                 stride /= 2
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array
-from proxdsl.runtime.risks import SteinRisk
+from proxdsl.runtime.risks import RiskEstimator
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.sums import dots
 from proxdsl.runtime.tuning.domain import Domain
@@ -48,7 +48,7 @@ class Team:
 
     shallow = False  # whether the risk has long valleys even in one param
 
-    def __init__(self, runs: Sequence[Run], estimator: SteinRisk, domain: Domain) -> None:
+    def __init__(self, runs: Sequence[Run], estimator: RiskEstimator, domain: Domain) -> None:
         self.runs, self.leader, self.estimator, self.domain = runs, runs[0], estimator, domain
         self.point = self._previous = self._adapted_at = domain.start
         self._before: tuple[Array, float] | None = None

@@ -50,7 +50,7 @@ scheme gfb
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__t(first, last, n, n2, x_aa3, t):
     for i0 in range(first, last):
         row = i0 * n2
@@ -59,22 +59,22 @@ def step__t(first, last, n, n2, x_aa3, t):
             t[row + i1] = value
 
 
-@kernel
-def step__joined(first, last, n, n2, n3, n4, n5, W, x_da1, joined):
+@kernel.reaching()
+def step__joined(first, last, n, n2, n3, n4, n5, x_da1, joined, joined_rows, joined_plane):
     for i0 in range(first, last):
         row = i0 * n4
-        row2 = i0 * W
+        row2 = joined_rows[i0]
         for i1 in simd(0, n2):
             value = x_da1[row + i1 + n3]
             joined[row2 + i1 + n5] = value
 
 
-@kernel
-def step__joined2(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2):
+@kernel.reaching()
+def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, joined4_rows, joined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * n4
+        row3 = joined4_rows[i0]
         for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
@@ -96,51 +96,66 @@ def step__joined2(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2):
             t2[row + i1] = value
 
 
-@kernel
-def step__joined3(first, last, n, n2, n3, n4, joined4, joined5):
+@kernel.reaching(joined4=(0, 0, 0), joined5=(0, 0, 0))
+def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2 + n3 * n2
-        row2 = i0 * n2 + n4 * n2
+        row = joined4_rows[i0 + n3]
+        row2 = joined5_rows[i0 + n4]
         for i1 in simd(0, n2):
             value = joined4[row + i1]
             joined5[row2 + i1] = value
 
 
-@kernel
-def step__joined4(first, last, n, n2, joined3, joined4, joined5):
+@kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), joined5=(2, 0, 1))
+def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
+        row2 = joined4_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row2 = wrapped * n2
+        row3 = joined3_rows[wrapped]
+        row4 = joined4_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row3 = wrapped2 * n2
+        row5 = joined3_rows[wrapped2]
+        row6 = joined4_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row4 = wrapped3 * n2
+        row7 = joined3_rows[wrapped3]
+        row8 = joined4_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row5 = wrapped4 * n2
-        row6 = 2 * i0 * n2 + n2
-        row7 = 2 * i0 * n2
+        row9 = joined3_rows[wrapped4]
+        row10 = joined4_rows[wrapped4]
+        row11 = joined5_rows[2 * i0 + 1]
+        row12 = joined5_rows[2 * i0]
         for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
-            joined4_ = joined4[row + i1]
-            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
-            joined3_2 = joined3[row3 + i1]
-            joined4_2 = joined4[row3 + i1]
-            joined3_3 = joined3[row4 + i1]
-            joined4_3 = joined4[row4 + i1]
+            joined4_ = joined4[row2 + i1]
+            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row3 + i1] + real(0.2303778133088965) * joined4[row4 + i1]
+            joined3_2 = joined3[row5 + i1]
+            joined4_2 = joined4[row6 + i1]
+            joined3_3 = joined3[row7 + i1]
+            joined4_3 = joined4[row8 + i1]
             t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
             t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
-            joined5[row6 + i1] = t2
-            joined5[row7 + i1] = t4
+            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            joined5[row11 + i1] = t2
+            joined5[row12 + i1] = t4
 
 
-@kernel
-def step__joined5(first, last, n, n2, n3, n4, x_ad2, joined5, joined6):
+@kernel.reaching()
+def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+    for i0 in range(first, last):
+        row = joined5_rows[i0]
+        row2 = joined6_rows[i0]
+        for i1 in simd(0, n2):
+            value = joined5[row + i1 + n3]
+            joined6[row2 + i1 + n4] = value
+
+
+@kernel.reaching()
+def step__joined6(first, last, n, n2, x_ad2, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
     for i0 in range(first, last):
         row = i0 * n2
-        row2 = i0 * n3
-        row3 = i0 * n4
+        row2 = joined5_rows[i0]
+        row3 = joined6_rows[i0]
         for i1 in simd(0, n2):
             x_ad2_ = x_ad2[row + i1]
             joined5_ = joined5[row2 + i1]
@@ -160,16 +175,17 @@ def step__joined5(first, last, n, n2, n3, n4, x_ad2, joined5, joined6):
             joined6[row3 + 2 * i1] = t4
 
 
-@kernel.reaching(rows=0)
-def step__t2(first, last, H, W, x, signs, t11):
+@kernel.reaching()
+def step__t2(first, last, H, W, x, signs, t11, x_rows, x_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = x_rows[i0]
+        row2 = i0 * W
         for i1 in simd(0, W):
-            value = x[row + i1] * signs[row + i1]
-            t11[row + i1] = value
+            value = x[row + i1] * signs[row2 + i1]
+            t11[row2 + i1] = value
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__t3(first, last, H, W, from_weight, dct, t12):
     for i0 in range(first, last):
         row = i0 * W
@@ -179,22 +195,33 @@ def step__t3(first, last, H, W, from_weight, dct, t12):
             t12[row + i1] = value
 
 
-@kernel
-def step__joined6(first, last, n, W, t13, joined9, t14):
+@kernel.reaching()
+def step__t4(first, last, H, W, signs, idct, t13, t13_rows, t13_plane):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = t13_rows[i0]
+        for i1 in simd(0, W):
+            value = signs[row + i1] * idct[row + i1]
+            t13[row2 + i1] = value
+
+
+@kernel.reaching(t13=(2, -3, 4))
+def step__joined7(first, last, n, W, t13, joined9, t14, t13_rows, t13_plane, joined9_rows, joined9_plane, t14_rows, t14_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = 2 * wrapped * W
+        row = t13_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = 2 * wrapped2 * W + W
-        row3 = 2 * wrapped2 * W
-        row4 = 2 * i0 * W + W
-        row5 = 2 * i0 * W
+        row2 = t13_rows[2 * wrapped2 + 1]
+        row3 = t13_rows[2 * wrapped2]
+        row4 = t13_rows[2 * i0 + 1]
+        row5 = t13_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = 2 * wrapped3 * W + W
-        row7 = 2 * wrapped3 * W
+        row6 = t13_rows[2 * wrapped3 + 1]
+        row7 = t13_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = 2 * wrapped4 * W + W
-        row9 = i0 * W
+        row8 = t13_rows[2 * wrapped4 + 1]
+        row9 = joined9_rows[i0]
+        row10 = t14_rows[i0]
         for i1 in simd(0, W):
             t13_ = t13[row + i1]
             t13_2 = t13[row2 + i1]
@@ -209,16 +236,16 @@ def step__joined6(first, last, n, W, t13, joined9, t14):
             value = t + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8
             value2 = t2 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8
             joined9[row9 + i1] = value
-            t14[row9 + i1] = value2
+            t14[row10 + i1] = value2
 
 
-@kernel
-def step__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1):
+@kernel.reaching()
+def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row = joined9_rows[i0]
         row2 = i0 * n2
-        row3 = i0 * n3
+        row3 = joined10_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined9_ = joined9[row + 2 * wrapped]
@@ -242,7 +269,7 @@ def step__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, 
 
 
 @kernel
-def step__t4(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
+def step__t5(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
     for i0 in range(0, B):
         for i1 in range(first, last):
             for i2 in range(0, n):
@@ -258,15 +285,16 @@ def step__t4(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
                     total[row4 + i3] += value
 
 
-@kernel.reaching(rows=0)
-def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1):
+@kernel.reaching()
+def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1, joined11_rows, joined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined11_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
-            u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
-            u_da1[row + i1] = u_da1_2
+            force_da1 = joined11[row + i1] + from_signs_y9[row2 + i1]
+            u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
+            u_da1[row2 + i1] = u_da1_2
 
 
 @kernel
@@ -283,8 +311,8 @@ def step__total(first, last, B, n, n2, n3, total, from_sizes12, total3):
                     total3[row3 + group] += value
 
 
-@kernel.reaching(rows=0)
-def step__t5(first, last, B, n, n2, from_Q_gamma, total3, t22):
+@kernel.reaching()
+def step__t6(first, last, B, n, n2, from_Q_gamma, total3, t22):
     from_Q_gamma_ = from_Q_gamma[0]
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -316,7 +344,7 @@ def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_siz
                     total12[row2 + i3] += z_next_ad1
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__x_ad(first, last, n, n2, one_over_Q, total12, x_ad1):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
@@ -368,55 +396,49 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     W13 = (W4 - 2) // B
     t = run.empty(H4, W4)
     run.launch(step__t, (H4, W4), 0, [H4, W4], [x_aa3, t])
-    joined = run.empty(H5, W)
-    run.launch(step__joined, (H5, W - 2*W5), 0, [H5, W - 2*W5, W5, W2, 2*W5, W], [x_da1, joined])
-    joined2 = run.empty(H6, W2)
-    run.launch(step__joined, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, W6, W3, 2*W6, W2], [x_da2, joined2])
-    joined3 = run.empty(H7, W3)
-    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da3, joined3])
-    joined4 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7, W3], [x_aa3, joined4])
+    joined = run.rows(H5, W)
+    run.launch(step__joined, (H5, W - 2*W5), 0, [H5, W - 2*W5, W5, W2, 2*W5], [x_da1, joined])
+    joined2 = run.rows(H6, W2)
+    run.launch(step__joined, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, W6, W3, 2*W6], [x_da2, joined2])
+    joined3 = run.rows(H7, W3)
+    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7], [x_da3, joined3])
+    joined4 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7], [x_aa3, joined4])
     t2 = run.empty(H4, W7)
-    run.launch(step__joined2, (H4, W7), 0, [H4, W7, W4, W3], [x_ad3, x_aa3, joined4, t2])
+    run.launch(step__joined2, (H4, W7), 0, [H4, W7, W4], [x_ad3, x_aa3, joined4, t2])
     t3 = run.empty(H7, W4)
     run.launch(step__t, (H7, W4), 0, [H7, W4], [x_da3, t3])
     t4 = run.empty(H7, W7)
-    run.launch(step__joined2, (H7, W7), 0, [H7, W7, W4, W3], [x_dd3, x_da3, joined3, t4])
+    run.launch(step__joined2, (H7, W7), 0, [H7, W7, W4], [x_dd3, x_da3, joined3, t4])
     t5 = run.empty(H3, W6)
     run.launch(step__t, (H3, W6), 0, [H3, W6], [x_ad2, t5])
     t6 = run.empty(H6, W3)
     run.launch(step__t, (H6, W3), 0, [H6, W3], [x_da2, t6])
     t7 = run.empty(H6, W6)
-    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W3, W2], [x_dd2, x_da2, joined2, t7])
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W3], [x_dd2, x_da2, joined2, t7])
     t8 = run.empty(H2, W5)
     run.launch(step__t, (H2, W5), 0, [H2, W5], [x_ad1, t8])
     t9 = run.empty(H5, W2)
     run.launch(step__t, (H5, W2), 0, [H5, W2], [x_da1, t9])
     t10 = run.empty(H5, W5)
-    run.launch(step__joined2, (H5, W5), 0, [H5, W5, W2, W], [x_dd1, x_da1, joined, t10])
-    joined5 = run.empty(H3, W3)
+    run.launch(step__joined2, (H5, W5), 0, [H5, W5, W2], [x_dd1, x_da1, joined, t10])
+    joined5 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined4, joined5])
     run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H3, W2)
-    run.launch(step__joined, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, W6, W3, 2*W6, W2], [joined5, joined6])
-    run.launch(step__joined5, (H3, W6), 0, [H3, W6, W3, W2], [x_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H2, W2)
+    joined6 = run.rows(H3, W2)
+    run.launch(step__joined5, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, W6, 2*W6], [joined5, joined6])
+    run.launch(step__joined6, (H3, W6), 0, [H3, W6], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H2, W2)
     run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, H6, 2*H6], [joined6, joined7])
     run.launch(step__joined4, (H6, W2), 0, [H6, W2], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W5), 0, [H2, W - 2*W5, W5, W2, 2*W5, W], [joined7, joined8])
-    run.launch(step__joined5, (H2, W5), 0, [H2, W5, W2, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
-    x = run.empty(H, W)
+    joined8 = run.rows(H2, W)
+    run.launch(step__joined5, (H2, W - 2*W5), 0, [H2, W - 2*W5, W5, 2*W5], [joined7, joined8])
+    run.launch(step__joined6, (H2, W5), 0, [H2, W5], [x_ad1, joined7, joined8])
+    x = run.rows(H, W)
     run.launch(step__joined3, (H - 2*H5, W), 0, [H - 2*H5, W, H5, 2*H5], [joined8, x])
     run.launch(step__joined4, (H5, W), 0, [H5, W], [joined, joined8, x])
-    run.release(joined, joined8)
     t11 = run.empty(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t11])
-    run.release(x)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t11, axes=(-2, -1))
     run.release(t11)
@@ -426,52 +448,45 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t12, axes=(-2, -1))
     run.release(t12)
-    t13 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [signs, idct, t13])
+    t13 = run.rows(H, W)
+    run.launch(step__t4, (H, W), 0, [H, W], [signs, idct, t13])
     run.release(idct)
-    joined9 = run.empty(H2, W)
+    joined9 = run.rows(H2, W)
     run.launch(step__joined3, (H - 2*H5, W), 0, [H - 2*H5, W, 2*H5, H5], [t13, joined9])
-    t14 = run.empty(H5, W)
-    run.launch(step__joined6, (H5, W), 0, [H5, W], [t13, joined9, t14])
-    run.release(t13)
-    joined10 = run.empty(H2, W2)
-    run.launch(step__joined, (H2, W - 2*W5), 0, [H2, W - 2*W5, 2*W5, W, W5, W2], [joined9, joined10])
+    t14 = run.rows(H5, W)
+    run.launch(step__joined7, (H5, W), 0, [H5, W], [t13, joined9, t14])
+    joined10 = run.rows(H2, W2)
+    run.launch(step__joined5, (H2, W - 2*W5), 0, [H2, W - 2*W5, 2*W5, W5], [joined9, joined10])
     u_ad1 = run.empty(H2, W5)
-    run.launch(step__u_ad, (H2, W5), 0, [H2, W5, W, W2], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1])
-    run.release(joined9)
-    joined11 = run.empty(H5, W2)
-    run.launch(step__joined, (H5, W - 2*W5), 0, [H5, W - 2*W5, 2*W5, W, W5, W2], [t14, joined11])
+    run.launch(step__u_ad, (H2, W5), 0, [H2, W5], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1])
+    joined11 = run.rows(H5, W2)
+    run.launch(step__joined5, (H5, W - 2*W5), 0, [H5, W - 2*W5, 2*W5, W5], [t14, joined11])
     u_dd1 = run.empty(H5, W5)
-    run.launch(step__u_ad, (H5, W5), 0, [H5, W5, W, W2], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1])
-    run.release(t14)
-    joined12 = run.empty(H3, W2)
+    run.launch(step__u_ad, (H5, W5), 0, [H5, W5], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1])
+    joined12 = run.rows(H3, W2)
     run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, 2*H6, H6], [joined10, joined12])
-    t15 = run.empty(H6, W2)
-    run.launch(step__joined6, (H6, W2), 0, [H6, W2], [joined10, joined12, t15])
-    run.release(joined10)
+    t15 = run.rows(H6, W2)
+    run.launch(step__joined7, (H6, W2), 0, [H6, W2], [joined10, joined12, t15])
     t16 = run.empty(B, B, H2, W5)
     total = run.empty(B, B, H8 + 2, W5)
     run.zero(total)
-    run.launch(step__t4, (B, B, H2, W5), 1, [B, H2, W5, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total])
+    run.launch(step__t5, (B, B, H2, W5), 1, [B, H2, W5, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total])
     run.release(u_ad1)
     u_da1 = run.empty(H5, W2)
     run.launch(step__u_da, (H5, W2), 0, [H5, W2], [x_da1, gamma, joined11, from_signs_y9, u_da1])
-    run.release(joined11)
     t17 = run.empty(B, B, H5, W5)
     total2 = run.empty(B, B, H9 + 2, W5)
     run.zero(total2)
-    run.launch(step__t4, (B, B, H5, W5), 1, [B, H5, W5, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total2])
+    run.launch(step__t5, (B, B, H5, W5), 1, [B, H5, W5, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total2])
     run.release(u_dd1)
-    joined13 = run.empty(H3, W3)
-    run.launch(step__joined, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, 2*W6, W2, W6, W3], [joined12, joined13])
+    joined13 = run.rows(H3, W3)
+    run.launch(step__joined5, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, 2*W6, W6], [joined12, joined13])
     u_ad2 = run.empty(H3, W6)
-    run.launch(step__u_ad, (H3, W6), 0, [H3, W6, W2, W3], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2])
-    run.release(joined12)
-    joined14 = run.empty(H6, W3)
-    run.launch(step__joined, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, 2*W6, W2, W6, W3], [t15, joined14])
+    run.launch(step__u_ad, (H3, W6), 0, [H3, W6], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2])
+    joined14 = run.rows(H6, W3)
+    run.launch(step__joined5, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, 2*W6, W6], [t15, joined14])
     u_dd2 = run.empty(H6, W6)
-    run.launch(step__u_ad, (H6, W6), 0, [H6, W6, W2, W3], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2])
-    run.release(t15)
+    run.launch(step__u_ad, (H6, W6), 0, [H6, W6], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
     run.launch(step__total, (B, B, H8 + 2, W5), 2, [B, H8 + 2, W5, W8 + 2], [total, from_sizes12, total3])
@@ -479,50 +494,46 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     t18 = run.empty(B, B, H5, W2)
     total4 = run.empty(B, B, H9 + 2, W2)
     run.zero(total4)
-    run.launch(step__t4, (B, B, H5, W2), 1, [B, H5, W2, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total4])
+    run.launch(step__t5, (B, B, H5, W2), 1, [B, H5, W2, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total4])
     run.release(u_da1)
     total5 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total5)
     run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W8 + 2], [total2, from_sizes12, total5])
     run.release(total2)
-    joined15 = run.empty(H4, W3)
+    joined15 = run.rows(H4, W3)
     run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, 2*H7, H7], [joined13, joined15])
-    t19 = run.empty(H7, W3)
-    run.launch(step__joined6, (H7, W3), 0, [H7, W3], [joined13, joined15, t19])
-    run.release(joined13)
+    t19 = run.rows(H7, W3)
+    run.launch(step__joined7, (H7, W3), 0, [H7, W3], [joined13, joined15, t19])
     t20 = run.empty(B, B, H3, W6)
     total6 = run.empty(B, B, H10 + 2, W6)
     run.zero(total6)
-    run.launch(step__t4, (B, B, H3, W6), 1, [B, H3, W6, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total6])
+    run.launch(step__t5, (B, B, H3, W6), 1, [B, H3, W6, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total6])
     run.release(u_ad2)
     u_da2 = run.empty(H6, W3)
     run.launch(step__u_da, (H6, W3), 0, [H6, W3], [x_da2, gamma, joined14, from_signs_y6, u_da2])
-    run.release(joined14)
     t21 = run.empty(B, B, H6, W6)
     total7 = run.empty(B, B, H11 + 2, W6)
     run.zero(total7)
-    run.launch(step__t4, (B, B, H6, W6), 1, [B, H6, W6, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total7])
+    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total7])
     run.release(u_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
-    run.launch(step__t5, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total3, t22])
+    run.launch(step__t6, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total3, t22])
     run.release(total3)
     total8 = run.empty(B, B, H9 + 2, W9 + 2)
     run.zero(total8)
     run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W9 + 2], [total4, from_sizes14, total8])
     run.release(total4)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
-    run.launch(step__t5, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total5, t23])
+    run.launch(step__t6, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total5, t23])
     run.release(total5)
-    joined16 = run.empty(H4, W4)
-    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, 2*W7, W3, W7, W4], [joined15, joined16])
+    joined16 = run.rows(H4, W4)
+    run.launch(step__joined5, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, 2*W7, W7], [joined15, joined16])
     u_ad3 = run.empty(H4, W7)
-    run.launch(step__u_ad, (H4, W7), 0, [H4, W7, W3, W4], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3])
-    run.release(joined15)
-    joined17 = run.empty(H7, W4)
-    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, 2*W7, W3, W7, W4], [t19, joined17])
+    run.launch(step__u_ad, (H4, W7), 0, [H4, W7], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3])
+    joined17 = run.rows(H7, W4)
+    run.launch(step__joined5, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, 2*W7, W7], [t19, joined17])
     u_dd3 = run.empty(H7, W7)
-    run.launch(step__u_ad, (H7, W7), 0, [H7, W7, W3, W4], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3])
-    run.release(t19)
+    run.launch(step__u_ad, (H7, W7), 0, [H7, W7], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
     run.launch(step__total, (B, B, H10 + 2, W6), 2, [B, H10 + 2, W6, W10 + 2], [total6, from_sizes8, total9])
@@ -530,14 +541,14 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     t24 = run.empty(B, B, H6, W3)
     total10 = run.empty(B, B, H11 + 2, W3)
     run.zero(total10)
-    run.launch(step__t4, (B, B, H6, W3), 1, [B, H6, W3, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total10])
+    run.launch(step__t5, (B, B, H6, W3), 1, [B, H6, W3, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total10])
     run.release(u_da2)
     total11 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total11)
     run.launch(step__total, (B, B, H11 + 2, W6), 2, [B, H11 + 2, W6, W10 + 2], [total7, from_sizes8, total11])
     run.release(total7)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
-    run.launch(step__t5, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total8, t25])
+    run.launch(step__t6, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total8, t25])
     run.release(total8)
     total12 = run.empty(H2, W5)
     run.zero(total12)
@@ -549,29 +560,27 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     run.release(t10, t23, t17)
     u_aa3 = run.empty(H4, W4)
     run.launch(step__u_da, (H4, W4), 0, [H4, W4], [x_aa3, gamma, joined16, from_signs_y, u_aa3])
-    run.release(joined16)
     t26 = run.empty(B, B, H4, W7)
     total14 = run.empty(B, B, H12 + 2, W7)
     run.zero(total14)
-    run.launch(step__t4, (B, B, H4, W7), 1, [B, H4, W7, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total14])
+    run.launch(step__t5, (B, B, H4, W7), 1, [B, H4, W7, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total14])
     run.release(u_ad3)
     u_da3 = run.empty(H7, W4)
     run.launch(step__u_da, (H7, W4), 0, [H7, W4], [x_da3, gamma, joined17, from_signs_y3, u_da3])
-    run.release(joined17)
     t27 = run.empty(B, B, H7, W7)
     total15 = run.empty(B, B, H13 + 2, W7)
     run.zero(total15)
-    run.launch(step__t4, (B, B, H7, W7), 1, [B, H7, W7, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total15])
+    run.launch(step__t5, (B, B, H7, W7), 1, [B, H7, W7, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total15])
     run.release(u_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
-    run.launch(step__t5, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total9, t28])
+    run.launch(step__t6, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total9, t28])
     run.release(total9)
     total16 = run.empty(B, B, H11 + 2, W11 + 2)
     run.zero(total16)
     run.launch(step__total, (B, B, H11 + 2, W3), 2, [B, H11 + 2, W3, W11 + 2], [total10, from_sizes10, total16])
     run.release(total10)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
-    run.launch(step__t5, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total11, t29])
+    run.launch(step__t6, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total11, t29])
     run.release(total11)
     run.launch(step__x_ad, (H2, W5), 0, [H2, W5], [one_over_Q, total12, x_ad1])
     run.release(total12)
@@ -588,14 +597,14 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     t30 = run.empty(B, B, H7, W4)
     total19 = run.empty(B, B, H13 + 2, W4)
     run.zero(total19)
-    run.launch(step__t4, (B, B, H7, W4), 1, [B, H7, W4, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total19])
+    run.launch(step__t5, (B, B, H7, W4), 1, [B, H7, W4, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total19])
     run.release(u_da3)
     total20 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total20)
     run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W12 + 2], [total15, from_sizes4, total20])
     run.release(total15)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
-    run.launch(step__t5, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total16, t31])
+    run.launch(step__t6, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total16, t31])
     run.release(total16)
     total21 = run.empty(H4, W4)
     run.zero(total21)
@@ -612,14 +621,14 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     run.launch(step__x_ad, (H5, W2), 0, [H5, W2], [one_over_Q, total17, x_da1])
     run.release(total17)
     t32 = run.empty(B, B, H12 + 2, W12 + 2)
-    run.launch(step__t5, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total18, t32])
+    run.launch(step__t6, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total18, t32])
     run.release(total18)
     total24 = run.empty(B, B, H13 + 2, W13 + 2)
     run.zero(total24)
     run.launch(step__total, (B, B, H13 + 2, W4), 2, [B, H13 + 2, W4, W13 + 2], [total19, from_sizes6, total24])
     run.release(total19)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
-    run.launch(step__t5, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total20, t33])
+    run.launch(step__t6, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total20, t33])
     run.release(total20)
     run.launch(step__x_ad, (H4, W4), 0, [H4, W4], [one_over_Q, total21, x_aa3])
     run.release(total21)
@@ -632,7 +641,7 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [one_over_Q, total23, x_dd2])
     run.release(total23)
     t34 = run.empty(B, B, H13 + 2, W13 + 2)
-    run.launch(step__t5, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total24, t34])
+    run.launch(step__t6, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total24, t34])
     run.release(total24)
     total26 = run.empty(H4, W7)
     run.zero(total26)
@@ -660,46 +669,39 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     ]
 
 
-@kernel
-def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, x_da1, dx_da1, joined, djoined):
+@kernel.reaching()
+def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, x_da1, dx_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
     for i0 in range(first, last):
         row = i0 * n4
-        row2 = i0 * W
+        row2 = joined_rows[i0]
+        row3 = djoined_rows[i0]
         for d in range(D):
             drow = d * n4 * n + row
-            drow2 = d * W * n + row2
+            drow2 = d * djoined_plane + row3
             for i1 in simd(0, n2):
-                value = x_da1[row + i1 + n3]
                 dvalue = dx_da1[drow + i1 + n3]
-                joined[row2 + i1 + n5] = value
                 djoined[drow2 + i1 + n5] = dvalue
+        for i1 in simd(0, n2):
+            value = x_da1[row + i1 + n3]
+            joined[row2 + i1 + n5] = value
 
 
-@kernel
-def step_tangent__joined2(first, last, D, n, n2, n3, n4, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2):
+@kernel.reaching()
+def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * n4
+        row3 = joined4_rows[i0]
+        row4 = djoined4_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
-            drow3 = d * n4 * n + row3
+            drow3 = d * djoined4_plane + row4
             for i1 in simd(0, n2):
-                x_ad3_ = x_ad3[row + i1]
-                x_aa3_ = x_aa3[row2 + i1]
                 wrapped = wrap(i1, 2, n2)
-                t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                x_ad3_2 = x_ad3[row + wrapped2]
-                x_aa3_2 = x_aa3[row2 + wrapped2]
                 wrapped3 = wrap(i1, -1, n2)
-                x_ad3_3 = x_ad3[row + wrapped3]
-                x_aa3_3 = x_aa3[row2 + wrapped3]
-                t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
-                t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
                 wrapped4 = wrap(i1, -2, n2)
-                t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
                 dx_ad3_ = dx_ad3[drow + i1]
                 dx_aa3_ = dx_aa3[drow2 + i1]
                 dt = real(-0.027983769416859854) * dx_ad3_ + real(-0.18703481171909309) * dx_aa3_ + real(-0.010597401785069032) * dx_ad3[drow + wrapped] + real(0.2303778133088965) * dx_aa3[drow2 + wrapped]
@@ -710,67 +712,92 @@ def step_tangent__joined2(first, last, D, n, n2, n3, n4, x_ad3, x_aa3, dx_ad3, d
                 dt2 = dt + real(0.030841381835560764) * dx_ad3_2 + real(0.6308807679298589) * dx_aa3_2 + real(0.7148465705529157) * dx_ad3_3 + real(0.0328830116668852) * dx_aa3_3
                 dt3 = real(0.18703481171909309) * dx_ad3_ + real(-0.027983769416859854) * dx_aa3_ + real(-0.0328830116668852) * dx_ad3_2 + real(0.7148465705529157) * dx_aa3_2 + real(-0.6308807679298589) * dx_ad3_3
                 dt4 = dt3 + real(0.030841381835560764) * dx_aa3_3 + real(-0.2303778133088965) * dx_ad3[drow + wrapped4] + real(-0.010597401785069032) * dx_aa3[drow2 + wrapped4]
-                value = -x_ad3_
-                joined4[row3 + 2 * i1 + 1] = t3
-                joined4[row3 + 2 * i1] = t5
                 djoined4[drow3 + 2 * i1 + 1] = dt2
                 djoined4[drow3 + 2 * i1] = dt4
-                t2[row + i1] = value
+        for i1 in simd(0, n2):
+            x_ad3_ = x_ad3[row + i1]
+            x_aa3_ = x_aa3[row2 + i1]
+            wrapped = wrap(i1, 2, n2)
+            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            x_ad3_2 = x_ad3[row + wrapped2]
+            x_aa3_2 = x_aa3[row2 + wrapped2]
+            wrapped3 = wrap(i1, -1, n2)
+            x_ad3_3 = x_ad3[row + wrapped3]
+            x_aa3_3 = x_aa3[row2 + wrapped3]
+            t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
+            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            wrapped4 = wrap(i1, -2, n2)
+            t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            value = -x_ad3_
+            joined4[row3 + 2 * i1 + 1] = t3
+            joined4[row3 + 2 * i1] = t5
+            t2[row + i1] = value
 
 
-@kernel
-def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoined4, joined5, djoined5):
+@kernel.reaching(joined4=(0, 0, 0), djoined4=(0, 0, 0), joined5=(0, 0, 0), djoined5=(0, 0, 0))
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, joined5, djoined5, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2 + n3 * n2
-        row2 = i0 * n2 + n5 * n2
+        row = joined4_rows[i0 + n3]
+        row2 = djoined4_rows[i0 + n3]
+        row3 = joined5_rows[i0 + n4]
+        row4 = djoined5_rows[i0 + n4]
         for d in range(D):
-            drow = d * n2 * n4 + row
-            drow2 = d * n2 * n6 + row2
+            drow = d * djoined4_plane + row2
+            drow2 = d * djoined5_plane + row4
             for i1 in simd(0, n2):
-                value = joined4[row + i1]
                 dvalue = djoined4[drow + i1]
-                joined5[row2 + i1] = value
                 djoined5[drow2 + i1] = dvalue
+        for i1 in simd(0, n2):
+            value = joined4[row + i1]
+            joined5[row3 + i1] = value
 
 
-@kernel
-def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5):
+@kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), djoined3=(1, -2, 2), djoined4=(1, -2, 2), joined5=(2, 0, 1), djoined5=(2, 0, 1))
+def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
+        row2 = joined4_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row2 = wrapped * n2
+        row3 = joined3_rows[wrapped]
+        row4 = joined4_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row3 = wrapped2 * n2
+        row5 = joined3_rows[wrapped2]
+        row6 = joined4_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row4 = wrapped3 * n2
+        row7 = joined3_rows[wrapped3]
+        row8 = joined4_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row5 = wrapped4 * n2
-        row6 = 2 * i0 * n2 + n2
-        row7 = 2 * i0 * n2
+        row9 = joined3_rows[wrapped4]
+        row10 = joined4_rows[wrapped4]
+        row11 = djoined3_rows[i0]
+        row12 = djoined4_rows[i0]
+        row13 = djoined3_rows[wrapped]
+        row14 = djoined4_rows[wrapped]
+        row15 = djoined3_rows[wrapped2]
+        row16 = djoined4_rows[wrapped2]
+        row17 = djoined3_rows[wrapped3]
+        row18 = djoined4_rows[wrapped3]
+        row19 = djoined3_rows[wrapped4]
+        row20 = djoined4_rows[wrapped4]
+        row21 = joined5_rows[2 * i0 + 1]
+        row22 = joined5_rows[2 * i0]
+        row23 = djoined5_rows[2 * i0 + 1]
+        row24 = djoined5_rows[2 * i0]
         for d in range(D):
-            drow = d * n2 * n + row
-            drow2 = d * n2 * n3 + row
-            drow3 = d * n2 * n + row2
-            drow4 = d * n2 * n3 + row2
-            drow5 = d * n2 * n + row3
-            drow6 = d * n2 * n3 + row3
-            drow7 = d * n2 * n + row4
-            drow8 = d * n2 * n3 + row4
-            drow9 = d * n2 * n + row5
-            drow10 = d * n2 * n3 + row5
-            drow11 = d * n2 * n4 + row6
-            drow12 = d * n2 * n4 + row7
+            drow = d * djoined3_plane + row11
+            drow2 = d * djoined4_plane + row12
+            drow3 = d * djoined3_plane + row13
+            drow4 = d * djoined4_plane + row14
+            drow5 = d * djoined3_plane + row15
+            drow6 = d * djoined4_plane + row16
+            drow7 = d * djoined3_plane + row17
+            drow8 = d * djoined4_plane + row18
+            drow9 = d * djoined3_plane + row19
+            drow10 = d * djoined4_plane + row20
+            drow11 = d * djoined5_plane + row23
+            drow12 = d * djoined5_plane + row24
             for i1 in simd(0, n2):
-                joined3_ = joined3[row + i1]
-                joined4_ = joined4[row + i1]
-                t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
-                joined3_2 = joined3[row3 + i1]
-                joined4_2 = joined4[row3 + i1]
-                joined3_3 = joined3[row4 + i1]
-                joined4_3 = joined4[row4 + i1]
-                t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
-                t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-                t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
                 djoined3_ = djoined3[drow + i1]
                 djoined4_ = djoined4[drow2 + i1]
                 dt = real(-0.027983769416859854) * djoined3_ + real(-0.18703481171909309) * djoined4_ + real(-0.010597401785069032) * djoined3[drow3 + i1] + real(0.2303778133088965) * djoined4[drow4 + i1]
@@ -781,37 +808,58 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoin
                 dt2 = dt + real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3
                 dt3 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + real(-0.6308807679298589) * djoined3_3
                 dt4 = dt3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
-                joined5[row6 + i1] = t2
-                joined5[row7 + i1] = t4
                 djoined5[drow11 + i1] = dt2
                 djoined5[drow12 + i1] = dt4
+        for i1 in simd(0, n2):
+            joined3_ = joined3[row + i1]
+            joined4_ = joined4[row2 + i1]
+            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row3 + i1] + real(0.2303778133088965) * joined4[row4 + i1]
+            joined3_2 = joined3[row5 + i1]
+            joined4_2 = joined4[row6 + i1]
+            joined3_3 = joined3[row7 + i1]
+            joined4_3 = joined4[row8 + i1]
+            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
+            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
+            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            joined5[row21 + i1] = t2
+            joined5[row22 + i1] = t4
 
 
-@kernel
-def step_tangent__joined5(first, last, D, n, n2, n3, n4, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6):
+@kernel.reaching()
+def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
+    for i0 in range(first, last):
+        row = joined5_rows[i0]
+        row2 = djoined5_rows[i0]
+        row3 = joined6_rows[i0]
+        row4 = djoined6_rows[i0]
+        for d in range(D):
+            drow = d * djoined5_plane + row2
+            drow2 = d * djoined6_plane + row4
+            for i1 in simd(0, n2):
+                dvalue = djoined5[drow + i1 + n3]
+                djoined6[drow2 + i1 + n4] = dvalue
+        for i1 in simd(0, n2):
+            value = joined5[row + i1 + n3]
+            joined6[row3 + i1 + n4] = value
+
+
+@kernel.reaching()
+def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
     for i0 in range(first, last):
         row = i0 * n2
-        row2 = i0 * n3
-        row3 = i0 * n4
+        row2 = joined5_rows[i0]
+        row3 = djoined5_rows[i0]
+        row4 = joined6_rows[i0]
+        row5 = djoined6_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
-            drow2 = d * n3 * n + row2
-            drow3 = d * n4 * n + row3
+            drow2 = d * djoined5_plane + row3
+            drow3 = d * djoined6_plane + row5
             for i1 in simd(0, n2):
-                x_ad2_ = x_ad2[row + i1]
-                joined5_ = joined5[row2 + i1]
                 wrapped = wrap(i1, 2, n2)
-                t = real(-0.027983769416859854) * x_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * x_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                x_ad2_2 = x_ad2[row + wrapped2]
-                joined5_2 = joined5[row2 + wrapped2]
                 wrapped3 = wrap(i1, -1, n2)
-                x_ad2_3 = x_ad2[row + wrapped3]
-                joined5_3 = joined5[row2 + wrapped3]
-                t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
-                t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
                 wrapped4 = wrap(i1, -2, n2)
-                t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
                 dx_ad2_ = dx_ad2[drow + i1]
                 djoined5_ = djoined5[drow2 + i1]
                 dt = real(-0.027983769416859854) * dx_ad2_ + real(-0.18703481171909309) * djoined5_ + real(-0.010597401785069032) * dx_ad2[drow + wrapped] + real(0.2303778133088965) * djoined5[drow2 + wrapped]
@@ -822,27 +870,45 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, x_ad2, joined5, dx_ad2,
                 dt2 = dt + real(0.030841381835560764) * dx_ad2_2 + real(0.6308807679298589) * djoined5_2 + real(0.7148465705529157) * dx_ad2_3 + real(0.0328830116668852) * djoined5_3
                 dt3 = real(0.18703481171909309) * dx_ad2_ + real(-0.027983769416859854) * djoined5_ + real(-0.0328830116668852) * dx_ad2_2 + real(0.7148465705529157) * djoined5_2 + real(-0.6308807679298589) * dx_ad2_3
                 dt4 = dt3 + real(0.030841381835560764) * djoined5_3 + real(-0.2303778133088965) * dx_ad2[drow + wrapped4] + real(-0.010597401785069032) * djoined5[drow2 + wrapped4]
-                joined6[row3 + 2 * i1 + 1] = t2
-                joined6[row3 + 2 * i1] = t4
                 djoined6[drow3 + 2 * i1 + 1] = dt2
                 djoined6[drow3 + 2 * i1] = dt4
+        for i1 in simd(0, n2):
+            x_ad2_ = x_ad2[row + i1]
+            joined5_ = joined5[row2 + i1]
+            wrapped = wrap(i1, 2, n2)
+            t = real(-0.027983769416859854) * x_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * x_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            x_ad2_2 = x_ad2[row + wrapped2]
+            joined5_2 = joined5[row2 + wrapped2]
+            wrapped3 = wrap(i1, -1, n2)
+            x_ad2_3 = x_ad2[row + wrapped3]
+            joined5_3 = joined5[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
+            t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
+            wrapped4 = wrap(i1, -2, n2)
+            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            joined6[row4 + 2 * i1 + 1] = t2
+            joined6[row4 + 2 * i1] = t4
 
 
-@kernel.reaching(rows=0)
-def step_tangent__t(first, last, D, H, W, x, signs, dx, t11, dt):
+@kernel.reaching()
+def step_tangent__t(first, last, D, H, W, x, signs, dx, t11, dt, x_rows, x_plane, dx_rows, dx_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = x_rows[i0]
+        row2 = i0 * W
+        row3 = dx_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
+            drow = d * dx_plane + row3
+            drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                signs_ = signs[row + i1]
+                signs_ = signs[row2 + i1]
                 value = x[row + i1] * signs_
                 dvalue = signs_ * dx[drow + i1]
-                t11[row + i1] = value
-                dt[drow + i1] = dvalue
+                t11[row2 + i1] = value
+                dt[drow2 + i1] = dvalue
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step_tangent__t2(first, last, D, H, W, from_weight, dct, ddct, t12, dt2):
     for i0 in range(first, last):
         row = i0 * W
@@ -856,57 +922,62 @@ def step_tangent__t2(first, last, D, H, W, from_weight, dct, ddct, t12, dt2):
                 dt2[drow + i1] = dvalue
 
 
-@kernel.reaching(rows=0)
-def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3):
+@kernel.reaching()
+def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3, t13_rows, t13_plane, dt3_rows, dt3_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t13_rows[i0]
+        row3 = dt3_rows[i0]
         for d in range(D):
             drow = d * W * H + row
+            drow2 = d * dt3_plane + row3
             for i1 in simd(0, W):
                 signs_ = signs[row + i1]
                 value = signs_ * idct[row + i1]
                 dvalue = signs_ * didct[drow + i1]
-                t13[row + i1] = value
-                dt3[drow + i1] = dvalue
+                t13[row2 + i1] = value
+                dt3[drow2 + i1] = dvalue
 
 
-@kernel
-def step_tangent__joined6(first, last, D, n, W, H, n2, t13, dt3, joined9, djoined9, t14, dt4):
+@kernel.reaching(t13=(2, -3, 4), dt3=(2, -3, 4))
+def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14, dt4, t13_rows, t13_plane, dt3_rows, dt3_plane, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, t14_rows, t14_plane, dt4_rows, dt4_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = 2 * wrapped * W
+        row = t13_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = 2 * wrapped2 * W + W
-        row3 = 2 * wrapped2 * W
-        row4 = 2 * i0 * W + W
-        row5 = 2 * i0 * W
+        row2 = t13_rows[2 * wrapped2 + 1]
+        row3 = t13_rows[2 * wrapped2]
+        row4 = t13_rows[2 * i0 + 1]
+        row5 = t13_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = 2 * wrapped3 * W + W
-        row7 = 2 * wrapped3 * W
+        row6 = t13_rows[2 * wrapped3 + 1]
+        row7 = t13_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = 2 * wrapped4 * W + W
-        row9 = i0 * W
+        row8 = t13_rows[2 * wrapped4 + 1]
+        row9 = dt3_rows[2 * wrapped]
+        row10 = dt3_rows[2 * wrapped2 + 1]
+        row11 = dt3_rows[2 * wrapped2]
+        row12 = dt3_rows[2 * i0 + 1]
+        row13 = dt3_rows[2 * i0]
+        row14 = dt3_rows[2 * wrapped3 + 1]
+        row15 = dt3_rows[2 * wrapped3]
+        row16 = dt3_rows[2 * wrapped4 + 1]
+        row17 = joined9_rows[i0]
+        row18 = djoined9_rows[i0]
+        row19 = t14_rows[i0]
+        row20 = dt4_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
-            drow5 = d * W * H + row5
-            drow6 = d * W * H + row6
-            drow7 = d * W * H + row7
-            drow8 = d * W * H + row8
-            drow9 = d * W * n2 + row9
-            drow10 = d * W * n + row9
+            drow = d * dt3_plane + row9
+            drow2 = d * dt3_plane + row10
+            drow3 = d * dt3_plane + row11
+            drow4 = d * dt3_plane + row12
+            drow5 = d * dt3_plane + row13
+            drow6 = d * dt3_plane + row14
+            drow7 = d * dt3_plane + row15
+            drow8 = d * dt3_plane + row16
+            drow9 = d * djoined9_plane + row18
+            drow10 = d * dt4_plane + row20
             for i1 in simd(0, W):
-                t13_ = t13[row + i1]
-                t13_2 = t13[row2 + i1]
-                t13_3 = t13[row3 + i1]
-                t13_4 = t13[row4 + i1]
-                t13_5 = t13[row5 + i1]
-                t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + real(-0.027983769416859854) * t13_5
-                t13_6 = t13[row6 + i1]
-                t13_7 = t13[row7 + i1]
-                t13_8 = t13[row8 + i1]
                 dt3_ = dt3[drow + i1]
                 dt3_2 = dt3[drow2 + i1]
                 dt3_3 = dt3[drow3 + i1]
@@ -916,44 +987,46 @@ def step_tangent__joined6(first, last, D, n, W, H, n2, t13, dt3, joined9, djoine
                 dt3_6 = dt3[drow6 + i1]
                 dt3_7 = dt3[drow7 + i1]
                 dt3_8 = dt3[drow8 + i1]
-                t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + real(0.18703481171909309) * t13_5
                 dt2 = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + real(0.18703481171909309) * dt3_5
-                value = t + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8
                 dvalue = dt + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8
-                value2 = t2 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8
                 dvalue2 = dt2 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8
-                joined9[row9 + i1] = value
                 djoined9[drow9 + i1] = dvalue
-                t14[row9 + i1] = value2
                 dt4[drow10 + i1] = dvalue2
+        for i1 in simd(0, W):
+            t13_ = t13[row + i1]
+            t13_2 = t13[row2 + i1]
+            t13_3 = t13[row3 + i1]
+            t13_4 = t13[row4 + i1]
+            t13_5 = t13[row5 + i1]
+            t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + real(-0.027983769416859854) * t13_5
+            t13_6 = t13[row6 + i1]
+            t13_7 = t13[row7 + i1]
+            t13_8 = t13[row8 + i1]
+            t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + real(0.18703481171909309) * t13_5
+            value = t + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8
+            value2 = t2 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8
+            joined9[row17 + i1] = value
+            t14[row19 + i1] = value2
 
 
-@kernel
-def step_tangent__u_ad(first, last, D, n, n2, W, n3, joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1):
+@kernel.reaching()
+def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row = joined9_rows[i0]
         row2 = i0 * n2
-        row3 = i0 * n3
+        row3 = djoined9_rows[i0]
+        row4 = joined10_rows[i0]
+        row5 = djoined10_rows[i0]
         for d in range(D):
-            drow = d * W * n + row
+            drow = d * djoined9_plane + row3
             drow2 = d * n2 * n + row2
-            drow3 = d * n3 * n + row3
+            drow3 = d * djoined10_plane + row5
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
-                joined9_ = joined9[row + 2 * wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                joined9_2 = joined9[row + 2 * wrapped2 + 1]
-                joined9_3 = joined9[row + 2 * wrapped2]
-                joined9_4 = joined9[row + 2 * i1 + 1]
-                joined9_5 = joined9[row + 2 * i1]
-                t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
                 wrapped3 = wrap(i1, -1, n2)
-                joined9_6 = joined9[row + 2 * wrapped3 + 1]
-                joined9_7 = joined9[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
-                joined9_8 = joined9[row + 2 * wrapped4 + 1]
-                force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
                 djoined9_ = djoined9[drow + 2 * wrapped]
                 djoined9_2 = djoined9[drow + 2 * wrapped2 + 1]
                 djoined9_3 = djoined9[drow + 2 * wrapped2]
@@ -964,16 +1037,31 @@ def step_tangent__u_ad(first, last, D, n, n2, W, n3, joined9, djoined9, x_ad1, g
                 djoined9_7 = djoined9[drow + 2 * wrapped3]
                 djoined9_8 = djoined9[drow + 2 * wrapped4 + 1]
                 dforce_ad1 = dt + real(0.030841381835560764) * djoined9_6 + real(-0.0328830116668852) * djoined9_7 + real(-0.010597401785069032) * djoined9_8 + dfrom_signs_weight8[drow2 + i1]
-                u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
                 du_ad1_2 = real(2.0) * dx_ad1[drow2 + i1] - gamma_ * dforce_ad1
-                t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
                 dt2 = real(-0.010597401785069032) * djoined9_ + real(0.0328830116668852) * djoined9_2 + real(0.030841381835560764) * djoined9_3 + real(-0.18703481171909309) * djoined9_4 + real(-0.027983769416859854) * djoined9_5
-                value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
                 dvalue = dt2 + real(0.6308807679298589) * djoined9_6 + real(0.7148465705529157) * djoined9_7 + real(0.2303778133088965) * djoined9_8
-                joined10[row3 + i1] = value
                 djoined10[drow3 + i1] = dvalue
-                u_ad1[row2 + i1] = u_ad1_2
                 du_ad1[drow2 + i1] = du_ad1_2
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
+            joined9_ = joined9[row + 2 * wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            joined9_2 = joined9[row + 2 * wrapped2 + 1]
+            joined9_3 = joined9[row + 2 * wrapped2]
+            joined9_4 = joined9[row + 2 * i1 + 1]
+            joined9_5 = joined9[row + 2 * i1]
+            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
+            wrapped3 = wrap(i1, -1, n2)
+            joined9_6 = joined9[row + 2 * wrapped3 + 1]
+            joined9_7 = joined9[row + 2 * wrapped3]
+            wrapped4 = wrap(i1, -2, n2)
+            joined9_8 = joined9[row + 2 * wrapped4 + 1]
+            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
+            u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
+            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
+            value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
+            joined10[row4 + i1] = value
+            u_ad1[row2 + i1] = u_ad1_2
 
 
 @kernel
@@ -1002,20 +1090,24 @@ def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1,
                         dtotal[drow3 + i3] += dvalue
 
 
-@kernel.reaching(rows=0)
-def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_y9, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1):
+@kernel.reaching()
+def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_y9, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined11_rows[i0]
+        row2 = i0 * n2
+        row3 = djoined11_rows[i0]
         for d in range(D):
-            drow = d * n2 * n + row
+            drow = d * djoined11_plane + row3
+            drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
-                force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
-                dforce_da1 = djoined11[drow + i1] + dfrom_signs_weight9[drow + i1]
-                u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
-                du_da1_2 = real(2.0) * dx_da1[drow + i1] - gamma_ * dforce_da1
-                u_da1[row + i1] = u_da1_2
-                du_da1[drow + i1] = du_da1_2
+                dforce_da1 = djoined11[drow + i1] + dfrom_signs_weight9[drow2 + i1]
+                du_da1_2 = real(2.0) * dx_da1[drow2 + i1] - gamma_ * dforce_da1
+                du_da1[drow2 + i1] = du_da1_2
+        for i1 in simd(0, n2):
+            force_da1 = joined11[row + i1] + from_signs_y9[row2 + i1]
+            u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
+            u_da1[row2 + i1] = u_da1_2
 
 
 @kernel
@@ -1027,18 +1119,19 @@ def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes1
                 row2 = i1 * n2
                 row3 = i0 * n3 * n * B + i1 * n3 * n + i2 * n3
                 for d in range(D):
-                    final = d == D - 1
                     drow = d * n2 * n * B * B + row
                     drow2 = d * n3 * n * B * B + row3
                     for i3 in simd(0, n2):
                         group = from_sizes12[row2 + i3]
-                        value = total[row + i3]
                         dvalue = dtotal[drow + i3]
-                        total3[row3 + group] += where(final, value, real(0))
                         dtotal3[drow2 + group] += dvalue
+                for i3 in simd(0, n2):
+                    group = from_sizes12[row2 + i3]
+                    value = total[row + i3]
+                    total3[row3 + group] += value
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gamma, dtotal3, t22, dt12):
     from_Q_gamma_ = from_Q_gamma[0]
     for i0 in range(0, B):
@@ -1089,7 +1182,7 @@ def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t2
                         dtotal12[drow2 + i3] += dz_next_ad1
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_ad1, dx_ad1):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
@@ -1097,10 +1190,11 @@ def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_a
         for d in range(D):
             drow = d * n2 * n + row
             for i1 in simd(0, n2):
-                x_next_ad1 = one_over_Q_ * total12[row + i1]
                 dx_next_ad1 = one_over_Q_ * dtotal12[drow + i1]
-                x_ad1[row + i1] = x_next_ad1
                 dx_ad1[drow + i1] = dx_next_ad1
+        for i1 in simd(0, n2):
+            x_next_ad1 = one_over_Q_ * total12[row + i1]
+            x_ad1[row + i1] = x_next_ad1
 
 
 @kernel
@@ -1111,18 +1205,18 @@ def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = i2 * n2
                 for d in range(D):
-                    final = d == D - 1
                     drow = d * n2 * n * B * B + row
                     drow2 = d * n2 * n + row2
                     for i3 in simd(0, n2):
-                        z_aa3_ = z_aa3[row + i3]
-                        z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
                         dz_aa3_ = dz_aa3[drow + i3]
                         dz_next_aa3 = dz_aa3_ - dx_aa3[drow2 + i3] + (du_aa3[drow2 + i3] - dz_aa3_)
-                        z_aa3[row + i3] = where(final, z_next_aa3, z_aa3[row + i3])
                         dz_aa3[drow + i3] = dz_next_aa3
-                        total21[row2 + i3] += where(final, z_next_aa3, real(0))
                         dtotal21[drow2 + i3] += dz_next_aa3
+                for i3 in simd(0, n2):
+                    z_aa3_ = z_aa3[row + i3]
+                    z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
+                    z_aa3[row + i3] = z_next_aa3
+                    total21[row2 + i3] += z_next_aa3
 
 
 def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_y, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_y2, from_sizes3, from_sizes4, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_y3, from_sizes5, from_sizes6, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_y4, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_y5, from_sizes7, from_sizes8, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_y6, from_sizes9, from_sizes10, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_y7, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_y8, from_sizes11, from_sizes12, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_y9, from_sizes13, from_sizes14, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_y10, dz_dd1, dfrom_signs_weight10, one_over_Q):
@@ -1153,65 +1247,59 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     W13 = (W4 - 2) // B
     t = run.empty(H4, W4)
     run.launch(step__t, (H4, W4), 0, [H4, W4], [x_aa3, t])
-    joined = run.empty(H5, W)
-    djoined = run.empty(D, H5, W)
-    run.launch(step_tangent__joined, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, W5, W2, 2*W5, W], [x_da1, dx_da1, joined, djoined])
-    joined2 = run.empty(H6, W2)
-    djoined2 = run.empty(D, H6, W2)
-    run.launch(step_tangent__joined, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, W6, W3, 2*W6, W2], [x_da2, dx_da2, joined2, djoined2])
-    joined3 = run.empty(H7, W3)
-    djoined3 = run.empty(D, H7, W3)
-    run.launch(step_tangent__joined, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da3, dx_da3, joined3, djoined3])
-    joined4 = run.empty(H4, W3)
-    djoined4 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, W7, W4, 2*W7, W3], [x_aa3, dx_aa3, joined4, djoined4])
+    joined = run.rows(H5, W)
+    djoined = run.rows(D, H5, W)
+    run.launch(step_tangent__joined, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, W5, W2, 2*W5], [x_da1, dx_da1, joined, djoined])
+    joined2 = run.rows(H6, W2)
+    djoined2 = run.rows(D, H6, W2)
+    run.launch(step_tangent__joined, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, W6, W3, 2*W6], [x_da2, dx_da2, joined2, djoined2])
+    joined3 = run.rows(H7, W3)
+    djoined3 = run.rows(D, H7, W3)
+    run.launch(step_tangent__joined, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, W7, W4, 2*W7], [x_da3, dx_da3, joined3, djoined3])
+    joined4 = run.rows(H4, W3)
+    djoined4 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, W7, W4, 2*W7], [x_aa3, dx_aa3, joined4, djoined4])
     t2 = run.empty(H4, W7)
-    run.launch(step_tangent__joined2, (H4, W7), 0, [D, H4, W7, W4, W3], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2])
+    run.launch(step_tangent__joined2, (H4, W7), 0, [D, H4, W7, W4], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2])
     t3 = run.empty(H7, W4)
     run.launch(step__t, (H7, W4), 0, [H7, W4], [x_da3, t3])
     t4 = run.empty(H7, W7)
-    run.launch(step_tangent__joined2, (H7, W7), 0, [D, H7, W7, W4, W3], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3, t4])
+    run.launch(step_tangent__joined2, (H7, W7), 0, [D, H7, W7, W4], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3, t4])
     t5 = run.empty(H3, W6)
     run.launch(step__t, (H3, W6), 0, [H3, W6], [x_ad2, t5])
     t6 = run.empty(H6, W3)
     run.launch(step__t, (H6, W3), 0, [H6, W3], [x_da2, t6])
     t7 = run.empty(H6, W6)
-    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W3, W2], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2, t7])
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2, t7])
     t8 = run.empty(H2, W5)
     run.launch(step__t, (H2, W5), 0, [H2, W5], [x_ad1, t8])
     t9 = run.empty(H5, W2)
     run.launch(step__t, (H5, W2), 0, [H5, W2], [x_da1, t9])
     t10 = run.empty(H5, W5)
-    run.launch(step_tangent__joined2, (H5, W5), 0, [D, H5, W5, W2, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, t10])
-    joined5 = run.empty(H3, W3)
-    djoined5 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, H7, H4, 2*H7, H3], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H7, W3), 0, [D, H7, W3, H4, H3], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
-    run.release(joined3, joined4, djoined3, djoined4)
-    joined6 = run.empty(H3, W2)
-    djoined6 = run.empty(D, H3, W2)
-    run.launch(step_tangent__joined, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, W6, W3, 2*W6, W2], [joined5, djoined5, joined6, djoined6])
-    run.launch(step_tangent__joined5, (H3, W6), 0, [D, H3, W6, W3, W2], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
-    run.release(joined5, djoined5)
-    joined7 = run.empty(H2, W2)
-    djoined7 = run.empty(D, H2, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, H6, H3, 2*H6, H2], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H6, W2), 0, [D, H6, W2, H3, H2], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
-    run.release(joined2, joined6, djoined2, djoined6)
-    joined8 = run.empty(H2, W)
-    djoined8 = run.empty(D, H2, W)
-    run.launch(step_tangent__joined, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, W5, W2, 2*W5, W], [joined7, djoined7, joined8, djoined8])
-    run.launch(step_tangent__joined5, (H2, W5), 0, [D, H2, W5, W2, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
-    run.release(joined7, djoined7)
-    x = run.empty(H, W)
-    dx = run.empty(D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, H5, H2, 2*H5, H], [joined8, djoined8, x, dx])
-    run.launch(step_tangent__joined4, (H5, W), 0, [D, H5, W, H2, H], [joined, joined8, djoined, djoined8, x, dx])
-    run.release(joined, joined8, djoined, djoined8)
+    run.launch(step_tangent__joined2, (H5, W5), 0, [D, H5, W5, W2], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, t10])
+    joined5 = run.rows(H3, W3)
+    djoined5 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, H7, 2*H7], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H7, W3), 0, [D, H7, W3], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    joined6 = run.rows(H3, W2)
+    djoined6 = run.rows(D, H3, W2)
+    run.launch(step_tangent__joined5, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, W6, 2*W6], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined6, (H3, W6), 0, [D, H3, W6], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    joined7 = run.rows(H2, W2)
+    djoined7 = run.rows(D, H2, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, H6, 2*H6], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H6, W2), 0, [D, H6, W2], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    joined8 = run.rows(H2, W)
+    djoined8 = run.rows(D, H2, W)
+    run.launch(step_tangent__joined5, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, W5, 2*W5], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined6, (H2, W5), 0, [D, H2, W5], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    x = run.rows(H, W)
+    dx = run.rows(D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, H5, 2*H5], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H5, W), 0, [D, H5, W], [joined, joined8, djoined, djoined8, x, dx])
     t11 = run.empty(H, W)
     dt = run.empty(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t11, dt])
-    run.release(x, dx)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t11, axes=(-2, -1))
     run.release(t11)
@@ -1228,38 +1316,34 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dt2, axes=(-2, -1))
     run.release(dt2)
-    t13 = run.empty(H, W)
-    dt3 = run.empty(D, H, W)
+    t13 = run.rows(H, W)
+    dt3 = run.rows(D, H, W)
     run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, idct, didct, t13, dt3])
     run.release(idct, didct)
-    joined9 = run.empty(H2, W)
-    djoined9 = run.empty(D, H2, W)
-    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, 2*H5, H, H5, H2], [t13, dt3, joined9, djoined9])
-    t14 = run.empty(H5, W)
-    dt4 = run.empty(D, H5, W)
-    run.launch(step_tangent__joined6, (H5, W), 0, [D, H5, W, H, H2], [t13, dt3, joined9, djoined9, t14, dt4])
-    run.release(t13, dt3)
-    joined10 = run.empty(H2, W2)
-    djoined10 = run.empty(D, H2, W2)
-    run.launch(step_tangent__joined, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, 2*W5, W, W5, W2], [joined9, djoined9, joined10, djoined10])
+    joined9 = run.rows(H2, W)
+    djoined9 = run.rows(D, H2, W)
+    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, 2*H5, H5], [t13, dt3, joined9, djoined9])
+    t14 = run.rows(H5, W)
+    dt4 = run.rows(D, H5, W)
+    run.launch(step_tangent__joined7, (H5, W), 0, [D, H5, W], [t13, dt3, joined9, djoined9, t14, dt4])
+    joined10 = run.rows(H2, W2)
+    djoined10 = run.rows(D, H2, W2)
+    run.launch(step_tangent__joined5, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, 2*W5, W5], [joined9, djoined9, joined10, djoined10])
     u_ad1 = run.empty(H2, W5)
     du_ad1 = run.empty(D, H2, W5)
-    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5, W, W2], [joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
-    run.release(joined9, djoined9)
-    joined11 = run.empty(H5, W2)
-    djoined11 = run.empty(D, H5, W2)
-    run.launch(step_tangent__joined, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, 2*W5, W, W5, W2], [t14, dt4, joined11, djoined11])
+    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5], [joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
+    joined11 = run.rows(H5, W2)
+    djoined11 = run.rows(D, H5, W2)
+    run.launch(step_tangent__joined5, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, 2*W5, W5], [t14, dt4, joined11, djoined11])
     u_dd1 = run.empty(H5, W5)
     du_dd1 = run.empty(D, H5, W5)
-    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5, W, W2], [t14, dt4, x_dd1, gamma, from_signs_y10, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
-    run.release(t14, dt4)
-    joined12 = run.empty(H3, W2)
-    djoined12 = run.empty(D, H3, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, 2*H6, H2, H6, H3], [joined10, djoined10, joined12, djoined12])
-    t15 = run.empty(H6, W2)
-    dt5 = run.empty(D, H6, W2)
-    run.launch(step_tangent__joined6, (H6, W2), 0, [D, H6, W2, H2, H3], [joined10, djoined10, joined12, djoined12, t15, dt5])
-    run.release(joined10, djoined10)
+    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5], [t14, dt4, x_dd1, gamma, from_signs_y10, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
+    joined12 = run.rows(H3, W2)
+    djoined12 = run.rows(D, H3, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, 2*H6, H6], [joined10, djoined10, joined12, djoined12])
+    t15 = run.rows(H6, W2)
+    dt5 = run.rows(D, H6, W2)
+    run.launch(step_tangent__joined7, (H6, W2), 0, [D, H6, W2], [joined10, djoined10, joined12, djoined12, t15, dt5])
     t16 = run.empty(B, B, H2, W5)
     total = run.empty(B, B, H8 + 2, W5)
     run.zero(total)
@@ -1271,7 +1355,6 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     u_da1 = run.empty(H5, W2)
     du_da1 = run.empty(D, H5, W2)
     run.launch(step_tangent__u_da, (H5, W2), 0, [D, H5, W2], [x_da1, gamma, joined11, from_signs_y9, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
-    run.release(joined11, djoined11)
     t17 = run.empty(B, B, H5, W5)
     total2 = run.empty(B, B, H9 + 2, W5)
     run.zero(total2)
@@ -1280,20 +1363,18 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.zero(dtotal2)
     run.launch(step_tangent__t4, (B, B, H5, W5), 1, [D, B, H5, W5, H9 + 2], [u_dd1, z_dd1, du_dd1, dz_dd1, from_sizes13, t17, total2, dt7, dtotal2])
     run.release(u_dd1, du_dd1)
-    joined13 = run.empty(H3, W3)
-    djoined13 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, 2*W6, W2, W6, W3], [joined12, djoined12, joined13, djoined13])
+    joined13 = run.rows(H3, W3)
+    djoined13 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined5, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, 2*W6, W6], [joined12, djoined12, joined13, djoined13])
     u_ad2 = run.empty(H3, W6)
     du_ad2 = run.empty(D, H3, W6)
-    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6, W2, W3], [joined12, djoined12, x_ad2, gamma, from_signs_y5, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
-    run.release(joined12, djoined12)
-    joined14 = run.empty(H6, W3)
-    djoined14 = run.empty(D, H6, W3)
-    run.launch(step_tangent__joined, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, 2*W6, W2, W6, W3], [t15, dt5, joined14, djoined14])
+    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6], [joined12, djoined12, x_ad2, gamma, from_signs_y5, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
+    joined14 = run.rows(H6, W3)
+    djoined14 = run.rows(D, H6, W3)
+    run.launch(step_tangent__joined5, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, 2*W6, W6], [t15, dt5, joined14, djoined14])
     u_dd2 = run.empty(H6, W6)
     du_dd2 = run.empty(D, H6, W6)
-    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6, W2, W3], [t15, dt5, x_dd2, gamma, from_signs_y7, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
-    run.release(t15, dt5)
+    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6], [t15, dt5, x_dd2, gamma, from_signs_y7, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
     dtotal3 = run.empty(D, B, B, H8 + 2, W8 + 2)
@@ -1314,13 +1395,12 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.zero(dtotal5)
     run.launch(step_tangent__total, (B, B, H9 + 2, W5), 2, [D, B, H9 + 2, W5, W8 + 2], [total2, dtotal2, from_sizes12, total5, dtotal5])
     run.release(total2, dtotal2)
-    joined15 = run.empty(H4, W3)
-    djoined15 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, 2*H7, H3, H7, H4], [joined13, djoined13, joined15, djoined15])
-    t19 = run.empty(H7, W3)
-    dt9 = run.empty(D, H7, W3)
-    run.launch(step_tangent__joined6, (H7, W3), 0, [D, H7, W3, H3, H4], [joined13, djoined13, joined15, djoined15, t19, dt9])
-    run.release(joined13, djoined13)
+    joined15 = run.rows(H4, W3)
+    djoined15 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, 2*H7, H7], [joined13, djoined13, joined15, djoined15])
+    t19 = run.rows(H7, W3)
+    dt9 = run.rows(D, H7, W3)
+    run.launch(step_tangent__joined7, (H7, W3), 0, [D, H7, W3], [joined13, djoined13, joined15, djoined15, t19, dt9])
     t20 = run.empty(B, B, H3, W6)
     total6 = run.empty(B, B, H10 + 2, W6)
     run.zero(total6)
@@ -1332,7 +1412,6 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     u_da2 = run.empty(H6, W3)
     du_da2 = run.empty(D, H6, W3)
     run.launch(step_tangent__u_da, (H6, W3), 0, [D, H6, W3], [x_da2, gamma, joined14, from_signs_y6, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
-    run.release(joined14, djoined14)
     t21 = run.empty(B, B, H6, W6)
     total7 = run.empty(B, B, H11 + 2, W6)
     run.zero(total7)
@@ -1355,20 +1434,18 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     dt13 = run.empty(D, B, B, H9 + 2, W8 + 2)
     run.launch(step_tangent__t5, (B, B, H9 + 2, W8 + 2), 2, [D, B, H9 + 2, W8 + 2], [from_Q_gamma, total5, dfrom_Q_gamma, dtotal5, t23, dt13])
     run.release(total5, dtotal5)
-    joined16 = run.empty(H4, W4)
-    djoined16 = run.empty(D, H4, W4)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, 2*W7, W3, W7, W4], [joined15, djoined15, joined16, djoined16])
+    joined16 = run.rows(H4, W4)
+    djoined16 = run.rows(D, H4, W4)
+    run.launch(step_tangent__joined5, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, 2*W7, W7], [joined15, djoined15, joined16, djoined16])
     u_ad3 = run.empty(H4, W7)
     du_ad3 = run.empty(D, H4, W7)
-    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7, W3, W4], [joined15, djoined15, x_ad3, gamma, from_signs_y2, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
-    run.release(joined15, djoined15)
-    joined17 = run.empty(H7, W4)
-    djoined17 = run.empty(D, H7, W4)
-    run.launch(step_tangent__joined, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, 2*W7, W3, W7, W4], [t19, dt9, joined17, djoined17])
+    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7], [joined15, djoined15, x_ad3, gamma, from_signs_y2, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
+    joined17 = run.rows(H7, W4)
+    djoined17 = run.rows(D, H7, W4)
+    run.launch(step_tangent__joined5, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, 2*W7, W7], [t19, dt9, joined17, djoined17])
     u_dd3 = run.empty(H7, W7)
     du_dd3 = run.empty(D, H7, W7)
-    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7, W3, W4], [t19, dt9, x_dd3, gamma, from_signs_y4, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
-    run.release(t19, dt9)
+    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7], [t19, dt9, x_dd3, gamma, from_signs_y4, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
     dtotal9 = run.empty(D, B, B, H10 + 2, W10 + 2)
@@ -1408,7 +1485,6 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     u_aa3 = run.empty(H4, W4)
     du_aa3 = run.empty(D, H4, W4)
     run.launch(step_tangent__u_da, (H4, W4), 0, [D, H4, W4], [x_aa3, gamma, joined16, from_signs_y, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
-    run.release(joined16, djoined16)
     t26 = run.empty(B, B, H4, W7)
     total14 = run.empty(B, B, H12 + 2, W7)
     run.zero(total14)
@@ -1420,7 +1496,6 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     u_da3 = run.empty(H7, W4)
     du_da3 = run.empty(D, H7, W4)
     run.launch(step_tangent__u_da, (H7, W4), 0, [D, H7, W4], [x_da3, gamma, joined17, from_signs_y3, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
-    run.release(joined17, djoined17)
     t27 = run.empty(B, B, H7, W7)
     total15 = run.empty(B, B, H13 + 2, W7)
     run.zero(total15)
@@ -1609,7 +1684,7 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
     for i0 in range(first, last):
         row = i0 * W
@@ -1622,46 +1697,61 @@ def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
             t2[row + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4):
+@kernel.reaching()
+def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4, t3_rows, t3_plane, t4_rows, t4_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t3_rows[i0]
+        row3 = t4_rows[i0]
         for i1 in simd(0, W):
             signs_ = signs[row + i1]
             value = signs_ * idct[row + i1]
             value2 = signs_ * idct2[row + i1]
-            t3[row + i1] = value
-            t4[row + i1] = value2
+            t3[row2 + i1] = value
+            t4[row3 + i1] = value2
 
 
-@kernel
-def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2):
+@kernel.reaching(t3=(0, 0, 0), t4=(0, 0, 0), joined=(0, 0, 0), joined2=(0, 0, 0))
+def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2, t3_rows, t3_plane, t4_rows, t4_plane, joined_rows, joined_plane, joined2_rows, joined2_plane):
     for i0 in range(first, last):
-        row = i0 * W + n2 * W
-        row2 = i0 * W + n3 * W
+        row = t3_rows[i0 + n2]
+        row2 = t4_rows[i0 + n2]
+        row3 = joined_rows[i0 + n3]
+        row4 = joined2_rows[i0 + n3]
         for i1 in simd(0, W):
             value = t3[row + i1]
-            value2 = t4[row + i1]
-            joined[row2 + i1] = value
-            joined2[row2 + i1] = value2
+            value2 = t4[row2 + i1]
+            joined[row3 + i1] = value
+            joined2[row4 + i1] = value2
 
 
-@kernel
-def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6):
+@kernel.reaching(t3=(2, -3, 4), t4=(2, -3, 4))
+def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6, t3_rows, t3_plane, t4_rows, t4_plane, joined_rows, joined_plane, t5_rows, t5_plane, joined2_rows, joined2_plane, t6_rows, t6_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = 2 * wrapped * W
+        row = t3_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = 2 * wrapped2 * W + W
-        row3 = 2 * wrapped2 * W
-        row4 = 2 * i0 * W + W
-        row5 = 2 * i0 * W
+        row2 = t3_rows[2 * wrapped2 + 1]
+        row3 = t3_rows[2 * wrapped2]
+        row4 = t3_rows[2 * i0 + 1]
+        row5 = t3_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = 2 * wrapped3 * W + W
-        row7 = 2 * wrapped3 * W
+        row6 = t3_rows[2 * wrapped3 + 1]
+        row7 = t3_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = 2 * wrapped4 * W + W
-        row9 = i0 * W
+        row8 = t3_rows[2 * wrapped4 + 1]
+        row9 = t4_rows[2 * wrapped]
+        row10 = t4_rows[2 * wrapped2 + 1]
+        row11 = t4_rows[2 * wrapped2]
+        row12 = t4_rows[2 * i0 + 1]
+        row13 = t4_rows[2 * i0]
+        row14 = t4_rows[2 * wrapped3 + 1]
+        row15 = t4_rows[2 * wrapped3]
+        row16 = t4_rows[2 * wrapped4 + 1]
+        row17 = joined_rows[i0]
+        row18 = t5_rows[i0]
+        row19 = joined2_rows[i0]
+        row20 = t6_rows[i0]
         for i1 in simd(0, W):
             t3_ = t3[row + i1]
             t3_2 = t3[row2 + i1]
@@ -1673,45 +1763,49 @@ def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6):
             t3_7 = t3[row7 + i1]
             t3_8 = t3[row8 + i1]
             t2 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + real(0.18703481171909309) * t3_5
-            t4_ = t4[row + i1]
-            t4_2 = t4[row2 + i1]
-            t4_3 = t4[row3 + i1]
-            t4_4 = t4[row4 + i1]
-            t4_5 = t4[row5 + i1]
+            t4_ = t4[row9 + i1]
+            t4_2 = t4[row10 + i1]
+            t4_3 = t4[row11 + i1]
+            t4_4 = t4[row12 + i1]
+            t4_5 = t4[row13 + i1]
             t7 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + real(-0.027983769416859854) * t4_5
-            t4_6 = t4[row6 + i1]
-            t4_7 = t4[row7 + i1]
-            t4_8 = t4[row8 + i1]
+            t4_6 = t4[row14 + i1]
+            t4_7 = t4[row15 + i1]
+            t4_8 = t4[row16 + i1]
             t8 = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + real(0.18703481171909309) * t4_5
             value = t + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8
             value2 = t2 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8
             value3 = t7 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8
             value4 = t8 + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8
-            joined[row9 + i1] = value
-            t5[row9 + i1] = value2
-            joined2[row9 + i1] = value3
-            t6[row9 + i1] = value4
+            joined[row17 + i1] = value
+            t5[row18 + i1] = value2
+            joined2[row19 + i1] = value3
+            t6[row20 + i1] = value4
 
 
-@kernel
-def absorb__joined3(first, last, n, n2, n3, W, n4, n5, joined, joined2, joined3, joined4):
+@kernel.reaching()
+def absorb__joined3(first, last, n, n2, n3, n4, joined, joined2, joined3, joined4, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n5
+        row = joined_rows[i0]
+        row2 = joined2_rows[i0]
+        row3 = joined3_rows[i0]
+        row4 = joined4_rows[i0]
         for i1 in simd(0, n2):
             value = joined[row + i1 + n3]
-            value2 = joined2[row + i1 + n3]
-            joined3[row2 + i1 + n4] = value
-            joined4[row2 + i1 + n4] = value2
+            value2 = joined2[row2 + i1 + n3]
+            joined3[row3 + i1 + n4] = value
+            joined4[row4 + i1 + n4] = value2
 
 
-@kernel
-def absorb__from_signs_y(first, last, n, n2, W, n3, joined, from_signs, joined2, joined3, joined4, from_signs_y8, total):
+@kernel.reaching()
+def absorb__from_signs_y(first, last, n, n2, joined, from_signs, joined2, joined3, joined4, from_signs_y8, total, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
-        row3 = i0 * n2
+        row = joined_rows[i0]
+        row2 = joined2_rows[i0]
+        row3 = joined3_rows[i0]
+        row4 = joined4_rows[i0]
+        row5 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
@@ -1728,35 +1822,94 @@ def absorb__from_signs_y(first, last, n, n2, W, n3, joined, from_signs, joined2,
             joined_8 = joined[row + 2 * wrapped4 + 1]
             t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
             t3 = from_signs_ * (t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
-            joined2_ = joined2[row + 2 * wrapped]
-            joined2_2 = joined2[row + 2 * wrapped2 + 1]
-            joined2_3 = joined2[row + 2 * wrapped2]
-            joined2_4 = joined2[row + 2 * i1 + 1]
-            joined2_5 = joined2[row + 2 * i1]
+            joined2_ = joined2[row2 + 2 * wrapped]
+            joined2_2 = joined2[row2 + 2 * wrapped2 + 1]
+            joined2_3 = joined2[row2 + 2 * wrapped2]
+            joined2_4 = joined2[row2 + 2 * i1 + 1]
+            joined2_5 = joined2[row2 + 2 * i1]
             t4 = real(-0.010597401785069032) * joined2_ + real(0.0328830116668852) * joined2_2 + real(0.030841381835560764) * joined2_3 + real(-0.18703481171909309) * joined2_4 + real(-0.027983769416859854) * joined2_5
-            joined2_6 = joined2[row + 2 * wrapped3 + 1]
-            joined2_7 = joined2[row + 2 * wrapped3]
-            joined2_8 = joined2[row + 2 * wrapped4 + 1]
+            joined2_6 = joined2[row2 + 2 * wrapped3 + 1]
+            joined2_7 = joined2[row2 + 2 * wrapped3]
+            joined2_8 = joined2[row2 + 2 * wrapped4 + 1]
             t5 = real(-0.2303778133088965) * joined2_ + real(0.7148465705529157) * joined2_2 + real(-0.6308807679298589) * joined2_3 + real(-0.027983769416859854) * joined2_4 + real(0.18703481171909309) * joined2_5
             value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
             value2 = t3 * t3
             value3 = t4 + real(0.6308807679298589) * joined2_6 + real(0.7148465705529157) * joined2_7 + real(0.2303778133088965) * joined2_8
             value4 = t5 + real(0.030841381835560764) * joined2_6 + real(-0.0328830116668852) * joined2_7 + real(-0.010597401785069032) * joined2_8
-            joined3[row2 + i1] = value
-            total[0] += value2
-            joined4[row2 + i1] = value3
-            from_signs_y8[row3 + i1] = value4
+            joined3[row3 + i1] = value
+            total[i0] += value2
+            joined4[row4 + i1] = value3
+            from_signs_y8[row5 + i1] = value4
 
 
-@kernel
-def absorb__total(first, last, n, n2, from_signs, joined5, total3):
+@kernel.reaching()
+def absorb__from_signs_y2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_signs_y9, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
+    for i0 in range(first, last):
+        row = t5_rows[i0]
+        row2 = t6_rows[i0]
+        row3 = joined5_rows[i0]
+        row4 = i0 * n5
+        for i1 in simd(0, n2):
+            value = t5[row + i1 + n3]
+            value2 = t6[row2 + i1 + n3]
+            joined5[row3 + i1 + n4] = value
+            from_signs_y9[row4 + i1 + n4] = value2
+
+
+@kernel.reaching()
+def absorb__from_signs_y3(first, last, n, n2, n3, t5, from_signs, t6, joined5, from_signs_y9, from_signs_y10, total2, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = t5_rows[i0]
+        row2 = t6_rows[i0]
+        row3 = joined5_rows[i0]
+        row4 = i0 * n3
+        row5 = i0 * n2
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
+            t5_ = t5[row + 2 * wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            t5_2 = t5[row + 2 * wrapped2 + 1]
+            t5_3 = t5[row + 2 * wrapped2]
+            t5_4 = t5[row + 2 * i1 + 1]
+            t5_5 = t5[row + 2 * i1]
+            t = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + real(-0.027983769416859854) * t5_5
+            wrapped3 = wrap(i1, -1, n2)
+            t5_6 = t5[row + 2 * wrapped3 + 1]
+            t5_7 = t5[row + 2 * wrapped3]
+            wrapped4 = wrap(i1, -2, n2)
+            t5_8 = t5[row + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * t5_ + real(0.7148465705529157) * t5_2 + real(-0.6308807679298589) * t5_3 + real(-0.027983769416859854) * t5_4 + real(0.18703481171909309) * t5_5
+            t3 = from_signs_ * (t2 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8)
+            t6_ = t6[row2 + 2 * wrapped]
+            t6_2 = t6[row2 + 2 * wrapped2 + 1]
+            t6_3 = t6[row2 + 2 * wrapped2]
+            t6_4 = t6[row2 + 2 * i1 + 1]
+            t6_5 = t6[row2 + 2 * i1]
+            t4 = real(-0.010597401785069032) * t6_ + real(0.0328830116668852) * t6_2 + real(0.030841381835560764) * t6_3 + real(-0.18703481171909309) * t6_4 + real(-0.027983769416859854) * t6_5
+            t6_6 = t6[row2 + 2 * wrapped3 + 1]
+            t6_7 = t6[row2 + 2 * wrapped3]
+            t6_8 = t6[row2 + 2 * wrapped4 + 1]
+            t7 = real(-0.2303778133088965) * t6_ + real(0.7148465705529157) * t6_2 + real(-0.6308807679298589) * t6_3 + real(-0.027983769416859854) * t6_4 + real(0.18703481171909309) * t6_5
+            value = t + real(0.6308807679298589) * t5_6 + real(0.7148465705529157) * t5_7 + real(0.2303778133088965) * t5_8
+            value2 = t3 * t3
+            value3 = t4 + real(0.6308807679298589) * t6_6 + real(0.7148465705529157) * t6_7 + real(0.2303778133088965) * t6_8
+            value4 = t7 + real(0.030841381835560764) * t6_6 + real(-0.0328830116668852) * t6_7 + real(-0.010597401785069032) * t6_8
+            joined5[row3 + i1] = value
+            total2[i0] += value2
+            from_signs_y9[row4 + i1] = value3
+            from_signs_y10[row5 + i1] = value4
+
+
+@kernel.reaching()
+def absorb__total(first, last, n, n2, from_signs, joined5, total3, joined5_rows, joined5_plane):
+    from_signs_ = from_signs[0]
+    for i0 in range(first, last):
+        row = joined5_rows[i0]
         for i1 in simd(0, n2):
             t = from_signs_ * joined5[row + i1]
             value = t * t
-            total3[0] += value
+            total3[i0] += value
 
 
 @kernel
@@ -1794,85 +1947,72 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, fr
     idct2 = run.empty(H, W)
     run.call(calls.idct, idct2, t2, axes=(-2, -1))
     run.release(t2)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
     run.launch(absorb__t2, (H, W), 0, [H, W], [signs, idct, idct2, t3, t4])
     run.release(idct, idct2)
-    joined = run.empty(H2, W)
-    joined2 = run.empty(H2, W)
+    joined = run.rows(H2, W)
+    joined2 = run.rows(H2, W)
     run.launch(absorb__joined, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t3, t4, joined, joined2])
-    t5 = run.empty(H3, W)
-    t6 = run.empty(H3, W)
+    t5 = run.rows(H3, W)
+    t6 = run.rows(H3, W)
     run.launch(absorb__joined2, (H3, W), 0, [H3, W], [t3, t4, joined, t5, joined2, t6])
-    run.release(t3, t4)
-    joined3 = run.empty(H2, W2)
-    joined4 = run.empty(H2, W2)
-    run.launch(absorb__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2, joined3, joined4])
+    joined3 = run.rows(H2, W2)
+    joined4 = run.rows(H2, W2)
+    run.launch(absorb__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2, joined3, joined4])
     total = run.empty()
     from_signs_y8 = run.output('from_signs_y8', H2, W3)
-    run.launch(absorb__from_signs_y, (H2, W3), 0, [H2, W3, W, W2], [joined, from_signs, joined2, joined3, joined4, from_signs_y8], [total])
-    run.release(joined, joined2)
-    joined5 = run.empty(H3, W2)
+    run.launch(absorb__from_signs_y, (H2, W3), 0, [H2, W3], [joined, from_signs, joined2, joined3, joined4, from_signs_y8], [total])
+    joined5 = run.rows(H3, W2)
     from_signs_y9 = run.output('from_signs_y9', H3, W2)
-    run.launch(absorb__joined3, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t5, t6, joined5, from_signs_y9])
+    run.launch(absorb__from_signs_y2, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t5, t6, joined5, from_signs_y9])
     total2 = run.empty()
     from_signs_y10 = run.output('from_signs_y10', H3, W3)
-    run.launch(absorb__from_signs_y, (H3, W3), 0, [H3, W3, W, W2], [t5, from_signs, t6, joined5, from_signs_y9, from_signs_y10], [total2])
-    run.release(t5, t6)
+    run.launch(absorb__from_signs_y3, (H3, W3), 0, [H3, W3, W2], [t5, from_signs, t6, joined5, from_signs_y9, from_signs_y10], [total2])
     total3 = run.empty()
     run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_signs, joined5], [total3])
-    run.release(joined5)
-    joined6 = run.empty(H4, W2)
-    joined7 = run.empty(H4, W2)
+    joined6 = run.rows(H4, W2)
+    joined7 = run.rows(H4, W2)
     run.launch(absorb__joined, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined3, joined4, joined6, joined7])
-    t7 = run.empty(H5, W2)
-    t8 = run.empty(H5, W2)
+    t7 = run.rows(H5, W2)
+    t8 = run.rows(H5, W2)
     run.launch(absorb__joined2, (H5, W2), 0, [H5, W2], [joined3, joined4, joined6, t7, joined7, t8])
-    run.release(joined3, joined4)
-    joined8 = run.empty(H4, W4)
-    joined9 = run.empty(H4, W4)
-    run.launch(absorb__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined6, joined7, joined8, joined9])
+    joined8 = run.rows(H4, W4)
+    joined9 = run.rows(H4, W4)
+    run.launch(absorb__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined6, joined7, joined8, joined9])
     total4 = run.empty()
     from_signs_y5 = run.output('from_signs_y5', H4, W5)
-    run.launch(absorb__from_signs_y, (H4, W5), 0, [H4, W5, W2, W4], [joined6, from_signs, joined7, joined8, joined9, from_signs_y5], [total4])
-    run.release(joined6, joined7)
-    joined10 = run.empty(H5, W4)
+    run.launch(absorb__from_signs_y, (H4, W5), 0, [H4, W5], [joined6, from_signs, joined7, joined8, joined9, from_signs_y5], [total4])
+    joined10 = run.rows(H5, W4)
     from_signs_y6 = run.output('from_signs_y6', H5, W4)
-    run.launch(absorb__joined3, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t7, t8, joined10, from_signs_y6])
+    run.launch(absorb__from_signs_y2, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t7, t8, joined10, from_signs_y6])
     total5 = run.empty()
     from_signs_y7 = run.output('from_signs_y7', H5, W5)
-    run.launch(absorb__from_signs_y, (H5, W5), 0, [H5, W5, W2, W4], [t7, from_signs, t8, joined10, from_signs_y6, from_signs_y7], [total5])
-    run.release(t7, t8)
+    run.launch(absorb__from_signs_y3, (H5, W5), 0, [H5, W5, W4], [t7, from_signs, t8, joined10, from_signs_y6, from_signs_y7], [total5])
     total6 = run.empty()
     run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_signs, joined10], [total6])
-    run.release(joined10)
-    joined11 = run.empty(H6, W4)
-    joined12 = run.empty(H6, W4)
+    joined11 = run.rows(H6, W4)
+    joined12 = run.rows(H6, W4)
     run.launch(absorb__joined, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined8, joined9, joined11, joined12])
-    t9 = run.empty(H7, W4)
-    t10 = run.empty(H7, W4)
+    t9 = run.rows(H7, W4)
+    t10 = run.rows(H7, W4)
     run.launch(absorb__joined2, (H7, W4), 0, [H7, W4], [joined8, joined9, joined11, t9, joined12, t10])
-    run.release(joined8, joined9)
-    joined13 = run.empty(H6, W6)
+    joined13 = run.rows(H6, W6)
     from_signs_y = run.output('from_signs_y', H6, W6)
-    run.launch(absorb__joined3, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined11, joined12, joined13, from_signs_y])
+    run.launch(absorb__from_signs_y2, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined11, joined12, joined13, from_signs_y])
     total7 = run.empty()
     from_signs_y2 = run.output('from_signs_y2', H6, W7)
-    run.launch(absorb__from_signs_y, (H6, W7), 0, [H6, W7, W4, W6], [joined11, from_signs, joined12, joined13, from_signs_y, from_signs_y2], [total7])
-    run.release(joined11, joined12)
-    joined14 = run.empty(H7, W6)
+    run.launch(absorb__from_signs_y3, (H6, W7), 0, [H6, W7, W6], [joined11, from_signs, joined12, joined13, from_signs_y, from_signs_y2], [total7])
+    joined14 = run.rows(H7, W6)
     from_signs_y3 = run.output('from_signs_y3', H7, W6)
-    run.launch(absorb__joined3, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t9, t10, joined14, from_signs_y3])
+    run.launch(absorb__from_signs_y2, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t9, t10, joined14, from_signs_y3])
     total8 = run.empty()
     from_signs_y4 = run.output('from_signs_y4', H7, W7)
-    run.launch(absorb__from_signs_y, (H7, W7), 0, [H7, W7, W4, W6], [t9, from_signs, t10, joined14, from_signs_y3, from_signs_y4], [total8])
-    run.release(t9, t10)
+    run.launch(absorb__from_signs_y3, (H7, W7), 0, [H7, W7, W6], [t9, from_signs, t10, joined14, from_signs_y3, from_signs_y4], [total8])
     total9 = run.empty()
     run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_signs, joined13], [total9])
-    run.release(joined13)
     total10 = run.empty()
     run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_signs, joined14], [total10])
-    run.release(joined14)
     from_signs_weight3 = run.output('from_signs_weight3')
     from_signs_weight2 = run.output('from_signs_weight2')
     from_signs_weight = run.output('from_signs_weight')
@@ -1885,7 +2025,7 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, fr
     ]
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def absorb_tangent__dt(first, last, D, H, W, from_weight, dy, dt):
     for i0 in range(first, last):
         row = i0 * W
@@ -1897,57 +2037,60 @@ def absorb_tangent__dt(first, last, D, H, W, from_weight, dy, dt):
                 dt[drow + i1] = dvalue
 
 
-@kernel.reaching(rows=0)
-def absorb_tangent__dt2(first, last, D, H, W, signs, didct, dt2):
+@kernel.reaching()
+def absorb_tangent__dt2(first, last, D, H, W, signs, didct, dt2, dt2_rows, dt2_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = dt2_rows[i0]
         for d in range(D):
             drow = d * W * H + row
+            drow2 = d * dt2_plane + row2
             for i1 in simd(0, W):
                 dvalue = signs[row + i1] * didct[drow + i1]
-                dt2[drow + i1] = dvalue
+                dt2[drow2 + i1] = dvalue
 
 
-@kernel
-def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dt2, djoined):
+@kernel.reaching(dt2=(0, 0, 0), djoined=(0, 0, 0))
+def absorb_tangent__djoined(first, last, D, n, W, n2, n3, dt2, djoined, dt2_rows, dt2_plane, djoined_rows, djoined_plane):
     for i0 in range(first, last):
-        row = i0 * W + n2 * W
-        row2 = i0 * W + n3 * W
+        row = dt2_rows[i0 + n2]
+        row2 = djoined_rows[i0 + n3]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * n4 + row2
+            drow = d * dt2_plane + row
+            drow2 = d * djoined_plane + row2
             for i1 in simd(0, W):
                 dvalue = dt2[drow + i1]
                 djoined[drow2 + i1] = dvalue
 
 
-@kernel
-def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dt2, djoined, dt3):
+@kernel.reaching(dt2=(2, -3, 4))
+def absorb_tangent__djoined2(first, last, D, n, W, dt2, djoined, dt3, dt2_rows, dt2_plane, djoined_rows, djoined_plane, dt3_rows, dt3_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = 2 * wrapped * W
+        row = dt2_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = 2 * wrapped2 * W + W
-        row3 = 2 * wrapped2 * W
-        row4 = 2 * i0 * W + W
-        row5 = 2 * i0 * W
+        row2 = dt2_rows[2 * wrapped2 + 1]
+        row3 = dt2_rows[2 * wrapped2]
+        row4 = dt2_rows[2 * i0 + 1]
+        row5 = dt2_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = 2 * wrapped3 * W + W
-        row7 = 2 * wrapped3 * W
+        row6 = dt2_rows[2 * wrapped3 + 1]
+        row7 = dt2_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = 2 * wrapped4 * W + W
-        row9 = i0 * W
+        row8 = dt2_rows[2 * wrapped4 + 1]
+        row9 = djoined_rows[i0]
+        row10 = dt3_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
-            drow5 = d * W * H + row5
-            drow6 = d * W * H + row6
-            drow7 = d * W * H + row7
-            drow8 = d * W * H + row8
-            drow9 = d * W * n2 + row9
-            drow10 = d * W * n + row9
+            drow = d * dt2_plane + row
+            drow2 = d * dt2_plane + row2
+            drow3 = d * dt2_plane + row3
+            drow4 = d * dt2_plane + row4
+            drow5 = d * dt2_plane + row5
+            drow6 = d * dt2_plane + row6
+            drow7 = d * dt2_plane + row7
+            drow8 = d * dt2_plane + row8
+            drow9 = d * djoined_plane + row9
+            drow10 = d * dt3_plane + row10
             for i1 in simd(0, W):
                 dt2_ = dt2[drow + i1]
                 dt2_2 = dt2[drow2 + i1]
@@ -1965,28 +2108,28 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dt2, djoined, dt3):
                 dt3[drow10 + i1] = dvalue2
 
 
-@kernel
-def absorb_tangent__djoined3(first, last, D, n, n2, n3, W, n4, n5, djoined, djoined2):
+@kernel.reaching()
+def absorb_tangent__djoined3(first, last, D, n, n2, n3, n4, djoined, djoined2, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n5
+        row = djoined_rows[i0]
+        row2 = djoined2_rows[i0]
         for d in range(D):
-            drow = d * W * n + row
-            drow2 = d * n5 * n + row2
+            drow = d * djoined_plane + row
+            drow2 = d * djoined2_plane + row2
             for i1 in simd(0, n2):
                 dvalue = djoined[drow + i1 + n3]
                 djoined2[drow2 + i1 + n4] = dvalue
 
 
-@kernel
-def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_signs_weight8):
+@kernel.reaching()
+def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, djoined, djoined2, dfrom_signs_weight8, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
+        row = djoined_rows[i0]
+        row2 = djoined2_rows[i0]
         row3 = i0 * n2
         for d in range(D):
-            drow = d * W * n + row
-            drow2 = d * n3 * n + row2
+            drow = d * djoined_plane + row
+            drow2 = d * djoined2_plane + row2
             drow3 = d * n2 * n + row3
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
@@ -2009,6 +2152,50 @@ def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, W, n3, djoined, dj
                 dfrom_signs_weight8[drow3 + i1] = dvalue2
 
 
+@kernel.reaching()
+def absorb_tangent__dfrom_signs_weight2(first, last, D, n, n2, n3, n4, n5, dt3, dfrom_signs_weight9, dt3_rows, dt3_plane):
+    for i0 in range(first, last):
+        row = dt3_rows[i0]
+        row2 = i0 * n5
+        for d in range(D):
+            drow = d * dt3_plane + row
+            drow2 = d * n5 * n + row2
+            for i1 in simd(0, n2):
+                dvalue = dt3[drow + i1 + n3]
+                dfrom_signs_weight9[drow2 + i1 + n4] = dvalue
+
+
+@kernel.reaching()
+def absorb_tangent__dfrom_signs_weight3(first, last, D, n, n2, n3, dt3, dfrom_signs_weight9, dfrom_signs_weight10, dt3_rows, dt3_plane):
+    for i0 in range(first, last):
+        row = dt3_rows[i0]
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for d in range(D):
+            drow = d * dt3_plane + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n2 * n + row3
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
+                dt3_ = dt3[drow + 2 * wrapped]
+                wrapped2 = wrap(i1, 1, n2)
+                dt3_2 = dt3[drow + 2 * wrapped2 + 1]
+                dt3_3 = dt3[drow + 2 * wrapped2]
+                dt3_4 = dt3[drow + 2 * i1 + 1]
+                dt3_5 = dt3[drow + 2 * i1]
+                dt = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + real(-0.027983769416859854) * dt3_5
+                wrapped3 = wrap(i1, -1, n2)
+                dt3_6 = dt3[drow + 2 * wrapped3 + 1]
+                dt3_7 = dt3[drow + 2 * wrapped3]
+                wrapped4 = wrap(i1, -2, n2)
+                dt3_8 = dt3[drow + 2 * wrapped4 + 1]
+                dt2 = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + real(0.18703481171909309) * dt3_5
+                dvalue = dt + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8
+                dvalue2 = dt2 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8
+                dfrom_signs_weight9[drow2 + i1] = dvalue
+                dfrom_signs_weight10[drow3 + i1] = dvalue2
+
+
 def absorb_tangent(run, D, H, W, signs, from_weight, dy):
     """What depends on the measurements: tangents."""
     H2 = (H + 1) // 2
@@ -2028,54 +2215,45 @@ def absorb_tangent(run, D, H, W, signs, from_weight, dy):
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dt, axes=(-2, -1))
     run.release(dt)
-    dt2 = run.empty(D, H, W)
+    dt2 = run.rows(D, H, W)
     run.launch(absorb_tangent__dt2, (H, W), 0, [D, H, W], [signs, didct, dt2])
     run.release(didct)
-    djoined = run.empty(D, H2, W)
-    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [dt2, djoined])
-    dt3 = run.empty(D, H3, W)
-    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H, H2], [dt2, djoined, dt3])
-    run.release(dt2)
-    djoined2 = run.empty(D, H2, W2)
-    run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [djoined, djoined2])
+    djoined = run.rows(D, H2, W)
+    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H3], [dt2, djoined])
+    dt3 = run.rows(D, H3, W)
+    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W], [dt2, djoined, dt3])
+    djoined2 = run.rows(D, H2, W2)
+    run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [djoined, djoined2])
     dfrom_signs_weight8 = run.output('dfrom_signs_weight8', D, H2, W3)
-    run.launch(absorb_tangent__dfrom_signs_weight, (H2, W3), 0, [D, H2, W3, W, W2], [djoined, djoined2, dfrom_signs_weight8])
-    run.release(djoined)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H2, W3), 0, [D, H2, W3], [djoined, djoined2, dfrom_signs_weight8])
     dfrom_signs_weight9 = run.output('dfrom_signs_weight9', D, H3, W2)
-    run.launch(absorb_tangent__djoined3, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [dt3, dfrom_signs_weight9])
+    run.launch(absorb_tangent__dfrom_signs_weight2, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3, W2], [dt3, dfrom_signs_weight9])
     dfrom_signs_weight10 = run.output('dfrom_signs_weight10', D, H3, W3)
-    run.launch(absorb_tangent__dfrom_signs_weight, (H3, W3), 0, [D, H3, W3, W, W2], [dt3, dfrom_signs_weight9, dfrom_signs_weight10])
-    run.release(dt3)
-    djoined3 = run.empty(D, H4, W2)
-    run.launch(absorb_tangent__djoined, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [djoined2, djoined3])
-    dt4 = run.empty(D, H5, W2)
-    run.launch(absorb_tangent__djoined2, (H5, W2), 0, [D, H5, W2, H2, H4], [djoined2, djoined3, dt4])
-    run.release(djoined2)
-    djoined4 = run.empty(D, H4, W4)
-    run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [djoined3, djoined4])
+    run.launch(absorb_tangent__dfrom_signs_weight3, (H3, W3), 0, [D, H3, W3, W2], [dt3, dfrom_signs_weight9, dfrom_signs_weight10])
+    djoined3 = run.rows(D, H4, W2)
+    run.launch(absorb_tangent__djoined, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [djoined2, djoined3])
+    dt4 = run.rows(D, H5, W2)
+    run.launch(absorb_tangent__djoined2, (H5, W2), 0, [D, H5, W2], [djoined2, djoined3, dt4])
+    djoined4 = run.rows(D, H4, W4)
+    run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [djoined3, djoined4])
     dfrom_signs_weight5 = run.output('dfrom_signs_weight5', D, H4, W5)
-    run.launch(absorb_tangent__dfrom_signs_weight, (H4, W5), 0, [D, H4, W5, W2, W4], [djoined3, djoined4, dfrom_signs_weight5])
-    run.release(djoined3)
+    run.launch(absorb_tangent__dfrom_signs_weight, (H4, W5), 0, [D, H4, W5], [djoined3, djoined4, dfrom_signs_weight5])
     dfrom_signs_weight6 = run.output('dfrom_signs_weight6', D, H5, W4)
-    run.launch(absorb_tangent__djoined3, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [dt4, dfrom_signs_weight6])
+    run.launch(absorb_tangent__dfrom_signs_weight2, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5, W4], [dt4, dfrom_signs_weight6])
     dfrom_signs_weight7 = run.output('dfrom_signs_weight7', D, H5, W5)
-    run.launch(absorb_tangent__dfrom_signs_weight, (H5, W5), 0, [D, H5, W5, W2, W4], [dt4, dfrom_signs_weight6, dfrom_signs_weight7])
-    run.release(dt4)
-    djoined5 = run.empty(D, H6, W4)
-    run.launch(absorb_tangent__djoined, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [djoined4, djoined5])
-    dt5 = run.empty(D, H7, W4)
-    run.launch(absorb_tangent__djoined2, (H7, W4), 0, [D, H7, W4, H4, H6], [djoined4, djoined5, dt5])
-    run.release(djoined4)
+    run.launch(absorb_tangent__dfrom_signs_weight3, (H5, W5), 0, [D, H5, W5, W4], [dt4, dfrom_signs_weight6, dfrom_signs_weight7])
+    djoined5 = run.rows(D, H6, W4)
+    run.launch(absorb_tangent__djoined, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [djoined4, djoined5])
+    dt5 = run.rows(D, H7, W4)
+    run.launch(absorb_tangent__djoined2, (H7, W4), 0, [D, H7, W4], [djoined4, djoined5, dt5])
     dfrom_signs_weight = run.output('dfrom_signs_weight', D, H6, W6)
-    run.launch(absorb_tangent__djoined3, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [djoined5, dfrom_signs_weight])
+    run.launch(absorb_tangent__dfrom_signs_weight2, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7, W6], [djoined5, dfrom_signs_weight])
     dfrom_signs_weight2 = run.output('dfrom_signs_weight2', D, H6, W7)
-    run.launch(absorb_tangent__dfrom_signs_weight, (H6, W7), 0, [D, H6, W7, W4, W6], [djoined5, dfrom_signs_weight, dfrom_signs_weight2])
-    run.release(djoined5)
+    run.launch(absorb_tangent__dfrom_signs_weight3, (H6, W7), 0, [D, H6, W7, W6], [djoined5, dfrom_signs_weight, dfrom_signs_weight2])
     dfrom_signs_weight3 = run.output('dfrom_signs_weight3', D, H7, W6)
-    run.launch(absorb_tangent__djoined3, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [dt5, dfrom_signs_weight3])
+    run.launch(absorb_tangent__dfrom_signs_weight2, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7, W6], [dt5, dfrom_signs_weight3])
     dfrom_signs_weight4 = run.output('dfrom_signs_weight4', D, H7, W7)
-    run.launch(absorb_tangent__dfrom_signs_weight, (H7, W7), 0, [D, H7, W7, W4, W6], [dt5, dfrom_signs_weight3, dfrom_signs_weight4])
-    run.release(dt5)
+    run.launch(absorb_tangent__dfrom_signs_weight3, (H7, W7), 0, [D, H7, W7, W6], [dt5, dfrom_signs_weight3, dfrom_signs_weight4])
     return [
         'dfrom_signs_weight', 'dfrom_signs_weight2', 'dfrom_signs_weight3', 'dfrom_signs_weight4',
         'dfrom_signs_weight5', 'dfrom_signs_weight6', 'dfrom_signs_weight7', 'dfrom_signs_weight8',
@@ -2138,7 +2316,7 @@ def settings(xp, held_gamma, from_weight_signs, from_weight_signs2, from_weight_
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__t(first, last, H, W, weight, y, t):
     for i0 in range(first, last):
         row = i0 * W
@@ -2147,13 +2325,14 @@ def start__t(first, last, H, W, weight, y, t):
             t[row + i1] = t2
 
 
-@kernel
-def start__x_ad(first, last, n, n2, W, n3, joined, from_signs, joined2, t4, x_ad1):
+@kernel.reaching()
+def start__x_ad(first, last, n, n2, joined, from_signs, joined2, t4, x_ad1, joined_rows, joined_plane, joined2_rows, joined2_plane, t4_rows, t4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
-        row3 = i0 * n2
+        row = joined_rows[i0]
+        row2 = joined2_rows[i0]
+        row3 = t4_rows[i0]
+        row4 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
@@ -2174,16 +2353,27 @@ def start__x_ad(first, last, n, n2, W, n3, joined, from_signs, joined2, t4, x_ad
             value2 = from_signs_ * t3
             joined2[row2 + i1] = value
             t4[row3 + i1] = t3
-            x_ad1[row3 + i1] = value2
+            x_ad1[row4 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def start__z_ad(first, last, B, n, n2, from_signs, t4, z_ad1):
+@kernel.reaching()
+def start__x_da(first, last, n, n2, from_signs, joined3, x_da1, joined3_rows, joined3_plane):
+    from_signs_ = from_signs[0]
+    for i0 in range(first, last):
+        row = joined3_rows[i0]
+        row2 = i0 * n2
+        for i1 in simd(0, n2):
+            value = from_signs_ * joined3[row + i1]
+            x_da1[row2 + i1] = value
+
+
+@kernel.reaching()
+def start__z_ad(first, last, B, n, n2, from_signs, t4, z_ad1, t4_rows, t4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
-                row = i2 * n2
+                row = t4_rows[i2]
                 row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
                     value = from_signs_ * t4[row + i3]
@@ -2209,105 +2399,86 @@ def start(run, H, W, B, from_signs, signs, weight, y):
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
-    t2 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [signs, idct, t2])
+    t2 = run.rows(H, W)
+    run.launch(step__t4, (H, W), 0, [H, W], [signs, idct, t2])
     run.release(idct)
-    joined = run.empty(H2, W)
+    joined = run.rows(H2, W)
     run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t2, joined])
-    t3 = run.empty(H3, W)
-    run.launch(step__joined6, (H3, W), 0, [H3, W], [t2, joined, t3])
-    run.release(t2)
-    joined2 = run.empty(H2, W2)
-    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2])
-    t4 = run.empty(H2, W3)
+    t3 = run.rows(H3, W)
+    run.launch(step__joined7, (H3, W), 0, [H3, W], [t2, joined, t3])
+    joined2 = run.rows(H2, W2)
+    run.launch(step__joined5, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2])
+    t4 = run.rows(H2, W3)
     x_ad1 = run.output('x_ad1', H2, W3)
-    run.launch(start__x_ad, (H2, W3), 0, [H2, W3, W, W2], [joined, from_signs, joined2, t4, x_ad1])
-    run.release(joined)
-    joined3 = run.empty(H3, W2)
-    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t3, joined3])
-    t5 = run.empty(H3, W3)
+    run.launch(start__x_ad, (H2, W3), 0, [H2, W3], [joined, from_signs, joined2, t4, x_ad1])
+    joined3 = run.rows(H3, W2)
+    run.launch(step__joined5, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t3, joined3])
+    t5 = run.rows(H3, W3)
     x_dd1 = run.output('x_dd1', H3, W3)
-    run.launch(start__x_ad, (H3, W3), 0, [H3, W3, W, W2], [t3, from_signs, joined3, t5, x_dd1])
-    run.release(t3)
-    joined4 = run.empty(H4, W2)
+    run.launch(start__x_ad, (H3, W3), 0, [H3, W3], [t3, from_signs, joined3, t5, x_dd1])
+    joined4 = run.rows(H4, W2)
     run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined4])
-    t6 = run.empty(H5, W2)
-    run.launch(step__joined6, (H5, W2), 0, [H5, W2], [joined2, joined4, t6])
-    run.release(joined2)
+    t6 = run.rows(H5, W2)
+    run.launch(step__joined7, (H5, W2), 0, [H5, W2], [joined2, joined4, t6])
     x_da1 = run.output('x_da1', H3, W2)
-    run.launch(step__x_ad, (H3, W2), 0, [H3, W2], [from_signs, joined3, x_da1])
+    run.launch(start__x_da, (H3, W2), 0, [H3, W2], [from_signs, joined3, x_da1])
     z_ad1 = run.output('z_ad1', B, B, H2, W3)
     run.launch(start__z_ad, (B, B, H2, W3), 2, [B, H2, W3], [from_signs, t4, z_ad1])
-    run.release(t4)
     z_da1 = run.output('z_da1', B, B, H3, W2)
     run.launch(start__z_ad, (B, B, H3, W2), 2, [B, H3, W2], [from_signs, joined3, z_da1])
-    run.release(joined3)
     z_dd1 = run.output('z_dd1', B, B, H3, W3)
     run.launch(start__z_ad, (B, B, H3, W3), 2, [B, H3, W3], [from_signs, t5, z_dd1])
-    run.release(t5)
-    joined5 = run.empty(H4, W4)
-    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, joined5])
-    t7 = run.empty(H4, W5)
+    joined5 = run.rows(H4, W4)
+    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined4, joined5])
+    t7 = run.rows(H4, W5)
     x_ad2 = run.output('x_ad2', H4, W5)
-    run.launch(start__x_ad, (H4, W5), 0, [H4, W5, W2, W4], [joined4, from_signs, joined5, t7, x_ad2])
-    run.release(joined4)
-    joined6 = run.empty(H5, W4)
-    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t6, joined6])
-    t8 = run.empty(H5, W5)
+    run.launch(start__x_ad, (H4, W5), 0, [H4, W5], [joined4, from_signs, joined5, t7, x_ad2])
+    joined6 = run.rows(H5, W4)
+    run.launch(step__joined5, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t6, joined6])
+    t8 = run.rows(H5, W5)
     x_dd2 = run.output('x_dd2', H5, W5)
-    run.launch(start__x_ad, (H5, W5), 0, [H5, W5, W2, W4], [t6, from_signs, joined6, t8, x_dd2])
-    run.release(t6)
-    joined7 = run.empty(H6, W4)
+    run.launch(start__x_ad, (H5, W5), 0, [H5, W5], [t6, from_signs, joined6, t8, x_dd2])
+    joined7 = run.rows(H6, W4)
     run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined5, joined7])
-    t9 = run.empty(H7, W4)
-    run.launch(step__joined6, (H7, W4), 0, [H7, W4], [joined5, joined7, t9])
-    run.release(joined5)
+    t9 = run.rows(H7, W4)
+    run.launch(step__joined7, (H7, W4), 0, [H7, W4], [joined5, joined7, t9])
     x_da2 = run.output('x_da2', H5, W4)
-    run.launch(step__x_ad, (H5, W4), 0, [H5, W4], [from_signs, joined6, x_da2])
+    run.launch(start__x_da, (H5, W4), 0, [H5, W4], [from_signs, joined6, x_da2])
     z_ad2 = run.output('z_ad2', B, B, H4, W5)
     run.launch(start__z_ad, (B, B, H4, W5), 2, [B, H4, W5], [from_signs, t7, z_ad2])
-    run.release(t7)
     z_da2 = run.output('z_da2', B, B, H5, W4)
     run.launch(start__z_ad, (B, B, H5, W4), 2, [B, H5, W4], [from_signs, joined6, z_da2])
-    run.release(joined6)
     z_dd2 = run.output('z_dd2', B, B, H5, W5)
     run.launch(start__z_ad, (B, B, H5, W5), 2, [B, H5, W5], [from_signs, t8, z_dd2])
-    run.release(t8)
-    joined8 = run.empty(H6, W6)
-    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, joined8])
-    t10 = run.empty(H6, W7)
+    joined8 = run.rows(H6, W6)
+    run.launch(step__joined5, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7], [joined7, joined8])
+    t10 = run.rows(H6, W7)
     x_ad3 = run.output('x_ad3', H6, W7)
-    run.launch(start__x_ad, (H6, W7), 0, [H6, W7, W4, W6], [joined7, from_signs, joined8, t10, x_ad3])
-    run.release(joined7)
-    joined9 = run.empty(H7, W6)
-    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t9, joined9])
-    t11 = run.empty(H7, W7)
+    run.launch(start__x_ad, (H6, W7), 0, [H6, W7], [joined7, from_signs, joined8, t10, x_ad3])
+    joined9 = run.rows(H7, W6)
+    run.launch(step__joined5, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t9, joined9])
+    t11 = run.rows(H7, W7)
     x_dd3 = run.output('x_dd3', H7, W7)
-    run.launch(start__x_ad, (H7, W7), 0, [H7, W7, W4, W6], [t9, from_signs, joined9, t11, x_dd3])
-    run.release(t9)
+    run.launch(start__x_ad, (H7, W7), 0, [H7, W7], [t9, from_signs, joined9, t11, x_dd3])
     x_aa3 = run.output('x_aa3', H6, W6)
-    run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [from_signs, joined8, x_aa3])
+    run.launch(start__x_da, (H6, W6), 0, [H6, W6], [from_signs, joined8, x_aa3])
     x_da3 = run.output('x_da3', H7, W6)
-    run.launch(step__x_ad, (H7, W6), 0, [H7, W6], [from_signs, joined9, x_da3])
+    run.launch(start__x_da, (H7, W6), 0, [H7, W6], [from_signs, joined9, x_da3])
     z_aa3 = run.output('z_aa3', B, B, H6, W6)
     run.launch(start__z_ad, (B, B, H6, W6), 2, [B, H6, W6], [from_signs, joined8, z_aa3])
-    run.release(joined8)
     z_ad3 = run.output('z_ad3', B, B, H6, W7)
     run.launch(start__z_ad, (B, B, H6, W7), 2, [B, H6, W7], [from_signs, t10, z_ad3])
-    run.release(t10)
     z_da3 = run.output('z_da3', B, B, H7, W6)
     run.launch(start__z_ad, (B, B, H7, W6), 2, [B, H7, W6], [from_signs, joined9, z_da3])
-    run.release(joined9)
     z_dd3 = run.output('z_dd3', B, B, H7, W7)
     run.launch(start__z_ad, (B, B, H7, W7), 2, [B, H7, W7], [from_signs, t11, z_dd3])
-    run.release(t11)
     return [
         'x_aa3', 'x_ad3', 'x_da3', 'x_dd3', 'x_ad2', 'x_da2', 'x_dd2', 'x_ad1', 'x_da1', 'x_dd1', 'z_aa3',
         'z_ad3', 'z_da3', 'z_dd3', 'z_ad2', 'z_da2', 'z_dd2', 'z_ad1', 'z_da1', 'z_dd1',
     ]
 
 
-@kernel
+@kernel.reaching()
 def review__t(first, last, n, n2, x_aa3, t, total):
     for i0 in range(first, last):
         row = i0 * n2
@@ -2316,15 +2487,15 @@ def review__t(first, last, n, n2, x_aa3, t, total):
             value = -x_aa3_
             value2 = x_aa3_ * x_aa3_
             t[row + i1] = value
-            total[0] += value2
+            total[i0] += value2
 
 
-@kernel
-def review__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2, total2):
+@kernel.reaching()
+def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, total2, joined4_rows, joined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * n4
+        row3 = joined4_rows[i0]
         for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
@@ -2345,16 +2516,16 @@ def review__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, t2, total2
             joined4[row3 + 2 * i1 + 1] = t3
             joined4[row3 + 2 * i1] = t5
             t2[row + i1] = value
-            total2[0] += value2
+            total2[i0] += value2
 
 
-@kernel
-def review__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, total11):
+@kernel.reaching()
+def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, total11, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row = joined9_rows[i0]
         row2 = i0 * n2
-        row3 = i0 * n3
+        row3 = joined10_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined9_ = joined9[row + 2 * wrapped]
@@ -2376,20 +2547,21 @@ def review__u_ad(first, last, n, n2, W, n3, joined9, x_ad1, gamma, from_signs_y8
             value2 = force_ad1 * force_ad1
             joined10[row3 + i1] = value
             u_ad1[row2 + i1] = u_ad1_2
-            total11[0] += value2
+            total11[i0] += value2
 
 
-@kernel
-def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1, total15):
+@kernel.reaching()
+def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1, total15, joined11_rows, joined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined11_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] + from_signs_y9[row + i1]
-            u_da1_2 = real(2.0) * x_da1[row + i1] - gamma_ * force_da1
+            force_da1 = joined11[row + i1] + from_signs_y9[row2 + i1]
+            u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
             value = force_da1 * force_da1
-            u_da1[row + i1] = u_da1_2
-            total15[0] += value
+            u_da1[row2 + i1] = u_da1_2
+            total15[i0] += value
 
 
 @kernel
@@ -2415,7 +2587,7 @@ def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_
                     total31[0] += value
 
 
-@kernel
+@kernel.reaching()
 def review__total2(first, last, n, n2, one_over_Q, total30, x_ad1, total37):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
@@ -2424,7 +2596,7 @@ def review__total2(first, last, n, n2, one_over_Q, total30, x_ad1, total37):
             x_next_ad1 = one_over_Q_ * total30[row + i1]
             t = x_next_ad1 - x_ad1[row + i1]
             value = t * t
-            total37[0] += value
+            total37[i0] += value
 
 
 @kernel
@@ -2484,26 +2656,26 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     W11 = (W5 - 2) // B
     W12 = (W6 - 2) // B
     W13 = (W7 - 2) // B
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    joined2 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
-    joined3 = run.empty(H6, W5)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
-    joined4 = run.empty(H7, W5)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, joined4])
     t = run.empty(H7, W7)
     total = run.empty()
     run.launch(review__t, (H7, W7), 0, [H7, W7], [x_aa3, t], [total])
     t2 = run.empty(H7, W6)
     total2 = run.empty()
-    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4, t2], [total2])
+    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4, t2], [total2])
     t3 = run.empty(H6, W7)
     total3 = run.empty()
     run.launch(review__t, (H6, W7), 0, [H6, W7], [x_da3, t3], [total3])
     t4 = run.empty(H6, W6)
     total4 = run.empty()
-    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3, t4], [total4])
+    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3, t4], [total4])
     t5 = run.empty(H5, W4)
     total5 = run.empty()
     run.launch(review__t, (H5, W4), 0, [H5, W4], [x_ad2, t5], [total5])
@@ -2512,7 +2684,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.launch(review__t, (H4, W5), 0, [H4, W5], [x_da2, t6], [total6])
     t7 = run.empty(H4, W4)
     total7 = run.empty()
-    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2, t7], [total7])
+    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2, t7], [total7])
     t8 = run.empty(H3, W2)
     total8 = run.empty()
     run.launch(review__t, (H3, W2), 0, [H3, W2], [x_ad1, t8], [total8])
@@ -2521,30 +2693,24 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.launch(review__t, (H2, W3), 0, [H2, W3], [x_da1, t9], [total9])
     t10 = run.empty(H2, W2)
     total10 = run.empty()
-    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined, t10], [total10])
-    joined5 = run.empty(H5, W5)
+    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined, t10], [total10])
+    joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H5, W3)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
-    run.launch(step__joined5, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
     run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
-    x = run.empty(H, W)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
+    x = run.rows(H, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
-    run.release(joined, joined8)
     t11 = run.empty(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t11])
-    run.release(x)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t11, axes=(-2, -1))
     run.release(t11)
@@ -2554,49 +2720,44 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t12, axes=(-2, -1))
     run.release(t12)
-    t13 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [signs, idct, t13])
+    t13 = run.rows(H, W)
+    run.launch(step__t4, (H, W), 0, [H, W], [signs, idct, t13])
     run.release(idct)
-    joined9 = run.empty(H3, W)
+    joined9 = run.rows(H3, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [t13, joined9])
-    t14 = run.empty(H2, W)
-    run.launch(step__joined6, (H2, W), 0, [H2, W], [t13, joined9, t14])
-    run.release(t13)
-    joined10 = run.empty(H3, W3)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W, W2, W3], [joined9, joined10])
-    joined11 = run.empty(H2, W3)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W, W2, W3], [t14, joined11])
+    t14 = run.rows(H2, W)
+    run.launch(step__joined7, (H2, W), 0, [H2, W], [t13, joined9, t14])
+    joined10 = run.rows(H3, W3)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W2], [joined9, joined10])
+    joined11 = run.rows(H2, W3)
+    run.launch(step__joined5, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W2], [t14, joined11])
     u_ad1 = run.empty(H3, W2)
     total11 = run.empty()
-    run.launch(review__u_ad, (H3, W2), 0, [H3, W2, W, W3], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1], [total11])
-    run.release(joined9)
+    run.launch(review__u_ad, (H3, W2), 0, [H3, W2], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1], [total11])
     u_dd1 = run.empty(H2, W2)
     total12 = run.empty()
-    run.launch(review__u_ad, (H2, W2), 0, [H2, W2, W, W3], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1], [total12])
-    run.release(t14)
-    joined12 = run.empty(H5, W3)
+    run.launch(review__u_ad, (H2, W2), 0, [H2, W2], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1], [total12])
+    joined12 = run.rows(H5, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined10, joined12])
-    t15 = run.empty(H4, W3)
-    run.launch(step__joined6, (H4, W3), 0, [H4, W3], [joined10, joined12, t15])
-    run.release(joined10)
+    t15 = run.rows(H4, W3)
+    run.launch(step__joined7, (H4, W3), 0, [H4, W3], [joined10, joined12, t15])
     t16 = run.empty(B, B, H3, W2)
     total13 = run.empty(B, B, H8 + 2, W2)
     run.zero(total13)
-    run.launch(step__t4, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total13])
+    run.launch(step__t5, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total13])
     run.release(u_ad1)
     t17 = run.empty(B, B, H2, W2)
     total14 = run.empty(B, B, H9 + 2, W2)
     run.zero(total14)
-    run.launch(step__t4, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total14])
+    run.launch(step__t5, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total14])
     run.release(u_dd1)
     u_da1 = run.empty(H2, W3)
     total15 = run.empty()
     run.launch(review__u_da, (H2, W3), 0, [H2, W3], [x_da1, gamma, joined11, from_signs_y9, u_da1], [total15])
-    run.release(joined11)
-    joined13 = run.empty(H5, W5)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined12, joined13])
-    joined14 = run.empty(H4, W5)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t15, joined14])
+    joined13 = run.rows(H5, W5)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W4], [joined12, joined13])
+    joined14 = run.rows(H4, W5)
+    run.launch(step__joined5, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W4], [t15, joined14])
     total16 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total16)
     run.launch(step__total, (B, B, H8 + 2, W2), 2, [B, H8 + 2, W2, W8 + 2], [total13, from_sizes12, total16])
@@ -2604,7 +2765,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     t18 = run.empty(B, B, H2, W3)
     total17 = run.empty(B, B, H9 + 2, W3)
     run.zero(total17)
-    run.launch(step__t4, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total17])
+    run.launch(step__t5, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total17])
     run.release(u_da1)
     total18 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total18)
@@ -2612,45 +2773,41 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.release(total14)
     u_ad2 = run.empty(H5, W4)
     total19 = run.empty()
-    run.launch(review__u_ad, (H5, W4), 0, [H5, W4, W3, W5], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2], [total19])
-    run.release(joined12)
+    run.launch(review__u_ad, (H5, W4), 0, [H5, W4], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2], [total19])
     u_dd2 = run.empty(H4, W4)
     total20 = run.empty()
-    run.launch(review__u_ad, (H4, W4), 0, [H4, W4, W3, W5], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2], [total20])
-    run.release(t15)
-    joined15 = run.empty(H7, W5)
+    run.launch(review__u_ad, (H4, W4), 0, [H4, W4], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2], [total20])
+    joined15 = run.rows(H7, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined13, joined15])
-    t19 = run.empty(H6, W5)
-    run.launch(step__joined6, (H6, W5), 0, [H6, W5], [joined13, joined15, t19])
-    run.release(joined13)
+    t19 = run.rows(H6, W5)
+    run.launch(step__joined7, (H6, W5), 0, [H6, W5], [joined13, joined15, t19])
     t20 = run.empty(B, B, H5, W4)
     total21 = run.empty(B, B, H10 + 2, W4)
     run.zero(total21)
-    run.launch(step__t4, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total21])
+    run.launch(step__t5, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total21])
     run.release(u_ad2)
     t21 = run.empty(B, B, H4, W4)
     total22 = run.empty(B, B, H11 + 2, W4)
     run.zero(total22)
-    run.launch(step__t4, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total22])
+    run.launch(step__t5, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total22])
     run.release(u_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
-    run.launch(step__t5, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total16, t22])
+    run.launch(step__t6, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total16, t22])
     run.release(total16)
     total23 = run.empty(B, B, H9 + 2, W9 + 2)
     run.zero(total23)
     run.launch(step__total, (B, B, H9 + 2, W3), 2, [B, H9 + 2, W3, W9 + 2], [total17, from_sizes14, total23])
     run.release(total17)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
-    run.launch(step__t5, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total18, t23])
+    run.launch(step__t6, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total18, t23])
     run.release(total18)
     u_da2 = run.empty(H4, W5)
     total24 = run.empty()
     run.launch(review__u_da, (H4, W5), 0, [H4, W5], [x_da2, gamma, joined14, from_signs_y6, u_da2], [total24])
-    run.release(joined14)
-    joined16 = run.empty(H7, W7)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined15, joined16])
-    joined17 = run.empty(H6, W7)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t19, joined17])
+    joined16 = run.rows(H7, W7)
+    run.launch(step__joined5, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W6], [joined15, joined16])
+    joined17 = run.rows(H6, W7)
+    run.launch(step__joined5, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W6], [t19, joined17])
     total25 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total25)
     run.launch(step__total, (B, B, H10 + 2, W4), 2, [B, H10 + 2, W4, W10 + 2], [total21, from_sizes8, total25])
@@ -2658,23 +2815,21 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     t24 = run.empty(B, B, H4, W5)
     total26 = run.empty(B, B, H11 + 2, W5)
     run.zero(total26)
-    run.launch(step__t4, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total26])
+    run.launch(step__t5, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total26])
     run.release(u_da2)
     total27 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total27)
     run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W10 + 2], [total22, from_sizes8, total27])
     run.release(total22)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
-    run.launch(step__t5, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total23, t25])
+    run.launch(step__t6, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total23, t25])
     run.release(total23)
     u_ad3 = run.empty(H7, W6)
     total28 = run.empty()
-    run.launch(review__u_ad, (H7, W6), 0, [H7, W6, W5, W7], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3], [total28])
-    run.release(joined15)
+    run.launch(review__u_ad, (H7, W6), 0, [H7, W6], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3], [total28])
     u_dd3 = run.empty(H6, W6)
     total29 = run.empty()
-    run.launch(review__u_ad, (H6, W6), 0, [H6, W6, W5, W7], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3], [total29])
-    run.release(t19)
+    run.launch(review__u_ad, (H6, W6), 0, [H6, W6], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3], [total29])
     total30 = run.empty(H3, W2)
     run.zero(total30)
     total31 = run.empty()
@@ -2688,22 +2843,22 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     t26 = run.empty(B, B, H7, W6)
     total34 = run.empty(B, B, H12 + 2, W6)
     run.zero(total34)
-    run.launch(step__t4, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total34])
+    run.launch(step__t5, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total34])
     run.release(u_ad3)
     t27 = run.empty(B, B, H6, W6)
     total35 = run.empty(B, B, H13 + 2, W6)
     run.zero(total35)
-    run.launch(step__t4, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total35])
+    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total35])
     run.release(u_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
-    run.launch(step__t5, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total25, t28])
+    run.launch(step__t6, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total25, t28])
     run.release(total25)
     total36 = run.empty(B, B, H11 + 2, W11 + 2)
     run.zero(total36)
     run.launch(step__total, (B, B, H11 + 2, W5), 2, [B, H11 + 2, W5, W11 + 2], [total26, from_sizes10, total36])
     run.release(total26)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
-    run.launch(step__t5, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total27, t29])
+    run.launch(step__t6, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total27, t29])
     run.release(total27)
     total37 = run.empty()
     run.launch(review__total2, (H3, W2), 0, [H3, W2], [one_over_Q, total30, x_ad1], [total37])
@@ -2714,11 +2869,9 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     u_aa3 = run.empty(H7, W7)
     total39 = run.empty()
     run.launch(review__u_da, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_y, u_aa3], [total39])
-    run.release(joined16)
     u_da3 = run.empty(H6, W7)
     total40 = run.empty()
     run.launch(review__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_y3, u_da3], [total40])
-    run.release(joined17)
     total41 = run.empty(H2, W3)
     run.zero(total41)
     total42 = run.empty()
@@ -2731,14 +2884,14 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     t30 = run.empty(B, B, H6, W7)
     total44 = run.empty(B, B, H13 + 2, W7)
     run.zero(total44)
-    run.launch(step__t4, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total44])
+    run.launch(step__t5, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total44])
     run.release(u_da3)
     total45 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total45)
     run.launch(step__total, (B, B, H13 + 2, W6), 2, [B, H13 + 2, W6, W12 + 2], [total35, from_sizes4, total45])
     run.release(total35)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
-    run.launch(step__t5, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total36, t31])
+    run.launch(step__t6, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total36, t31])
     run.release(total36)
     total46 = run.empty()
     run.launch(review__total2, (H2, W3), 0, [H2, W3], [one_over_Q, total41, x_da1], [total46])
@@ -2762,14 +2915,14 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.launch(review__total2, (H7, W7), 0, [H7, W7], [one_over_Q, total47, x_aa3], [total53])
     run.release(total47)
     t32 = run.empty(B, B, H12 + 2, W12 + 2)
-    run.launch(step__t5, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total43, t32])
+    run.launch(step__t6, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total43, t32])
     run.release(total43)
     total54 = run.empty(B, B, H13 + 2, W13 + 2)
     run.zero(total54)
     run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W13 + 2], [total44, from_sizes6, total54])
     run.release(total44)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
-    run.launch(step__t5, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total45, t33])
+    run.launch(step__t6, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total45, t33])
     run.release(total45)
     total55 = run.empty()
     run.launch(review__total2, (H5, W4), 0, [H5, W4], [one_over_Q, total49, x_ad2], [total55])
@@ -2783,7 +2936,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.launch(review__total, (B, B, H4, W5), 2, [B, H4, W5, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes10, from_sizes9, t24, total57], [total58])
     run.release(t6, t31, t24)
     t34 = run.empty(B, B, H13 + 2, W13 + 2)
-    run.launch(step__t5, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total54, t34])
+    run.launch(step__t6, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total54, t34])
     run.release(total54)
     total59 = run.empty()
     run.launch(review__total2, (H4, W5), 0, [H4, W5], [one_over_Q, total57, x_da2], [total59])
@@ -2819,6 +2972,75 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     return ['residual 0', 'residual 1']
 
 
+@kernel.reaching()
+def signal__joined(first, last, n, n2, n3, x_dd1, x_da1, joined, joined_rows, joined_plane):
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = joined_rows[i0]
+        for i1 in simd(0, n2):
+            x_dd1_ = x_dd1[row + i1]
+            x_da1_ = x_da1[row2 + i1]
+            wrapped = wrap(i1, 2, n2)
+            t = real(-0.027983769416859854) * x_dd1_ + real(-0.18703481171909309) * x_da1_ + real(-0.010597401785069032) * x_dd1[row + wrapped] + real(0.2303778133088965) * x_da1[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            x_dd1_2 = x_dd1[row + wrapped2]
+            x_da1_2 = x_da1[row2 + wrapped2]
+            wrapped3 = wrap(i1, -1, n2)
+            x_dd1_3 = x_dd1[row + wrapped3]
+            x_da1_3 = x_da1[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * x_dd1_2 + real(0.6308807679298589) * x_da1_2 + real(0.7148465705529157) * x_dd1_3 + real(0.0328830116668852) * x_da1_3
+            t3 = real(0.18703481171909309) * x_dd1_ + real(-0.027983769416859854) * x_da1_ + real(-0.0328830116668852) * x_dd1_2 + real(0.7148465705529157) * x_da1_2 + real(-0.6308807679298589) * x_dd1_3
+            wrapped4 = wrap(i1, -2, n2)
+            t4 = t3 + real(0.030841381835560764) * x_da1_3 + real(-0.2303778133088965) * x_dd1[row + wrapped4] + real(-0.010597401785069032) * x_da1[row2 + wrapped4]
+            joined[row3 + 2 * i1 + 1] = t2
+            joined[row3 + 2 * i1] = t4
+
+
+@kernel.reaching(joined8=(0, 0, 0), signal_=(0, 0, 0))
+def signal__signal(first, last, n, W, n2, n3, joined8, signal_, joined8_rows, joined8_plane):
+    for i0 in range(first, last):
+        row = joined8_rows[i0 + n2]
+        row2 = i0 * W + n3 * W
+        for i1 in simd(0, W):
+            value = joined8[row + i1]
+            signal_[row2 + i1] = value
+
+
+@kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), signal_=(2, 0, 1))
+def signal__signal2(first, last, n, W, joined, joined8, signal_, joined_rows, joined_plane, joined8_rows, joined8_plane):
+    for i0 in range(first, last):
+        row = joined_rows[i0]
+        row2 = joined8_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined_rows[wrapped]
+        row4 = joined8_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined_rows[wrapped2]
+        row6 = joined8_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined_rows[wrapped3]
+        row8 = joined8_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined_rows[wrapped4]
+        row10 = joined8_rows[wrapped4]
+        row11 = 2 * i0 * W + W
+        row12 = 2 * i0 * W
+        for i1 in simd(0, W):
+            joined_ = joined[row + i1]
+            joined8_ = joined8[row2 + i1]
+            t = real(-0.027983769416859854) * joined_ + real(-0.18703481171909309) * joined8_ + real(-0.010597401785069032) * joined[row3 + i1] + real(0.2303778133088965) * joined8[row4 + i1]
+            joined_2 = joined[row5 + i1]
+            joined8_2 = joined8[row6 + i1]
+            joined_3 = joined[row7 + i1]
+            joined8_3 = joined8[row8 + i1]
+            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
+            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
+            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            signal_[row11 + i1] = t2
+            signal_[row12 + i1] = t4
+
+
 def signal(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3):
     """The main result."""
     H2 = H // 2
@@ -2833,38 +3055,33 @@ def signal(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    run.launch(step__joined5, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
-    joined2 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
-    run.launch(step__joined5, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
-    joined3 = run.empty(H6, W5)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
-    run.launch(step__joined5, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
-    joined4 = run.empty(H7, W5)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
-    run.launch(step__joined5, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
-    joined5 = run.empty(H5, W5)
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    run.launch(signal__joined, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, joined2])
+    run.launch(signal__joined, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, joined3])
+    run.launch(signal__joined, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, joined4])
+    run.launch(signal__joined, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4])
+    joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H5, W3)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
-    run.launch(step__joined5, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
     run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
     signal_ = run.output('signal', H, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, signal_])
-    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, signal_])
-    run.release(joined, joined8)
+    run.launch(signal__signal, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, signal_])
+    run.launch(signal__signal2, (H2, W), 0, [H2, W], [joined, joined8, signal_])
     return ['signal']
 
 
@@ -2882,41 +3099,35 @@ def predict(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    run.launch(step__joined5, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
-    joined2 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
-    run.launch(step__joined5, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
-    joined3 = run.empty(H6, W5)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
-    run.launch(step__joined5, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
-    joined4 = run.empty(H7, W5)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
-    run.launch(step__joined5, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
-    joined5 = run.empty(H5, W5)
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    run.launch(signal__joined, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, joined2])
+    run.launch(signal__joined, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, joined3])
+    run.launch(signal__joined, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, joined4])
+    run.launch(signal__joined, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4])
+    joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H5, W3)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
-    run.launch(step__joined5, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
     run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
-    x = run.empty(H, W)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
+    x = run.rows(H, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
-    run.release(joined, joined8)
     t = run.empty(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t])
-    run.release(x)
     prediction_ = run.output('prediction', H, W)
     run.call(calls.dct, prediction_, t, axes=(-2, -1))
     run.release(t)
@@ -2962,7 +3173,7 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
             result_1[row11 + i1] = t5
 
 
-@kernel
+@kernel.reaching()
 def results__total(first, last, B, n, n2, z_aa3, total):
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -2970,7 +3181,7 @@ def results__total(first, last, B, n, n2, z_aa3, total):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
                     value = where(isfinite(z_aa3[row + i3]), real(0.0), real(1.0))
-                    total[0] += value
+                    total[i2] += value
 
 
 @kernel
@@ -2991,21 +3202,21 @@ def results__total2(first, last, B, n, n2, n3, x_ad3, z_ad3, from_sizes3, total2
                     total3[0] += value2
 
 
-@kernel
+@kernel.reaching()
 def results__total3(first, last, n, n2, x_aa3, total20):
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
             value = where(isfinite(x_aa3[row + i1]), real(0.0), real(1.0))
-            total20[0] += value
+            total20[i0] += value
 
 
-@kernel
-def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total21):
+@kernel.reaching()
+def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, total21, joined4_rows, joined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * n4
+        row3 = joined4_rows[i0]
         for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
@@ -3024,10 +3235,10 @@ def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, joined4, total21):
             value = where(isfinite(x_ad3_), real(0.0), real(1.0))
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
-            total21[0] += value
+            total21[i0] += value
 
 
-@kernel
+@kernel.reaching()
 def results__total4(first, last, B, n, n2, total30, total39):
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -3035,10 +3246,10 @@ def results__total4(first, last, B, n, n2, total30, total39):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
                     r_ad3 = sqrt(total30[row + i3])
-                    total39[0] += r_ad3
+                    total39[i2] += r_ad3
 
 
-@kernel
+@kernel.reaching()
 def results__value(first, last, H, W, dct, from_weight, y, value):
     for i0 in range(first, last):
         row = i0 * W
@@ -3046,7 +3257,7 @@ def results__value(first, last, H, W, dct, from_weight, y, value):
             from_weight_ = from_weight[row + i1]
             t = dct[row + i1] * from_weight_ - y[row + i1] * from_weight_
             value2 = t * t
-            value[0] += value2
+            value[i0] += value2
 
 
 @kernel
@@ -3090,14 +3301,14 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     W13 = (W3 - 2) // B
     result_1 = run.output('result 1', H2 + H3, W2 + W3)
     run.launch(results__result, (H2 + H3, W2 + W3), 0, [H2 + H3, W2 + W3, W5, H5, -W5, W6, -H5, H6, -W4, W7, H4, W4, -H4, H7, -W3, H3, W2, W3, -H3], [x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1])
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    joined2 = run.empty(H7, W3)
-    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da2, joined2])
-    joined3 = run.empty(H6, W4)
-    run.launch(step__joined, (H6, W4 - 2*W6), 0, [H6, W4 - 2*W6, W6, W5, 2*W6, W4], [x_da3, joined3])
-    joined4 = run.empty(H5, W4)
-    run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6, W4], [x_aa3, joined4])
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    joined2 = run.rows(H7, W3)
+    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7], [x_da2, joined2])
+    joined3 = run.rows(H6, W4)
+    run.launch(step__joined, (H6, W4 - 2*W6), 0, [H6, W4 - 2*W6, W6, W5, 2*W6], [x_da3, joined3])
+    joined4 = run.rows(H5, W4)
+    run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6], [x_aa3, joined4])
     total = run.empty()
     run.launch(results__total, (B, B, H5, W5), 2, [B, H5, W5], [z_aa3], [total])
     total2 = run.empty(B, B, H8 + 2, W6)
@@ -3139,27 +3350,26 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     total20 = run.empty()
     run.launch(results__total3, (H5, W5), 0, [H5, W5], [x_aa3], [total20])
     total21 = run.empty()
-    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, joined4], [total21])
+    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5], [x_ad3, x_aa3, joined4], [total21])
     total22 = run.empty()
     run.launch(results__total3, (H6, W5), 0, [H6, W5], [x_da3], [total22])
     total23 = run.empty()
-    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, joined3], [total23])
+    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5], [x_dd3, x_da3, joined3], [total23])
     total24 = run.empty()
     run.launch(results__total3, (H4, W7), 0, [H4, W7], [x_ad2], [total24])
     total25 = run.empty()
     run.launch(results__total3, (H7, W4), 0, [H7, W4], [x_da2], [total25])
     total26 = run.empty()
-    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, joined2], [total26])
+    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4], [x_dd2, x_da2, joined2], [total26])
     total27 = run.empty()
     run.launch(results__total3, (H3, W2), 0, [H3, W2], [x_ad1], [total27])
     total28 = run.empty()
     run.launch(results__total3, (H2, W3), 0, [H2, W3], [x_da1], [total28])
     total29 = run.empty()
-    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined], [total29])
-    joined5 = run.empty(H4, W4)
+    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined], [total29])
+    joined5 = run.rows(H4, W4)
     run.launch(step__joined3, (H4 - 2*H6, W4), 0, [H4 - 2*H6, W4, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W4), 0, [H6, W4], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
     total30 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total30)
     run.launch(step__total, (B, B, H8 + 2, W6), 2, [B, H8 + 2, W6, W8 + 2], [total2, from_sizes4, total30])
@@ -3196,10 +3406,9 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     run.zero(total38)
     run.launch(step__total, (B, B, H13 + 2, W2), 2, [B, H13 + 2, W2, W12 + 2], [total18, from_sizes12, total38])
     run.release(total18)
-    joined6 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7, W3], [joined5, joined6])
-    run.launch(step__joined5, (H4, W7), 0, [H4, W7, W4, W3], [x_ad2, joined5, joined6])
-    run.release(joined5)
+    joined6 = run.rows(H4, W3)
+    run.launch(step__joined5, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, 2*W7], [joined5, joined6])
+    run.launch(step__joined6, (H4, W7), 0, [H4, W7], [x_ad2, joined5, joined6])
     total39 = run.empty()
     run.launch(results__total4, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [total30], [total39])
     run.release(total30)
@@ -3227,21 +3436,17 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     total47 = run.empty()
     run.launch(results__total4, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [total38], [total47])
     run.release(total38)
-    joined7 = run.empty(H3, W3)
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined6, joined7])
     run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined5, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
-    x = run.empty(H, W)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
+    x = run.rows(H, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
-    run.release(joined, joined8)
     t = run.empty(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t])
-    run.release(x)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t, axes=(-2, -1))
     run.release(t)
@@ -3262,7 +3467,7 @@ def measure(true_x, signs):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
     for i0 in range(first, last):
         row = i0 * W
@@ -3276,31 +3481,27 @@ def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
                 dt[drow + i1] = dvalue
 
 
-@kernel
-def start_tangent__x_ad(first, last, D, n, n2, W, n3, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1):
+@kernel.reaching()
+def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1, joined_rows, joined_plane, djoined_rows, djoined_plane, joined2_rows, joined2_plane, djoined2_rows, djoined2_plane, t4_rows, t4_plane, dt4_rows, dt4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
-        row3 = i0 * n2
+        row = joined_rows[i0]
+        row2 = djoined_rows[i0]
+        row3 = joined2_rows[i0]
+        row4 = djoined2_rows[i0]
+        row5 = t4_rows[i0]
+        row6 = i0 * n2
+        row7 = dt4_rows[i0]
         for d in range(D):
-            drow = d * W * n + row
-            drow2 = d * n3 * n + row2
-            drow3 = d * n2 * n + row3
+            drow = d * djoined_plane + row2
+            drow2 = d * djoined2_plane + row4
+            drow3 = d * dt4_plane + row7
+            drow4 = d * n2 * n + row6
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
-                joined_ = joined[row + 2 * wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                joined_2 = joined[row + 2 * wrapped2 + 1]
-                joined_3 = joined[row + 2 * wrapped2]
-                joined_4 = joined[row + 2 * i1 + 1]
-                joined_5 = joined[row + 2 * i1]
-                t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
                 wrapped3 = wrap(i1, -1, n2)
-                joined_6 = joined[row + 2 * wrapped3 + 1]
-                joined_7 = joined[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
-                joined_8 = joined[row + 2 * wrapped4 + 1]
                 djoined_ = djoined[drow + 2 * wrapped]
                 djoined_2 = djoined[drow + 2 * wrapped2 + 1]
                 djoined_3 = djoined[drow + 2 * wrapped2]
@@ -3310,52 +3511,72 @@ def start_tangent__x_ad(first, last, D, n, n2, W, n3, joined, djoined, from_sign
                 djoined_6 = djoined[drow + 2 * wrapped3 + 1]
                 djoined_7 = djoined[drow + 2 * wrapped3]
                 djoined_8 = djoined[drow + 2 * wrapped4 + 1]
-                t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
-                t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
                 dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
                 dt3 = dt2 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8
-                value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
                 dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
-                value2 = from_signs_ * t3
                 dvalue2 = from_signs_ * dt3
-                joined2[row2 + i1] = value
                 djoined2[drow2 + i1] = dvalue
-                t4[row3 + i1] = t3
-                x_ad1[row3 + i1] = value2
                 dt4[drow3 + i1] = dt3
-                dx_ad1[drow3 + i1] = dvalue2
+                dx_ad1[drow4 + i1] = dvalue2
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
+            joined_ = joined[row + 2 * wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            joined_2 = joined[row + 2 * wrapped2 + 1]
+            joined_3 = joined[row + 2 * wrapped2]
+            joined_4 = joined[row + 2 * i1 + 1]
+            joined_5 = joined[row + 2 * i1]
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
+            wrapped3 = wrap(i1, -1, n2)
+            joined_6 = joined[row + 2 * wrapped3 + 1]
+            joined_7 = joined[row + 2 * wrapped3]
+            wrapped4 = wrap(i1, -2, n2)
+            joined_8 = joined[row + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
+            t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
+            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
+            value2 = from_signs_ * t3
+            joined2[row3 + i1] = value
+            t4[row5 + i1] = t3
+            x_ad1[row6 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_da1, dx_da1):
+@kernel.reaching()
+def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_da1, dx_da1, joined3_rows, joined3_plane, djoined3_rows, djoined3_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
+        row2 = djoined3_rows[i0]
+        row3 = i0 * n2
         for d in range(D):
-            drow = d * n2 * n + row
+            drow = d * djoined3_plane + row2
+            drow2 = d * n2 * n + row3
             for i1 in simd(0, n2):
-                value = from_signs_ * joined3[row + i1]
                 dvalue = from_signs_ * djoined3[drow + i1]
-                x_da1[row + i1] = value
-                dx_da1[drow + i1] = dvalue
+                dx_da1[drow2 + i1] = dvalue
+        for i1 in simd(0, n2):
+            value = from_signs_ * joined3[row + i1]
+            x_da1[row3 + i1] = value
 
 
-@kernel.reaching(rows=0)
-def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz_ad1):
+@kernel.reaching()
+def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz_ad1, t4_rows, t4_plane, dt4_rows, dt4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
-                row = i2 * n2
-                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row = t4_rows[i2]
+                row2 = dt4_rows[i2]
+                row3 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for d in range(D):
-                    drow = d * n2 * n + row
-                    drow2 = d * n2 * n * B * B + row2
+                    drow = d * dt4_plane + row2
+                    drow2 = d * n2 * n * B * B + row3
                     for i3 in simd(0, n2):
-                        value = from_signs_ * t4[row + i3]
                         dvalue = from_signs_ * dt4[drow + i3]
-                        z_ad1[row2 + i3] = value
                         dz_ad1[drow2 + i3] = dvalue
+                for i3 in simd(0, n2):
+                    value = from_signs_ * t4[row + i3]
+                    z_ad1[row3 + i3] = value
 
 
 def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
@@ -3381,115 +3602,100 @@ def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dt, axes=(-2, -1))
     run.release(dt)
-    t2 = run.empty(H, W)
-    dt2 = run.empty(D, H, W)
+    t2 = run.rows(H, W)
+    dt2 = run.rows(D, H, W)
     run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, idct, didct, t2, dt2])
     run.release(idct, didct)
-    joined = run.empty(H2, W)
-    djoined = run.empty(D, H2, W)
-    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [t2, dt2, joined, djoined])
-    t3 = run.empty(H3, W)
-    dt3 = run.empty(D, H3, W)
-    run.launch(step_tangent__joined6, (H3, W), 0, [D, H3, W, H, H2], [t2, dt2, joined, djoined, t3, dt3])
-    run.release(t2, dt2)
-    joined2 = run.empty(H2, W2)
-    djoined2 = run.empty(D, H2, W2)
-    run.launch(step_tangent__joined, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [joined, djoined, joined2, djoined2])
-    t4 = run.empty(H2, W3)
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H3], [t2, dt2, joined, djoined])
+    t3 = run.rows(H3, W)
+    dt3 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined7, (H3, W), 0, [D, H3, W], [t2, dt2, joined, djoined, t3, dt3])
+    joined2 = run.rows(H2, W2)
+    djoined2 = run.rows(D, H2, W2)
+    run.launch(step_tangent__joined5, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [joined, djoined, joined2, djoined2])
+    t4 = run.rows(H2, W3)
     x_ad1 = run.output('x_ad1', H2, W3)
-    dt4 = run.empty(D, H2, W3)
+    dt4 = run.rows(D, H2, W3)
     dx_ad1 = run.output('dx_ad1', D, H2, W3)
-    run.launch(start_tangent__x_ad, (H2, W3), 0, [D, H2, W3, W, W2], [joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1])
-    run.release(joined, djoined)
-    joined3 = run.empty(H3, W2)
-    djoined3 = run.empty(D, H3, W2)
-    run.launch(step_tangent__joined, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [t3, dt3, joined3, djoined3])
-    t5 = run.empty(H3, W3)
+    run.launch(start_tangent__x_ad, (H2, W3), 0, [D, H2, W3], [joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1])
+    joined3 = run.rows(H3, W2)
+    djoined3 = run.rows(D, H3, W2)
+    run.launch(step_tangent__joined5, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3], [t3, dt3, joined3, djoined3])
+    t5 = run.rows(H3, W3)
     x_dd1 = run.output('x_dd1', H3, W3)
-    dt5 = run.empty(D, H3, W3)
+    dt5 = run.rows(D, H3, W3)
     dx_dd1 = run.output('dx_dd1', D, H3, W3)
-    run.launch(start_tangent__x_ad, (H3, W3), 0, [D, H3, W3, W, W2], [t3, dt3, from_signs, joined3, djoined3, t5, x_dd1, dt5, dx_dd1])
-    run.release(t3, dt3)
-    joined4 = run.empty(H4, W2)
-    djoined4 = run.empty(D, H4, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [joined2, djoined2, joined4, djoined4])
-    t6 = run.empty(H5, W2)
-    dt6 = run.empty(D, H5, W2)
-    run.launch(step_tangent__joined6, (H5, W2), 0, [D, H5, W2, H2, H4], [joined2, djoined2, joined4, djoined4, t6, dt6])
-    run.release(joined2, djoined2)
+    run.launch(start_tangent__x_ad, (H3, W3), 0, [D, H3, W3], [t3, dt3, from_signs, joined3, djoined3, t5, x_dd1, dt5, dx_dd1])
+    joined4 = run.rows(H4, W2)
+    djoined4 = run.rows(D, H4, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [joined2, djoined2, joined4, djoined4])
+    t6 = run.rows(H5, W2)
+    dt6 = run.rows(D, H5, W2)
+    run.launch(step_tangent__joined7, (H5, W2), 0, [D, H5, W2], [joined2, djoined2, joined4, djoined4, t6, dt6])
     x_da1 = run.output('x_da1', H3, W2)
     dx_da1 = run.output('dx_da1', D, H3, W2)
     run.launch(start_tangent__x_da, (H3, W2), 0, [D, H3, W2], [from_signs, joined3, djoined3, x_da1, dx_da1])
     z_ad1 = run.output('z_ad1', B, B, H2, W3)
     dz_ad1 = run.output('dz_ad1', D, B, B, H2, W3)
     run.launch(start_tangent__z_ad, (B, B, H2, W3), 2, [D, B, H2, W3], [from_signs, t4, dt4, z_ad1, dz_ad1])
-    run.release(t4, dt4)
     z_da1 = run.output('z_da1', B, B, H3, W2)
     dz_da1 = run.output('dz_da1', D, B, B, H3, W2)
     run.launch(start_tangent__z_ad, (B, B, H3, W2), 2, [D, B, H3, W2], [from_signs, joined3, djoined3, z_da1, dz_da1])
-    run.release(joined3, djoined3)
     z_dd1 = run.output('z_dd1', B, B, H3, W3)
     dz_dd1 = run.output('dz_dd1', D, B, B, H3, W3)
     run.launch(start_tangent__z_ad, (B, B, H3, W3), 2, [D, B, H3, W3], [from_signs, t5, dt5, z_dd1, dz_dd1])
-    run.release(t5, dt5)
-    joined5 = run.empty(H4, W4)
-    djoined5 = run.empty(D, H4, W4)
-    run.launch(step_tangent__joined, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, djoined4, joined5, djoined5])
-    t7 = run.empty(H4, W5)
+    joined5 = run.rows(H4, W4)
+    djoined5 = run.rows(D, H4, W4)
+    run.launch(step_tangent__joined5, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [joined4, djoined4, joined5, djoined5])
+    t7 = run.rows(H4, W5)
     x_ad2 = run.output('x_ad2', H4, W5)
-    dt7 = run.empty(D, H4, W5)
+    dt7 = run.rows(D, H4, W5)
     dx_ad2 = run.output('dx_ad2', D, H4, W5)
-    run.launch(start_tangent__x_ad, (H4, W5), 0, [D, H4, W5, W2, W4], [joined4, djoined4, from_signs, joined5, djoined5, t7, x_ad2, dt7, dx_ad2])
-    run.release(joined4, djoined4)
-    joined6 = run.empty(H5, W4)
-    djoined6 = run.empty(D, H5, W4)
-    run.launch(step_tangent__joined, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t6, dt6, joined6, djoined6])
-    t8 = run.empty(H5, W5)
+    run.launch(start_tangent__x_ad, (H4, W5), 0, [D, H4, W5], [joined4, djoined4, from_signs, joined5, djoined5, t7, x_ad2, dt7, dx_ad2])
+    joined6 = run.rows(H5, W4)
+    djoined6 = run.rows(D, H5, W4)
+    run.launch(step_tangent__joined5, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5], [t6, dt6, joined6, djoined6])
+    t8 = run.rows(H5, W5)
     x_dd2 = run.output('x_dd2', H5, W5)
-    dt8 = run.empty(D, H5, W5)
+    dt8 = run.rows(D, H5, W5)
     dx_dd2 = run.output('dx_dd2', D, H5, W5)
-    run.launch(start_tangent__x_ad, (H5, W5), 0, [D, H5, W5, W2, W4], [t6, dt6, from_signs, joined6, djoined6, t8, x_dd2, dt8, dx_dd2])
-    run.release(t6, dt6)
-    joined7 = run.empty(H6, W4)
-    djoined7 = run.empty(D, H6, W4)
-    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [joined5, djoined5, joined7, djoined7])
-    t9 = run.empty(H7, W4)
-    dt9 = run.empty(D, H7, W4)
-    run.launch(step_tangent__joined6, (H7, W4), 0, [D, H7, W4, H4, H6], [joined5, djoined5, joined7, djoined7, t9, dt9])
-    run.release(joined5, djoined5)
+    run.launch(start_tangent__x_ad, (H5, W5), 0, [D, H5, W5], [t6, dt6, from_signs, joined6, djoined6, t8, x_dd2, dt8, dx_dd2])
+    joined7 = run.rows(H6, W4)
+    djoined7 = run.rows(D, H6, W4)
+    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [joined5, djoined5, joined7, djoined7])
+    t9 = run.rows(H7, W4)
+    dt9 = run.rows(D, H7, W4)
+    run.launch(step_tangent__joined7, (H7, W4), 0, [D, H7, W4], [joined5, djoined5, joined7, djoined7, t9, dt9])
     x_da2 = run.output('x_da2', H5, W4)
     dx_da2 = run.output('dx_da2', D, H5, W4)
     run.launch(start_tangent__x_da, (H5, W4), 0, [D, H5, W4], [from_signs, joined6, djoined6, x_da2, dx_da2])
     z_ad2 = run.output('z_ad2', B, B, H4, W5)
     dz_ad2 = run.output('dz_ad2', D, B, B, H4, W5)
     run.launch(start_tangent__z_ad, (B, B, H4, W5), 2, [D, B, H4, W5], [from_signs, t7, dt7, z_ad2, dz_ad2])
-    run.release(t7, dt7)
     z_da2 = run.output('z_da2', B, B, H5, W4)
     dz_da2 = run.output('dz_da2', D, B, B, H5, W4)
     run.launch(start_tangent__z_ad, (B, B, H5, W4), 2, [D, B, H5, W4], [from_signs, joined6, djoined6, z_da2, dz_da2])
-    run.release(joined6, djoined6)
     z_dd2 = run.output('z_dd2', B, B, H5, W5)
     dz_dd2 = run.output('dz_dd2', D, B, B, H5, W5)
     run.launch(start_tangent__z_ad, (B, B, H5, W5), 2, [D, B, H5, W5], [from_signs, t8, dt8, z_dd2, dz_dd2])
-    run.release(t8, dt8)
-    joined8 = run.empty(H6, W6)
-    djoined8 = run.empty(D, H6, W6)
-    run.launch(step_tangent__joined, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, djoined7, joined8, djoined8])
-    t10 = run.empty(H6, W7)
+    joined8 = run.rows(H6, W6)
+    djoined8 = run.rows(D, H6, W6)
+    run.launch(step_tangent__joined5, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7], [joined7, djoined7, joined8, djoined8])
+    t10 = run.rows(H6, W7)
     x_ad3 = run.output('x_ad3', H6, W7)
-    dt10 = run.empty(D, H6, W7)
+    dt10 = run.rows(D, H6, W7)
     dx_ad3 = run.output('dx_ad3', D, H6, W7)
-    run.launch(start_tangent__x_ad, (H6, W7), 0, [D, H6, W7, W4, W6], [joined7, djoined7, from_signs, joined8, djoined8, t10, x_ad3, dt10, dx_ad3])
-    run.release(joined7, djoined7)
-    joined9 = run.empty(H7, W6)
-    djoined9 = run.empty(D, H7, W6)
-    run.launch(step_tangent__joined, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t9, dt9, joined9, djoined9])
-    t11 = run.empty(H7, W7)
+    run.launch(start_tangent__x_ad, (H6, W7), 0, [D, H6, W7], [joined7, djoined7, from_signs, joined8, djoined8, t10, x_ad3, dt10, dx_ad3])
+    joined9 = run.rows(H7, W6)
+    djoined9 = run.rows(D, H7, W6)
+    run.launch(step_tangent__joined5, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7], [t9, dt9, joined9, djoined9])
+    t11 = run.rows(H7, W7)
     x_dd3 = run.output('x_dd3', H7, W7)
-    dt11 = run.empty(D, H7, W7)
+    dt11 = run.rows(D, H7, W7)
     dx_dd3 = run.output('dx_dd3', D, H7, W7)
-    run.launch(start_tangent__x_ad, (H7, W7), 0, [D, H7, W7, W4, W6], [t9, dt9, from_signs, joined9, djoined9, t11, x_dd3, dt11, dx_dd3])
-    run.release(t9, dt9)
+    run.launch(start_tangent__x_ad, (H7, W7), 0, [D, H7, W7], [t9, dt9, from_signs, joined9, djoined9, t11, x_dd3, dt11, dx_dd3])
     x_aa3 = run.output('x_aa3', H6, W6)
     dx_aa3 = run.output('dx_aa3', D, H6, W6)
     run.launch(start_tangent__x_da, (H6, W6), 0, [D, H6, W6], [from_signs, joined8, djoined8, x_aa3, dx_aa3])
@@ -3499,25 +3705,155 @@ def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
     z_aa3 = run.output('z_aa3', B, B, H6, W6)
     dz_aa3 = run.output('dz_aa3', D, B, B, H6, W6)
     run.launch(start_tangent__z_ad, (B, B, H6, W6), 2, [D, B, H6, W6], [from_signs, joined8, djoined8, z_aa3, dz_aa3])
-    run.release(joined8, djoined8)
     z_ad3 = run.output('z_ad3', B, B, H6, W7)
     dz_ad3 = run.output('dz_ad3', D, B, B, H6, W7)
     run.launch(start_tangent__z_ad, (B, B, H6, W7), 2, [D, B, H6, W7], [from_signs, t10, dt10, z_ad3, dz_ad3])
-    run.release(t10, dt10)
     z_da3 = run.output('z_da3', B, B, H7, W6)
     dz_da3 = run.output('dz_da3', D, B, B, H7, W6)
     run.launch(start_tangent__z_ad, (B, B, H7, W6), 2, [D, B, H7, W6], [from_signs, joined9, djoined9, z_da3, dz_da3])
-    run.release(joined9, djoined9)
     z_dd3 = run.output('z_dd3', B, B, H7, W7)
     dz_dd3 = run.output('dz_dd3', D, B, B, H7, W7)
     run.launch(start_tangent__z_ad, (B, B, H7, W7), 2, [D, B, H7, W7], [from_signs, t11, dt11, z_dd3, dz_dd3])
-    run.release(t11, dt11)
     return [
         'x_aa3', 'dx_aa3', 'x_ad3', 'dx_ad3', 'x_da3', 'dx_da3', 'x_dd3', 'dx_dd3', 'x_ad2', 'dx_ad2',
         'x_da2', 'dx_da2', 'x_dd2', 'dx_dd2', 'x_ad1', 'dx_ad1', 'x_da1', 'dx_da1', 'x_dd1', 'dx_dd1',
         'z_aa3', 'dz_aa3', 'z_ad3', 'dz_ad3', 'z_da3', 'dz_da3', 'z_dd3', 'dz_dd3', 'z_ad2', 'dz_ad2',
         'z_da2', 'dz_da2', 'z_dd2', 'dz_dd2', 'z_ad1', 'dz_ad1', 'z_da1', 'dz_da1', 'z_dd1', 'dz_dd1',
     ]
+
+
+@kernel.reaching()
+def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = joined_rows[i0]
+        row4 = djoined_rows[i0]
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * djoined_plane + row4
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
+                wrapped2 = wrap(i1, 1, n2)
+                wrapped3 = wrap(i1, -1, n2)
+                wrapped4 = wrap(i1, -2, n2)
+                dx_dd1_ = dx_dd1[drow + i1]
+                dx_da1_ = dx_da1[drow2 + i1]
+                dt = real(-0.027983769416859854) * dx_dd1_ + real(-0.18703481171909309) * dx_da1_ + real(-0.010597401785069032) * dx_dd1[drow + wrapped] + real(0.2303778133088965) * dx_da1[drow2 + wrapped]
+                dx_dd1_2 = dx_dd1[drow + wrapped2]
+                dx_da1_2 = dx_da1[drow2 + wrapped2]
+                dx_dd1_3 = dx_dd1[drow + wrapped3]
+                dx_da1_3 = dx_da1[drow2 + wrapped3]
+                dt2 = dt + real(0.030841381835560764) * dx_dd1_2 + real(0.6308807679298589) * dx_da1_2 + real(0.7148465705529157) * dx_dd1_3 + real(0.0328830116668852) * dx_da1_3
+                dt3 = real(0.18703481171909309) * dx_dd1_ + real(-0.027983769416859854) * dx_da1_ + real(-0.0328830116668852) * dx_dd1_2 + real(0.7148465705529157) * dx_da1_2 + real(-0.6308807679298589) * dx_dd1_3
+                dt4 = dt3 + real(0.030841381835560764) * dx_da1_3 + real(-0.2303778133088965) * dx_dd1[drow + wrapped4] + real(-0.010597401785069032) * dx_da1[drow2 + wrapped4]
+                djoined[drow3 + 2 * i1 + 1] = dt2
+                djoined[drow3 + 2 * i1] = dt4
+        for i1 in simd(0, n2):
+            x_dd1_ = x_dd1[row + i1]
+            x_da1_ = x_da1[row2 + i1]
+            wrapped = wrap(i1, 2, n2)
+            t = real(-0.027983769416859854) * x_dd1_ + real(-0.18703481171909309) * x_da1_ + real(-0.010597401785069032) * x_dd1[row + wrapped] + real(0.2303778133088965) * x_da1[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            x_dd1_2 = x_dd1[row + wrapped2]
+            x_da1_2 = x_da1[row2 + wrapped2]
+            wrapped3 = wrap(i1, -1, n2)
+            x_dd1_3 = x_dd1[row + wrapped3]
+            x_da1_3 = x_da1[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * x_dd1_2 + real(0.6308807679298589) * x_da1_2 + real(0.7148465705529157) * x_dd1_3 + real(0.0328830116668852) * x_da1_3
+            t3 = real(0.18703481171909309) * x_dd1_ + real(-0.027983769416859854) * x_da1_ + real(-0.0328830116668852) * x_dd1_2 + real(0.7148465705529157) * x_da1_2 + real(-0.6308807679298589) * x_dd1_3
+            wrapped4 = wrap(i1, -2, n2)
+            t4 = t3 + real(0.030841381835560764) * x_da1_3 + real(-0.2303778133088965) * x_dd1[row + wrapped4] + real(-0.010597401785069032) * x_da1[row2 + wrapped4]
+            joined[row3 + 2 * i1 + 1] = t2
+            joined[row3 + 2 * i1] = t4
+
+
+@kernel.reaching(joined8=(0, 0, 0), djoined8=(0, 0, 0), signal_=(0, 0, 0), dsignal_=(0, 0, 0))
+def signal_tangent__signal(first, last, D, n, W, n2, n3, H, joined8, djoined8, signal_, dsignal_, joined8_rows, joined8_plane, djoined8_rows, djoined8_plane):
+    for i0 in range(first, last):
+        row = joined8_rows[i0 + n2]
+        row2 = djoined8_rows[i0 + n2]
+        row3 = i0 * W + n3 * W
+        for d in range(D):
+            drow = d * djoined8_plane + row2
+            drow2 = d * W * H + row3
+            for i1 in simd(0, W):
+                dvalue = djoined8[drow + i1]
+                dsignal_[drow2 + i1] = dvalue
+        for i1 in simd(0, W):
+            value = joined8[row + i1]
+            signal_[row3 + i1] = value
+
+
+@kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), djoined=(1, -2, 2), djoined8=(1, -2, 2), signal_=(2, 0, 1), dsignal_=(2, 0, 1))
+def signal_tangent__signal2(first, last, D, n, W, H, joined, joined8, djoined, djoined8, signal_, dsignal_, joined_rows, joined_plane, joined8_rows, joined8_plane, djoined_rows, djoined_plane, djoined8_rows, djoined8_plane):
+    for i0 in range(first, last):
+        row = joined_rows[i0]
+        row2 = joined8_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined_rows[wrapped]
+        row4 = joined8_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined_rows[wrapped2]
+        row6 = joined8_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined_rows[wrapped3]
+        row8 = joined8_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined_rows[wrapped4]
+        row10 = joined8_rows[wrapped4]
+        row11 = djoined_rows[i0]
+        row12 = djoined8_rows[i0]
+        row13 = djoined_rows[wrapped]
+        row14 = djoined8_rows[wrapped]
+        row15 = djoined_rows[wrapped2]
+        row16 = djoined8_rows[wrapped2]
+        row17 = djoined_rows[wrapped3]
+        row18 = djoined8_rows[wrapped3]
+        row19 = djoined_rows[wrapped4]
+        row20 = djoined8_rows[wrapped4]
+        row21 = 2 * i0 * W + W
+        row22 = 2 * i0 * W
+        for d in range(D):
+            drow = d * djoined_plane + row11
+            drow2 = d * djoined8_plane + row12
+            drow3 = d * djoined_plane + row13
+            drow4 = d * djoined8_plane + row14
+            drow5 = d * djoined_plane + row15
+            drow6 = d * djoined8_plane + row16
+            drow7 = d * djoined_plane + row17
+            drow8 = d * djoined8_plane + row18
+            drow9 = d * djoined_plane + row19
+            drow10 = d * djoined8_plane + row20
+            drow11 = d * W * H + row21
+            drow12 = d * W * H + row22
+            for i1 in simd(0, W):
+                djoined_ = djoined[drow + i1]
+                djoined8_ = djoined8[drow2 + i1]
+                dt = real(-0.027983769416859854) * djoined_ + real(-0.18703481171909309) * djoined8_ + real(-0.010597401785069032) * djoined[drow3 + i1] + real(0.2303778133088965) * djoined8[drow4 + i1]
+                djoined_2 = djoined[drow5 + i1]
+                djoined8_2 = djoined8[drow6 + i1]
+                djoined_3 = djoined[drow7 + i1]
+                djoined8_3 = djoined8[drow8 + i1]
+                dt2 = dt + real(0.030841381835560764) * djoined_2 + real(0.6308807679298589) * djoined8_2 + real(0.7148465705529157) * djoined_3 + real(0.0328830116668852) * djoined8_3
+                dt3 = real(0.18703481171909309) * djoined_ + real(-0.027983769416859854) * djoined8_ + real(-0.0328830116668852) * djoined_2 + real(0.7148465705529157) * djoined8_2 + real(-0.6308807679298589) * djoined_3
+                dt4 = dt3 + real(0.030841381835560764) * djoined8_3 + real(-0.2303778133088965) * djoined[drow9 + i1] + real(-0.010597401785069032) * djoined8[drow10 + i1]
+                dsignal_[drow11 + i1] = dt2
+                dsignal_[drow12 + i1] = dt4
+        for i1 in simd(0, W):
+            joined_ = joined[row + i1]
+            joined8_ = joined8[row2 + i1]
+            t = real(-0.027983769416859854) * joined_ + real(-0.18703481171909309) * joined8_ + real(-0.010597401785069032) * joined[row3 + i1] + real(0.2303778133088965) * joined8[row4 + i1]
+            joined_2 = joined[row5 + i1]
+            joined8_2 = joined8[row6 + i1]
+            joined_3 = joined[row7 + i1]
+            joined8_3 = joined8[row8 + i1]
+            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
+            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
+            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            signal_[row21 + i1] = t2
+            signal_[row22 + i1] = t4
 
 
 def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dx_aa3):
@@ -3534,47 +3870,42 @@ def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    djoined = run.empty(D, H2, W)
-    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
-    run.launch(step_tangent__joined5, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
-    joined2 = run.empty(H4, W3)
-    djoined2 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
-    run.launch(step_tangent__joined5, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
-    joined3 = run.empty(H6, W5)
-    djoined3 = run.empty(D, H6, W5)
-    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
-    run.launch(step_tangent__joined5, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
-    joined4 = run.empty(H7, W5)
-    djoined4 = run.empty(D, H7, W5)
-    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
-    run.launch(step_tangent__joined5, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
-    joined5 = run.empty(H5, W5)
-    djoined5 = run.empty(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
-    run.release(joined3, joined4, djoined3, djoined4)
-    joined6 = run.empty(H5, W3)
-    djoined6 = run.empty(D, H5, W3)
-    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
-    run.launch(step_tangent__joined5, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
-    run.release(joined5, djoined5)
-    joined7 = run.empty(H3, W3)
-    djoined7 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
-    run.release(joined2, joined6, djoined2, djoined6)
-    joined8 = run.empty(H3, W)
-    djoined8 = run.empty(D, H3, W)
-    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
-    run.launch(step_tangent__joined5, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
-    run.release(joined7, djoined7)
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2], [x_da1, dx_da1, joined, djoined])
+    run.launch(signal_tangent__joined, (H2, W2), 0, [D, H2, W2, W3], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.rows(H4, W3)
+    djoined2 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(signal_tangent__joined, (H4, W4), 0, [D, H4, W4, W5], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.rows(H6, W5)
+    djoined3 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(signal_tangent__joined, (H6, W6), 0, [D, H6, W6, W7], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.rows(H7, W5)
+    djoined4 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(signal_tangent__joined, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.rows(H5, W5)
+    djoined5 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    joined6 = run.rows(H5, W3)
+    djoined6 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    joined7 = run.rows(H3, W3)
+    djoined7 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    joined8 = run.rows(H3, W)
+    djoined8 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
-    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
-    run.release(joined, joined8, djoined, djoined8)
+    run.launch(signal_tangent__signal, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
+    run.launch(signal_tangent__signal2, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
     return ['signal', 'dsignal']
 
 
@@ -3592,51 +3923,45 @@ def predict_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    djoined = run.empty(D, H2, W)
-    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
-    run.launch(step_tangent__joined5, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
-    joined2 = run.empty(H4, W3)
-    djoined2 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
-    run.launch(step_tangent__joined5, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
-    joined3 = run.empty(H6, W5)
-    djoined3 = run.empty(D, H6, W5)
-    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
-    run.launch(step_tangent__joined5, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
-    joined4 = run.empty(H7, W5)
-    djoined4 = run.empty(D, H7, W5)
-    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
-    run.launch(step_tangent__joined5, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
-    joined5 = run.empty(H5, W5)
-    djoined5 = run.empty(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
-    run.release(joined3, joined4, djoined3, djoined4)
-    joined6 = run.empty(H5, W3)
-    djoined6 = run.empty(D, H5, W3)
-    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
-    run.launch(step_tangent__joined5, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
-    run.release(joined5, djoined5)
-    joined7 = run.empty(H3, W3)
-    djoined7 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
-    run.release(joined2, joined6, djoined2, djoined6)
-    joined8 = run.empty(H3, W)
-    djoined8 = run.empty(D, H3, W)
-    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
-    run.launch(step_tangent__joined5, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
-    run.release(joined7, djoined7)
-    x = run.empty(H, W)
-    dx = run.empty(D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, x, dx])
-    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, x, dx])
-    run.release(joined, joined8, djoined, djoined8)
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2], [x_da1, dx_da1, joined, djoined])
+    run.launch(signal_tangent__joined, (H2, W2), 0, [D, H2, W2, W3], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.rows(H4, W3)
+    djoined2 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(signal_tangent__joined, (H4, W4), 0, [D, H4, W4, W5], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.rows(H6, W5)
+    djoined3 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(signal_tangent__joined, (H6, W6), 0, [D, H6, W6, W7], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.rows(H7, W5)
+    djoined4 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(signal_tangent__joined, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.rows(H5, W5)
+    djoined5 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    joined6 = run.rows(H5, W3)
+    djoined6 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    joined7 = run.rows(H3, W3)
+    djoined7 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    joined8 = run.rows(H3, W)
+    djoined8 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    x = run.rows(H, W)
+    dx = run.rows(D, H, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W], [joined, joined8, djoined, djoined8, x, dx])
     t = run.empty(H, W)
     dt = run.empty(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t, dt])
-    run.release(x, dx)
     prediction_ = run.output('prediction', H, W)
     run.call(calls.dct, prediction_, t, axes=(-2, -1))
     run.release(t)

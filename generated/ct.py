@@ -48,7 +48,7 @@ minimize misfit(y) + lam * tv(x) + nonneg(x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_H=(1, -1, 0))
 def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
     tau_ = tau[0]
     relax_ = relax[0]
@@ -70,7 +70,7 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
             w[row + i1] = w2
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(w=(1, 0, 1))
 def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
@@ -98,7 +98,7 @@ def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigm
             p2_W[row + i1] = p2_next_W
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__p(first, last, V, D_, p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -141,7 +141,7 @@ def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, o
     return ['x', 'p1', 'p2_H', 'p2_W']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_H=(1, -1, 0), dp2_H=(1, -1, 0))
 def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, w, dw):
     tau_ = tau[0]
     relax_ = relax[0]
@@ -175,7 +175,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, resh
                 dw[drow + i1] = dw2
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
 def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W, dp2_H, done_over_sigma2_lam, dw, dp2_W):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
@@ -223,7 +223,7 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
                 dp2_W[drow + i1] = dp2_next_W
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y, dp1, dreshape4, dy):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -232,17 +232,17 @@ def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigm
     for i0 in range(first, last):
         row = i0 * D_
         for d in range(D):
-            final = d == D - 1
             drow = d * D_ * V + row
             for i1 in simd(0, D_):
-                p1_ = p1[row + i1]
-                q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
                 dp1_ = dp1[drow + i1]
                 dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dreshape4[drow + i1]) - dy[drow + i1])
-                p1_next = p1_ + relax_ * (q1 - p1_)
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
-                p1[row + i1] = where(final, p1_next, p1[row + i1])
                 dp1[drow + i1] = dp1_next
+        for i1 in simd(0, D_):
+            p1_ = p1[row + i1]
+            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
+            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1[row + i1] = p1_next
 
 
 def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1, from_sigma1, one_over_sigma1, sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
@@ -311,7 +311,7 @@ def setup(like, real, xp, D_, V, H, W, A, eps):
     }
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, H, W, from_L1_2, reshape2, total):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
@@ -319,7 +319,7 @@ def absorb__total(first, last, H, W, from_L1_2, reshape2, total):
         for i1 in simd(0, W):
             t = from_L1_2_ * reshape2[row + i1]
             value = t * t
-            total[0] += value
+            total[i0] += value
 
 
 @kernel
@@ -432,7 +432,7 @@ def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__p(first, last, V, D_, p1, p1_before):
     t = real(0.0)
     for i0 in range(first, last):
@@ -442,7 +442,7 @@ def start__p(first, last, V, D_, p1, p1_before):
             p1_before[row + i1] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__p2_H(first, last, H, W, p2_H, p2_W_before, p2_H_before, p2_W):
     t = real(0.0)
     for i0 in range(first, last):
@@ -454,7 +454,7 @@ def start__p2_H(first, last, H, W, p2_H, p2_W_before, p2_H_before, p2_W):
             p2_W[row + i1] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, H, W, from_L1_2, reshape2, x, x_before):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
@@ -490,7 +490,7 @@ def start(run, D_, V, H, W, from_L1_2, y, from_A):
     return ['x', 'p1', 'p2_H', 'p2_W', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
 
 
-@kernel
+@kernel.reaching()
 def adapt__p2_W_before(first, last, H, W, x, x_before, p2_H, p2_H_before, p2_W, p2_W_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
@@ -503,14 +503,14 @@ def adapt__p2_W_before(first, last, H, W, x, x_before, p2_H, p2_H_before, p2_W, 
             t3 = p2_W_ - p2_W_before[row + i1]
             value = t * t
             value2 = t2 * t2 + t3 * t3
-            total[0] += value
-            total2[0] += value2
+            total[i0] += value
+            total2[i0] += value2
             p2_W_before[row + i1] = p2_W_
             p2_H_before[row + i1] = p2_H_
             x_before[row + i1] = x_
 
 
-@kernel
+@kernel.reaching()
 def adapt__p1_before(first, last, V, D_, p1, p1_before, total3):
     for i0 in range(first, last):
         row = i0 * D_
@@ -518,7 +518,7 @@ def adapt__p1_before(first, last, V, D_, p1, p1_before, total3):
             p1_ = p1[row + i1]
             t = p1_ - p1_before[row + i1]
             value = t * t
-            total3[0] += value
+            total3[i0] += value
             p1_before[row + i1] = p1_
 
 
@@ -566,13 +566,14 @@ def adapt(run, H, W, V, D_, from_held_tau, sigma1, p1, p1_before, L1, x, x_befor
     return ['next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
 
 
-@kernel
-def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2):
+@kernel.reaching(p2_H=(1, -1, 0))
+def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2, t_rows, t_plane):
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = t_rows[i0]
         for i1 in simd(0, W):
             inside = i1 - 1 >= 0
             inside2 = i1 < n
@@ -581,31 +582,32 @@ def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2):
             x_ = x[row + i1]
             value = x_ * x_
             value2 = t3 * t3
-            t[row + i1] = t3
-            total[0] += value
-            total2[0] += value2
+            t[row3 + i1] = t3
+            total[i0] += value
+            total2[i0] += value2
 
 
-@kernel
-def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4):
+@kernel.reaching()
+def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4, t_rows, t_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
         for i1 in simd(0, W):
             x_ = x[row + i1]
             reshape2_ = reshape2[row + i1]
-            t2 = x_ - tau_ * (t[row + i1] + reshape2_)
+            t2 = x_ - tau_ * (t[row2 + i1] + reshape2_)
             u = where(t2 < real(0.0), real(0.0), t2)
             w2 = real(2.0) * u - x_
             t3 = u - x_
             value = t3 * t3
             value2 = reshape2_ * reshape2_
-            total3[0] += value
-            total4[0] += value2
+            total3[i0] += value
+            total4[i0] += value2
             w[row + i1] = w2
 
 
-@kernel
+@kernel.reaching(w=(1, 0, 1))
 def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_H, w, p2_W, total5):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
@@ -629,10 +631,10 @@ def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, on
             t5 = q2_H - p2_H_
             t6 = q2_W - p2_W_
             value = t5 * t5 + t6 * t6
-            total5[0] += value
+            total5[i0] += value
 
 
-@kernel
+@kernel.reaching()
 def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, sigma1, reshape4, y, total6):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -644,7 +646,7 @@ def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, sigma1,
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
             t = q1 - p1_
             value = t * t
-            total6[0] += value
+            total6[i0] += value
 
 
 @kernel
@@ -664,7 +666,7 @@ def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau,
     """How far the state is from optimal."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
-    t = run.empty(H, W)
+    t = run.rows(H, W)
     total = run.empty()
     total2 = run.empty()
     run.launch(review__t, (H, W), 0, [H, W, W - 1, H - 1], [p2_W, p2_H, x, t], [total, total2])
@@ -678,7 +680,7 @@ def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau,
     total4 = run.empty()
     w = run.empty(H, W)
     run.launch(review__w, (H, W), 0, [H, W], [x, tau, t, reshape2, w], [total3, total4])
-    run.release(t, reshape2)
+    run.release(reshape2)
     reshape3 = run.empty(H*W)
     run.call(calls.reshape, reshape3, w, source=(H, W), target=(H*W,))
     total5 = run.empty()
@@ -701,7 +703,7 @@ def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau,
     return ['residual 0', 'residual 1', 'residual 2']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, signal_):
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -759,26 +761,26 @@ def predict(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A):
     return ['prediction']
 
 
-@kernel
+@kernel.reaching()
 def results__total(first, last, H, W, x, p2_H, p2_W, total):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             t = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_H[row + i1]), real(0.0), real(1.0))
             value = t + where(isfinite(p2_W[row + i1]), real(0.0), real(1.0))
-            total[0] += value
+            total[i0] += value
 
 
-@kernel
+@kernel.reaching()
 def results__total2(first, last, V, D_, p1, total2):
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
             value = where(isfinite(p1[row + i1]), real(0.0), real(1.0))
-            total2[0] += value
+            total2[i0] += value
 
 
-@kernel
+@kernel.reaching(u=(1, 0, 1))
 def results__value(first, last, H, W, n, n2, u, value):
     for i0 in range(first, last):
         inside = i0 < n
@@ -789,17 +791,17 @@ def results__value(first, last, H, W, n, n2, u, value):
             inside2 = i1 < n2
             t2 = read(u, row2 + i1 + 1, inside2) - read(u, row2 + i1, inside2)
             r = sqrt(t * t + t2 * t2)
-            value[0] += r
+            value[i0] += r
 
 
-@kernel
+@kernel.reaching()
 def results__value2(first, last, V, D_, reshape4, y, value2):
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
             t = reshape4[row + i1] - y[row + i1]
             value = t * t
-            value2[0] += value
+            value2[i0] += value
 
 
 @kernel
@@ -856,7 +858,7 @@ def measure(H, W, D_, V, true_x, from_A):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__p2_H(first, last, D, H, W, p2_H, p2_W_before, p2_H_before, dp2_W, p2_W, dp2_H):
     t = real(0.0)
     for i0 in range(first, last):
@@ -864,15 +866,16 @@ def start_tangent__p2_H(first, last, D, H, W, p2_H, p2_W_before, p2_H_before, dp
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                p2_H[row + i1] = t
-                p2_W_before[row + i1] = t
-                p2_H_before[row + i1] = t
                 dp2_W[drow + i1] = t
-                p2_W[row + i1] = t
                 dp2_H[drow + i1] = t
+        for i1 in simd(0, W):
+            p2_H[row + i1] = t
+            p2_W_before[row + i1] = t
+            p2_H_before[row + i1] = t
+            p2_W[row + i1] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__p(first, last, D, V, D_, p1, p1_before, dp1):
     t = real(0.0)
     for i0 in range(first, last):
@@ -880,12 +883,13 @@ def start_tangent__p(first, last, D, V, D_, p1, p1_before, dp1):
         for d in range(D):
             drow = d * D_ * V + row
             for i1 in simd(0, D_):
-                p1[row + i1] = t
-                p1_before[row + i1] = t
                 dp1[drow + i1] = t
+        for i1 in simd(0, D_):
+            p1[row + i1] = t
+            p1_before[row + i1] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx, x_before):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
@@ -893,11 +897,12 @@ def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                t = from_L1_2_ * reshape2[row + i1]
                 dvalue = from_L1_2_ * dreshape2[drow + i1]
-                x[row + i1] = t
                 dx[drow + i1] = dvalue
-                x_before[row + i1] = t
+        for i1 in simd(0, W):
+            t = from_L1_2_ * reshape2[row + i1]
+            x[row + i1] = t
+            x_before[row + i1] = t
 
 
 def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
@@ -940,7 +945,7 @@ def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
     ]
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_H=(1, -1, 0), dp2_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, signal_, dsignal_):
     tau_ = tau[0]
     for i0 in range(first, last):

@@ -45,8 +45,8 @@ minimize 1/2 * sum_squares(x - y) + lam * tv(x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=1)
-def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w):
+@kernel.reaching(p_H=(1, -1, 0))
+def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w, w_rows, w_plane):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -56,6 +56,7 @@ def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = w_rows[i0]
         for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
@@ -66,11 +67,11 @@ def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from
             x_next = x_ + relax_ * (u - x_)
             w2 = from_tau2_ * t2 - x_
             x[row + i1] = x_next
-            w[row + i1] = w2
+            w[row3 + i1] = w2
 
 
-@kernel.reaching(rows=1)
-def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W):
+@kernel.reaching(w=(1, 0, 1))
+def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, w_rows, w_plane):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -79,13 +80,15 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_rows, i0 + 1, inside)
+        row3 = read(w_rows, i0, inside)
+        row4 = w_rows[i0]
         for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row3 + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t2 = p_W_ + sigma_ * (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
             t3 = one_over_sigma_ * t2
             r = sqrt(t * t + t3 * t3)
             t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
@@ -99,15 +102,14 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
 
 def step(run, H, W, x, relax, from_tau, tau, p_W, p_H, y, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2):
     """One iteration of chambolle_pock."""
-    w = run.empty(H, W)
+    w = run.rows(H, W)
     run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w])
     run.launch(step__p_H, (H, W), 0, [H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W])
-    run.release(w)
     return ['x', 'p_H', 'p_W']
 
 
-@kernel.reaching(rows=1)
-def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw):
+@kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw, w_rows, w_plane, dw_rows, dw_plane):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -117,33 +119,38 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = w_rows[i0]
+        row4 = dw_rows[i0]
         for d in range(D):
-            final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
+            drow3 = d * dw_plane + row4
             for i1 in simd(0, W):
-                x_ = x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-                t2 = x_ - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
-                u = from_tau_ * t2
                 dx_ = dx[drow + i1]
                 dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
                 dt2 = dx_ - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
                 du = from_tau_ * dt2
-                x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
-                w2 = from_tau2_ * t2 - x_
                 dw2 = from_tau2_ * dt2 - dx_
-                x[row + i1] = where(final, x_next, x[row + i1])
                 dx[drow + i1] = dx_next
-                w[row + i1] = w2
-                dw[drow + i1] = dw2
+                dw[drow3 + i1] = dw2
+        for i1 in simd(0, W):
+            x_ = x[row + i1]
+            inside = i1 - 1 >= 0
+            inside2 = i1 < n
+            t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            t2 = x_ - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u = from_tau_ * t2
+            x_next = x_ + relax_ * (u - x_)
+            w2 = from_tau2_ * t2 - x_
+            x[row + i1] = x_next
+            w[row3 + i1] = w2
 
 
-@kernel.reaching(rows=1)
-def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W):
+@kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
+def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W, w_rows, w_plane, dw_rows, dw_plane):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -152,25 +159,32 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_rows, i0 + 1, inside)
+        row3 = read(w_rows, i0, inside)
+        row4 = w_rows[i0]
+        row5 = read(dw_rows, i0 + 1, inside)
+        row6 = read(dw_rows, i0, inside)
+        row7 = dw_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * W * H + row2
+            drow2 = d * dw_plane + row5
+            drow3 = d * dw_plane + row6
+            drow4 = d * dw_plane + row7
             done_over_sigma_lam_ = done_over_sigma_lam[d]
             for i1 in simd(0, W):
                 p_H_ = p_H[row + i1]
-                t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+                t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row3 + i1, inside)))
                 p_W_ = p_W[row + i1]
                 inside2 = i1 < n2
-                t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+                t2 = p_W_ + sigma_ * (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
                 t3 = one_over_sigma_ * t2
                 r = sqrt(t * t + t3 * t3)
                 t4 = real(1) / r
                 dp_H_ = dp_H[drow + i1]
-                dt = one_over_sigma_ * (dp_H_ + sigma_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
+                dt = one_over_sigma_ * (dp_H_ + sigma_ * (read(dw, drow2 + i1, inside) - read(dw, drow3 + i1, inside)))
                 dp_W_ = dp_W[drow + i1]
-                dt2 = dp_W_ + sigma_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dt2 = dp_W_ + sigma_ * (read(dw, drow4 + i1 + 1, inside2) - read(dw, drow4 + i1, inside2))
                 dt3 = one_over_sigma_ * dt2
                 dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
                 test2 = one_over_sigma_lam_ < r
@@ -192,11 +206,10 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
 
 def step_tangent(run, D, H, W, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2, done_over_sigma_lam):
     """One iteration of chambolle_pock, with tangents."""
-    w = run.empty(H, W)
-    dw = run.empty(D, H, W)
+    w = run.rows(H, W)
+    dw = run.rows(D, H, W)
     run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw])
     run.launch(step_tangent__p_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W])
-    run.release(w, dw)
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W']
 
 
@@ -211,16 +224,16 @@ def setup(real, xp, H, W, eps):
     }
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, H, W, y, total):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             value = y[row + i1]
-            total[0] += value
+            total[i0] += value
 
 
-@kernel
+@kernel.reaching()
 def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, total2):
     t = where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0))
     for i0 in range(first, last):
@@ -228,7 +241,7 @@ def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, tota
         for i1 in simd(0, W):
             t2 = y[row + i1] - t
             value = t2 * t2
-            total2[0] += value
+            total2[i0] += value
 
 
 @kernel
@@ -321,7 +334,7 @@ def settings(xp, held_sigma, held_tau, lam, from_y2, held_relax, from_y):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__p_H(first, last, H, W, y, p_H, x_before, p_W_before, p_H_before, p_W, x):
     t = real(0.0)
     for i0 in range(first, last):
@@ -348,7 +361,7 @@ def start(run, H, W, y):
     return ['x', 'p_H', 'p_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel
+@kernel.reaching()
 def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
@@ -361,8 +374,8 @@ def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_be
             t3 = x_ - x_before[row + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3
-            total[0] += value
-            total2[0] += value2
+            total[i0] += value
+            total2[i0] += value2
             x_before[row + i1] = x_
             p_W_before[row + i1] = p_W_
             p_H_before[row + i1] = p_H_
@@ -396,8 +409,8 @@ def adapt(run, H, W, from_held_tau, sigma, from_lam_y, p_H, p_H_before, p_W, p_W
     return ['next held_sigma', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel
-def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2, w, total, total2, total3):
+@kernel.reaching(p_H=(1, -1, 0))
+def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2, w, total, total2, total3, w_rows, w_plane):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     from_tau2_ = from_tau2[0]
@@ -406,6 +419,7 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = w_rows[i0]
         for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
@@ -419,14 +433,14 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
             value = t4 * t4
             value2 = x_ * x_
             value3 = t2 * t2
-            total[0] += value
-            total2[0] += value2
-            total3[0] += value3
-            w[row + i1] = w2
+            total[i0] += value
+            total2[i0] += value2
+            total3[i0] += value3
+            w[row3 + i1] = w2
 
 
-@kernel
-def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4):
+@kernel.reaching(w=(1, 0, 1))
+def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4, w_rows, w_plane):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -434,13 +448,15 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_rows, i0 + 1, inside)
+        row3 = read(w_rows, i0, inside)
+        row4 = w_rows[i0]
         for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row3 + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t2 = p_W_ + sigma_ * (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
             t3 = one_over_sigma_ * t2
             r = sqrt(t * t + t3 * t3)
             t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
@@ -449,7 +465,7 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
             t5 = q_H - p_H_
             t6 = q_W - p_W_
             value = t5 * t5 + t6 * t6
-            total4[0] += value
+            total4[i0] += value
 
 
 @kernel
@@ -468,11 +484,10 @@ def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps, from_tau3, sigma,
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
-    w = run.empty(H, W)
+    w = run.rows(H, W)
     run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, from_tau2, w], [total, total2, total3])
     total4 = run.empty()
     run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
-    run.release(w)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
     run.launch(review__residual, (), None, [], [total4, from_sigma_y, total, from_eps, total2, from_tau3, total3, residual_1, residual_0])
@@ -480,7 +495,7 @@ def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps, from_tau3, sigma,
     return ['residual 0', 'residual 1']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, signal_):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
@@ -512,8 +527,8 @@ def predict(run, H, W, from_tau, x, tau, p_W, p_H, y):
     return ['prediction']
 
 
-@kernel
-def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value, total):
+@kernel.reaching(p_H=(1, -1, 0))
+def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value, total, t_rows, t_plane):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -521,6 +536,7 @@ def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, v
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = t_rows[i0]
         for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
@@ -533,24 +549,25 @@ def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, v
             t5 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
             value2 = t4 * t4
             value3 = t5 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
-            t[row + i1] = t3
-            value[0] += value2
-            total[0] += value3
+            t[row3 + i1] = t3
+            value[i0] += value2
+            total[i0] += value3
 
 
-@kernel
-def results__value2(first, last, H, W, n, n2, from_tau, t, value2):
+@kernel.reaching(t=(1, 0, 1))
+def results__value2(first, last, H, W, n, n2, from_tau, t, value2, t_rows, t_plane):
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
         inside = i0 < n
-        row = i0 * W + W
-        row2 = i0 * W
+        row = read(t_rows, i0 + 1, inside)
+        row2 = read(t_rows, i0, inside)
+        row3 = t_rows[i0]
         for i1 in simd(0, W):
             t2 = from_tau_ * read(t, row + i1, inside) - from_tau_ * read(t, row2 + i1, inside)
             inside2 = i1 < n2
-            t3 = from_tau_ * read(t, row2 + i1 + 1, inside2) - from_tau_ * read(t, row2 + i1, inside2)
+            t3 = from_tau_ * read(t, row3 + i1 + 1, inside2) - from_tau_ * read(t, row3 + i1, inside2)
             r = sqrt(t2 * t2 + t3 * t3)
-            value2[0] += r
+            value2[i0] += r
 
 
 @kernel
@@ -563,13 +580,12 @@ def results__state_faults(first, last, total, value, lam, value2, state_faults, 
 
 def results(run, H, W, from_tau, x, tau, p_W, p_H, y, lam):
     """The other results, the objective, and how much of the state is not finite."""
-    t = run.empty(H, W)
+    t = run.rows(H, W)
     value = run.empty()
     total = run.empty()
     run.launch(results__value, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p_W, p_H, y, from_tau, t], [value, total])
     value2 = run.empty()
     run.launch(results__value2, (H, W), 0, [H, W, H - 1, W - 1], [from_tau, t], [value2])
-    run.release(t)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, value, lam, value2, state_faults, objective_])
@@ -584,7 +600,7 @@ def measure(true_x):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__p_H(first, last, D, H, W, y, dy, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H, dx, x):
     t = real(0.0)
     for i0 in range(first, last):
@@ -592,17 +608,18 @@ def start_tangent__p_H(first, last, D, H, W, y, dy, p_H, x_before, p_W_before, p
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                y_ = y[row + i1]
                 dvalue = dy[drow + i1]
-                p_H[row + i1] = t
-                x_before[row + i1] = y_
-                p_W_before[row + i1] = t
-                p_H_before[row + i1] = t
                 dp_W[drow + i1] = t
-                p_W[row + i1] = t
                 dp_H[drow + i1] = t
                 dx[drow + i1] = dvalue
-                x[row + i1] = y_
+        for i1 in simd(0, W):
+            y_ = y[row + i1]
+            p_H[row + i1] = t
+            x_before[row + i1] = y_
+            p_W_before[row + i1] = t
+            p_H_before[row + i1] = t
+            p_W[row + i1] = t
+            x[row + i1] = y_
 
 
 def start_tangent(run, D, H, W, y, dy):
@@ -620,7 +637,7 @@ def start_tangent(run, D, H, W, y, dy):
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, signal_, dsignal_):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
@@ -635,14 +652,17 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p
             for i1 in simd(0, W):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-                t2 = x[row + i1] - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
-                u = from_tau_ * t2
                 dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
                 dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
                 du = from_tau_ * dt2
-                signal_[row + i1] = u
                 dsignal_[drow + i1] = du
+        for i1 in simd(0, W):
+            inside = i1 - 1 >= 0
+            inside2 = i1 < n
+            t = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+            t2 = x[row + i1] - tau_ * (t + read(p_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u = from_tau_ * t2
+            signal_[row + i1] = u
 
 
 def signal_tangent(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy):

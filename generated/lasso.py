@@ -424,12 +424,13 @@ def start_tangent__x(first, last, D, N, from_A_matrix4, adjoint, dadjoint, x, dx
     for d in range(D):
         drow = d * N
         for i0 in simd(first, last):
-            t = from_A_matrix4_ * adjoint[i0]
             dt = from_A_matrix4_ * dadjoint[drow + i0]
-            x[i0] = t
             dx[drow + i0] = dt
             dz[drow + i0] = dt
-            z[i0] = t
+    for i0 in simd(first, last):
+        t = from_A_matrix4_ * adjoint[i0]
+        x[i0] = t
+        z[i0] = t
 
 
 def start_tangent(run, D, N, from_A_matrix4, y, from_A_matrix, dy):

@@ -42,7 +42,7 @@ minimize misfit(y) + lam * nuclear(x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__z(first, last, R, K, x, relax, gamma, weight, u, from_y_weight, z):
     gamma_ = gamma[0]
     relax_ = relax[0]
@@ -57,7 +57,7 @@ def step__z(first, last, R, K, x, relax, gamma, weight, u, from_y_weight, z):
             z[row + i1] = z2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__x(first, last, R, K, lam, shrink_singular, z, one_over_gamma, x, u):
     test = lam[0] > real(0.0)
     one_over_gamma_ = one_over_gamma[0]
@@ -85,7 +85,7 @@ def step(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, o
     return ['x', 'u']
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_weight, dx, du, dfrom_weight_y2, z, dz):
     gamma_ = gamma[0]
     relax_ = relax[0]
@@ -108,7 +108,7 @@ def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_wei
                 dz[drow + i1] = dz2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singular_tangent, dz, one_over_gamma, x, dx, u, du):
     test = lam[0] > real(0.0)
     one_over_gamma_ = one_over_gamma[0]
@@ -117,16 +117,17 @@ def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singu
         for d in range(D):
             drow = d * K * R + row
             for i1 in simd(0, K):
-                z_ = z[row + i1]
-                x_next = where(test, shrink_singular[row + i1], z_)
                 dz_ = dz[drow + i1]
                 dx_next = where(test, dshrink_singular_tangent[drow + i1], dz_)
-                u_next = one_over_gamma_ * (z_ - x_next)
                 du_next = one_over_gamma_ * (dz_ - dx_next)
-                x[row + i1] = x_next
                 dx[drow + i1] = dx_next
-                u[row + i1] = u_next
                 du[drow + i1] = du_next
+        for i1 in simd(0, K):
+            z_ = z[row + i1]
+            x_next = where(test, shrink_singular[row + i1], z_)
+            u_next = one_over_gamma_ * (z_ - x_next)
+            x[row + i1] = x_next
+            u[row + i1] = u_next
 
 
 def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, dx, du, dfrom_weight_y2, dgamma_lam, one_over_gamma):
@@ -168,10 +169,12 @@ def setup(real, xp, K, R, weight, eps):
     }
 
 
-@kernel
-def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, total):
+@kernel.reaching()
+def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, total, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(first, last):
         row = i0 * K
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
         for i1 in simd(0, K):
             weight_ = weight[row + i1]
             t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
@@ -180,21 +183,22 @@ def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, to
             t5 = sqrt(weight_)
             value = t3 * t4
             value2 = y_ * t5 * t5
-            t[row + i1] = t3
-            t2[row + i1] = t4
-            total[0] += value
+            t[row2 + i1] = t3
+            t2[row3 + i1] = t4
+            total[i0] += value
             from_y_weight[row + i1] = value2
 
 
-@kernel
-def absorb__total(first, last, R, K, t2, from_sizes, from_weight3, total, from_weight4, t, total2):
+@kernel.reaching()
+def absorb__total(first, last, R, K, t2, from_sizes, from_weight3, total, from_weight4, t, total2, t2_rows, t2_plane, t_rows, t_plane):
     t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
-        row = i0 * K
+        row = t2_rows[i0]
+        row2 = t_rows[i0]
         for i1 in simd(0, K):
-            t4 = t2[row + i1] - t3 * t[row + i1]
+            t4 = t2[row + i1] - t3 * t[row2 + i1]
             value = t4 * t4
-            total2[0] += value
+            total2[i0] += value
 
 
 @kernel
@@ -212,14 +216,13 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
 
 def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
     """What depends on the measurements."""
-    t = run.empty(R, K)
-    t2 = run.empty(R, K)
+    t = run.rows(R, K)
+    t2 = run.rows(R, K)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', R, K)
     run.launch(absorb__from_y_weight, (R, K), 0, [R, K], [weight, y, t, t2, from_y_weight], [total])
     total2 = run.empty()
     run.launch(absorb__total, (R, K), 0, [R, K], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
-    run.release(t2, t)
     from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
@@ -229,7 +232,7 @@ def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_si
     return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight', 'from_weight_y4']
 
 
-@kernel
+@kernel.reaching()
 def absorb_tangent__dfrom_weight_y(first, last, D, R, K, weight, dy, dfrom_weight_y2, dtotal):
     for i0 in range(first, last):
         row = i0 * K
@@ -242,7 +245,7 @@ def absorb_tangent__dfrom_weight_y(first, last, D, R, K, weight, dy, dfrom_weigh
                 t2 = sqrt(weight_)
                 dvalue = t * (t * dy_)
                 dvalue2 = t2 * (t2 * dy_)
-                dtotal[d] += dvalue
+                dtotal[i0 * D + d] += dvalue
                 dfrom_weight_y2[drow + i1] = dvalue2
 
 
@@ -326,7 +329,7 @@ def settings(xp, held_gamma, from_weight2, lam, from_weight_y3, from_weight, hel
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, R, K, weight, y, from_weight_y, x, u, u_before, x_before):
     from_weight_y_ = from_weight_y[0]
     t3 = real(0.0)
@@ -351,7 +354,7 @@ def start(run, R, K, weight, y, from_weight_y):
     return ['x', 'u', 'x_before', 'u_before']
 
 
-@kernel
+@kernel.reaching()
 def adapt__u_before(first, last, R, K, x, x_before, u, u_before, total, total2):
     for i0 in range(first, last):
         row = i0 * K
@@ -362,8 +365,8 @@ def adapt__u_before(first, last, R, K, x, x_before, u, u_before, total, total2):
             t2 = u_ - u_before[row + i1]
             value = t * t
             value2 = t2 * t2
-            total[0] += value
-            total2[0] += value2
+            total[i0] += value
+            total2[i0] += value2
             u_before[row + i1] = u_
             x_before[row + i1] = x_
 
@@ -394,12 +397,13 @@ def adapt(run, R, K, from_typical, x, x_before, u, u_before, one_over_copies, on
     return ['next held_gamma', 'x_before', 'u_before']
 
 
-@kernel
-def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z, total):
+@kernel.reaching()
+def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z, total, w_rows, w_plane):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * K
+        row2 = w_rows[i0]
         for i1 in simd(0, K):
             t = real(1.0) + gamma_ * weight[row + i1]
             x_ = x[row + i1]
@@ -407,29 +411,30 @@ def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z
             w2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
             z2 = x_ + relax_ * (w2 - x_) + t2
             value = x_ * x_
-            w[row + i1] = w2
+            w[row2 + i1] = w2
             z[row + i1] = z2
-            total[0] += value
+            total[i0] += value
 
 
-@kernel
-def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma, w, total2, total3, total4):
+@kernel.reaching()
+def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma, w, total2, total3, total4, w_rows, w_plane):
     test = lam[0] > real(0.0)
     one_over_gamma_ = one_over_gamma[0]
     for i0 in range(first, last):
         row = i0 * K
+        row2 = w_rows[i0]
         for i1 in simd(0, K):
             z_ = z[row + i1]
             x_next = where(test, shrink_singular[row + i1], z_)
             u_next = one_over_gamma_ * (z_ - x_next)
             t = x_next - x[row + i1]
-            t2 = w[row + i1] - x_next
+            t2 = w[row2 + i1] - x_next
             value = t * t
             value2 = u_next * u_next
             value3 = t2 * t2
-            total2[0] += value
-            total3[0] += value2
-            total4[0] += value3
+            total2[i0] += value
+            total3[i0] += value2
+            total4[i0] += value3
 
 
 @kernel
@@ -445,7 +450,7 @@ def review__residual(first, last, total4, from_weight_y4, total2, from_eps, tota
 
 def review(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, from_eps, one_over_gamma, one_over_copies, from_weight_y4):
     """How far the state is from optimal."""
-    w = run.empty(R, K)
+    w = run.rows(R, K)
     z = run.empty(R, K)
     total = run.empty()
     run.launch(review__w, (R, K), 0, [R, K], [gamma, weight, x, u, from_y_weight, relax, w, z], [total])
@@ -458,7 +463,7 @@ def review(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam,
     total3 = run.empty()
     total4 = run.empty()
     run.launch(review__total, (R, K), 0, [R, K], [lam, shrink_singular, z, x, one_over_gamma, w], [total2, total3, total4])
-    run.release(shrink_singular, z, w)
+    run.release(shrink_singular, z)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
     run.launch(review__residual, (), None, [], [total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0])
@@ -480,7 +485,7 @@ def predict(x):
     }
 
 
-@kernel
+@kernel.reaching()
 def results__value(first, last, R, K, x, weight, y, u, value, total):
     for i0 in range(first, last):
         row = i0 * K
@@ -490,8 +495,8 @@ def results__value(first, last, R, K, x, weight, y, u, value, total):
             t2 = x_ * t - y[row + i1] * t
             t3 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(u[row + i1]), real(0.0), real(1.0))
             value2 = t2 * t2
-            value[0] += value2
-            total[0] += t3
+            value[i0] += value2
+            total[i0] += t3
 
 
 @kernel
@@ -533,7 +538,7 @@ def measure(true_x):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, u_before, x_before, du):
     from_weight_y_ = from_weight_y[0]
     t3 = real(0.0)

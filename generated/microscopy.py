@@ -52,7 +52,7 @@ minimize misfit(y)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0))
 def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, w2):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
@@ -80,7 +80,7 @@ def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over
                 w2[row + i2] = w
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(w2=(1, 0, 1))
 def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
@@ -117,7 +117,7 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
                 p2_X[row + i2] = p2_next_X
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
@@ -152,7 +152,7 @@ def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, s
     return ['x', 'p1', 'p2_Z', 'p2_Y', 'p2_X']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
 def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, w2, dw):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
@@ -194,7 +194,7 @@ def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_
                     dw[drow + i2] = dw2
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(w2=(1, 0, 1), dw=(1, 0, 1))
 def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
@@ -257,7 +257,7 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
                     dp2_X[drow + i2] = dp2_next_X
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_offset_y):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
@@ -345,14 +345,16 @@ def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
     }
 
 
-@kernel
-def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from_gain_y, t, t2, total, total2):
+@kernel.reaching()
+def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from_gain_y, t, t2, total, total2, t_rows, t_plane, t2_rows, t2_plane):
     gain_ = gain[0]
     offset_ = offset[0]
     read__read__ = read__read_[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
+            row2 = i0 * t_plane + t_rows[i1]
+            row3 = i0 * t2_plane + t2_rows[i1]
             for i2 in simd(0, X):
                 y_ = y[row + i2]
                 t3 = y_ - offset_
@@ -360,32 +362,34 @@ def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from
                 t5 = offset_ - y_
                 t6 = -t5
                 from_gain_y[row + i2] = t4
-                total[0] += t4
-                t[row + i2] = t5
-                t2[row + i2] = t6
-                total2[0] += t6
+                total[i1] += t4
+                t[row2 + i2] = t5
+                t2[row3 + i2] = t6
+                total2[i1] += t6
 
 
-@kernel.reaching(rows=0)
-def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, t2, from_L1_2, total2, from_sizes, t, t3, t4, from_gain_y6, from_gain_y7):
+@kernel.reaching()
+def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, t2, from_L1_2, total2, from_sizes, t, t3, t4, from_gain_y6, from_gain_y7, t2_rows, t2_plane, t_rows, t_plane):
     t5 = real(n)
     t6 = t5 * (real(1) / total[0])
     t8 = where(from_L1_2[0] < t5, total2[0] * from_sizes[0], real(0.0))
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
+            row2 = i0 * t2_plane + t2_rows[i1]
+            row3 = i0 * t_plane + t_rows[i1]
             for i2 in simd(0, X):
                 t7 = t6 * from_gain_y[row + i2]
                 t9 = sqrt(t7)
-                value = t2[row + i2] - t8
-                value2 = t9 * (t[row + i2] * t9)
+                value = t2[row2 + i2] - t8
+                value2 = t9 * (t[row3 + i2] * t9)
                 t3[row + i2] = t7
                 t4[row + i2] = value
                 from_gain_y6[row + i2] = t9
                 from_gain_y7[row + i2] = value2
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
     from_L1_ = from_L1[0]
     for i0 in range(0, Z):
@@ -394,7 +398,7 @@ def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
             for i2 in simd(0, X):
                 t = from_L1_ * adjoint[row + i2]
                 value = t * t
-                total3[0] += value
+                total3[i1] += value
 
 
 @kernel
@@ -423,8 +427,8 @@ def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_
     """What depends on the measurements."""
     from_gain_y = run.output('from_gain_y', Z, Y, X)
     total = run.empty()
-    t = run.empty(Z, Y, X)
-    t2 = run.empty(Z, Y, X)
+    t = run.rows(Z, Y, X)
+    t2 = run.rows(Z, Y, X)
     total2 = run.empty()
     run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read__read_, from_gain_y, t, t2], [total, total2])
     t3 = run.empty(Z, Y, X)
@@ -432,7 +436,6 @@ def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_
     from_gain_y6 = run.output('from_gain_y6', Z, Y, X)
     from_gain_y7 = run.output('from_gain_y7', Z, Y, X)
     run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, t2, from_L1_2, total2, from_sizes, t, t3, t4, from_gain_y6, from_gain_y7])
-    run.release(t2, t)
     largest = run.empty()
     run.call(calls.largest, largest, t3, rank=3)
     run.release(t3)
@@ -457,7 +460,7 @@ def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_
     ]
 
 
-@kernel
+@kernel.reaching()
 def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain, y, offset, dfrom_gain_y, dtotal, total, dtotal2):
     gain_ = gain[0]
     offset_ = offset[0]
@@ -472,13 +475,13 @@ def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain,
                     from_gain_y_ = from_gain_y[row + i2]
                     dt = from_gain_y_ * from_gain_y_ * (gain_ * where(y[row + i2] - offset_ < real(0.0), real(0.0), dy_))
                     dvalue = -dt
-                    dtotal[d] += dy_
+                    dtotal[i1 * D + d] += dy_
                     dfrom_gain_y[drow + i2] = dt
-                    total[0] += where(final, from_gain_y_, real(0))
-                    dtotal2[d] += dvalue
+                    total[i1] += where(final, from_gain_y_, real(0))
+                    dtotal2[i1 * D + d] += dvalue
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_offset_y):
     t = real(1) / total[0]
     from_gain_y2_ = from_gain_y2[0]
@@ -634,7 +637,7 @@ def settings(xp, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gai
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z):
     offset_ = offset[0]
     from_L1_offset_ = from_L1_offset[0]
@@ -655,7 +658,7 @@ def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X_before
                 p2_Z[row + i2] = t2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x, x_before):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
@@ -693,7 +696,7 @@ def start(run, Z, Y, X, from_L1, offset, y, from_L1_offset, blur):
     ]
 
 
-@kernel
+@kernel.reaching()
 def adapt__p2_X_before(first, last, Z, Y, X, p1, p1_before, x, x_before, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, total, total2, total3):
     for i0 in range(0, Z):
         for i1 in range(first, last):
@@ -712,9 +715,9 @@ def adapt__p2_X_before(first, last, Z, Y, X, p1, p1_before, x, x_before, p2_Z, p
                 value = t * t
                 value2 = t2 * t2
                 value3 = t3 * t3 + t4 * t4 + t5 * t5
-                total[0] += value
-                total2[0] += value2
-                total3[0] += value3
+                total[i1] += value
+                total2[i1] += value2
+                total3[i1] += value3
                 p2_X_before[row + i2] = p2_X_
                 p2_Y_before[row + i2] = p2_Y_
                 p2_Z_before[row + i2] = p2_Z_
@@ -770,8 +773,8 @@ def adapt(run, Z, Y, X, from_held_tau, sigma1, from_gain_y8, p1, p1_before, L1, 
     ]
 
 
-@kernel
-def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x, t, total, total2):
+@kernel.reaching(p2_Y=(1, -1, 0))
+def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x, t, total, total2, t_rows, t_plane):
     one_over_dz_ = one_over_dz[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
@@ -782,6 +785,7 @@ def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x,
             inside5 = i0 < n3
             inside6 = i0 - 1 >= 0
             row3 = i0 * X * Y - X * Y + i1 * X
+            row4 = i0 * t_plane + t_rows[i1]
             for i2 in simd(0, X):
                 inside = i2 - 1 >= 0
                 inside2 = i2 < n
@@ -790,32 +794,33 @@ def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x,
                 x_ = x[row + i2]
                 value = x_ * x_
                 value2 = t3 * t3
-                t[row + i2] = t3
-                total[0] += value
-                total2[0] += value2
+                t[row4 + i2] = t3
+                total[i1] += value
+                total2[i1] += value2
 
 
-@kernel
-def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4):
+@kernel.reaching()
+def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4, t_rows, t_plane):
     tau_ = tau[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
+            row2 = i0 * t_plane + t_rows[i1]
             for i2 in simd(0, X):
                 x_ = x[row + i2]
                 adjoint_ = adjoint[row + i2]
-                t2 = x_ - tau_ * (t[row + i2] + adjoint_)
+                t2 = x_ - tau_ * (t[row2 + i2] + adjoint_)
                 u = where(t2 < real(0.0), real(0.0), t2)
                 w = real(2.0) * u - x_
                 t3 = u - x_
                 value = t3 * t3
                 value2 = adjoint_ * adjoint_
-                total3[0] += value
-                total4[0] += value2
+                total3[i1] += value
+                total4[i1] += value2
                 w2[row + i2] = w
 
 
-@kernel
+@kernel.reaching(w2=(1, 0, 1))
 def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X, total5):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
@@ -847,10 +852,10 @@ def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_
                 t7 = q2_Y - p2_Y_
                 t8 = q2_X - p2_X_
                 value = t6 * t6 + t7 * t7 + t8 * t8
-                total5[0] += value
+                total5[i1] += value
 
 
-@kernel
+@kernel.reaching()
 def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_gain_y7, total6):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
@@ -866,7 +871,7 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
                 q1 = sigma1_ * t2
                 t3 = q1 - p1_
                 value = t3 * t3
-                total6[0] += value
+                total6[i1] += value
 
 
 @kernel
@@ -886,7 +891,7 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     """How far the state is from optimal."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
-    t = run.empty(Z, Y, X)
+    t = run.rows(Z, Y, X)
     total = run.empty()
     total2 = run.empty()
     run.launch(review__t, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [p2_X, p2_Y, one_over_dz, p2_Z, x, t], [total, total2])
@@ -894,7 +899,7 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     total4 = run.empty()
     w2 = run.empty(Z, Y, X)
     run.launch(review__w, (Z, Y, X), 1, [Z, Y, X], [x, tau, t, adjoint, w2], [total3, total4])
-    run.release(t, adjoint)
+    run.release(adjoint)
     forward = run.empty(Z, Y, X)
     run.call(blur.forward, forward, w2)
     total5 = run.empty()
@@ -911,7 +916,7 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     return ['residual 0', 'residual 1', 'residual 2']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0))
 def signal__signal(first, last, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, signal_):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
@@ -944,7 +949,7 @@ def signal(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur):
     return ['signal']
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def predict__prediction(first, last, Z, Y, X, forward, offset, prediction_):
     offset_ = offset[0]
     for i0 in range(0, Z):
@@ -971,7 +976,7 @@ def predict(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, offse
     return ['prediction']
 
 
-@kernel
+@kernel.reaching()
 def results__total(first, last, Z, Y, X, x, p1, p2_Z, p2_Y, p2_X, total):
     for i0 in range(0, Z):
         for i1 in range(first, last):
@@ -980,10 +985,10 @@ def results__total(first, last, Z, Y, X, x, p1, p2_Z, p2_Y, p2_X, total):
                 t = where(isfinite(x[row + i2]), real(0.0), real(1.0)) + where(isfinite(p1[row + i2]), real(0.0), real(1.0))
                 t2 = t + where(isfinite(p2_Z[row + i2]), real(0.0), real(1.0)) + where(isfinite(p2_Y[row + i2]), real(0.0), real(1.0))
                 value = t2 + where(isfinite(p2_X[row + i2]), real(0.0), real(1.0))
-                total[0] += value
+                total[i1] += value
 
 
-@kernel
+@kernel.reaching(u=(1, 0, 1))
 def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
     one_over_dz_ = one_over_dz[0]
     for i0 in range(0, Z):
@@ -999,10 +1004,10 @@ def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
                 inside3 = i2 < n3
                 t3 = read(u, row2 + i2 + 1, inside3) - read(u, row2 + i2, inside3)
                 r = sqrt(t * t + t2 * t2 + t3 * t3)
-                value[0] += r
+                value[i1] += r
 
 
-@kernel
+@kernel.reaching()
 def results__value2(first, last, Z, Y, X, forward, from_gain_y6, offset, y, value2):
     offset_ = offset[0]
     for i0 in range(0, Z):
@@ -1012,7 +1017,7 @@ def results__value2(first, last, Z, Y, X, forward, from_gain_y6, offset, y, valu
                 from_gain_y6_ = from_gain_y6[row + i2]
                 t = forward[row + i2] * from_gain_y6_ + (offset_ - y[row + i2]) * from_gain_y6_
                 value = t * t
-                value2[0] += value
+                value2[i1] += value
 
 
 @kernel
@@ -1054,7 +1059,7 @@ def measure(true_x, blur, offset):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1):
     offset_ = offset[0]
     from_L1_offset_ = from_L1_offset[0]
@@ -1066,25 +1071,26 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfr
                 drow = d * X * Y * Z + row
                 dfrom_L1_y_ = dfrom_L1_y[d]
                 for i2 in simd(0, X):
-                    value = -(offset_ - y[row + i2]) - from_L1_offset_
                     dvalue = dy[drow + i2] - dfrom_L1_y_
-                    t[row + i2] = value
                     dt[drow + i2] = dvalue
-                    p1[row + i2] = t2
-                    p2_X_before[row + i2] = t2
-                    p2_Y_before[row + i2] = t2
-                    p2_Z_before[row + i2] = t2
-                    p1_before[row + i2] = t2
                     dp2_X[drow + i2] = t2
-                    p2_X[row + i2] = t2
                     dp2_Y[drow + i2] = t2
-                    p2_Y[row + i2] = t2
                     dp2_Z[drow + i2] = t2
-                    p2_Z[row + i2] = t2
                     dp1[drow + i2] = t2
+            for i2 in simd(0, X):
+                value = -(offset_ - y[row + i2]) - from_L1_offset_
+                t[row + i2] = value
+                p1[row + i2] = t2
+                p2_X_before[row + i2] = t2
+                p2_Y_before[row + i2] = t2
+                p2_Z_before[row + i2] = t2
+                p1_before[row + i2] = t2
+                p2_X[row + i2] = t2
+                p2_Y[row + i2] = t2
+                p2_Z[row + i2] = t2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx, x_before):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
@@ -1095,11 +1101,12 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
                 drow = d * X * Y * Z + row
                 dfrom_L1_y_ = dfrom_L1_y[d]
                 for i2 in simd(0, X):
-                    t = from_L1_ * adjoint[row + i2] + from_L1_offset_
                     dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_y_
-                    x[row + i2] = t
                     dx[drow + i2] = dvalue
-                    x_before[row + i2] = t
+            for i2 in simd(0, X):
+                t = from_L1_ * adjoint[row + i2] + from_L1_offset_
+                x[row + i2] = t
+                x_before[row + i2] = t
 
 
 def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_offset, blur, dy, dfrom_L1_y):
@@ -1136,7 +1143,7 @@ def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_offset, blur, dy,
     ]
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
 def signal_tangent__signal(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, signal_, dsignal_):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]

@@ -56,10 +56,14 @@ minimize misfit(y)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=0)
-def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4):
+@kernel.reaching()
+def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
+        row4 = t3_rows[i0]
+        row5 = t4_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
             t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
@@ -79,111 +83,133 @@ def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
             value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
             value3 = t10 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
             value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
-            t[row + i1] = value
-            t2[row + i1] = value2
-            t3[row + i1] = value3
-            t4[row + i1] = value4
+            t[row2 + i1] = value
+            t2[row3 + i1] = value2
+            t3[row4 + i1] = value3
+            t4[row5 + i1] = value4
 
 
-@kernel.reaching(rows=8)
-def step__t2(first, last, H, W, t3, t4, t5):
+@kernel.reaching(t3=(1, -8, 4), t4=(1, -8, 4))
+def step__t2(first, last, H, W, t3, t4, t5, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t3_rows[i0]
+        row2 = t4_rows[i0]
         wrapped = wrap(i0, 4, H)
-        row2 = wrapped * W
+        row3 = t3_rows[wrapped]
+        row4 = t4_rows[wrapped]
         wrapped2 = wrap(i0, -4, H)
-        row3 = wrapped2 * W
+        row5 = t3_rows[wrapped2]
+        row6 = t4_rows[wrapped2]
         wrapped3 = wrap(i0, -8, H)
-        row4 = wrapped3 * W
+        row7 = t3_rows[wrapped3]
+        row8 = t4_rows[wrapped3]
+        row9 = t5_rows[i0]
         for i1 in simd(0, W):
-            t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
-            t2 = t + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
-            value = t2 + real(-0.34150635094610965) * t3[row4 + i1] + real(-0.09150635094610965) * t4[row4 + i1]
-            t5[row + i1] = value
+            t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row2 + i1] + real(-0.09150635094610965) * t3[row3 + i1]
+            t2 = t + real(0.34150635094610965) * t4[row4 + i1] + real(0.5915063509461096) * t3[row5 + i1] + real(0.15849364905389032) * t4[row6 + i1]
+            value = t2 + real(-0.34150635094610965) * t3[row7 + i1] + real(-0.09150635094610965) * t4[row8 + i1]
+            t5[row9 + i1] = value
 
 
-@kernel.reaching(rows=0)
-def step__t3(first, last, H, W, t5, p3_ad2, t6):
+@kernel.reaching()
+def step__t3(first, last, H, W, t5, p3_ad2, t6, t5_rows, t5_plane, t6_rows, t6_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t5_rows[i0]
+        row2 = i0 * W
+        row3 = t6_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 2, W)
-            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row + i1] + real(0.34150635094610965) * t5[row + wrapped]
+            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
             wrapped2 = wrap(i1, -2, W)
-            t2 = t + real(-0.09150635094610965) * p3_ad2[row + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row + wrapped2]
+            t2 = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2]
             wrapped3 = wrap(i1, -4, W)
-            value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row + wrapped3]
-            t6[row + i1] = value
+            value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3]
+            t6[row3 + i1] = value
 
 
-@kernel.reaching(rows=4)
-def step__t4(first, last, H, W, t2, t6, t7):
+@kernel.reaching(t2=(1, -4, 2), t6=(1, -4, 2))
+def step__t4(first, last, H, W, t2, t6, t7, t2_rows, t2_plane, t6_rows, t6_plane, t7_rows, t7_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t2_rows[i0]
+        row2 = t6_rows[i0]
         wrapped = wrap(i0, 2, H)
-        row2 = wrapped * W
+        row3 = t2_rows[wrapped]
+        row4 = t6_rows[wrapped]
         wrapped2 = wrap(i0, -2, H)
-        row3 = wrapped2 * W
+        row5 = t2_rows[wrapped2]
+        row6 = t6_rows[wrapped2]
         wrapped3 = wrap(i0, -4, H)
-        row4 = wrapped3 * W
+        row7 = t2_rows[wrapped3]
+        row8 = t6_rows[wrapped3]
+        row9 = t7_rows[i0]
         for i1 in simd(0, W):
-            t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row + i1] + real(-0.09150635094610965) * t2[row2 + i1]
-            t3 = t + real(0.34150635094610965) * t6[row2 + i1] + real(0.5915063509461096) * t2[row3 + i1] + real(0.15849364905389032) * t6[row3 + i1]
-            value = t3 + real(-0.34150635094610965) * t2[row4 + i1] + real(-0.09150635094610965) * t6[row4 + i1]
-            t7[row + i1] = value
+            t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row2 + i1] + real(-0.09150635094610965) * t2[row3 + i1]
+            t3 = t + real(0.34150635094610965) * t6[row4 + i1] + real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t6[row6 + i1]
+            value = t3 + real(-0.34150635094610965) * t2[row7 + i1] + real(-0.09150635094610965) * t6[row8 + i1]
+            t7[row9 + i1] = value
 
 
-@kernel.reaching(rows=0)
-def step__t5(first, last, H, W, t7, p2_ad1, t8):
+@kernel.reaching()
+def step__t5(first, last, H, W, t7, p2_ad1, t8, t7_rows, t7_plane, t8_rows, t8_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t7_rows[i0]
+        row2 = i0 * W
+        row3 = t8_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row + i1] + real(0.34150635094610965) * t7[row + wrapped]
+            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
-            t2 = t + real(-0.09150635094610965) * p2_ad1[row + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row + wrapped2]
+            t2 = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2]
             wrapped3 = wrap(i1, -2, W)
-            value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row + wrapped3]
-            t8[row + i1] = value
+            value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3]
+            t8[row3 + i1] = value
 
 
-@kernel.reaching(rows=2)
-def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9):
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
+def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9, t_rows, t_plane, t8_rows, t8_plane, w_rows, w_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
+        row10 = w_rows[i0]
         for i1 in simd(0, W):
             x_ = x[row + i1]
-            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+            t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
             signs_ = signs[row + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
             u = x_ - tau_ * t4
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
             value = w2 * signs_
             x[row + i1] = x_next
-            w[row + i1] = w2
+            w[row10 + i1] = w2
             t9[row + i1] = value
 
 
-@kernel.reaching(rows=2)
-def step__t6(first, last, H, W, w, t10, t11):
+@kernel.reaching(w=(1, -1, 2))
+def step__t6(first, last, H, W, w, t10, t11, w_rows, w_plane, t10_rows, t10_plane, t11_rows, t11_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
-        row = wrapped * W
+        row = w_rows[wrapped]
         wrapped2 = wrap(i0, 1, H)
-        row2 = wrapped2 * W
-        row3 = i0 * W
+        row2 = w_rows[wrapped2]
+        row3 = w_rows[i0]
         wrapped3 = wrap(i0, -1, H)
-        row4 = wrapped3 * W
+        row4 = w_rows[wrapped3]
+        row5 = t10_rows[i0]
+        row6 = t11_rows[i0]
         for i1 in simd(0, W):
             w_ = w[row + i1]
             w_2 = w[row2 + i1]
@@ -191,12 +217,12 @@ def step__t6(first, last, H, W, w, t10, t11):
             w_4 = w[row4 + i1]
             value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
             value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
-            t10[row3 + i1] = value
-            t11[row3 + i1] = value2
+            t10[row5 + i1] = value
+            t11[row6 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12):
+@kernel.reaching()
+def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -206,6 +232,9 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
     one_over_sigma2_ = one_over_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t10_rows[i0]
+        row3 = t11_rows[i0]
+        row4 = t12_rows[i0]
         for i1 in simd(0, W):
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
@@ -215,22 +244,22 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
             p1_next = p1_ + relax_ * (q1 - p1_)
             p2_ad1_ = p2_ad1[row + i1]
             wrapped = wrap(i1, 2, W)
-            t10_ = t10[row + wrapped]
+            t10_ = t10[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
-            t10_2 = t10[row + wrapped2]
-            t10_3 = t10[row + i1]
+            t10_2 = t10[row2 + wrapped2]
+            t10_3 = t10[row2 + i1]
             wrapped3 = wrap(i1, -1, W)
-            t10_4 = t10[row + wrapped3]
+            t10_4 = t10[row2 + wrapped3]
             t3 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
             t4 = one_over_sigma2_ * (p2_ad1_ + t3)
             t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
             q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
             p2_next_ad1 = p2_ad1_ + relax_ * (q2_ad1 - p2_ad1_)
             p2_da1_ = p2_da1[row + i1]
-            t11_ = t11[row + wrapped]
-            t11_2 = t11[row + wrapped2]
-            t11_3 = t11[row + i1]
-            t11_4 = t11[row + wrapped3]
+            t11_ = t11[row3 + wrapped]
+            t11_2 = t11[row3 + wrapped2]
+            t11_3 = t11[row3 + i1]
+            t11_4 = t11[row3 + wrapped3]
             t6 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
             t7 = one_over_sigma2_ * (p2_da1_ + t6)
             t8 = where(t7 > real(0.0), real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
@@ -247,19 +276,21 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
             p2_ad1[row + i1] = p2_next_ad1
             p2_da1[row + i1] = p2_next_da1
             p2_dd1[row + i1] = p2_next_dd1
-            t12[row + i1] = value
+            t12[row4 + i1] = value
 
 
-@kernel.reaching(rows=4)
-def step__t7(first, last, H, W, t12, t13, t14):
+@kernel.reaching(t12=(1, -2, 4))
+def step__t7(first, last, H, W, t12, t13, t14, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
-        row = wrapped * W
+        row = t12_rows[wrapped]
         wrapped2 = wrap(i0, 2, H)
-        row2 = wrapped2 * W
-        row3 = i0 * W
+        row2 = t12_rows[wrapped2]
+        row3 = t12_rows[i0]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row4 = t12_rows[wrapped3]
+        row5 = t13_rows[i0]
+        row6 = t14_rows[i0]
         for i1 in simd(0, W):
             t12_ = t12[row + i1]
             t12_2 = t12[row2 + i1]
@@ -267,12 +298,12 @@ def step__t7(first, last, H, W, t12, t13, t14):
             t12_4 = t12[row4 + i1]
             value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
             value2 = real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4
-            t13[row3 + i1] = value
-            t14[row3 + i1] = value2
+            t13[row5 + i1] = value
+            t14[row6 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15):
+@kernel.reaching()
+def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane):
     sigma3_ = sigma3[0]
     test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
@@ -280,25 +311,28 @@ def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t13_rows[i0]
+        row3 = t14_rows[i0]
+        row4 = t15_rows[i0]
         for i1 in simd(0, W):
             p3_ad2_ = p3_ad2[row + i1]
             wrapped = wrap(i1, 4, W)
-            t13_ = t13[row + wrapped]
+            t13_ = t13[row2 + wrapped]
             wrapped2 = wrap(i1, 2, W)
-            t13_2 = t13[row + wrapped2]
-            t13_3 = t13[row + i1]
+            t13_2 = t13[row2 + wrapped2]
+            t13_3 = t13[row2 + i1]
             wrapped3 = wrap(i1, -2, W)
-            t13_4 = t13[row + wrapped3]
+            t13_4 = t13[row2 + wrapped3]
             t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
             t2 = one_over_sigma3_ * (p3_ad2_ + t)
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
             p3_next_ad2 = p3_ad2_ + relax_ * (q3_ad2 - p3_ad2_)
             p3_da2_ = p3_da2[row + i1]
-            t14_ = t14[row + wrapped]
-            t14_2 = t14[row + wrapped2]
-            t14_3 = t14[row + i1]
-            t14_4 = t14[row + wrapped3]
+            t14_ = t14[row3 + wrapped]
+            t14_2 = t14[row3 + wrapped2]
+            t14_3 = t14[row3 + i1]
+            t14_4 = t14[row3 + wrapped3]
             t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
             t5 = one_over_sigma3_ * (p3_da2_ + t4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
@@ -314,19 +348,21 @@ def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_
             p3_ad2[row + i1] = p3_next_ad2
             p3_da2[row + i1] = p3_next_da2
             p3_dd2[row + i1] = p3_next_dd2
-            t15[row + i1] = value
+            t15[row4 + i1] = value
 
 
-@kernel.reaching(rows=8)
-def step__t8(first, last, H, W, t15, t16, t17):
+@kernel.reaching(t15=(1, -4, 8))
+def step__t8(first, last, H, W, t15, t16, t17, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 8, H)
-        row = wrapped * W
+        row = t15_rows[wrapped]
         wrapped2 = wrap(i0, 4, H)
-        row2 = wrapped2 * W
-        row3 = i0 * W
+        row2 = t15_rows[wrapped2]
+        row3 = t15_rows[i0]
         wrapped3 = wrap(i0, -4, H)
-        row4 = wrapped3 * W
+        row4 = t15_rows[wrapped3]
+        row5 = t16_rows[i0]
+        row6 = t17_rows[i0]
         for i1 in simd(0, W):
             t15_ = t15[row + i1]
             t15_2 = t15[row2 + i1]
@@ -334,12 +370,12 @@ def step__t8(first, last, H, W, t15, t16, t17):
             t15_4 = t15[row4 + i1]
             value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
             value2 = real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4
-            t16[row3 + i1] = value
-            t17[row3 + i1] = value2
+            t16[row5 + i1] = value
+            t17[row6 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3):
+@kernel.reaching()
+def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3, t16_rows, t16_plane, t17_rows, t17_plane):
     sigma4_ = sigma4[0]
     test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
@@ -347,21 +383,23 @@ def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t16_rows[i0]
+        row3 = t17_rows[i0]
         for i1 in simd(0, W):
             p4_ad3_ = p4_ad3[row + i1]
             wrapped = wrap(i1, 8, W)
             wrapped2 = wrap(i1, 4, W)
-            t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
+            t = real(-0.34150635094610965) * t16[row2 + wrapped] + real(0.5915063509461096) * t16[row2 + wrapped2] + real(-0.15849364905389032) * t16[row2 + i1]
             wrapped3 = wrap(i1, -4, W)
-            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
+            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row2 + wrapped3]))
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
             p4_next_ad3 = p4_ad3_ + relax_ * (q4_ad3 - p4_ad3_)
             p4_da3_ = p4_da3[row + i1]
-            t17_ = t17[row + wrapped]
-            t17_2 = t17[row + wrapped2]
-            t17_3 = t17[row + i1]
-            t17_4 = t17[row + wrapped3]
+            t17_ = t17[row3 + wrapped]
+            t17_2 = t17[row3 + wrapped2]
+            t17_3 = t17[row3 + i1]
+            t17_4 = t17[row3 + wrapped3]
             t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
             t5 = one_over_sigma4_ * (p4_da3_ + t4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
@@ -382,76 +420,72 @@ def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da
     """One iteration of chambolle_pock."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
-    t5 = run.empty(H, W)
+    t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
-    run.release(t3, t4)
-    t6 = run.empty(H, W)
+    t6 = run.rows(H, W)
     run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
-    run.release(t5)
-    t7 = run.empty(H, W)
+    t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
-    run.release(t2, t6)
-    t8 = run.empty(H, W)
+    t8 = run.rows(H, W)
     run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
-    run.release(t7)
-    w = run.empty(H, W)
+    w = run.rows(H, W)
     t9 = run.empty(H, W)
     run.launch(step__x, (H, W), 0, [H, W], [x, relax, tau, t, t8, signs, idct, w, t9])
-    run.release(t, t8, idct)
+    run.release(idct)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t9, axes=(-2, -1))
     run.release(t9)
-    t10 = run.empty(H, W)
-    t11 = run.empty(H, W)
+    t10 = run.rows(H, W)
+    t11 = run.rows(H, W)
     run.launch(step__t6, (H, W), 0, [H, W], [w, t10, t11])
-    run.release(w)
-    t12 = run.empty(H, W)
+    t12 = run.rows(H, W)
     run.launch(step__p, (H, W), 0, [H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12])
-    run.release(dct, t10, t11)
-    t13 = run.empty(H, W)
-    t14 = run.empty(H, W)
+    run.release(dct)
+    t13 = run.rows(H, W)
+    t14 = run.rows(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [t12, t13, t14])
-    run.release(t12)
-    t15 = run.empty(H, W)
+    t15 = run.rows(H, W)
     run.launch(step__p3_ad, (H, W), 0, [H, W], [p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15])
-    run.release(t13, t14)
-    t16 = run.empty(H, W)
-    t17 = run.empty(H, W)
+    t16 = run.rows(H, W)
+    t17 = run.rows(H, W)
     run.launch(step__t8, (H, W), 0, [H, W], [t15, t16, t17])
-    run.release(t15)
     run.launch(step__p4_ad, (H, W), 0, [H, W], [p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3])
-    run.release(t16, t17)
     return [
         'x', 'p1', 'p2_ad1', 'p2_da1', 'p2_dd1', 'p3_ad2', 'p3_da2', 'p3_dd2', 'p4_ad3', 'p4_da3', 'p4_dd3',
     ]
 
 
-@kernel.reaching(rows=0)
-def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4):
+@kernel.reaching()
+def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
+        row4 = t3_rows[i0]
+        row5 = t4_rows[i0]
+        row6 = dt_rows[i0]
+        row7 = dt2_rows[i0]
+        row8 = dt3_rows[i0]
+        row9 = dt4_rows[i0]
         for d in range(D):
             drow = d * W * H + row
+            drow2 = d * dt_plane + row6
+            drow3 = d * dt2_plane + row7
+            drow4 = d * dt3_plane + row8
+            drow5 = d * dt4_plane + row9
             for i1 in simd(0, W):
                 wrapped = wrap(i1, 1, W)
-                t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
                 wrapped2 = wrap(i1, -1, W)
-                t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
                 wrapped3 = wrap(i1, -2, W)
                 wrapped4 = wrap(i1, 2, W)
-                t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
-                t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
                 wrapped5 = wrap(i1, -4, W)
                 wrapped6 = wrap(i1, 4, W)
-                t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
-                t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
                 wrapped7 = wrap(i1, -8, W)
-                t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
                 dt5 = real(-0.15849364905389032) * dp2_dd1[drow + i1] + real(0.5915063509461096) * dp2_da1[drow + i1] + real(-0.09150635094610965) * dp2_dd1[drow + wrapped]
                 dt6 = dt5 + real(0.34150635094610965) * dp2_da1[drow + wrapped] + real(0.5915063509461096) * dp2_dd1[drow + wrapped2] + real(0.15849364905389032) * dp2_da1[drow + wrapped2]
                 dt7 = real(-0.15849364905389032) * dp3_dd2[drow + i1] + real(0.5915063509461096) * dp3_da2[drow + i1] + real(-0.09150635094610965) * dp3_dd2[drow + wrapped4]
@@ -459,145 +493,241 @@ def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
                 dt9 = real(-0.15849364905389032) * dp4_dd3[drow + i1] + real(0.5915063509461096) * dp4_da3[drow + i1] + real(-0.09150635094610965) * dp4_dd3[drow + wrapped6]
                 dt10 = dt9 + real(0.34150635094610965) * dp4_da3[drow + wrapped6] + real(0.5915063509461096) * dp4_dd3[drow + wrapped5] + real(0.15849364905389032) * dp4_da3[drow + wrapped5]
                 dt11 = real(-0.15849364905389032) * dp4_ad3[drow + i1] + real(-0.09150635094610965) * dp4_ad3[drow + wrapped6] + real(0.5915063509461096) * dp4_ad3[drow + wrapped5]
-                value = t6 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
-                value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
-                value3 = t10 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
-                value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
                 dvalue = dt6 + real(-0.34150635094610965) * dp2_dd1[drow + wrapped3] + real(-0.09150635094610965) * dp2_da1[drow + wrapped3]
                 dvalue2 = dt8 + real(-0.34150635094610965) * dp3_dd2[drow + wrapped5] + real(-0.09150635094610965) * dp3_da2[drow + wrapped5]
                 dvalue3 = dt10 + real(-0.34150635094610965) * dp4_dd3[drow + wrapped7] + real(-0.09150635094610965) * dp4_da3[drow + wrapped7]
                 dvalue4 = dt11 + real(-0.34150635094610965) * dp4_ad3[drow + wrapped7]
-                t[row + i1] = value
-                t2[row + i1] = value2
-                t3[row + i1] = value3
-                t4[row + i1] = value4
-                dt[drow + i1] = dvalue
-                dt2[drow + i1] = dvalue2
-                dt3[drow + i1] = dvalue3
-                dt4[drow + i1] = dvalue4
+                dt[drow2 + i1] = dvalue
+                dt2[drow3 + i1] = dvalue2
+                dt3[drow4 + i1] = dvalue3
+                dt4[drow5 + i1] = dvalue4
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 1, W)
+            t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
+            wrapped2 = wrap(i1, -1, W)
+            t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
+            wrapped3 = wrap(i1, -2, W)
+            wrapped4 = wrap(i1, 2, W)
+            t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
+            t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
+            wrapped5 = wrap(i1, -4, W)
+            wrapped6 = wrap(i1, 4, W)
+            t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
+            t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
+            wrapped7 = wrap(i1, -8, W)
+            t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
+            value = t6 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
+            value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
+            value3 = t10 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+            t[row2 + i1] = value
+            t2[row3 + i1] = value2
+            t3[row4 + i1] = value3
+            t4[row5 + i1] = value4
 
 
-@kernel.reaching(rows=8)
-def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5):
+@kernel.reaching(t3=(1, -8, 4), t4=(1, -8, 4), dt3=(1, -8, 4), dt4=(1, -8, 4))
+def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t3_plane, t4_rows, t4_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, t5_rows, t5_plane, dt5_rows, dt5_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t3_rows[i0]
+        row2 = t4_rows[i0]
         wrapped = wrap(i0, 4, H)
-        row2 = wrapped * W
+        row3 = t3_rows[wrapped]
+        row4 = t4_rows[wrapped]
         wrapped2 = wrap(i0, -4, H)
-        row3 = wrapped2 * W
+        row5 = t3_rows[wrapped2]
+        row6 = t4_rows[wrapped2]
         wrapped3 = wrap(i0, -8, H)
-        row4 = wrapped3 * W
+        row7 = t3_rows[wrapped3]
+        row8 = t4_rows[wrapped3]
+        row9 = dt3_rows[i0]
+        row10 = dt4_rows[i0]
+        row11 = dt3_rows[wrapped]
+        row12 = dt4_rows[wrapped]
+        row13 = dt3_rows[wrapped2]
+        row14 = dt4_rows[wrapped2]
+        row15 = dt3_rows[wrapped3]
+        row16 = dt4_rows[wrapped3]
+        row17 = t5_rows[i0]
+        row18 = dt5_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow = d * dt3_plane + row9
+            drow2 = d * dt4_plane + row10
+            drow3 = d * dt3_plane + row11
+            drow4 = d * dt4_plane + row12
+            drow5 = d * dt3_plane + row13
+            drow6 = d * dt4_plane + row14
+            drow7 = d * dt3_plane + row15
+            drow8 = d * dt4_plane + row16
+            drow9 = d * dt5_plane + row18
             for i1 in simd(0, W):
-                t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
-                t2 = t + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
-                dt = real(-0.15849364905389032) * dt3[drow + i1] + real(0.5915063509461096) * dt4[drow + i1] + real(-0.09150635094610965) * dt3[drow2 + i1]
-                dt2 = dt + real(0.34150635094610965) * dt4[drow2 + i1] + real(0.5915063509461096) * dt3[drow3 + i1] + real(0.15849364905389032) * dt4[drow3 + i1]
-                value = t2 + real(-0.34150635094610965) * t3[row4 + i1] + real(-0.09150635094610965) * t4[row4 + i1]
-                dvalue = dt2 + real(-0.34150635094610965) * dt3[drow4 + i1] + real(-0.09150635094610965) * dt4[drow4 + i1]
-                t5[row + i1] = value
-                dt5[drow + i1] = dvalue
+                dt = real(-0.15849364905389032) * dt3[drow + i1] + real(0.5915063509461096) * dt4[drow2 + i1] + real(-0.09150635094610965) * dt3[drow3 + i1]
+                dt2 = dt + real(0.34150635094610965) * dt4[drow4 + i1] + real(0.5915063509461096) * dt3[drow5 + i1] + real(0.15849364905389032) * dt4[drow6 + i1]
+                dvalue = dt2 + real(-0.34150635094610965) * dt3[drow7 + i1] + real(-0.09150635094610965) * dt4[drow8 + i1]
+                dt5[drow9 + i1] = dvalue
+        for i1 in simd(0, W):
+            t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row2 + i1] + real(-0.09150635094610965) * t3[row3 + i1]
+            t2 = t + real(0.34150635094610965) * t4[row4 + i1] + real(0.5915063509461096) * t3[row5 + i1] + real(0.15849364905389032) * t4[row6 + i1]
+            value = t2 + real(-0.34150635094610965) * t3[row7 + i1] + real(-0.09150635094610965) * t4[row8 + i1]
+            t5[row17 + i1] = value
 
 
-@kernel.reaching(rows=0)
-def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6):
+@kernel.reaching()
+def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, t5_rows, t5_plane, dt5_rows, dt5_plane, t6_rows, t6_plane, dt6_rows, dt6_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t5_rows[i0]
+        row2 = i0 * W
+        row3 = dt5_rows[i0]
+        row4 = t6_rows[i0]
+        row5 = dt6_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
+            drow = d * dt5_plane + row3
+            drow2 = d * W * H + row2
+            drow3 = d * dt6_plane + row5
             for i1 in simd(0, W):
                 wrapped = wrap(i1, 2, W)
-                t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row + i1] + real(0.34150635094610965) * t5[row + wrapped]
                 wrapped2 = wrap(i1, -2, W)
-                t2 = t + real(-0.09150635094610965) * p3_ad2[row + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row + wrapped2]
                 wrapped3 = wrap(i1, -4, W)
-                dt = real(0.5915063509461096) * dt5[drow + i1] + real(-0.15849364905389032) * dp3_ad2[drow + i1] + real(0.34150635094610965) * dt5[drow + wrapped]
-                dt2 = dt + real(-0.09150635094610965) * dp3_ad2[drow + wrapped] + real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp3_ad2[drow + wrapped2]
-                value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row + wrapped3]
-                dvalue = dt2 + real(-0.09150635094610965) * dt5[drow + wrapped3] + real(-0.34150635094610965) * dp3_ad2[drow + wrapped3]
-                t6[row + i1] = value
-                dt6[drow + i1] = dvalue
+                dt = real(0.5915063509461096) * dt5[drow + i1] + real(-0.15849364905389032) * dp3_ad2[drow2 + i1] + real(0.34150635094610965) * dt5[drow + wrapped]
+                dt2 = dt + real(-0.09150635094610965) * dp3_ad2[drow2 + wrapped] + real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp3_ad2[drow2 + wrapped2]
+                dvalue = dt2 + real(-0.09150635094610965) * dt5[drow + wrapped3] + real(-0.34150635094610965) * dp3_ad2[drow2 + wrapped3]
+                dt6[drow3 + i1] = dvalue
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 2, W)
+            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
+            wrapped2 = wrap(i1, -2, W)
+            t2 = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2]
+            wrapped3 = wrap(i1, -4, W)
+            value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3]
+            t6[row4 + i1] = value
 
 
-@kernel.reaching(rows=4)
-def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7):
+@kernel.reaching(t2=(1, -4, 2), t6=(1, -4, 2), dt2=(1, -4, 2), dt6=(1, -4, 2))
+def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t2_plane, t6_rows, t6_plane, dt2_rows, dt2_plane, dt6_rows, dt6_plane, t7_rows, t7_plane, dt7_rows, dt7_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t2_rows[i0]
+        row2 = t6_rows[i0]
         wrapped = wrap(i0, 2, H)
-        row2 = wrapped * W
+        row3 = t2_rows[wrapped]
+        row4 = t6_rows[wrapped]
         wrapped2 = wrap(i0, -2, H)
-        row3 = wrapped2 * W
+        row5 = t2_rows[wrapped2]
+        row6 = t6_rows[wrapped2]
         wrapped3 = wrap(i0, -4, H)
-        row4 = wrapped3 * W
+        row7 = t2_rows[wrapped3]
+        row8 = t6_rows[wrapped3]
+        row9 = dt2_rows[i0]
+        row10 = dt6_rows[i0]
+        row11 = dt2_rows[wrapped]
+        row12 = dt6_rows[wrapped]
+        row13 = dt2_rows[wrapped2]
+        row14 = dt6_rows[wrapped2]
+        row15 = dt2_rows[wrapped3]
+        row16 = dt6_rows[wrapped3]
+        row17 = t7_rows[i0]
+        row18 = dt7_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow = d * dt2_plane + row9
+            drow2 = d * dt6_plane + row10
+            drow3 = d * dt2_plane + row11
+            drow4 = d * dt6_plane + row12
+            drow5 = d * dt2_plane + row13
+            drow6 = d * dt6_plane + row14
+            drow7 = d * dt2_plane + row15
+            drow8 = d * dt6_plane + row16
+            drow9 = d * dt7_plane + row18
             for i1 in simd(0, W):
-                t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row + i1] + real(-0.09150635094610965) * t2[row2 + i1]
-                t3 = t + real(0.34150635094610965) * t6[row2 + i1] + real(0.5915063509461096) * t2[row3 + i1] + real(0.15849364905389032) * t6[row3 + i1]
-                dt = real(-0.15849364905389032) * dt2[drow + i1] + real(0.5915063509461096) * dt6[drow + i1] + real(-0.09150635094610965) * dt2[drow2 + i1]
-                dt3 = dt + real(0.34150635094610965) * dt6[drow2 + i1] + real(0.5915063509461096) * dt2[drow3 + i1] + real(0.15849364905389032) * dt6[drow3 + i1]
-                value = t3 + real(-0.34150635094610965) * t2[row4 + i1] + real(-0.09150635094610965) * t6[row4 + i1]
-                dvalue = dt3 + real(-0.34150635094610965) * dt2[drow4 + i1] + real(-0.09150635094610965) * dt6[drow4 + i1]
-                t7[row + i1] = value
-                dt7[drow + i1] = dvalue
+                dt = real(-0.15849364905389032) * dt2[drow + i1] + real(0.5915063509461096) * dt6[drow2 + i1] + real(-0.09150635094610965) * dt2[drow3 + i1]
+                dt3 = dt + real(0.34150635094610965) * dt6[drow4 + i1] + real(0.5915063509461096) * dt2[drow5 + i1] + real(0.15849364905389032) * dt6[drow6 + i1]
+                dvalue = dt3 + real(-0.34150635094610965) * dt2[drow7 + i1] + real(-0.09150635094610965) * dt6[drow8 + i1]
+                dt7[drow9 + i1] = dvalue
+        for i1 in simd(0, W):
+            t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row2 + i1] + real(-0.09150635094610965) * t2[row3 + i1]
+            t3 = t + real(0.34150635094610965) * t6[row4 + i1] + real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t6[row6 + i1]
+            value = t3 + real(-0.34150635094610965) * t2[row7 + i1] + real(-0.09150635094610965) * t6[row8 + i1]
+            t7[row17 + i1] = value
 
 
-@kernel.reaching(rows=0)
-def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8):
+@kernel.reaching()
+def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, t7_rows, t7_plane, dt7_rows, dt7_plane, t8_rows, t8_plane, dt8_rows, dt8_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t7_rows[i0]
+        row2 = i0 * W
+        row3 = dt7_rows[i0]
+        row4 = t8_rows[i0]
+        row5 = dt8_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
+            drow = d * dt7_plane + row3
+            drow2 = d * W * H + row2
+            drow3 = d * dt8_plane + row5
             for i1 in simd(0, W):
                 wrapped = wrap(i1, 1, W)
-                t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row + i1] + real(0.34150635094610965) * t7[row + wrapped]
                 wrapped2 = wrap(i1, -1, W)
-                t2 = t + real(-0.09150635094610965) * p2_ad1[row + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row + wrapped2]
                 wrapped3 = wrap(i1, -2, W)
-                dt = real(0.5915063509461096) * dt7[drow + i1] + real(-0.15849364905389032) * dp2_ad1[drow + i1] + real(0.34150635094610965) * dt7[drow + wrapped]
-                dt2 = dt + real(-0.09150635094610965) * dp2_ad1[drow + wrapped] + real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp2_ad1[drow + wrapped2]
-                value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row + wrapped3]
-                dvalue = dt2 + real(-0.09150635094610965) * dt7[drow + wrapped3] + real(-0.34150635094610965) * dp2_ad1[drow + wrapped3]
-                t8[row + i1] = value
-                dt8[drow + i1] = dvalue
+                dt = real(0.5915063509461096) * dt7[drow + i1] + real(-0.15849364905389032) * dp2_ad1[drow2 + i1] + real(0.34150635094610965) * dt7[drow + wrapped]
+                dt2 = dt + real(-0.09150635094610965) * dp2_ad1[drow2 + wrapped] + real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp2_ad1[drow2 + wrapped2]
+                dvalue = dt2 + real(-0.09150635094610965) * dt7[drow + wrapped3] + real(-0.34150635094610965) * dp2_ad1[drow2 + wrapped3]
+                dt8[drow3 + i1] = dvalue
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 1, W)
+            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
+            wrapped2 = wrap(i1, -1, W)
+            t2 = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2]
+            wrapped3 = wrap(i1, -2, W)
+            value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3]
+            t8[row4 + i1] = value
 
 
-@kernel.reaching(rows=2)
-def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9):
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
+def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane, w_rows, w_plane, dw_rows, dw_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
+        row10 = dt_rows[i0]
+        row11 = dt8_rows[i0]
+        row12 = dt_rows[wrapped]
+        row13 = dt8_rows[wrapped]
+        row14 = dt_rows[wrapped2]
+        row15 = dt8_rows[wrapped2]
+        row16 = dt_rows[wrapped3]
+        row17 = dt8_rows[wrapped3]
+        row18 = w_rows[i0]
+        row19 = dw_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow2 = d * dt_plane + row10
+            drow3 = d * dt8_plane + row11
+            drow4 = d * dt_plane + row12
+            drow5 = d * dt8_plane + row13
+            drow6 = d * dt_plane + row14
+            drow7 = d * dt8_plane + row15
+            drow8 = d * dt_plane + row16
+            drow9 = d * dt8_plane + row17
+            drow10 = d * dw_plane + row19
             for i1 in simd(0, W):
                 x_ = x[row + i1]
-                t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
-                t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+                t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+                t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
                 signs_ = signs[row + i1]
-                t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+                t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
                 u = x_ - tau_ * t4
                 dx_ = dx[drow + i1]
-                dt2 = real(-0.15849364905389032) * dt[drow + i1] + real(0.5915063509461096) * dt8[drow + i1] + real(-0.09150635094610965) * dt[drow2 + i1]
-                dt3 = dt2 + real(0.34150635094610965) * dt8[drow2 + i1] + real(0.5915063509461096) * dt[drow3 + i1] + real(0.15849364905389032) * dt8[drow3 + i1]
-                dt4 = dt3 + real(-0.34150635094610965) * dt[drow4 + i1] + real(-0.09150635094610965) * dt8[drow4 + i1] + signs_ * didct[drow + i1]
+                dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
+                dt3 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1]
+                dt4 = dt3 + real(-0.34150635094610965) * dt[drow8 + i1] + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1]
                 du = dx_ - tau_ * dt4
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
@@ -607,48 +737,59 @@ def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx,
                 dvalue = signs_ * dw2
                 x[row + i1] = where(final, x_next, x[row + i1])
                 dx[drow + i1] = dx_next
-                w[row + i1] = w2
+                w[row18 + i1] = w2
                 t9[row + i1] = value
-                dw[drow + i1] = dw2
+                dw[drow10 + i1] = dw2
                 dt9[drow + i1] = dvalue
 
 
-@kernel.reaching(rows=2)
-def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11):
+@kernel.reaching(w=(1, -1, 2), dw=(1, -1, 2))
+def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, w_plane, dw_rows, dw_plane, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
-        row = wrapped * W
+        row = w_rows[wrapped]
         wrapped2 = wrap(i0, 1, H)
-        row2 = wrapped2 * W
-        row3 = i0 * W
+        row2 = w_rows[wrapped2]
+        row3 = w_rows[i0]
         wrapped3 = wrap(i0, -1, H)
-        row4 = wrapped3 * W
+        row4 = w_rows[wrapped3]
+        row5 = dw_rows[wrapped]
+        row6 = dw_rows[wrapped2]
+        row7 = dw_rows[i0]
+        row8 = dw_rows[wrapped3]
+        row9 = t10_rows[i0]
+        row10 = dt10_rows[i0]
+        row11 = t11_rows[i0]
+        row12 = dt11_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow = d * dw_plane + row5
+            drow2 = d * dw_plane + row6
+            drow3 = d * dw_plane + row7
+            drow4 = d * dw_plane + row8
+            drow5 = d * dt10_plane + row10
+            drow6 = d * dt11_plane + row12
             for i1 in simd(0, W):
-                w_ = w[row + i1]
-                w_2 = w[row2 + i1]
-                w_3 = w[row3 + i1]
-                w_4 = w[row4 + i1]
                 dw_ = dw[drow + i1]
                 dw_2 = dw[drow2 + i1]
                 dw_3 = dw[drow3 + i1]
                 dw_4 = dw[drow4 + i1]
-                value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
                 dvalue = real(-0.09150635094610965) * dw_ + real(0.15849364905389032) * dw_2 + real(0.5915063509461096) * dw_3 + real(0.34150635094610965) * dw_4
-                value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
                 dvalue2 = real(-0.34150635094610965) * dw_ + real(0.5915063509461096) * dw_2 + real(-0.15849364905389032) * dw_3 + real(-0.09150635094610965) * dw_4
-                t10[row3 + i1] = value
-                dt10[drow3 + i1] = dvalue
-                t11[row3 + i1] = value2
-                dt11[drow3 + i1] = dvalue2
+                dt10[drow5 + i1] = dvalue
+                dt11[drow6 + i1] = dvalue2
+        for i1 in simd(0, W):
+            w_ = w[row + i1]
+            w_2 = w[row2 + i1]
+            w_3 = w[row3 + i1]
+            w_4 = w[row4 + i1]
+            value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
+            value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
+            t10[row9 + i1] = value
+            t11[row11 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12):
+@kernel.reaching()
+def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane, t12_rows, t12_plane, dt12_rows, dt12_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -658,10 +799,19 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
     one_over_sigma2_ = one_over_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t10_rows[i0]
+        row3 = dt10_rows[i0]
+        row4 = t11_rows[i0]
+        row5 = dt11_rows[i0]
+        row6 = t12_rows[i0]
+        row7 = dt12_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             done_over_sigma2_lam1_ = done_over_sigma2_lam1[d]
+            drow2 = d * dt10_plane + row3
+            drow3 = d * dt11_plane + row5
+            drow4 = d * dt12_plane + row7
             for i1 in simd(0, W):
                 t = real(1.0) + one_over_sigma1_ * weight[row + i1]
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
@@ -676,41 +826,41 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
                 p2_ad1_ = p2_ad1[row + i1]
                 wrapped = wrap(i1, 2, W)
-                t10_ = t10[row + wrapped]
+                t10_ = t10[row2 + wrapped]
                 wrapped2 = wrap(i1, 1, W)
-                t10_2 = t10[row + wrapped2]
-                t10_3 = t10[row + i1]
+                t10_2 = t10[row2 + wrapped2]
+                t10_3 = t10[row2 + i1]
                 wrapped3 = wrap(i1, -1, W)
-                t10_4 = t10[row + wrapped3]
+                t10_4 = t10[row2 + wrapped3]
                 t4 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
                 t5 = one_over_sigma2_ * (p2_ad1_ + t4)
                 test2 = one_over_sigma2_lam1_ < absolute(t5)
                 t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
                 q2_ad1 = sigma2_ * where(test, where(test2, one_over_sigma2_lam1_ * t6, t5), real(0.0))
                 dp2_ad1_ = dp2_ad1[drow + i1]
-                dt10_ = dt10[drow + wrapped]
-                dt10_2 = dt10[drow + wrapped2]
-                dt10_3 = dt10[drow + i1]
-                dt10_4 = dt10[drow + wrapped3]
+                dt10_ = dt10[drow2 + wrapped]
+                dt10_2 = dt10[drow2 + wrapped2]
+                dt10_3 = dt10[drow2 + i1]
+                dt10_4 = dt10[drow2 + wrapped3]
                 dt2 = sigma2_ * (real(-0.34150635094610965) * dt10_ + real(0.5915063509461096) * dt10_2 + real(-0.15849364905389032) * dt10_3 + real(-0.09150635094610965) * dt10_4)
                 dq2_ad1 = sigma2_ * where(test, where(test2, done_over_sigma2_lam1_ * t6, one_over_sigma2_ * (dp2_ad1_ + dt2)), real(0.0))
                 p2_next_ad1 = p2_ad1_ + relax_ * (q2_ad1 - p2_ad1_)
                 dp2_next_ad1 = dp2_ad1_ + relax_ * (dq2_ad1 - dp2_ad1_)
                 p2_da1_ = p2_da1[row + i1]
-                t11_ = t11[row + wrapped]
-                t11_2 = t11[row + wrapped2]
-                t11_3 = t11[row + i1]
-                t11_4 = t11[row + wrapped3]
+                t11_ = t11[row4 + wrapped]
+                t11_2 = t11[row4 + wrapped2]
+                t11_3 = t11[row4 + i1]
+                t11_4 = t11[row4 + wrapped3]
                 t7 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
                 t8 = one_over_sigma2_ * (p2_da1_ + t7)
                 test3 = one_over_sigma2_lam1_ < absolute(t8)
                 t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
                 q2_da1 = sigma2_ * where(test, where(test3, one_over_sigma2_lam1_ * t9, t8), real(0.0))
                 dp2_da1_ = dp2_da1[drow + i1]
-                dt11_ = dt11[drow + wrapped]
-                dt11_2 = dt11[drow + wrapped2]
-                dt11_3 = dt11[drow + i1]
-                dt11_4 = dt11[drow + wrapped3]
+                dt11_ = dt11[drow3 + wrapped]
+                dt11_2 = dt11[drow3 + wrapped2]
+                dt11_3 = dt11[drow3 + i1]
+                dt11_4 = dt11[drow3 + wrapped3]
                 dt3 = sigma2_ * (real(-0.09150635094610965) * dt11_ + real(0.15849364905389032) * dt11_2 + real(0.5915063509461096) * dt11_3 + real(0.34150635094610965) * dt11_4)
                 dq2_da1 = sigma2_ * where(test, where(test3, done_over_sigma2_lam1_ * t9, one_over_sigma2_ * (dp2_da1_ + dt3)), real(0.0))
                 p2_next_da1 = p2_da1_ + relax_ * (q2_da1 - p2_da1_)
@@ -736,46 +886,57 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
                 dp2_da1[drow + i1] = dp2_next_da1
                 p2_dd1[row + i1] = where(final, p2_next_dd1, p2_dd1[row + i1])
                 dp2_dd1[drow + i1] = dp2_next_dd1
-                t12[row + i1] = value
-                dt12[drow + i1] = dvalue
+                t12[row6 + i1] = value
+                dt12[drow4 + i1] = dvalue
 
 
-@kernel.reaching(rows=4)
-def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14):
+@kernel.reaching(t12=(1, -2, 4), dt12=(1, -2, 4))
+def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14, t12_rows, t12_plane, dt12_rows, dt12_plane, t13_rows, t13_plane, dt13_rows, dt13_plane, t14_rows, t14_plane, dt14_rows, dt14_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
-        row = wrapped * W
+        row = t12_rows[wrapped]
         wrapped2 = wrap(i0, 2, H)
-        row2 = wrapped2 * W
-        row3 = i0 * W
+        row2 = t12_rows[wrapped2]
+        row3 = t12_rows[i0]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row4 = t12_rows[wrapped3]
+        row5 = dt12_rows[wrapped]
+        row6 = dt12_rows[wrapped2]
+        row7 = dt12_rows[i0]
+        row8 = dt12_rows[wrapped3]
+        row9 = t13_rows[i0]
+        row10 = dt13_rows[i0]
+        row11 = t14_rows[i0]
+        row12 = dt14_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow = d * dt12_plane + row5
+            drow2 = d * dt12_plane + row6
+            drow3 = d * dt12_plane + row7
+            drow4 = d * dt12_plane + row8
+            drow5 = d * dt13_plane + row10
+            drow6 = d * dt14_plane + row12
             for i1 in simd(0, W):
-                t12_ = t12[row + i1]
-                t12_2 = t12[row2 + i1]
-                t12_3 = t12[row3 + i1]
-                t12_4 = t12[row4 + i1]
                 dt12_ = dt12[drow + i1]
                 dt12_2 = dt12[drow2 + i1]
                 dt12_3 = dt12[drow3 + i1]
                 dt12_4 = dt12[drow4 + i1]
-                value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
                 dvalue = real(-0.09150635094610965) * dt12_ + real(0.15849364905389032) * dt12_2 + real(0.5915063509461096) * dt12_3 + real(0.34150635094610965) * dt12_4
-                value2 = real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4
                 dvalue2 = real(-0.34150635094610965) * dt12_ + real(0.5915063509461096) * dt12_2 + real(-0.15849364905389032) * dt12_3 + real(-0.09150635094610965) * dt12_4
-                t13[row3 + i1] = value
-                dt13[drow3 + i1] = dvalue
-                t14[row3 + i1] = value2
-                dt14[drow3 + i1] = dvalue2
+                dt13[drow5 + i1] = dvalue
+                dt14[drow6 + i1] = dvalue2
+        for i1 in simd(0, W):
+            t12_ = t12[row + i1]
+            t12_2 = t12[row2 + i1]
+            t12_3 = t12[row3 + i1]
+            t12_4 = t12[row4 + i1]
+            value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
+            value2 = real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4
+            t13[row9 + i1] = value
+            t14[row11 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15):
+@kernel.reaching()
+def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15, t13_rows, t13_plane, dt13_rows, dt13_plane, t14_rows, t14_plane, dt14_rows, dt14_plane, t15_rows, t15_plane, dt15_rows, dt15_plane):
     sigma3_ = sigma3[0]
     test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
@@ -783,48 +944,57 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_o
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t13_rows[i0]
+        row3 = dt13_rows[i0]
+        row4 = t14_rows[i0]
+        row5 = dt14_rows[i0]
+        row6 = t15_rows[i0]
+        row7 = dt15_rows[i0]
         for d in range(D):
             final = d == D - 1
             done_over_sigma3_lam2_ = done_over_sigma3_lam2[d]
             drow = d * W * H + row
+            drow2 = d * dt13_plane + row3
+            drow3 = d * dt14_plane + row5
+            drow4 = d * dt15_plane + row7
             for i1 in simd(0, W):
                 p3_ad2_ = p3_ad2[row + i1]
                 wrapped = wrap(i1, 4, W)
-                t13_ = t13[row + wrapped]
+                t13_ = t13[row2 + wrapped]
                 wrapped2 = wrap(i1, 2, W)
-                t13_2 = t13[row + wrapped2]
-                t13_3 = t13[row + i1]
+                t13_2 = t13[row2 + wrapped2]
+                t13_3 = t13[row2 + i1]
                 wrapped3 = wrap(i1, -2, W)
-                t13_4 = t13[row + wrapped3]
+                t13_4 = t13[row2 + wrapped3]
                 t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
                 t2 = one_over_sigma3_ * (p3_ad2_ + t)
                 test2 = one_over_sigma3_lam2_ < absolute(t2)
                 t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
                 q3_ad2 = sigma3_ * where(test, where(test2, one_over_sigma3_lam2_ * t3, t2), real(0.0))
                 dp3_ad2_ = dp3_ad2[drow + i1]
-                dt13_ = dt13[drow + wrapped]
-                dt13_2 = dt13[drow + wrapped2]
-                dt13_3 = dt13[drow + i1]
-                dt13_4 = dt13[drow + wrapped3]
+                dt13_ = dt13[drow2 + wrapped]
+                dt13_2 = dt13[drow2 + wrapped2]
+                dt13_3 = dt13[drow2 + i1]
+                dt13_4 = dt13[drow2 + wrapped3]
                 dt = sigma3_ * (real(-0.34150635094610965) * dt13_ + real(0.5915063509461096) * dt13_2 + real(-0.15849364905389032) * dt13_3 + real(-0.09150635094610965) * dt13_4)
                 dq3_ad2 = sigma3_ * where(test, where(test2, done_over_sigma3_lam2_ * t3, one_over_sigma3_ * (dp3_ad2_ + dt)), real(0.0))
                 p3_next_ad2 = p3_ad2_ + relax_ * (q3_ad2 - p3_ad2_)
                 dp3_next_ad2 = dp3_ad2_ + relax_ * (dq3_ad2 - dp3_ad2_)
                 p3_da2_ = p3_da2[row + i1]
-                t14_ = t14[row + wrapped]
-                t14_2 = t14[row + wrapped2]
-                t14_3 = t14[row + i1]
-                t14_4 = t14[row + wrapped3]
+                t14_ = t14[row4 + wrapped]
+                t14_2 = t14[row4 + wrapped2]
+                t14_3 = t14[row4 + i1]
+                t14_4 = t14[row4 + wrapped3]
                 t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
                 t5 = one_over_sigma3_ * (p3_da2_ + t4)
                 test3 = one_over_sigma3_lam2_ < absolute(t5)
                 t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
                 q3_da2 = sigma3_ * where(test, where(test3, one_over_sigma3_lam2_ * t6, t5), real(0.0))
                 dp3_da2_ = dp3_da2[drow + i1]
-                dt14_ = dt14[drow + wrapped]
-                dt14_2 = dt14[drow + wrapped2]
-                dt14_3 = dt14[drow + i1]
-                dt14_4 = dt14[drow + wrapped3]
+                dt14_ = dt14[drow3 + wrapped]
+                dt14_2 = dt14[drow3 + wrapped2]
+                dt14_3 = dt14[drow3 + i1]
+                dt14_4 = dt14[drow3 + wrapped3]
                 dt2 = sigma3_ * (real(-0.09150635094610965) * dt14_ + real(0.15849364905389032) * dt14_2 + real(0.5915063509461096) * dt14_3 + real(0.34150635094610965) * dt14_4)
                 dq3_da2 = sigma3_ * where(test, where(test3, done_over_sigma3_lam2_ * t6, one_over_sigma3_ * (dp3_da2_ + dt2)), real(0.0))
                 p3_next_da2 = p3_da2_ + relax_ * (q3_da2 - p3_da2_)
@@ -848,46 +1018,57 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_o
                 dp3_da2[drow + i1] = dp3_next_da2
                 p3_dd2[row + i1] = where(final, p3_next_dd2, p3_dd2[row + i1])
                 dp3_dd2[drow + i1] = dp3_next_dd2
-                t15[row + i1] = value
-                dt15[drow + i1] = dvalue
+                t15[row6 + i1] = value
+                dt15[drow4 + i1] = dvalue
 
 
-@kernel.reaching(rows=8)
-def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17):
+@kernel.reaching(t15=(1, -4, 8), dt15=(1, -4, 8))
+def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17, t15_rows, t15_plane, dt15_rows, dt15_plane, t16_rows, t16_plane, dt16_rows, dt16_plane, t17_rows, t17_plane, dt17_rows, dt17_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 8, H)
-        row = wrapped * W
+        row = t15_rows[wrapped]
         wrapped2 = wrap(i0, 4, H)
-        row2 = wrapped2 * W
-        row3 = i0 * W
+        row2 = t15_rows[wrapped2]
+        row3 = t15_rows[i0]
         wrapped3 = wrap(i0, -4, H)
-        row4 = wrapped3 * W
+        row4 = t15_rows[wrapped3]
+        row5 = dt15_rows[wrapped]
+        row6 = dt15_rows[wrapped2]
+        row7 = dt15_rows[i0]
+        row8 = dt15_rows[wrapped3]
+        row9 = t16_rows[i0]
+        row10 = dt16_rows[i0]
+        row11 = t17_rows[i0]
+        row12 = dt17_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow = d * dt15_plane + row5
+            drow2 = d * dt15_plane + row6
+            drow3 = d * dt15_plane + row7
+            drow4 = d * dt15_plane + row8
+            drow5 = d * dt16_plane + row10
+            drow6 = d * dt17_plane + row12
             for i1 in simd(0, W):
-                t15_ = t15[row + i1]
-                t15_2 = t15[row2 + i1]
-                t15_3 = t15[row3 + i1]
-                t15_4 = t15[row4 + i1]
                 dt15_ = dt15[drow + i1]
                 dt15_2 = dt15[drow2 + i1]
                 dt15_3 = dt15[drow3 + i1]
                 dt15_4 = dt15[drow4 + i1]
-                value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
                 dvalue = real(-0.09150635094610965) * dt15_ + real(0.15849364905389032) * dt15_2 + real(0.5915063509461096) * dt15_3 + real(0.34150635094610965) * dt15_4
-                value2 = real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4
                 dvalue2 = real(-0.34150635094610965) * dt15_ + real(0.5915063509461096) * dt15_2 + real(-0.15849364905389032) * dt15_3 + real(-0.09150635094610965) * dt15_4
-                t16[row3 + i1] = value
-                dt16[drow3 + i1] = dvalue
-                t17[row3 + i1] = value2
-                dt17[drow3 + i1] = dvalue2
+                dt16[drow5 + i1] = dvalue
+                dt17[drow6 + i1] = dvalue2
+        for i1 in simd(0, W):
+            t15_ = t15[row + i1]
+            t15_2 = t15[row2 + i1]
+            t15_3 = t15[row3 + i1]
+            t15_4 = t15[row4 + i1]
+            value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
+            value2 = real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4
+            t16[row9 + i1] = value
+            t17[row11 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3):
+@kernel.reaching()
+def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3, t16_rows, t16_plane, dt16_rows, dt16_plane, t17_rows, t17_plane, dt17_rows, dt17_plane):
     sigma4_ = sigma4[0]
     test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
@@ -895,41 +1076,47 @@ def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_o
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t16_rows[i0]
+        row3 = dt16_rows[i0]
+        row4 = t17_rows[i0]
+        row5 = dt17_rows[i0]
         for d in range(D):
             final = d == D - 1
             done_over_sigma4_lam3_ = done_over_sigma4_lam3[d]
             drow = d * W * H + row
+            drow2 = d * dt16_plane + row3
+            drow3 = d * dt17_plane + row5
             for i1 in simd(0, W):
                 p4_ad3_ = p4_ad3[row + i1]
                 wrapped = wrap(i1, 8, W)
                 wrapped2 = wrap(i1, 4, W)
-                t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
+                t = real(-0.34150635094610965) * t16[row2 + wrapped] + real(0.5915063509461096) * t16[row2 + wrapped2] + real(-0.15849364905389032) * t16[row2 + i1]
                 wrapped3 = wrap(i1, -4, W)
-                t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row + wrapped3]))
+                t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row2 + wrapped3]))
                 test2 = one_over_sigma4_lam3_ < absolute(t2)
                 t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
                 q4_ad3 = sigma4_ * where(test, where(test2, one_over_sigma4_lam3_ * t3, t2), real(0.0))
                 dp4_ad3_ = dp4_ad3[drow + i1]
-                dt = real(-0.34150635094610965) * dt16[drow + wrapped] + real(0.5915063509461096) * dt16[drow + wrapped2] + real(-0.15849364905389032) * dt16[drow + i1]
-                dt2 = where(test2, done_over_sigma4_lam3_ * t3, one_over_sigma4_ * (dp4_ad3_ + sigma4_ * (dt + real(-0.09150635094610965) * dt16[drow + wrapped3])))
+                dt = real(-0.34150635094610965) * dt16[drow2 + wrapped] + real(0.5915063509461096) * dt16[drow2 + wrapped2] + real(-0.15849364905389032) * dt16[drow2 + i1]
+                dt2 = where(test2, done_over_sigma4_lam3_ * t3, one_over_sigma4_ * (dp4_ad3_ + sigma4_ * (dt + real(-0.09150635094610965) * dt16[drow2 + wrapped3])))
                 dq4_ad3 = sigma4_ * where(test, dt2, real(0.0))
                 p4_next_ad3 = p4_ad3_ + relax_ * (q4_ad3 - p4_ad3_)
                 dp4_next_ad3 = dp4_ad3_ + relax_ * (dq4_ad3 - dp4_ad3_)
                 p4_da3_ = p4_da3[row + i1]
-                t17_ = t17[row + wrapped]
-                t17_2 = t17[row + wrapped2]
-                t17_3 = t17[row + i1]
-                t17_4 = t17[row + wrapped3]
+                t17_ = t17[row4 + wrapped]
+                t17_2 = t17[row4 + wrapped2]
+                t17_3 = t17[row4 + i1]
+                t17_4 = t17[row4 + wrapped3]
                 t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
                 t5 = one_over_sigma4_ * (p4_da3_ + t4)
                 test3 = one_over_sigma4_lam3_ < absolute(t5)
                 t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
                 q4_da3 = sigma4_ * where(test, where(test3, one_over_sigma4_lam3_ * t6, t5), real(0.0))
                 dp4_da3_ = dp4_da3[drow + i1]
-                dt17_ = dt17[drow + wrapped]
-                dt17_2 = dt17[drow + wrapped2]
-                dt17_3 = dt17[drow + i1]
-                dt17_4 = dt17[drow + wrapped3]
+                dt17_ = dt17[drow3 + wrapped]
+                dt17_2 = dt17[drow3 + wrapped2]
+                dt17_3 = dt17[drow3 + i1]
+                dt17_4 = dt17[drow3 + wrapped3]
                 dt3 = sigma4_ * (real(-0.09150635094610965) * dt17_ + real(0.15849364905389032) * dt17_2 + real(0.5915063509461096) * dt17_3 + real(0.34150635094610965) * dt17_4)
                 dq4_da3 = sigma4_ * where(test, where(test3, done_over_sigma4_lam3_ * t6, one_over_sigma4_ * (dp4_da3_ + dt3)), real(0.0))
                 p4_next_da3 = p4_da3_ + relax_ * (q4_da3 - p4_da3_)
@@ -959,71 +1146,62 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4
     run.call(calls.idct, idct, p1, axes=(-2, -1))
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dp1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
-    dt = run.empty(D, H, W)
-    dt2 = run.empty(D, H, W)
-    dt3 = run.empty(D, H, W)
-    dt4 = run.empty(D, H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
+    dt = run.rows(D, H, W)
+    dt2 = run.rows(D, H, W)
+    dt3 = run.rows(D, H, W)
+    dt4 = run.rows(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
-    t5 = run.empty(H, W)
-    dt5 = run.empty(D, H, W)
+    t5 = run.rows(H, W)
+    dt5 = run.rows(D, H, W)
     run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
-    run.release(t3, t4, dt3, dt4)
-    t6 = run.empty(H, W)
-    dt6 = run.empty(D, H, W)
+    t6 = run.rows(H, W)
+    dt6 = run.rows(D, H, W)
     run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
-    run.release(t5, dt5)
-    t7 = run.empty(H, W)
-    dt7 = run.empty(D, H, W)
+    t7 = run.rows(H, W)
+    dt7 = run.rows(D, H, W)
     run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
-    run.release(t2, t6, dt2, dt6)
-    t8 = run.empty(H, W)
-    dt8 = run.empty(D, H, W)
+    t8 = run.rows(H, W)
+    dt8 = run.rows(D, H, W)
     run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
-    run.release(t7, dt7)
-    w = run.empty(H, W)
+    w = run.rows(H, W)
     t9 = run.empty(H, W)
-    dw = run.empty(D, H, W)
+    dw = run.rows(D, H, W)
     dt9 = run.empty(D, H, W)
     run.launch(step_tangent__x, (H, W), 0, [D, H, W], [x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9])
-    run.release(t, t8, idct, dt, dt8, didct)
+    run.release(idct, didct)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t9, axes=(-2, -1))
     run.release(t9)
     ddct = run.empty(D, H, W)
     run.call(calls.dct, ddct, dt9, axes=(-2, -1))
     run.release(dt9)
-    t10 = run.empty(H, W)
-    dt10 = run.empty(D, H, W)
-    t11 = run.empty(H, W)
-    dt11 = run.empty(D, H, W)
+    t10 = run.rows(H, W)
+    dt10 = run.rows(D, H, W)
+    t11 = run.rows(H, W)
+    dt11 = run.rows(D, H, W)
     run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [w, dw, t10, dt10, t11, dt11])
-    run.release(w, dw)
-    t12 = run.empty(H, W)
-    dt12 = run.empty(D, H, W)
+    t12 = run.rows(H, W)
+    dt12 = run.rows(D, H, W)
     run.launch(step_tangent__p, (H, W), 0, [D, H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12])
-    run.release(dct, ddct, t10, dt10, t11, dt11)
-    t13 = run.empty(H, W)
-    dt13 = run.empty(D, H, W)
-    t14 = run.empty(H, W)
-    dt14 = run.empty(D, H, W)
+    run.release(dct, ddct)
+    t13 = run.rows(H, W)
+    dt13 = run.rows(D, H, W)
+    t14 = run.rows(H, W)
+    dt14 = run.rows(D, H, W)
     run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [t12, dt12, t13, dt13, t14, dt14])
-    run.release(t12, dt12)
-    t15 = run.empty(H, W)
-    dt15 = run.empty(D, H, W)
+    t15 = run.rows(H, W)
+    dt15 = run.rows(D, H, W)
     run.launch(step_tangent__p3_ad, (H, W), 0, [D, H, W], [p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15])
-    run.release(t13, dt13, t14, dt14)
-    t16 = run.empty(H, W)
-    dt16 = run.empty(D, H, W)
-    t17 = run.empty(H, W)
-    dt17 = run.empty(D, H, W)
+    t16 = run.rows(H, W)
+    dt16 = run.rows(D, H, W)
+    t17 = run.rows(H, W)
+    dt17 = run.rows(D, H, W)
     run.launch(step_tangent__t8, (H, W), 0, [D, H, W], [t15, dt15, t16, dt16, t17, dt17])
-    run.release(t15, dt15)
     run.launch(step_tangent__p4_ad, (H, W), 0, [D, H, W], [p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3])
-    run.release(t16, dt16, t17, dt17)
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_ad1', 'dp2_ad1', 'p2_da1', 'dp2_da1', 'p2_dd1', 'dp2_dd1', 'p3_ad2',
         'dp3_ad2', 'p3_da2', 'dp3_da2', 'p3_dd2', 'dp3_dd2', 'p4_ad3', 'dp4_ad3', 'p4_da3', 'dp4_da3',
@@ -1064,10 +1242,12 @@ def setup(xp, real, H, W, signs, weight, eps):
     }
 
 
-@kernel
-def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight2, t, t2, from_y_weight, total):
+@kernel.reaching()
+def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight2, t, t2, from_y_weight, total, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
         for i1 in simd(0, W):
             t3 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             t4 = t3 * from_signs4[row + i1]
@@ -1076,23 +1256,25 @@ def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight
             from_weight2_ = from_weight2[row + i1]
             value = t4 * t5
             value2 = y_ * from_weight2_ * from_weight2_
-            t[row + i1] = t4
-            t2[row + i1] = t5
-            total[0] += value
+            t[row2 + i1] = t4
+            t2[row3 + i1] = t5
+            total[i0] += value
             from_y_weight[row + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def absorb__t(first, last, H, W, t2, from_signs3, from_weight_signs3, total, from_weight_signs4, t, t3):
+@kernel.reaching()
+def absorb__t(first, last, H, W, t2, from_signs3, from_weight_signs3, total, from_weight_signs4, t, t3, t2_rows, t2_plane, t_rows, t_plane):
     t4 = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
     for i0 in range(first, last):
-        row = i0 * W
+        row = t2_rows[i0]
+        row2 = t_rows[i0]
+        row3 = i0 * W
         for i1 in simd(0, W):
-            value = t2[row + i1] - t4 * t[row + i1]
-            t3[row + i1] = value
+            value = t2[row + i1] - t4 * t[row2 + i1]
+            t3[row3 + i1] = value
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, H, W, from_signs2, signs, idct, total2):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
@@ -1100,7 +1282,7 @@ def absorb__total(first, last, H, W, from_signs2, signs, idct, total2):
         for i1 in simd(0, W):
             t = from_signs2_ * (signs[row + i1] * idct[row + i1])
             value = t * t
-            total2[0] += value
+            total2[i0] += value
 
 
 @kernel
@@ -1116,14 +1298,13 @@ def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from
 
 def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, from_weight_signs4, from_signs2, signs, from_sizes, from_weight2):
     """What depends on the measurements."""
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', H, W)
     run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, from_signs4, y, from_weight2, t, t2, from_y_weight], [total])
     t3 = run.empty(H, W)
     run.launch(absorb__t, (H, W), 0, [H, W], [t2, from_signs3, from_weight_signs3, total, from_weight_signs4, t, t3])
-    run.release(t2, t)
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t3, axes=(-2, -1))
     run.release(t3)
@@ -1138,7 +1319,7 @@ def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, f
     return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_y_weight']
 
 
-@kernel
+@kernel.reaching()
 def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, from_signs4, dy, from_weight2, dfrom_weight_y, dtotal):
     for i0 in range(first, last):
         row = i0 * W
@@ -1150,7 +1331,7 @@ def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, from_signs4, dy
                 from_weight2_ = from_weight2[row + i1]
                 dvalue = t * from_signs4[row + i1] * (t * dy_)
                 dvalue2 = from_weight2_ * (from_weight2_ * dy_)
-                dtotal[d] += dvalue
+                dtotal[i0 * D + d] += dvalue
                 dfrom_weight_y[drow + i1] = dvalue2
 
 
@@ -1300,7 +1481,7 @@ def settings(xp, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1):
     from_signs_weight_ = from_signs_weight[0]
     t3 = real(0.0)
@@ -1332,7 +1513,7 @@ def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1
             p2_ad1[row + i1] = t3
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x, x_before):
     from_signs2_ = from_signs2[0]
     from_signs_weight_ = from_signs_weight[0]
@@ -1382,7 +1563,7 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
     ]
 
 
-@kernel
+@kernel.reaching()
 def adapt__p4_dd3_before(first, last, H, W, p1, p1_before, x, x_before, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, total, total2, total3, total4, total5):
     for i0 in range(first, last):
         row = i0 * W
@@ -1414,11 +1595,11 @@ def adapt__p4_dd3_before(first, last, H, W, p1, p1_before, x, x_before, p2_ad1, 
             value3 = t3 * t3 + t4 * t4 + t5 * t5
             value4 = t6 * t6 + t7 * t7 + t8 * t8
             value5 = t9 * t9 + t10 * t10 + t11 * t11
-            total[0] += value
-            total2[0] += value2
-            total3[0] += value3
-            total4[0] += value4
-            total5[0] += value5
+            total[i0] += value
+            total2[i0] += value2
+            total3[i0] += value3
+            total4[i0] += value4
+            total5[i0] += value5
             p4_dd3_before[row + i1] = p4_dd3_
             p4_da3_before[row + i1] = p4_da3_
             p4_ad3_before[row + i1] = p4_ad3_
@@ -1512,10 +1693,24 @@ def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, p1, p1_before, L
     ]
 
 
-@kernel
-def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total):
+@kernel.reaching()
+def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
+        row4 = t3_rows[i0]
+        row5 = t4_rows[i0]
+        row6 = t5_rows[i0]
+        row7 = t6_rows[i0]
+        row8 = t7_rows[i0]
+        row9 = t8_rows[i0]
+        row10 = t9_rows[i0]
+        row11 = t10_rows[i0]
+        row12 = t11_rows[i0]
+        row13 = t12_rows[i0]
+        row14 = t13_rows[i0]
+        row15 = t14_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
             t15 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
@@ -1547,79 +1742,115 @@ def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3,
             value5 = x_ * x_
             value6 = t26 + t27 + t28 + t29
             value7 = t22 + t23 + t24 + t25
-            t[row + i1] = value
-            t2[row + i1] = value2
-            t3[row + i1] = value3
-            t4[row + i1] = value4
-            t5[row + i1] = t22
-            t6[row + i1] = t23
-            t7[row + i1] = t24
-            t8[row + i1] = t25
-            t9[row + i1] = t26
-            t10[row + i1] = t27
-            t11[row + i1] = t28
-            t12[row + i1] = t29
-            total[0] += value5
-            t13[row + i1] = value6
-            t14[row + i1] = value7
+            t[row2 + i1] = value
+            t2[row3 + i1] = value2
+            t3[row4 + i1] = value3
+            t4[row5 + i1] = value4
+            t5[row6 + i1] = t22
+            t6[row7 + i1] = t23
+            t7[row8 + i1] = t24
+            t8[row9 + i1] = t25
+            t9[row10 + i1] = t26
+            t10[row11 + i1] = t27
+            t11[row12 + i1] = t28
+            t12[row13 + i1] = t29
+            total[i0] += value5
+            t13[row14 + i1] = value6
+            t14[row15 + i1] = value7
 
 
-@kernel
-def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, total2, total3):
+@kernel.reaching(t=(1, -2, 1), t2=(1, -4, 2), t3=(1, -8, 4), t4=(1, -8, 4), t13=(1, -2, 1), t14=(1, -4, 2))
+def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, total2, total3, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t24_rows, t24_plane, t25_rows, t25_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t_rows[i0]
+        row2 = t2_rows[i0]
+        row3 = t3_rows[i0]
+        row4 = t4_rows[i0]
         wrapped = wrap(i0, 4, H)
-        row2 = wrapped * W
+        row5 = t3_rows[wrapped]
+        row6 = t4_rows[wrapped]
         wrapped2 = wrap(i0, -4, H)
-        row3 = wrapped2 * W
+        row7 = t3_rows[wrapped2]
+        row8 = t4_rows[wrapped2]
         wrapped3 = wrap(i0, -8, H)
-        row4 = wrapped3 * W
+        row9 = t3_rows[wrapped3]
+        row10 = t4_rows[wrapped3]
         wrapped4 = wrap(i0, 2, H)
-        row5 = wrapped4 * W
+        row11 = t2_rows[wrapped4]
         wrapped5 = wrap(i0, -2, H)
-        row6 = wrapped5 * W
+        row12 = t2_rows[wrapped5]
+        row13 = t2_rows[wrapped2]
         wrapped6 = wrap(i0, 1, H)
-        row7 = wrapped6 * W
+        row14 = t_rows[wrapped6]
         wrapped7 = wrap(i0, -1, H)
-        row8 = wrapped7 * W
+        row15 = t_rows[wrapped7]
+        row16 = t_rows[wrapped5]
+        row17 = i0 * W
+        row18 = t13_rows[i0]
+        row19 = t13_rows[wrapped6]
+        row20 = t13_rows[wrapped7]
+        row21 = t13_rows[wrapped5]
+        row22 = t14_rows[i0]
+        row23 = t14_rows[wrapped4]
+        row24 = t14_rows[wrapped5]
+        row25 = t14_rows[wrapped2]
+        row26 = t15_rows[i0]
+        row27 = t16_rows[i0]
+        row28 = t17_rows[i0]
+        row29 = t18_rows[i0]
+        row30 = t19_rows[i0]
+        row31 = t20_rows[i0]
+        row32 = t21_rows[i0]
+        row33 = t22_rows[i0]
+        row34 = t23_rows[i0]
+        row35 = t24_rows[i0]
+        row36 = t25_rows[i0]
         for i1 in simd(0, W):
             t5 = real(-0.15849364905389032) * t[row + i1]
-            t6 = real(-0.15849364905389032) * t2[row + i1]
-            t7 = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row + i1] + real(-0.09150635094610965) * t3[row2 + i1]
-            t8 = t7 + real(0.34150635094610965) * t4[row2 + i1] + real(0.5915063509461096) * t3[row3 + i1] + real(0.15849364905389032) * t4[row3 + i1]
-            t9 = real(-0.09150635094610965) * t2[row5 + i1]
-            t10 = real(0.5915063509461096) * t2[row6 + i1]
-            t11 = real(-0.34150635094610965) * t2[row3 + i1]
-            t12 = real(-0.09150635094610965) * t[row7 + i1]
-            t26 = real(0.5915063509461096) * t[row8 + i1]
-            t27 = real(-0.34150635094610965) * t[row6 + i1]
-            t28 = signs[row + i1] * idct[row + i1]
-            t29 = t5 + real(0.5915063509461096) * t13[row + i1] + t12 + real(0.34150635094610965) * t13[row7 + i1] + t26
-            t30 = t29 + real(0.15849364905389032) * t13[row8 + i1] + t27 + real(-0.09150635094610965) * t13[row6 + i1]
-            t31 = t6 + real(0.5915063509461096) * t14[row + i1] + t9 + real(0.34150635094610965) * t14[row5 + i1] + t10
-            value = t8 + real(-0.34150635094610965) * t3[row4 + i1] + real(-0.09150635094610965) * t4[row4 + i1]
+            t6 = real(-0.15849364905389032) * t2[row2 + i1]
+            t7 = real(-0.15849364905389032) * t3[row3 + i1] + real(0.5915063509461096) * t4[row4 + i1] + real(-0.09150635094610965) * t3[row5 + i1]
+            t8 = t7 + real(0.34150635094610965) * t4[row6 + i1] + real(0.5915063509461096) * t3[row7 + i1] + real(0.15849364905389032) * t4[row8 + i1]
+            t9 = real(-0.09150635094610965) * t2[row11 + i1]
+            t10 = real(0.5915063509461096) * t2[row12 + i1]
+            t11 = real(-0.34150635094610965) * t2[row13 + i1]
+            t12 = real(-0.09150635094610965) * t[row14 + i1]
+            t26 = real(0.5915063509461096) * t[row15 + i1]
+            t27 = real(-0.34150635094610965) * t[row16 + i1]
+            t28 = signs[row17 + i1] * idct[row17 + i1]
+            t29 = t5 + real(0.5915063509461096) * t13[row18 + i1] + t12 + real(0.34150635094610965) * t13[row19 + i1] + t26
+            t30 = t29 + real(0.15849364905389032) * t13[row20 + i1] + t27 + real(-0.09150635094610965) * t13[row21 + i1]
+            t31 = t6 + real(0.5915063509461096) * t14[row22 + i1] + t9 + real(0.34150635094610965) * t14[row23 + i1] + t10
+            value = t8 + real(-0.34150635094610965) * t3[row9 + i1] + real(-0.09150635094610965) * t4[row10 + i1]
             value2 = t28 * t28
             value3 = t30 * t30
-            value4 = t31 + real(0.15849364905389032) * t14[row6 + i1] + t11 + real(-0.09150635094610965) * t14[row3 + i1]
-            t15[row + i1] = t5
-            t16[row + i1] = t6
-            t17[row + i1] = value
-            t18[row + i1] = t9
-            t19[row + i1] = t10
-            t20[row + i1] = t11
-            t21[row + i1] = t12
-            t22[row + i1] = t26
-            t23[row + i1] = t27
-            t24[row + i1] = t28
-            total2[0] += value2
-            total3[0] += value3
-            t25[row + i1] = value4
+            value4 = t31 + real(0.15849364905389032) * t14[row24 + i1] + t11 + real(-0.09150635094610965) * t14[row25 + i1]
+            t15[row26 + i1] = t5
+            t16[row27 + i1] = t6
+            t17[row28 + i1] = value
+            t18[row29 + i1] = t9
+            t19[row30 + i1] = t10
+            t20[row31 + i1] = t11
+            t21[row32 + i1] = t12
+            t22[row33 + i1] = t26
+            t23[row34 + i1] = t27
+            t24[row35 + i1] = t28
+            total2[i0] += value2
+            total3[i0] += value3
+            t25[row36 + i1] = value4
 
 
-@kernel.reaching(rows=0)
-def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28):
+@kernel.reaching()
+def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28, t17_rows, t17_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t25_rows, t25_plane, t26_rows, t26_plane, t27_rows, t27_plane, t28_rows, t28_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t17_rows[i0]
+        row2 = t5_rows[i0]
+        row3 = t6_rows[i0]
+        row4 = t7_rows[i0]
+        row5 = t8_rows[i0]
+        row6 = t25_rows[i0]
+        row7 = t26_rows[i0]
+        row8 = t27_rows[i0]
+        row9 = t28_rows[i0]
         for i1 in simd(0, W):
             t = real(0.5915063509461096) * t17[row + i1]
             wrapped = wrap(i1, 2, W)
@@ -1628,93 +1859,123 @@ def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28):
             t3 = real(0.15849364905389032) * t17[row + wrapped2]
             wrapped3 = wrap(i1, -4, W)
             t4 = real(-0.09150635094610965) * t17[row + wrapped3]
-            t9 = t + t5[row + i1] + t2 + t6[row + i1] + t3 + t7[row + i1] + t4
+            t9 = t + t5[row2 + i1] + t2 + t6[row3 + i1] + t3 + t7[row4 + i1] + t4
             wrapped4 = wrap(i1, 1, W)
             wrapped5 = wrap(i1, -1, W)
-            t10 = real(0.5915063509461096) * t25[row + i1] + real(0.34150635094610965) * t25[row + wrapped4] + real(0.15849364905389032) * t25[row + wrapped5]
-            value = t9 + t8[row + i1]
-            value2 = t10 + real(-0.09150635094610965) * t25[row + wrapped2]
+            t10 = real(0.5915063509461096) * t25[row6 + i1] + real(0.34150635094610965) * t25[row6 + wrapped4] + real(0.15849364905389032) * t25[row6 + wrapped5]
+            value = t9 + t8[row5 + i1]
+            value2 = t10 + real(-0.09150635094610965) * t25[row6 + wrapped2]
             value3 = t + t2 + t3 + t4
-            t26[row + i1] = value
-            t27[row + i1] = value2
-            t28[row + i1] = value3
+            t26[row7 + i1] = value
+            t27[row8 + i1] = value2
+            t28[row9 + i1] = value3
 
 
-@kernel
-def review__t4(first, last, H, W, t16, t26, t18, t19, t20, t27, t28, t29, t30, total4):
+@kernel.reaching(t26=(1, -4, 2), t27=(1, -2, 1), t28=(1, -4, 2))
+def review__t4(first, last, H, W, t16, t26, t18, t19, t20, t27, t28, t29, t30, total4, t16_rows, t16_plane, t26_rows, t26_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t27_rows, t27_plane, t28_rows, t28_plane, t29_rows, t29_plane, t30_rows, t30_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t16_rows[i0]
+        row2 = t26_rows[i0]
+        row3 = t18_rows[i0]
         wrapped = wrap(i0, 2, H)
-        row2 = wrapped * W
+        row4 = t26_rows[wrapped]
+        row5 = t19_rows[i0]
         wrapped2 = wrap(i0, -2, H)
-        row3 = wrapped2 * W
+        row6 = t26_rows[wrapped2]
+        row7 = t20_rows[i0]
         wrapped3 = wrap(i0, -4, H)
-        row4 = wrapped3 * W
+        row8 = t26_rows[wrapped3]
+        row9 = t27_rows[i0]
         wrapped4 = wrap(i0, 1, H)
-        row5 = wrapped4 * W
+        row10 = t27_rows[wrapped4]
         wrapped5 = wrap(i0, -1, H)
-        row6 = wrapped5 * W
+        row11 = t27_rows[wrapped5]
+        row12 = t27_rows[wrapped2]
+        row13 = t28_rows[i0]
+        row14 = t28_rows[wrapped]
+        row15 = t28_rows[wrapped2]
+        row16 = t28_rows[wrapped3]
+        row17 = t29_rows[i0]
+        row18 = t30_rows[i0]
         for i1 in simd(0, W):
-            t = t16[row + i1] + real(0.5915063509461096) * t26[row + i1] + t18[row + i1] + real(0.34150635094610965) * t26[row2 + i1]
-            t2 = t + t19[row + i1] + real(0.15849364905389032) * t26[row3 + i1] + t20[row + i1] + real(-0.09150635094610965) * t26[row4 + i1]
-            t3 = real(0.5915063509461096) * t27[row + i1] + real(0.34150635094610965) * t27[row5 + i1] + real(0.15849364905389032) * t27[row6 + i1]
-            t4 = t3 + real(-0.09150635094610965) * t27[row3 + i1]
-            t5 = real(0.5915063509461096) * t28[row + i1] + real(0.34150635094610965) * t28[row2 + i1] + real(0.15849364905389032) * t28[row3 + i1]
+            t = t16[row + i1] + real(0.5915063509461096) * t26[row2 + i1] + t18[row3 + i1] + real(0.34150635094610965) * t26[row4 + i1]
+            t2 = t + t19[row5 + i1] + real(0.15849364905389032) * t26[row6 + i1] + t20[row7 + i1] + real(-0.09150635094610965) * t26[row8 + i1]
+            t3 = real(0.5915063509461096) * t27[row9 + i1] + real(0.34150635094610965) * t27[row10 + i1] + real(0.15849364905389032) * t27[row11 + i1]
+            t4 = t3 + real(-0.09150635094610965) * t27[row12 + i1]
+            t5 = real(0.5915063509461096) * t28[row13 + i1] + real(0.34150635094610965) * t28[row14 + i1] + real(0.15849364905389032) * t28[row15 + i1]
             value = t4 * t4
-            value2 = t5 + real(-0.09150635094610965) * t28[row4 + i1]
-            t29[row + i1] = t2
-            total4[0] += value
-            t30[row + i1] = value2
+            value2 = t5 + real(-0.09150635094610965) * t28[row16 + i1]
+            t29[row17 + i1] = t2
+            total4[i0] += value
+            t30[row18 + i1] = value2
 
 
-@kernel.reaching(rows=0)
-def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32):
+@kernel.reaching()
+def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32, t29_rows, t29_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t30_rows, t30_plane, t31_rows, t31_plane, t32_rows, t32_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t29_rows[i0]
+        row2 = t9_rows[i0]
+        row3 = t10_rows[i0]
+        row4 = t11_rows[i0]
+        row5 = t12_rows[i0]
+        row6 = t30_rows[i0]
+        row7 = t31_rows[i0]
+        row8 = t32_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t = real(0.5915063509461096) * t29[row + i1] + t9[row + i1] + real(0.34150635094610965) * t29[row + wrapped]
+            t = real(0.5915063509461096) * t29[row + i1] + t9[row2 + i1] + real(0.34150635094610965) * t29[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t2 = t + t10[row + i1] + real(0.15849364905389032) * t29[row + wrapped2] + t11[row + i1] + real(-0.09150635094610965) * t29[row + wrapped3]
-            t3 = real(0.5915063509461096) * t30[row + i1] + real(0.34150635094610965) * t30[row + wrapped] + real(0.15849364905389032) * t30[row + wrapped2]
-            value = t2 + t12[row + i1]
-            value2 = t3 + real(-0.09150635094610965) * t30[row + wrapped3]
-            t31[row + i1] = value
-            t32[row + i1] = value2
+            t2 = t + t10[row3 + i1] + real(0.15849364905389032) * t29[row + wrapped2] + t11[row4 + i1] + real(-0.09150635094610965) * t29[row + wrapped3]
+            t3 = real(0.5915063509461096) * t30[row6 + i1] + real(0.34150635094610965) * t30[row6 + wrapped] + real(0.15849364905389032) * t30[row6 + wrapped2]
+            value = t2 + t12[row5 + i1]
+            value2 = t3 + real(-0.09150635094610965) * t30[row6 + wrapped3]
+            t31[row7 + i1] = value
+            t32[row8 + i1] = value2
 
 
-@kernel
-def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33, total5, total6):
+@kernel.reaching(t31=(1, -2, 1), t32=(1, -2, 1))
+def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33, total5, total6, t15_rows, t15_plane, t31_rows, t31_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t24_rows, t24_plane, t32_rows, t32_plane, w_rows, w_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t15_rows[i0]
+        row3 = t31_rows[i0]
+        row4 = t21_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row5 = t31_rows[wrapped]
+        row6 = t22_rows[i0]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row7 = t31_rows[wrapped2]
+        row8 = t23_rows[i0]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row9 = t31_rows[wrapped3]
+        row10 = t24_rows[i0]
+        row11 = t32_rows[i0]
+        row12 = t32_rows[wrapped]
+        row13 = t32_rows[wrapped2]
+        row14 = t32_rows[wrapped3]
+        row15 = w_rows[i0]
         for i1 in simd(0, W):
             x_ = x[row + i1]
-            t = t15[row + i1] + real(0.5915063509461096) * t31[row + i1] + t21[row + i1] + real(0.34150635094610965) * t31[row2 + i1]
-            t2 = t + t22[row + i1] + real(0.15849364905389032) * t31[row3 + i1] + t23[row + i1] + real(-0.09150635094610965) * t31[row4 + i1]
-            u = x_ - tau_ * (t2 + t24[row + i1])
+            t = t15[row2 + i1] + real(0.5915063509461096) * t31[row3 + i1] + t21[row4 + i1] + real(0.34150635094610965) * t31[row5 + i1]
+            t2 = t + t22[row6 + i1] + real(0.15849364905389032) * t31[row7 + i1] + t23[row8 + i1] + real(-0.09150635094610965) * t31[row9 + i1]
+            u = x_ - tau_ * (t2 + t24[row10 + i1])
             w2 = real(2.0) * u - x_
             t3 = u - x_
-            t4 = real(0.5915063509461096) * t32[row + i1] + real(0.34150635094610965) * t32[row2 + i1] + real(0.15849364905389032) * t32[row3 + i1]
-            t5 = t4 + real(-0.09150635094610965) * t32[row4 + i1]
+            t4 = real(0.5915063509461096) * t32[row11 + i1] + real(0.34150635094610965) * t32[row12 + i1] + real(0.15849364905389032) * t32[row13 + i1]
+            t5 = t4 + real(-0.09150635094610965) * t32[row14 + i1]
             value = t3 * t3
             value2 = t5 * t5
             value3 = w2 * signs[row + i1]
-            total5[0] += value
-            total6[0] += value2
-            w[row + i1] = w2
+            total5[i0] += value
+            total6[i0] += value2
+            w[row15 + i1] = w2
             t33[row + i1] = value3
 
 
-@kernel
-def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8):
+@kernel.reaching()
+def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, t34_rows, t34_plane, t35_rows, t35_plane, t36_rows, t36_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     sigma2_ = sigma2[0]
@@ -1723,6 +1984,9 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
     one_over_sigma2_ = one_over_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t34_rows[i0]
+        row3 = t35_rows[i0]
+        row4 = t36_rows[i0]
         for i1 in simd(0, W):
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
@@ -1731,21 +1995,21 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
             q1 = sigma1_ * t2
             p2_ad1_ = p2_ad1[row + i1]
             wrapped = wrap(i1, 2, W)
-            t34_ = t34[row + wrapped]
+            t34_ = t34[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
-            t34_2 = t34[row + wrapped2]
-            t34_3 = t34[row + i1]
+            t34_2 = t34[row2 + wrapped2]
+            t34_3 = t34[row2 + i1]
             wrapped3 = wrap(i1, -1, W)
-            t34_4 = t34[row + wrapped3]
+            t34_4 = t34[row2 + wrapped3]
             t3 = sigma2_ * (real(-0.34150635094610965) * t34_ + real(0.5915063509461096) * t34_2 + real(-0.15849364905389032) * t34_3 + real(-0.09150635094610965) * t34_4)
             t4 = one_over_sigma2_ * (p2_ad1_ + t3)
             t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
             q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
             p2_da1_ = p2_da1[row + i1]
-            t35_ = t35[row + wrapped]
-            t35_2 = t35[row + wrapped2]
-            t35_3 = t35[row + i1]
-            t35_4 = t35[row + wrapped3]
+            t35_ = t35[row3 + wrapped]
+            t35_2 = t35[row3 + wrapped2]
+            t35_3 = t35[row3 + i1]
+            t35_4 = t35[row3 + wrapped3]
             t6 = sigma2_ * (real(-0.09150635094610965) * t35_ + real(0.15849364905389032) * t35_2 + real(0.5915063509461096) * t35_3 + real(0.34150635094610965) * t35_4)
             t7 = one_over_sigma2_ * (p2_da1_ + t6)
             t8 = where(t7 > real(0.0), real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
@@ -1762,37 +2026,40 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
             value = t12 * t12
             value2 = t13 * t13 + t14 * t14 + t15 * t15
             value3 = real(-0.09150635094610965) * t34_ + real(0.15849364905389032) * t34_2 + real(0.5915063509461096) * t34_3 + real(0.34150635094610965) * t34_4
-            total7[0] += value
-            total8[0] += value2
-            t36[row + i1] = value3
+            total7[i0] += value
+            total8[i0] += value2
+            t36[row4 + i1] = value3
 
 
-@kernel
-def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39, total9):
+@kernel.reaching()
+def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39, total9, t37_rows, t37_plane, t38_rows, t38_plane, t39_rows, t39_plane):
     sigma3_ = sigma3[0]
     test = lam2[0] > real(0.0)
     one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
     one_over_sigma3_ = one_over_sigma3[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t37_rows[i0]
+        row3 = t38_rows[i0]
+        row4 = t39_rows[i0]
         for i1 in simd(0, W):
             p3_ad2_ = p3_ad2[row + i1]
             wrapped = wrap(i1, 4, W)
-            t37_ = t37[row + wrapped]
+            t37_ = t37[row2 + wrapped]
             wrapped2 = wrap(i1, 2, W)
-            t37_2 = t37[row + wrapped2]
-            t37_3 = t37[row + i1]
+            t37_2 = t37[row2 + wrapped2]
+            t37_3 = t37[row2 + i1]
             wrapped3 = wrap(i1, -2, W)
-            t37_4 = t37[row + wrapped3]
+            t37_4 = t37[row2 + wrapped3]
             t = sigma3_ * (real(-0.34150635094610965) * t37_ + real(0.5915063509461096) * t37_2 + real(-0.15849364905389032) * t37_3 + real(-0.09150635094610965) * t37_4)
             t2 = one_over_sigma3_ * (p3_ad2_ + t)
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
             p3_da2_ = p3_da2[row + i1]
-            t38_ = t38[row + wrapped]
-            t38_2 = t38[row + wrapped2]
-            t38_3 = t38[row + i1]
-            t38_4 = t38[row + wrapped3]
+            t38_ = t38[row3 + wrapped]
+            t38_2 = t38[row3 + wrapped2]
+            t38_3 = t38[row3 + i1]
+            t38_4 = t38[row3 + wrapped3]
             t4 = sigma3_ * (real(-0.09150635094610965) * t38_ + real(0.15849364905389032) * t38_2 + real(0.5915063509461096) * t38_3 + real(0.34150635094610965) * t38_4)
             t5 = one_over_sigma3_ * (p3_da2_ + t4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
@@ -1807,32 +2074,34 @@ def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_ov
             t12 = q3_dd2 - p3_dd2_
             value = t10 * t10 + t11 * t11 + t12 * t12
             value2 = real(-0.09150635094610965) * t37_ + real(0.15849364905389032) * t37_2 + real(0.5915063509461096) * t37_3 + real(0.34150635094610965) * t37_4
-            total9[0] += value
-            t39[row + i1] = value2
+            total9[i0] += value
+            t39[row4 + i1] = value2
 
 
-@kernel
-def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3, total10):
+@kernel.reaching()
+def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3, total10, t40_rows, t40_plane, t41_rows, t41_plane):
     sigma4_ = sigma4[0]
     test = lam3[0] > real(0.0)
     one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
     one_over_sigma4_ = one_over_sigma4[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t40_rows[i0]
+        row3 = t41_rows[i0]
         for i1 in simd(0, W):
             p4_ad3_ = p4_ad3[row + i1]
             wrapped = wrap(i1, 8, W)
             wrapped2 = wrap(i1, 4, W)
-            t = real(-0.34150635094610965) * t40[row + wrapped] + real(0.5915063509461096) * t40[row + wrapped2] + real(-0.15849364905389032) * t40[row + i1]
+            t = real(-0.34150635094610965) * t40[row2 + wrapped] + real(0.5915063509461096) * t40[row2 + wrapped2] + real(-0.15849364905389032) * t40[row2 + i1]
             wrapped3 = wrap(i1, -4, W)
-            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t40[row + wrapped3]))
+            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t40[row2 + wrapped3]))
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
             p4_da3_ = p4_da3[row + i1]
-            t41_ = t41[row + wrapped]
-            t41_2 = t41[row + wrapped2]
-            t41_3 = t41[row + i1]
-            t41_4 = t41[row + wrapped3]
+            t41_ = t41[row3 + wrapped]
+            t41_2 = t41[row3 + wrapped2]
+            t41_3 = t41[row3 + i1]
+            t41_4 = t41[row3 + wrapped3]
             t4 = sigma4_ * (real(-0.09150635094610965) * t41_ + real(0.15849364905389032) * t41_2 + real(0.5915063509461096) * t41_3 + real(0.34150635094610965) * t41_4)
             t5 = one_over_sigma4_ * (p4_da3_ + t4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
@@ -1846,7 +2115,7 @@ def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_ov
             t11 = q4_da3 - p4_da3_
             t12 = q4_dd3 - p4_dd3_
             value = t10 * t10 + t11 * t11 + t12 * t12
-            total10[0] += value
+            total10[i0] += value
 
 
 @kernel
@@ -1870,84 +2139,75 @@ def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
     """How far the state is from optimal."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
-    t5 = run.empty(H, W)
-    t6 = run.empty(H, W)
-    t7 = run.empty(H, W)
-    t8 = run.empty(H, W)
-    t9 = run.empty(H, W)
-    t10 = run.empty(H, W)
-    t11 = run.empty(H, W)
-    t12 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
+    t5 = run.rows(H, W)
+    t6 = run.rows(H, W)
+    t7 = run.rows(H, W)
+    t8 = run.rows(H, W)
+    t9 = run.rows(H, W)
+    t10 = run.rows(H, W)
+    t11 = run.rows(H, W)
+    t12 = run.rows(H, W)
     total = run.empty()
-    t13 = run.empty(H, W)
-    t14 = run.empty(H, W)
+    t13 = run.rows(H, W)
+    t14 = run.rows(H, W)
     run.launch(review__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14], [total])
-    t15 = run.empty(H, W)
-    t16 = run.empty(H, W)
-    t17 = run.empty(H, W)
-    t18 = run.empty(H, W)
-    t19 = run.empty(H, W)
-    t20 = run.empty(H, W)
-    t21 = run.empty(H, W)
-    t22 = run.empty(H, W)
-    t23 = run.empty(H, W)
-    t24 = run.empty(H, W)
+    t15 = run.rows(H, W)
+    t16 = run.rows(H, W)
+    t17 = run.rows(H, W)
+    t18 = run.rows(H, W)
+    t19 = run.rows(H, W)
+    t20 = run.rows(H, W)
+    t21 = run.rows(H, W)
+    t22 = run.rows(H, W)
+    t23 = run.rows(H, W)
+    t24 = run.rows(H, W)
     total2 = run.empty()
     total3 = run.empty()
-    t25 = run.empty(H, W)
+    t25 = run.rows(H, W)
     run.launch(review__t2, (H, W), 0, [H, W], [t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25], [total2, total3])
-    run.release(t, t2, t3, t4, idct, t13, t14)
-    t26 = run.empty(H, W)
-    t27 = run.empty(H, W)
-    t28 = run.empty(H, W)
+    run.release(idct)
+    t26 = run.rows(H, W)
+    t27 = run.rows(H, W)
+    t28 = run.rows(H, W)
     run.launch(review__t3, (H, W), 0, [H, W], [t17, t5, t6, t7, t8, t25, t26, t27, t28])
-    run.release(t17, t5, t6, t7, t8, t25)
-    t29 = run.empty(H, W)
+    t29 = run.rows(H, W)
     total4 = run.empty()
-    t30 = run.empty(H, W)
+    t30 = run.rows(H, W)
     run.launch(review__t4, (H, W), 0, [H, W], [t16, t26, t18, t19, t20, t27, t28, t29, t30], [total4])
-    run.release(t16, t26, t18, t19, t20, t27, t28)
-    t31 = run.empty(H, W)
-    t32 = run.empty(H, W)
+    t31 = run.rows(H, W)
+    t32 = run.rows(H, W)
     run.launch(review__t5, (H, W), 0, [H, W], [t29, t9, t10, t11, t12, t30, t31, t32])
-    run.release(t29, t9, t10, t11, t12, t30)
     total5 = run.empty()
     total6 = run.empty()
-    w = run.empty(H, W)
+    w = run.rows(H, W)
     t33 = run.empty(H, W)
     run.launch(review__w, (H, W), 0, [H, W], [x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33], [total5, total6])
-    run.release(t15, t31, t21, t22, t23, t24, t32)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t33, axes=(-2, -1))
     run.release(t33)
-    t34 = run.empty(H, W)
-    t35 = run.empty(H, W)
+    t34 = run.rows(H, W)
+    t35 = run.rows(H, W)
     run.launch(step__t6, (H, W), 0, [H, W], [w, t34, t35])
-    run.release(w)
     total7 = run.empty()
     total8 = run.empty()
-    t36 = run.empty(H, W)
+    t36 = run.rows(H, W)
     run.launch(review__total, (H, W), 0, [H, W], [sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36], [total7, total8])
-    run.release(dct, t34, t35)
-    t37 = run.empty(H, W)
-    t38 = run.empty(H, W)
+    run.release(dct)
+    t37 = run.rows(H, W)
+    t38 = run.rows(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [t36, t37, t38])
-    run.release(t36)
     total9 = run.empty()
-    t39 = run.empty(H, W)
+    t39 = run.rows(H, W)
     run.launch(review__total2, (H, W), 0, [H, W], [sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39], [total9])
-    run.release(t37, t38)
-    t40 = run.empty(H, W)
-    t41 = run.empty(H, W)
+    t40 = run.rows(H, W)
+    t41 = run.rows(H, W)
     run.launch(step__t8, (H, W), 0, [H, W], [t39, t40, t41])
-    run.release(t39)
     total10 = run.empty()
     run.launch(review__total3, (H, W), 0, [H, W], [sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3], [total10])
-    run.release(t40, t41)
     residual_4 = run.output('residual 4')
     residual_3 = run.output('residual 3')
     residual_2 = run.output('residual 2')
@@ -1958,21 +2218,26 @@ def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
     return ['residual 0', 'residual 1', 'residual 2', 'residual 3', 'residual 4']
 
 
-@kernel.reaching(rows=2)
-def signal__signal(first, last, H, W, x, tau, t, t8, signs, idct, signal_):
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
+def signal__signal(first, last, H, W, x, tau, t, t8, signs, idct, signal_, t_rows, t_plane, t8_rows, t8_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
         for i1 in simd(0, W):
-            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs[row + i1] * idct[row + i1]
+            t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs[row + i1] * idct[row + i1]
             u = x[row + i1] - tau_ * t4
             signal_[row + i1] = u
 
@@ -1981,45 +2246,46 @@ def signal(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
     """The main result."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
-    t5 = run.empty(H, W)
+    t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
-    run.release(t3, t4)
-    t6 = run.empty(H, W)
+    t6 = run.rows(H, W)
     run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
-    run.release(t5)
-    t7 = run.empty(H, W)
+    t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
-    run.release(t2, t6)
-    t8 = run.empty(H, W)
+    t8 = run.rows(H, W)
     run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
-    run.release(t7)
     signal_ = run.output('signal', H, W)
     run.launch(signal__signal, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, signal_])
-    run.release(t, t8, idct)
+    run.release(idct)
     return ['signal']
 
 
-@kernel.reaching(rows=2)
-def predict__t(first, last, H, W, x, tau, t, t8, signs, idct, t9):
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
+def predict__t(first, last, H, W, x, tau, t, t8, signs, idct, t9, t_rows, t_plane, t8_rows, t8_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
         for i1 in simd(0, W):
-            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+            t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
             signs_ = signs[row + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
             u = x[row + i1] - tau_ * t4
             value = u * signs_
             t9[row + i1] = value
@@ -2029,36 +2295,36 @@ def predict(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
     """The measurements that the result explains."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
-    t5 = run.empty(H, W)
+    t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
-    run.release(t3, t4)
-    t6 = run.empty(H, W)
+    t6 = run.rows(H, W)
     run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
-    run.release(t5)
-    t7 = run.empty(H, W)
+    t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
-    run.release(t2, t6)
-    t8 = run.empty(H, W)
+    t8 = run.rows(H, W)
     run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
-    run.release(t7)
     t9 = run.empty(H, W)
     run.launch(predict__t, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, t9])
-    run.release(t, t8, idct)
+    run.release(idct)
     prediction_ = run.output('prediction', H, W)
     run.call(calls.dct, prediction_, t9, axes=(-2, -1))
     run.release(t9)
     return ['prediction']
 
 
-@kernel
-def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4, total):
+@kernel.reaching()
+def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
+        row4 = t3_rows[i0]
+        row5 = t4_rows[i0]
         for i1 in simd(0, W):
             p2_dd1_ = p2_dd1[row + i1]
             p2_da1_ = p2_da1[row + i1]
@@ -2091,68 +2357,79 @@ def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3
             value3 = t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7]
             value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
             value5 = t16 + where(isfinite(p4_dd3_), real(0.0), real(1.0))
-            t[row + i1] = value
-            t2[row + i1] = value2
-            t3[row + i1] = value3
-            t4[row + i1] = value4
-            total[0] += value5
+            t[row2 + i1] = value
+            t2[row3 + i1] = value2
+            t3[row4 + i1] = value3
+            t4[row5 + i1] = value4
+            total[i0] += value5
 
 
-@kernel.reaching(rows=2)
-def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9):
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
+def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9, t_rows, t_plane, t8_rows, t8_plane, u_rows, u_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
+        row10 = u_rows[i0]
         for i1 in simd(0, W):
-            t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+            t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
             signs_ = signs[row + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
             u2 = x[row + i1] - tau_ * t4
             value = u2 * signs_
-            u[row + i1] = u2
+            u[row10 + i1] = u2
             t9[row + i1] = value
 
 
-@kernel
-def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value, value2):
+@kernel.reaching()
+def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value, value2, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t10_rows[i0]
+        row3 = t11_rows[i0]
+        row4 = t12_rows[i0]
         for i1 in simd(0, W):
             from_weight2_ = from_weight2[row + i1]
             t = dct[row + i1] * from_weight2_ - y[row + i1] * from_weight2_
             wrapped = wrap(i1, 2, W)
-            t10_ = t10[row + wrapped]
+            t10_ = t10[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
-            t10_2 = t10[row + wrapped2]
-            t10_3 = t10[row + i1]
+            t10_2 = t10[row2 + wrapped2]
+            t10_3 = t10[row2 + i1]
             wrapped3 = wrap(i1, -1, W)
-            t10_4 = t10[row + wrapped3]
+            t10_4 = t10[row2 + wrapped3]
             t2 = absolute(real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
-            t11_ = t11[row + wrapped]
-            t11_2 = t11[row + wrapped2]
-            t11_3 = t11[row + i1]
-            t11_4 = t11[row + wrapped3]
+            t11_ = t11[row3 + wrapped]
+            t11_2 = t11[row3 + wrapped2]
+            t11_3 = t11[row3 + i1]
+            t11_4 = t11[row3 + wrapped3]
             t3 = absolute(real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
             t4 = absolute(real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
             value3 = t * t
             value4 = t2 + t3 + t4
             value5 = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
-            value[0] += value3
-            value2[0] += value4
-            t12[row + i1] = value5
+            value[i0] += value3
+            value2[i0] += value4
+            t12[row4 + i1] = value5
 
 
-@kernel
-def results__value2(first, last, H, W, t13, t14, t15, value3):
+@kernel.reaching()
+def results__value2(first, last, H, W, t13, t14, t15, value3, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t13_rows[i0]
+        row2 = t14_rows[i0]
+        row3 = t15_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 4, W)
             t13_ = t13[row + wrapped]
@@ -2162,35 +2439,36 @@ def results__value2(first, last, H, W, t13, t14, t15, value3):
             wrapped3 = wrap(i1, -2, W)
             t13_4 = t13[row + wrapped3]
             t = absolute(real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
-            t14_ = t14[row + wrapped]
-            t14_2 = t14[row + wrapped2]
-            t14_3 = t14[row + i1]
-            t14_4 = t14[row + wrapped3]
+            t14_ = t14[row2 + wrapped]
+            t14_2 = t14[row2 + wrapped2]
+            t14_3 = t14[row2 + i1]
+            t14_4 = t14[row2 + wrapped3]
             t2 = absolute(real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
             t3 = absolute(real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
             value = t + t2 + t3
             value2 = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
-            value3[0] += value
-            t15[row + i1] = value2
+            value3[i0] += value
+            t15[row3 + i1] = value2
 
 
-@kernel
-def results__value3(first, last, H, W, t16, t17, value4):
+@kernel.reaching()
+def results__value3(first, last, H, W, t16, t17, value4, t16_rows, t16_plane, t17_rows, t17_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t16_rows[i0]
+        row2 = t17_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 8, W)
             wrapped2 = wrap(i1, 4, W)
             t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
             wrapped3 = wrap(i1, -4, W)
-            t17_ = t17[row + wrapped]
-            t17_2 = t17[row + wrapped2]
-            t17_3 = t17[row + i1]
-            t17_4 = t17[row + wrapped3]
+            t17_ = t17[row2 + wrapped]
+            t17_2 = t17[row2 + wrapped2]
+            t17_3 = t17[row2 + i1]
+            t17_4 = t17[row2 + wrapped3]
             t2 = absolute(real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
             t3 = absolute(real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
             value = absolute(t + real(-0.09150635094610965) * t16[row + wrapped3]) + t2 + t3
-            value4[0] += value
+            value4[i0] += value
 
 
 @kernel
@@ -2205,55 +2483,46 @@ def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
     """The other results, the objective, and how much of the state is not finite."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
     total = run.empty()
     run.launch(results__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4], [total])
-    t5 = run.empty(H, W)
+    t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
-    run.release(t3, t4)
-    t6 = run.empty(H, W)
+    t6 = run.rows(H, W)
     run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
-    run.release(t5)
-    t7 = run.empty(H, W)
+    t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
-    run.release(t2, t6)
-    t8 = run.empty(H, W)
+    t8 = run.rows(H, W)
     run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
-    run.release(t7)
-    u = run.empty(H, W)
+    u = run.rows(H, W)
     t9 = run.empty(H, W)
     run.launch(results__u, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, u, t9])
-    run.release(t, t8, idct)
+    run.release(idct)
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t9, axes=(-2, -1))
     run.release(t9)
-    t10 = run.empty(H, W)
-    t11 = run.empty(H, W)
+    t10 = run.rows(H, W)
+    t11 = run.rows(H, W)
     run.launch(step__t6, (H, W), 0, [H, W], [u, t10, t11])
-    run.release(u)
     value = run.empty()
     value2 = run.empty()
-    t12 = run.empty(H, W)
+    t12 = run.rows(H, W)
     run.launch(results__value, (H, W), 0, [H, W], [dct, from_weight2, y, t10, t11, t12], [value, value2])
-    run.release(dct, t10, t11)
-    t13 = run.empty(H, W)
-    t14 = run.empty(H, W)
+    run.release(dct)
+    t13 = run.rows(H, W)
+    t14 = run.rows(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [t12, t13, t14])
-    run.release(t12)
     value3 = run.empty()
-    t15 = run.empty(H, W)
+    t15 = run.rows(H, W)
     run.launch(results__value2, (H, W), 0, [H, W], [t13, t14, t15], [value3])
-    run.release(t13, t14)
-    t16 = run.empty(H, W)
-    t17 = run.empty(H, W)
+    t16 = run.rows(H, W)
+    t17 = run.rows(H, W)
     run.launch(step__t8, (H, W), 0, [H, W], [t15, t16, t17])
-    run.release(t15)
     value4 = run.empty()
     run.launch(results__value3, (H, W), 0, [H, W], [t16, t17], [value4])
-    run.release(t16, t17)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, value, lam1, value2, lam2, value3, lam3, value4, state_faults, objective_])
@@ -2268,7 +2537,7 @@ def measure(true_x, signs):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1):
     from_signs_weight_ = from_signs_weight[0]
     t4 = real(0.0)
@@ -2316,7 +2585,7 @@ def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_si
                 dp1[drow + i1] = t4
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx, x_before):
     from_signs2_ = from_signs2[0]
     from_signs_weight_ = from_signs_weight[0]
@@ -2388,31 +2657,49 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     ]
 
 
-@kernel.reaching(rows=2)
-def signal_tangent__signal(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_):
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
+def signal_tangent__signal(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
+        row10 = dt_rows[i0]
+        row11 = dt8_rows[i0]
+        row12 = dt_rows[wrapped]
+        row13 = dt8_rows[wrapped]
+        row14 = dt_rows[wrapped2]
+        row15 = dt8_rows[wrapped2]
+        row16 = dt_rows[wrapped3]
+        row17 = dt8_rows[wrapped3]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow2 = d * dt_plane + row10
+            drow3 = d * dt8_plane + row11
+            drow4 = d * dt_plane + row12
+            drow5 = d * dt8_plane + row13
+            drow6 = d * dt_plane + row14
+            drow7 = d * dt8_plane + row15
+            drow8 = d * dt_plane + row16
+            drow9 = d * dt8_plane + row17
             for i1 in simd(0, W):
-                t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
-                t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+                t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+                t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
                 signs_ = signs[row + i1]
-                t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+                t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
                 u = x[row + i1] - tau_ * t4
-                dt2 = real(-0.15849364905389032) * dt[drow + i1] + real(0.5915063509461096) * dt8[drow + i1] + real(-0.09150635094610965) * dt[drow2 + i1]
-                dt3 = dt2 + real(0.34150635094610965) * dt8[drow2 + i1] + real(0.5915063509461096) * dt[drow3 + i1] + real(0.15849364905389032) * dt8[drow3 + i1]
-                dt4 = dt3 + real(-0.34150635094610965) * dt[drow4 + i1] + real(-0.09150635094610965) * dt8[drow4 + i1] + signs_ * didct[drow + i1]
+                dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
+                dt3 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1]
+                dt4 = dt3 + real(-0.34150635094610965) * dt[drow8 + i1] + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1]
                 du = dx[drow + i1] - tau_ * dt4
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
@@ -2424,63 +2711,77 @@ def signal_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3,
     run.call(calls.idct, idct, p1, axes=(-2, -1))
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dp1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
-    dt = run.empty(D, H, W)
-    dt2 = run.empty(D, H, W)
-    dt3 = run.empty(D, H, W)
-    dt4 = run.empty(D, H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
+    dt = run.rows(D, H, W)
+    dt2 = run.rows(D, H, W)
+    dt3 = run.rows(D, H, W)
+    dt4 = run.rows(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
-    t5 = run.empty(H, W)
-    dt5 = run.empty(D, H, W)
+    t5 = run.rows(H, W)
+    dt5 = run.rows(D, H, W)
     run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
-    run.release(t3, t4, dt3, dt4)
-    t6 = run.empty(H, W)
-    dt6 = run.empty(D, H, W)
+    t6 = run.rows(H, W)
+    dt6 = run.rows(D, H, W)
     run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
-    run.release(t5, dt5)
-    t7 = run.empty(H, W)
-    dt7 = run.empty(D, H, W)
+    t7 = run.rows(H, W)
+    dt7 = run.rows(D, H, W)
     run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
-    run.release(t2, t6, dt2, dt6)
-    t8 = run.empty(H, W)
-    dt8 = run.empty(D, H, W)
+    t8 = run.rows(H, W)
+    dt8 = run.rows(D, H, W)
     run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
-    run.release(t7, dt7)
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
     run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_])
-    run.release(t, t8, idct, dt, dt8, didct)
+    run.release(idct, didct)
     return ['signal', 'dsignal']
 
 
-@kernel.reaching(rows=2)
-def predict_tangent__t(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9):
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
+def predict_tangent__t(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row2 = wrapped * W
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row3 = wrapped2 * W
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row4 = wrapped3 * W
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
+        row10 = dt_rows[i0]
+        row11 = dt8_rows[i0]
+        row12 = dt_rows[wrapped]
+        row13 = dt8_rows[wrapped]
+        row14 = dt_rows[wrapped2]
+        row15 = dt8_rows[wrapped2]
+        row16 = dt_rows[wrapped3]
+        row17 = dt8_rows[wrapped3]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * W * H + row2
-            drow3 = d * W * H + row3
-            drow4 = d * W * H + row4
+            drow2 = d * dt_plane + row10
+            drow3 = d * dt8_plane + row11
+            drow4 = d * dt_plane + row12
+            drow5 = d * dt8_plane + row13
+            drow6 = d * dt_plane + row14
+            drow7 = d * dt8_plane + row15
+            drow8 = d * dt_plane + row16
+            drow9 = d * dt8_plane + row17
             for i1 in simd(0, W):
-                t2 = real(-0.15849364905389032) * t[row + i1] + real(0.5915063509461096) * t8[row + i1] + real(-0.09150635094610965) * t[row2 + i1]
-                t3 = t2 + real(0.34150635094610965) * t8[row2 + i1] + real(0.5915063509461096) * t[row3 + i1] + real(0.15849364905389032) * t8[row3 + i1]
+                t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+                t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
                 signs_ = signs[row + i1]
-                t4 = t3 + real(-0.34150635094610965) * t[row4 + i1] + real(-0.09150635094610965) * t8[row4 + i1] + signs_ * idct[row + i1]
+                t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
                 u = x[row + i1] - tau_ * t4
-                dt2 = real(-0.15849364905389032) * dt[drow + i1] + real(0.5915063509461096) * dt8[drow + i1] + real(-0.09150635094610965) * dt[drow2 + i1]
-                dt3 = dt2 + real(0.34150635094610965) * dt8[drow2 + i1] + real(0.5915063509461096) * dt[drow3 + i1] + real(0.15849364905389032) * dt8[drow3 + i1]
-                dt4 = dt3 + real(-0.34150635094610965) * dt[drow4 + i1] + real(-0.09150635094610965) * dt8[drow4 + i1] + signs_ * didct[drow + i1]
+                dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
+                dt3 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1]
+                dt4 = dt3 + real(-0.34150635094610965) * dt[drow8 + i1] + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1]
                 du = dx[drow + i1] - tau_ * dt4
                 value = u * signs_
                 dvalue = signs_ * du
@@ -2494,35 +2795,31 @@ def predict_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
     run.call(calls.idct, idct, p1, axes=(-2, -1))
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dp1, axes=(-2, -1))
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    t4 = run.empty(H, W)
-    dt = run.empty(D, H, W)
-    dt2 = run.empty(D, H, W)
-    dt3 = run.empty(D, H, W)
-    dt4 = run.empty(D, H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
+    dt = run.rows(D, H, W)
+    dt2 = run.rows(D, H, W)
+    dt3 = run.rows(D, H, W)
+    dt4 = run.rows(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
-    t5 = run.empty(H, W)
-    dt5 = run.empty(D, H, W)
+    t5 = run.rows(H, W)
+    dt5 = run.rows(D, H, W)
     run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
-    run.release(t3, t4, dt3, dt4)
-    t6 = run.empty(H, W)
-    dt6 = run.empty(D, H, W)
+    t6 = run.rows(H, W)
+    dt6 = run.rows(D, H, W)
     run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
-    run.release(t5, dt5)
-    t7 = run.empty(H, W)
-    dt7 = run.empty(D, H, W)
+    t7 = run.rows(H, W)
+    dt7 = run.rows(D, H, W)
     run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
-    run.release(t2, t6, dt2, dt6)
-    t8 = run.empty(H, W)
-    dt8 = run.empty(D, H, W)
+    t8 = run.rows(H, W)
+    dt8 = run.rows(D, H, W)
     run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
-    run.release(t7, dt7)
     t9 = run.empty(H, W)
     dt9 = run.empty(D, H, W)
     run.launch(predict_tangent__t, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9])
-    run.release(t, t8, idct, dt, dt8, didct)
+    run.release(idct, didct)
     prediction_ = run.output('prediction', H, W)
     run.call(calls.dct, prediction_, t9, axes=(-2, -1))
     run.release(t9)

@@ -477,12 +477,13 @@ def start_tangent__z(first, last, D, N, from_A_matrix4, adjoint, dadjoint, z, dz
     for d in range(D):
         drow = d * N
         for i0 in simd(first, last):
-            t = from_A_matrix4_ * adjoint[i0]
             dt = from_A_matrix4_ * dadjoint[drow + i0]
-            z[i0] = t
             dz[drow + i0] = dt
             dx[drow + i0] = dt
-            x[i0] = t
+    for i0 in simd(first, last):
+        t = from_A_matrix4_ * adjoint[i0]
+        z[i0] = t
+        x[i0] = t
 
 
 def start_tangent(run, D, N, from_A_matrix4, y, from_A_matrix, dy):

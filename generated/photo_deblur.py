@@ -77,7 +77,7 @@ def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_
                 total[row3 + i2] += value
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__t(first, last, C, n, n2, rho1, from_blur6, rho2, from_sizes3, t3):
     rho1_ = rho1[0]
     rho2_ = rho2[0]
@@ -91,18 +91,19 @@ def step__t(first, last, C, n, n2, rho1, from_blur6, rho2, from_sizes3, t3):
                 t3[row2 + i2] = value
 
 
-@kernel.reaching(rows=0)
-def step__t2(first, last, n, n2, one_over_rho2_lam, total, t4):
+@kernel.reaching()
+def step__t2(first, last, n, n2, one_over_rho2_lam, total, t4, t4_rows, t4_plane):
     one_over_rho2_lam_ = one_over_rho2_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
+        row2 = t4_rows[i0]
         for i1 in simd(0, n2):
             r = sqrt(total[row + i1])
             value = where(one_over_rho2_lam_ < r, real(1.0) - one_over_rho2_lam_ * (real(1) / r), real(0.0))
-            t4[row + i1] = value
+            t4[row2 + i1] = value
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching(y2=None)
 def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t5):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
@@ -127,15 +128,17 @@ def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forwa
                 t5[row + i2] = value
 
 
-@kernel.reaching(rows=0)
-def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7):
+@kernel.reaching()
+def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7, t4_rows, t4_plane, t6_rows, t6_plane, t7_rows, t7_plane):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 < n3
-            row2 = i1 * n2
+            row2 = t4_rows[i1]
+            row3 = i0 * t6_plane + t6_rows[i1]
+            row4 = i0 * t7_plane + t7_rows[i1]
             for i2 in simd(0, n2):
                 t_ = t[row + i2]
                 t4_ = t4[row2 + i2]
@@ -153,21 +156,23 @@ def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, 
                 z2_X[row + i2] = z2_next_X
                 u2_Y[row + i2] = u2_next_Y
                 u2_X[row + i2] = u2_next_X
-                t6[row + i2] = value
-                t7[row + i2] = value2
+                t6[row3 + i2] = value
+                t7[row4 + i2] = value2
 
 
-@kernel.reaching(rows=1)
-def step__t3(first, last, C, n, n2, t6, t7, adjoint, t8):
+@kernel.reaching(t7=(1, -1, 0))
+def step__t3(first, last, C, n, n2, t6, t7, adjoint, t8, t6_rows, t6_plane, t7_rows, t7_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i0 * t6_plane + t6_rows[i1]
+            row2 = i0 * t7_plane + t7_rows[i1]
             wrapped2 = wrap(i1, -1, n)
-            row2 = i0 * n2 * n + wrapped2 * n2
+            row3 = i0 * t7_plane + t7_rows[wrapped2]
+            row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
-                t = t6[row + wrapped] - t6[row + i2] - t7[row + i2] + t7[row2 + i2] + adjoint[row + i2]
-                t8[row + i2] = t
+                t = t6[row + wrapped] - t6[row + i2] - t7[row2 + i2] + t7[row3 + i2] + adjoint[row4 + i2]
+                t8[row4 + i2] = t
 
 
 def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_blur6, from_sizes3):
@@ -186,7 +191,7 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     run.launch(step__v2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total])
     t3 = run.empty(C, H + h - 1, W2 + 1)
     run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, t3])
-    t4 = run.empty(H + h - 1, W + w - 1)
+    t4 = run.rows(H + h - 1, W + w - 1)
     run.launch(step__t2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t4])
     run.release(total)
     t5 = run.empty(C, H + h - 1, W + w - 1)
@@ -195,13 +200,13 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     adjoint = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur2.adjoint, adjoint, t5)
     run.release(t5)
-    t6 = run.empty(C, H + h - 1, W + w - 1)
-    t7 = run.empty(C, H + h - 1, W + w - 1)
+    t6 = run.rows(C, H + h - 1, W + w - 1)
+    t7 = run.rows(C, H + h - 1, W + w - 1)
     run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7])
-    run.release(v2_Y, t, t4, v2_X, t2)
+    run.release(v2_Y, t, v2_X, t2)
     t8 = run.empty(C, H + h - 1, W + w - 1)
     run.launch(step__t3, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t6, t7, adjoint, t8])
-    run.release(t6, t7, adjoint)
+    run.release(adjoint)
     run.call(calls.filtered, x, t8, t3, axes=(-2, -1), basis='fourier')
     run.release(t8, t3)
     return ['z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'x']
@@ -256,14 +261,17 @@ def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_ove
                     dtotal[drow3 + i2] += dvalue
 
 
-@kernel.reaching(rows=0)
-def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3):
+@kernel.reaching()
+def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3, t4_rows, t4_plane, dt3_rows, dt3_plane):
     one_over_rho2_lam_ = one_over_rho2_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
+        row2 = t4_rows[i0]
+        row3 = dt3_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
             done_over_rho2_lam_ = done_over_rho2_lam[d]
+            drow2 = d * dt3_plane + row3
             for i1 in simd(0, n2):
                 r = sqrt(total[row + i1])
                 t = real(1) / r
@@ -271,11 +279,11 @@ def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_r
                 test = one_over_rho2_lam_ < r
                 value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
                 dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))
-                t4[row + i1] = value
-                dt3[drow + i1] = dvalue
+                t4[row2 + i1] = value
+                dt3[drow2 + i1] = dvalue
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching(y2=None, dy2=None)
 def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t5, dt4):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
@@ -313,8 +321,8 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
                     dt4[drow + i2] = dvalue
 
 
-@kernel.reaching(rows=0)
-def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6):
+@kernel.reaching()
+def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6, t4_rows, t4_plane, dt3_rows, dt3_plane, t6_rows, t6_plane, t7_rows, t7_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
@@ -322,10 +330,17 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y
             row = i0 * n2 * n + i1 * n2
             inside = i1 < n3
             t3 = where(inside, real(1.0), real(0))
-            row2 = i1 * n2
+            row2 = t4_rows[i1]
+            row3 = dt3_rows[i1]
+            row4 = i0 * t6_plane + t6_rows[i1]
+            row5 = i0 * t7_plane + t7_rows[i1]
+            row6 = i0 * dt5_plane + dt5_rows[i1]
+            row7 = i0 * dt6_plane + dt6_rows[i1]
             for d in range(D):
                 drow = d * n2 * n * C + row
-                drow2 = d * n2 * n + row2
+                drow2 = d * dt3_plane + row3
+                drow3 = d * dt5_plane * C + row6
+                drow4 = d * dt6_plane * C + row7
                 for i2 in simd(0, n2):
                     t_ = t[row + i2]
                     t4_ = t4[row2 + i2]
@@ -359,28 +374,37 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y
                     du2_Y[drow + i2] = du2_next_Y
                     u2_X[row + i2] = u2_next_X
                     du2_X[drow + i2] = du2_next_X
-                    t6[row + i2] = value
-                    t7[row + i2] = value2
-                    dt5[drow + i2] = dvalue
-                    dt6[drow + i2] = dvalue2
+                    t6[row4 + i2] = value
+                    t7[row5 + i2] = value2
+                    dt5[drow3 + i2] = dvalue
+                    dt6[drow4 + i2] = dvalue2
 
 
-@kernel.reaching(rows=1)
-def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7):
+@kernel.reaching(t7=(1, -1, 0), dt6=(1, -1, 0))
+def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7, t6_rows, t6_plane, t7_rows, t7_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i0 * t6_plane + t6_rows[i1]
+            row2 = i0 * t7_plane + t7_rows[i1]
             wrapped2 = wrap(i1, -1, n)
-            row2 = i0 * n2 * n + wrapped2 * n2
+            row3 = i0 * t7_plane + t7_rows[wrapped2]
+            row4 = i0 * n2 * n + i1 * n2
+            row5 = i0 * dt5_plane + dt5_rows[i1]
+            row6 = i0 * dt6_plane + dt6_rows[i1]
+            row7 = i0 * dt6_plane + dt6_rows[wrapped2]
             for d in range(D):
-                drow = d * n2 * n * C + row
-                drow2 = d * n2 * n * C + row2
+                drow = d * dt5_plane * C + row5
+                drow2 = d * dt6_plane * C + row6
+                drow3 = d * dt6_plane * C + row7
+                drow4 = d * n2 * n * C + row4
                 for i2 in simd(0, n2):
                     wrapped = wrap(i2, -1, n2)
-                    t = t6[row + wrapped] - t6[row + i2] - t7[row + i2] + t7[row2 + i2] + adjoint[row + i2]
-                    dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow + i2] + dt6[drow2 + i2] + dadjoint[drow + i2]
-                    t8[row + i2] = t
-                    dt7[drow + i2] = dt
+                    dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow2 + i2] + dt6[drow3 + i2] + dadjoint[drow4 + i2]
+                    dt7[drow4 + i2] = dt
+            for i2 in simd(0, n2):
+                wrapped = wrap(i2, -1, n2)
+                t = t6[row + wrapped] - t6[row + i2] - t7[row2 + i2] + t7[row3 + i2] + adjoint[row4 + i2]
+                t8[row4 + i2] = t
 
 
 def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_blur6, from_sizes3):
@@ -407,8 +431,8 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     run.launch(step_tangent__v2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal])
     t3 = run.empty(C, H + h - 1, W2 + 1)
     run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, t3])
-    t4 = run.empty(H + h - 1, W + w - 1)
-    dt3 = run.empty(D, H + h - 1, W + w - 1)
+    t4 = run.rows(H + h - 1, W + w - 1)
+    dt3 = run.rows(D, H + h - 1, W + w - 1)
     run.launch(step_tangent__t, (H + h - 1, W + w - 1), 0, [D, H + h - 1, W + w - 1], [one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3])
     run.release(total, dtotal)
     t5 = run.empty(C, H + h - 1, W + w - 1)
@@ -421,16 +445,16 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     dadjoint = run.empty(D, C, H + h - 1, W + w - 1)
     run.call(blur2.adjoint, dadjoint, dt4)
     run.release(dt4)
-    t6 = run.empty(C, H + h - 1, W + w - 1)
-    t7 = run.empty(C, H + h - 1, W + w - 1)
-    dt5 = run.empty(D, C, H + h - 1, W + w - 1)
-    dt6 = run.empty(D, C, H + h - 1, W + w - 1)
+    t6 = run.rows(C, H + h - 1, W + w - 1)
+    t7 = run.rows(C, H + h - 1, W + w - 1)
+    dt5 = run.rows(D, C, H + h - 1, W + w - 1)
+    dt6 = run.rows(D, C, H + h - 1, W + w - 1)
     run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6])
-    run.release(v2_Y, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2)
+    run.release(v2_Y, t, dv2_Y, dt, v2_X, t2, dv2_X, dt2)
     t8 = run.empty(C, H + h - 1, W + w - 1)
     dt7 = run.empty(D, C, H + h - 1, W + w - 1)
     run.launch(step_tangent__t2, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7])
-    run.release(t6, t7, adjoint, dt5, dt6, dadjoint)
+    run.release(adjoint, dadjoint)
     run.call(calls.filtered, x, t8, t3, axes=(-2, -1), basis='fourier')
     run.release(t8)
     run.call(calls.filtered, dx, dt7, t3, axes=(-2, -1), basis='fourier')
@@ -473,7 +497,7 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     }
 
 
-@kernel
+@kernel.reaching(y=None)
 def absorb__y(first, last, C, H, W, y, y2, total):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -482,10 +506,10 @@ def absorb__y(first, last, C, H, W, y, y2, total):
             for i2 in simd(0, W):
                 y_ = y[row + i2 * C]
                 y2[row2 + i2] = y_
-                total[0] += y_
+                total[i1] += y_
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching(y=None)
 def absorb__t(first, last, C, H, W, n, y, from_blur5, total, from_sizes, t):
     t2 = where(from_blur5[0] < real(n), total[0] * from_sizes[0], real(0.0))
     for i0 in range(0, C):
@@ -497,7 +521,7 @@ def absorb__t(first, last, C, H, W, n, y, from_blur5, total, from_sizes, t):
                 t[row2 + i2] = value
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
     from_blur4_ = from_blur4[0]
     for i0 in range(0, C):
@@ -506,7 +530,7 @@ def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
             for i2 in simd(0, n2):
                 t = from_blur4_ * adjoint[row + i2]
                 value = t * t
-                total2[0] += value
+                total2[i1] += value
 
 
 @kernel
@@ -548,7 +572,7 @@ def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from
     return ['y2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_blur_y4', 'from_blur_y5']
 
 
-@kernel
+@kernel.reaching(dy=None)
 def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -560,7 +584,7 @@ def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal):
                 for i2 in simd(0, W):
                     dy_ = dy[drow + i2 * C]
                     dy2[drow2 + i2] = dy_
-                    dtotal[d] += dy_
+                    dtotal[i1 * D + d] += dy_
 
 
 @kernel
@@ -640,7 +664,7 @@ def settings(xp, held_rho1, held_rho2, from_blur3, lam, from_blur_y3, from_blur2
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__t(first, last, C, H, W, y2, from_blur_y, t):
     from_blur_y_ = from_blur_y[0]
     for i0 in range(0, C):
@@ -651,7 +675,7 @@ def start__t(first, last, C, H, W, y2, from_blur_y, t):
                 t[row + i2] = value
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__u(first, last, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, u2_X, u2_Y):
     t = real(0.0)
     for i0 in range(0, C):
@@ -666,7 +690,7 @@ def start__u(first, last, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, u2_
                 u2_Y[row + i2] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, C, n, n2, from_blur4, adjoint, from_blur_y, x):
     from_blur4_ = from_blur4[0]
     from_blur_y_ = from_blur_y[0]
@@ -678,7 +702,7 @@ def start__x(first, last, C, n, n2, from_blur4, adjoint, from_blur_y, x):
                 x[row + i2] = value
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(x=(1, 0, 1))
 def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, z2_X_before, z2_Y_before):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -696,7 +720,7 @@ def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, z2_X_before, z2_Y_before):
                 z2_Y_before[row2 + i2] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__z1_before(first, last, C, n, n2, z1, z1_before):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -738,7 +762,7 @@ def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
     ]
 
 
-@kernel
+@kernel.reaching()
 def adapt__z2_X_before(first, last, C, n, n2, u1, u1_before, z1, z1_before, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, total, total2, total3, total4):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -760,10 +784,10 @@ def adapt__z2_X_before(first, last, C, n, n2, u1, u1_before, z1, z1_before, u2_Y
                 value2 = t2 * t2
                 value3 = t3 * t3 + t4 * t4
                 value4 = t5 * t5 + t6 * t6
-                total[0] += value
-                total2[0] += value2
-                total3[0] += value3
-                total4[0] += value4
+                total[i1] += value
+                total2[i1] += value2
+                total3[i1] += value3
+                total4[i1] += value4
                 z2_X_before[row + i2] = z2_X_
                 z2_Y_before[row + i2] = z2_Y_
                 u2_X_before[row + i2] = u2_X_
@@ -850,7 +874,7 @@ def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u
                 total2[0] += value2
 
 
-@kernel
+@kernel.reaching(y2=None)
 def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total3):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
@@ -873,17 +897,19 @@ def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forwar
                 t2 = forward_ - z1_next
                 value = t2 * t2
                 u1_next[row + i2] = u1_next2
-                total3[0] += value
+                total3[i1] += value
 
 
-@kernel
-def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4):
+@kernel.reaching()
+def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane):
     test = lam[0] > real(0.0)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 < n3
-            row2 = i1 * n2
+            row2 = t5_rows[i1]
+            row3 = i0 * t6_plane + t6_rows[i1]
+            row4 = i0 * t7_plane + t7_rows[i1]
             for i2 in simd(0, n2):
                 t4_ = t4[row + i2]
                 t5_ = t5[row2 + i2]
@@ -896,32 +922,34 @@ def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X,
                 t10 = t3[row + i2] - z2_next_Y
                 t11 = t[row + i2] - z2_next_X
                 value = t10 * t10 + t11 * t11
-                t6[row + i2] = t9
-                t7[row + i2] = t8
-                total4[0] += value
+                t6[row3 + i2] = t9
+                t7[row4 + i2] = t8
+                total4[i1] += value
 
 
-@kernel
-def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7):
+@kernel.reaching(t7=(1, -1, 0))
+def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7, t6_rows, t6_plane, t7_rows, t7_plane):
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i0 * t6_plane + t6_rows[i1]
+            row2 = i0 * t7_plane + t7_rows[i1]
             wrapped2 = wrap(i1, -1, n)
-            row2 = i0 * n2 * n + wrapped2 * n2
+            row3 = i0 * t7_plane + t7_rows[wrapped2]
+            row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 u2_next_X = rho2_ * t6[row + i2]
-                u2_next_Y = rho2_ * t7[row + i2]
+                u2_next_Y = rho2_ * t7[row2 + i2]
                 wrapped = wrap(i2, -1, n2)
-                t = rho2_ * t6[row + wrapped] - u2_next_X - u2_next_Y + rho2_ * t7[row2 + i2]
-                adjoint_ = adjoint[row + i2]
+                t = rho2_ * t6[row + wrapped] - u2_next_X - u2_next_Y + rho2_ * t7[row3 + i2]
+                adjoint_ = adjoint[row4 + i2]
                 t2 = t + adjoint_
                 value = t2 * t2
                 value2 = adjoint_ * adjoint_
                 value3 = t * t
-                total5[0] += value
-                total6[0] += value2
-                total7[0] += value3
+                total5[i1] += value
+                total6[i1] += value2
+                total7[i1] += value3
 
 
 @kernel
@@ -954,7 +982,7 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     run.zero(total)
     total2 = run.empty()
     run.launch(review__v2_X, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, W + w - 2, H + h - 2], [x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total], [total2])
-    t5 = run.empty(H + h - 1, W + w - 1)
+    t5 = run.rows(H + h - 1, W + w - 1)
     run.launch(step__t2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t5])
     run.release(total)
     u1_next = run.empty(C, H + h - 1, W + w - 1)
@@ -964,16 +992,16 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     adjoint = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur2.adjoint, adjoint, u1_next)
     run.release(u1_next)
-    t6 = run.empty(C, H + h - 1, W + w - 1)
-    t7 = run.empty(C, H + h - 1, W + w - 1)
+    t6 = run.rows(C, H + h - 1, W + w - 1)
+    t7 = run.rows(C, H + h - 1, W + w - 1)
     total4 = run.empty()
     run.launch(review__t, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7], [total4])
-    run.release(t2, t5, t4, t3, v2_Y, t, v2_X)
+    run.release(t2, t4, t3, v2_Y, t, v2_X)
     total5 = run.empty()
     total6 = run.empty()
     total7 = run.empty()
     run.launch(review__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [rho2, t6, t7, adjoint], [total5, total6, total7])
-    run.release(t6, t7, adjoint)
+    run.release(adjoint)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
@@ -1044,7 +1072,7 @@ def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u
                 total2[0] += value2
 
 
-@kernel
+@kernel.reaching()
 def results__value(first, last, C, H, W, forward, y2, value):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -1052,16 +1080,16 @@ def results__value(first, last, C, H, W, forward, y2, value):
             for i2 in simd(0, W):
                 t = forward[row + i2] - y2[row + i2]
                 value2 = t * t
-                value[0] += value2
+                value[i1] += value2
 
 
-@kernel
+@kernel.reaching()
 def results__value2(first, last, n, n2, total, value2):
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
             r = sqrt(total[row + i1])
-            value2[0] += r
+            value2[i0] += r
 
 
 @kernel
@@ -1103,7 +1131,7 @@ def measure(C, H, h, W, w, true_x, blur):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_dy, t, dt):
     from_blur_y_ = from_blur_y[0]
     for i0 in range(0, C):
@@ -1113,13 +1141,14 @@ def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_d
                 drow = d * W * H * C + row
                 dfrom_blur_dy_ = dfrom_blur_dy[d]
                 for i2 in simd(0, W):
-                    value = y2[row + i2] - from_blur_y_
                     dvalue = dy2[drow + i2] - dfrom_blur_dy_
-                    t[row + i2] = value
                     dt[drow + i2] = dvalue
+            for i2 in simd(0, W):
+                value = y2[row + i2] - from_blur_y_
+                t[row + i2] = value
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__u(first, last, D, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, du2_X, u2_X, du2_Y, u2_Y, du1):
     t = real(0.0)
     for i0 in range(0, C):
@@ -1128,18 +1157,19 @@ def start_tangent__u(first, last, D, C, n, n2, u1, u2_X_before, u2_Y_before, u1_
             for d in range(D):
                 drow = d * n2 * n * C + row
                 for i2 in simd(0, n2):
-                    u1[row + i2] = t
-                    u2_X_before[row + i2] = t
-                    u2_Y_before[row + i2] = t
-                    u1_before[row + i2] = t
                     du2_X[drow + i2] = t
-                    u2_X[row + i2] = t
                     du2_Y[drow + i2] = t
-                    u2_Y[row + i2] = t
                     du1[drow + i2] = t
+            for i2 in simd(0, n2):
+                u1[row + i2] = t
+                u2_X_before[row + i2] = t
+                u2_Y_before[row + i2] = t
+                u1_before[row + i2] = t
+                u2_X[row + i2] = t
+                u2_Y[row + i2] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx):
     from_blur4_ = from_blur4[0]
     from_blur_y_ = from_blur_y[0]
@@ -1150,13 +1180,14 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y,
                 drow = d * n2 * n * C + row
                 dfrom_blur_dy_ = dfrom_blur_dy[d]
                 for i2 in simd(0, n2):
-                    value = from_blur4_ * adjoint[row + i2] + from_blur_y_
                     dvalue = from_blur4_ * dadjoint[drow + i2] + dfrom_blur_dy_
-                    x[row + i2] = value
                     dx[drow + i2] = dvalue
+            for i2 in simd(0, n2):
+                value = from_blur4_ * adjoint[row + i2] + from_blur_y_
+                x[row + i2] = value
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
 def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X, z2_X_before, z2_Y_before):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -1167,19 +1198,21 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
                 drow = d * n2 * n * C + row
                 drow2 = d * n2 * n * C + row2
                 for i2 in simd(0, n2):
-                    x_ = x[row2 + i2]
-                    t = x[row + i2] - x_
                     dx_ = dx[drow2 + i2]
                     wrapped2 = wrap(i2, 1, n2)
-                    t2 = x[row2 + wrapped2] - x_
                     dvalue = dx[drow + i2] - dx_
                     dvalue2 = dx[drow2 + wrapped2] - dx_
-                    z2_Y[row2 + i2] = t
                     dz2_Y[drow2 + i2] = dvalue
-                    z2_X[row2 + i2] = t2
                     dz2_X[drow2 + i2] = dvalue2
-                    z2_X_before[row2 + i2] = t2
-                    z2_Y_before[row2 + i2] = t
+            for i2 in simd(0, n2):
+                x_ = x[row2 + i2]
+                t = x[row + i2] - x_
+                wrapped2 = wrap(i2, 1, n2)
+                t2 = x[row2 + wrapped2] - x_
+                z2_Y[row2 + i2] = t
+                z2_X[row2 + i2] = t2
+                z2_X_before[row2 + i2] = t2
+                z2_Y_before[row2 + i2] = t
 
 
 def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2, dfrom_blur_dy, blur2):
@@ -1236,10 +1269,11 @@ def signal_tangent__signal(first, last, D, H, W, C, n, n2, n3, n4, x, dx, signal
                 drow = d * n3 * n4 * C + row
                 drow2 = d * C * W * H + row2
                 for i2 in simd(0, C):
-                    value = x[row + i2 * n3 * n4]
                     dvalue = dx[drow + i2 * n3 * n4]
-                    signal_[row2 + i2] = value
                     dsignal_[drow2 + i2] = dvalue
+            for i2 in simd(0, C):
+                value = x[row + i2 * n3 * n4]
+                signal_[row2 + i2] = value
 
 
 def signal_tangent(run, D, H, W, C, w, h, x, dx):
@@ -1262,10 +1296,11 @@ def predict_tangent__prediction(first, last, D, H, W, C, forward, dforward, pred
                 drow = d * W * H * C + row
                 drow2 = d * C * W * H + row2
                 for i2 in simd(0, C):
-                    value = forward[row + i2 * W * H]
                     dvalue = dforward[drow + i2 * W * H]
-                    prediction_[row2 + i2] = value
                     dprediction_[drow2 + i2] = dvalue
+            for i2 in simd(0, C):
+                value = forward[row + i2 * W * H]
+                prediction_[row2 + i2] = value
 
 
 def predict_tangent(run, D, C, H, W, x, blur, dx):

@@ -201,10 +201,11 @@ def step_tangent__joined(first, last, D, P, n, from_y2, dfrom_y, joined, djoined
         drow = d * 1
         drow2 = d * n
         for i0 in simd(first, last):
-            value = from_y2[i0]
             dvalue = dfrom_y[drow + i0]
-            joined[i0 + P] = value
             djoined[drow2 + i0 + P] = dvalue
+    for i0 in simd(first, last):
+        value = from_y2[i0]
+        joined[i0 + P] = value
 
 
 @kernel
@@ -257,10 +258,11 @@ def step_tangent__x_b(first, last, D, P, n, solve, dsolve, x_b, dx_b):
         drow = d * n
         drow2 = d * P
         for i0 in simd(first, last):
-            value = solve[i0]
             dvalue = dsolve[drow + i0]
-            x_b[i0] = value
             dx_b[drow2 + i0] = dvalue
+    for i0 in simd(first, last):
+        value = solve[i0]
+        x_b[i0] = value
 
 
 @kernel
@@ -269,10 +271,11 @@ def step_tangent__t2(first, last, D, P, n, solve, dsolve, t2, dt2):
         drow = d * n
         drow2 = d * 1
         for i0 in simd(first, last):
-            value = solve[i0 + P]
             dvalue = dsolve[drow + i0 + P]
-            t2[i0] = value
             dt2[drow2 + i0] = dvalue
+    for i0 in simd(first, last):
+        value = solve[i0 + P]
+        t2[i0] = value
 
 
 @kernel
@@ -281,7 +284,7 @@ def step_tangent__dx_b(first, last, D, dx_next_b0, x_next_b0, dx_b0, x_b0):
     for d in range(D):
         dvalue = dx_next_b0[d]
         dx_b0[d] = dvalue
-        x_b0[0] = value
+    x_b0[0] = value
 
 
 def step_tangent(run, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, dz1, dx_b, du1, done_over_rho1_lam, mu, one_over_rho2_mu, z2, one_over_rho2, u2, from_g, done_over_rho2_mu, dz2, du2, rho1, rho2, from_y_X_matrix, from_y2, from_probe_X_matrix2, dfrom_y_X_matrix, dfrom_y):
@@ -905,12 +908,13 @@ def start_tangent__u(first, last, D, P, u1, u2_before, u1_before, du2, u2, du1):
     for d in range(D):
         drow = d * P
         for i0 in simd(first, last):
-            u1[i0] = t
-            u2_before[i0] = t
-            u1_before[i0] = t
             du2[drow + i0] = t
-            u2[i0] = t
             du1[drow + i0] = t
+    for i0 in simd(first, last):
+        u1[i0] = t
+        u2_before[i0] = t
+        u1_before[i0] = t
+        u2[i0] = t
 
 
 @kernel
@@ -919,16 +923,17 @@ def start_tangent__x_b(first, last, D, P, from_X_matrix5, adjoint, dadjoint, x_b
     for d in range(D):
         drow = d * P
         for i0 in simd(first, last):
-            t = from_X_matrix5_ * adjoint[i0]
             dt = from_X_matrix5_ * dadjoint[drow + i0]
-            x_b[i0] = t
             dx_b[drow + i0] = dt
-            z2_before[i0] = t
-            z1_before[i0] = t
             dz2[drow + i0] = dt
-            z2[i0] = t
             dz1[drow + i0] = dt
-            z1[i0] = t
+    for i0 in simd(first, last):
+        t = from_X_matrix5_ * adjoint[i0]
+        x_b[i0] = t
+        z2_before[i0] = t
+        z1_before[i0] = t
+        z2[i0] = t
+        z1[i0] = t
 
 
 def start_tangent(run, D, P, from_X_matrix5, y, from_X_matrix, dy, from_X_matrix_y, dfrom_X_matrix_y):
@@ -978,10 +983,11 @@ def predict_tangent__prediction(first, last, D, N, forward, x_b0, dforward, dx_b
         drow = d * N
         dx_b0_ = dx_b0[d]
         for i0 in simd(first, last):
-            value = forward[i0] + x_b0_
             dvalue = dforward[drow + i0] + dx_b0_
-            prediction_[i0] = value
             dprediction_[drow + i0] = dvalue
+    for i0 in simd(first, last):
+        value = forward[i0] + x_b0_
+        prediction_[i0] = value
 
 
 def predict_tangent(run, D, N, z1, from_X_matrix, x_b0, dz1, dx_b0):

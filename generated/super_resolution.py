@@ -48,7 +48,7 @@ minimize misfit(y) + lam * tv(x) + box(x, 0, 255)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel
+@kernel.reaching()
 def step__joined(first, last, H, W, n, p1, joined):
     for i0 in range(first, last):
         row = i0 * W
@@ -58,7 +58,7 @@ def step__joined(first, last, H, W, n, p1, joined):
             joined[row2 + 2 * i1] = value
 
 
-@kernel
+@kernel.reaching(joined2=(2, 0, 0))
 def step__joined2(first, last, H, n, joined, joined2):
     for i0 in range(first, last):
         row = i0 * n
@@ -68,7 +68,7 @@ def step__joined2(first, last, H, n, joined, joined2):
             joined2[row2 + i1] = value
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0))
 def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
     tau_ = tau[0]
     relax_ = relax[0]
@@ -91,7 +91,7 @@ def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
             w2[row + i1] = w
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(w2=(1, 0, 1))
 def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
@@ -119,7 +119,7 @@ def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_si
             p2_X[row + i1] = p2_next_X
 
 
-@kernel
+@kernel.reaching(forward=(2, 0, 0))
 def step__p(first, last, H, W, n, p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -159,7 +159,7 @@ def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_s
     return ['x', 'p1', 'p2_Y', 'p2_X']
 
 
-@kernel
+@kernel.reaching()
 def step_tangent__joined(first, last, D, H, W, n, p1, dp1, joined, djoined):
     for i0 in range(first, last):
         row = i0 * W
@@ -168,13 +168,14 @@ def step_tangent__joined(first, last, D, H, W, n, p1, dp1, joined, djoined):
             drow = d * W * H + row
             drow2 = d * n * H + row2
             for i1 in simd(0, W):
-                value = p1[row + i1]
                 dvalue = dp1[drow + i1]
-                joined[row2 + 2 * i1] = value
                 djoined[drow2 + 2 * i1] = dvalue
+        for i1 in simd(0, W):
+            value = p1[row + i1]
+            joined[row2 + 2 * i1] = value
 
 
-@kernel
+@kernel.reaching(joined2=(2, 0, 0), djoined2=(2, 0, 0))
 def step_tangent__joined2(first, last, D, H, n, n2, joined, djoined, joined2, djoined2):
     for i0 in range(first, last):
         row = i0 * n
@@ -183,13 +184,14 @@ def step_tangent__joined2(first, last, D, H, n, n2, joined, djoined, joined2, dj
             drow = d * n * H + row
             drow2 = d * n * n2 + row2
             for i1 in simd(0, n):
-                value = joined[row + i1]
                 dvalue = djoined[drow + i1]
-                joined2[row2 + i1] = value
                 djoined2[drow2 + i1] = dvalue
+        for i1 in simd(0, n):
+            value = joined[row + i1]
+            joined2[row2 + i1] = value
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
 def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, w2, dw):
     tau_ = tau[0]
     relax_ = relax[0]
@@ -226,7 +228,7 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, ad
                 dw[drow + i1] = dw2
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(w2=(1, 0, 1), dw=(1, 0, 1))
 def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
@@ -274,7 +276,7 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
                 dp2_X[drow + i1] = dp2_next_X
 
 
-@kernel
+@kernel.reaching(forward=(2, 0, 0), dforward=(2, 0, 0))
 def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y, dp1, dforward, dy):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -284,18 +286,18 @@ def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_ove
         row = i0 * W
         row2 = 2 * i0 * n
         for d in range(D):
-            final = d == D - 1
             drow = d * W * H + row
             drow2 = d * n * n2 + row2
             for i1 in simd(0, W):
-                p1_ = p1[row + i1]
-                q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
                 dp1_ = dp1[drow + i1]
                 dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow2 + 2 * i1]) - dy[drow + i1])
-                p1_next = p1_ + relax_ * (q1 - p1_)
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
-                p1[row + i1] = where(final, p1_next, p1[row + i1])
                 dp1[drow + i1] = dp1_next
+        for i1 in simd(0, W):
+            p1_ = p1[row + i1]
+            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
+            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1[row + i1] = p1_next
 
 
 def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1, from_sigma1, one_over_sigma1, sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
@@ -359,17 +361,17 @@ def setup(real, xp, H, W, psf, eps):
     }
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, H, W, from_psf, y, total):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             value = from_psf_ * y[row + i1]
-            total[0] += value
+            total[i0] += value
 
 
-@kernel
+@kernel.reaching()
 def absorb__joined(first, last, H, W, n, y, from_L1_3, from_psf2, total, from_psf3, from_psf, joined):
     t = where(from_L1_3[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
     for i0 in range(first, last):
@@ -380,7 +382,7 @@ def absorb__joined(first, last, H, W, n, y, from_L1_3, from_psf2, total, from_ps
             joined[row2 + 2 * i1] = value
 
 
-@kernel
+@kernel.reaching()
 def absorb__total2(first, last, n, n2, from_L1_2, adjoint, total2):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
@@ -388,7 +390,7 @@ def absorb__total2(first, last, n, n2, from_L1_2, adjoint, total2):
         for i1 in simd(0, n2):
             t = from_L1_2_ * adjoint[row + i1]
             value = t * t
-            total2[0] += value
+            total2[i0] += value
 
 
 @kernel
@@ -430,7 +432,7 @@ def absorb(run, H, W, from_L1_3, from_psf2, from_psf, y, from_psf3, from_L1_2, b
     return ['from_L1_psf', 'from_L1_psf2', 'from_L1_y', 'from_L1_y2']
 
 
-@kernel
+@kernel.reaching()
 def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
@@ -439,7 +441,7 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
             drow = d * W * H + row
             for i1 in simd(0, W):
                 dvalue = from_psf_ * dy[drow + i1]
-                dtotal[d] += dvalue
+                dtotal[i0 * D + d] += dvalue
 
 
 @kernel
@@ -543,7 +545,7 @@ def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y
     }
 
 
-@kernel
+@kernel.reaching()
 def start__p(first, last, H, W, n, y, from_L1_psf2, joined, p1, p1_before):
     from_L1_psf2_ = from_L1_psf2[0]
     t = real(0.0)
@@ -557,7 +559,7 @@ def start__p(first, last, H, W, n, y, from_L1_psf2, joined, p1, p1_before):
             p1_before[row + i1] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__p2_Y(first, last, n, n2, p2_Y, p2_X_before, p2_Y_before, p2_X):
     t = real(0.0)
     for i0 in range(first, last):
@@ -569,7 +571,7 @@ def start__p2_Y(first, last, n, n2, p2_Y, p2_X_before, p2_Y_before, p2_X):
             p2_X[row + i1] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, n, n2, from_L1_2, adjoint, from_L1_psf, x, x_before):
     from_L1_2_ = from_L1_2[0]
     from_L1_psf_ = from_L1_psf[0]
@@ -607,7 +609,7 @@ def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
     return ['x', 'p1', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
 
 
-@kernel
+@kernel.reaching()
 def adapt__p2_X_before(first, last, n, n2, x, x_before, p2_Y, p2_Y_before, p2_X, p2_X_before, total, total2):
     for i0 in range(first, last):
         row = i0 * n2
@@ -620,14 +622,14 @@ def adapt__p2_X_before(first, last, n, n2, x, x_before, p2_Y, p2_Y_before, p2_X,
             t3 = p2_X_ - p2_X_before[row + i1]
             value = t * t
             value2 = t2 * t2 + t3 * t3
-            total[0] += value
-            total2[0] += value2
+            total[i0] += value
+            total2[i0] += value2
             p2_X_before[row + i1] = p2_X_
             p2_Y_before[row + i1] = p2_Y_
             x_before[row + i1] = x_
 
 
-@kernel
+@kernel.reaching()
 def adapt__p1_before(first, last, H, W, p1, p1_before, total3):
     for i0 in range(first, last):
         row = i0 * W
@@ -635,7 +637,7 @@ def adapt__p1_before(first, last, H, W, p1, p1_before, total3):
             p1_ = p1[row + i1]
             t = p1_ - p1_before[row + i1]
             value = t * t
-            total3[0] += value
+            total3[i0] += value
             p1_before[row + i1] = p1_
 
 
@@ -683,13 +685,14 @@ def adapt(run, H, W, from_held_tau, sigma1, p1, p1_before, L1, x, x_before, one_
     return ['next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
 
 
-@kernel
-def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2):
+@kernel.reaching(p2_Y=(1, -1, 0))
+def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2, t_rows, t_plane):
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
         inside4 = i0 - 1 >= 0
         row2 = i0 * n2 - n2
+        row3 = t_rows[i0]
         for i1 in simd(0, n2):
             inside = i1 - 1 >= 0
             inside2 = i1 < n3
@@ -698,32 +701,33 @@ def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2):
             x_ = x[row + i1]
             value = x_ * x_
             value2 = t3 * t3
-            t[row + i1] = t3
-            total[0] += value
-            total2[0] += value2
+            t[row3 + i1] = t3
+            total[i0] += value
+            total2[i0] += value2
 
 
-@kernel
-def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4):
+@kernel.reaching()
+def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4, t_rows, t_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
+        row2 = t_rows[i0]
         for i1 in simd(0, n2):
             x_ = x[row + i1]
             adjoint_ = adjoint[row + i1]
-            t2 = x_ - tau_ * (t[row + i1] + adjoint_)
+            t2 = x_ - tau_ * (t[row2 + i1] + adjoint_)
             t3 = where(t2 < real(0.0), real(0.0), t2)
             u = where(t3 > real(255.0), real(255.0), t3)
             w = real(2.0) * u - x_
             t4 = u - x_
             value = t4 * t4
             value2 = adjoint_ * adjoint_
-            total3[0] += value
-            total4[0] += value2
+            total3[i0] += value
+            total4[i0] += value2
             w2[row + i1] = w
 
 
-@kernel
+@kernel.reaching(w2=(1, 0, 1))
 def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Y, w2, p2_X, total5):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
@@ -747,10 +751,10 @@ def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, 
             t5 = q2_Y - p2_Y_
             t6 = q2_X - p2_X_
             value = t5 * t5 + t6 * t6
-            total5[0] += value
+            total5[i0] += value
 
 
-@kernel
+@kernel.reaching(forward=(2, 0, 0))
 def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, sigma1, forward, y, total6):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -763,7 +767,7 @@ def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, sigma
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
             t = q1 - p1_
             value = t * t
-            total6[0] += value
+            total6[i0] += value
 
 
 @kernel
@@ -784,7 +788,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sig
     joined = run.empty(H, 2*W)
     run.zero(joined)
     run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
-    t = run.empty(2*H, 2*W)
+    t = run.rows(2*H, 2*W)
     total = run.empty()
     total2 = run.empty()
     run.launch(review__t, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [p2_X, p2_Y, x, t], [total, total2])
@@ -799,7 +803,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sig
     total4 = run.empty()
     w2 = run.empty(2*H, 2*W)
     run.launch(review__w, (2*H, 2*W), 0, [2*H, 2*W], [x, tau, t, adjoint, w2], [total3, total4])
-    run.release(t, adjoint)
+    run.release(adjoint)
     forward = run.empty(2*H, 2*W)
     run.call(blur.forward, forward, w2)
     total5 = run.empty()
@@ -816,7 +820,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sig
     return ['residual 0', 'residual 1', 'residual 2']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0))
 def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, signal_):
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -852,7 +856,7 @@ def signal(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
     return ['signal']
 
 
-@kernel
+@kernel.reaching(forward=(2, 0, 0))
 def predict__prediction(first, last, H, W, n, forward, prediction_):
     for i0 in range(first, last):
         row = 2 * i0 * n
@@ -886,17 +890,17 @@ def predict(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
     return ['prediction']
 
 
-@kernel
+@kernel.reaching()
 def results__total(first, last, n, n2, x, p2_Y, p2_X, total):
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
             t = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_Y[row + i1]), real(0.0), real(1.0))
             value = t + where(isfinite(p2_X[row + i1]), real(0.0), real(1.0))
-            total[0] += value
+            total[i0] += value
 
 
-@kernel
+@kernel.reaching()
 def results__joined(first, last, H, W, n, p1, joined, total2):
     for i0 in range(first, last):
         row = i0 * W
@@ -905,10 +909,10 @@ def results__joined(first, last, H, W, n, p1, joined, total2):
             p1_ = p1[row + i1]
             value = where(isfinite(p1_), real(0.0), real(1.0))
             joined[row2 + 2 * i1] = p1_
-            total2[0] += value
+            total2[i0] += value
 
 
-@kernel
+@kernel.reaching(u=(1, 0, 1))
 def results__value(first, last, n, n2, n3, n4, u, value):
     for i0 in range(first, last):
         inside = i0 < n3
@@ -919,10 +923,10 @@ def results__value(first, last, n, n2, n3, n4, u, value):
             inside2 = i1 < n4
             t2 = read(u, row2 + i1 + 1, inside2) - read(u, row2 + i1, inside2)
             r = sqrt(t * t + t2 * t2)
-            value[0] += r
+            value[i0] += r
 
 
-@kernel
+@kernel.reaching(forward=(2, 0, 0))
 def results__value2(first, last, H, W, n, forward, y, value2):
     for i0 in range(first, last):
         row = 2 * i0 * n
@@ -930,7 +934,7 @@ def results__value2(first, last, H, W, n, forward, y, value2):
         for i1 in simd(0, W):
             t = forward[row + 2 * i1] - y[row2 + i1]
             value = t * t
-            value2[0] += value
+            value2[i0] += value
 
 
 @kernel
@@ -981,7 +985,7 @@ def measure(H, W, true_x, blur):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__p2_Y(first, last, D, n, n2, p2_Y, p2_X_before, p2_Y_before, dp2_X, p2_X, dp2_Y):
     t = real(0.0)
     for i0 in range(first, last):
@@ -989,15 +993,16 @@ def start_tangent__p2_Y(first, last, D, n, n2, p2_Y, p2_X_before, p2_Y_before, d
         for d in range(D):
             drow = d * n2 * n + row
             for i1 in simd(0, n2):
-                p2_Y[row + i1] = t
-                p2_X_before[row + i1] = t
-                p2_Y_before[row + i1] = t
                 dp2_X[drow + i1] = t
-                p2_X[row + i1] = t
                 dp2_Y[drow + i1] = t
+        for i1 in simd(0, n2):
+            p2_Y[row + i1] = t
+            p2_X_before[row + i1] = t
+            p2_Y_before[row + i1] = t
+            p2_X[row + i1] = t
 
 
-@kernel
+@kernel.reaching()
 def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1, joined, djoined, p1, p1_before, dp1):
     from_L1_psf2_ = from_L1_psf2[0]
     t = real(0.0)
@@ -1009,16 +1014,17 @@ def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1,
             dfrom_psf_L1_ = dfrom_psf_L1[d]
             drow2 = d * n * H + row2
             for i1 in simd(0, W):
-                value = y[row + i1] - from_L1_psf2_
                 dvalue = dy[drow + i1] - dfrom_psf_L1_
-                joined[row2 + 2 * i1] = value
                 djoined[drow2 + 2 * i1] = dvalue
-                p1[row + i1] = t
-                p1_before[row + i1] = t
                 dp1[drow + i1] = t
+        for i1 in simd(0, W):
+            value = y[row + i1] - from_L1_psf2_
+            joined[row2 + 2 * i1] = value
+            p1[row + i1] = t
+            p1_before[row + i1] = t
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx, x_before):
     from_L1_2_ = from_L1_2[0]
     from_L1_psf_ = from_L1_psf[0]
@@ -1028,11 +1034,12 @@ def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dad
             drow = d * n2 * n + row
             dfrom_L1_psf_ = dfrom_L1_psf[d]
             for i1 in simd(0, n2):
-                t = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
                 dvalue = from_L1_2_ * dadjoint[drow + i1] + dfrom_L1_psf_
-                x[row + i1] = t
                 dx[drow + i1] = dvalue
-                x_before[row + i1] = t
+        for i1 in simd(0, n2):
+            t = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
+            x[row + i1] = t
+            x_before[row + i1] = t
 
 
 def start_tangent(run, D, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf, dy, dfrom_psf_L1, dfrom_L1_psf):
@@ -1075,7 +1082,7 @@ def start_tangent(run, D, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf, d
     ]
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
 def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, signal_, dsignal_):
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -1128,7 +1135,7 @@ def signal_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y,
     return ['signal', 'dsignal']
 
 
-@kernel
+@kernel.reaching(forward=(2, 0, 0), dforward=(2, 0, 0))
 def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, prediction_, dprediction_):
     for i0 in range(first, last):
         row = 2 * i0 * n
@@ -1137,10 +1144,11 @@ def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, 
             drow = d * n * n2 + row
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                value = forward[row + 2 * i1]
                 dvalue = dforward[drow + 2 * i1]
-                prediction_[row2 + i1] = value
                 dprediction_[drow2 + i1] = dvalue
+        for i1 in simd(0, W):
+            value = forward[row + 2 * i1]
+            prediction_[row2 + i1] = value
 
 
 def predict_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1):

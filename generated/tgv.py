@@ -48,8 +48,8 @@ minimize misfit(y) + lam * norm21(grad() @ x - v) + lam * ratio * norm21(symgrad
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=1)
-def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W):
+@kernel.reaching(p1_H=(1, -1, 0), p2_HW=(1, 0, 1), p2_HH=(1, 0, 1))
+def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -60,6 +60,9 @@ def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
         row3 = i0 * W + W
+        row4 = w_x_rows[i0]
+        row5 = w_v_H_rows[i0]
+        row6 = w_v_W_rows[i0]
         for i1 in simd(0, W):
             x_x_ = x_x[row + i1]
             inside = i1 - 1 >= 0
@@ -83,13 +86,13 @@ def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y
             x_x[row + i1] = x_next_x
             x_v_H[row + i1] = x_next_v_H
             x_v_W[row + i1] = x_next_v_W
-            w_x[row + i1] = w_x2
-            w_v_H[row + i1] = w_v_H2
-            w_v_W[row + i1] = w_v_W2
+            w_x[row4 + i1] = w_x2
+            w_v_H[row5 + i1] = w_v_H2
+            w_v_W[row6 + i1] = w_v_W2
 
 
-@kernel.reaching(rows=1)
-def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW):
+@kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0))
+def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
     one_over_sigma1_ = one_over_sigma1[0]
     sigma1_ = sigma1[0]
     test = lam[0] > real(0.0)
@@ -103,16 +106,23 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_x_rows, i0 + 1, inside)
+        row3 = read(w_x_rows, i0, inside)
+        row4 = w_v_H_rows[i0]
+        row5 = w_x_rows[i0]
+        row6 = w_v_W_rows[i0]
         inside3 = i0 - 1 >= 0
-        row3 = i0 * W - W
+        row7 = read(w_v_H_rows, i0 - 1, inside3)
+        row8 = read(w_v_H_rows, i0, inside)
+        row9 = read(w_v_W_rows, i0 - 1, inside3)
+        row10 = read(w_v_W_rows, i0, inside)
         for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
-            t = read(w_x, row2 + i1, inside) - read(w_x, row + i1, inside) - w_v_H[row + i1]
+            t = read(w_x, row2 + i1, inside) - read(w_x, row3 + i1, inside) - w_v_H[row4 + i1]
             t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
             p1_W_ = p1_W[row + i1]
             inside2 = i1 < n2
-            t3 = read(w_x, row + i1 + 1, inside2) - read(w_x, row + i1, inside2) - w_v_W[row + i1]
+            t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
             t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
             r = sqrt(t2 * t2 + t4 * t4)
             t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
@@ -121,13 +131,13 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
             q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
             p1_next_W = p1_W_ + relax_ * (q1_W - p1_W_)
             p2_HH_ = p2_HH[row + i1]
-            t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row3 + i1, inside3) - read(w_v_H, row + i1, inside)))
+            t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row7 + i1, inside3) - read(w_v_H, row8 + i1, inside)))
             p2_HW_ = p2_HW[row + i1]
             inside4 = i1 - 1 >= 0
-            t7 = -(read(w_v_H, row + i1 - 1, inside4) - read(w_v_H, row + i1, inside2)) - (read(w_v_W, row3 + i1, inside3) - read(w_v_W, row + i1, inside))
+            t7 = -(read(w_v_H, row4 + i1 - 1, inside4) - read(w_v_H, row4 + i1, inside2)) - (read(w_v_W, row9 + i1, inside3) - read(w_v_W, row10 + i1, inside))
             t8 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * t7)
             p2_WW_ = p2_WW[row + i1]
-            t9 = p2_WW_ - sigma2_ * (read(w_v_W, row + i1 - 1, inside4) - read(w_v_W, row + i1, inside2))
+            t9 = p2_WW_ - sigma2_ * (read(w_v_W, row6 + i1 - 1, inside4) - read(w_v_W, row6 + i1, inside2))
             t10 = one_over_sigma2_ * t9
             r2 = sqrt(t6 * t6 + t8 * t8 + t10 * t10)
             t11 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
@@ -146,17 +156,16 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
 
 def step(run, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2):
     """One iteration of chambolle_pock."""
-    w_x = run.empty(H, W)
-    w_v_H = run.empty(H, W)
-    w_v_W = run.empty(H, W)
+    w_x = run.rows(H, W)
+    w_v_H = run.rows(H, W)
+    w_v_W = run.rows(H, W)
     run.launch(step__x_x, (H, W), 0, [H, W, W - 1, H - 1], [x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W])
     run.launch(step__p1_H, (H, W), 0, [H, W, H - 1, W - 1], [p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW])
-    run.release(w_x, w_v_H, w_v_W)
     return ['x_x', 'x_v_H', 'x_v_W', 'p1_H', 'p1_W', 'p2_HH', 'p2_HW', 'p2_WW']
 
 
-@kernel.reaching(rows=1)
-def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W):
+@kernel.reaching(p1_H=(1, -1, 0), dp1_H=(1, -1, 0), p2_HW=(1, 0, 1), p2_HH=(1, 0, 1), dp2_HW=(1, 0, 1), dp2_HH=(1, 0, 1))
+def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane, dw_x_rows, dw_x_plane, dw_v_H_rows, dw_v_H_plane, dw_v_W_rows, dw_v_W_plane):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -167,64 +176,75 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
         row3 = i0 * W + W
+        row4 = w_x_rows[i0]
+        row5 = w_v_H_rows[i0]
+        row6 = w_v_W_rows[i0]
+        row7 = dw_x_rows[i0]
+        row8 = dw_v_H_rows[i0]
+        row9 = dw_v_W_rows[i0]
         for d in range(D):
-            final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
+            drow4 = d * dw_x_plane + row7
+            drow5 = d * dw_v_H_plane + row8
+            drow6 = d * dw_v_W_plane + row9
             for i1 in simd(0, W):
-                x_x_ = x_x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
-                t2 = x_x_ - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
-                u_x = from_tau_ * t2
                 dx_x_ = dx_x[drow + i1]
                 dt = read(dp1_W, drow + i1 - 1, inside) - read(dp1_W, drow + i1, inside2) - read(dp1_H, drow + i1, inside3)
                 dt2 = dx_x_ - tau_ * (dt + read(dp1_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
                 du_x = from_tau_ * dt2
-                x_next_x = x_x_ + relax_ * (u_x - x_x_)
                 dx_next_x = dx_x_ + relax_ * (du_x - dx_x_)
-                x_v_H_ = x_v_H[row + i1]
-                t3 = real(0.7071067811865476) * read(p2_HW, row + i1, inside2) + real(-0.7071067811865476) * read(p2_HW, row + i1 + 1, inside2)
-                t4 = t3 + read(p2_HH, row + i1, inside3) - read(p2_HH, row3 + i1, inside3) - p1_H[row + i1]
-                u_v_H = x_v_H_ - tau_ * t4
                 dx_v_H_ = dx_v_H[drow + i1]
                 dt3 = real(0.7071067811865476) * read(dp2_HW, drow + i1, inside2) + real(-0.7071067811865476) * read(dp2_HW, drow + i1 + 1, inside2)
                 dt4 = dt3 + read(dp2_HH, drow + i1, inside3) - read(dp2_HH, drow3 + i1, inside3) - dp1_H[drow + i1]
                 du_v_H = dx_v_H_ - tau_ * dt4
-                x_next_v_H = x_v_H_ + relax_ * (u_v_H - x_v_H_)
                 dx_next_v_H = dx_v_H_ + relax_ * (du_v_H - dx_v_H_)
-                x_v_W_ = x_v_W[row + i1]
-                t5 = read(p2_WW, row + i1, inside2) - read(p2_WW, row + i1 + 1, inside2) + real(0.7071067811865476) * read(p2_HW, row + i1, inside3)
-                u_v_W = x_v_W_ - tau_ * (t5 + real(-0.7071067811865476) * read(p2_HW, row3 + i1, inside3) - p1_W[row + i1])
                 dx_v_W_ = dx_v_W[drow + i1]
                 dt5 = read(dp2_WW, drow + i1, inside2) - read(dp2_WW, drow + i1 + 1, inside2) + real(0.7071067811865476) * read(dp2_HW, drow + i1, inside3)
                 du_v_W = dx_v_W_ - tau_ * (dt5 + real(-0.7071067811865476) * read(dp2_HW, drow3 + i1, inside3) - dp1_W[drow + i1])
-                x_next_v_W = x_v_W_ + relax_ * (u_v_W - x_v_W_)
                 dx_next_v_W = dx_v_W_ + relax_ * (du_v_W - dx_v_W_)
-                w_x2 = from_tau2_ * t2 - x_x_
                 dw_x2 = from_tau2_ * dt2 - dx_x_
-                w_v_H2 = real(2.0) * u_v_H - x_v_H_
                 dw_v_H2 = real(2.0) * du_v_H - dx_v_H_
-                w_v_W2 = real(2.0) * u_v_W - x_v_W_
                 dw_v_W2 = real(2.0) * du_v_W - dx_v_W_
-                x_x[row + i1] = where(final, x_next_x, x_x[row + i1])
                 dx_x[drow + i1] = dx_next_x
-                x_v_H[row + i1] = where(final, x_next_v_H, x_v_H[row + i1])
                 dx_v_H[drow + i1] = dx_next_v_H
-                x_v_W[row + i1] = where(final, x_next_v_W, x_v_W[row + i1])
                 dx_v_W[drow + i1] = dx_next_v_W
-                w_x[row + i1] = w_x2
-                w_v_H[row + i1] = w_v_H2
-                w_v_W[row + i1] = w_v_W2
-                dw_x[drow + i1] = dw_x2
-                dw_v_H[drow + i1] = dw_v_H2
-                dw_v_W[drow + i1] = dw_v_W2
+                dw_x[drow4 + i1] = dw_x2
+                dw_v_H[drow5 + i1] = dw_v_H2
+                dw_v_W[drow6 + i1] = dw_v_W2
+        for i1 in simd(0, W):
+            x_x_ = x_x[row + i1]
+            inside = i1 - 1 >= 0
+            inside2 = i1 < n
+            t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+            t2 = x_x_ - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u_x = from_tau_ * t2
+            x_next_x = x_x_ + relax_ * (u_x - x_x_)
+            x_v_H_ = x_v_H[row + i1]
+            t3 = real(0.7071067811865476) * read(p2_HW, row + i1, inside2) + real(-0.7071067811865476) * read(p2_HW, row + i1 + 1, inside2)
+            t4 = t3 + read(p2_HH, row + i1, inside3) - read(p2_HH, row3 + i1, inside3) - p1_H[row + i1]
+            u_v_H = x_v_H_ - tau_ * t4
+            x_next_v_H = x_v_H_ + relax_ * (u_v_H - x_v_H_)
+            x_v_W_ = x_v_W[row + i1]
+            t5 = read(p2_WW, row + i1, inside2) - read(p2_WW, row + i1 + 1, inside2) + real(0.7071067811865476) * read(p2_HW, row + i1, inside3)
+            u_v_W = x_v_W_ - tau_ * (t5 + real(-0.7071067811865476) * read(p2_HW, row3 + i1, inside3) - p1_W[row + i1])
+            x_next_v_W = x_v_W_ + relax_ * (u_v_W - x_v_W_)
+            w_x2 = from_tau2_ * t2 - x_x_
+            w_v_H2 = real(2.0) * u_v_H - x_v_H_
+            w_v_W2 = real(2.0) * u_v_W - x_v_W_
+            x_x[row + i1] = x_next_x
+            x_v_H[row + i1] = x_next_v_H
+            x_v_W[row + i1] = x_next_v_W
+            w_x[row4 + i1] = w_x2
+            w_v_H[row5 + i1] = w_v_H2
+            w_v_W[row6 + i1] = w_v_W2
 
 
-@kernel.reaching(rows=1)
-def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW):
+@kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0), dw_x=(1, 0, 1), dw_v_H=(1, -1, 0), dw_v_W=(1, -1, 0))
+def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane, dw_x_rows, dw_x_plane, dw_v_H_rows, dw_v_H_plane, dw_v_W_rows, dw_v_W_plane):
     one_over_sigma1_ = one_over_sigma1[0]
     sigma1_ = sigma1[0]
     one_over_sigma2_ = one_over_sigma2[0]
@@ -238,43 +258,66 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_x_rows, i0 + 1, inside)
+        row3 = read(w_x_rows, i0, inside)
+        row4 = w_v_H_rows[i0]
+        row5 = w_x_rows[i0]
+        row6 = w_v_W_rows[i0]
         inside3 = i0 - 1 >= 0
-        row3 = i0 * W - W
+        row7 = read(w_v_H_rows, i0 - 1, inside3)
+        row8 = read(w_v_H_rows, i0, inside)
+        row9 = read(w_v_W_rows, i0 - 1, inside3)
+        row10 = read(w_v_W_rows, i0, inside)
+        row11 = read(dw_v_H_rows, i0 - 1, inside3)
+        row12 = read(dw_v_H_rows, i0, inside)
+        row13 = dw_v_H_rows[i0]
+        row14 = read(dw_v_W_rows, i0 - 1, inside3)
+        row15 = read(dw_v_W_rows, i0, inside)
+        row16 = dw_v_W_rows[i0]
+        row17 = read(dw_x_rows, i0 + 1, inside)
+        row18 = read(dw_x_rows, i0, inside)
+        row19 = dw_x_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * W * H + row3
+            drow2 = d * dw_v_H_plane + row11
+            drow3 = d * dw_v_H_plane + row12
+            drow4 = d * dw_v_H_plane + row13
+            drow5 = d * dw_v_W_plane + row14
+            drow6 = d * dw_v_W_plane + row15
+            drow7 = d * dw_v_W_plane + row16
             done_over_sigma1_lam_ = done_over_sigma1_lam[d]
-            drow3 = d * W * H + row2
+            drow8 = d * dw_x_plane + row17
+            drow9 = d * dw_x_plane + row18
+            drow10 = d * dw_x_plane + row19
             dfrom_sigma2_ratio_ = dfrom_sigma2_ratio[d]
             for i1 in simd(0, W):
                 p1_H_ = p1_H[row + i1]
-                t = read(w_x, row2 + i1, inside) - read(w_x, row + i1, inside) - w_v_H[row + i1]
+                t = read(w_x, row2 + i1, inside) - read(w_x, row3 + i1, inside) - w_v_H[row4 + i1]
                 t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
                 p1_W_ = p1_W[row + i1]
                 inside2 = i1 < n2
-                t3 = read(w_x, row + i1 + 1, inside2) - read(w_x, row + i1, inside2) - w_v_W[row + i1]
+                t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
                 t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
                 r = sqrt(t2 * t2 + t4 * t4)
                 p2_HH_ = p2_HH[row + i1]
-                t5 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row3 + i1, inside3) - read(w_v_H, row + i1, inside)))
+                t5 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row7 + i1, inside3) - read(w_v_H, row8 + i1, inside)))
                 p2_HW_ = p2_HW[row + i1]
                 inside4 = i1 - 1 >= 0
-                t6 = -(read(w_v_H, row + i1 - 1, inside4) - read(w_v_H, row + i1, inside2)) - (read(w_v_W, row3 + i1, inside3) - read(w_v_W, row + i1, inside))
+                t6 = -(read(w_v_H, row4 + i1 - 1, inside4) - read(w_v_H, row4 + i1, inside2)) - (read(w_v_W, row9 + i1, inside3) - read(w_v_W, row10 + i1, inside))
                 t7 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * t6)
                 p2_WW_ = p2_WW[row + i1]
-                t8 = p2_WW_ - sigma2_ * (read(w_v_W, row + i1 - 1, inside4) - read(w_v_W, row + i1, inside2))
+                t8 = p2_WW_ - sigma2_ * (read(w_v_W, row6 + i1 - 1, inside4) - read(w_v_W, row6 + i1, inside2))
                 t9 = one_over_sigma2_ * t8
                 r2 = sqrt(t5 * t5 + t7 * t7 + t9 * t9)
                 t10 = real(1) / r2
                 dp2_HH_ = dp2_HH[drow + i1]
-                dt = one_over_sigma2_ * (dp2_HH_ - sigma2_ * (read(dw_v_H, drow2 + i1, inside3) - read(dw_v_H, drow + i1, inside)))
+                dt = one_over_sigma2_ * (dp2_HH_ - sigma2_ * (read(dw_v_H, drow2 + i1, inside3) - read(dw_v_H, drow3 + i1, inside)))
                 dp2_HW_ = dp2_HW[drow + i1]
-                dt2 = -(read(dw_v_H, drow + i1 - 1, inside4) - read(dw_v_H, drow + i1, inside2)) - (read(dw_v_W, drow2 + i1, inside3) - read(dw_v_W, drow + i1, inside))
+                dt2 = -(read(dw_v_H, drow4 + i1 - 1, inside4) - read(dw_v_H, drow4 + i1, inside2)) - (read(dw_v_W, drow5 + i1, inside3) - read(dw_v_W, drow6 + i1, inside))
                 dt3 = one_over_sigma2_ * (dp2_HW_ + from_sigma2_ * dt2)
                 dp2_WW_ = dp2_WW[drow + i1]
-                dt4 = dp2_WW_ - sigma2_ * (read(dw_v_W, drow + i1 - 1, inside4) - read(dw_v_W, drow + i1, inside2))
+                dt4 = dp2_WW_ - sigma2_ * (read(dw_v_W, drow7 + i1 - 1, inside4) - read(dw_v_W, drow7 + i1, inside2))
                 dt5 = one_over_sigma2_ * dt4
                 dr = where(r2 > real(0.0), real(0.5) * t10, real(0.0)) * (real(2.0) * (t5 * dt) + real(2.0) * (t7 * dt3) + real(2.0) * (t9 * dt5))
                 test2 = one_over_sigma1_lam_ < r
@@ -282,10 +325,10 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 t12 = where(test2, one_over_sigma1_lam_ * t11, real(1.0))
                 q1_H = sigma1_ * where(test, t12 * t2, real(0.0))
                 dp1_H_ = dp1_H[drow + i1]
-                dt6 = read(dw_x, drow3 + i1, inside) - read(dw_x, drow + i1, inside) - dw_v_H[drow + i1]
+                dt6 = read(dw_x, drow8 + i1, inside) - read(dw_x, drow9 + i1, inside) - dw_v_H[drow4 + i1]
                 dt7 = one_over_sigma1_ * (dp1_H_ + sigma1_ * dt6)
                 dp1_W_ = dp1_W[drow + i1]
-                dt8 = read(dw_x, drow + i1 + 1, inside2) - read(dw_x, drow + i1, inside2) - dw_v_W[drow + i1]
+                dt8 = read(dw_x, drow10 + i1 + 1, inside2) - read(dw_x, drow10 + i1, inside2) - dw_v_W[drow7 + i1]
                 dt9 = one_over_sigma1_ * (dp1_W_ + sigma1_ * dt8)
                 dr2 = where(r > real(0.0), real(0.5) * t11, real(0.0)) * (real(2.0) * (t2 * dt7) + real(2.0) * (t4 * dt9))
                 dt10 = where(test2, done_over_sigma1_lam_ * t11 - one_over_sigma1_lam_ * (t11 * t11 * dr2), real(0.0))
@@ -325,15 +368,14 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
 
 def step_tangent(run, D, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, done_over_sigma1_lam, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2, dfrom_sigma2_ratio):
     """One iteration of chambolle_pock, with tangents."""
-    w_x = run.empty(H, W)
-    w_v_H = run.empty(H, W)
-    w_v_W = run.empty(H, W)
-    dw_x = run.empty(D, H, W)
-    dw_v_H = run.empty(D, H, W)
-    dw_v_W = run.empty(D, H, W)
+    w_x = run.rows(H, W)
+    w_v_H = run.rows(H, W)
+    w_v_W = run.rows(H, W)
+    dw_x = run.rows(D, H, W)
+    dw_v_H = run.rows(D, H, W)
+    dw_v_W = run.rows(D, H, W)
     run.launch(step_tangent__x_x, (H, W), 0, [D, H, W, W - 1, H - 1], [x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W])
     run.launch(step_tangent__p1_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW])
-    run.release(w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W)
     return [
         'x_x', 'dx_x', 'x_v_H', 'dx_v_H', 'x_v_W', 'dx_v_W', 'p1_H', 'dp1_H', 'p1_W', 'dp1_W', 'p2_HH',
         'dp2_HH', 'p2_HW', 'dp2_HW', 'p2_WW', 'dp2_WW',
@@ -352,16 +394,16 @@ def setup(real, xp, H, W, eps):
     }
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, H, W, y, total):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             value = y[row + i1]
-            total[0] += value
+            total[i0] += value
 
 
-@kernel
+@kernel.reaching()
 def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, total2):
     t = where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0))
     for i0 in range(first, last):
@@ -369,7 +411,7 @@ def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, tota
         for i1 in simd(0, W):
             t2 = y[row + i1] - t
             value = t2 * t2
-            total2[0] += value
+            total2[i0] += value
 
 
 @kernel
@@ -494,7 +536,7 @@ def settings(xp, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_r
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x_v_H(first, last, H, W, y, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x):
     t = real(0.0)
     for i0 in range(first, last):
@@ -544,7 +586,7 @@ def start(run, H, W, y):
     ]
 
 
-@kernel
+@kernel.reaching()
 def adapt__p2_WW_before(first, last, H, W, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, total, total2, total3):
     for i0 in range(first, last):
         row = i0 * W
@@ -568,9 +610,9 @@ def adapt__p2_WW_before(first, last, H, W, p1_H, p1_H_before, p1_W, p1_W_before,
             value = t * t + t2 * t2
             value2 = t3 * t3 + t4 * t4 + t5 * t5
             value3 = t6 * t6 + t7 * t7 + t8 * t8
-            total[0] += value
-            total2[0] += value2
-            total3[0] += value3
+            total[i0] += value
+            total2[i0] += value2
+            total3[i0] += value3
             p2_WW_before[row + i1] = p2_WW_
             p2_HW_before[row + i1] = p2_HW_
             p2_HH_before[row + i1] = p2_HH_
@@ -629,8 +671,8 @@ def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, p1_H, p1_H_before, p1_W,
     ]
 
 
-@kernel
-def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, total, total2, total3, total4):
+@kernel.reaching(p1_H=(1, -1, 0), p2_HW=(1, 0, 1), p2_HH=(1, 0, 1))
+def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, total, total2, total3, total4, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     from_tau2_ = from_tau2[0]
@@ -640,6 +682,9 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
         row3 = i0 * W + W
+        row4 = w_x_rows[i0]
+        row5 = w_v_H_rows[i0]
+        row6 = w_v_W_rows[i0]
         for i1 in simd(0, W):
             x_x_ = x_x[row + i1]
             inside = i1 - 1 >= 0
@@ -668,17 +713,17 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
             value2 = x_x_ * x_x_ + x_v_H_ * x_v_H_ + x_v_W_ * x_v_W_
             value3 = t2 * t2 + p1_H_ * p1_H_ + p1_W_ * p1_W_
             value4 = t5 * t5 + t7 * t7
-            total[0] += value
-            total2[0] += value2
-            total3[0] += value3
-            total4[0] += value4
-            w_x[row + i1] = w_x2
-            w_v_H[row + i1] = w_v_H2
-            w_v_W[row + i1] = w_v_W2
+            total[i0] += value
+            total2[i0] += value2
+            total3[i0] += value3
+            total4[i0] += value4
+            w_x[row4 + i1] = w_x2
+            w_v_H[row5 + i1] = w_v_H2
+            w_v_W[row6 + i1] = w_v_W2
 
 
-@kernel
-def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW, total5, total6):
+@kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0))
+def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW, total5, total6, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
     one_over_sigma1_ = one_over_sigma1[0]
     sigma1_ = sigma1[0]
     test = lam[0] > real(0.0)
@@ -691,29 +736,36 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_x_rows, i0 + 1, inside)
+        row3 = read(w_x_rows, i0, inside)
+        row4 = w_v_H_rows[i0]
+        row5 = w_x_rows[i0]
+        row6 = w_v_W_rows[i0]
         inside3 = i0 - 1 >= 0
-        row3 = i0 * W - W
+        row7 = read(w_v_H_rows, i0 - 1, inside3)
+        row8 = read(w_v_H_rows, i0, inside)
+        row9 = read(w_v_W_rows, i0 - 1, inside3)
+        row10 = read(w_v_W_rows, i0, inside)
         for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
-            t = read(w_x, row2 + i1, inside) - read(w_x, row + i1, inside) - w_v_H[row + i1]
+            t = read(w_x, row2 + i1, inside) - read(w_x, row3 + i1, inside) - w_v_H[row4 + i1]
             t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
             p1_W_ = p1_W[row + i1]
             inside2 = i1 < n2
-            t3 = read(w_x, row + i1 + 1, inside2) - read(w_x, row + i1, inside2) - w_v_W[row + i1]
+            t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
             t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
             r = sqrt(t2 * t2 + t4 * t4)
             t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
             q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
             q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
             p2_HH_ = p2_HH[row + i1]
-            t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row3 + i1, inside3) - read(w_v_H, row + i1, inside)))
+            t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row7 + i1, inside3) - read(w_v_H, row8 + i1, inside)))
             p2_HW_ = p2_HW[row + i1]
             inside4 = i1 - 1 >= 0
-            t7 = -(read(w_v_H, row + i1 - 1, inside4) - read(w_v_H, row + i1, inside2)) - (read(w_v_W, row3 + i1, inside3) - read(w_v_W, row + i1, inside))
+            t7 = -(read(w_v_H, row4 + i1 - 1, inside4) - read(w_v_H, row4 + i1, inside2)) - (read(w_v_W, row9 + i1, inside3) - read(w_v_W, row10 + i1, inside))
             t8 = one_over_sigma2_ * (p2_HW_ + from_sigma2_ * t7)
             p2_WW_ = p2_WW[row + i1]
-            t9 = p2_WW_ - sigma2_ * (read(w_v_W, row + i1 - 1, inside4) - read(w_v_W, row + i1, inside2))
+            t9 = p2_WW_ - sigma2_ * (read(w_v_W, row6 + i1 - 1, inside4) - read(w_v_W, row6 + i1, inside2))
             t10 = one_over_sigma2_ * t9
             r2 = sqrt(t6 * t6 + t8 * t8 + t10 * t10)
             t11 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
@@ -727,8 +779,8 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
             t16 = q2_WW - p2_WW_
             value = t12 * t12 + t13 * t13
             value2 = t14 * t14 + t15 * t15 + t16 * t16
-            total5[0] += value
-            total6[0] += value2
+            total5[i0] += value
+            total6[i0] += value2
 
 
 @kernel
@@ -750,14 +802,13 @@ def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_
     total2 = run.empty()
     total3 = run.empty()
     total4 = run.empty()
-    w_x = run.empty(H, W)
-    w_v_H = run.empty(H, W)
-    w_v_W = run.empty(H, W)
+    w_x = run.rows(H, W)
+    w_v_H = run.rows(H, W)
+    w_v_W = run.rows(H, W)
     run.launch(review__w_x, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W], [total, total2, total3, total4])
     total5 = run.empty()
     total6 = run.empty()
     run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW], [total5, total6])
-    run.release(w_x, w_v_H, w_v_W)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
@@ -766,7 +817,7 @@ def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_
     return ['residual 0', 'residual 1', 'residual 2']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p1_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, signal_):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
@@ -798,8 +849,8 @@ def predict(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y):
     return ['prediction']
 
 
-@kernel
-def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value, total):
+@kernel.reaching(p2_HW=(1, 0, 1), p2_HH=(1, 0, 1), p1_H=(1, -1, 0))
+def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value, total, u_v_H_rows, u_v_H_plane, u_v_W_rows, u_v_W_plane, t_rows, t_plane):
     tau_ = tau[0]
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
@@ -808,6 +859,9 @@ def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v
         row2 = i0 * W + W
         inside4 = i0 - 1 >= 0
         row3 = i0 * W - W
+        row4 = u_v_H_rows[i0]
+        row5 = u_v_W_rows[i0]
+        row6 = t_rows[i0]
         for i1 in simd(0, W):
             x_v_H_ = x_v_H[row + i1]
             inside = i1 < n
@@ -831,50 +885,57 @@ def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v
             t10 = t9 + where(isfinite(p1_W_), real(0.0), real(1.0)) + where(isfinite(p2_HH[row + i1]), real(0.0), real(1.0))
             t11 = t10 + where(isfinite(p2_HW[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_WW[row + i1]), real(0.0), real(1.0))
             value2 = t7 * t7
-            u_v_H[row + i1] = u_v_H2
-            u_v_W[row + i1] = u_v_W2
-            t[row + i1] = t6
-            value[0] += value2
-            total[0] += t11
+            u_v_H[row4 + i1] = u_v_H2
+            u_v_W[row5 + i1] = u_v_W2
+            t[row6 + i1] = t6
+            value[i0] += value2
+            total[i0] += t11
 
 
-@kernel
-def results__result(first, last, H, W, u_v_W, u_v_H, result_1):
+@kernel.reaching()
+def results__result(first, last, H, W, u_v_W, u_v_H, result_1, u_v_W_rows, u_v_W_plane, u_v_H_rows, u_v_H_plane):
     for i0 in range(0, 1):
         for i1 in range(first, last):
-            row = i1 * W
-            row2 = i0 * W * H + W * H + i1 * W
-            row3 = i0 * W * H + i1 * W
+            row = u_v_W_rows[i1]
+            row2 = u_v_H_rows[i1]
+            row3 = i0 * W * H + W * H + i1 * W
+            row4 = i0 * W * H + i1 * W
             for i2 in simd(0, W):
                 value = u_v_W[row + i2]
-                value2 = u_v_H[row + i2]
-                result_1[row2 + i2] = value
-                result_1[row3 + i2] = value2
+                value2 = u_v_H[row2 + i2]
+                result_1[row3 + i2] = value
+                result_1[row4 + i2] = value2
 
 
-@kernel
-def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, value3):
+@kernel.reaching(t=(1, 0, 1), u_v_H=(1, -1, 0), u_v_W=(1, -1, 0))
+def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, value3, t_rows, t_plane, u_v_H_rows, u_v_H_plane, u_v_W_rows, u_v_W_plane):
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
         inside = i0 < n
-        row = i0 * W + W
-        row2 = i0 * W
+        row = read(t_rows, i0 + 1, inside)
+        row2 = read(t_rows, i0, inside)
+        row3 = u_v_H_rows[i0]
+        row4 = t_rows[i0]
+        row5 = u_v_W_rows[i0]
         inside3 = i0 - 1 >= 0
-        row3 = i0 * W - W
+        row6 = read(u_v_H_rows, i0 - 1, inside3)
+        row7 = read(u_v_H_rows, i0, inside)
+        row8 = read(u_v_W_rows, i0 - 1, inside3)
+        row9 = read(u_v_W_rows, i0, inside)
         for i1 in simd(0, W):
-            t2 = from_tau_ * read(t, row + i1, inside) - from_tau_ * read(t, row2 + i1, inside) - u_v_H[row2 + i1]
+            t2 = from_tau_ * read(t, row + i1, inside) - from_tau_ * read(t, row2 + i1, inside) - u_v_H[row3 + i1]
             inside2 = i1 < n2
-            t3 = from_tau_ * read(t, row2 + i1 + 1, inside2) - from_tau_ * read(t, row2 + i1, inside2)
-            t4 = t3 - u_v_W[row2 + i1]
+            t3 = from_tau_ * read(t, row4 + i1 + 1, inside2) - from_tau_ * read(t, row4 + i1, inside2)
+            t4 = t3 - u_v_W[row5 + i1]
             r = sqrt(t2 * t2 + t4 * t4)
-            t5 = read(u_v_H, row3 + i1, inside3) - read(u_v_H, row2 + i1, inside)
+            t5 = read(u_v_H, row6 + i1, inside3) - read(u_v_H, row7 + i1, inside)
             inside4 = i1 - 1 >= 0
-            t6 = -(read(u_v_H, row2 + i1 - 1, inside4) - read(u_v_H, row2 + i1, inside2)) - (read(u_v_W, row3 + i1, inside3) - read(u_v_W, row2 + i1, inside))
+            t6 = -(read(u_v_H, row3 + i1 - 1, inside4) - read(u_v_H, row3 + i1, inside2)) - (read(u_v_W, row8 + i1, inside3) - read(u_v_W, row9 + i1, inside))
             t7 = real(0.7071067811865476) * t6
-            t8 = read(u_v_W, row2 + i1 - 1, inside4) - read(u_v_W, row2 + i1, inside2)
+            t8 = read(u_v_W, row5 + i1 - 1, inside4) - read(u_v_W, row5 + i1, inside2)
             r2 = sqrt(t5 * t5 + t7 * t7 + t8 * t8)
-            value2[0] += r
-            value3[0] += r2
+            value2[i0] += r
+            value3[i0] += r2
 
 
 @kernel
@@ -887,9 +948,9 @@ def results__state_faults(first, last, total, value, lam, value2, lam_ratio, val
 
 def results(run, H, W, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, from_tau, x_x, y, lam, lam_ratio):
     """The other results, the objective, and how much of the state is not finite."""
-    u_v_H = run.empty(H, W)
-    u_v_W = run.empty(H, W)
-    t = run.empty(H, W)
+    u_v_H = run.rows(H, W)
+    u_v_W = run.rows(H, W)
+    t = run.rows(H, W)
     value = run.empty()
     total = run.empty()
     run.launch(results__u_v_H, (H, W), 0, [H, W, W - 1, H - 1], [x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t], [value, total])
@@ -898,7 +959,6 @@ def results(run, H, W, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, from_
     value2 = run.empty()
     value3 = run.empty()
     run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [from_tau, t, u_v_H, u_v_W], [value2, value3])
-    run.release(t, u_v_H, u_v_W)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, value, lam, value2, lam_ratio, value3, state_faults, objective_])
@@ -913,7 +973,7 @@ def measure(true_x):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x_v_H(first, last, D, H, W, y, dy, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x):
     t = real(0.0)
     for i0 in range(first, last):
@@ -921,32 +981,33 @@ def start_tangent__x_v_H(first, last, D, H, W, y, dy, x_v_H, p2_WW_before, p2_HW
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                y_ = y[row + i1]
                 dvalue = dy[drow + i1]
-                x_v_H[row + i1] = t
-                p2_WW_before[row + i1] = t
-                p2_HW_before[row + i1] = t
-                p2_HH_before[row + i1] = t
-                x_v_W_before[row + i1] = t
-                x_v_H_before[row + i1] = t
-                x_x_before[row + i1] = y_
-                p1_W_before[row + i1] = t
-                p1_H_before[row + i1] = t
                 dp2_WW[drow + i1] = t
-                p2_WW[row + i1] = t
                 dp2_HW[drow + i1] = t
-                p2_HW[row + i1] = t
                 dp2_HH[drow + i1] = t
-                p2_HH[row + i1] = t
                 dp1_W[drow + i1] = t
-                p1_W[row + i1] = t
                 dp1_H[drow + i1] = t
-                p1_H[row + i1] = t
                 dx_v_W[drow + i1] = t
-                x_v_W[row + i1] = t
                 dx_v_H[drow + i1] = t
                 dx_x[drow + i1] = dvalue
-                x_x[row + i1] = y_
+        for i1 in simd(0, W):
+            y_ = y[row + i1]
+            x_v_H[row + i1] = t
+            p2_WW_before[row + i1] = t
+            p2_HW_before[row + i1] = t
+            p2_HH_before[row + i1] = t
+            x_v_W_before[row + i1] = t
+            x_v_H_before[row + i1] = t
+            x_x_before[row + i1] = y_
+            p1_W_before[row + i1] = t
+            p1_H_before[row + i1] = t
+            p2_WW[row + i1] = t
+            p2_HW[row + i1] = t
+            p2_HH[row + i1] = t
+            p1_W[row + i1] = t
+            p1_H[row + i1] = t
+            x_v_W[row + i1] = t
+            x_x[row + i1] = y_
 
 
 def start_tangent(run, D, H, W, y, dy):
@@ -983,7 +1044,7 @@ def start_tangent(run, D, H, W, y, dy):
     ]
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p1_H=(1, -1, 0), dp1_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, signal_, dsignal_):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
@@ -998,14 +1059,17 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W
             for i1 in simd(0, W):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
-                t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
-                t2 = x_x[row + i1] - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
-                u_x = from_tau_ * t2
                 dt = read(dp1_W, drow + i1 - 1, inside) - read(dp1_W, drow + i1, inside2) - read(dp1_H, drow + i1, inside3)
                 dt2 = dx_x[drow + i1] - tau_ * (dt + read(dp1_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
                 du_x = from_tau_ * dt2
-                signal_[row + i1] = u_x
                 dsignal_[drow + i1] = du_x
+        for i1 in simd(0, W):
+            inside = i1 - 1 >= 0
+            inside2 = i1 < n
+            t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+            t2 = x_x[row + i1] - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u_x = from_tau_ * t2
+            signal_[row + i1] = u_x
 
 
 def signal_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):

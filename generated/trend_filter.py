@@ -132,13 +132,18 @@ def step_tangent__t(first, last, D, N, n, t, from_y_weight, dt, dfrom_weight_y2,
             inside = i0 - 2 >= 0
             inside2 = i0 - 1 >= 0
             inside3 = i0 - 1 < n
-            t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
             inside4 = i0 < n
             dt3 = read(dt, drow + i0 - 2, inside) + real(-2.0) * read(dt, drow + i0 - 1, inside2 & inside3)
-            value = t3 + read(t, i0, inside4) + from_y_weight[i0]
             dvalue = dt3 + read(dt, drow + i0, inside4) + dfrom_weight_y2[drow2 + i0]
-            t2[i0] = value
             dt2[drow2 + i0] = dvalue
+    for i0 in simd(first, last):
+        inside = i0 - 2 >= 0
+        inside2 = i0 - 1 >= 0
+        inside3 = i0 - 1 < n
+        t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
+        inside4 = i0 < n
+        value = t3 + read(t, i0, inside4) + from_y_weight[i0]
+        t2[i0] = value
 
 
 def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, from_y_weight, from_weight_probe2, dfrom_weight_y2):
@@ -591,9 +596,10 @@ def start_tangent__u(first, last, D, n, u, u_before, du):
     for d in range(D):
         drow = d * n
         for i0 in simd(first, last):
-            u[i0] = t
-            u_before[i0] = t
             du[drow + i0] = t
+    for i0 in simd(first, last):
+        u[i0] = t
+        u_before[i0] = t
 
 
 @kernel
@@ -602,11 +608,12 @@ def start_tangent__z(first, last, D, n, N, x, dx, z, dz, z_before):
         drow = d * N
         drow2 = d * n
         for i0 in simd(first, last):
-            t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
             dt = dx[drow + i0] + real(-2.0) * dx[drow + i0 + 1] + dx[drow + i0 + 2]
-            z[i0] = t
             dz[drow2 + i0] = dt
-            z_before[i0] = t
+    for i0 in simd(first, last):
+        t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
+        z[i0] = t
+        z_before[i0] = t
 
 
 def start_tangent(run, D, N, weight, y, from_weight_y, dy, dfrom_weight_y):

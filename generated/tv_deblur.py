@@ -50,8 +50,8 @@ scheme admm
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=1)
-def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2):
+@kernel.reaching(x=(1, 0, 1))
+def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2, t_rows, t_plane, t2_rows, t2_plane):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
@@ -61,6 +61,8 @@ def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_
         row = i0 * W
         wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
+        row3 = t_rows[i0]
+        row4 = t2_rows[i0]
         for i1 in simd(0, W):
             z_H_ = z_H[row + i1]
             x_ = x[row + i1]
@@ -80,11 +82,11 @@ def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_
             z_W[row + i1] = z_next_W
             u_H[row + i1] = u_next_H
             u_W[row + i1] = u_next_W
-            t[row + i1] = value
-            t2[row + i1] = value2
+            t[row3 + i1] = value
+            t2[row4 + i1] = value2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def step__t(first, last, H, n, from_blur5, rho, from_sizes2, t3):
     rho_ = rho[0]
     for i0 in range(first, last):
@@ -95,36 +97,37 @@ def step__t(first, last, H, n, from_blur5, rho, from_sizes2, t3):
             t3[row + i1] = value
 
 
-@kernel.reaching(rows=1)
-def step__t2(first, last, H, W, t, t2, from_y_blur, t4):
+@kernel.reaching(t2=(1, -1, 0))
+def step__t2(first, last, H, W, t, t2, from_y_blur, t4, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t_rows[i0]
+        row2 = t2_rows[i0]
         wrapped2 = wrap(i0, -1, H)
-        row2 = wrapped2 * W
+        row3 = t2_rows[wrapped2]
+        row4 = i0 * W
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
-            t3 = t[row + wrapped] - t[row + i1] - t2[row + i1] + t2[row2 + i1] - from_y_blur[row + i1]
-            t4[row + i1] = t3
+            t3 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] - from_y_blur[row4 + i1]
+            t4[row4 + i1] = t3
 
 
 def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, from_y_blur, from_blur5, from_sizes2):
     """One iteration of admm."""
     W2 = W // 2
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
     run.launch(step__z_H, (H, W), 0, [H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2])
     t3 = run.empty(H, W2 + 1)
     run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, t3])
     t4 = run.empty(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t, t2, from_y_blur, t4])
-    run.release(t, t2)
     run.call(calls.filtered, x, t4, t3, axes=(-2, -1), basis='fourier')
     run.release(t4, t3)
     return ['z_H', 'z_W', 'u_H', 'u_W', 'x']
 
 
-@kernel.reaching(rows=1)
-def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2):
+@kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
+def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
@@ -134,11 +137,17 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
         row = i0 * W
         wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
+        row3 = t2_rows[i0]
+        row4 = t3_rows[i0]
+        row5 = dt_rows[i0]
+        row6 = dt2_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
             done_over_rho_lam_ = done_over_rho_lam[d]
+            drow3 = d * dt_plane + row5
+            drow4 = d * dt2_plane + row6
             for i1 in simd(0, W):
                 z_H_ = z_H[row + i1]
                 x_ = x[row + i1]
@@ -177,27 +186,36 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
                 du_H[drow + i1] = du_next_H
                 u_W[row + i1] = where(final, u_next_W, u_W[row + i1])
                 du_W[drow + i1] = du_next_W
-                t2[row + i1] = value
-                t3[row + i1] = value2
-                dt[drow + i1] = dvalue
-                dt2[drow + i1] = dvalue2
+                t2[row3 + i1] = value
+                t3[row4 + i1] = value2
+                dt[drow3 + i1] = dvalue
+                dt2[drow4 + i1] = dvalue2
 
 
-@kernel.reaching(rows=1)
-def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3):
+@kernel.reaching(t3=(1, -1, 0), dt2=(1, -1, 0))
+def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     for i0 in range(first, last):
-        row = i0 * W
+        row = t2_rows[i0]
+        row2 = t3_rows[i0]
         wrapped2 = wrap(i0, -1, H)
-        row2 = wrapped2 * W
+        row3 = t3_rows[wrapped2]
+        row4 = i0 * W
+        row5 = dt_rows[i0]
+        row6 = dt2_rows[i0]
+        row7 = dt2_rows[wrapped2]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * W * H + row2
+            drow = d * dt_plane + row5
+            drow2 = d * dt2_plane + row6
+            drow3 = d * dt2_plane + row7
+            drow4 = d * W * H + row4
             for i1 in simd(0, W):
                 wrapped = wrap(i1, -1, W)
-                t = t2[row + wrapped] - t2[row + i1] - t3[row + i1] + t3[row2 + i1] - from_y_blur[row + i1]
-                dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow + i1] + dt2[drow2 + i1] - dfrom_y_blur[drow + i1]
-                t4[row + i1] = t
-                dt3[drow + i1] = dt4
+                dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow2 + i1] + dt2[drow3 + i1] - dfrom_y_blur[drow4 + i1]
+                dt3[drow4 + i1] = dt4
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, -1, W)
+            t = t2[row + wrapped] - t2[row + i1] - t3[row2 + i1] + t3[row3 + i1] - from_y_blur[row4 + i1]
+            t4[row4 + i1] = t
 
 
 def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, from_y_blur, from_blur5, from_sizes2, dfrom_y_blur):
@@ -205,15 +223,14 @@ def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rh
     W2 = W // 2
     t = run.empty(H, W2 + 1)
     run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, t])
-    t2 = run.empty(H, W)
-    t3 = run.empty(H, W)
-    dt = run.empty(D, H, W)
-    dt2 = run.empty(D, H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    dt = run.rows(D, H, W)
+    dt2 = run.rows(D, H, W)
     run.launch(step_tangent__z_H, (H, W), 0, [D, H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2])
     t4 = run.empty(H, W)
     dt3 = run.empty(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3])
-    run.release(t2, t3, dt, dt2)
     run.call(calls.filtered, x, t4, t, axes=(-2, -1), basis='fourier')
     run.release(t4)
     run.call(calls.filtered, dx, dt3, t, axes=(-2, -1), basis='fourier')
@@ -252,7 +269,7 @@ def setup(real, xp, wide, like, H, W, psf, eps):
     }
 
 
-@kernel
+@kernel.reaching()
 def absorb__total(first, last, H, W, from_psf, y, t, total):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
@@ -261,11 +278,11 @@ def absorb__total(first, last, H, W, from_psf, y, t, total):
             y_ = y[row + i1]
             value = from_psf_ * y_
             value2 = -y_
-            total[0] += value
+            total[i0] += value
             t[row + i1] = value2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def absorb__t(first, last, H, W, y, from_blur4, from_psf2, total, from_psf3, from_psf, t2):
     t = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
     for i0 in range(first, last):
@@ -275,7 +292,7 @@ def absorb__t(first, last, H, W, y, from_blur4, from_psf2, total, from_psf3, fro
             t2[row + i1] = value
 
 
-@kernel
+@kernel.reaching()
 def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
@@ -283,7 +300,7 @@ def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
         for i1 in simd(0, W):
             t = from_blur3_ * adjoint[row + i1]
             value = t * t
-            total2[0] += value
+            total2[i0] += value
 
 
 @kernel
@@ -327,7 +344,7 @@ def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3,
     return ['from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_y_blur', 'from_blur_y3']
 
 
-@kernel
+@kernel.reaching()
 def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dt, dtotal):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
@@ -338,7 +355,7 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dt, dtotal):
                 dy_ = dy[drow + i1]
                 dvalue = from_psf_ * dy_
                 dvalue2 = -dy_
-                dtotal[d] += dvalue
+                dtotal[i0 * D + d] += dvalue
                 dt[drow + i1] = dvalue2
 
 
@@ -427,7 +444,7 @@ def settings(xp, held_rho, from_blur2, lam, from_blur_y2, from_blur, held_relax,
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W_before, u_H_before, u_W):
     from_blur_psf2_ = from_blur_psf2[0]
     t2 = real(0.0)
@@ -442,7 +459,7 @@ def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W_before, u_H_bef
             u_W[row + i1] = t2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, H, W, from_blur3, adjoint, from_blur_psf, x):
     from_blur3_ = from_blur3[0]
     from_blur_psf_ = from_blur_psf[0]
@@ -453,7 +470,7 @@ def start__x(first, last, H, W, from_blur3, adjoint, from_blur_psf, x):
             x[row + i1] = value
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(x=(1, 0, 1))
 def start__z_H(first, last, H, W, x, z_H, z_W, z_W_before, z_H_before):
     for i0 in range(first, last):
         wrapped = wrap(i0, 1, H)
@@ -492,7 +509,7 @@ def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
     return ['x', 'z_H', 'z_W', 'u_H', 'u_W', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 
 
-@kernel
+@kernel.reaching()
 def adapt__z_W_before(first, last, H, W, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
@@ -507,8 +524,8 @@ def adapt__z_W_before(first, last, H, W, u_H, u_H_before, u_W, u_W_before, z_H, 
             t4 = z_W_ - z_W_before[row + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3 + t4 * t4
-            total[0] += value
-            total2[0] += value2
+            total[i0] += value
+            total2[i0] += value2
             z_W_before[row + i1] = z_W_
             z_H_before[row + i1] = z_H_
             u_W_before[row + i1] = u_W_
@@ -541,8 +558,8 @@ def adapt(run, H, W, from_blur_lam, u_H, u_H_before, u_W, u_W_before, z_H, z_H_b
     return ['next held_rho', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 
 
-@kernel
-def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2, total, total2):
+@kernel.reaching(x=(1, 0, 1))
+def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2, total, total2, t_rows, t_plane, t2_rows, t2_plane):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
@@ -552,6 +569,8 @@ def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over
         row = i0 * W
         wrapped2 = wrap(i0, 1, H)
         row2 = wrapped2 * W
+        row3 = t_rows[i0]
+        row4 = t2_rows[i0]
         for i1 in simd(0, W):
             z_W_ = z_W[row + i1]
             wrapped = wrap(i1, 1, W)
@@ -572,29 +591,31 @@ def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over
             value2 = v_H - z_next_H
             value3 = t6 * t6
             value4 = t7 * t7 + t8 * t8
-            t[row + i1] = value
-            t2[row + i1] = value2
-            total[0] += value3
-            total2[0] += value4
+            t[row3 + i1] = value
+            t2[row4 + i1] = value2
+            total[i0] += value3
+            total2[i0] += value4
 
 
-@kernel
-def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, total4):
+@kernel.reaching(t2=(1, -1, 0))
+def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, total4, t_rows, t_plane, t2_rows, t2_plane):
     rho_ = rho[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row = t_rows[i0]
+        row2 = t2_rows[i0]
+        row3 = i0 * W
         wrapped2 = wrap(i0, -1, H)
-        row2 = wrapped2 * W
+        row4 = t2_rows[wrapped2]
         for i1 in simd(0, W):
             u_next_W = rho_ * t[row + i1]
-            u_next_H = rho_ * t2[row + i1]
+            u_next_H = rho_ * t2[row2 + i1]
             wrapped = wrap(i1, -1, W)
-            t3 = rho_ * t[row + wrapped] - u_next_W - u_next_H + rho_ * t2[row2 + i1]
-            t4 = gram[row + i1] + from_y_blur[row + i1] + t3
+            t3 = rho_ * t[row + wrapped] - u_next_W - u_next_H + rho_ * t2[row4 + i1]
+            t4 = gram[row3 + i1] + from_y_blur[row3 + i1] + t3
             value = t4 * t4
             value2 = t3 * t3
-            total3[0] += value
-            total4[0] += value2
+            total3[i0] += value
+            total4[i0] += value2
 
 
 @kernel
@@ -613,15 +634,15 @@ def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, 
     """How far the state is from optimal."""
     gram = run.empty(H, W)
     run.call(blur.gram, gram, x)
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
     total = run.empty()
     total2 = run.empty()
     run.launch(review__t, (H, W), 0, [H, W], [z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2], [total, total2])
     total3 = run.empty()
     total4 = run.empty()
     run.launch(review__total, (H, W), 0, [H, W], [gram, from_y_blur, rho, t, t2], [total3, total4])
-    run.release(gram, t, t2)
+    run.release(gram)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
     run.launch(review__residual, (), None, [], [total2, from_blur_y3, total3, from_eps, total, total4, residual_1, residual_0])
@@ -643,7 +664,7 @@ def predict(run, H, W, x, blur):
     return ['prediction']
 
 
-@kernel
+@kernel.reaching(x=(1, 0, 1))
 def results__value(first, last, H, W, x, z_H, z_W, u_H, u_W, value, total):
     for i0 in range(first, last):
         wrapped = wrap(i0, 1, H)
@@ -658,18 +679,18 @@ def results__value(first, last, H, W, x, z_H, z_W, u_H, u_W, value, total):
             t3 = where(isfinite(z_H[row2 + i1]), real(0.0), real(1.0)) + where(isfinite(z_W[row2 + i1]), real(0.0), real(1.0))
             t4 = t3 + where(isfinite(u_H[row2 + i1]), real(0.0), real(1.0)) + where(isfinite(u_W[row2 + i1]), real(0.0), real(1.0))
             value2 = t4 + where(isfinite(x_), real(0.0), real(1.0))
-            value[0] += r
-            total[0] += value2
+            value[i0] += r
+            total[i0] += value2
 
 
-@kernel
+@kernel.reaching()
 def results__value2(first, last, H, W, forward, y, value2):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             t = forward[row + i1] - y[row + i1]
             value = t * t
-            value2[0] += value
+            value2[i0] += value
 
 
 @kernel
@@ -704,7 +725,7 @@ def measure(true_x, blur):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H):
     from_blur_psf2_ = from_blur_psf2[0]
     t2 = real(0.0)
@@ -714,19 +735,20 @@ def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_bl
             drow = d * W * H + row
             dfrom_psf_blur_ = dfrom_psf_blur[d]
             for i1 in simd(0, W):
-                value = y[row + i1] - from_blur_psf2_
                 dvalue = dy[drow + i1] - dfrom_psf_blur_
-                t[row + i1] = value
                 dt[drow + i1] = dvalue
-                u_H[row + i1] = t2
-                u_W_before[row + i1] = t2
-                u_H_before[row + i1] = t2
                 du_W[drow + i1] = t2
-                u_W[row + i1] = t2
                 du_H[drow + i1] = t2
+        for i1 in simd(0, W):
+            value = y[row + i1] - from_blur_psf2_
+            t[row + i1] = value
+            u_H[row + i1] = t2
+            u_W_before[row + i1] = t2
+            u_H_before[row + i1] = t2
+            u_W[row + i1] = t2
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, dadjoint, dfrom_blur_psf, x, dx):
     from_blur3_ = from_blur3[0]
     from_blur_psf_ = from_blur_psf[0]
@@ -736,13 +758,14 @@ def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, d
             drow = d * W * H + row
             dfrom_blur_psf_ = dfrom_blur_psf[d]
             for i1 in simd(0, W):
-                value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
                 dvalue = from_blur3_ * dadjoint[drow + i1] + dfrom_blur_psf_
-                x[row + i1] = value
                 dx[drow + i1] = dvalue
+        for i1 in simd(0, W):
+            value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
+            x[row + i1] = value
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
 def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_before, z_H_before):
     for i0 in range(first, last):
         wrapped = wrap(i0, 1, H)
@@ -752,19 +775,21 @@ def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_be
             drow = d * W * H + row
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                x_ = x[row2 + i1]
-                t = x[row + i1] - x_
                 dx_ = dx[drow2 + i1]
                 wrapped2 = wrap(i1, 1, W)
-                t2 = x[row2 + wrapped2] - x_
                 dvalue = dx[drow + i1] - dx_
                 dvalue2 = dx[drow2 + wrapped2] - dx_
-                z_H[row2 + i1] = t
                 dz_H[drow2 + i1] = dvalue
-                z_W[row2 + i1] = t2
                 dz_W[drow2 + i1] = dvalue2
-                z_W_before[row2 + i1] = t2
-                z_H_before[row2 + i1] = t
+        for i1 in simd(0, W):
+            x_ = x[row2 + i1]
+            t = x[row + i1] - x_
+            wrapped2 = wrap(i1, 1, W)
+            t2 = x[row2 + wrapped2] - x_
+            z_H[row2 + i1] = t
+            z_W[row2 + i1] = t2
+            z_W_before[row2 + i1] = t2
+            z_H_before[row2 + i1] = t
 
 
 def start_tangent(run, D, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf, dy, dfrom_psf_blur, dfrom_blur_psf):

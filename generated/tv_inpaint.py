@@ -51,8 +51,8 @@ scheme chambolle_pock
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel.reaching(rows=1)
-def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_weight, w):
+@kernel.reaching(p_H=(1, -1, 0))
+def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_weight, w, w_rows, w_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -60,6 +60,7 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_we
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = w_rows[i0]
         for i1 in simd(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
             x_ = x[row + i1]
@@ -70,11 +71,11 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_we
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
             x[row + i1] = x_next
-            w[row + i1] = w2
+            w[row3 + i1] = w2
 
 
-@kernel.reaching(rows=1)
-def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W):
+@kernel.reaching(w=(1, 0, 1))
+def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, w_rows, w_plane):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -83,13 +84,15 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_rows, i0 + 1, inside)
+        row3 = read(w_rows, i0, inside)
+        row4 = w_rows[i0]
         for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row3 + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t2 = p_W_ + sigma_ * (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
             t3 = one_over_sigma_ * t2
             r = sqrt(t * t + t3 * t3)
             t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
@@ -103,15 +106,14 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
 
 def step(run, H, W, x, relax, tau, weight, p_W, p_H, from_y_weight, sigma, lam, one_over_sigma_lam, one_over_sigma):
     """One iteration of chambolle_pock."""
-    w = run.empty(H, W)
+    w = run.rows(H, W)
     run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_y_weight, w])
     run.launch(step__p_H, (H, W), 0, [H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W])
-    run.release(w)
     return ['x', 'p_H', 'p_W']
 
 
-@kernel.reaching(rows=1)
-def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, w, dw):
+@kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, w, dw, w_rows, w_plane, dw_rows, dw_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -119,10 +121,13 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = w_rows[i0]
+        row4 = dw_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
+            drow3 = d * dw_plane + row4
             for i1 in simd(0, W):
                 t = real(1.0) + tau_ * weight[row + i1]
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
@@ -140,12 +145,12 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
                 dw2 = real(2.0) * du - dx_
                 x[row + i1] = where(final, x_next, x[row + i1])
                 dx[drow + i1] = dx_next
-                w[row + i1] = w2
-                dw[drow + i1] = dw2
+                w[row3 + i1] = w2
+                dw[drow3 + i1] = dw2
 
 
-@kernel.reaching(rows=1)
-def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W):
+@kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
+def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W, w_rows, w_plane, dw_rows, dw_plane):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -154,25 +159,32 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_rows, i0 + 1, inside)
+        row3 = read(w_rows, i0, inside)
+        row4 = w_rows[i0]
+        row5 = read(dw_rows, i0 + 1, inside)
+        row6 = read(dw_rows, i0, inside)
+        row7 = dw_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * W * H + row2
+            drow2 = d * dw_plane + row5
+            drow3 = d * dw_plane + row6
+            drow4 = d * dw_plane + row7
             done_over_sigma_lam_ = done_over_sigma_lam[d]
             for i1 in simd(0, W):
                 p_H_ = p_H[row + i1]
-                t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+                t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row3 + i1, inside)))
                 p_W_ = p_W[row + i1]
                 inside2 = i1 < n2
-                t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+                t2 = p_W_ + sigma_ * (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
                 t3 = one_over_sigma_ * t2
                 r = sqrt(t * t + t3 * t3)
                 t4 = real(1) / r
                 dp_H_ = dp_H[drow + i1]
-                dt = one_over_sigma_ * (dp_H_ + sigma_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
+                dt = one_over_sigma_ * (dp_H_ + sigma_ * (read(dw, drow2 + i1, inside) - read(dw, drow3 + i1, inside)))
                 dp_W_ = dp_W[drow + i1]
-                dt2 = dp_W_ + sigma_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dt2 = dp_W_ + sigma_ * (read(dw, drow4 + i1 + 1, inside2) - read(dw, drow4 + i1, inside2))
                 dt3 = one_over_sigma_ * dt2
                 dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
                 test2 = one_over_sigma_lam_ < r
@@ -194,11 +206,10 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
 
 def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, sigma, lam, one_over_sigma_lam, one_over_sigma, done_over_sigma_lam):
     """One iteration of chambolle_pock, with tangents."""
-    w = run.empty(H, W)
-    dw = run.empty(D, H, W)
+    w = run.rows(H, W)
+    dw = run.rows(D, H, W)
     run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, w, dw])
     run.launch(step_tangent__p_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W])
-    run.release(w, dw)
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W']
 
 
@@ -221,10 +232,12 @@ def setup(xp, real, H, W, weight, eps):
     }
 
 
-@kernel
-def absorb__from_y_weight(first, last, H, W, weight, y, t, t2, from_y_weight, total):
+@kernel.reaching()
+def absorb__from_y_weight(first, last, H, W, weight, y, t, t2, from_y_weight, total, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(first, last):
         row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
         for i1 in simd(0, W):
             weight_ = weight[row + i1]
             t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
@@ -233,21 +246,22 @@ def absorb__from_y_weight(first, last, H, W, weight, y, t, t2, from_y_weight, to
             t5 = sqrt(weight_)
             value = t3 * t4
             value2 = y_ * t5 * t5
-            t[row + i1] = t3
-            t2[row + i1] = t4
-            total[0] += value
+            t[row2 + i1] = t3
+            t2[row3 + i1] = t4
+            total[i0] += value
             from_y_weight[row + i1] = value2
 
 
-@kernel
-def absorb__total(first, last, H, W, t2, from_sizes, from_weight3, total, from_weight4, t, total2):
+@kernel.reaching()
+def absorb__total(first, last, H, W, t2, from_sizes, from_weight3, total, from_weight4, t, total2, t2_rows, t2_plane, t_rows, t_plane):
     t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
-        row = i0 * W
+        row = t2_rows[i0]
+        row2 = t_rows[i0]
         for i1 in simd(0, W):
-            t4 = t2[row + i1] - t3 * t[row + i1]
+            t4 = t2[row + i1] - t3 * t[row2 + i1]
             value = t4 * t4
-            total2[0] += value
+            total2[i0] += value
 
 
 @kernel
@@ -263,14 +277,13 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
 
 def absorb(run, H, W, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2):
     """What depends on the measurements."""
-    t = run.empty(H, W)
-    t2 = run.empty(H, W)
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', H, W)
     run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, y, t, t2, from_y_weight], [total])
     total2 = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
-    run.release(t2, t)
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
@@ -279,7 +292,7 @@ def absorb(run, H, W, from_sizes, from_weight3, weight, y, from_weight4, from_si
     return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight']
 
 
-@kernel
+@kernel.reaching()
 def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, dy, dfrom_weight_y2, dtotal):
     for i0 in range(first, last):
         row = i0 * W
@@ -292,7 +305,7 @@ def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, dy, dfrom_weigh
                 t2 = sqrt(weight_)
                 dvalue = t * (t * dy_)
                 dvalue2 = t2 * (t2 * dy_)
-                dtotal[d] += dvalue
+                dtotal[i0 * D + d] += dvalue
                 dfrom_weight_y2[drow + i1] = dvalue2
 
 
@@ -383,7 +396,7 @@ def settings(xp, held_sigma, held_tau, from_weight2, lam, from_weight_y3, from_w
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start__x(first, last, H, W, weight, y, from_weight_y, x, p_H, x_before, p_W_before, p_H_before, p_W):
     from_weight_y_ = from_weight_y[0]
     t3 = real(0.0)
@@ -412,7 +425,7 @@ def start(run, H, W, weight, y, from_weight_y):
     return ['x', 'p_H', 'p_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel
+@kernel.reaching()
 def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_before, total, total2):
     for i0 in range(first, last):
         row = i0 * W
@@ -425,8 +438,8 @@ def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_be
             t3 = x_ - x_before[row + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3
-            total[0] += value
-            total2[0] += value2
+            total[i0] += value
+            total2[i0] += value2
             x_before[row + i1] = x_
             p_W_before[row + i1] = p_W_
             p_H_before[row + i1] = p_H_
@@ -460,14 +473,15 @@ def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, p_H, p_H_before, p_W
     return ['next held_sigma', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel
-def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, w, total, total2, total3):
+@kernel.reaching(p_H=(1, -1, 0))
+def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, w, total, total2, total3, w_rows, w_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = w_rows[i0]
         for i1 in simd(0, W):
             t = real(1.0) + tau_ * weight[row + i1]
             x_ = x[row + i1]
@@ -481,14 +495,14 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight,
             value = t4 * t4
             value2 = x_ * x_
             value3 = t3 * t3
-            total[0] += value
-            total2[0] += value2
-            total3[0] += value3
-            w[row + i1] = w2
+            total[i0] += value
+            total2[i0] += value2
+            total3[i0] += value3
+            w[row3 + i1] = w2
 
 
-@kernel
-def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4):
+@kernel.reaching(w=(1, 0, 1))
+def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4, w_rows, w_plane):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -496,13 +510,15 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
-        row2 = i0 * W + W
+        row2 = read(w_rows, i0 + 1, inside)
+        row3 = read(w_rows, i0, inside)
+        row4 = w_rows[i0]
         for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+            t = one_over_sigma_ * (p_H_ + sigma_ * (read(w, row2 + i1, inside) - read(w, row3 + i1, inside)))
             p_W_ = p_W[row + i1]
             inside2 = i1 < n2
-            t2 = p_W_ + sigma_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            t2 = p_W_ + sigma_ * (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
             t3 = one_over_sigma_ * t2
             r = sqrt(t * t + t3 * t3)
             t4 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
@@ -511,7 +527,7 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
             t5 = q_H - p_H_
             t6 = q_W - p_W_
             value = t5 * t5 + t6 * t6
-            total4[0] += value
+            total4[i0] += value
 
 
 @kernel
@@ -530,11 +546,10 @@ def review(run, H, W, tau, weight, x, p_W, p_H, from_y_weight, from_eps, from_ta
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
-    w = run.empty(H, W)
+    w = run.rows(H, W)
     run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, w], [total, total2, total3])
     total4 = run.empty()
     run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
-    run.release(w)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
     run.launch(review__residual, (), None, [], [total4, from_sigma_weight, total, from_eps, total2, from_tau, total3, residual_1, residual_0])
@@ -542,7 +557,7 @@ def review(run, H, W, tau, weight, x, p_W, p_H, from_y_weight, from_eps, from_ta
     return ['residual 0', 'residual 1']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, signal_):
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -574,14 +589,15 @@ def predict(run, H, W, tau, weight, x, p_W, p_H, from_y_weight):
     return ['prediction']
 
 
-@kernel
-def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, y, u, value, total):
+@kernel.reaching(p_H=(1, -1, 0))
+def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, y, u, value, total, u_rows, u_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
+        row3 = u_rows[i0]
         for i1 in simd(0, W):
             weight_ = weight[row + i1]
             t = real(1.0) + tau_ * weight_
@@ -595,23 +611,24 @@ def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight
             t5 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
             value2 = t4 * t4
             value3 = t5 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
-            u[row + i1] = u2
-            value[0] += value2
-            total[0] += value3
+            u[row3 + i1] = u2
+            value[i0] += value2
+            total[i0] += value3
 
 
-@kernel
-def results__value(first, last, H, W, n, n2, u, value2):
+@kernel.reaching(u=(1, 0, 1))
+def results__value(first, last, H, W, n, n2, u, value2, u_rows, u_plane):
     for i0 in range(first, last):
         inside = i0 < n
-        row = i0 * W + W
-        row2 = i0 * W
+        row = read(u_rows, i0 + 1, inside)
+        row2 = read(u_rows, i0, inside)
+        row3 = u_rows[i0]
         for i1 in simd(0, W):
             t = read(u, row + i1, inside) - read(u, row2 + i1, inside)
             inside2 = i1 < n2
-            t2 = read(u, row2 + i1 + 1, inside2) - read(u, row2 + i1, inside2)
+            t2 = read(u, row3 + i1 + 1, inside2) - read(u, row3 + i1, inside2)
             r = sqrt(t * t + t2 * t2)
-            value2[0] += r
+            value2[i0] += r
 
 
 @kernel
@@ -624,13 +641,12 @@ def results__state_faults(first, last, total, value, lam, value2, state_faults, 
 
 def results(run, H, W, tau, weight, x, p_W, p_H, from_y_weight, y, lam):
     """The other results, the objective, and how much of the state is not finite."""
-    u = run.empty(H, W)
+    u = run.rows(H, W)
     value = run.empty()
     total = run.empty()
     run.launch(results__u, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, y, u], [value, total])
     value2 = run.empty()
     run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [u], [value2])
-    run.release(u)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, value, lam, value2, state_faults, objective_])
@@ -645,7 +661,7 @@ def measure(true_x):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H):
     from_weight_y_ = from_weight_y[0]
     t3 = real(0.0)
@@ -684,7 +700,7 @@ def start_tangent(run, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y):
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel.reaching(rows=1)
+@kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, signal_, dsignal_):
     tau_ = tau[0]
     for i0 in range(first, last):

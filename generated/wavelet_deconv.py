@@ -49,22 +49,22 @@ scheme fista
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel
-def step__joined(first, last, n, n2, n3, n4, n5, W, z_da1, joined):
+@kernel.reaching()
+def step__joined(first, last, n, n2, n3, n4, n5, z_da1, joined, joined_rows, joined_plane):
     for i0 in range(first, last):
         row = i0 * n4
-        row2 = i0 * W
+        row2 = joined_rows[i0]
         for i1 in simd(0, n2):
             value = z_da1[row + i1 + n3]
             joined[row2 + i1 + n5] = value
 
 
-@kernel
-def step__joined2(first, last, n, n2, n3, W, z_dd1, z_da1, joined):
+@kernel.reaching()
+def step__joined2(first, last, n, n2, n3, z_dd1, z_da1, joined, joined_rows, joined_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * W
+        row3 = joined_rows[i0]
         for i1 in simd(0, n2):
             z_dd1_ = z_dd1[row + i1]
             z_da1_ = z_da1[row2 + i1]
@@ -84,47 +84,141 @@ def step__joined2(first, last, n, n2, n3, W, z_dd1, z_da1, joined):
             joined[row3 + 2 * i1] = t4
 
 
-@kernel
-def step__joined3(first, last, n, n2, n3, n4, joined4, joined5):
+@kernel.reaching(joined4=(0, 0, 0), joined5=(0, 0, 0))
+def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2 + n3 * n2
-        row2 = i0 * n2 + n4 * n2
+        row = joined4_rows[i0 + n3]
+        row2 = joined5_rows[i0 + n4]
         for i1 in simd(0, n2):
             value = joined4[row + i1]
             joined5[row2 + i1] = value
 
 
-@kernel
-def step__joined4(first, last, n, n2, joined3, joined4, joined5):
+@kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), joined5=(2, 0, 1))
+def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
+        row2 = joined4_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row2 = wrapped * n2
+        row3 = joined3_rows[wrapped]
+        row4 = joined4_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row3 = wrapped2 * n2
+        row5 = joined3_rows[wrapped2]
+        row6 = joined4_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row4 = wrapped3 * n2
+        row7 = joined3_rows[wrapped3]
+        row8 = joined4_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row5 = wrapped4 * n2
-        row6 = 2 * i0 * n2 + n2
-        row7 = 2 * i0 * n2
+        row9 = joined3_rows[wrapped4]
+        row10 = joined4_rows[wrapped4]
+        row11 = joined5_rows[2 * i0 + 1]
+        row12 = joined5_rows[2 * i0]
         for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
-            joined4_ = joined4[row + i1]
-            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
-            joined3_2 = joined3[row3 + i1]
-            joined4_2 = joined4[row3 + i1]
-            joined3_3 = joined3[row4 + i1]
-            joined4_3 = joined4[row4 + i1]
+            joined4_ = joined4[row2 + i1]
+            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row3 + i1] + real(0.2303778133088965) * joined4[row4 + i1]
+            joined3_2 = joined3[row5 + i1]
+            joined4_2 = joined4[row6 + i1]
+            joined3_3 = joined3[row7 + i1]
+            joined4_3 = joined4[row8 + i1]
             t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
             t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
-            joined5[row6 + i1] = t2
-            joined5[row7 + i1] = t4
+            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            joined5[row11 + i1] = t2
+            joined5[row12 + i1] = t4
 
 
-@kernel
-def step__joined5(first, last, n, W, gram, joined10, t2):
+@kernel.reaching()
+def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+    for i0 in range(first, last):
+        row = joined5_rows[i0]
+        row2 = joined6_rows[i0]
+        for i1 in simd(0, n2):
+            value = joined5[row + i1 + n3]
+            joined6[row2 + i1 + n4] = value
+
+
+@kernel.reaching()
+def step__joined6(first, last, n, n2, z_ad2, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = joined5_rows[i0]
+        row3 = joined6_rows[i0]
+        for i1 in simd(0, n2):
+            z_ad2_ = z_ad2[row + i1]
+            joined5_ = joined5[row2 + i1]
+            wrapped = wrap(i1, 2, n2)
+            t = real(-0.027983769416859854) * z_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * z_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            z_ad2_2 = z_ad2[row + wrapped2]
+            joined5_2 = joined5[row2 + wrapped2]
+            wrapped3 = wrap(i1, -1, n2)
+            z_ad2_3 = z_ad2[row + wrapped3]
+            joined5_3 = joined5[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * z_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * z_ad2_3 + real(0.0328830116668852) * joined5_3
+            t3 = real(0.18703481171909309) * z_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * z_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * z_ad2_3
+            wrapped4 = wrap(i1, -2, n2)
+            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * z_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            joined6[row3 + 2 * i1 + 1] = t2
+            joined6[row3 + 2 * i1] = t4
+
+
+@kernel.reaching(joined8=(0, 0, 0), joined9=(0, 0, 0))
+def step__joined7(first, last, n, W, n2, n3, joined8, joined9, joined8_rows, joined8_plane):
+    for i0 in range(first, last):
+        row = joined8_rows[i0 + n2]
+        row2 = i0 * W + n3 * W
+        for i1 in simd(0, W):
+            value = joined8[row + i1]
+            joined9[row2 + i1] = value
+
+
+@kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), joined9=(2, 0, 1))
+def step__joined8(first, last, n, W, joined, joined8, joined9, joined_rows, joined_plane, joined8_rows, joined8_plane):
+    for i0 in range(first, last):
+        row = joined_rows[i0]
+        row2 = joined8_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined_rows[wrapped]
+        row4 = joined8_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined_rows[wrapped2]
+        row6 = joined8_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined_rows[wrapped3]
+        row8 = joined8_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined_rows[wrapped4]
+        row10 = joined8_rows[wrapped4]
+        row11 = 2 * i0 * W + W
+        row12 = 2 * i0 * W
+        for i1 in simd(0, W):
+            joined_ = joined[row + i1]
+            joined8_ = joined8[row2 + i1]
+            t = real(-0.027983769416859854) * joined_ + real(-0.18703481171909309) * joined8_ + real(-0.010597401785069032) * joined[row3 + i1] + real(0.2303778133088965) * joined8[row4 + i1]
+            joined_2 = joined[row5 + i1]
+            joined8_2 = joined8[row6 + i1]
+            joined_3 = joined[row7 + i1]
+            joined8_3 = joined8[row8 + i1]
+            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
+            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
+            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            joined9[row11 + i1] = t2
+            joined9[row12 + i1] = t4
+
+
+@kernel.reaching(gram=(0, 0, 0), joined10=(0, 0, 0))
+def step__joined9(first, last, n, W, n2, n3, gram, joined10, joined10_rows, joined10_plane):
+    for i0 in range(first, last):
+        row = i0 * W + n2 * W
+        row2 = joined10_rows[i0 + n3]
+        for i1 in simd(0, W):
+            value = gram[row + i1]
+            joined10[row2 + i1] = value
+
+
+@kernel.reaching(gram=(2, -3, 4))
+def step__joined10(first, last, n, W, gram, joined10, t2, joined10_rows, joined10_plane, t2_rows, t2_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -138,7 +232,8 @@ def step__joined5(first, last, n, W, gram, joined10, t2):
         row7 = 2 * wrapped3 * W
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
-        row9 = i0 * W
+        row9 = joined10_rows[i0]
+        row10 = t2_rows[i0]
         for i1 in simd(0, W):
             gram_ = gram[row + i1]
             gram_2 = gram[row2 + i1]
@@ -153,11 +248,11 @@ def step__joined5(first, last, n, W, gram, joined10, t2):
             value = t + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8
             value2 = t3 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8
             joined10[row9 + i1] = value
-            t2[row9 + i1] = value2
+            t2[row10 + i1] = value2
 
 
-@kernel
-def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11, total):
+@kernel.reaching()
+def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11, total, joined10_rows, joined10_plane, joined11_rows, joined11_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -165,9 +260,9 @@ def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
-        row = i0 * W
+        row = joined10_rows[i0]
         row2 = i0 * n2
-        row3 = i0 * n3
+        row3 = joined11_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined10_ = joined10[row + 2 * wrapped]
@@ -195,11 +290,45 @@ def step__x_ad(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma
             joined11[row3 + i1] = value
             x_ad1[row2 + i1] = x_next_ad1
             z_ad1[row2 + i1] = z_next_ad1
-            total[0] += value2
+            total[i0] += value2
 
 
-@kernel
-def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1, total3):
+@kernel.reaching(joined11=(2, -3, 4))
+def step__joined11(first, last, n, n2, joined11, joined13, t3, joined11_rows, joined11_plane, joined13_rows, joined13_plane, t3_rows, t3_plane):
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, n)
+        row = joined11_rows[2 * wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row2 = joined11_rows[2 * wrapped2 + 1]
+        row3 = joined11_rows[2 * wrapped2]
+        row4 = joined11_rows[2 * i0 + 1]
+        row5 = joined11_rows[2 * i0]
+        wrapped3 = wrap(i0, -1, n)
+        row6 = joined11_rows[2 * wrapped3 + 1]
+        row7 = joined11_rows[2 * wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row8 = joined11_rows[2 * wrapped4 + 1]
+        row9 = joined13_rows[i0]
+        row10 = t3_rows[i0]
+        for i1 in simd(0, n2):
+            joined11_ = joined11[row + i1]
+            joined11_2 = joined11[row2 + i1]
+            joined11_3 = joined11[row3 + i1]
+            joined11_4 = joined11[row4 + i1]
+            joined11_5 = joined11[row5 + i1]
+            t = real(-0.010597401785069032) * joined11_ + real(0.0328830116668852) * joined11_2 + real(0.030841381835560764) * joined11_3 + real(-0.18703481171909309) * joined11_4 + real(-0.027983769416859854) * joined11_5
+            joined11_6 = joined11[row6 + i1]
+            joined11_7 = joined11[row7 + i1]
+            joined11_8 = joined11[row8 + i1]
+            t2 = real(-0.2303778133088965) * joined11_ + real(0.7148465705529157) * joined11_2 + real(-0.6308807679298589) * joined11_3 + real(-0.027983769416859854) * joined11_4 + real(0.18703481171909309) * joined11_5
+            value = t + real(0.6308807679298589) * joined11_6 + real(0.7148465705529157) * joined11_7 + real(0.2303778133088965) * joined11_8
+            value2 = t2 + real(0.030841381835560764) * joined11_6 + real(-0.0328830116668852) * joined11_7 + real(-0.010597401785069032) * joined11_8
+            joined13[row9 + i1] = value
+            t3[row10 + i1] = value2
+
+
+@kernel.reaching()
+def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1, total3, joined12_rows, joined12_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -207,39 +336,41 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined12_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
-            z_da1_ = z_da1[row + i1]
+            force_da1 = joined12[row + i1] + from_y_blur9[row2 + i1]
+            z_da1_ = z_da1[row2 + i1]
             t2 = z_da1_ - gamma_ * force_da1
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             x_next_da1 = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
-            t5 = x_next_da1 - x_da1[row + i1]
+            t5 = x_next_da1 - x_da1[row2 + i1]
             z_next_da1 = x_next_da1 + t4 * t5
             value = (z_da1_ - x_next_da1) * t5
-            x_da1[row + i1] = x_next_da1
-            z_da1[row + i1] = z_next_da1
-            total3[0] += value
+            x_da1[row2 + i1] = x_next_da1
+            z_da1[row2 + i1] = z_next_da1
+            total3[i0] += value
 
 
-@kernel
-def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3, total9):
+@kernel.reaching()
+def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3, total9, joined17_rows, joined17_plane):
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t3 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined17_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
+            force_aa3 = joined17[row + i1] + from_y_blur[row2 + i1]
             t2 = gamma_ * force_aa3
-            x_next_aa3 = z_aa3[row + i1] - t2
-            t4 = x_next_aa3 - x_aa3[row + i1]
+            x_next_aa3 = z_aa3[row2 + i1] - t2
+            t4 = x_next_aa3 - x_aa3[row2 + i1]
             z_next_aa3 = x_next_aa3 + t3 * t4
             value = t2 * t4
-            x_aa3[row + i1] = x_next_aa3
-            z_aa3[row + i1] = z_next_aa3
-            total9[0] += value
+            x_aa3[row2 + i1] = x_next_aa3
+            z_aa3[row2 + i1] = z_next_aa3
+            total9[i0] += value
 
 
 @kernel
@@ -266,98 +397,81 @@ def step(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [z_da1, joined])
-    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3, W], [z_dd1, z_da1, joined])
-    joined2 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [z_da2, joined2])
-    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5, W3], [z_dd2, z_da2, joined2])
-    joined3 = run.empty(H6, W5)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [z_da3, joined3])
-    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7, W5], [z_dd3, z_da3, joined3])
-    joined4 = run.empty(H7, W5)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [z_aa3, joined4])
-    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7, W5], [z_ad3, z_aa3, joined4])
-    joined5 = run.empty(H5, W5)
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [z_da1, joined])
+    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3], [z_dd1, z_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [z_da2, joined2])
+    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5], [z_dd2, z_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [z_da3, joined3])
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7], [z_dd3, z_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [z_aa3, joined4])
+    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7], [z_ad3, z_aa3, joined4])
+    joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H5, W3)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
-    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [z_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [z_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
     run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [z_ad1, joined7, joined8])
-    run.release(joined7)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [z_ad1, joined7, joined8])
     joined9 = run.empty(H, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
-    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, joined9])
-    run.release(joined, joined8)
+    run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
+    run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, joined9])
     gram = run.empty(H, W)
     run.call(blur.gram, gram, joined9)
     run.release(joined9)
-    joined10 = run.empty(H3, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
-    t2 = run.empty(H2, W)
-    run.launch(step__joined5, (H2, W), 0, [H2, W], [gram, joined10, t2])
+    joined10 = run.rows(H3, W)
+    run.launch(step__joined9, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
+    t2 = run.rows(H2, W)
+    run.launch(step__joined10, (H2, W), 0, [H2, W], [gram, joined10, t2])
     run.release(gram)
-    joined11 = run.empty(H3, W3)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W, W2, W3], [joined10, joined11])
-    joined12 = run.empty(H2, W3)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W, W2, W3], [t2, joined12])
+    joined11 = run.rows(H3, W3)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W2], [joined10, joined11])
+    joined12 = run.rows(H2, W3)
+    run.launch(step__joined5, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W2], [t2, joined12])
     total = run.empty()
-    run.launch(step__x_ad, (H3, W2), 0, [H3, W2, W, W3], [joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11], [total])
-    run.release(joined10)
+    run.launch(step__x_ad, (H3, W2), 0, [H3, W2], [joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11], [total])
     total2 = run.empty()
-    run.launch(step__x_ad, (H2, W2), 0, [H2, W2, W, W3], [t2, lam, gamma_lam, z_dd1, gamma, from_y_blur10, t, x_dd1, joined12], [total2])
-    run.release(t2)
-    joined13 = run.empty(H5, W3)
+    run.launch(step__x_ad, (H2, W2), 0, [H2, W2], [t2, lam, gamma_lam, z_dd1, gamma, from_y_blur10, t, x_dd1, joined12], [total2])
+    joined13 = run.rows(H5, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined11, joined13])
-    t3 = run.empty(H4, W3)
-    run.launch(step__joined5, (H4, W3), 0, [H4, W3], [joined11, joined13, t3])
-    run.release(joined11)
+    t3 = run.rows(H4, W3)
+    run.launch(step__joined11, (H4, W3), 0, [H4, W3], [joined11, joined13, t3])
     total3 = run.empty()
     run.launch(step__x_da, (H2, W3), 0, [H2, W3], [lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1], [total3])
-    run.release(joined12)
-    joined14 = run.empty(H5, W5)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined13, joined14])
-    joined15 = run.empty(H4, W5)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t3, joined15])
+    joined14 = run.rows(H5, W5)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W4], [joined13, joined14])
+    joined15 = run.rows(H4, W5)
+    run.launch(step__joined5, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W4], [t3, joined15])
     total4 = run.empty()
-    run.launch(step__x_ad, (H5, W4), 0, [H5, W4, W3, W5], [joined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, t, x_ad2, joined14], [total4])
-    run.release(joined13)
+    run.launch(step__x_ad, (H5, W4), 0, [H5, W4], [joined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, t, x_ad2, joined14], [total4])
     total5 = run.empty()
-    run.launch(step__x_ad, (H4, W4), 0, [H4, W4, W3, W5], [t3, lam, gamma_lam, z_dd2, gamma, from_y_blur7, t, x_dd2, joined15], [total5])
-    run.release(t3)
-    joined16 = run.empty(H7, W5)
+    run.launch(step__x_ad, (H4, W4), 0, [H4, W4], [t3, lam, gamma_lam, z_dd2, gamma, from_y_blur7, t, x_dd2, joined15], [total5])
+    joined16 = run.rows(H7, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined14, joined16])
-    t4 = run.empty(H6, W5)
-    run.launch(step__joined5, (H6, W5), 0, [H6, W5], [joined14, joined16, t4])
-    run.release(joined14)
+    t4 = run.rows(H6, W5)
+    run.launch(step__joined11, (H6, W5), 0, [H6, W5], [joined14, joined16, t4])
     total6 = run.empty()
     run.launch(step__x_da, (H4, W5), 0, [H4, W5], [lam, gamma_lam, z_da2, gamma, joined15, from_y_blur6, t, x_da2], [total6])
-    run.release(joined15)
-    joined17 = run.empty(H7, W7)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined16, joined17])
-    joined18 = run.empty(H6, W7)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t4, joined18])
+    joined17 = run.rows(H7, W7)
+    run.launch(step__joined5, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W6], [joined16, joined17])
+    joined18 = run.rows(H6, W7)
+    run.launch(step__joined5, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W6], [t4, joined18])
     total7 = run.empty()
-    run.launch(step__x_ad, (H7, W6), 0, [H7, W6, W5, W7], [joined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, t, x_ad3, joined17], [total7])
-    run.release(joined16)
+    run.launch(step__x_ad, (H7, W6), 0, [H7, W6], [joined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, t, x_ad3, joined17], [total7])
     total8 = run.empty()
-    run.launch(step__x_ad, (H6, W6), 0, [H6, W6, W5, W7], [t4, lam, gamma_lam, z_dd3, gamma, from_y_blur4, t, x_dd3, joined18], [total8])
-    run.release(t4)
+    run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [t4, lam, gamma_lam, z_dd3, gamma, from_y_blur4, t, x_dd3, joined18], [total8])
     total9 = run.empty()
     run.launch(step__x_aa, (H7, W7), 0, [H7, W7], [z_aa3, gamma, joined17, from_y_blur, t, x_aa3], [total9])
-    run.release(joined17)
     total10 = run.empty()
     run.launch(step__x_da, (H6, W7), 0, [H6, W7], [lam, gamma_lam, z_da3, gamma, joined18, from_y_blur3, t, x_da3], [total10])
-    run.release(joined18)
     turn = run.output('turn')
     run.launch(step__turn, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, t, turn])
     run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
@@ -367,46 +481,39 @@ def step(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd
     ]
 
 
-@kernel
-def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, W, z_da1, dz_da1, joined, djoined):
+@kernel.reaching()
+def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, z_da1, dz_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
     for i0 in range(first, last):
         row = i0 * n4
-        row2 = i0 * W
+        row2 = joined_rows[i0]
+        row3 = djoined_rows[i0]
         for d in range(D):
             drow = d * n4 * n + row
-            drow2 = d * W * n + row2
+            drow2 = d * djoined_plane + row3
             for i1 in simd(0, n2):
-                value = z_da1[row + i1 + n3]
                 dvalue = dz_da1[drow + i1 + n3]
-                joined[row2 + i1 + n5] = value
                 djoined[drow2 + i1 + n5] = dvalue
+        for i1 in simd(0, n2):
+            value = z_da1[row + i1 + n3]
+            joined[row2 + i1 + n5] = value
 
 
-@kernel
-def step_tangent__joined2(first, last, D, n, n2, n3, W, z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined):
+@kernel.reaching()
+def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * W
+        row3 = joined_rows[i0]
+        row4 = djoined_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
-            drow3 = d * W * n + row3
+            drow3 = d * djoined_plane + row4
             for i1 in simd(0, n2):
-                z_dd1_ = z_dd1[row + i1]
-                z_da1_ = z_da1[row2 + i1]
                 wrapped = wrap(i1, 2, n2)
-                t = real(-0.027983769416859854) * z_dd1_ + real(-0.18703481171909309) * z_da1_ + real(-0.010597401785069032) * z_dd1[row + wrapped] + real(0.2303778133088965) * z_da1[row2 + wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                z_dd1_2 = z_dd1[row + wrapped2]
-                z_da1_2 = z_da1[row2 + wrapped2]
                 wrapped3 = wrap(i1, -1, n2)
-                z_dd1_3 = z_dd1[row + wrapped3]
-                z_da1_3 = z_da1[row2 + wrapped3]
-                t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
-                t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
                 wrapped4 = wrap(i1, -2, n2)
-                t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
                 dz_dd1_ = dz_dd1[drow + i1]
                 dz_da1_ = dz_da1[drow2 + i1]
                 dt = real(-0.027983769416859854) * dz_dd1_ + real(-0.18703481171909309) * dz_da1_ + real(-0.010597401785069032) * dz_dd1[drow + wrapped] + real(0.2303778133088965) * dz_da1[drow2 + wrapped]
@@ -417,65 +524,90 @@ def step_tangent__joined2(first, last, D, n, n2, n3, W, z_dd1, z_da1, dz_dd1, dz
                 dt2 = dt + real(0.030841381835560764) * dz_dd1_2 + real(0.6308807679298589) * dz_da1_2 + real(0.7148465705529157) * dz_dd1_3 + real(0.0328830116668852) * dz_da1_3
                 dt3 = real(0.18703481171909309) * dz_dd1_ + real(-0.027983769416859854) * dz_da1_ + real(-0.0328830116668852) * dz_dd1_2 + real(0.7148465705529157) * dz_da1_2 + real(-0.6308807679298589) * dz_dd1_3
                 dt4 = dt3 + real(0.030841381835560764) * dz_da1_3 + real(-0.2303778133088965) * dz_dd1[drow + wrapped4] + real(-0.010597401785069032) * dz_da1[drow2 + wrapped4]
-                joined[row3 + 2 * i1 + 1] = t2
-                joined[row3 + 2 * i1] = t4
                 djoined[drow3 + 2 * i1 + 1] = dt2
                 djoined[drow3 + 2 * i1] = dt4
+        for i1 in simd(0, n2):
+            z_dd1_ = z_dd1[row + i1]
+            z_da1_ = z_da1[row2 + i1]
+            wrapped = wrap(i1, 2, n2)
+            t = real(-0.027983769416859854) * z_dd1_ + real(-0.18703481171909309) * z_da1_ + real(-0.010597401785069032) * z_dd1[row + wrapped] + real(0.2303778133088965) * z_da1[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            z_dd1_2 = z_dd1[row + wrapped2]
+            z_da1_2 = z_da1[row2 + wrapped2]
+            wrapped3 = wrap(i1, -1, n2)
+            z_dd1_3 = z_dd1[row + wrapped3]
+            z_da1_3 = z_da1[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
+            t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
+            wrapped4 = wrap(i1, -2, n2)
+            t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
+            joined[row3 + 2 * i1 + 1] = t2
+            joined[row3 + 2 * i1] = t4
 
 
-@kernel
-def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoined4, joined5, djoined5):
+@kernel.reaching(joined4=(0, 0, 0), djoined4=(0, 0, 0), joined5=(0, 0, 0), djoined5=(0, 0, 0))
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, joined5, djoined5, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2 + n3 * n2
-        row2 = i0 * n2 + n5 * n2
+        row = joined4_rows[i0 + n3]
+        row2 = djoined4_rows[i0 + n3]
+        row3 = joined5_rows[i0 + n4]
+        row4 = djoined5_rows[i0 + n4]
         for d in range(D):
-            drow = d * n2 * n4 + row
-            drow2 = d * n2 * n6 + row2
+            drow = d * djoined4_plane + row2
+            drow2 = d * djoined5_plane + row4
             for i1 in simd(0, n2):
-                value = joined4[row + i1]
                 dvalue = djoined4[drow + i1]
-                joined5[row2 + i1] = value
                 djoined5[drow2 + i1] = dvalue
+        for i1 in simd(0, n2):
+            value = joined4[row + i1]
+            joined5[row3 + i1] = value
 
 
-@kernel
-def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5):
+@kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), djoined3=(1, -2, 2), djoined4=(1, -2, 2), joined5=(2, 0, 1), djoined5=(2, 0, 1))
+def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
+        row2 = joined4_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row2 = wrapped * n2
+        row3 = joined3_rows[wrapped]
+        row4 = joined4_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row3 = wrapped2 * n2
+        row5 = joined3_rows[wrapped2]
+        row6 = joined4_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row4 = wrapped3 * n2
+        row7 = joined3_rows[wrapped3]
+        row8 = joined4_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row5 = wrapped4 * n2
-        row6 = 2 * i0 * n2 + n2
-        row7 = 2 * i0 * n2
+        row9 = joined3_rows[wrapped4]
+        row10 = joined4_rows[wrapped4]
+        row11 = djoined3_rows[i0]
+        row12 = djoined4_rows[i0]
+        row13 = djoined3_rows[wrapped]
+        row14 = djoined4_rows[wrapped]
+        row15 = djoined3_rows[wrapped2]
+        row16 = djoined4_rows[wrapped2]
+        row17 = djoined3_rows[wrapped3]
+        row18 = djoined4_rows[wrapped3]
+        row19 = djoined3_rows[wrapped4]
+        row20 = djoined4_rows[wrapped4]
+        row21 = joined5_rows[2 * i0 + 1]
+        row22 = joined5_rows[2 * i0]
+        row23 = djoined5_rows[2 * i0 + 1]
+        row24 = djoined5_rows[2 * i0]
         for d in range(D):
-            drow = d * n2 * n + row
-            drow2 = d * n2 * n3 + row
-            drow3 = d * n2 * n + row2
-            drow4 = d * n2 * n3 + row2
-            drow5 = d * n2 * n + row3
-            drow6 = d * n2 * n3 + row3
-            drow7 = d * n2 * n + row4
-            drow8 = d * n2 * n3 + row4
-            drow9 = d * n2 * n + row5
-            drow10 = d * n2 * n3 + row5
-            drow11 = d * n2 * n4 + row6
-            drow12 = d * n2 * n4 + row7
+            drow = d * djoined3_plane + row11
+            drow2 = d * djoined4_plane + row12
+            drow3 = d * djoined3_plane + row13
+            drow4 = d * djoined4_plane + row14
+            drow5 = d * djoined3_plane + row15
+            drow6 = d * djoined4_plane + row16
+            drow7 = d * djoined3_plane + row17
+            drow8 = d * djoined4_plane + row18
+            drow9 = d * djoined3_plane + row19
+            drow10 = d * djoined4_plane + row20
+            drow11 = d * djoined5_plane + row23
+            drow12 = d * djoined5_plane + row24
             for i1 in simd(0, n2):
-                joined3_ = joined3[row + i1]
-                joined4_ = joined4[row + i1]
-                t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row2 + i1] + real(0.2303778133088965) * joined4[row2 + i1]
-                joined3_2 = joined3[row3 + i1]
-                joined4_2 = joined4[row3 + i1]
-                joined3_3 = joined3[row4 + i1]
-                joined4_3 = joined4[row4 + i1]
-                t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
-                t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-                t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row5 + i1] + real(-0.010597401785069032) * joined4[row5 + i1]
                 djoined3_ = djoined3[drow + i1]
                 djoined4_ = djoined4[drow2 + i1]
                 dt = real(-0.027983769416859854) * djoined3_ + real(-0.18703481171909309) * djoined4_ + real(-0.010597401785069032) * djoined3[drow3 + i1] + real(0.2303778133088965) * djoined4[drow4 + i1]
@@ -486,14 +618,195 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoin
                 dt2 = dt + real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3
                 dt3 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + real(-0.6308807679298589) * djoined3_3
                 dt4 = dt3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
-                joined5[row6 + i1] = t2
-                joined5[row7 + i1] = t4
                 djoined5[drow11 + i1] = dt2
                 djoined5[drow12 + i1] = dt4
+        for i1 in simd(0, n2):
+            joined3_ = joined3[row + i1]
+            joined4_ = joined4[row2 + i1]
+            t = real(-0.027983769416859854) * joined3_ + real(-0.18703481171909309) * joined4_ + real(-0.010597401785069032) * joined3[row3 + i1] + real(0.2303778133088965) * joined4[row4 + i1]
+            joined3_2 = joined3[row5 + i1]
+            joined4_2 = joined4[row6 + i1]
+            joined3_3 = joined3[row7 + i1]
+            joined4_3 = joined4[row8 + i1]
+            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
+            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
+            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            joined5[row21 + i1] = t2
+            joined5[row22 + i1] = t4
 
 
-@kernel
-def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, djoined10, t2, dt):
+@kernel.reaching()
+def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
+    for i0 in range(first, last):
+        row = joined5_rows[i0]
+        row2 = djoined5_rows[i0]
+        row3 = joined6_rows[i0]
+        row4 = djoined6_rows[i0]
+        for d in range(D):
+            drow = d * djoined5_plane + row2
+            drow2 = d * djoined6_plane + row4
+            for i1 in simd(0, n2):
+                dvalue = djoined5[drow + i1 + n3]
+                djoined6[drow2 + i1 + n4] = dvalue
+        for i1 in simd(0, n2):
+            value = joined5[row + i1 + n3]
+            joined6[row3 + i1 + n4] = value
+
+
+@kernel.reaching()
+def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = joined5_rows[i0]
+        row3 = djoined5_rows[i0]
+        row4 = joined6_rows[i0]
+        row5 = djoined6_rows[i0]
+        for d in range(D):
+            drow = d * n2 * n + row
+            drow2 = d * djoined5_plane + row3
+            drow3 = d * djoined6_plane + row5
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
+                wrapped2 = wrap(i1, 1, n2)
+                wrapped3 = wrap(i1, -1, n2)
+                wrapped4 = wrap(i1, -2, n2)
+                dz_ad2_ = dz_ad2[drow + i1]
+                djoined5_ = djoined5[drow2 + i1]
+                dt = real(-0.027983769416859854) * dz_ad2_ + real(-0.18703481171909309) * djoined5_ + real(-0.010597401785069032) * dz_ad2[drow + wrapped] + real(0.2303778133088965) * djoined5[drow2 + wrapped]
+                dz_ad2_2 = dz_ad2[drow + wrapped2]
+                djoined5_2 = djoined5[drow2 + wrapped2]
+                dz_ad2_3 = dz_ad2[drow + wrapped3]
+                djoined5_3 = djoined5[drow2 + wrapped3]
+                dt2 = dt + real(0.030841381835560764) * dz_ad2_2 + real(0.6308807679298589) * djoined5_2 + real(0.7148465705529157) * dz_ad2_3 + real(0.0328830116668852) * djoined5_3
+                dt3 = real(0.18703481171909309) * dz_ad2_ + real(-0.027983769416859854) * djoined5_ + real(-0.0328830116668852) * dz_ad2_2 + real(0.7148465705529157) * djoined5_2 + real(-0.6308807679298589) * dz_ad2_3
+                dt4 = dt3 + real(0.030841381835560764) * djoined5_3 + real(-0.2303778133088965) * dz_ad2[drow + wrapped4] + real(-0.010597401785069032) * djoined5[drow2 + wrapped4]
+                djoined6[drow3 + 2 * i1 + 1] = dt2
+                djoined6[drow3 + 2 * i1] = dt4
+        for i1 in simd(0, n2):
+            z_ad2_ = z_ad2[row + i1]
+            joined5_ = joined5[row2 + i1]
+            wrapped = wrap(i1, 2, n2)
+            t = real(-0.027983769416859854) * z_ad2_ + real(-0.18703481171909309) * joined5_ + real(-0.010597401785069032) * z_ad2[row + wrapped] + real(0.2303778133088965) * joined5[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            z_ad2_2 = z_ad2[row + wrapped2]
+            joined5_2 = joined5[row2 + wrapped2]
+            wrapped3 = wrap(i1, -1, n2)
+            z_ad2_3 = z_ad2[row + wrapped3]
+            joined5_3 = joined5[row2 + wrapped3]
+            t2 = t + real(0.030841381835560764) * z_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * z_ad2_3 + real(0.0328830116668852) * joined5_3
+            t3 = real(0.18703481171909309) * z_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * z_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * z_ad2_3
+            wrapped4 = wrap(i1, -2, n2)
+            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * z_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            joined6[row4 + 2 * i1 + 1] = t2
+            joined6[row4 + 2 * i1] = t4
+
+
+@kernel.reaching(joined8=(0, 0, 0), djoined8=(0, 0, 0), joined9=(0, 0, 0), djoined9=(0, 0, 0))
+def step_tangent__joined7(first, last, D, n, W, n2, n3, H, joined8, djoined8, joined9, djoined9, joined8_rows, joined8_plane, djoined8_rows, djoined8_plane):
+    for i0 in range(first, last):
+        row = joined8_rows[i0 + n2]
+        row2 = djoined8_rows[i0 + n2]
+        row3 = i0 * W + n3 * W
+        for d in range(D):
+            drow = d * djoined8_plane + row2
+            drow2 = d * W * H + row3
+            for i1 in simd(0, W):
+                dvalue = djoined8[drow + i1]
+                djoined9[drow2 + i1] = dvalue
+        for i1 in simd(0, W):
+            value = joined8[row + i1]
+            joined9[row3 + i1] = value
+
+
+@kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), djoined=(1, -2, 2), djoined8=(1, -2, 2), joined9=(2, 0, 1), djoined9=(2, 0, 1))
+def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djoined8, joined9, djoined9, joined_rows, joined_plane, joined8_rows, joined8_plane, djoined_rows, djoined_plane, djoined8_rows, djoined8_plane):
+    for i0 in range(first, last):
+        row = joined_rows[i0]
+        row2 = joined8_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined_rows[wrapped]
+        row4 = joined8_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined_rows[wrapped2]
+        row6 = joined8_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined_rows[wrapped3]
+        row8 = joined8_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined_rows[wrapped4]
+        row10 = joined8_rows[wrapped4]
+        row11 = djoined_rows[i0]
+        row12 = djoined8_rows[i0]
+        row13 = djoined_rows[wrapped]
+        row14 = djoined8_rows[wrapped]
+        row15 = djoined_rows[wrapped2]
+        row16 = djoined8_rows[wrapped2]
+        row17 = djoined_rows[wrapped3]
+        row18 = djoined8_rows[wrapped3]
+        row19 = djoined_rows[wrapped4]
+        row20 = djoined8_rows[wrapped4]
+        row21 = 2 * i0 * W + W
+        row22 = 2 * i0 * W
+        for d in range(D):
+            drow = d * djoined_plane + row11
+            drow2 = d * djoined8_plane + row12
+            drow3 = d * djoined_plane + row13
+            drow4 = d * djoined8_plane + row14
+            drow5 = d * djoined_plane + row15
+            drow6 = d * djoined8_plane + row16
+            drow7 = d * djoined_plane + row17
+            drow8 = d * djoined8_plane + row18
+            drow9 = d * djoined_plane + row19
+            drow10 = d * djoined8_plane + row20
+            drow11 = d * W * H + row21
+            drow12 = d * W * H + row22
+            for i1 in simd(0, W):
+                djoined_ = djoined[drow + i1]
+                djoined8_ = djoined8[drow2 + i1]
+                dt = real(-0.027983769416859854) * djoined_ + real(-0.18703481171909309) * djoined8_ + real(-0.010597401785069032) * djoined[drow3 + i1] + real(0.2303778133088965) * djoined8[drow4 + i1]
+                djoined_2 = djoined[drow5 + i1]
+                djoined8_2 = djoined8[drow6 + i1]
+                djoined_3 = djoined[drow7 + i1]
+                djoined8_3 = djoined8[drow8 + i1]
+                dt2 = dt + real(0.030841381835560764) * djoined_2 + real(0.6308807679298589) * djoined8_2 + real(0.7148465705529157) * djoined_3 + real(0.0328830116668852) * djoined8_3
+                dt3 = real(0.18703481171909309) * djoined_ + real(-0.027983769416859854) * djoined8_ + real(-0.0328830116668852) * djoined_2 + real(0.7148465705529157) * djoined8_2 + real(-0.6308807679298589) * djoined_3
+                dt4 = dt3 + real(0.030841381835560764) * djoined8_3 + real(-0.2303778133088965) * djoined[drow9 + i1] + real(-0.010597401785069032) * djoined8[drow10 + i1]
+                djoined9[drow11 + i1] = dt2
+                djoined9[drow12 + i1] = dt4
+        for i1 in simd(0, W):
+            joined_ = joined[row + i1]
+            joined8_ = joined8[row2 + i1]
+            t = real(-0.027983769416859854) * joined_ + real(-0.18703481171909309) * joined8_ + real(-0.010597401785069032) * joined[row3 + i1] + real(0.2303778133088965) * joined8[row4 + i1]
+            joined_2 = joined[row5 + i1]
+            joined8_2 = joined8[row6 + i1]
+            joined_3 = joined[row7 + i1]
+            joined8_3 = joined8[row8 + i1]
+            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
+            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
+            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            joined9[row21 + i1] = t2
+            joined9[row22 + i1] = t4
+
+
+@kernel.reaching(gram=(0, 0, 0), dgram=(0, 0, 0), joined10=(0, 0, 0), djoined10=(0, 0, 0))
+def step_tangent__joined9(first, last, D, n, W, n2, H, n3, gram, dgram, joined10, djoined10, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
+    for i0 in range(first, last):
+        row = i0 * W + n2 * W
+        row2 = joined10_rows[i0 + n3]
+        row3 = djoined10_rows[i0 + n3]
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * djoined10_plane + row3
+            for i1 in simd(0, W):
+                dvalue = dgram[drow + i1]
+                djoined10[drow2 + i1] = dvalue
+        for i1 in simd(0, W):
+            value = gram[row + i1]
+            joined10[row2 + i1] = value
+
+
+@kernel.reaching(gram=(2, -3, 4), dgram=(2, -3, 4))
+def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoined10, t2, dt, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane, t2_rows, t2_plane, dt_rows, dt_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -507,7 +820,10 @@ def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, dj
         row7 = 2 * wrapped3 * W
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
-        row9 = i0 * W
+        row9 = joined10_rows[i0]
+        row10 = djoined10_rows[i0]
+        row11 = t2_rows[i0]
+        row12 = dt_rows[i0]
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
@@ -517,18 +833,9 @@ def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, dj
             drow6 = d * W * H + row6
             drow7 = d * W * H + row7
             drow8 = d * W * H + row8
-            drow9 = d * W * n2 + row9
-            drow10 = d * W * n + row9
+            drow9 = d * djoined10_plane + row10
+            drow10 = d * dt_plane + row12
             for i1 in simd(0, W):
-                gram_ = gram[row + i1]
-                gram_2 = gram[row2 + i1]
-                gram_3 = gram[row3 + i1]
-                gram_4 = gram[row4 + i1]
-                gram_5 = gram[row5 + i1]
-                t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + real(-0.027983769416859854) * gram_5
-                gram_6 = gram[row6 + i1]
-                gram_7 = gram[row7 + i1]
-                gram_8 = gram[row8 + i1]
                 dgram_ = dgram[drow + i1]
                 dgram_2 = dgram[drow2 + i1]
                 dgram_3 = dgram[drow3 + i1]
@@ -538,20 +845,30 @@ def step_tangent__joined5(first, last, D, n, W, H, n2, gram, dgram, joined10, dj
                 dgram_6 = dgram[drow6 + i1]
                 dgram_7 = dgram[drow7 + i1]
                 dgram_8 = dgram[drow8 + i1]
-                t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + real(0.18703481171909309) * gram_5
                 dt3 = real(-0.2303778133088965) * dgram_ + real(0.7148465705529157) * dgram_2 + real(-0.6308807679298589) * dgram_3 + real(-0.027983769416859854) * dgram_4 + real(0.18703481171909309) * dgram_5
-                value = t + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8
                 dvalue = dt2 + real(0.6308807679298589) * dgram_6 + real(0.7148465705529157) * dgram_7 + real(0.2303778133088965) * dgram_8
-                value2 = t3 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8
                 dvalue2 = dt3 + real(0.030841381835560764) * dgram_6 + real(-0.0328830116668852) * dgram_7 + real(-0.010597401785069032) * dgram_8
-                joined10[row9 + i1] = value
                 djoined10[drow9 + i1] = dvalue
-                t2[row9 + i1] = value2
                 dt[drow10 + i1] = dvalue2
+        for i1 in simd(0, W):
+            gram_ = gram[row + i1]
+            gram_2 = gram[row2 + i1]
+            gram_3 = gram[row3 + i1]
+            gram_4 = gram[row4 + i1]
+            gram_5 = gram[row5 + i1]
+            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + real(-0.027983769416859854) * gram_5
+            gram_6 = gram[row6 + i1]
+            gram_7 = gram[row7 + i1]
+            gram_8 = gram[row8 + i1]
+            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + real(0.18703481171909309) * gram_5
+            value = t + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8
+            value2 = t3 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8
+            joined10[row9 + i1] = value
+            t2[row11 + i1] = value2
 
 
-@kernel
-def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11, total):
+@kernel.reaching()
+def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11, total, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -559,15 +876,17 @@ def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, g
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
-        row = i0 * W
+        row = joined10_rows[i0]
         row2 = i0 * n2
-        row3 = i0 * n3
+        row3 = djoined10_rows[i0]
+        row4 = joined11_rows[i0]
+        row5 = djoined11_rows[i0]
         for d in range(D):
             final = d == D - 1
-            drow = d * W * n + row
+            drow = d * djoined10_plane + row3
             drow2 = d * n2 * n + row2
             dgamma_lam_ = dgamma_lam[d]
-            drow3 = d * n3 * n + row3
+            drow3 = d * djoined11_plane + row5
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 joined10_ = joined10[row + 2 * wrapped]
@@ -608,17 +927,87 @@ def step_tangent__x_ad(first, last, D, n, n2, W, n3, joined10, djoined10, lam, g
                 value = t7 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
                 dvalue = dt3 + real(0.6308807679298589) * djoined10_6 + real(0.7148465705529157) * djoined10_7 + real(0.2303778133088965) * djoined10_8
                 value2 = (z_ad1_ - x_next_ad1) * t6
-                joined11[row3 + i1] = value
+                joined11[row4 + i1] = value
                 djoined11[drow3 + i1] = dvalue
                 x_ad1[row2 + i1] = where(final, x_next_ad1, x_ad1[row2 + i1])
                 dx_ad1[drow2 + i1] = dx_next_ad1
                 z_ad1[row2 + i1] = where(final, z_next_ad1, z_ad1[row2 + i1])
                 dz_ad1[drow2 + i1] = dz_next_ad1
-                total[0] += where(final, value2, real(0))
+                total[i0] += where(final, value2, real(0))
 
 
-@kernel
-def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1, total3):
+@kernel.reaching(joined11=(2, -3, 4), djoined11=(2, -3, 4))
+def step_tangent__joined11(first, last, D, n, n2, joined11, djoined11, joined13, djoined13, t3, dt2, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane, joined13_rows, joined13_plane, djoined13_rows, djoined13_plane, t3_rows, t3_plane, dt2_rows, dt2_plane):
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, n)
+        row = joined11_rows[2 * wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row2 = joined11_rows[2 * wrapped2 + 1]
+        row3 = joined11_rows[2 * wrapped2]
+        row4 = joined11_rows[2 * i0 + 1]
+        row5 = joined11_rows[2 * i0]
+        wrapped3 = wrap(i0, -1, n)
+        row6 = joined11_rows[2 * wrapped3 + 1]
+        row7 = joined11_rows[2 * wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row8 = joined11_rows[2 * wrapped4 + 1]
+        row9 = djoined11_rows[2 * wrapped]
+        row10 = djoined11_rows[2 * wrapped2 + 1]
+        row11 = djoined11_rows[2 * wrapped2]
+        row12 = djoined11_rows[2 * i0 + 1]
+        row13 = djoined11_rows[2 * i0]
+        row14 = djoined11_rows[2 * wrapped3 + 1]
+        row15 = djoined11_rows[2 * wrapped3]
+        row16 = djoined11_rows[2 * wrapped4 + 1]
+        row17 = joined13_rows[i0]
+        row18 = djoined13_rows[i0]
+        row19 = t3_rows[i0]
+        row20 = dt2_rows[i0]
+        for d in range(D):
+            drow = d * djoined11_plane + row9
+            drow2 = d * djoined11_plane + row10
+            drow3 = d * djoined11_plane + row11
+            drow4 = d * djoined11_plane + row12
+            drow5 = d * djoined11_plane + row13
+            drow6 = d * djoined11_plane + row14
+            drow7 = d * djoined11_plane + row15
+            drow8 = d * djoined11_plane + row16
+            drow9 = d * djoined13_plane + row18
+            drow10 = d * dt2_plane + row20
+            for i1 in simd(0, n2):
+                djoined11_ = djoined11[drow + i1]
+                djoined11_2 = djoined11[drow2 + i1]
+                djoined11_3 = djoined11[drow3 + i1]
+                djoined11_4 = djoined11[drow4 + i1]
+                djoined11_5 = djoined11[drow5 + i1]
+                dt = real(-0.010597401785069032) * djoined11_ + real(0.0328830116668852) * djoined11_2 + real(0.030841381835560764) * djoined11_3 + real(-0.18703481171909309) * djoined11_4 + real(-0.027983769416859854) * djoined11_5
+                djoined11_6 = djoined11[drow6 + i1]
+                djoined11_7 = djoined11[drow7 + i1]
+                djoined11_8 = djoined11[drow8 + i1]
+                dt3 = real(-0.2303778133088965) * djoined11_ + real(0.7148465705529157) * djoined11_2 + real(-0.6308807679298589) * djoined11_3 + real(-0.027983769416859854) * djoined11_4 + real(0.18703481171909309) * djoined11_5
+                dvalue = dt + real(0.6308807679298589) * djoined11_6 + real(0.7148465705529157) * djoined11_7 + real(0.2303778133088965) * djoined11_8
+                dvalue2 = dt3 + real(0.030841381835560764) * djoined11_6 + real(-0.0328830116668852) * djoined11_7 + real(-0.010597401785069032) * djoined11_8
+                djoined13[drow9 + i1] = dvalue
+                dt2[drow10 + i1] = dvalue2
+        for i1 in simd(0, n2):
+            joined11_ = joined11[row + i1]
+            joined11_2 = joined11[row2 + i1]
+            joined11_3 = joined11[row3 + i1]
+            joined11_4 = joined11[row4 + i1]
+            joined11_5 = joined11[row5 + i1]
+            t = real(-0.010597401785069032) * joined11_ + real(0.0328830116668852) * joined11_2 + real(0.030841381835560764) * joined11_3 + real(-0.18703481171909309) * joined11_4 + real(-0.027983769416859854) * joined11_5
+            joined11_6 = joined11[row6 + i1]
+            joined11_7 = joined11[row7 + i1]
+            joined11_8 = joined11[row8 + i1]
+            t2 = real(-0.2303778133088965) * joined11_ + real(0.7148465705529157) * joined11_2 + real(-0.6308807679298589) * joined11_3 + real(-0.027983769416859854) * joined11_4 + real(0.18703481171909309) * joined11_5
+            value = t + real(0.6308807679298589) * joined11_6 + real(0.7148465705529157) * joined11_7 + real(0.2303778133088965) * joined11_8
+            value2 = t2 + real(0.030841381835560764) * joined11_6 + real(-0.0328830116668852) * joined11_7 + real(-0.010597401785069032) * joined11_8
+            joined13[row17 + i1] = value
+            t3[row19 + i1] = value2
+
+
+@kernel.reaching()
+def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1, total3, joined12_rows, joined12_plane, djoined12_rows, djoined12_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -626,58 +1015,64 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined12_rows[i0]
+        row2 = i0 * n2
+        row3 = djoined12_rows[i0]
         for d in range(D):
             final = d == D - 1
-            drow = d * n2 * n + row
+            drow = d * djoined12_plane + row3
+            drow2 = d * n2 * n + row2
             dgamma_lam_ = dgamma_lam[d]
             for i1 in simd(0, n2):
-                force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
-                dforce_da1 = djoined12[drow + i1] + dfrom_y_blur9[drow + i1]
-                z_da1_ = z_da1[row + i1]
+                force_da1 = joined12[row + i1] + from_y_blur9[row2 + i1]
+                dforce_da1 = djoined12[drow + i1] + dfrom_y_blur9[drow2 + i1]
+                z_da1_ = z_da1[row2 + i1]
                 t2 = z_da1_ - gamma_ * force_da1
                 test2 = gamma_lam_ < absolute(t2)
                 t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
                 x_next_da1 = where(test, where(test2, t2 - gamma_lam_ * t3, real(0.0)), t2)
-                dt = dz_da1[drow + i1] - gamma_ * dforce_da1
+                dt = dz_da1[drow2 + i1] - gamma_ * dforce_da1
                 dx_next_da1 = where(test, where(test2, dt - dgamma_lam_ * t3, real(0.0)), dt)
-                t5 = x_next_da1 - x_da1[row + i1]
+                t5 = x_next_da1 - x_da1[row2 + i1]
                 z_next_da1 = x_next_da1 + t4 * t5
-                dz_next_da1 = dx_next_da1 + t4 * (dx_next_da1 - dx_da1[drow + i1])
+                dz_next_da1 = dx_next_da1 + t4 * (dx_next_da1 - dx_da1[drow2 + i1])
                 value = (z_da1_ - x_next_da1) * t5
-                x_da1[row + i1] = where(final, x_next_da1, x_da1[row + i1])
-                dx_da1[drow + i1] = dx_next_da1
-                z_da1[row + i1] = where(final, z_next_da1, z_da1[row + i1])
-                dz_da1[drow + i1] = dz_next_da1
-                total3[0] += where(final, value, real(0))
+                x_da1[row2 + i1] = where(final, x_next_da1, x_da1[row2 + i1])
+                dx_da1[drow2 + i1] = dx_next_da1
+                z_da1[row2 + i1] = where(final, z_next_da1, z_da1[row2 + i1])
+                dz_da1[drow2 + i1] = dz_next_da1
+                total3[i0] += where(final, value, real(0))
 
 
-@kernel
-def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blur, dz_aa3, djoined17, dfrom_y_blur, t, x_aa3, dx_aa3, total9):
+@kernel.reaching()
+def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blur, dz_aa3, djoined17, dfrom_y_blur, t, x_aa3, dx_aa3, total9, joined17_rows, joined17_plane, djoined17_rows, djoined17_plane):
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t3 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined17_rows[i0]
+        row2 = i0 * n2
+        row3 = djoined17_rows[i0]
         for d in range(D):
-            final = d == D - 1
-            drow = d * n2 * n + row
+            drow = d * djoined17_plane + row3
+            drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
-                force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
-                dforce_aa3 = djoined17[drow + i1] + dfrom_y_blur[drow + i1]
-                t2 = gamma_ * force_aa3
-                x_next_aa3 = z_aa3[row + i1] - t2
-                dx_next_aa3 = dz_aa3[drow + i1] - gamma_ * dforce_aa3
-                t4 = x_next_aa3 - x_aa3[row + i1]
-                z_next_aa3 = x_next_aa3 + t3 * t4
-                dz_next_aa3 = dx_next_aa3 + t3 * (dx_next_aa3 - dx_aa3[drow + i1])
-                value = t2 * t4
-                x_aa3[row + i1] = where(final, x_next_aa3, x_aa3[row + i1])
-                dx_aa3[drow + i1] = dx_next_aa3
-                z_aa3[row + i1] = where(final, z_next_aa3, z_aa3[row + i1])
-                dz_aa3[drow + i1] = dz_next_aa3
-                total9[0] += where(final, value, real(0))
+                dforce_aa3 = djoined17[drow + i1] + dfrom_y_blur[drow2 + i1]
+                dx_next_aa3 = dz_aa3[drow2 + i1] - gamma_ * dforce_aa3
+                dz_next_aa3 = dx_next_aa3 + t3 * (dx_next_aa3 - dx_aa3[drow2 + i1])
+                dx_aa3[drow2 + i1] = dx_next_aa3
+                dz_aa3[drow2 + i1] = dz_next_aa3
+        for i1 in simd(0, n2):
+            force_aa3 = joined17[row + i1] + from_y_blur[row2 + i1]
+            t2 = gamma_ * force_aa3
+            x_next_aa3 = z_aa3[row2 + i1] - t2
+            t4 = x_next_aa3 - x_aa3[row2 + i1]
+            z_next_aa3 = x_next_aa3 + t3 * t4
+            value = t2 * t4
+            x_aa3[row2 + i1] = x_next_aa3
+            z_aa3[row2 + i1] = z_next_aa3
+            total9[i0] += value
 
 
 def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, dz_aa3, dz_dd1, dz_da1, dz_ad1, dz_dd2, dz_da2, dz_ad2, dz_dd3, dz_da3, dz_ad3, dfrom_y_blur, lam, gamma_lam, from_y_blur2, dfrom_y_blur2, dgamma_lam, from_y_blur3, dfrom_y_blur3, from_y_blur4, dfrom_y_blur4, from_y_blur5, dfrom_y_blur5, from_y_blur6, dfrom_y_blur6, from_y_blur7, dfrom_y_blur7, from_y_blur8, dfrom_y_blur8, from_y_blur9, dfrom_y_blur9, from_y_blur10, dfrom_y_blur10, t, x_aa3, dx_aa3, x_ad3, dx_ad3, x_da3, dx_da3, x_dd3, dx_dd3, x_ad2, dx_ad2, x_da2, dx_da2, x_dd2, dx_dd2, x_ad1, dx_ad1, x_da1, dx_da1, x_dd1, dx_dd1):
@@ -694,122 +1089,105 @@ def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, 
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    djoined = run.empty(D, H2, W)
-    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [z_da1, dz_da1, joined, djoined])
-    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3, W], [z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined])
-    joined2 = run.empty(H4, W3)
-    djoined2 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [z_da2, dz_da2, joined2, djoined2])
-    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5, W3], [z_dd2, z_da2, dz_dd2, dz_da2, joined2, djoined2])
-    joined3 = run.empty(H6, W5)
-    djoined3 = run.empty(D, H6, W5)
-    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [z_da3, dz_da3, joined3, djoined3])
-    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7, W5], [z_dd3, z_da3, dz_dd3, dz_da3, joined3, djoined3])
-    joined4 = run.empty(H7, W5)
-    djoined4 = run.empty(D, H7, W5)
-    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [z_aa3, dz_aa3, joined4, djoined4])
-    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7, W5], [z_ad3, z_aa3, dz_ad3, dz_aa3, joined4, djoined4])
-    joined5 = run.empty(H5, W5)
-    djoined5 = run.empty(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
-    run.release(joined3, joined4, djoined3, djoined4)
-    joined6 = run.empty(H5, W3)
-    djoined6 = run.empty(D, H5, W3)
-    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
-    run.launch(step_tangent__joined2, (H5, W4), 0, [D, H5, W4, W5, W3], [z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6])
-    run.release(joined5, djoined5)
-    joined7 = run.empty(H3, W3)
-    djoined7 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
-    run.release(joined2, joined6, djoined2, djoined6)
-    joined8 = run.empty(H3, W)
-    djoined8 = run.empty(D, H3, W)
-    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
-    run.launch(step_tangent__joined2, (H3, W2), 0, [D, H3, W2, W3, W], [z_ad1, joined7, dz_ad1, djoined7, joined8, djoined8])
-    run.release(joined7, djoined7)
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2], [z_da1, dz_da1, joined, djoined])
+    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3], [z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined])
+    joined2 = run.rows(H4, W3)
+    djoined2 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4], [z_da2, dz_da2, joined2, djoined2])
+    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5], [z_dd2, z_da2, dz_dd2, dz_da2, joined2, djoined2])
+    joined3 = run.rows(H6, W5)
+    djoined3 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6], [z_da3, dz_da3, joined3, djoined3])
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7], [z_dd3, z_da3, dz_dd3, dz_da3, joined3, djoined3])
+    joined4 = run.rows(H7, W5)
+    djoined4 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6], [z_aa3, dz_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7], [z_ad3, z_aa3, dz_ad3, dz_aa3, joined4, djoined4])
+    joined5 = run.rows(H5, W5)
+    djoined5 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    joined6 = run.rows(H5, W3)
+    djoined6 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6])
+    joined7 = run.rows(H3, W3)
+    djoined7 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    joined8 = run.rows(H3, W)
+    djoined8 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [z_ad1, joined7, dz_ad1, djoined7, joined8, djoined8])
     joined9 = run.empty(H, W)
     djoined9 = run.empty(D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, joined9, djoined9])
-    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, joined9, djoined9])
-    run.release(joined, joined8, djoined, djoined8)
+    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, joined9, djoined9])
+    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, joined9, djoined9])
     gram = run.empty(H, W)
     run.call(blur.gram, gram, joined9)
     run.release(joined9)
     dgram = run.empty(D, H, W)
     run.call(blur.gram, dgram, djoined9)
     run.release(djoined9)
-    joined10 = run.empty(H3, W)
-    djoined10 = run.empty(D, H3, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2, H3], [gram, dgram, joined10, djoined10])
-    t2 = run.empty(H2, W)
-    dt = run.empty(D, H2, W)
-    run.launch(step_tangent__joined5, (H2, W), 0, [D, H2, W, H, H3], [gram, dgram, joined10, djoined10, t2, dt])
+    joined10 = run.rows(H3, W)
+    djoined10 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined9, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2], [gram, dgram, joined10, djoined10])
+    t2 = run.rows(H2, W)
+    dt = run.rows(D, H2, W)
+    run.launch(step_tangent__joined10, (H2, W), 0, [D, H2, W, H], [gram, dgram, joined10, djoined10, t2, dt])
     run.release(gram, dgram)
-    joined11 = run.empty(H3, W3)
-    djoined11 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, 2*W2, W, W2, W3], [joined10, djoined10, joined11, djoined11])
-    joined12 = run.empty(H2, W3)
-    djoined12 = run.empty(D, H2, W3)
-    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, 2*W2, W, W2, W3], [t2, dt, joined12, djoined12])
+    joined11 = run.rows(H3, W3)
+    djoined11 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, 2*W2, W2], [joined10, djoined10, joined11, djoined11])
+    joined12 = run.rows(H2, W3)
+    djoined12 = run.rows(D, H2, W3)
+    run.launch(step_tangent__joined5, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, 2*W2, W2], [t2, dt, joined12, djoined12])
     total = run.empty()
-    run.launch(step_tangent__x_ad, (H3, W2), 0, [D, H3, W2, W, W3], [joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11], [total])
-    run.release(joined10, djoined10)
+    run.launch(step_tangent__x_ad, (H3, W2), 0, [D, H3, W2], [joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11], [total])
     total2 = run.empty()
-    run.launch(step_tangent__x_ad, (H2, W2), 0, [D, H2, W2, W, W3], [t2, dt, lam, gamma_lam, z_dd1, gamma, from_y_blur10, dz_dd1, dfrom_y_blur10, dgamma_lam, t, x_dd1, dx_dd1, joined12, djoined12], [total2])
-    run.release(t2, dt)
-    joined13 = run.empty(H5, W3)
-    djoined13 = run.empty(D, H5, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H3, H4, H5], [joined11, djoined11, joined13, djoined13])
-    t3 = run.empty(H4, W3)
-    dt2 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined5, (H4, W3), 0, [D, H4, W3, H3, H5], [joined11, djoined11, joined13, djoined13, t3, dt2])
-    run.release(joined11, djoined11)
+    run.launch(step_tangent__x_ad, (H2, W2), 0, [D, H2, W2], [t2, dt, lam, gamma_lam, z_dd1, gamma, from_y_blur10, dz_dd1, dfrom_y_blur10, dgamma_lam, t, x_dd1, dx_dd1, joined12, djoined12], [total2])
+    joined13 = run.rows(H5, W3)
+    djoined13 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H4], [joined11, djoined11, joined13, djoined13])
+    t3 = run.rows(H4, W3)
+    dt2 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined11, (H4, W3), 0, [D, H4, W3], [joined11, djoined11, joined13, djoined13, t3, dt2])
     total3 = run.empty()
     run.launch(step_tangent__x_da, (H2, W3), 0, [D, H2, W3], [lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1], [total3])
-    run.release(joined12, djoined12)
-    joined14 = run.empty(H5, W5)
-    djoined14 = run.empty(D, H5, W5)
-    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined13, djoined13, joined14, djoined14])
-    joined15 = run.empty(H4, W5)
-    djoined15 = run.empty(D, H4, W5)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t3, dt2, joined15, djoined15])
+    joined14 = run.rows(H5, W5)
+    djoined14 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, 2*W4, W4], [joined13, djoined13, joined14, djoined14])
+    joined15 = run.rows(H4, W5)
+    djoined15 = run.rows(D, H4, W5)
+    run.launch(step_tangent__joined5, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, 2*W4, W4], [t3, dt2, joined15, djoined15])
     total4 = run.empty()
-    run.launch(step_tangent__x_ad, (H5, W4), 0, [D, H5, W4, W3, W5], [joined13, djoined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, dz_ad2, dfrom_y_blur5, dgamma_lam, t, x_ad2, dx_ad2, joined14, djoined14], [total4])
-    run.release(joined13, djoined13)
+    run.launch(step_tangent__x_ad, (H5, W4), 0, [D, H5, W4], [joined13, djoined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, dz_ad2, dfrom_y_blur5, dgamma_lam, t, x_ad2, dx_ad2, joined14, djoined14], [total4])
     total5 = run.empty()
-    run.launch(step_tangent__x_ad, (H4, W4), 0, [D, H4, W4, W3, W5], [t3, dt2, lam, gamma_lam, z_dd2, gamma, from_y_blur7, dz_dd2, dfrom_y_blur7, dgamma_lam, t, x_dd2, dx_dd2, joined15, djoined15], [total5])
-    run.release(t3, dt2)
-    joined16 = run.empty(H7, W5)
-    djoined16 = run.empty(D, H7, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H5, H6, H7], [joined14, djoined14, joined16, djoined16])
-    t4 = run.empty(H6, W5)
-    dt3 = run.empty(D, H6, W5)
-    run.launch(step_tangent__joined5, (H6, W5), 0, [D, H6, W5, H5, H7], [joined14, djoined14, joined16, djoined16, t4, dt3])
-    run.release(joined14, djoined14)
+    run.launch(step_tangent__x_ad, (H4, W4), 0, [D, H4, W4], [t3, dt2, lam, gamma_lam, z_dd2, gamma, from_y_blur7, dz_dd2, dfrom_y_blur7, dgamma_lam, t, x_dd2, dx_dd2, joined15, djoined15], [total5])
+    joined16 = run.rows(H7, W5)
+    djoined16 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H6], [joined14, djoined14, joined16, djoined16])
+    t4 = run.rows(H6, W5)
+    dt3 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined11, (H6, W5), 0, [D, H6, W5], [joined14, djoined14, joined16, djoined16, t4, dt3])
     total6 = run.empty()
     run.launch(step_tangent__x_da, (H4, W5), 0, [D, H4, W5], [lam, gamma_lam, z_da2, gamma, joined15, from_y_blur6, dz_da2, djoined15, dfrom_y_blur6, dgamma_lam, t, x_da2, dx_da2], [total6])
-    run.release(joined15, djoined15)
-    joined17 = run.empty(H7, W7)
-    djoined17 = run.empty(D, H7, W7)
-    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined16, djoined16, joined17, djoined17])
-    joined18 = run.empty(H6, W7)
-    djoined18 = run.empty(D, H6, W7)
-    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t4, dt3, joined18, djoined18])
+    joined17 = run.rows(H7, W7)
+    djoined17 = run.rows(D, H7, W7)
+    run.launch(step_tangent__joined5, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, 2*W6, W6], [joined16, djoined16, joined17, djoined17])
+    joined18 = run.rows(H6, W7)
+    djoined18 = run.rows(D, H6, W7)
+    run.launch(step_tangent__joined5, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, 2*W6, W6], [t4, dt3, joined18, djoined18])
     total7 = run.empty()
-    run.launch(step_tangent__x_ad, (H7, W6), 0, [D, H7, W6, W5, W7], [joined16, djoined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, dz_ad3, dfrom_y_blur2, dgamma_lam, t, x_ad3, dx_ad3, joined17, djoined17], [total7])
-    run.release(joined16, djoined16)
+    run.launch(step_tangent__x_ad, (H7, W6), 0, [D, H7, W6], [joined16, djoined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, dz_ad3, dfrom_y_blur2, dgamma_lam, t, x_ad3, dx_ad3, joined17, djoined17], [total7])
     total8 = run.empty()
-    run.launch(step_tangent__x_ad, (H6, W6), 0, [D, H6, W6, W5, W7], [t4, dt3, lam, gamma_lam, z_dd3, gamma, from_y_blur4, dz_dd3, dfrom_y_blur4, dgamma_lam, t, x_dd3, dx_dd3, joined18, djoined18], [total8])
-    run.release(t4, dt3)
+    run.launch(step_tangent__x_ad, (H6, W6), 0, [D, H6, W6], [t4, dt3, lam, gamma_lam, z_dd3, gamma, from_y_blur4, dz_dd3, dfrom_y_blur4, dgamma_lam, t, x_dd3, dx_dd3, joined18, djoined18], [total8])
     total9 = run.empty()
     run.launch(step_tangent__x_aa, (H7, W7), 0, [D, H7, W7], [z_aa3, gamma, joined17, from_y_blur, dz_aa3, djoined17, dfrom_y_blur, t, x_aa3, dx_aa3], [total9])
-    run.release(joined17, djoined17)
     total10 = run.empty()
     run.launch(step_tangent__x_da, (H6, W7), 0, [D, H6, W7], [lam, gamma_lam, z_da3, gamma, joined18, from_y_blur3, dz_da3, djoined18, dfrom_y_blur3, dgamma_lam, t, x_da3, dx_da3], [total10])
-    run.release(joined18, djoined18)
     turn = run.output('turn')
     run.launch(step__turn, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, t, turn])
     run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
@@ -851,7 +1229,7 @@ def setup(real, xp, H, W, psf, eps):
     }
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def absorb__t(first, last, H, W, y, t):
     for i0 in range(first, last):
         row = i0 * W
@@ -860,12 +1238,12 @@ def absorb__t(first, last, H, W, y, t):
             t[row + i1] = value
 
 
-@kernel
-def absorb__joined(first, last, n, n2, W, n3, joined, from_blur3, joined2, total):
+@kernel.reaching()
+def absorb__joined(first, last, n, n2, joined, from_blur3, joined2, total, joined_rows, joined_plane, joined2_rows, joined2_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
+        row = joined_rows[i0]
+        row2 = joined2_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
@@ -885,25 +1263,25 @@ def absorb__joined(first, last, n, n2, W, n3, joined, from_blur3, joined2, total
             value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
             value2 = t3 * t3
             joined2[row2 + i1] = value
-            total[0] += value2
+            total[i0] += value2
 
 
-@kernel
-def absorb__total(first, last, n, n2, from_blur3, joined3, total3):
+@kernel.reaching()
+def absorb__total(first, last, n, n2, from_blur3, joined3, total3, joined3_rows, joined3_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
         for i1 in simd(0, n2):
             t = from_blur3_ * joined3[row + i1]
             value = t * t
-            total3[0] += value
+            total3[i0] += value
 
 
-@kernel
-def absorb__from_y_blur(first, last, n, n2, W, n3, joined4, joined6, from_y_blur8):
+@kernel.reaching()
+def absorb__from_y_blur(first, last, n, n2, joined4, joined6, from_y_blur8, joined4_rows, joined4_plane, joined6_rows, joined6_plane):
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
+        row = joined4_rows[i0]
+        row2 = joined6_rows[i0]
         row3 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
@@ -924,6 +1302,43 @@ def absorb__from_y_blur(first, last, n, n2, W, n3, joined4, joined6, from_y_blur
             value2 = t2 + real(0.030841381835560764) * joined4_6 + real(-0.0328830116668852) * joined4_7 + real(-0.010597401785069032) * joined4_8
             joined6[row2 + i1] = value
             from_y_blur8[row3 + i1] = value2
+
+
+@kernel.reaching()
+def absorb__from_y_blur2(first, last, n, n2, n3, n4, n5, t3, from_y_blur9, t3_rows, t3_plane):
+    for i0 in range(first, last):
+        row = t3_rows[i0]
+        row2 = i0 * n5
+        for i1 in simd(0, n2):
+            value = t3[row + i1 + n3]
+            from_y_blur9[row2 + i1 + n4] = value
+
+
+@kernel.reaching()
+def absorb__from_y_blur3(first, last, n, n2, n3, t3, from_y_blur9, from_y_blur10, t3_rows, t3_plane):
+    for i0 in range(first, last):
+        row = t3_rows[i0]
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
+            t3_ = t3[row + 2 * wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            t3_2 = t3[row + 2 * wrapped2 + 1]
+            t3_3 = t3[row + 2 * wrapped2]
+            t3_4 = t3[row + 2 * i1 + 1]
+            t3_5 = t3[row + 2 * i1]
+            t = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + real(-0.027983769416859854) * t3_5
+            wrapped3 = wrap(i1, -1, n2)
+            t3_6 = t3[row + 2 * wrapped3 + 1]
+            t3_7 = t3[row + 2 * wrapped3]
+            wrapped4 = wrap(i1, -2, n2)
+            t3_8 = t3[row + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + real(0.18703481171909309) * t3_5
+            value = t + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8
+            value2 = t2 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8
+            from_y_blur9[row2 + i1] = value
+            from_y_blur10[row3 + i1] = value2
 
 
 @kernel
@@ -957,108 +1372,88 @@ def absorb(run, H, W, from_blur3, y, blur, from_sizes):
     adjoint2 = run.empty(H, W)
     run.call(blur.adjoint, adjoint2, t)
     run.release(t)
-    joined = run.empty(H2, W)
-    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
-    t2 = run.empty(H3, W)
-    run.launch(step__joined5, (H3, W), 0, [H3, W], [adjoint, joined, t2])
+    joined = run.rows(H2, W)
+    run.launch(step__joined9, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
+    t2 = run.rows(H3, W)
+    run.launch(step__joined10, (H3, W), 0, [H3, W], [adjoint, joined, t2])
     run.release(adjoint)
-    joined2 = run.empty(H2, W2)
-    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2])
+    joined2 = run.rows(H2, W2)
+    run.launch(step__joined5, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2])
     total = run.empty()
-    run.launch(absorb__joined, (H2, W3), 0, [H2, W3, W, W2], [joined, from_blur3, joined2], [total])
-    run.release(joined)
-    joined3 = run.empty(H3, W2)
-    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t2, joined3])
+    run.launch(absorb__joined, (H2, W3), 0, [H2, W3], [joined, from_blur3, joined2], [total])
+    joined3 = run.rows(H3, W2)
+    run.launch(step__joined5, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t2, joined3])
     total2 = run.empty()
-    run.launch(absorb__joined, (H3, W3), 0, [H3, W3, W, W2], [t2, from_blur3, joined3], [total2])
-    run.release(t2)
-    joined4 = run.empty(H2, W)
-    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint2, joined4])
-    t3 = run.empty(H3, W)
-    run.launch(step__joined5, (H3, W), 0, [H3, W], [adjoint2, joined4, t3])
+    run.launch(absorb__joined, (H3, W3), 0, [H3, W3], [t2, from_blur3, joined3], [total2])
+    joined4 = run.rows(H2, W)
+    run.launch(step__joined9, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint2, joined4])
+    t3 = run.rows(H3, W)
+    run.launch(step__joined10, (H3, W), 0, [H3, W], [adjoint2, joined4, t3])
     run.release(adjoint2)
-    joined5 = run.empty(H4, W2)
+    joined5 = run.rows(H4, W2)
     run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined5])
-    t4 = run.empty(H5, W2)
-    run.launch(step__joined5, (H5, W2), 0, [H5, W2], [joined2, joined5, t4])
-    run.release(joined2)
+    t4 = run.rows(H5, W2)
+    run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined2, joined5, t4])
     total3 = run.empty()
     run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_blur3, joined3], [total3])
-    run.release(joined3)
-    joined6 = run.empty(H2, W2)
-    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined4, joined6])
+    joined6 = run.rows(H2, W2)
+    run.launch(step__joined5, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined4, joined6])
     from_y_blur8 = run.output('from_y_blur8', H2, W3)
-    run.launch(absorb__from_y_blur, (H2, W3), 0, [H2, W3, W, W2], [joined4, joined6, from_y_blur8])
-    run.release(joined4)
+    run.launch(absorb__from_y_blur, (H2, W3), 0, [H2, W3], [joined4, joined6, from_y_blur8])
     from_y_blur9 = run.output('from_y_blur9', H3, W2)
-    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t3, from_y_blur9])
+    run.launch(absorb__from_y_blur2, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t3, from_y_blur9])
     from_y_blur10 = run.output('from_y_blur10', H3, W3)
-    run.launch(absorb__from_y_blur, (H3, W3), 0, [H3, W3, W, W2], [t3, from_y_blur9, from_y_blur10])
-    run.release(t3)
-    joined7 = run.empty(H4, W4)
-    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined5, joined7])
+    run.launch(absorb__from_y_blur3, (H3, W3), 0, [H3, W3, W2], [t3, from_y_blur9, from_y_blur10])
+    joined7 = run.rows(H4, W4)
+    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined5, joined7])
     total4 = run.empty()
-    run.launch(absorb__joined, (H4, W5), 0, [H4, W5, W2, W4], [joined5, from_blur3, joined7], [total4])
-    run.release(joined5)
-    joined8 = run.empty(H5, W4)
-    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t4, joined8])
+    run.launch(absorb__joined, (H4, W5), 0, [H4, W5], [joined5, from_blur3, joined7], [total4])
+    joined8 = run.rows(H5, W4)
+    run.launch(step__joined5, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t4, joined8])
     total5 = run.empty()
-    run.launch(absorb__joined, (H5, W5), 0, [H5, W5, W2, W4], [t4, from_blur3, joined8], [total5])
-    run.release(t4)
-    joined9 = run.empty(H4, W2)
+    run.launch(absorb__joined, (H5, W5), 0, [H5, W5], [t4, from_blur3, joined8], [total5])
+    joined9 = run.rows(H4, W2)
     run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined6, joined9])
-    t5 = run.empty(H5, W2)
-    run.launch(step__joined5, (H5, W2), 0, [H5, W2], [joined6, joined9, t5])
-    run.release(joined6)
-    joined10 = run.empty(H6, W4)
+    t5 = run.rows(H5, W2)
+    run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined6, joined9, t5])
+    joined10 = run.rows(H6, W4)
     run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined7, joined10])
-    t6 = run.empty(H7, W4)
-    run.launch(step__joined5, (H7, W4), 0, [H7, W4], [joined7, joined10, t6])
-    run.release(joined7)
+    t6 = run.rows(H7, W4)
+    run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined7, joined10, t6])
     total6 = run.empty()
     run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_blur3, joined8], [total6])
-    run.release(joined8)
-    joined11 = run.empty(H4, W4)
-    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined9, joined11])
+    joined11 = run.rows(H4, W4)
+    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined9, joined11])
     from_y_blur5 = run.output('from_y_blur5', H4, W5)
-    run.launch(absorb__from_y_blur, (H4, W5), 0, [H4, W5, W2, W4], [joined9, joined11, from_y_blur5])
-    run.release(joined9)
+    run.launch(absorb__from_y_blur, (H4, W5), 0, [H4, W5], [joined9, joined11, from_y_blur5])
     from_y_blur6 = run.output('from_y_blur6', H5, W4)
-    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t5, from_y_blur6])
+    run.launch(absorb__from_y_blur2, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t5, from_y_blur6])
     from_y_blur7 = run.output('from_y_blur7', H5, W5)
-    run.launch(absorb__from_y_blur, (H5, W5), 0, [H5, W5, W2, W4], [t5, from_y_blur6, from_y_blur7])
-    run.release(t5)
-    joined12 = run.empty(H6, W6)
-    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined10, joined12])
+    run.launch(absorb__from_y_blur3, (H5, W5), 0, [H5, W5, W4], [t5, from_y_blur6, from_y_blur7])
+    joined12 = run.rows(H6, W6)
+    run.launch(step__joined5, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7], [joined10, joined12])
     total7 = run.empty()
-    run.launch(absorb__joined, (H6, W7), 0, [H6, W7, W4, W6], [joined10, from_blur3, joined12], [total7])
-    run.release(joined10)
-    joined13 = run.empty(H7, W6)
-    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t6, joined13])
+    run.launch(absorb__joined, (H6, W7), 0, [H6, W7], [joined10, from_blur3, joined12], [total7])
+    joined13 = run.rows(H7, W6)
+    run.launch(step__joined5, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t6, joined13])
     total8 = run.empty()
-    run.launch(absorb__joined, (H7, W7), 0, [H7, W7, W4, W6], [t6, from_blur3, joined13], [total8])
-    run.release(t6)
-    joined14 = run.empty(H6, W4)
+    run.launch(absorb__joined, (H7, W7), 0, [H7, W7], [t6, from_blur3, joined13], [total8])
+    joined14 = run.rows(H6, W4)
     run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined11, joined14])
-    t7 = run.empty(H7, W4)
-    run.launch(step__joined5, (H7, W4), 0, [H7, W4], [joined11, joined14, t7])
-    run.release(joined11)
+    t7 = run.rows(H7, W4)
+    run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined11, joined14, t7])
     total9 = run.empty()
     run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_blur3, joined12], [total9])
-    run.release(joined12)
     total10 = run.empty()
     run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_blur3, joined13], [total10])
-    run.release(joined13)
     from_y_blur = run.output('from_y_blur', H6, W6)
-    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined14, from_y_blur])
+    run.launch(absorb__from_y_blur2, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined14, from_y_blur])
     from_y_blur2 = run.output('from_y_blur2', H6, W7)
-    run.launch(absorb__from_y_blur, (H6, W7), 0, [H6, W7, W4, W6], [joined14, from_y_blur, from_y_blur2])
-    run.release(joined14)
+    run.launch(absorb__from_y_blur3, (H6, W7), 0, [H6, W7, W6], [joined14, from_y_blur, from_y_blur2])
     from_y_blur3 = run.output('from_y_blur3', H7, W6)
-    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t7, from_y_blur3])
+    run.launch(absorb__from_y_blur2, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t7, from_y_blur3])
     from_y_blur4 = run.output('from_y_blur4', H7, W7)
-    run.launch(absorb__from_y_blur, (H7, W7), 0, [H7, W7, W4, W6], [t7, from_y_blur3, from_y_blur4])
-    run.release(t7)
+    run.launch(absorb__from_y_blur3, (H7, W7), 0, [H7, W7, W6], [t7, from_y_blur3, from_y_blur4])
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
     run.launch(absorb__from_blur_y, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y])
@@ -1069,7 +1464,7 @@ def absorb(run, H, W, from_blur3, y, blur, from_sizes):
     ]
 
 
-@kernel.reaching(rows=0)
+@kernel.reaching()
 def absorb_tangent__dt(first, last, D, H, W, dy, dt):
     for i0 in range(first, last):
         row = i0 * W
@@ -1080,21 +1475,21 @@ def absorb_tangent__dt(first, last, D, H, W, dy, dt):
                 dt[drow + i1] = dvalue
 
 
-@kernel
-def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dadjoint, djoined):
+@kernel.reaching(dadjoint=(0, 0, 0), djoined=(0, 0, 0))
+def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, dadjoint, djoined, djoined_rows, djoined_plane):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
-        row2 = i0 * W + n3 * W
+        row2 = djoined_rows[i0 + n3]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * W * n4 + row2
+            drow2 = d * djoined_plane + row2
             for i1 in simd(0, W):
                 dvalue = dadjoint[drow + i1]
                 djoined[drow2 + i1] = dvalue
 
 
-@kernel
-def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt2):
+@kernel.reaching(dadjoint=(2, -3, 4))
+def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt2, djoined_rows, djoined_plane, dt2_rows, dt2_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -1108,7 +1503,8 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt2
         row7 = 2 * wrapped3 * W
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
-        row9 = i0 * W
+        row9 = djoined_rows[i0]
+        row10 = dt2_rows[i0]
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
@@ -1118,8 +1514,8 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt2
             drow6 = d * W * H + row6
             drow7 = d * W * H + row7
             drow8 = d * W * H + row8
-            drow9 = d * W * n2 + row9
-            drow10 = d * W * n + row9
+            drow9 = d * djoined_plane + row9
+            drow10 = d * dt2_plane + row10
             for i1 in simd(0, W):
                 dadjoint_ = dadjoint[drow + i1]
                 dadjoint_2 = dadjoint[drow2 + i1]
@@ -1137,28 +1533,28 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt2
                 dt2[drow10 + i1] = dvalue2
 
 
-@kernel
-def absorb_tangent__djoined3(first, last, D, n, n2, n3, W, n4, n5, djoined, djoined2):
+@kernel.reaching()
+def absorb_tangent__djoined3(first, last, D, n, n2, n3, n4, djoined, djoined2, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n5
+        row = djoined_rows[i0]
+        row2 = djoined2_rows[i0]
         for d in range(D):
-            drow = d * W * n + row
-            drow2 = d * n5 * n + row2
+            drow = d * djoined_plane + row
+            drow2 = d * djoined2_plane + row2
             for i1 in simd(0, n2):
                 dvalue = djoined[drow + i1 + n3]
                 djoined2[drow2 + i1 + n4] = dvalue
 
 
-@kernel
-def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, W, n3, djoined, djoined2, dfrom_y_blur8):
+@kernel.reaching()
+def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, djoined, djoined2, dfrom_y_blur8, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
+        row = djoined_rows[i0]
+        row2 = djoined2_rows[i0]
         row3 = i0 * n2
         for d in range(D):
-            drow = d * W * n + row
-            drow2 = d * n3 * n + row2
+            drow = d * djoined_plane + row
+            drow2 = d * djoined2_plane + row2
             drow3 = d * n2 * n + row3
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
@@ -1181,6 +1577,108 @@ def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, W, n3, djoined, djoined2
                 dfrom_y_blur8[drow3 + i1] = dvalue2
 
 
+@kernel.reaching()
+def absorb_tangent__dfrom_y_blur2(first, last, D, n, n2, n3, n4, n5, dt2, dfrom_y_blur9, dt2_rows, dt2_plane):
+    for i0 in range(first, last):
+        row = dt2_rows[i0]
+        row2 = i0 * n5
+        for d in range(D):
+            drow = d * dt2_plane + row
+            drow2 = d * n5 * n + row2
+            for i1 in simd(0, n2):
+                dvalue = dt2[drow + i1 + n3]
+                dfrom_y_blur9[drow2 + i1 + n4] = dvalue
+
+
+@kernel.reaching()
+def absorb_tangent__dfrom_y_blur3(first, last, D, n, n2, n3, dt2, dfrom_y_blur9, dfrom_y_blur10, dt2_rows, dt2_plane):
+    for i0 in range(first, last):
+        row = dt2_rows[i0]
+        row2 = i0 * n3
+        row3 = i0 * n2
+        for d in range(D):
+            drow = d * dt2_plane + row
+            drow2 = d * n3 * n + row2
+            drow3 = d * n2 * n + row3
+            for i1 in simd(0, n2):
+                wrapped = wrap(i1, 2, n2)
+                dt2_ = dt2[drow + 2 * wrapped]
+                wrapped2 = wrap(i1, 1, n2)
+                dt2_2 = dt2[drow + 2 * wrapped2 + 1]
+                dt2_3 = dt2[drow + 2 * wrapped2]
+                dt2_4 = dt2[drow + 2 * i1 + 1]
+                dt2_5 = dt2[drow + 2 * i1]
+                dt = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + real(-0.027983769416859854) * dt2_5
+                wrapped3 = wrap(i1, -1, n2)
+                dt2_6 = dt2[drow + 2 * wrapped3 + 1]
+                dt2_7 = dt2[drow + 2 * wrapped3]
+                wrapped4 = wrap(i1, -2, n2)
+                dt2_8 = dt2[drow + 2 * wrapped4 + 1]
+                dt3 = real(-0.2303778133088965) * dt2_ + real(0.7148465705529157) * dt2_2 + real(-0.6308807679298589) * dt2_3 + real(-0.027983769416859854) * dt2_4 + real(0.18703481171909309) * dt2_5
+                dvalue = dt + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8
+                dvalue2 = dt3 + real(0.030841381835560764) * dt2_6 + real(-0.0328830116668852) * dt2_7 + real(-0.010597401785069032) * dt2_8
+                dfrom_y_blur9[drow2 + i1] = dvalue
+                dfrom_y_blur10[drow3 + i1] = dvalue2
+
+
+@kernel.reaching(djoined2=(0, 0, 0), djoined3=(0, 0, 0))
+def absorb_tangent__djoined4(first, last, D, n, n2, n3, n4, djoined2, djoined3, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane):
+    for i0 in range(first, last):
+        row = djoined2_rows[i0 + n3]
+        row2 = djoined3_rows[i0 + n4]
+        for d in range(D):
+            drow = d * djoined2_plane + row
+            drow2 = d * djoined3_plane + row2
+            for i1 in simd(0, n2):
+                dvalue = djoined2[drow + i1]
+                djoined3[drow2 + i1] = dvalue
+
+
+@kernel.reaching(djoined2=(2, -3, 4))
+def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt3, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane, dt3_rows, dt3_plane):
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, n)
+        row = djoined2_rows[2 * wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row2 = djoined2_rows[2 * wrapped2 + 1]
+        row3 = djoined2_rows[2 * wrapped2]
+        row4 = djoined2_rows[2 * i0 + 1]
+        row5 = djoined2_rows[2 * i0]
+        wrapped3 = wrap(i0, -1, n)
+        row6 = djoined2_rows[2 * wrapped3 + 1]
+        row7 = djoined2_rows[2 * wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row8 = djoined2_rows[2 * wrapped4 + 1]
+        row9 = djoined3_rows[i0]
+        row10 = dt3_rows[i0]
+        for d in range(D):
+            drow = d * djoined2_plane + row
+            drow2 = d * djoined2_plane + row2
+            drow3 = d * djoined2_plane + row3
+            drow4 = d * djoined2_plane + row4
+            drow5 = d * djoined2_plane + row5
+            drow6 = d * djoined2_plane + row6
+            drow7 = d * djoined2_plane + row7
+            drow8 = d * djoined2_plane + row8
+            drow9 = d * djoined3_plane + row9
+            drow10 = d * dt3_plane + row10
+            for i1 in simd(0, n2):
+                djoined2_ = djoined2[drow + i1]
+                djoined2_2 = djoined2[drow2 + i1]
+                djoined2_3 = djoined2[drow3 + i1]
+                djoined2_4 = djoined2[drow4 + i1]
+                djoined2_5 = djoined2[drow5 + i1]
+                dt = real(-0.010597401785069032) * djoined2_ + real(0.0328830116668852) * djoined2_2 + real(0.030841381835560764) * djoined2_3 + real(-0.18703481171909309) * djoined2_4 + real(-0.027983769416859854) * djoined2_5
+                djoined2_6 = djoined2[drow6 + i1]
+                djoined2_7 = djoined2[drow7 + i1]
+                djoined2_8 = djoined2[drow8 + i1]
+                dt2 = real(-0.2303778133088965) * djoined2_ + real(0.7148465705529157) * djoined2_2 + real(-0.6308807679298589) * djoined2_3 + real(-0.027983769416859854) * djoined2_4 + real(0.18703481171909309) * djoined2_5
+                dvalue = dt + real(0.6308807679298589) * djoined2_6 + real(0.7148465705529157) * djoined2_7 + real(0.2303778133088965) * djoined2_8
+                dvalue2 = dt2 + real(0.030841381835560764) * djoined2_6 + real(-0.0328830116668852) * djoined2_7 + real(-0.010597401785069032) * djoined2_8
+                djoined3[drow9 + i1] = dvalue
+                dt3[drow10 + i1] = dvalue2
+
+
 def absorb_tangent(run, D, H, W, dy, blur):
     """What depends on the measurements: tangents."""
     H2 = (H + 1) // 2
@@ -1200,51 +1698,43 @@ def absorb_tangent(run, D, H, W, dy, blur):
     dadjoint = run.empty(D, H, W)
     run.call(blur.adjoint, dadjoint, dt)
     run.release(dt)
-    djoined = run.empty(D, H2, W)
-    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [dadjoint, djoined])
-    dt2 = run.empty(D, H3, W)
-    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H, H2], [dadjoint, djoined, dt2])
+    djoined = run.rows(D, H2, W)
+    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3], [dadjoint, djoined])
+    dt2 = run.rows(D, H3, W)
+    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H], [dadjoint, djoined, dt2])
     run.release(dadjoint)
-    djoined2 = run.empty(D, H2, W2)
-    run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [djoined, djoined2])
+    djoined2 = run.rows(D, H2, W2)
+    run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [djoined, djoined2])
     dfrom_y_blur8 = run.output('dfrom_y_blur8', D, H2, W3)
-    run.launch(absorb_tangent__dfrom_y_blur, (H2, W3), 0, [D, H2, W3, W, W2], [djoined, djoined2, dfrom_y_blur8])
-    run.release(djoined)
+    run.launch(absorb_tangent__dfrom_y_blur, (H2, W3), 0, [D, H2, W3], [djoined, djoined2, dfrom_y_blur8])
     dfrom_y_blur9 = run.output('dfrom_y_blur9', D, H3, W2)
-    run.launch(absorb_tangent__djoined3, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [dt2, dfrom_y_blur9])
+    run.launch(absorb_tangent__dfrom_y_blur2, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3, W2], [dt2, dfrom_y_blur9])
     dfrom_y_blur10 = run.output('dfrom_y_blur10', D, H3, W3)
-    run.launch(absorb_tangent__dfrom_y_blur, (H3, W3), 0, [D, H3, W3, W, W2], [dt2, dfrom_y_blur9, dfrom_y_blur10])
-    run.release(dt2)
-    djoined3 = run.empty(D, H4, W2)
-    run.launch(absorb_tangent__djoined, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [djoined2, djoined3])
-    dt3 = run.empty(D, H5, W2)
-    run.launch(absorb_tangent__djoined2, (H5, W2), 0, [D, H5, W2, H2, H4], [djoined2, djoined3, dt3])
-    run.release(djoined2)
-    djoined4 = run.empty(D, H4, W4)
-    run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [djoined3, djoined4])
+    run.launch(absorb_tangent__dfrom_y_blur3, (H3, W3), 0, [D, H3, W3, W2], [dt2, dfrom_y_blur9, dfrom_y_blur10])
+    djoined3 = run.rows(D, H4, W2)
+    run.launch(absorb_tangent__djoined4, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [djoined2, djoined3])
+    dt3 = run.rows(D, H5, W2)
+    run.launch(absorb_tangent__djoined5, (H5, W2), 0, [D, H5, W2], [djoined2, djoined3, dt3])
+    djoined4 = run.rows(D, H4, W4)
+    run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [djoined3, djoined4])
     dfrom_y_blur5 = run.output('dfrom_y_blur5', D, H4, W5)
-    run.launch(absorb_tangent__dfrom_y_blur, (H4, W5), 0, [D, H4, W5, W2, W4], [djoined3, djoined4, dfrom_y_blur5])
-    run.release(djoined3)
+    run.launch(absorb_tangent__dfrom_y_blur, (H4, W5), 0, [D, H4, W5], [djoined3, djoined4, dfrom_y_blur5])
     dfrom_y_blur6 = run.output('dfrom_y_blur6', D, H5, W4)
-    run.launch(absorb_tangent__djoined3, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [dt3, dfrom_y_blur6])
+    run.launch(absorb_tangent__dfrom_y_blur2, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5, W4], [dt3, dfrom_y_blur6])
     dfrom_y_blur7 = run.output('dfrom_y_blur7', D, H5, W5)
-    run.launch(absorb_tangent__dfrom_y_blur, (H5, W5), 0, [D, H5, W5, W2, W4], [dt3, dfrom_y_blur6, dfrom_y_blur7])
-    run.release(dt3)
-    djoined5 = run.empty(D, H6, W4)
-    run.launch(absorb_tangent__djoined, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [djoined4, djoined5])
-    dt4 = run.empty(D, H7, W4)
-    run.launch(absorb_tangent__djoined2, (H7, W4), 0, [D, H7, W4, H4, H6], [djoined4, djoined5, dt4])
-    run.release(djoined4)
+    run.launch(absorb_tangent__dfrom_y_blur3, (H5, W5), 0, [D, H5, W5, W4], [dt3, dfrom_y_blur6, dfrom_y_blur7])
+    djoined5 = run.rows(D, H6, W4)
+    run.launch(absorb_tangent__djoined4, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [djoined4, djoined5])
+    dt4 = run.rows(D, H7, W4)
+    run.launch(absorb_tangent__djoined5, (H7, W4), 0, [D, H7, W4], [djoined4, djoined5, dt4])
     dfrom_y_blur = run.output('dfrom_y_blur', D, H6, W6)
-    run.launch(absorb_tangent__djoined3, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [djoined5, dfrom_y_blur])
+    run.launch(absorb_tangent__dfrom_y_blur2, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7, W6], [djoined5, dfrom_y_blur])
     dfrom_y_blur2 = run.output('dfrom_y_blur2', D, H6, W7)
-    run.launch(absorb_tangent__dfrom_y_blur, (H6, W7), 0, [D, H6, W7, W4, W6], [djoined5, dfrom_y_blur, dfrom_y_blur2])
-    run.release(djoined5)
+    run.launch(absorb_tangent__dfrom_y_blur3, (H6, W7), 0, [D, H6, W7, W6], [djoined5, dfrom_y_blur, dfrom_y_blur2])
     dfrom_y_blur3 = run.output('dfrom_y_blur3', D, H7, W6)
-    run.launch(absorb_tangent__djoined3, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [dt4, dfrom_y_blur3])
+    run.launch(absorb_tangent__dfrom_y_blur2, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7, W6], [dt4, dfrom_y_blur3])
     dfrom_y_blur4 = run.output('dfrom_y_blur4', D, H7, W7)
-    run.launch(absorb_tangent__dfrom_y_blur, (H7, W7), 0, [D, H7, W7, W4, W6], [dt4, dfrom_y_blur3, dfrom_y_blur4])
-    run.release(dt4)
+    run.launch(absorb_tangent__dfrom_y_blur3, (H7, W7), 0, [D, H7, W7, W6], [dt4, dfrom_y_blur3, dfrom_y_blur4])
     return [
         'dfrom_y_blur', 'dfrom_y_blur2', 'dfrom_y_blur3', 'dfrom_y_blur4', 'dfrom_y_blur5', 'dfrom_y_blur6',
         'dfrom_y_blur7', 'dfrom_y_blur8', 'dfrom_y_blur9', 'dfrom_y_blur10',
@@ -1300,12 +1790,12 @@ def settings(xp, held_gamma, from_blur, from_blur2, lam, from_blur_y2, from_blur
     }
 
 
-@kernel
-def start__x_dd(first, last, n, n2, W, n3, t, from_blur3, joined3, x_dd1, z_dd1):
+@kernel.reaching()
+def start__x_dd(first, last, n, n2, t, from_blur3, joined3, x_dd1, z_dd1, t_rows, t_plane, joined3_rows, joined3_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
+        row = t_rows[i0]
+        row2 = joined3_rows[i0]
         row3 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
@@ -1329,15 +1819,16 @@ def start__x_dd(first, last, n, n2, W, n3, t, from_blur3, joined3, x_dd1, z_dd1)
             z_dd1[row3 + i1] = t4
 
 
-@kernel.reaching(rows=0)
-def start__x_da(first, last, n, n2, from_blur3, joined3, x_da1, z_da1):
+@kernel.reaching()
+def start__x_da(first, last, n, n2, from_blur3, joined3, x_da1, z_da1, joined3_rows, joined3_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
             t = from_blur3_ * joined3[row + i1]
-            x_da1[row + i1] = t
-            z_da1[row + i1] = t
+            x_da1[row2 + i1] = t
+            z_da1[row2 + i1] = t
 
 
 @kernel
@@ -1364,73 +1855,61 @@ def start(run, H, W, from_blur3, y, blur):
     W7 = W4 // 2
     adjoint = run.empty(H, W)
     run.call(blur.adjoint, adjoint, y)
-    joined = run.empty(H2, W)
-    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
-    t = run.empty(H3, W)
-    run.launch(step__joined5, (H3, W), 0, [H3, W], [adjoint, joined, t])
+    joined = run.rows(H2, W)
+    run.launch(step__joined9, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
+    t = run.rows(H3, W)
+    run.launch(step__joined10, (H3, W), 0, [H3, W], [adjoint, joined, t])
     run.release(adjoint)
-    joined2 = run.empty(H2, W2)
-    run.launch(step__joined, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W, W3, W2], [joined, joined2])
-    joined3 = run.empty(H3, W2)
-    run.launch(step__joined, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W, W3, W2], [t, joined3])
+    joined2 = run.rows(H2, W2)
+    run.launch(step__joined5, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2])
+    joined3 = run.rows(H3, W2)
+    run.launch(step__joined5, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t, joined3])
     x_dd1 = run.output('x_dd1', H3, W3)
     z_dd1 = run.output('z_dd1', H3, W3)
-    run.launch(start__x_dd, (H3, W3), 0, [H3, W3, W, W2], [t, from_blur3, joined3, x_dd1, z_dd1])
-    run.release(t)
+    run.launch(start__x_dd, (H3, W3), 0, [H3, W3], [t, from_blur3, joined3, x_dd1, z_dd1])
     x_ad1 = run.output('x_ad1', H2, W3)
     z_ad1 = run.output('z_ad1', H2, W3)
-    run.launch(start__x_dd, (H2, W3), 0, [H2, W3, W, W2], [joined, from_blur3, joined2, x_ad1, z_ad1])
-    run.release(joined)
-    joined4 = run.empty(H4, W2)
+    run.launch(start__x_dd, (H2, W3), 0, [H2, W3], [joined, from_blur3, joined2, x_ad1, z_ad1])
+    joined4 = run.rows(H4, W2)
     run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined4])
-    t2 = run.empty(H5, W2)
-    run.launch(step__joined5, (H5, W2), 0, [H5, W2], [joined2, joined4, t2])
-    run.release(joined2)
+    t2 = run.rows(H5, W2)
+    run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined2, joined4, t2])
     x_da1 = run.output('x_da1', H3, W2)
     z_da1 = run.output('z_da1', H3, W2)
     run.launch(start__x_da, (H3, W2), 0, [H3, W2], [from_blur3, joined3, x_da1, z_da1])
-    run.release(joined3)
-    joined5 = run.empty(H4, W4)
-    run.launch(step__joined, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, joined5])
-    joined6 = run.empty(H5, W4)
-    run.launch(step__joined, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t2, joined6])
+    joined5 = run.rows(H4, W4)
+    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined4, joined5])
+    joined6 = run.rows(H5, W4)
+    run.launch(step__joined5, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t2, joined6])
     x_dd2 = run.output('x_dd2', H5, W5)
     z_dd2 = run.output('z_dd2', H5, W5)
-    run.launch(start__x_dd, (H5, W5), 0, [H5, W5, W2, W4], [t2, from_blur3, joined6, x_dd2, z_dd2])
-    run.release(t2)
+    run.launch(start__x_dd, (H5, W5), 0, [H5, W5], [t2, from_blur3, joined6, x_dd2, z_dd2])
     x_ad2 = run.output('x_ad2', H4, W5)
     z_ad2 = run.output('z_ad2', H4, W5)
-    run.launch(start__x_dd, (H4, W5), 0, [H4, W5, W2, W4], [joined4, from_blur3, joined5, x_ad2, z_ad2])
-    run.release(joined4)
-    joined7 = run.empty(H6, W4)
+    run.launch(start__x_dd, (H4, W5), 0, [H4, W5], [joined4, from_blur3, joined5, x_ad2, z_ad2])
+    joined7 = run.rows(H6, W4)
     run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined5, joined7])
-    t3 = run.empty(H7, W4)
-    run.launch(step__joined5, (H7, W4), 0, [H7, W4], [joined5, joined7, t3])
-    run.release(joined5)
+    t3 = run.rows(H7, W4)
+    run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined5, joined7, t3])
     x_da2 = run.output('x_da2', H5, W4)
     z_da2 = run.output('z_da2', H5, W4)
     run.launch(start__x_da, (H5, W4), 0, [H5, W4], [from_blur3, joined6, x_da2, z_da2])
-    run.release(joined6)
-    joined8 = run.empty(H6, W6)
-    run.launch(step__joined, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, joined8])
-    joined9 = run.empty(H7, W6)
-    run.launch(step__joined, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t3, joined9])
+    joined8 = run.rows(H6, W6)
+    run.launch(step__joined5, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7], [joined7, joined8])
+    joined9 = run.rows(H7, W6)
+    run.launch(step__joined5, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t3, joined9])
     x_dd3 = run.output('x_dd3', H7, W7)
     z_dd3 = run.output('z_dd3', H7, W7)
-    run.launch(start__x_dd, (H7, W7), 0, [H7, W7, W4, W6], [t3, from_blur3, joined9, x_dd3, z_dd3])
-    run.release(t3)
+    run.launch(start__x_dd, (H7, W7), 0, [H7, W7], [t3, from_blur3, joined9, x_dd3, z_dd3])
     x_ad3 = run.output('x_ad3', H6, W7)
     z_ad3 = run.output('z_ad3', H6, W7)
-    run.launch(start__x_dd, (H6, W7), 0, [H6, W7, W4, W6], [joined7, from_blur3, joined8, x_ad3, z_ad3])
-    run.release(joined7)
+    run.launch(start__x_dd, (H6, W7), 0, [H6, W7], [joined7, from_blur3, joined8, x_ad3, z_ad3])
     x_da3 = run.output('x_da3', H7, W6)
     z_da3 = run.output('z_da3', H7, W6)
     run.launch(start__x_da, (H7, W6), 0, [H7, W6], [from_blur3, joined9, x_da3, z_da3])
-    run.release(joined9)
     x_aa3 = run.output('x_aa3', H6, W6)
     z_aa3 = run.output('z_aa3', H6, W6)
     run.launch(start__x_da, (H6, W6), 0, [H6, W6], [from_blur3, joined8, x_aa3, z_aa3])
-    run.release(joined8)
     turn = run.output('turn')
     t4 = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t4])
@@ -1453,22 +1932,22 @@ def adapt(run, turn, from_eps, t):
     return ['t']
 
 
-@kernel
+@kernel.reaching()
 def review__total(first, last, n, n2, x_aa3, total):
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
             x_aa3_ = x_aa3[row + i1]
             value = x_aa3_ * x_aa3_
-            total[0] += value
+            total[i0] += value
 
 
-@kernel
-def review__joined(first, last, n, n2, n3, n4, z_ad3, z_aa3, x_ad3, joined4, total2):
+@kernel.reaching()
+def review__joined(first, last, n, n2, n3, z_ad3, z_aa3, x_ad3, joined4, total2, joined4_rows, joined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * n4
+        row3 = joined4_rows[i0]
         for i1 in simd(0, n2):
             z_ad3_ = z_ad3[row + i1]
             z_aa3_ = z_aa3[row2 + i1]
@@ -1488,18 +1967,18 @@ def review__joined(first, last, n, n2, n3, n4, z_ad3, z_aa3, x_ad3, joined4, tot
             value = x_ad3_ * x_ad3_
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
-            total2[0] += value
+            total2[i0] += value
 
 
-@kernel
-def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11, total11, total12):
+@kernel.reaching()
+def review__joined2(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11, total11, total12, joined10_rows, joined10_plane, joined11_rows, joined11_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row = joined10_rows[i0]
         row2 = i0 * n2
-        row3 = i0 * n3
+        row3 = joined11_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined10_ = joined10[row + 2 * wrapped]
@@ -1525,44 +2004,46 @@ def review__joined2(first, last, n, n2, W, n3, joined10, lam, gamma_lam, z_ad1, 
             value2 = t5 * t5
             value3 = force_ad1 * force_ad1
             joined11[row3 + i1] = value
-            total11[0] += value2
-            total12[0] += value3
+            total11[i0] += value2
+            total12[i0] += value3
 
 
-@kernel
-def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, total15, total16):
+@kernel.reaching()
+def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, total15, total16, joined12_rows, joined12_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined12_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined12[row + i1] + from_y_blur9[row + i1]
-            z_da1_ = z_da1[row + i1]
+            force_da1 = joined12[row + i1] + from_y_blur9[row2 + i1]
+            z_da1_ = z_da1[row2 + i1]
             t = z_da1_ - gamma_ * force_da1
             t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
             x_next_da1 = where(test, where(gamma_lam_ < absolute(t), t - gamma_lam_ * t2, real(0.0)), t)
             t3 = x_next_da1 - z_da1_
             value = t3 * t3
             value2 = force_da1 * force_da1
-            total15[0] += value
-            total16[0] += value2
+            total15[i0] += value
+            total16[i0] += value2
 
 
-@kernel
-def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, total27, total28):
+@kernel.reaching()
+def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, total27, total28, joined17_rows, joined17_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined17_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_aa3 = joined17[row + i1] + from_y_blur[row + i1]
-            z_aa3_ = z_aa3[row + i1]
+            force_aa3 = joined17[row + i1] + from_y_blur[row2 + i1]
+            z_aa3_ = z_aa3[row2 + i1]
             x_next_aa3 = z_aa3_ - gamma_ * force_aa3
             t = x_next_aa3 - z_aa3_
             value = t * t
             value2 = force_aa3 * force_aa3
-            total27[0] += value
-            total28[0] += value2
+            total27[i0] += value
+            total28[i0] += value2
 
 
 @kernel
@@ -1591,124 +2072,107 @@ def review(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [z_da1, joined])
-    joined2 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [z_da2, joined2])
-    joined3 = run.empty(H6, W5)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [z_da3, joined3])
-    joined4 = run.empty(H7, W5)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [z_aa3, joined4])
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [z_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [z_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [z_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [z_aa3, joined4])
     total = run.empty()
     run.launch(review__total, (H7, W7), 0, [H7, W7], [x_aa3], [total])
     total2 = run.empty()
-    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7, W5], [z_ad3, z_aa3, x_ad3, joined4], [total2])
+    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7], [z_ad3, z_aa3, x_ad3, joined4], [total2])
     total3 = run.empty()
     run.launch(review__total, (H6, W7), 0, [H6, W7], [x_da3], [total3])
     total4 = run.empty()
-    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7, W5], [z_dd3, z_da3, x_dd3, joined3], [total4])
+    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7], [z_dd3, z_da3, x_dd3, joined3], [total4])
     total5 = run.empty()
     run.launch(review__total, (H5, W4), 0, [H5, W4], [x_ad2], [total5])
     total6 = run.empty()
     run.launch(review__total, (H4, W5), 0, [H4, W5], [x_da2], [total6])
     total7 = run.empty()
-    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5, W3], [z_dd2, z_da2, x_dd2, joined2], [total7])
+    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5], [z_dd2, z_da2, x_dd2, joined2], [total7])
     total8 = run.empty()
     run.launch(review__total, (H3, W2), 0, [H3, W2], [x_ad1], [total8])
     total9 = run.empty()
     run.launch(review__total, (H2, W3), 0, [H2, W3], [x_da1], [total9])
     total10 = run.empty()
-    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3, W], [z_dd1, z_da1, x_dd1, joined], [total10])
-    joined5 = run.empty(H5, W5)
+    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3], [z_dd1, z_da1, x_dd1, joined], [total10])
+    joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H5, W3)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
-    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [z_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [z_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
     run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [z_ad1, joined7, joined8])
-    run.release(joined7)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [z_ad1, joined7, joined8])
     joined9 = run.empty(H, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
-    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, joined9])
-    run.release(joined, joined8)
+    run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
+    run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, joined9])
     gram = run.empty(H, W)
     run.call(blur.gram, gram, joined9)
     run.release(joined9)
-    joined10 = run.empty(H3, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
-    t = run.empty(H2, W)
-    run.launch(step__joined5, (H2, W), 0, [H2, W], [gram, joined10, t])
+    joined10 = run.rows(H3, W)
+    run.launch(step__joined9, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
+    t = run.rows(H2, W)
+    run.launch(step__joined10, (H2, W), 0, [H2, W], [gram, joined10, t])
     run.release(gram)
-    joined11 = run.empty(H3, W3)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W, W2, W3], [joined10, joined11])
-    joined12 = run.empty(H2, W3)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W, W2, W3], [t, joined12])
+    joined11 = run.rows(H3, W3)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W2], [joined10, joined11])
+    joined12 = run.rows(H2, W3)
+    run.launch(step__joined5, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W2], [t, joined12])
     total11 = run.empty()
     total12 = run.empty()
-    run.launch(review__joined2, (H3, W2), 0, [H3, W2, W, W3], [joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11], [total11, total12])
-    run.release(joined10)
+    run.launch(review__joined2, (H3, W2), 0, [H3, W2], [joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11], [total11, total12])
     total13 = run.empty()
     total14 = run.empty()
-    run.launch(review__joined2, (H2, W2), 0, [H2, W2, W, W3], [t, lam, gamma_lam, z_dd1, gamma, from_y_blur10, joined12], [total13, total14])
-    run.release(t)
-    joined13 = run.empty(H5, W3)
+    run.launch(review__joined2, (H2, W2), 0, [H2, W2], [t, lam, gamma_lam, z_dd1, gamma, from_y_blur10, joined12], [total13, total14])
+    joined13 = run.rows(H5, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined11, joined13])
-    t2 = run.empty(H4, W3)
-    run.launch(step__joined5, (H4, W3), 0, [H4, W3], [joined11, joined13, t2])
-    run.release(joined11)
+    t2 = run.rows(H4, W3)
+    run.launch(step__joined11, (H4, W3), 0, [H4, W3], [joined11, joined13, t2])
     total15 = run.empty()
     total16 = run.empty()
     run.launch(review__total2, (H2, W3), 0, [H2, W3], [lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9], [total15, total16])
-    run.release(joined12)
-    joined14 = run.empty(H5, W5)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W3, W4, W5], [joined13, joined14])
-    joined15 = run.empty(H4, W5)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W3, W4, W5], [t2, joined15])
+    joined14 = run.rows(H5, W5)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W4], [joined13, joined14])
+    joined15 = run.rows(H4, W5)
+    run.launch(step__joined5, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W4], [t2, joined15])
     total17 = run.empty()
     total18 = run.empty()
-    run.launch(review__joined2, (H5, W4), 0, [H5, W4, W3, W5], [joined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, joined14], [total17, total18])
-    run.release(joined13)
+    run.launch(review__joined2, (H5, W4), 0, [H5, W4], [joined13, lam, gamma_lam, z_ad2, gamma, from_y_blur5, joined14], [total17, total18])
     total19 = run.empty()
     total20 = run.empty()
-    run.launch(review__joined2, (H4, W4), 0, [H4, W4, W3, W5], [t2, lam, gamma_lam, z_dd2, gamma, from_y_blur7, joined15], [total19, total20])
-    run.release(t2)
-    joined16 = run.empty(H7, W5)
+    run.launch(review__joined2, (H4, W4), 0, [H4, W4], [t2, lam, gamma_lam, z_dd2, gamma, from_y_blur7, joined15], [total19, total20])
+    joined16 = run.rows(H7, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined14, joined16])
-    t3 = run.empty(H6, W5)
-    run.launch(step__joined5, (H6, W5), 0, [H6, W5], [joined14, joined16, t3])
-    run.release(joined14)
+    t3 = run.rows(H6, W5)
+    run.launch(step__joined11, (H6, W5), 0, [H6, W5], [joined14, joined16, t3])
     total21 = run.empty()
     total22 = run.empty()
     run.launch(review__total2, (H4, W5), 0, [H4, W5], [lam, gamma_lam, z_da2, gamma, joined15, from_y_blur6], [total21, total22])
-    run.release(joined15)
-    joined17 = run.empty(H7, W7)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W5, W6, W7], [joined16, joined17])
-    joined18 = run.empty(H6, W7)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W5, W6, W7], [t3, joined18])
+    joined17 = run.rows(H7, W7)
+    run.launch(step__joined5, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W6], [joined16, joined17])
+    joined18 = run.rows(H6, W7)
+    run.launch(step__joined5, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W6], [t3, joined18])
     total23 = run.empty()
     total24 = run.empty()
-    run.launch(review__joined2, (H7, W6), 0, [H7, W6, W5, W7], [joined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, joined17], [total23, total24])
-    run.release(joined16)
+    run.launch(review__joined2, (H7, W6), 0, [H7, W6], [joined16, lam, gamma_lam, z_ad3, gamma, from_y_blur2, joined17], [total23, total24])
     total25 = run.empty()
     total26 = run.empty()
-    run.launch(review__joined2, (H6, W6), 0, [H6, W6, W5, W7], [t3, lam, gamma_lam, z_dd3, gamma, from_y_blur4, joined18], [total25, total26])
-    run.release(t3)
+    run.launch(review__joined2, (H6, W6), 0, [H6, W6], [t3, lam, gamma_lam, z_dd3, gamma, from_y_blur4, joined18], [total25, total26])
     total27 = run.empty()
     total28 = run.empty()
     run.launch(review__total3, (H7, W7), 0, [H7, W7], [z_aa3, gamma, joined17, from_y_blur], [total27, total28])
-    run.release(joined17)
     total29 = run.empty()
     total30 = run.empty()
     run.launch(review__total2, (H6, W7), 0, [H6, W7], [lam, gamma_lam, z_da3, gamma, joined18, from_y_blur3], [total29, total30])
-    run.release(joined18)
     residual_0 = run.output('residual 0')
     run.launch(review__residual, (), None, [], [total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0])
     run.release(total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14)
@@ -1729,38 +2193,33 @@ def signal(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
-    joined2 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
-    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
-    joined3 = run.empty(H6, W5)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
-    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
-    joined4 = run.empty(H7, W5)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
-    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
-    joined5 = run.empty(H5, W5)
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, joined2])
+    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, joined3])
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, joined4])
+    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4])
+    joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H5, W3)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
-    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
     run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
     signal_ = run.output('signal', H, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, signal_])
-    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, signal_])
-    run.release(joined, joined8)
+    run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, signal_])
+    run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, signal_])
     return ['signal']
 
 
@@ -1778,38 +2237,33 @@ def predict(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, joined])
-    joined2 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, joined2])
-    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5, W3], [x_dd2, x_da2, joined2])
-    joined3 = run.empty(H6, W5)
-    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, joined3])
-    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7, W5], [x_dd3, x_da3, joined3])
-    joined4 = run.empty(H7, W5)
-    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, joined4])
-    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7, W5], [x_ad3, x_aa3, joined4])
-    joined5 = run.empty(H5, W5)
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, joined2])
+    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, joined3])
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, joined4])
+    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4])
+    joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H5, W3)
-    run.launch(step__joined, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, joined6])
-    run.launch(step__joined2, (H5, W4), 0, [H5, W4, W5, W3], [x_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
     run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
     x = run.empty(H, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
-    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
-    run.release(joined, joined8)
+    run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, x])
     prediction_ = run.output('prediction', H, W)
     run.call(blur.forward, prediction_, x)
     run.release(x)
@@ -1855,21 +2309,21 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
             result_1[row11 + i1] = t5
 
 
-@kernel
+@kernel.reaching()
 def results__total(first, last, n, n2, x_aa3, z_aa3, total):
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
             t = where(isfinite(x_aa3[row + i1]), real(0.0), real(1.0)) + where(isfinite(z_aa3[row + i1]), real(0.0), real(1.0))
-            total[0] += t
+            total[i0] += t
 
 
-@kernel
-def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, z_ad3, joined4, total2, total3):
+@kernel.reaching()
+def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, z_ad3, joined4, total2, total3, joined4_rows, joined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = i0 * n4
+        row3 = joined4_rows[i0]
         for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
@@ -1889,11 +2343,11 @@ def results__joined(first, last, n, n2, n3, n4, x_ad3, x_aa3, z_ad3, joined4, to
             value = absolute(x_ad3_)
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
-            total2[0] += value
-            total3[0] += t5
+            total2[i0] += value
+            total3[i0] += t5
 
 
-@kernel
+@kernel.reaching()
 def results__total2(first, last, n, n2, x_da3, z_da3, total4, total5):
     for i0 in range(first, last):
         row = i0 * n2
@@ -1901,18 +2355,18 @@ def results__total2(first, last, n, n2, x_da3, z_da3, total4, total5):
             x_da3_ = x_da3[row + i1]
             t = where(isfinite(x_da3_), real(0.0), real(1.0)) + where(isfinite(z_da3[row + i1]), real(0.0), real(1.0))
             value = absolute(x_da3_)
-            total4[0] += value
-            total5[0] += t
+            total4[i0] += value
+            total5[i0] += t
 
 
-@kernel
+@kernel.reaching()
 def results__value(first, last, H, W, forward, y, value):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             t = forward[row + i1] - y[row + i1]
             value2 = t * t
-            value[0] += value2
+            value[i0] += value2
 
 
 @kernel
@@ -1943,25 +2397,25 @@ def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x
     H7 = H3 // 2
     result_1 = run.output('result 1', H2 + H3, W2 + W3)
     run.launch(results__result, (H2 + H3, W2 + W3), 0, [H2 + H3, W2 + W3, W5, H5, -W5, W6, -H5, H6, -W4, W7, H4, W4, -H4, H7, -W3, H3, W2, W3, -H3], [x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, result_1])
-    joined = run.empty(H2, W)
-    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, joined])
-    joined2 = run.empty(H7, W3)
-    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7, W3], [x_da2, joined2])
-    joined3 = run.empty(H6, W4)
-    run.launch(step__joined, (H6, W4 - 2*W6), 0, [H6, W4 - 2*W6, W6, W5, 2*W6, W4], [x_da3, joined3])
-    joined4 = run.empty(H5, W4)
-    run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6, W4], [x_aa3, joined4])
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    joined2 = run.rows(H7, W3)
+    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7], [x_da2, joined2])
+    joined3 = run.rows(H6, W4)
+    run.launch(step__joined, (H6, W4 - 2*W6), 0, [H6, W4 - 2*W6, W6, W5, 2*W6], [x_da3, joined3])
+    joined4 = run.rows(H5, W4)
+    run.launch(step__joined, (H5, W4 - 2*W6), 0, [H5, W4 - 2*W6, W6, W5, 2*W6], [x_aa3, joined4])
     total = run.empty()
     run.launch(results__total, (H5, W5), 0, [H5, W5], [x_aa3, z_aa3], [total])
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5, W4], [x_ad3, x_aa3, z_ad3, joined4], [total2, total3])
+    run.launch(results__joined, (H5, W6), 0, [H5, W6, W5], [x_ad3, x_aa3, z_ad3, joined4], [total2, total3])
     total4 = run.empty()
     total5 = run.empty()
     run.launch(results__total2, (H6, W5), 0, [H6, W5], [x_da3, z_da3], [total4, total5])
     total6 = run.empty()
     total7 = run.empty()
-    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5, W4], [x_dd3, x_da3, z_dd3, joined3], [total6, total7])
+    run.launch(results__joined, (H6, W6), 0, [H6, W6, W5], [x_dd3, x_da3, z_dd3, joined3], [total6, total7])
     total8 = run.empty()
     total9 = run.empty()
     run.launch(results__total2, (H4, W7), 0, [H4, W7], [x_ad2, z_ad2], [total8, total9])
@@ -1970,7 +2424,7 @@ def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x
     run.launch(results__total2, (H7, W4), 0, [H7, W4], [x_da2, z_da2], [total10, total11])
     total12 = run.empty()
     total13 = run.empty()
-    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4, W3], [x_dd2, x_da2, z_dd2, joined2], [total12, total13])
+    run.launch(results__joined, (H7, W7), 0, [H7, W7, W4], [x_dd2, x_da2, z_dd2, joined2], [total12, total13])
     total14 = run.empty()
     total15 = run.empty()
     run.launch(results__total2, (H3, W2), 0, [H3, W2], [x_ad1, z_ad1], [total14, total15])
@@ -1979,27 +2433,22 @@ def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x
     run.launch(results__total2, (H2, W3), 0, [H2, W3], [x_da1, z_da1], [total16, total17])
     total18 = run.empty()
     total19 = run.empty()
-    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3, W], [x_dd1, x_da1, z_dd1, joined], [total18, total19])
-    joined5 = run.empty(H4, W4)
+    run.launch(results__joined, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, z_dd1, joined], [total18, total19])
+    joined5 = run.rows(H4, W4)
     run.launch(step__joined3, (H4 - 2*H6, W4), 0, [H4 - 2*H6, W4, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W4), 0, [H6, W4], [joined3, joined4, joined5])
-    run.release(joined3, joined4)
-    joined6 = run.empty(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7, W3], [joined5, joined6])
-    run.launch(step__joined2, (H4, W7), 0, [H4, W7, W4, W3], [x_ad2, joined5, joined6])
-    run.release(joined5)
-    joined7 = run.empty(H3, W3)
+    joined6 = run.rows(H4, W3)
+    run.launch(step__joined5, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, 2*W7], [joined5, joined6])
+    run.launch(step__joined6, (H4, W7), 0, [H4, W7], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
     run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined6, joined7])
     run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined2, joined6, joined7])
-    run.release(joined2, joined6)
-    joined8 = run.empty(H3, W)
-    run.launch(step__joined, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, joined8])
-    run.launch(step__joined2, (H3, W2), 0, [H3, W2, W3, W], [x_ad1, joined7, joined8])
-    run.release(joined7)
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
     x = run.empty(H, W)
-    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
-    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
-    run.release(joined, joined8)
+    run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, x])
     forward = run.empty(H, W)
     run.call(blur.forward, forward, x)
     run.release(x)
@@ -2020,31 +2469,24 @@ def measure(true_x, blur):
     }
 
 
-@kernel
-def start_tangent__x_dd(first, last, D, n, n2, W, n3, t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1):
+@kernel.reaching()
+def start_tangent__x_dd(first, last, D, n, n2, t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1, t_rows, t_plane, dt_rows, dt_plane, joined3_rows, joined3_plane, djoined3_rows, djoined3_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = i0 * n3
-        row3 = i0 * n2
+        row = t_rows[i0]
+        row2 = dt_rows[i0]
+        row3 = joined3_rows[i0]
+        row4 = djoined3_rows[i0]
+        row5 = i0 * n2
         for d in range(D):
-            drow = d * W * n + row
-            drow2 = d * n3 * n + row2
-            drow3 = d * n2 * n + row3
+            drow = d * dt_plane + row2
+            drow2 = d * djoined3_plane + row4
+            drow3 = d * n2 * n + row5
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
-                t_ = t[row + 2 * wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                t_2 = t[row + 2 * wrapped2 + 1]
-                t_3 = t[row + 2 * wrapped2]
-                t_4 = t[row + 2 * i1 + 1]
-                t_5 = t[row + 2 * i1]
-                t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
                 wrapped3 = wrap(i1, -1, n2)
-                t_6 = t[row + 2 * wrapped3 + 1]
-                t_7 = t[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
-                t_8 = t[row + 2 * wrapped4 + 1]
                 dt_ = dt[drow + 2 * wrapped]
                 dt_2 = dt[drow + 2 * wrapped2 + 1]
                 dt_3 = dt[drow + 2 * wrapped2]
@@ -2054,34 +2496,52 @@ def start_tangent__x_dd(first, last, D, n, n2, W, n3, t, dt, from_blur3, joined3
                 dt_6 = dt[drow + 2 * wrapped3 + 1]
                 dt_7 = dt[drow + 2 * wrapped3]
                 dt_8 = dt[drow + 2 * wrapped4 + 1]
-                t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
-                t4 = from_blur3_ * (t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
                 dt3 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + real(0.18703481171909309) * dt_5
                 dt4 = from_blur3_ * (dt3 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8)
-                value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
                 dvalue = dt2 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8
-                joined3[row2 + i1] = value
                 djoined3[drow2 + i1] = dvalue
-                x_dd1[row3 + i1] = t4
                 dx_dd1[drow3 + i1] = dt4
                 dz_dd1[drow3 + i1] = dt4
-                z_dd1[row3 + i1] = t4
+        for i1 in simd(0, n2):
+            wrapped = wrap(i1, 2, n2)
+            t_ = t[row + 2 * wrapped]
+            wrapped2 = wrap(i1, 1, n2)
+            t_2 = t[row + 2 * wrapped2 + 1]
+            t_3 = t[row + 2 * wrapped2]
+            t_4 = t[row + 2 * i1 + 1]
+            t_5 = t[row + 2 * i1]
+            t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
+            wrapped3 = wrap(i1, -1, n2)
+            t_6 = t[row + 2 * wrapped3 + 1]
+            t_7 = t[row + 2 * wrapped3]
+            wrapped4 = wrap(i1, -2, n2)
+            t_8 = t[row + 2 * wrapped4 + 1]
+            t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
+            t4 = from_blur3_ * (t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
+            value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
+            joined3[row3 + i1] = value
+            x_dd1[row5 + i1] = t4
+            z_dd1[row5 + i1] = t4
 
 
-@kernel.reaching(rows=0)
-def start_tangent__x_da(first, last, D, n, n2, from_blur3, joined3, djoined3, x_da1, dx_da1, dz_da1, z_da1):
+@kernel.reaching()
+def start_tangent__x_da(first, last, D, n, n2, from_blur3, joined3, djoined3, x_da1, dx_da1, dz_da1, z_da1, joined3_rows, joined3_plane, djoined3_rows, djoined3_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = i0 * n2
+        row = joined3_rows[i0]
+        row2 = djoined3_rows[i0]
+        row3 = i0 * n2
         for d in range(D):
-            drow = d * n2 * n + row
+            drow = d * djoined3_plane + row2
+            drow2 = d * n2 * n + row3
             for i1 in simd(0, n2):
-                t = from_blur3_ * joined3[row + i1]
                 dt = from_blur3_ * djoined3[drow + i1]
-                x_da1[row + i1] = t
-                dx_da1[drow + i1] = dt
-                dz_da1[drow + i1] = dt
-                z_da1[row + i1] = t
+                dx_da1[drow2 + i1] = dt
+                dz_da1[drow2 + i1] = dt
+        for i1 in simd(0, n2):
+            t = from_blur3_ * joined3[row + i1]
+            x_da1[row3 + i1] = t
+            z_da1[row3 + i1] = t
 
 
 def start_tangent(run, D, H, W, from_blur3, y, blur, dy):
@@ -2102,105 +2562,93 @@ def start_tangent(run, D, H, W, from_blur3, y, blur, dy):
     run.call(blur.adjoint, adjoint, y)
     dadjoint = run.empty(D, H, W)
     run.call(blur.adjoint, dadjoint, dy)
-    joined = run.empty(H2, W)
-    djoined = run.empty(D, H2, W)
-    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [adjoint, dadjoint, joined, djoined])
-    t = run.empty(H3, W)
-    dt = run.empty(D, H3, W)
-    run.launch(step_tangent__joined5, (H3, W), 0, [D, H3, W, H, H2], [adjoint, dadjoint, joined, djoined, t, dt])
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined9, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3], [adjoint, dadjoint, joined, djoined])
+    t = run.rows(H3, W)
+    dt = run.rows(D, H3, W)
+    run.launch(step_tangent__joined10, (H3, W), 0, [D, H3, W, H], [adjoint, dadjoint, joined, djoined, t, dt])
     run.release(adjoint, dadjoint)
-    joined2 = run.empty(H2, W2)
-    djoined2 = run.empty(D, H2, W2)
-    run.launch(step_tangent__joined, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W, W3, W2], [joined, djoined, joined2, djoined2])
-    joined3 = run.empty(H3, W2)
-    djoined3 = run.empty(D, H3, W2)
-    run.launch(step_tangent__joined, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W, W3, W2], [t, dt, joined3, djoined3])
+    joined2 = run.rows(H2, W2)
+    djoined2 = run.rows(D, H2, W2)
+    run.launch(step_tangent__joined5, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [joined, djoined, joined2, djoined2])
+    joined3 = run.rows(H3, W2)
+    djoined3 = run.rows(D, H3, W2)
+    run.launch(step_tangent__joined5, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3], [t, dt, joined3, djoined3])
     x_dd1 = run.output('x_dd1', H3, W3)
     dx_dd1 = run.output('dx_dd1', D, H3, W3)
     dz_dd1 = run.output('dz_dd1', D, H3, W3)
     z_dd1 = run.output('z_dd1', H3, W3)
-    run.launch(start_tangent__x_dd, (H3, W3), 0, [D, H3, W3, W, W2], [t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1])
-    run.release(t, dt)
+    run.launch(start_tangent__x_dd, (H3, W3), 0, [D, H3, W3], [t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1])
     x_ad1 = run.output('x_ad1', H2, W3)
     dx_ad1 = run.output('dx_ad1', D, H2, W3)
     dz_ad1 = run.output('dz_ad1', D, H2, W3)
     z_ad1 = run.output('z_ad1', H2, W3)
-    run.launch(start_tangent__x_dd, (H2, W3), 0, [D, H2, W3, W, W2], [joined, djoined, from_blur3, joined2, djoined2, x_ad1, dx_ad1, dz_ad1, z_ad1])
-    run.release(joined, djoined)
-    joined4 = run.empty(H4, W2)
-    djoined4 = run.empty(D, H4, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [joined2, djoined2, joined4, djoined4])
-    t2 = run.empty(H5, W2)
-    dt2 = run.empty(D, H5, W2)
-    run.launch(step_tangent__joined5, (H5, W2), 0, [D, H5, W2, H2, H4], [joined2, djoined2, joined4, djoined4, t2, dt2])
-    run.release(joined2, djoined2)
+    run.launch(start_tangent__x_dd, (H2, W3), 0, [D, H2, W3], [joined, djoined, from_blur3, joined2, djoined2, x_ad1, dx_ad1, dz_ad1, z_ad1])
+    joined4 = run.rows(H4, W2)
+    djoined4 = run.rows(D, H4, W2)
+    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [joined2, djoined2, joined4, djoined4])
+    t2 = run.rows(H5, W2)
+    dt2 = run.rows(D, H5, W2)
+    run.launch(step_tangent__joined11, (H5, W2), 0, [D, H5, W2], [joined2, djoined2, joined4, djoined4, t2, dt2])
     x_da1 = run.output('x_da1', H3, W2)
     dx_da1 = run.output('dx_da1', D, H3, W2)
     dz_da1 = run.output('dz_da1', D, H3, W2)
     z_da1 = run.output('z_da1', H3, W2)
     run.launch(start_tangent__x_da, (H3, W2), 0, [D, H3, W2], [from_blur3, joined3, djoined3, x_da1, dx_da1, dz_da1, z_da1])
-    run.release(joined3, djoined3)
-    joined5 = run.empty(H4, W4)
-    djoined5 = run.empty(D, H4, W4)
-    run.launch(step_tangent__joined, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W2, W5, W4], [joined4, djoined4, joined5, djoined5])
-    joined6 = run.empty(H5, W4)
-    djoined6 = run.empty(D, H5, W4)
-    run.launch(step_tangent__joined, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W2, W5, W4], [t2, dt2, joined6, djoined6])
+    joined5 = run.rows(H4, W4)
+    djoined5 = run.rows(D, H4, W4)
+    run.launch(step_tangent__joined5, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [joined4, djoined4, joined5, djoined5])
+    joined6 = run.rows(H5, W4)
+    djoined6 = run.rows(D, H5, W4)
+    run.launch(step_tangent__joined5, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5], [t2, dt2, joined6, djoined6])
     x_dd2 = run.output('x_dd2', H5, W5)
     dx_dd2 = run.output('dx_dd2', D, H5, W5)
     dz_dd2 = run.output('dz_dd2', D, H5, W5)
     z_dd2 = run.output('z_dd2', H5, W5)
-    run.launch(start_tangent__x_dd, (H5, W5), 0, [D, H5, W5, W2, W4], [t2, dt2, from_blur3, joined6, djoined6, x_dd2, dx_dd2, dz_dd2, z_dd2])
-    run.release(t2, dt2)
+    run.launch(start_tangent__x_dd, (H5, W5), 0, [D, H5, W5], [t2, dt2, from_blur3, joined6, djoined6, x_dd2, dx_dd2, dz_dd2, z_dd2])
     x_ad2 = run.output('x_ad2', H4, W5)
     dx_ad2 = run.output('dx_ad2', D, H4, W5)
     dz_ad2 = run.output('dz_ad2', D, H4, W5)
     z_ad2 = run.output('z_ad2', H4, W5)
-    run.launch(start_tangent__x_dd, (H4, W5), 0, [D, H4, W5, W2, W4], [joined4, djoined4, from_blur3, joined5, djoined5, x_ad2, dx_ad2, dz_ad2, z_ad2])
-    run.release(joined4, djoined4)
-    joined7 = run.empty(H6, W4)
-    djoined7 = run.empty(D, H6, W4)
-    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [joined5, djoined5, joined7, djoined7])
-    t3 = run.empty(H7, W4)
-    dt3 = run.empty(D, H7, W4)
-    run.launch(step_tangent__joined5, (H7, W4), 0, [D, H7, W4, H4, H6], [joined5, djoined5, joined7, djoined7, t3, dt3])
-    run.release(joined5, djoined5)
+    run.launch(start_tangent__x_dd, (H4, W5), 0, [D, H4, W5], [joined4, djoined4, from_blur3, joined5, djoined5, x_ad2, dx_ad2, dz_ad2, z_ad2])
+    joined7 = run.rows(H6, W4)
+    djoined7 = run.rows(D, H6, W4)
+    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [joined5, djoined5, joined7, djoined7])
+    t3 = run.rows(H7, W4)
+    dt3 = run.rows(D, H7, W4)
+    run.launch(step_tangent__joined11, (H7, W4), 0, [D, H7, W4], [joined5, djoined5, joined7, djoined7, t3, dt3])
     x_da2 = run.output('x_da2', H5, W4)
     dx_da2 = run.output('dx_da2', D, H5, W4)
     dz_da2 = run.output('dz_da2', D, H5, W4)
     z_da2 = run.output('z_da2', H5, W4)
     run.launch(start_tangent__x_da, (H5, W4), 0, [D, H5, W4], [from_blur3, joined6, djoined6, x_da2, dx_da2, dz_da2, z_da2])
-    run.release(joined6, djoined6)
-    joined8 = run.empty(H6, W6)
-    djoined8 = run.empty(D, H6, W6)
-    run.launch(step_tangent__joined, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W4, W7, W6], [joined7, djoined7, joined8, djoined8])
-    joined9 = run.empty(H7, W6)
-    djoined9 = run.empty(D, H7, W6)
-    run.launch(step_tangent__joined, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W4, W7, W6], [t3, dt3, joined9, djoined9])
+    joined8 = run.rows(H6, W6)
+    djoined8 = run.rows(D, H6, W6)
+    run.launch(step_tangent__joined5, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7], [joined7, djoined7, joined8, djoined8])
+    joined9 = run.rows(H7, W6)
+    djoined9 = run.rows(D, H7, W6)
+    run.launch(step_tangent__joined5, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7], [t3, dt3, joined9, djoined9])
     x_dd3 = run.output('x_dd3', H7, W7)
     dx_dd3 = run.output('dx_dd3', D, H7, W7)
     dz_dd3 = run.output('dz_dd3', D, H7, W7)
     z_dd3 = run.output('z_dd3', H7, W7)
-    run.launch(start_tangent__x_dd, (H7, W7), 0, [D, H7, W7, W4, W6], [t3, dt3, from_blur3, joined9, djoined9, x_dd3, dx_dd3, dz_dd3, z_dd3])
-    run.release(t3, dt3)
+    run.launch(start_tangent__x_dd, (H7, W7), 0, [D, H7, W7], [t3, dt3, from_blur3, joined9, djoined9, x_dd3, dx_dd3, dz_dd3, z_dd3])
     x_ad3 = run.output('x_ad3', H6, W7)
     dx_ad3 = run.output('dx_ad3', D, H6, W7)
     dz_ad3 = run.output('dz_ad3', D, H6, W7)
     z_ad3 = run.output('z_ad3', H6, W7)
-    run.launch(start_tangent__x_dd, (H6, W7), 0, [D, H6, W7, W4, W6], [joined7, djoined7, from_blur3, joined8, djoined8, x_ad3, dx_ad3, dz_ad3, z_ad3])
-    run.release(joined7, djoined7)
+    run.launch(start_tangent__x_dd, (H6, W7), 0, [D, H6, W7], [joined7, djoined7, from_blur3, joined8, djoined8, x_ad3, dx_ad3, dz_ad3, z_ad3])
     x_da3 = run.output('x_da3', H7, W6)
     dx_da3 = run.output('dx_da3', D, H7, W6)
     dz_da3 = run.output('dz_da3', D, H7, W6)
     z_da3 = run.output('z_da3', H7, W6)
     run.launch(start_tangent__x_da, (H7, W6), 0, [D, H7, W6], [from_blur3, joined9, djoined9, x_da3, dx_da3, dz_da3, z_da3])
-    run.release(joined9, djoined9)
     x_aa3 = run.output('x_aa3', H6, W6)
     dx_aa3 = run.output('dx_aa3', D, H6, W6)
     dz_aa3 = run.output('dz_aa3', D, H6, W6)
     z_aa3 = run.output('z_aa3', H6, W6)
     run.launch(start_tangent__x_da, (H6, W6), 0, [D, H6, W6], [from_blur3, joined8, djoined8, x_aa3, dx_aa3, dz_aa3, z_aa3])
-    run.release(joined8, djoined8)
     turn = run.output('turn')
     t4 = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t4])
@@ -2227,47 +2675,42 @@ def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    djoined = run.empty(D, H2, W)
-    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
-    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
-    joined2 = run.empty(H4, W3)
-    djoined2 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
-    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
-    joined3 = run.empty(H6, W5)
-    djoined3 = run.empty(D, H6, W5)
-    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
-    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
-    joined4 = run.empty(H7, W5)
-    djoined4 = run.empty(D, H7, W5)
-    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
-    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
-    joined5 = run.empty(H5, W5)
-    djoined5 = run.empty(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
-    run.release(joined3, joined4, djoined3, djoined4)
-    joined6 = run.empty(H5, W3)
-    djoined6 = run.empty(D, H5, W3)
-    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
-    run.launch(step_tangent__joined2, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
-    run.release(joined5, djoined5)
-    joined7 = run.empty(H3, W3)
-    djoined7 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
-    run.release(joined2, joined6, djoined2, djoined6)
-    joined8 = run.empty(H3, W)
-    djoined8 = run.empty(D, H3, W)
-    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
-    run.launch(step_tangent__joined2, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
-    run.release(joined7, djoined7)
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2], [x_da1, dx_da1, joined, djoined])
+    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.rows(H4, W3)
+    djoined2 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.rows(H6, W5)
+    djoined3 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.rows(H7, W5)
+    djoined4 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.rows(H5, W5)
+    djoined5 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    joined6 = run.rows(H5, W3)
+    djoined6 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    joined7 = run.rows(H3, W3)
+    djoined7 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    joined8 = run.rows(H3, W)
+    djoined8 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
-    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
-    run.release(joined, joined8, djoined, djoined8)
+    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
+    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
     return ['signal', 'dsignal']
 
 
@@ -2285,47 +2728,42 @@ def predict_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd
     W6 = W5 // 2
     W7 = (W5 + 1) // 2
     H7 = (H5 + 1) // 2
-    joined = run.empty(H2, W)
-    djoined = run.empty(D, H2, W)
-    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2, W], [x_da1, dx_da1, joined, djoined])
-    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3, W], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
-    joined2 = run.empty(H4, W3)
-    djoined2 = run.empty(D, H4, W3)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4, W3], [x_da2, dx_da2, joined2, djoined2])
-    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
-    joined3 = run.empty(H6, W5)
-    djoined3 = run.empty(D, H6, W5)
-    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6, W5], [x_da3, dx_da3, joined3, djoined3])
-    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7, W5], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
-    joined4 = run.empty(H7, W5)
-    djoined4 = run.empty(D, H7, W5)
-    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6, W5], [x_aa3, dx_aa3, joined4, djoined4])
-    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7, W5], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
-    joined5 = run.empty(H5, W5)
-    djoined5 = run.empty(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
-    run.release(joined3, joined4, djoined3, djoined4)
-    joined6 = run.empty(H5, W3)
-    djoined6 = run.empty(D, H5, W3)
-    run.launch(step_tangent__joined, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, W5, 2*W4, W3], [joined5, djoined5, joined6, djoined6])
-    run.launch(step_tangent__joined2, (H5, W4), 0, [D, H5, W4, W5, W3], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
-    run.release(joined5, djoined5)
-    joined7 = run.empty(H3, W3)
-    djoined7 = run.empty(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
-    run.release(joined2, joined6, djoined2, djoined6)
-    joined8 = run.empty(H3, W)
-    djoined8 = run.empty(D, H3, W)
-    run.launch(step_tangent__joined, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, W3, 2*W2, W], [joined7, djoined7, joined8, djoined8])
-    run.launch(step_tangent__joined2, (H3, W2), 0, [D, H3, W2, W3, W], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
-    run.release(joined7, djoined7)
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2], [x_da1, dx_da1, joined, djoined])
+    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined])
+    joined2 = run.rows(H4, W3)
+    djoined2 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, dx_da2, joined2, djoined2])
+    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2])
+    joined3 = run.rows(H6, W5)
+    djoined3 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, dx_da3, joined3, djoined3])
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3])
+    joined4 = run.rows(H7, W5)
+    djoined4 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, dx_aa3, joined4, djoined4])
+    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
+    joined5 = run.rows(H5, W5)
+    djoined5 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    joined6 = run.rows(H5, W3)
+    djoined6 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    joined7 = run.rows(H3, W3)
+    djoined7 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    joined8 = run.rows(H3, W)
+    djoined8 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     x = run.empty(H, W)
     dx = run.empty(D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, x, dx])
-    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, x, dx])
-    run.release(joined, joined8, djoined, djoined8)
+    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, x, dx])
     prediction_ = run.output('prediction', H, W)
     run.call(blur.forward, prediction_, x)
     run.release(x)

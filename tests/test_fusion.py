@@ -1,11 +1,14 @@
 """Scheduling passes and tiling across them: the hazards against NumPy by hand, and the counts of passes."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
 from benchmarks.problems import make
 from proxdsl.codegen.fusion import Pass, fuse
 from proxdsl.compiler import compile_model
+from proxdsl.runtime import stores
 from proxdsl.runtime.cpu import Tape, aligned_empty, bands, kernel
 from proxdsl.runtime.cpu.scalars import real
 from proxdsl.runtime.sources import file_reader, locate
@@ -22,6 +25,15 @@ scheme trial(g: simple, h: simple @ K) {{
   return a + 3 * b when stable a
 }}
 scheme trial
+"""
+
+
+WAVELETS = """
+unknown x[{axes}]
+data    m[{axes}] bool
+observe y[{axes}] = x + noise(sigma) where m
+minimize misfit(y) + 0.3 * norm1(detail() @ wavelet("{name}", levels={levels}, over=(H, W)) @ x)
+scheme fista
 """
 
 
@@ -74,7 +86,7 @@ def test_the_tangent_shares_the_few_passes_of_the_iteration(name, passes):
             assert not schedule.copies
 
 
-@kernel.reaching(rows=3)
+@kernel.reaching(x=(1, -1, 3))
 def blend(first, last, H, W, x, out):
     for i in range(first, last):
         for j in range(W):
@@ -109,3 +121,61 @@ def test_backends_agree_on_images_large_enough_to_tile(name, size, monkeypatch):
         for backend in ("numpy", "numba")
     )
     np.testing.assert_allclose(fused, plain, atol=1e-9 * np.abs(plain).max())
+
+
+@pytest.mark.parametrize(
+    ("name", "levels", "axes", "shapes"),
+    [
+        ("db4", 3, "H, W", [(rows, 21) for rows in (384, 385, 390, 399, 1531)]),
+        ("haar", 2, "Z, H, W", [(2, 203, 18), (3, 102, 7)]),
+    ],
+)
+def test_tiled_wavelets_match_numpy_on_any_number_of_threads(
+    name, levels, axes, shapes, compiled, monkeypatch
+):
+    monkeypatch.setattr(bands, "_STRIDE_BYTES", 16384)
+    monkeypatch.setattr(stores, "MOST_IDLE_BYTES", 0)  # so that each solver records anew
+    text, rng = WAVELETS.format(axes=axes, name=name, levels=levels), np.random.default_rng(0)
+    for shape in shapes:
+        data = {"y": rng.standard_normal(shape), "m": rng.random(shape) < 0.6, "sigma": 1}
+        results = []
+        for backend, threads in [("numpy", "1"), ("numba", "1"), ("numba", "2"), ("numba", "5")]:
+            monkeypatch.setenv("PROXDSL_THREADS", threads)
+            result = compiled(text, backend=backend)(**data).gsure(iterations=12, probes=2, seed=0)
+            results.append(np.append(result.x, result.dof))
+        np.testing.assert_allclose(results[1], results[0], rtol=1e-10, atol=1e-11)
+        np.testing.assert_array_equal(results[2:], [results[1]] * 2)
+
+
+@kernel.reaching(x=(1, 0, 1))
+def falling(first, last, H, W, x, slope, slope_rows, slope_plane):
+    for i in range(first, last):
+        for j in range(W):
+            slope[slope_rows[i] + j] = x[i * W + j] - x[(i + 1) % H * W + j]
+
+
+@kernel.reaching(slope=(1, -1, 0))
+def bending(first, last, H, W, slope, out, total, slope_rows, slope_plane):
+    for i in range(first, last):
+        for j in range(W):
+            out[i * W + j] = slope[slope_rows[i] + j] - slope[slope_rows[(i + H - 1) % H] + j]
+            total[i] += out[i * W + j] * out[i * W + j]
+
+
+def test_a_temporary_between_tiled_passes_keeps_few_rows(monkeypatch):
+    monkeypatch.setenv("PROXDSL_THREADS", "2")
+    x = np.random.default_rng(0).standard_normal((2000, 500))
+    out, total = np.empty_like(x), np.empty(())
+    for _ in range(2):  # the first loads the code
+        tracemalloc.start()
+        tape = Tape()
+        slope = tape.rows(x.shape, x.dtype)
+        tape.launch(falling, len(x), x.size, x.shape, (x, slope))
+        tape.launch(bending, len(x), x.size, x.shape, (slope, out), (total,))
+        tape.run()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    expected = 2 * x - np.roll(x, 1, 0) - np.roll(x, -1, 0)
+    np.testing.assert_allclose(out, expected, atol=1e-14)
+    assert total == pytest.approx((expected**2).sum(), rel=1e-12)
+    assert peak < x.nbytes / 4

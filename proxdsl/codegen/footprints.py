@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
-from proxdsl.codegen.fusion import Pass
-from proxdsl.ir.nodes import Input, Level, Lookup, Node, Spread, View, Window, ordered
-from proxdsl.ir.sizes import as_size
+from collections.abc import Iterator
+
+from proxdsl.codegen.fusion import Buffer, Pass
+from proxdsl.ir.nodes import Input, Level, Lookup, Map, Node, Spread, View, Window, ordered
+from proxdsl.ir.sizes import Size, as_size
+from proxdsl.runtime.cpu.kernels import LAST_ROWS, OWN_ROW, Footprint
+
+_ROWS = -2
 
 
 def base_of(node: Node, one: Pass) -> Node:
@@ -12,29 +17,6 @@ def base_of(node: Node, one: Pass) -> Node:
     while isinstance(node, View) and node not in one.loaded:
         node = node.source
     return node
-
-
-def is_fixed(node: Node) -> bool:
-    return isinstance(node, Input) and node.level < Level.STATE
-
-
-def reach_of(node: Node, axis: int, one: Pass) -> int | None:
-    """How far a chain of views moves along an axis, going round its ends. None if sizes decide that."""
-    moved = 0
-    while isinstance(node, View) and node not in one.loaded:
-        mapping = node.mapping
-        if isinstance(mapping, Spread):
-            if axis < -len(mapping.axes) or mapping.axes[axis] != axis:
-                return None
-        elif mapping.axis == axis:
-            if not isinstance(mapping, Window) or mapping.stride != 1:
-                return None
-            offset, shortfall = as_size(mapping.offset), as_size(one.shape[axis] - node.source.shape[axis])
-            if not (offset.is_Integer and shortfall.is_Integer) or (mapping.border == "wrap" and shortfall):
-                return None
-            moved += abs(int(offset))
-        node = node.source
-    return moved
 
 
 def shared_loop(one: Pass) -> int | None:
@@ -49,15 +31,49 @@ def shared_loop(one: Pass) -> int | None:
     return max(allowed - {rank - 1} or allowed, default=None)
 
 
-def row_reach(one: Pass) -> int | None:
-    """How many rows away a pass reads what other passes may write, if it writes only where it stands."""
-    if len(one.shape) < 2 or any(store.mapping for store in one.stores):
+def _moved(footprint: Footprint, mapping: Spread | Window | Lookup, turn: Size) -> Footprint | None:
+    """Through one more mapping. `turn` is how many more rows a wrapped axis has than the pass."""
+    if isinstance(mapping, Spread):
+        return footprint if mapping.axes[_ROWS:-1] == (_ROWS,) else None
+    if mapping.axis != _ROWS:
+        return footprint
+    if isinstance(mapping, Lookup) or footprint == LAST_ROWS or (mapping.border == "wrap" and turn):
         return None
-    furthest = 0
-    for node in ordered([store.value for store in one.stores], one.loaded.__contains__):
-        base = base_of(node, one)
-        if node.shape == one.shape and base.shape and not is_fixed(base):
-            if (reach := reach_of(node, -2, one)) is None:
-                return None
-            furthest = max(furthest, reach)
-    return furthest
+    stride, offset = as_size(mapping.stride), as_size(mapping.offset)
+    if stride.is_Integer and offset.is_Integer:
+        step, row, _ = (int(stride) * number for number in footprint)
+        return step, row + int(offset), row + int(offset)
+    is_last = mapping.partition and mapping.partition[0][1][-1] == (offset, 1)
+    return LAST_ROWS if is_last and footprint == OWN_ROW else None
+
+
+def _accesses(one: Pass) -> Iterator[tuple[Buffer, Footprint | None]]:
+    roots = [store.value for store in one.stores]
+    formed = [
+        n for n in ordered(roots, one.loaded.__contains__) if isinstance(n, Map) and n not in one.loaded
+    ]
+    for node in (*roots, *(argument for formula in formed for argument in formula.arguments)):
+        found: Footprint | None = OWN_ROW
+        while isinstance(node, View) and node not in one.loaded:
+            turn = node.shape[_ROWS] - one.shape[_ROWS] if len(node.shape) > 1 else 0
+            found, node = found and _moved(found, node.mapping, turn), node.source
+        if node in one.loaded:
+            yield one.loaded[node], found
+    for store in one.stores:
+        yield store.buffer, _moved(OWN_ROW, store.mapping, 0) if store.mapping else OWN_ROW
+
+
+def footprints(one: Pass) -> dict[Buffer | str, Footprint | None] | None:
+    """The rows of each array that a row of the pass touches, if that is known of all that can change."""
+    if len(one.shape) < 2 or any(store.adds and store.buffer.shape for store in one.stores):
+        return None
+    spans: dict[Buffer | str, Footprint | None] = {}
+    for buffer, found in _accesses(one):
+        known = spans.get(buffer.slot or buffer, found)
+        if found and known and found[0] == known[0]:
+            spans[buffer.slot or buffer] = found[0], min(found[1], known[1]), max(found[2], known[2])
+        elif not buffer.shape or (isinstance(buffer.node, Input) and buffer.node.level < Level.STATE):
+            spans[buffer.slot or buffer] = None
+        else:
+            return None
+    return spans

@@ -23,6 +23,7 @@ class Buffer:
     node: Node | None = None  # the value that it holds
     slot: str | None = None  # its name in the runtime, if it outlives the program
     cleared: bool = False  # it must be zero before the stores into it
+    by_rows: bool = False  # the runtime says where each of its rows lies, and may keep only a few
 
 
 @dataclass(frozen=True)
@@ -179,12 +180,25 @@ class _Scheduler:
                     return True
         return any(old in call.arguments and call.stage >= first for call in self.invocations)
 
+    def _store_later(self, old: Buffer, new: Buffer) -> bool:
+        """Has a pass that loads the new value anyway store it, if nothing reads the old one after that."""
+        for one in self.passes.values():
+            readers: list[Pass | Invocation] = [
+                p for p in self.passes.values() if old.node in p.loaded and p is not one
+            ]
+            readers += [call for call in self.invocations if old in call.arguments]
+            is_last = old.node not in one.gathered and all(reader.stage < one.stage for reader in readers)
+            if new.node and new.node in one.loaded and one.shape == new.shape and is_last:
+                one.stores.append(Store(old, new.node))
+                return True
+        return False
+
     def schedule(self) -> Schedule:
         old = {buffer.slot: buffer for buffer in self.buffers.values() if buffer.slot}
         copies = []
         for name, buffer in self.outputs.items():
             if name in old and self._overwrites_too_soon(old[name], buffer) and self._is_written(buffer):
-                copies.append((old[name], buffer))
+                copies += [] if self._store_later(old[name], buffer) else [(old[name], buffer)]
             else:
                 buffer.slot = name
         # Calls of one function, as on a value and on its tangent, stand together: the runtime may merge them.

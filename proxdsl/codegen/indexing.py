@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from proxdsl.codegen.fusion import Buffer, Pass
@@ -49,6 +49,11 @@ class Scope:
             if (buffer.slot or buffer) not in self._array_names:
                 name = self._array_names[buffer.slot or buffer] = self._namer.fresh(names(buffer))
                 self.arrays[name] = buffer
+        self.layouts = {
+            buffer: (self._namer.fresh(f"{name}_rows"), self._namer.fresh(f"{name}_plane"))
+            for name, buffer in self.arrays.items()
+            if buffer.by_rows
+        }
         self.tables: set[str] = set()
         self.integers: dict[Size, str] = {}
         self.loops = [(self._namer.fresh(f"i{k}"), self.size(size)) for k, size in enumerate(one.shape)]
@@ -109,7 +114,7 @@ class Indexer:
             indices, node = self._viewed(indices, node, guards), node.source
         inside = " & ".join(guards)
         if node in loaded:
-            array, address = self.scope.array(loaded[node]), self.address(loaded[node], indices)
+            array, address = self.scope.array(loaded[node]), self.address(loaded[node], indices, guards)
             if node.kind == "index":
                 self.scope.tables.add(array)
             if guards and node.shape:
@@ -149,15 +154,24 @@ class Indexer:
         upper = [f"{index} < {self.scope.size(view.source.shape[window.axis])}"] if after else []
         return [f"{index} >= 0", *upper] if before else upper
 
-    def address(self, buffer: Buffer, indices: list[Index]) -> str:
+    def address(self, buffer: Buffer, indices: list[Index], guards: Sequence[str] = ()) -> str:
         """The part that is fixed along a row gets a name."""
         row, entry, strides = Index(), Index(), list[str]()
-        for index, size in zip(reversed(indices), reversed(buffer.shape), strict=True):
+        for axis, (index, size) in enumerate(zip(reversed(indices), reversed(buffer.shape), strict=True)):
             along_row = self.scope.varies(str(index)) == Varies.BY_ENTRY
+            if buffer.by_rows and axis == 1:
+                starts, plane = self.scope.layouts[buffer]
+                inside = " & ".join(guard for guard in guards if self.scope.varies(guard) != Varies.BY_ENTRY)
+                row = row.plus(
+                    Index((f"read({starts}, {index}, {inside})" if inside else f"{starts}[{index}]",))
+                )
+                strides = [plane]
+                continue
             for stride in strides:
                 index = index.times(stride)
             row, entry = (row, index.plus(entry)) if along_row else (index.plus(row), entry)
-            strides.append(self.scope.size(size) if buffer.batched or len(strides) + 1 < len(indices) else "")
+            needed = buffer.batched or axis + 1 < len(indices)
+            strides.append(self.scope.size(size) if needed and not (buffer.by_rows and axis == 0) else "")
         start = self.line("row", str(row), "int")
         if buffer.batched:
             start = self.line("drow", _added(" * ".join(["d", *strides]), start), "int")

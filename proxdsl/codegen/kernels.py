@@ -12,6 +12,7 @@ from typing import Literal
 
 from proxdsl.codegen.fusion import Buffer
 from proxdsl.ir.sizes import Size
+from proxdsl.runtime.cpu.kernels import Footprint
 
 Type = Literal["int", "real", "bool"]
 Mode = Literal["set", "add", "total"]
@@ -59,10 +60,13 @@ class Kernel:
     name: str
     loops: list[tuple[str, str]]  # each index and its extent, the outermost first
     split: int | None  # the loop that threads may share without adding to the same entry
-    reach: int | None  # how far along that loop it reads, if it is a stencil that writes only where it stands
+    footprints: dict[str, Footprint | None] | None  # see Kernel.reaching in the runtime
     directional: bool  # it has a loop of `d` over `D` directions
     integers: dict[str, Size]
     arrays: dict[str, Buffer]
     totals: dict[str, Buffer]
+    layouts: list[
+        str
+    ]  # for each array that is kept by rows, the table of their starts and the size of a plane
     tables: set[str]  # the arrays that hold int64
     body: Body

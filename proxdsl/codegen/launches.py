@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from proxdsl.codegen.arrays import FunctionText
-from proxdsl.codegen.fusion import Buffer, Invocation, Pass, fuse
+from proxdsl.codegen.footprints import footprints
+from proxdsl.codegen.fusion import Buffer, Invocation, Pass, Schedule, fuse
 from proxdsl.codegen.kernels import Kernel
 from proxdsl.codegen.statements import kernel_form
 from proxdsl.ir.nodes import Call, Join, Sum, inputs_of
@@ -19,8 +20,8 @@ _KINDS: dict[type, str] = {Join: "joined", Sum: "total"}
 class KernelSet:
     """A module's kernels. Those that differ in their names alone are printed once."""
 
-    def __init__(self, module: Module, print_kernel: Callable[[Kernel], str]) -> None:
-        self.module, self.print_kernel = module, print_kernel
+    def __init__(self, module: Module, print_kernel: Callable[[Kernel], str], tiles: bool) -> None:
+        self.module, self.print_kernel, self.tiles = module, print_kernel, tiles
         self.names: dict[str, str] = {}
         self.fresh: list[str] = []  # the texts that have not been handed out yet
 
@@ -29,7 +30,7 @@ class KernelSet:
         local = {
             name: f"<{k}>"
             for k, name in enumerate(
-                dict.fromkeys([*kernel.integers, *kernel.arrays, *kernel.totals, *lines])
+                dict.fromkeys([*kernel.integers, *kernel.arrays, *kernel.totals, *kernel.layouts, *lines])
             )
         }
         text = self.print_kernel(replace(kernel, name="kernel"))
@@ -51,11 +52,15 @@ class _Recorder(FunctionText):
         schedule = fuse(program)
         last_use = {buffer: step for step in schedule.steps for buffer in _buffers(step)}
         copied = [source for _, source in schedule.copies]
+        if kernels.tiles:
+            _mark_rows(schedule)
         for step in schedule.steps:
             for buffer in _buffers(step):
                 self._allocate(buffer)
             self.lines.append(self._launch(step) if isinstance(step, Pass) else self._call(step))
-            done = [b for b in _buffers(step) if last_use[b] is step and not b.slot and b not in copied]
+            done = [
+                b for b in _buffers(step) if last_use[b] is step and not (b.slot or b.by_rows or b in copied)
+            ]
             self.lines += [f"run.release({', '.join(map(self._variable, done))})"] if done else []
         for slot, source in schedule.copies:
             self.lines += [
@@ -81,7 +86,7 @@ class _Recorder(FunctionText):
             how = (
                 f"output({', '.join([repr(buffer.slot), *sizes])})"
                 if buffer.slot
-                else f"empty({', '.join(sizes)})"
+                else f"{'rows' if buffer.by_rows else 'empty'}({', '.join(sizes)})"
             )
             self.lines.append(f"{name} = run.{how}")
         if buffer.cleared:
@@ -113,6 +118,17 @@ class _Recorder(FunctionText):
         for buffers in (kernel.arrays, kernel.totals) if kernel.totals else (kernel.arrays,):
             arguments.append(f"[{', '.join(map(self._variable, buffers.values()))}]")
         return f"run.launch({', '.join(arguments)})"
+
+
+def _mark_rows(schedule: Schedule) -> None:
+    """The temporaries that only row-by-row passes touch."""
+    whole = {source for _, source in schedule.copies}
+    for step in schedule.steps:
+        if not isinstance(step, Pass) or footprints(step) is None:
+            whole.update(_buffers(step))
+    for step in schedule.steps:
+        for buffer in _buffers(step):
+            buffer.by_rows = len(buffer.shape) > 1 and not (buffer.slot or buffer.cleared or buffer in whole)
 
 
 def _buffers(step: Pass | Invocation) -> list[Buffer]:

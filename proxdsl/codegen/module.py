@@ -38,6 +38,7 @@ class Target:
 
     print_kernel: Callable[[Kernel], str] | None
     imports: Mapping[str, tuple[str, ...]]
+    tiles: bool = False  # its runtime takes passes down an image together
 
 
 TARGETS = {
@@ -45,6 +46,7 @@ TARGETS = {
     "numba": Target(
         numba_printer.kernel_text,
         {"proxdsl.runtime.cpu": ("kernel",), "proxdsl.runtime.cpu.scalars": _SCALARS},
+        tiles=True,
     ),
     "cupy": Target(cuda_printer.kernel_text, {"proxdsl.runtime.cuda": ("kernel",)}),
 }
@@ -76,7 +78,7 @@ def _scheme(description: Mapping[str, Any]) -> list[str]:
 
 
 def _imports(target: Target, code: str) -> list[str]:
-    kernels = "\n".join(part for part in code.split("\n\n\n") if not part.startswith("def "))
+    kernels = "\n".join(part for part in code.split("\n\n\n") if not part.startswith(("def ", " ")))
     words = set(re.findall(r"\w+", kernels))
     imports = {module: sorted(words.intersection(names)) for module, names in target.imports.items()}
     runtime = [name for name in ("calls", "views") if re.search(rf"\b{name}\.", code)]
@@ -120,7 +122,7 @@ def module_text(
 ) -> str:
     backend = options["backend"]
     target = TARGETS[backend]
-    kernels = KernelSet(module, target.print_kernel) if target.print_kernel else None
+    kernels = KernelSet(module, target.print_kernel, target.tiles) if target.print_kernel else None
     # The iteration comes first, beside its tangent: that is what a reader looks for.
     programs = sorted((p for p in module.programs if p.outputs), key=lambda p: not p.name.startswith("step"))
     code = "\n\n\n".join([*(_function(module, program, kernels) for program in programs), _shapes(module)])

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from proxdsl.codegen.kernels import Kernel, Line, Varies, Write
+from proxdsl.runtime.cpu.kernels import OWN_ROW
 
 
 def _indented(header: str, lines: Iterable[str]) -> list[str]:
@@ -15,44 +17,64 @@ def _assignments(lines: Iterable[Line]) -> list[str]:
     return [f"{line.name} = {line.value}" for line in lines]
 
 
-def _once(value: str, otherwise: str, write: Write, kernel: Kernel) -> str:
-    """Each direction forms the plain values again, and those of the final one count."""
-    return f"where(final, {value}, {otherwise})" if kernel.directional and not write.directional else value
-
-
-def _write(write: Write, kernel: Kernel) -> str:
-    target = f"{write.array}[{write.index}]"
-    if write.mode != "set":
-        return f"{target} += {_once(write.value, 'real(0)', write, kernel)}"
-    return f"{target} = {_once(write.value, target, write, kernel) if write.in_place else write.value}"
+def _write(write: Write, kernel: Kernel, repeated: bool) -> str:
+    """If each direction forms a plain value again, that of the final one counts."""
+    index, value = write.index, write.value
+    if write.mode == "total" and kernel.footprints is not None:
+        index = kernel.loops[-2][0] + " * D + d" * write.directional
+    target = f"{write.array}[{index}]"
+    if repeated and not write.directional and (write.in_place or write.mode != "set"):
+        value = f"where(final, {value}, {target if write.mode == 'set' else 'real(0)'})"
+    return f"{target} {'=' if write.mode == 'set' else '+='} {value}"
 
 
 def _span(kernel: Kernel, loop: int) -> tuple[str, str]:
     return ("first", "last") if loop == kernel.split else ("0", kernel.loops[loop][1])
 
 
-def _inner_loop(kernel: Kernel) -> list[str]:
-    code = _assignments(line for line in kernel.body.lines if line.varies == Varies.BY_ENTRY)
-    code += [_write(write, kernel) for write in kernel.body.writes]
-    if not kernel.loops:
+def _needed(kernel: Kernel, writes: Sequence[Write]) -> list[Line]:
+    """The lines that vary along a row and that these writes read."""
+    words = set(re.findall(r"\w+", " ".join(f"{write.index} {write.value}" for write in writes)))
+    for line in reversed(kernel.body.lines):
+        if line.name in words:
+            words.update(re.findall(r"\w+", line.value))
+    return [line for line in kernel.body.lines if line.varies == Varies.BY_ENTRY and line.name in words]
+
+
+def _along_row(kernel: Kernel, writes: Sequence[Write]) -> list[str]:
+    directional = any(write.directional for write in writes)
+    code = [*_assignments(_needed(kernel, writes)), *(_write(write, kernel, directional) for write in writes)]
+    if kernel.loops:
+        span = ", ".join(_span(kernel, len(kernel.loops) - 1))
+        code = _indented(f"for {kernel.loops[-1][0]} in simd({span}):", code)
+    if not directional:
         return code
-    return _indented(
-        f"for {kernel.loops[-1][0]} in simd({', '.join(_span(kernel, len(kernel.loops) - 1))}):", code
-    )
+    final = ["final = d == D - 1"] if any("where(final," in line for line in code) else []
+    starts = _assignments(n for n in kernel.body.lines if n.varies == Varies.BY_ROW and n.directional)
+    return _indented("for d in range(D):", final + starts + code)
 
 
-def _row(kernel: Kernel, lines: list[Line]) -> list[str]:
-    code = [*_assignments(line for line in lines if line.directional), *_inner_loop(kernel)]
-    if kernel.directional:
-        final = ["final = d == D - 1"] if any("where(final," in line for line in code) else []
-        code = _indented("for d in range(D):", final + code)
-    return _assignments(line for line in lines if not line.directional) + code
+def _row(kernel: Kernel) -> list[str]:
+    """Tangents that share no work with the plain values have their own loop, before those are overwritten."""
+    tangents, plain = ([w for w in kernel.body.writes if w.directional == kind] for kind in (True, False))
+    shared = set(_needed(kernel, tangents)) & set(_needed(kernel, plain))
+    apart = tangents and plain and not any(line.type == "real" for line in shared)
+    starts = _assignments(n for n in kernel.body.lines if n.varies == Varies.BY_ROW and not n.directional)
+    groups = [tangents, plain] if apart else [kernel.body.writes]
+    return starts + [line for writes in groups for line in _along_row(kernel, writes)]
+
+
+def _decorator(kernel: Kernel) -> str:
+    if kernel.footprints is None:
+        return "@kernel"
+    others = [f"{name}={rows}" for name, rows in kernel.footprints.items() if rows != OWN_ROW]
+    return f"@kernel.reaching({', '.join(others)})"
 
 
 def kernel_text(kernel: Kernel) -> str:
     lines = kernel.body.lines
     fixed = _assignments(line for line in lines if line.varies == Varies.NEVER)
-    code = _row(kernel, [line for line in lines if line.varies == Varies.BY_ROW])
+    code = _row(kernel)
     for loop in reversed(range(len(kernel.loops) - 1)):
         code = _indented(f"for {kernel.loops[loop][0]} in range({', '.join(_span(kernel, loop))}):", code)
     parameters = [
@@ -62,6 +84,8 @@ def kernel_text(kernel: Kernel) -> str:
         *kernel.integers,
         *kernel.arrays,
         *kernel.totals,
+        *kernel.layouts,
     ]
-    decorator = "@kernel" if kernel.reach is None else f"@kernel.reaching(rows={kernel.reach})"
-    return "\n".join([decorator, *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)])
+    return "\n".join(
+        [_decorator(kernel), *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)]
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from proxdsl.codegen.footprints import base_of, row_reach, shared_loop
+from proxdsl.codegen.footprints import base_of, footprints, shared_loop
 from proxdsl.codegen.formulas import Text, formula, number, reading_order, use_counts
 from proxdsl.codegen.fusion import Buffer, Pass, Store
 from proxdsl.codegen.indexing import Indexer, Scope
@@ -70,15 +70,19 @@ def kernel_form(one: Pass, name: str, names: Callable[[Buffer], str], hints: Map
     scope = Scope(one, names)
     body = _BodyWriter(scope, hints).body
     totals = {write.array: scope.arrays[write.array] for write in body.writes if write.mode == "total"}
+    spans = footprints(one)
     return Kernel(
         name=name,
         loops=scope.loops,
         split=shared_loop(one),
-        reach=row_reach(one),
+        footprints=None
+        if spans is None
+        else {name: spans.get(b.slot or b) for name, b in scope.arrays.items() if b.shape},
         directional=any(write.directional for write in body.writes),
         integers={name: size for size, name in scope.integers.items()},
         arrays={name: buffer for name, buffer in scope.arrays.items() if name not in totals},
         totals=totals,
+        layouts=[name for names in scope.layouts.values() for name in names],
         tables=scope.tables,
         body=body,
     )

@@ -123,6 +123,10 @@ def _behind(inner: Linear, outer: Prox) -> Prox | None:
         return outer
     if not all((step.tight and not step.masks) or step.tight_if for step in inner.atoms):
         return None
+    first, *rest = inner.atoms or (None,)
+    if first and first.isometry and rest:  # going there and back needs no copy of the argument
+        behind_rest = _behind(replace(inner, domain=first.range, atoms=tuple(rest)), outer)
+        return behind_rest and _behind(first.linear, behind_rest)
     c = pw.mul(inner.norm, inner.norm)
     back = inner.T.scaled(pw.where(pw.less(0, c), pw.div(1, c), 0))
 

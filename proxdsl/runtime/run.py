@@ -15,6 +15,7 @@ from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.operators import enforce
 
 _ENTRIES_BETWEEN_SIGNALS = 2e8  # so that Ctrl-C is noticed promptly
+_LEAST_BATCH = 12  # iterations, which a stencil model can do in one sweep over memory
 
 
 class Run:
@@ -107,11 +108,10 @@ class Run:
         return value if value.shape == shape else self.space["xp"].broadcast_to(value, shape)
 
     def step(self, count: int = 1) -> None:
-        batch = max(
-            1, int(_ENTRIES_BETWEEN_SIGNALS / (self.instance.state_size * (1 + self.directions) + 1e4))
-        )
-        for done in range(0, count, batch):
-            self.space.run(f"step{self._suffix}", min(batch, count - done))
+        batch = _ENTRIES_BETWEEN_SIGNALS / (self.instance.state_size * (1 + self.directions) + 1e4)
+        batches = math.ceil(count / max(int(batch), _LEAST_BATCH))
+        for k in range(batches):
+            self.space.run(f"step{self._suffix}", (count + k) // batches)
         self.iterations += count
 
     def adapt(self) -> None:

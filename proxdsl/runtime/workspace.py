@@ -158,7 +158,7 @@ class Recorder:
     """The `run` that a fused program is handed."""
 
     def __init__(self, workspace: Workspace, tape: Any) -> None:
-        self._workspace = workspace
+        self._workspace, self._tape = workspace, tape
         self._lent: dict[int, Array] = {}
         self.call, self.zero, self.copy = tape.call, tape.zero, tape.copy
         self.launch = partial(workspace.backend.launch, tape)
@@ -178,6 +178,9 @@ class Recorder:
         array = block[: math.prod(shape)].reshape(shape)
         self._lent[id(array)] = block
         return array
+
+    def rows(self, *shape: int) -> Any:
+        return self._tape.rows(shape, self._workspace.dtype)
 
     def release(self, *arrays: Array) -> None:
         self._workspace.spare += [self._lent.pop(id(array)) for array in arrays]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from llvmlite import ir
@@ -66,8 +67,11 @@ class Index(NamedTuple):
     def of(cls, plain: Affine) -> Index:
         return cls(plain, ((Span(), plain),))
 
-    def changed(self, change: Callable[[Affine], Affine]) -> Index:
-        return Index(change(self.plain), tuple((span, change(case)) for span, case in self.cases))
+    def plus(self, term: Affine) -> Index:
+        return Index(self.plain.plus(term), tuple((span, case.plus(term)) for span, case in self.cases))
+
+    def times(self, factor: int) -> Index:
+        return Index(self.plain.times(factor), tuple((span, case.times(factor)) for span, case in self.cases))
 
     def within(self, guard: Span) -> Index:
         return Index(self.plain, tuple((span & guard, case) for span, case in self.cases))
@@ -84,10 +88,8 @@ class Index(NamedTuple):
             ]
         return Index(self.plain.plus(Affine(0, shift)), tuple(cases))
 
-    def phased(self) -> tuple[Index, int]:
-        """The start of the stride that it falls in, and its place there: such neighbours move together."""
-        phase = self.plain.constant % self.plain.stride
-        return self.changed(lambda case: case.plus(Affine(0, -phase))), phase
+
+Entry = tuple[Value, Index]  # an array, and where in it
 
 
 class Lanes:
@@ -118,37 +120,52 @@ class Lanes:
             self._bits[bound, stride] = Value(self.f, builder.shl(word(1), count)) - 1
         return self._bits[bound, stride]
 
-    def load(self, array: ir.Value, index: Index, phases: Collection[int]) -> dict[int, Value]:
-        """A vector for each phase. Lanes outside all the cases of the index are zero."""
-        stride = index.plain.stride
-        kind = ir.VectorType(array.type.pointee, stride * self.count)
-        entries = kind(None)
-        for operands in self._places(array, index, phases, kind):
-            entries = self.f.call(f"llvm.masked.load.{suffix(kind)}.p0", kind, *operands, entries)
-        return {phase: Value(self.f, entries).shuffled(range(phase, kind.count, stride)) for phase in phases}
+    def load(self, entries: Sequence[Entry]) -> list[Value]:
+        """Lanes outside all the cases of an index are zero."""
+        vectors = {}
+        for (array, start), phases in self._strides(entries).items():
+            stride = start.plain.stride
+            kind = ir.VectorType(array.ir.type.pointee, stride * self.count)
+            wide = kind(None)
+            for operands in self._places(array, start, phases.values(), kind):
+                wide = self.f.call(f"llvm.masked.load.{suffix(kind)}.p0", kind, *operands, wide)
+            for number, phase in phases.items():
+                vectors[number] = Value(self.f, wide).shuffled(range(phase, kind.count, stride))
+        return [vectors[number] for number in range(len(entries))]
 
-    def store(self, array: ir.Value, index: Index, vectors: Mapping[int, Value]) -> None:
-        stride = index.plain.stride
-        kind = ir.VectorType(array.type.pointee, stride * self.count)
-        entries = Value(self.f, kind(None))
-        for phase, vector in vectors.items():
-            spread = vector.shuffled([k // stride for k in range(kind.count)])
-            entries = entries.shuffled(
-                [k + kind.count * (k % stride == phase) for k in range(kind.count)], spread
-            )
-        for operands in self._places(array, index, vectors, kind):
-            self.f.call(f"llvm.masked.store.{suffix(kind)}.p0", ir.VoidType(), entries.ir, *operands)
+    def store(self, entries: Sequence[Entry], vectors: Sequence[Value]) -> None:
+        for (array, start), phases in self._strides(entries).items():
+            stride = start.plain.stride
+            kind = ir.VectorType(array.ir.type.pointee, stride * self.count)
+            wide, lanes = Value(self.f, kind(None)), range(kind.count)
+            for number, phase in phases.items():
+                spread = vectors[number].shuffled([k // stride for k in lanes])
+                wide = wide.shuffled([k + kind.count * (k % stride == phase) for k in lanes], spread)
+            for operands in self._places(array, start, phases.values(), kind):
+                self.f.call(f"llvm.masked.store.{suffix(kind)}.p0", ir.VoidType(), wide.ir, *operands)
 
-    def _places(self, array: ir.Value, index: Index, phases: Collection[int], kind: ir.Type) -> list[Any]:
+    def _strides(self, entries: Sequence[Entry]) -> dict[Entry, dict[int, int]]:
+        """Neighbours within a stride move together. For each start, their numbers and their phases."""
+        groups: dict[Entry, dict[int, int]] = defaultdict(dict)
+        for number, (array, index) in enumerate(entries):
+            origin = 0
+            if self.stop is None:  # nothing wraps between neighbours here, so strides may start anywhere
+                index = Index.of(index.plain)
+                origin = min(other.plain.constant for same, other in entries if same is array)
+            phase = (index.plain.constant - origin) % index.plain.stride
+            groups[array, index.plus(Affine(0, -phase))][number] = phase
+        return groups
+
+    def _places(self, array: Value, index: Index, phases: Collection[int], kind: ir.Type) -> list[Any]:
         """The address, its alignment and the mask for each case."""
         builder = self.f.builder
         return [
             (
-                builder.bitcast(builder.gep(array, [case.at(self.position).ir]), kind.as_pointer()),
+                builder.bitcast(builder.gep(array.ir, [case.at(self.position).ir]), kind.as_pointer()),
                 _INT32(4),
                 self.mask(span, case.stride, phases),
             )
-            for span, case in (Index.of(index.plain) if self.stop is None else index).cases
+            for span, case in index.cases
         ]
 
 

@@ -1,28 +1,36 @@
 """Tiling across passes and iterations: stencils follow each other down an image while it is in the cache.
 
-Each thread takes a band of rows. Every pass trails the one before by as many rows as either reaches, and
+Each thread takes a band of rows. Every pass trails those that it depends on by as many rows as they reach, and
 keeps that much further from the band's ends. A second launch then fills in the seams between the bands.
+Rows are counted in the tallest array, so a row of a pass over a coarser grid stands for several: its scale.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from proxdsl.runtime.cpu import driver, machine
-from proxdsl.runtime.cpu.launch import Launch
+from proxdsl.runtime.cpu.kernels import LAST_ROWS
+from proxdsl.runtime.cpu.launch import Launch, Memory
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
+from proxdsl.runtime.cpu.temporaries import Temporary
 
 _STRIDE_BYTES = 256 << 10  # of the rows that a pass does in one go, which the next finds in the core's cache
 _WINDOW_BYTES = 8 << 20  # of all the rows under way in a band, which must fit the shared cache
 _MOST_ROUNDS = 12
-_CODE, _LENGTH, _LAG, _HEADER = range(4)  # a record of the plan; the pass's arguments follow
+# Seams must not meet. They pass rows between cores, so deep ones pay only if they save whole sweeps.
+_TIGHT, _ROOMY = 2, 8
+_CODE, _LENGTH, _LAG, _SCALE, _EXTENT, _HEADER = range(6)  # a record of the plan; the pass's arguments follow
 
 
-def _run_rows(f: Function, record: Pointer, first: Value, last: Value) -> None:
-    with f.when(first < last):
+def _run_rows(f: Function, record: Pointer, top: Value, bottom: Value) -> None:
+    scale = record[_SCALE]
+    with f.when((top < bottom) & (scale > 0)):
+        first, last = (((row + scale - 1) // scale).at_most(record[_EXTENT]) for row in (top, bottom))
         f.invoke(record[_CODE], (record + _HEADER).address, first, last, f.scratch)
 
 
@@ -38,71 +46,144 @@ def _bands(f: Function, rows: Value, count: Value, stride: Value, plan: Pointer)
 
 
 def _seams(f: Function, rows: Value, count: Value, stride: Value, plan: Pointer) -> None:
+    """The first seam joins the two ends of the image. It also has the passes over the last rows alone."""
     for band in f.range(f.first, f.last):
-        top, above = rows * band // count, band.equals(0).choose(rows, rows * band // count)
+        top, is_first = rows * band // count, band.equals(0)
         for record in f.records(plan + 1, plan[0]):
-            _run_rows(f, record, above - record[_LAG], above)
-            _run_rows(f, record, top, top + record[_LAG])
+            lag = record[_LAG]
+            _run_rows(f, record, is_first.choose(rows, top) - lag, is_first.choose(2 * rows, top))
+            _run_rows(f, record, top, top + lag)
+            with f.when(is_first & record[_SCALE].equals(0)):
+                f.invoke(record[_CODE], (record + _HEADER).address, f.value(0), record[_EXTENT], f.scratch)
 
 
 _BANDS, _SEAMS = Routine(_bands), Routine(_seams)
 
 
-class Sweep:
-    """Consecutive launches over the same rows, tiled if that pays. It can hold them several times over."""
+class _Touched(NamedTuple):
+    """The rows of an array that passes use, as distances from a band's front or end."""
 
-    def __init__(self, launches: Sequence[Launch], threads: int, most_rounds: int) -> None:
-        self.launches, self.most_rounds, self._plan = launches, 1, np.zeros(1, np.int64)
-        if len(launches) == 1:
-            return
-        rows, threads = launches[0].extent, min(threads, launches[0].chunks)
-        sizes = {address: array.nbytes for launch in launches for address, array in _arrays(launch)}
-        row_bytes = sum(sizes.values()) // rows + 1
-        reaches = [launch.reach or 0 for launch in launches]
-        lags = list(itertools.accumulate(map(max, itertools.pairwise(reaches * most_rounds)), initial=0))
-        depths = [lag + max(reaches) for lag in lags[len(launches) - 1 :: len(launches)]]  # after each round
-        depths = [depth for depth in depths if 2 * depth <= rows // threads]  # seams must not meet
-        depths[1:] = [depth for depth in depths[1:] if depth * row_bytes <= _WINDOW_BYTES]
-        if not depths or rows * row_bytes < _STRIDE_BYTES:
-            return
-        self.most_rounds = len(depths)
-        self._plan = _planned([*launches] * len(depths), lags)
-        # Where seams are cheap, spare bands let a thread take over from one that is held up.
-        each = min(max(rows // (threads * 16 * (depths[-1] + 1)), 1), 4) if threads > 1 else 1
-        count = min(threads * each, driver.MOST_CHUNKS)
-        arguments = [rows, count, max(_STRIDE_BYTES // row_bytes, 2), self._plan.ctypes.data]
-        kinds = machine.kinds(arguments[:-1], [self._plan])
-        self.launches = [Launch(routine, kinds, count, count, arguments) for routine in (_BANDS, _SEAMS)]
+    layout: tuple[int, ...]
+    behind: int  # lag and upward reach
+    ahead: int  # lag and downward reach
+    lead: int  # the least by which they stay behind the front
+
+    def joined(self, other: _Touched) -> _Touched:
+        behind, ahead = max(self.behind, other.behind), max(self.ahead, other.ahead)
+        return _Touched(self.layout, behind, ahead, min(self.lead, other.lead))
+
+
+class Sweep:
+    """Consecutive launches, tiled if that pays. It can hold them several times over."""
+
+    def __init__(self, launch: Launch, rows: int, threads: int) -> None:
+        self._rows, self._end, self._threads = rows, rows, threads
+        self._passes: list[tuple[Launch, int, int]] = []  # with their lags and scales
+        self._touched: dict[Memory, _Touched] = {}
+        self._bytes: dict[int, int] = {}
+        self._collections: list[Launch] = []
+        self._depth, self._is_open, self.most_rounds = 0, True, 1
+        self._plan = np.zeros(1, np.int64)
+        if not self.add(launch):
+            self._passes, self._collections, self._is_open = [(launch, 0, 1)], launch.collections, False
+
+    def add(self, launch: Launch, depths: int = _ROOMY) -> bool:
+        """Appends a pass if it can follow the others, and a band still has room for so many `depths`."""
+        totals = {collection.arguments[-2] for collection in self._collections}
+        if not (self._is_open and launch.uses and totals.isdisjoint(launch.arguments)):
+            return False
+        trails = launch.extent == 1 and all(use.footprint == LAST_ROWS for use in launch.uses)
+        scale = 0 if trails else round(self._rows / launch.extent)
+        end, lag, reaches = self._rows if trails else scale * launch.extent, 0, {}
+        for memory, shape, (stride, low, high) in launch.uses:
+            unit, before = round(self._rows / shape[-2]), self._touched.get(memory)
+            # Memory may come back as an array with other rows.
+            if not unit or unit * stride != scale or (before and before.layout != shape[-2:]):
+                return False
+            up = self._rows - (shape[-2] - 1) * unit if trails else -low * unit
+            _, up, down = reaches[memory] = shape[-2:], max(up, 0), max(high * unit, 0)
+            if before and not trails:
+                lag = max(lag, before.behind + down, before.ahead + up)
+        depth = max(self._depth, lag + max(max(up, down) for _, up, down in reaches.values()))
+        if abs(end - self._rows) > self._rows // 10 or depths * depth > min(end, self._end) // self._threads:
+            return False
+        for memory, (layout, up, down) in reaches.items():
+            own = _Touched(layout, lag + up, lag + down, lag - down)
+            self._touched[memory] = own.joined(self._touched.get(memory, own))
+        self._bytes |= {id(array): array.nbytes for array in launch.arrays}
+        self._depth, self._end = depth, min(end, self._end)
+        self._passes.append((launch, lag, scale))
+        self._collections += launch.collections
+        return True
+
+    def repeat(self) -> None:
+        """Appends as many more rounds of the passes as fit."""
+        one_round, depth = [launch for launch, _, _ in self._passes], self._depth
+        while self._pays() and not self._collections and self.most_rounds < _MOST_ROUNDS:
+            if (self._depth + depth) * self._row_bytes() > _WINDOW_BYTES or not all(
+                self.add(launch, _TIGHT) for launch in one_round
+            ):
+                break
+            self.most_rounds += 1
+        del self._passes[self.most_rounds * len(one_round) :]
 
     def set_rounds(self, rounds: int) -> None:
         self._plan[0] = (len(self._plan) - 1) // self.most_rounds * rounds
 
+    def stages(self) -> list[list[Temporary]]:
+        """The temporaries that are in use together."""
+        each = [launch.temporaries for launch, _, _ in self._passes]
+        return [list(dict.fromkeys(itertools.chain(*each)))] if self._pays() else each
 
-def _planned(launches: Sequence[Launch], lags: Sequence[int]) -> np.ndarray:
-    """The length of the records that are to run, and the records."""
-    codes, words = machine.addresses((launch.source, launch.kinds) for launch in launches), list[int]()
-    for code, launch, lag in zip(codes, launches, lags, strict=False):
-        words += (code, _HEADER + len(launch.arguments), lag, *launch.arguments)
-    return np.array([len(words), *words], np.int64)
+    def fold(self, temporary: Temporary) -> None:
+        """Keeps only the rows under way of a temporary that no other sweep uses."""
+        if self._pays() and (touched := self._touched.get(temporary)):
+            unit, count = round(self._rows / temporary.shape[-2]), self._band_count()
+            temporary.fold(
+                seams=[self._end * band // count // unit for band in range(count + 1)],
+                margin=max(touched.behind, touched.ahead) // unit + 2,
+                window=(touched.behind - touched.lead + self._stride()) // unit + 2,
+            )
+
+    def launches(self) -> list[Launch]:
+        if not self._pays():
+            return [launch for launch, _, _ in self._passes] + self._collections
+        codes = machine.addresses((launch.source, launch.kinds) for launch, _, _ in self._passes)
+        given = [launch.words() for launch, _, _ in self._passes[: len(self._passes) // self.most_rounds]]
+        words: list[int] = []
+        for code, (launch, lag, scale), arguments in zip(codes, self._passes, itertools.cycle(given)):
+            words += (code, _HEADER + len(arguments), lag, scale, launch.extent, *arguments)
+        self._plan, count = np.array([len(words), *words], np.int64), self._band_count()
+        integers = [self._end, count, self._stride()]
+        kinds = machine.kinds(integers, [self._plan])
+        tiles = [
+            Launch(code, kinds, count, count, [*integers, self._plan.ctypes.data])
+            for code in (_BANDS, _SEAMS)
+        ]
+        return tiles + self._collections
+
+    def _pays(self) -> bool:
+        return len(self._passes) > 1 and sum(self._bytes.values()) >= _STRIDE_BYTES
+
+    def _row_bytes(self) -> int:
+        return sum(self._bytes.values()) // self._rows + 1
+
+    def _stride(self) -> int:
+        return max(_STRIDE_BYTES // self._row_bytes(), 2)
+
+    def _band_count(self) -> int:
+        """Where seams are cheap, spare bands let a thread take over from one that is held up."""
+        threads = min(self._threads, max(launch.chunks for launch, _, _ in self._passes))
+        each = min(max(self._end // (threads * 16 * (self._depth + 1)), 1), 4) if threads > 1 else 1
+        return min(threads * each, driver.MOST_CHUNKS)
 
 
-def _arrays(launch: Launch) -> Iterator[tuple[int, np.ndarray]]:
-    """With their addresses, for a launch without totals."""
-    return zip(reversed(launch.arguments), reversed(launch.arrays), strict=False)
-
-
-def sweeps(launches: Iterable[Launch], threads: int, repeats: bool) -> list[Sweep]:
-    """The longest runs that can be tiled together. `repeats` says that nothing comes between their rounds."""
-    runs: list[list[Launch]] = []
-    layouts: dict[int, tuple[int, ...]] = {}  # a temporary's memory may come back with other rows
+def sweeps(launches: Sequence[Launch], threads: int) -> list[Sweep]:
+    """The longest runs that can be tiled together."""
+    tallest = max((use.shape[-2] for launch in launches for use in launch.uses), default=1)
+    found: list[Sweep] = []
     for launch in launches:
-        own = (
-            {} if launch.reach is None else {address: array.shape[-2:] for address, array in _arrays(launch)}
-        )
-        agrees = all(layouts.get(address, shape) == shape for address, shape in own.items())
-        if not (own and layouts and agrees and launch.extent == runs[-1][0].extent):
-            runs.append([])
-            layouts = {}
-        runs[-1].append(launch)
-        layouts |= own
-    return [Sweep(run, threads, _MOST_ROUNDS if repeats and len(runs) == 1 else 1) for run in runs]
+        if not (found and found[-1].add(launch)):
+            own = max((use.shape[-2] for use in launch.uses), default=1)
+            found.append(Sweep(launch, own * round(tallest / own), threads))
+    return found

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+
+Footprint = tuple[int, int, int]  # row i of a kernel touches rows stride * i + (low ... high) of an array
+OWN_ROW = (1, 0, 0)
+LAST_ROWS = (0, 0, 0)  # the kernel's rows are the last ones of the array
 
 
 class Kernel:
@@ -15,19 +19,25 @@ class Kernel:
 
     vectorised = False
 
-    def __init__(self, function: Callable[..., None], reach: int | None = None) -> None:
-        self.function, self.reach = function, reach
+    def __init__(
+        self, function: Callable[..., None], footprints: Mapping[str, Footprint | None] | None = None
+    ) -> None:
+        self.function = function
         code = function.__code__
         self.identity = repr((code.co_code, code.co_consts, code.co_names, code.co_argcount))
         self.directional = code.co_varnames[2:3] == ("D",)
+        names = code.co_varnames[2 : code.co_argcount]
+        self.footprints = None if footprints is None else [footprints.get(name, OWN_ROW) for name in names]
 
     @classmethod
-    def reaching(cls, rows: int) -> Callable[[Callable[..., None]], Kernel]:
-        """Marks a kernel that writes rows `first` to `last` alone, along the axis before the last.
+    def reaching(cls, /, **footprints: Footprint | None) -> Callable[[Callable[..., None]], Kernel]:
+        """Marks a kernel whose `first` and `last` count rows, along the axis before the last.
 
-        It reads what other kernels write at most `rows` away, going round the ends.
+        It touches OWN_ROW of the arrays that are not named, and rows beyond an end may go round to the other.
+        None stands for any rows of an array that nothing writes. Its totals have an entry for each row.
+        After them come two parameters for each Temporary: where its rows start, and the size of a plane.
         """
-        return functools.partial(cls, reach=rows)
+        return functools.partial(cls, footprints=footprints)
 
     def llvm(self, kinds: str, symbol: str) -> list[str]:
         from proxdsl.runtime.cpu.lowering import lower  # imports Numba

@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from proxdsl.runtime.cpu import machine
+from proxdsl.runtime.cpu.kernels import Footprint
+from proxdsl.runtime.cpu.temporaries import Temporary
+
+Memory = int | Temporary  # an address, or what will have one
+
+
+class Use(NamedTuple):
+    memory: Memory
+    shape: tuple[int, ...]
+    footprint: Footprint
 
 
 @dataclass
@@ -16,7 +27,19 @@ class Launch:
     kinds: str
     extent: int
     chunks: int
-    arguments: list[int]
-    arrays: Sequence[np.ndarray] = ()
-    reach: int | None = None  # see Kernel.reaching
+    arguments: list[int | Temporary]
+    arrays: Sequence[np.ndarray | Temporary] = ()
+    uses: Sequence[Use] = ()  # if it goes row by row; see Kernel.reaching
     partials: np.ndarray | None = None  # one row of partial sums for each chunk
+    collections: list[Launch] = field(
+        default_factory=list
+    )  # they add up its totals, any time before their use
+
+    @property
+    def temporaries(self) -> list[Temporary]:
+        return [argument for argument in self.arguments if isinstance(argument, Temporary)]
+
+    def words(self) -> list[int]:
+        """The arguments, and after them where each temporary keeps its rows."""
+        layouts = [word for t in self.temporaries for word in (t.starts.ctypes.data, t.plane)]
+        return [*(a.address if isinstance(a, Temporary) else a for a in self.arguments), *layouts]

@@ -17,8 +17,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol
 
-import numpy as np
-
 from proxdsl.runtime import cache
 
 INTEGER = "#"
@@ -51,7 +49,7 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM in the midd
     )
 
 
-def kinds(integers: Sequence[int], arrays: Sequence[np.ndarray]) -> str:
+def kinds(integers: Sequence[int], arrays: Sequence[Any]) -> str:
     return INTEGER * len(integers) + "".join([array.dtype.char for array in arrays])
 
 

@@ -7,17 +7,16 @@ emitted twice: plain for the vectors that lie clear of all borders, and with mas
 from __future__ import annotations
 
 import operator
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba import types
 from numba.core import ir as numba_ir
 
 from proxdsl.runtime.cpu import intrinsics
-from proxdsl.runtime.cpu.accesses import Affine, Index, Lanes, Span
+from proxdsl.runtime.cpu.accesses import Affine, Entry, Index, Lanes, Span
 from proxdsl.runtime.cpu.staging import Function, Value, Variable
 
 _WIDEST_STRIDE = 4
@@ -31,8 +30,6 @@ _ARITHMETIC = {
 }
 _LOGIC = {operator.and_: "and_", operator.or_: "or_"}
 
-Place = tuple[str, Index]  # an array's name, and the start of a stride in it
-
 
 class Unsuitable(Exception):
     """The loop must be left to Numba: it looks entries up in a table, say, or strides across rows."""
@@ -45,14 +42,12 @@ class _Emitted(Function):
         self.builder = builder
 
 
-class _Copy:
+class _Copy(NamedTuple):
     """One emitted copy of the body."""
 
-    def __init__(self, lanes: Lanes) -> None:
-        self.lanes = lanes
-        self.vectors: dict[str, Value] = {}
-        self.loaded: dict[Place, dict[int, Value]] = {}
-        self.stored: dict[Place, dict[int, Value]] = defaultdict(dict)
+    lanes: Lanes
+    loaded: list[Value]
+    vectors: dict[str, Value]
 
 
 Recipe = Callable[[_Copy], Value]
@@ -68,8 +63,8 @@ class VectorLoop:
         self._recipes: dict[str, Recipe] = {}
         self._scalars: dict[str, Value] = {}
         self._interior = Span()
-        self._phases: dict[Place, set[int]] = defaultdict(set)
-        self._stores: list[tuple[Place, int, Recipe]] = []
+        self._loads: list[Entry] = []
+        self._stores: dict[Entry, Recipe] = {}
         self._sums: list[tuple[numba_ir.SetItem, Recipe, Variable]] = []
         self._addends: dict[str, numba_ir.Var] = {}
         for statement in body.body[:-1]:
@@ -100,15 +95,13 @@ class VectorLoop:
             f.builder.store(f.builder.fadd(f.builder.load(place), addend), place)
 
     def _emit_copy(self, position: Variable, stop: Value | None) -> None:
-        copy = _Copy(Lanes(self._f, position.get(), self._count, stop))
+        lanes = Lanes(self._f, position.get(), self._count, stop)
+        copy = _Copy(lanes, lanes.load(self._loads), {})
         for name, recipe in self._recipes.items():
             copy.vectors[name] = recipe(copy)
-        for place, phase, recipe in self._stores:
-            copy.stored[place][phase] = recipe(copy)
-        for (array, index), vectors in copy.stored.items():
-            copy.lanes.store(self._scalars[array].ir, index, vectors)
+        lanes.store(list(self._stores), [recipe(copy) for recipe in self._stores.values()])
         for _, recipe, total in self._sums:
-            total.add(Value(self._f, copy.lanes.mask(Span())).choose(recipe(copy), 0.0))
+            total.add(Value(self._f, lanes.mask(Span())).choose(recipe(copy), 0.0))
         position.add(self._count)
 
     def _type(self, variable: numba_ir.Var) -> Any:
@@ -160,17 +153,15 @@ class VectorLoop:
             raise Unsuitable
         return lambda copy: copy.vectors[name]
 
-    def _place(self, array: numba_ir.Var, index: Index) -> tuple[Place, int]:
+    def _entry(self, array: numba_ir.Var, index: Index) -> Entry:
         if not isinstance(self._type(array).dtype, types.Float):
             raise Unsuitable
-        self._scalar(array)
-        start, phase = index.phased()
-        return (array.name, start), phase
+        return self._scalar(array), index
 
     def _read_store(self, store: numba_ir.SetItem) -> None:
         if self._varies(store.index):
-            place = self._place(store.target, self._index(store.index))
-            self._stores.append((*place, self._vector(store.value, self._type(store.target).dtype)))
+            entry = self._entry(store.target, self._index(store.index))
+            self._stores[entry] = self._vector(store.value, self._type(store.target).dtype)
         elif addend := self._addends.get(store.value.name):
             zeros = ir.VectorType(self._lower.context.get_value_type(self._type(addend)), self._count)(None)
             self._sums.append(
@@ -206,15 +197,9 @@ class VectorLoop:
         kinds.get(type(found), self._recipes)[name] = found
 
     def _load(self, array: numba_ir.Var, index: Index) -> Recipe:
-        place, phase = self._place(array, index)
-        self._phases[place].add(phase)
-
-        def recipe(copy: _Copy) -> Value:
-            if place not in copy.loaded:
-                copy.loaded[place] = copy.lanes.load(self._scalar(array).ir, place[1], self._phases[place])
-            return copy.loaded[place][phase]
-
-        return recipe
+        self._loads.append(self._entry(array, index))
+        number = len(self._loads) - 1
+        return lambda copy: copy.loaded[number]
 
     def _call(self, function: Any, call: numba_ir.Expr) -> Index | Recipe:
         if function is intrinsics.READ:
@@ -267,10 +252,9 @@ class VectorLoop:
             operands = operands[::-1]
         index, other = self._index(operands[0]), operands[-1]
         if op in (operator.add, operator.sub):
-            term = self._affine(other).times(1 if op is operator.add else -1)
-            return index.changed(lambda case: case.plus(term))
+            return index.plus(self._affine(other).times(1 if op is operator.add else -1))
         if op is operator.mul and 0 < index.plain.stride * self._literal(other) <= _WIDEST_STRIDE:
-            return index.changed(lambda case: case.times(self._literal(other)))
+            return index.times(self._literal(other))
         if op not in (operator.lt, operator.ge) or len(index.cases) > 1:
             raise Unsuitable
         bound = (index.plain.reaching(self._scalar(other)),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import functools
 import itertools
 import math
@@ -15,8 +16,9 @@ from proxdsl.runtime.calls.arrays import thread_count
 from proxdsl.runtime.cpu import bands, driver, machine, native
 from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
 from proxdsl.runtime.cpu.kernels import Kernel
-from proxdsl.runtime.cpu.launch import Launch
+from proxdsl.runtime.cpu.launch import Launch, Memory, Use
 from proxdsl.runtime.cpu.memory import CACHE_LINE, aligned_empty
+from proxdsl.runtime.cpu.temporaries import Temporary, place
 
 Step = Launch | Callable[[], Any]
 
@@ -69,7 +71,7 @@ class Tape:
         extent: int,
         work: int,
         integers: Sequence[int],
-        arrays: Sequence[np.ndarray],
+        arrays: Sequence[np.ndarray | Temporary],
         totals: Sequence[np.ndarray] = (),
         scratch_bytes: int = 0,
     ) -> None:
@@ -84,26 +86,42 @@ class Tape:
                 self.zero(total)
             return
         chunks = min(int(extent), driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
-        kinds = machine.kinds(integers, arrays)
-        launch = Launch(kernel, kinds, extent, chunks, [*integers, *map(self._address, arrays)], arrays)
-        if isinstance(kernel, Kernel):
-            launch.reach = kernel.reach
-            if (
-                kernel.directional and integers[0] == 1
-            ):  # the usual case is faster with no loop over directions
-                launch.kinds = machine.ONE + kinds[1:]
+        kinds, memory = machine.kinds(integers, arrays), list(map(self._memory, arrays))
+        launch = Launch(kernel, kinds, extent, chunks, [*integers, *memory], arrays)
+        if isinstance(kernel, Kernel) and kernel.directional and integers[0] == 1:
+            launch.kinds = machine.ONE + kinds[1:]  # the usual case is faster with no loop over directions
+        if isinstance(kernel, Kernel) and kernel.footprints is not None:
+            each = zip(memory, arrays, kernel.footprints[len(integers) :], strict=False)
+            launch.uses = [Use(at, a.shape, rows) for at, a, rows in each if rows and a.ndim > 1 and a.size]
+            self._total_by_rows(launch, totals)
+            launch.kinds += (np.dtype(np.intp).char + machine.INTEGER) * len(launch.temporaries)
+        elif totals:
+            self._total_by_chunks(launch, totals)
         self._scratch_bytes = max(self._scratch_bytes, scratch_bytes)
         self._record(launch)
-        if totals:
-            *starts, end = itertools.accumulate([total.size for total in totals], initial=0)
-            stride = end + 2 * CACHE_LINE // 8  # threads must not share a line
-            launch.kinds += machine.TOTAL + machine.kinds((), totals)
-            launch.arguments += [8 * start for start in starts]
-            launch.partials = np.zeros((chunks, stride))
-            for total, start in zip(totals, starts, strict=True):
-                self.launch(
-                    COLLECT, total.size, 1, (chunks, stride), (total, launch.partials.ravel()[start:])
-                )
+
+    def _total_by_rows(self, launch: Launch, totals: Sequence[np.ndarray]) -> None:
+        """So that the rows may be done in any order."""
+        for total in totals:
+            partials = np.zeros((launch.extent, total.size))
+            launch.kinds += partials.dtype.char
+            launch.arguments.append(self._address(partials))
+            self._collect(launch, total, partials, 0)
+
+    def _total_by_chunks(self, launch: Launch, totals: Sequence[np.ndarray]) -> None:
+        *starts, end = itertools.accumulate([total.size for total in totals], initial=0)
+        launch.kinds += machine.TOTAL + machine.kinds((), totals)
+        launch.arguments += [8 * start for start in starts]
+        launch.partials = np.zeros(
+            (launch.chunks, end + 2 * CACHE_LINE // 8)
+        )  # threads must not share a line
+        for total, start in zip(totals, starts, strict=True):
+            self._collect(launch, total, launch.partials, start)
+
+    def _collect(self, launch: Launch, total: np.ndarray, partials: np.ndarray, column: int) -> None:
+        arguments = [*partials.shape, self._address(total), self._address(partials) + 8 * column]
+        kinds = machine.kinds(partials.shape, (total, partials))
+        launch.collections.append(Launch(COLLECT, kinds, total.size, 1, arguments))
 
     def call(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
         """Record out[...] = function(*args, **keywords)."""
@@ -198,6 +216,10 @@ class Tape:
             spare = self._temporaries[role, dtype] = aligned_empty(size, dtype)
         return spare[:size].reshape(shape)
 
+    def rows(self, shape: tuple[int, ...], dtype: np.dtype) -> Temporary:
+        """An array for row-by-row kernels alone, of which only a few rows may exist at a time."""
+        return Temporary(shape, dtype)
+
     def keep(self, owner: object) -> None:
         """Hold on to something whose memory a launch reaches through addresses in its tables."""
         self._kept.append(owner)
@@ -223,7 +245,7 @@ class Tape:
             for _ in range(count):
                 for segment in self._segments:
                     segment()
-        elif len(self._sweeps) > 1:
+        elif not self._sweeps or self._sweeps[0].most_rounds == 1:
             table(count)
         else:
             times = -(-count // self._sweeps[0].most_rounds)
@@ -237,6 +259,9 @@ class Tape:
         self._steps.append(step)
         self._segments = None
 
+    def _memory(self, array: np.ndarray | Temporary) -> Memory:
+        return array if isinstance(array, Temporary) else self._address(array)
+
     def _address(self, array: np.ndarray) -> int:
         if id(array) not in self._arrays:
             if not (isinstance(array, np.ndarray) and array.flags.c_contiguous and array.dtype.isnative):
@@ -247,17 +272,34 @@ class Tape:
     def _assemble(self) -> list[Callable[[], Any]]:
         """Each run of launches as one table, with the Python steps between them."""
         launches = [step for step in self._steps if isinstance(step, Launch)]
+        launches += [collection for launch in launches for collection in launch.collections]
         machine.addresses((launch.source, launch.kinds) for launch in launches)  # compiled in one batch
-        segments: list[Callable[[], Any]] = []
-        self._sweeps = []
-        for are_launches, group in itertools.groupby(self._steps, lambda step: isinstance(step, Launch)):
+        runs: list[tuple[bool, list[Any]]] = []
+        for are_native, group in itertools.groupby(self._steps, lambda step: isinstance(step, Launch)):
             steps: list[Any] = list(group)
-            if are_launches:
-                sweeps = bands.sweeps(steps, self._threads, repeats=len(steps) == len(self._steps))
-                self._sweeps += sweeps
-                steps = [self._table([launch for sweep in sweeps for launch in sweep.launches])]
-            segments += steps
+            runs.append((are_native, bands.sweeps(steps, self._threads) if are_native else steps))
+        self._sweeps = [sweep for are_native, parts in runs if are_native for sweep in parts]
+        if len(runs) == len(self._sweeps) == 1:
+            self._sweeps[0].repeat()
+        self._place_temporaries()
+        segments: list[Callable[[], Any]] = []
+        for are_native, parts in runs:
+            segments += (
+                [self._table([s for sweep in parts for s in sweep.launches()])] if are_native else parts
+            )
         return segments
+
+    def _place_temporaries(self) -> None:
+        stages = [(sweep, stage) for sweep in self._sweeps for stage in sweep.stages()]
+        counts = collections.Counter(temporary for _, stage in stages for temporary in stage)
+        for sweep, stage in stages:
+            for temporary in stage:
+                if counts[temporary] == 1:
+                    sweep.fold(temporary)
+        place(
+            [stage for _, stage in stages],
+            lambda number, size: self._address(self.temporary(f"rows {number}", (size,), np.dtype(np.uint8))),
+        )
 
     def _table(self, launches: Sequence[Launch]) -> driver.Table:
         per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
@@ -269,12 +311,13 @@ class Tape:
         for launch, code in zip(
             launches, machine.addresses((s.source, s.kinds) for s in launches), strict=True
         ):
-            words += (code, driver.HEADER + len(launch.arguments), launch.extent, launch.chunks)
+            arguments = launch.words()
+            words += (code, driver.HEADER + len(arguments), launch.extent, launch.chunks)
             if launch.partials is None:
                 words += (self._address(scratch), 0, per_thread)
             else:
                 words += (self._address(launch.partials), launch.partials.strides[0], 0)
-            words += launch.arguments
+            words += arguments
         table = driver.Table(words, min(self._threads, max(launch.chunks for launch in launches)))
         self._tabled[table] = launches
         return table

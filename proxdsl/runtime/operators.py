@@ -21,7 +21,7 @@ from proxdsl.runtime.memory import require_room
 from proxdsl.runtime.shapes import Shape, check_broadcasts, check_shapes
 from proxdsl.runtime.workspace import Workspace
 
-_LARGEST_RECYCLED = 12 << 20  # bytes of state
+_LARGEST_RECYCLED = 12 << 20  # bytes, of the state or of any array of data
 
 
 def enforce(workspace: Workspace, program: str, context: Callable[[], str] = str) -> None:
@@ -51,7 +51,13 @@ class Operators:
         states = (shape for key, shape in self.shapes.items() if key.startswith("state "))
         self.state_size = sum(map(math.prod, states))
         self.require_memory(0)
-        is_small = max(self.state_size, math.prod(self.shape)) * inputs.dtype.itemsize <= _LARGEST_RECYCLED
+        arrays = (
+            inputs.data[name]
+            for name, entry in self.model["data"].items()
+            if "slot" in entry and name in inputs.data
+        )
+        entries = max([self.state_size, math.prod(self.shape), *(array.size for array in arrays)])
+        is_small = entries * inputs.dtype.itemsize <= _LARGEST_RECYCLED
         key = (generated, inputs.dtype, thread_count(), *sizes.values())
         self.base = Workspace(
             generated, self.backend, inputs.dtype, sizes, key if is_small and self.backend.recycles else None

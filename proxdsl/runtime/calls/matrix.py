@@ -118,7 +118,7 @@ class Matrix:
     def _norm(self) -> float:
         wide, size = self.shape[0] < self.shape[1], min(self.shape)
         if size > _EXACT_NORM[self.kind]:
-            plain = copy.copy(self)
+            plain = copy.copy(self) if self.stores_gram else self
             plain.stores_gram = False  # the scheme may never need it
             vector = as_real(random_vector(np.random.default_rng(0), self.shape[1], self._dtype, self._xp))
             return _lanczos_bound(self._prepare(plain.gram, vector), vector)

@@ -153,11 +153,13 @@ class _Judge:
         self._residuals: dict[int, float] = {}
 
     def holds_steps(self, count: int) -> bool:
-        """Shrinking steps would make a drift look as if it died down, so the last stretch runs without them.
+        """Whether the latest movement is no guide to the steps.
 
-        Once the iterate has settled, its movement is noise, and steps fitted to that would upset the tangents.
+        After a warm start it follows the change in the params. In the last stretch, shrinking steps would make
+        a drift look as if it died down. Once the iterate has settled, it is noise.
         """
-        return self.outcome.settled_at is not None or count < 2 * (self._closing_at or 0)
+        is_last = count < 2 * (self._closing_at or 0)
+        return count < 1.8 * self.age or is_last or self.outcome.settled_at is not None
 
     def _is_optimal(self, count: int) -> bool:
         signal, _ = self.run.signal()
@@ -221,8 +223,7 @@ def converge(
             options.progress(
                 count / limit if fixed else _fraction(verdict.outcome, options), f"iteration {count}"
             )
-        if fixed or not verdict.holds_steps(age + count) or run.model["adapted_states"]:
-            run.adapt()
+        run.adapt(holds_steps=not fixed and verdict.holds_steps(age + count))
     return verdict.outcome
 
 

@@ -114,17 +114,19 @@ class Run:
             self.space.run(f"step{self._suffix}", (count + k) // batches)
         self.iterations += count
 
-    def adapt(self) -> None:
+    def adapt(self, holds_steps: bool = False) -> None:
+        """With `holds_steps`, only the state adapts, and its movement is measured anew from here."""
         if not self._adapts:
             return
         names = [name for name in self.space.run("adapt") if name.startswith("next ")]
         free = [name for name in names if name.removeprefix("next ") not in self._given]
         self._adapts = bool(free or self.model["adapted_states"])
+        if holds_steps or not free:
+            return
         for name in free:
             self.space[name.removeprefix("next ")] = self.space[name]
-        if free:
-            self.space.run("settings")
-            self._stage("prepare")
+        self.space.run("settings")
+        self._stage("prepare")
 
     def take_over(self, other: Run) -> None:
         """Starts from the state and the steps of a run of the same scheme. It takes effect at the next `weigh`."""

@@ -63,13 +63,10 @@ class Team:
 
     def move(self, point: np.ndarray, residual: float) -> None:
         outgrown = np.abs(point - self._adapted_at).max() > _FAR
-        is_own = residual > _SETTLED and np.abs(self.point - self._previous).max() < _SMALL_MOVE
-        adapts = outgrown or is_own
+        # Movement that follows the params, or rounding, says nothing about the steps.
+        adapts = outgrown or (residual > _SETTLED and np.abs(self.point - self._previous).max() < _SMALL_MOVE)
         for run in self.runs:
-            if adapts:
-                run.adapt()
-            else:  # movement that follows the params, or rounding, says nothing about the steps
-                run.space.run("adapt")
+            run.adapt(holds_steps=not adapts)
         self._adapted_at = self.point if adapts else self._adapted_at
         self._previous, self.point = self.point, point
         self._weigh()

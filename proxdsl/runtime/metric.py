@@ -68,7 +68,7 @@ def _spectral(instance: Instance, eigenvalues: Array, basis: str, risk: str) -> 
         power = np.atleast_1d(noise.spectrum(shape))[..., : weights.shape[-1]]
         return normal.spectral_mean(weights * instance.base.real(power)) * math.prod(shape) * noise.sigma**2
 
-    return Metric(risk, lambda v: normal.filtered(v, weights, basis), trace)
+    return Metric(risk, normal.filter(weights, basis), trace)
 
 
 def _general(instance: Instance) -> Metric:

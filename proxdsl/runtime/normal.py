@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 import weakref
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from proxdsl.runtime import calls
-from proxdsl.runtime.at_once import at_once
 from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, to_host
 from proxdsl.runtime.calls.transforms import transform
+from proxdsl.runtime.routines import repeatable
 from proxdsl.runtime.sums import dots
 
 if TYPE_CHECKING:
@@ -83,15 +84,12 @@ class Normal:
         entries = self(self.instance.backend.xp.ones_like(signs))[0]
         return entries if self._responds_with(entries * signs) else None
 
-    def filtered(self, vectors: Array, gain: Array, basis: str) -> Array:
+    def filter(self, gain: Array, basis: str) -> Callable[[Array], Array]:
         """A complex array is filtered part by part, which suits the real kernels that a model can have."""
-
-        def apply(part: Array) -> Array:
-            return at_once(self.instance.backend, calls.filtered, part, gain, self._axes, basis)
-
+        apply = repeatable(self.instance.backend, calls.filtered, gain, self._axes, basis)
         if not self.instance.is_complex:
-            return apply(vectors)
-        return as_real(apply(vectors[..., ::2]) + 1j * apply(vectors[..., 1::2]))
+            return apply
+        return lambda vectors: as_real(apply(vectors[..., ::2]) + 1j * apply(vectors[..., 1::2]))
 
     def _echo(self, impulse: Array) -> Array:
         instance = self.instance
@@ -115,7 +113,7 @@ class Normal:
         return float(np.where(2 * np.arange(len(columns)) % size == 0, columns, 2 * columns).sum()) / size
 
     def spectrum(self, basis: str) -> Array | None:
-        """The eigenvalues as `filtered` takes them, if this basis diagonalises it."""
+        """The eigenvalues as `filter` takes them, if this basis diagonalises it."""
         if not self.layout or self.instance.count < math.prod(self.instance.shape):
             return None
         if basis == "fourier" and self._known_power is not None:
@@ -125,4 +123,4 @@ class Normal:
         else:
             impulse = calls.impulse(self.instance.shape, self._axes, basis, self.instance.base["like"])
             gains = calls.gains(self._echo(impulse), self._axes, basis)
-        return gains if self._responds_with(self.filtered(self._trial[0], gains, basis)) else None
+        return gains if self._responds_with(self.filter(gains, basis)(self._trial[0])) else None

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from proxdsl.errors import DataError
-from proxdsl.runtime.at_once import prepared
 from proxdsl.runtime.backends import BACKENDS
 from proxdsl.runtime.binding import Inputs
 from proxdsl.runtime.calls.arrays import Array, as_real, thread_count
@@ -18,6 +17,7 @@ from proxdsl.runtime.calls.matrix import Bound
 from proxdsl.runtime.conversion import converted, numeric, require_finite
 from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.memory import require_room
+from proxdsl.runtime.routines import prepared
 from proxdsl.runtime.shapes import Shape, check_broadcasts, check_shapes
 from proxdsl.runtime.workspace import Workspace
 

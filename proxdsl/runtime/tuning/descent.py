@@ -54,10 +54,8 @@ def _best_change(slope: Slope, residual: float, low: np.ndarray, high: np.ndarra
 
 def _bolder(boldness: np.ndarray, change: np.ndarray, previous: np.ndarray) -> np.ndarray:
     """The model's curvature is only a guess: steps grow while they agree, and shrink when they turn."""
-    agreement = change * previous
-    return np.clip(
-        boldness * np.select([agreement > 0, agreement < 0], [_BOLDER, _SHYER], 1), _SHYEST, _BOLDEST
-    )
+    factors = np.array([_SHYER, 1, _BOLDER])[1 + np.sign(change * previous).astype(int)]
+    return np.clip(boldness * factors, _SHYEST, _BOLDEST)
 
 
 def _promise(slope: Slope, change: np.ndarray, boldness: np.ndarray) -> float:

@@ -45,9 +45,9 @@ class Domain:
 
 def spread_of(instance: Instance) -> float:
     """The standard deviation of the measurements, or their size if they are constant."""
-    values = to_host(instance.y)
-    values = values.ravel() if instance.observed is None else values[instance.observed]
-    values = values[:: 1 + values.size // 2**16 | 1].astype(np.result_type(values, float))
+    values, spaced = to_host(instance.y).ravel(), slice(None, None, 1 + instance.count // 2**16 | 1)
+    values = values[spaced if instance.observed is None else np.flatnonzero(instance.observed)[spaced]]
+    values = values.astype(np.result_type(values, float))
     return float(values.std() if np.any(values != values[0]) else abs(values[0])) or 1.0
 
 

@@ -82,6 +82,13 @@ def test_a_large_picture_is_tuned_by_holding_out_in_a_few_solves():
     assert result.work < 15 * solver.solve(**result.params).iterations
 
 
+def test_a_smooth_picture_gets_more_probes():
+    problem = make("tv_deblur", 256, 31, np.float32, "clock", sigma=10, psf=np.full((7, 7), 1 / 49))
+    solver = blind(problem)
+    assert loss(solver, problem, solver.tune(seed=1, probes=1)) > 1
+    assert loss(solver, problem, solver.tune(seed=1)) < 0.3
+
+
 def test_two_weights_together():
     problem = make("tgv", 96, photo="camera")
     solver = solver_for(problem)

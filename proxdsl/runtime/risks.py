@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.convergence import Outcome, Watch, converge
 from proxdsl.runtime.definitions import jump
 from proxdsl.runtime.instance import Instance
+from proxdsl.runtime.metric import Metric
 from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.results import Result, result_of
 from proxdsl.runtime.run import Run
@@ -23,7 +24,7 @@ from proxdsl.runtime.stein import Estimate, Gcv, Stein
 from proxdsl.runtime.sums import dots
 
 FOLDS = 5
-_YOUNGEST = 15
+_YOUNGEST = 15  # the fewest iterations that a warm start counts as having behind it
 _FEWEST_DOF = 20  # that a resolution is a part of
 
 
@@ -93,24 +94,34 @@ class RiskEstimator:
         return self.instance.metric("predicted").apply(error)
 
 
+class Aim(NamedTuple):
+    probes: Array  # δ
+    weighted: Array  # Wδ
+    mean_weight: float
+
+
+def aim_of(probes: Array, metric: Metric) -> Aim:
+    weighted, rank = metric.apply(probes), probes.ndim
+    return Aim(
+        probes, weighted, float(dots(probes, weighted, rank) / max(dots(probes, probes, rank), 1e-300))
+    )
+
+
 class SteinRisk(RiskEstimator):
     def __init__(self, stein: Stein, options: Options) -> None:
         super().__init__(stein.instance, options, stein.probes.batch)
         self.stein, self.is_exact = stein, stein.probes.exact
-        self._only: tuple[Array, Array, float] | None = None  # the probes, if they fit in one run
+        self._only: Aim | None = None  # the probes, if they fit in one run
         self._latest = Outcome(), 0
 
     def _weighted(self, error: Array) -> Array:
         return self.stein.metric.apply(error)
 
-    def _watched(self, weighted: Array, scale: float) -> tuple[np.ndarray, float]:
+    def _watched(self, aim: Aim) -> tuple[np.ndarray, float]:
         """The tangent may lag behind the iterate, so what the risk takes from it must settle too."""
-        stein, probes, (prediction, responses) = (
-            self.stein,
-            self.stein.probes,
-            self.run.predict(tangents=True),
-        )
-        values = dots(weighted, responses, weighted.ndim - 1)
+        stein, probes, scale = self.stein, self.stein.probes, aim.mean_weight
+        prediction, responses = self.run.predict(tangents=True)
+        values = dots(aim.weighted, responses, stein.y.ndim)
         if self.resolution is not None:
             divergence, misfit = probes.mean(values), stein.squared(stein.y - prediction)
             price = 2 * stein.variance(misfit, divergence)
@@ -121,37 +132,35 @@ class SteinRisk(RiskEstimator):
             return values, self.options.tol * max(size, scale / probes.count)
         return values, self.options.tol * (size + scale * self.instance.count)
 
-    def _aimed(self, probes: Array) -> tuple[Array, Array, float]:
-        """Points the run's tangents along probes δ, and gives δ, Wδ and W's mean. It stays warm if it can."""
+    def _aimed(self, probes: Array) -> Aim:
+        """Points the run's tangents along the probes. It stays warm if it can."""
         self.run.measure(dy=probes)
-        weighted = self._weighted(probes)
-        scale = dots(probes, weighted, probes.ndim) / max(dots(probes, probes, probes.ndim), 1e-300)
-        aim = probes, weighted, float(scale)
+        aim = aim_of(probes, self.stein.metric)
         if self.stein.probes.batch == self.stein.probes.count:
             self._only = aim
         else:
             self.run.iterations = 0
         return aim
 
-    def first_aim(self) -> tuple[Array, Array, float]:
+    def first_aim(self) -> Aim:
         return self._only or self._aimed(next(self.stein.probes.batches()))
 
     def _runs(self) -> list[Run]:
         self.first_aim()
         return [self.run]
 
-    def _sampled(self, probes: Array) -> tuple[Array, np.ndarray]:
+    def _sampled(self, aim: Aim) -> tuple[Array, np.ndarray]:
         prediction, responses = self.run.predict(tangents=True)
-        return prediction, self.stein.samples(probes, responses)
+        return prediction, self.stein.samples(aim.probes, responses)
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         stein, samples, converged = self.stein, [], True
         aims = [self._only] if self._only else map(self._aimed, stein.probes.batches())
-        for probes, weighted, scale in aims:
-            watch = Watch(partial(self._watched, weighted, scale))
+        for aim in aims:
+            watch = Watch(partial(self._watched, aim))
             outcome, iterations = self._solve(self.run, params, self.options, watch)
             converged &= outcome.converged
-            prediction, sample = self._sampled(probes)
+            prediction, sample = self._sampled(aim)
             samples.append(sample)
         self._latest = Outcome(converged, outcome.history), iterations
         return stein.estimate(prediction, np.concatenate(samples))
@@ -164,17 +173,17 @@ class SteinRisk(RiskEstimator):
         """Like `at`, but the risk is taken once it has settled, and the tangents are then dropped for good."""
         if not self._only:
             return self.at(params)
-        run, begun, (probes, weighted, scale) = self.run, self.run.iterations, self._only
+        run, begun, aim = self.run, self.run.iterations, self._only
         estimates = []
 
         def release() -> None:
-            estimates.append(self.stein.estimate(*self._sampled(probes)))
+            estimates.append(self.stein.estimate(*self._sampled(aim)))
             self.work += (run.iterations - begun) * run.directions
             run.drop_tangents()
 
-        watch = Watch(partial(self._watched, weighted, scale), release)
+        watch = Watch(partial(self._watched, aim), release)
         latest = self._solve(run, params, self.options, watch)
-        estimate = estimates[0] if estimates else self.stein.estimate(*self._sampled(probes))
+        estimate = estimates[0] if estimates else self.stein.estimate(*self._sampled(aim))
         return replace(result_of(run, *latest), **vars(estimate))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from proxdsl.runtime.metric import Metric, deblurring_metric
 from proxdsl.runtime.noise_source import is_blur
-from proxdsl.runtime.risks import SteinRisk
+from proxdsl.runtime.risks import SteinRisk, aim_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import Gcv
 from proxdsl.runtime.sums import dots
@@ -24,6 +24,7 @@ _NARROWING, _WIDENING = 0.25, 1.4  # at one look
 _EXACT_AS = 4  # probes: an exact divergence still jumps
 _ABSORBED = 0.95  # short of 1, so that some curvature is always left
 _FEW_DOF = 150  # with fewer, the slope is erratic
+_LEAST_CURVATURE = 0.1  # over the risk's size: a param with less can lose little, however it is placed
 _MOST_LAG = 0.5  # of the risk's size
 
 
@@ -43,10 +44,9 @@ class Flanks(Team):
     def __init__(self, estimator: SteinRisk, domain: Domain) -> None:
         instance, stein = estimator.instance, estimator.stein
         self.shallow, self._metric = isinstance(stein, Gcv), _guiding_metric(estimator)
-        probes, weighted, _ = estimator.first_aim()
-        self._weighted = weighted if self._metric is stein.metric else self._metric.apply(probes)
-        self._mean_weight = float(
-            dots(probes, self._weighted, probes.ndim) / dots(probes, probes, probes.ndim)
+        aim = estimator.first_aim()
+        probes, self._weighted, self._mean_weight = (
+            aim if self._metric is stein.metric else aim_of(aim.probes, self._metric)
         )
         self._probes = _EXACT_AS if stein.probes.exact else len(probes)
         runs = [estimator.run, *(Run(instance, len(probes)) for _ in domain.names)]
@@ -67,14 +67,14 @@ class Flanks(Team):
 
     def _divergences(self) -> np.ndarray:
         """Also fills the rows: the leader's residual, and how each other run's prediction differs from it."""
-        stein, xp, values = self.estimator.stein, self.leader.instance.backend.xp, []
-        origin = stein.y
+        stein, xp = self.estimator.stein, self.leader.instance.backend.xp
+        origin, self._responses = stein.y, []
         for k, run in enumerate(self.runs):
             prediction, responses = predicted(run)
             xp.subtract(prediction, origin, out=self._rows[k])
             origin = origin if k else prediction
-            values.append(stein.probes.mean(dots(self._weighted, responses, stein.y.ndim)))
-        return np.array(values)
+            self._responses.append(responses)
+        return np.array([stein.probes.mean(dots(self._weighted, r, stein.y.ndim)) for r in self._responses])
 
     def _mixture(self, point: np.ndarray) -> np.ndarray:
         """The weights of the rows in the residual at a point, which is taken to be linear in the params."""
@@ -89,18 +89,13 @@ class Flanks(Team):
         """
         room = np.clip(self.domain.high - self.domain.low, 1e-12, _WIDEST)
         wanted = np.minimum(1.5 * (dof * curvatures**2 + 1e-300) ** -0.2, room)
-        before, self._widths = (
-            self._widths,
-            np.clip(wanted, _NARROWING * self._widths, _WIDENING * self._widths),
-        )
-        return bool((wanted > before / 2).all())
+        fitted = bool((wanted > self._widths / 2).all())
+        self._widths = np.clip(wanted, _NARROWING * self._widths, _WIDENING * self._widths)
+        return fitted
 
     def slope(self) -> Slope:
-        stein, divergences, weighted = (
-            self.estimator.stein,
-            self._divergences(),
-            self._metric.apply(self._rows),
-        )
+        stein, divergences = self.estimator.stein, self._divergences()
+        weighted = self._metric.apply(self._rows)
         previous, self._looked = self._looked, (self._corner, self._widths)
         gram, mixture = products(self._rows, weighted), self._mixture(self.point)
         drift = self._drift(self._rows, weighted, gram, self._mixture((previous or self._looked)[0]))
@@ -113,12 +108,25 @@ class Flanks(Team):
             # A residual that only grows is put down to more noise.
             hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)
             size = min(size, misfit)
+        self._price = 2 * variance / units
         size += GRAIN * variance * self._mean_weight
-        if not self._fit_widths(
-            hessian.diagonal() / size, GRAIN + self._probes * abs(divergence) / self._mean_weight
-        ):
+        dof = GRAIN + self._probes * abs(divergence) / self._mean_weight
+        if not self._fit_widths(hessian.diagonal() / size, dof):
             drift = math.inf
-        return Slope(2 * pull + 2 * variance * growth / units, hessian, size, drift)
+        return Slope(2 * pull + self._price * growth, hessian, size, drift)
+
+    def probing_loss(self, slope: Slope) -> float:
+        probes, rank = self.estimator.stein.probes, self._rows.ndim
+        if probes.exact:
+            return 0.0
+        origin, *others = self._responses
+        # For probes of ±1, the variance of δᵀAδ is about twice the squared norm of A.
+        changes = (self._metric.apply(responses - origin) for responses in others)
+        noise = np.array([2 * dots(change, change, rank) for change in changes]) / (
+            probes.parts * len(origin) ** 2
+        )
+        curvatures = np.maximum(slope.hessian.diagonal(), _LEAST_CURVATURE * slope.size)
+        return float(np.max(self._price**2 * noise / (2 * curvatures)) / slope.size)
 
     def is_sound(self, slope: Slope, dof: float) -> bool:
         if dof < _FEW_DOF and not self.leader.model["observe"]["has_matrix"]:

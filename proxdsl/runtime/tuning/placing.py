@@ -35,6 +35,7 @@ from proxdsl.runtime.tuning.team import Team
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
 _SMOOTH_FROM, _UNKNOWN_NOISE_SMOOTH_FROM, _MATRIX_SMOOTH_FROM = 500, 4000, 50
+_MOST_PROBING_LOSS, _MORE_PROBES = 0.009, 4  # where fewer probes lose this part of the risk, so many are used
 _MOST_FITTED = 0.9  # of the measurements
 _FINE, _COARSE = 0.002, 0.02  # resolutions of a risk that decides, and of one that is only reported
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
@@ -63,30 +64,36 @@ def _suits_descent(estimator: RiskEstimator) -> bool:
 
 
 def _team(estimator: RiskEstimator, domain: Domain) -> Team:
-    if not isinstance(estimator, SteinRisk) or (
-        isinstance(estimator.stein, Gcv) and is_compressed(estimator.instance)
-    ):
+    if not isinstance(estimator, SteinRisk):
         return Folds(estimator, domain)
-    return Flanks(estimator, domain)
+    holds_out = isinstance(estimator.stein, Gcv) and is_compressed(estimator.instance)
+    return (Folds if holds_out else Flanks)(estimator, domain)
 
 
-def _descended(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
+def _successor(estimator: RiskEstimator, **changes: Any) -> RiskEstimator:
+    successor = risk_estimator(estimator.instance, replace(estimator.options, **changes))
+    successor.work = estimator.work
+    return successor
+
+
+def _descended(estimator: RiskEstimator, domain: Domain, report: Report, compared: bool) -> Tuned:
     """A search takes over where the descent fails, or turns out to have rested on too little."""
-    instance, options = estimator.instance, estimator.options
-    team = _team(estimator, domain)
+    instance, options, team = estimator.instance, estimator.options, _team(estimator, domain)
     if slope := descend(team, iteration_limit(team.leader, options), report):
         params, iterations = domain.params(team.point), team.leader.iterations
+        # Risks that are compared must share their probes.
+        may_add = options.probes is None and estimator.run.directions < _MORE_PROBES and not compared
+        if may_add and team.probing_loss(slope) > _MOST_PROBING_LOSS:
+            return _descended(_successor(estimator, probes=_MORE_PROBES), domain, report, compared)
         team.hand_over()
-        estimator.resolution = _FINE if estimator.is_exact else _COARSE
+        estimator.resolution = _FINE if compared or estimator.is_exact else _COARSE
         result = estimator.finally_at(params)
         if team.is_sound(slope, result.dof or 0) and not _interpolates(result, instance):
             rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
             iterations, notes = iterations + result.iterations, remarks(domain, params, rises)
             return _tuned(result, estimator, iterations=iterations, notes=notes)
         domain = replace(domain, start=team.point)
-    successor = risk_estimator(instance, options)
-    successor.work = estimator.work
-    return _searched(successor, domain, report)
+    return _searched(_successor(estimator), domain, report)
 
 
 def _size(estimate: Estimate, estimator: RiskEstimator, domain: Domain) -> float:
@@ -128,18 +135,21 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned
     return _tuned(result, estimator, curves=curves, notes=remarks(domain, result.params, rises))
 
 
-def _best(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
+def _best(estimator: RiskEstimator, domain: Domain, report: Report, compared: bool) -> Tuned:
     if not domain.names:
         return _tuned(estimator.at(domain.fixed), estimator)
     if domain.level == domain.least_level:
         note = f"There is no noise, so the risk is too flat to place {', '.join(domain.names)}."
         estimator.resolution = math.inf
         return _tuned(estimator.at(domain.params(domain.start)), estimator, notes=(note,))
-    return (_descended if _suits_descent(estimator) else _searched)(estimator, domain, report)
+    if _suits_descent(estimator):
+        return _descended(estimator, domain, report, compared)
+    return _searched(estimator, domain, report)
 
 
-def placed(instance: Instance, domain: Domain, options: Options, report: Report) -> Tuned:
-    result = _best(risk_estimator(instance, options), domain, report)
+def placed(instance: Instance, domain: Domain, options: Options, report: Report, compared: bool) -> Tuned:
+    """`compared` says that the risk will be held against that of other choices."""
+    result = _best(risk_estimator(instance, options), domain, report, compared)
     assert result.risk is not None
     chosen = {name: ([result.params[name]], [result.risk]) for name in domain.names}
     return replace(result, curves=chosen | result.curves)

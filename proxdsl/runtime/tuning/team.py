@@ -86,6 +86,10 @@ class Team:
     def slope(self) -> Slope:
         raise NotImplementedError
 
+    def probing_loss(self, slope: Slope) -> float:
+        """The part of the risk that the probes' noise in the slope is expected to lose."""
+        return 0.0
+
     def hand_over(self) -> None:
         """Warms up the estimator's run."""
 

@@ -51,9 +51,8 @@ class _Tuner:
 
         fixed = {**self.fixed, **choices}
         instance = self.solver.instance(fixed)
-        result = placed(
-            instance, domain_of(instance, fixed, start), replace(self.options, progress=None), report
-        )
+        domain, options = domain_of(instance, fixed, start), replace(self.options, progress=None)
+        result = placed(instance, domain, options, report, compared=bool(self.free))
         assert result.risk is not None
         self.risks[self._key(choices)] = result.risk
         self.work += result.work

@@ -78,7 +78,7 @@ def _scheme(description: Mapping[str, Any]) -> list[str]:
 
 
 def _imports(target: Target, code: str) -> list[str]:
-    kernels = "\n".join(part for part in code.split("\n\n\n") if not part.startswith(("def ", " ")))
+    kernels = "\n".join(part for part in code.split("\n\n\n") if not part.startswith("def "))
     words = set(re.findall(r"\w+", kernels))
     imports = {module: sorted(words.intersection(names)) for module, names in target.imports.items()}
     runtime = [name for name in ("calls", "views") if re.search(rf"\b{name}\.", code)]

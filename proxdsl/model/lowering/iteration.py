@@ -11,6 +11,7 @@ from proxdsl.errors import ModelError, suggestion
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.rewrite import substituted
+from proxdsl.ir.sampling import sampled
 from proxdsl.model import arithmetic, values
 from proxdsl.model.arguments import CallArguments
 from proxdsl.model.broadcasting import conformed
@@ -68,6 +69,9 @@ class Iteration(FamilyScope):
             self.solution = conformed(self.array(scheme.result, "the result"), cast.domain)
         for line in scheme.requires:
             self._require(line)
+        others = inputs_of([*self.updates.values(), *self.residuals, *self.solution.nodes])
+        if self.anchors.keys().isdisjoint(others):
+            self.adaptations, self.anchors = sampled(self.adaptations, self.anchors)
         begun = substituted(self.anchors.values(), self.initial)
         self.initial.update({anchor: begun[value] for anchor, value in self.anchors.items()})
 

@@ -2261,22 +2261,36 @@ def absorb_tangent(run, D, H, W, signs, from_weight, dy):
     ]
 
 
-def prepare(real, B, lam, from_sizes, gamma):
+@kernel
+def prepare__from_Q_gamma(first, last, n, gamma, lam, from_sizes, from_Q_gamma, from_lam):
+    Q = real(n)
+    t = lam[0] * from_sizes[0]
+    value = Q * gamma[0] * t
+    from_Q_gamma[0] = value
+    from_lam[0] = t
+
+
+def prepare(run, B, lam, from_sizes, gamma):
     """What depends on the params and settings."""
-    Q = real(B**2)
-    t = lam * from_sizes
-    return {
-        'from_lam': t,
-        'from_Q_gamma': Q * gamma * t,
-    }
+    from_Q_gamma = run.output('from_Q_gamma')
+    from_lam = run.output('from_lam')
+    run.launch(prepare__from_Q_gamma, (), None, [B**2], [gamma, lam, from_sizes, from_Q_gamma, from_lam])
+    return ['from_lam', 'from_Q_gamma']
 
 
-def prepare_tangent(real, B, gamma, from_sizes, dlam):
+@kernel
+def prepare_tangent__dfrom_Q_gamma(first, last, D, n, gamma, from_sizes, dlam, dfrom_Q_gamma):
+    Q = real(n)
+    for d in range(D):
+        dvalue = Q * gamma[0] * (from_sizes[0] * dlam[d])
+        dfrom_Q_gamma[d] = dvalue
+
+
+def prepare_tangent(run, D, B, gamma, from_sizes, dlam):
     """What depends on the params and settings: tangents."""
-    Q = real(B**2)
-    return {
-        'dfrom_Q_gamma': Q * gamma * (from_sizes * dlam),
-    }
+    dfrom_Q_gamma = run.output('dfrom_Q_gamma', D)
+    run.launch(prepare_tangent__dfrom_Q_gamma, (), None, [D, B**2], [gamma, from_sizes, dlam, dfrom_Q_gamma])
+    return ['dfrom_Q_gamma']
 
 
 def observed(m):
@@ -2305,15 +2319,26 @@ def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs):
     }
 
 
-def settings(xp, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, from_signs_weight):
+@kernel
+def settings__spread(first, last, from_signs_weight, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, spread_, gamma):
+    held_gamma_ = held_gamma[0]
+    from_weight_signs_ = from_weight_signs[0]
+    from_weight_signs3_ = from_weight_signs3[0]
+    t = lam[0] * from_sizes[0] * from_Q[0] * from_signs_weight2[0]
+    t2 = from_weight_signs_ + where(from_weight_signs3_ < t, from_weight_signs3_, t)
+    t3 = where(from_weight_signs_ > real(0.0), from_weight_signs2[0], real(1) / where(t2 > real(0.0), t2, real(1.0)))
+    value = from_signs_weight[0]
+    value2 = where(isfinite(held_gamma_), held_gamma_, t3)
+    spread_[0] = value
+    gamma[0] = value2
+
+
+def settings(run, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, from_signs_weight):
     """The settings that are not held."""
-    t = lam * from_sizes * from_Q * from_signs_weight2
-    t2 = from_weight_signs + xp.where(from_weight_signs3 < t, from_weight_signs3, t)
-    t3 = xp.where(from_weight_signs > 0.0, from_weight_signs2, 1 / xp.where(t2 > 0.0, t2, 1.0))
-    return {
-        'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, t3),
-        'spread': from_signs_weight,
-    }
+    spread_ = run.output('spread')
+    gamma = run.output('gamma')
+    run.launch(settings__spread, (), None, [], [from_signs_weight, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, spread_, gamma])
+    return ['gamma', 'spread']
 
 
 @kernel.reaching()

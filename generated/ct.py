@@ -292,6 +292,12 @@ def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx,
 
 def setup(like, real, xp, D_, V, H, W, A, eps):
     """What depends on the data alone."""
+    V2 = V // 512
+    D_2 = (D_*V) // 1048576
+    D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.Matrix(A, shape=(D_*V, H*W), like=like, interleaved=False, name='A')
     L1 = real(t.norm())
     t2 = L1 * L1
@@ -306,8 +312,10 @@ def setup(like, real, xp, D_, V, H, W, A, eps):
         'from_L1': xp.where(t3 > 0.0, t3, xp.inf),
         'from_L1_2': xp.where(t2 > 0.0, 1 / t2, 0.0),
         'from_sizes': 1 / t4,
+        'from_sizes2': real(V) * (1 / real(D_3)),
+        'from_sizes3': real(H) * (1 / real(H4)),
         'from_eps': 4.0 * eps,
-        'from_sizes2': xp.sqrt(t4),
+        'from_sizes4': xp.sqrt(t4),
     }
 
 
@@ -351,34 +359,73 @@ def absorb(run, D_, V, H, W, from_L1_2, y, from_A, from_sizes):
     return ['from_L1_y', 'from_L1_y2']
 
 
-def prepare(xp, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, L1, from_L1_y, from_sizes2):
+@kernel
+def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes4, sigma1, L1, tau, from_L1, lam, from_L1_y2, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1):
+    sigma2_ = sigma2[0]
+    from_L1_y_ = from_L1_y[0]
+    from_sizes4_ = from_sizes4[0]
+    sigma1_ = sigma1[0]
+    from_L1_ = from_L1[0]
+    lam_ = lam[0]
+    t = lam_ * from_L1_y2[0]
+    t2 = where(from_L1_ < t, from_L1_, t)
+    t3 = L1_L1[0] + real(8.000000000000002) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
+    held_tau_ = held_tau[0]
+    t5 = real(1) / sigma2_
+    t6 = real(1) / sigma1_
+    t7 = real(1.0) + t6
+    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_L1_y_ * from_sizes4_)
+    value2 = real(1) / (sigma1_ * L1[0] * from_L1_y_ * from_sizes4_)
+    value3 = real(2.0) * tau[0]
+    value4 = real(1e-12) * t4
+    value5 = real(100000000.0) * t4
+    value6 = where(isfinite(held_tau_), held_tau_, real(0.0))
+    value7 = t5 * lam_
+    value8 = sigma1_ * (where(t7 > real(0.0), real(1) / t7, real(0.0)) * t6)
+    from_sigma2_L1[0] = value
+    from_sigma1_L1[0] = value2
+    from_tau[0] = value3
+    from_L1_lam2[0] = value4
+    from_L1_lam[0] = value5
+    from_held_tau[0] = value6
+    one_over_sigma2_lam[0] = value7
+    one_over_sigma2[0] = t5
+    from_sigma1[0] = value8
+    one_over_sigma1[0] = t6
+
+
+def prepare(run, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, L1, from_L1_y, from_sizes4):
     """What depends on the params and settings."""
-    t = 1 / sigma1
-    t2 = 1.0 + t
-    t3 = 1 / sigma2
-    t4 = lam * from_L1_y2
-    t5 = xp.where(from_L1 < t4, from_L1, t4)
-    t6 = L1_L1 + 8.000000000000002 * t5
-    t7 = xp.where(t5 > 0.0, t5, 0.012499999999999997 * xp.where(t6 > 0.0, t6, 1.0))
-    return {
-        'one_over_sigma1': t,
-        'from_sigma1': sigma1 * (xp.where(t2 > 0.0, 1 / t2, 0.0) * t),
-        'one_over_sigma2': t3,
-        'one_over_sigma2_lam': t3 * lam,
-        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
-        'from_L1_lam': 100000000.0 * t7,
-        'from_L1_lam2': 1e-12 * t7,
-        'from_tau': 2.0 * tau,
-        'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_y * from_sizes2),
-        'from_sigma2_L1': 1 / (2.8284271247461903 * sigma2 * from_L1_y * from_sizes2),
-    }
+    from_sigma2_L1 = run.output('from_sigma2_L1')
+    from_sigma1_L1 = run.output('from_sigma1_L1')
+    from_tau = run.output('from_tau')
+    from_L1_lam2 = run.output('from_L1_lam2')
+    from_L1_lam = run.output('from_L1_lam')
+    from_held_tau = run.output('from_held_tau')
+    one_over_sigma2_lam = run.output('one_over_sigma2_lam')
+    one_over_sigma2 = run.output('one_over_sigma2')
+    from_sigma1 = run.output('from_sigma1')
+    one_over_sigma1 = run.output('one_over_sigma1')
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes4, sigma1, L1, tau, from_L1, lam, from_L1_y2, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1])
+    return [
+        'one_over_sigma1', 'from_sigma1', 'one_over_sigma2', 'one_over_sigma2_lam', 'from_held_tau',
+        'from_L1_lam', 'from_L1_lam2', 'from_tau', 'from_sigma1_L1', 'from_sigma2_L1',
+    ]
 
 
-def prepare_tangent(one_over_sigma2, dlam):
+@kernel
+def prepare_tangent__done_over_sigma2_lam(first, last, D, one_over_sigma2, dlam, done_over_sigma2_lam):
+    for d in range(D):
+        dvalue = one_over_sigma2[0] * dlam[d]
+        done_over_sigma2_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, one_over_sigma2, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_sigma2_lam': one_over_sigma2 * dlam,
-    }
+    done_over_sigma2_lam = run.output('done_over_sigma2_lam', D)
+    run.launch(prepare_tangent__done_over_sigma2_lam, (), None, [D], [one_over_sigma2, dlam, done_over_sigma2_lam])
+    return ['done_over_sigma2_lam']
 
 
 def normal(V, D_, vector, from_A):
@@ -407,76 +454,110 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
     }
 
 
-def settings(xp, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, held_relax, from_L1_y):
+@kernel
+def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, spread_, relax, tau, sigma2, sigma1):
+    held_relax_ = held_relax[0]
+    held_tau_ = held_tau[0]
+    test = isfinite(held_tau_)
+    held_sigma1_ = held_sigma1[0]
+    t = where(test, held_tau_, real(0.0))
+    test2 = t > real(0.0)
+    L2_ = L2[0]
+    t2 = real(0.99) * (real(1) / (t * L2_))
+    t3 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t2, real(0.1)))
+    held_sigma2_ = held_sigma2[0]
+    from_L1_ = from_L1[0]
+    t4 = lam[0] * from_L1_y2[0]
+    t5 = where(from_L1_ < t4, from_L1_, t4)
+    L1_L1_ = L1_L1[0]
+    t6 = L1_L1_ + real(8.000000000000002) * t5
+    t7 = where(t6 > real(0.0), t6, real(1.0))
+    t8 = where(test2, t2, real(4.0) * where(t5 > real(0.0), t5, real(0.012499999999999997) * t7))
+    t9 = where(isfinite(held_sigma2_), held_sigma2_, t8)
+    t10 = where(t3 < t9, t9, t3) * L2_
+    t11 = t3 * L1_L1_ + real(8.000000000000002) * t9
+    t12 = where(t10 < t11, t10, t11)
+    t13 = where(test, held_tau_, real(0.99) * (real(1) / where(t12 > real(0.0), t12, t7)))
+    value = from_L1_y[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    spread_[0] = value
+    relax[0] = value2
+    tau[0] = t13
+    sigma2[0] = t9
+    sigma1[0] = t3
+
+
+def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, held_relax, from_L1_y):
     """The settings that are not held."""
-    t = xp.isfinite(held_tau)
-    t2 = xp.where(t, held_tau, 0.0)
-    t3 = t2 > 0.0
-    t4 = 0.99 * (1 / (t2 * L2))
-    t5 = xp.where(xp.isfinite(held_sigma1), held_sigma1, xp.where(t3, t4, 0.1))
-    t6 = lam * from_L1_y2
-    t7 = xp.where(from_L1 < t6, from_L1, t6)
-    t8 = L1_L1 + 8.000000000000002 * t7
-    t9 = xp.where(t8 > 0.0, t8, 1.0)
-    t10 = xp.where(t3, t4, 4.0 * xp.where(t7 > 0.0, t7, 0.012499999999999997 * t9))
-    t11 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t10)
-    t12 = xp.where(t5 < t11, t11, t5) * L2
-    t13 = t5 * L1_L1 + 8.000000000000002 * t11
-    t14 = xp.where(t12 < t13, t12, t13)
-    return {
-        'sigma1': t5,
-        'sigma2': t11,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t14 > 0.0, t14, t9))),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
-        'spread': from_L1_y,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    tau = run.output('tau')
+    sigma2 = run.output('sigma2')
+    sigma1 = run.output('sigma1')
+    run.launch(settings__spread, (), None, [], [from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, spread_, relax, tau, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
 @kernel.reaching()
-def start__p(first, last, V, D_, p1, p1_before):
-    t = real(0.0)
+def start__p(first, last, V, D_, p1):
+    value = real(0.0)
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
-            p1[row + i1] = t
-            p1_before[row + i1] = t
+            p1[row + i1] = value
 
 
 @kernel.reaching()
-def start__p2_H(first, last, H, W, p2_H, p2_W_before, p2_H_before, p2_W):
+def start__p2_H_before(first, last, n, W, p2_H_before, p2_W_before):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            p2_H[row + i1] = t
-            p2_W_before[row + i1] = t
             p2_H_before[row + i1] = t
-            p2_W[row + i1] = t
+            p2_W_before[row + i1] = t
 
 
 @kernel.reaching()
-def start__x(first, last, H, W, from_L1_2, reshape2, x, x_before):
+def start__x(first, last, H, W, from_L1_2, reshape2, x):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t = from_L1_2_ * reshape2[row + i1]
-            x[row + i1] = t
-            x_before[row + i1] = t
+            value = from_L1_2_ * reshape2[row + i1]
+            x[row + i1] = value
+
+
+@kernel
+def start__x_before(first, last, n, W, n2, from_L1_2, reshape2, x_before):
+    from_L1_2_ = from_L1_2[0]
+    for i0 in range(first, last):
+        row = i0 * n2 * W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            value = from_L1_2_ * reshape2[row + i1]
+            x_before[row2 + i1] = value
 
 
 def start(run, D_, V, H, W, from_L1_2, y, from_A):
     """The first state."""
+    V2 = V // 512
+    D_2 = (D_*V) // 1048576
+    D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
     p1 = run.output('p1', V, D_)
-    p1_before = run.output('p1_before', V, D_)
-    run.launch(start__p, (V, D_), 0, [V, D_], [p1, p1_before])
+    run.launch(start__p, (V, D_), 0, [V, D_], [p1])
+    p1_before = run.output('p1_before', D_3, D_)
+    run.launch(start__p, (D_3, D_), 0, [D_3, D_], [p1_before])
+    p2_H_before = run.output('p2_H_before', H4, W)
+    p2_W_before = run.output('p2_W_before', H4, W)
+    run.launch(start__p2_H_before, (H4, W), 0, [H4, W], [p2_H_before, p2_W_before])
     p2_H = run.output('p2_H', H, W)
-    p2_W_before = run.output('p2_W_before', H, W)
-    p2_H_before = run.output('p2_H_before', H, W)
     p2_W = run.output('p2_W', H, W)
-    run.launch(start__p2_H, (H, W), 0, [H, W], [p2_H, p2_W_before, p2_H_before, p2_W])
+    run.launch(start__p2_H_before, (H, W), 0, [H, W], [p2_H, p2_W])
     adjoint = run.empty(H*W)
     run.call(from_A.adjoint, adjoint, reshape)
     run.release(reshape)
@@ -484,85 +565,91 @@ def start(run, D_, V, H, W, from_L1_2, y, from_A):
     run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
     run.release(adjoint)
     x = run.output('x', H, W)
-    x_before = run.output('x_before', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [from_L1_2, reshape2, x, x_before])
+    run.launch(start__x, (H, W), 0, [H, W], [from_L1_2, reshape2, x])
+    x_before = run.output('x_before', H4, W)
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [from_L1_2, reshape2, x_before])
     run.release(reshape2)
     return ['x', 'p1', 'p2_H', 'p2_W', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
 
 
-@kernel.reaching()
-def adapt__p2_W_before(first, last, H, W, x, x_before, p2_H, p2_H_before, p2_W, p2_W_before, total, total2):
+@kernel
+def adapt__p1_before(first, last, n, D_, n2, p1, p1_before, total):
     for i0 in range(first, last):
-        row = i0 * W
-        for i1 in simd(0, W):
-            x_ = x[row + i1]
-            t = x_ - x_before[row + i1]
-            p2_H_ = p2_H[row + i1]
-            t2 = p2_H_ - p2_H_before[row + i1]
-            p2_W_ = p2_W[row + i1]
-            t3 = p2_W_ - p2_W_before[row + i1]
-            value = t * t
-            value2 = t2 * t2 + t3 * t3
-            total[i0] += value
-            total2[i0] += value2
-            p2_W_before[row + i1] = p2_W_
-            p2_H_before[row + i1] = p2_H_
-            x_before[row + i1] = x_
-
-
-@kernel.reaching()
-def adapt__p1_before(first, last, V, D_, p1, p1_before, total3):
-    for i0 in range(first, last):
-        row = i0 * D_
+        row = i0 * n2 * D_
+        row2 = i0 * D_
         for i1 in simd(0, D_):
             p1_ = p1[row + i1]
-            t = p1_ - p1_before[row + i1]
+            t = p1_ - p1_before[row2 + i1]
             value = t * t
-            total3[i0] += value
-            p1_before[row + i1] = p1_
+            p1_before[row2 + i1] = p1_
+            total[0] += value
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, total2, total, one_over_sigma2, from_L1_lam2, sigma1, total3, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
-    t = sqrt(total[0])
-    t2 = sqrt(total2[0]) * (real(1) / (real(2.8284271247461903) * t))
+def adapt__x_before(first, last, n, W, n2, x, x_before, p2_H, p2_W, p2_H_before, p2_W_before, total2, total3):
+    for i0 in range(first, last):
+        row = i0 * n2 * W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            x_ = x[row + i1]
+            t = x_ - x_before[row2 + i1]
+            p2_H_ = p2_H[row + i1]
+            p2_W_ = p2_W[row + i1]
+            t2 = p2_H_ - p2_H_before[row2 + i1]
+            t3 = p2_W_ - p2_W_before[row2 + i1]
+            value = t * t
+            value2 = t2 * t2 + t3 * t3
+            x_before[row2 + i1] = x_
+            total2[0] += value
+            p2_H_before[row2 + i1] = p2_H_
+            p2_W_before[row2 + i1] = p2_W_
+            total3[0] += value2
+
+
+@kernel
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
+    test = from_held_tau[0] > real(0.0)
+    sigma2_ = sigma2[0]
+    from_L1_lam_ = from_L1_lam[0]
+    from_sizes3_ = from_sizes3[0]
+    t = sqrt(from_sizes3_ * total2[0])
+    t2 = sqrt(from_sizes3_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = t2 * one_over_sigma2[0]
     t4 = where(t3 < real(0.0625), real(0.0625), t3)
     t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
-    factor = sqrt(t5)
-    from_L1_lam_ = from_L1_lam[0]
-    sigma2_ = sigma2[0]
-    t6 = factor * sigma2_
+    t6 = sqrt(t5) * sigma2_
     from_L1_lam2_ = from_L1_lam2[0]
     t7 = where(t6 < from_L1_lam2_, from_L1_lam2_, t6)
-    value = where(from_L1_lam_ < t7, from_L1_lam_, t7)
-    t8 = sqrt(total3[0]) * (real(1) / (L1[0] * t))
+    sigma1_ = sigma1[0]
+    t8 = sqrt(from_sizes2[0] * total[0]) * (real(1) / (L1[0] * t))
     t9 = t8 * one_over_sigma1[0]
     t10 = where(t9 < real(0.0625), real(0.0625), t9)
     t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
-    factor2 = sqrt(t11)
-    sigma1_ = sigma1[0]
-    t12 = factor2 * sigma1_
+    t12 = sqrt(t11) * sigma1_
     t13 = where(t12 < real(1e-12), real(1e-12), t12)
-    value2 = where(t13 > real(100000000.0), real(100000000.0), t13)
-    test = from_held_tau[0] > real(0.0)
-    value3 = where(test, sigma2_, value)
-    value4 = where(test, sigma1_, value2)
-    next_held_sigma2[0] = value3
-    next_held_sigma1[0] = value4
+    value = where(test, sigma2_, where(from_L1_lam_ < t7, from_L1_lam_, t7))
+    value2 = where(test, sigma1_, where(t13 > real(100000000.0), real(100000000.0), t13))
+    next_held_sigma2[0] = value
+    next_held_sigma1[0] = value2
 
 
-def adapt(run, H, W, V, D_, from_held_tau, sigma1, p1, p1_before, L1, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_H, p2_H_before, p2_W, p2_W_before, one_over_sigma2, from_L1_lam2):
+def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L1, from_sizes3, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_H, p2_H_before, p2_W, p2_W_before, one_over_sigma2, from_L1_lam2):
     """New settings, from how the state has moved."""
+    V2 = V // 512
+    D_2 = (D_*V) // 1048576
+    D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
+    run.launch(adapt__p1_before, (D_3, D_), 0, [D_3, D_, 6*min(1, D_2, V2) + 1], [p1, p1_before], [total])
     total2 = run.empty()
-    run.launch(adapt__p2_W_before, (H, W), 0, [H, W], [x, x_before, p2_H, p2_H_before, p2_W, p2_W_before], [total, total2])
     total3 = run.empty()
-    run.launch(adapt__p1_before, (V, D_), 0, [V, D_], [p1, p1_before], [total3])
+    run.launch(adapt__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before, p2_H, p2_W, p2_H_before, p2_W_before], [total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, total2, total, one_over_sigma2, from_L1_lam2, sigma1, total3, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
-    run.release(total2, total, total3)
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
+    run.release(total3, total2, total)
     return ['next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
 
 
@@ -859,7 +946,7 @@ def measure(H, W, D_, V, true_x, from_A):
 
 
 @kernel.reaching()
-def start_tangent__p2_H(first, last, D, H, W, p2_H, p2_W_before, p2_H_before, dp2_W, p2_W, dp2_H):
+def start_tangent__p2_H(first, last, D, H, W, p2_H, dp2_W, p2_W, dp2_H):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
@@ -870,13 +957,11 @@ def start_tangent__p2_H(first, last, D, H, W, p2_H, p2_W_before, p2_H_before, dp
                 dp2_H[drow + i1] = t
         for i1 in simd(0, W):
             p2_H[row + i1] = t
-            p2_W_before[row + i1] = t
-            p2_H_before[row + i1] = t
             p2_W[row + i1] = t
 
 
 @kernel.reaching()
-def start_tangent__p(first, last, D, V, D_, p1, p1_before, dp1):
+def start_tangent__p(first, last, D, V, D_, p1, dp1):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * D_
@@ -886,11 +971,10 @@ def start_tangent__p(first, last, D, V, D_, p1, p1_before, dp1):
                 dp1[drow + i1] = t
         for i1 in simd(0, D_):
             p1[row + i1] = t
-            p1_before[row + i1] = t
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx, x_before):
+def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx):
     from_L1_2_ = from_L1_2[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -900,28 +984,35 @@ def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx
                 dvalue = from_L1_2_ * dreshape2[drow + i1]
                 dx[drow + i1] = dvalue
         for i1 in simd(0, W):
-            t = from_L1_2_ * reshape2[row + i1]
-            x[row + i1] = t
-            x_before[row + i1] = t
+            value = from_L1_2_ * reshape2[row + i1]
+            x[row + i1] = value
 
 
 def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
     """The first state, with tangents."""
+    V2 = V // 512
+    D_2 = (D_*V) // 1048576
+    D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
     dreshape = run.empty(D, D_*V)
     run.call(calls.reshape, dreshape, dy, source=(V, D_), target=(D_*V,))
+    p1_before = run.output('p1_before', D_3, D_)
+    run.launch(start__p, (D_3, D_), 0, [D_3, D_], [p1_before])
+    p2_H_before = run.output('p2_H_before', H4, W)
+    p2_W_before = run.output('p2_W_before', H4, W)
+    run.launch(start__p2_H_before, (H4, W), 0, [H4, W], [p2_H_before, p2_W_before])
     p2_H = run.output('p2_H', H, W)
-    p2_W_before = run.output('p2_W_before', H, W)
-    p2_H_before = run.output('p2_H_before', H, W)
     dp2_W = run.output('dp2_W', D, H, W)
     p2_W = run.output('p2_W', H, W)
     dp2_H = run.output('dp2_H', D, H, W)
-    run.launch(start_tangent__p2_H, (H, W), 0, [D, H, W], [p2_H, p2_W_before, p2_H_before, dp2_W, p2_W, dp2_H])
+    run.launch(start_tangent__p2_H, (H, W), 0, [D, H, W], [p2_H, dp2_W, p2_W, dp2_H])
     p1 = run.output('p1', V, D_)
-    p1_before = run.output('p1_before', V, D_)
     dp1 = run.output('dp1', D, V, D_)
-    run.launch(start_tangent__p, (V, D_), 0, [D, V, D_], [p1, p1_before, dp1])
+    run.launch(start_tangent__p, (V, D_), 0, [D, V, D_], [p1, dp1])
     adjoint = run.empty(H*W)
     run.call(from_A.adjoint, adjoint, reshape)
     run.release(reshape)
@@ -936,9 +1027,11 @@ def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
     run.release(dadjoint)
     x = run.output('x', H, W)
     dx = run.output('dx', D, H, W)
-    x_before = run.output('x_before', H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_L1_2, reshape2, dreshape2, x, dx, x_before])
-    run.release(reshape2, dreshape2)
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_L1_2, reshape2, dreshape2, x, dx])
+    run.release(dreshape2)
+    x_before = run.output('x_before', H4, W)
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [from_L1_2, reshape2, x_before])
+    run.release(reshape2)
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_H', 'dp2_H', 'p2_W', 'dp2_W', 'p1_before', 'x_before', 'p2_H_before',
         'p2_W_before',
@@ -1040,6 +1133,12 @@ def predict_tangent(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2
 
 def shapes(V, D_, H, W):
     """The shapes that the free sizes imply."""
+    V2 = V // 512
+    D_2 = (D_*V) // 1048576
+    D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data A': (V, D_),
         'data y': (V, D_),
@@ -1052,10 +1151,10 @@ def shapes(V, D_, H, W):
         'state p1': (V, D_),
         'state p2_H': (H, W),
         'state p2_W': (H, W),
-        'state p1_before': (V, D_),
-        'state x_before': (H, W),
-        'state p2_H_before': (H, W),
-        'state p2_W_before': (H, W),
+        'state p1_before': (D_3, D_),
+        'state x_before': (H4, W),
+        'state p2_H_before': (H4, W),
+        'state p2_W_before': (H4, W),
     }
 
 

@@ -215,12 +215,16 @@ def step_tangent(run, D, H, W, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, d
 
 def setup(real, xp, H, W, eps):
     """What depends on the data alone."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = real(H*W)
     return {
         'from_sizes': 0.0001 * t,
         'from_sizes2': 1 / t,
+        'from_sizes3': real(H) * (1 / real(H4)),
         'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t),
+        'from_sizes4': xp.sqrt(t),
     }
 
 
@@ -268,33 +272,67 @@ def absorb(run, H, W, y, from_sizes, from_sizes2):
     return ['from_y', 'from_y2']
 
 
-def prepare(xp, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes3):
+@kernel
+def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes4, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau):
+    sigma_ = sigma[0]
+    tau_ = tau[0]
+    lam_ = lam[0]
+    t = lam_ * from_y2[0]
+    t2 = where(t > real(6.249999999999998), real(6.249999999999998), t)
+    t3 = real(1.0) + real(8.000000000000002) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
+    held_tau_ = held_tau[0]
+    t5 = real(1.0) + tau_
+    t6 = where(t5 > real(0.0), real(1) / t5, real(0.0))
+    t7 = real(1) / sigma_
+    value = real(1) / (real(2.8284271247461903) * sigma_ * from_y[0] * from_sizes4[0])
+    value2 = real(2.0) * tau_
+    value3 = real(1e-12) * t4
+    value4 = real(100000000.0) * t4
+    value5 = where(isfinite(held_tau_), held_tau_, real(0.0))
+    value6 = real(2.0) * t6
+    value7 = t7 * lam_
+    from_sigma_y[0] = value
+    from_tau3[0] = value2
+    from_lam_y2[0] = value3
+    from_lam_y[0] = value4
+    from_held_tau[0] = value5
+    from_tau2[0] = value6
+    one_over_sigma_lam[0] = value7
+    one_over_sigma[0] = t7
+    from_tau[0] = t6
+
+
+def prepare(run, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes4):
     """What depends on the params and settings."""
-    t = 1.0 + tau
-    t2 = xp.where(t > 0.0, 1 / t, 0.0)
-    t3 = 1 / sigma
-    t4 = lam * from_y2
-    t5 = xp.where(t4 > 6.249999999999998, 6.249999999999998, t4)
-    t6 = 1.0 + 8.000000000000002 * t5
-    t7 = xp.where(t5 > 0.0, t5, 0.012499999999999997 * xp.where(t6 > 0.0, t6, 1.0))
-    return {
-        'from_tau': t2,
-        'one_over_sigma': t3,
-        'one_over_sigma_lam': t3 * lam,
-        'from_tau2': 2.0 * t2,
-        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
-        'from_lam_y': 100000000.0 * t7,
-        'from_lam_y2': 1e-12 * t7,
-        'from_tau3': 2.0 * tau,
-        'from_sigma_y': 1 / (2.8284271247461903 * sigma * from_y * from_sizes3),
-    }
+    from_sigma_y = run.output('from_sigma_y')
+    from_tau3 = run.output('from_tau3')
+    from_lam_y2 = run.output('from_lam_y2')
+    from_lam_y = run.output('from_lam_y')
+    from_held_tau = run.output('from_held_tau')
+    from_tau2 = run.output('from_tau2')
+    one_over_sigma_lam = run.output('one_over_sigma_lam')
+    one_over_sigma = run.output('one_over_sigma')
+    from_tau = run.output('from_tau')
+    run.launch(prepare__from_sigma_y, (), None, [], [sigma, from_y, from_sizes4, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau])
+    return [
+        'from_tau', 'one_over_sigma', 'one_over_sigma_lam', 'from_tau2', 'from_held_tau', 'from_lam_y',
+        'from_lam_y2', 'from_tau3', 'from_sigma_y',
+    ]
 
 
-def prepare_tangent(one_over_sigma, dlam):
+@kernel
+def prepare_tangent__done_over_sigma_lam(first, last, D, one_over_sigma, dlam, done_over_sigma_lam):
+    for d in range(D):
+        dvalue = one_over_sigma[0] * dlam[d]
+        done_over_sigma_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, one_over_sigma, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_sigma_lam': one_over_sigma * dlam,
-    }
+    done_over_sigma_lam = run.output('done_over_sigma_lam', D)
+    run.launch(prepare_tangent__done_over_sigma_lam, (), None, [D], [one_over_sigma, dlam, done_over_sigma_lam])
+    return ['done_over_sigma_lam']
 
 
 def normal(vector):
@@ -315,96 +353,127 @@ def check_weights(real, xp, lam, tau, sigma, relax):
     }
 
 
-def settings(xp, held_sigma, held_tau, lam, from_y2, held_relax, from_y):
+@kernel
+def settings__spread(first, last, from_y, held_relax, held_tau, held_sigma, lam, from_y2, spread_, relax, tau, sigma):
+    held_relax_ = held_relax[0]
+    held_tau_ = held_tau[0]
+    test = isfinite(held_tau_)
+    held_sigma_ = held_sigma[0]
+    t = where(test, held_tau_, real(0.0))
+    t2 = lam[0] * from_y2[0]
+    t3 = where(t2 > real(6.249999999999998), real(6.249999999999998), t2)
+    t4 = real(1.0) + real(8.000000000000002) * t3
+    t5 = where(t4 > real(0.0), t4, real(1.0))
+    t6 = where(t > real(0.0), real(0.99) * (real(1) / (real(8.000000000000002) * t)), real(4.0) * where(t3 > real(0.0), t3, real(0.012499999999999997) * t5))
+    t7 = where(isfinite(held_sigma_), held_sigma_, t6)
+    t8 = real(8.000000000000002) * t7
+    t9 = where(test, held_tau_, real(0.99) * (real(1) / where(t8 > real(0.0), t8, t5)))
+    value = from_y[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    spread_[0] = value
+    relax[0] = value2
+    tau[0] = t9
+    sigma[0] = t7
+
+
+def settings(run, held_sigma, held_tau, lam, from_y2, held_relax, from_y):
     """The settings that are not held."""
-    t = xp.isfinite(held_tau)
-    t2 = xp.where(t, held_tau, 0.0)
-    t3 = lam * from_y2
-    t4 = xp.where(t3 > 6.249999999999998, 6.249999999999998, t3)
-    t5 = 1.0 + 8.000000000000002 * t4
-    t6 = xp.where(t5 > 0.0, t5, 1.0)
-    t7 = xp.where(t2 > 0.0, 0.99 * (1 / (8.000000000000002 * t2)), 4.0 * xp.where(t4 > 0.0, t4, 0.012499999999999997 * t6))
-    t8 = xp.where(xp.isfinite(held_sigma), held_sigma, t7)
-    t9 = 8.000000000000002 * t8
-    return {
-        'sigma': t8,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t9 > 0.0, t9, t6))),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
-        'spread': from_y,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    tau = run.output('tau')
+    sigma = run.output('sigma')
+    run.launch(settings__spread, (), None, [], [from_y, held_relax, held_tau, held_sigma, lam, from_y2, spread_, relax, tau, sigma])
+    return ['sigma', 'tau', 'relax', 'spread']
+
+
+@kernel.reaching(y=None)
+def start__p_H_before(first, last, n, W, n2, y, p_H_before, x_before, p_W_before):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * n2 * W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            value = y[row + i1]
+            p_H_before[row2 + i1] = t
+            x_before[row2 + i1] = value
+            p_W_before[row2 + i1] = t
 
 
 @kernel.reaching()
-def start__p_H(first, last, H, W, y, p_H, x_before, p_W_before, p_H_before, p_W, x):
+def start__p_H(first, last, H, W, y, p_H, p_W, x):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            y_ = y[row + i1]
+            value = y[row + i1]
             p_H[row + i1] = t
-            x_before[row + i1] = y_
-            p_W_before[row + i1] = t
-            p_H_before[row + i1] = t
             p_W[row + i1] = t
-            x[row + i1] = y_
+            x[row + i1] = value
 
 
 def start(run, H, W, y):
     """The first state."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p_H_before = run.output('p_H_before', H4, W)
+    x_before = run.output('x_before', H4, W)
+    p_W_before = run.output('p_W_before', H4, W)
+    run.launch(start__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p_H_before, x_before, p_W_before])
     p_H = run.output('p_H', H, W)
-    x_before = run.output('x_before', H, W)
-    p_W_before = run.output('p_W_before', H, W)
-    p_H_before = run.output('p_H_before', H, W)
     p_W = run.output('p_W', H, W)
     x = run.output('x', H, W)
-    run.launch(start__p_H, (H, W), 0, [H, W], [y, p_H, x_before, p_W_before, p_H_before, p_W, x])
+    run.launch(start__p_H, (H, W), 0, [H, W], [y, p_H, p_W, x])
     return ['x', 'p_H', 'p_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel.reaching()
-def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_before, total, total2):
+@kernel
+def adapt__p_H_before(first, last, n, W, n2, p_H, p_W, p_H_before, p_W_before, x, x_before, total, total2):
     for i0 in range(first, last):
-        row = i0 * W
+        row = i0 * n2 * W
+        row2 = i0 * W
         for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = p_H_ - p_H_before[row + i1]
             p_W_ = p_W[row + i1]
-            t2 = p_W_ - p_W_before[row + i1]
+            t = p_H_ - p_H_before[row2 + i1]
+            t2 = p_W_ - p_W_before[row2 + i1]
             x_ = x[row + i1]
-            t3 = x_ - x_before[row + i1]
+            t3 = x_ - x_before[row2 + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3
-            total[i0] += value
-            total2[i0] += value2
-            x_before[row + i1] = x_
-            p_W_before[row + i1] = p_W_
-            p_H_before[row + i1] = p_H_
+            p_H_before[row2 + i1] = p_H_
+            p_W_before[row2 + i1] = p_W_
+            total[0] += value
+            x_before[row2 + i1] = x_
+            total2[0] += value2
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, total, total2, one_over_sigma, from_lam_y2, next_held_sigma):
-    t = sqrt(total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(total2[0])))
+def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, from_sizes3, total, total2, one_over_sigma, from_lam_y2, next_held_sigma):
+    sigma_ = sigma[0]
+    from_lam_y_ = from_lam_y[0]
+    from_sizes3_ = from_sizes3[0]
+    t = sqrt(from_sizes3_ * total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(from_sizes3_ * total2[0])))
     t2 = t * one_over_sigma[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
     t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    factor = sqrt(t4)
-    from_lam_y_ = from_lam_y[0]
-    sigma_ = sigma[0]
-    t5 = factor * sigma_
+    t5 = sqrt(t4) * sigma_
     from_lam_y2_ = from_lam_y2[0]
     t6 = where(t5 < from_lam_y2_, from_lam_y2_, t5)
-    value = where(from_lam_y_ < t6, from_lam_y_, t6)
-    value2 = where(from_held_tau[0] > real(0.0), sigma_, value)
-    next_held_sigma[0] = value2
+    value = where(from_held_tau[0] > real(0.0), sigma_, where(from_lam_y_ < t6, from_lam_y_, t6))
+    next_held_sigma[0] = value
 
 
-def adapt(run, H, W, from_held_tau, sigma, from_lam_y, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_lam_y2):
+def adapt(run, H, W, from_held_tau, sigma, from_lam_y, from_sizes3, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_lam_y2):
     """New settings, from how the state has moved."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__x_before, (H, W), 0, [H, W], [p_H, p_H_before, p_W, p_W_before, x, x_before], [total, total2])
+    run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
     next_held_sigma = run.output('next held_sigma')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_lam_y, total, total2, one_over_sigma, from_lam_y2, next_held_sigma])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_lam_y, from_sizes3, total, total2, one_over_sigma, from_lam_y2, next_held_sigma])
     run.release(total, total2)
     return ['next held_sigma', 'p_H_before', 'p_W_before', 'x_before']
 
@@ -601,7 +670,7 @@ def measure(true_x):
 
 
 @kernel.reaching()
-def start_tangent__p_H(first, last, D, H, W, y, dy, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H, dx, x):
+def start_tangent__p_H(first, last, D, H, W, dy, y, p_H, dp_W, p_W, dp_H, dx, x):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
@@ -613,27 +682,28 @@ def start_tangent__p_H(first, last, D, H, W, y, dy, p_H, x_before, p_W_before, p
                 dp_H[drow + i1] = t
                 dx[drow + i1] = dvalue
         for i1 in simd(0, W):
-            y_ = y[row + i1]
+            value = y[row + i1]
             p_H[row + i1] = t
-            x_before[row + i1] = y_
-            p_W_before[row + i1] = t
-            p_H_before[row + i1] = t
             p_W[row + i1] = t
-            x[row + i1] = y_
+            x[row + i1] = value
 
 
 def start_tangent(run, D, H, W, y, dy):
     """The first state, with tangents."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p_H_before = run.output('p_H_before', H4, W)
+    x_before = run.output('x_before', H4, W)
+    p_W_before = run.output('p_W_before', H4, W)
+    run.launch(start__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p_H_before, x_before, p_W_before])
     p_H = run.output('p_H', H, W)
-    x_before = run.output('x_before', H, W)
-    p_W_before = run.output('p_W_before', H, W)
-    p_H_before = run.output('p_H_before', H, W)
     dp_W = run.output('dp_W', D, H, W)
     p_W = run.output('p_W', H, W)
     dp_H = run.output('dp_H', D, H, W)
     dx = run.output('dx', D, H, W)
     x = run.output('x', H, W)
-    run.launch(start_tangent__p_H, (H, W), 0, [D, H, W], [y, dy, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H, dx, x])
+    run.launch(start_tangent__p_H, (H, W), 0, [D, H, W], [dy, y, p_H, dp_W, p_W, dp_H, dx, x])
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
@@ -683,6 +753,9 @@ def predict_tangent(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H,
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data y': (H, W),
         'output x': (H, W),
@@ -691,9 +764,9 @@ def shapes(H, W):
         'state x': (H, W),
         'state p_H': (H, W),
         'state p_W': (H, W),
-        'state p_H_before': (H, W),
-        'state p_W_before': (H, W),
-        'state x_before': (H, W),
+        'state p_H_before': (H4, W),
+        'state p_W_before': (H4, W),
+        'state x_before': (H4, W),
     }
 
 

@@ -217,18 +217,31 @@ def absorb_tangent(run, D, P, N, dy, from_A_matrix):
     return ['dfrom_y_A_matrix']
 
 
-def prepare(gamma, lam):
+@kernel
+def prepare__gamma_lam(first, last, gamma, lam, gamma_lam):
+    value = gamma[0] * lam[0]
+    gamma_lam[0] = value
+
+
+def prepare(run, gamma, lam):
     """What depends on the params and settings."""
-    return {
-        'gamma_lam': gamma * lam,
-    }
+    gamma_lam = run.output('gamma_lam')
+    run.launch(prepare__gamma_lam, (), None, [], [gamma, lam, gamma_lam])
+    return ['gamma_lam']
 
 
-def prepare_tangent(gamma, dlam):
+@kernel
+def prepare_tangent__dgamma_lam(first, last, D, gamma, dlam, dgamma_lam):
+    for d in range(D):
+        dvalue = gamma[0] * dlam[d]
+        dgamma_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, gamma, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'dgamma_lam': gamma * dlam,
-    }
+    dgamma_lam = run.output('dgamma_lam', D)
+    run.launch(prepare_tangent__dgamma_lam, (), None, [D], [gamma, dlam, dgamma_lam])
+    return ['dgamma_lam']
 
 
 def normal(vector, from_A_matrix):
@@ -248,15 +261,26 @@ def check_weights(real, xp, lam, gamma, from_A_matrix2):
     }
 
 
-def settings(xp, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, from_A_matrix_y):
+@kernel
+def settings__spread(first, last, from_A_matrix_y, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, spread_, gamma):
+    held_gamma_ = held_gamma[0]
+    from_A_matrix2_ = from_A_matrix2[0]
+    from_A_matrix3_ = from_A_matrix3[0]
+    t = lam[0] * from_A_matrix_y2[0]
+    t2 = from_A_matrix2_ + where(from_A_matrix3_ < t, from_A_matrix3_, t)
+    t3 = real(1) / where(from_A_matrix2_ > real(0.0), from_A_matrix2_, where(t2 > real(0.0), t2, real(1.0)))
+    value = from_A_matrix_y[0]
+    value2 = where(isfinite(held_gamma_), held_gamma_, t3)
+    spread_[0] = value
+    gamma[0] = value2
+
+
+def settings(run, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, from_A_matrix_y):
     """The settings that are not held."""
-    t = lam * from_A_matrix_y2
-    t2 = from_A_matrix2 + xp.where(from_A_matrix3 < t, from_A_matrix3, t)
-    t3 = xp.where(from_A_matrix2 > 0.0, from_A_matrix2, xp.where(t2 > 0.0, t2, 1.0))
-    return {
-        'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, 1 / t3),
-        'spread': from_A_matrix_y,
-    }
+    spread_ = run.output('spread')
+    gamma = run.output('gamma')
+    run.launch(settings__spread, (), None, [], [from_A_matrix_y, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, spread_, gamma])
+    return ['gamma', 'spread']
 
 
 @kernel

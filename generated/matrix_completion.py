@@ -149,6 +149,9 @@ def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, from_y_weight, g
 
 def setup(real, xp, K, R, weight, eps):
     """What depends on the data alone."""
+    R2 = R // 512
+    K2 = (K*R) // 1048576
+    K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     t = real(K*R)
     t2 = 1 / t
     copies = t * t2
@@ -163,50 +166,46 @@ def setup(real, xp, K, R, weight, eps):
         'from_weight3': t6,
         'from_weight4': 1 / t6,
         'from_sizes2': t2,
+        'from_sizes3': real(R) * (1 / real(K3)),
         'one_over_copies': 1 / copies,
         'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t),
+        'from_sizes4': xp.sqrt(t),
     }
 
 
 @kernel.reaching()
-def absorb__from_y_weight(first, last, R, K, weight, y, t, t2, from_y_weight, total, t_rows, t_plane, t2_rows, t2_plane):
+def absorb__from_y_weight(first, last, R, K, weight, y, from_y_weight, total):
     for i0 in range(first, last):
         row = i0 * K
-        row2 = t_rows[i0]
-        row3 = t2_rows[i0]
         for i1 in simd(0, K):
             weight_ = weight[row + i1]
-            t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
+            t = where(weight_ > real(0.0), real(1.0), real(0.0))
             y_ = y[row + i1]
-            t4 = t3 * y_
-            t5 = sqrt(weight_)
-            value = t3 * t4
-            value2 = y_ * t5 * t5
-            t[row2 + i1] = t3
-            t2[row3 + i1] = t4
+            t2 = sqrt(weight_)
+            value = t * (t * y_)
+            value2 = y_ * t2 * t2
             total[i0] += value
             from_y_weight[row + i1] = value2
 
 
 @kernel.reaching()
-def absorb__total(first, last, R, K, t2, from_sizes, from_weight3, total, from_weight4, t, total2, t2_rows, t2_plane, t_rows, t_plane):
-    t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__total(first, last, R, K, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
+    t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
-        row = t2_rows[i0]
-        row2 = t_rows[i0]
+        row = i0 * K
         for i1 in simd(0, K):
-            t4 = t2[row + i1] - t3 * t[row2 + i1]
-            value = t4 * t4
+            t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
+            t3 = t * y[row + i1] - t2 * t
+            value = t3 * t3
             total2[i0] += value
 
 
 @kernel
-def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (t3 * from_sizes3[0])
+    value = real(1) / (t3 * from_sizes4[0])
     value2 = real(1) / t3
     from_weight_y4[0] = value
     from_weight_y3[0] = value2
@@ -214,20 +213,18 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
     from_weight_y[0] = t
 
 
-def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
+def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes4):
     """What depends on the measurements."""
-    t = run.rows(R, K)
-    t2 = run.rows(R, K)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', R, K)
-    run.launch(absorb__from_y_weight, (R, K), 0, [R, K], [weight, y, t, t2, from_y_weight], [total])
+    run.launch(absorb__from_y_weight, (R, K), 0, [R, K], [weight, y, from_y_weight], [total])
     total2 = run.empty()
-    run.launch(absorb__total, (R, K), 0, [R, K], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
+    run.launch(absorb__total, (R, K), 0, [R, K], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
     from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
     return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight', 'from_weight_y4']
 
@@ -267,27 +264,50 @@ def absorb_tangent(run, D, R, K, from_sizes, from_weight3, from_weight4, weight,
     return ['dfrom_weight_y', 'dfrom_weight_y2']
 
 
-def prepare(xp, gamma, lam, from_weight2, from_weight_y3, from_weight):
+@kernel
+def prepare__from_typical(first, last, from_weight2, lam, from_weight_y3, from_weight, gamma, from_typical2, from_typical, one_over_gamma, gamma_lam):
+    from_weight2_ = from_weight2[0]
+    lam_ = lam[0]
+    t = lam_ * from_weight_y3[0]
+    t2 = where(from_weight2_ < t, from_weight2_, t)
+    from_weight_ = from_weight[0]
+    t3 = from_weight_ + t2
+    t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
+    t5 = sqrt(where(t2 > real(0.0), t2, t4)) * sqrt(where(from_weight_ > real(0.0), from_weight_, t4))
+    typical = real(1) / t5
+    gamma_ = gamma[0]
+    value = real(1e-12) * typical
+    value2 = real(100000000.0) * typical
+    value3 = real(1) / gamma_
+    value4 = gamma_ * lam_
+    from_typical2[0] = value
+    from_typical[0] = value2
+    one_over_gamma[0] = value3
+    gamma_lam[0] = value4
+
+
+def prepare(run, gamma, lam, from_weight2, from_weight_y3, from_weight):
     """What depends on the params and settings."""
-    t = lam * from_weight_y3
-    t2 = xp.where(from_weight2 < t, from_weight2, t)
-    t3 = from_weight + t2
-    t4 = 0.1 * xp.where(t3 > 0.0, t3, 1.0)
-    t5 = xp.sqrt(xp.where(t2 > 0.0, t2, t4)) * xp.sqrt(xp.where(from_weight > 0.0, from_weight, t4))
-    typical = 1 / t5
-    return {
-        'gamma_lam': gamma * lam,
-        'one_over_gamma': 1 / gamma,
-        'from_typical': 100000000.0 * typical,
-        'from_typical2': 1e-12 * typical,
-    }
+    from_typical2 = run.output('from_typical2')
+    from_typical = run.output('from_typical')
+    one_over_gamma = run.output('one_over_gamma')
+    gamma_lam = run.output('gamma_lam')
+    run.launch(prepare__from_typical, (), None, [], [from_weight2, lam, from_weight_y3, from_weight, gamma, from_typical2, from_typical, one_over_gamma, gamma_lam])
+    return ['gamma_lam', 'one_over_gamma', 'from_typical', 'from_typical2']
 
 
-def prepare_tangent(gamma, dlam):
+@kernel
+def prepare_tangent__dgamma_lam(first, last, D, gamma, dlam, dgamma_lam):
+    for d in range(D):
+        dvalue = gamma[0] * dlam[d]
+        dgamma_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, gamma, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'dgamma_lam': gamma * dlam,
-    }
+    dgamma_lam = run.output('dgamma_lam', D)
+    run.launch(prepare_tangent__dgamma_lam, (), None, [D], [gamma, dlam, dgamma_lam])
+    return ['dgamma_lam']
 
 
 def observed(xp, real, y):
@@ -314,85 +334,125 @@ def check_weights(real, xp, lam, gamma, relax):
     }
 
 
-def settings(xp, held_gamma, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+@kernel
+def settings__spread(first, last, from_weight_y2, held_relax, held_gamma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, gamma):
+    from_weight2_ = from_weight2[0]
+    t = lam[0] * from_weight_y3[0]
+    t2 = where(from_weight2_ < t, from_weight2_, t)
+    from_weight_ = from_weight[0]
+    t3 = from_weight_ + t2
+    t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
+    t5 = sqrt(where(t2 > real(0.0), t2, t4)) * sqrt(where(from_weight_ > real(0.0), from_weight_, t4))
+    typical = real(1) / t5
+    held_relax_ = held_relax[0]
+    held_gamma_ = held_gamma[0]
+    value = from_weight_y2[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.6))
+    value3 = where(isfinite(held_gamma_), held_gamma_, typical)
+    spread_[0] = value
+    relax[0] = value2
+    gamma[0] = value3
+
+
+def settings(run, held_gamma, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
     """The settings that are not held."""
-    t = lam * from_weight_y3
-    t2 = xp.where(from_weight2 < t, from_weight2, t)
-    t3 = from_weight + t2
-    t4 = 0.1 * xp.where(t3 > 0.0, t3, 1.0)
-    t5 = xp.sqrt(xp.where(t2 > 0.0, t2, t4)) * xp.sqrt(xp.where(from_weight > 0.0, from_weight, t4))
-    typical = 1 / t5
-    return {
-        'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, typical),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.6),
-        'spread': from_weight_y2,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    gamma = run.output('gamma')
+    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_gamma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, gamma])
+    return ['gamma', 'relax', 'spread']
 
 
 @kernel.reaching()
-def start__x(first, last, R, K, weight, y, from_weight_y, x, u, u_before, x_before):
+def start__x(first, last, R, K, weight, y, from_weight_y, x, u):
     from_weight_y_ = from_weight_y[0]
-    t3 = real(0.0)
+    value2 = real(0.0)
     for i0 in range(first, last):
         row = i0 * K
         for i1 in simd(0, K):
             t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-            t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
-            x[row + i1] = t2
-            u[row + i1] = t3
-            u_before[row + i1] = t3
-            x_before[row + i1] = t2
+            value = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
+            x[row + i1] = value
+            u[row + i1] = value2
+
+
+@kernel.reaching()
+def start__u_before(first, last, n, K, u_before):
+    value = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * K
+        for i1 in simd(0, K):
+            u_before[row + i1] = value
+
+
+@kernel
+def start__x_before(first, last, n, K, n2, x, x_before):
+    for i0 in range(first, last):
+        row = i0 * n2 * K
+        row2 = i0 * K
+        for i1 in simd(0, K):
+            value = x[row + i1]
+            x_before[row2 + i1] = value
 
 
 def start(run, R, K, weight, y, from_weight_y):
     """The first state."""
+    R2 = R // 512
+    K2 = (K*R) // 1048576
+    K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     x = run.output('x', R, K)
     u = run.output('u', R, K)
-    u_before = run.output('u_before', R, K)
-    x_before = run.output('x_before', R, K)
-    run.launch(start__x, (R, K), 0, [R, K], [weight, y, from_weight_y, x, u, u_before, x_before])
+    run.launch(start__x, (R, K), 0, [R, K], [weight, y, from_weight_y, x, u])
+    u_before = run.output('u_before', K3, K)
+    run.launch(start__u_before, (K3, K), 0, [K3, K], [u_before])
+    x_before = run.output('x_before', K3, K)
+    run.launch(start__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1], [x, x_before])
     return ['x', 'u', 'x_before', 'u_before']
 
 
-@kernel.reaching()
-def adapt__u_before(first, last, R, K, x, x_before, u, u_before, total, total2):
+@kernel
+def adapt__x_before(first, last, n, K, n2, x, x_before, u, u_before, total, total2):
     for i0 in range(first, last):
-        row = i0 * K
+        row = i0 * n2 * K
+        row2 = i0 * K
         for i1 in simd(0, K):
             x_ = x[row + i1]
-            t = x_ - x_before[row + i1]
+            t = x_ - x_before[row2 + i1]
             u_ = u[row + i1]
-            t2 = u_ - u_before[row + i1]
+            t2 = u_ - u_before[row2 + i1]
             value = t * t
             value2 = t2 * t2
-            total[i0] += value
-            total2[i0] += value2
-            u_before[row + i1] = u_
-            x_before[row + i1] = x_
+            x_before[row2 + i1] = x_
+            total[0] += value
+            u_before[row2 + i1] = u_
+            total2[0] += value2
 
 
 @kernel
-def adapt__next_held_gamma(first, last, from_typical, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma):
-    t = sqrt(total[0]) * sqrt(real(1) / (total2[0] * one_over_copies[0]))
+def adapt__next_held_gamma(first, last, from_typical, from_sizes3, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma):
+    from_typical_ = from_typical[0]
+    from_sizes3_ = from_sizes3[0]
+    t = sqrt(from_sizes3_ * total[0]) * sqrt(real(1) / (from_sizes3_ * total2[0] * one_over_copies[0]))
     t2 = t * one_over_gamma[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
     t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    factor = sqrt(t4)
-    from_typical_ = from_typical[0]
-    t5 = factor * gamma[0]
+    t5 = sqrt(t4) * gamma[0]
     from_typical2_ = from_typical2[0]
     t6 = where(t5 < from_typical2_, from_typical2_, t5)
     value = where(from_typical_ < t6, from_typical_, t6)
     next_held_gamma[0] = value
 
 
-def adapt(run, R, K, from_typical, x, x_before, u, u_before, one_over_copies, one_over_gamma, gamma, from_typical2):
+def adapt(run, K, R, from_typical, from_sizes3, x, x_before, u, u_before, one_over_copies, one_over_gamma, gamma, from_typical2):
     """New settings, from how the state has moved."""
+    R2 = R // 512
+    K2 = (K*R) // 1048576
+    K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__u_before, (R, K), 0, [R, K], [x, x_before, u, u_before], [total, total2])
+    run.launch(adapt__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1], [x, x_before, u, u_before], [total, total2])
     next_held_gamma = run.output('next held_gamma')
-    run.launch(adapt__next_held_gamma, (), None, [], [from_typical, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma])
+    run.launch(adapt__next_held_gamma, (), None, [], [from_typical, from_sizes3, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma])
     run.release(total, total2)
     return ['next held_gamma', 'x_before', 'u_before']
 
@@ -539,9 +599,9 @@ def measure(true_x):
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, u_before, x_before, du):
+def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, du):
     from_weight_y_ = from_weight_y[0]
-    t3 = real(0.0)
+    t2 = real(0.0)
     for i0 in range(first, last):
         row = i0 * K
         for d in range(D):
@@ -549,25 +609,28 @@ def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_w
             dfrom_weight_y_ = dfrom_weight_y[d]
             for i1 in simd(0, K):
                 t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-                t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
+                value = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
                 dvalue = t * dy[drow + i1] - dfrom_weight_y_ * t + dfrom_weight_y_
-                x[row + i1] = t2
+                x[row + i1] = value
                 dx[drow + i1] = dvalue
-                u[row + i1] = t3
-                u_before[row + i1] = t3
-                x_before[row + i1] = t2
-                du[drow + i1] = t3
+                u[row + i1] = t2
+                du[drow + i1] = t2
 
 
-def start_tangent(run, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y):
+def start_tangent(run, D, K, R, weight, y, from_weight_y, dy, dfrom_weight_y):
     """The first state, with tangents."""
+    R2 = R // 512
+    K2 = (K*R) // 1048576
+    K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
+    u_before = run.output('u_before', K3, K)
+    run.launch(start__u_before, (K3, K), 0, [K3, K], [u_before])
     x = run.output('x', R, K)
     dx = run.output('dx', D, R, K)
     u = run.output('u', R, K)
-    u_before = run.output('u_before', R, K)
-    x_before = run.output('x_before', R, K)
     du = run.output('du', D, R, K)
-    run.launch(start_tangent__x, (R, K), 0, [D, R, K], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, u_before, x_before, du])
+    run.launch(start_tangent__x, (R, K), 0, [D, R, K], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, du])
+    x_before = run.output('x_before', K3, K)
+    run.launch(start__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1], [x, x_before])
     return ['x', 'dx', 'u', 'du', 'x_before', 'u_before']
 
 
@@ -589,6 +652,9 @@ def predict_tangent(x, dx):
 
 def shapes(R, K):
     """The shapes that the free sizes imply."""
+    R2 = R // 512
+    K2 = (K*R) // 1048576
+    K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     return {
         'data y': (R, K),
         'output x': (R, K),
@@ -596,8 +662,8 @@ def shapes(R, K):
         'size K': (K,),
         'state x': (R, K),
         'state u': (R, K),
-        'state x_before': (R, K),
-        'state u_before': (R, K),
+        'state x_before': (K3, K),
+        'state u_before': (K3, K),
     }
 
 

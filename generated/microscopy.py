@@ -316,6 +316,9 @@ def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, 
 
 def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
     """What depends on the data alone."""
+    Y2 = Y // 512
+    X2 = (X*Y*Z) // 1048576
+    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     blur = calls.Convolution(psf, sizes=(Z, Y, X), axes=(-3, -2, -1), boundary='reflect', normalize=True, name='psf')
     L1 = real(blur.norm())
     t = L1 * L1
@@ -339,53 +342,49 @@ def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
         'from_sizes': 1 / t5,
         'from_L1_3': 1 / xp.where(t4, t, 1.0),
         'from_dz3': 1 / xp.where(t3 > 0.0, t3, 1.0),
+        'from_sizes2': real(Y) * (1 / real(X3)),
         'L2_2': L2_2,
         'from_eps': 4.0 * eps,
-        'from_sizes2': xp.sqrt(t5),
+        'from_sizes3': xp.sqrt(t5),
     }
 
 
 @kernel.reaching()
-def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from_gain_y, t, t2, total, total2, t_rows, t_plane, t2_rows, t2_plane):
+def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from_gain_y, total, total2):
     gain_ = gain[0]
     offset_ = offset[0]
     read__read__ = read__read_[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            row2 = i0 * t_plane + t_rows[i1]
-            row3 = i0 * t2_plane + t2_rows[i1]
             for i2 in simd(0, X):
                 y_ = y[row + i2]
-                t3 = y_ - offset_
-                t4 = real(1) / (gain_ * where(t3 < real(0.0), real(0.0), t3) + read__read__)
-                t5 = offset_ - y_
-                t6 = -t5
-                from_gain_y[row + i2] = t4
-                total[i1] += t4
-                t[row2 + i2] = t5
-                t2[row3 + i2] = t6
-                total2[i1] += t6
+                t = y_ - offset_
+                t2 = real(1) / (gain_ * where(t < real(0.0), real(0.0), t) + read__read__)
+                value = -(offset_ - y_)
+                from_gain_y[row + i2] = t2
+                total[i1] += t2
+                total2[i1] += value
 
 
 @kernel.reaching()
-def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, t2, from_L1_2, total2, from_sizes, t, t3, t4, from_gain_y6, from_gain_y7, t2_rows, t2_plane, t_rows, t_plane):
-    t5 = real(n)
-    t6 = t5 * (real(1) / total[0])
-    t8 = where(from_L1_2[0] < t5, total2[0] * from_sizes[0], real(0.0))
+def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_gain_y7):
+    t3 = real(n)
+    t4 = t3 * (real(1) / total[0])
+    offset_ = offset[0]
+    t7 = where(from_L1_2[0] < t3, total2[0] * from_sizes[0], real(0.0))
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            row2 = i0 * t2_plane + t2_rows[i1]
-            row3 = i0 * t_plane + t_rows[i1]
             for i2 in simd(0, X):
-                t7 = t6 * from_gain_y[row + i2]
-                t9 = sqrt(t7)
-                value = t2[row2 + i2] - t8
-                value2 = t9 * (t[row3 + i2] * t9)
-                t3[row + i2] = t7
-                t4[row + i2] = value
-                from_gain_y6[row + i2] = t9
+                t5 = t4 * from_gain_y[row + i2]
+                t6 = offset_ - y[row + i2]
+                t8 = sqrt(t5)
+                value = -t6 - t7
+                value2 = t8 * (t6 * t8)
+                t[row + i2] = t5
+                t2[row + i2] = value
+                from_gain_y6[row + i2] = t8
                 from_gain_y7[row + i2] = value2
 
 
@@ -427,21 +426,19 @@ def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_
     """What depends on the measurements."""
     from_gain_y = run.output('from_gain_y', Z, Y, X)
     total = run.empty()
-    t = run.rows(Z, Y, X)
-    t2 = run.rows(Z, Y, X)
     total2 = run.empty()
-    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read__read_, from_gain_y, t, t2], [total, total2])
-    t3 = run.empty(Z, Y, X)
-    t4 = run.empty(Z, Y, X)
+    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read__read_, from_gain_y], [total, total2])
+    t = run.empty(Z, Y, X)
+    t2 = run.empty(Z, Y, X)
     from_gain_y6 = run.output('from_gain_y6', Z, Y, X)
     from_gain_y7 = run.output('from_gain_y7', Z, Y, X)
-    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, t2, from_L1_2, total2, from_sizes, t, t3, t4, from_gain_y6, from_gain_y7])
+    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_gain_y7])
     largest = run.empty()
-    run.call(calls.largest, largest, t3, rank=3)
-    run.release(t3)
+    run.call(calls.largest, largest, t, rank=3)
+    run.release(t)
     adjoint = run.empty(Z, Y, X)
-    run.call(blur.adjoint, adjoint, t4)
-    run.release(t4)
+    run.call(blur.adjoint, adjoint, t2)
+    run.release(t2)
     total3 = run.empty()
     run.launch(absorb__total, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint], [total3])
     run.release(adjoint)
@@ -529,39 +526,88 @@ def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain
     return ['dfrom_L1_y', 'dfrom_gain_y', 'dfrom_gain_y2', 'dfrom_gain_y4', 'dfrom_offset_y']
 
 
-def prepare(xp, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y3, from_gain_y4, from_gain_y5, from_L1_offset3, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes2, L2_2):
+@kernel
+def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y11, from_gain_y10, from_gain_y9, from_gain_y8, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
+    sigma2_ = sigma2[0]
+    from_L1_offset2_ = from_L1_offset2[0]
+    from_sizes3_ = from_sizes3[0]
+    sigma1_ = sigma1[0]
+    from_gain_y5_ = from_gain_y5[0]
+    lam_ = lam[0]
+    t = lam_ * from_L1_offset3[0]
+    t2 = where(from_gain_y5_ < t, from_gain_y5_, t)
+    t3 = from_gain_y4[0] + t2 * from_dz[0]
+    t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
+    t5 = where(t2 > real(0.0), t2, t4 * from_dz3[0])
+    from_gain_y3_ = from_gain_y3[0]
+    t6 = where(from_gain_y3_ > real(0.0), from_gain_y3_, t4 * from_L1_3[0])
+    held_tau_ = held_tau[0]
+    t7 = real(1) / sigma2_
+    t8 = real(1) / sigma1_
+    value = real(1) / (sigma2_ * L2_2[0] * from_L1_offset2_ * from_sizes3_)
+    value2 = real(1) / (sigma1_ * L1[0] * from_L1_offset2_ * from_sizes3_)
+    value3 = real(2.0) * tau[0]
+    value4 = real(1e-12) * t5
+    value5 = real(100000000.0) * t5
+    value6 = real(1e-12) * t6
+    value7 = real(100000000.0) * t6
+    value8 = where(isfinite(held_tau_), held_tau_, real(0.0))
+    value9 = sigma2_ * one_over_dz[0]
+    value10 = t7 * lam_
+    value11 = t8 * from_gain_y2[0]
+    from_sigma2_L2[0] = value
+    from_sigma1_L1[0] = value2
+    from_tau[0] = value3
+    from_gain_y11[0] = value4
+    from_gain_y10[0] = value5
+    from_gain_y9[0] = value6
+    from_gain_y8[0] = value7
+    from_held_tau[0] = value8
+    sigma2_over_dz[0] = value9
+    one_over_sigma2_lam[0] = value10
+    one_over_sigma2[0] = t7
+    from_sigma1_gain[0] = value11
+    one_over_sigma1[0] = t8
+
+
+def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y3, from_gain_y4, from_gain_y5, from_L1_offset3, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes3, L2_2):
     """What depends on the params and settings."""
-    t = 1 / sigma1
-    t2 = 1 / sigma2
-    t3 = lam * from_L1_offset3
-    t4 = xp.where(from_gain_y5 < t3, from_gain_y5, t3)
-    t5 = from_gain_y4 + t4 * from_dz
-    t6 = 0.1 * xp.where(t5 > 0.0, t5, 1.0)
-    t7 = xp.where(from_gain_y3 > 0.0, from_gain_y3, t6 * from_L1_3)
-    t8 = xp.where(t4 > 0.0, t4, t6 * from_dz3)
-    return {
-        'one_over_sigma1': t,
-        'from_sigma1_gain': t * from_gain_y2,
-        'one_over_sigma2': t2,
-        'one_over_sigma2_lam': t2 * lam,
-        'sigma2_over_dz': sigma2 * one_over_dz,
-        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
-        'from_gain_y8': 100000000.0 * t7,
-        'from_gain_y9': 1e-12 * t7,
-        'from_gain_y10': 100000000.0 * t8,
-        'from_gain_y11': 1e-12 * t8,
-        'from_tau': 2.0 * tau,
-        'from_sigma1_L1': 1 / (sigma1 * L1 * from_L1_offset2 * from_sizes2),
-        'from_sigma2_L2': 1 / (sigma2 * L2_2 * from_L1_offset2 * from_sizes2),
-    }
+    from_sigma2_L2 = run.output('from_sigma2_L2')
+    from_sigma1_L1 = run.output('from_sigma1_L1')
+    from_tau = run.output('from_tau')
+    from_gain_y11 = run.output('from_gain_y11')
+    from_gain_y10 = run.output('from_gain_y10')
+    from_gain_y9 = run.output('from_gain_y9')
+    from_gain_y8 = run.output('from_gain_y8')
+    from_held_tau = run.output('from_held_tau')
+    sigma2_over_dz = run.output('sigma2_over_dz')
+    one_over_sigma2_lam = run.output('one_over_sigma2_lam')
+    one_over_sigma2 = run.output('one_over_sigma2')
+    from_sigma1_gain = run.output('from_sigma1_gain')
+    one_over_sigma1 = run.output('one_over_sigma1')
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y11, from_gain_y10, from_gain_y9, from_gain_y8, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
+    return [
+        'one_over_sigma1', 'from_sigma1_gain', 'one_over_sigma2', 'one_over_sigma2_lam', 'sigma2_over_dz',
+        'from_held_tau', 'from_gain_y8', 'from_gain_y9', 'from_gain_y10', 'from_gain_y11', 'from_tau',
+        'from_sigma1_L1', 'from_sigma2_L2',
+    ]
 
 
-def prepare_tangent(dfrom_gain_y2, one_over_sigma1, one_over_sigma2, dlam):
+@kernel
+def prepare_tangent__done_over_sigma2_lam(first, last, D, one_over_sigma2, dlam, dfrom_gain_y2, one_over_sigma1, done_over_sigma2_lam, dfrom_gain_y3):
+    for d in range(D):
+        dvalue = one_over_sigma2[0] * dlam[d]
+        dvalue2 = dfrom_gain_y2[d] * one_over_sigma1[0]
+        done_over_sigma2_lam[d] = dvalue
+        dfrom_gain_y3[d] = dvalue2
+
+
+def prepare_tangent(run, D, dfrom_gain_y2, one_over_sigma1, one_over_sigma2, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'dfrom_gain_y3': dfrom_gain_y2 * one_over_sigma1,
-        'done_over_sigma2_lam': one_over_sigma2 * dlam,
-    }
+    done_over_sigma2_lam = run.output('done_over_sigma2_lam', D)
+    dfrom_gain_y3 = run.output('dfrom_gain_y3', D)
+    run.launch(prepare_tangent__done_over_sigma2_lam, (), None, [D], [one_over_sigma2, dlam, dfrom_gain_y2, one_over_sigma1, done_over_sigma2_lam, dfrom_gain_y3])
+    return ['dfrom_gain_y3', 'done_over_sigma2_lam']
 
 
 def variance(xp, gain, y, offset, read_):
@@ -611,34 +657,68 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax)
     }
 
 
-def settings(xp, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
+@kernel
+def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1):
+    held_relax_ = held_relax[0]
+    held_tau_ = held_tau[0]
+    test = isfinite(held_tau_)
+    held_sigma1_ = held_sigma1[0]
+    t = where(test, held_tau_, real(0.0))
+    test2 = t > real(0.0)
+    L2_ = L2[0]
+    t2 = real(0.99) * (real(1) / (t * L2_))
+    from_gain_y3_ = from_gain_y3[0]
+    from_gain_y5_ = from_gain_y5[0]
+    t3 = lam[0] * from_L1_offset3[0]
+    t4 = where(from_gain_y5_ < t3, from_gain_y5_, t3)
+    from_dz_ = from_dz[0]
+    t5 = from_gain_y4[0] + t4 * from_dz_
+    t6 = where(t5 > real(0.0), t5, real(1.0))
+    t7 = real(0.1) * t6
+    t8 = where(test2, t2, real(0.1) * where(from_gain_y3_ > real(0.0), from_gain_y3_, t7 * from_L1_3[0]))
+    t9 = where(isfinite(held_sigma1_), held_sigma1_, t8)
+    held_sigma2_ = held_sigma2[0]
+    t10 = where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t7 * from_dz3[0]))
+    t11 = where(isfinite(held_sigma2_), held_sigma2_, t10)
+    t12 = where(t9 < t11, t11, t9) * L2_
+    t13 = t9 * L1_L1[0] + t11 * from_dz_
+    t14 = where(t12 < t13, t12, t13)
+    t15 = where(test, held_tau_, real(0.99) * (real(1) / where(t14 > real(0.0), t14, t6)))
+    value = from_L1_offset2[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    spread_[0] = value
+    relax[0] = value2
+    tau[0] = t15
+    sigma2[0] = t11
+    sigma1[0] = t9
+
+
+def settings(run, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
     """The settings that are not held."""
-    t = xp.isfinite(held_tau)
-    t2 = xp.where(t, held_tau, 0.0)
-    t3 = t2 > 0.0
-    t4 = 0.99 * (1 / (t2 * L2))
-    t5 = lam * from_L1_offset3
-    t6 = xp.where(from_gain_y5 < t5, from_gain_y5, t5)
-    t7 = from_gain_y4 + t6 * from_dz
-    t8 = xp.where(t7 > 0.0, t7, 1.0)
-    t9 = 0.1 * t8
-    t10 = xp.where(t3, t4, 0.1 * xp.where(from_gain_y3 > 0.0, from_gain_y3, t9 * from_L1_3))
-    t11 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t10)
-    t12 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(t6 > 0.0, t6, t9 * from_dz3)))
-    t13 = xp.where(t11 < t12, t12, t11) * L2
-    t14 = t11 * L1_L1 + t12 * from_dz
-    t15 = xp.where(t13 < t14, t13, t14)
-    return {
-        'sigma1': t11,
-        'sigma2': t12,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t15 > 0.0, t15, t8))),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
-        'spread': from_L1_offset2,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    tau = run.output('tau')
+    sigma2 = run.output('sigma2')
+    sigma1 = run.output('sigma1')
+    run.launch(settings__spread, (), None, [], [from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
 @kernel.reaching()
-def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z):
+def start__p1_before(first, last, Z, n, X, p1_before, p2_X_before, p2_Y_before, p2_Z_before):
+    t = real(0.0)
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * n + i1 * X
+            for i2 in simd(0, X):
+                p1_before[row + i2] = t
+                p2_X_before[row + i2] = t
+                p2_Y_before[row + i2] = t
+                p2_Z_before[row + i2] = t
+
+
+@kernel.reaching()
+def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X, p2_Y, p2_Z):
     offset_ = offset[0]
     from_L1_offset_ = from_L1_offset[0]
     t2 = real(0.0)
@@ -649,123 +729,135 @@ def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X_before
                 value = -(offset_ - y[row + i2]) - from_L1_offset_
                 t[row + i2] = value
                 p1[row + i2] = t2
-                p2_X_before[row + i2] = t2
-                p2_Y_before[row + i2] = t2
-                p2_Z_before[row + i2] = t2
-                p1_before[row + i2] = t2
                 p2_X[row + i2] = t2
                 p2_Y[row + i2] = t2
                 p2_Z[row + i2] = t2
 
 
 @kernel.reaching()
-def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x, x_before):
+def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                t = from_L1_ * adjoint[row + i2] + from_L1_offset_
-                x[row + i2] = t
-                x_before[row + i2] = t
+                value = from_L1_ * adjoint[row + i2] + from_L1_offset_
+                x[row + i2] = value
 
 
-def start(run, Z, Y, X, from_L1, offset, y, from_L1_offset, blur):
+@kernel
+def start__x_before(first, last, Z, n, X, n2, Y, x, x_before):
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * n2 * X
+            row2 = i0 * X * n + i1 * X
+            for i2 in simd(0, X):
+                value = x[row + i2]
+                x_before[row2 + i2] = value
+
+
+def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
     """The first state."""
+    Y2 = Y // 512
+    X2 = (X*Y*Z) // 1048576
+    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
+    p1_before = run.output('p1_before', Z, X3, X)
+    p2_X_before = run.output('p2_X_before', Z, X3, X)
+    p2_Y_before = run.output('p2_Y_before', Z, X3, X)
+    p2_Z_before = run.output('p2_Z_before', Z, X3, X)
+    run.launch(start__p1_before, (Z, X3, X), 1, [Z, X3, X], [p1_before, p2_X_before, p2_Y_before, p2_Z_before])
     t = run.empty(Z, Y, X)
     p1 = run.output('p1', Z, Y, X)
-    p2_X_before = run.output('p2_X_before', Z, Y, X)
-    p2_Y_before = run.output('p2_Y_before', Z, Y, X)
-    p2_Z_before = run.output('p2_Z_before', Z, Y, X)
-    p1_before = run.output('p1_before', Z, Y, X)
     p2_X = run.output('p2_X', Z, Y, X)
     p2_Y = run.output('p2_Y', Z, Y, X)
     p2_Z = run.output('p2_Z', Z, Y, X)
-    run.launch(start__p, (Z, Y, X), 1, [Z, Y, X], [offset, y, from_L1_offset, t, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, p2_X, p2_Y, p2_Z])
+    run.launch(start__p, (Z, Y, X), 1, [Z, Y, X], [offset, y, from_L1_offset, t, p1, p2_X, p2_Y, p2_Z])
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
     x = run.output('x', Z, Y, X)
-    x_before = run.output('x_before', Z, Y, X)
-    run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_offset, x, x_before])
+    run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_offset, x])
     run.release(adjoint)
+    x_before = run.output('x_before', Z, X3, X)
+    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y], [x, x_before])
     return [
         'x', 'p1', 'p2_Z', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
         'p2_X_before',
     ]
 
 
-@kernel.reaching()
-def adapt__p2_X_before(first, last, Z, Y, X, p1, p1_before, x, x_before, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, total, total2, total3):
+@kernel
+def adapt__p1_before(first, last, Z, n, X, n2, Y, p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before, total, total2, total3):
     for i0 in range(0, Z):
         for i1 in range(first, last):
-            row = i0 * X * Y + i1 * X
+            row = i0 * X * Y + i1 * n2 * X
+            row2 = i0 * X * n + i1 * X
             for i2 in simd(0, X):
                 p1_ = p1[row + i2]
-                t = p1_ - p1_before[row + i2]
+                t = p1_ - p1_before[row2 + i2]
                 x_ = x[row + i2]
-                t2 = x_ - x_before[row + i2]
+                t2 = x_ - x_before[row2 + i2]
                 p2_Z_ = p2_Z[row + i2]
-                t3 = p2_Z_ - p2_Z_before[row + i2]
                 p2_Y_ = p2_Y[row + i2]
-                t4 = p2_Y_ - p2_Y_before[row + i2]
                 p2_X_ = p2_X[row + i2]
-                t5 = p2_X_ - p2_X_before[row + i2]
+                t3 = p2_Z_ - p2_Z_before[row2 + i2]
+                t4 = p2_Y_ - p2_Y_before[row2 + i2]
+                t5 = p2_X_ - p2_X_before[row2 + i2]
                 value = t * t
                 value2 = t2 * t2
                 value3 = t3 * t3 + t4 * t4 + t5 * t5
-                total[i1] += value
-                total2[i1] += value2
-                total3[i1] += value3
-                p2_X_before[row + i2] = p2_X_
-                p2_Y_before[row + i2] = p2_Y_
-                p2_Z_before[row + i2] = p2_Z_
-                x_before[row + i2] = x_
-                p1_before[row + i2] = p1_
+                p1_before[row2 + i2] = p1_
+                total[0] += value
+                x_before[row2 + i2] = x_
+                total2[0] += value2
+                p2_Z_before[row2 + i2] = p2_Z_
+                p2_Y_before[row2 + i2] = p2_Y_
+                p2_X_before[row2 + i2] = p2_X_
+                total3[0] += value3
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1):
-    t = sqrt(total2[0])
-    t2 = sqrt(total3[0]) * (real(1) / (L2_2[0] * t))
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1):
+    test = from_held_tau[0] > real(0.0)
+    sigma2_ = sigma2[0]
+    from_gain_y10_ = from_gain_y10[0]
+    from_sizes2_ = from_sizes2[0]
+    t = sqrt(from_sizes2_ * total2[0])
+    t2 = sqrt(from_sizes2_ * total3[0]) * (real(1) / (L2_2[0] * t))
     t3 = t2 * one_over_sigma2[0]
     t4 = where(t3 < real(0.0625), real(0.0625), t3)
     t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
-    factor = sqrt(t5)
-    from_gain_y10_ = from_gain_y10[0]
-    sigma2_ = sigma2[0]
-    t6 = factor * sigma2_
+    t6 = sqrt(t5) * sigma2_
     from_gain_y11_ = from_gain_y11[0]
     t7 = where(t6 < from_gain_y11_, from_gain_y11_, t6)
-    value = where(from_gain_y10_ < t7, from_gain_y10_, t7)
-    t8 = sqrt(total[0]) * (real(1) / (L1[0] * t))
+    sigma1_ = sigma1[0]
+    from_gain_y8_ = from_gain_y8[0]
+    t8 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
     t9 = t8 * one_over_sigma1[0]
     t10 = where(t9 < real(0.0625), real(0.0625), t9)
     t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
-    factor2 = sqrt(t11)
-    from_gain_y8_ = from_gain_y8[0]
-    sigma1_ = sigma1[0]
-    t12 = factor2 * sigma1_
+    t12 = sqrt(t11) * sigma1_
     from_gain_y9_ = from_gain_y9[0]
     t13 = where(t12 < from_gain_y9_, from_gain_y9_, t12)
-    value2 = where(from_gain_y8_ < t13, from_gain_y8_, t13)
-    test = from_held_tau[0] > real(0.0)
-    value3 = where(test, sigma2_, value)
-    value4 = where(test, sigma1_, value2)
-    next_held_sigma2[0] = value3
-    next_held_sigma1[0] = value4
+    value = where(test, sigma2_, where(from_gain_y10_ < t7, from_gain_y10_, t7))
+    value2 = where(test, sigma1_, where(from_gain_y8_ < t13, from_gain_y8_, t13))
+    next_held_sigma2[0] = value
+    next_held_sigma1[0] = value2
 
 
-def adapt(run, Z, Y, X, from_held_tau, sigma1, from_gain_y8, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y9, sigma2, from_gain_y10, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y11):
+def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y8, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y9, sigma2, from_gain_y10, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y11):
     """New settings, from how the state has moved."""
+    Y2 = Y // 512
+    X2 = (X*Y*Z) // 1048576
+    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(adapt__p2_X_before, (Z, Y, X), 1, [Z, Y, X], [p1, p1_before, x, x_before, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before], [total, total2, total3])
+    run.launch(adapt__p1_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y], [p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y10, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y10, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
@@ -1060,7 +1152,7 @@ def measure(true_x, blur, offset):
 
 
 @kernel.reaching()
-def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1):
+def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1):
     offset_ = offset[0]
     from_L1_offset_ = from_L1_offset[0]
     t2 = real(0.0)
@@ -1081,17 +1173,13 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfr
                 value = -(offset_ - y[row + i2]) - from_L1_offset_
                 t[row + i2] = value
                 p1[row + i2] = t2
-                p2_X_before[row + i2] = t2
-                p2_Y_before[row + i2] = t2
-                p2_Z_before[row + i2] = t2
-                p1_before[row + i2] = t2
                 p2_X[row + i2] = t2
                 p2_Y[row + i2] = t2
                 p2_Z[row + i2] = t2
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx, x_before):
+def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
     for i0 in range(0, Z):
@@ -1104,20 +1192,23 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
                     dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_y_
                     dx[drow + i2] = dvalue
             for i2 in simd(0, X):
-                t = from_L1_ * adjoint[row + i2] + from_L1_offset_
-                x[row + i2] = t
-                x_before[row + i2] = t
+                value = from_L1_ * adjoint[row + i2] + from_L1_offset_
+                x[row + i2] = value
 
 
-def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_offset, blur, dy, dfrom_L1_y):
+def start_tangent(run, D, Z, X, Y, from_L1, offset, y, from_L1_offset, blur, dy, dfrom_L1_y):
     """The first state, with tangents."""
+    Y2 = Y // 512
+    X2 = (X*Y*Z) // 1048576
+    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
+    p1_before = run.output('p1_before', Z, X3, X)
+    p2_X_before = run.output('p2_X_before', Z, X3, X)
+    p2_Y_before = run.output('p2_Y_before', Z, X3, X)
+    p2_Z_before = run.output('p2_Z_before', Z, X3, X)
+    run.launch(start__p1_before, (Z, X3, X), 1, [Z, X3, X], [p1_before, p2_X_before, p2_Y_before, p2_Z_before])
     t = run.empty(Z, Y, X)
     dt = run.empty(D, Z, Y, X)
     p1 = run.output('p1', Z, Y, X)
-    p2_X_before = run.output('p2_X_before', Z, Y, X)
-    p2_Y_before = run.output('p2_Y_before', Z, Y, X)
-    p2_Z_before = run.output('p2_Z_before', Z, Y, X)
-    p1_before = run.output('p1_before', Z, Y, X)
     dp2_X = run.output('dp2_X', D, Z, Y, X)
     p2_X = run.output('p2_X', Z, Y, X)
     dp2_Y = run.output('dp2_Y', D, Z, Y, X)
@@ -1125,7 +1216,7 @@ def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_offset, blur, dy,
     dp2_Z = run.output('dp2_Z', D, Z, Y, X)
     p2_Z = run.output('p2_Z', Z, Y, X)
     dp1 = run.output('dp1', D, Z, Y, X)
-    run.launch(start_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, p2_X_before, p2_Y_before, p2_Z_before, p1_before, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1])
+    run.launch(start_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1])
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -1134,9 +1225,10 @@ def start_tangent(run, D, Z, Y, X, from_L1, offset, y, from_L1_offset, blur, dy,
     run.release(dt)
     x = run.output('x', Z, Y, X)
     dx = run.output('dx', D, Z, Y, X)
-    x_before = run.output('x_before', Z, Y, X)
-    run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx, x_before])
+    run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx])
     run.release(adjoint, dadjoint)
+    x_before = run.output('x_before', Z, X3, X)
+    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y], [x, x_before])
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before',
         'p2_Z_before', 'p2_Y_before', 'p2_X_before',
@@ -1212,6 +1304,9 @@ def predict_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, 
 
 def shapes(d_, h, w, Z, Y, X):
     """The shapes that the free sizes imply."""
+    Y2 = Y // 512
+    X2 = (X*Y*Z) // 1048576
+    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     return {
         'data psf': (d_, h, w),
         'data dz': (),
@@ -1231,11 +1326,11 @@ def shapes(d_, h, w, Z, Y, X):
         'state p2_Z': (Z, Y, X),
         'state p2_Y': (Z, Y, X),
         'state p2_X': (Z, Y, X),
-        'state p1_before': (Z, Y, X),
-        'state x_before': (Z, Y, X),
-        'state p2_Z_before': (Z, Y, X),
-        'state p2_Y_before': (Z, Y, X),
-        'state p2_X_before': (Z, Y, X),
+        'state p1_before': (Z, X3, X),
+        'state x_before': (Z, X3, X),
+        'state p2_Z_before': (Z, X3, X),
+        'state p2_Y_before': (Z, X3, X),
+        'state p2_X_before': (Z, X3, X),
     }
 
 

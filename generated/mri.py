@@ -1729,51 +1729,45 @@ def setup(xp, real, W, H, S, weight, eps):
 
 
 @kernel.reaching()
-def absorb__t(first, last, C, H, W, n, weight, from_S, y, from_S2, from_weight, t, t2, t3, t4, joined, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
+def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, from_weight, t, t2, joined, total, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             row3 = i0 * t_plane + t_rows[i1]
             row4 = i0 * t2_plane + t2_rows[i1]
-            row5 = i0 * t3_plane + t3_rows[i1]
-            row6 = i0 * t4_plane + t4_rows[i1]
             for i2 in simd(0, W):
-                t5 = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
-                t6 = t5 * from_S[row + i2]
+                t3 = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
                 y_ = y[row2 + 2 * i2]
-                t7 = t5 * y_
-                t8 = t5 * from_S2[row + i2]
+                t4 = t3 * y_
                 y_2 = y[row2 + 2 * i2 + 1]
-                t9 = t5 * y_2
+                t5 = t3 * y_2
                 from_weight_ = from_weight[row + i2]
-                value = t6 * t7 + t8 * t9
+                value = t3 * from_S[row + i2] * t4 + t3 * from_S2[row + i2] * t5
                 value2 = -(y_2 * from_weight_ * from_weight_)
                 value3 = -(y_ * from_weight_ * from_weight_)
-                t[row3 + i2] = t6
-                t2[row4 + i2] = t7
-                t3[row5 + i2] = t8
-                t4[row6 + i2] = t9
+                t[row3 + i2] = t4
+                t2[row4 + i2] = t5
                 total[i1] += value
                 joined[row2 + 2 * i2 + 1] = value2
                 joined[row2 + 2 * i2] = value3
 
 
 @kernel.reaching()
-def absorb__joined(first, last, C, H, W, n, t4, from_S_im_S_re2, from_weight_S, total, from_weight_S2, t3, t2, t, joined2, t4_rows, t4_plane, t3_rows, t3_plane, t2_rows, t2_plane, t_rows, t_plane):
-    t5 = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
+def absorb__joined(first, last, C, H, W, n, t2, from_S_im_S_re2, from_weight_S, total, from_weight_S2, weight, from_S2, t, from_S, joined2, t2_rows, t2_plane, t_rows, t_plane):
+    t3 = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * t4_plane + t4_rows[i1]
-            row2 = i0 * t3_plane + t3_rows[i1]
-            row3 = i0 * t2_plane + t2_rows[i1]
-            row4 = i0 * t_plane + t_rows[i1]
-            row5 = i0 * n * H + i1 * n
+            row = i0 * t2_plane + t2_rows[i1]
+            row2 = i0 * W * H + i1 * W
+            row3 = i0 * t_plane + t_rows[i1]
+            row4 = i0 * n * H + i1 * n
             for i2 in simd(0, W):
-                value = t4[row + i2] - t5 * t3[row2 + i2]
-                value2 = t2[row3 + i2] - t5 * t[row4 + i2]
-                joined2[row5 + 2 * i2 + 1] = value
-                joined2[row5 + 2 * i2] = value2
+                t4 = where(weight[row2 + i2] > real(0.0), real(1.0), real(0.0))
+                value = t2[row + i2] - t3 * (t4 * from_S2[row2 + i2])
+                value2 = t[row3 + i2] - t3 * (t4 * from_S[row2 + i2])
+                joined2[row4 + 2 * i2 + 1] = value
+                joined2[row4 + 2 * i2] = value2
 
 
 @kernel.reaching()
@@ -1803,16 +1797,14 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     """What depends on the measurements."""
     t = run.rows(C, H, W)
     t2 = run.rows(C, H, W)
-    t3 = run.rows(C, H, W)
-    t4 = run.rows(C, H, W)
     total = run.empty()
     joined = run.empty(C, H, 2*W)
-    run.launch(absorb__t, (C, H, W), 1, [C, H, W, 2*W], [weight, from_S, y, from_S2, from_weight, t, t2, t3, t4, joined], [total])
+    run.launch(absorb__t, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S, from_S2, from_weight, t, t2, joined], [total])
     ifft = run.empty(C, H, 2*W)
     run.call(calls.ifft, ifft, joined, axes=(-2, -1), centered=True)
     run.release(joined)
     joined2 = run.empty(C, H, 2*W)
-    run.launch(absorb__joined, (C, H, W), 1, [C, H, W, 2*W], [t4, from_S_im_S_re2, from_weight_S, total, from_weight_S2, t3, t2, t, joined2])
+    run.launch(absorb__joined, (C, H, W), 1, [C, H, W, 2*W], [t2, from_S_im_S_re2, from_weight_S, total, from_weight_S2, weight, from_S2, t, from_S, joined2])
     ifft2 = run.empty(C, H, 2*W)
     run.call(calls.ifft, ifft2, joined2, axes=(-2, -1), centered=True)
     run.release(joined2)
@@ -1908,18 +1900,31 @@ def absorb_tangent(run, D, C, H, W, from_S_im_S_re2, from_weight_S, from_weight_
     return ['dfrom_S_im_S_re', 'dfrom_S_im_weight', 'dfrom_S_re_weight']
 
 
-def prepare(gamma, lam):
+@kernel
+def prepare__gamma_lam(first, last, gamma, lam, gamma_lam):
+    value = gamma[0] * lam[0]
+    gamma_lam[0] = value
+
+
+def prepare(run, gamma, lam):
     """What depends on the params and settings."""
-    return {
-        'gamma_lam': gamma * lam,
-    }
+    gamma_lam = run.output('gamma_lam')
+    run.launch(prepare__gamma_lam, (), None, [], [gamma, lam, gamma_lam])
+    return ['gamma_lam']
 
 
-def prepare_tangent(gamma, dlam):
+@kernel
+def prepare_tangent__dgamma_lam(first, last, D, gamma, dlam, dgamma_lam):
+    for d in range(D):
+        dvalue = gamma[0] * dlam[d]
+        dgamma_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, gamma, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'dgamma_lam': gamma * dlam,
-    }
+    dgamma_lam = run.output('dgamma_lam', D)
+    run.launch(prepare_tangent__dgamma_lam, (), None, [D], [gamma, dlam, dgamma_lam])
+    return ['dgamma_lam']
 
 
 def observed(C, H, W, m):
@@ -1953,15 +1958,26 @@ def check_weights(real, xp, lam, gamma, from_weight_S_im):
     }
 
 
-def settings(xp, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im_S_re5, from_S_im_S_re4):
+@kernel
+def settings__spread(first, last, from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im_S_re5, spread_, gamma):
+    held_gamma_ = held_gamma[0]
+    from_weight_S_im_ = from_weight_S_im[0]
+    from_weight_S_im2_ = from_weight_S_im2[0]
+    t = lam[0] * from_S_im_S_re5[0]
+    t2 = from_weight_S_im_ + where(from_weight_S_im2_ < t, from_weight_S_im2_, t)
+    t3 = real(1) / where(from_weight_S_im_ > real(0.0), from_weight_S_im_, where(t2 > real(0.0), t2, real(1.0)))
+    value = from_S_im_S_re4[0]
+    value2 = where(isfinite(held_gamma_), held_gamma_, t3)
+    spread_[0] = value
+    gamma[0] = value2
+
+
+def settings(run, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im_S_re5, from_S_im_S_re4):
     """The settings that are not held."""
-    t = lam * from_S_im_S_re5
-    t2 = from_weight_S_im + xp.where(from_weight_S_im2 < t, from_weight_S_im2, t)
-    t3 = xp.where(from_weight_S_im > 0.0, from_weight_S_im, xp.where(t2 > 0.0, t2, 1.0))
-    return {
-        'gamma': xp.where(xp.isfinite(held_gamma), held_gamma, 1 / t3),
-        'spread': from_S_im_S_re4,
-    }
+    spread_ = run.output('spread')
+    gamma = run.output('gamma')
+    run.launch(settings__spread, (), None, [], [from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im_S_re5, spread_, gamma])
+    return ['gamma', 'spread']
 
 
 @kernel.reaching()

@@ -1211,6 +1211,9 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4
 
 def setup(xp, real, H, W, signs, weight, eps):
     """What depends on the data alone."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.largest(signs * signs, rank=2)
     L2 = t + 1.0 + 1.0 + 1.0
     L1 = xp.sqrt(t)
@@ -1236,42 +1239,36 @@ def setup(xp, real, H, W, signs, weight, eps):
         'from_sizes': 1 / t6,
         'from_signs5': 1 / xp.where(t5, t, 1.0),
         'from_weight2': xp.sqrt(weight),
+        'from_sizes2': real(H) * (1 / real(H4)),
         'L1': L1,
         'from_eps': 4.0 * eps,
-        'from_sizes2': xp.sqrt(t6),
+        'from_sizes3': xp.sqrt(t6),
     }
 
 
 @kernel.reaching()
-def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight2, t, t2, from_y_weight, total, t_rows, t_plane, t2_rows, t2_plane):
+def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight2, from_y_weight, total):
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t2_rows[i0]
         for i1 in simd(0, W):
-            t3 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-            t4 = t3 * from_signs4[row + i1]
+            t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             y_ = y[row + i1]
-            t5 = t3 * y_
             from_weight2_ = from_weight2[row + i1]
-            value = t4 * t5
+            value = t * from_signs4[row + i1] * (t * y_)
             value2 = y_ * from_weight2_ * from_weight2_
-            t[row2 + i1] = t4
-            t2[row3 + i1] = t5
             total[i0] += value
             from_y_weight[row + i1] = value2
 
 
 @kernel.reaching()
-def absorb__t(first, last, H, W, t2, from_signs3, from_weight_signs3, total, from_weight_signs4, t, t3, t2_rows, t2_plane, t_rows, t_plane):
-    t4 = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
+def absorb__t(first, last, H, W, weight, y, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs4, t):
+    t3 = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
     for i0 in range(first, last):
-        row = t2_rows[i0]
-        row2 = t_rows[i0]
-        row3 = i0 * W
+        row = i0 * W
         for i1 in simd(0, W):
-            value = t2[row + i1] - t4 * t[row2 + i1]
-            t3[row3 + i1] = value
+            t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
+            value = t2 * y[row + i1] - t3 * (t2 * from_signs4[row + i1])
+            t[row + i1] = value
 
 
 @kernel.reaching()
@@ -1298,16 +1295,14 @@ def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from
 
 def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, from_weight_signs4, from_signs2, signs, from_sizes, from_weight2):
     """What depends on the measurements."""
-    t = run.rows(H, W)
-    t2 = run.rows(H, W)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', H, W)
-    run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, from_signs4, y, from_weight2, t, t2, from_y_weight], [total])
-    t3 = run.empty(H, W)
-    run.launch(absorb__t, (H, W), 0, [H, W], [t2, from_signs3, from_weight_signs3, total, from_weight_signs4, t, t3])
+    run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, from_signs4, y, from_weight2, from_y_weight], [total])
+    t = run.empty(H, W)
+    run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs4, t])
     idct = run.empty(H, W)
-    run.call(calls.idct, idct, t3, axes=(-2, -1))
-    run.release(t3)
+    run.call(calls.idct, idct, t, axes=(-2, -1))
+    run.release(t)
     total2 = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [from_signs2, signs, idct], [total2])
     run.release(idct)
@@ -1353,55 +1348,128 @@ def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs3, from_weight_si
     return ['dfrom_signs_weight', 'dfrom_weight_y']
 
 
-def prepare(xp, sigma1, sigma2, lam1, sigma3, lam2, sigma4, lam3, held_tau, from_weight, from_weight_signs, from_weight_signs2, from_signs_weight3, from_signs5, tau, L1, from_signs_weight2, from_sizes2):
+@kernel
+def prepare__from_sigma4_signs(first, last, sigma4, from_signs_weight2, from_sizes3, sigma3, sigma2, sigma1, L1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, from_weight, from_signs5, held_tau, from_sigma4_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_L1, from_tau, from_weight_signs12, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma4_lam3, one_over_sigma4, one_over_sigma3_lam2, one_over_sigma3, one_over_sigma2_lam1, one_over_sigma2, one_over_sigma1):
+    sigma4_ = sigma4[0]
+    from_signs_weight2_ = from_signs_weight2[0]
+    from_sizes3_ = from_sizes3[0]
+    sigma3_ = sigma3[0]
+    sigma2_ = sigma2[0]
+    sigma1_ = sigma1[0]
+    from_weight_signs2_ = from_weight_signs2[0]
+    lam3_ = lam3[0]
+    from_signs_weight3_ = from_signs_weight3[0]
+    t = lam3_ * from_signs_weight3_
+    t2 = where(from_weight_signs2_ < t, from_weight_signs2_, t)
+    lam1_ = lam1[0]
+    t3 = lam1_ * from_signs_weight3_
+    t4 = where(from_weight_signs2_ < t3, from_weight_signs2_, t3)
+    lam2_ = lam2[0]
+    t5 = lam2_ * from_signs_weight3_
+    t6 = where(from_weight_signs2_ < t5, from_weight_signs2_, t5)
+    t7 = from_weight_signs[0] + t4 + t6 + t2
+    t8 = real(0.1) * where(t7 > real(0.0), t7, real(1.0))
+    t9 = where(t2 > real(0.0), t2, t8)
+    t10 = where(t6 > real(0.0), t6, t8)
+    t11 = where(t4 > real(0.0), t4, t8)
+    from_weight_ = from_weight[0]
+    t12 = where(from_weight_ > real(0.0), from_weight_, t8 * from_signs5[0])
+    held_tau_ = held_tau[0]
+    t13 = real(1) / sigma4_
+    t14 = real(1) / sigma3_
+    t15 = real(1) / sigma2_
+    value = real(1) / (sigma4_ * from_signs_weight2_ * from_sizes3_)
+    value2 = real(1) / (sigma3_ * from_signs_weight2_ * from_sizes3_)
+    value3 = real(1) / (sigma2_ * from_signs_weight2_ * from_sizes3_)
+    value4 = real(1) / (sigma1_ * L1[0] * from_signs_weight2_ * from_sizes3_)
+    value5 = real(2.0) * tau[0]
+    value6 = real(1e-12) * t9
+    value7 = real(100000000.0) * t9
+    value8 = real(1e-12) * t10
+    value9 = real(100000000.0) * t10
+    value10 = real(1e-12) * t11
+    value11 = real(100000000.0) * t11
+    value12 = real(1e-12) * t12
+    value13 = real(100000000.0) * t12
+    value14 = where(isfinite(held_tau_), held_tau_, real(0.0))
+    value15 = t13 * lam3_
+    value16 = t14 * lam2_
+    value17 = t15 * lam1_
+    value18 = real(1) / sigma1_
+    from_sigma4_signs[0] = value
+    from_sigma3_signs[0] = value2
+    from_sigma2_signs[0] = value3
+    from_sigma1_L1[0] = value4
+    from_tau[0] = value5
+    from_weight_signs12[0] = value6
+    from_weight_signs11[0] = value7
+    from_weight_signs10[0] = value8
+    from_weight_signs9[0] = value9
+    from_weight_signs8[0] = value10
+    from_weight_signs7[0] = value11
+    from_weight_signs6[0] = value12
+    from_weight_signs5[0] = value13
+    from_held_tau[0] = value14
+    one_over_sigma4_lam3[0] = value15
+    one_over_sigma4[0] = t13
+    one_over_sigma3_lam2[0] = value16
+    one_over_sigma3[0] = t14
+    one_over_sigma2_lam1[0] = value17
+    one_over_sigma2[0] = t15
+    one_over_sigma1[0] = value18
+
+
+def prepare(run, sigma1, sigma2, lam1, sigma3, lam2, sigma4, lam3, held_tau, from_weight, from_weight_signs, from_weight_signs2, from_signs_weight3, from_signs5, tau, L1, from_signs_weight2, from_sizes3):
     """What depends on the params and settings."""
-    t = 1 / sigma2
-    t2 = 1 / sigma3
-    t3 = 1 / sigma4
-    t4 = lam1 * from_signs_weight3
-    t5 = xp.where(from_weight_signs2 < t4, from_weight_signs2, t4)
-    t6 = lam2 * from_signs_weight3
-    t7 = xp.where(from_weight_signs2 < t6, from_weight_signs2, t6)
-    t8 = lam3 * from_signs_weight3
-    t9 = xp.where(from_weight_signs2 < t8, from_weight_signs2, t8)
-    t10 = from_weight_signs + t5 + t7 + t9
-    t11 = 0.1 * xp.where(t10 > 0.0, t10, 1.0)
-    t12 = xp.where(from_weight > 0.0, from_weight, t11 * from_signs5)
-    t13 = xp.where(t5 > 0.0, t5, t11)
-    t14 = xp.where(t7 > 0.0, t7, t11)
-    t15 = xp.where(t9 > 0.0, t9, t11)
-    return {
-        'one_over_sigma1': 1 / sigma1,
-        'one_over_sigma2': t,
-        'one_over_sigma2_lam1': t * lam1,
-        'one_over_sigma3': t2,
-        'one_over_sigma3_lam2': t2 * lam2,
-        'one_over_sigma4': t3,
-        'one_over_sigma4_lam3': t3 * lam3,
-        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
-        'from_weight_signs5': 100000000.0 * t12,
-        'from_weight_signs6': 1e-12 * t12,
-        'from_weight_signs7': 100000000.0 * t13,
-        'from_weight_signs8': 1e-12 * t13,
-        'from_weight_signs9': 100000000.0 * t14,
-        'from_weight_signs10': 1e-12 * t14,
-        'from_weight_signs11': 100000000.0 * t15,
-        'from_weight_signs12': 1e-12 * t15,
-        'from_tau': 2.0 * tau,
-        'from_sigma1_L1': 1 / (sigma1 * L1 * from_signs_weight2 * from_sizes2),
-        'from_sigma2_signs': 1 / (sigma2 * from_signs_weight2 * from_sizes2),
-        'from_sigma3_signs': 1 / (sigma3 * from_signs_weight2 * from_sizes2),
-        'from_sigma4_signs': 1 / (sigma4 * from_signs_weight2 * from_sizes2),
-    }
+    from_sigma4_signs = run.output('from_sigma4_signs')
+    from_sigma3_signs = run.output('from_sigma3_signs')
+    from_sigma2_signs = run.output('from_sigma2_signs')
+    from_sigma1_L1 = run.output('from_sigma1_L1')
+    from_tau = run.output('from_tau')
+    from_weight_signs12 = run.output('from_weight_signs12')
+    from_weight_signs11 = run.output('from_weight_signs11')
+    from_weight_signs10 = run.output('from_weight_signs10')
+    from_weight_signs9 = run.output('from_weight_signs9')
+    from_weight_signs8 = run.output('from_weight_signs8')
+    from_weight_signs7 = run.output('from_weight_signs7')
+    from_weight_signs6 = run.output('from_weight_signs6')
+    from_weight_signs5 = run.output('from_weight_signs5')
+    from_held_tau = run.output('from_held_tau')
+    one_over_sigma4_lam3 = run.output('one_over_sigma4_lam3')
+    one_over_sigma4 = run.output('one_over_sigma4')
+    one_over_sigma3_lam2 = run.output('one_over_sigma3_lam2')
+    one_over_sigma3 = run.output('one_over_sigma3')
+    one_over_sigma2_lam1 = run.output('one_over_sigma2_lam1')
+    one_over_sigma2 = run.output('one_over_sigma2')
+    one_over_sigma1 = run.output('one_over_sigma1')
+    run.launch(prepare__from_sigma4_signs, (), None, [], [sigma4, from_signs_weight2, from_sizes3, sigma3, sigma2, sigma1, L1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, from_weight, from_signs5, held_tau, from_sigma4_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_L1, from_tau, from_weight_signs12, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma4_lam3, one_over_sigma4, one_over_sigma3_lam2, one_over_sigma3, one_over_sigma2_lam1, one_over_sigma2, one_over_sigma1])
+    return [
+        'one_over_sigma1', 'one_over_sigma2', 'one_over_sigma2_lam1', 'one_over_sigma3',
+        'one_over_sigma3_lam2', 'one_over_sigma4', 'one_over_sigma4_lam3', 'from_held_tau',
+        'from_weight_signs5', 'from_weight_signs6', 'from_weight_signs7', 'from_weight_signs8',
+        'from_weight_signs9', 'from_weight_signs10', 'from_weight_signs11', 'from_weight_signs12', 'from_tau',
+        'from_sigma1_L1', 'from_sigma2_signs', 'from_sigma3_signs', 'from_sigma4_signs',
+    ]
 
 
-def prepare_tangent(one_over_sigma2, dlam1, one_over_sigma3, dlam2, one_over_sigma4, dlam3):
+@kernel
+def prepare_tangent__done_over_sigma4_lam(first, last, D, one_over_sigma4, dlam3, one_over_sigma3, dlam2, one_over_sigma2, dlam1, done_over_sigma4_lam3, done_over_sigma3_lam2, done_over_sigma2_lam1):
+    for d in range(D):
+        dvalue = one_over_sigma4[0] * dlam3[d]
+        dvalue2 = one_over_sigma3[0] * dlam2[d]
+        dvalue3 = one_over_sigma2[0] * dlam1[d]
+        done_over_sigma4_lam3[d] = dvalue
+        done_over_sigma3_lam2[d] = dvalue2
+        done_over_sigma2_lam1[d] = dvalue3
+
+
+def prepare_tangent(run, D, one_over_sigma2, dlam1, one_over_sigma3, dlam2, one_over_sigma4, dlam3):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_sigma2_lam1': one_over_sigma2 * dlam1,
-        'done_over_sigma3_lam2': one_over_sigma3 * dlam2,
-        'done_over_sigma4_lam3': one_over_sigma4 * dlam3,
-    }
+    done_over_sigma4_lam3 = run.output('done_over_sigma4_lam3', D)
+    done_over_sigma3_lam2 = run.output('done_over_sigma3_lam2', D)
+    done_over_sigma2_lam1 = run.output('done_over_sigma2_lam1', D)
+    run.launch(prepare_tangent__done_over_sigma4_lam, (), None, [D], [one_over_sigma4, dlam3, one_over_sigma3, dlam2, one_over_sigma2, dlam1, done_over_sigma4_lam3, done_over_sigma3_lam2, done_over_sigma2_lam1])
+    return ['done_over_sigma2_lam1', 'done_over_sigma3_lam2', 'done_over_sigma4_lam3']
 
 
 def observed(m):
@@ -1445,44 +1513,86 @@ def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, sigma
     }
 
 
-def settings(xp, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, held_relax, from_signs_weight2):
+@kernel
+def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held_sigma1, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, spread_, relax, tau, sigma4, sigma3, sigma2, sigma1):
+    held_relax_ = held_relax[0]
+    held_tau_ = held_tau[0]
+    test = isfinite(held_tau_)
+    held_sigma1_ = held_sigma1[0]
+    t = where(test, held_tau_, real(0.0))
+    test2 = t > real(0.0)
+    L2_ = L2[0]
+    t2 = real(0.99) * (real(1) / (t * L2_))
+    from_weight_ = from_weight[0]
+    from_weight_signs2_ = from_weight_signs2[0]
+    from_signs_weight3_ = from_signs_weight3[0]
+    t3 = lam1[0] * from_signs_weight3_
+    t4 = where(from_weight_signs2_ < t3, from_weight_signs2_, t3)
+    t5 = lam2[0] * from_signs_weight3_
+    t6 = where(from_weight_signs2_ < t5, from_weight_signs2_, t5)
+    t7 = lam3[0] * from_signs_weight3_
+    t8 = where(from_weight_signs2_ < t7, from_weight_signs2_, t7)
+    t9 = from_weight_signs[0] + t4 + t6 + t8
+    t10 = where(t9 > real(0.0), t9, real(1.0))
+    t11 = real(0.1) * t10
+    t12 = where(test2, t2, real(0.1) * where(from_weight_ > real(0.0), from_weight_, t11 * from_signs5[0]))
+    t13 = where(isfinite(held_sigma1_), held_sigma1_, t12)
+    held_sigma2_ = held_sigma2[0]
+    t14 = where(isfinite(held_sigma2_), held_sigma2_, where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t11)))
+    t15 = where(t13 < t14, t14, t13)
+    held_sigma3_ = held_sigma3[0]
+    t16 = where(isfinite(held_sigma3_), held_sigma3_, where(test2, t2, real(4.0) * where(t6 > real(0.0), t6, t11)))
+    t17 = where(t15 < t16, t16, t15)
+    held_sigma4_ = held_sigma4[0]
+    t18 = where(isfinite(held_sigma4_), held_sigma4_, where(test2, t2, real(4.0) * where(t8 > real(0.0), t8, t11)))
+    t19 = where(t17 < t18, t18, t17) * L2_
+    t20 = t13 * from_signs[0] + t14 + t16 + t18
+    t21 = where(t19 < t20, t19, t20)
+    t22 = where(test, held_tau_, real(0.99) * (real(1) / where(t21 > real(0.0), t21, t10)))
+    value = from_signs_weight2[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    spread_[0] = value
+    relax[0] = value2
+    tau[0] = t22
+    sigma4[0] = t18
+    sigma3[0] = t16
+    sigma2[0] = t14
+    sigma1[0] = t13
+
+
+def settings(run, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, held_relax, from_signs_weight2):
     """The settings that are not held."""
-    t = xp.isfinite(held_tau)
-    t2 = xp.where(t, held_tau, 0.0)
-    t3 = t2 > 0.0
-    t4 = 0.99 * (1 / (t2 * L2))
-    t5 = lam1 * from_signs_weight3
-    t6 = xp.where(from_weight_signs2 < t5, from_weight_signs2, t5)
-    t7 = lam2 * from_signs_weight3
-    t8 = xp.where(from_weight_signs2 < t7, from_weight_signs2, t7)
-    t9 = lam3 * from_signs_weight3
-    t10 = xp.where(from_weight_signs2 < t9, from_weight_signs2, t9)
-    t11 = from_weight_signs + t6 + t8 + t10
-    t12 = xp.where(t11 > 0.0, t11, 1.0)
-    t13 = 0.1 * t12
-    t14 = xp.where(t3, t4, 0.1 * xp.where(from_weight > 0.0, from_weight, t13 * from_signs5))
-    t15 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t14)
-    t16 = xp.where(xp.isfinite(held_sigma2), held_sigma2, xp.where(t3, t4, 4.0 * xp.where(t6 > 0.0, t6, t13)))
-    t17 = xp.where(xp.isfinite(held_sigma3), held_sigma3, xp.where(t3, t4, 4.0 * xp.where(t8 > 0.0, t8, t13)))
-    t18 = xp.where(xp.isfinite(held_sigma4), held_sigma4, xp.where(t3, t4, 4.0 * xp.where(t10 > 0.0, t10, t13)))
-    t19 = xp.where(t15 < t16, t16, t15)
-    t20 = xp.where(t19 < t17, t17, t19)
-    t21 = xp.where(t20 < t18, t18, t20) * L2
-    t22 = t15 * from_signs + t16 + t17 + t18
-    t23 = xp.where(t21 < t22, t21, t22)
-    return {
-        'sigma1': t15,
-        'sigma2': t16,
-        'sigma3': t17,
-        'sigma4': t18,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t23 > 0.0, t23, t12))),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
-        'spread': from_signs_weight2,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    tau = run.output('tau')
+    sigma4 = run.output('sigma4')
+    sigma3 = run.output('sigma3')
+    sigma2 = run.output('sigma2')
+    sigma1 = run.output('sigma1')
+    run.launch(settings__spread, (), None, [], [from_signs_weight2, held_relax, held_tau, held_sigma1, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, spread_, relax, tau, sigma4, sigma3, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'sigma3', 'sigma4', 'tau', 'relax', 'spread']
 
 
 @kernel.reaching()
-def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1):
+def start__p1_before(first, last, n, W, p1_before, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in simd(0, W):
+            p1_before[row + i1] = t
+            p4_dd3_before[row + i1] = t
+            p4_da3_before[row + i1] = t
+            p4_ad3_before[row + i1] = t
+            p3_dd2_before[row + i1] = t
+            p3_da2_before[row + i1] = t
+            p3_ad2_before[row + i1] = t
+            p2_dd1_before[row + i1] = t
+            p2_da1_before[row + i1] = t
+            p2_ad1_before[row + i1] = t
+
+
+@kernel.reaching()
+def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1):
     from_signs_weight_ = from_signs_weight[0]
     t3 = real(0.0)
     for i0 in range(first, last):
@@ -1492,16 +1602,6 @@ def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1
             value = t2 * y[row + i1] - from_signs_weight_ * (t2 * from_signs4[row + i1])
             t[row + i1] = value
             p1[row + i1] = t3
-            p4_dd3_before[row + i1] = t3
-            p4_da3_before[row + i1] = t3
-            p4_ad3_before[row + i1] = t3
-            p3_dd2_before[row + i1] = t3
-            p3_da2_before[row + i1] = t3
-            p3_ad2_before[row + i1] = t3
-            p2_dd1_before[row + i1] = t3
-            p2_da1_before[row + i1] = t3
-            p2_ad1_before[row + i1] = t3
-            p1_before[row + i1] = t3
             p4_dd3[row + i1] = t3
             p4_da3[row + i1] = t3
             p4_ad3[row + i1] = t3
@@ -1514,31 +1614,44 @@ def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1
 
 
 @kernel.reaching()
-def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x, x_before):
+def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x):
     from_signs2_ = from_signs2[0]
     from_signs_weight_ = from_signs_weight[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t = from_signs2_ * (signs[row + i1] * idct[row + i1]) + from_signs_weight_
-            x[row + i1] = t
-            x_before[row + i1] = t
+            value = from_signs2_ * (signs[row + i1] * idct[row + i1]) + from_signs_weight_
+            x[row + i1] = value
+
+
+@kernel
+def start__x_before(first, last, n, W, n2, x, x_before):
+    for i0 in range(first, last):
+        row = i0 * n2 * W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            value = x[row + i1]
+            x_before[row2 + i1] = value
 
 
 def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_signs4):
     """The first state."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p1_before = run.output('p1_before', H4, W)
+    p4_dd3_before = run.output('p4_dd3_before', H4, W)
+    p4_da3_before = run.output('p4_da3_before', H4, W)
+    p4_ad3_before = run.output('p4_ad3_before', H4, W)
+    p3_dd2_before = run.output('p3_dd2_before', H4, W)
+    p3_da2_before = run.output('p3_da2_before', H4, W)
+    p3_ad2_before = run.output('p3_ad2_before', H4, W)
+    p2_dd1_before = run.output('p2_dd1_before', H4, W)
+    p2_da1_before = run.output('p2_da1_before', H4, W)
+    p2_ad1_before = run.output('p2_ad1_before', H4, W)
+    run.launch(start__p1_before, (H4, W), 0, [H4, W], [p1_before, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before])
     t = run.empty(H, W)
     p1 = run.output('p1', H, W)
-    p4_dd3_before = run.output('p4_dd3_before', H, W)
-    p4_da3_before = run.output('p4_da3_before', H, W)
-    p4_ad3_before = run.output('p4_ad3_before', H, W)
-    p3_dd2_before = run.output('p3_dd2_before', H, W)
-    p3_da2_before = run.output('p3_da2_before', H, W)
-    p3_ad2_before = run.output('p3_ad2_before', H, W)
-    p2_dd1_before = run.output('p2_dd1_before', H, W)
-    p2_da1_before = run.output('p2_da1_before', H, W)
-    p2_ad1_before = run.output('p2_ad1_before', H, W)
-    p1_before = run.output('p1_before', H, W)
     p4_dd3 = run.output('p4_dd3', H, W)
     p4_da3 = run.output('p4_da3', H, W)
     p4_ad3 = run.output('p4_ad3', H, W)
@@ -1548,14 +1661,15 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
     p2_dd1 = run.output('p2_dd1', H, W)
     p2_da1 = run.output('p2_da1', H, W)
     p2_ad1 = run.output('p2_ad1', H, W)
-    run.launch(start__p, (H, W), 0, [H, W], [weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1])
+    run.launch(start__p, (H, W), 0, [H, W], [weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1])
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
     x = run.output('x', H, W)
-    x_before = run.output('x_before', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [from_signs2, signs, idct, from_signs_weight, x, x_before])
+    run.launch(start__x, (H, W), 0, [H, W], [from_signs2, signs, idct, from_signs_weight, x])
     run.release(idct)
+    x_before = run.output('x_before', H4, W)
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
     return [
         'x', 'p1', 'p2_ad1', 'p2_da1', 'p2_dd1', 'p3_ad2', 'p3_da2', 'p3_dd2', 'p4_ad3', 'p4_da3', 'p4_dd3',
         'p1_before', 'x_before', 'p2_ad1_before', 'p2_da1_before', 'p2_dd1_before', 'p3_ad2_before',
@@ -1563,128 +1677,125 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
     ]
 
 
-@kernel.reaching()
-def adapt__p4_dd3_before(first, last, H, W, p1, p1_before, x, x_before, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, total, total2, total3, total4, total5):
+@kernel
+def adapt__p1_before(first, last, n, W, n2, p1, p1_before, x, x_before, p2_ad1, p2_da1, p2_dd1, p2_ad1_before, p2_da1_before, p2_dd1_before, p3_ad2, p3_da2, p3_dd2, p3_ad2_before, p3_da2_before, p3_dd2_before, p4_ad3, p4_da3, p4_dd3, p4_ad3_before, p4_da3_before, p4_dd3_before, total, total2, total3, total4, total5):
     for i0 in range(first, last):
-        row = i0 * W
+        row = i0 * n2 * W
+        row2 = i0 * W
         for i1 in simd(0, W):
             p1_ = p1[row + i1]
-            t = p1_ - p1_before[row + i1]
+            t = p1_ - p1_before[row2 + i1]
             x_ = x[row + i1]
-            t2 = x_ - x_before[row + i1]
+            t2 = x_ - x_before[row2 + i1]
             p2_ad1_ = p2_ad1[row + i1]
-            t3 = p2_ad1_ - p2_ad1_before[row + i1]
             p2_da1_ = p2_da1[row + i1]
-            t4 = p2_da1_ - p2_da1_before[row + i1]
             p2_dd1_ = p2_dd1[row + i1]
-            t5 = p2_dd1_ - p2_dd1_before[row + i1]
+            t3 = p2_ad1_ - p2_ad1_before[row2 + i1]
+            t4 = p2_da1_ - p2_da1_before[row2 + i1]
+            t5 = p2_dd1_ - p2_dd1_before[row2 + i1]
             p3_ad2_ = p3_ad2[row + i1]
-            t6 = p3_ad2_ - p3_ad2_before[row + i1]
             p3_da2_ = p3_da2[row + i1]
-            t7 = p3_da2_ - p3_da2_before[row + i1]
             p3_dd2_ = p3_dd2[row + i1]
-            t8 = p3_dd2_ - p3_dd2_before[row + i1]
+            t6 = p3_ad2_ - p3_ad2_before[row2 + i1]
+            t7 = p3_da2_ - p3_da2_before[row2 + i1]
+            t8 = p3_dd2_ - p3_dd2_before[row2 + i1]
             p4_ad3_ = p4_ad3[row + i1]
-            t9 = p4_ad3_ - p4_ad3_before[row + i1]
             p4_da3_ = p4_da3[row + i1]
-            t10 = p4_da3_ - p4_da3_before[row + i1]
             p4_dd3_ = p4_dd3[row + i1]
-            t11 = p4_dd3_ - p4_dd3_before[row + i1]
+            t9 = p4_ad3_ - p4_ad3_before[row2 + i1]
+            t10 = p4_da3_ - p4_da3_before[row2 + i1]
+            t11 = p4_dd3_ - p4_dd3_before[row2 + i1]
             value = t * t
             value2 = t2 * t2
             value3 = t3 * t3 + t4 * t4 + t5 * t5
             value4 = t6 * t6 + t7 * t7 + t8 * t8
             value5 = t9 * t9 + t10 * t10 + t11 * t11
-            total[i0] += value
-            total2[i0] += value2
-            total3[i0] += value3
-            total4[i0] += value4
-            total5[i0] += value5
-            p4_dd3_before[row + i1] = p4_dd3_
-            p4_da3_before[row + i1] = p4_da3_
-            p4_ad3_before[row + i1] = p4_ad3_
-            p3_dd2_before[row + i1] = p3_dd2_
-            p3_da2_before[row + i1] = p3_da2_
-            p3_ad2_before[row + i1] = p3_ad2_
-            p2_dd1_before[row + i1] = p2_dd1_
-            p2_da1_before[row + i1] = p2_da1_
-            p2_ad1_before[row + i1] = p2_ad1_
-            x_before[row + i1] = x_
-            p1_before[row + i1] = p1_
+            p1_before[row2 + i1] = p1_
+            total[0] += value
+            x_before[row2 + i1] = x_
+            total2[0] += value2
+            p2_ad1_before[row2 + i1] = p2_ad1_
+            p2_da1_before[row2 + i1] = p2_da1_
+            p2_dd1_before[row2 + i1] = p2_dd1_
+            total3[0] += value3
+            p3_ad2_before[row2 + i1] = p3_ad2_
+            p3_da2_before[row2 + i1] = p3_da2_
+            p3_dd2_before[row2 + i1] = p3_dd2_
+            total4[0] += value4
+            p4_ad3_before[row2 + i1] = p4_ad3_
+            p4_da3_before[row2 + i1] = p4_da3_
+            p4_dd3_before[row2 + i1] = p4_dd3_
+            total5[0] += value5
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs11, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1):
-    t = sqrt(total2[0])
+def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs11, from_sizes2, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1):
+    test = from_held_tau[0] > real(0.0)
+    sigma4_ = sigma4[0]
+    from_weight_signs11_ = from_weight_signs11[0]
+    from_sizes2_ = from_sizes2[0]
+    t = sqrt(from_sizes2_ * total2[0])
     t2 = real(1) / t
-    t3 = sqrt(total5[0]) * t2
+    t3 = sqrt(from_sizes2_ * total5[0]) * t2
     t4 = t3 * one_over_sigma4[0]
     t5 = where(t4 < real(0.0625), real(0.0625), t4)
     t6 = where(t3 >= real(0.0), where(t5 > real(16.0), real(16.0), t5), real(1.0))
-    factor = sqrt(t6)
-    from_weight_signs11_ = from_weight_signs11[0]
-    sigma4_ = sigma4[0]
-    t7 = factor * sigma4_
+    t7 = sqrt(t6) * sigma4_
     from_weight_signs12_ = from_weight_signs12[0]
     t8 = where(t7 < from_weight_signs12_, from_weight_signs12_, t7)
-    value = where(from_weight_signs11_ < t8, from_weight_signs11_, t8)
-    t9 = sqrt(total4[0]) * t2
+    sigma3_ = sigma3[0]
+    from_weight_signs9_ = from_weight_signs9[0]
+    t9 = sqrt(from_sizes2_ * total4[0]) * t2
     t10 = t9 * one_over_sigma3[0]
     t11 = where(t10 < real(0.0625), real(0.0625), t10)
     t12 = where(t9 >= real(0.0), where(t11 > real(16.0), real(16.0), t11), real(1.0))
-    factor2 = sqrt(t12)
-    from_weight_signs9_ = from_weight_signs9[0]
-    sigma3_ = sigma3[0]
-    t13 = factor2 * sigma3_
+    t13 = sqrt(t12) * sigma3_
     from_weight_signs10_ = from_weight_signs10[0]
     t14 = where(t13 < from_weight_signs10_, from_weight_signs10_, t13)
-    value2 = where(from_weight_signs9_ < t14, from_weight_signs9_, t14)
-    t15 = sqrt(total3[0]) * t2
+    sigma2_ = sigma2[0]
+    from_weight_signs7_ = from_weight_signs7[0]
+    t15 = sqrt(from_sizes2_ * total3[0]) * t2
     t16 = t15 * one_over_sigma2[0]
     t17 = where(t16 < real(0.0625), real(0.0625), t16)
     t18 = where(t15 >= real(0.0), where(t17 > real(16.0), real(16.0), t17), real(1.0))
-    factor3 = sqrt(t18)
-    from_weight_signs7_ = from_weight_signs7[0]
-    sigma2_ = sigma2[0]
-    t19 = factor3 * sigma2_
+    t19 = sqrt(t18) * sigma2_
     from_weight_signs8_ = from_weight_signs8[0]
     t20 = where(t19 < from_weight_signs8_, from_weight_signs8_, t19)
-    value3 = where(from_weight_signs7_ < t20, from_weight_signs7_, t20)
-    t21 = sqrt(total[0]) * (real(1) / (L1[0] * t))
+    sigma1_ = sigma1[0]
+    from_weight_signs5_ = from_weight_signs5[0]
+    t21 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
     t22 = t21 * one_over_sigma1[0]
     t23 = where(t22 < real(0.0625), real(0.0625), t22)
     t24 = where(t21 >= real(0.0), where(t23 > real(16.0), real(16.0), t23), real(1.0))
-    factor4 = sqrt(t24)
-    from_weight_signs5_ = from_weight_signs5[0]
-    sigma1_ = sigma1[0]
-    t25 = factor4 * sigma1_
+    t25 = sqrt(t24) * sigma1_
     from_weight_signs6_ = from_weight_signs6[0]
     t26 = where(t25 < from_weight_signs6_, from_weight_signs6_, t25)
-    value4 = where(from_weight_signs5_ < t26, from_weight_signs5_, t26)
-    test = from_held_tau[0] > real(0.0)
-    value5 = where(test, sigma4_, value)
-    value6 = where(test, sigma3_, value2)
-    value7 = where(test, sigma2_, value3)
-    value8 = where(test, sigma1_, value4)
-    next_held_sigma4[0] = value5
-    next_held_sigma3[0] = value6
-    next_held_sigma2[0] = value7
-    next_held_sigma1[0] = value8
+    value = where(test, sigma4_, where(from_weight_signs11_ < t8, from_weight_signs11_, t8))
+    value2 = where(test, sigma3_, where(from_weight_signs9_ < t14, from_weight_signs9_, t14))
+    value3 = where(test, sigma2_, where(from_weight_signs7_ < t20, from_weight_signs7_, t20))
+    value4 = where(test, sigma1_, where(from_weight_signs5_ < t26, from_weight_signs5_, t26))
+    next_held_sigma4[0] = value
+    next_held_sigma3[0] = value2
+    next_held_sigma2[0] = value3
+    next_held_sigma1[0] = value4
 
 
-def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, p1, p1_before, L1, x, x_before, one_over_sigma1, from_weight_signs6, sigma2, from_weight_signs7, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, one_over_sigma2, from_weight_signs8, sigma3, from_weight_signs9, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, one_over_sigma3, from_weight_signs10, sigma4, from_weight_signs11, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, one_over_sigma4, from_weight_signs12):
+def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_weight_signs6, sigma2, from_weight_signs7, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, one_over_sigma2, from_weight_signs8, sigma3, from_weight_signs9, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, one_over_sigma3, from_weight_signs10, sigma4, from_weight_signs11, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, one_over_sigma4, from_weight_signs12):
     """New settings, from how the state has moved."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
     total4 = run.empty()
     total5 = run.empty()
-    run.launch(adapt__p4_dd3_before, (H, W), 0, [H, W], [p1, p1_before, x, x_before, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before], [total, total2, total3, total4, total5])
+    run.launch(adapt__p1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1, p1_before, x, x_before, p2_ad1, p2_da1, p2_dd1, p2_ad1_before, p2_da1_before, p2_dd1_before, p3_ad2, p3_da2, p3_dd2, p3_ad2_before, p3_da2_before, p3_dd2_before, p4_ad3, p4_da3, p4_dd3, p4_ad3_before, p4_da3_before, p4_dd3_before], [total, total2, total3, total4, total5])
     next_held_sigma4 = run.output('next held_sigma4')
     next_held_sigma3 = run.output('next held_sigma3')
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma4, from_weight_signs11, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma4, from_weight_signs11, from_sizes2, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1])
     run.release(total5, total2, total4, total3, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'next held_sigma3', 'next held_sigma4', 'p1_before',
@@ -2538,7 +2649,7 @@ def measure(true_x, signs):
 
 
 @kernel.reaching()
-def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1):
+def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1):
     from_signs_weight_ = from_signs_weight[0]
     t4 = real(0.0)
     for i0 in range(first, last):
@@ -2554,16 +2665,6 @@ def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_si
                 t[row + i1] = value
                 dt[drow + i1] = dvalue
                 p1[row + i1] = t4
-                p4_dd3_before[row + i1] = t4
-                p4_da3_before[row + i1] = t4
-                p4_ad3_before[row + i1] = t4
-                p3_dd2_before[row + i1] = t4
-                p3_da2_before[row + i1] = t4
-                p3_ad2_before[row + i1] = t4
-                p2_dd1_before[row + i1] = t4
-                p2_da1_before[row + i1] = t4
-                p2_ad1_before[row + i1] = t4
-                p1_before[row + i1] = t4
                 dp4_dd3[drow + i1] = t4
                 p4_dd3[row + i1] = t4
                 dp4_da3[drow + i1] = t4
@@ -2586,7 +2687,7 @@ def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_si
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx, x_before):
+def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx):
     from_signs2_ = from_signs2[0]
     from_signs_weight_ = from_signs_weight[0]
     for i0 in range(first, last):
@@ -2596,28 +2697,31 @@ def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_
             dfrom_signs_weight_ = dfrom_signs_weight[d]
             for i1 in simd(0, W):
                 signs_ = signs[row + i1]
-                t = from_signs2_ * (signs_ * idct[row + i1]) + from_signs_weight_
+                value = from_signs2_ * (signs_ * idct[row + i1]) + from_signs_weight_
                 dvalue = from_signs2_ * (signs_ * didct[drow + i1]) + dfrom_signs_weight_
-                x[row + i1] = t
+                x[row + i1] = value
                 dx[drow + i1] = dvalue
-                x_before[row + i1] = t
 
 
 def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight):
     """The first state, with tangents."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p1_before = run.output('p1_before', H4, W)
+    p4_dd3_before = run.output('p4_dd3_before', H4, W)
+    p4_da3_before = run.output('p4_da3_before', H4, W)
+    p4_ad3_before = run.output('p4_ad3_before', H4, W)
+    p3_dd2_before = run.output('p3_dd2_before', H4, W)
+    p3_da2_before = run.output('p3_da2_before', H4, W)
+    p3_ad2_before = run.output('p3_ad2_before', H4, W)
+    p2_dd1_before = run.output('p2_dd1_before', H4, W)
+    p2_da1_before = run.output('p2_da1_before', H4, W)
+    p2_ad1_before = run.output('p2_ad1_before', H4, W)
+    run.launch(start__p1_before, (H4, W), 0, [H4, W], [p1_before, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before])
     t = run.empty(H, W)
     dt = run.empty(D, H, W)
     p1 = run.output('p1', H, W)
-    p4_dd3_before = run.output('p4_dd3_before', H, W)
-    p4_da3_before = run.output('p4_da3_before', H, W)
-    p4_ad3_before = run.output('p4_ad3_before', H, W)
-    p3_dd2_before = run.output('p3_dd2_before', H, W)
-    p3_da2_before = run.output('p3_da2_before', H, W)
-    p3_ad2_before = run.output('p3_ad2_before', H, W)
-    p2_dd1_before = run.output('p2_dd1_before', H, W)
-    p2_da1_before = run.output('p2_da1_before', H, W)
-    p2_ad1_before = run.output('p2_ad1_before', H, W)
-    p1_before = run.output('p1_before', H, W)
     dp4_dd3 = run.output('dp4_dd3', D, H, W)
     p4_dd3 = run.output('p4_dd3', H, W)
     dp4_da3 = run.output('dp4_da3', D, H, W)
@@ -2637,7 +2741,7 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     dp2_ad1 = run.output('dp2_ad1', D, H, W)
     p2_ad1 = run.output('p2_ad1', H, W)
     dp1 = run.output('dp1', D, H, W)
-    run.launch(start_tangent__p, (H, W), 0, [D, H, W], [weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before, p1_before, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1])
+    run.launch(start_tangent__p, (H, W), 0, [D, H, W], [weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1])
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
@@ -2646,9 +2750,10 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     run.release(dt)
     x = run.output('x', H, W)
     dx = run.output('dx', D, H, W)
-    x_before = run.output('x_before', H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx, x_before])
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx])
     run.release(idct, didct)
+    x_before = run.output('x_before', H4, W)
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_ad1', 'dp2_ad1', 'p2_da1', 'dp2_da1', 'p2_dd1', 'dp2_dd1', 'p3_ad2',
         'dp3_ad2', 'p3_da2', 'dp3_da2', 'p3_dd2', 'dp3_dd2', 'p4_ad3', 'dp4_ad3', 'p4_da3', 'dp4_da3',
@@ -2831,6 +2936,9 @@ def predict_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data signs': (H, W),
         'data m': (H, W),
@@ -2849,17 +2957,17 @@ def shapes(H, W):
         'state p4_ad3': (H, W),
         'state p4_da3': (H, W),
         'state p4_dd3': (H, W),
-        'state p1_before': (H, W),
-        'state x_before': (H, W),
-        'state p2_ad1_before': (H, W),
-        'state p2_da1_before': (H, W),
-        'state p2_dd1_before': (H, W),
-        'state p3_ad2_before': (H, W),
-        'state p3_da2_before': (H, W),
-        'state p3_dd2_before': (H, W),
-        'state p4_ad3_before': (H, W),
-        'state p4_da3_before': (H, W),
-        'state p4_dd3_before': (H, W),
+        'state p1_before': (H4, W),
+        'state x_before': (H4, W),
+        'state p2_ad1_before': (H4, W),
+        'state p2_da1_before': (H4, W),
+        'state p2_dd1_before': (H4, W),
+        'state p3_ad2_before': (H4, W),
+        'state p3_da2_before': (H4, W),
+        'state p3_dd2_before': (H4, W),
+        'state p4_ad3_before': (H4, W),
+        'state p4_da3_before': (H4, W),
+        'state p4_dd3_before': (H4, W),
     }
 
 

@@ -240,24 +240,44 @@ def absorb(run, N, from_A_matrix4, y, from_A_matrix, from_sizes):
     return ['from_A_matrix_y']
 
 
-def prepare(tau, lam):
+@kernel
+def prepare__from_tau_lam(first, last, tau, lam, from_tau_lam2, from_tau_lam, tau_lam):
+    t = tau[0] * lam[0]
+    value = -t
+    value2 = real(1) / (real(1.0) + real(0.1) * t)
+    from_tau_lam2[0] = value
+    from_tau_lam[0] = value2
+    tau_lam[0] = t
+
+
+def prepare(run, tau, lam):
     """What depends on the params and settings."""
-    t = tau * lam
-    return {
-        'tau_lam': t,
-        'from_tau_lam': 1 / (1.0 + 0.1 * t),
-        'from_tau_lam2': -t,
-    }
+    from_tau_lam2 = run.output('from_tau_lam2')
+    from_tau_lam = run.output('from_tau_lam')
+    tau_lam = run.output('tau_lam')
+    run.launch(prepare__from_tau_lam, (), None, [], [tau, lam, from_tau_lam2, from_tau_lam, tau_lam])
+    return ['tau_lam', 'from_tau_lam', 'from_tau_lam2']
 
 
-def prepare_tangent(tau, dlam, from_tau_lam):
+@kernel
+def prepare_tangent__dfrom_tau_lam(first, last, D, from_tau_lam, tau, dlam, dfrom_tau_lam2, dfrom_tau_lam, dtau_lam):
+    from_tau_lam_ = from_tau_lam[0]
+    for d in range(D):
+        dt = tau[0] * dlam[d]
+        dvalue = from_tau_lam_ * from_tau_lam_ * (real(0.1) * dt)
+        dvalue2 = -dt
+        dfrom_tau_lam2[d] = dvalue
+        dfrom_tau_lam[d] = dvalue2
+        dtau_lam[d] = dt
+
+
+def prepare_tangent(run, D, tau, dlam, from_tau_lam):
     """What depends on the params and settings: tangents."""
-    dt = tau * dlam
-    return {
-        'dtau_lam': dt,
-        'dfrom_tau_lam': -dt,
-        'dfrom_tau_lam2': from_tau_lam * from_tau_lam * (0.1 * dt),
-    }
+    dfrom_tau_lam2 = run.output('dfrom_tau_lam2', D)
+    dfrom_tau_lam = run.output('dfrom_tau_lam', D)
+    dtau_lam = run.output('dtau_lam', D)
+    run.launch(prepare_tangent__dfrom_tau_lam, (), None, [D], [from_tau_lam, tau, dlam, dfrom_tau_lam2, dfrom_tau_lam, dtau_lam])
+    return ['dtau_lam', 'dfrom_tau_lam', 'dfrom_tau_lam2']
 
 
 def normal(vector, from_A_matrix):
@@ -277,12 +297,21 @@ def check_weights(real, xp, lam, tau, from_A_matrix3):
     }
 
 
-def settings(xp, held_tau, from_A_matrix2, from_A_matrix_y):
+@kernel
+def settings__spread(first, last, from_A_matrix_y, held_tau, from_A_matrix2, spread_, tau):
+    held_tau_ = held_tau[0]
+    value = from_A_matrix_y[0]
+    value2 = where(isfinite(held_tau_), held_tau_, from_A_matrix2[0])
+    spread_[0] = value
+    tau[0] = value2
+
+
+def settings(run, held_tau, from_A_matrix2, from_A_matrix_y):
     """The settings that are not held."""
-    return {
-        'tau': xp.where(xp.isfinite(held_tau), held_tau, from_A_matrix2),
-        'spread': from_A_matrix_y,
-    }
+    spread_ = run.output('spread')
+    tau = run.output('tau')
+    run.launch(settings__spread, (), None, [], [from_A_matrix_y, held_tau, from_A_matrix2, spread_, tau])
+    return ['tau', 'spread']
 
 
 @kernel

@@ -78,33 +78,19 @@ def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_
 
 
 @kernel.reaching()
-def step__t(first, last, C, n, n2, rho1, from_blur6, rho2, from_sizes3, t3):
-    rho1_ = rho1[0]
-    rho2_ = rho2[0]
-    for i0 in range(0, C):
-        for i1 in range(first, last):
-            row = i1 * n2
-            row2 = i0 * n2 * n + i1 * n2
-            for i2 in simd(0, n2):
-                t = rho1_ * from_blur6[row + i2] + rho2_ * from_sizes3[row + i2]
-                value = where(t > real(0.0), real(1) / t, real(0.0))
-                t3[row2 + i2] = value
-
-
-@kernel.reaching()
-def step__t2(first, last, n, n2, one_over_rho2_lam, total, t4, t4_rows, t4_plane):
+def step__t(first, last, n, n2, one_over_rho2_lam, total, t3, t3_rows, t3_plane):
     one_over_rho2_lam_ = one_over_rho2_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
-        row2 = t4_rows[i0]
+        row2 = t3_rows[i0]
         for i1 in simd(0, n2):
             r = sqrt(total[row + i1])
             value = where(one_over_rho2_lam_ < r, real(1.0) - one_over_rho2_lam_ * (real(1) / r), real(0.0))
-            t4[row2 + i1] = value
+            t3[row2 + i1] = value
 
 
 @kernel.reaching(y2=None)
-def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t5):
+def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t4):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
@@ -125,59 +111,58 @@ def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forwa
                 value = rho1_ * z1_next - u1_next
                 z1[row + i2] = z1_next
                 u1[row + i2] = u1_next
-                t5[row + i2] = value
+                t4[row + i2] = value
 
 
 @kernel.reaching()
-def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7, t4_rows, t4_plane, t6_rows, t6_plane, t7_rows, t7_plane):
+def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t3, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6, t3_rows, t3_plane, t5_rows, t5_plane, t6_rows, t6_plane):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 < n3
-            row2 = t4_rows[i1]
-            row3 = i0 * t6_plane + t6_rows[i1]
-            row4 = i0 * t7_plane + t7_rows[i1]
+            row2 = t3_rows[i1]
+            row3 = i0 * t5_plane + t5_rows[i1]
+            row4 = i0 * t6_plane + t6_rows[i1]
             for i2 in simd(0, n2):
                 t_ = t[row + i2]
-                t4_ = t4[row2 + i2]
-                t3 = where(inside, real(1.0), real(0)) * where(test, t_ - t4_ * t_, real(0.0))
-                z2_next_Y = v2_Y[row + i2] - t3
+                t3_ = t3[row2 + i2]
+                t4 = where(inside, real(1.0), real(0)) * where(test, t_ - t3_ * t_, real(0.0))
+                z2_next_Y = v2_Y[row + i2] - t4
                 inside2 = i2 < n4
                 t2_ = t2[row + i2]
-                t5 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t4_ * t2_, real(0.0))
-                z2_next_X = v2_X[row + i2] - t5
-                u2_next_Y = rho2_ * t3
-                u2_next_X = rho2_ * t5
+                t7 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t3_ * t2_, real(0.0))
+                z2_next_X = v2_X[row + i2] - t7
+                u2_next_Y = rho2_ * t4
+                u2_next_X = rho2_ * t7
                 value = rho2_ * z2_next_X - u2_next_X
                 value2 = rho2_ * z2_next_Y - u2_next_Y
                 z2_Y[row + i2] = z2_next_Y
                 z2_X[row + i2] = z2_next_X
                 u2_Y[row + i2] = u2_next_Y
                 u2_X[row + i2] = u2_next_X
-                t6[row3 + i2] = value
-                t7[row4 + i2] = value2
+                t5[row3 + i2] = value
+                t6[row4 + i2] = value2
 
 
-@kernel.reaching(t7=(1, -1, 0))
-def step__t3(first, last, C, n, n2, t6, t7, adjoint, t8, t6_rows, t6_plane, t7_rows, t7_plane):
+@kernel.reaching(t6=(1, -1, 0))
+def step__t2(first, last, C, n, n2, t5, t6, adjoint, t7, t5_rows, t5_plane, t6_rows, t6_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * t6_plane + t6_rows[i1]
-            row2 = i0 * t7_plane + t7_rows[i1]
+            row = i0 * t5_plane + t5_rows[i1]
+            row2 = i0 * t6_plane + t6_rows[i1]
             wrapped2 = wrap(i1, -1, n)
-            row3 = i0 * t7_plane + t7_rows[wrapped2]
+            row3 = i0 * t6_plane + t6_rows[wrapped2]
             row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
-                t = t6[row + wrapped] - t6[row + i2] - t7[row2 + i2] + t7[row3 + i2] + adjoint[row4 + i2]
-                t8[row4 + i2] = t
+                t = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + adjoint[row4 + i2]
+                t7[row4 + i2] = t
 
 
-def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_blur6, from_sizes3):
+def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_rho1_blur):
     """One iteration of admm."""
-    W2 = (W + w - 1) // 2
     h2 = (h - 1) // 2
     w2 = (w - 1) // 2
     forward = run.empty(C, H + h - 1, W + w - 1)
@@ -189,26 +174,24 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     total = run.empty(H + h - 1, W + w - 1)
     run.zero(total)
     run.launch(step__v2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total])
-    t3 = run.empty(C, H + h - 1, W2 + 1)
-    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, t3])
-    t4 = run.rows(H + h - 1, W + w - 1)
-    run.launch(step__t2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t4])
+    t3 = run.rows(H + h - 1, W + w - 1)
+    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t3])
     run.release(total)
-    t5 = run.empty(C, H + h - 1, W + w - 1)
-    run.launch(step__z, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, rho1, t5])
+    t4 = run.empty(C, H + h - 1, W + w - 1)
+    run.launch(step__z, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, rho1, t4])
     run.release(forward)
     adjoint = run.empty(C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, adjoint, t5)
-    run.release(t5)
+    run.call(blur2.adjoint, adjoint, t4)
+    run.release(t4)
+    t5 = run.rows(C, H + h - 1, W + w - 1)
     t6 = run.rows(C, H + h - 1, W + w - 1)
-    t7 = run.rows(C, H + h - 1, W + w - 1)
-    run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t4, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t6, t7])
+    run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t3, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6])
     run.release(v2_Y, t, v2_X, t2)
-    t8 = run.empty(C, H + h - 1, W + w - 1)
-    run.launch(step__t3, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t6, t7, adjoint, t8])
+    t7 = run.empty(C, H + h - 1, W + w - 1)
+    run.launch(step__t2, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t5, t6, adjoint, t7])
     run.release(adjoint)
-    run.call(calls.filtered, x, t8, t3, axes=(-2, -1), basis='fourier')
-    run.release(t8, t3)
+    run.call(calls.filtered, x, t7, from_rho1_blur, axes=(-2, -1), basis='fourier')
+    run.release(t7)
     return ['z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'x']
 
 
@@ -262,11 +245,11 @@ def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_ove
 
 
 @kernel.reaching()
-def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3, t4_rows, t4_plane, dt3_rows, dt3_plane):
+def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t3, dt3, t3_rows, t3_plane, dt3_rows, dt3_plane):
     one_over_rho2_lam_ = one_over_rho2_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
-        row2 = t4_rows[i0]
+        row2 = t3_rows[i0]
         row3 = dt3_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
@@ -279,12 +262,12 @@ def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_r
                 test = one_over_rho2_lam_ < r
                 value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
                 dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))
-                t4[row2 + i1] = value
+                t3[row2 + i1] = value
                 dt3[drow2 + i1] = dvalue
 
 
 @kernel.reaching(y2=None, dy2=None)
-def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t5, dt4):
+def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t4, dt4):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
@@ -317,23 +300,23 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
                     dz1[drow + i2] = dz1_next
                     u1[row + i2] = where(final, u1_next, u1[row + i2])
                     du1[drow + i2] = du1_next
-                    t5[row + i2] = value
+                    t4[row + i2] = value
                     dt4[drow + i2] = dvalue
 
 
 @kernel.reaching()
-def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6, t4_rows, t4_plane, dt3_rows, dt3_plane, t6_rows, t6_plane, t7_rows, t7_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
+def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t3, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6, t3_rows, t3_plane, dt3_rows, dt3_plane, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 < n3
-            t3 = where(inside, real(1.0), real(0))
-            row2 = t4_rows[i1]
+            t4 = where(inside, real(1.0), real(0))
+            row2 = t3_rows[i1]
             row3 = dt3_rows[i1]
-            row4 = i0 * t6_plane + t6_rows[i1]
-            row5 = i0 * t7_plane + t7_rows[i1]
+            row4 = i0 * t5_plane + t5_rows[i1]
+            row5 = i0 * t6_plane + t6_rows[i1]
             row6 = i0 * dt5_plane + dt5_rows[i1]
             row7 = i0 * dt6_plane + dt6_rows[i1]
             for d in range(D):
@@ -343,22 +326,22 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y
                 drow4 = d * dt6_plane * C + row7
                 for i2 in simd(0, n2):
                     t_ = t[row + i2]
-                    t4_ = t4[row2 + i2]
-                    t5 = t3 * where(test, t_ - t4_ * t_, real(0.0))
-                    z2_next_Y = v2_Y[row + i2] - t5
+                    t3_ = t3[row2 + i2]
+                    t7 = t4 * where(test, t_ - t3_ * t_, real(0.0))
+                    z2_next_Y = v2_Y[row + i2] - t7
                     dt_ = dt[drow + i2]
                     dt3_ = dt3[drow2 + i2]
-                    dt4 = t3 * where(test, dt_ - (t_ * dt3_ + t4_ * dt_), real(0.0))
+                    dt4 = t4 * where(test, dt_ - (t_ * dt3_ + t3_ * dt_), real(0.0))
                     dz2_next_Y = dv2_Y[drow + i2] - dt4
                     inside2 = i2 < n4
                     t8 = where(inside2, real(1.0), real(0))
                     t2_ = t2[row + i2]
-                    t9 = t8 * where(test, t2_ - t4_ * t2_, real(0.0))
+                    t9 = t8 * where(test, t2_ - t3_ * t2_, real(0.0))
                     z2_next_X = v2_X[row + i2] - t9
                     dt2_ = dt2[drow + i2]
-                    dt7 = t8 * where(test, dt2_ - (t2_ * dt3_ + t4_ * dt2_), real(0.0))
+                    dt7 = t8 * where(test, dt2_ - (t2_ * dt3_ + t3_ * dt2_), real(0.0))
                     dz2_next_X = dv2_X[drow + i2] - dt7
-                    u2_next_Y = rho2_ * t5
+                    u2_next_Y = rho2_ * t7
                     du2_next_Y = rho2_ * dt4
                     u2_next_X = rho2_ * t9
                     du2_next_X = rho2_ * dt7
@@ -374,20 +357,20 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t4, dv2_Y
                     du2_Y[drow + i2] = du2_next_Y
                     u2_X[row + i2] = u2_next_X
                     du2_X[drow + i2] = du2_next_X
-                    t6[row4 + i2] = value
-                    t7[row5 + i2] = value2
+                    t5[row4 + i2] = value
+                    t6[row5 + i2] = value2
                     dt5[drow3 + i2] = dvalue
                     dt6[drow4 + i2] = dvalue2
 
 
-@kernel.reaching(t7=(1, -1, 0), dt6=(1, -1, 0))
-def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7, t6_rows, t6_plane, t7_rows, t7_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
+@kernel.reaching(t6=(1, -1, 0), dt6=(1, -1, 0))
+def step_tangent__t2(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoint, t7, dt7, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * t6_plane + t6_rows[i1]
-            row2 = i0 * t7_plane + t7_rows[i1]
+            row = i0 * t5_plane + t5_rows[i1]
+            row2 = i0 * t6_plane + t6_rows[i1]
             wrapped2 = wrap(i1, -1, n)
-            row3 = i0 * t7_plane + t7_rows[wrapped2]
+            row3 = i0 * t6_plane + t6_rows[wrapped2]
             row4 = i0 * n2 * n + i1 * n2
             row5 = i0 * dt5_plane + dt5_rows[i1]
             row6 = i0 * dt6_plane + dt6_rows[i1]
@@ -403,13 +386,12 @@ def step_tangent__t2(first, last, D, C, n, n2, t6, t7, adjoint, dt5, dt6, dadjoi
                     dt7[drow4 + i2] = dt
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
-                t = t6[row + wrapped] - t6[row + i2] - t7[row2 + i2] + t7[row3 + i2] + adjoint[row4 + i2]
-                t8[row4 + i2] = t
+                t = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + adjoint[row4 + i2]
+                t7[row4 + i2] = t
 
 
-def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_blur6, from_sizes3):
+def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_rho1_blur):
     """One iteration of admm, with tangents."""
-    W2 = (W + w - 1) // 2
     h2 = (h - 1) // 2
     w2 = (w - 1) // 2
     forward = run.empty(C, H + h - 1, W + w - 1)
@@ -429,36 +411,34 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     dtotal = run.empty(D, H + h - 1, W + w - 1)
     run.zero(dtotal)
     run.launch(step_tangent__v2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal])
-    t3 = run.empty(C, H + h - 1, W2 + 1)
-    run.launch(step__t, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, t3])
-    t4 = run.rows(H + h - 1, W + w - 1)
+    t3 = run.rows(H + h - 1, W + w - 1)
     dt3 = run.rows(D, H + h - 1, W + w - 1)
-    run.launch(step_tangent__t, (H + h - 1, W + w - 1), 0, [D, H + h - 1, W + w - 1], [one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt3])
+    run.launch(step_tangent__t, (H + h - 1, W + w - 1), 0, [D, H + h - 1, W + w - 1], [one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t3, dt3])
     run.release(total, dtotal)
-    t5 = run.empty(C, H + h - 1, W + w - 1)
+    t4 = run.empty(C, H + h - 1, W + w - 1)
     dt4 = run.empty(D, C, H + h - 1, W + w - 1)
-    run.launch(step_tangent__z, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t5, dt4])
+    run.launch(step_tangent__z, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t4, dt4])
     run.release(forward, dforward)
     adjoint = run.empty(C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, adjoint, t5)
-    run.release(t5)
+    run.call(blur2.adjoint, adjoint, t4)
+    run.release(t4)
     dadjoint = run.empty(D, C, H + h - 1, W + w - 1)
     run.call(blur2.adjoint, dadjoint, dt4)
     run.release(dt4)
+    t5 = run.rows(C, H + h - 1, W + w - 1)
     t6 = run.rows(C, H + h - 1, W + w - 1)
-    t7 = run.rows(C, H + h - 1, W + w - 1)
     dt5 = run.rows(D, C, H + h - 1, W + w - 1)
     dt6 = run.rows(D, C, H + h - 1, W + w - 1)
-    run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t4, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t6, t7, dt5, dt6])
+    run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t3, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6])
     run.release(v2_Y, t, dv2_Y, dt, v2_X, t2, dv2_X, dt2)
-    t8 = run.empty(C, H + h - 1, W + w - 1)
+    t7 = run.empty(C, H + h - 1, W + w - 1)
     dt7 = run.empty(D, C, H + h - 1, W + w - 1)
-    run.launch(step_tangent__t2, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t6, t7, adjoint, dt5, dt6, dadjoint, t8, dt7])
+    run.launch(step_tangent__t2, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t5, t6, adjoint, dt5, dt6, dadjoint, t7, dt7])
     run.release(adjoint, dadjoint)
-    run.call(calls.filtered, x, t8, t3, axes=(-2, -1), basis='fourier')
-    run.release(t8)
-    run.call(calls.filtered, dx, dt7, t3, axes=(-2, -1), basis='fourier')
-    run.release(dt7, t3)
+    run.call(calls.filtered, x, t7, from_rho1_blur, axes=(-2, -1), basis='fourier')
+    run.release(t7)
+    run.call(calls.filtered, dx, dt7, from_rho1_blur, axes=(-2, -1), basis='fourier')
+    run.release(dt7)
     return [
         'z1', 'dz1', 'z2_Y', 'dz2_Y', 'z2_X', 'dz2_X', 'u1', 'du1', 'u2_Y', 'du2_Y', 'u2_X', 'du2_X', 'x',
         'dx',
@@ -467,6 +447,9 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
 
 def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     """What depends on the data alone."""
+    H2 = (H + h - 1) // 512
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     blur = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='valid', normalize=True, name='psf')
     blur2 = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='periodic', normalize=True, name='psf')
     t = real(blur2.norm())
@@ -492,8 +475,9 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
         'from_sizes2': 1 / t6,
         'from_blur6': blur2.power(),
         'from_sizes3': t11,
+        'from_sizes4': real(H + h - 1) * (1 / real(C3)),
         'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t6),
+        'from_sizes5': xp.sqrt(t6),
     }
 
 
@@ -534,13 +518,13 @@ def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
 
 
 @kernel
-def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, from_sizes, from_sizes4, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
+def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, from_sizes, from_sizes5, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
     t = where(from_blur5[0] < real(n), total[0] * from_sizes[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    from_sizes4_ = from_sizes4[0]
-    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes4_)
-    value2 = real(1) / (from_blur[0] * t3 * from_sizes4_)
+    from_sizes5_ = from_sizes5[0]
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes5_)
+    value2 = real(1) / (from_blur[0] * t3 * from_sizes5_)
     value3 = real(1) / t3
     from_blur_y5[0] = value
     from_blur_y4[0] = value2
@@ -549,7 +533,7 @@ def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, 
     from_blur_y[0] = t
 
 
-def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from_sizes2, from_blur, from_sizes4):
+def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from_sizes2, from_blur, from_sizes5):
     """What depends on the measurements."""
     y2 = run.output('y2', C, H, W)
     total = run.empty()
@@ -567,7 +551,7 @@ def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from
     from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
-    run.launch(absorb__from_blur_y, (), None, [C*H*W], [total2, from_sizes2, from_blur5, total, from_sizes, from_sizes4, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
+    run.launch(absorb__from_blur_y, (), None, [C*H*W], [total2, from_sizes2, from_blur5, total, from_sizes, from_sizes5, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
     run.release(total2, total)
     return ['y2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_blur_y4', 'from_blur_y5']
 
@@ -605,29 +589,75 @@ def absorb_tangent(run, D, C, H, W, dy, from_blur5, from_sizes):
     return ['dy2', 'dfrom_blur_dy']
 
 
-def prepare(xp, rho1, rho2, lam, from_blur3, from_blur_y3, from_blur2, from_blur):
+@kernel.reaching()
+def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur6, rho2, from_sizes3, from_rho1_blur):
+    rho1_ = rho1[0]
+    rho2_ = rho2[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i1 * n2
+            row2 = i0 * n2 * n + i1 * n2
+            for i2 in simd(0, n2):
+                t = rho1_ * from_blur6[row + i2] + rho2_ * from_sizes3[row + i2]
+                value = where(t > real(0.0), real(1) / t, real(0.0))
+                from_rho1_blur[row2 + i2] = value
+
+
+@kernel
+def prepare__stiffness(first, last, from_blur, rho1, rho2, from_blur3, lam, from_blur_y3, from_blur2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho2_lam, one_over_rho2, one_over_rho1):
+    from_blur_ = from_blur[0]
+    rho1_ = rho1[0]
+    rho2_ = rho2[0]
+    stiffness2 = from_blur_ * (from_blur_ * absolute(rho1_)) + real(8.000000000000002) * absolute(rho2_)
+    from_blur3_ = from_blur3[0]
+    lam_ = lam[0]
+    t = lam_ * from_blur_y3[0]
+    t2 = where(from_blur3_ < t, from_blur3_, t)
+    t3 = from_blur2[0] + real(8.000000000000002) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
+    t5 = real(1) / rho2_
+    value = real(1e-12) * t4
+    value2 = real(100000000.0) * t4
+    value3 = t5 * lam_
+    value4 = real(1) / rho1_
+    stiffness[0] = stiffness2
+    from_blur_lam2[0] = value
+    from_blur_lam[0] = value2
+    one_over_rho2_lam[0] = value3
+    one_over_rho2[0] = t5
+    one_over_rho1[0] = value4
+
+
+def prepare(run, C, H, h, W, w, rho1, rho2, lam, from_blur6, from_sizes3, from_blur3, from_blur_y3, from_blur2, from_blur):
     """What depends on the params and settings."""
-    stiffness = from_blur * (from_blur * xp.absolute(rho1)) + 8.000000000000002 * xp.absolute(rho2)
-    t = 1 / rho2
-    t2 = lam * from_blur_y3
-    t3 = xp.where(from_blur3 < t2, from_blur3, t2)
-    t4 = from_blur2 + 8.000000000000002 * t3
-    t5 = xp.where(t3 > 0.0, t3, 0.012499999999999997 * xp.where(t4 > 0.0, t4, 1.0))
-    return {
-        'one_over_rho1': 1 / rho1,
-        'one_over_rho2': t,
-        'one_over_rho2_lam': t * lam,
-        'from_blur_lam': 100000000.0 * t5,
-        'from_blur_lam2': 1e-12 * t5,
-        'stiffness': stiffness,
-    }
+    W2 = (W + w - 1) // 2
+    from_rho1_blur = run.output('from_rho1_blur', C, H + h - 1, W2 + 1)
+    run.launch(prepare__from_rho1_blur, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, from_rho1_blur])
+    stiffness = run.output('stiffness')
+    from_blur_lam2 = run.output('from_blur_lam2')
+    from_blur_lam = run.output('from_blur_lam')
+    one_over_rho2_lam = run.output('one_over_rho2_lam')
+    one_over_rho2 = run.output('one_over_rho2')
+    one_over_rho1 = run.output('one_over_rho1')
+    run.launch(prepare__stiffness, (), None, [], [from_blur, rho1, rho2, from_blur3, lam, from_blur_y3, from_blur2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho2_lam, one_over_rho2, one_over_rho1])
+    return [
+        'one_over_rho1', 'one_over_rho2', 'one_over_rho2_lam', 'from_rho1_blur', 'from_blur_lam',
+        'from_blur_lam2', 'stiffness',
+    ]
 
 
-def prepare_tangent(one_over_rho2, dlam):
+@kernel
+def prepare_tangent__done_over_rho2_lam(first, last, D, one_over_rho2, dlam, done_over_rho2_lam):
+    for d in range(D):
+        dvalue = one_over_rho2[0] * dlam[d]
+        done_over_rho2_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, one_over_rho2, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_rho2_lam': one_over_rho2 * dlam,
-    }
+    done_over_rho2_lam = run.output('done_over_rho2_lam', D)
+    run.launch(prepare_tangent__done_over_rho2_lam, (), None, [D], [one_over_rho2, dlam, done_over_rho2_lam])
+    return ['done_over_rho2_lam']
 
 
 def normal(C, H, W, vector, blur):
@@ -650,18 +680,34 @@ def check_weights(real, xp, lam, rho1, relax, rho2):
     }
 
 
-def settings(xp, held_rho1, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_relax, from_blur_y2):
+@kernel
+def settings__spread(first, last, from_blur_y2, held_relax, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_rho1, spread_, relax, rho2, rho1):
+    held_relax_ = held_relax[0]
+    held_rho2_ = held_rho2[0]
+    from_blur3_ = from_blur3[0]
+    t = lam[0] * from_blur_y3[0]
+    t2 = where(from_blur3_ < t, from_blur3_, t)
+    t3 = from_blur2[0] + real(8.000000000000002) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
+    held_rho1_ = held_rho1[0]
+    value = from_blur_y2[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    value3 = where(isfinite(held_rho2_), held_rho2_, real(4.0) * t4)
+    value4 = where(isfinite(held_rho1_), held_rho1_, real(0.1))
+    spread_[0] = value
+    relax[0] = value2
+    rho2[0] = value3
+    rho1[0] = value4
+
+
+def settings(run, held_rho1, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_relax, from_blur_y2):
     """The settings that are not held."""
-    t = lam * from_blur_y3
-    t2 = xp.where(from_blur3 < t, from_blur3, t)
-    t3 = from_blur2 + 8.000000000000002 * t2
-    t4 = xp.where(t2 > 0.0, t2, 0.012499999999999997 * xp.where(t3 > 0.0, t3, 1.0))
-    return {
-        'rho1': xp.where(xp.isfinite(held_rho1), held_rho1, 0.1),
-        'rho2': xp.where(xp.isfinite(held_rho2), held_rho2, 4.0 * t4),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
-        'spread': from_blur_y2,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    rho2 = run.output('rho2')
+    rho1 = run.output('rho1')
+    run.launch(settings__spread, (), None, [], [from_blur_y2, held_relax, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_rho1, spread_, relax, rho2, rho1])
+    return ['rho1', 'rho2', 'relax', 'spread']
 
 
 @kernel.reaching()
@@ -676,18 +722,15 @@ def start__t(first, last, C, H, W, y2, from_blur_y, t):
 
 
 @kernel.reaching()
-def start__u(first, last, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, u2_X, u2_Y):
+def start__u1_before(first, last, C, n, n2, u1_before, u2_X_before, u2_Y_before):
     t = real(0.0)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                u1[row + i2] = t
+                u1_before[row + i2] = t
                 u2_X_before[row + i2] = t
                 u2_Y_before[row + i2] = t
-                u1_before[row + i2] = t
-                u2_X[row + i2] = t
-                u2_Y[row + i2] = t
 
 
 @kernel.reaching()
@@ -703,7 +746,7 @@ def start__x(first, last, C, n, n2, from_blur4, adjoint, from_blur_y, x):
 
 
 @kernel.reaching(x=(1, 0, 1))
-def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, z2_X_before, z2_Y_before):
+def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X):
     for i0 in range(0, C):
         for i1 in range(first, last):
             wrapped = wrap(i1, 1, n)
@@ -711,36 +754,43 @@ def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, z2_X_before, z2_Y_before):
             row2 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 x_ = x[row2 + i2]
-                t = x[row + i2] - x_
                 wrapped2 = wrap(i2, 1, n2)
-                t2 = x[row2 + wrapped2] - x_
-                z2_Y[row2 + i2] = t
-                z2_X[row2 + i2] = t2
-                z2_X_before[row2 + i2] = t2
-                z2_Y_before[row2 + i2] = t
+                value = x[row + i2] - x_
+                value2 = x[row2 + wrapped2] - x_
+                z2_Y[row2 + i2] = value
+                z2_X[row2 + i2] = value2
 
 
-@kernel.reaching()
-def start__z1_before(first, last, C, n, n2, z1, z1_before):
+@kernel
+def start__z1_before(first, last, C, n, n2, n3, n4, z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i0 * n2 * n4 + i1 * n3 * n2
+            row2 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 value = z1[row + i2]
-                z1_before[row + i2] = value
+                value2 = z2_Y[row + i2]
+                value3 = z2_X[row + i2]
+                z1_before[row2 + i2] = value
+                z2_Y_before[row2 + i2] = value2
+                z2_X_before[row2 + i2] = value3
 
 
 def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
     """The first state."""
+    H2 = (H + h - 1) // 512
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     t = run.empty(C, H, W)
     run.launch(start__t, (C, H, W), 1, [C, H, W], [y2, from_blur_y, t])
+    u1_before = run.output('u1_before', C, C3, W + w - 1)
+    u2_X_before = run.output('u2_X_before', C, C3, W + w - 1)
+    u2_Y_before = run.output('u2_Y_before', C, C3, W + w - 1)
+    run.launch(start__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1], [u1_before, u2_X_before, u2_Y_before])
     u1 = run.output('u1', C, H + h - 1, W + w - 1)
-    u2_X_before = run.output('u2_X_before', C, H + h - 1, W + w - 1)
-    u2_Y_before = run.output('u2_Y_before', C, H + h - 1, W + w - 1)
-    u1_before = run.output('u1_before', C, H + h - 1, W + w - 1)
     u2_X = run.output('u2_X', C, H + h - 1, W + w - 1)
     u2_Y = run.output('u2_Y', C, H + h - 1, W + w - 1)
-    run.launch(start__u, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [u1, u2_X_before, u2_Y_before, u1_before, u2_X, u2_Y])
+    run.launch(start__u1_before, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [u1, u2_X, u2_Y])
     adjoint = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -751,85 +801,88 @@ def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
     run.call(blur2.forward, z1, x)
     z2_Y = run.output('z2_Y', C, H + h - 1, W + w - 1)
     z2_X = run.output('z2_X', C, H + h - 1, W + w - 1)
-    z2_X_before = run.output('z2_X_before', C, H + h - 1, W + w - 1)
-    z2_Y_before = run.output('z2_Y_before', C, H + h - 1, W + w - 1)
-    run.launch(start__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [x, z2_Y, z2_X, z2_X_before, z2_Y_before])
-    z1_before = run.output('z1_before', C, H + h - 1, W + w - 1)
-    run.launch(start__z1_before, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [z1, z1_before])
+    run.launch(start__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [x, z2_Y, z2_X])
+    z1_before = run.output('z1_before', C, C3, W + w - 1)
+    z2_Y_before = run.output('z2_Y_before', C, C3, W + w - 1)
+    z2_X_before = run.output('z2_X_before', C, C3, W + w - 1)
+    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
     return [
         'x', 'z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'u1_before', 'z1_before', 'u2_Y_before',
         'u2_X_before', 'z2_Y_before', 'z2_X_before',
     ]
 
 
-@kernel.reaching()
-def adapt__z2_X_before(first, last, C, n, n2, u1, u1_before, z1, z1_before, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, total, total2, total3, total4):
+@kernel
+def adapt__u1_before(first, last, C, n, n2, n3, n4, u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before, total, total2, total3, total4):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i0 * n2 * n4 + i1 * n3 * n2
+            row2 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 u1_ = u1[row + i2]
-                t = u1_ - u1_before[row + i2]
+                t = u1_ - u1_before[row2 + i2]
                 z1_ = z1[row + i2]
-                t2 = z1_ - z1_before[row + i2]
+                t2 = z1_ - z1_before[row2 + i2]
                 u2_Y_ = u2_Y[row + i2]
-                t3 = u2_Y_ - u2_Y_before[row + i2]
                 u2_X_ = u2_X[row + i2]
-                t4 = u2_X_ - u2_X_before[row + i2]
+                t3 = u2_Y_ - u2_Y_before[row2 + i2]
+                t4 = u2_X_ - u2_X_before[row2 + i2]
                 z2_Y_ = z2_Y[row + i2]
-                t5 = z2_Y_ - z2_Y_before[row + i2]
                 z2_X_ = z2_X[row + i2]
-                t6 = z2_X_ - z2_X_before[row + i2]
+                t5 = z2_Y_ - z2_Y_before[row2 + i2]
+                t6 = z2_X_ - z2_X_before[row2 + i2]
                 value = t * t
                 value2 = t2 * t2
                 value3 = t3 * t3 + t4 * t4
                 value4 = t5 * t5 + t6 * t6
-                total[i1] += value
-                total2[i1] += value2
-                total3[i1] += value3
-                total4[i1] += value4
-                z2_X_before[row + i2] = z2_X_
-                z2_Y_before[row + i2] = z2_Y_
-                u2_X_before[row + i2] = u2_X_
-                u2_Y_before[row + i2] = u2_Y_
-                z1_before[row + i2] = z1_
-                u1_before[row + i2] = u1_
+                u1_before[row2 + i2] = u1_
+                total[0] += value
+                z1_before[row2 + i2] = z1_
+                total2[0] += value2
+                u2_Y_before[row2 + i2] = u2_Y_
+                u2_X_before[row2 + i2] = u2_X_
+                total3[0] += value3
+                z2_Y_before[row2 + i2] = z2_Y_
+                z2_X_before[row2 + i2] = z2_X_
+                total4[0] += value4
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_blur_lam, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1):
-    t = real(0.7) * sqrt(total3[0]) * (real(1) / sqrt(total4[0]))
+def adapt__next_held_rho(first, last, from_blur_lam, from_sizes4, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1):
+    from_blur_lam_ = from_blur_lam[0]
+    from_sizes4_ = from_sizes4[0]
+    t = real(0.7) * sqrt(from_sizes4_ * total3[0]) * (real(1) / sqrt(from_sizes4_ * total4[0]))
     t2 = t * one_over_rho2[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
     t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    factor = sqrt(t4)
-    from_blur_lam_ = from_blur_lam[0]
-    t5 = factor * rho2[0]
+    t5 = sqrt(t4) * rho2[0]
     from_blur_lam2_ = from_blur_lam2[0]
     t6 = where(t5 < from_blur_lam2_, from_blur_lam2_, t5)
-    value = where(from_blur_lam_ < t6, from_blur_lam_, t6)
-    t7 = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+    t7 = real(0.7) * sqrt(from_sizes4_ * total[0]) * (real(1) / sqrt(from_sizes4_ * total2[0]))
     t8 = t7 * one_over_rho1[0]
     t9 = where(t8 < real(0.0625), real(0.0625), t8)
     t10 = where(t7 >= real(0.0), where(t9 > real(16.0), real(16.0), t9), real(1.0))
-    factor2 = sqrt(t10)
-    t11 = factor2 * rho1[0]
+    t11 = sqrt(t10) * rho1[0]
     t12 = where(t11 < real(1e-12), real(1e-12), t11)
+    value = where(from_blur_lam_ < t6, from_blur_lam_, t6)
     value2 = where(t12 > real(100000000.0), real(100000000.0), t12)
     next_held_rho2[0] = value
     next_held_rho1[0] = value2
 
 
-def adapt(run, C, H, h, W, w, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
+def adapt(run, C, H, W, h, w, from_sizes4, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
     """New settings, from how the state has moved."""
+    H2 = (H + h - 1) // 512
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
     total4 = run.empty()
-    run.launch(adapt__z2_X_before, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [u1, u1_before, z1, z1_before, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before], [total, total2, total3, total4])
+    run.launch(adapt__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1], [u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before], [total, total2, total3, total4])
     next_held_rho2 = run.output('next held_rho2')
     next_held_rho1 = run.output('next held_rho1')
-    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes4, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
     run.release(total3, total4, total, total2)
     return [
         'next held_rho1', 'next held_rho2', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before',
@@ -983,7 +1036,7 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     total2 = run.empty()
     run.launch(review__v2_X, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, W + w - 2, H + h - 2], [x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total], [total2])
     t5 = run.rows(H + h - 1, W + w - 1)
-    run.launch(step__t2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t5])
+    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t5])
     run.release(total)
     u1_next = run.empty(C, H + h - 1, W + w - 1)
     total3 = run.empty()
@@ -1149,7 +1202,7 @@ def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_d
 
 
 @kernel.reaching()
-def start_tangent__u(first, last, D, C, n, n2, u1, u2_X_before, u2_Y_before, u1_before, du2_X, u2_X, du2_Y, u2_Y, du1):
+def start_tangent__u(first, last, D, C, n, n2, u1, du2_X, u2_X, du2_Y, u2_Y, du1):
     t = real(0.0)
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -1162,9 +1215,6 @@ def start_tangent__u(first, last, D, C, n, n2, u1, u2_X_before, u2_Y_before, u1_
                     du1[drow + i2] = t
             for i2 in simd(0, n2):
                 u1[row + i2] = t
-                u2_X_before[row + i2] = t
-                u2_Y_before[row + i2] = t
-                u1_before[row + i2] = t
                 u2_X[row + i2] = t
                 u2_Y[row + i2] = t
 
@@ -1188,7 +1238,7 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y,
 
 
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
-def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X, z2_X_before, z2_Y_before):
+def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X):
     for i0 in range(0, C):
         for i1 in range(first, last):
             wrapped = wrap(i1, 1, n)
@@ -1206,30 +1256,32 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
                     dz2_X[drow2 + i2] = dvalue2
             for i2 in simd(0, n2):
                 x_ = x[row2 + i2]
-                t = x[row + i2] - x_
                 wrapped2 = wrap(i2, 1, n2)
-                t2 = x[row2 + wrapped2] - x_
-                z2_Y[row2 + i2] = t
-                z2_X[row2 + i2] = t2
-                z2_X_before[row2 + i2] = t2
-                z2_Y_before[row2 + i2] = t
+                value = x[row + i2] - x_
+                value2 = x[row2 + wrapped2] - x_
+                z2_Y[row2 + i2] = value
+                z2_X[row2 + i2] = value2
 
 
 def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2, dfrom_blur_dy, blur2):
     """The first state, with tangents."""
+    H2 = (H + h - 1) // 512
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     t = run.empty(C, H, W)
     dt = run.empty(D, C, H, W)
     run.launch(start_tangent__t, (C, H, W), 1, [D, C, H, W], [y2, from_blur_y, dy2, dfrom_blur_dy, t, dt])
+    u1_before = run.output('u1_before', C, C3, W + w - 1)
+    u2_X_before = run.output('u2_X_before', C, C3, W + w - 1)
+    u2_Y_before = run.output('u2_Y_before', C, C3, W + w - 1)
+    run.launch(start__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1], [u1_before, u2_X_before, u2_Y_before])
     u1 = run.output('u1', C, H + h - 1, W + w - 1)
-    u2_X_before = run.output('u2_X_before', C, H + h - 1, W + w - 1)
-    u2_Y_before = run.output('u2_Y_before', C, H + h - 1, W + w - 1)
-    u1_before = run.output('u1_before', C, H + h - 1, W + w - 1)
     du2_X = run.output('du2_X', D, C, H + h - 1, W + w - 1)
     u2_X = run.output('u2_X', C, H + h - 1, W + w - 1)
     du2_Y = run.output('du2_Y', D, C, H + h - 1, W + w - 1)
     u2_Y = run.output('u2_Y', C, H + h - 1, W + w - 1)
     du1 = run.output('du1', D, C, H + h - 1, W + w - 1)
-    run.launch(start_tangent__u, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [u1, u2_X_before, u2_Y_before, u1_before, du2_X, u2_X, du2_Y, u2_Y, du1])
+    run.launch(start_tangent__u, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [u1, du2_X, u2_X, du2_Y, u2_Y, du1])
     adjoint = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -1248,11 +1300,11 @@ def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2,
     dz2_Y = run.output('dz2_Y', D, C, H + h - 1, W + w - 1)
     z2_X = run.output('z2_X', C, H + h - 1, W + w - 1)
     dz2_X = run.output('dz2_X', D, C, H + h - 1, W + w - 1)
-    z2_X_before = run.output('z2_X_before', C, H + h - 1, W + w - 1)
-    z2_Y_before = run.output('z2_Y_before', C, H + h - 1, W + w - 1)
-    run.launch(start_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [x, dx, z2_Y, dz2_Y, z2_X, dz2_X, z2_X_before, z2_Y_before])
-    z1_before = run.output('z1_before', C, H + h - 1, W + w - 1)
-    run.launch(start__z1_before, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [z1, z1_before])
+    run.launch(start_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [x, dx, z2_Y, dz2_Y, z2_X, dz2_X])
+    z1_before = run.output('z1_before', C, C3, W + w - 1)
+    z2_Y_before = run.output('z2_Y_before', C, C3, W + w - 1)
+    z2_X_before = run.output('z2_X_before', C, C3, W + w - 1)
+    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
     return [
         'x', 'dx', 'z1', 'dz1', 'z2_Y', 'dz2_Y', 'z2_X', 'dz2_X', 'u1', 'du1', 'u2_Y', 'du2_Y', 'u2_X',
         'du2_X', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before', 'z2_Y_before', 'z2_X_before',
@@ -1318,6 +1370,9 @@ def predict_tangent(run, D, C, H, W, x, blur, dx):
 
 def shapes(h, w, H, W, C):
     """The shapes that the free sizes imply."""
+    H2 = (H + h - 1) // 512
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     return {
         'data psf': (h, w),
         'data y': (H, W, C),
@@ -1337,12 +1392,12 @@ def shapes(h, w, H, W, C):
         'state u1': (C, H + h - 1, W + w - 1),
         'state u2_Y': (C, H + h - 1, W + w - 1),
         'state u2_X': (C, H + h - 1, W + w - 1),
-        'state u1_before': (C, H + h - 1, W + w - 1),
-        'state z1_before': (C, H + h - 1, W + w - 1),
-        'state u2_Y_before': (C, H + h - 1, W + w - 1),
-        'state u2_X_before': (C, H + h - 1, W + w - 1),
-        'state z2_Y_before': (C, H + h - 1, W + w - 1),
-        'state z2_X_before': (C, H + h - 1, W + w - 1),
+        'state u1_before': (C, C3, W + w - 1),
+        'state z1_before': (C, C3, W + w - 1),
+        'state u2_Y_before': (C, C3, W + w - 1),
+        'state u2_X_before': (C, C3, W + w - 1),
+        'state z2_Y_before': (C, C3, W + w - 1),
+        'state z2_X_before': (C, C3, W + w - 1),
     }
 
 

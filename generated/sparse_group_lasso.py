@@ -528,12 +528,21 @@ def prepare(xp, real, like, P, rho1, lam, rho2, mu, from_probe_X_matrix, from_pr
     }
 
 
-def prepare_tangent(one_over_rho1, dlam, one_over_rho2, dmu):
+@kernel
+def prepare_tangent__done_over_rho2_mu(first, last, D, one_over_rho2, dmu, one_over_rho1, dlam, done_over_rho2_mu, done_over_rho1_lam):
+    for d in range(D):
+        dvalue = one_over_rho2[0] * dmu[d]
+        dvalue2 = one_over_rho1[0] * dlam[d]
+        done_over_rho2_mu[d] = dvalue
+        done_over_rho1_lam[d] = dvalue2
+
+
+def prepare_tangent(run, D, one_over_rho1, dlam, one_over_rho2, dmu):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_rho1_lam': one_over_rho1 * dlam,
-        'done_over_rho2_mu': one_over_rho2 * dmu,
-    }
+    done_over_rho2_mu = run.output('done_over_rho2_mu', D)
+    done_over_rho1_lam = run.output('done_over_rho1_lam', D)
+    run.launch(prepare_tangent__done_over_rho2_mu, (), None, [D], [one_over_rho2, dmu, one_over_rho1, dlam, done_over_rho2_mu, done_over_rho1_lam])
+    return ['done_over_rho1_lam', 'done_over_rho2_mu']
 
 
 def normal(vector, from_X_matrix):
@@ -558,22 +567,37 @@ def check_weights(real, xp, lam, mu, rho1, relax, rho2):
     }
 
 
-def settings(xp, held_rho1, from_X_matrix4, lam, from_X_matrix_y3, from_X_matrix3, mu, held_rho2, held_relax, from_X_matrix_y2):
+@kernel
+def settings__spread(first, last, from_X_matrix_y2, held_relax, held_rho2, from_X_matrix4, mu, from_X_matrix_y3, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1):
+    held_relax_ = held_relax[0]
+    held_rho2_ = held_rho2[0]
+    from_X_matrix4_ = from_X_matrix4[0]
+    from_X_matrix_y3_ = from_X_matrix_y3[0]
+    t = mu[0] * from_X_matrix_y3_
+    t2 = where(from_X_matrix4_ < t, from_X_matrix4_, t)
+    t3 = lam[0] * from_X_matrix_y3_
+    t4 = where(from_X_matrix4_ < t3, from_X_matrix4_, t3)
+    t5 = from_X_matrix3[0] + t4 + t2
+    t6 = real(0.1) * where(t5 > real(0.0), t5, real(1.0))
+    held_rho1_ = held_rho1[0]
+    value = from_X_matrix_y2[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    value3 = where(isfinite(held_rho2_), held_rho2_, real(4.0) * where(t2 > real(0.0), t2, t6))
+    value4 = where(isfinite(held_rho1_), held_rho1_, real(4.0) * where(t4 > real(0.0), t4, t6))
+    spread_[0] = value
+    relax[0] = value2
+    rho2[0] = value3
+    rho1[0] = value4
+
+
+def settings(run, held_rho1, from_X_matrix4, lam, from_X_matrix_y3, from_X_matrix3, mu, held_rho2, held_relax, from_X_matrix_y2):
     """The settings that are not held."""
-    t = lam * from_X_matrix_y3
-    t2 = xp.where(from_X_matrix4 < t, from_X_matrix4, t)
-    t3 = mu * from_X_matrix_y3
-    t4 = xp.where(from_X_matrix4 < t3, from_X_matrix4, t3)
-    t5 = from_X_matrix3 + t2 + t4
-    t6 = 0.1 * xp.where(t5 > 0.0, t5, 1.0)
-    t7 = xp.where(xp.isfinite(held_rho1), held_rho1, 4.0 * xp.where(t2 > 0.0, t2, t6))
-    t8 = xp.where(xp.isfinite(held_rho2), held_rho2, 4.0 * xp.where(t4 > 0.0, t4, t6))
-    return {
-        'rho1': t7,
-        'rho2': t8,
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
-        'spread': from_X_matrix_y2,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    rho2 = run.output('rho2')
+    rho1 = run.output('rho1')
+    run.launch(settings__spread, (), None, [], [from_X_matrix_y2, held_relax, held_rho2, from_X_matrix4, mu, from_X_matrix_y3, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1])
+    return ['rho1', 'rho2', 'relax', 'spread']
 
 
 @kernel

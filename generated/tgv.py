@@ -384,13 +384,17 @@ def step_tangent(run, D, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, d
 
 def setup(real, xp, H, W, eps):
     """What depends on the data alone."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = real(H*W)
     return {
         'from_sizes': 0.0001 * t,
         'from_sizes2': 1 / t,
         'from_sizes3': 1 / (3.0 * t),
+        'from_sizes4': real(H) * (1 / real(H4)),
         'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(real(3*H*W)),
+        'from_sizes5': xp.sqrt(real(3*H*W)),
     }
 
 
@@ -437,47 +441,101 @@ def absorb(run, H, W, y, from_sizes, from_sizes2, from_sizes3):
     return ['from_y', 'from_y2']
 
 
-def prepare(xp, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes4):
+@kernel
+def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes5, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau):
+    sigma2_ = sigma2[0]
+    from_y_ = from_y[0]
+    from_sizes5_ = from_sizes5[0]
+    sigma1_ = sigma1[0]
+    tau_ = tau[0]
+    lam_ = lam[0]
+    t = lam_ * ratio[0]
+    from_y2_ = from_y2[0]
+    t2 = t * from_y2_
+    t3 = where(t2 > real(6.249999999999998), real(6.249999999999998), t2)
+    t4 = lam_ * from_y2_
+    t5 = where(t4 > real(5.555555555555554), real(5.555555555555554), t4)
+    t6 = real(1.0) + real(9.000000000000004) * t5 + real(8.000000000000002) * t3
+    t7 = where(t6 > real(0.0), t6, real(1.0))
+    t8 = where(t3 > real(0.0), t3, real(0.012499999999999997) * t7)
+    t9 = where(t5 > real(0.0), t5, real(0.011111111111111106) * t7)
+    held_tau_ = held_tau[0]
+    t10 = real(1) / sigma2_
+    t11 = real(1.0) + tau_
+    t12 = where(t11 > real(0.0), real(1) / t11, real(0.0))
+    t13 = real(1) / sigma1_
+    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_y_ * from_sizes5_)
+    value2 = real(1) / (real(3.0000000000000004) * sigma1_ * from_y_ * from_sizes5_)
+    value3 = real(2.0) * tau_
+    value4 = real(1e-12) * t8
+    value5 = real(100000000.0) * t8
+    value6 = real(1e-12) * t9
+    value7 = real(100000000.0) * t9
+    value8 = where(isfinite(held_tau_), held_tau_, real(0.0))
+    value9 = real(0.7071067811865476) * sigma2_
+    value10 = t10 * t
+    value11 = real(2.0) * t12
+    value12 = t13 * lam_
+    from_sigma2_y[0] = value
+    from_sigma1_y[0] = value2
+    from_tau3[0] = value3
+    from_lam_ratio2[0] = value4
+    from_lam_ratio[0] = value5
+    from_lam_y2[0] = value6
+    from_lam_y[0] = value7
+    from_held_tau[0] = value8
+    from_sigma2[0] = value9
+    one_over_sigma2_lam_ratio[0] = value10
+    one_over_sigma2[0] = t10
+    lam_ratio[0] = t
+    from_tau2[0] = value11
+    one_over_sigma1_lam[0] = value12
+    one_over_sigma1[0] = t13
+    from_tau[0] = t12
+
+
+def prepare(run, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes5):
     """What depends on the params and settings."""
-    t = 1.0 + tau
-    t2 = xp.where(t > 0.0, 1 / t, 0.0)
-    t3 = 1 / sigma1
-    t4 = lam * ratio
-    t5 = 1 / sigma2
-    t6 = lam * from_y2
-    t7 = xp.where(t6 > 5.555555555555554, 5.555555555555554, t6)
-    t8 = t4 * from_y2
-    t9 = xp.where(t8 > 6.249999999999998, 6.249999999999998, t8)
-    t10 = 1.0 + 9.000000000000004 * t7 + 8.000000000000002 * t9
-    t11 = xp.where(t10 > 0.0, t10, 1.0)
-    t12 = xp.where(t7 > 0.0, t7, 0.011111111111111106 * t11)
-    t13 = xp.where(t9 > 0.0, t9, 0.012499999999999997 * t11)
-    return {
-        'from_tau': t2,
-        'one_over_sigma1': t3,
-        'one_over_sigma1_lam': t3 * lam,
-        'from_tau2': 2.0 * t2,
-        'lam_ratio': t4,
-        'one_over_sigma2': t5,
-        'one_over_sigma2_lam_ratio': t5 * t4,
-        'from_sigma2': 0.7071067811865476 * sigma2,
-        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
-        'from_lam_y': 100000000.0 * t12,
-        'from_lam_y2': 1e-12 * t12,
-        'from_lam_ratio': 100000000.0 * t13,
-        'from_lam_ratio2': 1e-12 * t13,
-        'from_tau3': 2.0 * tau,
-        'from_sigma1_y': 1 / (3.0000000000000004 * sigma1 * from_y * from_sizes4),
-        'from_sigma2_y': 1 / (2.8284271247461903 * sigma2 * from_y * from_sizes4),
-    }
+    from_sigma2_y = run.output('from_sigma2_y')
+    from_sigma1_y = run.output('from_sigma1_y')
+    from_tau3 = run.output('from_tau3')
+    from_lam_ratio2 = run.output('from_lam_ratio2')
+    from_lam_ratio = run.output('from_lam_ratio')
+    from_lam_y2 = run.output('from_lam_y2')
+    from_lam_y = run.output('from_lam_y')
+    from_held_tau = run.output('from_held_tau')
+    from_sigma2 = run.output('from_sigma2')
+    one_over_sigma2_lam_ratio = run.output('one_over_sigma2_lam_ratio')
+    one_over_sigma2 = run.output('one_over_sigma2')
+    lam_ratio = run.output('lam_ratio')
+    from_tau2 = run.output('from_tau2')
+    one_over_sigma1_lam = run.output('one_over_sigma1_lam')
+    one_over_sigma1 = run.output('one_over_sigma1')
+    from_tau = run.output('from_tau')
+    run.launch(prepare__from_sigma2_y, (), None, [], [sigma2, from_y, from_sizes5, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau])
+    return [
+        'from_tau', 'one_over_sigma1', 'one_over_sigma1_lam', 'from_tau2', 'lam_ratio', 'one_over_sigma2',
+        'one_over_sigma2_lam_ratio', 'from_sigma2', 'from_held_tau', 'from_lam_y', 'from_lam_y2',
+        'from_lam_ratio', 'from_lam_ratio2', 'from_tau3', 'from_sigma1_y', 'from_sigma2_y',
+    ]
 
 
-def prepare_tangent(one_over_sigma1, dlam, one_over_sigma2, ratio, lam, dratio):
+@kernel
+def prepare_tangent__dfrom_sigma2_ratio(first, last, D, one_over_sigma2, ratio, dlam, lam, dratio, one_over_sigma1, dfrom_sigma2_ratio, done_over_sigma1_lam):
+    for d in range(D):
+        dlam_ = dlam[d]
+        dvalue = one_over_sigma2[0] * (ratio[0] * dlam_ + lam[0] * dratio[d])
+        dvalue2 = one_over_sigma1[0] * dlam_
+        dfrom_sigma2_ratio[d] = dvalue
+        done_over_sigma1_lam[d] = dvalue2
+
+
+def prepare_tangent(run, D, one_over_sigma1, dlam, one_over_sigma2, ratio, lam, dratio):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_sigma1_lam': one_over_sigma1 * dlam,
-        'dfrom_sigma2_ratio': one_over_sigma2 * (ratio * dlam + lam * dratio),
-    }
+    dfrom_sigma2_ratio = run.output('dfrom_sigma2_ratio', D)
+    done_over_sigma1_lam = run.output('done_over_sigma1_lam', D)
+    run.launch(prepare_tangent__dfrom_sigma2_ratio, (), None, [D], [one_over_sigma2, ratio, dlam, lam, dratio, one_over_sigma1, dfrom_sigma2_ratio, done_over_sigma1_lam])
+    return ['done_over_sigma1_lam', 'dfrom_sigma2_ratio']
 
 
 def normal(vector):
@@ -508,70 +566,102 @@ def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax):
     }
 
 
-def settings(xp, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_relax, from_y):
+@kernel
+def settings__spread(first, last, from_y, held_relax, held_tau, held_sigma1, lam, from_y2, ratio, held_sigma2, spread_, relax, tau, sigma2, sigma1):
+    held_relax_ = held_relax[0]
+    held_tau_ = held_tau[0]
+    test = isfinite(held_tau_)
+    held_sigma1_ = held_sigma1[0]
+    t = where(test, held_tau_, real(0.0))
+    test2 = t > real(0.0)
+    t2 = real(0.99) * (real(1) / (real(11.828427124746192) * t))
+    lam_ = lam[0]
+    from_y2_ = from_y2[0]
+    t3 = lam_ * from_y2_
+    t4 = where(t3 > real(5.555555555555554), real(5.555555555555554), t3)
+    t5 = lam_ * ratio[0] * from_y2_
+    t6 = where(t5 > real(6.249999999999998), real(6.249999999999998), t5)
+    t7 = real(1.0) + real(9.000000000000004) * t4 + real(8.000000000000002) * t6
+    t8 = where(t7 > real(0.0), t7, real(1.0))
+    t9 = where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, real(0.011111111111111106) * t8))
+    t10 = where(isfinite(held_sigma1_), held_sigma1_, t9)
+    held_sigma2_ = held_sigma2[0]
+    t11 = where(test2, t2, real(4.0) * where(t6 > real(0.0), t6, real(0.012499999999999997) * t8))
+    t12 = where(isfinite(held_sigma2_), held_sigma2_, t11)
+    t13 = real(11.828427124746192) * where(t10 < t12, t12, t10)
+    t14 = real(9.000000000000004) * t10 + real(8.000000000000002) * t12
+    t15 = where(t13 < t14, t13, t14)
+    t16 = where(test, held_tau_, real(0.99) * (real(1) / where(t15 > real(0.0), t15, t8)))
+    value = from_y[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    spread_[0] = value
+    relax[0] = value2
+    tau[0] = t16
+    sigma2[0] = t12
+    sigma1[0] = t10
+
+
+def settings(run, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_relax, from_y):
     """The settings that are not held."""
-    t = xp.isfinite(held_tau)
-    t2 = xp.where(t, held_tau, 0.0)
-    t3 = t2 > 0.0
-    t4 = 0.99 * (1 / (11.828427124746192 * t2))
-    t5 = lam * from_y2
-    t6 = xp.where(t5 > 5.555555555555554, 5.555555555555554, t5)
-    t7 = lam * ratio * from_y2
-    t8 = xp.where(t7 > 6.249999999999998, 6.249999999999998, t7)
-    t9 = 1.0 + 9.000000000000004 * t6 + 8.000000000000002 * t8
-    t10 = xp.where(t9 > 0.0, t9, 1.0)
-    t11 = xp.where(t3, t4, 4.0 * xp.where(t6 > 0.0, t6, 0.011111111111111106 * t10))
-    t12 = xp.where(xp.isfinite(held_sigma1), held_sigma1, t11)
-    t13 = xp.where(t3, t4, 4.0 * xp.where(t8 > 0.0, t8, 0.012499999999999997 * t10))
-    t14 = xp.where(xp.isfinite(held_sigma2), held_sigma2, t13)
-    t15 = 11.828427124746192 * xp.where(t12 < t14, t14, t12)
-    t16 = 9.000000000000004 * t12 + 8.000000000000002 * t14
-    t17 = xp.where(t15 < t16, t15, t16)
-    return {
-        'sigma1': t12,
-        'sigma2': t14,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t17 > 0.0, t17, t10))),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
-        'spread': from_y,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    tau = run.output('tau')
+    sigma2 = run.output('sigma2')
+    sigma1 = run.output('sigma1')
+    run.launch(settings__spread, (), None, [], [from_y, held_relax, held_tau, held_sigma1, lam, from_y2, ratio, held_sigma2, spread_, relax, tau, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
+
+
+@kernel.reaching(y=None)
+def start__p1_H_before(first, last, n, W, n2, y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * n2 * W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            value = y[row + i1]
+            p1_H_before[row2 + i1] = t
+            x_x_before[row2 + i1] = value
+            p2_WW_before[row2 + i1] = t
+            p2_HW_before[row2 + i1] = t
+            p2_HH_before[row2 + i1] = t
+            x_v_W_before[row2 + i1] = t
+            x_v_H_before[row2 + i1] = t
+            p1_W_before[row2 + i1] = t
 
 
 @kernel.reaching()
-def start__x_v_H(first, last, H, W, y, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x):
+def start__x_v_H(first, last, H, W, y, x_v_H, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            y_ = y[row + i1]
+            value = y[row + i1]
             x_v_H[row + i1] = t
-            p2_WW_before[row + i1] = t
-            p2_HW_before[row + i1] = t
-            p2_HH_before[row + i1] = t
-            x_v_W_before[row + i1] = t
-            x_v_H_before[row + i1] = t
-            x_x_before[row + i1] = y_
-            p1_W_before[row + i1] = t
-            p1_H_before[row + i1] = t
             p2_WW[row + i1] = t
             p2_HW[row + i1] = t
             p2_HH[row + i1] = t
             p1_W[row + i1] = t
             p1_H[row + i1] = t
             x_v_W[row + i1] = t
-            x_x[row + i1] = y_
+            x_x[row + i1] = value
 
 
 def start(run, H, W, y):
     """The first state."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p1_H_before = run.output('p1_H_before', H4, W)
+    x_x_before = run.output('x_x_before', H4, W)
+    p2_WW_before = run.output('p2_WW_before', H4, W)
+    p2_HW_before = run.output('p2_HW_before', H4, W)
+    p2_HH_before = run.output('p2_HH_before', H4, W)
+    x_v_W_before = run.output('x_v_W_before', H4, W)
+    x_v_H_before = run.output('x_v_H_before', H4, W)
+    p1_W_before = run.output('p1_W_before', H4, W)
+    run.launch(start__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before])
     x_v_H = run.output('x_v_H', H, W)
-    p2_WW_before = run.output('p2_WW_before', H, W)
-    p2_HW_before = run.output('p2_HW_before', H, W)
-    p2_HH_before = run.output('p2_HH_before', H, W)
-    x_v_W_before = run.output('x_v_W_before', H, W)
-    x_v_H_before = run.output('x_v_H_before', H, W)
-    x_x_before = run.output('x_x_before', H, W)
-    p1_W_before = run.output('p1_W_before', H, W)
-    p1_H_before = run.output('p1_H_before', H, W)
     p2_WW = run.output('p2_WW', H, W)
     p2_HW = run.output('p2_HW', H, W)
     p2_HH = run.output('p2_HH', H, W)
@@ -579,91 +669,92 @@ def start(run, H, W, y):
     p1_H = run.output('p1_H', H, W)
     x_v_W = run.output('x_v_W', H, W)
     x_x = run.output('x_x', H, W)
-    run.launch(start__x_v_H, (H, W), 0, [H, W], [y, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x])
+    run.launch(start__x_v_H, (H, W), 0, [H, W], [y, x_v_H, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x])
     return [
         'x_x', 'x_v_H', 'x_v_W', 'p1_H', 'p1_W', 'p2_HH', 'p2_HW', 'p2_WW', 'p1_H_before', 'p1_W_before',
         'x_x_before', 'x_v_H_before', 'x_v_W_before', 'p2_HH_before', 'p2_HW_before', 'p2_WW_before',
     ]
 
 
-@kernel.reaching()
-def adapt__p2_WW_before(first, last, H, W, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, total, total2, total3):
+@kernel
+def adapt__p1_H_before(first, last, n, W, n2, p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before, total, total2, total3):
     for i0 in range(first, last):
-        row = i0 * W
+        row = i0 * n2 * W
+        row2 = i0 * W
         for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
-            t = p1_H_ - p1_H_before[row + i1]
             p1_W_ = p1_W[row + i1]
-            t2 = p1_W_ - p1_W_before[row + i1]
+            t = p1_H_ - p1_H_before[row2 + i1]
+            t2 = p1_W_ - p1_W_before[row2 + i1]
             x_x_ = x_x[row + i1]
-            t3 = x_x_ - x_x_before[row + i1]
             x_v_H_ = x_v_H[row + i1]
-            t4 = x_v_H_ - x_v_H_before[row + i1]
             x_v_W_ = x_v_W[row + i1]
-            t5 = x_v_W_ - x_v_W_before[row + i1]
+            t3 = x_x_ - x_x_before[row2 + i1]
+            t4 = x_v_H_ - x_v_H_before[row2 + i1]
+            t5 = x_v_W_ - x_v_W_before[row2 + i1]
             p2_HH_ = p2_HH[row + i1]
-            t6 = p2_HH_ - p2_HH_before[row + i1]
             p2_HW_ = p2_HW[row + i1]
-            t7 = p2_HW_ - p2_HW_before[row + i1]
             p2_WW_ = p2_WW[row + i1]
-            t8 = p2_WW_ - p2_WW_before[row + i1]
+            t6 = p2_HH_ - p2_HH_before[row2 + i1]
+            t7 = p2_HW_ - p2_HW_before[row2 + i1]
+            t8 = p2_WW_ - p2_WW_before[row2 + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3 + t4 * t4 + t5 * t5
             value3 = t6 * t6 + t7 * t7 + t8 * t8
-            total[i0] += value
-            total2[i0] += value2
-            total3[i0] += value3
-            p2_WW_before[row + i1] = p2_WW_
-            p2_HW_before[row + i1] = p2_HW_
-            p2_HH_before[row + i1] = p2_HH_
-            x_v_W_before[row + i1] = x_v_W_
-            x_v_H_before[row + i1] = x_v_H_
-            x_x_before[row + i1] = x_x_
-            p1_W_before[row + i1] = p1_W_
-            p1_H_before[row + i1] = p1_H_
+            p1_H_before[row2 + i1] = p1_H_
+            p1_W_before[row2 + i1] = p1_W_
+            total[0] += value
+            x_x_before[row2 + i1] = x_x_
+            x_v_H_before[row2 + i1] = x_v_H_
+            x_v_W_before[row2 + i1] = x_v_W_
+            total2[0] += value2
+            p2_HH_before[row2 + i1] = p2_HH_
+            p2_HW_before[row2 + i1] = p2_HW_
+            p2_WW_before[row2 + i1] = p2_WW_
+            total3[0] += value3
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1):
-    t = sqrt(total2[0])
-    t2 = sqrt(total3[0]) * (real(1) / (real(2.8284271247461903) * t))
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, from_sizes4, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1):
+    test = from_held_tau[0] > real(0.0)
+    sigma2_ = sigma2[0]
+    from_lam_ratio_ = from_lam_ratio[0]
+    from_sizes4_ = from_sizes4[0]
+    t = sqrt(from_sizes4_ * total2[0])
+    t2 = sqrt(from_sizes4_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = t2 * one_over_sigma2[0]
     t4 = where(t3 < real(0.0625), real(0.0625), t3)
     t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
-    factor = sqrt(t5)
-    from_lam_ratio_ = from_lam_ratio[0]
-    sigma2_ = sigma2[0]
-    t6 = factor * sigma2_
+    t6 = sqrt(t5) * sigma2_
     from_lam_ratio2_ = from_lam_ratio2[0]
     t7 = where(t6 < from_lam_ratio2_, from_lam_ratio2_, t6)
-    value = where(from_lam_ratio_ < t7, from_lam_ratio_, t7)
-    t8 = sqrt(total[0]) * (real(1) / (real(3.0000000000000004) * t))
+    sigma1_ = sigma1[0]
+    from_lam_y_ = from_lam_y[0]
+    t8 = sqrt(from_sizes4_ * total[0]) * (real(1) / (real(3.0000000000000004) * t))
     t9 = t8 * one_over_sigma1[0]
     t10 = where(t9 < real(0.0625), real(0.0625), t9)
     t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
-    factor2 = sqrt(t11)
-    from_lam_y_ = from_lam_y[0]
-    sigma1_ = sigma1[0]
-    t12 = factor2 * sigma1_
+    t12 = sqrt(t11) * sigma1_
     from_lam_y2_ = from_lam_y2[0]
     t13 = where(t12 < from_lam_y2_, from_lam_y2_, t12)
-    value2 = where(from_lam_y_ < t13, from_lam_y_, t13)
-    test = from_held_tau[0] > real(0.0)
-    value3 = where(test, sigma2_, value)
-    value4 = where(test, sigma1_, value2)
-    next_held_sigma2[0] = value3
-    next_held_sigma1[0] = value4
+    value = where(test, sigma2_, where(from_lam_ratio_ < t7, from_lam_ratio_, t7))
+    value2 = where(test, sigma1_, where(from_lam_y_ < t13, from_lam_y_, t13))
+    next_held_sigma2[0] = value
+    next_held_sigma1[0] = value2
 
 
-def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio2):
+def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes4, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio2):
     """New settings, from how the state has moved."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(adapt__p2_WW_before, (H, W), 0, [H, W], [p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before], [total, total2, total3])
+    run.launch(adapt__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio, from_sizes4, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'p1_H_before', 'p1_W_before', 'x_x_before', 'x_v_H_before',
@@ -974,7 +1065,7 @@ def measure(true_x):
 
 
 @kernel.reaching()
-def start_tangent__x_v_H(first, last, D, H, W, y, dy, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x):
+def start_tangent__x_v_H(first, last, D, H, W, dy, y, x_v_H, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
@@ -991,36 +1082,32 @@ def start_tangent__x_v_H(first, last, D, H, W, y, dy, x_v_H, p2_WW_before, p2_HW
                 dx_v_H[drow + i1] = t
                 dx_x[drow + i1] = dvalue
         for i1 in simd(0, W):
-            y_ = y[row + i1]
+            value = y[row + i1]
             x_v_H[row + i1] = t
-            p2_WW_before[row + i1] = t
-            p2_HW_before[row + i1] = t
-            p2_HH_before[row + i1] = t
-            x_v_W_before[row + i1] = t
-            x_v_H_before[row + i1] = t
-            x_x_before[row + i1] = y_
-            p1_W_before[row + i1] = t
-            p1_H_before[row + i1] = t
             p2_WW[row + i1] = t
             p2_HW[row + i1] = t
             p2_HH[row + i1] = t
             p1_W[row + i1] = t
             p1_H[row + i1] = t
             x_v_W[row + i1] = t
-            x_x[row + i1] = y_
+            x_x[row + i1] = value
 
 
 def start_tangent(run, D, H, W, y, dy):
     """The first state, with tangents."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p1_H_before = run.output('p1_H_before', H4, W)
+    x_x_before = run.output('x_x_before', H4, W)
+    p2_WW_before = run.output('p2_WW_before', H4, W)
+    p2_HW_before = run.output('p2_HW_before', H4, W)
+    p2_HH_before = run.output('p2_HH_before', H4, W)
+    x_v_W_before = run.output('x_v_W_before', H4, W)
+    x_v_H_before = run.output('x_v_H_before', H4, W)
+    p1_W_before = run.output('p1_W_before', H4, W)
+    run.launch(start__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before])
     x_v_H = run.output('x_v_H', H, W)
-    p2_WW_before = run.output('p2_WW_before', H, W)
-    p2_HW_before = run.output('p2_HW_before', H, W)
-    p2_HH_before = run.output('p2_HH_before', H, W)
-    x_v_W_before = run.output('x_v_W_before', H, W)
-    x_v_H_before = run.output('x_v_H_before', H, W)
-    x_x_before = run.output('x_x_before', H, W)
-    p1_W_before = run.output('p1_W_before', H, W)
-    p1_H_before = run.output('p1_H_before', H, W)
     dp2_WW = run.output('dp2_WW', D, H, W)
     p2_WW = run.output('p2_WW', H, W)
     dp2_HW = run.output('dp2_HW', D, H, W)
@@ -1036,7 +1123,7 @@ def start_tangent(run, D, H, W, y, dy):
     dx_v_H = run.output('dx_v_H', D, H, W)
     dx_x = run.output('dx_x', D, H, W)
     x_x = run.output('x_x', H, W)
-    run.launch(start_tangent__x_v_H, (H, W), 0, [D, H, W], [y, dy, x_v_H, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, x_x_before, p1_W_before, p1_H_before, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x])
+    run.launch(start_tangent__x_v_H, (H, W), 0, [D, H, W], [dy, y, x_v_H, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x])
     return [
         'x_x', 'dx_x', 'x_v_H', 'dx_v_H', 'x_v_W', 'dx_v_W', 'p1_H', 'dp1_H', 'p1_W', 'dp1_W', 'p2_HH',
         'dp2_HH', 'p2_HW', 'dp2_HW', 'p2_WW', 'dp2_WW', 'p1_H_before', 'p1_W_before', 'x_x_before',
@@ -1090,6 +1177,9 @@ def predict_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data y': (H, W),
         'output x': (H, W),
@@ -1104,14 +1194,14 @@ def shapes(H, W):
         'state p2_HH': (H, W),
         'state p2_HW': (H, W),
         'state p2_WW': (H, W),
-        'state p1_H_before': (H, W),
-        'state p1_W_before': (H, W),
-        'state x_x_before': (H, W),
-        'state x_v_H_before': (H, W),
-        'state x_v_W_before': (H, W),
-        'state p2_HH_before': (H, W),
-        'state p2_HW_before': (H, W),
-        'state p2_WW_before': (H, W),
+        'state p1_H_before': (H4, W),
+        'state p1_W_before': (H4, W),
+        'state x_x_before': (H4, W),
+        'state x_v_H_before': (H4, W),
+        'state x_v_W_before': (H4, W),
+        'state p2_HH_before': (H4, W),
+        'state p2_HW_before': (H4, W),
+        'state p2_WW_before': (H4, W),
     }
 
 

@@ -195,27 +195,25 @@ def setup(xp, real, like, N, weight, eps):
 
 
 @kernel
-def absorb__from_y_weight(first, last, N, weight, y, t, t2, from_y_weight, total):
+def absorb__from_y_weight(first, last, N, weight, y, from_y_weight, total):
     for i0 in simd(first, last):
         weight_ = weight[i0]
-        t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
+        t = where(weight_ > real(0.0), real(1.0), real(0.0))
         y_ = y[i0]
-        t4 = t3 * y_
-        t5 = sqrt(weight_)
-        value = t3 * t4
-        value2 = y_ * t5 * t5
-        t[i0] = t3
-        t2[i0] = t4
+        t2 = sqrt(weight_)
+        value = t * (t * y_)
+        value2 = y_ * t2 * t2
         total[0] += value
         from_y_weight[i0] = value2
 
 
 @kernel
-def absorb__total(first, last, N, t2, from_sizes, from_weight3, total, from_weight4, t, total2):
-    t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__total(first, last, N, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
+    t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in simd(first, last):
-        t4 = t2[i0] - t3 * t[i0]
-        value = t4 * t4
+        t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
+        t3 = t * y[i0] - t2 * t
+        value = t3 * t3
         total2[0] += value
 
 
@@ -234,14 +232,11 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
 
 def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
     """What depends on the measurements."""
-    t = run.empty(N)
-    t2 = run.empty(N)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', N)
-    run.launch(absorb__from_y_weight, (N,), 0, [N], [weight, y, t, t2, from_y_weight], [total])
+    run.launch(absorb__from_y_weight, (N,), 0, [N], [weight, y, from_y_weight], [total])
     total2 = run.empty()
-    run.launch(absorb__total, (N,), 0, [N], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
-    run.release(t2, t)
+    run.launch(absorb__total, (N,), 0, [N], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
     from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
@@ -304,11 +299,18 @@ def prepare(xp, real, like, N, rho, lam, from_weight_probe, from_probe, from_wei
     }
 
 
-def prepare_tangent(one_over_rho, dlam):
+@kernel
+def prepare_tangent__done_over_rho_lam(first, last, D, one_over_rho, dlam, done_over_rho_lam):
+    for d in range(D):
+        dvalue = one_over_rho[0] * dlam[d]
+        done_over_rho_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, one_over_rho, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_rho_lam': one_over_rho * dlam,
-    }
+    done_over_rho_lam = run.output('done_over_rho_lam', D)
+    run.launch(prepare_tangent__done_over_rho_lam, (), None, [D], [one_over_rho, dlam, done_over_rho_lam])
+    return ['done_over_rho_lam']
 
 
 def observed(xp, real, y):
@@ -342,17 +344,30 @@ def check_weights(real, xp, lam, rho, relax):
     }
 
 
-def settings(xp, held_rho, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+@kernel
+def settings__spread(first, last, from_weight_y2, held_relax, held_rho, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, rho):
+    held_relax_ = held_relax[0]
+    held_rho_ = held_rho[0]
+    from_weight2_ = from_weight2[0]
+    t = lam[0] * from_weight_y3[0]
+    t2 = where(from_weight2_ < t, from_weight2_, t)
+    t3 = from_weight[0] + real(16.0) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.00625) * where(t3 > real(0.0), t3, real(1.0)))
+    value = from_weight_y2[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    value3 = where(isfinite(held_rho_), held_rho_, real(4.0) * t4)
+    spread_[0] = value
+    relax[0] = value2
+    rho[0] = value3
+
+
+def settings(run, held_rho, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
     """The settings that are not held."""
-    t = lam * from_weight_y3
-    t2 = xp.where(from_weight2 < t, from_weight2, t)
-    t3 = from_weight + 16.0 * t2
-    t4 = xp.where(xp.isfinite(held_rho), held_rho, 4.0 * xp.where(t2 > 0.0, t2, 0.00625 * xp.where(t3 > 0.0, t3, 1.0)))
-    return {
-        'rho': t4,
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
-        'spread': from_weight_y2,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    rho = run.output('rho')
+    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_rho, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, rho])
+    return ['rho', 'relax', 'spread']
 
 
 @kernel

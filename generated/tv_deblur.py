@@ -86,19 +86,8 @@ def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_
             t2[row4 + i1] = value2
 
 
-@kernel.reaching()
-def step__t(first, last, H, n, from_blur5, rho, from_sizes2, t3):
-    rho_ = rho[0]
-    for i0 in range(first, last):
-        row = i0 * n
-        for i1 in simd(0, n):
-            t = from_blur5[row + i1] + rho_ * from_sizes2[row + i1]
-            value = where(t > real(0.0), real(1) / t, real(0.0))
-            t3[row + i1] = value
-
-
 @kernel.reaching(t2=(1, -1, 0))
-def step__t2(first, last, H, W, t, t2, from_y_blur, t4, t_rows, t_plane, t2_rows, t2_plane):
+def step__t(first, last, H, W, t, t2, from_y_blur, t3, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = t2_rows[i0]
@@ -107,27 +96,24 @@ def step__t2(first, last, H, W, t, t2, from_y_blur, t4, t_rows, t_plane, t2_rows
         row4 = i0 * W
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
-            t3 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] - from_y_blur[row4 + i1]
-            t4[row4 + i1] = t3
+            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] - from_y_blur[row4 + i1]
+            t3[row4 + i1] = t4
 
 
-def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, from_y_blur, from_blur5, from_sizes2):
+def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, from_y_blur, from_blur_rho):
     """One iteration of admm."""
-    W2 = W // 2
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     run.launch(step__z_H, (H, W), 0, [H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2])
-    t3 = run.empty(H, W2 + 1)
-    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, t3])
-    t4 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [t, t2, from_y_blur, t4])
-    run.call(calls.filtered, x, t4, t3, axes=(-2, -1), basis='fourier')
-    run.release(t4, t3)
+    t3 = run.empty(H, W)
+    run.launch(step__t, (H, W), 0, [H, W], [t, t2, from_y_blur, t3])
+    run.call(calls.filtered, x, t3, from_blur_rho, axes=(-2, -1), basis='fourier')
+    run.release(t3)
     return ['z_H', 'z_W', 'u_H', 'u_W', 'x']
 
 
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
-def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t, t2, dt, dt2, t_rows, t_plane, t2_rows, t2_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
@@ -137,8 +123,8 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
         row = i0 * W
         wrapped = wrap(i0, 1, H)
         row2 = wrapped * W
-        row3 = t2_rows[i0]
-        row4 = t3_rows[i0]
+        row3 = t_rows[i0]
+        row4 = t2_rows[i0]
         row5 = dt_rows[i0]
         row6 = dt2_rows[i0]
         for d in range(D):
@@ -161,12 +147,12 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
                 dz_W_ = dz_W[drow + i1]
                 dv_W = dz_W_ + relax_ * (dx[drow + wrapped2] - dx_ - dz_W_) + one_over_rho_ * du_W[drow + i1]
                 r = sqrt(v_H * v_H + v_W * v_W)
-                t = real(1) / r
-                dr = where(r > real(0.0), real(0.5) * t, real(0.0)) * (real(2.0) * (v_H * dv_H) + real(2.0) * (v_W * dv_W))
+                t3 = real(1) / r
+                dr = where(r > real(0.0), real(0.5) * t3, real(0.0)) * (real(2.0) * (v_H * dv_H) + real(2.0) * (v_W * dv_W))
                 test2 = one_over_rho_lam_ < r
-                t4 = where(test2, real(1.0) - one_over_rho_lam_ * t, real(0.0))
+                t4 = where(test2, real(1.0) - one_over_rho_lam_ * t3, real(0.0))
                 z_next_H = where(test, t4 * v_H, v_H)
-                dt3 = where(test2, -(done_over_rho_lam_ * t - one_over_rho_lam_ * (t * t * dr)), real(0.0))
+                dt3 = where(test2, -(done_over_rho_lam_ * t3 - one_over_rho_lam_ * (t3 * t3 * dr)), real(0.0))
                 dz_next_H = where(test, v_H * dt3 + t4 * dv_H, dv_H)
                 z_next_W = where(test, t4 * v_W, v_W)
                 dz_next_W = where(test, v_W * dt3 + t4 * dv_W, dv_W)
@@ -186,19 +172,19 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
                 du_H[drow + i1] = du_next_H
                 u_W[row + i1] = where(final, u_next_W, u_W[row + i1])
                 du_W[drow + i1] = du_next_W
-                t2[row3 + i1] = value
-                t3[row4 + i1] = value2
+                t[row3 + i1] = value
+                t2[row4 + i1] = value2
                 dt[drow3 + i1] = dvalue
                 dt2[drow4 + i1] = dvalue2
 
 
-@kernel.reaching(t3=(1, -1, 0), dt2=(1, -1, 0))
-def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+@kernel.reaching(t2=(1, -1, 0), dt2=(1, -1, 0))
+def step_tangent__t(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_blur, t3, dt3, t_rows, t_plane, t2_rows, t2_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     for i0 in range(first, last):
-        row = t2_rows[i0]
-        row2 = t3_rows[i0]
+        row = t_rows[i0]
+        row2 = t2_rows[i0]
         wrapped2 = wrap(i0, -1, H)
-        row3 = t3_rows[wrapped2]
+        row3 = t2_rows[wrapped2]
         row4 = i0 * W
         row5 = dt_rows[i0]
         row6 = dt2_rows[i0]
@@ -214,32 +200,32 @@ def step_tangent__t(first, last, D, H, W, t2, t3, from_y_blur, dt, dt2, dfrom_y_
                 dt3[drow4 + i1] = dt4
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
-            t = t2[row + wrapped] - t2[row + i1] - t3[row2 + i1] + t3[row3 + i1] - from_y_blur[row4 + i1]
-            t4[row4 + i1] = t
+            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] - from_y_blur[row4 + i1]
+            t3[row4 + i1] = t4
 
 
-def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, from_y_blur, from_blur5, from_sizes2, dfrom_y_blur):
+def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, from_y_blur, from_blur_rho, dfrom_y_blur):
     """One iteration of admm, with tangents."""
-    W2 = W // 2
-    t = run.empty(H, W2 + 1)
-    run.launch(step__t, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, t])
+    t = run.rows(H, W)
     t2 = run.rows(H, W)
-    t3 = run.rows(H, W)
     dt = run.rows(D, H, W)
     dt2 = run.rows(D, H, W)
-    run.launch(step_tangent__z_H, (H, W), 0, [D, H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t2, t3, dt, dt2])
-    t4 = run.empty(H, W)
+    run.launch(step_tangent__z_H, (H, W), 0, [D, H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t, t2, dt, dt2])
+    t3 = run.empty(H, W)
     dt3 = run.empty(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [t2, t3, from_y_blur, dt, dt2, dfrom_y_blur, t4, dt3])
-    run.call(calls.filtered, x, t4, t, axes=(-2, -1), basis='fourier')
-    run.release(t4)
-    run.call(calls.filtered, dx, dt3, t, axes=(-2, -1), basis='fourier')
-    run.release(dt3, t)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [t, t2, from_y_blur, dt, dt2, dfrom_y_blur, t3, dt3])
+    run.call(calls.filtered, x, t3, from_blur_rho, axes=(-2, -1), basis='fourier')
+    run.release(t3)
+    run.call(calls.filtered, dx, dt3, from_blur_rho, axes=(-2, -1), basis='fourier')
+    run.release(dt3)
     return ['z_H', 'dz_H', 'z_W', 'dz_W', 'u_H', 'du_H', 'u_W', 'du_W', 'x', 'dx']
 
 
 def setup(real, xp, wide, like, H, W, psf, eps):
     """What depends on the data alone."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
     t = real(blur.norm())
     t2 = t * t
@@ -264,8 +250,9 @@ def setup(real, xp, wide, like, H, W, psf, eps):
         'from_sizes': 1 / t4,
         'from_blur5': blur.power(),
         'from_sizes2': t11,
+        'from_sizes3': real(H) * (1 / real(H4)),
         'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t4),
+        'from_sizes4': xp.sqrt(t4),
     }
 
 
@@ -304,11 +291,11 @@ def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
 
 
 @kernel
-def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes3, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
+def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
     t = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3[0])
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes4[0])
     value2 = real(1) / t3
     value3 = t * from_psf[0]
     from_blur_y3[0] = value
@@ -318,7 +305,7 @@ def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_psf2, 
     from_blur_psf[0] = t
 
 
-def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3, blur, from_sizes, from_sizes3):
+def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3, blur, from_sizes, from_sizes4):
     """What depends on the measurements."""
     total = run.empty()
     t = run.empty(H, W)
@@ -339,7 +326,7 @@ def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3,
     from_blur_y = run.output('from_blur_y')
     from_blur_psf2 = run.output('from_blur_psf2')
     from_blur_psf = run.output('from_blur_psf')
-    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes3, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
+    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
     run.release(total2, total)
     return ['from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_y_blur', 'from_blur_y3']
 
@@ -383,28 +370,67 @@ def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy,
     return ['dfrom_blur_psf', 'dfrom_psf_blur', 'dfrom_y_blur']
 
 
-def prepare(xp, rho, lam, from_blur2, from_blur_y2, from_blur):
+@kernel.reaching()
+def prepare__from_blur_rho(first, last, H, n, from_blur5, rho, from_sizes2, from_blur_rho):
+    rho_ = rho[0]
+    for i0 in range(first, last):
+        row = i0 * n
+        for i1 in simd(0, n):
+            t = from_blur5[row + i1] + rho_ * from_sizes2[row + i1]
+            value = where(t > real(0.0), real(1) / t, real(0.0))
+            from_blur_rho[row + i1] = value
+
+
+@kernel
+def prepare__stiffness(first, last, from_blur, rho, from_blur2, lam, from_blur_y2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho_lam, one_over_rho):
+    from_blur_ = from_blur[0]
+    rho_ = rho[0]
+    stiffness2 = from_blur_ + real(8.000000000000002) * absolute(rho_)
+    from_blur2_ = from_blur2[0]
+    lam_ = lam[0]
+    t = lam_ * from_blur_y2[0]
+    t2 = where(from_blur2_ < t, from_blur2_, t)
+    t3 = from_blur_ + real(8.000000000000002) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
+    t5 = real(1) / rho_
+    value = real(1e-12) * t4
+    value2 = real(100000000.0) * t4
+    value3 = t5 * lam_
+    stiffness[0] = stiffness2
+    from_blur_lam2[0] = value
+    from_blur_lam[0] = value2
+    one_over_rho_lam[0] = value3
+    one_over_rho[0] = t5
+
+
+def prepare(run, H, W, rho, lam, from_blur5, from_sizes2, from_blur2, from_blur_y2, from_blur):
     """What depends on the params and settings."""
-    stiffness = from_blur + 8.000000000000002 * xp.absolute(rho)
-    t = 1 / rho
-    t2 = lam * from_blur_y2
-    t3 = xp.where(from_blur2 < t2, from_blur2, t2)
-    t4 = from_blur + 8.000000000000002 * t3
-    t5 = xp.where(t3 > 0.0, t3, 0.012499999999999997 * xp.where(t4 > 0.0, t4, 1.0))
-    return {
-        'one_over_rho': t,
-        'one_over_rho_lam': t * lam,
-        'from_blur_lam': 100000000.0 * t5,
-        'from_blur_lam2': 1e-12 * t5,
-        'stiffness': stiffness,
-    }
+    W2 = W // 2
+    from_blur_rho = run.output('from_blur_rho', H, W2 + 1)
+    run.launch(prepare__from_blur_rho, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, from_blur_rho])
+    stiffness = run.output('stiffness')
+    from_blur_lam2 = run.output('from_blur_lam2')
+    from_blur_lam = run.output('from_blur_lam')
+    one_over_rho_lam = run.output('one_over_rho_lam')
+    one_over_rho = run.output('one_over_rho')
+    run.launch(prepare__stiffness, (), None, [], [from_blur, rho, from_blur2, lam, from_blur_y2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho_lam, one_over_rho])
+    return [
+        'one_over_rho', 'one_over_rho_lam', 'from_blur_rho', 'from_blur_lam', 'from_blur_lam2', 'stiffness',
+    ]
 
 
-def prepare_tangent(one_over_rho, dlam):
+@kernel
+def prepare_tangent__done_over_rho_lam(first, last, D, one_over_rho, dlam, done_over_rho_lam):
+    for d in range(D):
+        dvalue = one_over_rho[0] * dlam[d]
+        done_over_rho_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, one_over_rho, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_rho_lam': one_over_rho * dlam,
-    }
+    done_over_rho_lam = run.output('done_over_rho_lam', D)
+    run.launch(prepare_tangent__done_over_rho_lam, (), None, [D], [one_over_rho, dlam, done_over_rho_lam])
+    return ['done_over_rho_lam']
 
 
 def power(from_blur5):
@@ -431,21 +457,44 @@ def check_weights(real, xp, lam, rho, relax):
     }
 
 
-def settings(xp, held_rho, from_blur2, lam, from_blur_y2, from_blur, held_relax, from_blur_y):
+@kernel
+def settings__spread(first, last, from_blur_y, held_relax, held_rho, from_blur2, lam, from_blur_y2, from_blur, spread_, relax, rho):
+    held_relax_ = held_relax[0]
+    held_rho_ = held_rho[0]
+    from_blur2_ = from_blur2[0]
+    t = lam[0] * from_blur_y2[0]
+    t2 = where(from_blur2_ < t, from_blur2_, t)
+    t3 = from_blur[0] + real(8.000000000000002) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
+    value = from_blur_y[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    value3 = where(isfinite(held_rho_), held_rho_, real(4.0) * t4)
+    spread_[0] = value
+    relax[0] = value2
+    rho[0] = value3
+
+
+def settings(run, held_rho, from_blur2, lam, from_blur_y2, from_blur, held_relax, from_blur_y):
     """The settings that are not held."""
-    t = lam * from_blur_y2
-    t2 = xp.where(from_blur2 < t, from_blur2, t)
-    t3 = from_blur + 8.000000000000002 * t2
-    t4 = xp.where(t2 > 0.0, t2, 0.012499999999999997 * xp.where(t3 > 0.0, t3, 1.0))
-    return {
-        'rho': xp.where(xp.isfinite(held_rho), held_rho, 4.0 * t4),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.7),
-        'spread': from_blur_y,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    rho = run.output('rho')
+    run.launch(settings__spread, (), None, [], [from_blur_y, held_relax, held_rho, from_blur2, lam, from_blur_y2, from_blur, spread_, relax, rho])
+    return ['rho', 'relax', 'spread']
 
 
 @kernel.reaching()
-def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W_before, u_H_before, u_W):
+def start__u_H_before(first, last, n, W, u_H_before, u_W_before):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in simd(0, W):
+            u_H_before[row + i1] = t
+            u_W_before[row + i1] = t
+
+
+@kernel.reaching()
+def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W):
     from_blur_psf2_ = from_blur_psf2[0]
     t2 = real(0.0)
     for i0 in range(first, last):
@@ -454,8 +503,6 @@ def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W_before, u_H_bef
             value = y[row + i1] - from_blur_psf2_
             t[row + i1] = value
             u_H[row + i1] = t2
-            u_W_before[row + i1] = t2
-            u_H_before[row + i1] = t2
             u_W[row + i1] = t2
 
 
@@ -471,30 +518,44 @@ def start__x(first, last, H, W, from_blur3, adjoint, from_blur_psf, x):
 
 
 @kernel.reaching(x=(1, 0, 1))
-def start__z_H(first, last, H, W, x, z_H, z_W, z_W_before, z_H_before):
+def start__z_H(first, last, H, W, x, z_H, z_W):
     for i0 in range(first, last):
         wrapped = wrap(i0, 1, H)
         row = wrapped * W
         row2 = i0 * W
         for i1 in simd(0, W):
             x_ = x[row2 + i1]
-            t = x[row + i1] - x_
             wrapped2 = wrap(i1, 1, W)
-            t2 = x[row2 + wrapped2] - x_
-            z_H[row2 + i1] = t
-            z_W[row2 + i1] = t2
-            z_W_before[row2 + i1] = t2
-            z_H_before[row2 + i1] = t
+            value = x[row + i1] - x_
+            value2 = x[row2 + wrapped2] - x_
+            z_H[row2 + i1] = value
+            z_W[row2 + i1] = value2
+
+
+@kernel
+def start__z_H_before(first, last, n, W, n2, z_H, z_W, z_H_before, z_W_before):
+    for i0 in range(first, last):
+        row = i0 * n2 * W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            value = z_H[row + i1]
+            value2 = z_W[row + i1]
+            z_H_before[row2 + i1] = value
+            z_W_before[row2 + i1] = value2
 
 
 def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
     """The first state."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    u_H_before = run.output('u_H_before', H4, W)
+    u_W_before = run.output('u_W_before', H4, W)
+    run.launch(start__u_H_before, (H4, W), 0, [H4, W], [u_H_before, u_W_before])
     t = run.empty(H, W)
     u_H = run.output('u_H', H, W)
-    u_W_before = run.output('u_W_before', H, W)
-    u_H_before = run.output('u_H_before', H, W)
     u_W = run.output('u_W', H, W)
-    run.launch(start__u_H, (H, W), 0, [H, W], [y, from_blur_psf2, t, u_H, u_W_before, u_H_before, u_W])
+    run.launch(start__u_H, (H, W), 0, [H, W], [y, from_blur_psf2, t, u_H, u_W])
     adjoint = run.empty(H, W)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -503,57 +564,62 @@ def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
     run.release(adjoint)
     z_H = run.output('z_H', H, W)
     z_W = run.output('z_W', H, W)
-    z_W_before = run.output('z_W_before', H, W)
-    z_H_before = run.output('z_H_before', H, W)
-    run.launch(start__z_H, (H, W), 0, [H, W], [x, z_H, z_W, z_W_before, z_H_before])
+    run.launch(start__z_H, (H, W), 0, [H, W], [x, z_H, z_W])
+    z_H_before = run.output('z_H_before', H4, W)
+    z_W_before = run.output('z_W_before', H4, W)
+    run.launch(start__z_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [z_H, z_W, z_H_before, z_W_before])
     return ['x', 'z_H', 'z_W', 'u_H', 'u_W', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 
 
-@kernel.reaching()
-def adapt__z_W_before(first, last, H, W, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, total, total2):
+@kernel
+def adapt__u_H_before(first, last, n, W, n2, u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before, total, total2):
     for i0 in range(first, last):
-        row = i0 * W
+        row = i0 * n2 * W
+        row2 = i0 * W
         for i1 in simd(0, W):
             u_H_ = u_H[row + i1]
-            t = u_H_ - u_H_before[row + i1]
             u_W_ = u_W[row + i1]
-            t2 = u_W_ - u_W_before[row + i1]
+            t = u_H_ - u_H_before[row2 + i1]
+            t2 = u_W_ - u_W_before[row2 + i1]
             z_H_ = z_H[row + i1]
-            t3 = z_H_ - z_H_before[row + i1]
             z_W_ = z_W[row + i1]
-            t4 = z_W_ - z_W_before[row + i1]
+            t3 = z_H_ - z_H_before[row2 + i1]
+            t4 = z_W_ - z_W_before[row2 + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3 + t4 * t4
-            total[i0] += value
-            total2[i0] += value2
-            z_W_before[row + i1] = z_W_
-            z_H_before[row + i1] = z_H_
-            u_W_before[row + i1] = u_W_
-            u_H_before[row + i1] = u_H_
+            u_H_before[row2 + i1] = u_H_
+            u_W_before[row2 + i1] = u_W_
+            total[0] += value
+            z_H_before[row2 + i1] = z_H_
+            z_W_before[row2 + i1] = z_W_
+            total2[0] += value2
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_blur_lam, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
-    t = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+def adapt__next_held_rho(first, last, from_blur_lam, from_sizes3, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
+    from_blur_lam_ = from_blur_lam[0]
+    from_sizes3_ = from_sizes3[0]
+    t = real(0.7) * sqrt(from_sizes3_ * total[0]) * (real(1) / sqrt(from_sizes3_ * total2[0]))
     t2 = t * one_over_rho[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
     t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    factor = sqrt(t4)
-    from_blur_lam_ = from_blur_lam[0]
-    t5 = factor * rho[0]
+    t5 = sqrt(t4) * rho[0]
     from_blur_lam2_ = from_blur_lam2[0]
     t6 = where(t5 < from_blur_lam2_, from_blur_lam2_, t5)
     value = where(from_blur_lam_ < t6, from_blur_lam_, t6)
     next_held_rho[0] = value
 
 
-def adapt(run, H, W, from_blur_lam, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
+def adapt(run, H, W, from_blur_lam, from_sizes3, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
     """New settings, from how the state has moved."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__z_W_before, (H, W), 0, [H, W], [u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before], [total, total2])
+    run.launch(adapt__u_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before], [total, total2])
     next_held_rho = run.output('next held_rho')
-    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes3, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
     run.release(total, total2)
     return ['next held_rho', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 
@@ -726,7 +792,7 @@ def measure(true_x, blur):
 
 
 @kernel.reaching()
-def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H):
+def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, du_W, u_W, du_H):
     from_blur_psf2_ = from_blur_psf2[0]
     t2 = real(0.0)
     for i0 in range(first, last):
@@ -743,8 +809,6 @@ def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_bl
             value = y[row + i1] - from_blur_psf2_
             t[row + i1] = value
             u_H[row + i1] = t2
-            u_W_before[row + i1] = t2
-            u_H_before[row + i1] = t2
             u_W[row + i1] = t2
 
 
@@ -766,7 +830,7 @@ def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, d
 
 
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
-def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_before, z_H_before):
+def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W):
     for i0 in range(first, last):
         wrapped = wrap(i0, 1, H)
         row = wrapped * W
@@ -783,26 +847,28 @@ def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W, z_W_be
                 dz_W[drow2 + i1] = dvalue2
         for i1 in simd(0, W):
             x_ = x[row2 + i1]
-            t = x[row + i1] - x_
             wrapped2 = wrap(i1, 1, W)
-            t2 = x[row2 + wrapped2] - x_
-            z_H[row2 + i1] = t
-            z_W[row2 + i1] = t2
-            z_W_before[row2 + i1] = t2
-            z_H_before[row2 + i1] = t
+            value = x[row + i1] - x_
+            value2 = x[row2 + wrapped2] - x_
+            z_H[row2 + i1] = value
+            z_W[row2 + i1] = value2
 
 
 def start_tangent(run, D, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf, dy, dfrom_psf_blur, dfrom_blur_psf):
     """The first state, with tangents."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    u_H_before = run.output('u_H_before', H4, W)
+    u_W_before = run.output('u_W_before', H4, W)
+    run.launch(start__u_H_before, (H4, W), 0, [H4, W], [u_H_before, u_W_before])
     t = run.empty(H, W)
     dt = run.empty(D, H, W)
     u_H = run.output('u_H', H, W)
-    u_W_before = run.output('u_W_before', H, W)
-    u_H_before = run.output('u_H_before', H, W)
     du_W = run.output('du_W', D, H, W)
     u_W = run.output('u_W', H, W)
     du_H = run.output('du_H', D, H, W)
-    run.launch(start_tangent__u_H, (H, W), 0, [D, H, W], [y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, u_W_before, u_H_before, du_W, u_W, du_H])
+    run.launch(start_tangent__u_H, (H, W), 0, [D, H, W], [y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, du_W, u_W, du_H])
     adjoint = run.empty(H, W)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
@@ -817,9 +883,10 @@ def start_tangent(run, D, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_p
     dz_H = run.output('dz_H', D, H, W)
     z_W = run.output('z_W', H, W)
     dz_W = run.output('dz_W', D, H, W)
-    z_W_before = run.output('z_W_before', H, W)
-    z_H_before = run.output('z_H_before', H, W)
-    run.launch(start_tangent__z_H, (H, W), 0, [D, H, W], [x, dx, z_H, dz_H, z_W, dz_W, z_W_before, z_H_before])
+    run.launch(start_tangent__z_H, (H, W), 0, [D, H, W], [x, dx, z_H, dz_H, z_W, dz_W])
+    z_H_before = run.output('z_H_before', H4, W)
+    z_W_before = run.output('z_W_before', H4, W)
+    run.launch(start__z_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [z_H, z_W, z_H_before, z_W_before])
     return [
         'x', 'dx', 'z_H', 'dz_H', 'z_W', 'dz_W', 'u_H', 'du_H', 'u_W', 'du_W', 'u_H_before', 'u_W_before',
         'z_H_before', 'z_W_before',
@@ -845,6 +912,9 @@ def predict_tangent(run, D, H, W, x, blur, dx):
 
 def shapes(h, w, H, W):
     """The shapes that the free sizes imply."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data psf': (h, w),
         'data y': (H, W),
@@ -858,10 +928,10 @@ def shapes(h, w, H, W):
         'state z_W': (H, W),
         'state u_H': (H, W),
         'state u_W': (H, W),
-        'state u_H_before': (H, W),
-        'state u_W_before': (H, W),
-        'state z_H_before': (H, W),
-        'state z_W_before': (H, W),
+        'state u_H_before': (H4, W),
+        'state u_W_before': (H4, W),
+        'state z_H_before': (H4, W),
+        'state z_W_before': (H4, W),
     }
 
 

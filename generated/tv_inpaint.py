@@ -215,6 +215,9 @@ def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, from_y_weight, d
 
 def setup(xp, real, H, W, weight, eps):
     """What depends on the data alone."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.largest(weight, rank=2)
     t2 = 6.249999999999998 * t
     t3 = real(H*W)
@@ -227,40 +230,36 @@ def setup(xp, real, H, W, weight, eps):
         'from_weight3': t5,
         'from_weight4': 1 / t5,
         'from_sizes2': 1 / t3,
+        'from_sizes3': real(H) * (1 / real(H4)),
         'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t3),
+        'from_sizes4': xp.sqrt(t3),
     }
 
 
 @kernel.reaching()
-def absorb__from_y_weight(first, last, H, W, weight, y, t, t2, from_y_weight, total, t_rows, t_plane, t2_rows, t2_plane):
+def absorb__from_y_weight(first, last, H, W, weight, y, from_y_weight, total):
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t2_rows[i0]
         for i1 in simd(0, W):
             weight_ = weight[row + i1]
-            t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
+            t = where(weight_ > real(0.0), real(1.0), real(0.0))
             y_ = y[row + i1]
-            t4 = t3 * y_
-            t5 = sqrt(weight_)
-            value = t3 * t4
-            value2 = y_ * t5 * t5
-            t[row2 + i1] = t3
-            t2[row3 + i1] = t4
+            t2 = sqrt(weight_)
+            value = t * (t * y_)
+            value2 = y_ * t2 * t2
             total[i0] += value
             from_y_weight[row + i1] = value2
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, t2, from_sizes, from_weight3, total, from_weight4, t, total2, t2_rows, t2_plane, t_rows, t_plane):
-    t3 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__total(first, last, H, W, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
+    t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
-        row = t2_rows[i0]
-        row2 = t_rows[i0]
+        row = i0 * W
         for i1 in simd(0, W):
-            t4 = t2[row + i1] - t3 * t[row2 + i1]
-            value = t4 * t4
+            t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
+            t3 = t * y[row + i1] - t2 * t
+            value = t3 * t3
             total2[i0] += value
 
 
@@ -277,13 +276,11 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
 
 def absorb(run, H, W, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2):
     """What depends on the measurements."""
-    t = run.rows(H, W)
-    t2 = run.rows(H, W)
     total = run.empty()
     from_y_weight = run.output('from_y_weight', H, W)
-    run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, y, t, t2, from_y_weight], [total])
+    run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, y, from_y_weight], [total])
     total2 = run.empty()
-    run.launch(absorb__total, (H, W), 0, [H, W], [t2, from_sizes, from_weight3, total, from_weight4, t], [total2])
+    run.launch(absorb__total, (H, W), 0, [H, W], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
@@ -327,29 +324,60 @@ def absorb_tangent(run, D, H, W, from_sizes, from_weight3, from_weight4, weight,
     return ['dfrom_weight_y', 'dfrom_weight_y2']
 
 
-def prepare(xp, sigma, lam, held_tau, from_weight2, from_weight_y3, from_weight, tau, from_weight_y2, from_sizes3):
+@kernel
+def prepare__from_sigma_weight(first, last, sigma, from_weight_y2, from_sizes4, tau, from_weight2, lam, from_weight_y3, from_weight, held_tau, from_sigma_weight, from_tau, from_weight_lam2, from_weight_lam, from_held_tau, one_over_sigma_lam, one_over_sigma):
+    sigma_ = sigma[0]
+    from_weight2_ = from_weight2[0]
+    lam_ = lam[0]
+    t = lam_ * from_weight_y3[0]
+    t2 = where(from_weight2_ < t, from_weight2_, t)
+    t3 = from_weight[0] + real(8.000000000000002) * t2
+    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
+    held_tau_ = held_tau[0]
+    t5 = real(1) / sigma_
+    value = real(1) / (real(2.8284271247461903) * sigma_ * from_weight_y2[0] * from_sizes4[0])
+    value2 = real(2.0) * tau[0]
+    value3 = real(1e-12) * t4
+    value4 = real(100000000.0) * t4
+    value5 = where(isfinite(held_tau_), held_tau_, real(0.0))
+    value6 = t5 * lam_
+    from_sigma_weight[0] = value
+    from_tau[0] = value2
+    from_weight_lam2[0] = value3
+    from_weight_lam[0] = value4
+    from_held_tau[0] = value5
+    one_over_sigma_lam[0] = value6
+    one_over_sigma[0] = t5
+
+
+def prepare(run, sigma, lam, held_tau, from_weight2, from_weight_y3, from_weight, tau, from_weight_y2, from_sizes4):
     """What depends on the params and settings."""
-    t = 1 / sigma
-    t2 = lam * from_weight_y3
-    t3 = xp.where(from_weight2 < t2, from_weight2, t2)
-    t4 = from_weight + 8.000000000000002 * t3
-    t5 = xp.where(t3 > 0.0, t3, 0.012499999999999997 * xp.where(t4 > 0.0, t4, 1.0))
-    return {
-        'one_over_sigma': t,
-        'one_over_sigma_lam': t * lam,
-        'from_held_tau': xp.where(xp.isfinite(held_tau), held_tau, 0.0),
-        'from_weight_lam': 100000000.0 * t5,
-        'from_weight_lam2': 1e-12 * t5,
-        'from_tau': 2.0 * tau,
-        'from_sigma_weight': 1 / (2.8284271247461903 * sigma * from_weight_y2 * from_sizes3),
-    }
+    from_sigma_weight = run.output('from_sigma_weight')
+    from_tau = run.output('from_tau')
+    from_weight_lam2 = run.output('from_weight_lam2')
+    from_weight_lam = run.output('from_weight_lam')
+    from_held_tau = run.output('from_held_tau')
+    one_over_sigma_lam = run.output('one_over_sigma_lam')
+    one_over_sigma = run.output('one_over_sigma')
+    run.launch(prepare__from_sigma_weight, (), None, [], [sigma, from_weight_y2, from_sizes4, tau, from_weight2, lam, from_weight_y3, from_weight, held_tau, from_sigma_weight, from_tau, from_weight_lam2, from_weight_lam, from_held_tau, one_over_sigma_lam, one_over_sigma])
+    return [
+        'one_over_sigma', 'one_over_sigma_lam', 'from_held_tau', 'from_weight_lam', 'from_weight_lam2',
+        'from_tau', 'from_sigma_weight',
+    ]
 
 
-def prepare_tangent(one_over_sigma, dlam):
+@kernel
+def prepare_tangent__done_over_sigma_lam(first, last, D, one_over_sigma, dlam, done_over_sigma_lam):
+    for d in range(D):
+        dvalue = one_over_sigma[0] * dlam[d]
+        done_over_sigma_lam[d] = dvalue
+
+
+def prepare_tangent(run, D, one_over_sigma, dlam):
     """What depends on the params and settings: tangents."""
-    return {
-        'done_over_sigma_lam': one_over_sigma * dlam,
-    }
+    done_over_sigma_lam = run.output('done_over_sigma_lam', D)
+    run.launch(prepare_tangent__done_over_sigma_lam, (), None, [D], [one_over_sigma, dlam, done_over_sigma_lam])
+    return ['done_over_sigma_lam']
 
 
 def observed(m):
@@ -377,98 +405,138 @@ def check_weights(real, xp, lam, tau, sigma, relax):
     }
 
 
-def settings(xp, held_sigma, held_tau, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+@kernel
+def settings__spread(first, last, from_weight_y2, held_relax, held_tau, held_sigma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, tau, sigma):
+    held_relax_ = held_relax[0]
+    held_tau_ = held_tau[0]
+    test = isfinite(held_tau_)
+    held_sigma_ = held_sigma[0]
+    t = where(test, held_tau_, real(0.0))
+    from_weight2_ = from_weight2[0]
+    t2 = lam[0] * from_weight_y3[0]
+    t3 = where(from_weight2_ < t2, from_weight2_, t2)
+    t4 = from_weight[0] + real(8.000000000000002) * t3
+    t5 = where(t4 > real(0.0), t4, real(1.0))
+    t6 = where(t > real(0.0), real(0.99) * (real(1) / (real(8.000000000000002) * t)), real(4.0) * where(t3 > real(0.0), t3, real(0.012499999999999997) * t5))
+    t7 = where(isfinite(held_sigma_), held_sigma_, t6)
+    t8 = real(8.000000000000002) * t7
+    t9 = where(test, held_tau_, real(0.99) * (real(1) / where(t8 > real(0.0), t8, t5)))
+    value = from_weight_y2[0]
+    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    spread_[0] = value
+    relax[0] = value2
+    tau[0] = t9
+    sigma[0] = t7
+
+
+def settings(run, held_sigma, held_tau, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
     """The settings that are not held."""
-    t = xp.isfinite(held_tau)
-    t2 = xp.where(t, held_tau, 0.0)
-    t3 = lam * from_weight_y3
-    t4 = xp.where(from_weight2 < t3, from_weight2, t3)
-    t5 = from_weight + 8.000000000000002 * t4
-    t6 = xp.where(t5 > 0.0, t5, 1.0)
-    t7 = xp.where(t2 > 0.0, 0.99 * (1 / (8.000000000000002 * t2)), 4.0 * xp.where(t4 > 0.0, t4, 0.012499999999999997 * t6))
-    t8 = xp.where(xp.isfinite(held_sigma), held_sigma, t7)
-    t9 = 8.000000000000002 * t8
-    return {
-        'sigma': t8,
-        'tau': xp.where(t, held_tau, 0.99 * (1 / xp.where(t9 > 0.0, t9, t6))),
-        'relax': xp.where(xp.isfinite(held_relax), held_relax, 1.8),
-        'spread': from_weight_y2,
-    }
+    spread_ = run.output('spread')
+    relax = run.output('relax')
+    tau = run.output('tau')
+    sigma = run.output('sigma')
+    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_tau, held_sigma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, tau, sigma])
+    return ['sigma', 'tau', 'relax', 'spread']
 
 
 @kernel.reaching()
-def start__x(first, last, H, W, weight, y, from_weight_y, x, p_H, x_before, p_W_before, p_H_before, p_W):
+def start__p_H_before(first, last, n, W, p_H_before, p_W_before):
+    t = real(0.0)
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in simd(0, W):
+            p_H_before[row + i1] = t
+            p_W_before[row + i1] = t
+
+
+@kernel.reaching()
+def start__x(first, last, H, W, weight, y, from_weight_y, x, p_H, p_W):
     from_weight_y_ = from_weight_y[0]
-    t3 = real(0.0)
+    t2 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-            t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
-            x[row + i1] = t2
-            p_H[row + i1] = t3
-            x_before[row + i1] = t2
-            p_W_before[row + i1] = t3
-            p_H_before[row + i1] = t3
-            p_W[row + i1] = t3
+            value = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
+            x[row + i1] = value
+            p_H[row + i1] = t2
+            p_W[row + i1] = t2
+
+
+@kernel
+def start__x_before(first, last, n, W, n2, x, x_before):
+    for i0 in range(first, last):
+        row = i0 * n2 * W
+        row2 = i0 * W
+        for i1 in simd(0, W):
+            value = x[row + i1]
+            x_before[row2 + i1] = value
 
 
 def start(run, H, W, weight, y, from_weight_y):
     """The first state."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p_H_before = run.output('p_H_before', H4, W)
+    p_W_before = run.output('p_W_before', H4, W)
+    run.launch(start__p_H_before, (H4, W), 0, [H4, W], [p_H_before, p_W_before])
     x = run.output('x', H, W)
     p_H = run.output('p_H', H, W)
-    x_before = run.output('x_before', H, W)
-    p_W_before = run.output('p_W_before', H, W)
-    p_H_before = run.output('p_H_before', H, W)
     p_W = run.output('p_W', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [weight, y, from_weight_y, x, p_H, x_before, p_W_before, p_H_before, p_W])
+    run.launch(start__x, (H, W), 0, [H, W], [weight, y, from_weight_y, x, p_H, p_W])
+    x_before = run.output('x_before', H4, W)
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
     return ['x', 'p_H', 'p_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
-@kernel.reaching()
-def adapt__x_before(first, last, H, W, p_H, p_H_before, p_W, p_W_before, x, x_before, total, total2):
+@kernel
+def adapt__p_H_before(first, last, n, W, n2, p_H, p_W, p_H_before, p_W_before, x, x_before, total, total2):
     for i0 in range(first, last):
-        row = i0 * W
+        row = i0 * n2 * W
+        row2 = i0 * W
         for i1 in simd(0, W):
             p_H_ = p_H[row + i1]
-            t = p_H_ - p_H_before[row + i1]
             p_W_ = p_W[row + i1]
-            t2 = p_W_ - p_W_before[row + i1]
+            t = p_H_ - p_H_before[row2 + i1]
+            t2 = p_W_ - p_W_before[row2 + i1]
             x_ = x[row + i1]
-            t3 = x_ - x_before[row + i1]
+            t3 = x_ - x_before[row2 + i1]
             value = t * t + t2 * t2
             value2 = t3 * t3
-            total[i0] += value
-            total2[i0] += value2
-            x_before[row + i1] = x_
-            p_W_before[row + i1] = p_W_
-            p_H_before[row + i1] = p_H_
+            p_H_before[row2 + i1] = p_H_
+            p_W_before[row2 + i1] = p_W_
+            total[0] += value
+            x_before[row2 + i1] = x_
+            total2[0] += value2
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma):
-    t = sqrt(total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(total2[0])))
+def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, from_sizes3, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma):
+    sigma_ = sigma[0]
+    from_weight_lam_ = from_weight_lam[0]
+    from_sizes3_ = from_sizes3[0]
+    t = sqrt(from_sizes3_ * total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(from_sizes3_ * total2[0])))
     t2 = t * one_over_sigma[0]
     t3 = where(t2 < real(0.0625), real(0.0625), t2)
     t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    factor = sqrt(t4)
-    from_weight_lam_ = from_weight_lam[0]
-    sigma_ = sigma[0]
-    t5 = factor * sigma_
+    t5 = sqrt(t4) * sigma_
     from_weight_lam2_ = from_weight_lam2[0]
     t6 = where(t5 < from_weight_lam2_, from_weight_lam2_, t5)
-    value = where(from_weight_lam_ < t6, from_weight_lam_, t6)
-    value2 = where(from_held_tau[0] > real(0.0), sigma_, value)
-    next_held_sigma[0] = value2
+    value = where(from_held_tau[0] > real(0.0), sigma_, where(from_weight_lam_ < t6, from_weight_lam_, t6))
+    next_held_sigma[0] = value
 
 
-def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_weight_lam2):
+def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes3, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_weight_lam2):
     """New settings, from how the state has moved."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__x_before, (H, W), 0, [H, W], [p_H, p_H_before, p_W, p_W_before, x, x_before], [total, total2])
+    run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
     next_held_sigma = run.output('next held_sigma')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_weight_lam, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_weight_lam, from_sizes3, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma])
     run.release(total, total2)
     return ['next held_sigma', 'p_H_before', 'p_W_before', 'x_before']
 
@@ -662,9 +730,9 @@ def measure(true_x):
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H):
+def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, p_H, dp_W, p_W, dp_H):
     from_weight_y_ = from_weight_y[0]
-    t3 = real(0.0)
+    t2 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
@@ -672,31 +740,33 @@ def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_w
             dfrom_weight_y_ = dfrom_weight_y[d]
             for i1 in simd(0, W):
                 t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-                t2 = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
+                value = t * y[row + i1] - from_weight_y_ * t + from_weight_y_
                 dvalue = t * dy[drow + i1] - dfrom_weight_y_ * t + dfrom_weight_y_
-                x[row + i1] = t2
+                x[row + i1] = value
                 dx[drow + i1] = dvalue
-                p_H[row + i1] = t3
-                x_before[row + i1] = t2
-                p_W_before[row + i1] = t3
-                p_H_before[row + i1] = t3
-                dp_W[drow + i1] = t3
-                p_W[row + i1] = t3
-                dp_H[drow + i1] = t3
+                p_H[row + i1] = t2
+                dp_W[drow + i1] = t2
+                p_W[row + i1] = t2
+                dp_H[drow + i1] = t2
 
 
 def start_tangent(run, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y):
     """The first state, with tangents."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
+    p_H_before = run.output('p_H_before', H4, W)
+    p_W_before = run.output('p_W_before', H4, W)
+    run.launch(start__p_H_before, (H4, W), 0, [H4, W], [p_H_before, p_W_before])
     x = run.output('x', H, W)
     dx = run.output('dx', D, H, W)
     p_H = run.output('p_H', H, W)
-    x_before = run.output('x_before', H, W)
-    p_W_before = run.output('p_W_before', H, W)
-    p_H_before = run.output('p_H_before', H, W)
     dp_W = run.output('dp_W', D, H, W)
     p_W = run.output('p_W', H, W)
     dp_H = run.output('dp_H', D, H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, p_H, x_before, p_W_before, p_H_before, dp_W, p_W, dp_H])
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, p_H, dp_W, p_W, dp_H])
+    x_before = run.output('x_before', H4, W)
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
@@ -744,6 +814,9 @@ def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_y_weight, dx, d
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
+    H2 = H // 512
+    H3 = (H*W) // 1048576
+    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data m': (H, W),
         'data y': (H, W),
@@ -753,9 +826,9 @@ def shapes(H, W):
         'state x': (H, W),
         'state p_H': (H, W),
         'state p_W': (H, W),
-        'state p_H_before': (H, W),
-        'state p_W_before': (H, W),
-        'state x_before': (H, W),
+        'state p_H_before': (H4, W),
+        'state p_W_before': (H4, W),
+        'state x_before': (H4, W),
     }
 
 

@@ -11,7 +11,7 @@ import itertools
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from proxdsl.ir.nodes import Call, Input, Join, Lookup, Map, Node, Spread, Sum, View, Window, ordered
+from proxdsl.ir.nodes import Call, Input, Join, Level, Lookup, Map, Node, Spread, Sum, View, Window, ordered
 from proxdsl.ir.program import Program
 from proxdsl.ir.sizes import Shape
 
@@ -66,6 +66,15 @@ class Schedule:
 
 def _is_formed(node: Node) -> bool:
     return isinstance(node, Map) and bool(node.shape)
+
+
+def _is_cheap(node: Node) -> bool:
+    """A short formula of one or two fixed arrays, which takes no longer to form again than to load."""
+    if node.level == Level.STATE:
+        return False
+    arrays = [part for part in ordered([node], lambda part: not _is_formed(part)) if part.shape]
+    given = [part for part in arrays if not _is_formed(part)]
+    return len(arrays) <= 6 and len(given) <= 2 and all(isinstance(part, Input) for part in given)
 
 
 def _stages(nodes: list[Node]) -> dict[Node, int]:
@@ -143,7 +152,7 @@ class _Scheduler:
                 for piece, window in zip(node.pieces, node.windows, strict=True):
                     self._store(self.stage[piece], Store(self._buffer(node), piece, window))
             case _:
-                shared = _is_formed(node) and node.kind == "real" and len(users) > 1
+                shared = _is_formed(node) and node.kind == "real" and len(users) > 1 and not _is_cheap(node)
                 if node in self.wanted or shared:
                     first = stage if node in self.wanted else min(user.stage for user in users)
                     self.home[node] = self._store(first, Store(self._buffer(node), node))

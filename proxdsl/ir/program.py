@@ -131,8 +131,11 @@ def _invariants(program: Program) -> list[Node]:
         return []
     iterates = program.name.startswith("step")
 
+    calls = [node for node in ordered(program.outputs.values()) if isinstance(node, Call)]
+    stored_anyway = {a for call in calls for a in call.arguments if isinstance(a, Map) and not a.local}
+
     def hoisted(node: Node) -> bool:
-        if node.level > limit or not _worth_keeping(node):
+        if node.level > limit or not (_worth_keeping(node) or node in stored_anyway):
             return False
         return iterates or not node.shape or node.kind != "real"
 
@@ -205,7 +208,7 @@ def hoist(module: Module) -> None:
                 n: i for n, i in stored.items() if (n.level, n.batched) < (level, batched)
             }
             suffix = ("_tangent", ": tangents.") if batched else ("", ".")
-            stage = Program(name + suffix[0], purpose + suffix[1], outputs, fused=level == Level.MEASUREMENT)
+            stage = Program(name + suffix[0], purpose + suffix[1], outputs, fused=level > Level.DATA)
             stages.append(reading(replace(stage, tangents=frozenset(outputs if batched else ())), done))
     module.programs = stages + [
         p if p.hoist is None else reading(p, {n: i for n, i in stored.items() if n.level <= p.hoist})

@@ -183,6 +183,7 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
             "settings",
             "The settings that are not held.",
             {**settings, "spread": spread},
+            fused=True,
             hoist=Level.MEASUREMENT,
         ),
         hot("start", "The first state.", by_name(iteration.initial), True),

@@ -38,7 +38,7 @@ def strided(first, last, n, x, out, total):
         row = i * n
         for j in simd(0, half):
             moved = wrap(j, -1, half)
-            out[row + 2 * j + 1] = x[row + 2 * moved] + x[row + 2 * moved + 1]
+            out[row + 2 * j + 1] = x[row + 2 * moved] + x[row + 2 * moved + 1] + x[row + j]
             out[row + 2 * j] = x[row + 2 * j + 1]
         for k in simd(0, third):
             out[row + 3 * k + 2] = read(x, row + 3 * k - 1, 3 * k - 1 >= 0)
@@ -57,7 +57,7 @@ def left_to_numba(first, last, n, x, out, total):
 @pytest.mark.parametrize("loop", [padded, wrapped, strided, left_to_numba], ids=lambda k: k.function.__name__)
 def test_vectors_give_what_python_gives(loop, dtype):
     rows = 3
-    for n in [*range(1, 20), 31, 32, 33, 48, 67, 150]:
+    for n in [*range(1, 20), 31, 32, 33, 48, 67, 150, 203]:
         x = np.full(rows * n + 128, np.nan, dtype)[64:-64]
         x[...] = np.random.default_rng(n).standard_normal(x.size)
         found, wanted = (np.ones(x.size + 128, dtype) for _ in range(2))

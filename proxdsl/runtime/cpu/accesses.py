@@ -93,10 +93,11 @@ Entry = tuple[Value, Index]  # an array, and where in it
 
 
 class Lanes:
-    """One vector of a loop, from `position` on. Without a `stop` it lies clear of all borders."""
+    """One vector of a loop, from `position` on. Without `limits` it lies clear of all borders."""
 
-    def __init__(self, f: Function, position: Value, count: int, stop: Value | None) -> None:
-        self.f, self.position, self.count, self.stop = f, position, count, stop
+    def __init__(self, f: Function, position: Value, count: int, limits: Span | None) -> None:
+        self.f, self.position, self.count, self.limits = f, position, count, limits
+        self._order = list(range(count))  # the step of the loop that each lane holds
         self._bits: dict[tuple[Value, int], Value] = {}
 
     def mask(self, span: Span, stride: int = 1, phases: Collection[int] = (0,)) -> ir.Value:
@@ -104,8 +105,9 @@ class Lanes:
         size = stride * self.count
         wanted = sum(1 << k for k in range(size) if k % stride in phases)
         bits = Value(self.f, ir.IntType(2 * size)(wanted))
-        if self.stop is not None:
-            for high in (*span.highs, self.stop):
+        if self.limits is not None:
+            span &= self.limits
+            for high in span.highs:
                 bits &= self._below(high, stride)
             for low in span.lows:
                 bits &= -1 - self._below(low, stride)
@@ -123,6 +125,11 @@ class Lanes:
     def load(self, entries: Sequence[Entry]) -> list[Value]:
         """Lanes outside all the cases of an index are zero."""
         vectors = {}
+        pairs = [array for array, index in entries if index.plain.stride == 2]
+        if self.limits is None and len(pairs) > 2 * len(set(pairs)) and 2 * len(pairs) > len(entries):
+            # In this order pairs are split within 16-byte blocks, which is quicker; it pays for a filter's taps.
+            run = 2 if pairs[0].ir.type.pointee == ir.FloatType() else 1
+            self._order.sort(key=lambda step: step % (self.count // 2) // run)
         for (array, start), phases in self._strides(entries).items():
             stride = start.plain.stride
             kind = ir.VectorType(array.ir.type.pointee, stride * self.count)
@@ -130,7 +137,7 @@ class Lanes:
             for operands in self._places(array, start, phases.values(), kind):
                 wide = self.f.call(f"llvm.masked.load.{suffix(kind)}.p0", kind, *operands, wide)
             for number, phase in phases.items():
-                vectors[number] = Value(self.f, wide).shuffled(range(phase, kind.count, stride))
+                vectors[number] = Value(self.f, wide).shuffled([phase + stride * k for k in self._order])
         return [vectors[number] for number in range(len(entries))]
 
     def store(self, entries: Sequence[Entry], vectors: Sequence[Value]) -> None:
@@ -139,7 +146,7 @@ class Lanes:
             kind = ir.VectorType(array.ir.type.pointee, stride * self.count)
             wide, lanes = Value(self.f, kind(None)), range(kind.count)
             for number, phase in phases.items():
-                spread = vectors[number].shuffled([k // stride for k in lanes])
+                spread = vectors[number].shuffled([self._order.index(k // stride) for k in lanes])
                 wide = wide.shuffled([k + kind.count * (k % stride == phase) for k in lanes], spread)
             for operands in self._places(array, start, phases.values(), kind):
                 self.f.call(f"llvm.masked.store.{suffix(kind)}.p0", ir.VoidType(), wide.ir, *operands)
@@ -149,7 +156,7 @@ class Lanes:
         groups: dict[Entry, dict[int, int]] = defaultdict(dict)
         for number, (array, index) in enumerate(entries):
             origin = 0
-            if self.stop is None:  # nothing wraps between neighbours here, so strides may start anywhere
+            if self.limits is None:  # nothing wraps between neighbours here, so strides may start anywhere
                 index = Index.of(index.plain)
                 origin = min(other.plain.constant for same, other in entries if same is array)
             phase = (index.plain.constant - origin) % index.plain.stride

@@ -20,6 +20,7 @@ from proxdsl.runtime.cpu.accesses import Affine, Entry, Index, Lanes, Span
 from proxdsl.runtime.cpu.staging import Function, Value, Variable
 
 _WIDEST_STRIDE = 4
+_LONG_ROW = 4  # vectors
 _COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">=", operator.eq: "=="}
 _ARITHMETIC = {
     operator.add: "fadd",
@@ -80,22 +81,30 @@ class VectorLoop:
                 raise Unsuitable
 
     def emit(self, start: ir.Value, stop: ir.Value) -> None:
-        f, position, end = self._f, self._f.variable(Value(self._f, start)), Value(self._f, stop)
-        low = reduce(Value.at_least, self._interior.lows, position.get())
+        f, first, end = self._f, Value(self._f, start), Value(self._f, stop)
+        position = f.variable(first - self._misalignment(first, end))
+        low = reduce(Value.at_least, self._interior.lows, first)
         high = reduce(Value.at_most, self._interior.highs, end) - self._count
         with f.repeat(lambda: position.get() < end):
             with f.when(position.get() >= low), f.repeat(lambda: position.get() <= high):
                 self._emit_copy(position, None)
             with f.when(position.get() < end):
-                self._emit_copy(position, end)
+                self._emit_copy(position, Span((first,), (end,)))
         for store, _, total in self._sums:
             place = f.builder.gep(self._scalar(store.target).ir, [self._scalar(store.index).ir])
             kinds = self._type(self._addends[store.value.name]), self._type(store.target).dtype
             addend = self._lower.context.cast(f.builder, total.get().summed().ir, *kinds)
             f.builder.store(f.builder.fadd(f.builder.load(place), addend), place)
 
-    def _emit_copy(self, position: Variable, stop: Value | None) -> None:
-        lanes = Lanes(self._f, position.get(), self._count, stop)
+    def _misalignment(self, first: Value, end: Value) -> Value | int:
+        """A long row starts with a partial vector, so that the stores that follow fill cache lines."""
+        for _, index in self._stores:
+            if index.plain.stride == 1:
+                return (end - first >= _LONG_ROW * self._count).choose(index.plain.at(first) % self._count, 0)
+        return 0
+
+    def _emit_copy(self, position: Variable, limits: Span | None) -> None:
+        lanes = Lanes(self._f, position.get(), self._count, limits)
         copy = _Copy(lanes, lanes.load(self._loads), {})
         for name, recipe in self._recipes.items():
             copy.vectors[name] = recipe(copy)

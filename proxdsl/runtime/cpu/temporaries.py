@@ -11,13 +11,17 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from proxdsl.runtime.cpu.memory import CACHE_LINE
+
 
 class Temporary:
     def __init__(self, shape: tuple[int, ...], dtype: np.dtype) -> None:
         self.shape, self.dtype, self.ndim, self.size = shape, dtype, len(shape), math.prod(shape)
         self.nbytes = self.size * dtype.itemsize
         self.address = 0
-        self.starts, self.plane = np.arange(shape[-2]) * shape[-1], shape[-2] * shape[-1]  # in entries
+        line = CACHE_LINE // dtype.itemsize  # rows start on one, unless they are so short that much would be lost
+        self._pitch = shape[-1] + (-shape[-1] % line if shape[-1] >= 2 * line else 0)
+        self.starts, self.plane = np.arange(shape[-2]) * self._pitch, shape[-2] * self._pitch  # in entries
 
     def fold(self, seams: Sequence[int], margin: int, window: int) -> None:
         """Between two seams, rows `window` apart share a place. Those within `margin` of a seam have their own."""
@@ -26,7 +30,7 @@ class Temporary:
             between = owners[top + margin : max(bottom - margin, 0)]
             between[:] = top + margin + np.arange(len(between)) % window
         kept, places = np.unique(owners, return_inverse=True)
-        self.starts, self.plane = places * self.shape[-1], len(kept) * self.shape[-1]
+        self.starts, self.plane = places * self._pitch, len(kept) * self._pitch
 
     @property
     def room(self) -> int:

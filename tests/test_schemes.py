@@ -1,5 +1,6 @@
 """Every scheme, built in or pasted by a user, and `import`."""
 
+import itertools
 import re
 
 import cvxpy as cp
@@ -10,6 +11,7 @@ import proxdsl
 from benchmarks.problems import NAMES
 from proxdsl import ModelError
 from proxdsl.model.library import prelude
+from proxdsl.runtime.convergence import checkpoints
 from tests.models import solver_class
 from tests.reference import operators as op
 from tests.support import error_over_range, expected, rms, small, solver_for, tangent_and_difference
@@ -127,3 +129,27 @@ def test_imports_bring_definitions_from_beside_the_file(tmp_path):
     np.testing.assert_allclose(solved(), [2.5, -0.5], atol=1e-5)
     twice.write_text("function twice(v) {\n value = norm1(v)\n}")
     np.testing.assert_allclose(solved(), [2.75, -0.75], atol=1e-5)
+
+
+MOVING = """
+unknown x[H, W]
+observe y[H, W] = x + noise(sigma)
+minimize misfit(y)
+scheme trial(g: simple) {
+  setting distance = 1
+  state x = start
+  x' = x + start
+  adapt distance = norm(moved(x))
+  return x when stable x
+}
+scheme trial
+"""
+
+
+@pytest.mark.parametrize(("shape", "stride"), [((1023, 1024), 1), ((1030, 1024), 7), ((4, 1 << 18), 1)])
+def test_movement_is_sampled_only_in_large_images(shape, stride, compiled, backend):
+    y = np.random.default_rng(0).standard_normal(shape)
+    first, second = itertools.islice(checkpoints(), 2)
+    result = compiled(MOVING, backend=backend)(y=y, sigma=1).solve(iterations=second + 1)
+    wanted = (second - first) * np.sqrt(np.mean(y[::stride] ** 2) * y.size)
+    assert result.settings["distance"] == pytest.approx(wanted, rel=1e-9)

@@ -24,7 +24,7 @@ _NARROWING, _WIDENING = 0.25, 1.4  # at one look
 _EXACT_AS = 4  # probes: an exact divergence still jumps
 _ABSORBED = 0.95  # short of 1, so that some curvature is always left
 _FEW_DOF = 150  # with fewer, the slope is erratic
-_LEAST_CURVATURE = 0.1  # over the risk's size: a param with less can lose little, however it is placed
+_LEAST_CURVATURE = 0.3  # over the risk's size: a param with less can lose little, however it is placed
 _MOST_LAG = 0.5  # of the risk's size
 
 
@@ -115,18 +115,18 @@ class Flanks(Team):
             drift = math.inf
         return Slope(2 * pull + self._price * growth, hessian, size, drift)
 
-    def probing_loss(self, slope: Slope) -> float:
+    def scatter(self, slope: Slope) -> float:
         probes, rank = self.estimator.stein.probes, self._rows.ndim
         if probes.exact:
             return 0.0
         origin, *others = self._responses
         # For probes of ±1, the variance of δᵀAδ is about twice the squared norm of A.
         changes = (self._metric.apply(responses - origin) for responses in others)
-        noise = np.array([2 * dots(change, change, rank) for change in changes]) / (
+        variances = np.array([2 * dots(change, change, rank) for change in changes]) / (
             probes.parts * len(origin) ** 2
         )
         curvatures = np.maximum(slope.hessian.diagonal(), _LEAST_CURVATURE * slope.size)
-        return float(np.max(self._price**2 * noise / (2 * curvatures)) / slope.size)
+        return float(np.max(self._price * np.sqrt(variances) / curvatures))
 
     def is_sound(self, slope: Slope, dof: float) -> bool:
         if dof < _FEW_DOF and not self.leader.model["observe"]["has_matrix"]:

@@ -35,7 +35,10 @@ from proxdsl.runtime.tuning.team import Team
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
 _SMOOTH_FROM, _UNKNOWN_NOISE_SMOOTH_FROM, _MATRIX_SMOOTH_FROM = 500, 4000, 50
-_MOST_PROBING_LOSS, _MORE_PROBES = 0.009, 4  # where fewer probes lose this part of the risk, so many are used
+_MOST_SCATTER, _MORE_PROBES = (
+    0.16,
+    4,
+)  # where fewer probes scatter a param's logarithm so far, so many are used
 _MOST_FITTED = 0.9  # of the measurements
 _FINE, _COARSE = 0.002, 0.02  # resolutions of a risk that decides, and of one that is only reported
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
@@ -79,12 +82,17 @@ def _successor(estimator: RiskEstimator, **changes: Any) -> RiskEstimator:
 def _descended(estimator: RiskEstimator, domain: Domain, report: Report, compared: bool) -> Tuned:
     """A search takes over where the descent fails, or turns out to have rested on too little."""
     instance, options, team = estimator.instance, estimator.options, _team(estimator, domain)
-    if slope := descend(team, iteration_limit(team.leader, options), report):
+    limit = iteration_limit(team.leader, options)
+    slope = descend(team, limit, report)
+    # Risks that are compared must share their probes.
+    may_add = options.probes is None and estimator.run.directions < _MORE_PROBES and not compared
+    if slope and may_add and team.scatter(slope) > _MOST_SCATTER:
+        estimator = _successor(estimator, probes=_MORE_PROBES)
+        team = _team(estimator, replace(domain, start=np.maximum(domain.start, team.point)))
+        team.shallow = True
+        slope = descend(team, limit, report)
+    if slope:
         params, iterations = domain.params(team.point), team.leader.iterations
-        # Risks that are compared must share their probes.
-        may_add = options.probes is None and estimator.run.directions < _MORE_PROBES and not compared
-        if may_add and team.probing_loss(slope) > _MOST_PROBING_LOSS:
-            return _descended(_successor(estimator, probes=_MORE_PROBES), domain, report, compared)
         team.hand_over()
         estimator.resolution = _FINE if compared or estimator.is_exact else _COARSE
         result = estimator.finally_at(params)

@@ -86,8 +86,8 @@ class Team:
     def slope(self) -> Slope:
         raise NotImplementedError
 
-    def probing_loss(self, slope: Slope) -> float:
-        """The part of the risk that the probes' noise in the slope is expected to lose."""
+    def scatter(self, slope: Slope) -> float:
+        """The largest standard error that the probes leave in a param's logarithm."""
         return 0.0
 
     def hand_over(self) -> None:

@@ -614,21 +614,29 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from
     from_sizes3_ = from_sizes3[0]
     t = sqrt(from_sizes3_ * total2[0])
     t2 = sqrt(from_sizes3_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
-    t3 = t2 * one_over_sigma2[0]
-    t4 = where(t3 < real(0.0625), real(0.0625), t3)
-    t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
-    t6 = sqrt(t5) * sigma2_
+    t3 = where(t2 >= real(0.0), t2 * one_over_sigma2[0], real(1.0))
+    t4 = sqrt(t3)
+    t5 = sqrt(t4)
+    t6 = real(0.25) * t3
+    t7 = where(t5 < t6, t6, t5)
+    t8 = where(t7 < t4, t7, t4)
+    t9 = where(t8 < real(0.25), real(0.25), t8)
+    t10 = where(t9 > real(4.0), real(4.0), t9) * sigma2_
     from_L1_lam2_ = from_L1_lam2[0]
-    t7 = where(t6 < from_L1_lam2_, from_L1_lam2_, t6)
+    t11 = where(t10 < from_L1_lam2_, from_L1_lam2_, t10)
     sigma1_ = sigma1[0]
-    t8 = sqrt(from_sizes2[0] * total[0]) * (real(1) / (L1[0] * t))
-    t9 = t8 * one_over_sigma1[0]
-    t10 = where(t9 < real(0.0625), real(0.0625), t9)
-    t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
-    t12 = sqrt(t11) * sigma1_
-    t13 = where(t12 < real(1e-12), real(1e-12), t12)
-    value = where(test, sigma2_, where(from_L1_lam_ < t7, from_L1_lam_, t7))
-    value2 = where(test, sigma1_, where(t13 > real(100000000.0), real(100000000.0), t13))
+    t12 = sqrt(from_sizes2[0] * total[0]) * (real(1) / (L1[0] * t))
+    t13 = where(t12 >= real(0.0), t12 * one_over_sigma1[0], real(1.0))
+    t14 = sqrt(t13)
+    t15 = sqrt(t14)
+    t16 = real(0.25) * t13
+    t17 = where(t15 < t16, t16, t15)
+    t18 = where(t17 < t14, t17, t14)
+    t19 = where(t18 < real(0.25), real(0.25), t18)
+    t20 = where(t19 > real(4.0), real(4.0), t19) * sigma1_
+    t21 = where(t20 < real(1e-12), real(1e-12), t20)
+    value = where(test, sigma2_, where(from_L1_lam_ < t11, from_L1_lam_, t11))
+    value2 = where(test, sigma1_, where(t21 > real(100000000.0), real(100000000.0), t21))
     next_held_sigma2[0] = value
     next_held_sigma1[0] = value2
 

@@ -454,13 +454,17 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, from_s
     from_lam_y_ = from_lam_y[0]
     from_sizes3_ = from_sizes3[0]
     t = sqrt(from_sizes3_ * total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(from_sizes3_ * total2[0])))
-    t2 = t * one_over_sigma[0]
-    t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    t5 = sqrt(t4) * sigma_
+    t2 = where(t >= real(0.0), t * one_over_sigma[0], real(1.0))
+    t3 = sqrt(t2)
+    t4 = sqrt(t3)
+    t5 = real(0.25) * t2
+    t6 = where(t4 < t5, t5, t4)
+    t7 = where(t6 < t3, t6, t3)
+    t8 = where(t7 < real(0.25), real(0.25), t7)
+    t9 = where(t8 > real(4.0), real(4.0), t8) * sigma_
     from_lam_y2_ = from_lam_y2[0]
-    t6 = where(t5 < from_lam_y2_, from_lam_y2_, t5)
-    value = where(from_held_tau[0] > real(0.0), sigma_, where(from_lam_y_ < t6, from_lam_y_, t6))
+    t10 = where(t9 < from_lam_y2_, from_lam_y2_, t9)
+    value = where(from_held_tau[0] > real(0.0), sigma_, where(from_lam_y_ < t10, from_lam_y_, t10))
     next_held_sigma[0] = value
 
 

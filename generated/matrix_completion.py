@@ -433,13 +433,17 @@ def adapt__next_held_gamma(first, last, from_typical, from_sizes3, total, total2
     from_typical_ = from_typical[0]
     from_sizes3_ = from_sizes3[0]
     t = sqrt(from_sizes3_ * total[0]) * sqrt(real(1) / (from_sizes3_ * total2[0] * one_over_copies[0]))
-    t2 = t * one_over_gamma[0]
-    t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    t5 = sqrt(t4) * gamma[0]
+    t2 = where(t >= real(0.0), t * one_over_gamma[0], real(1.0))
+    t3 = sqrt(t2)
+    t4 = sqrt(t3)
+    t5 = real(0.25) * t2
+    t6 = where(t4 < t5, t5, t4)
+    t7 = where(t6 < t3, t6, t3)
+    t8 = where(t7 < real(0.25), real(0.25), t7)
+    t9 = where(t8 > real(4.0), real(4.0), t8) * gamma[0]
     from_typical2_ = from_typical2[0]
-    t6 = where(t5 < from_typical2_, from_typical2_, t5)
-    value = where(from_typical_ < t6, from_typical_, t6)
+    t10 = where(t9 < from_typical2_, from_typical2_, t9)
+    value = where(from_typical_ < t10, from_typical_, t10)
     next_held_gamma[0] = value
 
 

@@ -825,23 +825,31 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, fr
     from_sizes2_ = from_sizes2[0]
     t = sqrt(from_sizes2_ * total2[0])
     t2 = sqrt(from_sizes2_ * total3[0]) * (real(1) / (L2_2[0] * t))
-    t3 = t2 * one_over_sigma2[0]
-    t4 = where(t3 < real(0.0625), real(0.0625), t3)
-    t5 = where(t2 >= real(0.0), where(t4 > real(16.0), real(16.0), t4), real(1.0))
-    t6 = sqrt(t5) * sigma2_
+    t3 = where(t2 >= real(0.0), t2 * one_over_sigma2[0], real(1.0))
+    t4 = sqrt(t3)
+    t5 = sqrt(t4)
+    t6 = real(0.25) * t3
+    t7 = where(t5 < t6, t6, t5)
+    t8 = where(t7 < t4, t7, t4)
+    t9 = where(t8 < real(0.25), real(0.25), t8)
+    t10 = where(t9 > real(4.0), real(4.0), t9) * sigma2_
     from_gain_y11_ = from_gain_y11[0]
-    t7 = where(t6 < from_gain_y11_, from_gain_y11_, t6)
+    t11 = where(t10 < from_gain_y11_, from_gain_y11_, t10)
     sigma1_ = sigma1[0]
     from_gain_y8_ = from_gain_y8[0]
-    t8 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
-    t9 = t8 * one_over_sigma1[0]
-    t10 = where(t9 < real(0.0625), real(0.0625), t9)
-    t11 = where(t8 >= real(0.0), where(t10 > real(16.0), real(16.0), t10), real(1.0))
-    t12 = sqrt(t11) * sigma1_
+    t12 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
+    t13 = where(t12 >= real(0.0), t12 * one_over_sigma1[0], real(1.0))
+    t14 = sqrt(t13)
+    t15 = sqrt(t14)
+    t16 = real(0.25) * t13
+    t17 = where(t15 < t16, t16, t15)
+    t18 = where(t17 < t14, t17, t14)
+    t19 = where(t18 < real(0.25), real(0.25), t18)
+    t20 = where(t19 > real(4.0), real(4.0), t19) * sigma1_
     from_gain_y9_ = from_gain_y9[0]
-    t13 = where(t12 < from_gain_y9_, from_gain_y9_, t12)
-    value = where(test, sigma2_, where(from_gain_y10_ < t7, from_gain_y10_, t7))
-    value2 = where(test, sigma1_, where(from_gain_y8_ < t13, from_gain_y8_, t13))
+    t21 = where(t20 < from_gain_y9_, from_gain_y9_, t20)
+    value = where(test, sigma2_, where(from_gain_y10_ < t11, from_gain_y10_, t11))
+    value2 = where(test, sigma1_, where(from_gain_y8_ < t21, from_gain_y8_, t21))
     next_held_sigma2[0] = value
     next_held_sigma1[0] = value2
 

@@ -1737,43 +1737,59 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs
     t = sqrt(from_sizes2_ * total2[0])
     t2 = real(1) / t
     t3 = sqrt(from_sizes2_ * total5[0]) * t2
-    t4 = t3 * one_over_sigma4[0]
-    t5 = where(t4 < real(0.0625), real(0.0625), t4)
-    t6 = where(t3 >= real(0.0), where(t5 > real(16.0), real(16.0), t5), real(1.0))
-    t7 = sqrt(t6) * sigma4_
+    t4 = where(t3 >= real(0.0), t3 * one_over_sigma4[0], real(1.0))
+    t5 = sqrt(t4)
+    t6 = sqrt(t5)
+    t7 = real(0.25) * t4
+    t8 = where(t6 < t7, t7, t6)
+    t9 = where(t8 < t5, t8, t5)
+    t10 = where(t9 < real(0.25), real(0.25), t9)
+    t11 = where(t10 > real(4.0), real(4.0), t10) * sigma4_
     from_weight_signs12_ = from_weight_signs12[0]
-    t8 = where(t7 < from_weight_signs12_, from_weight_signs12_, t7)
+    t12 = where(t11 < from_weight_signs12_, from_weight_signs12_, t11)
     sigma3_ = sigma3[0]
     from_weight_signs9_ = from_weight_signs9[0]
-    t9 = sqrt(from_sizes2_ * total4[0]) * t2
-    t10 = t9 * one_over_sigma3[0]
-    t11 = where(t10 < real(0.0625), real(0.0625), t10)
-    t12 = where(t9 >= real(0.0), where(t11 > real(16.0), real(16.0), t11), real(1.0))
-    t13 = sqrt(t12) * sigma3_
+    t13 = sqrt(from_sizes2_ * total4[0]) * t2
+    t14 = where(t13 >= real(0.0), t13 * one_over_sigma3[0], real(1.0))
+    t15 = sqrt(t14)
+    t16 = sqrt(t15)
+    t17 = real(0.25) * t14
+    t18 = where(t16 < t17, t17, t16)
+    t19 = where(t18 < t15, t18, t15)
+    t20 = where(t19 < real(0.25), real(0.25), t19)
+    t21 = where(t20 > real(4.0), real(4.0), t20) * sigma3_
     from_weight_signs10_ = from_weight_signs10[0]
-    t14 = where(t13 < from_weight_signs10_, from_weight_signs10_, t13)
+    t22 = where(t21 < from_weight_signs10_, from_weight_signs10_, t21)
     sigma2_ = sigma2[0]
     from_weight_signs7_ = from_weight_signs7[0]
-    t15 = sqrt(from_sizes2_ * total3[0]) * t2
-    t16 = t15 * one_over_sigma2[0]
-    t17 = where(t16 < real(0.0625), real(0.0625), t16)
-    t18 = where(t15 >= real(0.0), where(t17 > real(16.0), real(16.0), t17), real(1.0))
-    t19 = sqrt(t18) * sigma2_
+    t23 = sqrt(from_sizes2_ * total3[0]) * t2
+    t24 = where(t23 >= real(0.0), t23 * one_over_sigma2[0], real(1.0))
+    t25 = sqrt(t24)
+    t26 = sqrt(t25)
+    t27 = real(0.25) * t24
+    t28 = where(t26 < t27, t27, t26)
+    t29 = where(t28 < t25, t28, t25)
+    t30 = where(t29 < real(0.25), real(0.25), t29)
+    t31 = where(t30 > real(4.0), real(4.0), t30) * sigma2_
     from_weight_signs8_ = from_weight_signs8[0]
-    t20 = where(t19 < from_weight_signs8_, from_weight_signs8_, t19)
+    t32 = where(t31 < from_weight_signs8_, from_weight_signs8_, t31)
     sigma1_ = sigma1[0]
     from_weight_signs5_ = from_weight_signs5[0]
-    t21 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
-    t22 = t21 * one_over_sigma1[0]
-    t23 = where(t22 < real(0.0625), real(0.0625), t22)
-    t24 = where(t21 >= real(0.0), where(t23 > real(16.0), real(16.0), t23), real(1.0))
-    t25 = sqrt(t24) * sigma1_
+    t33 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
+    t34 = where(t33 >= real(0.0), t33 * one_over_sigma1[0], real(1.0))
+    t35 = sqrt(t34)
+    t36 = sqrt(t35)
+    t37 = real(0.25) * t34
+    t38 = where(t36 < t37, t37, t36)
+    t39 = where(t38 < t35, t38, t35)
+    t40 = where(t39 < real(0.25), real(0.25), t39)
+    t41 = where(t40 > real(4.0), real(4.0), t40) * sigma1_
     from_weight_signs6_ = from_weight_signs6[0]
-    t26 = where(t25 < from_weight_signs6_, from_weight_signs6_, t25)
-    value = where(test, sigma4_, where(from_weight_signs11_ < t8, from_weight_signs11_, t8))
-    value2 = where(test, sigma3_, where(from_weight_signs9_ < t14, from_weight_signs9_, t14))
-    value3 = where(test, sigma2_, where(from_weight_signs7_ < t20, from_weight_signs7_, t20))
-    value4 = where(test, sigma1_, where(from_weight_signs5_ < t26, from_weight_signs5_, t26))
+    t42 = where(t41 < from_weight_signs6_, from_weight_signs6_, t41)
+    value = where(test, sigma4_, where(from_weight_signs11_ < t12, from_weight_signs11_, t12))
+    value2 = where(test, sigma3_, where(from_weight_signs9_ < t22, from_weight_signs9_, t22))
+    value3 = where(test, sigma2_, where(from_weight_signs7_ < t32, from_weight_signs7_, t32))
+    value4 = where(test, sigma1_, where(from_weight_signs5_ < t42, from_weight_signs5_, t42))
     next_held_sigma4[0] = value
     next_held_sigma3[0] = value2
     next_held_sigma2[0] = value3

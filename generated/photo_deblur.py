@@ -852,20 +852,28 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes4, total3, total4
     from_blur_lam_ = from_blur_lam[0]
     from_sizes4_ = from_sizes4[0]
     t = real(0.7) * sqrt(from_sizes4_ * total3[0]) * (real(1) / sqrt(from_sizes4_ * total4[0]))
-    t2 = t * one_over_rho2[0]
-    t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    t5 = sqrt(t4) * rho2[0]
+    t2 = where(t >= real(0.0), t * one_over_rho2[0], real(1.0))
+    t3 = sqrt(t2)
+    t4 = sqrt(t3)
+    t5 = real(0.25) * t2
+    t6 = where(t4 < t5, t5, t4)
+    t7 = where(t6 < t3, t6, t3)
+    t8 = where(t7 < real(0.25), real(0.25), t7)
+    t9 = where(t8 > real(4.0), real(4.0), t8) * rho2[0]
     from_blur_lam2_ = from_blur_lam2[0]
-    t6 = where(t5 < from_blur_lam2_, from_blur_lam2_, t5)
-    t7 = real(0.7) * sqrt(from_sizes4_ * total[0]) * (real(1) / sqrt(from_sizes4_ * total2[0]))
-    t8 = t7 * one_over_rho1[0]
-    t9 = where(t8 < real(0.0625), real(0.0625), t8)
-    t10 = where(t7 >= real(0.0), where(t9 > real(16.0), real(16.0), t9), real(1.0))
-    t11 = sqrt(t10) * rho1[0]
-    t12 = where(t11 < real(1e-12), real(1e-12), t11)
-    value = where(from_blur_lam_ < t6, from_blur_lam_, t6)
-    value2 = where(t12 > real(100000000.0), real(100000000.0), t12)
+    t10 = where(t9 < from_blur_lam2_, from_blur_lam2_, t9)
+    t11 = real(0.7) * sqrt(from_sizes4_ * total[0]) * (real(1) / sqrt(from_sizes4_ * total2[0]))
+    t12 = where(t11 >= real(0.0), t11 * one_over_rho1[0], real(1.0))
+    t13 = sqrt(t12)
+    t14 = sqrt(t13)
+    t15 = real(0.25) * t12
+    t16 = where(t14 < t15, t15, t14)
+    t17 = where(t16 < t13, t16, t13)
+    t18 = where(t17 < real(0.25), real(0.25), t17)
+    t19 = where(t18 > real(4.0), real(4.0), t18) * rho1[0]
+    t20 = where(t19 < real(1e-12), real(1e-12), t19)
+    value = where(from_blur_lam_ < t10, from_blur_lam_, t10)
+    value2 = where(t20 > real(100000000.0), real(100000000.0), t20)
     next_held_rho2[0] = value
     next_held_rho1[0] = value2
 

@@ -671,25 +671,33 @@ def adapt__z2_before(first, last, P, u1, u1_before, z1, z1_before, u2, u2_before
 @kernel
 def adapt__next_held_rho(first, last, from_X_matrix_mu, total3, total4, one_over_rho2, rho2, from_X_matrix_mu2, from_X_matrix_lam, total, total2, one_over_rho1, rho1, from_X_matrix_lam2, next_held_rho2, next_held_rho1):
     t = real(0.7) * sqrt(total3[0]) * (real(1) / sqrt(total4[0]))
-    t2 = t * one_over_rho2[0]
-    t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    factor = sqrt(t4)
+    ratio = where(t >= real(0.0), t * one_over_rho2[0], real(1.0))
+    t2 = sqrt(ratio)
+    t3 = sqrt(t2)
+    t4 = real(0.25) * ratio
+    t5 = where(t3 < t4, t4, t3)
+    t6 = where(t5 < t2, t5, t2)
+    t7 = where(t6 < real(0.25), real(0.25), t6)
+    factor = where(t7 > real(4.0), real(4.0), t7)
     from_X_matrix_mu_ = from_X_matrix_mu[0]
-    t5 = factor * rho2[0]
+    t8 = factor * rho2[0]
     from_X_matrix_mu2_ = from_X_matrix_mu2[0]
-    t6 = where(t5 < from_X_matrix_mu2_, from_X_matrix_mu2_, t5)
-    value = where(from_X_matrix_mu_ < t6, from_X_matrix_mu_, t6)
-    t7 = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
-    t8 = t7 * one_over_rho1[0]
-    t9 = where(t8 < real(0.0625), real(0.0625), t8)
-    t10 = where(t7 >= real(0.0), where(t9 > real(16.0), real(16.0), t9), real(1.0))
-    factor2 = sqrt(t10)
+    t9 = where(t8 < from_X_matrix_mu2_, from_X_matrix_mu2_, t8)
+    value = where(from_X_matrix_mu_ < t9, from_X_matrix_mu_, t9)
+    t10 = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+    ratio2 = where(t10 >= real(0.0), t10 * one_over_rho1[0], real(1.0))
+    t11 = sqrt(ratio2)
+    t12 = sqrt(t11)
+    t13 = real(0.25) * ratio2
+    t14 = where(t12 < t13, t13, t12)
+    t15 = where(t14 < t11, t14, t11)
+    t16 = where(t15 < real(0.25), real(0.25), t15)
+    factor2 = where(t16 > real(4.0), real(4.0), t16)
     from_X_matrix_lam_ = from_X_matrix_lam[0]
-    t11 = factor2 * rho1[0]
+    t17 = factor2 * rho1[0]
     from_X_matrix_lam2_ = from_X_matrix_lam2[0]
-    t12 = where(t11 < from_X_matrix_lam2_, from_X_matrix_lam2_, t11)
-    value2 = where(from_X_matrix_lam_ < t12, from_X_matrix_lam_, t12)
+    t18 = where(t17 < from_X_matrix_lam2_, from_X_matrix_lam2_, t17)
+    value2 = where(from_X_matrix_lam_ < t18, from_X_matrix_lam_, t18)
     next_held_rho2[0] = value
     next_held_rho1[0] = value2
 

@@ -426,15 +426,19 @@ def adapt__z_before(first, last, n, u, u_before, z, z_before, total, total2):
 @kernel
 def adapt__next_held_rho(first, last, from_weight_lam, total, total2, one_over_rho, rho, from_weight_lam2, next_held_rho):
     t = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
-    t2 = t * one_over_rho[0]
-    t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    factor = sqrt(t4)
+    ratio = where(t >= real(0.0), t * one_over_rho[0], real(1.0))
+    t2 = sqrt(ratio)
+    t3 = sqrt(t2)
+    t4 = real(0.25) * ratio
+    t5 = where(t3 < t4, t4, t3)
+    t6 = where(t5 < t2, t5, t2)
+    t7 = where(t6 < real(0.25), real(0.25), t6)
+    factor = where(t7 > real(4.0), real(4.0), t7)
     from_weight_lam_ = from_weight_lam[0]
-    t5 = factor * rho[0]
+    t8 = factor * rho[0]
     from_weight_lam2_ = from_weight_lam2[0]
-    t6 = where(t5 < from_weight_lam2_, from_weight_lam2_, t5)
-    value = where(from_weight_lam_ < t6, from_weight_lam_, t6)
+    t9 = where(t8 < from_weight_lam2_, from_weight_lam2_, t8)
+    value = where(from_weight_lam_ < t9, from_weight_lam_, t9)
     next_held_rho[0] = value
 
 

@@ -600,13 +600,17 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes3, total, total2,
     from_blur_lam_ = from_blur_lam[0]
     from_sizes3_ = from_sizes3[0]
     t = real(0.7) * sqrt(from_sizes3_ * total[0]) * (real(1) / sqrt(from_sizes3_ * total2[0]))
-    t2 = t * one_over_rho[0]
-    t3 = where(t2 < real(0.0625), real(0.0625), t2)
-    t4 = where(t >= real(0.0), where(t3 > real(16.0), real(16.0), t3), real(1.0))
-    t5 = sqrt(t4) * rho[0]
+    t2 = where(t >= real(0.0), t * one_over_rho[0], real(1.0))
+    t3 = sqrt(t2)
+    t4 = sqrt(t3)
+    t5 = real(0.25) * t2
+    t6 = where(t4 < t5, t5, t4)
+    t7 = where(t6 < t3, t6, t3)
+    t8 = where(t7 < real(0.25), real(0.25), t7)
+    t9 = where(t8 > real(4.0), real(4.0), t8) * rho[0]
     from_blur_lam2_ = from_blur_lam2[0]
-    t6 = where(t5 < from_blur_lam2_, from_blur_lam2_, t5)
-    value = where(from_blur_lam_ < t6, from_blur_lam_, t6)
+    t10 = where(t9 < from_blur_lam2_, from_blur_lam2_, t9)
+    value = where(from_blur_lam_ < t10, from_blur_lam_, t10)
     next_held_rho[0] = value
 
 

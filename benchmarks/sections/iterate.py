@@ -13,7 +13,9 @@ STENCILS_AND_WAVELETS = [
     Case("tv_inpaint", 2048),
     Case("tgv", 512),
     Case("denoise_volume", (40, 96, 112)),
+    Case("wavelet_inpaint", (301, 203)),
     Case("wavelet_inpaint", 512),
+    Case("wavelet_inpaint", (1100, 950)),
 ]
 TRANSFORMS_AND_MATRICES = [
     Case("tv_deblur", 128),
@@ -26,6 +28,14 @@ TRANSFORMS_AND_MATRICES = [
     Case("lasso", 100),
     Case("lasso", 1000),
     Case("lasso", 3000, options={"sparse": True}),
+]
+TINY = [
+    Case("tv_inpaint", 16),
+    Case("tgv", 24),
+    Case("wavelet_inpaint", 32),
+    Case("tv_deblur", (33, 47)),
+    Case("mri", 16),
+    Case("lasso", 20),
 ]
 
 
@@ -47,6 +57,7 @@ def run(quick: bool) -> None:
         "A whole warm call of `jvp`, divided by its iterations. Cases are in float32 unless they say otherwise.",
         *("Case", "Iterations", "proxdsl", "JAX", "Ratio", "Goal"),
     )
-    tiny = [Case("denoise_volume", (5, 9, 7)), Case("lasso", 20)]
-    for case in tiny if quick else STENCILS_AND_WAVELETS + TRANSFORMS_AND_MATRICES:
-        table.row(case, _measure, case, 4 if case in STENCILS_AND_WAVELETS else 1.5)
+    groups = [(STENCILS_AND_WAVELETS, 4), (TRANSFORMS_AND_MATRICES, 1.5), (TINY, 1)]
+    for cases, goal in [([Case("denoise_volume", (5, 9, 7)), Case("lasso", 20)], 1)] if quick else groups:
+        for case in cases:
+            table.row(case, _measure, case, goal)

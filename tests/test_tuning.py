@@ -66,12 +66,23 @@ def test_the_scale_of_a_kernel_does_not_matter(size, gain):
     assert scaled.params["lam"] == pytest.approx(gain * plain.params["lam"], rel=0.01)
 
 
-@pytest.mark.parametrize("sigma", [0.05, None])
-def test_a_wide_regression_with_faint_noise(sigma):
+def test_a_wide_regression_with_faint_noise():
     """At small weights it converges slowly, and its early iterates favour weights that are smaller still."""
     problem = make("lasso", 600, seed=13, dtype=np.float32, sigma=0.05)
-    solver = blind(problem, sigma=sigma)
-    assert loss(solver, problem, solver.tune()) < 0.3
+    stated, unstated = solver_for(problem), blind(problem)
+    assert loss(stated, problem, stated.tune()) < 0.3
+    # Cross-validation has its own minimum at two thirds of the best weight here.
+    best = unstated.sweep(lam=np.geomspace(0.02, 0.1, 8)).best.params["lam"]
+    assert unstated.tune().params["lam"] == pytest.approx(best, rel=0.3)
+
+
+@pytest.mark.parametrize("sigma", [0.1, None])
+def test_a_very_sparse_regression_does_not_stop_in_a_dip(sigma):
+    rng = np.random.default_rng(2)
+    A = rng.normal(size=(200, 60)) / 200**0.5
+    y = A @ (rng.normal(size=60) * (rng.random(60) < 0.1)) + 0.1 * rng.normal(size=200)
+    solver = proxdsl.load("lasso")(y=y, A=A, sigma=sigma)
+    assert solver.tune().risk < solver.sweep(lam=np.geomspace(0.02, 0.5, 25)).risk.min() + 2 * 0.1**2
 
 
 def test_a_large_picture_is_tuned_by_holding_out_in_a_few_solves():

@@ -34,11 +34,9 @@ class Probes:
         # Correlated noise reaches the observed entries from all the others.
         support = instance.observed if noise.correlation is None else None
         dimensions = self._size if support is None else instance.count * self.parts
-        unknowns = _unknowns(instance)
-        rank = dimensions if self._coloured else min(dimensions, unknowns)
-        product = (
-            self._size * unknowns / _PRODUCTS_PER_ENTRY if instance.model["observe"]["has_matrix"] else 0
-        )
+        columns = unknowns(instance)
+        rank = dimensions if self._coloured else min(dimensions, columns)
+        product = self._size * columns / _PRODUCTS_PER_ENTRY if instance.model["observe"]["has_matrix"] else 0
         cost = max(self._size, instance.state_size, product)
         affordable = rank <= _EXACT_UP_TO and rank * cost <= _EXACT_ENTRIES
         self.exact = options.probes == "exact" or (options.probes is None and affordable)
@@ -47,7 +45,7 @@ class Probes:
             self.count = rank
             self._support = np.flatnonzero(np.ones(instance.shape) if support is None else support)
         else:
-            entries = max(self._size, math.sqrt(self._size * unknowns), product / 2)
+            entries = max(self._size, math.sqrt(self._size * columns), product / 2)
             self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / entries), _MOST_PROBES))
             if self.count > max(dimensions, _MOST_ASKED):
                 raise DataError(
@@ -95,7 +93,8 @@ def _causes(instance: Instance) -> dict[str, np.ndarray]:
     }
 
 
-def _unknowns(instance: Instance) -> int:
+def unknowns(instance: Instance) -> int:
+    """How many real numbers the measurements depend on."""
     return sum(array.nbytes // 8 for array in _causes(instance).values())
 
 

@@ -30,7 +30,7 @@ _PLAIN, _SHALLOW, _SEVERAL = (
     Precision(0.15, 0.001, 0.03),
 )
 _LONGEST_STEP = 0.7
-_FLATTEST = 0.005  # the curvature that is believed, so that a param does not wander on a plateau
+_FLATTEST = 0.02  # the curvature that is believed, so that a param does not wander on a plateau
 _BOLDER, _SHYER, _SHYEST, _BOLDEST = 1.2, 0.5, 0.3, 4.0
 _FEWEST_LOOKS, _MOST_LOOKS = 3, 30
 _PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going

@@ -12,6 +12,7 @@ import numpy as np
 
 from proxdsl.runtime.metric import Metric, deblurring_metric
 from proxdsl.runtime.noise_source import is_blur
+from proxdsl.runtime.probes import unknowns
 from proxdsl.runtime.risks import SteinRisk, aim_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import Gcv
@@ -129,7 +130,11 @@ class Flanks(Team):
         return float(np.max(self._price * np.sqrt(variances) / curvatures))
 
     def is_sound(self, slope: Slope, dof: float) -> bool:
-        if dof < _FEW_DOF and not self.leader.model["observe"]["has_matrix"]:
+        instance = self.leader.instance
+        # A search of a wide matrix is drawn to dips at small weights, which a descent does not reach.
+        if dof < _FEW_DOF and not (
+            instance.model["observe"]["has_matrix"] and unknowns(instance) > instance.count
+        ):
             return False
         lag = self.estimator.stein.y - self.estimator.run.predict()[0]
         for weight, row in zip(self._mixture(self.point), self._rows, strict=True):

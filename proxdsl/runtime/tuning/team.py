@@ -64,7 +64,7 @@ class Team:
     def move(self, point: np.ndarray, residual: float) -> None:
         outgrown = np.abs(point - self._adapted_at).max() > _FAR
         # Movement that follows the params, or rounding, says nothing about the steps.
-        adapts = outgrown or (residual > _SETTLED and np.abs(self.point - self._previous).max() < _SMALL_MOVE)
+        adapts = residual > _SETTLED and (outgrown or np.abs(self.point - self._previous).max() < _SMALL_MOVE)
         for run in self.runs:
             run.adapt(holds_steps=not adapts)
         self._adapted_at = self.point if adapts else self._adapted_at

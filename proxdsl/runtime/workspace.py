@@ -61,10 +61,9 @@ class Workspace:
 
     @explains_memory
     def allocate(self, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
-        # A masked read of an empty array still touches its first row.
-        block = self.backend.empty(math.prod(max(size, 1) for size in shape), dtype or self.dtype)
+        block = self.backend.empty(math.prod(shape), dtype or self.dtype)
         self._store.allocated += block.nbytes
-        return block[: math.prod(shape)].reshape(shape)
+        return block.reshape(shape)
 
     def own(self, name: str, shape: tuple[int, ...], dtype: np.dtype | None = None) -> Array:
         arrays = self._store.arrays
@@ -167,7 +166,7 @@ class Recorder:
         return self._workspace.own(name, shape)
 
     def empty(self, *shape: int) -> Array:
-        spare, room = self._workspace.spare, math.prod(max(size, 1) for size in shape)
+        spare, room = self._workspace.spare, math.prod(shape)
         fitting = [k for k, block in enumerate(spare) if room <= block.size <= 8 * room]
         # The last one released is the likeliest to be in the cache.
         block = (

@@ -45,6 +45,6 @@ def tangent_and_difference(build, y, params, iterations=23, seed=1):
     options["settings"] = solver.solve(**options).settings
     x, dx = solver.jvp(delta, **options)
     np.testing.assert_allclose(x, solver.solve(**options).x, rtol=0, atol=1e-10 * np.abs(x).max())
-    step = 1e-7 * np.nanmax(np.abs(y))
+    step = 1e-8 * np.nanmax(np.abs(y))  # short, so as not to straddle a kink
     ahead, behind = (build(y + sign * step * delta).solve(**options).x for sign in (1, -1))
     return dx, (ahead - behind) / (2 * step)

@@ -100,6 +100,30 @@ def test_a_smooth_picture_gets_more_probes():
     assert loss(solver, problem, solver.tune(seed=1)) < 0.3
 
 
+@pytest.mark.parametrize("operator", ["grad()", 'detail() @ wavelet("haar", levels=3)'])
+def test_holding_out_where_the_gaps_have_many_minimisers(operator, compiled):
+    text = "unknown x[H, W]\ndata m[H, W] bool\nparam lam\nobserve y[H, W] = x + noise(sigma) where m\n"
+    Solver = compiled(f"{text}minimize misfit(y) + lam * norm1({operator} @ x)", backend="numpy")
+    solver = Solver(**make("tv_inpaint", 96, photo="coins", sigma=15).data)
+    result = quietly(solver, risk="holdout")
+    assert result.params["lam"] > 0.01 or result.notes
+    assert result.risk == pytest.approx(solver.gsure(**result.params, risk="holdout").risk, rel=0.15)
+
+
+@pytest.mark.parametrize("sigma", [2, 20])
+def test_a_fine_texture_with_gaps(sigma):
+    problem = make("tv_inpaint", 256, dtype=np.float32, photo="gravel", sigma=sigma)
+    solver = blind(problem)
+    result = solver.tune()
+    assert result.noise.source == "estimated"
+    assert loss(solver, problem, result) < 0.3
+
+
+def test_a_lower_valley_beyond_a_plateau_is_found():
+    problem = make("tgv", 256, dtype=np.float32, photo="gravel")
+    assert quietly(solver_for(problem)).params["ratio"] < 0.7
+
+
 def test_two_weights_together():
     problem = make("tgv", 96, photo="camera")
     solver = solver_for(problem)

@@ -74,16 +74,11 @@ class RiskEstimator:
         """Like `at`, for the estimator's last use."""
         return self.at(params)
 
-    def take_over(self, other: Run) -> None:
-        """Starts warm from a fold that has the same scheme."""
-        for run in self._runs():
-            restart(run, other.params, self.options)
-            run.take_over(other)
-            self.ages[run] = _YOUNGEST  # a fold has its own minimiser, so most of the way is still to go
-
-    def _runs(self) -> list[Run]:
-        """All that can start warm, with their measurements."""
-        raise NotImplementedError
+    def take_over(self, fold: Run) -> None:
+        """Starts warm from a fold with the same scheme. Other folds must not: it has seen what they leave out."""
+        restart(self.run, fold.params, self.options)
+        self.run.take_over(fold)
+        self.ages[self.run] = _YOUNGEST  # a fold has its own minimiser, so most of the way is still to go
 
     def true_risk(self, measured: Array) -> float:
         """Of the latest minimiser, given the noise-free measurements."""
@@ -145,9 +140,9 @@ class SteinRisk(RiskEstimator):
     def first_aim(self) -> Aim:
         return self._only or self._aimed(next(self.stein.probes.batches()))
 
-    def _runs(self) -> list[Run]:
+    def take_over(self, fold: Run) -> None:
         self.first_aim()
-        return [self.run]
+        super().take_over(fold)
 
     def _sampled(self, aim: Aim) -> tuple[Array, np.ndarray]:
         prediction, responses = self.run.predict(tangents=True)
@@ -220,9 +215,6 @@ class HoldoutRisk(RiskEstimator):
         self._folds, self._masks = folds_of(instance, options)
         self._converged = False
         self.run.measure()
-
-    def _runs(self) -> list[Run]:
-        return [self.run, *self._folds]
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         y, errors, self._converged = self.instance.base[self.instance.generated.y_slot], [], True

@@ -14,6 +14,7 @@ from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.probes import Probes
 from proxdsl.runtime.sums import dots
 
+_MOST_FITTED = 0.9  # of the measurements: beyond it, cross-validation by formula nears 0/0
 _LEAST_FREEDOM = 1e-3  # of the measurements' count: an exact fit must not score 0/0
 
 
@@ -45,6 +46,10 @@ class Stein:
     def variance(self, misfit: float, divergence: float) -> float:
         """Half the price of one degree of freedom, in units of the misfit."""
         return self.noise.sigma**2
+
+    def is_degenerate(self, dof: float) -> bool:
+        """Whether a fit leaves too little freedom for the estimate to mean anything."""
+        return False
 
     def samples(self, probes: Array, responses: Array) -> np.ndarray:
         """For each probe δ and its response r, a row of δᵀWr, δᵀr and |Wr|²."""
@@ -93,6 +98,10 @@ class Gcv(Stein):
 
     def variance(self, misfit: float, divergence: float) -> float:
         return misfit / self._freedom(divergence)
+
+    def is_degenerate(self, dof: float) -> bool:
+        dimensions = self.probes.parts * self.instance.count
+        return dof > _MOST_FITTED * dimensions - dimensions**0.5
 
     def estimate(self, prediction: Array, samples: np.ndarray) -> Estimate:
         divergence = self.probes.mean(samples[:, 0])

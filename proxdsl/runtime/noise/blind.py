@@ -13,7 +13,13 @@ from proxdsl.runtime.noise.correlation import flat_spectrum
 from proxdsl.runtime.noise.covariance import Noise
 from proxdsl.runtime.noise.grid import shows_signal
 from proxdsl.runtime.noise.law import Evidence, Law, fit_law, local_mean
-from proxdsl.runtime.noise.level import CAUTION, beneath_texture, flattest_level, pure_level
+from proxdsl.runtime.noise.level import (
+    CAUTION,
+    beneath_aliased_texture,
+    beneath_texture,
+    flattest_level,
+    pure_level,
+)
 from proxdsl.runtime.noise.sampling import cut, intact, well_observed
 from proxdsl.runtime.noise.stopband import Stopband, measure_stopband
 from proxdsl.runtime.noise.tiles import Tiles, expand, whiten
@@ -128,8 +134,7 @@ def _white_variance(tiles: Tiles, stopband: Stopband | None) -> float | None:
         return stopband.level.variance
     if pure_level(tiles, everywhere):
         return level.variance
-    # Between scattered entries, texture aliases into every degree and cannot be told from noise.
-    return None if tiles.power is None else beneath_texture(tiles, level.variance)
+    return (beneath_aliased_texture if tiles.power is None else beneath_texture)(tiles, level.variance)
 
 
 def _typical_variance(tiles: Tiles) -> float:

@@ -13,6 +13,7 @@ CAUTION = 5.0  # standard errors
 FEWEST_FREEDOM = 64
 FLAT_SHARE = 0.4
 STEEPEST_NOISE = 1.25
+STEEPEST_TEXTURE, ROUGHEST_TILT = 3.0, 0.06
 FEWEST_FLAT = 0.05
 FARTHEST_EXTRAPOLATION = 0.4
 
@@ -78,13 +79,8 @@ def flat_part(tiles: Tiles, members: np.ndarray) -> np.ndarray:
     return tiles.flattest_first(members)[: math.ceil(FLAT_SHARE * len(members))]
 
 
-def pure_level(
-    tiles: Tiles, members: np.ndarray, steepest: float = STEEPEST_NOISE, leeway: float = 2
-) -> Level | None:
-    """The level in the flat part of these tiles, or None if it falls with the degree as texture does.
-
-    That is by more than a factor `steepest`, plus `leeway` standard errors.
-    """
+def _fall(tiles: Tiles, members: np.ndarray) -> tuple[float, float, Level] | None:
+    """In the flat part of these tiles: the factor by which power falls with the degree, its error, and the level."""
     flat = flat_part(tiles, members)
     energy = tiles.energy[flat].sum(0, dtype=np.float64) / tiles.overlap
     freedom = tiles.freedom[flat].sum(0, dtype=np.float64) / tiles.overlap
@@ -93,6 +89,29 @@ def pure_level(
     if min(lower, upper, energy[middle]) <= 0:
         return None
     tilt = (energy[0] - energy[middle]) / lower / (energy[middle] / upper)
-    if tilt > steepest * math.exp(leeway * math.sqrt(2 / lower + 2 / upper)):
+    level = Level(energy[middle - 1] / freedom[middle - 1], math.sqrt(2 / freedom[middle - 1]))
+    return tilt, math.sqrt(2 / lower + 2 / upper), level
+
+
+def pure_level(
+    tiles: Tiles, members: np.ndarray, steepest: float = STEEPEST_NOISE, leeway: float = 2
+) -> Level | None:
+    """The level in the flat part of these tiles, or None if it falls with the degree as texture does.
+
+    That is by more than a factor `steepest`, plus `leeway` standard errors.
+    """
+    if (fall := _fall(tiles, members)) is None:
         return None
-    return Level(energy[middle - 1] / freedom[middle - 1], math.sqrt(2 / freedom[middle - 1]))
+    tilt, error, level = fall
+    return level if tilt <= steepest * math.exp(leeway * error) else None
+
+
+def beneath_aliased_texture(tiles: Tiles, variance: float) -> float | None:
+    """Between scattered entries texture reaches every degree, so the fall is taken to go on beyond them.
+
+    None if it is too steep for that, or too poorly measured.
+    """
+    fall = _fall(tiles, np.arange(len(tiles.energy)))
+    if fall is None or fall[0] > STEEPEST_TEXTURE or fall[1] > ROUGHEST_TILT:
+        return None
+    return variance / fall[0] ** 1.5

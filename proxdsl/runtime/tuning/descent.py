@@ -27,13 +27,14 @@ class Precision:
 _PLAIN, _SHALLOW, _SEVERAL = (
     Precision(0.4, 0.01, 0.3),
     Precision(0.4, 0.003, 0.03),
-    Precision(0.15, 0.001, 0.03),
+    Precision(0.15, 0.001, 0.2),
 )
 _LONGEST_STEP = 0.7
 _FLATTEST = 0.02  # the curvature that is believed, so that a param does not wander on a plateau
 _BOLDER, _SHYER, _SHYEST, _BOLDEST = 1.2, 0.5, 0.3, 4.0
 _FEWEST_LOOKS, _MOST_LOOKS = 3, 30
 _PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going
+_NEAR_LIMIT, _MOST_DRIFT = 0.05, 0.2  # a residual, and a part of the risk's size
 _SWEEPS = 30
 
 
@@ -69,6 +70,7 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
     """Leaves the team at the best point. None if it found no slope, or did not settle in `limit` iterations."""
     domain, boldness, previous = team.domain, np.ones(len(team.point)), np.zeros(len(team.point))
     wanted, look = _SEVERAL if len(team.point) > 1 else _SHALLOW if team.shallow else _PLAIN, 0
+    misled = 0
     for count in takewhile(lambda count: count <= limit, islice(checkpoints(), _MOST_LOOKS)):
         stride = count - team.leader.iterations
         team.step(stride)
@@ -79,6 +81,10 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
         if not (np.isfinite(slope.hessian).all() and np.isfinite(slope.gradient).all() and slope.size > 0):
             break
         if look and max(np.abs(slope.gradient).max(), slope.hessian.max()) <= IDLE * slope.size:
+            break
+        # Where minimisers are not unique, the runs need not move as their slope says.
+        misled = (misled + 1) * (residual < _NEAR_LIMIT and _MOST_DRIFT * slope.size < slope.drift < math.inf)
+        if misled == _FEWEST_LOOKS and wanted is not _SEVERAL:
             break
         change = _best_change(slope, residual, *np.expm1([domain.low - team.point, domain.high - team.point]))
         boldness = _bolder(boldness, change, previous)

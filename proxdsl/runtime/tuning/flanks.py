@@ -26,6 +26,8 @@ _EXACT_AS = 4  # probes: an exact divergence still jumps
 _ABSORBED = 0.95  # short of 1, so that some curvature is always left
 _FEW_DOF = 150  # with fewer, the slope is erratic
 _LEAST_CURVATURE = 0.3  # over the risk's size: a param with less can lose little, however it is placed
+_WEAK, _BETTER = 1.0, 0.015  # a curvature that may hide a lower valley, and a gain that shows one
+_FAR, _SCOUTING = 1.0, 25  # in logarithms, and in iterations
 _MOST_LAG = 0.5  # of the risk's size
 
 
@@ -109,12 +111,12 @@ class Flanks(Team):
             # A residual that only grows is put down to more noise.
             hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)
             size = min(size, misfit)
-        self._price = 2 * variance / units
+        self._variance, self._units, self._risk = variance, units, misfit + 2 * variance * divergence
         size += GRAIN * variance * self._mean_weight
         dof = GRAIN + self._probes * abs(divergence) / self._mean_weight
         if not self._fit_widths(hessian.diagonal() / size, dof):
             drift = math.inf
-        return Slope(2 * pull + self._price * growth, hessian, size, drift)
+        return Slope(2 * pull + 2 * variance * growth / units, hessian, size, drift)
 
     def scatter(self, slope: Slope) -> float:
         probes, rank = self.estimator.stein.probes, self._rows.ndim
@@ -127,7 +129,29 @@ class Flanks(Team):
             probes.parts * len(origin) ** 2
         )
         curvatures = np.maximum(slope.hessian.diagonal(), _LEAST_CURVATURE * slope.size)
-        return float(np.max(self._price * np.sqrt(variances) / curvatures))
+        return float(np.max(2 * self._variance * np.sqrt(variances) / (self._units * curvatures)))
+
+    def _risk_at(self, point: np.ndarray) -> float:
+        """Up to the constant that `slope` leaves out too, from a short run of the last flank."""
+        run, stein = self.runs[-1], self.estimator.stein
+        run.weigh(self.domain.params(point))
+        run.step(_SCOUTING)
+        self.estimator.work += _SCOUTING * (1 + run.directions)
+        prediction, responses = predicted(run)
+        residual, rank = prediction - stein.y, stein.y.ndim
+        divergence = stein.probes.mean(dots(self._weighted, responses, rank))
+        return float(dots(residual, self._metric.apply(residual), rank)) + 2 * self._variance * divergence
+
+    def scout(self, slope: Slope) -> np.ndarray | None:
+        weak = np.eye(len(self.point))[slope.hessian.diagonal() < _WEAK * slope.size]
+        far = [self.domain.clip(self.point + _FAR * way) for way in (*weak, *-weak)]
+        risks = {
+            k: self._risk_at(point)
+            for k, point in enumerate(far)
+            if np.abs(point - self.point).max() > _FAR / 3
+        }
+        best = min(risks, key=risks.__getitem__, default=None)
+        return far[best] if best is not None and risks[best] < self._risk - _BETTER * slope.size else None
 
     def is_sound(self, slope: Slope, dof: float) -> bool:
         instance = self.leader.instance
@@ -135,6 +159,8 @@ class Flanks(Team):
         if dof < _FEW_DOF and not (
             instance.model["observe"]["has_matrix"] and unknowns(instance) > instance.count
         ):
+            return False
+        if self.estimator.stein.is_degenerate(dof):
             return False
         lag = self.estimator.stein.y - self.estimator.run.predict()[0]
         for weight, row in zip(self._mixture(self.point), self._rows, strict=True):

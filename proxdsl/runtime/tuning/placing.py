@@ -39,7 +39,6 @@ _MOST_SCATTER, _MORE_PROBES = (
     0.16,
     4,
 )  # where fewer probes scatter a param's logarithm so far, so many are used
-_MOST_FITTED = 0.9  # of the measurements
 _FINE, _COARSE = 0.002, 0.02  # resolutions of a risk that decides, and of one that is only reported
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
@@ -81,7 +80,7 @@ def _successor(estimator: RiskEstimator, **changes: Any) -> RiskEstimator:
 
 def _descended(estimator: RiskEstimator, domain: Domain, report: Report, compared: bool) -> Tuned:
     """A search takes over where the descent fails, or turns out to have rested on too little."""
-    instance, options, team = estimator.instance, estimator.options, _team(estimator, domain)
+    options, team = estimator.options, _team(estimator, domain)
     limit = iteration_limit(team.leader, options)
     slope = descend(team, limit, report)
     # Risks that are compared must share their probes.
@@ -91,12 +90,15 @@ def _descended(estimator: RiskEstimator, domain: Domain, report: Report, compare
         team = _team(estimator, replace(domain, start=np.maximum(domain.start, team.point)))
         team.shallow = True
         slope = descend(team, limit, report)
+    if slope and len(domain.names) > 1 and (better := team.scout(slope)) is not None:
+        team = _team(estimator, replace(domain, start=better))
+        slope = descend(team, limit, report)
     if slope:
         params, iterations = domain.params(team.point), team.leader.iterations
         team.hand_over()
         estimator.resolution = _FINE if compared or estimator.is_exact else _COARSE
         result = estimator.finally_at(params)
-        if team.is_sound(slope, result.dof or 0) and not _interpolates(result, instance):
+        if team.is_sound(slope, result.dof or 0):
             rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
             iterations, notes = iterations + result.iterations, remarks(domain, params, rises)
             return _tuned(result, estimator, iterations=iterations, notes=notes)
@@ -117,18 +119,15 @@ def _size(estimate: Estimate, estimator: RiskEstimator, domain: Domain) -> float
     return estimate.risk * min(fitted + GRAIN / instance.count, 1) + least
 
 
-def _interpolates(estimate: Estimate | Result, instance: Instance) -> bool:
-    """Whether a fit leaves so little freedom that cross-validation by formula nears 0/0."""
-    dimensions = (1 + instance.is_complex) * instance.count
-    return estimate.risk_kind == "gcv" and (estimate.dof or 0) > _MOST_FITTED * dimensions - dimensions**0.5
-
-
 def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
     def risk(point: np.ndarray) -> tuple[float, float]:
         report(1 - math.exp(-next(tries) / (10 * len(point) ** 1.5)))
         estimate = estimator.estimate(domain.params(point))
         size = _size(estimate, estimator, domain)
-        return math.inf if _interpolates(estimate, estimator.instance) else estimate.risk, size
+        return math.inf if is_degenerate(estimate) else estimate.risk, size
+
+    def is_degenerate(estimate: Estimate) -> bool:
+        return isinstance(estimator, SteinRisk) and estimator.stein.is_degenerate(estimate.dof or 0)
 
     options, tries = estimator.options, count(1)
     estimator.resolution = _FINE

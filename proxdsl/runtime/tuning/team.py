@@ -90,6 +90,10 @@ class Team:
         """The largest standard error that the probes leave in a param's logarithm."""
         return 0.0
 
+    def scout(self, slope: Slope) -> np.ndarray | None:
+        """A better point beyond a ridge or plateau, if one turns up."""
+        return None
+
     def hand_over(self) -> None:
         """Warms up the estimator's run."""
 

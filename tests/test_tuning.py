@@ -124,6 +124,24 @@ def test_a_lower_valley_beyond_a_plateau_is_found():
     assert quietly(solver_for(problem)).params["ratio"] < 0.7
 
 
+@pytest.mark.parametrize("sigma", [5, 15])
+def test_few_pixels_are_waited_for(sigma):
+    solver = solver_for(make("tv_inpaint", 160, dtype=np.float32, sigma=sigma, kept=0.2))
+    result = solver.tune()
+    assert result.risk == pytest.approx(solver.gsure(**result.params).risk, abs=3 * result.stderr)
+    assert result.risk < 1.05 * solver.sweep(lam=sigma * np.geomspace(0.1, 0.8, 6)).risk.min()
+
+
+def test_params_that_must_stay_in_order(compiled):
+    text = (
+        f"{DENOISE}param lo in [1, 100] = 60\nparam hi in [50, 300] = 70\nminimize misfit(y) + box(x, lo, hi)"
+    )
+    rng = np.random.default_rng(0)
+    y = rng.choice([40, 200], (64, 64)) + 5 * rng.standard_normal((64, 64))
+    result = quietly(compiled(text, backend="numpy")(y=y, sigma=5))
+    assert result.params == pytest.approx({"lo": 40, "hi": 200}, abs=5)
+
+
 def test_two_weights_together():
     problem = make("tgv", 96, photo="camera")
     solver = solver_for(problem)

@@ -148,6 +148,7 @@ class _Judge:
     def __init__(self, run: Run, tol: float, watch: Watch | None, age: int) -> None:
         self.run, self.tol, self.watch, self.age = run, tol, watch, age
         self.outcome, self.hopeless = Outcome(), False
+        self._residual = math.inf
         self._closing_at: int | None = None
         self._tail, self._watched, self._falling = Tail(), Tail(), Decay()
         self._residuals: dict[int, float] = {}
@@ -166,9 +167,9 @@ class _Judge:
         scale, rounding = _scale(signal, self.run)
         allowed = max(MARGIN * self.tol * scale, rounding)
         self._tail.update(signal, count)
-        speed, residual = self._tail.speed * MARGIN / max(allowed, 1e-300), math.inf
+        speed = self._tail.speed * MARGIN / max(allowed, 1e-300)
+        residual = self._residual = self.run.residual() if speed <= _NEAR else math.inf
         if speed <= _NEAR:
-            residual = self.run.residual()
             self._falling.update(residual, count)
         if max(speed, residual / self.tol) <= _CLOSING:
             self._closing_at = self._closing_at or count
@@ -188,7 +189,8 @@ class _Judge:
         # Long after the iterate, what still moves is rounding, whose jitter is extrapolated as if it were a drift.
         is_late = self.outcome.settled_at is not None and count >= 4 * self.outcome.settled_at
         has_settled = (self._watched.speed / _FASTEST if is_late else self._watched.distance()) <= allowed
-        if has_settled and self.watch.release:
+        # It can stand still while the iterate is far off, and move again later.
+        if has_settled and self.watch.release and self._residual <= _NEAR * self.tol:
             self.watch.release()
             self.watch = None
         return has_settled

@@ -23,18 +23,19 @@ class Precision:
     drift: float  # the squared distance that the iterate still has to go
 
 
+_LINGERING, _RAW, _NEAR_LIMIT = 4.0, 0.15, 0.07  # a residual times the iterations, and two residuals
 # Cross-validation has shallow valleys in which a lagging run misleads, and several params have long ones.
 _PLAIN, _SHALLOW, _SEVERAL = (
     Precision(0.4, 0.01, 0.3),
     Precision(0.4, 0.003, 0.03),
-    Precision(0.15, 0.001, 0.2),
+    Precision(_RAW, 0.001, 0.2),
 )
 _LONGEST_STEP = 0.7
 _FLATTEST = 0.02  # the curvature that is believed, so that a param does not wander on a plateau
 _BOLDER, _SHYER, _SHYEST, _BOLDEST = 1.2, 0.5, 0.3, 4.0
 _FEWEST_LOOKS, _MOST_LOOKS = 3, 30
 _PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going
-_NEAR_LIMIT, _MOST_DRIFT = 0.05, 0.2  # a residual, and a part of the risk's size
+_MOST_DRIFT = 0.2  # of the risk's size
 _SWEEPS = 30
 
 
@@ -74,7 +75,8 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
     for count in takewhile(lambda count: count <= limit, islice(checkpoints(), _MOST_LOOKS)):
         stride = count - team.leader.iterations
         team.step(stride)
-        if (residual := team.leader.residual()) > wanted.residual:
+        # A residual that lingers marks a slow start, whose slope would mislead.
+        if (residual := team.leader.residual()) > min(wanted.residual, max(_LINGERING / count, _RAW)):
             team.move(team.point, residual)
             continue
         slope = team.slope()
@@ -92,7 +94,7 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
         step = np.clip(boldness * np.log1p(np.maximum(change, -0.9)), -_LONGEST_STEP, _LONGEST_STEP)
         team.move(domain.clip(team.point + step), residual)
         allowed = slope.size * (1 + (look / _PATIENT_LOOKS) ** 4)
-        steady = slope.drift * (count / stride) ** 2 <= wanted.drift * allowed
+        steady = residual <= _NEAR_LIMIT and slope.drift * (count / stride) ** 2 <= wanted.drift * allowed
         look += 1
         if look >= _FEWEST_LOOKS and steady and _promise(slope, change, boldness) <= wanted.gain * allowed:
             return slope

@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.metric import Metric, deblurring_metric
 from proxdsl.runtime.noise_source import is_blur
 from proxdsl.runtime.probes import unknowns
@@ -59,6 +60,8 @@ class Flanks(Team):
             run.hold(estimator.options.settings)
         self._widths = np.clip(domain.high - domain.low, 1e-12, _FIRST_WIDTH)
         self._looked: tuple[np.ndarray, np.ndarray] | None = None
+        self._responses: list[Array] = []  # of each run, at the last look
+        self._variance, self._risk, self._units = 0.0, 0.0, self._widths  # likewise
         self._rows = instance.backend.xp.empty((len(runs), *stein.y.shape), stein.y.dtype)
         super().__init__(runs, estimator, domain)
 

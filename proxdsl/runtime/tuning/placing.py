@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.convergence import iteration_limit
 from proxdsl.runtime.definitions import jump
@@ -122,7 +123,12 @@ def _size(estimate: Estimate, estimator: RiskEstimator, domain: Domain) -> float
 def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned:
     def risk(point: np.ndarray) -> tuple[float, float]:
         report(1 - math.exp(-next(tries) / (10 * len(point) ** 1.5)))
-        estimate = estimator.estimate(domain.params(point))
+        try:
+            estimate = estimator.estimate(domain.params(point))
+        except DataError:
+            if point is domain.start:
+                raise
+            return math.inf, math.inf
         size = _size(estimate, estimator, domain)
         return math.inf if is_degenerate(estimate) else estimate.risk, size
 
@@ -150,7 +156,10 @@ def _best(estimator: RiskEstimator, domain: Domain, report: Report, compared: bo
         estimator.resolution = math.inf
         return _tuned(estimator.at(domain.params(domain.start)), estimator, notes=(note,))
     if _suits_descent(estimator):
-        return _descended(estimator, domain, report, compared)
+        try:
+            return _descended(estimator, domain, report, compared)
+        except DataError:  # the params broke a condition between them, which a search steps around
+            estimator = _successor(estimator)
     return _searched(estimator, domain, report)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,8 +17,11 @@ def remarks(
 ) -> tuple[str, ...]:
     """`rises` holds, for each param, how the risk grows over its size when the param shrinks and when it grows."""
     notes = []
-    for name, (least, most), (down, up) in zip(domain.names, domain.ranges, rises, strict=True):
-        value = params[name]
+    for k, (name, (down, up)) in enumerate(zip(domain.names, rises, strict=True)):
+        value, (least, most) = params[name], domain.ranges[k]
+        # The risk did not turn within the reach of the search.
+        down *= not math.isclose(value, math.exp(domain.low[k]))
+        up *= not math.isclose(value, math.exp(domain.high[k]))
         if least < most and value in (least, most):
             notes.append(
                 f"The best {name} lies on the {'lower' if value == least else 'upper'} bound of its range, "

@@ -73,6 +73,15 @@ def test_an_ill_conditioned_lasso_is_right_or_says_so(table, scheme, dtype):
         assert scheme == "forward_backward" or dtype == "float32"
 
 
+def test_a_slow_mode_behind_a_slow_one_is_waited_for():
+    rng = np.random.default_rng(2)
+    A = rng.normal(size=(40, 80)) / 40**0.5
+    y = A @ (rng.normal(size=80) * (rng.random(80) < 0.2)) + 0.1 * rng.normal(size=40)
+    x = cp.Variable(80)
+    cp.Problem(cp.Minimize(50 * cp.sum_squares(A @ x - y) + cp.norm1(x))).solve(cp.CLARABEL)
+    assert rms(proxdsl.load("lasso")(y=y, A=A).solve(lam=0.01).x - x.value) < 1e-3 * np.ptp(x.value)
+
+
 def test_a_constraint_holds_exactly_under_admm(compiled, table):
     A, y = table
     model = "unknown x[N]\ndata A[P, N]\nobserve y[P] = matrix(A) @ x + noise(sigma)\n"

@@ -11,10 +11,16 @@ from benchmarks.peers.jax_tuner import Tuner
 from benchmarks.timing import best
 
 CASES = [
+    Case("denoise", 256),
     Case("denoise", 512),
+    Case("denoise", (1100, 1500)),
+    Case("tv_inpaint", 256),
     Case("tv_inpaint", 512),
+    Case("tv_deblur", 256),
+    Case("tv_deblur", (301, 403)),
     Case("tv_deblur", 512),
     Case("wavelet_deconv", 256),
+    Case("mri", 256),
     Case("lasso", 600),
 ]
 _ITERATIONS = (7, 10, 15, 22, 33, 50, 75, 110, 170, 250, 375, 560)

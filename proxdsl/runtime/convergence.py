@@ -21,7 +21,7 @@ from proxdsl.runtime.sums import dots
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
 RESIDUAL_PER_TOL = 2.0
 _SHORTEST_STRIDE = 5
-_PATIENCE = 1000
+_LONG, _PATIENCE = 300, 1000
 _SLOWEST, _FASTEST = 0.1, 2.0  # the rates a, in distance = iterations^-a, that are believed
 _STALLED = 0.5  # the rate that is believed while the residual stands still, as rounding can make it
 _NEAR, _CLOSING = (
@@ -198,7 +198,9 @@ class _Judge:
     def look(self, count: int) -> None:
         is_optimal = self._is_optimal(count)
         self.outcome.settled_at = (self.outcome.settled_at or count) if is_optimal else None
-        self.outcome.converged = self._has_watch_settled(count) and is_optimal
+        # In a long run, a mode that is dying down can hide one slower still, which the next look shows.
+        is_early = count == self.outcome.settled_at and count >= _LONG and self._falling.rate > _FASTEST
+        self.outcome.converged = self._has_watch_settled(count) and is_optimal and not is_early
         self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)
 
 

@@ -77,18 +77,17 @@ class Tail:
         change -= value
         moved = math.sqrt(float(dots(change, change, rank)) / value.size)
         self.speed = peaked = moved / span
-        if (
-            0 < moved < math.inf
-        ):  # a drift in a few entries hides in the squares, but not in the fourth powers
+        # A drift in a few entries hides in the squares, but not in the fourth powers.
+        if 0 < moved < math.inf:
             change *= 1 / moved
             change *= change
             peaked *= (float(dots(change, change, rank)) / value.size) ** 0.25
         self._slowing.update(peaked, math.sqrt(count * self._count))
         self._before, self._count = _refilled(change, value), count
 
-    def distance(self, fastest: float = math.inf) -> float:
+    def distance(self, slowest: float = _SLOWEST, fastest: float = _FASTEST) -> float:
         """How far the array was from its limit, rms, midway between the last two looks."""
-        return self.speed / max(min(self._slowing.rate, fastest, _FASTEST), _SLOWEST)
+        return self.speed / max(min(self._slowing.rate, fastest, _FASTEST), slowest)
 
 
 def _refilled(buffer: Array, value: Array) -> Array:
@@ -173,7 +172,7 @@ class _Judge:
             self._falling.update(residual, count)
         if max(speed, residual / self.tol) <= _CLOSING:
             self._closing_at = self._closing_at or count
-        distance = self._tail.distance(max(self._falling.rate, _STALLED))
+        distance = self._tail.distance(fastest=max(self._falling.rate, _STALLED))
         self.outcome.history.append((count - self.age, distance / scale))
         self.hopeless = _stalls_at(signal, self.run, count) > allowed
         if self._tail.distance() <= allowed:
@@ -186,9 +185,10 @@ class _Judge:
         value, allowed = self.watch.read()
         self.run.require_finite(value)
         self._watched.update(value, count)
-        # Long after the iterate, what still moves is rounding, whose jitter is extrapolated as if it were a drift.
-        is_late = self.outcome.settled_at is not None and count >= 4 * self.outcome.settled_at
-        has_settled = (self._watched.speed / _FASTEST if is_late else self._watched.distance()) <= allowed
+        # Once the iterate has settled, what still moves is more and more a jitter, which must not pass for a drift.
+        since = self.outcome.settled_at
+        slowest = _SLOWEST if since is None else _STALLED if count < 4 * since else _FASTEST
+        has_settled = self._watched.distance(slowest) <= allowed
         # It can stand still while the iterate is far off, and move again later.
         if has_settled and self.watch.release and self._residual <= _NEAR * self.tol:
             self.watch.release()

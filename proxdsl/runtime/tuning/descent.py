@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice, takewhile
 
 import numpy as np
@@ -12,30 +11,20 @@ import numpy as np
 from proxdsl.runtime.convergence import checkpoints
 from proxdsl.runtime.tuning.team import Slope, Team
 
-IDLE = 1e-5  # of the risk's size: a param whose slope and curvature are both below this has no effect
-
-
-@dataclass(frozen=True)
-class Precision:
-    residual: float  # the scheme's, above which the runs are too far from their limits to be looked at
-    # When to stop, in parts of the risk's size:
-    gain: float  # that another step promises
-    drift: float  # the squared distance that the iterate still has to go
-
-
-_LINGERING, _RAW, _NEAR_LIMIT = 4.0, 0.15, 0.07  # a residual times the iterations, and two residuals
-# Cross-validation has shallow valleys in which a lagging run misleads, and several params have long ones.
-_PLAIN, _SHALLOW, _SEVERAL = (
-    Precision(0.4, 0.01, 0.3),
-    Precision(0.4, 0.003, 0.03),
-    Precision(_RAW, 0.001, 0.2),
-)
-_LONGEST_STEP = 0.7
+# In parts of the risk's size:
+IDLE = 1e-5  # a param whose slope and curvature are both below this has no effect
 _FLATTEST = 0.02  # the curvature that is believed, so that a param does not wander on a plateau
+_MISLEADING = 0.2  # a drift that belies the slope
+
+# The scheme's residuals: above which runs are not looked at, early on and later; and below which they may stop.
+_EARLY, _RAW, _NEAR_LIMIT = 0.4, 0.15, 0.07
+_EARLY_ITERATIONS = 10
+_STILL = 1e-3  # of the residual and of the drift
+
+_LONGEST_STEP = 0.7
 _BOLDER, _SHYER, _SHYEST, _BOLDEST = 1.2, 0.5, 0.3, 4.0
 _FEWEST_LOOKS, _MOST_LOOKS = 3, 30
 _PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going
-_MOST_DRIFT = 0.2  # of the risk's size
 _SWEEPS = 30
 
 
@@ -67,36 +56,53 @@ def _promise(slope: Slope, change: np.ndarray, boldness: np.ndarray) -> float:
     return gain * float(np.average(np.minimum(boldness, 1.5) ** 2, weights=shares))
 
 
+def _precision(team: Team) -> tuple[float, float]:
+    """When to stop: the gain that another step may promise, and the squared distance that the runs may have to go.
+
+    In shallow valleys a lagging run misleads, and several params make long ones.
+    """
+    gain = 0.001 if len(team.point) > 1 else 0.003 if team.shallow else 0.01
+    return gain, 0.03 if team.shallow else 0.3
+
+
+def _is_raw(team: Team, residual: float) -> bool:
+    """Whether the runs are too far from their limits to show the slope. A residual that lingers marks a slow start."""
+    early = _EARLY * min(_EARLY_ITERATIONS / team.leader.iterations, 1) if len(team.point) == 1 else 0
+    return residual > max(early, _RAW)
+
+
+def _is_usable(slope: Slope, is_first: bool) -> bool:
+    if not (np.isfinite(slope.hessian).all() and np.isfinite(slope.gradient).all() and slope.size > 0):
+        return False
+    return is_first or max(np.abs(slope.gradient).max(), slope.hessian.max()) > IDLE * slope.size
+
+
 def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | None:
     """Leaves the team at the best point. None if it found no slope, or did not settle in `limit` iterations."""
     domain, boldness, previous = team.domain, np.ones(len(team.point)), np.zeros(len(team.point))
-    wanted, look = _SEVERAL if len(team.point) > 1 else _SHALLOW if team.shallow else _PLAIN, 0
-    misled = 0
+    (gain, distance), looks, misled = _precision(team), 0, 0
     for count in takewhile(lambda count: count <= limit, islice(checkpoints(), _MOST_LOOKS)):
         stride = count - team.leader.iterations
         team.step(stride)
-        # A residual that lingers marks a slow start, whose slope would mislead.
-        if (residual := team.leader.residual()) > min(wanted.residual, max(_LINGERING / count, _RAW)):
-            team.move(team.point, residual)
+        if _is_raw(team, residual := team.leader.residual()):
+            team.move(team.point)
             continue
-        slope = team.slope()
-        if not (np.isfinite(slope.hessian).all() and np.isfinite(slope.gradient).all() and slope.size > 0):
-            break
-        if look and max(np.abs(slope.gradient).max(), slope.hessian.max()) <= IDLE * slope.size:
+        if not _is_usable(slope := team.slope(), is_first=not looks):
             break
         # Where minimisers are not unique, the runs need not move as their slope says.
-        misled = (misled + 1) * (residual < _NEAR_LIMIT and _MOST_DRIFT * slope.size < slope.drift < math.inf)
-        if misled == _FEWEST_LOOKS and wanted is not _SEVERAL:
+        misled = (misled + 1) * (residual < _NEAR_LIMIT and _MISLEADING < slope.drift / slope.size < math.inf)
+        if misled == _FEWEST_LOOKS and len(team.point) == 1:
             break
         change = _best_change(slope, residual, *np.expm1([domain.low - team.point, domain.high - team.point]))
         boldness = _bolder(boldness, change, previous)
-        previous = change if look else previous  # the first look is too early to judge the second by
-        step = np.clip(boldness * np.log1p(np.maximum(change, -0.9)), -_LONGEST_STEP, _LONGEST_STEP)
-        team.move(domain.clip(team.point + step), residual)
-        allowed = slope.size * (1 + (look / _PATIENT_LOOKS) ** 4)
-        steady = residual <= _NEAR_LIMIT and slope.drift * (count / stride) ** 2 <= wanted.drift * allowed
-        look += 1
-        if look >= _FEWEST_LOOKS and steady and _promise(slope, change, boldness) <= wanted.gain * allowed:
+        previous = change if looks else previous  # the first look is too early to judge the second by
+        reach = _LONGEST_STEP * np.minimum(boldness, 1)
+        step = np.clip(boldness * np.log1p(np.maximum(change, -0.9)), -reach, reach)
+        team.move(domain.clip(team.point + step), is_still=max(residual, slope.drift / slope.size) < _STILL)
+        allowed = slope.size * (1 + (looks / _PATIENT_LOOKS) ** 4)
+        steady = residual <= _NEAR_LIMIT and slope.drift * (count / stride) ** 2 <= distance * allowed
+        looks += 1
+        if looks >= _FEWEST_LOOKS and steady and _promise(slope, change, boldness) <= gain * allowed:
             return slope
-        report(1 - math.exp(-look / 4))
+        report(1 - math.exp(-looks / 4))
     return None

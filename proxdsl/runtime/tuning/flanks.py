@@ -123,7 +123,8 @@ class Flanks(Team):
 
     def scatter(self, slope: Slope) -> float:
         probes, rank = self.estimator.stein.probes, self._rows.ndim
-        if probes.exact:
+        # A matrix makes probes dear, and its predicted risk is only a loose guide anyway.
+        if probes.exact or self.leader.model["observe"]["has_matrix"]:
             return 0.0
         origin, *others = self._responses
         # For probes of ±1, the variance of δᵀAδ is about twice the squared norm of A.

@@ -14,8 +14,8 @@ from proxdsl.runtime.run import Run
 from proxdsl.runtime.sums import dots
 from proxdsl.runtime.tuning.domain import Domain
 
-_SMALL_MOVE, _SETTLED = 0.05, 1e-3  # of a param's logarithm, and of the scheme's residual
-_FAR = 0.7  # from the point that the steps were fitted to, in logarithms
+_SMALL_MOVE = 0.05
+_FAR = 0.75  # from the point that the steps were fitted to, in logarithms
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,10 @@ class Team:
             run.step(count)
         self.estimator.work += count * sum(1 + run.directions for run in self.runs)
 
-    def move(self, point: np.ndarray, residual: float) -> None:
+    def move(self, point: np.ndarray, is_still: bool = False) -> None:
         outgrown = np.abs(point - self._adapted_at).max() > _FAR
         # Movement that follows the params, or rounding, says nothing about the steps.
-        adapts = residual > _SETTLED and (outgrown or np.abs(self.point - self._previous).max() < _SMALL_MOVE)
+        adapts = not is_still and (outgrown or np.abs(self.point - self._previous).max() < _SMALL_MOVE)
         for run in self.runs:
             run.adapt(holds_steps=not adapts)
         self._adapted_at = self.point if adapts else self._adapted_at

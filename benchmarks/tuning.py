@@ -2,9 +2,9 @@
 
     python -m benchmarks.tuning [DATA_FOLDER] [--only PART ...]
 
-The noise level is never given. The method's constants were set on other photographs (camera, astronaut,
-chelsea, brick, grass, clock) and other seeds. The folder, laid out as for examples/real_data.py and with the
-frames of the FMD data set in fluorescence/, adds real measurements.
+The noise level is never given. The method's constants were set on other seeds, and nearly all on other
+photographs (camera, astronaut, chelsea, brick, grass, gravel, clock, moon, cell, retina). The folder, laid out
+as for examples/real_data.py and with the frames of the FMD data set in fluorescence/, adds real measurements.
 """
 
 import argparse
@@ -121,7 +121,7 @@ def one_weight() -> Iterator[str]:
 def several_params() -> Iterator[str]:
     yield "| Model | Photograph | Chosen | dB lost | Work over budget |"
     yield "|---|---|---|---|---|"
-    for model, photo in product(("multiscale_cs", "tgv", "photo_deblur", "block_cs"), PHOTOS[1::2]):
+    for model, photo in product(("multiscale_cs", "tgv", "photo_deblur", "block_cs"), PHOTOS):
         problem = make(model, SIZE, SEED, np.float32, photo)
         solver = proxdsl.load(model)(**problem.data)
         result = solver.tune()

@@ -23,7 +23,7 @@ _STILL = 1e-3  # of the residual and of the drift
 
 _LONGEST_STEP = 0.7
 _BOLDER, _SHYER, _SHYEST, _BOLDEST = 1.2, 0.5, 0.3, 4.0
-_FEWEST_LOOKS, _MOST_LOOKS = 3, 30
+_FEWEST_LOOKS, _MISLED_LOOKS, _MOST_LOOKS = 3, 5, 30
 _PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going
 _SWEEPS = 30
 
@@ -91,7 +91,7 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
             break
         # Where minimisers are not unique, the runs need not move as their slope says.
         misled = (misled + 1) * (residual < _NEAR_LIMIT and _MISLEADING < slope.drift / slope.size < math.inf)
-        if misled == _FEWEST_LOOKS and len(team.point) == 1:
+        if misled == _MISLED_LOOKS and len(team.point) == 1:
             break
         change = _best_change(slope, residual, *np.expm1([domain.low - team.point, domain.high - team.point]))
         boldness = _bolder(boldness, change, previous)

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.risks import FOLDS, RiskEstimator, folds_of
+from proxdsl.runtime.risks import FOLDS, RiskEstimator, SteinRisk, folds_of
 from proxdsl.runtime.tuning.domain import Domain
 from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
 
@@ -62,5 +62,11 @@ class Folds(Team):
         return Slope(2 * total[0, 1:], 2 * total[1:, 1:], _CHANGEABLE * total[0, 0], drift)
 
     def hand_over(self) -> None:
+        """The noise pulls harder on all the measurements than on a fold's, and weights on a norm must match it."""
+        if isinstance(self.estimator, SteinRisk):  # else it is the folds' own risk that is wanted least
+            on_norms = np.array(
+                [self.leader.model["params"][name]["degree"] == 1 for name in self.domain.names]
+            )
+            self.point = self.domain.clip(self.point + on_norms * math.log(FOLDS / (FOLDS - 1)) / 2)
         if self._is_alike:
             self.estimator.take_over(self.leader)

@@ -95,8 +95,8 @@ def _descended(estimator: RiskEstimator, domain: Domain, report: Report, compare
         team = _team(estimator, replace(domain, start=better))
         slope = descend(team, limit, report)
     if slope:
-        params, iterations = domain.params(team.point), team.leader.iterations
         team.hand_over()
+        params, iterations = domain.params(team.point), team.leader.iterations
         estimator.resolution = _FINE if compared or estimator.is_exact else _COARSE
         result = estimator.finally_at(params)
         if team.is_sound(slope, result.dof or 0):

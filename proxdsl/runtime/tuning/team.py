@@ -95,7 +95,7 @@ class Team:
         return None
 
     def hand_over(self) -> None:
-        """Warms up the estimator's run."""
+        """Makes the point, and the estimator's run, ready for the final solve."""
 
     def is_sound(self, slope: Slope, dof: float) -> bool:
         """Whether the estimator's final solve bears out the last slope."""

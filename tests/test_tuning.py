@@ -142,6 +142,11 @@ def test_params_that_must_stay_in_order(compiled):
     assert result.params == pytest.approx({"lo": 40, "hi": 200}, abs=5)
 
 
+def test_noise_that_is_stated_far_too_low_is_reported():
+    notes = quietly(blind(make("lasso", (80, 12)), sigma=0.01)).notes
+    assert any("times the error that the noise explains" in note for note in notes)
+
+
 def test_two_weights_together():
     problem = make("tgv", 96, photo="camera")
     solver = solver_for(problem)

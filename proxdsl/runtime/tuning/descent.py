@@ -89,9 +89,8 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
             continue
         if not _is_usable(slope := team.slope(), is_first=not looks):
             break
-        # Where minimisers are not unique, the runs need not move as their slope says.
         misled = (misled + 1) * (residual < _NEAR_LIMIT and _MISLEADING < slope.drift / slope.size < math.inf)
-        if misled == _MISLED_LOOKS and len(team.point) == 1:
+        if misled == _MISLED_LOOKS and team.may_mislead:
             break
         change = _best_change(slope, residual, *np.expm1([domain.low - team.point, domain.high - team.point]))
         boldness = _bolder(boldness, change, previous)

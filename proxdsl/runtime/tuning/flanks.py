@@ -115,6 +115,8 @@ class Flanks(Team):
             hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)
             size = min(size, misfit)
         self._variance, self._units, self._risk = variance, units, misfit + 2 * variance * divergence
+        # Where the model cannot fit y, gains that are tiny beside its error are not worth chasing.
+        size = max(size, misfit / 10 - variance * self._mean_weight * self.leader.instance.count)
         size += GRAIN * variance * self._mean_weight
         dof = GRAIN + self._probes * abs(divergence) / self._mean_weight
         if not self._fit_widths(hessian.diagonal() / size, dof):

@@ -39,6 +39,8 @@ class Folds(Team):
         self._is_alike = instance.generated.weighted is instance.generated
         for run in runs:  # the user's settings may not fit another scheme
             run.hold(estimator.options.settings if self._is_alike else None)
+        # Where minimisers are not unique, a run need not move as its tangent says. Several params drift anyway.
+        self.may_mislead = len(domain.names) == 1
         super().__init__(runs, estimator, domain)
 
     def _weigh(self) -> None:

@@ -29,7 +29,7 @@ from proxdsl.runtime.tuning.descent import descend
 from proxdsl.runtime.tuning.domain import GRAIN, Domain
 from proxdsl.runtime.tuning.flanks import Flanks
 from proxdsl.runtime.tuning.folds import Folds, is_compressed
-from proxdsl.runtime.tuning.remarks import FACTOR, remarks
+from proxdsl.runtime.tuning.remarks import FACTOR, remarks, unexplained
 from proxdsl.runtime.tuning.search import Search
 from proxdsl.runtime.tuning.team import Team
 
@@ -165,7 +165,10 @@ def _best(estimator: RiskEstimator, domain: Domain, report: Report, compared: bo
 
 def placed(instance: Instance, domain: Domain, options: Options, report: Report, compared: bool) -> Tuned:
     """`compared` says that the risk will be held against that of other choices."""
-    result = _best(risk_estimator(instance, options), domain, report, compared)
+    estimator = risk_estimator(instance, options)
+    result = _best(estimator, domain, report, compared)
     assert result.risk is not None
+    if domain.names and isinstance(estimator, SteinRisk) and not isinstance(estimator.stein, Gcv):
+        result = replace(result, notes=result.notes + unexplained(result.risk, estimator.stein.trace))
     chosen = {name: ([result.params[name]], [result.risk]) for name in domain.names}
     return replace(result, curves=chosen | result.curves)

@@ -9,7 +9,18 @@ from typing import Any
 from proxdsl.runtime.tuning.domain import Domain
 
 FLAT = 1e-3  # of the risk's size: a rise below this places nothing
+_UNEXPLAINED = 10
 FACTOR = 4  # the change in a param over which the rise is taken
+
+
+def unexplained(risk: float, noise: float) -> tuple[str, ...]:
+    """`noise` is the risk of the measurements themselves, which a model that suits them stays below."""
+    if not 0 < _UNEXPLAINED * noise < risk:
+        return ()
+    return (
+        f"The fit leaves {risk / noise:.3g} times the error that the noise explains, so the weights may be too small. "
+        "Raise the noise level to cover the model's errors, or check the model.",
+    )
 
 
 def remarks(

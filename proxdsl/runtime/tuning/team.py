@@ -47,6 +47,7 @@ class Team:
     """The runs have their measurements already. `estimator` is to make the final solve."""
 
     shallow = False  # whether the risk has long valleys even in one param
+    may_mislead = False  # whether a drift that persists shows the slope to be wrong
 
     def __init__(self, runs: Sequence[Run], estimator: RiskEstimator, domain: Domain) -> None:
         self.runs, self.leader, self.estimator, self.domain = runs, runs[0], estimator, domain

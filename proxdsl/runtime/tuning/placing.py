@@ -168,7 +168,8 @@ def placed(instance: Instance, domain: Domain, options: Options, report: Report,
     estimator = risk_estimator(instance, options)
     result = _best(estimator, domain, report, compared)
     assert result.risk is not None
+    notes = result.notes
     if domain.names and isinstance(estimator, SteinRisk) and not isinstance(estimator.stein, Gcv):
-        result = replace(result, notes=result.notes + unexplained(result.risk, estimator.stein.trace))
+        notes += unexplained(result.risk, estimator.stein.trace)
     chosen = {name: ([result.params[name]], [result.risk]) for name in domain.names}
-    return replace(result, curves=chosen | result.curves)
+    return replace(result, curves=chosen | result.curves, notes=notes)

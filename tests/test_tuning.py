@@ -147,6 +147,11 @@ def test_noise_that_is_stated_far_too_low_is_reported():
     assert any("times the error that the noise explains" in note for note in notes)
 
 
+def test_a_large_picture_gets_the_weight_of_its_repeated_part():
+    part, whole = (solver_for(make("tv_inpaint", n, dtype=np.float32)).tune() for n in (512, 2048))
+    assert whole.params == pytest.approx(part.params, rel=0.15)
+
+
 def test_two_weights_together():
     problem = make("tgv", 96, photo="camera")
     solver = solver_for(problem)

@@ -187,7 +187,7 @@ class _Judge:
         self._watched.update(value, count)
         # Once the iterate has settled, what still moves is more and more a jitter, which must not pass for a drift.
         since = self.outcome.settled_at
-        slowest = _SLOWEST if since is None else _STALLED if count < 4 * since else _FASTEST
+        slowest = _SLOWEST if since is None else _STALLED * (count / since) ** 2
         has_settled = self._watched.distance(slowest) <= allowed
         # It can stand still while the iterate is far off, and move again later.
         if has_settled and self.watch.release and self._residual <= _NEAR * self.tol:

@@ -23,6 +23,7 @@ from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
 
 _FIRST_WIDTH, _WIDEST = 0.3, 0.6  # between the runs, in logarithms
 _NARROWING, _WIDENING = 0.25, 1.4  # at one look
+_AMPLE_DOF = 1e4  # more must not narrow the widths further, or the runs' own errors swamp their difference
 _EXACT_AS = 4  # probes: an exact divergence still jumps
 _ABSORBED = 0.95  # short of 1, so that some curvature is always left
 _FEW_DOF = 150  # with fewer, the slope is erratic
@@ -94,7 +95,7 @@ class Flanks(Team):
         The probes' noise costs 1 / (dof * curvature * width), and a lopsided minimum curvature * width⁴.
         """
         room = np.clip(self.domain.high - self.domain.low, 1e-12, _WIDEST)
-        wanted = np.minimum(1.5 * (dof * curvatures**2 + 1e-300) ** -0.2, room)
+        wanted = np.minimum(1.5 * (min(dof, _AMPLE_DOF) * curvatures**2 + 1e-300) ** -0.2, room)
         fitted = bool((wanted > self._widths / 2).all())
         self._widths = np.clip(wanted, _NARROWING * self._widths, _WIDENING * self._widths)
         return fitted

@@ -65,8 +65,7 @@ class Kernel:
     integers: dict[str, Size]
     arrays: dict[str, Buffer]
     totals: dict[str, Buffer]
-    layouts: list[
-        str
-    ]  # for each array that is kept by rows, the table of their starts and the size of a plane
+    # For each array that is kept by rows, the table of their starts and the size of a plane.
+    layouts: list[str]
     tables: set[str]  # the arrays that hold int64
     body: Body

@@ -24,10 +24,8 @@ _SHORTEST_STRIDE = 5
 _LONG, _PATIENCE = 300, 1000
 _SLOWEST, _FASTEST = 0.1, 2.0  # the rates a, in distance = iterations^-a, that are believed
 _STALLED = 0.5  # the rate that is believed while the residual stands still, as rounding can make it
-_NEAR, _CLOSING = (
-    20.0,
-    5.0,
-)  # speeds, in tolerances, below which the residual is followed and the steps are held
+# Speeds, in tolerances, below which the residual is followed and the steps are held.
+_NEAR, _CLOSING = 20.0, 5.0
 
 
 class Watch(NamedTuple):

@@ -13,6 +13,7 @@ from proxdsl.errors import DataError
 from proxdsl.runtime import calls
 from proxdsl.runtime.calls.arrays import Array, to_host
 from proxdsl.runtime.noise import Noise
+from proxdsl.runtime.sums import dots
 
 if TYPE_CHECKING:
     from proxdsl.runtime.instance import Instance
@@ -31,6 +32,10 @@ class Metric:
     kind: str
     apply: Callable[[Array], Array]
     trace: Callable[[Noise], float | None] = lambda noise: None
+
+    def squared(self, difference: Array) -> float:
+        """dᴴWd, for an array with no leading axes."""
+        return float(dots(difference, self.apply(difference), difference.ndim))
 
 
 def _inverted(eigenvalues: Array, risk: str, instance: Instance) -> Array:

@@ -20,12 +20,11 @@ from proxdsl.runtime.metric import Metric
 from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.results import Result, result_of
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.stein import Estimate, Gcv, Stein
+from proxdsl.runtime.stein import GRAIN, Estimate, Gcv, Stein
 from proxdsl.runtime.sums import dots
 
 FOLDS = 5
 _YOUNGEST = 15  # the fewest iterations that a warm start counts as having behind it
-_FEWEST_DOF = 20  # that a resolution is a part of
 
 
 def restart(run: Run, params: Mapping[str, Any], options: Options) -> None:
@@ -82,11 +81,10 @@ class RiskEstimator:
 
     def true_risk(self, measured: Array) -> float:
         """Of the latest minimiser, given the noise-free measurements."""
-        error = self.run.predict()[0] - measured
-        return float(dots(error, self._weighted(error), error.ndim))
+        return self._metric().squared(self.run.predict()[0] - measured)
 
-    def _weighted(self, error: Array) -> Array:
-        return self.instance.metric("predicted").apply(error)
+    def _metric(self) -> Metric:
+        return self.instance.metric("predicted")
 
 
 class Aim(NamedTuple):
@@ -109,8 +107,8 @@ class SteinRisk(RiskEstimator):
         self._only: Aim | None = None  # the probes, if they fit in one run
         self._latest = Outcome(), 0
 
-    def _weighted(self, error: Array) -> Array:
-        return self.stein.metric.apply(error)
+    def _metric(self) -> Metric:
+        return self.stein.metric
 
     def _watched(self, aim: Aim) -> tuple[np.ndarray, float]:
         """The tangent may lag behind the iterate, so what the risk takes from it must settle too."""
@@ -118,9 +116,9 @@ class SteinRisk(RiskEstimator):
         prediction, responses = self.run.predict(tangents=True)
         values = dots(aim.weighted, responses, stein.y.ndim)
         if self.resolution is not None:
-            divergence, misfit = probes.mean(values), stein.squared(stein.y - prediction)
+            divergence, misfit = probes.mean(values), stein.metric.squared(stein.y - prediction)
             price = 2 * stein.variance(misfit, divergence)
-            allowed = self.resolution * price * (abs(divergence) + _FEWEST_DOF * scale)
+            allowed = self.resolution * price * (abs(divergence) + GRAIN * scale)
             return np.array([misfit, price * divergence]), allowed if price else math.inf
         size = float(np.abs(values).mean())
         if probes.exact:

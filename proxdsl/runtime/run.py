@@ -29,12 +29,15 @@ class Run:
         instance.require_memory(directions)
         self.instance, self.model, self.directions = instance, instance.model, directions
         self.space = instance.base.fork(D=directions)
-        self._suffix = "_tangent" if directions else ""
         self._given: set[str] = set()
         self._adapts, self._resumes = True, resumes
         self.params: dict[str, Any] = {}
         self.iterations = 0
         self.spread = 0.0
+
+    @property
+    def _suffix(self) -> str:
+        return "_tangent" if self.directions else ""
 
     def _stage(self, name: str) -> None:
         self.space.run(name)
@@ -137,7 +140,7 @@ class Run:
         self.iterations = other.iterations
 
     def drop_tangents(self) -> None:
-        self.directions, self._suffix = 0, ""
+        self.directions = 0
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.probes import Probes
 from proxdsl.runtime.sums import dots
 
+GRAIN = 20  # a risk of this many variances is too small to tell from none
 _MOST_FITTED = 0.9  # of the measurements: beyond it, cross-validation by formula nears 0/0
 _LEAST_FREEDOM = 1e-3  # of the measurements' count: an exact fit must not score 0/0
 
@@ -39,9 +40,6 @@ class Stein:
             own = [dots(batch, self.metric.apply(batch), self.y.ndim) for batch in self.probes.batches()]
             trace = noise.sigma**2 * self.probes.mean(np.concatenate(own))
         self.trace = trace
-
-    def squared(self, difference: Array) -> float:
-        return float(dots(difference, self.metric.apply(difference), self.y.ndim))
 
     def variance(self, misfit: float, divergence: float) -> float:
         """Half the price of one degree of freedom, in units of the misfit."""
@@ -76,7 +74,7 @@ class Stein:
         if variance and observed is not None and np.ndim(noise.variance):
             relative = variance / float(np.broadcast_to(noise.variance, observed.shape)[observed].mean())
         return Estimate(
-            self.squared(self.y - prediction) - self.trace + 2 * variance * probes.mean(samples[:, 0]),
+            self.metric.squared(self.y - prediction) - self.trace + 2 * variance * probes.mean(samples[:, 0]),
             probes.parts * probes.mean(samples[:, 1]) * relative,
             2 * variance * self._probing_error(samples),
             self.metric.kind,
@@ -105,7 +103,7 @@ class Gcv(Stein):
 
     def estimate(self, prediction: Array, samples: np.ndarray) -> Estimate:
         divergence = self.probes.mean(samples[:, 0])
-        variance = self.variance(self.squared(self.y - prediction), divergence)
+        variance = self.variance(self.metric.squared(self.y - prediction), divergence)
         freedom = self._freedom(divergence)
         risk = variance * self.instance.count**2 / freedom
         stderr = 2 * risk * self._probing_error(samples) / freedom

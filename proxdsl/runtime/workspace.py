@@ -174,7 +174,7 @@ class Recorder:
             if fitting
             else self._workspace.allocate((room,))
         )
-        array = block[: math.prod(shape)].reshape(shape)
+        array = block[:room].reshape(shape)
         self._lent[id(array)] = block
         return array
 

@@ -31,9 +31,8 @@ class Launch:
     arrays: Sequence[np.ndarray | Temporary] = ()
     uses: Sequence[Use] = ()  # if it goes row by row; see Kernel.reaching
     partials: np.ndarray | None = None  # one row of partial sums for each chunk
-    collections: list[Launch] = field(
-        default_factory=list
-    )  # they add up its totals, any time before their use
+    # They add up its totals, at any time before those are used.
+    collections: list[Launch] = field(default_factory=list)
 
     @property
     def temporaries(self) -> list[Temporary]:

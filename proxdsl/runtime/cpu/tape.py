@@ -36,7 +36,7 @@ class _Product(NamedTuple):
 
 
 @dataclass
-class _Use:
+class _MethodCall:
     """A call of an operator's method. Only `draft` and the steps' arrays hold on to the operator's tables."""
 
     operator: int  # its id
@@ -58,7 +58,7 @@ class Tape:
         self._sweeps: list[bands.Sweep] = []
         self._arrays: dict[int, tuple[np.ndarray, int]] = {}
         self._temporaries = {} if temporaries is None else temporaries
-        self._uses: list[_Use] = []
+        self._method_calls: list[_MethodCall] = []
         self._tabled: dict[Any, Sequence[Launch]] = {}
         self._latest_product: _Product | None = None
         self._kept: list[object] = []
@@ -112,9 +112,8 @@ class Tape:
         *starts, end = itertools.accumulate([total.size for total in totals], initial=0)
         launch.kinds += machine.TOTAL + machine.kinds((), totals)
         launch.arguments += [8 * start for start in starts]
-        launch.partials = np.zeros(
-            (launch.chunks, end + 2 * CACHE_LINE // 8)
-        )  # threads must not share a line
+        # Threads must not share a cache line.
+        launch.partials = np.zeros((launch.chunks, end + 2 * CACHE_LINE // 8))
         for total, start in zip(totals, starts, strict=True):
             self._collect(launch, total, launch.partials, start)
 
@@ -133,7 +132,7 @@ class Tape:
             and (latest.function, latest.end) == (function, start)
             and not np.may_share_memory(args[0], latest.out)
         ):
-            del self._steps[latest.start :], self._uses[-1]
+            del self._steps[latest.start :], self._method_calls[-1]
             self._latest_product = None
             self._call_stacked(function, (latest.out, out), (latest.x, args[0]))
         else:
@@ -159,7 +158,9 @@ class Tape:
         if not hasattr(function, "__self__") or keywords:
             return self._lower(function, out, *args, **keywords)
         draft = self._draft(function, out, *args)
-        self._uses.append(_Use(id(function.__self__), function.__name__, (out, *args), draft._steps, draft))
+        self._method_calls.append(
+            _MethodCall(id(function.__self__), function.__name__, (out, *args), draft._steps, draft)
+        )
         for step in draft._steps:
             self._record(step)
 
@@ -179,9 +180,9 @@ class Tape:
     def detach(self) -> bool:
         """Let go of the operators until `rebind`. False if that cannot be done, which spoils the tape."""
         self._latest_product = None
-        for use in self._uses:
-            use.draft = None
-            for step in use.steps:
+        for call in self._method_calls:
+            call.draft = None
+            for step in call.steps:
                 if not isinstance(step, Launch):
                     return False
                 step.arrays = ()
@@ -192,12 +193,12 @@ class Tape:
 
         Only their own calls are recorded again, and must come to as many launches as before.
         """
-        for use in self._uses:
-            use.draft = self._draft(getattr(operators[use.operator], use.method), *use.arguments)
-            use.operator, steps = id(operators[use.operator]), use.draft._steps
-            if len(steps) != len(use.steps) or not all(isinstance(s, Launch) for s in (*steps, *use.steps)):
+        for call in self._method_calls:
+            call.draft = self._draft(getattr(operators[call.operator], call.method), *call.arguments)
+            call.operator, steps = id(operators[call.operator]), call.draft._steps
+            if len(steps) != len(call.steps) or not all(isinstance(s, Launch) for s in (*steps, *call.steps)):
                 return False
-            for old, new in zip(use.steps, steps, strict=True):
+            for old, new in zip(call.steps, steps, strict=True):
                 vars(old).update(vars(new))
         self._segments = self._segments and [
             self._table(self._tabled.pop(segment)) if segment in self._tabled else segment

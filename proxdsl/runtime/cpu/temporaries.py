@@ -19,9 +19,8 @@ class Temporary:
         self.shape, self.dtype, self.ndim, self.size = shape, dtype, len(shape), math.prod(shape)
         self.nbytes = self.size * dtype.itemsize
         self.address = 0
-        line = (
-            CACHE_LINE // dtype.itemsize
-        )  # rows start on one, unless they are so short that much would be lost
+        # Rows start on a cache line, unless they are so short that much would be lost.
+        line = CACHE_LINE // dtype.itemsize
         self._pitch = shape[-1] + (-shape[-1] % line if shape[-1] >= 2 * line else 0)
         self.starts, self.plane = np.arange(shape[-2]) * self._pitch, shape[-2] * self._pitch  # in entries
 

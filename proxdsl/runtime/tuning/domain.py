@@ -13,7 +13,6 @@ from proxdsl.runtime.calls.arrays import to_host
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.risks import believed_noise
 
-GRAIN = 20  # a risk of this many variances is too small to tell from none
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
 _ASSUMED_NOISE = 0.3  # of y's spread, if unknown: large weights solve sooner and have more slope
 _REACH = math.log(1e6)  # of the search, to either side of the natural size

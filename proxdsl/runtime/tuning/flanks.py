@@ -16,9 +16,9 @@ from proxdsl.runtime.noise_source import is_blur
 from proxdsl.runtime.probes import unknowns
 from proxdsl.runtime.risks import SteinRisk, aim_of
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.stein import Gcv
+from proxdsl.runtime.stein import GRAIN, Gcv
 from proxdsl.runtime.sums import dots
-from proxdsl.runtime.tuning.domain import GRAIN, Domain
+from proxdsl.runtime.tuning.domain import Domain
 from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
 
 _FIRST_WIDTH, _WIDEST = 0.3, 0.6  # between the runs, in logarithms
@@ -72,6 +72,9 @@ class Flanks(Team):
         for run, offset in zip(self.runs, [0, *np.diag(self._widths)], strict=True):
             run.weigh(domain.params(self._corner + offset))
 
+    def _divergence(self, responses: Array) -> float:
+        return self.estimator.stein.probes.mean(dots(self._weighted, responses, responses.ndim - 1))
+
     def _divergences(self) -> np.ndarray:
         """Also fills the rows: the leader's residual, and how each other run's prediction differs from it."""
         stein, xp = self.estimator.stein, self.leader.instance.backend.xp
@@ -81,7 +84,7 @@ class Flanks(Team):
             xp.subtract(prediction, origin, out=self._rows[k])
             origin = origin if k else prediction
             self._responses.append(responses)
-        return np.array([stein.probes.mean(dots(self._weighted, r, stein.y.ndim)) for r in self._responses])
+        return np.array([self._divergence(responses) for responses in self._responses])
 
     def _mixture(self, point: np.ndarray) -> np.ndarray:
         """The weights of the rows in the residual at a point, which is taken to be linear in the params."""
@@ -145,9 +148,7 @@ class Flanks(Team):
         run.step(_SCOUTING)
         self.estimator.work += _SCOUTING * (1 + run.directions)
         prediction, responses = predicted(run)
-        residual, rank = prediction - stein.y, stein.y.ndim
-        divergence = stein.probes.mean(dots(self._weighted, responses, rank))
-        return float(dots(residual, self._metric.apply(residual), rank)) + 2 * self._variance * divergence
+        return self._metric.squared(prediction - stein.y) + 2 * self._variance * self._divergence(responses)
 
     def scout(self, slope: Slope) -> np.ndarray | None:
         weak = np.eye(len(self.point))[slope.hessian.diagonal() < _WEAK * slope.size]
@@ -172,4 +173,4 @@ class Flanks(Team):
         lag = self.estimator.stein.y - self.estimator.run.predict()[0]
         for weight, row in zip(self._mixture(self.point), self._rows, strict=True):
             lag += float(weight) * row
-        return float(dots(lag, self._metric.apply(lag), lag.ndim)) <= _MOST_LAG * slope.size
+        return self._metric.squared(lag) <= _MOST_LAG * slope.size

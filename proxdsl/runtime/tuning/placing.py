@@ -24,9 +24,9 @@ from proxdsl.runtime.risks import (
     mixes_entries,
     risk_estimator,
 )
-from proxdsl.runtime.stein import Estimate, Gcv
+from proxdsl.runtime.stein import GRAIN, Estimate, Gcv
 from proxdsl.runtime.tuning.descent import descend
-from proxdsl.runtime.tuning.domain import GRAIN, Domain
+from proxdsl.runtime.tuning.domain import Domain
 from proxdsl.runtime.tuning.flanks import Flanks
 from proxdsl.runtime.tuning.folds import Folds, is_compressed
 from proxdsl.runtime.tuning.remarks import FACTOR, remarks, unexplained
@@ -36,10 +36,8 @@ from proxdsl.runtime.tuning.team import Team
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
 _SMOOTH_FROM, _UNKNOWN_NOISE_SMOOTH_FROM, _MATRIX_SMOOTH_FROM = 500, 4000, 50
-_MOST_SCATTER, _MORE_PROBES = (
-    0.16,
-    4,
-)  # where fewer probes scatter a param's logarithm so far, so many are used
+_MOST_SCATTER = 0.16  # that the probes may leave in a param's logarithm
+_MORE_PROBES = 4  # which are used where they leave more
 _FINE, _COARSE = 0.002, 0.02  # resolutions of a risk that decides, and of one that is only reported
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
@@ -129,11 +127,8 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned
             if point is domain.start:
                 raise
             return math.inf, math.inf
-        size = _size(estimate, estimator, domain)
-        return math.inf if is_degenerate(estimate) else estimate.risk, size
-
-    def is_degenerate(estimate: Estimate) -> bool:
-        return isinstance(estimator, SteinRisk) and estimator.stein.is_degenerate(estimate.dof or 0)
+        is_degenerate = isinstance(estimator, SteinRisk) and estimator.stein.is_degenerate(estimate.dof or 0)
+        return math.inf if is_degenerate else estimate.risk, _size(estimate, estimator, domain)
 
     options, tries = estimator.options, count(1)
     estimator.resolution = _FINE

@@ -240,7 +240,7 @@ def step__joined7(first, last, n, W, t13, joined9, t14, t13_rows, t13_plane, joi
 
 
 @kernel.reaching()
-def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
+def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined9_rows[i0]
@@ -260,7 +260,7 @@ def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_y8, joined1
             joined9_7 = joined9[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
+            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 - from_signs_weight10[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
             t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
             value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
@@ -286,13 +286,13 @@ def step__t5(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
 
 
 @kernel.reaching()
-def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1, joined11_rows, joined11_plane):
+def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight11, u_da1, joined11_rows, joined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined11_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] + from_signs_y9[row2 + i1]
+            force_da1 = joined11[row + i1] - from_signs_weight11[row2 + i1]
             u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
             u_da1[row2 + i1] = u_da1_2
 
@@ -368,7 +368,7 @@ def step__z_aa(first, last, B, n, n2, z_aa3, t, u_aa3, total21):
                     total21[row2 + i3] += z_next_aa3
 
 
-def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_y, z_ad3, from_lam, from_Q_gamma, from_signs_y2, from_sizes3, from_sizes4, z_da3, from_signs_y3, from_sizes5, from_sizes6, z_dd3, from_signs_y4, z_ad2, from_signs_y5, from_sizes7, from_sizes8, z_da2, from_signs_y6, from_sizes9, from_sizes10, z_dd2, from_signs_y7, z_ad1, from_signs_y8, from_sizes11, from_sizes12, z_da1, from_signs_y9, from_sizes13, from_sizes14, z_dd1, from_signs_y10, one_over_Q):
+def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, one_over_Q):
     """One iteration of gfb."""
     H2 = (H + 1) // 2
     H3 = (H2 + 1) // 2
@@ -458,11 +458,11 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     joined10 = run.rows(H2, W2)
     run.launch(step__joined5, (H2, W - 2*W5), 0, [H2, W - 2*W5, 2*W5, W5], [joined9, joined10])
     u_ad1 = run.empty(H2, W5)
-    run.launch(step__u_ad, (H2, W5), 0, [H2, W5], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1])
+    run.launch(step__u_ad, (H2, W5), 0, [H2, W5], [joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1])
     joined11 = run.rows(H5, W2)
     run.launch(step__joined5, (H5, W - 2*W5), 0, [H5, W - 2*W5, 2*W5, W5], [t14, joined11])
     u_dd1 = run.empty(H5, W5)
-    run.launch(step__u_ad, (H5, W5), 0, [H5, W5], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1])
+    run.launch(step__u_ad, (H5, W5), 0, [H5, W5], [t14, x_dd1, gamma, from_signs_weight12, joined11, u_dd1])
     joined12 = run.rows(H3, W2)
     run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, 2*H6, H6], [joined10, joined12])
     t15 = run.rows(H6, W2)
@@ -473,7 +473,7 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     run.launch(step__t5, (B, B, H2, W5), 1, [B, H2, W5, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total])
     run.release(u_ad1)
     u_da1 = run.empty(H5, W2)
-    run.launch(step__u_da, (H5, W2), 0, [H5, W2], [x_da1, gamma, joined11, from_signs_y9, u_da1])
+    run.launch(step__u_da, (H5, W2), 0, [H5, W2], [x_da1, gamma, joined11, from_signs_weight11, u_da1])
     t17 = run.empty(B, B, H5, W5)
     total2 = run.empty(B, B, H9 + 2, W5)
     run.zero(total2)
@@ -482,11 +482,11 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     joined13 = run.rows(H3, W3)
     run.launch(step__joined5, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, 2*W6, W6], [joined12, joined13])
     u_ad2 = run.empty(H3, W6)
-    run.launch(step__u_ad, (H3, W6), 0, [H3, W6], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2])
+    run.launch(step__u_ad, (H3, W6), 0, [H3, W6], [joined12, x_ad2, gamma, from_signs_weight7, joined13, u_ad2])
     joined14 = run.rows(H6, W3)
     run.launch(step__joined5, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, 2*W6, W6], [t15, joined14])
     u_dd2 = run.empty(H6, W6)
-    run.launch(step__u_ad, (H6, W6), 0, [H6, W6], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2])
+    run.launch(step__u_ad, (H6, W6), 0, [H6, W6], [t15, x_dd2, gamma, from_signs_weight9, joined14, u_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
     run.launch(step__total, (B, B, H8 + 2, W5), 2, [B, H8 + 2, W5, W8 + 2], [total, from_sizes12, total3])
@@ -510,7 +510,7 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     run.launch(step__t5, (B, B, H3, W6), 1, [B, H3, W6, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total6])
     run.release(u_ad2)
     u_da2 = run.empty(H6, W3)
-    run.launch(step__u_da, (H6, W3), 0, [H6, W3], [x_da2, gamma, joined14, from_signs_y6, u_da2])
+    run.launch(step__u_da, (H6, W3), 0, [H6, W3], [x_da2, gamma, joined14, from_signs_weight8, u_da2])
     t21 = run.empty(B, B, H6, W6)
     total7 = run.empty(B, B, H11 + 2, W6)
     run.zero(total7)
@@ -529,11 +529,11 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     joined16 = run.rows(H4, W4)
     run.launch(step__joined5, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, 2*W7, W7], [joined15, joined16])
     u_ad3 = run.empty(H4, W7)
-    run.launch(step__u_ad, (H4, W7), 0, [H4, W7], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3])
+    run.launch(step__u_ad, (H4, W7), 0, [H4, W7], [joined15, x_ad3, gamma, from_signs_weight4, joined16, u_ad3])
     joined17 = run.rows(H7, W4)
     run.launch(step__joined5, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, 2*W7, W7], [t19, joined17])
     u_dd3 = run.empty(H7, W7)
-    run.launch(step__u_ad, (H7, W7), 0, [H7, W7], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3])
+    run.launch(step__u_ad, (H7, W7), 0, [H7, W7], [t19, x_dd3, gamma, from_signs_weight6, joined17, u_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
     run.launch(step__total, (B, B, H10 + 2, W6), 2, [B, H10 + 2, W6, W10 + 2], [total6, from_sizes8, total9])
@@ -559,14 +559,14 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     run.launch(step__z_ad, (B, B, H5, W5), 2, [B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes12, from_sizes13, t17, total13])
     run.release(t10, t23, t17)
     u_aa3 = run.empty(H4, W4)
-    run.launch(step__u_da, (H4, W4), 0, [H4, W4], [x_aa3, gamma, joined16, from_signs_y, u_aa3])
+    run.launch(step__u_da, (H4, W4), 0, [H4, W4], [x_aa3, gamma, joined16, from_signs_weight3, u_aa3])
     t26 = run.empty(B, B, H4, W7)
     total14 = run.empty(B, B, H12 + 2, W7)
     run.zero(total14)
     run.launch(step__t5, (B, B, H4, W7), 1, [B, H4, W7, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total14])
     run.release(u_ad3)
     u_da3 = run.empty(H7, W4)
-    run.launch(step__u_da, (H7, W4), 0, [H7, W4], [x_da3, gamma, joined17, from_signs_y3, u_da3])
+    run.launch(step__u_da, (H7, W4), 0, [H7, W4], [x_da3, gamma, joined17, from_signs_weight5, u_da3])
     t27 = run.empty(B, B, H7, W7)
     total15 = run.empty(B, B, H13 + 2, W7)
     run.zero(total15)
@@ -1010,7 +1010,7 @@ def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14
 
 
 @kernel.reaching()
-def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
+def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_weight10, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined9_rows[i0]
@@ -1036,7 +1036,7 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
                 djoined9_6 = djoined9[drow + 2 * wrapped3 + 1]
                 djoined9_7 = djoined9[drow + 2 * wrapped3]
                 djoined9_8 = djoined9[drow + 2 * wrapped4 + 1]
-                dforce_ad1 = dt + real(0.030841381835560764) * djoined9_6 + real(-0.0328830116668852) * djoined9_7 + real(-0.010597401785069032) * djoined9_8 + dfrom_signs_weight8[drow2 + i1]
+                dforce_ad1 = dt + real(0.030841381835560764) * djoined9_6 + real(-0.0328830116668852) * djoined9_7 + real(-0.010597401785069032) * djoined9_8 - dfrom_signs_weight8[drow2 + i1]
                 du_ad1_2 = real(2.0) * dx_ad1[drow2 + i1] - gamma_ * dforce_ad1
                 dt2 = real(-0.010597401785069032) * djoined9_ + real(0.0328830116668852) * djoined9_2 + real(0.030841381835560764) * djoined9_3 + real(-0.18703481171909309) * djoined9_4 + real(-0.027983769416859854) * djoined9_5
                 dvalue = dt2 + real(0.6308807679298589) * djoined9_6 + real(0.7148465705529157) * djoined9_7 + real(0.2303778133088965) * djoined9_8
@@ -1056,7 +1056,7 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
             joined9_7 = joined9[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
+            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 - from_signs_weight10[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
             t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
             value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
@@ -1091,7 +1091,7 @@ def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1,
 
 
 @kernel.reaching()
-def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_y9, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
+def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_weight11, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined11_rows[i0]
@@ -1101,11 +1101,11 @@ def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs
             drow = d * djoined11_plane + row3
             drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
-                dforce_da1 = djoined11[drow + i1] + dfrom_signs_weight9[drow2 + i1]
+                dforce_da1 = djoined11[drow + i1] - dfrom_signs_weight9[drow2 + i1]
                 du_da1_2 = real(2.0) * dx_da1[drow2 + i1] - gamma_ * dforce_da1
                 du_da1[drow2 + i1] = du_da1_2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] + from_signs_y9[row2 + i1]
+            force_da1 = joined11[row + i1] - from_signs_weight11[row2 + i1]
             u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
             u_da1[row2 + i1] = u_da1_2
 
@@ -1219,7 +1219,7 @@ def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3
                     total21[row2 + i3] += z_next_aa3
 
 
-def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_y, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_y2, from_sizes3, from_sizes4, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_y3, from_sizes5, from_sizes6, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_y4, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_y5, from_sizes7, from_sizes8, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_y6, from_sizes9, from_sizes10, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_y7, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_y8, from_sizes11, from_sizes12, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_y9, from_sizes13, from_sizes14, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_y10, dz_dd1, dfrom_signs_weight10, one_over_Q):
+def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_weight5, from_sizes5, from_sizes6, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_weight6, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_weight8, from_sizes9, from_sizes10, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_weight9, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_weight11, from_sizes13, from_sizes14, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_weight12, dz_dd1, dfrom_signs_weight10, one_over_Q):
     """One iteration of gfb, with tangents."""
     H2 = (H + 1) // 2
     H3 = (H2 + 1) // 2
@@ -1331,13 +1331,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.launch(step_tangent__joined5, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, 2*W5, W5], [joined9, djoined9, joined10, djoined10])
     u_ad1 = run.empty(H2, W5)
     du_ad1 = run.empty(D, H2, W5)
-    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5], [joined9, djoined9, x_ad1, gamma, from_signs_y8, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
+    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5], [joined9, djoined9, x_ad1, gamma, from_signs_weight10, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
     joined11 = run.rows(H5, W2)
     djoined11 = run.rows(D, H5, W2)
     run.launch(step_tangent__joined5, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, 2*W5, W5], [t14, dt4, joined11, djoined11])
     u_dd1 = run.empty(H5, W5)
     du_dd1 = run.empty(D, H5, W5)
-    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5], [t14, dt4, x_dd1, gamma, from_signs_y10, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
+    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5], [t14, dt4, x_dd1, gamma, from_signs_weight12, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
     joined12 = run.rows(H3, W2)
     djoined12 = run.rows(D, H3, W2)
     run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, 2*H6, H6], [joined10, djoined10, joined12, djoined12])
@@ -1354,7 +1354,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.release(u_ad1, du_ad1)
     u_da1 = run.empty(H5, W2)
     du_da1 = run.empty(D, H5, W2)
-    run.launch(step_tangent__u_da, (H5, W2), 0, [D, H5, W2], [x_da1, gamma, joined11, from_signs_y9, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
+    run.launch(step_tangent__u_da, (H5, W2), 0, [D, H5, W2], [x_da1, gamma, joined11, from_signs_weight11, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
     t17 = run.empty(B, B, H5, W5)
     total2 = run.empty(B, B, H9 + 2, W5)
     run.zero(total2)
@@ -1368,13 +1368,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.launch(step_tangent__joined5, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, 2*W6, W6], [joined12, djoined12, joined13, djoined13])
     u_ad2 = run.empty(H3, W6)
     du_ad2 = run.empty(D, H3, W6)
-    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6], [joined12, djoined12, x_ad2, gamma, from_signs_y5, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
+    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6], [joined12, djoined12, x_ad2, gamma, from_signs_weight7, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
     joined14 = run.rows(H6, W3)
     djoined14 = run.rows(D, H6, W3)
     run.launch(step_tangent__joined5, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, 2*W6, W6], [t15, dt5, joined14, djoined14])
     u_dd2 = run.empty(H6, W6)
     du_dd2 = run.empty(D, H6, W6)
-    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6], [t15, dt5, x_dd2, gamma, from_signs_y7, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
+    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6], [t15, dt5, x_dd2, gamma, from_signs_weight9, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
     dtotal3 = run.empty(D, B, B, H8 + 2, W8 + 2)
@@ -1411,7 +1411,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.release(u_ad2, du_ad2)
     u_da2 = run.empty(H6, W3)
     du_da2 = run.empty(D, H6, W3)
-    run.launch(step_tangent__u_da, (H6, W3), 0, [D, H6, W3], [x_da2, gamma, joined14, from_signs_y6, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
+    run.launch(step_tangent__u_da, (H6, W3), 0, [D, H6, W3], [x_da2, gamma, joined14, from_signs_weight8, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
     t21 = run.empty(B, B, H6, W6)
     total7 = run.empty(B, B, H11 + 2, W6)
     run.zero(total7)
@@ -1439,13 +1439,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.launch(step_tangent__joined5, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, 2*W7, W7], [joined15, djoined15, joined16, djoined16])
     u_ad3 = run.empty(H4, W7)
     du_ad3 = run.empty(D, H4, W7)
-    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7], [joined15, djoined15, x_ad3, gamma, from_signs_y2, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
+    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7], [joined15, djoined15, x_ad3, gamma, from_signs_weight4, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
     joined17 = run.rows(H7, W4)
     djoined17 = run.rows(D, H7, W4)
     run.launch(step_tangent__joined5, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, 2*W7, W7], [t19, dt9, joined17, djoined17])
     u_dd3 = run.empty(H7, W7)
     du_dd3 = run.empty(D, H7, W7)
-    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7], [t19, dt9, x_dd3, gamma, from_signs_y4, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
+    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7], [t19, dt9, x_dd3, gamma, from_signs_weight6, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
     dtotal9 = run.empty(D, B, B, H10 + 2, W10 + 2)
@@ -1484,7 +1484,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.release(t10, t23, t17, dt13, dt7)
     u_aa3 = run.empty(H4, W4)
     du_aa3 = run.empty(D, H4, W4)
-    run.launch(step_tangent__u_da, (H4, W4), 0, [D, H4, W4], [x_aa3, gamma, joined16, from_signs_y, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
+    run.launch(step_tangent__u_da, (H4, W4), 0, [D, H4, W4], [x_aa3, gamma, joined16, from_signs_weight3, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
     t26 = run.empty(B, B, H4, W7)
     total14 = run.empty(B, B, H12 + 2, W7)
     run.zero(total14)
@@ -1495,7 +1495,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.release(u_ad3, du_ad3)
     u_da3 = run.empty(H7, W4)
     du_da3 = run.empty(D, H7, W4)
-    run.launch(step_tangent__u_da, (H7, W4), 0, [D, H7, W4], [x_da3, gamma, joined17, from_signs_y3, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
+    run.launch(step_tangent__u_da, (H7, W4), 0, [D, H7, W4], [x_da3, gamma, joined17, from_signs_weight5, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
     t27 = run.empty(B, B, H7, W7)
     total15 = run.empty(B, B, H13 + 2, W7)
     run.zero(total15)
@@ -1692,7 +1692,7 @@ def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
             y_ = y[row + i1]
             from_weight_ = from_weight[row + i1]
             value = where(weight[row + i1] > real(0.0), real(1.0), real(0.0)) * y_
-            value2 = -(y_ * from_weight_ * from_weight_)
+            value2 = from_weight_ * (y_ * from_weight_)
             t[row + i1] = value
             t2[row + i1] = value2
 
@@ -1798,7 +1798,7 @@ def absorb__joined3(first, last, n, n2, n3, n4, joined, joined2, joined3, joined
 
 
 @kernel.reaching()
-def absorb__from_signs_y(first, last, n, n2, joined, from_signs, joined2, joined3, joined4, from_signs_y8, total, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
+def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, joined3, joined4, from_signs_weight10, total, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = joined_rows[i0]
@@ -1839,11 +1839,11 @@ def absorb__from_signs_y(first, last, n, n2, joined, from_signs, joined2, joined
             joined3[row3 + i1] = value
             total[i0] += value2
             joined4[row4 + i1] = value3
-            from_signs_y8[row5 + i1] = value4
+            from_signs_weight10[row5 + i1] = value4
 
 
 @kernel.reaching()
-def absorb__from_signs_y2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_signs_y9, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
+def absorb__from_signs_weight2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_signs_weight11, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
     for i0 in range(first, last):
         row = t5_rows[i0]
         row2 = t6_rows[i0]
@@ -1853,11 +1853,11 @@ def absorb__from_signs_y2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_
             value = t5[row + i1 + n3]
             value2 = t6[row2 + i1 + n3]
             joined5[row3 + i1 + n4] = value
-            from_signs_y9[row4 + i1 + n4] = value2
+            from_signs_weight11[row4 + i1 + n4] = value2
 
 
 @kernel.reaching()
-def absorb__from_signs_y3(first, last, n, n2, n3, t5, from_signs, t6, joined5, from_signs_y9, from_signs_y10, total2, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
+def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joined5, from_signs_weight11, from_signs_weight12, total2, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = t5_rows[i0]
@@ -1897,8 +1897,8 @@ def absorb__from_signs_y3(first, last, n, n2, n3, t5, from_signs, t6, joined5, f
             value4 = t7 + real(0.030841381835560764) * t6_6 + real(-0.0328830116668852) * t6_7 + real(-0.010597401785069032) * t6_8
             joined5[row3 + i1] = value
             total2[i0] += value2
-            from_signs_y9[row4 + i1] = value3
-            from_signs_y10[row5 + i1] = value4
+            from_signs_weight11[row4 + i1] = value3
+            from_signs_weight12[row5 + i1] = value4
 
 
 @kernel.reaching()
@@ -1913,13 +1913,13 @@ def absorb__total(first, last, n, n2, from_signs, joined5, total3, joined5_rows,
 
 
 @kernel
-def absorb__from_signs_weight(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight3, from_signs_weight2, from_signs_weight):
+def absorb__from_signs_weight4(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight13, from_signs_weight2, from_signs_weight):
     t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
     t2 = sqrt((t + total[0] + total3[0] + total2[0]) * from_sizes2[0])
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes15[0])
     value2 = real(1) / t3
-    from_signs_weight3[0] = value
+    from_signs_weight13[0] = value
     from_signs_weight2[0] = value2
     from_signs_weight[0] = t3
 
@@ -1961,14 +1961,14 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, fr
     joined4 = run.rows(H2, W2)
     run.launch(absorb__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2, joined3, joined4])
     total = run.empty()
-    from_signs_y8 = run.output('from_signs_y8', H2, W3)
-    run.launch(absorb__from_signs_y, (H2, W3), 0, [H2, W3], [joined, from_signs, joined2, joined3, joined4, from_signs_y8], [total])
+    from_signs_weight10 = run.output('from_signs_weight10', H2, W3)
+    run.launch(absorb__from_signs_weight, (H2, W3), 0, [H2, W3], [joined, from_signs, joined2, joined3, joined4, from_signs_weight10], [total])
     joined5 = run.rows(H3, W2)
-    from_signs_y9 = run.output('from_signs_y9', H3, W2)
-    run.launch(absorb__from_signs_y2, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t5, t6, joined5, from_signs_y9])
+    from_signs_weight11 = run.output('from_signs_weight11', H3, W2)
+    run.launch(absorb__from_signs_weight2, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t5, t6, joined5, from_signs_weight11])
     total2 = run.empty()
-    from_signs_y10 = run.output('from_signs_y10', H3, W3)
-    run.launch(absorb__from_signs_y3, (H3, W3), 0, [H3, W3, W2], [t5, from_signs, t6, joined5, from_signs_y9, from_signs_y10], [total2])
+    from_signs_weight12 = run.output('from_signs_weight12', H3, W3)
+    run.launch(absorb__from_signs_weight3, (H3, W3), 0, [H3, W3, W2], [t5, from_signs, t6, joined5, from_signs_weight11, from_signs_weight12], [total2])
     total3 = run.empty()
     run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_signs, joined5], [total3])
     joined6 = run.rows(H4, W2)
@@ -1981,14 +1981,14 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, fr
     joined9 = run.rows(H4, W4)
     run.launch(absorb__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined6, joined7, joined8, joined9])
     total4 = run.empty()
-    from_signs_y5 = run.output('from_signs_y5', H4, W5)
-    run.launch(absorb__from_signs_y, (H4, W5), 0, [H4, W5], [joined6, from_signs, joined7, joined8, joined9, from_signs_y5], [total4])
+    from_signs_weight7 = run.output('from_signs_weight7', H4, W5)
+    run.launch(absorb__from_signs_weight, (H4, W5), 0, [H4, W5], [joined6, from_signs, joined7, joined8, joined9, from_signs_weight7], [total4])
     joined10 = run.rows(H5, W4)
-    from_signs_y6 = run.output('from_signs_y6', H5, W4)
-    run.launch(absorb__from_signs_y2, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t7, t8, joined10, from_signs_y6])
+    from_signs_weight8 = run.output('from_signs_weight8', H5, W4)
+    run.launch(absorb__from_signs_weight2, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t7, t8, joined10, from_signs_weight8])
     total5 = run.empty()
-    from_signs_y7 = run.output('from_signs_y7', H5, W5)
-    run.launch(absorb__from_signs_y3, (H5, W5), 0, [H5, W5, W4], [t7, from_signs, t8, joined10, from_signs_y6, from_signs_y7], [total5])
+    from_signs_weight9 = run.output('from_signs_weight9', H5, W5)
+    run.launch(absorb__from_signs_weight3, (H5, W5), 0, [H5, W5, W4], [t7, from_signs, t8, joined10, from_signs_weight8, from_signs_weight9], [total5])
     total6 = run.empty()
     run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_signs, joined10], [total6])
     joined11 = run.rows(H6, W4)
@@ -1998,30 +1998,31 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, fr
     t10 = run.rows(H7, W4)
     run.launch(absorb__joined2, (H7, W4), 0, [H7, W4], [joined8, joined9, joined11, t9, joined12, t10])
     joined13 = run.rows(H6, W6)
-    from_signs_y = run.output('from_signs_y', H6, W6)
-    run.launch(absorb__from_signs_y2, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined11, joined12, joined13, from_signs_y])
+    from_signs_weight3 = run.output('from_signs_weight3', H6, W6)
+    run.launch(absorb__from_signs_weight2, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined11, joined12, joined13, from_signs_weight3])
     total7 = run.empty()
-    from_signs_y2 = run.output('from_signs_y2', H6, W7)
-    run.launch(absorb__from_signs_y3, (H6, W7), 0, [H6, W7, W6], [joined11, from_signs, joined12, joined13, from_signs_y, from_signs_y2], [total7])
+    from_signs_weight4 = run.output('from_signs_weight4', H6, W7)
+    run.launch(absorb__from_signs_weight3, (H6, W7), 0, [H6, W7, W6], [joined11, from_signs, joined12, joined13, from_signs_weight3, from_signs_weight4], [total7])
     joined14 = run.rows(H7, W6)
-    from_signs_y3 = run.output('from_signs_y3', H7, W6)
-    run.launch(absorb__from_signs_y2, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t9, t10, joined14, from_signs_y3])
+    from_signs_weight5 = run.output('from_signs_weight5', H7, W6)
+    run.launch(absorb__from_signs_weight2, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t9, t10, joined14, from_signs_weight5])
     total8 = run.empty()
-    from_signs_y4 = run.output('from_signs_y4', H7, W7)
-    run.launch(absorb__from_signs_y3, (H7, W7), 0, [H7, W7, W6], [t9, from_signs, t10, joined14, from_signs_y3, from_signs_y4], [total8])
+    from_signs_weight6 = run.output('from_signs_weight6', H7, W7)
+    run.launch(absorb__from_signs_weight3, (H7, W7), 0, [H7, W7, W6], [t9, from_signs, t10, joined14, from_signs_weight5, from_signs_weight6], [total8])
     total9 = run.empty()
     run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_signs, joined13], [total9])
     total10 = run.empty()
     run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_signs, joined14], [total10])
-    from_signs_weight3 = run.output('from_signs_weight3')
+    from_signs_weight13 = run.output('from_signs_weight13')
     from_signs_weight2 = run.output('from_signs_weight2')
     from_signs_weight = run.output('from_signs_weight')
-    run.launch(absorb__from_signs_weight, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight3, from_signs_weight2, from_signs_weight])
+    run.launch(absorb__from_signs_weight4, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight13, from_signs_weight2, from_signs_weight])
     run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
     return [
-        'from_signs_weight', 'from_signs_weight2', 'from_signs_y', 'from_signs_y2', 'from_signs_y3',
-        'from_signs_y4', 'from_signs_y5', 'from_signs_y6', 'from_signs_y7', 'from_signs_y8', 'from_signs_y9',
-        'from_signs_y10', 'from_signs_weight3',
+        'from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_signs_weight4',
+        'from_signs_weight5', 'from_signs_weight6', 'from_signs_weight7', 'from_signs_weight8',
+        'from_signs_weight9', 'from_signs_weight10', 'from_signs_weight11', 'from_signs_weight12',
+        'from_signs_weight13',
     ]
 
 
@@ -2033,7 +2034,7 @@ def absorb_tangent__dt(first, last, D, H, W, from_weight, dy, dt):
             drow = d * W * H + row
             for i1 in simd(0, W):
                 from_weight_ = from_weight[row + i1]
-                dvalue = -(from_weight_ * (from_weight_ * dy[drow + i1]))
+                dvalue = from_weight_ * (from_weight_ * dy[drow + i1])
                 dt[drow + i1] = dvalue
 
 
@@ -2545,7 +2546,7 @@ def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, total2, jo
 
 
 @kernel.reaching()
-def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1, total11, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
+def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1, total11, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined9_rows[i0]
@@ -2565,7 +2566,7 @@ def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_y8, joine
             joined9_7 = joined9[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 + from_signs_y8[row2 + i1]
+            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 - from_signs_weight10[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
             t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
             value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
@@ -2576,13 +2577,13 @@ def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_y8, joine
 
 
 @kernel.reaching()
-def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_y9, u_da1, total15, joined11_rows, joined11_plane):
+def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight11, u_da1, total15, joined11_rows, joined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined11_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] + from_signs_y9[row2 + i1]
+            force_da1 = joined11[row + i1] - from_signs_weight11[row2 + i1]
             u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
             value = force_da1 * force_da1
             u_da1[row2 + i1] = u_da1_2
@@ -2641,7 +2642,7 @@ def review__total3(first, last, B, n, n2, z_aa3, t, u_aa3, total47, total48):
 
 
 @kernel
-def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight3, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
+def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight13, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
     t = total53[0] + total64[0] + total68[0] + total65[0] + total55[0] + total59[0] + total56[0]
     t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + total6[0] + total7[0]
     t3 = sqrt(t2 + total8[0] + total9[0] + total10[0])
@@ -2650,12 +2651,12 @@ def review__residual(first, last, total48, total61, total67, total63, total50, t
     t6 = gamma[0] * sqrt(t5 + total11[0] + total15[0] + total12[0]) + real(1e-07) * t3
     value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / t6)
     t7 = total48[0] + total61[0] + total67[0] + total63[0] + total50[0] + total58[0] + total52[0]
-    value2 = sqrt(t7 + total31[0] + total42[0] + total33[0]) * from_signs_weight3[0]
+    value2 = sqrt(t7 + total31[0] + total42[0] + total33[0]) * from_signs_weight13[0]
     residual_1[0] = value2
     residual_0[0] = value
 
 
-def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_y, z_ad3, from_lam, from_Q_gamma, from_signs_y2, from_sizes3, from_sizes4, z_da3, from_signs_y3, from_sizes5, from_sizes6, z_dd3, from_signs_y4, z_ad2, from_signs_y5, from_sizes7, from_sizes8, z_da2, from_signs_y6, from_sizes9, from_sizes10, z_dd2, from_signs_y7, z_ad1, from_signs_y8, from_sizes11, from_sizes12, z_da1, from_signs_y9, from_sizes13, from_sizes14, z_dd1, from_signs_y10, from_eps, from_signs_weight3):
+def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, from_eps, from_signs_weight13):
     """How far the state is from optimal."""
     H2 = H // 2
     W2 = W // 2
@@ -2758,10 +2759,10 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.launch(step__joined5, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W2], [t14, joined11])
     u_ad1 = run.empty(H3, W2)
     total11 = run.empty()
-    run.launch(review__u_ad, (H3, W2), 0, [H3, W2], [joined9, x_ad1, gamma, from_signs_y8, joined10, u_ad1], [total11])
+    run.launch(review__u_ad, (H3, W2), 0, [H3, W2], [joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1], [total11])
     u_dd1 = run.empty(H2, W2)
     total12 = run.empty()
-    run.launch(review__u_ad, (H2, W2), 0, [H2, W2], [t14, x_dd1, gamma, from_signs_y10, joined11, u_dd1], [total12])
+    run.launch(review__u_ad, (H2, W2), 0, [H2, W2], [t14, x_dd1, gamma, from_signs_weight12, joined11, u_dd1], [total12])
     joined12 = run.rows(H5, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined10, joined12])
     t15 = run.rows(H4, W3)
@@ -2778,7 +2779,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.release(u_dd1)
     u_da1 = run.empty(H2, W3)
     total15 = run.empty()
-    run.launch(review__u_da, (H2, W3), 0, [H2, W3], [x_da1, gamma, joined11, from_signs_y9, u_da1], [total15])
+    run.launch(review__u_da, (H2, W3), 0, [H2, W3], [x_da1, gamma, joined11, from_signs_weight11, u_da1], [total15])
     joined13 = run.rows(H5, W5)
     run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W4], [joined12, joined13])
     joined14 = run.rows(H4, W5)
@@ -2798,10 +2799,10 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.release(total14)
     u_ad2 = run.empty(H5, W4)
     total19 = run.empty()
-    run.launch(review__u_ad, (H5, W4), 0, [H5, W4], [joined12, x_ad2, gamma, from_signs_y5, joined13, u_ad2], [total19])
+    run.launch(review__u_ad, (H5, W4), 0, [H5, W4], [joined12, x_ad2, gamma, from_signs_weight7, joined13, u_ad2], [total19])
     u_dd2 = run.empty(H4, W4)
     total20 = run.empty()
-    run.launch(review__u_ad, (H4, W4), 0, [H4, W4], [t15, x_dd2, gamma, from_signs_y7, joined14, u_dd2], [total20])
+    run.launch(review__u_ad, (H4, W4), 0, [H4, W4], [t15, x_dd2, gamma, from_signs_weight9, joined14, u_dd2], [total20])
     joined15 = run.rows(H7, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined13, joined15])
     t19 = run.rows(H6, W5)
@@ -2828,7 +2829,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.release(total18)
     u_da2 = run.empty(H4, W5)
     total24 = run.empty()
-    run.launch(review__u_da, (H4, W5), 0, [H4, W5], [x_da2, gamma, joined14, from_signs_y6, u_da2], [total24])
+    run.launch(review__u_da, (H4, W5), 0, [H4, W5], [x_da2, gamma, joined14, from_signs_weight8, u_da2], [total24])
     joined16 = run.rows(H7, W7)
     run.launch(step__joined5, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W6], [joined15, joined16])
     joined17 = run.rows(H6, W7)
@@ -2851,10 +2852,10 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.release(total23)
     u_ad3 = run.empty(H7, W6)
     total28 = run.empty()
-    run.launch(review__u_ad, (H7, W6), 0, [H7, W6], [joined15, x_ad3, gamma, from_signs_y2, joined16, u_ad3], [total28])
+    run.launch(review__u_ad, (H7, W6), 0, [H7, W6], [joined15, x_ad3, gamma, from_signs_weight4, joined16, u_ad3], [total28])
     u_dd3 = run.empty(H6, W6)
     total29 = run.empty()
-    run.launch(review__u_ad, (H6, W6), 0, [H6, W6], [t19, x_dd3, gamma, from_signs_y4, joined17, u_dd3], [total29])
+    run.launch(review__u_ad, (H6, W6), 0, [H6, W6], [t19, x_dd3, gamma, from_signs_weight6, joined17, u_dd3], [total29])
     total30 = run.empty(H3, W2)
     run.zero(total30)
     total31 = run.empty()
@@ -2893,10 +2894,10 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.release(total32)
     u_aa3 = run.empty(H7, W7)
     total39 = run.empty()
-    run.launch(review__u_da, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_y, u_aa3], [total39])
+    run.launch(review__u_da, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_weight3, u_aa3], [total39])
     u_da3 = run.empty(H6, W7)
     total40 = run.empty()
-    run.launch(review__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_y3, u_da3], [total40])
+    run.launch(review__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_weight5, u_da3], [total40])
     total41 = run.empty(H2, W3)
     run.zero(total41)
     total42 = run.empty()
@@ -2992,7 +2993,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.release(total66)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight3, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight13, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0])
     run.release(total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12)
     return ['residual 0', 'residual 1']
 

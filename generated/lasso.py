@@ -54,7 +54,7 @@ def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, 
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in simd(first, last):
-        force = gram[i0] + from_y_A_matrix[i0]
+        force = gram[i0] - from_y_A_matrix[i0]
         z_ = z[i0]
         t2 = z_ - gamma_ * force
         t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
@@ -102,8 +102,8 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
         drow = d * N
         dgamma_lam_ = dgamma_lam[d]
         for i0 in simd(first, last):
-            force = gram[i0] + from_y_A_matrix[i0]
-            dforce = dgram[drow + i0] + dfrom_y_A_matrix[drow + i0]
+            force = gram[i0] - from_y_A_matrix[i0]
+            dforce = dgram[drow + i0] - dfrom_y_A_matrix[drow + i0]
             z_ = z[i0]
             t2 = z_ - gamma_ * force
             test2 = gamma_lam_ < absolute(t2)
@@ -155,17 +155,10 @@ def setup(like, real, xp, P, N, A_matrix, eps):
 
 
 @kernel
-def absorb__t(first, last, P, y, t):
-    for i0 in simd(first, last):
-        value = -y[i0]
-        t[i0] = value
-
-
-@kernel
-def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
+def absorb__total(first, last, N, from_A_matrix4, from_y_A_matrix, total):
     from_A_matrix4_ = from_A_matrix4[0]
     for i0 in simd(first, last):
-        t = from_A_matrix4_ * adjoint[i0]
+        t = from_A_matrix4_ * from_y_A_matrix[i0]
         value = t * t
         total[0] += value
 
@@ -179,41 +172,23 @@ def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix_y2, fr
     from_A_matrix_y[0] = t2
 
 
-def absorb(run, N, P, from_A_matrix4, y, from_A_matrix, from_sizes):
+def absorb(run, N, y, from_A_matrix, from_A_matrix4, from_sizes):
     """What depends on the measurements."""
-    adjoint = run.empty(N)
-    run.call(from_A_matrix.adjoint, adjoint, y)
-    t = run.empty(P)
-    run.launch(absorb__t, (P,), 0, [P], [y, t])
     from_y_A_matrix = run.output('from_y_A_matrix', N)
-    run.call(from_A_matrix.adjoint, from_y_A_matrix, t)
-    run.release(t)
+    run.call(from_A_matrix.adjoint, from_y_A_matrix, y)
     total = run.empty()
-    run.launch(absorb__total, (N,), 0, [N], [from_A_matrix4, adjoint], [total])
-    run.release(adjoint)
+    run.launch(absorb__total, (N,), 0, [N], [from_A_matrix4, from_y_A_matrix], [total])
     from_A_matrix_y2 = run.output('from_A_matrix_y2')
     from_A_matrix_y = run.output('from_A_matrix_y')
     run.launch(absorb__from_A_matrix_y, (), None, [], [total, from_sizes, from_A_matrix_y2, from_A_matrix_y])
     run.release(total)
-    return ['from_A_matrix_y', 'from_A_matrix_y2', 'from_y_A_matrix']
+    return ['from_y_A_matrix', 'from_A_matrix_y', 'from_A_matrix_y2']
 
 
-@kernel
-def absorb_tangent__dt(first, last, D, P, dy, dt):
-    for d in range(D):
-        drow = d * P
-        for i0 in simd(first, last):
-            dvalue = -dy[drow + i0]
-            dt[drow + i0] = dvalue
-
-
-def absorb_tangent(run, D, P, N, dy, from_A_matrix):
+def absorb_tangent(run, D, N, dy, from_A_matrix):
     """What depends on the measurements: tangents."""
-    dt = run.empty(D, P)
-    run.launch(absorb_tangent__dt, (P,), 0, [D, P], [dy, dt])
     dfrom_y_A_matrix = run.output('dfrom_y_A_matrix', D, N)
-    run.call(from_A_matrix.adjoint, dfrom_y_A_matrix, dt)
-    run.release(dt)
+    run.call(from_A_matrix.adjoint, dfrom_y_A_matrix, dy)
     return ['dfrom_y_A_matrix']
 
 
@@ -284,10 +259,10 @@ def settings(run, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix
 
 
 @kernel
-def start__x(first, last, N, from_A_matrix4, adjoint, x, z):
+def start__x(first, last, N, from_A_matrix4, from_y_A_matrix, x, z):
     from_A_matrix4_ = from_A_matrix4[0]
     for i0 in simd(first, last):
-        t = from_A_matrix4_ * adjoint[i0]
+        t = from_A_matrix4_ * from_y_A_matrix[i0]
         x[i0] = t
         z[i0] = t
 
@@ -300,14 +275,11 @@ def start__turn(first, last, turn, t):
     t[0] = value2
 
 
-def start(run, N, from_A_matrix4, y, from_A_matrix):
+def start(run, N, from_A_matrix4, from_y_A_matrix):
     """The first state."""
-    adjoint = run.empty(N)
-    run.call(from_A_matrix.adjoint, adjoint, y)
     x = run.output('x', N)
     z = run.output('z', N)
-    run.launch(start__x, (N,), 0, [N], [from_A_matrix4, adjoint, x, z])
-    run.release(adjoint)
+    run.launch(start__x, (N,), 0, [N], [from_A_matrix4, from_y_A_matrix, x, z])
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])
@@ -341,7 +313,7 @@ def review__total2(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matr
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
     for i0 in simd(first, last):
-        force = gram[i0] + from_y_A_matrix[i0]
+        force = gram[i0] - from_y_A_matrix[i0]
         z_ = z[i0]
         t = z_ - gamma_ * force
         t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
@@ -443,32 +415,27 @@ def measure(true_x, from_A_matrix):
 
 
 @kernel
-def start_tangent__x(first, last, D, N, from_A_matrix4, adjoint, dadjoint, x, dx, dz, z):
+def start_tangent__x(first, last, D, N, from_A_matrix4, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z):
     from_A_matrix4_ = from_A_matrix4[0]
     for d in range(D):
         drow = d * N
         for i0 in simd(first, last):
-            dt = from_A_matrix4_ * dadjoint[drow + i0]
+            dt = from_A_matrix4_ * dfrom_y_A_matrix[drow + i0]
             dx[drow + i0] = dt
             dz[drow + i0] = dt
     for i0 in simd(first, last):
-        t = from_A_matrix4_ * adjoint[i0]
+        t = from_A_matrix4_ * from_y_A_matrix[i0]
         x[i0] = t
         z[i0] = t
 
 
-def start_tangent(run, D, N, from_A_matrix4, y, from_A_matrix, dy):
+def start_tangent(run, D, N, from_A_matrix4, from_y_A_matrix, dfrom_y_A_matrix):
     """The first state, with tangents."""
-    adjoint = run.empty(N)
-    run.call(from_A_matrix.adjoint, adjoint, y)
-    dadjoint = run.empty(D, N)
-    run.call(from_A_matrix.adjoint, dadjoint, dy)
     x = run.output('x', N)
     dx = run.output('dx', D, N)
     dz = run.output('dz', D, N)
     z = run.output('z', N)
-    run.launch(start_tangent__x, (N,), 0, [D, N], [from_A_matrix4, adjoint, dadjoint, x, dx, dz, z])
-    run.release(adjoint, dadjoint)
+    run.launch(start_tangent__x, (N,), 0, [D, N], [from_A_matrix4, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z])
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])

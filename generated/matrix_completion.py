@@ -43,7 +43,7 @@ minimize misfit(y) + lam * nuclear(x)
 
 
 @kernel.reaching()
-def step__z(first, last, R, K, x, relax, gamma, weight, u, from_y_weight, z):
+def step__z(first, last, R, K, x, relax, gamma, weight, u, from_weight_y4, z):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -52,7 +52,7 @@ def step__z(first, last, R, K, x, relax, gamma, weight, u, from_y_weight, z):
             t = real(1.0) + gamma_ * weight[row + i1]
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
-            w = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
+            w = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_weight_y4[row + i1])
             z2 = x_ + relax_ * (w - x_) + t2
             z[row + i1] = z2
 
@@ -71,10 +71,10 @@ def step__x(first, last, R, K, lam, shrink_singular, z, one_over_gamma, x, u):
             u[row + i1] = u_next
 
 
-def step(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, one_over_gamma):
+def step(run, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam, one_over_gamma):
     """One iteration of douglas_rachford."""
     z = run.empty(R, K)
-    run.launch(step__z, (R, K), 0, [R, K], [x, relax, gamma, weight, u, from_y_weight, z])
+    run.launch(step__z, (R, K), 0, [R, K], [x, relax, gamma, weight, u, from_weight_y4, z])
     svd = run.empty((K + R + 1)*min(K, R))
     run.call(calls.svd, svd, z, interleaved=False)
     shrink_singular = run.empty(R, K)
@@ -86,7 +86,7 @@ def step(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, o
 
 
 @kernel.reaching()
-def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_weight, dx, du, dfrom_weight_y2, z, dz):
+def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_weight_y4, dx, du, dfrom_weight_y2, z, dz):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -98,7 +98,7 @@ def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_y_wei
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 x_ = x[row + i1]
                 t3 = gamma_ * u[row + i1]
-                w = t2 * (x_ - t3 + gamma_ * from_y_weight[row + i1])
+                w = t2 * (x_ - t3 + gamma_ * from_weight_y4[row + i1])
                 dx_ = dx[drow + i1]
                 dt = gamma_ * du[drow + i1]
                 dw = t2 * (dx_ - dt + gamma_ * dfrom_weight_y2[drow + i1])
@@ -130,11 +130,11 @@ def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singu
             u[row + i1] = u_next
 
 
-def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, dx, du, dfrom_weight_y2, dgamma_lam, one_over_gamma):
+def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam, dx, du, dfrom_weight_y2, dgamma_lam, one_over_gamma):
     """One iteration of douglas_rachford, with tangents."""
     z = run.empty(R, K)
     dz = run.empty(D, R, K)
-    run.launch(step_tangent__z, (R, K), 0, [D, R, K], [x, relax, gamma, weight, u, from_y_weight, dx, du, dfrom_weight_y2, z, dz])
+    run.launch(step_tangent__z, (R, K), 0, [D, R, K], [x, relax, gamma, weight, u, from_weight_y4, dx, du, dfrom_weight_y2, z, dz])
     svd = run.empty((K + R + 1)*min(K, R))
     run.call(calls.svd, svd, z, interleaved=False)
     shrink_singular = run.empty(R, K)
@@ -174,7 +174,7 @@ def setup(real, xp, K, R, weight, eps):
 
 
 @kernel.reaching()
-def absorb__from_y_weight(first, last, R, K, weight, y, from_y_weight, total):
+def absorb__from_weight_y(first, last, R, K, weight, y, from_weight_y4, total):
     for i0 in range(first, last):
         row = i0 * K
         for i1 in simd(0, K):
@@ -183,9 +183,9 @@ def absorb__from_y_weight(first, last, R, K, weight, y, from_y_weight, total):
             y_ = y[row + i1]
             t2 = sqrt(weight_)
             value = t * (t * y_)
-            value2 = y_ * t2 * t2
+            value2 = t2 * (y_ * t2)
             total[i0] += value
-            from_y_weight[row + i1] = value2
+            from_weight_y4[row + i1] = value2
 
 
 @kernel.reaching()
@@ -201,13 +201,13 @@ def absorb__total(first, last, R, K, weight, y, from_sizes, from_weight3, total,
 
 
 @kernel
-def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes4[0])
     value2 = real(1) / t3
-    from_weight_y4[0] = value
+    from_weight_y5[0] = value
     from_weight_y3[0] = value2
     from_weight_y2[0] = t3
     from_weight_y[0] = t
@@ -216,17 +216,17 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
 def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes4):
     """What depends on the measurements."""
     total = run.empty()
-    from_y_weight = run.output('from_y_weight', R, K)
-    run.launch(absorb__from_y_weight, (R, K), 0, [R, K], [weight, y, from_y_weight], [total])
+    from_weight_y4 = run.output('from_weight_y4', R, K)
+    run.launch(absorb__from_weight_y, (R, K), 0, [R, K], [weight, y, from_weight_y4], [total])
     total2 = run.empty()
     run.launch(absorb__total, (R, K), 0, [R, K], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
-    from_weight_y4 = run.output('from_weight_y4')
+    from_weight_y5 = run.output('from_weight_y5')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y2, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight', 'from_weight_y4']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4', 'from_weight_y5']
 
 
 @kernel.reaching()
@@ -462,7 +462,7 @@ def adapt(run, K, R, from_typical, from_sizes3, x, x_before, u, u_before, one_ov
 
 
 @kernel.reaching()
-def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z, total, w_rows, w_plane):
+def review__w(first, last, R, K, gamma, weight, x, u, from_weight_y4, relax, w, z, total, w_rows, w_plane):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -472,7 +472,7 @@ def review__w(first, last, R, K, gamma, weight, x, u, from_y_weight, relax, w, z
             t = real(1.0) + gamma_ * weight[row + i1]
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
-            w2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_y_weight[row + i1])
+            w2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_weight_y4[row + i1])
             z2 = x_ + relax_ * (w2 - x_) + t2
             value = x_ * x_
             w[row2 + i1] = w2
@@ -502,22 +502,22 @@ def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma,
 
 
 @kernel
-def review__residual(first, last, total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0):
+def review__residual(first, last, total4, from_weight_y5, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0):
     t = sqrt(total[0])
     t2 = sqrt(total2[0]) - from_eps[0] * t
     t3 = real(1) / (gamma[0] * sqrt(total3[0] * one_over_copies[0]) + real(1e-07) * t)
     value = where(t2 < real(0.0), real(0.0), t2) * t3
-    value2 = sqrt(total4[0]) * from_weight_y4[0]
+    value2 = sqrt(total4[0]) * from_weight_y5[0]
     residual_1[0] = value2
     residual_0[0] = value
 
 
-def review(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam, from_eps, one_over_gamma, one_over_copies, from_weight_y4):
+def review(run, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam, from_eps, one_over_gamma, one_over_copies, from_weight_y5):
     """How far the state is from optimal."""
     w = run.rows(R, K)
     z = run.empty(R, K)
     total = run.empty()
-    run.launch(review__w, (R, K), 0, [R, K], [gamma, weight, x, u, from_y_weight, relax, w, z], [total])
+    run.launch(review__w, (R, K), 0, [R, K], [gamma, weight, x, u, from_weight_y4, relax, w, z], [total])
     svd = run.empty((K + R + 1)*min(K, R))
     run.call(calls.svd, svd, z, interleaved=False)
     shrink_singular = run.empty(R, K)
@@ -530,7 +530,7 @@ def review(run, R, K, lam, x, relax, gamma, weight, u, from_y_weight, gamma_lam,
     run.release(shrink_singular, z)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total4, from_weight_y5, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0])
     run.release(total4, total2, total, total3)
     return ['residual 0', 'residual 1']
 

@@ -118,7 +118,7 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
 
 
 @kernel.reaching()
-def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7):
+def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -130,13 +130,13 @@ def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
-                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
+                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_offset_y[row + i2]))
                 q1 = sigma1_ * t2
                 p1_next = p1_ + relax_ * (q1 - p1_)
                 p1[row + i2] = p1_next
 
 
-def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_gain_y7, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz):
+def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_offset_y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz):
     """One iteration of chambolle_pock."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -147,7 +147,7 @@ def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, s
     run.call(blur.forward, forward, w2)
     run.launch(step__p2_Z, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X])
     run.release(w2)
-    run.launch(step__p, (Z, Y, X), 1, [Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7])
+    run.launch(step__p, (Z, Y, X), 1, [Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y])
     run.release(forward)
     return ['x', 'p1', 'p2_Z', 'p2_Y', 'p2_X']
 
@@ -258,7 +258,7 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
 
 
 @kernel.reaching()
-def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_offset_y):
+def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -280,12 +280,12 @@ def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain
                     p1_ = p1[row + i2]
                     t4 = one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2])
                     t5 = t4 * from_gain_y6_
-                    t6 = one_over_sigma1_ * (from_gain_y6_ * t5 + from_gain_y7[row + i2])
+                    t6 = one_over_sigma1_ * (from_gain_y6_ * t5 + from_offset_y[row + i2])
                     q1 = sigma1_ * (t3 * t6)
                     dt = t6 * where(test, -(t2 * t2 * (-(dfrom_gain_y3_ * from_gain_y_) - from_sigma1_gain_ * dfrom_gain_y[drow + i2])), real(0.0))
                     dfrom_gain_y4_ = dfrom_gain_y4[drow + i2]
                     dp1_ = dp1[drow + i2]
-                    dt2 = t5 * dfrom_gain_y4_ + from_gain_y6_ * (from_gain_y6_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow + i2])) + t4 * dfrom_gain_y4_) + dfrom_offset_y[drow + i2]
+                    dt2 = t5 * dfrom_gain_y4_ + from_gain_y6_ * (from_gain_y6_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow + i2])) + t4 * dfrom_gain_y4_) + dfrom_gain_y5[drow + i2]
                     dq1 = sigma1_ * (dt + t3 * (one_over_sigma1_ * dt2))
                     p1_next = p1_ + relax_ * (q1 - p1_)
                     dp1_next = dp1_ + relax_ * (dq1 - dp1_)
@@ -293,7 +293,7 @@ def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain
                     dp1[drow + i2] = dp1_next
 
 
-def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_gain_y7, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dfrom_offset_y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, done_over_sigma2_lam):
+def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_offset_y, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dfrom_gain_y5, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, done_over_sigma2_lam):
     """One iteration of chambolle_pock, with tangents."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -309,7 +309,7 @@ def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, 
     run.call(blur.forward, dforward, dw)
     run.launch(step_tangent__p2_Z, (Z, Y, X), 1, [D, Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X])
     run.release(w2, dw)
-    run.launch(step_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_gain_y7, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_offset_y])
+    run.launch(step_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5])
     run.release(forward, dforward)
     return ['x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
 
@@ -368,7 +368,7 @@ def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from
 
 
 @kernel.reaching()
-def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_gain_y7):
+def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_offset_y):
     t3 = real(n)
     t4 = t3 * (real(1) / total[0])
     offset_ = offset[0]
@@ -381,11 +381,11 @@ def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, offset, y,
                 t6 = offset_ - y[row + i2]
                 t8 = sqrt(t5)
                 value = -t6 - t7
-                value2 = t8 * (t6 * t8)
+                value2 = t6 * t8 * t8
                 t[row + i2] = t5
                 t2[row + i2] = value
                 from_gain_y6[row + i2] = t8
-                from_gain_y7[row + i2] = value2
+                from_offset_y[row + i2] = value2
 
 
 @kernel.reaching()
@@ -431,8 +431,8 @@ def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_
     t = run.empty(Z, Y, X)
     t2 = run.empty(Z, Y, X)
     from_gain_y6 = run.output('from_gain_y6', Z, Y, X)
-    from_gain_y7 = run.output('from_gain_y7', Z, Y, X)
-    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_gain_y7])
+    from_offset_y = run.output('from_offset_y', Z, Y, X)
+    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_offset_y])
     largest = run.empty()
     run.call(calls.largest, largest, t, rank=3)
     run.release(t)
@@ -453,7 +453,7 @@ def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_
     run.release(total3, total2, largest, total)
     return [
         'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4', 'from_gain_y5', 'from_L1_offset',
-        'from_L1_offset2', 'from_L1_offset3', 'from_gain_y6', 'from_gain_y7',
+        'from_L1_offset2', 'from_L1_offset3', 'from_gain_y6', 'from_offset_y',
     ]
 
 
@@ -479,7 +479,7 @@ def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain,
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_offset_y):
+def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5):
     t = real(1) / total[0]
     from_gain_y2_ = from_gain_y2[0]
     offset_ = offset[0]
@@ -493,9 +493,9 @@ def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, tota
                     from_gain_y6_ = from_gain_y6[row + i2]
                     dt2 = where(from_gain_y6_ > real(0.0), real(0.5) * (real(1) / from_gain_y6_), real(0.0)) * (-(dt * from_gain_y[row + i2]) - from_gain_y2_ * dfrom_gain_y[drow + i2])
                     t2 = offset_ - y[row + i2]
-                    dvalue = t2 * from_gain_y6_ * dt2 + from_gain_y6_ * (t2 * dt2 - dy[drow + i2] * from_gain_y6_)
+                    dvalue = from_gain_y6_ * (t2 * dt2 - dy[drow + i2] * from_gain_y6_) + t2 * from_gain_y6_ * dt2
                     dfrom_gain_y4[drow + i2] = dt2
-                    dfrom_offset_y[drow + i2] = dvalue
+                    dfrom_gain_y5[drow + i2] = dvalue
 
 
 @kernel
@@ -517,17 +517,17 @@ def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain
     dtotal2 = run.empty(D)
     run.launch(absorb_tangent__dfrom_gain_y, (Z, Y, X), 1, [D, Z, Y, X], [dy, from_gain_y, gain, y, offset, dfrom_gain_y], [dtotal, total, dtotal2])
     dfrom_gain_y4 = run.output('dfrom_gain_y4', D, Z, Y, X)
-    dfrom_offset_y = run.output('dfrom_offset_y', D, Z, Y, X)
-    run.launch(absorb_tangent__dfrom_gain_y2, (Z, Y, X), 1, [D, Z, Y, X, X*Y*Z], [from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_offset_y])
+    dfrom_gain_y5 = run.output('dfrom_gain_y5', D, Z, Y, X)
+    run.launch(absorb_tangent__dfrom_gain_y2, (Z, Y, X), 1, [D, Z, Y, X, X*Y*Z], [from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5])
     dfrom_gain_y2 = run.output('dfrom_gain_y2', D)
     dfrom_L1_y = run.output('dfrom_L1_y', D)
     run.launch(absorb_tangent__dfrom_gain_y3, (), None, [D, X*Y*Z], [total, dtotal2, from_L1_2, from_sizes, dtotal, dfrom_gain_y2, dfrom_L1_y])
     run.release(total, dtotal2, dtotal)
-    return ['dfrom_L1_y', 'dfrom_gain_y', 'dfrom_gain_y2', 'dfrom_gain_y4', 'dfrom_offset_y']
+    return ['dfrom_L1_y', 'dfrom_gain_y', 'dfrom_gain_y2', 'dfrom_gain_y4', 'dfrom_gain_y5']
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y11, from_gain_y10, from_gain_y9, from_gain_y8, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
     sigma2_ = sigma2[0]
     from_L1_offset2_ = from_L1_offset2[0]
     from_sizes3_ = from_sizes3[0]
@@ -558,10 +558,10 @@ def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_size
     from_sigma2_L2[0] = value
     from_sigma1_L1[0] = value2
     from_tau[0] = value3
-    from_gain_y11[0] = value4
-    from_gain_y10[0] = value5
-    from_gain_y9[0] = value6
-    from_gain_y8[0] = value7
+    from_gain_y10[0] = value4
+    from_gain_y9[0] = value5
+    from_gain_y8[0] = value6
+    from_gain_y7[0] = value7
     from_held_tau[0] = value8
     sigma2_over_dz[0] = value9
     one_over_sigma2_lam[0] = value10
@@ -575,20 +575,20 @@ def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_
     from_sigma2_L2 = run.output('from_sigma2_L2')
     from_sigma1_L1 = run.output('from_sigma1_L1')
     from_tau = run.output('from_tau')
-    from_gain_y11 = run.output('from_gain_y11')
     from_gain_y10 = run.output('from_gain_y10')
     from_gain_y9 = run.output('from_gain_y9')
     from_gain_y8 = run.output('from_gain_y8')
+    from_gain_y7 = run.output('from_gain_y7')
     from_held_tau = run.output('from_held_tau')
     sigma2_over_dz = run.output('sigma2_over_dz')
     one_over_sigma2_lam = run.output('one_over_sigma2_lam')
     one_over_sigma2 = run.output('one_over_sigma2')
     from_sigma1_gain = run.output('from_sigma1_gain')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y11, from_gain_y10, from_gain_y9, from_gain_y8, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
     return [
         'one_over_sigma1', 'from_sigma1_gain', 'one_over_sigma2', 'one_over_sigma2_lam', 'sigma2_over_dz',
-        'from_held_tau', 'from_gain_y8', 'from_gain_y9', 'from_gain_y10', 'from_gain_y11', 'from_tau',
+        'from_held_tau', 'from_gain_y7', 'from_gain_y8', 'from_gain_y9', 'from_gain_y10', 'from_tau',
         'from_sigma1_L1', 'from_sigma2_L2',
     ]
 
@@ -818,10 +818,10 @@ def adapt__p1_before(first, last, Z, n, X, n2, Y, p1, p1_before, x, x_before, p2
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y9, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
     sigma2_ = sigma2[0]
-    from_gain_y10_ = from_gain_y10[0]
+    from_gain_y9_ = from_gain_y9[0]
     from_sizes2_ = from_sizes2[0]
     t = sqrt(from_sizes2_ * total2[0])
     t2 = sqrt(from_sizes2_ * total3[0]) * (real(1) / (L2_2[0] * t))
@@ -833,10 +833,10 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, fr
     t8 = where(t7 < t4, t7, t4)
     t9 = where(t8 < real(0.25), real(0.25), t8)
     t10 = where(t9 > real(4.0), real(4.0), t9) * sigma2_
-    from_gain_y11_ = from_gain_y11[0]
-    t11 = where(t10 < from_gain_y11_, from_gain_y11_, t10)
+    from_gain_y10_ = from_gain_y10[0]
+    t11 = where(t10 < from_gain_y10_, from_gain_y10_, t10)
     sigma1_ = sigma1[0]
-    from_gain_y8_ = from_gain_y8[0]
+    from_gain_y7_ = from_gain_y7[0]
     t12 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
     t13 = where(t12 >= real(0.0), t12 * one_over_sigma1[0], real(1.0))
     t14 = sqrt(t13)
@@ -846,15 +846,15 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y10, fr
     t18 = where(t17 < t14, t17, t14)
     t19 = where(t18 < real(0.25), real(0.25), t18)
     t20 = where(t19 > real(4.0), real(4.0), t19) * sigma1_
-    from_gain_y9_ = from_gain_y9[0]
-    t21 = where(t20 < from_gain_y9_, from_gain_y9_, t20)
-    value = where(test, sigma2_, where(from_gain_y10_ < t11, from_gain_y10_, t11))
-    value2 = where(test, sigma1_, where(from_gain_y8_ < t21, from_gain_y8_, t21))
+    from_gain_y8_ = from_gain_y8[0]
+    t21 = where(t20 < from_gain_y8_, from_gain_y8_, t20)
+    value = where(test, sigma2_, where(from_gain_y9_ < t11, from_gain_y9_, t11))
+    value2 = where(test, sigma1_, where(from_gain_y7_ < t21, from_gain_y7_, t21))
     next_held_sigma2[0] = value
     next_held_sigma1[0] = value2
 
 
-def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y8, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y9, sigma2, from_gain_y10, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y11):
+def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y8, sigma2, from_gain_y9, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y10):
     """New settings, from how the state has moved."""
     Y2 = Y // 512
     X2 = (X*Y*Z) // 1048576
@@ -865,7 +865,7 @@ def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y8, from_sizes2, p1, p1
     run.launch(adapt__p1_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y], [p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y10, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y11, sigma1, from_gain_y8, total, L1, one_over_sigma1, from_gain_y9, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y9, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
@@ -956,7 +956,7 @@ def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_
 
 
 @kernel.reaching()
-def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_gain_y7, total6):
+def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_offset_y, total6):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -967,7 +967,7 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
-                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_gain_y7[row + i2]))
+                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_offset_y[row + i2]))
                 q1 = sigma1_ * t2
                 t3 = q1 - p1_
                 value = t3 * t3
@@ -987,7 +987,7 @@ def review__residual(first, last, total5, from_sigma2_L2, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_gain_y7, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
+def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_offset_y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
     """How far the state is from optimal."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -1006,7 +1006,7 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     run.launch(review__total, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X], [total5])
     run.release(w2)
     total6 = run.empty()
-    run.launch(review__total2, (Z, Y, X), 1, [Z, Y, X], [sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_gain_y7], [total6])
+    run.launch(review__total2, (Z, Y, X), 1, [Z, Y, X], [sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_offset_y], [total6])
     run.release(forward)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')

@@ -95,15 +95,15 @@ def step__total(first, last, C, H, W, n, S_im, ifft, S_re, total, total2):
 
 
 @kernel.reaching()
-def step__t(first, last, H, W, z_re, gamma, total, from_S_im_y_re, z_im, total2, from_S_re_y_re, t2, t3, t2_rows, t2_plane, t3_rows, t3_plane):
+def step__t(first, last, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3, t2_rows, t2_plane, t3_rows, t3_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t2_rows[i0]
         row3 = t3_rows[i0]
         for i1 in simd(0, W):
-            force_re = total[row + i1] + from_S_im_y_re[row + i1]
-            force_im = total2[row + i1] + from_S_re_y_re[row + i1]
+            force_re = total[row + i1] - from_S_im_weight[row + i1]
+            force_im = total2[row + i1] - from_S_re_weight[row + i1]
             value = z_re[row + i1] - gamma_ * force_re
             value2 = z_im[row + i1] - gamma_ * force_im
             t2[row2 + i1] = value
@@ -464,7 +464,7 @@ def step__turn(first, last, turn_next, t, turn):
     t[0] = t_next
 
 
-def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_y_re, from_S_re_y_re, t, x_re, x_im):
+def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_weight, from_S_re_weight, t, x_re, x_im):
     """One iteration of fista."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -497,7 +497,7 @@ def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_i
     run.release(ifft)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
-    run.launch(step__t, (H, W), 0, [H, W], [z_re, gamma, total, from_S_im_y_re, z_im, total2, from_S_re_y_re, t2, t3])
+    run.launch(step__t, (H, W), 0, [H, W], [z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3])
     run.release(total, total2)
     joined3 = run.rows(H2, W)
     joined4 = run.rows(H2, W)
@@ -681,7 +681,7 @@ def step_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, tot
 
 
 @kernel.reaching()
-def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_y_re, z_im, total2, from_S_re_y_re, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -694,15 +694,15 @@ def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_y_re, z_
             drow2 = d * dt_plane + row4
             drow3 = d * dt2_plane + row5
             for i1 in simd(0, W):
-                dforce_re = dtotal[drow + i1] + dfrom_S_im_weight[drow + i1]
-                dforce_im = dtotal2[drow + i1] + dfrom_S_re_weight[drow + i1]
+                dforce_re = dtotal[drow + i1] - dfrom_S_im_weight[drow + i1]
+                dforce_im = dtotal2[drow + i1] - dfrom_S_re_weight[drow + i1]
                 dvalue = dz_re[drow + i1] - gamma_ * dforce_re
                 dvalue2 = dz_im[drow + i1] - gamma_ * dforce_im
                 dt[drow2 + i1] = dvalue
                 dt2[drow3 + i1] = dvalue2
         for i1 in simd(0, W):
-            force_re = total[row + i1] + from_S_im_y_re[row + i1]
-            force_im = total2[row + i1] + from_S_re_y_re[row + i1]
+            force_re = total[row + i1] - from_S_im_weight[row + i1]
+            force_im = total2[row + i1] - from_S_re_weight[row + i1]
             value = z_re[row + i1] - gamma_ * force_re
             value2 = z_im[row + i1] - gamma_ * force_im
             t2[row2 + i1] = value
@@ -1475,7 +1475,7 @@ def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_re, dx_next_re, dx_
             x_im[row2 + i1] = x_next_im_
 
 
-def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_y_re, from_S_re_y_re, dz_re, dz_im, dfrom_S_im_weight, dgamma_lam, dfrom_S_re_weight, t, x_re, dx_re, x_im, dx_im):
+def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_weight, from_S_re_weight, dz_re, dz_im, dfrom_S_im_weight, dgamma_lam, dfrom_S_re_weight, t, x_re, dx_re, x_im, dx_im):
     """One iteration of fista, with tangents."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -1522,7 +1522,7 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight
     t3 = run.rows(H, W)
     dt = run.rows(D, H, W)
     dt2 = run.rows(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [z_re, gamma, total, from_S_im_y_re, z_im, total2, from_S_re_y_re, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2])
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2])
     run.release(total, total2, dtotal, dtotal2)
     joined3 = run.rows(H2, W)
     joined4 = run.rows(H2, W)
@@ -1744,8 +1744,8 @@ def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, from_weight, 
                 t5 = t3 * y_2
                 from_weight_ = from_weight[row + i2]
                 value = t3 * from_S[row + i2] * t4 + t3 * from_S2[row + i2] * t5
-                value2 = -(y_2 * from_weight_ * from_weight_)
-                value3 = -(y_ * from_weight_ * from_weight_)
+                value2 = from_weight_ * (y_2 * from_weight_)
+                value3 = from_weight_ * (y_ * from_weight_)
                 t[row3 + i2] = t4
                 t2[row4 + i2] = t5
                 total[i1] += value
@@ -1808,11 +1808,11 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     ifft2 = run.empty(C, H, 2*W)
     run.call(calls.ifft, ifft2, joined2, axes=(-2, -1), centered=True)
     run.release(joined2)
-    from_S_im_y_re = run.output('from_S_im_y_re', H, W)
-    run.zero(from_S_im_y_re)
-    from_S_re_y_re = run.output('from_S_re_y_re', H, W)
-    run.zero(from_S_re_y_re)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, from_S_im_y_re, from_S_re_y_re])
+    from_S_im_weight = run.output('from_S_im_weight', H, W)
+    run.zero(from_S_im_weight)
+    from_S_re_weight = run.output('from_S_re_weight', H, W)
+    run.zero(from_S_re_weight)
+    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, from_S_im_weight, from_S_re_weight])
     run.release(ifft)
     total2 = run.empty(H, W)
     run.zero(total2)
@@ -1828,7 +1828,7 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     from_S_im_S_re3 = run.output('from_S_im_S_re3')
     run.launch(absorb__from_S_im_S_re, (), None, [], [total4, from_sizes, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S_im_S_re5, from_S_im_S_re4, from_S_im_S_re3])
     run.release(total4, total)
-    return ['from_S_im_S_re3', 'from_S_im_S_re4', 'from_S_im_S_re5', 'from_S_im_y_re', 'from_S_re_y_re']
+    return ['from_S_im_S_re3', 'from_S_im_S_re4', 'from_S_im_S_re5', 'from_S_im_weight', 'from_S_re_weight']
 
 
 @kernel.reaching()
@@ -1845,8 +1845,8 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
                     dy_2 = dy[drow + 2 * i2 + 1]
                     from_weight_ = from_weight[row + i2]
                     dvalue = t * from_S[row + i2] * (t * dy_) + t * from_S2[row + i2] * (t * dy_2)
-                    dvalue2 = -(from_weight_ * (from_weight_ * dy_2))
-                    dvalue3 = -(from_weight_ * (from_weight_ * dy_))
+                    dvalue2 = from_weight_ * (from_weight_ * dy_2)
+                    dvalue3 = from_weight_ * (from_weight_ * dy_)
                     dtotal[i1 * D + d] += dvalue
                     djoined[drow + 2 * i2 + 1] = dvalue2
                     djoined[drow + 2 * i2] = dvalue3
@@ -2068,15 +2068,15 @@ def review__total(first, last, H, W, x_re, x_im, total):
 
 
 @kernel.reaching()
-def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_y_re, z_im, total3, from_S_re_y_re, t, t2, total4, t_rows, t_plane, t2_rows, t2_plane):
+def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2, total4, t_rows, t_plane, t2_rows, t2_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
         row3 = t2_rows[i0]
         for i1 in simd(0, W):
-            force_re = total2[row + i1] + from_S_im_y_re[row + i1]
-            force_im = total3[row + i1] + from_S_re_y_re[row + i1]
+            force_re = total2[row + i1] - from_S_im_weight[row + i1]
+            force_im = total3[row + i1] - from_S_re_weight[row + i1]
             value = z_re[row + i1] - gamma_ * force_re
             value2 = z_im[row + i1] - gamma_ * force_im
             value3 = force_re * force_re + force_im * force_im
@@ -2106,7 +2106,7 @@ def review__residual(first, last, total5, from_eps2, total, gamma, total4, resid
     residual_0[0] = value
 
 
-def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_y_re, from_S_re_y_re, from_eps2, x_re, x_im):
+def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_weight, from_S_re_weight, from_eps2, x_re, x_im):
     """How far the state is from optimal."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -2142,7 +2142,7 @@ def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     total4 = run.empty()
-    run.launch(review__t, (H, W), 0, [H, W], [z_re, gamma, total2, from_S_im_y_re, z_im, total3, from_S_re_y_re, t, t2], [total4])
+    run.launch(review__t, (H, W), 0, [H, W], [z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2], [total4])
     run.release(total2, total3)
     joined3 = run.rows(H2, W)
     joined4 = run.rows(H2, W)

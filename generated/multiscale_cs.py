@@ -222,7 +222,7 @@ def step__t6(first, last, H, W, w, t10, t11, w_rows, w_plane, t10_rows, t10_plan
 
 
 @kernel.reaching()
-def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
+def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -239,7 +239,7 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
             p1_ = p1[row + i1]
-            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_weight_y[row + i1]))
             q1 = sigma1_ * t2
             p1_next = p1_ + relax_ * (q1 - p1_)
             p2_ad1_ = p2_ad1[row + i1]
@@ -416,7 +416,7 @@ def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_
             p4_dd3[row + i1] = p4_next_dd3
 
 
-def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, sigma1, one_over_sigma1, weight, from_weight2, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4):
+def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, sigma1, one_over_sigma1, weight, from_weight2, from_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4):
     """One iteration of chambolle_pock."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
@@ -444,7 +444,7 @@ def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da
     t11 = run.rows(H, W)
     run.launch(step__t6, (H, W), 0, [H, W], [w, t10, t11])
     t12 = run.rows(H, W)
-    run.launch(step__p, (H, W), 0, [H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12])
+    run.launch(step__p, (H, W), 0, [H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12])
     run.release(dct)
     t13 = run.rows(H, W)
     t14 = run.rows(H, W)
@@ -789,7 +789,7 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, 
 
 
 @kernel.reaching()
-def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane, t12_rows, t12_plane, dt12_rows, dt12_plane):
+def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane, t12_rows, t12_plane, dt12_rows, dt12_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -817,7 +817,7 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 from_weight2_ = from_weight2[row + i1]
                 p1_ = p1[row + i1]
-                t3 = t2 * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+                t3 = t2 * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_weight_y[row + i1]))
                 q1 = sigma1_ * t3
                 dp1_ = dp1[drow + i1]
                 dt = t2 * (one_over_sigma1_ * (from_weight2_ * (from_weight2_ * (one_over_sigma1_ * (dp1_ + sigma1_ * ddct[drow + i1]))) - dfrom_weight_y[drow + i1]))
@@ -1140,7 +1140,7 @@ def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_o
                 dp4_dd3[drow + i1] = dp4_next_dd3
 
 
-def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1, sigma1, one_over_sigma1, weight, from_weight2, from_y_weight, dfrom_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, done_over_sigma2_lam1, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, done_over_sigma3_lam2, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, done_over_sigma4_lam3):
+def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1, sigma1, one_over_sigma1, weight, from_weight2, from_weight_y, dfrom_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, done_over_sigma2_lam1, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, done_over_sigma3_lam2, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, done_over_sigma4_lam3):
     """One iteration of chambolle_pock, with tangents."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
@@ -1186,7 +1186,7 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4
     run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [w, dw, t10, dt10, t11, dt11])
     t12 = run.rows(H, W)
     dt12 = run.rows(D, H, W)
-    run.launch(step_tangent__p, (H, W), 0, [D, H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_y_weight, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12])
+    run.launch(step_tangent__p, (H, W), 0, [D, H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12])
     run.release(dct, ddct)
     t13 = run.rows(H, W)
     dt13 = run.rows(D, H, W)
@@ -1247,7 +1247,7 @@ def setup(xp, real, H, W, signs, weight, eps):
 
 
 @kernel.reaching()
-def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight2, from_y_weight, total):
+def absorb__from_weight_y(first, last, H, W, weight, from_signs4, y, from_weight2, from_weight_y, total):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
@@ -1255,9 +1255,9 @@ def absorb__from_y_weight(first, last, H, W, weight, from_signs4, y, from_weight
             y_ = y[row + i1]
             from_weight2_ = from_weight2[row + i1]
             value = t * from_signs4[row + i1] * (t * y_)
-            value2 = y_ * from_weight2_ * from_weight2_
+            value2 = from_weight2_ * (y_ * from_weight2_)
             total[i0] += value
-            from_y_weight[row + i1] = value2
+            from_weight_y[row + i1] = value2
 
 
 @kernel.reaching()
@@ -1296,8 +1296,8 @@ def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from
 def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, from_weight_signs4, from_signs2, signs, from_sizes, from_weight2):
     """What depends on the measurements."""
     total = run.empty()
-    from_y_weight = run.output('from_y_weight', H, W)
-    run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, from_signs4, y, from_weight2, from_y_weight], [total])
+    from_weight_y = run.output('from_weight_y', H, W)
+    run.launch(absorb__from_weight_y, (H, W), 0, [H, W], [weight, from_signs4, y, from_weight2, from_weight_y], [total])
     t = run.empty(H, W)
     run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs4, t])
     idct = run.empty(H, W)
@@ -1311,7 +1311,7 @@ def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, f
     from_signs_weight = run.output('from_signs_weight')
     run.launch(absorb__from_signs_weight, (), None, [], [total2, from_sizes, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs_weight3, from_signs_weight2, from_signs_weight])
     run.release(total2, total)
-    return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_y_weight']
+    return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_weight_y']
 
 
 @kernel.reaching()
@@ -2102,7 +2102,7 @@ def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, sign
 
 
 @kernel.reaching()
-def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, t34_rows, t34_plane, t35_rows, t35_plane, t36_rows, t36_plane):
+def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, t34_rows, t34_plane, t35_rows, t35_plane, t36_rows, t36_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     sigma2_ = sigma2[0]
@@ -2118,7 +2118,7 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
             t = real(1.0) + one_over_sigma1_ * weight[row + i1]
             from_weight2_ = from_weight2[row + i1]
             p1_ = p1[row + i1]
-            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_y_weight[row + i1]))
+            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_weight_y[row + i1]))
             q1 = sigma1_ * t2
             p2_ad1_ = p2_ad1[row + i1]
             wrapped = wrap(i1, 2, W)
@@ -2262,7 +2262,7 @@ def review__residual(first, last, total10, from_sigma4_signs, total9, from_sigma
     residual_0[0] = value
 
 
-def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_eps, from_tau, sigma1, one_over_sigma1, weight, from_weight2, from_y_weight, from_sigma1_L1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, from_sigma2_signs, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, from_sigma3_signs, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, from_sigma4_signs):
+def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_eps, from_tau, sigma1, one_over_sigma1, weight, from_weight2, from_weight_y, from_sigma1_L1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, from_sigma2_signs, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, from_sigma3_signs, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, from_sigma4_signs):
     """How far the state is from optimal."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
@@ -2322,7 +2322,7 @@ def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
     total7 = run.empty()
     total8 = run.empty()
     t36 = run.rows(H, W)
-    run.launch(review__total, (H, W), 0, [H, W], [sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_y_weight, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36], [total7, total8])
+    run.launch(review__total, (H, W), 0, [H, W], [sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36], [total7, total8])
     run.release(dct)
     t37 = run.rows(H, W)
     t38 = run.rows(H, W)

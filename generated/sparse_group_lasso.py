@@ -98,7 +98,7 @@ def step__z2(first, last, P, mu, t, from_g, v2, rho2, rho1, z1, u1, from_y_X_mat
         v2_ = v2[i0]
         z2_next = where(test, t[group] * v2_, v2_)
         u2_next = rho2_ * (v2_ - z2_next)
-        value = rho1_ * z1[i0] - u1[i0] + (rho2_ * z2_next - u2_next) - from_y_X_matrix[i0]
+        value = rho1_ * z1[i0] - u1[i0] + (rho2_ * z2_next - u2_next) + from_y_X_matrix[i0]
         z2[i0] = z2_next
         u2[i0] = u2_next
         joined[i0] = value
@@ -242,8 +242,8 @@ def step_tangent__z2(first, last, D, P, n, mu, t, from_g, v2, dt, dv2, rho2, rho
             dz2_next = where(test, v2_ * dt[drow + group] + t_ * dv2_, dv2_)
             u2_next = rho2_ * (v2_ - z2_next)
             du2_next = rho2_ * (dv2_ - dz2_next)
-            dt2 = rho1_ * dz1[drow + i0] - du1[drow + i0] + (rho2_ * dz2_next - du2_next) - dfrom_y_X_matrix[drow + i0]
-            value = rho1_ * z1[i0] - u1[i0] + (rho2_ * z2_next - u2_next) - from_y_X_matrix[i0]
+            dt2 = rho1_ * dz1[drow + i0] - du1[drow + i0] + (rho2_ * dz2_next - du2_next) + dfrom_y_X_matrix[drow + i0]
+            value = rho1_ * z1[i0] - u1[i0] + (rho2_ * z2_next - u2_next) + from_y_X_matrix[i0]
             z2[i0] = z2_next
             dz2[drow + i0] = dz2_next
             u2[i0] = u2_next
@@ -376,94 +376,66 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
 
 
 @kernel
-def absorb__total(first, last, N, y, t, total, total2):
+def absorb__total(first, last, N, y, total):
     for i0 in simd(first, last):
-        y_ = y[i0]
-        t2 = -y_
-        total[0] += y_
-        t[i0] = t2
-        total2[0] += t2
+        value = y[i0]
+        total[0] += value
 
 
 @kernel
-def absorb__total2(first, last, P, from_X_matrix5, adjoint, total3):
+def absorb__total2(first, last, P, from_X_matrix5, from_y_X_matrix, total2):
     from_X_matrix5_ = from_X_matrix5[0]
     for i0 in simd(first, last):
-        t = from_X_matrix5_ * adjoint[i0]
+        t = from_X_matrix5_ * from_y_X_matrix[i0]
         value = t * t
-        total3[0] += value
+        total2[0] += value
 
 
 @kernel
-def absorb__t(first, last, total2, t2):
-    value = -total2[0]
-    t2[0] = value
-
-
-@kernel
-def absorb__from_X_matrix_y(first, last, total3, from_X_matrix5, total, from_sizes, from_sizes3, total2, from_X_matrix_y4, from_y, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y):
-    t = from_X_matrix5[0] * total[0]
-    t2 = sqrt((total3[0] + t * t) * from_sizes[0])
+def absorb__from_X_matrix_y(first, last, total2, from_X_matrix5, total, from_sizes, from_sizes3, from_X_matrix_y4, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y, from_y):
+    total_ = total[0]
+    t = from_X_matrix5[0] * total_
+    t2 = sqrt((total2[0] + t * t) * from_sizes[0])
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes3[0])
-    value2 = total2[0]
-    value3 = real(1) / t3
+    value2 = real(1) / t3
     from_X_matrix_y4[0] = value
-    from_y[0] = value2
-    from_X_matrix_y3[0] = value3
+    from_X_matrix_y3[0] = value2
     from_X_matrix_y2[0] = t3
     from_X_matrix_y[0] = t
+    from_y[0] = total_
 
 
-def absorb(run, P, N, from_X_matrix5, y, from_X_matrix, from_sizes, from_sizes3):
+def absorb(run, P, N, y, from_X_matrix, from_X_matrix5, from_sizes, from_sizes3):
     """What depends on the measurements."""
-    adjoint = run.empty(P)
-    run.call(from_X_matrix.adjoint, adjoint, y)
-    total = run.empty()
-    t = run.empty(N)
-    total2 = run.empty()
-    run.launch(absorb__total, (N,), 0, [N], [y, t], [total, total2])
     from_y_X_matrix = run.output('from_y_X_matrix', P)
-    run.call(from_X_matrix.adjoint, from_y_X_matrix, t)
-    run.release(t)
-    total3 = run.empty()
-    run.launch(absorb__total2, (P,), 0, [P], [from_X_matrix5, adjoint], [total3])
-    run.release(adjoint)
-    t2 = run.empty()
-    run.launch(absorb__t, (), None, [], [total2, t2])
+    run.call(from_X_matrix.adjoint, from_y_X_matrix, y)
+    total = run.empty()
+    run.launch(absorb__total, (N,), 0, [N], [y], [total])
     from_y2 = run.output('from_y2', 1)
-    run.call(calls.reshape, from_y2, t2, source=(), target=(1,))
-    run.release(t2)
+    run.call(calls.reshape, from_y2, total, source=(), target=(1,))
+    total2 = run.empty()
+    run.launch(absorb__total2, (P,), 0, [P], [from_X_matrix5, from_y_X_matrix], [total2])
     from_X_matrix_y4 = run.output('from_X_matrix_y4')
-    from_y = run.output('from_y')
     from_X_matrix_y3 = run.output('from_X_matrix_y3')
     from_X_matrix_y2 = run.output('from_X_matrix_y2')
     from_X_matrix_y = run.output('from_X_matrix_y')
-    run.launch(absorb__from_X_matrix_y, (), None, [], [total3, from_X_matrix5, total, from_sizes, from_sizes3, total2, from_X_matrix_y4, from_y, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y])
-    run.release(total3, total, total2)
+    from_y = run.output('from_y')
+    run.launch(absorb__from_X_matrix_y, (), None, [], [total2, from_X_matrix5, total, from_sizes, from_sizes3, from_X_matrix_y4, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y, from_y])
+    run.release(total2, total)
     return [
-        'from_X_matrix_y', 'from_X_matrix_y2', 'from_X_matrix_y3', 'from_y_X_matrix', 'from_y', 'from_y2',
+        'from_y_X_matrix', 'from_y', 'from_X_matrix_y', 'from_X_matrix_y2', 'from_X_matrix_y3', 'from_y2',
         'from_X_matrix_y4',
     ]
 
 
 @kernel
-def absorb_tangent__dtotal(first, last, D, N, dy, dt, dtotal, dtotal2):
+def absorb_tangent__dtotal(first, last, D, N, dy, dtotal):
     for d in range(D):
         drow = d * N
         for i0 in simd(first, last):
-            dy_ = dy[drow + i0]
-            dt2 = -dy_
-            dtotal[d] += dy_
-            dt[drow + i0] = dt2
-            dtotal2[d] += dt2
-
-
-@kernel
-def absorb_tangent__dt(first, last, D, dtotal2, dt2):
-    for d in range(D):
-        dvalue = -dtotal2[d]
-        dt2[d] = dvalue
+            dvalue = dy[drow + i0]
+            dtotal[d] += dvalue
 
 
 @kernel
@@ -473,21 +445,14 @@ def absorb_tangent__dfrom_X_matrix_y(first, last, D, from_X_matrix5, dtotal, dfr
         dfrom_X_matrix_y[d] = dvalue
 
 
-def absorb_tangent(run, D, N, P, from_X_matrix5, dy, from_X_matrix):
+def absorb_tangent(run, D, P, N, from_X_matrix5, dy, from_X_matrix):
     """What depends on the measurements: tangents."""
-    dtotal = run.empty(D)
-    dt = run.empty(D, N)
-    dtotal2 = run.empty(D)
-    run.launch(absorb_tangent__dtotal, (N,), 0, [D, N], [dy, dt], [dtotal, dtotal2])
     dfrom_y_X_matrix = run.output('dfrom_y_X_matrix', D, P)
-    run.call(from_X_matrix.adjoint, dfrom_y_X_matrix, dt)
-    run.release(dt)
-    dt2 = run.empty(D)
-    run.launch(absorb_tangent__dt, (), None, [D], [dtotal2, dt2])
-    run.release(dtotal2)
+    run.call(from_X_matrix.adjoint, dfrom_y_X_matrix, dy)
+    dtotal = run.empty(D)
+    run.launch(absorb_tangent__dtotal, (N,), 0, [D, N], [dy], [dtotal])
     dfrom_y = run.output('dfrom_y', D, 1)
-    run.call(calls.reshape, dfrom_y, dt2, source=(), target=(1,))
-    run.release(dt2)
+    run.call(calls.reshape, dfrom_y, dtotal, source=(), target=(1,))
     dfrom_X_matrix_y = run.output('dfrom_X_matrix_y', D)
     run.launch(absorb_tangent__dfrom_X_matrix_y, (), None, [D], [from_X_matrix5, dtotal, dfrom_X_matrix_y])
     run.release(dtotal)
@@ -601,43 +566,34 @@ def settings(run, held_rho1, from_X_matrix4, lam, from_X_matrix_y3, from_X_matri
 
 
 @kernel
-def start__u(first, last, P, u1, u2_before, u1_before, u2):
-    t = real(0.0)
-    for i0 in simd(first, last):
-        u1[i0] = t
-        u2_before[i0] = t
-        u1_before[i0] = t
-        u2[i0] = t
-
-
-@kernel
-def start__x_b(first, last, P, from_X_matrix5, adjoint, x_b, z2_before, z1_before, z2, z1):
+def start__x_b(first, last, P, from_X_matrix5, from_y_X_matrix, x_b, u1, z2_before, u2_before, z1_before, u1_before, u2, z2, z1):
     from_X_matrix5_ = from_X_matrix5[0]
+    t2 = real(0.0)
     for i0 in simd(first, last):
-        t = from_X_matrix5_ * adjoint[i0]
+        t = from_X_matrix5_ * from_y_X_matrix[i0]
         x_b[i0] = t
+        u1[i0] = t2
         z2_before[i0] = t
+        u2_before[i0] = t2
         z1_before[i0] = t
+        u1_before[i0] = t2
+        u2[i0] = t2
         z2[i0] = t
         z1[i0] = t
 
 
-def start(run, P, from_X_matrix5, y, from_X_matrix, from_X_matrix_y):
+def start(run, P, from_X_matrix5, from_y_X_matrix, from_X_matrix_y):
     """The first state."""
-    adjoint = run.empty(P)
-    run.call(from_X_matrix.adjoint, adjoint, y)
+    x_b = run.output('x_b', P)
     u1 = run.output('u1', P)
+    z2_before = run.output('z2_before', P)
     u2_before = run.output('u2_before', P)
+    z1_before = run.output('z1_before', P)
     u1_before = run.output('u1_before', P)
     u2 = run.output('u2', P)
-    run.launch(start__u, (P,), 0, [P], [u1, u2_before, u1_before, u2])
-    x_b = run.output('x_b', P)
-    z2_before = run.output('z2_before', P)
-    z1_before = run.output('z1_before', P)
     z2 = run.output('z2', P)
     z1 = run.output('z1', P)
-    run.launch(start__x_b, (P,), 0, [P], [from_X_matrix5, adjoint, x_b, z2_before, z1_before, z2, z1])
-    run.release(adjoint)
+    run.launch(start__x_b, (P,), 0, [P], [from_X_matrix5, from_y_X_matrix, x_b, u1, z2_before, u2_before, z1_before, u1_before, u2, z2, z1])
     x_b0 = run.output('x_b0')
     run.launch(step__x_b2, (), None, [], [from_X_matrix_y, x_b0])
     return ['x_b', 'x_b0', 'z1', 'z2', 'u1', 'u2', 'u1_before', 'z1_before', 'u2_before', 'z2_before']
@@ -778,7 +734,7 @@ def review__u2_next(first, last, P, rho2, v2, mu, t, from_g, x_b, u2_next, total
 @kernel
 def review__total(first, last, P, adjoint, from_y_X_matrix, u1_next, u2_next, total8):
     for i0 in simd(first, last):
-        t = adjoint[i0] + from_y_X_matrix[i0] + (u1_next[i0] + u2_next[i0])
+        t = adjoint[i0] - from_y_X_matrix[i0] + (u1_next[i0] + u2_next[i0])
         value = t * t
         total8[0] += value
 
@@ -786,7 +742,7 @@ def review__total(first, last, P, adjoint, from_y_X_matrix, u1_next, u2_next, to
 @kernel
 def review__residual(first, last, total7, from_X_matrix_y4, total4, total8, total5, from_y, from_eps, total2, stiffness, x_b0, total3, total6, residual_2, residual_1, residual_0):
     forces = sqrt(total3[0] + total6[0])
-    t = total5[0] + from_y[0]
+    t = total5[0] - from_y[0]
     t2 = stiffness[0] * x_b0[0]
     t3 = sqrt(total2[0] + t2 * t2)
     t4 = sqrt(total8[0] + t * t) - from_eps[0] * t3
@@ -935,62 +891,48 @@ def measure(true_b2, from_X_matrix, true_b0):
 
 
 @kernel
-def start_tangent__u(first, last, D, P, u1, u2_before, u1_before, du2, u2, du1):
-    t = real(0.0)
-    for d in range(D):
-        drow = d * P
-        for i0 in simd(first, last):
-            du2[drow + i0] = t
-            du1[drow + i0] = t
-    for i0 in simd(first, last):
-        u1[i0] = t
-        u2_before[i0] = t
-        u1_before[i0] = t
-        u2[i0] = t
-
-
-@kernel
-def start_tangent__x_b(first, last, D, P, from_X_matrix5, adjoint, dadjoint, x_b, dx_b, z2_before, z1_before, dz2, z2, dz1, z1):
+def start_tangent__x_b(first, last, D, P, from_X_matrix5, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1):
     from_X_matrix5_ = from_X_matrix5[0]
+    t2 = real(0.0)
     for d in range(D):
         drow = d * P
         for i0 in simd(first, last):
-            dt = from_X_matrix5_ * dadjoint[drow + i0]
+            dt = from_X_matrix5_ * dfrom_y_X_matrix[drow + i0]
             dx_b[drow + i0] = dt
+            du2[drow + i0] = t2
+            du1[drow + i0] = t2
             dz2[drow + i0] = dt
             dz1[drow + i0] = dt
     for i0 in simd(first, last):
-        t = from_X_matrix5_ * adjoint[i0]
+        t = from_X_matrix5_ * from_y_X_matrix[i0]
         x_b[i0] = t
+        u1[i0] = t2
         z2_before[i0] = t
+        u2_before[i0] = t2
         z1_before[i0] = t
+        u1_before[i0] = t2
+        u2[i0] = t2
         z2[i0] = t
         z1[i0] = t
 
 
-def start_tangent(run, D, P, from_X_matrix5, y, from_X_matrix, dy, from_X_matrix_y, dfrom_X_matrix_y):
+def start_tangent(run, D, P, from_X_matrix5, from_y_X_matrix, dfrom_y_X_matrix, from_X_matrix_y, dfrom_X_matrix_y):
     """The first state, with tangents."""
-    adjoint = run.empty(P)
-    run.call(from_X_matrix.adjoint, adjoint, y)
-    dadjoint = run.empty(D, P)
-    run.call(from_X_matrix.adjoint, dadjoint, dy)
+    x_b = run.output('x_b', P)
+    dx_b = run.output('dx_b', D, P)
     u1 = run.output('u1', P)
+    z2_before = run.output('z2_before', P)
     u2_before = run.output('u2_before', P)
+    z1_before = run.output('z1_before', P)
     u1_before = run.output('u1_before', P)
     du2 = run.output('du2', D, P)
     u2 = run.output('u2', P)
     du1 = run.output('du1', D, P)
-    run.launch(start_tangent__u, (P,), 0, [D, P], [u1, u2_before, u1_before, du2, u2, du1])
-    x_b = run.output('x_b', P)
-    dx_b = run.output('dx_b', D, P)
-    z2_before = run.output('z2_before', P)
-    z1_before = run.output('z1_before', P)
     dz2 = run.output('dz2', D, P)
     z2 = run.output('z2', P)
     dz1 = run.output('dz1', D, P)
     z1 = run.output('z1', P)
-    run.launch(start_tangent__x_b, (P,), 0, [D, P], [from_X_matrix5, adjoint, dadjoint, x_b, dx_b, z2_before, z1_before, dz2, z2, dz1, z1])
-    run.release(adjoint, dadjoint)
+    run.launch(start_tangent__x_b, (P,), 0, [D, P], [from_X_matrix5, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1])
     dx_b0 = run.output('dx_b0', D)
     x_b0 = run.output('x_b0')
     run.launch(step_tangent__dx_b, (), None, [D], [dfrom_X_matrix_y, from_X_matrix_y, dx_b0, x_b0])

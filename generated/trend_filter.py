@@ -65,23 +65,23 @@ def step__z(first, last, n, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
 
 
 @kernel
-def step__t(first, last, N, n, t, from_y_weight, t2):
+def step__t(first, last, N, n, t, from_weight_y4, t2):
     for i0 in simd(first, last):
         inside = i0 - 2 >= 0
         inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
         t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        value = t3 + read(t, i0, inside4) + from_y_weight[i0]
+        value = t3 + read(t, i0, inside4) + from_weight_y4[i0]
         t2[i0] = value
 
 
-def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, from_y_weight, from_weight_probe2):
+def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, from_weight_y4, from_weight_probe2):
     """One iteration of admm."""
     t = run.empty(N - 2)
     run.launch(step__z, (N - 2,), 0, [N - 2], [lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, t])
     t2 = run.empty(N)
-    run.launch(step__t, (N,), 0, [N, N - 2], [t, from_y_weight, t2])
+    run.launch(step__t, (N,), 0, [N, N - 2], [t, from_weight_y4, t2])
     run.release(t)
     run.call(from_weight_probe2.solve, x, t2)
     run.release(t2)
@@ -124,7 +124,7 @@ def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, on
 
 
 @kernel
-def step_tangent__t(first, last, D, N, n, t, from_y_weight, dt, dfrom_weight_y2, t2, dt2):
+def step_tangent__t(first, last, D, N, n, t, from_weight_y4, dt, dfrom_weight_y2, t2, dt2):
     for d in range(D):
         drow = d * n
         drow2 = d * N
@@ -142,18 +142,18 @@ def step_tangent__t(first, last, D, N, n, t, from_y_weight, dt, dfrom_weight_y2,
         inside3 = i0 - 1 < n
         t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        value = t3 + read(t, i0, inside4) + from_y_weight[i0]
+        value = t3 + read(t, i0, inside4) + from_weight_y4[i0]
         t2[i0] = value
 
 
-def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, from_y_weight, from_weight_probe2, dfrom_weight_y2):
+def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, from_weight_y4, from_weight_probe2, dfrom_weight_y2):
     """One iteration of admm, with tangents."""
     t = run.empty(N - 2)
     dt = run.empty(D, N - 2)
     run.launch(step_tangent__z, (N - 2,), 0, [D, N - 2, N], [lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, t, dt])
     t2 = run.empty(N)
     dt2 = run.empty(D, N)
-    run.launch(step_tangent__t, (N,), 0, [D, N, N - 2], [t, from_y_weight, dt, dfrom_weight_y2, t2, dt2])
+    run.launch(step_tangent__t, (N,), 0, [D, N, N - 2], [t, from_weight_y4, dt, dfrom_weight_y2, t2, dt2])
     run.release(t, dt)
     run.call(from_weight_probe2.solve, x, t2)
     run.release(t2)
@@ -195,16 +195,16 @@ def setup(xp, real, like, N, weight, eps):
 
 
 @kernel
-def absorb__from_y_weight(first, last, N, weight, y, from_y_weight, total):
+def absorb__from_weight_y(first, last, N, weight, y, from_weight_y4, total):
     for i0 in simd(first, last):
         weight_ = weight[i0]
         t = where(weight_ > real(0.0), real(1.0), real(0.0))
         y_ = y[i0]
         t2 = sqrt(weight_)
         value = t * (t * y_)
-        value2 = y_ * t2 * t2
+        value2 = t2 * (y_ * t2)
         total[0] += value
-        from_y_weight[i0] = value2
+        from_weight_y4[i0] = value2
 
 
 @kernel
@@ -218,13 +218,13 @@ def absorb__total(first, last, N, weight, y, from_sizes, from_weight3, total, fr
 
 
 @kernel
-def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (real(4.0) * t3 * from_sizes3[0])
     value2 = real(1) / t3
-    from_weight_y4[0] = value
+    from_weight_y5[0] = value
     from_weight_y3[0] = value2
     from_weight_y2[0] = t3
     from_weight_y[0] = t
@@ -233,17 +233,17 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
 def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
     """What depends on the measurements."""
     total = run.empty()
-    from_y_weight = run.output('from_y_weight', N)
-    run.launch(absorb__from_y_weight, (N,), 0, [N], [weight, y, from_y_weight], [total])
+    from_weight_y4 = run.output('from_weight_y4', N)
+    run.launch(absorb__from_weight_y, (N,), 0, [N], [weight, y, from_weight_y4], [total])
     total2 = run.empty()
     run.launch(absorb__total, (N,), 0, [N], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
-    from_weight_y4 = run.output('from_weight_y4')
+    from_weight_y5 = run.output('from_weight_y5')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y2, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight', 'from_weight_y4']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4', 'from_weight_y5']
 
 
 @kernel
@@ -482,7 +482,7 @@ def review__t(first, last, n, z, relax, x, one_over_rho, u, lam, one_over_rho_la
 
 
 @kernel
-def review__total2(first, last, N, n, weight, x, from_y_weight, rho, t, from_rho, total3, total4):
+def review__total2(first, last, N, n, weight, x, from_weight_y4, rho, t, from_rho, total3, total4):
     rho_ = rho[0]
     from_rho_ = from_rho[0]
     for i0 in simd(first, last):
@@ -493,7 +493,7 @@ def review__total2(first, last, N, n, weight, x, from_y_weight, rho, t, from_rho
         t3 = rho_ * read(t, i0 - 2, inside) + from_rho_ * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
         t4 = t3 + rho_ * read(t, i0, inside4)
-        t5 = t2 * (x[i0] * t2) - from_y_weight[i0] + t4
+        t5 = t2 * (x[i0] * t2) - from_weight_y4[i0] + t4
         value = t5 * t5
         value2 = t4 * t4
         total3[0] += value
@@ -501,18 +501,18 @@ def review__total2(first, last, N, n, weight, x, from_y_weight, rho, t, from_rho
 
 
 @kernel
-def review__residual(first, last, total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0):
+def review__residual(first, last, total2, from_weight_y5, total3, from_eps, total, total4, residual_1, residual_0):
     forces = sqrt(total4[0])
     t = sqrt(total[0])
     t2 = sqrt(total3[0]) - from_eps[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
-    value2 = sqrt(total2[0]) * from_weight_y4[0]
+    value2 = sqrt(total2[0]) * from_weight_y5[0]
     value3 = real(2.0) * value
     residual_1[0] = value2
     residual_0[0] = value3
 
 
-def review(run, N, weight, x, from_y_weight, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y4):
+def review(run, N, weight, x, from_weight_y4, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y5):
     """How far the state is from optimal."""
     total = run.empty()
     run.launch(review__total, (N,), 0, [N], [stiffness, x], [total])
@@ -521,11 +521,11 @@ def review(run, N, weight, x, from_y_weight, rho, z, relax, one_over_rho, u, lam
     run.launch(review__t, (N - 2,), 0, [N - 2], [z, relax, x, one_over_rho, u, lam, one_over_rho_lam, t], [total2])
     total3 = run.empty()
     total4 = run.empty()
-    run.launch(review__total2, (N,), 0, [N, N - 2], [weight, x, from_y_weight, rho, t, from_rho], [total3, total4])
+    run.launch(review__total2, (N,), 0, [N, N - 2], [weight, x, from_weight_y4, rho, t, from_rho], [total3, total4])
     run.release(t)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total2, from_weight_y5, total3, from_eps, total, total4, residual_1, residual_0])
     run.release(total2, total3, total, total4)
     return ['residual 0', 'residual 1']
 

@@ -96,7 +96,7 @@ def step__t(first, last, H, W, t, t2, from_y_blur, t3, t_rows, t_plane, t2_rows,
         row4 = i0 * W
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
-            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] - from_y_blur[row4 + i1]
+            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] + from_y_blur[row4 + i1]
             t3[row4 + i1] = t4
 
 
@@ -196,11 +196,11 @@ def step_tangent__t(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_b
             drow4 = d * W * H + row4
             for i1 in simd(0, W):
                 wrapped = wrap(i1, -1, W)
-                dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow2 + i1] + dt2[drow3 + i1] - dfrom_y_blur[drow4 + i1]
+                dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow2 + i1] + dt2[drow3 + i1] + dfrom_y_blur[drow4 + i1]
                 dt3[drow4 + i1] = dt4
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
-            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] - from_y_blur[row4 + i1]
+            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] + from_y_blur[row4 + i1]
             t3[row4 + i1] = t4
 
 
@@ -257,26 +257,23 @@ def setup(real, xp, wide, like, H, W, psf, eps):
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, from_psf, y, t, total):
+def absorb__total(first, last, H, W, from_psf, y, total):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            y_ = y[row + i1]
-            value = from_psf_ * y_
-            value2 = -y_
+            value = from_psf_ * y[row + i1]
             total[i0] += value
-            t[row + i1] = value2
 
 
 @kernel.reaching()
-def absorb__t(first, last, H, W, y, from_blur4, from_psf2, total, from_psf3, from_psf, t2):
-    t = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
+def absorb__t(first, last, H, W, y, from_blur4, from_psf2, total, from_psf3, from_psf, t):
+    t2 = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = y[row + i1] - t
-            t2[row + i1] = value
+            value = y[row + i1] - t2
+            t[row + i1] = value
 
 
 @kernel.reaching()
@@ -307,17 +304,15 @@ def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_psf2, 
 
 def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3, blur, from_sizes, from_sizes4):
     """What depends on the measurements."""
-    total = run.empty()
-    t = run.empty(H, W)
-    run.launch(absorb__total, (H, W), 0, [H, W], [from_psf, y, t], [total])
     from_y_blur = run.output('from_y_blur', H, W)
-    run.call(blur.adjoint, from_y_blur, t)
-    run.release(t)
-    t2 = run.empty(H, W)
-    run.launch(absorb__t, (H, W), 0, [H, W], [y, from_blur4, from_psf2, total, from_psf3, from_psf, t2])
+    run.call(blur.adjoint, from_y_blur, y)
+    total = run.empty()
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_psf, y], [total])
+    t = run.empty(H, W)
+    run.launch(absorb__t, (H, W), 0, [H, W], [y, from_blur4, from_psf2, total, from_psf3, from_psf, t])
     adjoint = run.empty(H, W)
-    run.call(blur.adjoint, adjoint, t2)
-    run.release(t2)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
     total2 = run.empty()
     run.launch(absorb__total2, (H, W), 0, [H, W], [from_blur3, adjoint], [total2])
     run.release(adjoint)
@@ -332,18 +327,15 @@ def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3,
 
 
 @kernel.reaching()
-def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dt, dtotal):
+def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
     from_psf_ = from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                dy_ = dy[drow + i1]
-                dvalue = from_psf_ * dy_
-                dvalue2 = -dy_
+                dvalue = from_psf_ * dy[drow + i1]
                 dtotal[i0 * D + d] += dvalue
-                dt[drow + i1] = dvalue2
 
 
 @kernel
@@ -357,12 +349,10 @@ def absorb_tangent__dfrom_psf_blur(first, last, D, from_psf, from_blur4, from_ps
 
 def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy, blur):
     """What depends on the measurements: tangents."""
-    dtotal = run.empty(D)
-    dt = run.empty(D, H, W)
-    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_psf, dy, dt], [dtotal])
     dfrom_y_blur = run.output('dfrom_y_blur', D, H, W)
-    run.call(blur.adjoint, dfrom_y_blur, dt)
-    run.release(dt)
+    run.call(blur.adjoint, dfrom_y_blur, dy)
+    dtotal = run.empty(D)
+    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_psf, dy], [dtotal])
     dfrom_psf_blur = run.output('dfrom_psf_blur', D)
     dfrom_blur_psf = run.output('dfrom_blur_psf', D)
     run.launch(absorb_tangent__dfrom_psf_blur, (), None, [D], [from_psf, from_blur4, from_psf2, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf])
@@ -681,7 +671,7 @@ def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, tota
             u_next_H = rho_ * t2[row2 + i1]
             wrapped = wrap(i1, -1, W)
             t3 = rho_ * t[row + wrapped] - u_next_W - u_next_H + rho_ * t2[row4 + i1]
-            t4 = gram[row3 + i1] + from_y_blur[row3 + i1] + t3
+            t4 = gram[row3 + i1] - from_y_blur[row3 + i1] + t3
             value = t4 * t4
             value2 = t3 * t3
             total3[i0] += value

@@ -52,7 +52,7 @@ scheme chambolle_pock
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_weight, w, w_rows, w_plane):
+def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_weight_y4, w, w_rows, w_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -67,7 +67,7 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_we
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1])
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1])
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
             x[row + i1] = x_next
@@ -104,16 +104,16 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
             p_W[row + i1] = p_next_W
 
 
-def step(run, H, W, x, relax, tau, weight, p_W, p_H, from_y_weight, sigma, lam, one_over_sigma_lam, one_over_sigma):
+def step(run, H, W, x, relax, tau, weight, p_W, p_H, from_weight_y4, sigma, lam, one_over_sigma_lam, one_over_sigma):
     """One iteration of chambolle_pock."""
     w = run.rows(H, W)
-    run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_y_weight, w])
+    run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_weight_y4, w])
     run.launch(step__p_H, (H, W), 0, [H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W])
     return ['x', 'p_H', 'p_W']
 
 
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
-def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, w, dw, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, w, dw, w_rows, w_plane, dw_rows, dw_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -135,7 +135,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-                u = t2 * (x_ - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1])
+                u = t2 * (x_ - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1])
                 dx_ = dx[drow + i1]
                 dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
                 du = t2 * (dx_ - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1])
@@ -204,11 +204,11 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
                 dp_W[drow + i1] = dp_next_W
 
 
-def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, sigma, lam, one_over_sigma_lam, one_over_sigma, done_over_sigma_lam):
+def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, sigma, lam, one_over_sigma_lam, one_over_sigma, done_over_sigma_lam):
     """One iteration of chambolle_pock, with tangents."""
     w = run.rows(H, W)
     dw = run.rows(D, H, W)
-    run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, w, dw])
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, w, dw])
     run.launch(step_tangent__p_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W])
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W']
 
@@ -237,7 +237,7 @@ def setup(xp, real, H, W, weight, eps):
 
 
 @kernel.reaching()
-def absorb__from_y_weight(first, last, H, W, weight, y, from_y_weight, total):
+def absorb__from_weight_y(first, last, H, W, weight, y, from_weight_y4, total):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
@@ -246,9 +246,9 @@ def absorb__from_y_weight(first, last, H, W, weight, y, from_y_weight, total):
             y_ = y[row + i1]
             t2 = sqrt(weight_)
             value = t * (t * y_)
-            value2 = y_ * t2 * t2
+            value2 = t2 * (y_ * t2)
             total[i0] += value
-            from_y_weight[row + i1] = value2
+            from_weight_y4[row + i1] = value2
 
 
 @kernel.reaching()
@@ -264,7 +264,7 @@ def absorb__total(first, last, H, W, weight, y, from_sizes, from_weight3, total,
 
 
 @kernel
-def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y):
+def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
@@ -277,16 +277,16 @@ def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_wei
 def absorb(run, H, W, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2):
     """What depends on the measurements."""
     total = run.empty()
-    from_y_weight = run.output('from_y_weight', H, W)
-    run.launch(absorb__from_y_weight, (H, W), 0, [H, W], [weight, y, from_y_weight], [total])
+    from_weight_y4 = run.output('from_weight_y4', H, W)
+    run.launch(absorb__from_weight_y, (H, W), 0, [H, W], [weight, y, from_weight_y4], [total])
     total2 = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y2, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_y_weight']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4']
 
 
 @kernel.reaching()
@@ -546,7 +546,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes3, p_H, p_
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, w, total, total2, total3, w_rows, w_plane):
+def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, w, total, total2, total3, w_rows, w_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -561,7 +561,7 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight,
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
             t3 = t2 + read(p_H, row2 + i1, inside4)
-            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_y_weight[row + i1])
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_weight_y4[row + i1])
             w2 = real(2.0) * u - x_
             t4 = u - x_
             value = t4 * t4
@@ -613,13 +613,13 @@ def review__residual(first, last, total4, from_sigma_weight, total, from_eps, to
     residual_0[0] = value
 
 
-def review(run, H, W, tau, weight, x, p_W, p_H, from_y_weight, from_eps, from_tau, sigma, lam, one_over_sigma_lam, one_over_sigma, from_sigma_weight):
+def review(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4, from_eps, from_tau, sigma, lam, one_over_sigma_lam, one_over_sigma, from_sigma_weight):
     """How far the state is from optimal."""
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
     w = run.rows(H, W)
-    run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, w], [total, total2, total3])
+    run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, w], [total, total2, total3])
     total4 = run.empty()
     run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
     residual_1 = run.output('residual 1')
@@ -630,7 +630,7 @@ def review(run, H, W, tau, weight, x, p_W, p_H, from_y_weight, from_eps, from_ta
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, signal_):
+def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, signal_):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -642,27 +642,27 @@ def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_we
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-            t3 = x[row + i1] - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1]
+            t3 = x[row + i1] - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1]
             u = where(t > real(0.0), real(1) / t, real(0.0)) * t3
             signal_[row + i1] = u
 
 
-def signal(run, H, W, tau, weight, x, p_W, p_H, from_y_weight):
+def signal(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4):
     """The main result."""
     signal_ = run.output('signal', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, signal_])
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, signal_])
     return ['signal']
 
 
-def predict(run, H, W, tau, weight, x, p_W, p_H, from_y_weight):
+def predict(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4):
     """The measurements that the result explains."""
     prediction_ = run.output('prediction', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, prediction_])
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, prediction_])
     return ['prediction']
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, y, u, value, total, u_rows, u_plane):
+def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, y, u, value, total, u_rows, u_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -677,7 +677,7 @@ def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1])
+            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1])
             t3 = sqrt(weight_)
             t4 = u2 * t3 - y[row + i1] * t3
             t5 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
@@ -711,12 +711,12 @@ def results__state_faults(first, last, total, value, lam, value2, state_faults, 
     objective_[0] = value4
 
 
-def results(run, H, W, tau, weight, x, p_W, p_H, from_y_weight, y, lam):
+def results(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4, y, lam):
     """The other results, the objective, and how much of the state is not finite."""
     u = run.rows(H, W)
     value = run.empty()
     total = run.empty()
-    run.launch(results__u, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, y, u], [value, total])
+    run.launch(results__u, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, y, u], [value, total])
     value2 = run.empty()
     run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [u], [value2])
     state_faults = run.output('state faults')
@@ -775,7 +775,7 @@ def start_tangent(run, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y):
 
 
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
-def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, signal_, dsignal_):
+def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, signal_, dsignal_):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -791,7 +791,7 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_y_weight[row + i1]
+                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1]
                 u = t2 * t4
                 dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
                 dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1]
@@ -800,19 +800,19 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H
                 dsignal_[drow + i1] = du
 
 
-def signal_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2):
+def signal_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
     """The main result, with tangents."""
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, signal_, dsignal_])
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, signal_, dsignal_])
     return ['signal', 'dsignal']
 
 
-def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2):
+def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
     """The measurements that the result explains, with tangents."""
     prediction_ = run.output('prediction', H, W)
     dprediction_ = run.output('dprediction', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_y_weight, dx, dp_W, dp_H, dfrom_weight_y2, prediction_, dprediction_])
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, prediction_, dprediction_])
     return ['prediction', 'dprediction']
 
 

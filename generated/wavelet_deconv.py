@@ -277,7 +277,7 @@ def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_
             joined10_7 = joined10[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined10_8 = joined10[row + 2 * wrapped4 + 1]
-            force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
+            force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 - from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
             t3 = z_ad1_ - gamma_ * force_ad1
             t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
@@ -339,7 +339,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
         row = joined12_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined12[row + i1] + from_y_blur9[row2 + i1]
+            force_da1 = joined12[row + i1] - from_y_blur9[row2 + i1]
             z_da1_ = z_da1[row2 + i1]
             t2 = z_da1_ - gamma_ * force_da1
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
@@ -362,7 +362,7 @@ def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3
         row = joined17_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_aa3 = joined17[row + i1] + from_y_blur[row2 + i1]
+            force_aa3 = joined17[row + i1] - from_y_blur[row2 + i1]
             t2 = gamma_ * force_aa3
             x_next_aa3 = z_aa3[row2 + i1] - t2
             t4 = x_next_aa3 - x_aa3[row2 + i1]
@@ -901,7 +901,7 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
                 joined10_7 = joined10[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 joined10_8 = joined10[row + 2 * wrapped4 + 1]
-                force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
+                force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 - from_y_blur8[row2 + i1]
                 djoined10_ = djoined10[drow + 2 * wrapped]
                 djoined10_2 = djoined10[drow + 2 * wrapped2 + 1]
                 djoined10_3 = djoined10[drow + 2 * wrapped2]
@@ -911,7 +911,7 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
                 djoined10_6 = djoined10[drow + 2 * wrapped3 + 1]
                 djoined10_7 = djoined10[drow + 2 * wrapped3]
                 djoined10_8 = djoined10[drow + 2 * wrapped4 + 1]
-                dforce_ad1 = dt + real(0.030841381835560764) * djoined10_6 + real(-0.0328830116668852) * djoined10_7 + real(-0.010597401785069032) * djoined10_8 + dfrom_y_blur8[drow2 + i1]
+                dforce_ad1 = dt + real(0.030841381835560764) * djoined10_6 + real(-0.0328830116668852) * djoined10_7 + real(-0.010597401785069032) * djoined10_8 - dfrom_y_blur8[drow2 + i1]
                 z_ad1_ = z_ad1[row2 + i1]
                 t3 = z_ad1_ - gamma_ * force_ad1
                 test2 = gamma_lam_ < absolute(t3)
@@ -1024,8 +1024,8 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
             drow2 = d * n2 * n + row2
             dgamma_lam_ = dgamma_lam[d]
             for i1 in simd(0, n2):
-                force_da1 = joined12[row + i1] + from_y_blur9[row2 + i1]
-                dforce_da1 = djoined12[drow + i1] + dfrom_y_blur9[drow2 + i1]
+                force_da1 = joined12[row + i1] - from_y_blur9[row2 + i1]
+                dforce_da1 = djoined12[drow + i1] - dfrom_y_blur9[drow2 + i1]
                 z_da1_ = z_da1[row2 + i1]
                 t2 = z_da1_ - gamma_ * force_da1
                 test2 = gamma_lam_ < absolute(t2)
@@ -1058,13 +1058,13 @@ def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blu
             drow = d * djoined17_plane + row3
             drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
-                dforce_aa3 = djoined17[drow + i1] + dfrom_y_blur[drow2 + i1]
+                dforce_aa3 = djoined17[drow + i1] - dfrom_y_blur[drow2 + i1]
                 dx_next_aa3 = dz_aa3[drow2 + i1] - gamma_ * dforce_aa3
                 dz_next_aa3 = dx_next_aa3 + t3 * (dx_next_aa3 - dx_aa3[drow2 + i1])
                 dx_aa3[drow2 + i1] = dx_next_aa3
                 dz_aa3[drow2 + i1] = dz_next_aa3
         for i1 in simd(0, n2):
-            force_aa3 = joined17[row + i1] + from_y_blur[row2 + i1]
+            force_aa3 = joined17[row + i1] - from_y_blur[row2 + i1]
             t2 = gamma_ * force_aa3
             x_next_aa3 = z_aa3[row2 + i1] - t2
             t4 = x_next_aa3 - x_aa3[row2 + i1]
@@ -1230,20 +1230,22 @@ def setup(real, xp, H, W, psf, eps):
 
 
 @kernel.reaching()
-def absorb__t(first, last, H, W, y, t):
+def absorb__from_y_blur(first, last, n, n2, n3, n4, n5, t, from_y_blur9, t_rows, t_plane):
     for i0 in range(first, last):
-        row = i0 * W
-        for i1 in simd(0, W):
-            value = -y[row + i1]
-            t[row + i1] = value
+        row = t_rows[i0]
+        row2 = i0 * n5
+        for i1 in simd(0, n2):
+            value = t[row + i1 + n3]
+            from_y_blur9[row2 + i1 + n4] = value
 
 
 @kernel.reaching()
-def absorb__joined(first, last, n, n2, joined, from_blur3, joined2, total, joined_rows, joined_plane, joined2_rows, joined2_plane):
+def absorb__from_y_blur2(first, last, n, n2, joined, from_blur3, joined2, from_y_blur8, total, joined_rows, joined_plane, joined2_rows, joined2_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
         row = joined_rows[i0]
         row2 = joined2_rows[i0]
+        row3 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
@@ -1259,86 +1261,55 @@ def absorb__joined(first, last, n, n2, joined, from_blur3, joined2, total, joine
             wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
             t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
-            t3 = from_blur3_ * (t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
+            t4 = from_blur3_ * t3
             value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
-            value2 = t3 * t3
+            value2 = t4 * t4
             joined2[row2 + i1] = value
+            from_y_blur8[row3 + i1] = t3
             total[i0] += value2
 
 
 @kernel.reaching()
-def absorb__total(first, last, n, n2, from_blur3, joined3, total3, joined3_rows, joined3_plane):
+def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur3, from_y_blur9, from_y_blur10, total2, t_rows, t_plane):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = joined3_rows[i0]
-        for i1 in simd(0, n2):
-            t = from_blur3_ * joined3[row + i1]
-            value = t * t
-            total3[i0] += value
-
-
-@kernel.reaching()
-def absorb__from_y_blur(first, last, n, n2, joined4, joined6, from_y_blur8, joined4_rows, joined4_plane, joined6_rows, joined6_plane):
-    for i0 in range(first, last):
-        row = joined4_rows[i0]
-        row2 = joined6_rows[i0]
-        row3 = i0 * n2
-        for i1 in simd(0, n2):
-            wrapped = wrap(i1, 2, n2)
-            joined4_ = joined4[row + 2 * wrapped]
-            wrapped2 = wrap(i1, 1, n2)
-            joined4_2 = joined4[row + 2 * wrapped2 + 1]
-            joined4_3 = joined4[row + 2 * wrapped2]
-            joined4_4 = joined4[row + 2 * i1 + 1]
-            joined4_5 = joined4[row + 2 * i1]
-            t = real(-0.010597401785069032) * joined4_ + real(0.0328830116668852) * joined4_2 + real(0.030841381835560764) * joined4_3 + real(-0.18703481171909309) * joined4_4 + real(-0.027983769416859854) * joined4_5
-            wrapped3 = wrap(i1, -1, n2)
-            joined4_6 = joined4[row + 2 * wrapped3 + 1]
-            joined4_7 = joined4[row + 2 * wrapped3]
-            wrapped4 = wrap(i1, -2, n2)
-            joined4_8 = joined4[row + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * joined4_ + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined4_3 + real(-0.027983769416859854) * joined4_4 + real(0.18703481171909309) * joined4_5
-            value = t + real(0.6308807679298589) * joined4_6 + real(0.7148465705529157) * joined4_7 + real(0.2303778133088965) * joined4_8
-            value2 = t2 + real(0.030841381835560764) * joined4_6 + real(-0.0328830116668852) * joined4_7 + real(-0.010597401785069032) * joined4_8
-            joined6[row2 + i1] = value
-            from_y_blur8[row3 + i1] = value2
-
-
-@kernel.reaching()
-def absorb__from_y_blur2(first, last, n, n2, n3, n4, n5, t3, from_y_blur9, t3_rows, t3_plane):
-    for i0 in range(first, last):
-        row = t3_rows[i0]
-        row2 = i0 * n5
-        for i1 in simd(0, n2):
-            value = t3[row + i1 + n3]
-            from_y_blur9[row2 + i1 + n4] = value
-
-
-@kernel.reaching()
-def absorb__from_y_blur3(first, last, n, n2, n3, t3, from_y_blur9, from_y_blur10, t3_rows, t3_plane):
-    for i0 in range(first, last):
-        row = t3_rows[i0]
+        row = t_rows[i0]
         row2 = i0 * n3
         row3 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
-            t3_ = t3[row + 2 * wrapped]
+            t_ = t[row + 2 * wrapped]
             wrapped2 = wrap(i1, 1, n2)
-            t3_2 = t3[row + 2 * wrapped2 + 1]
-            t3_3 = t3[row + 2 * wrapped2]
-            t3_4 = t3[row + 2 * i1 + 1]
-            t3_5 = t3[row + 2 * i1]
-            t = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + real(-0.027983769416859854) * t3_5
+            t_2 = t[row + 2 * wrapped2 + 1]
+            t_3 = t[row + 2 * wrapped2]
+            t_4 = t[row + 2 * i1 + 1]
+            t_5 = t[row + 2 * i1]
+            t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
             wrapped3 = wrap(i1, -1, n2)
-            t3_6 = t3[row + 2 * wrapped3 + 1]
-            t3_7 = t3[row + 2 * wrapped3]
+            t_6 = t[row + 2 * wrapped3 + 1]
+            t_7 = t[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
-            t3_8 = t3[row + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + real(0.18703481171909309) * t3_5
-            value = t + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8
-            value2 = t2 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8
+            t_8 = t[row + 2 * wrapped4 + 1]
+            t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
+            t4 = t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8
+            t5 = from_blur3_ * t4
+            value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
+            value2 = t5 * t5
             from_y_blur9[row2 + i1] = value
-            from_y_blur10[row3 + i1] = value2
+            from_y_blur10[row3 + i1] = t4
+            total2[i0] += value2
+
+
+@kernel.reaching()
+def absorb__total(first, last, n, n2, from_blur3, from_y_blur9, total3):
+    from_blur3_ = from_blur3[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in simd(0, n2):
+            t = from_blur3_ * from_y_blur9[row + i1]
+            value = t * t
+            total3[i0] += value
 
 
 @kernel
@@ -1351,7 +1322,7 @@ def absorb__from_blur_y(first, last, total9, total7, total10, total8, total4, to
     from_blur_y[0] = t3
 
 
-def absorb(run, H, W, from_blur3, y, blur, from_sizes):
+def absorb(run, H, W, y, blur, from_blur3, from_sizes):
     """What depends on the measurements."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -1367,112 +1338,65 @@ def absorb(run, H, W, from_blur3, y, blur, from_sizes):
     W7 = W4 // 2
     adjoint = run.empty(H, W)
     run.call(blur.adjoint, adjoint, y)
-    t = run.empty(H, W)
-    run.launch(absorb__t, (H, W), 0, [H, W], [y, t])
-    adjoint2 = run.empty(H, W)
-    run.call(blur.adjoint, adjoint2, t)
-    run.release(t)
     joined = run.rows(H2, W)
     run.launch(step__joined9, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
-    t2 = run.rows(H3, W)
-    run.launch(step__joined10, (H3, W), 0, [H3, W], [adjoint, joined, t2])
+    t = run.rows(H3, W)
+    run.launch(step__joined10, (H3, W), 0, [H3, W], [adjoint, joined, t])
     run.release(adjoint)
     joined2 = run.rows(H2, W2)
     run.launch(step__joined5, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2])
-    total = run.empty()
-    run.launch(absorb__joined, (H2, W3), 0, [H2, W3], [joined, from_blur3, joined2], [total])
-    joined3 = run.rows(H3, W2)
-    run.launch(step__joined5, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t2, joined3])
-    total2 = run.empty()
-    run.launch(absorb__joined, (H3, W3), 0, [H3, W3], [t2, from_blur3, joined3], [total2])
-    joined4 = run.rows(H2, W)
-    run.launch(step__joined9, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint2, joined4])
-    t3 = run.rows(H3, W)
-    run.launch(step__joined10, (H3, W), 0, [H3, W], [adjoint2, joined4, t3])
-    run.release(adjoint2)
-    joined5 = run.rows(H4, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined5])
-    t4 = run.rows(H5, W2)
-    run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined2, joined5, t4])
-    total3 = run.empty()
-    run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_blur3, joined3], [total3])
-    joined6 = run.rows(H2, W2)
-    run.launch(step__joined5, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined4, joined6])
-    from_y_blur8 = run.output('from_y_blur8', H2, W3)
-    run.launch(absorb__from_y_blur, (H2, W3), 0, [H2, W3], [joined4, joined6, from_y_blur8])
     from_y_blur9 = run.output('from_y_blur9', H3, W2)
-    run.launch(absorb__from_y_blur2, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t3, from_y_blur9])
+    run.launch(absorb__from_y_blur, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t, from_y_blur9])
+    from_y_blur8 = run.output('from_y_blur8', H2, W3)
+    total = run.empty()
+    run.launch(absorb__from_y_blur2, (H2, W3), 0, [H2, W3], [joined, from_blur3, joined2, from_y_blur8], [total])
     from_y_blur10 = run.output('from_y_blur10', H3, W3)
-    run.launch(absorb__from_y_blur3, (H3, W3), 0, [H3, W3, W2], [t3, from_y_blur9, from_y_blur10])
-    joined7 = run.rows(H4, W4)
-    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined5, joined7])
-    total4 = run.empty()
-    run.launch(absorb__joined, (H4, W5), 0, [H4, W5], [joined5, from_blur3, joined7], [total4])
-    joined8 = run.rows(H5, W4)
-    run.launch(step__joined5, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t4, joined8])
-    total5 = run.empty()
-    run.launch(absorb__joined, (H5, W5), 0, [H5, W5], [t4, from_blur3, joined8], [total5])
-    joined9 = run.rows(H4, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined6, joined9])
-    t5 = run.rows(H5, W2)
-    run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined6, joined9, t5])
-    joined10 = run.rows(H6, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined7, joined10])
-    t6 = run.rows(H7, W4)
-    run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined7, joined10, t6])
-    total6 = run.empty()
-    run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_blur3, joined8], [total6])
-    joined11 = run.rows(H4, W4)
-    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined9, joined11])
-    from_y_blur5 = run.output('from_y_blur5', H4, W5)
-    run.launch(absorb__from_y_blur, (H4, W5), 0, [H4, W5], [joined9, joined11, from_y_blur5])
+    total2 = run.empty()
+    run.launch(absorb__from_y_blur3, (H3, W3), 0, [H3, W3, W2], [t, from_blur3, from_y_blur9, from_y_blur10], [total2])
+    joined3 = run.rows(H4, W2)
+    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined3])
+    t2 = run.rows(H5, W2)
+    run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined2, joined3, t2])
+    total3 = run.empty()
+    run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_blur3, from_y_blur9], [total3])
+    joined4 = run.rows(H4, W4)
+    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined3, joined4])
     from_y_blur6 = run.output('from_y_blur6', H5, W4)
-    run.launch(absorb__from_y_blur2, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t5, from_y_blur6])
+    run.launch(absorb__from_y_blur, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t2, from_y_blur6])
+    from_y_blur5 = run.output('from_y_blur5', H4, W5)
+    total4 = run.empty()
+    run.launch(absorb__from_y_blur2, (H4, W5), 0, [H4, W5], [joined3, from_blur3, joined4, from_y_blur5], [total4])
     from_y_blur7 = run.output('from_y_blur7', H5, W5)
-    run.launch(absorb__from_y_blur3, (H5, W5), 0, [H5, W5, W4], [t5, from_y_blur6, from_y_blur7])
-    joined12 = run.rows(H6, W6)
-    run.launch(step__joined5, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7], [joined10, joined12])
-    total7 = run.empty()
-    run.launch(absorb__joined, (H6, W7), 0, [H6, W7], [joined10, from_blur3, joined12], [total7])
-    joined13 = run.rows(H7, W6)
-    run.launch(step__joined5, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t6, joined13])
-    total8 = run.empty()
-    run.launch(absorb__joined, (H7, W7), 0, [H7, W7], [t6, from_blur3, joined13], [total8])
-    joined14 = run.rows(H6, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined11, joined14])
-    t7 = run.rows(H7, W4)
-    run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined11, joined14, t7])
-    total9 = run.empty()
-    run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_blur3, joined12], [total9])
-    total10 = run.empty()
-    run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_blur3, joined13], [total10])
+    total5 = run.empty()
+    run.launch(absorb__from_y_blur3, (H5, W5), 0, [H5, W5, W4], [t2, from_blur3, from_y_blur6, from_y_blur7], [total5])
+    joined5 = run.rows(H6, W4)
+    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined4, joined5])
+    t3 = run.rows(H7, W4)
+    run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined4, joined5, t3])
+    total6 = run.empty()
+    run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_blur3, from_y_blur6], [total6])
     from_y_blur = run.output('from_y_blur', H6, W6)
-    run.launch(absorb__from_y_blur2, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined14, from_y_blur])
-    from_y_blur2 = run.output('from_y_blur2', H6, W7)
-    run.launch(absorb__from_y_blur3, (H6, W7), 0, [H6, W7, W6], [joined14, from_y_blur, from_y_blur2])
+    run.launch(absorb__from_y_blur, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined5, from_y_blur])
     from_y_blur3 = run.output('from_y_blur3', H7, W6)
-    run.launch(absorb__from_y_blur2, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t7, from_y_blur3])
+    run.launch(absorb__from_y_blur, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t3, from_y_blur3])
+    from_y_blur2 = run.output('from_y_blur2', H6, W7)
+    total7 = run.empty()
+    run.launch(absorb__from_y_blur3, (H6, W7), 0, [H6, W7, W6], [joined5, from_blur3, from_y_blur, from_y_blur2], [total7])
     from_y_blur4 = run.output('from_y_blur4', H7, W7)
-    run.launch(absorb__from_y_blur3, (H7, W7), 0, [H7, W7, W6], [t7, from_y_blur3, from_y_blur4])
+    total8 = run.empty()
+    run.launch(absorb__from_y_blur3, (H7, W7), 0, [H7, W7, W6], [t3, from_blur3, from_y_blur3, from_y_blur4], [total8])
+    total9 = run.empty()
+    run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_blur3, from_y_blur], [total9])
+    total10 = run.empty()
+    run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_blur3, from_y_blur3], [total10])
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
     run.launch(absorb__from_blur_y, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y])
     run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
     return [
-        'from_blur_y', 'from_blur_y2', 'from_y_blur', 'from_y_blur2', 'from_y_blur3', 'from_y_blur4',
-        'from_y_blur5', 'from_y_blur6', 'from_y_blur7', 'from_y_blur8', 'from_y_blur9', 'from_y_blur10',
+        'from_y_blur', 'from_y_blur2', 'from_y_blur3', 'from_y_blur4', 'from_y_blur5', 'from_y_blur6',
+        'from_y_blur7', 'from_y_blur8', 'from_y_blur9', 'from_y_blur10', 'from_blur_y', 'from_blur_y2',
     ]
-
-
-@kernel.reaching()
-def absorb_tangent__dt(first, last, D, H, W, dy, dt):
-    for i0 in range(first, last):
-        row = i0 * W
-        for d in range(D):
-            drow = d * W * H + row
-            for i1 in simd(0, W):
-                dvalue = -dy[drow + i1]
-                dt[drow + i1] = dvalue
 
 
 @kernel.reaching(dadjoint=(0, 0, 0), djoined=(0, 0, 0))
@@ -1489,7 +1413,7 @@ def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, dadjoint, djoined, 
 
 
 @kernel.reaching(dadjoint=(2, -3, 4))
-def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt2, djoined_rows, djoined_plane, dt2_rows, dt2_plane):
+def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt, djoined_rows, djoined_plane, dt_rows, dt_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -1504,7 +1428,7 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt2, dj
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = djoined_rows[i0]
-        row10 = dt2_rows[i0]
+        row10 = dt_rows[i0]
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
@@ -1515,22 +1439,22 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt2, dj
             drow7 = d * W * H + row7
             drow8 = d * W * H + row8
             drow9 = d * djoined_plane + row9
-            drow10 = d * dt2_plane + row10
+            drow10 = d * dt_plane + row10
             for i1 in simd(0, W):
                 dadjoint_ = dadjoint[drow + i1]
                 dadjoint_2 = dadjoint[drow2 + i1]
                 dadjoint_3 = dadjoint[drow3 + i1]
                 dadjoint_4 = dadjoint[drow4 + i1]
                 dadjoint_5 = dadjoint[drow5 + i1]
-                dt = real(-0.010597401785069032) * dadjoint_ + real(0.0328830116668852) * dadjoint_2 + real(0.030841381835560764) * dadjoint_3 + real(-0.18703481171909309) * dadjoint_4 + real(-0.027983769416859854) * dadjoint_5
+                dt2 = real(-0.010597401785069032) * dadjoint_ + real(0.0328830116668852) * dadjoint_2 + real(0.030841381835560764) * dadjoint_3 + real(-0.18703481171909309) * dadjoint_4 + real(-0.027983769416859854) * dadjoint_5
                 dadjoint_6 = dadjoint[drow6 + i1]
                 dadjoint_7 = dadjoint[drow7 + i1]
                 dadjoint_8 = dadjoint[drow8 + i1]
                 dt3 = real(-0.2303778133088965) * dadjoint_ + real(0.7148465705529157) * dadjoint_2 + real(-0.6308807679298589) * dadjoint_3 + real(-0.027983769416859854) * dadjoint_4 + real(0.18703481171909309) * dadjoint_5
-                dvalue = dt + real(0.6308807679298589) * dadjoint_6 + real(0.7148465705529157) * dadjoint_7 + real(0.2303778133088965) * dadjoint_8
+                dvalue = dt2 + real(0.6308807679298589) * dadjoint_6 + real(0.7148465705529157) * dadjoint_7 + real(0.2303778133088965) * dadjoint_8
                 dvalue2 = dt3 + real(0.030841381835560764) * dadjoint_6 + real(-0.0328830116668852) * dadjoint_7 + real(-0.010597401785069032) * dadjoint_8
                 djoined[drow9 + i1] = dvalue
-                dt2[drow10 + i1] = dvalue2
+                dt[drow10 + i1] = dvalue2
 
 
 @kernel.reaching()
@@ -1578,45 +1502,45 @@ def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, djoined, djoined2, dfrom
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_y_blur2(first, last, D, n, n2, n3, n4, n5, dt2, dfrom_y_blur9, dt2_rows, dt2_plane):
+def absorb_tangent__dfrom_y_blur2(first, last, D, n, n2, n3, n4, n5, dt, dfrom_y_blur9, dt_rows, dt_plane):
     for i0 in range(first, last):
-        row = dt2_rows[i0]
+        row = dt_rows[i0]
         row2 = i0 * n5
         for d in range(D):
-            drow = d * dt2_plane + row
+            drow = d * dt_plane + row
             drow2 = d * n5 * n + row2
             for i1 in simd(0, n2):
-                dvalue = dt2[drow + i1 + n3]
+                dvalue = dt[drow + i1 + n3]
                 dfrom_y_blur9[drow2 + i1 + n4] = dvalue
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_y_blur3(first, last, D, n, n2, n3, dt2, dfrom_y_blur9, dfrom_y_blur10, dt2_rows, dt2_plane):
+def absorb_tangent__dfrom_y_blur3(first, last, D, n, n2, n3, dt, dfrom_y_blur9, dfrom_y_blur10, dt_rows, dt_plane):
     for i0 in range(first, last):
-        row = dt2_rows[i0]
+        row = dt_rows[i0]
         row2 = i0 * n3
         row3 = i0 * n2
         for d in range(D):
-            drow = d * dt2_plane + row
+            drow = d * dt_plane + row
             drow2 = d * n3 * n + row2
             drow3 = d * n2 * n + row3
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
-                dt2_ = dt2[drow + 2 * wrapped]
+                dt_ = dt[drow + 2 * wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                dt2_2 = dt2[drow + 2 * wrapped2 + 1]
-                dt2_3 = dt2[drow + 2 * wrapped2]
-                dt2_4 = dt2[drow + 2 * i1 + 1]
-                dt2_5 = dt2[drow + 2 * i1]
-                dt = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + real(-0.027983769416859854) * dt2_5
+                dt_2 = dt[drow + 2 * wrapped2 + 1]
+                dt_3 = dt[drow + 2 * wrapped2]
+                dt_4 = dt[drow + 2 * i1 + 1]
+                dt_5 = dt[drow + 2 * i1]
+                dt2 = real(-0.010597401785069032) * dt_ + real(0.0328830116668852) * dt_2 + real(0.030841381835560764) * dt_3 + real(-0.18703481171909309) * dt_4 + real(-0.027983769416859854) * dt_5
                 wrapped3 = wrap(i1, -1, n2)
-                dt2_6 = dt2[drow + 2 * wrapped3 + 1]
-                dt2_7 = dt2[drow + 2 * wrapped3]
+                dt_6 = dt[drow + 2 * wrapped3 + 1]
+                dt_7 = dt[drow + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
-                dt2_8 = dt2[drow + 2 * wrapped4 + 1]
-                dt3 = real(-0.2303778133088965) * dt2_ + real(0.7148465705529157) * dt2_2 + real(-0.6308807679298589) * dt2_3 + real(-0.027983769416859854) * dt2_4 + real(0.18703481171909309) * dt2_5
-                dvalue = dt + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8
-                dvalue2 = dt3 + real(0.030841381835560764) * dt2_6 + real(-0.0328830116668852) * dt2_7 + real(-0.010597401785069032) * dt2_8
+                dt_8 = dt[drow + 2 * wrapped4 + 1]
+                dt3 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + real(0.18703481171909309) * dt_5
+                dvalue = dt2 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8
+                dvalue2 = dt3 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8
                 dfrom_y_blur9[drow2 + i1] = dvalue
                 dfrom_y_blur10[drow3 + i1] = dvalue2
 
@@ -1635,7 +1559,7 @@ def absorb_tangent__djoined4(first, last, D, n, n2, n3, n4, djoined2, djoined3, 
 
 
 @kernel.reaching(djoined2=(2, -3, 4))
-def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt3, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane, dt3_rows, dt3_plane):
+def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt2, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane, dt2_rows, dt2_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = djoined2_rows[2 * wrapped]
@@ -1650,7 +1574,7 @@ def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt3, djo
         wrapped4 = wrap(i0, -2, n)
         row8 = djoined2_rows[2 * wrapped4 + 1]
         row9 = djoined3_rows[i0]
-        row10 = dt3_rows[i0]
+        row10 = dt2_rows[i0]
         for d in range(D):
             drow = d * djoined2_plane + row
             drow2 = d * djoined2_plane + row2
@@ -1661,7 +1585,7 @@ def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt3, djo
             drow7 = d * djoined2_plane + row7
             drow8 = d * djoined2_plane + row8
             drow9 = d * djoined3_plane + row9
-            drow10 = d * dt3_plane + row10
+            drow10 = d * dt2_plane + row10
             for i1 in simd(0, n2):
                 djoined2_ = djoined2[drow + i1]
                 djoined2_2 = djoined2[drow2 + i1]
@@ -1672,11 +1596,11 @@ def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt3, djo
                 djoined2_6 = djoined2[drow6 + i1]
                 djoined2_7 = djoined2[drow7 + i1]
                 djoined2_8 = djoined2[drow8 + i1]
-                dt2 = real(-0.2303778133088965) * djoined2_ + real(0.7148465705529157) * djoined2_2 + real(-0.6308807679298589) * djoined2_3 + real(-0.027983769416859854) * djoined2_4 + real(0.18703481171909309) * djoined2_5
+                dt3 = real(-0.2303778133088965) * djoined2_ + real(0.7148465705529157) * djoined2_2 + real(-0.6308807679298589) * djoined2_3 + real(-0.027983769416859854) * djoined2_4 + real(0.18703481171909309) * djoined2_5
                 dvalue = dt + real(0.6308807679298589) * djoined2_6 + real(0.7148465705529157) * djoined2_7 + real(0.2303778133088965) * djoined2_8
-                dvalue2 = dt2 + real(0.030841381835560764) * djoined2_6 + real(-0.0328830116668852) * djoined2_7 + real(-0.010597401785069032) * djoined2_8
+                dvalue2 = dt3 + real(0.030841381835560764) * djoined2_6 + real(-0.0328830116668852) * djoined2_7 + real(-0.010597401785069032) * djoined2_8
                 djoined3[drow9 + i1] = dvalue
-                dt3[drow10 + i1] = dvalue2
+                dt2[drow10 + i1] = dvalue2
 
 
 def absorb_tangent(run, D, H, W, dy, blur):
@@ -1693,48 +1617,45 @@ def absorb_tangent(run, D, H, W, dy, blur):
     H7 = H4 // 2
     W6 = (W4 + 1) // 2
     W7 = W4 // 2
-    dt = run.empty(D, H, W)
-    run.launch(absorb_tangent__dt, (H, W), 0, [D, H, W], [dy, dt])
     dadjoint = run.empty(D, H, W)
-    run.call(blur.adjoint, dadjoint, dt)
-    run.release(dt)
+    run.call(blur.adjoint, dadjoint, dy)
     djoined = run.rows(D, H2, W)
     run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3], [dadjoint, djoined])
-    dt2 = run.rows(D, H3, W)
-    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H], [dadjoint, djoined, dt2])
+    dt = run.rows(D, H3, W)
+    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H], [dadjoint, djoined, dt])
     run.release(dadjoint)
     djoined2 = run.rows(D, H2, W2)
     run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [djoined, djoined2])
     dfrom_y_blur8 = run.output('dfrom_y_blur8', D, H2, W3)
     run.launch(absorb_tangent__dfrom_y_blur, (H2, W3), 0, [D, H2, W3], [djoined, djoined2, dfrom_y_blur8])
     dfrom_y_blur9 = run.output('dfrom_y_blur9', D, H3, W2)
-    run.launch(absorb_tangent__dfrom_y_blur2, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3, W2], [dt2, dfrom_y_blur9])
+    run.launch(absorb_tangent__dfrom_y_blur2, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3, W2], [dt, dfrom_y_blur9])
     dfrom_y_blur10 = run.output('dfrom_y_blur10', D, H3, W3)
-    run.launch(absorb_tangent__dfrom_y_blur3, (H3, W3), 0, [D, H3, W3, W2], [dt2, dfrom_y_blur9, dfrom_y_blur10])
+    run.launch(absorb_tangent__dfrom_y_blur3, (H3, W3), 0, [D, H3, W3, W2], [dt, dfrom_y_blur9, dfrom_y_blur10])
     djoined3 = run.rows(D, H4, W2)
     run.launch(absorb_tangent__djoined4, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [djoined2, djoined3])
-    dt3 = run.rows(D, H5, W2)
-    run.launch(absorb_tangent__djoined5, (H5, W2), 0, [D, H5, W2], [djoined2, djoined3, dt3])
+    dt2 = run.rows(D, H5, W2)
+    run.launch(absorb_tangent__djoined5, (H5, W2), 0, [D, H5, W2], [djoined2, djoined3, dt2])
     djoined4 = run.rows(D, H4, W4)
     run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [djoined3, djoined4])
     dfrom_y_blur5 = run.output('dfrom_y_blur5', D, H4, W5)
     run.launch(absorb_tangent__dfrom_y_blur, (H4, W5), 0, [D, H4, W5], [djoined3, djoined4, dfrom_y_blur5])
     dfrom_y_blur6 = run.output('dfrom_y_blur6', D, H5, W4)
-    run.launch(absorb_tangent__dfrom_y_blur2, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5, W4], [dt3, dfrom_y_blur6])
+    run.launch(absorb_tangent__dfrom_y_blur2, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5, W4], [dt2, dfrom_y_blur6])
     dfrom_y_blur7 = run.output('dfrom_y_blur7', D, H5, W5)
-    run.launch(absorb_tangent__dfrom_y_blur3, (H5, W5), 0, [D, H5, W5, W4], [dt3, dfrom_y_blur6, dfrom_y_blur7])
+    run.launch(absorb_tangent__dfrom_y_blur3, (H5, W5), 0, [D, H5, W5, W4], [dt2, dfrom_y_blur6, dfrom_y_blur7])
     djoined5 = run.rows(D, H6, W4)
     run.launch(absorb_tangent__djoined4, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [djoined4, djoined5])
-    dt4 = run.rows(D, H7, W4)
-    run.launch(absorb_tangent__djoined5, (H7, W4), 0, [D, H7, W4], [djoined4, djoined5, dt4])
+    dt3 = run.rows(D, H7, W4)
+    run.launch(absorb_tangent__djoined5, (H7, W4), 0, [D, H7, W4], [djoined4, djoined5, dt3])
     dfrom_y_blur = run.output('dfrom_y_blur', D, H6, W6)
     run.launch(absorb_tangent__dfrom_y_blur2, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7, W6], [djoined5, dfrom_y_blur])
     dfrom_y_blur2 = run.output('dfrom_y_blur2', D, H6, W7)
     run.launch(absorb_tangent__dfrom_y_blur3, (H6, W7), 0, [D, H6, W7, W6], [djoined5, dfrom_y_blur, dfrom_y_blur2])
     dfrom_y_blur3 = run.output('dfrom_y_blur3', D, H7, W6)
-    run.launch(absorb_tangent__dfrom_y_blur2, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7, W6], [dt4, dfrom_y_blur3])
+    run.launch(absorb_tangent__dfrom_y_blur2, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7, W6], [dt3, dfrom_y_blur3])
     dfrom_y_blur4 = run.output('dfrom_y_blur4', D, H7, W7)
-    run.launch(absorb_tangent__dfrom_y_blur3, (H7, W7), 0, [D, H7, W7, W6], [dt4, dfrom_y_blur3, dfrom_y_blur4])
+    run.launch(absorb_tangent__dfrom_y_blur3, (H7, W7), 0, [D, H7, W7, W6], [dt3, dfrom_y_blur3, dfrom_y_blur4])
     return [
         'dfrom_y_blur', 'dfrom_y_blur2', 'dfrom_y_blur3', 'dfrom_y_blur4', 'dfrom_y_blur5', 'dfrom_y_blur6',
         'dfrom_y_blur7', 'dfrom_y_blur8', 'dfrom_y_blur9', 'dfrom_y_blur10',
@@ -1815,128 +1736,71 @@ def settings(run, held_gamma, from_blur, from_blur2, lam, from_blur_y2, from_blu
 
 
 @kernel.reaching()
-def start__x_dd(first, last, n, n2, t, from_blur3, joined3, x_dd1, z_dd1, t_rows, t_plane, joined3_rows, joined3_plane):
+def start__x_dd(first, last, n, n2, from_blur3, from_y_blur10, x_dd1, z_dd1):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = t_rows[i0]
-        row2 = joined3_rows[i0]
-        row3 = i0 * n2
+        row = i0 * n2
         for i1 in simd(0, n2):
-            wrapped = wrap(i1, 2, n2)
-            t_ = t[row + 2 * wrapped]
-            wrapped2 = wrap(i1, 1, n2)
-            t_2 = t[row + 2 * wrapped2 + 1]
-            t_3 = t[row + 2 * wrapped2]
-            t_4 = t[row + 2 * i1 + 1]
-            t_5 = t[row + 2 * i1]
-            t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
-            wrapped3 = wrap(i1, -1, n2)
-            t_6 = t[row + 2 * wrapped3 + 1]
-            t_7 = t[row + 2 * wrapped3]
-            wrapped4 = wrap(i1, -2, n2)
-            t_8 = t[row + 2 * wrapped4 + 1]
-            t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
-            t4 = from_blur3_ * (t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
-            value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
-            joined3[row2 + i1] = value
-            x_dd1[row3 + i1] = t4
-            z_dd1[row3 + i1] = t4
-
-
-@kernel.reaching()
-def start__x_da(first, last, n, n2, from_blur3, joined3, x_da1, z_da1, joined3_rows, joined3_plane):
-    from_blur3_ = from_blur3[0]
-    for i0 in range(first, last):
-        row = joined3_rows[i0]
-        row2 = i0 * n2
-        for i1 in simd(0, n2):
-            t = from_blur3_ * joined3[row + i1]
-            x_da1[row2 + i1] = t
-            z_da1[row2 + i1] = t
+            t = from_blur3_ * from_y_blur10[row + i1]
+            x_dd1[row + i1] = t
+            z_dd1[row + i1] = t
 
 
 @kernel
-def start__turn(first, last, turn, t4):
+def start__turn(first, last, turn, t):
     value = real(0.0)
     value2 = real(1.0)
     turn[0] = value
-    t4[0] = value2
+    t[0] = value2
 
 
-def start(run, H, W, from_blur3, y, blur):
+def start(run, H, W, from_blur3, from_y_blur, from_y_blur2, from_y_blur3, from_y_blur4, from_y_blur5, from_y_blur6, from_y_blur7, from_y_blur8, from_y_blur9, from_y_blur10):
     """The first state."""
-    H2 = (H + 1) // 2
-    H3 = H // 2
-    W2 = (W + 1) // 2
-    W3 = W // 2
-    H4 = (H2 + 1) // 2
-    H5 = H2 // 2
-    W4 = (W2 + 1) // 2
-    W5 = W2 // 2
-    H6 = (H4 + 1) // 2
-    H7 = H4 // 2
-    W6 = (W4 + 1) // 2
-    W7 = W4 // 2
-    adjoint = run.empty(H, W)
-    run.call(blur.adjoint, adjoint, y)
-    joined = run.rows(H2, W)
-    run.launch(step__joined9, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [adjoint, joined])
-    t = run.rows(H3, W)
-    run.launch(step__joined10, (H3, W), 0, [H3, W], [adjoint, joined, t])
-    run.release(adjoint)
-    joined2 = run.rows(H2, W2)
-    run.launch(step__joined5, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2])
-    joined3 = run.rows(H3, W2)
-    run.launch(step__joined5, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t, joined3])
-    x_dd1 = run.output('x_dd1', H3, W3)
-    z_dd1 = run.output('z_dd1', H3, W3)
-    run.launch(start__x_dd, (H3, W3), 0, [H3, W3], [t, from_blur3, joined3, x_dd1, z_dd1])
-    x_ad1 = run.output('x_ad1', H2, W3)
-    z_ad1 = run.output('z_ad1', H2, W3)
-    run.launch(start__x_dd, (H2, W3), 0, [H2, W3], [joined, from_blur3, joined2, x_ad1, z_ad1])
-    joined4 = run.rows(H4, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined4])
-    t2 = run.rows(H5, W2)
-    run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined2, joined4, t2])
-    x_da1 = run.output('x_da1', H3, W2)
-    z_da1 = run.output('z_da1', H3, W2)
-    run.launch(start__x_da, (H3, W2), 0, [H3, W2], [from_blur3, joined3, x_da1, z_da1])
-    joined5 = run.rows(H4, W4)
-    run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined4, joined5])
-    joined6 = run.rows(H5, W4)
-    run.launch(step__joined5, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t2, joined6])
-    x_dd2 = run.output('x_dd2', H5, W5)
-    z_dd2 = run.output('z_dd2', H5, W5)
-    run.launch(start__x_dd, (H5, W5), 0, [H5, W5], [t2, from_blur3, joined6, x_dd2, z_dd2])
-    x_ad2 = run.output('x_ad2', H4, W5)
-    z_ad2 = run.output('z_ad2', H4, W5)
-    run.launch(start__x_dd, (H4, W5), 0, [H4, W5], [joined4, from_blur3, joined5, x_ad2, z_ad2])
-    joined7 = run.rows(H6, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined5, joined7])
-    t3 = run.rows(H7, W4)
-    run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined5, joined7, t3])
-    x_da2 = run.output('x_da2', H5, W4)
-    z_da2 = run.output('z_da2', H5, W4)
-    run.launch(start__x_da, (H5, W4), 0, [H5, W4], [from_blur3, joined6, x_da2, z_da2])
-    joined8 = run.rows(H6, W6)
-    run.launch(step__joined5, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7], [joined7, joined8])
-    joined9 = run.rows(H7, W6)
-    run.launch(step__joined5, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t3, joined9])
-    x_dd3 = run.output('x_dd3', H7, W7)
-    z_dd3 = run.output('z_dd3', H7, W7)
-    run.launch(start__x_dd, (H7, W7), 0, [H7, W7], [t3, from_blur3, joined9, x_dd3, z_dd3])
-    x_ad3 = run.output('x_ad3', H6, W7)
-    z_ad3 = run.output('z_ad3', H6, W7)
-    run.launch(start__x_dd, (H6, W7), 0, [H6, W7], [joined7, from_blur3, joined8, x_ad3, z_ad3])
-    x_da3 = run.output('x_da3', H7, W6)
-    z_da3 = run.output('z_da3', H7, W6)
-    run.launch(start__x_da, (H7, W6), 0, [H7, W6], [from_blur3, joined9, x_da3, z_da3])
-    x_aa3 = run.output('x_aa3', H6, W6)
-    z_aa3 = run.output('z_aa3', H6, W6)
-    run.launch(start__x_da, (H6, W6), 0, [H6, W6], [from_blur3, joined8, x_aa3, z_aa3])
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    x_dd1 = run.output('x_dd1', H2, W2)
+    z_dd1 = run.output('z_dd1', H2, W2)
+    run.launch(start__x_dd, (H2, W2), 0, [H2, W2], [from_blur3, from_y_blur10, x_dd1, z_dd1])
+    x_da1 = run.output('x_da1', H2, W3)
+    z_da1 = run.output('z_da1', H2, W3)
+    run.launch(start__x_dd, (H2, W3), 0, [H2, W3], [from_blur3, from_y_blur9, x_da1, z_da1])
+    x_ad1 = run.output('x_ad1', H3, W2)
+    z_ad1 = run.output('z_ad1', H3, W2)
+    run.launch(start__x_dd, (H3, W2), 0, [H3, W2], [from_blur3, from_y_blur8, x_ad1, z_ad1])
+    x_dd2 = run.output('x_dd2', H4, W4)
+    z_dd2 = run.output('z_dd2', H4, W4)
+    run.launch(start__x_dd, (H4, W4), 0, [H4, W4], [from_blur3, from_y_blur7, x_dd2, z_dd2])
+    x_da2 = run.output('x_da2', H4, W5)
+    z_da2 = run.output('z_da2', H4, W5)
+    run.launch(start__x_dd, (H4, W5), 0, [H4, W5], [from_blur3, from_y_blur6, x_da2, z_da2])
+    x_ad2 = run.output('x_ad2', H5, W4)
+    z_ad2 = run.output('z_ad2', H5, W4)
+    run.launch(start__x_dd, (H5, W4), 0, [H5, W4], [from_blur3, from_y_blur5, x_ad2, z_ad2])
+    x_dd3 = run.output('x_dd3', H6, W6)
+    z_dd3 = run.output('z_dd3', H6, W6)
+    run.launch(start__x_dd, (H6, W6), 0, [H6, W6], [from_blur3, from_y_blur4, x_dd3, z_dd3])
+    x_da3 = run.output('x_da3', H6, W7)
+    z_da3 = run.output('z_da3', H6, W7)
+    run.launch(start__x_dd, (H6, W7), 0, [H6, W7], [from_blur3, from_y_blur3, x_da3, z_da3])
+    x_ad3 = run.output('x_ad3', H7, W6)
+    z_ad3 = run.output('z_ad3', H7, W6)
+    run.launch(start__x_dd, (H7, W6), 0, [H7, W6], [from_blur3, from_y_blur2, x_ad3, z_ad3])
+    x_aa3 = run.output('x_aa3', H7, W7)
+    z_aa3 = run.output('z_aa3', H7, W7)
+    run.launch(start__x_dd, (H7, W7), 0, [H7, W7], [from_blur3, from_y_blur, x_aa3, z_aa3])
     turn = run.output('turn')
-    t4 = run.output('t')
-    run.launch(start__turn, (), None, [], [turn, t4])
+    t = run.output('t')
+    run.launch(start__turn, (), None, [], [turn, t])
     return [
         'x_aa3', 'x_ad3', 'x_da3', 'x_dd3', 'x_ad2', 'x_da2', 'x_dd2', 'x_ad1', 'x_da1', 'x_dd1', 'z_aa3',
         'z_ad3', 'z_da3', 'z_dd3', 'z_ad2', 'z_da2', 'z_dd2', 'z_ad1', 'z_da1', 'z_dd1', 't', 'turn',
@@ -2017,7 +1881,7 @@ def review__joined2(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, 
             joined10_7 = joined10[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined10_8 = joined10[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 + from_y_blur8[row2 + i1]
+            force_ad1 = t + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 - from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
             t2 = z_ad1_ - gamma_ * force_ad1
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
@@ -2041,7 +1905,7 @@ def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, f
         row = joined12_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined12[row + i1] + from_y_blur9[row2 + i1]
+            force_da1 = joined12[row + i1] - from_y_blur9[row2 + i1]
             z_da1_ = z_da1[row2 + i1]
             t = z_da1_ - gamma_ * force_da1
             t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
@@ -2060,7 +1924,7 @@ def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, tota
         row = joined17_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_aa3 = joined17[row + i1] + from_y_blur[row2 + i1]
+            force_aa3 = joined17[row + i1] - from_y_blur[row2 + i1]
             z_aa3_ = z_aa3[row2 + i1]
             x_next_aa3 = z_aa3_ - gamma_ * force_aa3
             t = x_next_aa3 - z_aa3_
@@ -2494,188 +2358,89 @@ def measure(true_x, blur):
 
 
 @kernel.reaching()
-def start_tangent__x_dd(first, last, D, n, n2, t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1, t_rows, t_plane, dt_rows, dt_plane, joined3_rows, joined3_plane, djoined3_rows, djoined3_plane):
+def start_tangent__x_dd(first, last, D, n, n2, from_blur3, from_y_blur10, dfrom_y_blur10, x_dd1, dx_dd1, dz_dd1, z_dd1):
     from_blur3_ = from_blur3[0]
     for i0 in range(first, last):
-        row = t_rows[i0]
-        row2 = dt_rows[i0]
-        row3 = joined3_rows[i0]
-        row4 = djoined3_rows[i0]
-        row5 = i0 * n2
+        row = i0 * n2
         for d in range(D):
-            drow = d * dt_plane + row2
-            drow2 = d * djoined3_plane + row4
-            drow3 = d * n2 * n + row5
+            drow = d * n2 * n + row
             for i1 in simd(0, n2):
-                wrapped = wrap(i1, 2, n2)
-                wrapped2 = wrap(i1, 1, n2)
-                wrapped3 = wrap(i1, -1, n2)
-                wrapped4 = wrap(i1, -2, n2)
-                dt_ = dt[drow + 2 * wrapped]
-                dt_2 = dt[drow + 2 * wrapped2 + 1]
-                dt_3 = dt[drow + 2 * wrapped2]
-                dt_4 = dt[drow + 2 * i1 + 1]
-                dt_5 = dt[drow + 2 * i1]
-                dt2 = real(-0.010597401785069032) * dt_ + real(0.0328830116668852) * dt_2 + real(0.030841381835560764) * dt_3 + real(-0.18703481171909309) * dt_4 + real(-0.027983769416859854) * dt_5
-                dt_6 = dt[drow + 2 * wrapped3 + 1]
-                dt_7 = dt[drow + 2 * wrapped3]
-                dt_8 = dt[drow + 2 * wrapped4 + 1]
-                dt3 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + real(0.18703481171909309) * dt_5
-                dt4 = from_blur3_ * (dt3 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8)
-                dvalue = dt2 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8
-                djoined3[drow2 + i1] = dvalue
-                dx_dd1[drow3 + i1] = dt4
-                dz_dd1[drow3 + i1] = dt4
+                dt = from_blur3_ * dfrom_y_blur10[drow + i1]
+                dx_dd1[drow + i1] = dt
+                dz_dd1[drow + i1] = dt
         for i1 in simd(0, n2):
-            wrapped = wrap(i1, 2, n2)
-            t_ = t[row + 2 * wrapped]
-            wrapped2 = wrap(i1, 1, n2)
-            t_2 = t[row + 2 * wrapped2 + 1]
-            t_3 = t[row + 2 * wrapped2]
-            t_4 = t[row + 2 * i1 + 1]
-            t_5 = t[row + 2 * i1]
-            t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
-            wrapped3 = wrap(i1, -1, n2)
-            t_6 = t[row + 2 * wrapped3 + 1]
-            t_7 = t[row + 2 * wrapped3]
-            wrapped4 = wrap(i1, -2, n2)
-            t_8 = t[row + 2 * wrapped4 + 1]
-            t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
-            t4 = from_blur3_ * (t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
-            value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
-            joined3[row3 + i1] = value
-            x_dd1[row5 + i1] = t4
-            z_dd1[row5 + i1] = t4
+            t = from_blur3_ * from_y_blur10[row + i1]
+            x_dd1[row + i1] = t
+            z_dd1[row + i1] = t
 
 
-@kernel.reaching()
-def start_tangent__x_da(first, last, D, n, n2, from_blur3, joined3, djoined3, x_da1, dx_da1, dz_da1, z_da1, joined3_rows, joined3_plane, djoined3_rows, djoined3_plane):
-    from_blur3_ = from_blur3[0]
-    for i0 in range(first, last):
-        row = joined3_rows[i0]
-        row2 = djoined3_rows[i0]
-        row3 = i0 * n2
-        for d in range(D):
-            drow = d * djoined3_plane + row2
-            drow2 = d * n2 * n + row3
-            for i1 in simd(0, n2):
-                dt = from_blur3_ * djoined3[drow + i1]
-                dx_da1[drow2 + i1] = dt
-                dz_da1[drow2 + i1] = dt
-        for i1 in simd(0, n2):
-            t = from_blur3_ * joined3[row + i1]
-            x_da1[row3 + i1] = t
-            z_da1[row3 + i1] = t
-
-
-def start_tangent(run, D, H, W, from_blur3, y, blur, dy):
+def start_tangent(run, D, H, W, from_blur3, from_y_blur, dfrom_y_blur, from_y_blur2, dfrom_y_blur2, from_y_blur3, dfrom_y_blur3, from_y_blur4, dfrom_y_blur4, from_y_blur5, dfrom_y_blur5, from_y_blur6, dfrom_y_blur6, from_y_blur7, dfrom_y_blur7, from_y_blur8, dfrom_y_blur8, from_y_blur9, dfrom_y_blur9, from_y_blur10, dfrom_y_blur10):
     """The first state, with tangents."""
-    H2 = (H + 1) // 2
-    H3 = H // 2
-    W2 = (W + 1) // 2
-    W3 = W // 2
-    H4 = (H2 + 1) // 2
-    H5 = H2 // 2
-    W4 = (W2 + 1) // 2
-    W5 = W2 // 2
-    H6 = (H4 + 1) // 2
-    H7 = H4 // 2
-    W6 = (W4 + 1) // 2
-    W7 = W4 // 2
-    adjoint = run.empty(H, W)
-    run.call(blur.adjoint, adjoint, y)
-    dadjoint = run.empty(D, H, W)
-    run.call(blur.adjoint, dadjoint, dy)
-    joined = run.rows(H2, W)
-    djoined = run.rows(D, H2, W)
-    run.launch(step_tangent__joined9, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3], [adjoint, dadjoint, joined, djoined])
-    t = run.rows(H3, W)
-    dt = run.rows(D, H3, W)
-    run.launch(step_tangent__joined10, (H3, W), 0, [D, H3, W, H], [adjoint, dadjoint, joined, djoined, t, dt])
-    run.release(adjoint, dadjoint)
-    joined2 = run.rows(H2, W2)
-    djoined2 = run.rows(D, H2, W2)
-    run.launch(step_tangent__joined5, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [joined, djoined, joined2, djoined2])
-    joined3 = run.rows(H3, W2)
-    djoined3 = run.rows(D, H3, W2)
-    run.launch(step_tangent__joined5, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3], [t, dt, joined3, djoined3])
-    x_dd1 = run.output('x_dd1', H3, W3)
-    dx_dd1 = run.output('dx_dd1', D, H3, W3)
-    dz_dd1 = run.output('dz_dd1', D, H3, W3)
-    z_dd1 = run.output('z_dd1', H3, W3)
-    run.launch(start_tangent__x_dd, (H3, W3), 0, [D, H3, W3], [t, dt, from_blur3, joined3, djoined3, x_dd1, dx_dd1, dz_dd1, z_dd1])
-    x_ad1 = run.output('x_ad1', H2, W3)
-    dx_ad1 = run.output('dx_ad1', D, H2, W3)
-    dz_ad1 = run.output('dz_ad1', D, H2, W3)
-    z_ad1 = run.output('z_ad1', H2, W3)
-    run.launch(start_tangent__x_dd, (H2, W3), 0, [D, H2, W3], [joined, djoined, from_blur3, joined2, djoined2, x_ad1, dx_ad1, dz_ad1, z_ad1])
-    joined4 = run.rows(H4, W2)
-    djoined4 = run.rows(D, H4, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [joined2, djoined2, joined4, djoined4])
-    t2 = run.rows(H5, W2)
-    dt2 = run.rows(D, H5, W2)
-    run.launch(step_tangent__joined11, (H5, W2), 0, [D, H5, W2], [joined2, djoined2, joined4, djoined4, t2, dt2])
-    x_da1 = run.output('x_da1', H3, W2)
-    dx_da1 = run.output('dx_da1', D, H3, W2)
-    dz_da1 = run.output('dz_da1', D, H3, W2)
-    z_da1 = run.output('z_da1', H3, W2)
-    run.launch(start_tangent__x_da, (H3, W2), 0, [D, H3, W2], [from_blur3, joined3, djoined3, x_da1, dx_da1, dz_da1, z_da1])
-    joined5 = run.rows(H4, W4)
-    djoined5 = run.rows(D, H4, W4)
-    run.launch(step_tangent__joined5, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [joined4, djoined4, joined5, djoined5])
-    joined6 = run.rows(H5, W4)
-    djoined6 = run.rows(D, H5, W4)
-    run.launch(step_tangent__joined5, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5], [t2, dt2, joined6, djoined6])
-    x_dd2 = run.output('x_dd2', H5, W5)
-    dx_dd2 = run.output('dx_dd2', D, H5, W5)
-    dz_dd2 = run.output('dz_dd2', D, H5, W5)
-    z_dd2 = run.output('z_dd2', H5, W5)
-    run.launch(start_tangent__x_dd, (H5, W5), 0, [D, H5, W5], [t2, dt2, from_blur3, joined6, djoined6, x_dd2, dx_dd2, dz_dd2, z_dd2])
-    x_ad2 = run.output('x_ad2', H4, W5)
-    dx_ad2 = run.output('dx_ad2', D, H4, W5)
-    dz_ad2 = run.output('dz_ad2', D, H4, W5)
-    z_ad2 = run.output('z_ad2', H4, W5)
-    run.launch(start_tangent__x_dd, (H4, W5), 0, [D, H4, W5], [joined4, djoined4, from_blur3, joined5, djoined5, x_ad2, dx_ad2, dz_ad2, z_ad2])
-    joined7 = run.rows(H6, W4)
-    djoined7 = run.rows(D, H6, W4)
-    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [joined5, djoined5, joined7, djoined7])
-    t3 = run.rows(H7, W4)
-    dt3 = run.rows(D, H7, W4)
-    run.launch(step_tangent__joined11, (H7, W4), 0, [D, H7, W4], [joined5, djoined5, joined7, djoined7, t3, dt3])
-    x_da2 = run.output('x_da2', H5, W4)
-    dx_da2 = run.output('dx_da2', D, H5, W4)
-    dz_da2 = run.output('dz_da2', D, H5, W4)
-    z_da2 = run.output('z_da2', H5, W4)
-    run.launch(start_tangent__x_da, (H5, W4), 0, [D, H5, W4], [from_blur3, joined6, djoined6, x_da2, dx_da2, dz_da2, z_da2])
-    joined8 = run.rows(H6, W6)
-    djoined8 = run.rows(D, H6, W6)
-    run.launch(step_tangent__joined5, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7], [joined7, djoined7, joined8, djoined8])
-    joined9 = run.rows(H7, W6)
-    djoined9 = run.rows(D, H7, W6)
-    run.launch(step_tangent__joined5, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7], [t3, dt3, joined9, djoined9])
-    x_dd3 = run.output('x_dd3', H7, W7)
-    dx_dd3 = run.output('dx_dd3', D, H7, W7)
-    dz_dd3 = run.output('dz_dd3', D, H7, W7)
-    z_dd3 = run.output('z_dd3', H7, W7)
-    run.launch(start_tangent__x_dd, (H7, W7), 0, [D, H7, W7], [t3, dt3, from_blur3, joined9, djoined9, x_dd3, dx_dd3, dz_dd3, z_dd3])
-    x_ad3 = run.output('x_ad3', H6, W7)
-    dx_ad3 = run.output('dx_ad3', D, H6, W7)
-    dz_ad3 = run.output('dz_ad3', D, H6, W7)
-    z_ad3 = run.output('z_ad3', H6, W7)
-    run.launch(start_tangent__x_dd, (H6, W7), 0, [D, H6, W7], [joined7, djoined7, from_blur3, joined8, djoined8, x_ad3, dx_ad3, dz_ad3, z_ad3])
-    x_da3 = run.output('x_da3', H7, W6)
-    dx_da3 = run.output('dx_da3', D, H7, W6)
-    dz_da3 = run.output('dz_da3', D, H7, W6)
-    z_da3 = run.output('z_da3', H7, W6)
-    run.launch(start_tangent__x_da, (H7, W6), 0, [D, H7, W6], [from_blur3, joined9, djoined9, x_da3, dx_da3, dz_da3, z_da3])
-    x_aa3 = run.output('x_aa3', H6, W6)
-    dx_aa3 = run.output('dx_aa3', D, H6, W6)
-    dz_aa3 = run.output('dz_aa3', D, H6, W6)
-    z_aa3 = run.output('z_aa3', H6, W6)
-    run.launch(start_tangent__x_da, (H6, W6), 0, [D, H6, W6], [from_blur3, joined8, djoined8, x_aa3, dx_aa3, dz_aa3, z_aa3])
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    x_dd1 = run.output('x_dd1', H2, W2)
+    dx_dd1 = run.output('dx_dd1', D, H2, W2)
+    dz_dd1 = run.output('dz_dd1', D, H2, W2)
+    z_dd1 = run.output('z_dd1', H2, W2)
+    run.launch(start_tangent__x_dd, (H2, W2), 0, [D, H2, W2], [from_blur3, from_y_blur10, dfrom_y_blur10, x_dd1, dx_dd1, dz_dd1, z_dd1])
+    x_da1 = run.output('x_da1', H2, W3)
+    dx_da1 = run.output('dx_da1', D, H2, W3)
+    dz_da1 = run.output('dz_da1', D, H2, W3)
+    z_da1 = run.output('z_da1', H2, W3)
+    run.launch(start_tangent__x_dd, (H2, W3), 0, [D, H2, W3], [from_blur3, from_y_blur9, dfrom_y_blur9, x_da1, dx_da1, dz_da1, z_da1])
+    x_ad1 = run.output('x_ad1', H3, W2)
+    dx_ad1 = run.output('dx_ad1', D, H3, W2)
+    dz_ad1 = run.output('dz_ad1', D, H3, W2)
+    z_ad1 = run.output('z_ad1', H3, W2)
+    run.launch(start_tangent__x_dd, (H3, W2), 0, [D, H3, W2], [from_blur3, from_y_blur8, dfrom_y_blur8, x_ad1, dx_ad1, dz_ad1, z_ad1])
+    x_dd2 = run.output('x_dd2', H4, W4)
+    dx_dd2 = run.output('dx_dd2', D, H4, W4)
+    dz_dd2 = run.output('dz_dd2', D, H4, W4)
+    z_dd2 = run.output('z_dd2', H4, W4)
+    run.launch(start_tangent__x_dd, (H4, W4), 0, [D, H4, W4], [from_blur3, from_y_blur7, dfrom_y_blur7, x_dd2, dx_dd2, dz_dd2, z_dd2])
+    x_da2 = run.output('x_da2', H4, W5)
+    dx_da2 = run.output('dx_da2', D, H4, W5)
+    dz_da2 = run.output('dz_da2', D, H4, W5)
+    z_da2 = run.output('z_da2', H4, W5)
+    run.launch(start_tangent__x_dd, (H4, W5), 0, [D, H4, W5], [from_blur3, from_y_blur6, dfrom_y_blur6, x_da2, dx_da2, dz_da2, z_da2])
+    x_ad2 = run.output('x_ad2', H5, W4)
+    dx_ad2 = run.output('dx_ad2', D, H5, W4)
+    dz_ad2 = run.output('dz_ad2', D, H5, W4)
+    z_ad2 = run.output('z_ad2', H5, W4)
+    run.launch(start_tangent__x_dd, (H5, W4), 0, [D, H5, W4], [from_blur3, from_y_blur5, dfrom_y_blur5, x_ad2, dx_ad2, dz_ad2, z_ad2])
+    x_dd3 = run.output('x_dd3', H6, W6)
+    dx_dd3 = run.output('dx_dd3', D, H6, W6)
+    dz_dd3 = run.output('dz_dd3', D, H6, W6)
+    z_dd3 = run.output('z_dd3', H6, W6)
+    run.launch(start_tangent__x_dd, (H6, W6), 0, [D, H6, W6], [from_blur3, from_y_blur4, dfrom_y_blur4, x_dd3, dx_dd3, dz_dd3, z_dd3])
+    x_da3 = run.output('x_da3', H6, W7)
+    dx_da3 = run.output('dx_da3', D, H6, W7)
+    dz_da3 = run.output('dz_da3', D, H6, W7)
+    z_da3 = run.output('z_da3', H6, W7)
+    run.launch(start_tangent__x_dd, (H6, W7), 0, [D, H6, W7], [from_blur3, from_y_blur3, dfrom_y_blur3, x_da3, dx_da3, dz_da3, z_da3])
+    x_ad3 = run.output('x_ad3', H7, W6)
+    dx_ad3 = run.output('dx_ad3', D, H7, W6)
+    dz_ad3 = run.output('dz_ad3', D, H7, W6)
+    z_ad3 = run.output('z_ad3', H7, W6)
+    run.launch(start_tangent__x_dd, (H7, W6), 0, [D, H7, W6], [from_blur3, from_y_blur2, dfrom_y_blur2, x_ad3, dx_ad3, dz_ad3, z_ad3])
+    x_aa3 = run.output('x_aa3', H7, W7)
+    dx_aa3 = run.output('dx_aa3', D, H7, W7)
+    dz_aa3 = run.output('dz_aa3', D, H7, W7)
+    z_aa3 = run.output('z_aa3', H7, W7)
+    run.launch(start_tangent__x_dd, (H7, W7), 0, [D, H7, W7], [from_blur3, from_y_blur, dfrom_y_blur, x_aa3, dx_aa3, dz_aa3, z_aa3])
     turn = run.output('turn')
-    t4 = run.output('t')
-    run.launch(start__turn, (), None, [], [turn, t4])
+    t = run.output('t')
+    run.launch(start__turn, (), None, [], [turn, t])
     return [
         'x_aa3', 'dx_aa3', 'x_ad3', 'dx_ad3', 'x_da3', 'dx_da3', 'x_dd3', 'dx_dd3', 'x_ad2', 'dx_ad2',
         'x_da2', 'dx_da2', 'x_dd2', 'dx_dd2', 'x_ad1', 'dx_ad1', 'x_da1', 'dx_da1', 'x_dd1', 'dx_dd1',

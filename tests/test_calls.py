@@ -128,6 +128,16 @@ def test_the_norm_of_a_large_matrix_is_a_close_upper_bound(values, like):
     assert values.max() <= norm <= 1.03 * values.max()
 
 
+@pytest.mark.parametrize(("like", "scale"), [(SINGLE, 1), (SINGLE, 1e13), (SINGLE, 1e-15), (DOUBLE, 1e140)])
+@pytest.mark.parametrize("shape", [(170, 400), (400, 170)])
+def test_the_norm_of_a_dense_matrix_is_a_close_upper_bound(shape, like, scale):
+    plain, spiked = normal(*shape), np.eye(*shape)
+    spiked[-1, -1] += 0.04
+    for A in (plain, plain + 3, plain * np.geomspace(1e-4, 1, shape[1]), np.ones(shape), spiked):
+        norm = calls.Matrix(scale * A, shape, like, False, "A").norm() / scale
+        assert 1 <= norm / np.linalg.norm(A, 2) <= 1.03
+
+
 def test_an_outside_operator_may_use_single_precision_and_overwrite_its_input():
     A = normal(60, 40).astype(np.float32)
 

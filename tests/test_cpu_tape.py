@@ -298,9 +298,26 @@ def test_native_matrix_products(shape, sparse, dtype):
     )
     for leading in [(), (5,), (3, 30)]:
         for method, size in ((matrix.forward, shape[1]), (matrix.adjoint, shape[0]), (matrix.gram, shape[1])):
-            entries = shape[1] ** 2 if method == matrix.gram and matrix.stores_gram else A.size
-            by_blas = not sparse and leading == (3, 30) and 90 * entries > 1 << 16
+            by_gram = method == matrix.gram and 8 <= shape[1] <= 2 * shape[0]
+            by_blas = not sparse and not by_gram and leading == (3, 30) and 90 * A.size > 1 << 16
             check_call(method, noise((*leading, size), dtype), native=not by_blas)
+
+
+@both_precisions
+@pytest.mark.parametrize("shape", [(8, 8), (300, 49), (70, 131), (140, 96)])
+def test_a_stored_gram_skips_only_what_every_vector_leaves_zero(shape, dtype):
+    A, x = noise(shape), noise((11, shape[1]), dtype, seed=1)
+    x[abs(x) < 1.8] = 0
+    matrix, tape, out = calls.Matrix(A, shape, x, False, "A"), Tape(), np.empty_like(x)
+    tape.call(matrix.gram, out, x)
+    tape.run()
+    np.testing.assert_allclose(out, x @ A.T @ A, atol=20 * np.finfo(dtype).eps * abs(out).max())
+    x[...] = 0
+    tape.run()
+    assert not out.any()
+    x[3, -1] = np.nan
+    tape.run()
+    assert np.isnan(out[3]).all() and not np.delete(out, 3, 0).any()
 
 
 def test_independent_products_share_a_pass_and_dependent_ones_do_not():
@@ -311,7 +328,7 @@ def test_independent_products_share_a_pass_and_dependent_ones_do_not():
         tape.call(matrix.forward, out, operand)
     tape.run()
     np.testing.assert_allclose(np.vstack([twice, tangent]), np.vstack([A @ x, dx]) @ A.T, atol=1e-11)
-    assert sum(any(array is matrix.entries for array in step.arrays) for step in tape._steps) == 2
+    assert sum("_dense" in step.source.identity for step in tape._steps) == 2
 
 
 @both_precisions

@@ -5,6 +5,8 @@ import weakref
 
 import numpy as np
 import pytest
+import scipy.sparse
+from scipy.sparse.linalg import aslinearoperator
 
 from proxdsl import load
 from proxdsl.runtime import operators, stores, workspace
@@ -41,6 +43,19 @@ def test_an_earlier_solver_leaves_no_trace(name, idle):
     assert left and set(idle) == left
     np.testing.assert_array_equal(again.x, x)
     assert again.risk == first.risk
+
+
+@pytest.mark.parametrize("shape", [(30, 12), (12, 20), (12, 40)])
+def test_recordings_serve_dense_and_sparse_matrices_in_turn(shape):
+    rng = np.random.default_rng(0)
+    for form in (np.asarray, np.asarray, scipy.sparse.csr_array, np.asarray, aslinearoperator, np.asarray):
+        data = {"A": form(rng.normal(size=shape)), "y": rng.normal(size=shape[0])}
+        found, expected = (
+            load("lasso", backend=backend)(**data, sigma=1).gsure(lam=1, iterations=9, probes=4)
+            for backend in ("numba", "numpy")
+        )
+        np.testing.assert_allclose(found.x, expected.x, atol=1e-10)
+        assert found.dof == pytest.approx(expected.dof)
 
 
 def test_a_result_keeps_its_noise(compiled):

@@ -40,7 +40,10 @@ def gradient(term: Term, x: Field) -> Field:
     # Kept apart, KᵀK merges into one operator and Kᵀb is computed once.
     slope = hessian(term)(x)
     factor = pw.mul(term.weight, term.penalty.curvature or 0)
-    return arithmetic.add(slope, arithmetic.scaled(factor, linear.T(offset))) if offset else slope
+    if not offset:
+        return slope
+    # For a misfit this is Kᵀy, which the first guess needs too.
+    return arithmetic.subtract(slope, arithmetic.scaled(factor, linear.T(arithmetic.scaled(-1, offset))))
 
 
 def split(term: Term, position: int, periodic: bool = False) -> tuple[Linear, Term]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from proxdsl.errors import DataError
+from proxdsl.runtime.alignment import aligned_empty
 from proxdsl.runtime.calls.arrays import as_real, to_host
 from proxdsl.runtime.memory import require_room
 
@@ -58,10 +59,8 @@ def working_precision(y: np.ndarray, requested: Any) -> np.dtype:
     return np.dtype(dtype)
 
 
-def converted(
-    name: str, array: np.ndarray, kind: str, dtype: np.dtype, copy: bool | None = True
-) -> np.ndarray:
-    """In C order, for data declared real, complex, bool or int. `copy` is as in numpy.array."""
+def converted(name: str, array: np.ndarray, kind: str, dtype: np.dtype, copy: bool = True) -> np.ndarray:
+    """In C order, for data declared real, complex, bool or int. Without `copy`, it may be the same array."""
     if array.dtype.kind == "c" and kind != "complex":
         fix = " Declare it, or the unknown, `complex`." if kind == "real" else ""
         raise DataError(f"{name} is complex, but the model has it {kind}.{fix}")
@@ -69,8 +68,11 @@ def converted(
     require_room(array.size * target.itemsize, f"A copy of {name}")
     if kind == "bool" and array.dtype != bool:
         array = _mask(name, array)
-    with np.errstate(over="ignore"):
-        result = np.array(array, target, order="C", copy=copy if array.flags.aligned else True)
+    result = array
+    if copy or array.dtype != target or not (array.flags.c_contiguous and array.flags.aligned):
+        result = aligned_empty(array.shape, target)
+        with np.errstate(over="ignore"):
+            result[...] = array
     if kind == "int":
         require_finite(name, array)
         if array.dtype.kind == "f" and np.any(array != np.round(array)):

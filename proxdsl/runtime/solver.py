@@ -97,7 +97,7 @@ class Solver:
         options, params = self._parsed(keywords)
         instance = self.instance(params)
         kind = "complex" if instance.is_complex else "real"
-        direction = converted("delta", numeric("delta", delta), kind, self._inputs.dtype, copy=None)
+        direction = converted("delta", numeric("delta", delta), kind, self._inputs.dtype, copy=False)
         if direction.shape != instance.shape:
             raise DataError(
                 f"delta has shape {direction.shape}, but {self.generated.y_name} has shape {instance.shape}."

@@ -12,12 +12,11 @@ import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, namespace, scipy_for, to_host
+from proxdsl.runtime.calls.lanczos import norm_bound
 from proxdsl.runtime.calls.outside import Outside, complex_refused, random_vector
 
-_STORED_GRAM = 2048  # columns; beyond this, forming AᵀA costs more than most solves would save
+LARGEST_GRAM = 2048  # columns; beyond this, forming AᵀA costs more than most solves would save
 _EXACT_NORM = {"dense": 160, "sparse": 128, "outside": 24}  # the shorter side
-_LANCZOS_STEPS = 30
-_LANCZOS_LOOKS = (9, 14, 20)  # the steps after which it may stop early
 
 Product = Callable[[Array], Array]
 
@@ -50,8 +49,7 @@ class Matrix:
             raise DataError(
                 f"'{name}' has shape {found}, but the model needs {self.shape}: (outputs, inputs)."
             )
-        # Whether one product with AᵀA replaces the two with A.
-        self.stores_gram = self.kind == "dense" and self.shape[1] <= min(self.shape[0], _STORED_GRAM)
+        self.may_store_gram = self.kind == "dense"
         self.entries: Any
         if self.kind == "outside":
             self.entries = Outside(A, self._dtype, xp, name)
@@ -77,9 +75,9 @@ class Matrix:
         return self._on_real(self._adjoint, u)
 
     def gram(self, x: Array) -> Array:
-        if not self.stores_gram:
+        if not self.may_store_gram or self.shape[1] > min(self.shape[0], LARGEST_GRAM):
             return self.adjoint(self.forward(x))
-        stored = self._precise_gram if x.dtype == np.float64 else self.stored_gram
+        stored = self._precise_gram if x.dtype == np.float64 else self._stored_gram
         return self._on_real(lambda v: v @ stored.T, x)
 
     def norm(self) -> float:
@@ -87,7 +85,7 @@ class Matrix:
         return self._norm
 
     @functools.cached_property
-    def stored_gram(self) -> Array:
+    def _stored_gram(self) -> Array:
         return self._precise_gram.astype(self._dtype, copy=False)
 
     @functools.cached_property
@@ -118,10 +116,12 @@ class Matrix:
     def _norm(self) -> float:
         wide, size = self.shape[0] < self.shape[1], min(self.shape)
         if size > _EXACT_NORM[self.kind]:
-            plain = copy.copy(self) if self.stores_gram else self
-            plain.stores_gram = False  # the scheme may never need it
-            vector = as_real(random_vector(np.random.default_rng(0), self.shape[1], self._dtype, self._xp))
-            return _lanczos_bound(self._prepare(plain.gram, vector), vector)
+            plain = copy.copy(self)
+            plain.may_store_gram = False  # the scheme may never need it
+            count = 3 if self.kind == "dense" else 1  # so many cost little more than one
+            entries = random_vector(np.random.default_rng(0), count * self.shape[1], self._dtype, self._xp)
+            vectors = as_real(entries).reshape(count, -1)
+            return norm_bound(self._prepare(plain.gram, vectors), vectors)
         there, back = (self._adjoint, self._forward) if wide else (self._forward, self._adjoint)
         if self.kind == "dense":
             gram = _inner_products(self.entries.T) if wide else self._precise_gram
@@ -137,31 +137,3 @@ def _inner_products(A: Array) -> Array:
     """AᴴA in double precision."""
     precise = A.astype(np.result_type(A.dtype, np.float64), copy=False)
     return precise.conj().T @ precise
-
-
-def _lanczos_bound(gram: Callable[[], Array], vector: Array) -> float:
-    """The norm of A by Lanczos iteration. `gram` gives AᵀA times `vector`, which is overwritten.
-
-    The estimate rises to the norm from below. From a random start, 30 steps leave it more than 2.5% short
-    with a probability under 3e-6 √size whatever the spectrum (Kuczyński and Woźniakowski, 1992).
-    """
-    tridiagonal = np.zeros((_LANCZOS_STEPS + 1, _LANCZOS_STEPS))
-
-    def estimate(steps: int) -> float:
-        return math.sqrt(max(np.linalg.eigvalsh(tridiagonal[:steps, :steps])[-1], 0))
-
-    v, before, beta, scale = vector.astype(np.float64), 0.0, 0.0, 1.0
-    v /= math.sqrt((v * v).sum())
-    for step in range(_LANCZOS_STEPS):
-        vector[...] = v
-        w = gram().astype(np.float64)
-        w -= beta * before
-        alpha = float((w * v).sum())
-        w -= alpha * v
-        scale = scale if step or not alpha else 1 / alpha  # or w's squares would be fourth powers of A
-        beta = math.sqrt(((scale * w) ** 2).sum()) / abs(scale)
-        tridiagonal[step : step + 2, step] = alpha, beta
-        if beta == 0 or (step + 1 in _LANCZOS_LOOKS and estimate(step) > (1 - 1e-9) * estimate(step + 1)):
-            return 1.01 * estimate(step + 1)
-        before, v = v, w / beta
-    return 1.026 * estimate(_LANCZOS_STEPS)

@@ -1,7 +1,7 @@
 """Runs generated kernels, and the calls between them, with no Python in the loop."""
 
+from proxdsl.runtime.alignment import aligned_empty
 from proxdsl.runtime.cpu.kernels import kernel
-from proxdsl.runtime.cpu.memory import aligned_empty
 from proxdsl.runtime.cpu.tape import Tape
 
 __all__ = ["Tape", "aligned_empty", "kernel"]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from proxdsl.runtime.calls import Matrix
+from proxdsl.runtime.cpu import gram
+from proxdsl.runtime.cpu.groups import group_size, groups
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
 
 if TYPE_CHECKING:
@@ -18,22 +19,12 @@ _MOST_VECTORS = 24  # with more, arithmetic outweighs reading the matrix, and BL
 _MOST_PARTS = 16
 
 
-def group_size(vectors: int) -> int:
-    """How many vectors to hold in registers at once, so that the last group is nearly full."""
-    return -(-vectors // -(-vectors // 4))
-
-
-def groups(f: Function, vectors: Value, size: int) -> Iterator[list[Value]]:
-    """The vectors' numbers in groups. The last group repeats its last member to be full."""
-    for first in f.range(0, vectors, size):
-        yield [(first + member).at_most(vectors - 1) for member in range(size)]
-
-
 def _dense(
     f: Function, rows: Value, columns: Value, vectors: Value, parts: Value,
-    out: Pointer, A: Pointer, x: Pointer, *, method: str, size: int,
+    out: Pointer, link: Pointer, x: Pointer, *, method: str, size: int,
 ) -> None:  # fmt: skip
     """Each part of the rows gives entries of A x, or else its own term of Aᵀx or AᵀA x."""
+    A = link[0].pointer(x.dtype)
     blocks = (rows + (_ROWS - 1)) // _ROWS
     for part in f.range(f.first, f.last):
         term = out + part * vectors * columns
@@ -111,9 +102,13 @@ def _sparse(
                 out[v * rows + row] = sum((total.get() for total in totals[1:]), totals[0].get())
 
 
-def dense(tape: Tape, out: np.ndarray, A: np.ndarray, x: np.ndarray, method: str) -> bool:
+def _dense_entries(matrix: Matrix) -> np.ndarray | None:
+    return matrix.entries if matrix.kind == "dense" else None
+
+
+def _by_blocks(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray, method: str) -> bool:
     """Record A x ("forward"), Aᵀx ("adjoint") or AᵀA x ("gram") for each vector along x's last axis."""
-    (rows, columns), vectors = A.shape, x.size // x.shape[-1]
+    A, (rows, columns), vectors = matrix.entries, matrix.shape, x.size // x.shape[-1]
     if vectors > _MOST_VECTORS and vectors * A.size > 1 << 16:
         left, right = (array.reshape(vectors, -1) for array in (x, out))
         if method == "gram":
@@ -128,7 +123,9 @@ def dense(tape: Tape, out: np.ndarray, A: np.ndarray, x: np.ndarray, method: str
     parts = 1 << max(min(parts, work // 4096).bit_length() - 1, 0)
     terms = out if method == "forward" or parts == 1 else tape.temporary("terms", (parts, out.size), x.dtype)
     routine = Routine(_dense, method=method, size=group_size(vectors))
-    tape.launch(routine, parts, work, (rows, columns, vectors, parts), (terms, A, x))
+    tape.launch(
+        routine, parts, work, (rows, columns, vectors, parts), (terms, tape.link(matrix, _dense_entries), x)
+    )
     if terms is not out:
         tape.launch(Routine(_add_terms), out.size, terms.size // 4 + 1, (out.size, parts), (out, terms))
     return True
@@ -150,10 +147,11 @@ def multiply(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray, *, meth
         return False
     if out.shape != (*x.shape[:-1], rows if method == "forward" else columns):
         return False
-    if method == "gram" and matrix.stores_gram:
-        return dense(tape, out, matrix.stored_gram, x, "forward")
+    if method == "gram" and gram.pays(matrix, x.size // columns):
+        gram.multiply(tape, out, matrix, x)
+        return True
     if matrix.kind == "dense":
-        return dense(tape, out, matrix.entries, x, method)
+        return _by_blocks(tape, out, matrix, x, method)
     if method == "gram":
         image = tape.temporary("image", (*x.shape[:-1], rows), x.dtype)
         _by_rows(tape, image, matrix.entries, x)

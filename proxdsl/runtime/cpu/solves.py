@@ -9,6 +9,7 @@ import numpy as np
 
 from proxdsl.runtime.calls import System
 from proxdsl.runtime.cpu import products
+from proxdsl.runtime.cpu.groups import group_size
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ def solve(tape: Tape, out: np.ndarray, system: System, b: np.ndarray) -> bool:
     width, vectors = len(system.factor) - 1, b.size // system.size
     if system.banded and width > _WIDEST_BAND:
         return False
-    size = products.group_size(vectors)
+    size = group_size(vectors)
     if system.banded:
         if system not in _tables:
             _tables[system] = _band_table(system.factor)

@@ -90,6 +90,12 @@ class Value:
             return Value(self.f, self.f.builder.extract_element(self.ir, _INT32(0)))
         return (self.shuffled(range(half)) + self.shuffled(range(half, 2 * half))).summed()
 
+    def nonzero_lanes(self) -> Value:
+        """An integer with a bit for each lane of this vector that is not zero, as NaN is not."""
+        builder = self.f.builder
+        flags = builder.fcmp_unordered("!=", self.ir, self.ir.type(None))
+        return Value(self.f, builder.zext(builder.bitcast(flags, ir.IntType(self.ir.type.count)), WORD))
+
     def converted(self, dtype: np.dtype) -> Value:
         """A float in another precision."""
         kind, builder = _element_type(dtype), self.f.builder

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proxdsl.runtime.alignment import CACHE_LINE, aligned_empty
 from proxdsl.runtime.calls.arrays import thread_count
 from proxdsl.runtime.cpu import bands, driver, machine, native
 from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
 from proxdsl.runtime.cpu.kernels import Kernel
 from proxdsl.runtime.cpu.launch import Launch, Memory, Use
-from proxdsl.runtime.cpu.memory import CACHE_LINE, aligned_empty
 from proxdsl.runtime.cpu.temporaries import Temporary, place
 
 Step = Launch | Callable[[], Any]
@@ -36,14 +36,29 @@ class _Product(NamedTuple):
 
 
 @dataclass
+class _Link:
+    """A word that holds the address of an operator's table."""
+
+    word: np.ndarray
+    find: Callable[[Any], np.ndarray | None]
+    operator: object = None
+
+    def follow(self, operator: object) -> bool:
+        self.operator, table = operator, self.find(operator)
+        self.word[0] = 0 if table is None else table.ctypes.data
+        return table is not None
+
+
+@dataclass
 class _MethodCall:
-    """A call of an operator's method. Only `draft` and the steps' arrays hold on to the operator's tables."""
+    """A call of an operator's method. Only `link`, or else `draft` and the steps' arrays, hold on to its tables."""
 
     operator: int  # its id
     method: str
     arguments: tuple[Any, ...]  # `out` first
     steps: list[Any]
     draft: Tape | None
+    link: _Link | None
 
 
 class Tape:
@@ -61,6 +76,7 @@ class Tape:
         self._method_calls: list[_MethodCall] = []
         self._tabled: dict[Any, Sequence[Launch]] = {}
         self._latest_product: _Product | None = None
+        self._link: _Link | None = None
         self._kept: list[object] = []
         self._scratch_bytes = 0
         self._threads = min(thread_count(), driver.MOST_CHUNKS)
@@ -159,7 +175,9 @@ class Tape:
             return self._lower(function, out, *args, **keywords)
         draft = self._draft(function, out, *args)
         self._method_calls.append(
-            _MethodCall(id(function.__self__), function.__name__, (out, *args), draft._steps, draft)
+            _MethodCall(
+                id(function.__self__), function.__name__, (out, *args), draft._steps, draft, draft._link
+            )
         )
         for step in draft._steps:
             self._record(step)
@@ -181,6 +199,9 @@ class Tape:
         """Let go of the operators until `rebind`. False if that cannot be done, which spoils the tape."""
         self._latest_product = None
         for call in self._method_calls:
+            if call.link:
+                call.link.operator = None
+                continue
             call.draft = None
             for step in call.steps:
                 if not isinstance(step, Launch):
@@ -193,17 +214,23 @@ class Tape:
 
         Only their own calls are recorded again, and must come to as many launches as before.
         """
+        has_changed = False
         for call in self._method_calls:
-            call.draft = self._draft(getattr(operators[call.operator], call.method), *call.arguments)
-            call.operator, steps = id(operators[call.operator]), call.draft._steps
+            operator = operators[call.operator]
+            call.operator = id(operator)
+            if call.link and call.link.follow(operator):
+                continue
+            call.draft = self._draft(getattr(operator, call.method), *call.arguments)
+            call.link, steps, has_changed = call.draft._link, call.draft._steps, True
             if len(steps) != len(call.steps) or not all(isinstance(s, Launch) for s in (*steps, *call.steps)):
                 return False
             for old, new in zip(call.steps, steps, strict=True):
                 vars(old).update(vars(new))
-        self._segments = self._segments and [
-            self._table(self._tabled.pop(segment)) if segment in self._tabled else segment
-            for segment in self._segments
-        ]
+        if has_changed and self._segments:
+            self._segments = [
+                self._table(self._tabled.pop(segment)) if segment in self._tabled else segment
+                for segment in self._segments
+            ]
         return True
 
     def python(self, function: Callable[..., Any], *args: Any) -> None:
@@ -220,6 +247,15 @@ class Tape:
     def rows(self, shape: tuple[int, ...], dtype: np.dtype) -> Temporary:
         """An array for row-by-row kernels alone, of which only a few rows may exist at a time."""
         return Temporary(shape, dtype)
+
+    def link(self, operator: object, find: Callable[[Any], np.ndarray | None]) -> np.ndarray:
+        """The address of the one table that a call reads of its operator.
+
+        `rebind` need not record the call again for another operator, if that has such a table too.
+        """
+        self._link = _Link(np.zeros(1, np.int64), find)
+        self._link.follow(operator)
+        return self._link.word
 
     def keep(self, owner: object) -> None:
         """Hold on to something whose memory a launch reaches through addresses in its tables."""

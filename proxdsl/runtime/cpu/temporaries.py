@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from proxdsl.runtime.cpu.memory import CACHE_LINE
+from proxdsl.runtime.alignment import CACHE_LINE
 
 
 class Temporary:

@@ -146,7 +146,7 @@ scheme trial
 """
 
 
-@pytest.mark.parametrize(("shape", "stride"), [((1023, 1024), 1), ((1030, 1024), 7), ((4, 1 << 18), 1)])
+@pytest.mark.parametrize(("shape", "stride"), [((257, 254), 1), ((260, 256), 7), ((4, 1 << 18), 1)])
 def test_movement_is_sampled_only_in_large_images(shape, stride, compiled, backend):
     y = np.random.default_rng(0).standard_normal(shape)
     first, second = itertools.islice(checkpoints(), 2)

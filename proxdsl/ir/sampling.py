@@ -13,7 +13,7 @@ from proxdsl.ir.rewrite import substituted
 from proxdsl.ir.sizes import Quotient, Shape, Size, as_size, product, quotient_up
 
 _STRIDE = 7  # a prime, which the patterns of masks and mosaics rarely share
-_FEWEST_ENTRIES, _FEWEST_ROWS = 1 << 20, 512
+_FEWEST_ENTRIES, _FEWEST_ROWS = 1 << 16, 256
 
 
 def _rows(shape: Shape) -> tuple[Window, Size]:

@@ -292,11 +292,11 @@ def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx,
 
 def setup(like, real, xp, D_, V, H, W, A, eps):
     """What depends on the data alone."""
-    V2 = V // 512
-    D_2 = (D_*V) // 1048576
+    V2 = V // 256
+    D_2 = (D_*V) // 65536
     D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.Matrix(A, shape=(D_*V, H*W), like=like, interleaved=False, name='A')
     L1 = real(t.norm())
@@ -540,11 +540,11 @@ def start__x_before(first, last, n, W, n2, from_L1_2, reshape2, x_before):
 
 def start(run, D_, V, H, W, from_L1_2, y, from_A):
     """The first state."""
-    V2 = V // 512
-    D_2 = (D_*V) // 1048576
+    V2 = V // 256
+    D_2 = (D_*V) // 65536
     D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
@@ -643,11 +643,11 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from
 
 def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L1, from_sizes3, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_H, p2_H_before, p2_W, p2_W_before, one_over_sigma2, from_L1_lam2):
     """New settings, from how the state has moved."""
-    V2 = V // 512
-    D_2 = (D_*V) // 1048576
+    V2 = V // 256
+    D_2 = (D_*V) // 65536
     D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     run.launch(adapt__p1_before, (D_3, D_), 0, [D_3, D_, 6*min(1, D_2, V2) + 1], [p1, p1_before], [total])
@@ -998,11 +998,11 @@ def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx
 
 def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
     """The first state, with tangents."""
-    V2 = V // 512
-    D_2 = (D_*V) // 1048576
+    V2 = V // 256
+    D_2 = (D_*V) // 65536
     D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
@@ -1141,11 +1141,11 @@ def predict_tangent(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2
 
 def shapes(V, D_, H, W):
     """The shapes that the free sizes imply."""
-    V2 = V // 512
-    D_2 = (D_*V) // 1048576
+    V2 = V // 256
+    D_2 = (D_*V) // 65536
     D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data A': (V, D_),

@@ -215,8 +215,8 @@ def step_tangent(run, D, H, W, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, d
 
 def setup(real, xp, H, W, eps):
     """What depends on the data alone."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = real(H*W)
     return {
@@ -335,6 +335,13 @@ def prepare_tangent(run, D, one_over_sigma, dlam):
     return ['done_over_sigma_lam']
 
 
+def gain(real):
+    """The number by which `normal` multiplies."""
+    return {
+        'gain': real(1.0),
+    }
+
+
 def normal(vector):
     """The operator after its adjoint."""
     return {
@@ -413,8 +420,8 @@ def start__p_H(first, last, H, W, y, p_H, p_W, x):
 
 def start(run, H, W, y):
     """The first state."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p_H_before = run.output('p_H_before', H4, W)
     x_before = run.output('x_before', H4, W)
@@ -470,8 +477,8 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, from_s
 
 def adapt(run, H, W, from_held_tau, sigma, from_lam_y, from_sizes3, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_lam_y2):
     """New settings, from how the state has moved."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -694,8 +701,8 @@ def start_tangent__p_H(first, last, D, H, W, dy, y, p_H, dp_W, p_W, dp_H, dx, x)
 
 def start_tangent(run, D, H, W, y, dy):
     """The first state, with tangents."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p_H_before = run.output('p_H_before', H4, W)
     x_before = run.output('x_before', H4, W)
@@ -757,8 +764,8 @@ def predict_tangent(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H,
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data y': (H, W),
@@ -802,7 +809,7 @@ MODEL = {
     'tangent_states': {'dp_H': 'p_H', 'dp_W': 'p_W', 'dx': 'x'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, settings, start,
     adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, predict_tangent, shapes,
 ]
 

@@ -149,8 +149,8 @@ def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, 
 
 def setup(real, xp, K, R, weight, eps):
     """What depends on the data alone."""
-    R2 = R // 512
-    K2 = (K*R) // 1048576
+    R2 = R // 256
+    K2 = (K*R) // 65536
     K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     t = real(K*R)
     t2 = 1 / t
@@ -317,6 +317,13 @@ def observed(xp, real, y):
     }
 
 
+def gain(real):
+    """The number by which `normal` multiplies."""
+    return {
+        'gain': real(1.0),
+    }
+
+
 def normal(vector):
     """The operator after its adjoint."""
     return {
@@ -397,8 +404,8 @@ def start__x_before(first, last, n, K, n2, x, x_before):
 
 def start(run, R, K, weight, y, from_weight_y):
     """The first state."""
-    R2 = R // 512
-    K2 = (K*R) // 1048576
+    R2 = R // 256
+    K2 = (K*R) // 65536
     K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     x = run.output('x', R, K)
     u = run.output('u', R, K)
@@ -449,8 +456,8 @@ def adapt__next_held_gamma(first, last, from_typical, from_sizes3, total, total2
 
 def adapt(run, K, R, from_typical, from_sizes3, x, x_before, u, u_before, one_over_copies, one_over_gamma, gamma, from_typical2):
     """New settings, from how the state has moved."""
-    R2 = R // 512
-    K2 = (K*R) // 1048576
+    R2 = R // 256
+    K2 = (K*R) // 65536
     K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -623,8 +630,8 @@ def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_w
 
 def start_tangent(run, D, K, R, weight, y, from_weight_y, dy, dfrom_weight_y):
     """The first state, with tangents."""
-    R2 = R // 512
-    K2 = (K*R) // 1048576
+    R2 = R // 256
+    K2 = (K*R) // 65536
     K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     u_before = run.output('u_before', K3, K)
     run.launch(start__u_before, (K3, K), 0, [K3, K], [u_before])
@@ -656,8 +663,8 @@ def predict_tangent(x, dx):
 
 def shapes(R, K):
     """The shapes that the free sizes imply."""
-    R2 = R // 512
-    K2 = (K*R) // 1048576
+    R2 = R // 256
+    K2 = (K*R) // 65536
     K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     return {
         'data y': (R, K),
@@ -697,7 +704,7 @@ MODEL = {
     'tangent_states': {'du': 'u', 'dx': 'x'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
     check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
     signal_tangent, predict_tangent, shapes,
 ]

@@ -316,8 +316,8 @@ def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, 
 
 def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
     """What depends on the data alone."""
-    Y2 = Y // 512
-    X2 = (X*Y*Z) // 1048576
+    Y2 = Y // 256
+    X2 = (X*Y*Z) // 65536
     X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     blur = calls.Convolution(psf, sizes=(Z, Y, X), axes=(-3, -2, -1), boundary='reflect', normalize=True, name='psf')
     L1 = real(blur.norm())
@@ -759,8 +759,8 @@ def start__x_before(first, last, Z, n, X, n2, Y, x, x_before):
 
 def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
     """The first state."""
-    Y2 = Y // 512
-    X2 = (X*Y*Z) // 1048576
+    Y2 = Y // 256
+    X2 = (X*Y*Z) // 65536
     X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     p1_before = run.output('p1_before', Z, X3, X)
     p2_X_before = run.output('p2_X_before', Z, X3, X)
@@ -856,8 +856,8 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y9, fro
 
 def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y8, sigma2, from_gain_y9, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y10):
     """New settings, from how the state has moved."""
-    Y2 = Y // 512
-    X2 = (X*Y*Z) // 1048576
+    Y2 = Y // 256
+    X2 = (X*Y*Z) // 65536
     X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -1206,8 +1206,8 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
 
 def start_tangent(run, D, Z, X, Y, from_L1, offset, y, from_L1_offset, blur, dy, dfrom_L1_y):
     """The first state, with tangents."""
-    Y2 = Y // 512
-    X2 = (X*Y*Z) // 1048576
+    Y2 = Y // 256
+    X2 = (X*Y*Z) // 65536
     X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     p1_before = run.output('p1_before', Z, X3, X)
     p2_X_before = run.output('p2_X_before', Z, X3, X)
@@ -1312,8 +1312,8 @@ def predict_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, 
 
 def shapes(d_, h, w, Z, Y, X):
     """The shapes that the free sizes imply."""
-    Y2 = Y // 512
-    X2 = (X*Y*Z) // 1048576
+    Y2 = Y // 256
+    X2 = (X*Y*Z) // 65536
     X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     return {
         'data psf': (d_, h, w),

@@ -1211,8 +1211,8 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4
 
 def setup(xp, real, H, W, signs, weight, eps):
     """What depends on the data alone."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.largest(signs * signs, rank=2)
     L2 = t + 1.0 + 1.0 + 1.0
@@ -1636,8 +1636,8 @@ def start__x_before(first, last, n, W, n2, x, x_before):
 
 def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_signs4):
     """The first state."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p1_before = run.output('p1_before', H4, W)
     p4_dd3_before = run.output('p4_dd3_before', H4, W)
@@ -1798,8 +1798,8 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs
 
 def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_weight_signs6, sigma2, from_weight_signs7, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, one_over_sigma2, from_weight_signs8, sigma3, from_weight_signs9, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, one_over_sigma3, from_weight_signs10, sigma4, from_weight_signs11, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, one_over_sigma4, from_weight_signs12):
     """New settings, from how the state has moved."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -2721,8 +2721,8 @@ def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_
 
 def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight):
     """The first state, with tangents."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p1_before = run.output('p1_before', H4, W)
     p4_dd3_before = run.output('p4_dd3_before', H4, W)
@@ -2952,8 +2952,8 @@ def predict_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data signs': (H, W),

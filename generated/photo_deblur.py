@@ -447,8 +447,8 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
 
 def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     """What depends on the data alone."""
-    H2 = (H + h - 1) // 512
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    H2 = (H + h - 1) // 256
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
     C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     blur = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='valid', normalize=True, name='psf')
     blur2 = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='periodic', normalize=True, name='psf')
@@ -778,8 +778,8 @@ def start__z1_before(first, last, C, n, n2, n3, n4, z1, z2_Y, z2_X, z1_before, z
 
 def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
     """The first state."""
-    H2 = (H + h - 1) // 512
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    H2 = (H + h - 1) // 256
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
     C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     t = run.empty(C, H, W)
     run.launch(start__t, (C, H, W), 1, [C, H, W], [y2, from_blur_y, t])
@@ -880,8 +880,8 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes4, total3, total4
 
 def adapt(run, C, H, W, h, w, from_sizes4, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
     """New settings, from how the state has moved."""
-    H2 = (H + h - 1) // 512
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    H2 = (H + h - 1) // 256
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
     C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -1273,8 +1273,8 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
 
 def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2, dfrom_blur_dy, blur2):
     """The first state, with tangents."""
-    H2 = (H + h - 1) // 512
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    H2 = (H + h - 1) // 256
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
     C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     t = run.empty(C, H, W)
     dt = run.empty(D, C, H, W)
@@ -1378,8 +1378,8 @@ def predict_tangent(run, D, C, H, W, x, blur, dx):
 
 def shapes(h, w, H, W, C):
     """The shapes that the free sizes imply."""
-    H2 = (H + h - 1) // 512
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 1048576
+    H2 = (H + h - 1) // 256
+    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
     C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     return {
         'data psf': (h, w),

@@ -336,11 +336,11 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, d
 
 def setup(real, xp, H, W, psf, eps):
     """What depends on the data alone."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    H5 = (2*H) // 512
-    H6 = (4*H*W) // 1048576
+    H5 = (2*H) // 256
+    H6 = (4*H*W) // 65536
     H7 = (2*H + 6*min(1, H5, H6)) // (6*min(1, H5, H6) + 1)
     blur = calls.Convolution(psf, sizes=(2*H, 2*W), axes=(-2, -1), boundary='reflect', normalize=False, name='psf')
     L1 = real(blur.norm())
@@ -666,11 +666,11 @@ def start__x_before(first, last, n, n2, n3, x, x_before):
 
 def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
     """The first state."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    H5 = (2*H) // 512
-    H6 = (4*H*W) // 1048576
+    H5 = (2*H) // 256
+    H6 = (4*H*W) // 65536
     H7 = (2*H + 6*min(1, H5, H6)) // (6*min(1, H5, H6) + 1)
     joined = run.empty(H, 2*W)
     run.zero(joined)
@@ -770,11 +770,11 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from
 
 def adapt(run, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L1, from_sizes3, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_Y, p2_Y_before, p2_X, p2_X_before, one_over_sigma2, from_L1_lam2):
     """New settings, from how the state has moved."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    H5 = (2*H) // 512
-    H6 = (4*H*W) // 1048576
+    H5 = (2*H) // 256
+    H6 = (4*H*W) // 65536
     H7 = (2*H + 6*min(1, H5, H6)) // (6*min(1, H5, H6) + 1)
     total = run.empty()
     run.launch(adapt__p1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1, p1_before], [total])
@@ -1143,11 +1143,11 @@ def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dad
 
 def start_tangent(run, D, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf, dy, dfrom_psf_L1, dfrom_L1_psf):
     """The first state, with tangents."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    H5 = (2*H) // 512
-    H6 = (4*H*W) // 1048576
+    H5 = (2*H) // 256
+    H6 = (4*H*W) // 65536
     H7 = (2*H + 6*min(1, H5, H6)) // (6*min(1, H5, H6) + 1)
     p1_before = run.output('p1_before', H4, W)
     run.launch(start__p1_before, (H4, W), 0, [H4, W], [p1_before])
@@ -1297,11 +1297,11 @@ def predict_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y
 
 def shapes(h, w, H, W):
     """The shapes that the free sizes imply."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    H5 = (2*H) // 512
-    H6 = (4*H*W) // 1048576
+    H5 = (2*H) // 256
+    H6 = (4*H*W) // 65536
     H7 = (2*H + 6*min(1, H5, H6)) // (6*min(1, H5, H6) + 1)
     return {
         'data psf': (h, w),

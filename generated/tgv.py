@@ -384,8 +384,8 @@ def step_tangent(run, D, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, d
 
 def setup(real, xp, H, W, eps):
     """What depends on the data alone."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = real(H*W)
     return {
@@ -538,6 +538,13 @@ def prepare_tangent(run, D, one_over_sigma1, dlam, one_over_sigma2, ratio, lam, 
     return ['done_over_sigma1_lam', 'dfrom_sigma2_ratio']
 
 
+def gain(real):
+    """The number by which `normal` multiplies."""
+    return {
+        'gain': real(1.0),
+    }
+
+
 def normal(vector):
     """The operator after its adjoint."""
     return {
@@ -649,8 +656,8 @@ def start__x_v_H(first, last, H, W, y, x_v_H, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x
 
 def start(run, H, W, y):
     """The first state."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p1_H_before = run.output('p1_H_before', H4, W)
     x_x_before = run.output('x_x_before', H4, W)
@@ -753,8 +760,8 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, f
 
 def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes4, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio2):
     """New settings, from how the state has moved."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -1103,8 +1110,8 @@ def start_tangent__x_v_H(first, last, D, H, W, dy, y, x_v_H, dp2_WW, p2_WW, dp2_
 
 def start_tangent(run, D, H, W, y, dy):
     """The first state, with tangents."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p1_H_before = run.output('p1_H_before', H4, W)
     x_x_before = run.output('x_x_before', H4, W)
@@ -1185,8 +1192,8 @@ def predict_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data y': (H, W),
@@ -1250,7 +1257,7 @@ MODEL = {
     },
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, settings, start,
     adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, predict_tangent, shapes,
 ]
 

@@ -320,6 +320,13 @@ def observed(xp, real, y):
     }
 
 
+def gain(real):
+    """The number by which `normal` multiplies."""
+    return {
+        'gain': real(1.0),
+    }
+
+
 def normal(vector):
     """The operator after its adjoint."""
     return {
@@ -707,9 +714,9 @@ MODEL = {
     'tangent_states': {'du': 'u', 'dx': 'x', 'dz': 'z'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal, check_data,
-    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
-    signal_tangent, predict_tangent, shapes,
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
+    check_data, check_weights, settings, start, adapt, review, signal, predict, results, measure,
+    start_tangent, signal_tangent, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

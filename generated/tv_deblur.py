@@ -223,8 +223,8 @@ def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rh
 
 def setup(real, xp, wide, like, H, W, psf, eps):
     """What depends on the data alone."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
     t = real(blur.norm())
@@ -536,8 +536,8 @@ def start__z_H_before(first, last, n, W, n2, z_H, z_W, z_H_before, z_W_before):
 
 def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
     """The first state."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     u_H_before = run.output('u_H_before', H4, W)
     u_W_before = run.output('u_W_before', H4, W)
@@ -606,8 +606,8 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes3, total, total2,
 
 def adapt(run, H, W, from_blur_lam, from_sizes3, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
     """New settings, from how the state has moved."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -850,8 +850,8 @@ def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W):
 
 def start_tangent(run, D, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf, dy, dfrom_psf_blur, dfrom_blur_psf):
     """The first state, with tangents."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     u_H_before = run.output('u_H_before', H4, W)
     u_W_before = run.output('u_W_before', H4, W)
@@ -906,8 +906,8 @@ def predict_tangent(run, D, H, W, x, blur, dx):
 
 def shapes(h, w, H, W):
     """The shapes that the free sizes imply."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data psf': (h, w),

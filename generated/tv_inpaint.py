@@ -215,8 +215,8 @@ def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, from_weight_y4, 
 
 def setup(xp, real, H, W, weight, eps):
     """What depends on the data alone."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.largest(weight, rank=2)
     t2 = 6.249999999999998 * t
@@ -387,6 +387,13 @@ def observed(m):
     }
 
 
+def gain(real):
+    """The number by which `normal` multiplies."""
+    return {
+        'gain': real(1.0),
+    }
+
+
 def normal(vector):
     """The operator after its adjoint."""
     return {
@@ -475,8 +482,8 @@ def start__x_before(first, last, n, W, n2, x, x_before):
 
 def start(run, H, W, weight, y, from_weight_y):
     """The first state."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p_H_before = run.output('p_H_before', H4, W)
     p_W_before = run.output('p_W_before', H4, W)
@@ -533,8 +540,8 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, f
 
 def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes3, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_weight_lam2):
     """New settings, from how the state has moved."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
@@ -756,8 +763,8 @@ def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_w
 
 def start_tangent(run, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y):
     """The first state, with tangents."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     p_H_before = run.output('p_H_before', H4, W)
     p_W_before = run.output('p_W_before', H4, W)
@@ -818,8 +825,8 @@ def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, 
 
 def shapes(H, W):
     """The shapes that the free sizes imply."""
-    H2 = H // 512
-    H3 = (H*W) // 1048576
+    H2 = H // 256
+    H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     return {
         'data m': (H, W),
@@ -867,7 +874,7 @@ MODEL = {
     'tangent_states': {'dp_H': 'p_H', 'dp_W': 'p_W', 'dx': 'x'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
+    step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
     check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
     signal_tangent, predict_tangent, shapes,
 ]

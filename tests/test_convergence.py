@@ -9,6 +9,7 @@ import pytest
 import proxdsl
 from benchmarks.problems import gaussian_psf, make
 from proxdsl.runtime.arguments import Options
+from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.convergence import Tail, checkpoints
 from proxdsl.runtime.risks import risk_estimator
 from tests.support import rms, solver_for
@@ -93,9 +94,9 @@ def test_a_constraint_holds_exactly_under_admm(compiled, table):
 
 @pytest.mark.parametrize("rate", [0.3, 1, 2])
 def test_the_distance_of_a_power_law_is_extrapolated(rate):
-    tail, counts = Tail(), list(islice(checkpoints(), 14))
+    tail, counts = Tail(Backend()), list(islice(checkpoints(), 14))
     for count in counts:
-        tail.update(np.full(5, 7 + count**-rate), count)
+        tail.update(np.full(5, 7 + count**-rate), count, 1e-3)
     assert counts[-1] ** -rate < tail.distance() < counts[-2] ** -rate
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import functools
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from proxdsl.errors import BackendError
+from proxdsl.runtime import sums
 from proxdsl.runtime.calls.arrays import Array
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil reports the whole machine
@@ -37,6 +38,19 @@ class Backend:
     ) -> None:
         """Records a generated kernel on this backend's tape. The operands are its integers, arrays and totals."""
         raise NotImplementedError
+
+    def totals(
+        self, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array] = ()
+    ) -> np.ndarray:
+        """The formula's sums over the last `rank` axes, along a last axis, on the host in double precision.
+
+        An operand is a number, an array of that rank, or a stack of those; the last is no number.
+        `out` takes what the formula stores.
+        """
+        return sums.on_arrays(formula, operands, rank, out)
+
+    def dots(self, a: Array, b: Array, rank: int) -> np.ndarray:
+        return self.totals(sums.product, (a, b), rank)[..., 0]
 
     def available_bytes(self) -> int:
         import psutil
@@ -65,6 +79,13 @@ class NumbaBackend(Backend):
         size = math.prod(shape)
         work = max(size, *(min(array.size, 64 * size) for arrays in operands[1:] for array in arrays))
         tape.launch(kernel, 1 if split is None else shape[split], work, *operands)
+
+    def totals(
+        self, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array] = ()
+    ) -> np.ndarray:
+        from proxdsl.runtime.cpu import totals
+
+        return totals(formula, operands, rank, out)
 
 
 class CupyBackend(Backend):

@@ -13,14 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from proxdsl.runtime import sums
 from proxdsl.runtime.arguments import Options
-from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.backends import Backend
+from proxdsl.runtime.calls.arrays import Array, namespace
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.sums import dots
 
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
 RESIDUAL_PER_TOL = 2.0
 _SHORTEST_STRIDE = 5
+_TINY = 1e-37  # its inverse fits in single precision
 _LONG, _PATIENCE = 300, 1000
 _SLOWEST, _FASTEST = 0.1, 2.0  # the rates a, in distance = iterations^-a, that are believed
 _STALLED = 0.5  # the rate that is believed while the residual stands still, as rounding can make it
@@ -33,6 +35,7 @@ class Watch(NamedTuple):
 
     read: Callable[[], tuple[Array, float]]  # its value, and by how much that may be off
     release: Callable[[], None] | None = None  # if given, this is called once it has, and it is read no more
+    slowest: float = _SLOWEST  # the least rate at which it is believed to settle
 
 
 def checkpoints(count: int = 0) -> Iterator[int]:
@@ -61,38 +64,31 @@ class Decay:
 class Tail:
     """Follows the movement of an array from look to look."""
 
-    def __init__(self) -> None:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
         self.speed = math.inf  # rms, for each unit of the iterations' logarithm
         self._before: Array | None = None
         self._count = 0
         self._slowing = Decay()
 
-    def update(self, value: Array, count: int) -> None:
+    def update(self, value: Array, count: int, unit: float) -> None:
+        """Changes are measured in `unit`, so that their fourth powers stay in range."""
         if self._before is None:
-            self._before, self._count = value.copy(), count
+            self._before, self._count = namespace(value).array(value, order="C"), count
             return
-        change, rank, span = self._before, value.ndim, math.log(count / self._count)
-        change -= value
-        moved = math.sqrt(float(dots(change, change, rank)) / value.size)
-        self.speed = peaked = moved / span
+        unit, span = unit if _TINY < unit < math.inf else 1.0, math.log(count / self._count)
+        operands = 1 / unit, self._before, value
+        second, fourth = (
+            self._backend.totals(sums.movement, operands, value.ndim, [self._before]) / value.size
+        )
+        self.speed = unit * math.sqrt(second) / span
         # A drift in a few entries hides in the squares, but not in the fourth powers.
-        if 0 < moved < math.inf:
-            change *= 1 / moved
-            change *= change
-            peaked *= (float(dots(change, change, rank)) / value.size) ** 0.25
-        self._slowing.update(peaked, math.sqrt(count * self._count))
-        self._before, self._count = _refilled(change, value), count
+        self._slowing.update(unit * float(fourth) ** 0.25 / span, math.sqrt(count * self._count))
+        self._count = count
 
     def distance(self, slowest: float = _SLOWEST, fastest: float = _FASTEST) -> float:
         """How far the array was from its limit, rms, midway between the last two looks."""
         return self.speed / max(min(self._slowing.rate, fastest, _FASTEST), slowest)
-
-
-def _refilled(buffer: Array, value: Array) -> Array:
-    if not buffer.ndim:
-        return value.copy()
-    buffer[...] = value
-    return buffer
 
 
 @dataclass
@@ -147,7 +143,7 @@ class _Judge:
         self.outcome, self.hopeless = Outcome(), False
         self._residual = math.inf
         self._closing_at: int | None = None
-        self._tail, self._watched, self._falling = Tail(), Tail(), Decay()
+        self._tail, self._watched, self._falling = Tail(run.space.backend), Tail(run.space.backend), Decay()
         self._residuals: dict[int, float] = {}
 
     def holds_steps(self, count: int) -> bool:
@@ -163,7 +159,7 @@ class _Judge:
         signal, _ = self.run.signal()
         scale, rounding = _scale(signal, self.run)
         allowed = max(MARGIN * self.tol * scale, rounding)
-        self._tail.update(signal, count)
+        self._tail.update(signal, count, allowed)
         speed = self._tail.speed * MARGIN / max(allowed, 1e-300)
         residual = self._residual = self.run.residual() if speed <= _NEAR else math.inf
         if speed <= _NEAR:
@@ -182,10 +178,12 @@ class _Judge:
             return True
         value, allowed = self.watch.read()
         self.run.require_finite(value)
-        self._watched.update(value, count)
+        self._watched.update(value, count, allowed)
         # Once the iterate has settled, what still moves is more and more a jitter, which must not pass for a drift.
         since = self.outcome.settled_at
-        slowest = _SLOWEST if since is None else _STALLED * (count / since) ** 2
+        slowest = (
+            self.watch.slowest if since is None else max(self.watch.slowest, _STALLED * (count / since) ** 2)
+        )
         has_settled = self._watched.distance(slowest) <= allowed
         # It can stand still while the iterate is far off, and move again later.
         if has_settled and self.watch.release and self._residual <= _NEAR * self.tol:

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from proxdsl.errors import DataError
-from proxdsl.runtime import calls
+from proxdsl.runtime import calls, sums
+from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array, to_host
 from proxdsl.runtime.noise import Noise
-from proxdsl.runtime.sums import dots
 
 if TYPE_CHECKING:
     from proxdsl.runtime.instance import Instance
@@ -24,18 +24,31 @@ _LARGEST_DENSE = 4096
 
 @dataclass(frozen=True)
 class Metric:
-    """`apply` takes arrays laid out like y, with any leading axes, and may return its argument.
+    """W is `weights` times `filter`. That takes arrays laid out like y, with any leading axes.
 
     `trace` is tr(WΣ), where it has a formula.
     """
 
     kind: str
-    apply: Callable[[Array], Array]
-    trace: Callable[[Noise], float | None] = lambda noise: None
+    backend: Backend
+    trace: Callable[[Noise], float | None]
+    weights: Array | float = 1.0
+    filter: Callable[[Array], Array] | None = None
 
-    def squared(self, difference: Array) -> float:
-        """dᴴWd, for an array with no leading axes."""
-        return float(dots(difference, self.apply(difference), difference.ndim))
+    def filtered(self, vectors: Array) -> Array:
+        return self.filter(vectors) if self.filter else vectors
+
+    def apply(self, vectors: Array) -> Array:
+        """It may return its argument."""
+        is_one = isinstance(self.weights, float) and self.weights == 1
+        return self.filtered(vectors) if is_one else self.weights * self.filtered(vectors)
+
+    def distance(self, a: Array, b: Array) -> float:
+        """(a - b)ᴴW(a - b), for arrays with no leading axes."""
+        if not self.filter:
+            return float(self.backend.totals(sums.distance, (self.weights, a, b), a.ndim)[0])
+        difference = a - b
+        return float(self.backend.dots(difference, self.apply(difference), a.ndim))
 
 
 def _inverted(eigenvalues: Array, risk: str, instance: Instance) -> Array:
@@ -46,17 +59,20 @@ def _inverted(eigenvalues: Array, risk: str, instance: Instance) -> Array:
     return nonzero / xp.where(nonzero, eigenvalues, 1)
 
 
-def _diagonal(instance: Instance, weights: Array, kind: str) -> Metric:
-    weights = instance.base.real(weights)
-    weights = weights if instance.seen is None else weights * instance.seen
-    is_identity = not weights.ndim and float(weights) == 1
+def _diagonal(instance: Instance, entries: Array, kind: str) -> Metric:
+    entries, seen = instance.base.real(entries), instance.seen
+    weights = entries if entries.ndim else float(entries)
+    if seen is not None:
+        weights = seen if not entries.ndim and weights == 1 else weights * seen
 
     def trace(noise: Noise) -> float:
-        each = to_host(weights)
+        if not entries.ndim and np.size(noise.variance) == 1:
+            return float(entries) * noise.sigma**2 * instance.count
+        each = np.asarray(weights) if isinstance(weights, float) else to_host(weights)
         each = (each[..., ::2] + each[..., 1::2]) / 2 if instance.is_complex and each.ndim else each
         return float(np.mean(each * noise.variance, dtype=np.float64)) * math.prod(instance.shape)
 
-    return Metric(kind, lambda v: v if is_identity else weights * v, trace)
+    return Metric(kind, instance.backend, trace, weights)
 
 
 def _spectral(instance: Instance, eigenvalues: Array, basis: str, risk: str) -> Metric:
@@ -73,7 +89,7 @@ def _spectral(instance: Instance, eigenvalues: Array, basis: str, risk: str) -> 
         power = np.atleast_1d(noise.spectrum(shape))[..., : weights.shape[-1]]
         return normal.spectral_mean(weights * instance.base.real(power)) * math.prod(shape) * noise.sigma**2
 
-    return Metric(risk, normal.filter(weights, basis), trace)
+    return Metric(risk, instance.backend, trace, filter=normal.filter(weights, basis))
 
 
 def _general(instance: Instance) -> Metric:
@@ -117,9 +133,10 @@ def _general(instance: Instance) -> Metric:
         variance = instance.like_y(xp.asarray(np.broadcast_to(noise.variance, instance.shape))).ravel()[seen]
         return float(xp.diagonal(inverse) @ variance) / (1 + instance.is_complex)
 
-    return Metric(
-        "projected", lambda v: embedded(solve(v.reshape(-1, size)[:, seen])).reshape(v.shape), trace
-    )
+    def inverted(vectors: Array) -> Array:
+        return embedded(solve(vectors.reshape(-1, size)[:, seen])).reshape(vectors.shape)
+
+    return Metric("projected", instance.backend, trace, filter=inverted)
 
 
 def find_metric(instance: Instance, risk: str) -> Metric:

@@ -14,17 +14,18 @@ from proxdsl.runtime import calls
 from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, to_host
 from proxdsl.runtime.calls.transforms import transform
 from proxdsl.runtime.routines import repeatable
-from proxdsl.runtime.sums import dots
 
 if TYPE_CHECKING:
     from proxdsl.runtime.instance import Instance
 
 _ROUNDING = 300  # in units of the last place
+_SIGNS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1).view(np.int8) * 2 - 1  # of each octet
 
 
-def random_signs(size: int, *seed: int) -> np.ndarray:
-    octets = np.random.default_rng(seed).bytes(size // 8 + 1)
-    return np.unpackbits(np.frombuffer(octets, np.uint8))[:size].view(np.int8) * 2 - 1
+def random_signs(size: int, magnitude: np.floating, *seed: int) -> np.ndarray:
+    """Plus or minus the magnitude, in its precision."""
+    octets = np.frombuffer(np.random.default_rng(seed).bytes(size // 8 + 1), np.uint8)
+    return (magnitude * _SIGNS).take(octets, 0).ravel()[:size]
 
 
 def _peak(values: Array) -> float:
@@ -39,6 +40,9 @@ class Normal:
         self.layout = instance.base[instance.generated.y_slot].shape
         self._axes = tuple(range(-len(instance.shape), 0))
         self._known_power = instance.base.evaluate("power").get("power")  # that of a periodic blur
+        self._known_gain = instance.base.evaluate("gain").get(
+            "gain"
+        )  # where it is a multiple of the identity
 
     def _unmasked(self, vectors: Array) -> Array:
         return self.instance.base.evaluate("normal", vector=vectors)["normal"]
@@ -52,8 +56,8 @@ class Normal:
     @cached_property
     def _trial(self) -> tuple[Array, Array]:
         """Random signs, and the response to them."""
-        signs = self.instance.base.real(random_signs(math.prod(self.layout), 0).reshape(1, *self.layout))
-        signs = self._masked(signs)
+        signs = random_signs(math.prod(self.layout), self.instance.inputs.dtype.type(1), 0)
+        signs = self._masked(self.instance.base.real(signs.reshape(1, *self.layout)))
         return signs, self._masked(self._unmasked(signs))
 
     @cached_property
@@ -66,18 +70,24 @@ class Normal:
     @cached_property
     def trace(self) -> float:
         """An estimate, which is exact if the operator is diagonal or a periodic blur."""
+        if self._known_gain is not None:
+            return float(self._known_gain) * self.instance.count
         if self._known_power is not None:
             return self.spectral_mean(self._known_power) * self.instance.count
         signs, response = self._trial
-        return max(float(dots(signs, response, signs.ndim)), 0) / (1 + self.instance.is_complex)
+        return max(float(self.instance.backend.dots(signs, response, signs.ndim)), 0) / (
+            1 + self.instance.is_complex
+        )
 
     def diagonal(self) -> Array | None:
         """The diagonal, as one number if it is constant. None if there are other entries."""
+        if self._known_gain is not None:
+            return self.instance.base.real(self._known_gain)
         if (power := self._known_power) is not None and float(power.min()) < 0.999 * float(power.max()):
             return None
         signs, response = self._trial
         mean = self.instance.base.real(self.trace / self.instance.count)
-        if response is signs or self._responds_with(mean * signs):
+        if self._responds_with(mean * signs):
             return mean
         if float((signs * response).min()) < -self._slack:  # a quick way to rule it out
             return None

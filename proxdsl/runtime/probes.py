@@ -55,27 +55,30 @@ class Probes:
         self.batch = math.ceil(self.count / math.ceil(self.count * each / max(_BATCH_BYTES, each)))
 
     def _white(self, k: int) -> np.ndarray:
-        if not self.exact:
-            return random_signs(self._size, self.seed, k)
-        if self._basis is not None:
-            return self._basis[k]
-        unit = np.zeros(self._size, np.int8)
-        unit[self._support[k // self.parts] * self.parts + k % self.parts] = 1
-        return unit
+        """The parts of a complex entry share its variance."""
+        magnitude = self.instance.inputs.dtype.type(self.parts**-0.5)
+        if k < self.count and not self.exact:
+            return random_signs(self._size, magnitude, self.seed, k)
+        white = np.zeros(self._size, magnitude.dtype)
+        if k < self.count and self._basis is not None:
+            white[:] = magnitude * self._basis[k]
+        elif k < self.count:
+            white[self._support[k // self.parts] * self.parts + k % self.parts] = magnitude
+        return white
 
     def batches(self) -> Iterator[Array]:
         """Stacks of `batch` probes, the last filled up with zeros."""
         instance = self.instance
         for first in range(0, self.count, self.batch):
-            white = np.zeros((self.batch, self._size), instance.inputs.dtype)
-            for k in range(first, min(first + self.batch, self.count)):
-                white[k - first] = self._white(k)
+            rows = [self._white(k) for k in range(first, first + self.batch)]
+            white = np.stack(rows) if self.batch > 1 else rows[0][None]
             probes = as_complex(white, instance.is_complex).reshape((-1, *instance.shape))
             if self._coloured:
                 probes = self.noise.colour(probes) / self.noise.sigma
-            probes = instance.on_device(probes / math.sqrt(2) if instance.is_complex else probes)
-            probes = probes.reshape((-1, *instance.base[instance.generated.y_slot].shape))
-            yield probes if instance.seen is None else probes * instance.seen
+            probes = instance.on_device(probes).reshape((-1, *instance.base[instance.generated.y_slot].shape))
+            if instance.seen is not None:
+                probes *= instance.seen
+            yield probes
 
     def mean(self, values: np.ndarray) -> float:
         """The trace that one value for each probe estimates, or for each of the first ones."""

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from proxdsl.errors import DataError
+from proxdsl.runtime import sums
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.convergence import Outcome, Watch, converge
@@ -21,10 +22,10 @@ from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.results import Result, result_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import GRAIN, Estimate, Gcv, Stein
-from proxdsl.runtime.sums import dots
 
 FOLDS = 5
 _YOUNGEST = 15  # the fewest iterations that a warm start counts as having behind it
+_RISK_RATE = 1.0  # a risk near its minimum nears its limit at least as 1 / iterations does
 
 
 def restart(run: Run, params: Mapping[str, Any], options: Options) -> None:
@@ -81,7 +82,7 @@ class RiskEstimator:
 
     def true_risk(self, measured: Array) -> float:
         """Of the latest minimiser, given the noise-free measurements."""
-        return self._metric().squared(self.run.predict()[0] - measured)
+        return self._metric().distance(self.run.predict()[0], measured)
 
     def _metric(self) -> Metric:
         return self.instance.metric("predicted")
@@ -94,10 +95,9 @@ class Aim(NamedTuple):
 
 
 def aim_of(probes: Array, metric: Metric) -> Aim:
-    weighted, rank = metric.apply(probes), probes.ndim
-    return Aim(
-        probes, weighted, float(dots(probes, weighted, rank) / max(dots(probes, probes, rank), 1e-300))
-    )
+    weighted = metric.apply(probes)
+    own, weight = metric.backend.totals(sums.products, (1.0, probes, weighted, probes), probes.ndim)
+    return Aim(probes, weighted, float(weight / max(own, 1e-300)))
 
 
 class SteinRisk(RiskEstimator):
@@ -110,16 +110,20 @@ class SteinRisk(RiskEstimator):
     def _metric(self) -> Metric:
         return self.stein.metric
 
+    def _misfit(self) -> float:
+        return self.run.remembered("misfit", lambda: self.stein.misfit(self.run.predict(tangents=True)[0]))
+
     def _watched(self, aim: Aim) -> tuple[np.ndarray, float]:
         """The tangent may lag behind the iterate, so what the risk takes from it must settle too."""
         stein, probes, scale = self.stein, self.stein.probes, aim.mean_weight
-        prediction, responses = self.run.predict(tangents=True)
-        values = dots(aim.weighted, responses, stein.y.ndim)
+        values = self.instance.backend.dots(aim.weighted, self.run.predict(tangents=True)[1], stein.y.ndim)
         if self.resolution is not None:
-            divergence, misfit = probes.mean(values), stein.metric.squared(stein.y - prediction)
+            divergence, misfit = probes.mean(values), self._misfit()
             price = 2 * stein.variance(misfit, divergence)
             allowed = self.resolution * price * (abs(divergence) + GRAIN * scale)
-            return np.array([misfit, price * divergence]), allowed if price else math.inf
+            return np.array(
+                [misfit + price * divergence, price * divergence / 2]
+            ), allowed if price else math.inf
         size = float(np.abs(values).mean())
         if probes.exact:
             return values, self.options.tol * max(size, scale / probes.count)
@@ -142,9 +146,8 @@ class SteinRisk(RiskEstimator):
         self.first_aim()
         super().take_over(fold)
 
-    def _sampled(self, aim: Aim) -> tuple[Array, np.ndarray]:
-        prediction, responses = self.run.predict(tangents=True)
-        return prediction, self.stein.samples(aim.probes, responses)
+    def _sampled(self, aim: Aim) -> np.ndarray:
+        return self.stein.samples(aim.probes, self.run.predict(tangents=True)[1])
 
     def estimate(self, params: Mapping[str, Any]) -> Estimate:
         stein, samples, converged = self.stein, [], True
@@ -153,10 +156,9 @@ class SteinRisk(RiskEstimator):
             watch = Watch(partial(self._watched, aim))
             outcome, iterations = self._solve(self.run, params, self.options, watch)
             converged &= outcome.converged
-            prediction, sample = self._sampled(aim)
-            samples.append(sample)
+            samples.append(self._sampled(aim))
         self._latest = Outcome(converged, outcome.history), iterations
-        return stein.estimate(prediction, np.concatenate(samples))
+        return stein.estimate(self._misfit(), np.concatenate(samples))
 
     def at(self, params: Mapping[str, Any]) -> Result:
         estimate = self.estimate(params)
@@ -170,13 +172,13 @@ class SteinRisk(RiskEstimator):
         estimates = []
 
         def release() -> None:
-            estimates.append(self.stein.estimate(*self._sampled(aim)))
+            estimates.append(self.stein.estimate(self._misfit(), self._sampled(aim)))
             self.work += (run.iterations - begun) * run.directions
             run.drop_tangents()
 
-        watch = Watch(partial(self._watched, aim), release)
+        watch = Watch(partial(self._watched, aim), release, _RISK_RATE)
         latest = self._solve(run, params, self.options, watch)
-        estimate = estimates[0] if estimates else self.stein.estimate(*self._sampled(aim))
+        estimate = estimates[0] if estimates else self.stein.estimate(self._misfit(), self._sampled(aim))
         return replace(result_of(run, *latest), **vars(estimate))
 
 
@@ -220,8 +222,9 @@ class HoldoutRisk(RiskEstimator):
         options = replace(self.options, settings=None, progress=None)
         for run, mask in zip(self._folds, self._masks, strict=True):
             self._converged &= self._solve(run, params, options)[0].converged
-            error = mask * (run.predict()[0] - y)
-            errors.append(float(dots(error, error, y.ndim)))
+            errors.append(
+                float(run.space.backend.totals(sums.distance, (mask, run.predict()[0], y), y.ndim)[0])
+            )
         return Estimate(sum(errors), None, float(np.std(errors, ddof=1)) * math.sqrt(FOLDS), "holdout", None)
 
     def at(self, params: Mapping[str, Any]) -> Result:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
 from proxdsl.errors import DataError, DivergenceError, suggestion
+from proxdsl.runtime import sums
 from proxdsl.runtime.arguments import number
 from proxdsl.runtime.calls.arrays import Array, as_complex, to_host
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.operators import enforce
+from proxdsl.runtime.workspace import Workspace
 
 _ENTRIES_BETWEEN_SIGNALS = 2e8  # so that Ctrl-C is noticed promptly
 _LEAST_BATCH = 12  # iterations, which a stencil model can do in one sweep over memory
+_Found = TypeVar("_Found")
 
 
 class Run:
@@ -23,23 +26,35 @@ class Run:
 
     With `directions` above zero it also carries that many tangents, each along a change in y and the params.
     Unless it `resumes`, its results may take the state's memory, and it must then `start` again.
+    With a `leader` that has measured, it shares that one's y and directions, and starts by `blend`.
     """
 
-    def __init__(self, instance: Instance, directions: int = 0, resumes: bool = True) -> None:
+    def __init__(
+        self, instance: Instance, directions: int = 0, resumes: bool = True, leader: Run | None = None
+    ) -> None:
         instance.require_memory(directions)
         self.instance, self.model, self.directions = instance, instance.model, directions
-        self.space = instance.base.fork(D=directions)
+        self.space: Workspace = (leader.space if leader else instance.base).fork(D=directions)
         self._given: set[str] = set()
         self._adapts, self._resumes = True, resumes
         self.params: dict[str, Any] = {}
         self.iterations = 0
         self.spread = 0.0
+        self._found: dict[str, Any] = {}  # about the present state
 
     @property
     def _suffix(self) -> str:
         return "_tangent" if self.directions else ""
 
+    def remembered(self, name: str, find: Callable[[], _Found]) -> _Found:
+        """It is found only once for each state."""
+        if name not in self._found:
+            self._found[name] = find()
+        found: _Found = self._found[name]
+        return found
+
     def _stage(self, name: str) -> None:
+        self._found.clear()
         self.space.run(name)
         if self.directions:
             self.space.run(f"{name}_tangent")
@@ -99,6 +114,7 @@ class Run:
 
     def start(self) -> None:
         self.iterations = 0
+        self._found.clear()
         self.space.run(f"start{self._suffix}")
         if not self.space.backend.fuses:  # a tangent that is still zero has no axis of directions yet
             for name in self.model["tangent_states"] if self.directions else ():
@@ -111,25 +127,47 @@ class Run:
         return value if value.shape == shape else self.space["xp"].broadcast_to(value, shape)
 
     def step(self, count: int = 1) -> None:
+        self._found.clear()
         batch = _ENTRIES_BETWEEN_SIGNALS / (self.instance.state_size * (1 + self.directions) + 1e4)
         batches = math.ceil(count / max(int(batch), _LEAST_BATCH))
         for k in range(batches):
             self.space.run(f"step{self._suffix}", (count + k) // batches)
         self.iterations += count
 
-    def adapt(self, holds_steps: bool = False) -> None:
-        """With `holds_steps`, only the state adapts, and its movement is measured anew from here."""
-        if not self._adapts:
-            return
+    def adapt(self, holds_steps: bool = False, params: Mapping[str, Any] | None = None) -> None:
+        """With `holds_steps`, only the state adapts, and its movement is measured anew from here.
+
+        With `params`, it goes on to `weigh`.
+        """
+        has_changed = self._adapts and self._adapted(holds_steps)
+        if params is not None:
+            self.weigh(params)
+        elif has_changed:
+            self.space.run("settings")
+            self._stage("prepare")
+
+    def _adapted(self, holds_steps: bool) -> bool:
+        """Says whether a setting has changed."""
+        self._found.clear()
         names = [name for name in self.space.run("adapt") if name.startswith("next ")]
         free = [name for name in names if name.removeprefix("next ") not in self._given]
         self._adapts = bool(free or self.model["adapted_states"])
-        if holds_steps or not free:
-            return
-        for name in free:
+        for name in () if holds_steps else free:
             self.space[name.removeprefix("next ")] = self.space[name]
-        self.space.run("settings")
-        self._stage("prepare")
+        return bool(free) and not holds_steps
+
+    def blend(self, origin: Run, others: Sequence[tuple[float, Run]] = ()) -> None:
+        """Takes the state and tangents of `origin`, moved by these shares towards those of the others."""
+        space, backend = self.space, self.space.backend
+        self._found.clear()
+        for name, value in list(origin.space.values.items()):
+            if f"state {name}" in self.instance.shapes or name in self.model["tangent_states"]:
+                operands = [value, *(part for share, run in others for part in (share, run.space[name]))]
+                if backend.fuses and others:
+                    backend.totals(sums.blend, operands, value.ndim, [space.own(name, value.shape)])
+                else:
+                    space[name] = sums.blend(*operands)[0][0]
+        self.iterations = origin.iterations
 
     def take_over(self, other: Run) -> None:
         """Starts from the state and the steps of a run of the same scheme. It takes effect at the next `weigh`."""
@@ -151,7 +189,8 @@ class Run:
         return {name: members[0] if len(members) == 1 else members for name, members in values.items()}
 
     def _read(self, program: str, name: str, tangents: bool) -> tuple[Array, Array | None]:
-        results = self.space.read(f"{program}_tangent" if tangents else program)
+        program += "_tangent" if tangents else ""
+        results = self.remembered(program, lambda: self.space.read(program))
         value = self.space.real(results[name])
         return value, self._per_direction(results[f"d{name}"], value.ndim) if tangents else None
 
@@ -178,6 +217,7 @@ class Run:
 
     def exported(self, name: str, value: Array) -> Array:
         """An output as the user sees it, in memory of its own."""
+        self._found.clear()
         if self._resumes or not self.space.give_up(value):
             value = value.copy(order="C") if value.ndim else self.space["xp"].array(value)
         array = as_complex(value, self.model["outputs"][name] == "complex")

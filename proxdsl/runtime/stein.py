@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from proxdsl.runtime import sums
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.probes import Probes
-from proxdsl.runtime.sums import dots
 
 GRAIN = 20  # a risk of this many variances is too small to tell from none
 _MOST_FITTED = 0.9  # of the measurements: beyond it, cross-validation by formula nears 0/0
@@ -37,7 +37,10 @@ class Stein:
         self.y = instance.base[instance.generated.y_slot]
         trace = self.metric.trace(noise)
         if trace is None:
-            own = [dots(batch, self.metric.apply(batch), self.y.ndim) for batch in self.probes.batches()]
+            own = [
+                instance.backend.dots(batch, self.metric.apply(batch), self.y.ndim)
+                for batch in self.probes.batches()
+            ]
             trace = noise.sigma**2 * self.probes.mean(np.concatenate(own))
         self.trace = trace
 
@@ -49,12 +52,13 @@ class Stein:
         """Whether a fit leaves too little freedom for the estimate to mean anything."""
         return False
 
+    def misfit(self, prediction: Array) -> float:
+        return self.metric.distance(self.y, prediction)
+
     def samples(self, probes: Array, responses: Array) -> np.ndarray:
         """For each probe δ and its response r, a row of δᵀWr, δᵀr and |Wr|²."""
-        weighted, rank = self.metric.apply(responses), self.y.ndim
-        return np.stack(
-            [dots(probes, weighted, rank), dots(probes, responses, rank), dots(weighted, weighted, rank)], 1
-        )
+        operands = self.metric.weights, probes, responses, self.metric.filtered(responses)
+        return self.instance.backend.totals(sums.sample, operands, self.y.ndim)
 
     def _probing_error(self, samples: np.ndarray) -> float:
         """The standard error of the weighted divergence."""
@@ -68,13 +72,13 @@ class Stein:
         off_diagonal = max(energy.mean() - weighted.mean() ** 2 / self.instance.count, 0)
         return math.sqrt(2 * off_diagonal / (probes.parts * probes.count))
 
-    def estimate(self, prediction: Array, samples: np.ndarray) -> Estimate:
+    def estimate(self, misfit: float, samples: np.ndarray) -> Estimate:
         probes, noise, observed = self.probes, self.noise, self.instance.observed
         variance, relative = noise.sigma**2, 1.0
         if variance and observed is not None and np.ndim(noise.variance):
             relative = variance / float(np.broadcast_to(noise.variance, observed.shape)[observed].mean())
         return Estimate(
-            self.metric.squared(self.y - prediction) - self.trace + 2 * variance * probes.mean(samples[:, 0]),
+            misfit - self.trace + 2 * variance * probes.mean(samples[:, 0]),
             probes.parts * probes.mean(samples[:, 1]) * relative,
             2 * variance * self._probing_error(samples),
             self.metric.kind,
@@ -101,9 +105,9 @@ class Gcv(Stein):
         dimensions = self.probes.parts * self.instance.count
         return dof > _MOST_FITTED * dimensions - dimensions**0.5
 
-    def estimate(self, prediction: Array, samples: np.ndarray) -> Estimate:
+    def estimate(self, misfit: float, samples: np.ndarray) -> Estimate:
         divergence = self.probes.mean(samples[:, 0])
-        variance = self.variance(self.metric.squared(self.y - prediction), divergence)
+        variance = self.variance(misfit, divergence)
         freedom = self._freedom(divergence)
         risk = variance * self.instance.count**2 / freedom
         stderr = 2 * risk * self._probing_error(samples) / freedom

@@ -1,35 +1,90 @@
-"""Products that keep clear of BLAS's threads, which would go on spinning on the cores that the kernels need."""
+"""What the runtime adds up over whole arrays, each as a formula that a backend runs in one pass.
+
+A formula takes one entry of each operand. It gives the values to store, and the pairs whose products are
+summed. It uses only +, - and * on its operands, and calls nothing outside this file.
+"""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array, namespace, to_host
 
+Terms = tuple[Sequence[Any], Sequence[tuple[Any, Any]]]
+Formula = Callable[..., Terms]
+
 _BLOCK = 1024  # entries that are summed in their own precision
-_UNTHREADED = 2**18  # the multiplications in a matrix product up to which OpenBLAS keeps to one thread
 
 
-def dots(a: Array, b: Array, rank: int) -> np.ndarray:
-    """Over the last `rank` axes, on the host in double precision. The other axes broadcast."""
-    xp, size = namespace(a), math.prod(a.shape[a.ndim - rank :])
+def product(a: Any, b: Any) -> Terms:
+    return (), [(a, b)]
+
+
+def distance(weight: Any, a: Any, b: Any) -> Terms:
+    change = a - b
+    return (), [(weight * change, change)]
+
+
+def moments(weight: Any, origin: Any, value: Any) -> Terms:
+    """The first and the second, about `origin`."""
+    change = value - weight * origin
+    return (), [(weight, change), (change, change)]
+
+
+def movement(unit: Any, before: Any, value: Any) -> Terms:
+    """Stores the value, and sums the second and the fourth powers of its change."""
+    change = (value - before) * unit
+    squared = change * change
+    return [value], [(change, change), (squared, squared)]
+
+
+def sample(weight: Any, probe: Any, response: Any, filtered: Any) -> Terms:
+    weighted = weight * filtered
+    return (), [(probe, weighted), (probe, response), (weighted, weighted)]
+
+
+def differences(y: Any, origin: Any, *others: Any) -> Terms:
+    return [origin - y, *(other - origin for other in others)], ()
+
+
+def products(weight: Any, *arrays: Any) -> Terms:
+    """Of each of n + 1 arrays with each of the n that follow."""
+    split = len(arrays) // 2 + 1
+    rights = [weight * array for array in arrays[split:]]
+    return (), [(left, right) for left in arrays[:split] for right in rights]
+
+
+def combination(origin: Any, *parts: Any) -> Terms:
+    """Adds factors times arrays, which are given in turn."""
+    return [sum((factor * array for factor, array in zip(parts[::2], parts[1::2], strict=True)), origin)], ()
+
+
+def blend(origin: Any, *parts: Any) -> Terms:
+    """Goes a share of the way to each array, given in turn. Where they all agree, nothing is rounded."""
+    return combination(origin, *(part - origin if k % 2 else part for k, part in enumerate(parts)))
+
+
+def _dot(a: Array, b: Array, rank: int) -> Array:
+    """Without BLAS, whose threads would go on spinning."""
+    xp, size = namespace(b), math.prod(b.shape[b.ndim - rank :])
+    a = xp.broadcast_to(xp.asarray(a, b.dtype), b.shape) if np.ndim(a) < max(rank, 1) else a
     a, b = (array.reshape(*array.shape[: array.ndim - rank], size) for array in (a, b))
     whole = size - size % _BLOCK
-    sums = (
-        xp.einsum("...i,...i->...", a[..., whole:], b[..., whole:]).astype(np.float64) if whole < size else 0
-    )
+    sums = xp.einsum("...i,...i->...", a[..., whole:], b[..., whole:]).astype(float) if whole < size else 0
     if whole:
         blocks = (array[..., :whole].reshape(*array.shape[:-1], -1, _BLOCK) for array in (a, b))
-        sums = sums + xp.einsum("...i,...i->...", *blocks).sum(-1, dtype=np.float64)
-    return to_host(sums)
+        sums = sums + xp.einsum("...i,...i->...", *blocks).sum(-1, dtype=float)
+    return sums
 
 
-def times(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """rows @ matrix, a few rows at a time."""
-    few = max(_UNTHREADED // matrix.size, 1)
-    out, whole = np.empty((len(rows), matrix.shape[1]), np.result_type(rows, matrix)), len(rows) // few * few
-    np.matmul(rows[:whole].reshape(-1, few, len(matrix)), matrix, out[:whole].reshape(-1, few, out.shape[1]))
-    np.matmul(rows[whole:], matrix, out[whole:])
-    return out
+def on_arrays(formula: Formula, operands: Sequence[Any], rank: int, out: Sequence[Array]) -> np.ndarray:
+    """As `Backend.totals`, with one operation on whole arrays at a time."""
+    stored, pairs = formula(*operands)
+    sums = [_dot(a, b, rank) for a, b in pairs]
+    for place, value in zip(out, stored, strict=True):
+        place[...] = value
+    return to_host(namespace(sums[0]).stack(sums, -1)) if sums else np.empty(0)

@@ -107,6 +107,9 @@ def _noise_programs(problem: Problem) -> list[Program]:
         programs.append(
             Program("power", "The half spectrum of `normal`.", {"power": power}, hoist=Level.DATA)
         )
+    if not normal.atoms:
+        gain = {"gain": normal.coefficient}
+        programs.append(Program("gain", "The number by which `normal` multiplies.", gain, hoist=Level.DATA))
     return [
         *programs,
         Program(

@@ -3,5 +3,6 @@
 from proxdsl.runtime.alignment import aligned_empty
 from proxdsl.runtime.cpu.kernels import kernel
 from proxdsl.runtime.cpu.tape import Tape
+from proxdsl.runtime.cpu.totals import totals
 
-__all__ = ["Tape", "aligned_empty", "kernel"]
+__all__ = ["Tape", "aligned_empty", "kernel", "totals"]

@@ -8,8 +8,8 @@ from functools import cache, reduce
 
 import numpy as np
 
+from proxdsl.runtime.noise.products import times
 from proxdsl.runtime.noise.tiles import Tiles, expansion, polynomials
-from proxdsl.runtime.sums import times
 
 Ring = tuple[float, float]
 

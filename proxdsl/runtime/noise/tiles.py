@@ -11,8 +11,8 @@ from functools import cache, reduce
 
 import numpy as np
 
+from proxdsl.runtime.noise.products import times
 from proxdsl.runtime.noise.sampling import Sample
-from proxdsl.runtime.sums import times
 
 # Where the bands start, as shares of a tile's coefficients.
 BAND_STARTS = (0.44, 0.56, 0.67, 0.77, 0.84, 0.91, 0.95)

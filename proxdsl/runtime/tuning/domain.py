@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from proxdsl.runtime.calls.arrays import to_host
+from proxdsl.runtime import sums
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.risks import believed_noise
 
@@ -44,10 +44,11 @@ class Domain:
 
 def spread_of(instance: Instance) -> float:
     """The standard deviation of the measurements, or their size if they are constant."""
-    values, spaced = to_host(instance.y).ravel(), slice(None, None, 1 + instance.count // 2**16 | 1)
-    values = values[spaced if instance.observed is None else np.flatnonzero(instance.observed)[spaced]]
-    values = values.astype(np.result_type(values, float))
-    return float(values.std() if np.any(values != values[0]) else abs(values[0])) or 1.0
+    y, seen, parts = instance.base[instance.generated.y_slot], instance.seen, 1 + instance.is_complex
+    origin = float(instance.y.flat[0 if instance.observed is None else instance.observed.argmax()].real)
+    moments = instance.backend.totals(sums.moments, (1.0 if seen is None else seen, origin, y), y.ndim)
+    mean, square = moments / (parts * instance.count)
+    return math.sqrt(parts * max(square - mean**2, 0)) or abs(origin) or 1.0
 
 
 def _mean_gain(instance: Instance) -> float:

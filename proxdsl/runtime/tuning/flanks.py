@@ -7,9 +7,11 @@ does. For K params there is a leader a little below the point, and K runs that e
 from __future__ import annotations
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from proxdsl.runtime import sums
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.metric import Metric, deblurring_metric
 from proxdsl.runtime.noise_source import is_blur
@@ -17,9 +19,8 @@ from proxdsl.runtime.probes import unknowns
 from proxdsl.runtime.risks import SteinRisk, aim_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import GRAIN, Gcv
-from proxdsl.runtime.sums import dots
 from proxdsl.runtime.tuning.domain import Domain
-from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
+from proxdsl.runtime.tuning.team import Residuals, Slope, Team, predicted
 
 _FIRST_WIDTH, _WIDEST = 0.3, 0.6  # between the runs, in logarithms
 _NARROWING, _WIDENING = 0.25, 1.4  # at one look
@@ -41,10 +42,30 @@ def _guiding_metric(estimator: SteinRisk) -> Metric:
     return deblurring_metric(instance) if falls_back and whole_blur else metric
 
 
+class _Span(NamedTuple):
+    """Where the runs lie, in logarithms."""
+
+    corner: np.ndarray
+    widths: np.ndarray
+
+    def mixture(self, point: np.ndarray) -> np.ndarray:
+        """The weights of the rows in the residual at a point, which is taken to be linear in the params."""
+        return np.append(1, np.expm1(point - self.corner) / np.expm1(self.widths))
+
+
+class _Look(NamedTuple):
+    span: _Span
+    responses: tuple[Array, ...]  # of each run
+    units: np.ndarray  # the widths, as relative changes of the params
+    variance: float
+    risk: float  # up to a constant
+
+
 class Flanks(Team):
     """The leader is the estimator's own run, so it carries the tangents that the final risk needs."""
 
     estimator: SteinRisk
+    _look: _Look  # the last one
 
     def __init__(self, estimator: SteinRisk, domain: Domain) -> None:
         instance, stein = estimator.instance, estimator.stein
@@ -54,43 +75,27 @@ class Flanks(Team):
             aim if self._metric is stein.metric else aim_of(aim.probes, self._metric)
         )
         self._probes = _EXACT_AS if stein.probes.exact else len(probes)
-        runs = [estimator.run, *(Run(instance, len(probes)) for _ in domain.names)]
-        for run in runs[1:]:
-            run.measure(dy=probes)
+        runs = [estimator.run, *(Run(instance, len(probes), leader=estimator.run) for _ in domain.names)]
         for run in runs:
             run.hold(estimator.options.settings)
         self._widths = np.clip(domain.high - domain.low, 1e-12, _FIRST_WIDTH)
-        self._looked: tuple[np.ndarray, np.ndarray] | None = None
-        self._responses: list[Array] = []  # of each run, at the last look
-        self._variance, self._risk, self._units = 0.0, 0.0, self._widths  # likewise
-        self._rows = instance.backend.xp.empty((len(runs), *stein.y.shape), stein.y.dtype)
+        self._backend, self._residuals = instance.backend, Residuals(instance.backend, len(runs), stein.y)
         super().__init__(runs, estimator, domain)
+        self._looked_from = domain.start
+        self.leader.start()
+        for run in runs[1:]:
+            run.blend(self.leader)
 
-    def _weigh(self) -> None:
+    def _placed(self) -> list[dict[str, Any]]:
         domain = self.domain
-        self._corner = np.clip(self.point - self._widths / 2, domain.low, domain.high - self._widths)
-        for run, offset in zip(self.runs, [0, *np.diag(self._widths)], strict=True):
-            run.weigh(domain.params(self._corner + offset))
+        corner = np.clip(self.point - self._widths / 2, domain.low, domain.high - self._widths)
+        self._span = _Span(corner, self._widths)
+        return [domain.params(corner + offset) for offset in (0, *np.diag(self._widths))]
 
     def _divergence(self, responses: Array) -> float:
-        return self.estimator.stein.probes.mean(dots(self._weighted, responses, responses.ndim - 1))
-
-    def _divergences(self) -> np.ndarray:
-        """Also fills the rows: the leader's residual, and how each other run's prediction differs from it."""
-        stein, xp = self.estimator.stein, self.leader.instance.backend.xp
-        origin, self._responses = stein.y, []
-        for k, run in enumerate(self.runs):
-            prediction, responses = predicted(run)
-            xp.subtract(prediction, origin, out=self._rows[k])
-            origin = origin if k else prediction
-            self._responses.append(responses)
-        return np.array([self._divergence(responses) for responses in self._responses])
-
-    def _mixture(self, point: np.ndarray) -> np.ndarray:
-        """The weights of the rows in the residual at a point, which is taken to be linear in the params."""
-        assert self._looked
-        corner, widths = self._looked
-        return np.append(1, np.expm1(point - corner) / np.expm1(widths))
+        return self.estimator.stein.probes.mean(
+            self._backend.dots(self._weighted, responses, responses.ndim - 1)
+        )
 
     def _fit_widths(self, curvatures: np.ndarray, dof: float) -> bool:
         """Says whether they were near enough already.
@@ -104,12 +109,17 @@ class Flanks(Team):
         return fitted
 
     def slope(self) -> Slope:
-        stein, divergences = self.estimator.stein, self._divergences()
-        weighted = self._metric.apply(self._rows)
-        previous, self._looked = self._looked, (self._corner, self._widths)
-        gram, mixture = products(self._rows, weighted), self._mixture(self.point)
-        drift = self._drift(self._rows, weighted, gram, self._mixture((previous or self._looked)[0]))
-        units = np.exp(self._corner - self.point) * np.expm1(self._widths)
+        stein, span, metric, rows = self.estimator.stein, self._span, self._metric, self._residuals.renewed()
+        predictions, responses = zip(*map(predicted, self.runs), strict=True)
+        self._backend.totals(sums.differences, (stein.y, *predictions), stein.y.ndim, list(rows))
+        gram, drift = self._residuals.products(
+            metric.weights, metric.filtered(rows), span.mixture(self._looked_from)
+        )
+        divergences, mixture = (
+            np.array([self._divergence(each) for each in responses]),
+            span.mixture(self.point),
+        )
+        units, self._looked_from = np.exp(span.corner - self.point) * np.expm1(span.widths), span.corner
         growth = divergences[1:] - divergences[0]
         misfit, divergence = mixture @ gram @ mixture, divergences[0] + growth @ mixture[1:]
         variance, pull = stein.variance(misfit, divergence), (gram @ mixture)[1:] / units
@@ -118,7 +128,7 @@ class Flanks(Team):
             # A residual that only grows is put down to more noise.
             hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)
             size = min(size, misfit)
-        self._variance, self._units, self._risk = variance, units, misfit + 2 * variance * divergence
+        self._look = _Look(span, responses, units, variance, misfit + 2 * variance * divergence)
         # Where the model cannot fit y, gains that are tiny beside its error are not worth chasing.
         size = max(size, misfit / 10 - variance * self._mean_weight * self.leader.instance.count)
         size += GRAIN * variance * self._mean_weight
@@ -128,18 +138,17 @@ class Flanks(Team):
         return Slope(2 * pull + 2 * variance * growth / units, hessian, size, drift)
 
     def scatter(self, slope: Slope) -> float:
-        probes, rank = self.estimator.stein.probes, self._rows.ndim
+        probes, look, metric = self.estimator.stein.probes, self._look, self._metric
         # A matrix makes probes dear, and its predicted risk is only a loose guide anyway.
         if probes.exact or self.leader.model["observe"]["has_matrix"]:
             return 0.0
-        origin, *others = self._responses
+        origin, *others = look.responses
         # For probes of ±1, the variance of δᵀAδ is about twice the squared norm of A.
-        changes = (self._metric.apply(responses - origin) for responses in others)
-        variances = np.array([2 * dots(change, change, rank) for change in changes]) / (
-            probes.parts * len(origin) ** 2
-        )
+        changes = (metric.apply(responses - origin) for responses in others)
+        norms = np.array([self._backend.dots(change, change, change.ndim) for change in changes])
+        variances = 2 * norms / (probes.parts * len(origin) ** 2)
         curvatures = np.maximum(slope.hessian.diagonal(), _LEAST_CURVATURE * slope.size)
-        return float(np.max(2 * self._variance * np.sqrt(variances) / (self._units * curvatures)))
+        return float(np.max(2 * look.variance * np.sqrt(variances) / (look.units * curvatures)))
 
     def _risk_at(self, point: np.ndarray) -> float:
         """Up to the constant that `slope` leaves out too, from a short run of the last flank."""
@@ -148,7 +157,9 @@ class Flanks(Team):
         run.step(_SCOUTING)
         self.estimator.work += _SCOUTING * (1 + run.directions)
         prediction, responses = predicted(run)
-        return self._metric.squared(prediction - stein.y) + 2 * self._variance * self._divergence(responses)
+        return self._metric.distance(prediction, stein.y) + 2 * self._look.variance * self._divergence(
+            responses
+        )
 
     def scout(self, slope: Slope) -> np.ndarray | None:
         weak = np.eye(len(self.point))[slope.hessian.diagonal() < _WEAK * slope.size]
@@ -159,7 +170,15 @@ class Flanks(Team):
             if np.abs(point - self.point).max() > _FAR / 3
         }
         best = min(risks, key=risks.__getitem__, default=None)
-        return far[best] if best is not None and risks[best] < self._risk - _BETTER * slope.size else None
+        return (
+            far[best] if best is not None and risks[best] < self._look.risk - _BETTER * slope.size else None
+        )
+
+    def hand_over(self) -> None:
+        """The runs lie around the point, so a blend of them is nearer its minimiser than any one is."""
+        shares = np.maximum(self._look.span.mixture(self.point)[1:], 0)
+        shares /= max(shares.sum(), 1)
+        self.leader.blend(self.leader, list(zip(shares.tolist(), self.runs[1:], strict=True)))
 
     def is_sound(self, slope: Slope, dof: float) -> bool:
         instance = self.leader.instance
@@ -170,7 +189,12 @@ class Flanks(Team):
             return False
         if self.estimator.stein.is_degenerate(dof):
             return False
-        lag = self.estimator.stein.y - self.estimator.run.predict()[0]
-        for weight, row in zip(self._mixture(self.point), self._rows, strict=True):
-            lag += float(weight) * row
-        return self._metric.squared(lag) <= _MOST_LAG * slope.size
+        y, rows = self.estimator.stein.y, self._residuals.rows
+        parts = [
+            part
+            for pair in zip(self._look.span.mixture(self.point).tolist(), rows, strict=True)
+            for part in pair
+        ]
+        expected = self._backend.xp.empty_like(y)
+        self._backend.totals(sums.combination, (y, *parts), y.ndim, [expected])
+        return self._metric.distance(expected, self.leader.predict()[0]) <= _MOST_LAG * slope.size

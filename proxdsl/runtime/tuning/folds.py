@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.risks import FOLDS, RiskEstimator, SteinRisk, folds_of
 from proxdsl.runtime.tuning.domain import Domain
-from proxdsl.runtime.tuning.team import Slope, Team, predicted, products
+from proxdsl.runtime.tuning.team import Residuals, Slope, Team, predicted
 
 _MEASUREMENTS_WANTED = 25_000  # in all the runs together
 _CHANGEABLE = 0.1  # of the error, at a guess: the rest is the noise in the entries themselves
@@ -41,26 +42,27 @@ class Folds(Team):
             run.hold(estimator.options.settings if self._is_alike else None)
         # Where minimisers are not unique, a run need not move as its tangent says. Several params drift anyway.
         self.may_mislead = len(domain.names) == 1
+        self._y = instance.base[instance.generated.y_slot]
+        self._residuals = [Residuals(instance.backend, 1 + len(domain.names), self._y) for _ in runs]
         super().__init__(runs, estimator, domain)
+        for run in runs:
+            run.start()
 
-    def _weigh(self) -> None:
+    def _placed(self) -> list[dict[str, Any]]:
         params, units = self.domain.params(self.point), np.eye(len(self.point))
         directions = {name: params[name] * unit for name, unit in zip(self.domain.names, units, strict=True)}
         for run in self.runs:
             run.direct(directions)
-            run.weigh(params)
+        return [params] * len(self.runs)
 
     def slope(self) -> Slope:
-        instance, total = self.estimator.instance, np.zeros(())
-        xp, y = instance.backend.xp, instance.base[instance.generated.y_slot]
-        for run, mask in zip(self.runs, self._masks, strict=True):
-            prediction, tangents = predicted(run)
-            rows = mask * xp.concatenate([(prediction - y)[None], tangents])
-            gram = products(rows, rows)
-            total = total + gram
-            if run is self.leader:
-                back = np.append(1, np.expm1(self._previous - self.point))
-                drift = len(self.runs) * self._drift(rows, rows, gram, back)
+        back, looks = np.append(1, np.expm1(self._previous - self.point)), []
+        for run, mask, residuals in zip(self.runs, self._masks, self._residuals, strict=True):
+            rows = residuals.renewed()
+            rows[0], rows[1:] = predicted(run)
+            rows[0] -= self._y
+            looks.append(residuals.products(mask, rows, back))
+        total, drift = np.sum([gram for gram, _ in looks], 0), len(self.runs) * looks[0][1]
         return Slope(2 * total[0, 1:], 2 * total[1:, 1:], _CHANGEABLE * total[0, 0], drift)
 
     def hand_over(self) -> None:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from proxdsl.runtime import sums
+from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.risks import RiskEstimator
 from proxdsl.runtime.run import Run
-from proxdsl.runtime.sums import dots
 from proxdsl.runtime.tuning.domain import Domain
 
 _SMALL_MOVE = 0.05
@@ -38,13 +40,30 @@ def predicted(run: Run) -> tuple[Array, Array]:
     return prediction, tangents
 
 
-def products(rows: Array, weighted: Array) -> np.ndarray:
-    """Of each row with each."""
-    return dots(rows[:, None], weighted[None], rows.ndim - 1)
+class Residuals:
+    """A run's residual and its changes with the params, as `rows`, and the products between those."""
+
+    def __init__(self, backend: Backend, count: int, y: Array) -> None:
+        self._backend, self._squared = backend, math.inf
+        self.rows, self._earlier = (backend.xp.empty((count, *y.shape), y.dtype) for _ in range(2))
+
+    def products(self, weights: Array | float, filtered: Array, back: np.ndarray) -> tuple[np.ndarray, float]:
+        """Also gives the drift: how far the last residual lies from the mixture `back` of the present rows."""
+        earlier = self._earlier if self._squared < math.inf else self.rows
+        operands = weights, earlier[0], *self.rows, *filtered
+        totals = self._backend.totals(sums.products, operands, self.rows.ndim - 1).reshape(-1, len(self.rows))
+        across, gram = totals[0], totals[1:]
+        drift, self._squared = self._squared - 2 * back @ across + back @ gram @ back, gram[0, 0]
+        return gram, float(drift)
+
+    def renewed(self) -> Array:
+        """The rows, to be filled for a new look."""
+        self.rows, self._earlier = self._earlier, self.rows
+        return self.rows
 
 
 class Team:
-    """The runs have their measurements already. `estimator` is to make the final solve."""
+    """The runs have their measurements already, and are started afterwards. `estimator` is to make the final solve."""
 
     shallow = False  # whether the risk has long valleys even in one param
     may_mislead = False  # whether a drift that persists shows the slope to be wrong
@@ -52,10 +71,8 @@ class Team:
     def __init__(self, runs: Sequence[Run], estimator: RiskEstimator, domain: Domain) -> None:
         self.runs, self.leader, self.estimator, self.domain = runs, runs[0], estimator, domain
         self.point = self._previous = self._adapted_at = domain.start
-        self._before: tuple[Array, float] | None = None
-        self._weigh()
-        for run in runs:
-            run.start()
+        for run, params in zip(runs, self._placed(), strict=True):
+            run.weigh(params)
 
     def step(self, count: int) -> None:
         for run in self.runs:
@@ -66,22 +83,13 @@ class Team:
         outgrown = np.abs(point - self._adapted_at).max() > _FAR
         # Movement that follows the params, or rounding, says nothing about the steps.
         adapts = not is_still and (outgrown or np.abs(self.point - self._previous).max() < _SMALL_MOVE)
-        for run in self.runs:
-            run.adapt(holds_steps=not adapts)
         self._adapted_at = self.point if adapts else self._adapted_at
         self._previous, self.point = self.point, point
-        self._weigh()
+        for run, params in zip(self.runs, self._placed(), strict=True):
+            run.adapt(not adapts, params)
 
-    def _drift(self, rows: Array, weighted: Array, gram: np.ndarray, back: np.ndarray) -> float:
-        """`rows` are the leader's residual and its changes, which `back` mixes into the last look's residual."""
-        before, self._before = self._before, (rows[0].copy(), gram[0, 0])
-        if before is None:
-            return math.inf
-        residual, squared = before
-        return float(squared - 2 * back @ dots(weighted, residual, residual.ndim) + back @ gram @ back)
-
-    def _weigh(self) -> None:
-        """Sets each run's params for the present point."""
+    def _placed(self) -> list[dict[str, Any]]:
+        """Each run's params for the present point."""
         raise NotImplementedError
 
     def slope(self) -> Slope:

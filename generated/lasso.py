@@ -36,7 +36,7 @@ scheme fista
 #     force = f.grad(z)
 #     x' = g.prox(z - gamma * force, gamma)
 #     t' = (1 + sqrt(1 + 4 * t^2)) / 2
-#     z' = x' + (t - 1) / t' * (x' - x)
+#     z' = x' + where(t > 16 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
 #     turn' = dot(z - x', x' - x)
 #     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
 #     residual unbalanced(x' - z, x, gamma * norm(force))
@@ -52,6 +52,7 @@ def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, 
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test2 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in simd(first, last):
         force = gram[i0] - from_y_A_matrix[i0]
@@ -60,7 +61,7 @@ def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, 
         t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
         x_next = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
         t5 = x_next - x[i0]
-        z_next = x_next + t4 * t5
+        z_next = x_next + where(test2 & (absolute(x_next) == real(0.0)), real(0.0), t4 * t5)
         value = (z_ - x_next) * t5
         x[i0] = x_next
         z[i0] = z_next
@@ -96,6 +97,7 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test3 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for d in range(D):
         final = d == D - 1
@@ -111,9 +113,10 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
             x_next = where(test, where(test2, t2 - gamma_lam_ * t3, real(0.0)), t2)
             dt = dz[drow + i0] - gamma_ * dforce
             dx_next = where(test, where(test2, dt - dgamma_lam_ * t3, real(0.0)), dt)
+            test4 = test3 & (absolute(x_next) == real(0.0))
             t5 = x_next - x[i0]
-            z_next = x_next + t4 * t5
-            dz_next = dx_next + t4 * (dx_next - dx[drow + i0])
+            z_next = x_next + where(test4, real(0.0), t4 * t5)
+            dz_next = dx_next + where(test4, real(0.0), t4 * (dx_next - dx[drow + i0]))
             value = (z_ - x_next) * t5
             x[i0] = where(final, x_next, x[i0])
             dx[drow + i0] = dx_next

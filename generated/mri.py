@@ -35,7 +35,7 @@ scheme fista
 #     force = f.grad(z)
 #     x' = g.prox(z - gamma * force, gamma)
 #     t' = (1 + sqrt(1 + 4 * t^2)) / 2
-#     z' = x' + (t - 1) / t' * (x' - x)
+#     z' = x' + where(t > 16 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
 #     turn' = dot(z - x', x' - x)
 #     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
 #     residual unbalanced(x' - z, x, gamma * norm(force))
@@ -432,27 +432,29 @@ def step__joined7(first, last, n, n2, joined25, joined23, joined26, joined24, jo
 
 
 @kernel.reaching()
-def step__z_re(first, last, H, W, x_next_re, t, x_re, x_next_im, x_im, z_re, z_im, turn_next, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane):
+def step__z_re(first, last, H, W, x_next_re, t, x_next_im, x_re, x_im, z_re, z_im, turn_next, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane):
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t2 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = x_next_re_rows[i0]
-        row2 = i0 * W
-        row3 = x_next_im_rows[i0]
+        row2 = x_next_im_rows[i0]
+        row3 = i0 * W
         for i1 in simd(0, W):
             x_next_re_ = x_next_re[row + i1]
-            t3 = x_next_re_ - x_re[row2 + i1]
-            z_next_re = x_next_re_ + t2 * t3
-            x_next_im_ = x_next_im[row3 + i1]
-            t4 = x_next_im_ - x_im[row2 + i1]
-            z_next_im = x_next_im_ + t2 * t4
-            value = (z_re[row2 + i1] - x_next_re_) * t3 + (z_im[row2 + i1] - x_next_im_) * t4
-            z_re[row2 + i1] = z_next_re
-            z_im[row2 + i1] = z_next_im
+            x_next_im_ = x_next_im[row2 + i1]
+            test2 = test & (sqrt(x_next_re_ * x_next_re_ + x_next_im_ * x_next_im_) == real(0.0))
+            t3 = x_next_re_ - x_re[row3 + i1]
+            z_next_re = x_next_re_ + where(test2, real(0.0), t2 * t3)
+            t4 = x_next_im_ - x_im[row3 + i1]
+            z_next_im = x_next_im_ + where(test2, real(0.0), t2 * t4)
+            value = (z_re[row3 + i1] - x_next_re_) * t3 + (z_im[row3 + i1] - x_next_im_) * t4
+            z_re[row3 + i1] = z_next_re
+            z_im[row3 + i1] = z_next_im
             turn_next[i0] += value
-            x_re[row2 + i1] = x_next_re_
-            x_im[row2 + i1] = x_next_im_
+            x_re[row3 + i1] = x_next_re_
+            x_im[row3 + i1] = x_next_im_
 
 
 @kernel
@@ -598,7 +600,7 @@ def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_i
     run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, H3, 2*H3], [joined33, joined34, x_next_re, x_next_im])
     run.launch(step__joined7, (H3, W), 0, [H3, W], [joined15, joined33, joined16, joined34, x_next_re, x_next_im])
     turn_next = run.empty()
-    run.launch(step__z_re, (H, W), 0, [H, W], [x_next_re, t, x_re, x_next_im, x_im, z_re, z_im], [turn_next])
+    run.launch(step__z_re, (H, W), 0, [H, W], [x_next_re, t, x_next_im, x_re, x_im, z_re, z_im], [turn_next])
     turn = run.output('turn')
     run.launch(step__turn, (), None, [], [turn_next, t, turn])
     run.release(turn_next)
@@ -1437,42 +1439,44 @@ def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, 
 
 
 @kernel.reaching()
-def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_re, dx_next_re, dx_re, x_next_im, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im, turn_next, x_next_re_rows, x_next_re_plane, dx_next_re_rows, dx_next_re_plane, x_next_im_rows, x_next_im_plane, dx_next_im_rows, dx_next_im_plane):
+def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_next_im, x_re, dx_next_re, dx_re, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im, turn_next, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane, dx_next_re_rows, dx_next_re_plane, dx_next_im_rows, dx_next_im_plane):
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t2 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = x_next_re_rows[i0]
-        row2 = i0 * W
-        row3 = dx_next_re_rows[i0]
-        row4 = x_next_im_rows[i0]
+        row2 = x_next_im_rows[i0]
+        row3 = i0 * W
+        row4 = dx_next_re_rows[i0]
         row5 = dx_next_im_rows[i0]
         for d in range(D):
-            drow = d * dx_next_re_plane + row3
-            drow2 = d * W * H + row2
+            final = d == D - 1
+            drow = d * dx_next_re_plane + row4
+            drow2 = d * W * H + row3
             drow3 = d * dx_next_im_plane + row5
             for i1 in simd(0, W):
+                x_next_re_ = x_next_re[row + i1]
+                x_next_im_ = x_next_im[row2 + i1]
+                test2 = test & (sqrt(x_next_re_ * x_next_re_ + x_next_im_ * x_next_im_) == real(0.0))
+                t3 = x_next_re_ - x_re[row3 + i1]
+                z_next_re = x_next_re_ + where(test2, real(0.0), t2 * t3)
                 dx_next_re_ = dx_next_re[drow + i1]
-                dz_next_re = dx_next_re_ + t2 * (dx_next_re_ - dx_re[drow2 + i1])
+                dz_next_re = dx_next_re_ + where(test2, real(0.0), t2 * (dx_next_re_ - dx_re[drow2 + i1]))
+                t4 = x_next_im_ - x_im[row3 + i1]
+                z_next_im = x_next_im_ + where(test2, real(0.0), t2 * t4)
                 dx_next_im_ = dx_next_im[drow3 + i1]
-                dz_next_im = dx_next_im_ + t2 * (dx_next_im_ - dx_im[drow2 + i1])
+                dz_next_im = dx_next_im_ + where(test2, real(0.0), t2 * (dx_next_im_ - dx_im[drow2 + i1]))
+                value = (z_re[row3 + i1] - x_next_re_) * t3 + (z_im[row3 + i1] - x_next_im_) * t4
+                z_re[row3 + i1] = where(final, z_next_re, z_re[row3 + i1])
                 dz_re[drow2 + i1] = dz_next_re
+                z_im[row3 + i1] = where(final, z_next_im, z_im[row3 + i1])
                 dz_im[drow2 + i1] = dz_next_im
+                turn_next[i0] += where(final, value, real(0))
+                x_re[row3 + i1] = where(final, x_next_re_, x_re[row3 + i1])
                 dx_re[drow2 + i1] = dx_next_re_
+                x_im[row3 + i1] = where(final, x_next_im_, x_im[row3 + i1])
                 dx_im[drow2 + i1] = dx_next_im_
-        for i1 in simd(0, W):
-            x_next_re_ = x_next_re[row + i1]
-            t3 = x_next_re_ - x_re[row2 + i1]
-            z_next_re = x_next_re_ + t2 * t3
-            x_next_im_ = x_next_im[row4 + i1]
-            t4 = x_next_im_ - x_im[row2 + i1]
-            z_next_im = x_next_im_ + t2 * t4
-            value = (z_re[row2 + i1] - x_next_re_) * t3 + (z_im[row2 + i1] - x_next_im_) * t4
-            z_re[row2 + i1] = z_next_re
-            z_im[row2 + i1] = z_next_im
-            turn_next[i0] += value
-            x_re[row2 + i1] = x_next_re_
-            x_im[row2 + i1] = x_next_im_
 
 
 def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_weight, from_S_re_weight, dz_re, dz_im, dfrom_S_im_weight, dgamma_lam, dfrom_S_re_weight, t, x_re, dx_re, x_im, dx_im):
@@ -1683,7 +1687,7 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight
     run.launch(step_tangent__joined8, (H - 2*H3, W), 0, [D, H - 2*H3, W, H3, 2*H3], [joined33, djoined33, joined34, djoined34, x_next_re, dx_next_re, x_next_im, dx_next_im])
     run.launch(step_tangent__joined9, (H3, W), 0, [D, H3, W], [joined15, joined33, djoined15, djoined33, joined16, joined34, djoined16, djoined34, x_next_re, dx_next_re, x_next_im, dx_next_im])
     turn_next = run.empty()
-    run.launch(step_tangent__z_re, (H, W), 0, [D, H, W], [x_next_re, t, x_re, dx_next_re, dx_re, x_next_im, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im], [turn_next])
+    run.launch(step_tangent__z_re, (H, W), 0, [D, H, W], [x_next_re, t, x_next_im, x_re, dx_next_re, dx_re, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im], [turn_next])
     turn = run.output('turn')
     run.launch(step__turn, (), None, [], [turn_next, t, turn])
     run.release(turn_next)

@@ -40,7 +40,7 @@ scheme fista
 #     force = f.grad(z)
 #     x' = g.prox(z - gamma * force, gamma)
 #     t' = (1 + sqrt(1 + 4 * t^2)) / 2
-#     z' = x' + (t - 1) / t' * (x' - x)
+#     z' = x' + where(t > 16 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
 #     turn' = dot(z - x', x' - x)
 #     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
 #     residual unbalanced(x' - z, x, gamma * norm(force))
@@ -258,6 +258,7 @@ def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test2 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined10_rows[i0]
@@ -283,7 +284,7 @@ def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_
             t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
             x_next_ad1 = where(test, where(gamma_lam_ < absolute(t3), t3 - gamma_lam_ * t4, real(0.0)), t3)
             t6 = x_next_ad1 - x_ad1[row2 + i1]
-            z_next_ad1 = x_next_ad1 + t5 * t6
+            z_next_ad1 = x_next_ad1 + where(test2 & (absolute(x_next_ad1) == real(0.0)), real(0.0), t5 * t6)
             t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
             value = t7 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
             value2 = (z_ad1_ - x_next_ad1) * t6
@@ -334,6 +335,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test2 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined12_rows[i0]
@@ -345,7 +347,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             x_next_da1 = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
             t5 = x_next_da1 - x_da1[row2 + i1]
-            z_next_da1 = x_next_da1 + t4 * t5
+            z_next_da1 = x_next_da1 + where(test2 & (absolute(x_next_da1) == real(0.0)), real(0.0), t4 * t5)
             value = (z_da1_ - x_next_da1) * t5
             x_da1[row2 + i1] = x_next_da1
             z_da1[row2 + i1] = z_next_da1
@@ -357,6 +359,7 @@ def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t3 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined17_rows[i0]
@@ -366,7 +369,7 @@ def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3
             t2 = gamma_ * force_aa3
             x_next_aa3 = z_aa3[row2 + i1] - t2
             t4 = x_next_aa3 - x_aa3[row2 + i1]
-            z_next_aa3 = x_next_aa3 + t3 * t4
+            z_next_aa3 = x_next_aa3 + where(test & (absolute(x_next_aa3) == real(0.0)), real(0.0), t3 * t4)
             value = t2 * t4
             x_aa3[row2 + i1] = x_next_aa3
             z_aa3[row2 + i1] = z_next_aa3
@@ -874,6 +877,7 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test3 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined10_rows[i0]
@@ -919,9 +923,10 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
                 x_next_ad1 = where(test, where(test2, t3 - gamma_lam_ * t4, real(0.0)), t3)
                 dt2 = dz_ad1[drow2 + i1] - gamma_ * dforce_ad1
                 dx_next_ad1 = where(test, where(test2, dt2 - dgamma_lam_ * t4, real(0.0)), dt2)
+                test4 = test3 & (absolute(x_next_ad1) == real(0.0))
                 t6 = x_next_ad1 - x_ad1[row2 + i1]
-                z_next_ad1 = x_next_ad1 + t5 * t6
-                dz_next_ad1 = dx_next_ad1 + t5 * (dx_next_ad1 - dx_ad1[drow2 + i1])
+                z_next_ad1 = x_next_ad1 + where(test4, real(0.0), t5 * t6)
+                dz_next_ad1 = dx_next_ad1 + where(test4, real(0.0), t5 * (dx_next_ad1 - dx_ad1[drow2 + i1]))
                 t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
                 dt3 = real(-0.010597401785069032) * djoined10_ + real(0.0328830116668852) * djoined10_2 + real(0.030841381835560764) * djoined10_3 + real(-0.18703481171909309) * djoined10_4 + real(-0.027983769416859854) * djoined10_5
                 value = t7 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
@@ -1013,6 +1018,7 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test3 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined12_rows[i0]
@@ -1033,9 +1039,10 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
                 x_next_da1 = where(test, where(test2, t2 - gamma_lam_ * t3, real(0.0)), t2)
                 dt = dz_da1[drow2 + i1] - gamma_ * dforce_da1
                 dx_next_da1 = where(test, where(test2, dt - dgamma_lam_ * t3, real(0.0)), dt)
+                test4 = test3 & (absolute(x_next_da1) == real(0.0))
                 t5 = x_next_da1 - x_da1[row2 + i1]
-                z_next_da1 = x_next_da1 + t4 * t5
-                dz_next_da1 = dx_next_da1 + t4 * (dx_next_da1 - dx_da1[drow2 + i1])
+                z_next_da1 = x_next_da1 + where(test4, real(0.0), t4 * t5)
+                dz_next_da1 = dx_next_da1 + where(test4, real(0.0), t4 * (dx_next_da1 - dx_da1[drow2 + i1]))
                 value = (z_da1_ - x_next_da1) * t5
                 x_da1[row2 + i1] = where(final, x_next_da1, x_da1[row2 + i1])
                 dx_da1[drow2 + i1] = dx_next_da1
@@ -1049,30 +1056,32 @@ def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blu
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
+    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t3 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined17_rows[i0]
         row2 = i0 * n2
         row3 = djoined17_rows[i0]
         for d in range(D):
+            final = d == D - 1
             drow = d * djoined17_plane + row3
             drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
+                force_aa3 = joined17[row + i1] - from_y_blur[row2 + i1]
                 dforce_aa3 = djoined17[drow + i1] - dfrom_y_blur[drow2 + i1]
+                t2 = gamma_ * force_aa3
+                x_next_aa3 = z_aa3[row2 + i1] - t2
                 dx_next_aa3 = dz_aa3[drow2 + i1] - gamma_ * dforce_aa3
-                dz_next_aa3 = dx_next_aa3 + t3 * (dx_next_aa3 - dx_aa3[drow2 + i1])
+                test2 = test & (absolute(x_next_aa3) == real(0.0))
+                t4 = x_next_aa3 - x_aa3[row2 + i1]
+                z_next_aa3 = x_next_aa3 + where(test2, real(0.0), t3 * t4)
+                dz_next_aa3 = dx_next_aa3 + where(test2, real(0.0), t3 * (dx_next_aa3 - dx_aa3[drow2 + i1]))
+                value = t2 * t4
+                x_aa3[row2 + i1] = where(final, x_next_aa3, x_aa3[row2 + i1])
                 dx_aa3[drow2 + i1] = dx_next_aa3
+                z_aa3[row2 + i1] = where(final, z_next_aa3, z_aa3[row2 + i1])
                 dz_aa3[drow2 + i1] = dz_next_aa3
-        for i1 in simd(0, n2):
-            force_aa3 = joined17[row + i1] - from_y_blur[row2 + i1]
-            t2 = gamma_ * force_aa3
-            x_next_aa3 = z_aa3[row2 + i1] - t2
-            t4 = x_next_aa3 - x_aa3[row2 + i1]
-            z_next_aa3 = x_next_aa3 + t3 * t4
-            value = t2 * t4
-            x_aa3[row2 + i1] = x_next_aa3
-            z_aa3[row2 + i1] = z_next_aa3
-            total9[i0] += value
+                total9[i0] += where(final, value, real(0))
 
 
 def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, dz_aa3, dz_dd1, dz_da1, dz_ad1, dz_dd2, dz_da2, dz_ad2, dz_dd3, dz_da3, dz_ad3, dfrom_y_blur, lam, gamma_lam, from_y_blur2, dfrom_y_blur2, dgamma_lam, from_y_blur3, dfrom_y_blur3, from_y_blur4, dfrom_y_blur4, from_y_blur5, dfrom_y_blur5, from_y_blur6, dfrom_y_blur6, from_y_blur7, dfrom_y_blur7, from_y_blur8, dfrom_y_blur8, from_y_blur9, dfrom_y_blur9, from_y_blur10, dfrom_y_blur10, t, x_aa3, dx_aa3, x_ad3, dx_ad3, x_da3, dx_da3, x_dd3, dx_dd3, x_ad2, dx_ad2, x_da2, dx_da2, x_dd2, dx_dd2, x_ad1, dx_ad1, x_da1, dx_da1, x_dd1, dx_dd1):

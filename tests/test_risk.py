@@ -46,6 +46,13 @@ def test_the_lasso_has_as_many_degrees_of_freedom_as_variables(scheme, backend):
     assert result.stderr == 0
 
 
+def test_tangents_stay_bounded_when_the_columns_are_correlated(rng):
+    A = rng.standard_normal((60, 100)) + 3
+    y = A[:, :10].sum(axis=1) + rng.standard_normal(60)
+    result = proxdsl.load("lasso")(A=A, y=y, sigma=1).gsure(lam=3, probes="exact", iterations=1500)
+    assert result.dof == pytest.approx(np.count_nonzero(result.x), rel=0.1)
+
+
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_the_mean_over_noise_draws_is_the_true_projected_risk(scheme, backend, rng):
     """It holds for an iterate as well as for the minimiser, so a few iterations at fixed steps do."""

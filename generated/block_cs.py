@@ -86,10 +86,10 @@ def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, joined4_row
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
-            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            t3 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
-            t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t4 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t5 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t4
             value = -x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
             joined4[row3 + 2 * i1] = t5
@@ -133,9 +133,9 @@ def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, j
             joined4_2 = joined4[row6 + i1]
             joined3_3 = joined3[row7 + i1]
             joined4_3 = joined4[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
-            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3)
+            t3 = real(-0.6308807679298589) * joined3_3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t4 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + t3
             joined5[row11 + i1] = t2
             joined5[row12 + i1] = t4
 
@@ -167,10 +167,10 @@ def step__joined6(first, last, n, n2, x_ad2, joined5, joined6, joined5_rows, joi
             wrapped3 = wrap(i1, -1, n2)
             x_ad2_3 = x_ad2[row + wrapped3]
             joined5_3 = joined5[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
-            t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
+            t2 = t + (real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * x_ad2_3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + t3
             joined6[row3 + 2 * i1 + 1] = t2
             joined6[row3 + 2 * i1] = t4
 
@@ -228,15 +228,13 @@ def step__joined7(first, last, n, W, t13, joined9, t14, t13_rows, t13_plane, joi
             t13_3 = t13[row3 + i1]
             t13_4 = t13[row4 + i1]
             t13_5 = t13[row5 + i1]
-            t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + real(-0.027983769416859854) * t13_5
             t13_6 = t13[row6 + i1]
             t13_7 = t13[row7 + i1]
             t13_8 = t13[row8 + i1]
-            t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + real(0.18703481171909309) * t13_5
-            value = t + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8
-            value2 = t2 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8
-            joined9[row9 + i1] = value
-            t14[row10 + i1] = value2
+            t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + (real(-0.027983769416859854) * t13_5 + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8)
+            t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + (real(0.18703481171909309) * t13_5 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8)
+            joined9[row9 + i1] = t
+            t14[row10 + i1] = t2
 
 
 @kernel.reaching()
@@ -254,17 +252,16 @@ def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10, j
             joined9_3 = joined9[row + 2 * wrapped2]
             joined9_4 = joined9[row + 2 * i1 + 1]
             joined9_5 = joined9[row + 2 * i1]
-            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
             wrapped3 = wrap(i1, -1, n2)
             joined9_6 = joined9[row + 2 * wrapped3 + 1]
             joined9_7 = joined9[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 - from_signs_weight10[row2 + i1]
+            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
+            force_ad1 = t - from_signs_weight10[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
-            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
-            value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
-            joined10[row3 + i1] = value
+            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
+            joined10[row3 + i1] = t2
             u_ad1[row2 + i1] = u_ad1_2
 
 
@@ -673,7 +670,6 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
 def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, x_da1, dx_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
     for i0 in range(first, last):
         row = i0 * n4
-        row2 = joined_rows[i0]
         row3 = djoined_rows[i0]
         for d in range(D):
             drow = d * n4 * n + row
@@ -681,6 +677,9 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, x_da1, dx_da1, joine
             for i1 in simd(0, n2):
                 dvalue = dx_da1[drow + i1 + n3]
                 djoined[drow2 + i1 + n5] = dvalue
+    for i0 in range(first, last):
+        row = i0 * n4
+        row2 = joined_rows[i0]
         for i1 in simd(0, n2):
             value = x_da1[row + i1 + n3]
             joined[row2 + i1 + n5] = value
@@ -691,7 +690,6 @@ def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = joined4_rows[i0]
         row4 = djoined4_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
@@ -709,11 +707,15 @@ def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa
                 dx_aa3_2 = dx_aa3[drow2 + wrapped2]
                 dx_ad3_3 = dx_ad3[drow + wrapped3]
                 dx_aa3_3 = dx_aa3[drow2 + wrapped3]
-                dt2 = dt + real(0.030841381835560764) * dx_ad3_2 + real(0.6308807679298589) * dx_aa3_2 + real(0.7148465705529157) * dx_ad3_3 + real(0.0328830116668852) * dx_aa3_3
-                dt3 = real(0.18703481171909309) * dx_ad3_ + real(-0.027983769416859854) * dx_aa3_ + real(-0.0328830116668852) * dx_ad3_2 + real(0.7148465705529157) * dx_aa3_2 + real(-0.6308807679298589) * dx_ad3_3
-                dt4 = dt3 + real(0.030841381835560764) * dx_aa3_3 + real(-0.2303778133088965) * dx_ad3[drow + wrapped4] + real(-0.010597401785069032) * dx_aa3[drow2 + wrapped4]
+                dt2 = dt + (real(0.030841381835560764) * dx_ad3_2 + real(0.6308807679298589) * dx_aa3_2 + real(0.7148465705529157) * dx_ad3_3 + real(0.0328830116668852) * dx_aa3_3)
+                dt3 = real(-0.6308807679298589) * dx_ad3_3 + real(0.030841381835560764) * dx_aa3_3 + real(-0.2303778133088965) * dx_ad3[drow + wrapped4] + real(-0.010597401785069032) * dx_aa3[drow2 + wrapped4]
+                dt4 = real(0.18703481171909309) * dx_ad3_ + real(-0.027983769416859854) * dx_aa3_ + real(-0.0328830116668852) * dx_ad3_2 + real(0.7148465705529157) * dx_aa3_2 + dt3
                 djoined4[drow3 + 2 * i1 + 1] = dt2
                 djoined4[drow3 + 2 * i1] = dt4
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = joined4_rows[i0]
         for i1 in simd(0, n2):
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
@@ -725,10 +727,10 @@ def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
-            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            t3 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
-            t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t4 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t5 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t4
             value = -x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
             joined4[row3 + 2 * i1] = t5
@@ -738,9 +740,7 @@ def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa
 @kernel.reaching(joined4=(0, 0, 0), djoined4=(0, 0, 0), joined5=(0, 0, 0), djoined5=(0, 0, 0))
 def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, joined5, djoined5, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = joined4_rows[i0 + n3]
         row2 = djoined4_rows[i0 + n3]
-        row3 = joined5_rows[i0 + n4]
         row4 = djoined5_rows[i0 + n4]
         for d in range(D):
             drow = d * djoined4_plane + row2
@@ -748,6 +748,9 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, join
             for i1 in simd(0, n2):
                 dvalue = djoined4[drow + i1]
                 djoined5[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = joined4_rows[i0 + n3]
+        row3 = joined5_rows[i0 + n4]
         for i1 in simd(0, n2):
             value = joined4[row + i1]
             joined5[row3 + i1] = value
@@ -756,20 +759,10 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, join
 @kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), djoined3=(1, -2, 2), djoined4=(1, -2, 2), joined5=(2, 0, 1), djoined5=(2, 0, 1))
 def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = joined3_rows[i0]
-        row2 = joined4_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row3 = joined3_rows[wrapped]
-        row4 = joined4_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row5 = joined3_rows[wrapped2]
-        row6 = joined4_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row7 = joined3_rows[wrapped3]
-        row8 = joined4_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row9 = joined3_rows[wrapped4]
-        row10 = joined4_rows[wrapped4]
         row11 = djoined3_rows[i0]
         row12 = djoined4_rows[i0]
         row13 = djoined3_rows[wrapped]
@@ -780,8 +773,6 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
         row18 = djoined4_rows[wrapped3]
         row19 = djoined3_rows[wrapped4]
         row20 = djoined4_rows[wrapped4]
-        row21 = joined5_rows[2 * i0 + 1]
-        row22 = joined5_rows[2 * i0]
         row23 = djoined5_rows[2 * i0 + 1]
         row24 = djoined5_rows[2 * i0]
         for d in range(D):
@@ -805,11 +796,28 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
                 djoined4_2 = djoined4[drow6 + i1]
                 djoined3_3 = djoined3[drow7 + i1]
                 djoined4_3 = djoined4[drow8 + i1]
-                dt2 = dt + real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3
-                dt3 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + real(-0.6308807679298589) * djoined3_3
-                dt4 = dt3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
+                dt2 = dt + (real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3)
+                dt3 = real(-0.6308807679298589) * djoined3_3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
+                dt4 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + dt3
                 djoined5[drow11 + i1] = dt2
                 djoined5[drow12 + i1] = dt4
+    for i0 in range(first, last):
+        row = joined3_rows[i0]
+        row2 = joined4_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined3_rows[wrapped]
+        row4 = joined4_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined3_rows[wrapped2]
+        row6 = joined4_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined3_rows[wrapped3]
+        row8 = joined4_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined3_rows[wrapped4]
+        row10 = joined4_rows[wrapped4]
+        row21 = joined5_rows[2 * i0 + 1]
+        row22 = joined5_rows[2 * i0]
         for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
             joined4_ = joined4[row2 + i1]
@@ -818,9 +826,9 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
             joined4_2 = joined4[row6 + i1]
             joined3_3 = joined3[row7 + i1]
             joined4_3 = joined4[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
-            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3)
+            t3 = real(-0.6308807679298589) * joined3_3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t4 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + t3
             joined5[row21 + i1] = t2
             joined5[row22 + i1] = t4
 
@@ -828,9 +836,7 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
 @kernel.reaching()
 def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
     for i0 in range(first, last):
-        row = joined5_rows[i0]
         row2 = djoined5_rows[i0]
-        row3 = joined6_rows[i0]
         row4 = djoined6_rows[i0]
         for d in range(D):
             drow = d * djoined5_plane + row2
@@ -838,6 +844,9 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, join
             for i1 in simd(0, n2):
                 dvalue = djoined5[drow + i1 + n3]
                 djoined6[drow2 + i1 + n4] = dvalue
+    for i0 in range(first, last):
+        row = joined5_rows[i0]
+        row3 = joined6_rows[i0]
         for i1 in simd(0, n2):
             value = joined5[row + i1 + n3]
             joined6[row3 + i1 + n4] = value
@@ -847,9 +856,7 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, join
 def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
     for i0 in range(first, last):
         row = i0 * n2
-        row2 = joined5_rows[i0]
         row3 = djoined5_rows[i0]
-        row4 = joined6_rows[i0]
         row5 = djoined6_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
@@ -867,11 +874,15 @@ def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined
                 djoined5_2 = djoined5[drow2 + wrapped2]
                 dx_ad2_3 = dx_ad2[drow + wrapped3]
                 djoined5_3 = djoined5[drow2 + wrapped3]
-                dt2 = dt + real(0.030841381835560764) * dx_ad2_2 + real(0.6308807679298589) * djoined5_2 + real(0.7148465705529157) * dx_ad2_3 + real(0.0328830116668852) * djoined5_3
-                dt3 = real(0.18703481171909309) * dx_ad2_ + real(-0.027983769416859854) * djoined5_ + real(-0.0328830116668852) * dx_ad2_2 + real(0.7148465705529157) * djoined5_2 + real(-0.6308807679298589) * dx_ad2_3
-                dt4 = dt3 + real(0.030841381835560764) * djoined5_3 + real(-0.2303778133088965) * dx_ad2[drow + wrapped4] + real(-0.010597401785069032) * djoined5[drow2 + wrapped4]
+                dt2 = dt + (real(0.030841381835560764) * dx_ad2_2 + real(0.6308807679298589) * djoined5_2 + real(0.7148465705529157) * dx_ad2_3 + real(0.0328830116668852) * djoined5_3)
+                dt3 = real(-0.6308807679298589) * dx_ad2_3 + real(0.030841381835560764) * djoined5_3 + real(-0.2303778133088965) * dx_ad2[drow + wrapped4] + real(-0.010597401785069032) * djoined5[drow2 + wrapped4]
+                dt4 = real(0.18703481171909309) * dx_ad2_ + real(-0.027983769416859854) * djoined5_ + real(-0.0328830116668852) * dx_ad2_2 + real(0.7148465705529157) * djoined5_2 + dt3
                 djoined6[drow3 + 2 * i1 + 1] = dt2
                 djoined6[drow3 + 2 * i1] = dt4
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = joined5_rows[i0]
+        row4 = joined6_rows[i0]
         for i1 in simd(0, n2):
             x_ad2_ = x_ad2[row + i1]
             joined5_ = joined5[row2 + i1]
@@ -883,10 +894,10 @@ def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined
             wrapped3 = wrap(i1, -1, n2)
             x_ad2_3 = x_ad2[row + wrapped3]
             joined5_3 = joined5[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3
-            t3 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * x_ad2_3
+            t2 = t + (real(0.030841381835560764) * x_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * x_ad2_3 + real(0.0328830116668852) * joined5_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * x_ad2_3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + t3
             joined6[row4 + 2 * i1 + 1] = t2
             joined6[row4 + 2 * i1] = t4
 
@@ -943,17 +954,9 @@ def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3, t13_row
 def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14, dt4, t13_rows, t13_plane, dt3_rows, dt3_plane, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, t14_rows, t14_plane, dt4_rows, dt4_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = t13_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = t13_rows[2 * wrapped2 + 1]
-        row3 = t13_rows[2 * wrapped2]
-        row4 = t13_rows[2 * i0 + 1]
-        row5 = t13_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = t13_rows[2 * wrapped3 + 1]
-        row7 = t13_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = t13_rows[2 * wrapped4 + 1]
         row9 = dt3_rows[2 * wrapped]
         row10 = dt3_rows[2 * wrapped2 + 1]
         row11 = dt3_rows[2 * wrapped2]
@@ -962,9 +965,7 @@ def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14
         row14 = dt3_rows[2 * wrapped3 + 1]
         row15 = dt3_rows[2 * wrapped3]
         row16 = dt3_rows[2 * wrapped4 + 1]
-        row17 = joined9_rows[i0]
         row18 = djoined9_rows[i0]
-        row19 = t14_rows[i0]
         row20 = dt4_rows[i0]
         for d in range(D):
             drow = d * dt3_plane + row9
@@ -983,40 +984,49 @@ def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14
                 dt3_3 = dt3[drow3 + i1]
                 dt3_4 = dt3[drow4 + i1]
                 dt3_5 = dt3[drow5 + i1]
-                dt = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + real(-0.027983769416859854) * dt3_5
                 dt3_6 = dt3[drow6 + i1]
                 dt3_7 = dt3[drow7 + i1]
                 dt3_8 = dt3[drow8 + i1]
-                dt2 = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + real(0.18703481171909309) * dt3_5
-                dvalue = dt + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8
-                dvalue2 = dt2 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8
-                djoined9[drow9 + i1] = dvalue
-                dt4[drow10 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + (real(-0.027983769416859854) * dt3_5 + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8)
+                dt2 = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + (real(0.18703481171909309) * dt3_5 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8)
+                djoined9[drow9 + i1] = dt
+                dt4[drow10 + i1] = dt2
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, n)
+        row = t13_rows[2 * wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row2 = t13_rows[2 * wrapped2 + 1]
+        row3 = t13_rows[2 * wrapped2]
+        row4 = t13_rows[2 * i0 + 1]
+        row5 = t13_rows[2 * i0]
+        wrapped3 = wrap(i0, -1, n)
+        row6 = t13_rows[2 * wrapped3 + 1]
+        row7 = t13_rows[2 * wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row8 = t13_rows[2 * wrapped4 + 1]
+        row17 = joined9_rows[i0]
+        row19 = t14_rows[i0]
         for i1 in simd(0, W):
             t13_ = t13[row + i1]
             t13_2 = t13[row2 + i1]
             t13_3 = t13[row3 + i1]
             t13_4 = t13[row4 + i1]
             t13_5 = t13[row5 + i1]
-            t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + real(-0.027983769416859854) * t13_5
             t13_6 = t13[row6 + i1]
             t13_7 = t13[row7 + i1]
             t13_8 = t13[row8 + i1]
-            t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + real(0.18703481171909309) * t13_5
-            value = t + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8
-            value2 = t2 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8
-            joined9[row17 + i1] = value
-            t14[row19 + i1] = value2
+            t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + (real(-0.027983769416859854) * t13_5 + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8)
+            t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + (real(0.18703481171909309) * t13_5 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8)
+            joined9[row17 + i1] = t
+            t14[row19 + i1] = t2
 
 
 @kernel.reaching()
 def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_weight10, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = joined9_rows[i0]
         row2 = i0 * n2
         row3 = djoined9_rows[i0]
-        row4 = joined10_rows[i0]
         row5 = djoined10_rows[i0]
         for d in range(D):
             drow = d * djoined9_plane + row3
@@ -1032,16 +1042,19 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
                 djoined9_3 = djoined9[drow + 2 * wrapped2]
                 djoined9_4 = djoined9[drow + 2 * i1 + 1]
                 djoined9_5 = djoined9[drow + 2 * i1]
-                dt = real(-0.2303778133088965) * djoined9_ + real(0.7148465705529157) * djoined9_2 + real(-0.6308807679298589) * djoined9_3 + real(-0.027983769416859854) * djoined9_4 + real(0.18703481171909309) * djoined9_5
                 djoined9_6 = djoined9[drow + 2 * wrapped3 + 1]
                 djoined9_7 = djoined9[drow + 2 * wrapped3]
                 djoined9_8 = djoined9[drow + 2 * wrapped4 + 1]
-                dforce_ad1 = dt + real(0.030841381835560764) * djoined9_6 + real(-0.0328830116668852) * djoined9_7 + real(-0.010597401785069032) * djoined9_8 - dfrom_signs_weight8[drow2 + i1]
+                dt = real(-0.2303778133088965) * djoined9_ + real(0.7148465705529157) * djoined9_2 + real(-0.6308807679298589) * djoined9_3 + real(-0.027983769416859854) * djoined9_4 + (real(0.18703481171909309) * djoined9_5 + real(0.030841381835560764) * djoined9_6 + real(-0.0328830116668852) * djoined9_7 + real(-0.010597401785069032) * djoined9_8)
+                dforce_ad1 = dt - dfrom_signs_weight8[drow2 + i1]
                 du_ad1_2 = real(2.0) * dx_ad1[drow2 + i1] - gamma_ * dforce_ad1
-                dt2 = real(-0.010597401785069032) * djoined9_ + real(0.0328830116668852) * djoined9_2 + real(0.030841381835560764) * djoined9_3 + real(-0.18703481171909309) * djoined9_4 + real(-0.027983769416859854) * djoined9_5
-                dvalue = dt2 + real(0.6308807679298589) * djoined9_6 + real(0.7148465705529157) * djoined9_7 + real(0.2303778133088965) * djoined9_8
-                djoined10[drow3 + i1] = dvalue
+                dt2 = real(-0.010597401785069032) * djoined9_ + real(0.0328830116668852) * djoined9_2 + real(0.030841381835560764) * djoined9_3 + real(-0.18703481171909309) * djoined9_4 + (real(-0.027983769416859854) * djoined9_5 + real(0.6308807679298589) * djoined9_6 + real(0.7148465705529157) * djoined9_7 + real(0.2303778133088965) * djoined9_8)
+                djoined10[drow3 + i1] = dt2
                 du_ad1[drow2 + i1] = du_ad1_2
+    for i0 in range(first, last):
+        row = joined9_rows[i0]
+        row2 = i0 * n2
+        row4 = joined10_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined9_ = joined9[row + 2 * wrapped]
@@ -1050,17 +1063,16 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
             joined9_3 = joined9[row + 2 * wrapped2]
             joined9_4 = joined9[row + 2 * i1 + 1]
             joined9_5 = joined9[row + 2 * i1]
-            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
             wrapped3 = wrap(i1, -1, n2)
             joined9_6 = joined9[row + 2 * wrapped3 + 1]
             joined9_7 = joined9[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 - from_signs_weight10[row2 + i1]
+            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
+            force_ad1 = t - from_signs_weight10[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
-            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
-            value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
-            joined10[row4 + i1] = value
+            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
+            joined10[row4 + i1] = t2
             u_ad1[row2 + i1] = u_ad1_2
 
 
@@ -1094,7 +1106,6 @@ def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1,
 def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_weight11, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = joined11_rows[i0]
         row2 = i0 * n2
         row3 = djoined11_rows[i0]
         for d in range(D):
@@ -1104,6 +1115,9 @@ def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs
                 dforce_da1 = djoined11[drow + i1] - dfrom_signs_weight9[drow2 + i1]
                 du_da1_2 = real(2.0) * dx_da1[drow2 + i1] - gamma_ * dforce_da1
                 du_da1[drow2 + i1] = du_da1_2
+    for i0 in range(first, last):
+        row = joined11_rows[i0]
+        row2 = i0 * n2
         for i1 in simd(0, n2):
             force_da1 = joined11[row + i1] - from_signs_weight11[row2 + i1]
             u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
@@ -1125,6 +1139,12 @@ def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes1
                         group = from_sizes12[row2 + i3]
                         dvalue = dtotal[drow + i3]
                         dtotal3[drow2 + group] += dvalue
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i1 * n2
+                row3 = i0 * n3 * n * B + i1 * n3 * n + i2 * n3
                 for i3 in simd(0, n2):
                     group = from_sizes12[row2 + i3]
                     value = total[row + i3]
@@ -1192,6 +1212,8 @@ def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_a
             for i1 in simd(0, n2):
                 dx_next_ad1 = one_over_Q_ * dtotal12[drow + i1]
                 dx_ad1[drow + i1] = dx_next_ad1
+    for i0 in range(first, last):
+        row = i0 * n2
         for i1 in simd(0, n2):
             x_next_ad1 = one_over_Q_ * total12[row + i1]
             x_ad1[row + i1] = x_next_ad1
@@ -1212,6 +1234,11 @@ def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3
                         dz_next_aa3 = dz_aa3_ - dx_aa3[drow2 + i3] + (du_aa3[drow2 + i3] - dz_aa3_)
                         dz_aa3[drow + i3] = dz_next_aa3
                         dtotal21[drow2 + i3] += dz_next_aa3
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i2 * n2
                 for i3 in simd(0, n2):
                     z_aa3_ = z_aa3[row + i3]
                     z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
@@ -1655,7 +1682,7 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
     t2 = xp.sqrt(calls.largest(weight, rank=2)) * xp.sqrt(t)
     t3 = t2 * t2
     t4 = 50.0 * t3
-    t5 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + real(H6*W3)
+    t5 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + (real(H6*W3) + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7))
     t6 = real(B**2*H2*W7 + B**2*H3*W6 + B**2*H4*W4 + B**2*H4*W5 + B**2*H5*W4 + B**2*H5*W5 + B**2*H6*W3 + B**2*H6*W6 + B**2*H7*W2 + B**2*H7*W7)
     return {
         'from_sizes': 1 / real(B),
@@ -1664,7 +1691,7 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
         'from_weight_signs3': xp.where(t4 > 0.0, t4, xp.inf),
         'from_Q': xp.sqrt(Q),
         'from_signs': xp.where(t > 0.0, 1 / t, 0.0),
-        'from_sizes2': 1 / (t5 + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7)),
+        'from_sizes2': 1 / t5,
         'from_weight': xp.sqrt(weight),
         'from_sizes3': calls.tile_index(n=H4, size=B, overlap=True, like=like),
         'from_sizes4': calls.tile_index(n=W5, size=B, overlap=True, like=like),
@@ -1758,29 +1785,25 @@ def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6, t3_rows,
             t3_3 = t3[row3 + i1]
             t3_4 = t3[row4 + i1]
             t3_5 = t3[row5 + i1]
-            t = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + real(-0.027983769416859854) * t3_5
             t3_6 = t3[row6 + i1]
             t3_7 = t3[row7 + i1]
             t3_8 = t3[row8 + i1]
-            t2 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + real(0.18703481171909309) * t3_5
+            t = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + (real(-0.027983769416859854) * t3_5 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8)
+            t2 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + (real(0.18703481171909309) * t3_5 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8)
             t4_ = t4[row9 + i1]
             t4_2 = t4[row10 + i1]
             t4_3 = t4[row11 + i1]
             t4_4 = t4[row12 + i1]
             t4_5 = t4[row13 + i1]
-            t7 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + real(-0.027983769416859854) * t4_5
             t4_6 = t4[row14 + i1]
             t4_7 = t4[row15 + i1]
             t4_8 = t4[row16 + i1]
-            t8 = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + real(0.18703481171909309) * t4_5
-            value = t + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8
-            value2 = t2 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8
-            value3 = t7 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8
-            value4 = t8 + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8
-            joined[row17 + i1] = value
-            t5[row18 + i1] = value2
-            joined2[row19 + i1] = value3
-            t6[row20 + i1] = value4
+            t7 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + (real(-0.027983769416859854) * t4_5 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8)
+            t8 = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + (real(0.18703481171909309) * t4_5 + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8)
+            joined[row17 + i1] = t
+            t5[row18 + i1] = t2
+            joined2[row19 + i1] = t7
+            t6[row20 + i1] = t8
 
 
 @kernel.reaching()
@@ -1814,32 +1837,29 @@ def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, j
             joined_3 = joined[row + 2 * wrapped2]
             joined_4 = joined[row + 2 * i1 + 1]
             joined_5 = joined[row + 2 * i1]
-            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
             wrapped3 = wrap(i1, -1, n2)
             joined_6 = joined[row + 2 * wrapped3 + 1]
             joined_7 = joined[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
-            t3 = from_signs_ * (t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + (real(-0.027983769416859854) * joined_5 + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8)
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + (real(0.18703481171909309) * joined_5 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            t3 = from_signs_ * t2
             joined2_ = joined2[row2 + 2 * wrapped]
             joined2_2 = joined2[row2 + 2 * wrapped2 + 1]
             joined2_3 = joined2[row2 + 2 * wrapped2]
             joined2_4 = joined2[row2 + 2 * i1 + 1]
             joined2_5 = joined2[row2 + 2 * i1]
-            t4 = real(-0.010597401785069032) * joined2_ + real(0.0328830116668852) * joined2_2 + real(0.030841381835560764) * joined2_3 + real(-0.18703481171909309) * joined2_4 + real(-0.027983769416859854) * joined2_5
             joined2_6 = joined2[row2 + 2 * wrapped3 + 1]
             joined2_7 = joined2[row2 + 2 * wrapped3]
             joined2_8 = joined2[row2 + 2 * wrapped4 + 1]
-            t5 = real(-0.2303778133088965) * joined2_ + real(0.7148465705529157) * joined2_2 + real(-0.6308807679298589) * joined2_3 + real(-0.027983769416859854) * joined2_4 + real(0.18703481171909309) * joined2_5
-            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
-            value2 = t3 * t3
-            value3 = t4 + real(0.6308807679298589) * joined2_6 + real(0.7148465705529157) * joined2_7 + real(0.2303778133088965) * joined2_8
-            value4 = t5 + real(0.030841381835560764) * joined2_6 + real(-0.0328830116668852) * joined2_7 + real(-0.010597401785069032) * joined2_8
-            joined3[row3 + i1] = value
-            total[i0] += value2
-            joined4[row4 + i1] = value3
-            from_signs_weight10[row5 + i1] = value4
+            t4 = real(-0.010597401785069032) * joined2_ + real(0.0328830116668852) * joined2_2 + real(0.030841381835560764) * joined2_3 + real(-0.18703481171909309) * joined2_4 + (real(-0.027983769416859854) * joined2_5 + real(0.6308807679298589) * joined2_6 + real(0.7148465705529157) * joined2_7 + real(0.2303778133088965) * joined2_8)
+            t5 = real(-0.2303778133088965) * joined2_ + real(0.7148465705529157) * joined2_2 + real(-0.6308807679298589) * joined2_3 + real(-0.027983769416859854) * joined2_4 + (real(0.18703481171909309) * joined2_5 + real(0.030841381835560764) * joined2_6 + real(-0.0328830116668852) * joined2_7 + real(-0.010597401785069032) * joined2_8)
+            value = t3 * t3
+            joined3[row3 + i1] = t
+            total[i0] += value
+            joined4[row4 + i1] = t4
+            from_signs_weight10[row5 + i1] = t5
 
 
 @kernel.reaching()
@@ -1873,32 +1893,29 @@ def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joine
             t5_3 = t5[row + 2 * wrapped2]
             t5_4 = t5[row + 2 * i1 + 1]
             t5_5 = t5[row + 2 * i1]
-            t = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + real(-0.027983769416859854) * t5_5
             wrapped3 = wrap(i1, -1, n2)
             t5_6 = t5[row + 2 * wrapped3 + 1]
             t5_7 = t5[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             t5_8 = t5[row + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * t5_ + real(0.7148465705529157) * t5_2 + real(-0.6308807679298589) * t5_3 + real(-0.027983769416859854) * t5_4 + real(0.18703481171909309) * t5_5
-            t3 = from_signs_ * (t2 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8)
+            t = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + (real(-0.027983769416859854) * t5_5 + real(0.6308807679298589) * t5_6 + real(0.7148465705529157) * t5_7 + real(0.2303778133088965) * t5_8)
+            t2 = real(-0.2303778133088965) * t5_ + real(0.7148465705529157) * t5_2 + real(-0.6308807679298589) * t5_3 + real(-0.027983769416859854) * t5_4 + (real(0.18703481171909309) * t5_5 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8)
+            t3 = from_signs_ * t2
             t6_ = t6[row2 + 2 * wrapped]
             t6_2 = t6[row2 + 2 * wrapped2 + 1]
             t6_3 = t6[row2 + 2 * wrapped2]
             t6_4 = t6[row2 + 2 * i1 + 1]
             t6_5 = t6[row2 + 2 * i1]
-            t4 = real(-0.010597401785069032) * t6_ + real(0.0328830116668852) * t6_2 + real(0.030841381835560764) * t6_3 + real(-0.18703481171909309) * t6_4 + real(-0.027983769416859854) * t6_5
             t6_6 = t6[row2 + 2 * wrapped3 + 1]
             t6_7 = t6[row2 + 2 * wrapped3]
             t6_8 = t6[row2 + 2 * wrapped4 + 1]
-            t7 = real(-0.2303778133088965) * t6_ + real(0.7148465705529157) * t6_2 + real(-0.6308807679298589) * t6_3 + real(-0.027983769416859854) * t6_4 + real(0.18703481171909309) * t6_5
-            value = t + real(0.6308807679298589) * t5_6 + real(0.7148465705529157) * t5_7 + real(0.2303778133088965) * t5_8
-            value2 = t3 * t3
-            value3 = t4 + real(0.6308807679298589) * t6_6 + real(0.7148465705529157) * t6_7 + real(0.2303778133088965) * t6_8
-            value4 = t7 + real(0.030841381835560764) * t6_6 + real(-0.0328830116668852) * t6_7 + real(-0.010597401785069032) * t6_8
-            joined5[row3 + i1] = value
-            total2[i0] += value2
-            from_signs_weight11[row4 + i1] = value3
-            from_signs_weight12[row5 + i1] = value4
+            t4 = real(-0.010597401785069032) * t6_ + real(0.0328830116668852) * t6_2 + real(0.030841381835560764) * t6_3 + real(-0.18703481171909309) * t6_4 + (real(-0.027983769416859854) * t6_5 + real(0.6308807679298589) * t6_6 + real(0.7148465705529157) * t6_7 + real(0.2303778133088965) * t6_8)
+            t7 = real(-0.2303778133088965) * t6_ + real(0.7148465705529157) * t6_2 + real(-0.6308807679298589) * t6_3 + real(-0.027983769416859854) * t6_4 + (real(0.18703481171909309) * t6_5 + real(0.030841381835560764) * t6_6 + real(-0.0328830116668852) * t6_7 + real(-0.010597401785069032) * t6_8)
+            value = t3 * t3
+            joined5[row3 + i1] = t
+            total2[i0] += value
+            from_signs_weight11[row4 + i1] = t4
+            from_signs_weight12[row5 + i1] = t7
 
 
 @kernel.reaching()
@@ -1914,8 +1931,8 @@ def absorb__total(first, last, n, n2, from_signs, joined5, total3, joined5_rows,
 
 @kernel
 def absorb__from_signs_weight4(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight13, from_signs_weight2, from_signs_weight):
-    t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
-    t2 = sqrt((t + total[0] + total3[0] + total2[0]) * from_sizes2[0])
+    t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + (total6[0] + total5[0] + total[0] + total3[0] + total2[0])
+    t2 = sqrt(t * from_sizes2[0])
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes15[0])
     value2 = real(1) / t3
@@ -2098,15 +2115,13 @@ def absorb_tangent__djoined2(first, last, D, n, W, dt2, djoined, dt3, dt2_rows, 
                 dt2_3 = dt2[drow3 + i1]
                 dt2_4 = dt2[drow4 + i1]
                 dt2_5 = dt2[drow5 + i1]
-                dt = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + real(-0.027983769416859854) * dt2_5
                 dt2_6 = dt2[drow6 + i1]
                 dt2_7 = dt2[drow7 + i1]
                 dt2_8 = dt2[drow8 + i1]
-                dt4 = real(-0.2303778133088965) * dt2_ + real(0.7148465705529157) * dt2_2 + real(-0.6308807679298589) * dt2_3 + real(-0.027983769416859854) * dt2_4 + real(0.18703481171909309) * dt2_5
-                dvalue = dt + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8
-                dvalue2 = dt4 + real(0.030841381835560764) * dt2_6 + real(-0.0328830116668852) * dt2_7 + real(-0.010597401785069032) * dt2_8
-                djoined[drow9 + i1] = dvalue
-                dt3[drow10 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + (real(-0.027983769416859854) * dt2_5 + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8)
+                dt4 = real(-0.2303778133088965) * dt2_ + real(0.7148465705529157) * dt2_2 + real(-0.6308807679298589) * dt2_3 + real(-0.027983769416859854) * dt2_4 + (real(0.18703481171909309) * dt2_5 + real(0.030841381835560764) * dt2_6 + real(-0.0328830116668852) * dt2_7 + real(-0.010597401785069032) * dt2_8)
+                djoined[drow9 + i1] = dt
+                dt3[drow10 + i1] = dt4
 
 
 @kernel.reaching()
@@ -2140,17 +2155,15 @@ def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, djoined, djoined2,
                 djoined_3 = djoined[drow + 2 * wrapped2]
                 djoined_4 = djoined[drow + 2 * i1 + 1]
                 djoined_5 = djoined[drow + 2 * i1]
-                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
                 wrapped3 = wrap(i1, -1, n2)
                 djoined_6 = djoined[drow + 2 * wrapped3 + 1]
                 djoined_7 = djoined[drow + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 djoined_8 = djoined[drow + 2 * wrapped4 + 1]
-                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
-                dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
-                dvalue2 = dt2 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8
-                djoined2[drow2 + i1] = dvalue
-                dfrom_signs_weight8[drow3 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + (real(-0.027983769416859854) * djoined_5 + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8)
+                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + (real(0.18703481171909309) * djoined_5 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8)
+                djoined2[drow2 + i1] = dt
+                dfrom_signs_weight8[drow3 + i1] = dt2
 
 
 @kernel.reaching()
@@ -2184,17 +2197,15 @@ def absorb_tangent__dfrom_signs_weight3(first, last, D, n, n2, n3, dt3, dfrom_si
                 dt3_3 = dt3[drow + 2 * wrapped2]
                 dt3_4 = dt3[drow + 2 * i1 + 1]
                 dt3_5 = dt3[drow + 2 * i1]
-                dt = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + real(-0.027983769416859854) * dt3_5
                 wrapped3 = wrap(i1, -1, n2)
                 dt3_6 = dt3[drow + 2 * wrapped3 + 1]
                 dt3_7 = dt3[drow + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 dt3_8 = dt3[drow + 2 * wrapped4 + 1]
-                dt2 = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + real(0.18703481171909309) * dt3_5
-                dvalue = dt + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8
-                dvalue2 = dt2 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8
-                dfrom_signs_weight9[drow2 + i1] = dvalue
-                dfrom_signs_weight10[drow3 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + (real(-0.027983769416859854) * dt3_5 + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8)
+                dt2 = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + (real(0.18703481171909309) * dt3_5 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8)
+                dfrom_signs_weight9[drow2 + i1] = dt
+                dfrom_signs_weight10[drow3 + i1] = dt2
 
 
 def absorb_tangent(run, D, H, W, signs, from_weight, dy):
@@ -2367,19 +2378,17 @@ def start__x_ad(first, last, n, n2, joined, from_signs, joined2, t4, x_ad1, join
             joined_3 = joined[row + 2 * wrapped2]
             joined_4 = joined[row + 2 * i1 + 1]
             joined_5 = joined[row + 2 * i1]
-            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
             wrapped3 = wrap(i1, -1, n2)
             joined_6 = joined[row + 2 * wrapped3 + 1]
             joined_7 = joined[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
-            t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
-            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
-            value2 = from_signs_ * t3
-            joined2[row2 + i1] = value
-            t4[row3 + i1] = t3
-            x_ad1[row4 + i1] = value2
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + (real(-0.027983769416859854) * joined_5 + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8)
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + (real(0.18703481171909309) * joined_5 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            value = from_signs_ * t2
+            joined2[row2 + i1] = t
+            t4[row3 + i1] = t2
+            x_ad1[row4 + i1] = value
 
 
 @kernel.reaching()
@@ -2533,10 +2542,10 @@ def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, total2, jo
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t3 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
-            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            t3 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
-            t5 = t4 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t4 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t5 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t4
             value = -x_ad3_
             value2 = x_ad3_ * x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
@@ -2560,20 +2569,19 @@ def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10,
             joined9_3 = joined9[row + 2 * wrapped2]
             joined9_4 = joined9[row + 2 * i1 + 1]
             joined9_5 = joined9[row + 2 * i1]
-            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + real(0.18703481171909309) * joined9_5
             wrapped3 = wrap(i1, -1, n2)
             joined9_6 = joined9[row + 2 * wrapped3 + 1]
             joined9_7 = joined9[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8 - from_signs_weight10[row2 + i1]
+            t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
+            force_ad1 = t - from_signs_weight10[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
-            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + real(-0.027983769416859854) * joined9_5
-            value = t2 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8
-            value2 = force_ad1 * force_ad1
-            joined10[row3 + i1] = value
+            t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
+            value = force_ad1 * force_ad1
+            joined10[row3 + i1] = t2
             u_ad1[row2 + i1] = u_ad1_2
-            total11[i0] += value2
+            total11[i0] += value
 
 
 @kernel.reaching()
@@ -2643,15 +2651,14 @@ def review__total3(first, last, B, n, n2, z_aa3, t, u_aa3, total47, total48):
 
 @kernel
 def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight13, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
-    t = total53[0] + total64[0] + total68[0] + total65[0] + total55[0] + total59[0] + total56[0]
-    t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + total6[0] + total7[0]
-    t3 = sqrt(t2 + total8[0] + total9[0] + total10[0])
-    t4 = sqrt(t + total37[0] + total46[0] + total38[0]) - from_eps[0] * t3
-    t5 = total39[0] + total28[0] + total40[0] + total29[0] + total19[0] + total24[0] + total20[0]
-    t6 = gamma[0] * sqrt(t5 + total11[0] + total15[0] + total12[0]) + real(1e-07) * t3
-    value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / t6)
-    t7 = total48[0] + total61[0] + total67[0] + total63[0] + total50[0] + total58[0] + total52[0]
-    value2 = sqrt(t7 + total31[0] + total42[0] + total33[0]) * from_signs_weight13[0]
+    t = total53[0] + total64[0] + total68[0] + total65[0] + total55[0] + (total59[0] + total56[0] + total37[0] + total46[0] + total38[0])
+    t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + (total6[0] + total7[0] + total8[0] + total9[0] + total10[0])
+    t3 = sqrt(t2)
+    t4 = sqrt(t) - from_eps[0] * t3
+    t5 = total39[0] + total28[0] + total40[0] + total29[0] + total19[0] + (total24[0] + total20[0] + total11[0] + total15[0] + total12[0])
+    value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / (gamma[0] * sqrt(t5) + real(1e-07) * t3))
+    t6 = total48[0] + total61[0] + total67[0] + total63[0] + total50[0] + (total58[0] + total52[0] + total31[0] + total42[0] + total33[0])
+    value2 = sqrt(t6) * from_signs_weight13[0]
     residual_1[0] = value2
     residual_0[0] = value
 
@@ -3015,10 +3022,10 @@ def signal__joined(first, last, n, n2, n3, x_dd1, x_da1, joined, joined_rows, jo
             wrapped3 = wrap(i1, -1, n2)
             x_dd1_3 = x_dd1[row + wrapped3]
             x_da1_3 = x_da1[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * x_dd1_2 + real(0.6308807679298589) * x_da1_2 + real(0.7148465705529157) * x_dd1_3 + real(0.0328830116668852) * x_da1_3
-            t3 = real(0.18703481171909309) * x_dd1_ + real(-0.027983769416859854) * x_da1_ + real(-0.0328830116668852) * x_dd1_2 + real(0.7148465705529157) * x_da1_2 + real(-0.6308807679298589) * x_dd1_3
+            t2 = t + (real(0.030841381835560764) * x_dd1_2 + real(0.6308807679298589) * x_da1_2 + real(0.7148465705529157) * x_dd1_3 + real(0.0328830116668852) * x_da1_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * x_da1_3 + real(-0.2303778133088965) * x_dd1[row + wrapped4] + real(-0.010597401785069032) * x_da1[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * x_dd1_3 + real(0.030841381835560764) * x_da1_3 + real(-0.2303778133088965) * x_dd1[row + wrapped4] + real(-0.010597401785069032) * x_da1[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * x_dd1_ + real(-0.027983769416859854) * x_da1_ + real(-0.0328830116668852) * x_dd1_2 + real(0.7148465705529157) * x_da1_2 + t3
             joined[row3 + 2 * i1 + 1] = t2
             joined[row3 + 2 * i1] = t4
 
@@ -3060,9 +3067,9 @@ def signal__signal2(first, last, n, W, joined, joined8, signal_, joined_rows, jo
             joined8_2 = joined8[row6 + i1]
             joined_3 = joined[row7 + i1]
             joined8_3 = joined8[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
-            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
-            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3)
+            t3 = real(-0.6308807679298589) * joined_3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t4 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + t3
             signal_[row11 + i1] = t2
             signal_[row12 + i1] = t4
 
@@ -3191,11 +3198,11 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
             inside7 = i1 + n9 >= 0
             inside8 = i1 + n9 < n10
             inside10 = i1 < n12
-            t3 = t2 + read(x_ad2, row5 + i1 + n9, inside7 & inside8 & inside9) + read(x_da2, row6 + i1, inside10 & inside11 & inside12)
+            t3 = read(x_da2, row6 + i1, inside10 & inside11 & inside12) + read(x_dd2, row7 + i1 + n9, inside7 & inside8 & inside11 & inside12)
             inside13 = i1 + n15 >= 0
-            t4 = t3 + read(x_dd2, row7 + i1 + n9, inside7 & inside8 & inside11 & inside12) + read(x_ad1, row8 + i1 + n15, inside13 & inside14)
             inside15 = i1 < n18
-            t5 = t4 + read(x_da1, row9 + i1, inside15 & inside16) + read(x_dd1, row10 + i1 + n15, inside13 & inside16)
+            t4 = t3 + read(x_ad1, row8 + i1 + n15, inside13 & inside14) + read(x_da1, row9 + i1, inside15 & inside16)
+            t5 = t2 + read(x_ad2, row5 + i1 + n9, inside7 & inside8 & inside9) + (t4 + read(x_dd1, row10 + i1 + n15, inside13 & inside16))
             result_1[row11 + i1] = t5
 
 
@@ -3254,10 +3261,10 @@ def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, total21, join
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
-            t3 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            t2 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t3
             value = where(isfinite(x_ad3_), real(0.0), real(1.0))
             joined4[row3 + 2 * i1 + 1] = t2
             joined4[row3 + 2 * i1] = t4
@@ -3288,12 +3295,10 @@ def results__value(first, last, H, W, dct, from_weight, y, value):
 
 @kernel
 def results__state_faults(first, last, total, total3, total5, total7, total9, total11, total13, total15, total17, total19, total20, total21, total22, total23, total24, total25, total26, total27, total28, total29, value, from_lam, total39, total40, total41, total42, total43, total44, total45, total46, total47, state_faults, objective_):
-    t = total39[0] + total40[0] + total41[0] + total42[0] + total43[0] + total44[0] + total45[0]
-    value2 = t + total46[0] + total47[0]
-    t2 = total[0] + total3[0] + total5[0] + total7[0] + total9[0] + total11[0] + total13[0]
-    t3 = t2 + total15[0] + total17[0] + total19[0] + total20[0] + total21[0] + total22[0]
-    t4 = t3 + total23[0] + total24[0] + total25[0] + total26[0] + total27[0] + total28[0]
-    value3 = t4 + total29[0]
+    value2 = total39[0] + total40[0] + total41[0] + total42[0] + (total43[0] + total44[0] + total45[0] + total46[0] + total47[0])
+    t = total[0] + total3[0] + total5[0] + total7[0] + total9[0] + (total11[0] + total13[0] + total15[0] + total17[0] + total19[0])
+    t2 = total20[0] + total21[0] + total22[0] + total23[0] + total24[0] + (total25[0] + total26[0] + total27[0] + total28[0] + total29[0])
+    value3 = t + t2
     value4 = real(0.5) * value[0] + from_lam[0] * value2
     state_faults[0] = value3
     objective_[0] = value4
@@ -3511,11 +3516,8 @@ def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
 def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1, joined_rows, joined_plane, djoined_rows, djoined_plane, joined2_rows, joined2_plane, djoined2_rows, djoined2_plane, t4_rows, t4_plane, dt4_rows, dt4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row = joined_rows[i0]
         row2 = djoined_rows[i0]
-        row3 = joined2_rows[i0]
         row4 = djoined2_rows[i0]
-        row5 = t4_rows[i0]
         row6 = i0 * n2
         row7 = dt4_rows[i0]
         for d in range(D):
@@ -3533,17 +3535,20 @@ def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, join
                 djoined_3 = djoined[drow + 2 * wrapped2]
                 djoined_4 = djoined[drow + 2 * i1 + 1]
                 djoined_5 = djoined[drow + 2 * i1]
-                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
                 djoined_6 = djoined[drow + 2 * wrapped3 + 1]
                 djoined_7 = djoined[drow + 2 * wrapped3]
                 djoined_8 = djoined[drow + 2 * wrapped4 + 1]
-                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
-                dt3 = dt2 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8
-                dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
-                dvalue2 = from_signs_ * dt3
-                djoined2[drow2 + i1] = dvalue
-                dt4[drow3 + i1] = dt3
-                dx_ad1[drow4 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + (real(-0.027983769416859854) * djoined_5 + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8)
+                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + (real(0.18703481171909309) * djoined_5 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8)
+                dvalue = from_signs_ * dt2
+                djoined2[drow2 + i1] = dt
+                dt4[drow3 + i1] = dt2
+                dx_ad1[drow4 + i1] = dvalue
+    for i0 in range(first, last):
+        row = joined_rows[i0]
+        row3 = joined2_rows[i0]
+        row5 = t4_rows[i0]
+        row6 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
@@ -3552,26 +3557,23 @@ def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, join
             joined_3 = joined[row + 2 * wrapped2]
             joined_4 = joined[row + 2 * i1 + 1]
             joined_5 = joined[row + 2 * i1]
-            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
             wrapped3 = wrap(i1, -1, n2)
             joined_6 = joined[row + 2 * wrapped3 + 1]
             joined_7 = joined[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
-            t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
-            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
-            value2 = from_signs_ * t3
-            joined2[row3 + i1] = value
-            t4[row5 + i1] = t3
-            x_ad1[row6 + i1] = value2
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + (real(-0.027983769416859854) * joined_5 + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8)
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + (real(0.18703481171909309) * joined_5 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            value = from_signs_ * t2
+            joined2[row3 + i1] = t
+            t4[row5 + i1] = t2
+            x_ad1[row6 + i1] = value
 
 
 @kernel.reaching()
 def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_da1, dx_da1, joined3_rows, joined3_plane, djoined3_rows, djoined3_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row = joined3_rows[i0]
         row2 = djoined3_rows[i0]
         row3 = i0 * n2
         for d in range(D):
@@ -3580,6 +3582,9 @@ def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_
             for i1 in simd(0, n2):
                 dvalue = from_signs_ * djoined3[drow + i1]
                 dx_da1[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = joined3_rows[i0]
+        row3 = i0 * n2
         for i1 in simd(0, n2):
             value = from_signs_ * joined3[row + i1]
             x_da1[row3 + i1] = value
@@ -3591,7 +3596,6 @@ def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
-                row = t4_rows[i2]
                 row2 = dt4_rows[i2]
                 row3 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for d in range(D):
@@ -3600,6 +3604,11 @@ def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz
                     for i3 in simd(0, n2):
                         dvalue = from_signs_ * dt4[drow + i3]
                         dz_ad1[drow2 + i3] = dvalue
+    for i0 in range(0, B):
+        for i1 in range(0, B):
+            for i2 in range(first, last):
+                row = t4_rows[i2]
+                row3 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
                     value = from_signs_ * t4[row + i3]
                     z_ad1[row3 + i3] = value
@@ -3753,7 +3762,6 @@ def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_d
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = joined_rows[i0]
         row4 = djoined_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
@@ -3771,11 +3779,15 @@ def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_d
                 dx_da1_2 = dx_da1[drow2 + wrapped2]
                 dx_dd1_3 = dx_dd1[drow + wrapped3]
                 dx_da1_3 = dx_da1[drow2 + wrapped3]
-                dt2 = dt + real(0.030841381835560764) * dx_dd1_2 + real(0.6308807679298589) * dx_da1_2 + real(0.7148465705529157) * dx_dd1_3 + real(0.0328830116668852) * dx_da1_3
-                dt3 = real(0.18703481171909309) * dx_dd1_ + real(-0.027983769416859854) * dx_da1_ + real(-0.0328830116668852) * dx_dd1_2 + real(0.7148465705529157) * dx_da1_2 + real(-0.6308807679298589) * dx_dd1_3
-                dt4 = dt3 + real(0.030841381835560764) * dx_da1_3 + real(-0.2303778133088965) * dx_dd1[drow + wrapped4] + real(-0.010597401785069032) * dx_da1[drow2 + wrapped4]
+                dt2 = dt + (real(0.030841381835560764) * dx_dd1_2 + real(0.6308807679298589) * dx_da1_2 + real(0.7148465705529157) * dx_dd1_3 + real(0.0328830116668852) * dx_da1_3)
+                dt3 = real(-0.6308807679298589) * dx_dd1_3 + real(0.030841381835560764) * dx_da1_3 + real(-0.2303778133088965) * dx_dd1[drow + wrapped4] + real(-0.010597401785069032) * dx_da1[drow2 + wrapped4]
+                dt4 = real(0.18703481171909309) * dx_dd1_ + real(-0.027983769416859854) * dx_da1_ + real(-0.0328830116668852) * dx_dd1_2 + real(0.7148465705529157) * dx_da1_2 + dt3
                 djoined[drow3 + 2 * i1 + 1] = dt2
                 djoined[drow3 + 2 * i1] = dt4
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = joined_rows[i0]
         for i1 in simd(0, n2):
             x_dd1_ = x_dd1[row + i1]
             x_da1_ = x_da1[row2 + i1]
@@ -3787,10 +3799,10 @@ def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_d
             wrapped3 = wrap(i1, -1, n2)
             x_dd1_3 = x_dd1[row + wrapped3]
             x_da1_3 = x_da1[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * x_dd1_2 + real(0.6308807679298589) * x_da1_2 + real(0.7148465705529157) * x_dd1_3 + real(0.0328830116668852) * x_da1_3
-            t3 = real(0.18703481171909309) * x_dd1_ + real(-0.027983769416859854) * x_da1_ + real(-0.0328830116668852) * x_dd1_2 + real(0.7148465705529157) * x_da1_2 + real(-0.6308807679298589) * x_dd1_3
+            t2 = t + (real(0.030841381835560764) * x_dd1_2 + real(0.6308807679298589) * x_da1_2 + real(0.7148465705529157) * x_dd1_3 + real(0.0328830116668852) * x_da1_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * x_da1_3 + real(-0.2303778133088965) * x_dd1[row + wrapped4] + real(-0.010597401785069032) * x_da1[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * x_dd1_3 + real(0.030841381835560764) * x_da1_3 + real(-0.2303778133088965) * x_dd1[row + wrapped4] + real(-0.010597401785069032) * x_da1[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * x_dd1_ + real(-0.027983769416859854) * x_da1_ + real(-0.0328830116668852) * x_dd1_2 + real(0.7148465705529157) * x_da1_2 + t3
             joined[row3 + 2 * i1 + 1] = t2
             joined[row3 + 2 * i1] = t4
 
@@ -3798,7 +3810,6 @@ def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_d
 @kernel.reaching(joined8=(0, 0, 0), djoined8=(0, 0, 0), signal_=(0, 0, 0), dsignal_=(0, 0, 0))
 def signal_tangent__signal(first, last, D, n, W, n2, n3, H, joined8, djoined8, signal_, dsignal_, joined8_rows, joined8_plane, djoined8_rows, djoined8_plane):
     for i0 in range(first, last):
-        row = joined8_rows[i0 + n2]
         row2 = djoined8_rows[i0 + n2]
         row3 = i0 * W + n3 * W
         for d in range(D):
@@ -3807,6 +3818,9 @@ def signal_tangent__signal(first, last, D, n, W, n2, n3, H, joined8, djoined8, s
             for i1 in simd(0, W):
                 dvalue = djoined8[drow + i1]
                 dsignal_[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = joined8_rows[i0 + n2]
+        row3 = i0 * W + n3 * W
         for i1 in simd(0, W):
             value = joined8[row + i1]
             signal_[row3 + i1] = value
@@ -3815,20 +3829,10 @@ def signal_tangent__signal(first, last, D, n, W, n2, n3, H, joined8, djoined8, s
 @kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), djoined=(1, -2, 2), djoined8=(1, -2, 2), signal_=(2, 0, 1), dsignal_=(2, 0, 1))
 def signal_tangent__signal2(first, last, D, n, W, H, joined, joined8, djoined, djoined8, signal_, dsignal_, joined_rows, joined_plane, joined8_rows, joined8_plane, djoined_rows, djoined_plane, djoined8_rows, djoined8_plane):
     for i0 in range(first, last):
-        row = joined_rows[i0]
-        row2 = joined8_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row3 = joined_rows[wrapped]
-        row4 = joined8_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row5 = joined_rows[wrapped2]
-        row6 = joined8_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row7 = joined_rows[wrapped3]
-        row8 = joined8_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row9 = joined_rows[wrapped4]
-        row10 = joined8_rows[wrapped4]
         row11 = djoined_rows[i0]
         row12 = djoined8_rows[i0]
         row13 = djoined_rows[wrapped]
@@ -3862,11 +3866,28 @@ def signal_tangent__signal2(first, last, D, n, W, H, joined, joined8, djoined, d
                 djoined8_2 = djoined8[drow6 + i1]
                 djoined_3 = djoined[drow7 + i1]
                 djoined8_3 = djoined8[drow8 + i1]
-                dt2 = dt + real(0.030841381835560764) * djoined_2 + real(0.6308807679298589) * djoined8_2 + real(0.7148465705529157) * djoined_3 + real(0.0328830116668852) * djoined8_3
-                dt3 = real(0.18703481171909309) * djoined_ + real(-0.027983769416859854) * djoined8_ + real(-0.0328830116668852) * djoined_2 + real(0.7148465705529157) * djoined8_2 + real(-0.6308807679298589) * djoined_3
-                dt4 = dt3 + real(0.030841381835560764) * djoined8_3 + real(-0.2303778133088965) * djoined[drow9 + i1] + real(-0.010597401785069032) * djoined8[drow10 + i1]
+                dt2 = dt + (real(0.030841381835560764) * djoined_2 + real(0.6308807679298589) * djoined8_2 + real(0.7148465705529157) * djoined_3 + real(0.0328830116668852) * djoined8_3)
+                dt3 = real(-0.6308807679298589) * djoined_3 + real(0.030841381835560764) * djoined8_3 + real(-0.2303778133088965) * djoined[drow9 + i1] + real(-0.010597401785069032) * djoined8[drow10 + i1]
+                dt4 = real(0.18703481171909309) * djoined_ + real(-0.027983769416859854) * djoined8_ + real(-0.0328830116668852) * djoined_2 + real(0.7148465705529157) * djoined8_2 + dt3
                 dsignal_[drow11 + i1] = dt2
                 dsignal_[drow12 + i1] = dt4
+    for i0 in range(first, last):
+        row = joined_rows[i0]
+        row2 = joined8_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined_rows[wrapped]
+        row4 = joined8_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined_rows[wrapped2]
+        row6 = joined8_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined_rows[wrapped3]
+        row8 = joined8_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined_rows[wrapped4]
+        row10 = joined8_rows[wrapped4]
+        row21 = 2 * i0 * W + W
+        row22 = 2 * i0 * W
         for i1 in simd(0, W):
             joined_ = joined[row + i1]
             joined8_ = joined8[row2 + i1]
@@ -3875,9 +3896,9 @@ def signal_tangent__signal2(first, last, D, n, W, H, joined, joined8, djoined, d
             joined8_2 = joined8[row6 + i1]
             joined_3 = joined[row7 + i1]
             joined8_3 = joined8[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
-            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
-            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3)
+            t3 = real(-0.6308807679298589) * joined_3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t4 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + t3
             signal_[row21 + i1] = t2
             signal_[row22 + i1] = t4
 

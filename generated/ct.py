@@ -238,6 +238,8 @@ def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigm
                 dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dreshape4[drow + i1]) - dy[drow + i1])
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
                 dp1[drow + i1] = dp1_next
+    for i0 in range(first, last):
+        row = i0 * D_
         for i1 in simd(0, D_):
             p1_ = p1[row + i1]
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
@@ -963,6 +965,8 @@ def start_tangent__p2_H(first, last, D, H, W, p2_H, dp2_W, p2_W, dp2_H):
             for i1 in simd(0, W):
                 dp2_W[drow + i1] = t
                 dp2_H[drow + i1] = t
+    for i0 in range(first, last):
+        row = i0 * W
         for i1 in simd(0, W):
             p2_H[row + i1] = t
             p2_W[row + i1] = t
@@ -977,6 +981,8 @@ def start_tangent__p(first, last, D, V, D_, p1, dp1):
             drow = d * D_ * V + row
             for i1 in simd(0, D_):
                 dp1[drow + i1] = t
+    for i0 in range(first, last):
+        row = i0 * D_
         for i1 in simd(0, D_):
             p1[row + i1] = t
 
@@ -991,6 +997,8 @@ def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx
             for i1 in simd(0, W):
                 dvalue = from_L1_2_ * dreshape2[drow + i1]
                 dx[drow + i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * W
         for i1 in simd(0, W):
             value = from_L1_2_ * reshape2[row + i1]
             x[row + i1] = value

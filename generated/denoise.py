@@ -119,7 +119,6 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
-        row3 = w_rows[i0]
         row4 = dw_rows[i0]
         for d in range(D):
             drow = d * W * H + row
@@ -136,6 +135,12 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
                 dw2 = from_tau2_ * dt2 - dx_
                 dx[drow + i1] = dx_next
                 dw[drow3 + i1] = dw2
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
+        row3 = w_rows[i0]
         for i1 in simd(0, W):
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
@@ -692,6 +697,8 @@ def start_tangent__p_H(first, last, D, H, W, dy, y, p_H, dp_W, p_W, dp_H, dx, x)
                 dp_W[drow + i1] = t
                 dp_H[drow + i1] = t
                 dx[drow + i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * W
         for i1 in simd(0, W):
             value = y[row + i1]
             p_H[row + i1] = t
@@ -737,6 +744,11 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p
                 dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
                 du = from_tau_ * dt2
                 dsignal_[drow + i1] = du
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
         for i1 in simd(0, W):
             inside = i1 - 1 >= 0
             inside2 = i1 < n

@@ -122,6 +122,8 @@ def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singu
                 du_next = one_over_gamma_ * (dz_ - dx_next)
                 dx[drow + i1] = dx_next
                 du[drow + i1] = du_next
+    for i0 in range(first, last):
+        row = i0 * K
         for i1 in simd(0, K):
             z_ = z[row + i1]
             x_next = where(test, shrink_singular[row + i1], z_)

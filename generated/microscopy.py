@@ -1177,6 +1177,9 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfr
                     dp2_Y[drow + i2] = t2
                     dp2_Z[drow + i2] = t2
                     dp1[drow + i2] = t2
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
                 value = -(offset_ - y[row + i2]) - from_L1_offset_
                 t[row + i2] = value
@@ -1199,6 +1202,9 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
                 for i2 in simd(0, X):
                     dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_y_
                     dx[drow + i2] = dvalue
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
                 value = from_L1_ * adjoint[row + i2] + from_L1_offset_
                 x[row + i2] = value

@@ -157,29 +157,25 @@ def step__t2(first, last, n, W, t2, t3, t4, t5, joined3, joined4, t2_rows, t2_pl
             t2_3 = t2[row3 + i1]
             t2_4 = t2[row4 + i1]
             t2_5 = t2[row5 + i1]
-            t = real(-0.2303778133088965) * t2_ + real(0.7148465705529157) * t2_2 + real(-0.6308807679298589) * t2_3 + real(-0.027983769416859854) * t2_4 + real(0.18703481171909309) * t2_5
             t2_6 = t2[row6 + i1]
             t2_7 = t2[row7 + i1]
             t2_8 = t2[row8 + i1]
+            t = real(-0.2303778133088965) * t2_ + real(0.7148465705529157) * t2_2 + real(-0.6308807679298589) * t2_3 + real(-0.027983769416859854) * t2_4 + (real(0.18703481171909309) * t2_5 + real(0.030841381835560764) * t2_6 + real(-0.0328830116668852) * t2_7 + real(-0.010597401785069032) * t2_8)
             t3_ = t3[row9 + i1]
             t3_2 = t3[row10 + i1]
             t3_3 = t3[row11 + i1]
             t3_4 = t3[row12 + i1]
             t3_5 = t3[row13 + i1]
-            t6 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + real(0.18703481171909309) * t3_5
             t3_6 = t3[row14 + i1]
             t3_7 = t3[row15 + i1]
             t3_8 = t3[row16 + i1]
-            t7 = real(-0.010597401785069032) * t2_ + real(0.0328830116668852) * t2_2 + real(0.030841381835560764) * t2_3 + real(-0.18703481171909309) * t2_4 + real(-0.027983769416859854) * t2_5
-            t8 = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + real(-0.027983769416859854) * t3_5
-            value = t + real(0.030841381835560764) * t2_6 + real(-0.0328830116668852) * t2_7 + real(-0.010597401785069032) * t2_8
-            value2 = t6 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8
-            value3 = t7 + real(0.6308807679298589) * t2_6 + real(0.7148465705529157) * t2_7 + real(0.2303778133088965) * t2_8
-            value4 = t8 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8
-            t4[row17 + i1] = value
-            t5[row18 + i1] = value2
-            joined3[row19 + i1] = value3
-            joined4[row20 + i1] = value4
+            t6 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + (real(0.18703481171909309) * t3_5 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8)
+            t7 = real(-0.010597401785069032) * t2_ + real(0.0328830116668852) * t2_2 + real(0.030841381835560764) * t2_3 + real(-0.18703481171909309) * t2_4 + (real(-0.027983769416859854) * t2_5 + real(0.6308807679298589) * t2_6 + real(0.7148465705529157) * t2_7 + real(0.2303778133088965) * t2_8)
+            t8 = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + (real(-0.027983769416859854) * t3_5 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8)
+            t4[row17 + i1] = t
+            t5[row18 + i1] = t6
+            joined3[row19 + i1] = t7
+            joined4[row20 + i1] = t8
 
 
 @kernel.reaching()
@@ -215,36 +211,32 @@ def step__t3(first, last, n, n2, lam, gamma_lam, t4, t5, t6, joined5, joined6, t
             t4_3 = t4[row + 2 * wrapped2]
             t4_4 = t4[row + 2 * i1 + 1]
             t4_5 = t4[row + 2 * i1]
-            t = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + real(0.18703481171909309) * t4_5
             wrapped3 = wrap(i1, -1, n2)
             t4_6 = t4[row + 2 * wrapped3 + 1]
             t4_7 = t4[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             t4_8 = t4[row + 2 * wrapped4 + 1]
-            t2 = t + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8
+            t = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + (real(0.18703481171909309) * t4_5 + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8)
             t5_ = t5[row2 + 2 * wrapped]
             t5_2 = t5[row2 + 2 * wrapped2 + 1]
             t5_3 = t5[row2 + 2 * wrapped2]
             t5_4 = t5[row2 + 2 * i1 + 1]
             t5_5 = t5[row2 + 2 * i1]
-            t3 = real(-0.2303778133088965) * t5_ + real(0.7148465705529157) * t5_2 + real(-0.6308807679298589) * t5_3 + real(-0.027983769416859854) * t5_4 + real(0.18703481171909309) * t5_5
             t5_6 = t5[row2 + 2 * wrapped3 + 1]
             t5_7 = t5[row2 + 2 * wrapped3]
             t5_8 = t5[row2 + 2 * wrapped4 + 1]
-            t8 = t3 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8
-            t9 = sqrt(t2 * t2 + t8 * t8)
-            test2 = gamma_lam_ < t9
-            t10 = where(t9 > real(0.0), real(1) / t9, real(0.0))
-            t11 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + real(-0.027983769416859854) * t4_5
-            t12 = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + real(-0.027983769416859854) * t5_5
-            value = where(test, where(test2, t2 - gamma_lam_ * (t10 * t2), real(0.0)), t2)
-            value2 = t11 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8
-            value3 = t12 + real(0.6308807679298589) * t5_6 + real(0.7148465705529157) * t5_7 + real(0.2303778133088965) * t5_8
-            value4 = where(test, where(test2, t8 - gamma_lam_ * (t10 * t8), real(0.0)), t8)
+            t2 = real(-0.2303778133088965) * t5_ + real(0.7148465705529157) * t5_2 + real(-0.6308807679298589) * t5_3 + real(-0.027983769416859854) * t5_4 + (real(0.18703481171909309) * t5_5 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8)
+            t3 = sqrt(t * t + t2 * t2)
+            test2 = gamma_lam_ < t3
+            t8 = where(t3 > real(0.0), real(1) / t3, real(0.0))
+            t9 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + (real(-0.027983769416859854) * t4_5 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8)
+            t10 = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + (real(-0.027983769416859854) * t5_5 + real(0.6308807679298589) * t5_6 + real(0.7148465705529157) * t5_7 + real(0.2303778133088965) * t5_8)
+            value = where(test, where(test2, t - gamma_lam_ * (t8 * t), real(0.0)), t)
+            value2 = where(test, where(test2, t2 - gamma_lam_ * (t8 * t2), real(0.0)), t2)
             t6[row3 + i1] = value
-            joined5[row4 + i1] = value2
-            joined6[row5 + i1] = value3
-            t7[row6 + i1] = value4
+            joined5[row4 + i1] = t9
+            joined6[row5 + i1] = t10
+            t7[row6 + i1] = value2
 
 
 @kernel.reaching()
@@ -288,10 +280,10 @@ def step__joined5(first, last, n, n2, t6, t12, t7, t13, joined15, joined16, t6_r
             wrapped3 = wrap(i1, -1, n2)
             t6_3 = t6[row + wrapped3]
             t12_3 = t12[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * t6_2 + real(0.6308807679298589) * t12_2 + real(0.7148465705529157) * t6_3 + real(0.0328830116668852) * t12_3
-            t3 = real(0.18703481171909309) * t6_ + real(-0.027983769416859854) * t12_ + real(-0.0328830116668852) * t6_2 + real(0.7148465705529157) * t12_2 + real(-0.6308807679298589) * t6_3
+            t2 = t + (real(0.030841381835560764) * t6_2 + real(0.6308807679298589) * t12_2 + real(0.7148465705529157) * t6_3 + real(0.0328830116668852) * t12_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * t12_3 + real(-0.2303778133088965) * t6[row + wrapped4] + real(-0.010597401785069032) * t12[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * t6_3 + real(0.030841381835560764) * t12_3 + real(-0.2303778133088965) * t6[row + wrapped4] + real(-0.010597401785069032) * t12[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * t6_ + real(-0.027983769416859854) * t12_ + real(-0.0328830116668852) * t6_2 + real(0.7148465705529157) * t12_2 + t3
             t7_ = t7[row3 + i1]
             t13_ = t13[row4 + i1]
             t5 = real(-0.027983769416859854) * t7_ + real(-0.18703481171909309) * t13_ + real(-0.010597401785069032) * t7[row3 + wrapped] + real(0.2303778133088965) * t13[row4 + wrapped]
@@ -299,9 +291,9 @@ def step__joined5(first, last, n, n2, t6, t12, t7, t13, joined15, joined16, t6_r
             t13_2 = t13[row4 + wrapped2]
             t7_3 = t7[row3 + wrapped3]
             t13_3 = t13[row4 + wrapped3]
-            t8 = t5 + real(0.030841381835560764) * t7_2 + real(0.6308807679298589) * t13_2 + real(0.7148465705529157) * t7_3 + real(0.0328830116668852) * t13_3
-            t9 = real(0.18703481171909309) * t7_ + real(-0.027983769416859854) * t13_ + real(-0.0328830116668852) * t7_2 + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t7_3
-            t10 = t9 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row3 + wrapped4] + real(-0.010597401785069032) * t13[row4 + wrapped4]
+            t8 = t5 + (real(0.030841381835560764) * t7_2 + real(0.6308807679298589) * t13_2 + real(0.7148465705529157) * t7_3 + real(0.0328830116668852) * t13_3)
+            t9 = real(-0.6308807679298589) * t7_3 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row3 + wrapped4] + real(-0.010597401785069032) * t13[row4 + wrapped4]
+            t10 = real(0.18703481171909309) * t7_ + real(-0.027983769416859854) * t13_ + real(-0.0328830116668852) * t7_2 + real(0.7148465705529157) * t13_2 + t9
             joined15[row5 + 2 * i1 + 1] = t2
             joined15[row5 + 2 * i1] = t4
             joined16[row6 + 2 * i1 + 1] = t8
@@ -327,36 +319,32 @@ def step__t5(first, last, n, n2, lam, gamma_lam, joined17, joined18, t24, t25, t
             joined17_3 = joined17[row + 2 * wrapped2]
             joined17_4 = joined17[row + 2 * i1 + 1]
             joined17_5 = joined17[row + 2 * i1]
-            t = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + real(0.18703481171909309) * joined17_5
             wrapped3 = wrap(i1, -1, n2)
             joined17_6 = joined17[row + 2 * wrapped3 + 1]
             joined17_7 = joined17[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined17_8 = joined17[row + 2 * wrapped4 + 1]
-            t2 = t + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8
+            t = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + (real(0.18703481171909309) * joined17_5 + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8)
             joined18_ = joined18[row2 + 2 * wrapped]
             joined18_2 = joined18[row2 + 2 * wrapped2 + 1]
             joined18_3 = joined18[row2 + 2 * wrapped2]
             joined18_4 = joined18[row2 + 2 * i1 + 1]
             joined18_5 = joined18[row2 + 2 * i1]
-            t3 = real(-0.2303778133088965) * joined18_ + real(0.7148465705529157) * joined18_2 + real(-0.6308807679298589) * joined18_3 + real(-0.027983769416859854) * joined18_4 + real(0.18703481171909309) * joined18_5
             joined18_6 = joined18[row2 + 2 * wrapped3 + 1]
             joined18_7 = joined18[row2 + 2 * wrapped3]
             joined18_8 = joined18[row2 + 2 * wrapped4 + 1]
-            t4 = t3 + real(0.030841381835560764) * joined18_6 + real(-0.0328830116668852) * joined18_7 + real(-0.010597401785069032) * joined18_8
-            t5 = sqrt(t2 * t2 + t4 * t4)
-            test2 = gamma_lam_ < t5
-            t6 = where(t5 > real(0.0), real(1) / t5, real(0.0))
-            t7 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + real(-0.027983769416859854) * joined17_5
-            t8 = real(-0.010597401785069032) * joined18_ + real(0.0328830116668852) * joined18_2 + real(0.030841381835560764) * joined18_3 + real(-0.18703481171909309) * joined18_4 + real(-0.027983769416859854) * joined18_5
-            value = where(test, where(test2, t2 - gamma_lam_ * (t6 * t2), real(0.0)), t2)
-            value2 = t7 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8
-            value3 = where(test, where(test2, t4 - gamma_lam_ * (t6 * t4), real(0.0)), t4)
-            value4 = t8 + real(0.6308807679298589) * joined18_6 + real(0.7148465705529157) * joined18_7 + real(0.2303778133088965) * joined18_8
+            t2 = real(-0.2303778133088965) * joined18_ + real(0.7148465705529157) * joined18_2 + real(-0.6308807679298589) * joined18_3 + real(-0.027983769416859854) * joined18_4 + (real(0.18703481171909309) * joined18_5 + real(0.030841381835560764) * joined18_6 + real(-0.0328830116668852) * joined18_7 + real(-0.010597401785069032) * joined18_8)
+            t3 = sqrt(t * t + t2 * t2)
+            test2 = gamma_lam_ < t3
+            t4 = where(t3 > real(0.0), real(1) / t3, real(0.0))
+            t5 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + (real(-0.027983769416859854) * joined17_5 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8)
+            t6 = real(-0.010597401785069032) * joined18_ + real(0.0328830116668852) * joined18_2 + real(0.030841381835560764) * joined18_3 + real(-0.18703481171909309) * joined18_4 + (real(-0.027983769416859854) * joined18_5 + real(0.6308807679298589) * joined18_6 + real(0.7148465705529157) * joined18_7 + real(0.2303778133088965) * joined18_8)
+            value = where(test, where(test2, t - gamma_lam_ * (t4 * t), real(0.0)), t)
+            value2 = where(test, where(test2, t2 - gamma_lam_ * (t4 * t2), real(0.0)), t2)
             t24[row3 + i1] = value
-            t25[row4 + i1] = value2
-            t26[row5 + i1] = value3
-            t27[row6 + i1] = value4
+            t25[row4 + i1] = t5
+            t26[row5 + i1] = value2
+            t27[row6 + i1] = t6
 
 
 @kernel.reaching()
@@ -412,9 +400,9 @@ def step__joined7(first, last, n, n2, joined25, joined23, joined26, joined24, jo
             joined23_2 = joined23[row6 + i1]
             joined25_3 = joined25[row7 + i1]
             joined23_3 = joined23[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3
-            t3 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + real(-0.6308807679298589) * joined25_3
-            t4 = t3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row9 + i1] + real(-0.010597401785069032) * joined23[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3)
+            t3 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row9 + i1] + real(-0.010597401785069032) * joined23[row10 + i1]
+            t4 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + t3
             joined26_ = joined26[row11 + i1]
             joined24_ = joined24[row12 + i1]
             t5 = real(-0.027983769416859854) * joined26_ + real(-0.18703481171909309) * joined24_ + real(-0.010597401785069032) * joined26[row13 + i1] + real(0.2303778133088965) * joined24[row14 + i1]
@@ -422,9 +410,9 @@ def step__joined7(first, last, n, n2, joined25, joined23, joined26, joined24, jo
             joined24_2 = joined24[row16 + i1]
             joined26_3 = joined26[row17 + i1]
             joined24_3 = joined24[row18 + i1]
-            t6 = t5 + real(0.030841381835560764) * joined26_2 + real(0.6308807679298589) * joined24_2 + real(0.7148465705529157) * joined26_3 + real(0.0328830116668852) * joined24_3
-            t7 = real(0.18703481171909309) * joined26_ + real(-0.027983769416859854) * joined24_ + real(-0.0328830116668852) * joined26_2 + real(0.7148465705529157) * joined24_2 + real(-0.6308807679298589) * joined26_3
-            t8 = t7 + real(0.030841381835560764) * joined24_3 + real(-0.2303778133088965) * joined26[row19 + i1] + real(-0.010597401785069032) * joined24[row20 + i1]
+            t6 = t5 + (real(0.030841381835560764) * joined26_2 + real(0.6308807679298589) * joined24_2 + real(0.7148465705529157) * joined26_3 + real(0.0328830116668852) * joined24_3)
+            t7 = real(-0.6308807679298589) * joined26_3 + real(0.030841381835560764) * joined24_3 + real(-0.2303778133088965) * joined26[row19 + i1] + real(-0.010597401785069032) * joined24[row20 + i1]
+            t8 = real(0.18703481171909309) * joined26_ + real(-0.027983769416859854) * joined24_ + real(-0.0328830116668852) * joined26_2 + real(0.7148465705529157) * joined24_2 + t7
             joined27[row21 + i1] = t2
             joined27[row22 + i1] = t4
             joined28[row23 + i1] = t6
@@ -687,8 +675,6 @@ def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, 
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t2_rows[i0]
-        row3 = t3_rows[i0]
         row4 = dt_rows[i0]
         row5 = dt2_rows[i0]
         for d in range(D):
@@ -702,6 +688,10 @@ def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, 
                 dvalue2 = dz_im[drow + i1] - gamma_ * dforce_im
                 dt[drow2 + i1] = dvalue
                 dt2[drow3 + i1] = dvalue2
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = t2_rows[i0]
+        row3 = t3_rows[i0]
         for i1 in simd(0, W):
             force_re = total[row + i1] - from_S_im_weight[row + i1]
             force_im = total2[row + i1] - from_S_re_weight[row + i1]
@@ -714,12 +704,8 @@ def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, 
 @kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), dt=(0, 0, 0), dt2=(0, 0, 0), joined3=(0, 0, 0), joined4=(0, 0, 0), djoined3=(0, 0, 0), djoined4=(0, 0, 0))
 def step_tangent__joined3(first, last, D, n, W, n2, n3, t2, t3, dt, dt2, joined3, joined4, djoined3, djoined4, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane):
     for i0 in range(first, last):
-        row = t2_rows[i0 + n2]
-        row2 = t3_rows[i0 + n2]
         row3 = dt_rows[i0 + n2]
         row4 = dt2_rows[i0 + n2]
-        row5 = joined3_rows[i0 + n3]
-        row6 = joined4_rows[i0 + n3]
         row7 = djoined3_rows[i0 + n3]
         row8 = djoined4_rows[i0 + n3]
         for d in range(D):
@@ -732,6 +718,11 @@ def step_tangent__joined3(first, last, D, n, W, n2, n3, t2, t3, dt, dt2, joined3
                 dvalue2 = dt2[drow2 + i1]
                 djoined3[drow3 + i1] = dvalue
                 djoined4[drow4 + i1] = dvalue2
+    for i0 in range(first, last):
+        row = t2_rows[i0 + n2]
+        row2 = t3_rows[i0 + n2]
+        row5 = joined3_rows[i0 + n3]
+        row6 = joined4_rows[i0 + n3]
         for i1 in simd(0, W):
             value = t2[row + i1]
             value2 = t3[row2 + i1]
@@ -743,25 +734,9 @@ def step_tangent__joined3(first, last, D, n, W, n2, n3, t2, t3, dt, dt2, joined3
 def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joined4, dt3, dt4, djoined3, djoined4, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, t4_rows, t4_plane, t5_rows, t5_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = t2_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = t2_rows[2 * wrapped2 + 1]
-        row3 = t2_rows[2 * wrapped2]
-        row4 = t2_rows[2 * i0 + 1]
-        row5 = t2_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = t2_rows[2 * wrapped3 + 1]
-        row7 = t2_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = t2_rows[2 * wrapped4 + 1]
-        row9 = t3_rows[2 * wrapped]
-        row10 = t3_rows[2 * wrapped2 + 1]
-        row11 = t3_rows[2 * wrapped2]
-        row12 = t3_rows[2 * i0 + 1]
-        row13 = t3_rows[2 * i0]
-        row14 = t3_rows[2 * wrapped3 + 1]
-        row15 = t3_rows[2 * wrapped3]
-        row16 = t3_rows[2 * wrapped4 + 1]
         row17 = dt_rows[2 * wrapped]
         row18 = dt_rows[2 * wrapped2 + 1]
         row19 = dt_rows[2 * wrapped2]
@@ -778,10 +753,6 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joi
         row30 = dt2_rows[2 * wrapped3 + 1]
         row31 = dt2_rows[2 * wrapped3]
         row32 = dt2_rows[2 * wrapped4 + 1]
-        row33 = t4_rows[i0]
-        row34 = t5_rows[i0]
-        row35 = joined3_rows[i0]
-        row36 = joined4_rows[i0]
         row37 = dt3_rows[i0]
         row38 = dt4_rows[i0]
         row39 = djoined3_rows[i0]
@@ -813,69 +784,82 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joi
                 dt_3 = dt[drow3 + i1]
                 dt_4 = dt[drow4 + i1]
                 dt_5 = dt[drow5 + i1]
-                dt5 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + real(0.18703481171909309) * dt_5
                 dt_6 = dt[drow6 + i1]
                 dt_7 = dt[drow7 + i1]
                 dt_8 = dt[drow8 + i1]
+                dt5 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + (real(0.18703481171909309) * dt_5 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8)
                 dt2_ = dt2[drow9 + i1]
                 dt2_2 = dt2[drow10 + i1]
                 dt2_3 = dt2[drow11 + i1]
                 dt2_4 = dt2[drow12 + i1]
                 dt2_5 = dt2[drow13 + i1]
-                dt6 = real(-0.2303778133088965) * dt2_ + real(0.7148465705529157) * dt2_2 + real(-0.6308807679298589) * dt2_3 + real(-0.027983769416859854) * dt2_4 + real(0.18703481171909309) * dt2_5
                 dt2_6 = dt2[drow14 + i1]
                 dt2_7 = dt2[drow15 + i1]
                 dt2_8 = dt2[drow16 + i1]
-                dt7 = real(-0.010597401785069032) * dt_ + real(0.0328830116668852) * dt_2 + real(0.030841381835560764) * dt_3 + real(-0.18703481171909309) * dt_4 + real(-0.027983769416859854) * dt_5
-                dt8 = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + real(-0.027983769416859854) * dt2_5
-                dvalue = dt5 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8
-                dvalue2 = dt6 + real(0.030841381835560764) * dt2_6 + real(-0.0328830116668852) * dt2_7 + real(-0.010597401785069032) * dt2_8
-                dvalue3 = dt7 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8
-                dvalue4 = dt8 + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8
-                dt3[drow17 + i1] = dvalue
-                dt4[drow18 + i1] = dvalue2
-                djoined3[drow19 + i1] = dvalue3
-                djoined4[drow20 + i1] = dvalue4
+                dt6 = real(-0.2303778133088965) * dt2_ + real(0.7148465705529157) * dt2_2 + real(-0.6308807679298589) * dt2_3 + real(-0.027983769416859854) * dt2_4 + (real(0.18703481171909309) * dt2_5 + real(0.030841381835560764) * dt2_6 + real(-0.0328830116668852) * dt2_7 + real(-0.010597401785069032) * dt2_8)
+                dt7 = real(-0.010597401785069032) * dt_ + real(0.0328830116668852) * dt_2 + real(0.030841381835560764) * dt_3 + real(-0.18703481171909309) * dt_4 + (real(-0.027983769416859854) * dt_5 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8)
+                dt8 = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + (real(-0.027983769416859854) * dt2_5 + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8)
+                dt3[drow17 + i1] = dt5
+                dt4[drow18 + i1] = dt6
+                djoined3[drow19 + i1] = dt7
+                djoined4[drow20 + i1] = dt8
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, n)
+        row = t2_rows[2 * wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row2 = t2_rows[2 * wrapped2 + 1]
+        row3 = t2_rows[2 * wrapped2]
+        row4 = t2_rows[2 * i0 + 1]
+        row5 = t2_rows[2 * i0]
+        wrapped3 = wrap(i0, -1, n)
+        row6 = t2_rows[2 * wrapped3 + 1]
+        row7 = t2_rows[2 * wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row8 = t2_rows[2 * wrapped4 + 1]
+        row9 = t3_rows[2 * wrapped]
+        row10 = t3_rows[2 * wrapped2 + 1]
+        row11 = t3_rows[2 * wrapped2]
+        row12 = t3_rows[2 * i0 + 1]
+        row13 = t3_rows[2 * i0]
+        row14 = t3_rows[2 * wrapped3 + 1]
+        row15 = t3_rows[2 * wrapped3]
+        row16 = t3_rows[2 * wrapped4 + 1]
+        row33 = t4_rows[i0]
+        row34 = t5_rows[i0]
+        row35 = joined3_rows[i0]
+        row36 = joined4_rows[i0]
         for i1 in simd(0, W):
             t2_ = t2[row + i1]
             t2_2 = t2[row2 + i1]
             t2_3 = t2[row3 + i1]
             t2_4 = t2[row4 + i1]
             t2_5 = t2[row5 + i1]
-            t = real(-0.2303778133088965) * t2_ + real(0.7148465705529157) * t2_2 + real(-0.6308807679298589) * t2_3 + real(-0.027983769416859854) * t2_4 + real(0.18703481171909309) * t2_5
             t2_6 = t2[row6 + i1]
             t2_7 = t2[row7 + i1]
             t2_8 = t2[row8 + i1]
+            t = real(-0.2303778133088965) * t2_ + real(0.7148465705529157) * t2_2 + real(-0.6308807679298589) * t2_3 + real(-0.027983769416859854) * t2_4 + (real(0.18703481171909309) * t2_5 + real(0.030841381835560764) * t2_6 + real(-0.0328830116668852) * t2_7 + real(-0.010597401785069032) * t2_8)
             t3_ = t3[row9 + i1]
             t3_2 = t3[row10 + i1]
             t3_3 = t3[row11 + i1]
             t3_4 = t3[row12 + i1]
             t3_5 = t3[row13 + i1]
-            t6 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + real(0.18703481171909309) * t3_5
             t3_6 = t3[row14 + i1]
             t3_7 = t3[row15 + i1]
             t3_8 = t3[row16 + i1]
-            t7 = real(-0.010597401785069032) * t2_ + real(0.0328830116668852) * t2_2 + real(0.030841381835560764) * t2_3 + real(-0.18703481171909309) * t2_4 + real(-0.027983769416859854) * t2_5
-            t8 = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + real(-0.027983769416859854) * t3_5
-            value = t + real(0.030841381835560764) * t2_6 + real(-0.0328830116668852) * t2_7 + real(-0.010597401785069032) * t2_8
-            value2 = t6 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8
-            value3 = t7 + real(0.6308807679298589) * t2_6 + real(0.7148465705529157) * t2_7 + real(0.2303778133088965) * t2_8
-            value4 = t8 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8
-            t4[row33 + i1] = value
-            t5[row34 + i1] = value2
-            joined3[row35 + i1] = value3
-            joined4[row36 + i1] = value4
+            t6 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + (real(0.18703481171909309) * t3_5 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8)
+            t7 = real(-0.010597401785069032) * t2_ + real(0.0328830116668852) * t2_2 + real(0.030841381835560764) * t2_3 + real(-0.18703481171909309) * t2_4 + (real(-0.027983769416859854) * t2_5 + real(0.6308807679298589) * t2_6 + real(0.7148465705529157) * t2_7 + real(0.2303778133088965) * t2_8)
+            t8 = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + (real(-0.027983769416859854) * t3_5 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8)
+            t4[row33 + i1] = t
+            t5[row34 + i1] = t6
+            joined3[row35 + i1] = t7
+            joined4[row36 + i1] = t8
 
 
 @kernel.reaching()
 def step_tangent__joined4(first, last, D, n, n2, n3, n4, t4, t5, dt3, dt4, joined5, joined6, djoined5, djoined6, t4_rows, t4_plane, t5_rows, t5_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, joined5_rows, joined5_plane, joined6_rows, joined6_plane, djoined5_rows, djoined5_plane, djoined6_rows, djoined6_plane):
     for i0 in range(first, last):
-        row = t4_rows[i0]
-        row2 = t5_rows[i0]
         row3 = dt3_rows[i0]
         row4 = dt4_rows[i0]
-        row5 = joined5_rows[i0]
-        row6 = joined6_rows[i0]
         row7 = djoined5_rows[i0]
         row8 = djoined6_rows[i0]
         for d in range(D):
@@ -888,6 +872,11 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, t4, t5, dt3, dt4, joine
                 dvalue2 = dt4[drow2 + i1 + n3]
                 djoined5[drow3 + i1 + n4] = dvalue
                 djoined6[drow4 + i1 + n4] = dvalue2
+    for i0 in range(first, last):
+        row = t4_rows[i0]
+        row2 = t5_rows[i0]
+        row5 = joined5_rows[i0]
+        row6 = joined6_rows[i0]
         for i1 in simd(0, n2):
             value = t4[row + i1 + n3]
             value2 = t5[row2 + i1 + n3]
@@ -928,72 +917,64 @@ def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_
                 t4_3 = t4[row + 2 * wrapped2]
                 t4_4 = t4[row + 2 * i1 + 1]
                 t4_5 = t4[row + 2 * i1]
-                t = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + real(0.18703481171909309) * t4_5
                 wrapped3 = wrap(i1, -1, n2)
                 t4_6 = t4[row + 2 * wrapped3 + 1]
                 t4_7 = t4[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 t4_8 = t4[row + 2 * wrapped4 + 1]
-                t2 = t + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8
+                t = real(-0.2303778133088965) * t4_ + real(0.7148465705529157) * t4_2 + real(-0.6308807679298589) * t4_3 + real(-0.027983769416859854) * t4_4 + (real(0.18703481171909309) * t4_5 + real(0.030841381835560764) * t4_6 + real(-0.0328830116668852) * t4_7 + real(-0.010597401785069032) * t4_8)
                 t5_ = t5[row2 + 2 * wrapped]
                 t5_2 = t5[row2 + 2 * wrapped2 + 1]
                 t5_3 = t5[row2 + 2 * wrapped2]
                 t5_4 = t5[row2 + 2 * i1 + 1]
                 t5_5 = t5[row2 + 2 * i1]
-                t3 = real(-0.2303778133088965) * t5_ + real(0.7148465705529157) * t5_2 + real(-0.6308807679298589) * t5_3 + real(-0.027983769416859854) * t5_4 + real(0.18703481171909309) * t5_5
                 t5_6 = t5[row2 + 2 * wrapped3 + 1]
                 t5_7 = t5[row2 + 2 * wrapped3]
                 t5_8 = t5[row2 + 2 * wrapped4 + 1]
-                t8 = t3 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8
-                t9 = sqrt(t2 * t2 + t8 * t8)
-                test2 = gamma_lam_ < t9
-                test3 = t9 > real(0.0)
-                t10 = real(1) / t9
-                t11 = where(test3, t10, real(0.0))
-                t12 = t11 * t2
-                t13 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + real(-0.027983769416859854) * t4_5
-                t14 = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + real(-0.027983769416859854) * t5_5
+                t2 = real(-0.2303778133088965) * t5_ + real(0.7148465705529157) * t5_2 + real(-0.6308807679298589) * t5_3 + real(-0.027983769416859854) * t5_4 + (real(0.18703481171909309) * t5_5 + real(0.030841381835560764) * t5_6 + real(-0.0328830116668852) * t5_7 + real(-0.010597401785069032) * t5_8)
+                t3 = sqrt(t * t + t2 * t2)
+                test2 = gamma_lam_ < t3
+                test3 = t3 > real(0.0)
+                t8 = real(1) / t3
+                t9 = where(test3, t8, real(0.0))
+                t10 = t9 * t
+                t11 = real(-0.010597401785069032) * t4_ + real(0.0328830116668852) * t4_2 + real(0.030841381835560764) * t4_3 + real(-0.18703481171909309) * t4_4 + (real(-0.027983769416859854) * t4_5 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8)
+                t12 = real(-0.010597401785069032) * t5_ + real(0.0328830116668852) * t5_2 + real(0.030841381835560764) * t5_3 + real(-0.18703481171909309) * t5_4 + (real(-0.027983769416859854) * t5_5 + real(0.6308807679298589) * t5_6 + real(0.7148465705529157) * t5_7 + real(0.2303778133088965) * t5_8)
                 dt3_ = dt3[drow + 2 * wrapped]
                 dt3_2 = dt3[drow + 2 * wrapped2 + 1]
                 dt3_3 = dt3[drow + 2 * wrapped2]
                 dt3_4 = dt3[drow + 2 * i1 + 1]
                 dt3_5 = dt3[drow + 2 * i1]
-                dt = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + real(0.18703481171909309) * dt3_5
                 dt3_6 = dt3[drow + 2 * wrapped3 + 1]
                 dt3_7 = dt3[drow + 2 * wrapped3]
                 dt3_8 = dt3[drow + 2 * wrapped4 + 1]
-                dt2 = dt + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8
+                dt = real(-0.2303778133088965) * dt3_ + real(0.7148465705529157) * dt3_2 + real(-0.6308807679298589) * dt3_3 + real(-0.027983769416859854) * dt3_4 + (real(0.18703481171909309) * dt3_5 + real(0.030841381835560764) * dt3_6 + real(-0.0328830116668852) * dt3_7 + real(-0.010597401785069032) * dt3_8)
                 dt4_ = dt4[drow2 + 2 * wrapped]
                 dt4_2 = dt4[drow2 + 2 * wrapped2 + 1]
                 dt4_3 = dt4[drow2 + 2 * wrapped2]
                 dt4_4 = dt4[drow2 + 2 * i1 + 1]
                 dt4_5 = dt4[drow2 + 2 * i1]
-                dt7 = real(-0.2303778133088965) * dt4_ + real(0.7148465705529157) * dt4_2 + real(-0.6308807679298589) * dt4_3 + real(-0.027983769416859854) * dt4_4 + real(0.18703481171909309) * dt4_5
                 dt4_6 = dt4[drow2 + 2 * wrapped3 + 1]
                 dt4_7 = dt4[drow2 + 2 * wrapped3]
                 dt4_8 = dt4[drow2 + 2 * wrapped4 + 1]
-                dt8 = dt7 + real(0.030841381835560764) * dt4_6 + real(-0.0328830116668852) * dt4_7 + real(-0.010597401785069032) * dt4_8
-                dt9 = where(test3, real(0.5) * t10, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t8 * dt8))
-                dt10 = where(test3, -(t10 * t10 * dt9), real(0.0))
-                dt11 = where(test, where(test2, dt2 - (dgamma_lam_ * t12 + gamma_lam_ * (t2 * dt10 + t11 * dt2)), real(0.0)), dt2)
-                dt12 = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + real(-0.027983769416859854) * dt3_5
-                dt13 = real(-0.010597401785069032) * dt4_ + real(0.0328830116668852) * dt4_2 + real(0.030841381835560764) * dt4_3 + real(-0.18703481171909309) * dt4_4 + real(-0.027983769416859854) * dt4_5
-                t15 = t11 * t8
-                dt14 = where(test, where(test2, dt8 - (dgamma_lam_ * t15 + gamma_lam_ * (t8 * dt10 + t11 * dt8)), real(0.0)), dt8)
-                value = where(test, where(test2, t2 - gamma_lam_ * t12, real(0.0)), t2)
-                value2 = t13 + real(0.6308807679298589) * t4_6 + real(0.7148465705529157) * t4_7 + real(0.2303778133088965) * t4_8
-                value3 = t14 + real(0.6308807679298589) * t5_6 + real(0.7148465705529157) * t5_7 + real(0.2303778133088965) * t5_8
-                dvalue = dt12 + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8
-                dvalue2 = dt13 + real(0.6308807679298589) * dt4_6 + real(0.7148465705529157) * dt4_7 + real(0.2303778133088965) * dt4_8
-                value4 = where(test, where(test2, t8 - gamma_lam_ * t15, real(0.0)), t8)
+                dt2 = real(-0.2303778133088965) * dt4_ + real(0.7148465705529157) * dt4_2 + real(-0.6308807679298589) * dt4_3 + real(-0.027983769416859854) * dt4_4 + (real(0.18703481171909309) * dt4_5 + real(0.030841381835560764) * dt4_6 + real(-0.0328830116668852) * dt4_7 + real(-0.010597401785069032) * dt4_8)
+                dt7 = where(test3, real(0.5) * t8, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t2 * dt2))
+                dt8 = where(test3, -(t8 * t8 * dt7), real(0.0))
+                dt9 = where(test, where(test2, dt - (dgamma_lam_ * t10 + gamma_lam_ * (t * dt8 + t9 * dt)), real(0.0)), dt)
+                dt10 = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + (real(-0.027983769416859854) * dt3_5 + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8)
+                dt11 = real(-0.010597401785069032) * dt4_ + real(0.0328830116668852) * dt4_2 + real(0.030841381835560764) * dt4_3 + real(-0.18703481171909309) * dt4_4 + (real(-0.027983769416859854) * dt4_5 + real(0.6308807679298589) * dt4_6 + real(0.7148465705529157) * dt4_7 + real(0.2303778133088965) * dt4_8)
+                t13 = t9 * t2
+                dt12 = where(test, where(test2, dt2 - (dgamma_lam_ * t13 + gamma_lam_ * (t2 * dt8 + t9 * dt2)), real(0.0)), dt2)
+                value = where(test, where(test2, t - gamma_lam_ * t10, real(0.0)), t)
+                value2 = where(test, where(test2, t2 - gamma_lam_ * t13, real(0.0)), t2)
                 t6[row5 + i1] = value
-                joined5[row6 + i1] = value2
-                joined6[row7 + i1] = value3
-                dt5[drow3 + i1] = dt11
-                djoined5[drow4 + i1] = dvalue
-                djoined6[drow5 + i1] = dvalue2
-                t7[row11 + i1] = value4
-                dt6[drow6 + i1] = dt14
+                joined5[row6 + i1] = t11
+                joined6[row7 + i1] = t12
+                dt5[drow3 + i1] = dt9
+                djoined5[drow4 + i1] = dt10
+                djoined6[drow5 + i1] = dt11
+                t7[row11 + i1] = value2
+                dt6[drow6 + i1] = dt12
 
 
 @kernel.reaching()
@@ -1042,13 +1023,9 @@ def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined5, joined6, dj
 @kernel.reaching()
 def step_tangent__joined5(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, joined15, djoined15, joined16, djoined16, t12_rows, t12_plane, dt11_rows, dt11_plane, t13_rows, t13_plane, dt12_rows, dt12_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane):
     for i0 in range(first, last):
-        row = t12_rows[i0]
         row2 = dt11_rows[i0]
-        row3 = t13_rows[i0]
         row4 = dt12_rows[i0]
-        row5 = joined15_rows[i0]
         row6 = djoined15_rows[i0]
-        row7 = joined16_rows[i0]
         row8 = djoined16_rows[i0]
         for d in range(D):
             drow = d * dt11_plane + row2
@@ -1060,6 +1037,11 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, j
                 dvalue2 = dt12[drow2 + i1 + n3]
                 djoined15[drow3 + i1 + n4] = dvalue
                 djoined16[drow4 + i1 + n4] = dvalue2
+    for i0 in range(first, last):
+        row = t12_rows[i0]
+        row3 = t13_rows[i0]
+        row5 = joined15_rows[i0]
+        row7 = joined16_rows[i0]
         for i1 in simd(0, n2):
             value = t12[row + i1 + n3]
             value2 = t13[row3 + i1 + n3]
@@ -1070,17 +1052,11 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, j
 @kernel.reaching()
 def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined15, djoined15, joined16, djoined16, t6_rows, t6_plane, t12_rows, t12_plane, dt5_rows, dt5_plane, dt11_rows, dt11_plane, t7_rows, t7_plane, t13_rows, t13_plane, dt6_rows, dt6_plane, dt12_rows, dt12_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane):
     for i0 in range(first, last):
-        row = t6_rows[i0]
-        row2 = t12_rows[i0]
         row3 = dt5_rows[i0]
         row4 = dt11_rows[i0]
-        row5 = t7_rows[i0]
-        row6 = t13_rows[i0]
         row7 = dt6_rows[i0]
         row8 = dt12_rows[i0]
-        row9 = joined15_rows[i0]
         row10 = djoined15_rows[i0]
-        row11 = joined16_rows[i0]
         row12 = djoined16_rows[i0]
         for d in range(D):
             drow = d * dt5_plane + row3
@@ -1101,9 +1077,9 @@ def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
                 dt11_2 = dt11[drow2 + wrapped2]
                 dt5_3 = dt5[drow + wrapped3]
                 dt11_3 = dt11[drow2 + wrapped3]
-                dt2 = dt + real(0.030841381835560764) * dt5_2 + real(0.6308807679298589) * dt11_2 + real(0.7148465705529157) * dt5_3 + real(0.0328830116668852) * dt11_3
-                dt3 = real(0.18703481171909309) * dt5_ + real(-0.027983769416859854) * dt11_ + real(-0.0328830116668852) * dt5_2 + real(0.7148465705529157) * dt11_2 + real(-0.6308807679298589) * dt5_3
-                dt4 = dt3 + real(0.030841381835560764) * dt11_3 + real(-0.2303778133088965) * dt5[drow + wrapped4] + real(-0.010597401785069032) * dt11[drow2 + wrapped4]
+                dt2 = dt + (real(0.030841381835560764) * dt5_2 + real(0.6308807679298589) * dt11_2 + real(0.7148465705529157) * dt5_3 + real(0.0328830116668852) * dt11_3)
+                dt3 = real(-0.6308807679298589) * dt5_3 + real(0.030841381835560764) * dt11_3 + real(-0.2303778133088965) * dt5[drow + wrapped4] + real(-0.010597401785069032) * dt11[drow2 + wrapped4]
+                dt4 = real(0.18703481171909309) * dt5_ + real(-0.027983769416859854) * dt11_ + real(-0.0328830116668852) * dt5_2 + real(0.7148465705529157) * dt11_2 + dt3
                 dt6_ = dt6[drow3 + i1]
                 dt12_ = dt12[drow4 + i1]
                 dt7 = real(-0.027983769416859854) * dt6_ + real(-0.18703481171909309) * dt12_ + real(-0.010597401785069032) * dt6[drow3 + wrapped] + real(0.2303778133088965) * dt12[drow4 + wrapped]
@@ -1111,13 +1087,20 @@ def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
                 dt12_2 = dt12[drow4 + wrapped2]
                 dt6_3 = dt6[drow3 + wrapped3]
                 dt12_3 = dt12[drow4 + wrapped3]
-                dt8 = dt7 + real(0.030841381835560764) * dt6_2 + real(0.6308807679298589) * dt12_2 + real(0.7148465705529157) * dt6_3 + real(0.0328830116668852) * dt12_3
-                dt9 = real(0.18703481171909309) * dt6_ + real(-0.027983769416859854) * dt12_ + real(-0.0328830116668852) * dt6_2 + real(0.7148465705529157) * dt12_2 + real(-0.6308807679298589) * dt6_3
-                dt10 = dt9 + real(0.030841381835560764) * dt12_3 + real(-0.2303778133088965) * dt6[drow3 + wrapped4] + real(-0.010597401785069032) * dt12[drow4 + wrapped4]
+                dt8 = dt7 + (real(0.030841381835560764) * dt6_2 + real(0.6308807679298589) * dt12_2 + real(0.7148465705529157) * dt6_3 + real(0.0328830116668852) * dt12_3)
+                dt9 = real(-0.6308807679298589) * dt6_3 + real(0.030841381835560764) * dt12_3 + real(-0.2303778133088965) * dt6[drow3 + wrapped4] + real(-0.010597401785069032) * dt12[drow4 + wrapped4]
+                dt10 = real(0.18703481171909309) * dt6_ + real(-0.027983769416859854) * dt12_ + real(-0.0328830116668852) * dt6_2 + real(0.7148465705529157) * dt12_2 + dt9
                 djoined15[drow5 + 2 * i1 + 1] = dt2
                 djoined15[drow5 + 2 * i1] = dt4
                 djoined16[drow6 + 2 * i1 + 1] = dt8
                 djoined16[drow6 + 2 * i1] = dt10
+    for i0 in range(first, last):
+        row = t6_rows[i0]
+        row2 = t12_rows[i0]
+        row5 = t7_rows[i0]
+        row6 = t13_rows[i0]
+        row9 = joined15_rows[i0]
+        row11 = joined16_rows[i0]
         for i1 in simd(0, n2):
             t6_ = t6[row + i1]
             t12_ = t12[row2 + i1]
@@ -1129,10 +1112,10 @@ def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
             wrapped3 = wrap(i1, -1, n2)
             t6_3 = t6[row + wrapped3]
             t12_3 = t12[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * t6_2 + real(0.6308807679298589) * t12_2 + real(0.7148465705529157) * t6_3 + real(0.0328830116668852) * t12_3
-            t3 = real(0.18703481171909309) * t6_ + real(-0.027983769416859854) * t12_ + real(-0.0328830116668852) * t6_2 + real(0.7148465705529157) * t12_2 + real(-0.6308807679298589) * t6_3
+            t2 = t + (real(0.030841381835560764) * t6_2 + real(0.6308807679298589) * t12_2 + real(0.7148465705529157) * t6_3 + real(0.0328830116668852) * t12_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * t12_3 + real(-0.2303778133088965) * t6[row + wrapped4] + real(-0.010597401785069032) * t12[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * t6_3 + real(0.030841381835560764) * t12_3 + real(-0.2303778133088965) * t6[row + wrapped4] + real(-0.010597401785069032) * t12[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * t6_ + real(-0.027983769416859854) * t12_ + real(-0.0328830116668852) * t6_2 + real(0.7148465705529157) * t12_2 + t3
             t7_ = t7[row5 + i1]
             t13_ = t13[row6 + i1]
             t5 = real(-0.027983769416859854) * t7_ + real(-0.18703481171909309) * t13_ + real(-0.010597401785069032) * t7[row5 + wrapped] + real(0.2303778133088965) * t13[row6 + wrapped]
@@ -1140,9 +1123,9 @@ def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
             t13_2 = t13[row6 + wrapped2]
             t7_3 = t7[row5 + wrapped3]
             t13_3 = t13[row6 + wrapped3]
-            t8 = t5 + real(0.030841381835560764) * t7_2 + real(0.6308807679298589) * t13_2 + real(0.7148465705529157) * t7_3 + real(0.0328830116668852) * t13_3
-            t9 = real(0.18703481171909309) * t7_ + real(-0.027983769416859854) * t13_ + real(-0.0328830116668852) * t7_2 + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t7_3
-            t10 = t9 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row5 + wrapped4] + real(-0.010597401785069032) * t13[row6 + wrapped4]
+            t8 = t5 + (real(0.030841381835560764) * t7_2 + real(0.6308807679298589) * t13_2 + real(0.7148465705529157) * t7_3 + real(0.0328830116668852) * t13_3)
+            t9 = real(-0.6308807679298589) * t7_3 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row5 + wrapped4] + real(-0.010597401785069032) * t13[row6 + wrapped4]
+            t10 = real(0.18703481171909309) * t7_ + real(-0.027983769416859854) * t13_ + real(-0.0328830116668852) * t7_2 + real(0.7148465705529157) * t13_2 + t9
             joined15[row9 + 2 * i1 + 1] = t2
             joined15[row9 + 2 * i1] = t4
             joined16[row11 + 2 * i1 + 1] = t8
@@ -1182,84 +1165,72 @@ def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined17, joined18, 
                 joined17_3 = joined17[row + 2 * wrapped2]
                 joined17_4 = joined17[row + 2 * i1 + 1]
                 joined17_5 = joined17[row + 2 * i1]
-                t = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + real(0.18703481171909309) * joined17_5
                 wrapped3 = wrap(i1, -1, n2)
                 joined17_6 = joined17[row + 2 * wrapped3 + 1]
                 joined17_7 = joined17[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 joined17_8 = joined17[row + 2 * wrapped4 + 1]
-                t2 = t + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8
+                t = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + (real(0.18703481171909309) * joined17_5 + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8)
                 joined18_ = joined18[row2 + 2 * wrapped]
                 joined18_2 = joined18[row2 + 2 * wrapped2 + 1]
                 joined18_3 = joined18[row2 + 2 * wrapped2]
                 joined18_4 = joined18[row2 + 2 * i1 + 1]
                 joined18_5 = joined18[row2 + 2 * i1]
-                t3 = real(-0.2303778133088965) * joined18_ + real(0.7148465705529157) * joined18_2 + real(-0.6308807679298589) * joined18_3 + real(-0.027983769416859854) * joined18_4 + real(0.18703481171909309) * joined18_5
                 joined18_6 = joined18[row2 + 2 * wrapped3 + 1]
                 joined18_7 = joined18[row2 + 2 * wrapped3]
                 joined18_8 = joined18[row2 + 2 * wrapped4 + 1]
-                t4 = t3 + real(0.030841381835560764) * joined18_6 + real(-0.0328830116668852) * joined18_7 + real(-0.010597401785069032) * joined18_8
-                t5 = sqrt(t2 * t2 + t4 * t4)
-                test2 = gamma_lam_ < t5
-                test3 = t5 > real(0.0)
-                t6 = real(1) / t5
-                t7 = where(test3, t6, real(0.0))
-                t8 = t7 * t2
-                t9 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + real(-0.027983769416859854) * joined17_5
+                t2 = real(-0.2303778133088965) * joined18_ + real(0.7148465705529157) * joined18_2 + real(-0.6308807679298589) * joined18_3 + real(-0.027983769416859854) * joined18_4 + (real(0.18703481171909309) * joined18_5 + real(0.030841381835560764) * joined18_6 + real(-0.0328830116668852) * joined18_7 + real(-0.010597401785069032) * joined18_8)
+                t3 = sqrt(t * t + t2 * t2)
+                test2 = gamma_lam_ < t3
+                test3 = t3 > real(0.0)
+                t4 = real(1) / t3
+                t5 = where(test3, t4, real(0.0))
+                t6 = t5 * t
+                t7 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + (real(-0.027983769416859854) * joined17_5 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8)
                 djoined17_ = djoined17[drow + 2 * wrapped]
                 djoined17_2 = djoined17[drow + 2 * wrapped2 + 1]
                 djoined17_3 = djoined17[drow + 2 * wrapped2]
                 djoined17_4 = djoined17[drow + 2 * i1 + 1]
                 djoined17_5 = djoined17[drow + 2 * i1]
-                dt = real(-0.2303778133088965) * djoined17_ + real(0.7148465705529157) * djoined17_2 + real(-0.6308807679298589) * djoined17_3 + real(-0.027983769416859854) * djoined17_4 + real(0.18703481171909309) * djoined17_5
                 djoined17_6 = djoined17[drow + 2 * wrapped3 + 1]
                 djoined17_7 = djoined17[drow + 2 * wrapped3]
                 djoined17_8 = djoined17[drow + 2 * wrapped4 + 1]
-                dt2 = dt + real(0.030841381835560764) * djoined17_6 + real(-0.0328830116668852) * djoined17_7 + real(-0.010597401785069032) * djoined17_8
+                dt = real(-0.2303778133088965) * djoined17_ + real(0.7148465705529157) * djoined17_2 + real(-0.6308807679298589) * djoined17_3 + real(-0.027983769416859854) * djoined17_4 + (real(0.18703481171909309) * djoined17_5 + real(0.030841381835560764) * djoined17_6 + real(-0.0328830116668852) * djoined17_7 + real(-0.010597401785069032) * djoined17_8)
                 djoined18_ = djoined18[drow2 + 2 * wrapped]
                 djoined18_2 = djoined18[drow2 + 2 * wrapped2 + 1]
                 djoined18_3 = djoined18[drow2 + 2 * wrapped2]
                 djoined18_4 = djoined18[drow2 + 2 * i1 + 1]
                 djoined18_5 = djoined18[drow2 + 2 * i1]
-                dt3 = real(-0.2303778133088965) * djoined18_ + real(0.7148465705529157) * djoined18_2 + real(-0.6308807679298589) * djoined18_3 + real(-0.027983769416859854) * djoined18_4 + real(0.18703481171909309) * djoined18_5
                 djoined18_6 = djoined18[drow2 + 2 * wrapped3 + 1]
                 djoined18_7 = djoined18[drow2 + 2 * wrapped3]
                 djoined18_8 = djoined18[drow2 + 2 * wrapped4 + 1]
-                dt4 = dt3 + real(0.030841381835560764) * djoined18_6 + real(-0.0328830116668852) * djoined18_7 + real(-0.010597401785069032) * djoined18_8
-                dt5 = where(test3, real(0.5) * t6, real(0.0)) * (real(2.0) * (t2 * dt2) + real(2.0) * (t4 * dt4))
-                dt6 = where(test3, -(t6 * t6 * dt5), real(0.0))
-                dt7 = where(test, where(test2, dt2 - (dgamma_lam_ * t8 + gamma_lam_ * (t2 * dt6 + t7 * dt2)), real(0.0)), dt2)
-                dt8 = real(-0.010597401785069032) * djoined17_ + real(0.0328830116668852) * djoined17_2 + real(0.030841381835560764) * djoined17_3 + real(-0.18703481171909309) * djoined17_4 + real(-0.027983769416859854) * djoined17_5
-                t10 = t7 * t4
-                t11 = real(-0.010597401785069032) * joined18_ + real(0.0328830116668852) * joined18_2 + real(0.030841381835560764) * joined18_3 + real(-0.18703481171909309) * joined18_4 + real(-0.027983769416859854) * joined18_5
-                dt9 = where(test, where(test2, dt4 - (dgamma_lam_ * t10 + gamma_lam_ * (t4 * dt6 + t7 * dt4)), real(0.0)), dt4)
-                dt10 = real(-0.010597401785069032) * djoined18_ + real(0.0328830116668852) * djoined18_2 + real(0.030841381835560764) * djoined18_3 + real(-0.18703481171909309) * djoined18_4 + real(-0.027983769416859854) * djoined18_5
-                value = where(test, where(test2, t2 - gamma_lam_ * t8, real(0.0)), t2)
-                value2 = t9 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8
-                dvalue = dt8 + real(0.6308807679298589) * djoined17_6 + real(0.7148465705529157) * djoined17_7 + real(0.2303778133088965) * djoined17_8
-                value3 = where(test, where(test2, t4 - gamma_lam_ * t10, real(0.0)), t4)
-                value4 = t11 + real(0.6308807679298589) * joined18_6 + real(0.7148465705529157) * joined18_7 + real(0.2303778133088965) * joined18_8
-                dvalue2 = dt10 + real(0.6308807679298589) * djoined18_6 + real(0.7148465705529157) * djoined18_7 + real(0.2303778133088965) * djoined18_8
+                dt2 = real(-0.2303778133088965) * djoined18_ + real(0.7148465705529157) * djoined18_2 + real(-0.6308807679298589) * djoined18_3 + real(-0.027983769416859854) * djoined18_4 + (real(0.18703481171909309) * djoined18_5 + real(0.030841381835560764) * djoined18_6 + real(-0.0328830116668852) * djoined18_7 + real(-0.010597401785069032) * djoined18_8)
+                dt3 = where(test3, real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t2 * dt2))
+                dt4 = where(test3, -(t4 * t4 * dt3), real(0.0))
+                dt5 = where(test, where(test2, dt - (dgamma_lam_ * t6 + gamma_lam_ * (t * dt4 + t5 * dt)), real(0.0)), dt)
+                dt6 = real(-0.010597401785069032) * djoined17_ + real(0.0328830116668852) * djoined17_2 + real(0.030841381835560764) * djoined17_3 + real(-0.18703481171909309) * djoined17_4 + (real(-0.027983769416859854) * djoined17_5 + real(0.6308807679298589) * djoined17_6 + real(0.7148465705529157) * djoined17_7 + real(0.2303778133088965) * djoined17_8)
+                t8 = t5 * t2
+                t9 = real(-0.010597401785069032) * joined18_ + real(0.0328830116668852) * joined18_2 + real(0.030841381835560764) * joined18_3 + real(-0.18703481171909309) * joined18_4 + (real(-0.027983769416859854) * joined18_5 + real(0.6308807679298589) * joined18_6 + real(0.7148465705529157) * joined18_7 + real(0.2303778133088965) * joined18_8)
+                dt7 = where(test, where(test2, dt2 - (dgamma_lam_ * t8 + gamma_lam_ * (t2 * dt4 + t5 * dt2)), real(0.0)), dt2)
+                dt8 = real(-0.010597401785069032) * djoined18_ + real(0.0328830116668852) * djoined18_2 + real(0.030841381835560764) * djoined18_3 + real(-0.18703481171909309) * djoined18_4 + (real(-0.027983769416859854) * djoined18_5 + real(0.6308807679298589) * djoined18_6 + real(0.7148465705529157) * djoined18_7 + real(0.2303778133088965) * djoined18_8)
+                value = where(test, where(test2, t - gamma_lam_ * t6, real(0.0)), t)
+                value2 = where(test, where(test2, t2 - gamma_lam_ * t8, real(0.0)), t2)
                 t24[row5 + i1] = value
-                t25[row6 + i1] = value2
-                dt23[drow3 + i1] = dt7
-                dt24[drow4 + i1] = dvalue
-                t26[row9 + i1] = value3
-                t27[row10 + i1] = value4
-                dt25[drow5 + i1] = dt9
-                dt26[drow6 + i1] = dvalue2
+                t25[row6 + i1] = t7
+                dt23[drow3 + i1] = dt5
+                dt24[drow4 + i1] = dt6
+                t26[row9 + i1] = value2
+                t27[row10 + i1] = t9
+                dt25[drow5 + i1] = dt7
+                dt26[drow6 + i1] = dt8
 
 
 @kernel.reaching()
 def step_tangent__joined7(first, last, D, n, n2, n3, joined17, djoined17, joined18, djoined18, joined23, djoined23, joined24, djoined24, joined17_rows, joined17_plane, djoined17_rows, djoined17_plane, joined18_rows, joined18_plane, djoined18_rows, djoined18_plane, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane, joined24_rows, joined24_plane, djoined24_rows, djoined24_plane):
     for i0 in range(first, last):
-        row = joined17_rows[i0]
         row2 = djoined17_rows[i0]
-        row3 = joined18_rows[i0]
         row4 = djoined18_rows[i0]
-        row5 = joined23_rows[i0]
         row6 = djoined23_rows[i0]
-        row7 = joined24_rows[i0]
         row8 = djoined24_rows[i0]
         for d in range(D):
             drow = d * djoined17_plane + row2
@@ -1271,6 +1242,11 @@ def step_tangent__joined7(first, last, D, n, n2, n3, joined17, djoined17, joined
                 dvalue2 = djoined18[drow2 + i1 + n3]
                 djoined23[drow3 + i1 + n3] = dvalue
                 djoined24[drow4 + i1 + n3] = dvalue2
+    for i0 in range(first, last):
+        row = joined17_rows[i0]
+        row3 = joined18_rows[i0]
+        row5 = joined23_rows[i0]
+        row7 = joined24_rows[i0]
         for i1 in simd(0, n2):
             value = joined17[row + i1 + n3]
             value2 = joined18[row3 + i1 + n3]
@@ -1281,13 +1257,9 @@ def step_tangent__joined7(first, last, D, n, n2, n3, joined17, djoined17, joined
 @kernel.reaching(joined23=(0, 0, 0), djoined23=(0, 0, 0), joined24=(0, 0, 0), djoined24=(0, 0, 0), joined27=(0, 0, 0), djoined27=(0, 0, 0), joined28=(0, 0, 0), djoined28=(0, 0, 0))
 def step_tangent__joined8(first, last, D, n, n2, n3, n4, joined23, djoined23, joined24, djoined24, joined27, djoined27, joined28, djoined28, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane, joined24_rows, joined24_plane, djoined24_rows, djoined24_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane, joined28_rows, joined28_plane, djoined28_rows, djoined28_plane):
     for i0 in range(first, last):
-        row = joined23_rows[i0 + n3]
         row2 = djoined23_rows[i0 + n3]
-        row3 = joined24_rows[i0 + n3]
         row4 = djoined24_rows[i0 + n3]
-        row5 = joined27_rows[i0 + n4]
         row6 = djoined27_rows[i0 + n4]
-        row7 = joined28_rows[i0 + n4]
         row8 = djoined28_rows[i0 + n4]
         for d in range(D):
             drow = d * djoined23_plane + row2
@@ -1299,6 +1271,11 @@ def step_tangent__joined8(first, last, D, n, n2, n3, n4, joined23, djoined23, jo
                 dvalue2 = djoined24[drow2 + i1]
                 djoined27[drow3 + i1] = dvalue
                 djoined28[drow4 + i1] = dvalue2
+    for i0 in range(first, last):
+        row = joined23_rows[i0 + n3]
+        row3 = joined24_rows[i0 + n3]
+        row5 = joined27_rows[i0 + n4]
+        row7 = joined28_rows[i0 + n4]
         for i1 in simd(0, n2):
             value = joined23[row + i1]
             value2 = joined24[row3 + i1]
@@ -1309,20 +1286,10 @@ def step_tangent__joined8(first, last, D, n, n2, n3, n4, joined23, djoined23, jo
 @kernel.reaching(joined25=(1, -2, 2), joined23=(1, -2, 2), djoined25=(1, -2, 2), djoined23=(1, -2, 2), joined26=(1, -2, 2), joined24=(1, -2, 2), djoined26=(1, -2, 2), djoined24=(1, -2, 2), joined27=(2, 0, 1), djoined27=(2, 0, 1), joined28=(2, 0, 1), djoined28=(2, 0, 1))
 def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, djoined23, joined26, joined24, djoined26, djoined24, joined27, djoined27, joined28, djoined28, joined25_rows, joined25_plane, joined23_rows, joined23_plane, djoined25_rows, djoined25_plane, djoined23_rows, djoined23_plane, joined26_rows, joined26_plane, joined24_rows, joined24_plane, djoined26_rows, djoined26_plane, djoined24_rows, djoined24_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane, joined28_rows, joined28_plane, djoined28_rows, djoined28_plane):
     for i0 in range(first, last):
-        row = joined25_rows[i0]
-        row2 = joined23_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row3 = joined25_rows[wrapped]
-        row4 = joined23_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row5 = joined25_rows[wrapped2]
-        row6 = joined23_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row7 = joined25_rows[wrapped3]
-        row8 = joined23_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row9 = joined25_rows[wrapped4]
-        row10 = joined23_rows[wrapped4]
         row11 = djoined25_rows[i0]
         row12 = djoined23_rows[i0]
         row13 = djoined25_rows[wrapped]
@@ -1333,16 +1300,6 @@ def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, 
         row18 = djoined23_rows[wrapped3]
         row19 = djoined25_rows[wrapped4]
         row20 = djoined23_rows[wrapped4]
-        row21 = joined26_rows[i0]
-        row22 = joined24_rows[i0]
-        row23 = joined26_rows[wrapped]
-        row24 = joined24_rows[wrapped]
-        row25 = joined26_rows[wrapped2]
-        row26 = joined24_rows[wrapped2]
-        row27 = joined26_rows[wrapped3]
-        row28 = joined24_rows[wrapped3]
-        row29 = joined26_rows[wrapped4]
-        row30 = joined24_rows[wrapped4]
         row31 = djoined26_rows[i0]
         row32 = djoined24_rows[i0]
         row33 = djoined26_rows[wrapped]
@@ -1353,12 +1310,8 @@ def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, 
         row38 = djoined24_rows[wrapped3]
         row39 = djoined26_rows[wrapped4]
         row40 = djoined24_rows[wrapped4]
-        row41 = joined27_rows[2 * i0 + 1]
-        row42 = joined27_rows[2 * i0]
         row43 = djoined27_rows[2 * i0 + 1]
         row44 = djoined27_rows[2 * i0]
-        row45 = joined28_rows[2 * i0 + 1]
-        row46 = joined28_rows[2 * i0]
         row47 = djoined28_rows[2 * i0 + 1]
         row48 = djoined28_rows[2 * i0]
         for d in range(D):
@@ -1394,9 +1347,9 @@ def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, 
                 djoined23_2 = djoined23[drow6 + i1]
                 djoined25_3 = djoined25[drow7 + i1]
                 djoined23_3 = djoined23[drow8 + i1]
-                dt2 = dt + real(0.030841381835560764) * djoined25_2 + real(0.6308807679298589) * djoined23_2 + real(0.7148465705529157) * djoined25_3 + real(0.0328830116668852) * djoined23_3
-                dt3 = real(0.18703481171909309) * djoined25_ + real(-0.027983769416859854) * djoined23_ + real(-0.0328830116668852) * djoined25_2 + real(0.7148465705529157) * djoined23_2 + real(-0.6308807679298589) * djoined25_3
-                dt4 = dt3 + real(0.030841381835560764) * djoined23_3 + real(-0.2303778133088965) * djoined25[drow9 + i1] + real(-0.010597401785069032) * djoined23[drow10 + i1]
+                dt2 = dt + (real(0.030841381835560764) * djoined25_2 + real(0.6308807679298589) * djoined23_2 + real(0.7148465705529157) * djoined25_3 + real(0.0328830116668852) * djoined23_3)
+                dt3 = real(-0.6308807679298589) * djoined25_3 + real(0.030841381835560764) * djoined23_3 + real(-0.2303778133088965) * djoined25[drow9 + i1] + real(-0.010597401785069032) * djoined23[drow10 + i1]
+                dt4 = real(0.18703481171909309) * djoined25_ + real(-0.027983769416859854) * djoined23_ + real(-0.0328830116668852) * djoined25_2 + real(0.7148465705529157) * djoined23_2 + dt3
                 djoined26_ = djoined26[drow11 + i1]
                 djoined24_ = djoined24[drow12 + i1]
                 dt5 = real(-0.027983769416859854) * djoined26_ + real(-0.18703481171909309) * djoined24_ + real(-0.010597401785069032) * djoined26[drow13 + i1] + real(0.2303778133088965) * djoined24[drow14 + i1]
@@ -1404,13 +1357,42 @@ def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, 
                 djoined24_2 = djoined24[drow16 + i1]
                 djoined26_3 = djoined26[drow17 + i1]
                 djoined24_3 = djoined24[drow18 + i1]
-                dt6 = dt5 + real(0.030841381835560764) * djoined26_2 + real(0.6308807679298589) * djoined24_2 + real(0.7148465705529157) * djoined26_3 + real(0.0328830116668852) * djoined24_3
-                dt7 = real(0.18703481171909309) * djoined26_ + real(-0.027983769416859854) * djoined24_ + real(-0.0328830116668852) * djoined26_2 + real(0.7148465705529157) * djoined24_2 + real(-0.6308807679298589) * djoined26_3
-                dt8 = dt7 + real(0.030841381835560764) * djoined24_3 + real(-0.2303778133088965) * djoined26[drow19 + i1] + real(-0.010597401785069032) * djoined24[drow20 + i1]
+                dt6 = dt5 + (real(0.030841381835560764) * djoined26_2 + real(0.6308807679298589) * djoined24_2 + real(0.7148465705529157) * djoined26_3 + real(0.0328830116668852) * djoined24_3)
+                dt7 = real(-0.6308807679298589) * djoined26_3 + real(0.030841381835560764) * djoined24_3 + real(-0.2303778133088965) * djoined26[drow19 + i1] + real(-0.010597401785069032) * djoined24[drow20 + i1]
+                dt8 = real(0.18703481171909309) * djoined26_ + real(-0.027983769416859854) * djoined24_ + real(-0.0328830116668852) * djoined26_2 + real(0.7148465705529157) * djoined24_2 + dt7
                 djoined27[drow21 + i1] = dt2
                 djoined27[drow22 + i1] = dt4
                 djoined28[drow23 + i1] = dt6
                 djoined28[drow24 + i1] = dt8
+    for i0 in range(first, last):
+        row = joined25_rows[i0]
+        row2 = joined23_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined25_rows[wrapped]
+        row4 = joined23_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined25_rows[wrapped2]
+        row6 = joined23_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined25_rows[wrapped3]
+        row8 = joined23_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined25_rows[wrapped4]
+        row10 = joined23_rows[wrapped4]
+        row21 = joined26_rows[i0]
+        row22 = joined24_rows[i0]
+        row23 = joined26_rows[wrapped]
+        row24 = joined24_rows[wrapped]
+        row25 = joined26_rows[wrapped2]
+        row26 = joined24_rows[wrapped2]
+        row27 = joined26_rows[wrapped3]
+        row28 = joined24_rows[wrapped3]
+        row29 = joined26_rows[wrapped4]
+        row30 = joined24_rows[wrapped4]
+        row41 = joined27_rows[2 * i0 + 1]
+        row42 = joined27_rows[2 * i0]
+        row45 = joined28_rows[2 * i0 + 1]
+        row46 = joined28_rows[2 * i0]
         for i1 in simd(0, n2):
             joined25_ = joined25[row + i1]
             joined23_ = joined23[row2 + i1]
@@ -1419,9 +1401,9 @@ def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, 
             joined23_2 = joined23[row6 + i1]
             joined25_3 = joined25[row7 + i1]
             joined23_3 = joined23[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3
-            t3 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + real(-0.6308807679298589) * joined25_3
-            t4 = t3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row9 + i1] + real(-0.010597401785069032) * joined23[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3)
+            t3 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row9 + i1] + real(-0.010597401785069032) * joined23[row10 + i1]
+            t4 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + t3
             joined26_ = joined26[row21 + i1]
             joined24_ = joined24[row22 + i1]
             t5 = real(-0.027983769416859854) * joined26_ + real(-0.18703481171909309) * joined24_ + real(-0.010597401785069032) * joined26[row23 + i1] + real(0.2303778133088965) * joined24[row24 + i1]
@@ -1429,9 +1411,9 @@ def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, 
             joined24_2 = joined24[row26 + i1]
             joined26_3 = joined26[row27 + i1]
             joined24_3 = joined24[row28 + i1]
-            t6 = t5 + real(0.030841381835560764) * joined26_2 + real(0.6308807679298589) * joined24_2 + real(0.7148465705529157) * joined26_3 + real(0.0328830116668852) * joined24_3
-            t7 = real(0.18703481171909309) * joined26_ + real(-0.027983769416859854) * joined24_ + real(-0.0328830116668852) * joined26_2 + real(0.7148465705529157) * joined24_2 + real(-0.6308807679298589) * joined26_3
-            t8 = t7 + real(0.030841381835560764) * joined24_3 + real(-0.2303778133088965) * joined26[row29 + i1] + real(-0.010597401785069032) * joined24[row30 + i1]
+            t6 = t5 + (real(0.030841381835560764) * joined26_2 + real(0.6308807679298589) * joined24_2 + real(0.7148465705529157) * joined26_3 + real(0.0328830116668852) * joined24_3)
+            t7 = real(-0.6308807679298589) * joined26_3 + real(0.030841381835560764) * joined24_3 + real(-0.2303778133088965) * joined26[row29 + i1] + real(-0.010597401785069032) * joined24[row30 + i1]
+            t8 = real(0.18703481171909309) * joined26_ + real(-0.027983769416859854) * joined24_ + real(-0.0328830116668852) * joined26_2 + real(0.7148465705529157) * joined24_2 + t7
             joined27[row41 + i1] = t2
             joined27[row42 + i1] = t4
             joined28[row45 + i1] = t6
@@ -2321,29 +2303,25 @@ def results__joined2(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3, jo
             x_re_3 = x_re[row3 + i1]
             x_re_4 = x_re[row4 + i1]
             x_re_5 = x_re[row5 + i1]
-            t = real(-0.010597401785069032) * x_re_ + real(0.0328830116668852) * x_re_2 + real(0.030841381835560764) * x_re_3 + real(-0.18703481171909309) * x_re_4 + real(-0.027983769416859854) * x_re_5
             x_re_6 = x_re[row6 + i1]
             x_re_7 = x_re[row7 + i1]
             x_re_8 = x_re[row8 + i1]
+            t = real(-0.010597401785069032) * x_re_ + real(0.0328830116668852) * x_re_2 + real(0.030841381835560764) * x_re_3 + real(-0.18703481171909309) * x_re_4 + (real(-0.027983769416859854) * x_re_5 + real(0.6308807679298589) * x_re_6 + real(0.7148465705529157) * x_re_7 + real(0.2303778133088965) * x_re_8)
             x_im_ = x_im[row + i1]
             x_im_2 = x_im[row2 + i1]
             x_im_3 = x_im[row3 + i1]
             x_im_4 = x_im[row4 + i1]
             x_im_5 = x_im[row5 + i1]
-            t4 = real(-0.010597401785069032) * x_im_ + real(0.0328830116668852) * x_im_2 + real(0.030841381835560764) * x_im_3 + real(-0.18703481171909309) * x_im_4 + real(-0.027983769416859854) * x_im_5
             x_im_6 = x_im[row6 + i1]
             x_im_7 = x_im[row7 + i1]
             x_im_8 = x_im[row8 + i1]
-            t5 = real(-0.2303778133088965) * x_re_ + real(0.7148465705529157) * x_re_2 + real(-0.6308807679298589) * x_re_3 + real(-0.027983769416859854) * x_re_4 + real(0.18703481171909309) * x_re_5
-            t6 = real(-0.2303778133088965) * x_im_ + real(0.7148465705529157) * x_im_2 + real(-0.6308807679298589) * x_im_3 + real(-0.027983769416859854) * x_im_4 + real(0.18703481171909309) * x_im_5
-            value = t + real(0.6308807679298589) * x_re_6 + real(0.7148465705529157) * x_re_7 + real(0.2303778133088965) * x_re_8
-            value2 = t4 + real(0.6308807679298589) * x_im_6 + real(0.7148465705529157) * x_im_7 + real(0.2303778133088965) * x_im_8
-            value3 = t5 + real(0.030841381835560764) * x_re_6 + real(-0.0328830116668852) * x_re_7 + real(-0.010597401785069032) * x_re_8
-            value4 = t6 + real(0.030841381835560764) * x_im_6 + real(-0.0328830116668852) * x_im_7 + real(-0.010597401785069032) * x_im_8
-            joined2[row9 + i1] = value
-            joined3[row10 + i1] = value2
-            t2[row11 + i1] = value3
-            t3[row12 + i1] = value4
+            t4 = real(-0.010597401785069032) * x_im_ + real(0.0328830116668852) * x_im_2 + real(0.030841381835560764) * x_im_3 + real(-0.18703481171909309) * x_im_4 + (real(-0.027983769416859854) * x_im_5 + real(0.6308807679298589) * x_im_6 + real(0.7148465705529157) * x_im_7 + real(0.2303778133088965) * x_im_8)
+            t5 = real(-0.2303778133088965) * x_re_ + real(0.7148465705529157) * x_re_2 + real(-0.6308807679298589) * x_re_3 + real(-0.027983769416859854) * x_re_4 + (real(0.18703481171909309) * x_re_5 + real(0.030841381835560764) * x_re_6 + real(-0.0328830116668852) * x_re_7 + real(-0.010597401785069032) * x_re_8)
+            t6 = real(-0.2303778133088965) * x_im_ + real(0.7148465705529157) * x_im_2 + real(-0.6308807679298589) * x_im_3 + real(-0.027983769416859854) * x_im_4 + (real(0.18703481171909309) * x_im_5 + real(0.030841381835560764) * x_im_6 + real(-0.0328830116668852) * x_im_7 + real(-0.010597401785069032) * x_im_8)
+            joined2[row9 + i1] = t
+            joined3[row10 + i1] = t4
+            t2[row11 + i1] = t5
+            t3[row12 + i1] = t6
 
 
 @kernel.reaching()
@@ -2371,31 +2349,27 @@ def results__joined3(first, last, n, n2, joined2, joined3, joined4, joined5, tot
             joined2_3 = joined2[row + 2 * wrapped2]
             joined2_4 = joined2[row + 2 * i1 + 1]
             joined2_5 = joined2[row + 2 * i1]
-            t = real(-0.010597401785069032) * joined2_ + real(0.0328830116668852) * joined2_2 + real(0.030841381835560764) * joined2_3 + real(-0.18703481171909309) * joined2_4 + real(-0.027983769416859854) * joined2_5
             wrapped3 = wrap(i1, -1, n2)
             joined2_6 = joined2[row + 2 * wrapped3 + 1]
             joined2_7 = joined2[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined2_8 = joined2[row + 2 * wrapped4 + 1]
+            t = real(-0.010597401785069032) * joined2_ + real(0.0328830116668852) * joined2_2 + real(0.030841381835560764) * joined2_3 + real(-0.18703481171909309) * joined2_4 + (real(-0.027983769416859854) * joined2_5 + real(0.6308807679298589) * joined2_6 + real(0.7148465705529157) * joined2_7 + real(0.2303778133088965) * joined2_8)
             joined3_ = joined3[row2 + 2 * wrapped]
             joined3_2 = joined3[row2 + 2 * wrapped2 + 1]
             joined3_3 = joined3[row2 + 2 * wrapped2]
             joined3_4 = joined3[row2 + 2 * i1 + 1]
             joined3_5 = joined3[row2 + 2 * i1]
-            t2 = real(-0.010597401785069032) * joined3_ + real(0.0328830116668852) * joined3_2 + real(0.030841381835560764) * joined3_3 + real(-0.18703481171909309) * joined3_4 + real(-0.027983769416859854) * joined3_5
             joined3_6 = joined3[row2 + 2 * wrapped3 + 1]
             joined3_7 = joined3[row2 + 2 * wrapped3]
             joined3_8 = joined3[row2 + 2 * wrapped4 + 1]
-            t3 = real(-0.2303778133088965) * joined2_ + real(0.7148465705529157) * joined2_2 + real(-0.6308807679298589) * joined2_3 + real(-0.027983769416859854) * joined2_4 + real(0.18703481171909309) * joined2_5
-            t4 = t3 + real(0.030841381835560764) * joined2_6 + real(-0.0328830116668852) * joined2_7 + real(-0.010597401785069032) * joined2_8
-            t5 = real(-0.2303778133088965) * joined3_ + real(0.7148465705529157) * joined3_2 + real(-0.6308807679298589) * joined3_3 + real(-0.027983769416859854) * joined3_4 + real(0.18703481171909309) * joined3_5
-            t6 = t5 + real(0.030841381835560764) * joined3_6 + real(-0.0328830116668852) * joined3_7 + real(-0.010597401785069032) * joined3_8
-            value = t + real(0.6308807679298589) * joined2_6 + real(0.7148465705529157) * joined2_7 + real(0.2303778133088965) * joined2_8
-            value2 = t2 + real(0.6308807679298589) * joined3_6 + real(0.7148465705529157) * joined3_7 + real(0.2303778133088965) * joined3_8
-            value3 = sqrt(t4 * t4 + t6 * t6)
-            joined4[row3 + i1] = value
-            joined5[row4 + i1] = value2
-            total2[i0] += value3
+            t2 = real(-0.010597401785069032) * joined3_ + real(0.0328830116668852) * joined3_2 + real(0.030841381835560764) * joined3_3 + real(-0.18703481171909309) * joined3_4 + (real(-0.027983769416859854) * joined3_5 + real(0.6308807679298589) * joined3_6 + real(0.7148465705529157) * joined3_7 + real(0.2303778133088965) * joined3_8)
+            t3 = real(-0.2303778133088965) * joined2_ + real(0.7148465705529157) * joined2_2 + real(-0.6308807679298589) * joined2_3 + real(-0.027983769416859854) * joined2_4 + (real(0.18703481171909309) * joined2_5 + real(0.030841381835560764) * joined2_6 + real(-0.0328830116668852) * joined2_7 + real(-0.010597401785069032) * joined2_8)
+            t4 = real(-0.2303778133088965) * joined3_ + real(0.7148465705529157) * joined3_2 + real(-0.6308807679298589) * joined3_3 + real(-0.027983769416859854) * joined3_4 + (real(0.18703481171909309) * joined3_5 + real(0.030841381835560764) * joined3_6 + real(-0.0328830116668852) * joined3_7 + real(-0.010597401785069032) * joined3_8)
+            value = sqrt(t3 * t3 + t4 * t4)
+            joined4[row3 + i1] = t
+            joined5[row4 + i1] = t2
+            total2[i0] += value
 
 
 @kernel.reaching()
@@ -2445,29 +2419,25 @@ def results__joined4(first, last, n, n2, joined4, joined5, joined8, joined9, t4,
             joined4_3 = joined4[row3 + i1]
             joined4_4 = joined4[row4 + i1]
             joined4_5 = joined4[row5 + i1]
-            t = real(-0.010597401785069032) * joined4_ + real(0.0328830116668852) * joined4_2 + real(0.030841381835560764) * joined4_3 + real(-0.18703481171909309) * joined4_4 + real(-0.027983769416859854) * joined4_5
             joined4_6 = joined4[row6 + i1]
             joined4_7 = joined4[row7 + i1]
             joined4_8 = joined4[row8 + i1]
+            t = real(-0.010597401785069032) * joined4_ + real(0.0328830116668852) * joined4_2 + real(0.030841381835560764) * joined4_3 + real(-0.18703481171909309) * joined4_4 + (real(-0.027983769416859854) * joined4_5 + real(0.6308807679298589) * joined4_6 + real(0.7148465705529157) * joined4_7 + real(0.2303778133088965) * joined4_8)
             joined5_ = joined5[row9 + i1]
             joined5_2 = joined5[row10 + i1]
             joined5_3 = joined5[row11 + i1]
             joined5_4 = joined5[row12 + i1]
             joined5_5 = joined5[row13 + i1]
-            t2 = real(-0.010597401785069032) * joined5_ + real(0.0328830116668852) * joined5_2 + real(0.030841381835560764) * joined5_3 + real(-0.18703481171909309) * joined5_4 + real(-0.027983769416859854) * joined5_5
             joined5_6 = joined5[row14 + i1]
             joined5_7 = joined5[row15 + i1]
             joined5_8 = joined5[row16 + i1]
-            t3 = real(-0.2303778133088965) * joined4_ + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined4_3 + real(-0.027983769416859854) * joined4_4 + real(0.18703481171909309) * joined4_5
-            t6 = real(-0.2303778133088965) * joined5_ + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * joined5_3 + real(-0.027983769416859854) * joined5_4 + real(0.18703481171909309) * joined5_5
-            value = t + real(0.6308807679298589) * joined4_6 + real(0.7148465705529157) * joined4_7 + real(0.2303778133088965) * joined4_8
-            value2 = t2 + real(0.6308807679298589) * joined5_6 + real(0.7148465705529157) * joined5_7 + real(0.2303778133088965) * joined5_8
-            value3 = t3 + real(0.030841381835560764) * joined4_6 + real(-0.0328830116668852) * joined4_7 + real(-0.010597401785069032) * joined4_8
-            value4 = t6 + real(0.030841381835560764) * joined5_6 + real(-0.0328830116668852) * joined5_7 + real(-0.010597401785069032) * joined5_8
-            joined8[row17 + i1] = value
-            joined9[row18 + i1] = value2
-            t4[row19 + i1] = value3
-            t5[row20 + i1] = value4
+            t2 = real(-0.010597401785069032) * joined5_ + real(0.0328830116668852) * joined5_2 + real(0.030841381835560764) * joined5_3 + real(-0.18703481171909309) * joined5_4 + (real(-0.027983769416859854) * joined5_5 + real(0.6308807679298589) * joined5_6 + real(0.7148465705529157) * joined5_7 + real(0.2303778133088965) * joined5_8)
+            t3 = real(-0.2303778133088965) * joined4_ + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined4_3 + real(-0.027983769416859854) * joined4_4 + (real(0.18703481171909309) * joined4_5 + real(0.030841381835560764) * joined4_6 + real(-0.0328830116668852) * joined4_7 + real(-0.010597401785069032) * joined4_8)
+            t6 = real(-0.2303778133088965) * joined5_ + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * joined5_3 + real(-0.027983769416859854) * joined5_4 + (real(0.18703481171909309) * joined5_5 + real(0.030841381835560764) * joined5_6 + real(-0.0328830116668852) * joined5_7 + real(-0.010597401785069032) * joined5_8)
+            joined8[row17 + i1] = t
+            joined9[row18 + i1] = t2
+            t4[row19 + i1] = t3
+            t5[row20 + i1] = t6
 
 
 @kernel.reaching()
@@ -2493,23 +2463,24 @@ def results__total3(first, last, n, n2, joined14, joined15, total8, joined14_row
             t = real(-0.2303778133088965) * joined14[row + 2 * wrapped] + real(0.7148465705529157) * joined14[row + 2 * wrapped2 + 1]
             t2 = t + real(-0.6308807679298589) * joined14[row + 2 * wrapped2] + real(-0.027983769416859854) * joined14[row + 2 * i1 + 1]
             wrapped3 = wrap(i1, -1, n2)
-            t3 = t2 + real(0.18703481171909309) * joined14[row + 2 * i1] + real(0.030841381835560764) * joined14[row + 2 * wrapped3 + 1]
+            t3 = real(0.18703481171909309) * joined14[row + 2 * i1] + real(0.030841381835560764) * joined14[row + 2 * wrapped3 + 1]
             wrapped4 = wrap(i1, -2, n2)
             t4 = t3 + real(-0.0328830116668852) * joined14[row + 2 * wrapped3] + real(-0.010597401785069032) * joined14[row + 2 * wrapped4 + 1]
-            t5 = real(-0.2303778133088965) * joined15[row2 + 2 * wrapped] + real(0.7148465705529157) * joined15[row2 + 2 * wrapped2 + 1]
-            t6 = t5 + real(-0.6308807679298589) * joined15[row2 + 2 * wrapped2] + real(-0.027983769416859854) * joined15[row2 + 2 * i1 + 1]
-            t7 = t6 + real(0.18703481171909309) * joined15[row2 + 2 * i1] + real(0.030841381835560764) * joined15[row2 + 2 * wrapped3 + 1]
-            t8 = t7 + real(-0.0328830116668852) * joined15[row2 + 2 * wrapped3] + real(-0.010597401785069032) * joined15[row2 + 2 * wrapped4 + 1]
-            value = sqrt(t4 * t4 + t8 * t8)
+            t5 = t2 + t4
+            t6 = real(-0.2303778133088965) * joined15[row2 + 2 * wrapped] + real(0.7148465705529157) * joined15[row2 + 2 * wrapped2 + 1]
+            t7 = t6 + real(-0.6308807679298589) * joined15[row2 + 2 * wrapped2] + real(-0.027983769416859854) * joined15[row2 + 2 * i1 + 1]
+            t8 = real(0.18703481171909309) * joined15[row2 + 2 * i1] + real(0.030841381835560764) * joined15[row2 + 2 * wrapped3 + 1]
+            t9 = t8 + real(-0.0328830116668852) * joined15[row2 + 2 * wrapped3] + real(-0.010597401785069032) * joined15[row2 + 2 * wrapped4 + 1]
+            t10 = t7 + t9
+            value = sqrt(t5 * t5 + t10 * t10)
             total8[i0] += value
 
 
 @kernel
 def results__state_faults(first, last, total, t, turn, value, lam, total8, total10, total9, total5, total7, total6, total2, total4, total3, state_faults, objective_):
-    t2 = total8[0] + total10[0] + total9[0] + total5[0] + total7[0] + total6[0] + total2[0]
-    value2 = t2 + total4[0] + total3[0]
-    t3 = where(isfinite(t[0]), real(0.0), real(1.0)) + where(isfinite(turn[0]), real(0.0), real(1.0))
-    value3 = total[0] + t3
+    value2 = total8[0] + total10[0] + total9[0] + total5[0] + (total7[0] + total6[0] + total2[0] + total4[0] + total3[0])
+    t2 = where(isfinite(t[0]), real(0.0), real(1.0)) + where(isfinite(turn[0]), real(0.0), real(1.0))
+    value3 = total[0] + t2
     value4 = real(0.5) * value[0] + lam[0] * value2
     state_faults[0] = value3
     objective_[0] = value4
@@ -2675,6 +2646,8 @@ def start_tangent__x_re(first, last, D, H, W, from_S_im_S_re, total, from_S_im_S
                 dx_im[drow + i1] = dt2
                 dz_im[drow + i1] = dt2
                 dz_re[drow + i1] = dt
+    for i0 in range(first, last):
+        row = i0 * W
         for i1 in simd(0, W):
             t = from_S_im_S_re_ * total[row + i1] + from_S_im_S_re3_
             t2 = from_S_im_S_re_ * total2[row + i1]
@@ -2734,6 +2707,9 @@ def signal_tangent__signal(first, last, D, H, W, n, x_im, x_re, dx_im, dx_re, si
                 dvalue2 = dx_re[drow + i1]
                 dsignal_[drow2 + 2 * i1 + 1] = dvalue
                 dsignal_[drow2 + 2 * i1] = dvalue2
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
         for i1 in simd(0, W):
             value = x_im[row + i1]
             value2 = x_re[row + i1]

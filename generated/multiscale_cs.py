@@ -68,20 +68,20 @@ def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
             wrapped = wrap(i1, 1, W)
             t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
-            t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
             wrapped3 = wrap(i1, -2, W)
+            t6 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
             wrapped4 = wrap(i1, 2, W)
             t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
-            t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
             wrapped5 = wrap(i1, -4, W)
+            t8 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
             wrapped6 = wrap(i1, 4, W)
             t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
-            t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
             wrapped7 = wrap(i1, -8, W)
+            t10 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
             t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
-            value = t6 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
-            value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
-            value3 = t10 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + (t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
+            value2 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + (t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
+            value3 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + (t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
             value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
             t[row2 + i1] = value
             t2[row3 + i1] = value2
@@ -106,8 +106,8 @@ def step__t2(first, last, H, W, t3, t4, t5, t3_rows, t3_plane, t4_rows, t4_plane
         row9 = t5_rows[i0]
         for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row2 + i1] + real(-0.09150635094610965) * t3[row3 + i1]
-            t2 = t + real(0.34150635094610965) * t4[row4 + i1] + real(0.5915063509461096) * t3[row5 + i1] + real(0.15849364905389032) * t4[row6 + i1]
-            value = t2 + real(-0.34150635094610965) * t3[row7 + i1] + real(-0.09150635094610965) * t4[row8 + i1]
+            t2 = real(0.5915063509461096) * t3[row5 + i1] + real(0.15849364905389032) * t4[row6 + i1] + real(-0.34150635094610965) * t3[row7 + i1]
+            value = t + real(0.34150635094610965) * t4[row4 + i1] + (t2 + real(-0.09150635094610965) * t4[row8 + i1])
             t5[row9 + i1] = value
 
 
@@ -121,9 +121,9 @@ def step__t3(first, last, H, W, t5, p3_ad2, t6, t5_rows, t5_plane, t6_rows, t6_p
             wrapped = wrap(i1, 2, W)
             t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
             wrapped2 = wrap(i1, -2, W)
-            t2 = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2]
             wrapped3 = wrap(i1, -4, W)
-            value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3]
+            t2 = real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2] + real(-0.09150635094610965) * t5[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3])
             t6[row3 + i1] = value
 
 
@@ -144,8 +144,8 @@ def step__t4(first, last, H, W, t2, t6, t7, t2_rows, t2_plane, t6_rows, t6_plane
         row9 = t7_rows[i0]
         for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row2 + i1] + real(-0.09150635094610965) * t2[row3 + i1]
-            t3 = t + real(0.34150635094610965) * t6[row4 + i1] + real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t6[row6 + i1]
-            value = t3 + real(-0.34150635094610965) * t2[row7 + i1] + real(-0.09150635094610965) * t6[row8 + i1]
+            t3 = real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t6[row6 + i1] + real(-0.34150635094610965) * t2[row7 + i1]
+            value = t + real(0.34150635094610965) * t6[row4 + i1] + (t3 + real(-0.09150635094610965) * t6[row8 + i1])
             t7[row9 + i1] = value
 
 
@@ -159,9 +159,9 @@ def step__t5(first, last, H, W, t7, p2_ad1, t8, t7_rows, t7_plane, t8_rows, t8_p
             wrapped = wrap(i1, 1, W)
             t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
-            t2 = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2]
             wrapped3 = wrap(i1, -2, W)
-            value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3]
+            t2 = real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t7[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3])
             t8[row3 + i1] = value
 
 
@@ -186,9 +186,9 @@ def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9, t_rows,
         for i1 in simd(0, W):
             x_ = x[row + i1]
             t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
+            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
             signs_ = signs[row + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
+            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
             u = x_ - tau_ * t4
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
@@ -464,10 +464,6 @@ def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da
 def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane):
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t2_rows[i0]
-        row4 = t3_rows[i0]
-        row5 = t4_rows[i0]
         row6 = dt_rows[i0]
         row7 = dt2_rows[i0]
         row8 = dt3_rows[i0]
@@ -487,38 +483,44 @@ def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
                 wrapped6 = wrap(i1, 4, W)
                 wrapped7 = wrap(i1, -8, W)
                 dt5 = real(-0.15849364905389032) * dp2_dd1[drow + i1] + real(0.5915063509461096) * dp2_da1[drow + i1] + real(-0.09150635094610965) * dp2_dd1[drow + wrapped]
-                dt6 = dt5 + real(0.34150635094610965) * dp2_da1[drow + wrapped] + real(0.5915063509461096) * dp2_dd1[drow + wrapped2] + real(0.15849364905389032) * dp2_da1[drow + wrapped2]
+                dt6 = real(0.5915063509461096) * dp2_dd1[drow + wrapped2] + real(0.15849364905389032) * dp2_da1[drow + wrapped2] + real(-0.34150635094610965) * dp2_dd1[drow + wrapped3]
                 dt7 = real(-0.15849364905389032) * dp3_dd2[drow + i1] + real(0.5915063509461096) * dp3_da2[drow + i1] + real(-0.09150635094610965) * dp3_dd2[drow + wrapped4]
-                dt8 = dt7 + real(0.34150635094610965) * dp3_da2[drow + wrapped4] + real(0.5915063509461096) * dp3_dd2[drow + wrapped3] + real(0.15849364905389032) * dp3_da2[drow + wrapped3]
+                dt8 = real(0.5915063509461096) * dp3_dd2[drow + wrapped3] + real(0.15849364905389032) * dp3_da2[drow + wrapped3] + real(-0.34150635094610965) * dp3_dd2[drow + wrapped5]
                 dt9 = real(-0.15849364905389032) * dp4_dd3[drow + i1] + real(0.5915063509461096) * dp4_da3[drow + i1] + real(-0.09150635094610965) * dp4_dd3[drow + wrapped6]
-                dt10 = dt9 + real(0.34150635094610965) * dp4_da3[drow + wrapped6] + real(0.5915063509461096) * dp4_dd3[drow + wrapped5] + real(0.15849364905389032) * dp4_da3[drow + wrapped5]
+                dt10 = real(0.5915063509461096) * dp4_dd3[drow + wrapped5] + real(0.15849364905389032) * dp4_da3[drow + wrapped5] + real(-0.34150635094610965) * dp4_dd3[drow + wrapped7]
                 dt11 = real(-0.15849364905389032) * dp4_ad3[drow + i1] + real(-0.09150635094610965) * dp4_ad3[drow + wrapped6] + real(0.5915063509461096) * dp4_ad3[drow + wrapped5]
-                dvalue = dt6 + real(-0.34150635094610965) * dp2_dd1[drow + wrapped3] + real(-0.09150635094610965) * dp2_da1[drow + wrapped3]
-                dvalue2 = dt8 + real(-0.34150635094610965) * dp3_dd2[drow + wrapped5] + real(-0.09150635094610965) * dp3_da2[drow + wrapped5]
-                dvalue3 = dt10 + real(-0.34150635094610965) * dp4_dd3[drow + wrapped7] + real(-0.09150635094610965) * dp4_da3[drow + wrapped7]
+                dvalue = dt5 + real(0.34150635094610965) * dp2_da1[drow + wrapped] + (dt6 + real(-0.09150635094610965) * dp2_da1[drow + wrapped3])
+                dvalue2 = dt7 + real(0.34150635094610965) * dp3_da2[drow + wrapped4] + (dt8 + real(-0.09150635094610965) * dp3_da2[drow + wrapped5])
+                dvalue3 = dt9 + real(0.34150635094610965) * dp4_da3[drow + wrapped6] + (dt10 + real(-0.09150635094610965) * dp4_da3[drow + wrapped7])
                 dvalue4 = dt11 + real(-0.34150635094610965) * dp4_ad3[drow + wrapped7]
                 dt[drow2 + i1] = dvalue
                 dt2[drow3 + i1] = dvalue2
                 dt3[drow4 + i1] = dvalue3
                 dt4[drow5 + i1] = dvalue4
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t2_rows[i0]
+        row4 = t3_rows[i0]
+        row5 = t4_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
             t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
-            t6 = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
             wrapped3 = wrap(i1, -2, W)
+            t6 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
             wrapped4 = wrap(i1, 2, W)
             t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
-            t8 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
             wrapped5 = wrap(i1, -4, W)
+            t8 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
             wrapped6 = wrap(i1, 4, W)
             t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
-            t10 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
             wrapped7 = wrap(i1, -8, W)
+            t10 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
             t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
-            value = t6 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
-            value2 = t8 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
-            value3 = t10 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + (t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
+            value2 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + (t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
+            value3 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + (t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
             value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
             t[row2 + i1] = value
             t2[row3 + i1] = value2
@@ -529,17 +531,9 @@ def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
 @kernel.reaching(t3=(1, -8, 4), t4=(1, -8, 4), dt3=(1, -8, 4), dt4=(1, -8, 4))
 def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t3_plane, t4_rows, t4_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, t5_rows, t5_plane, dt5_rows, dt5_plane):
     for i0 in range(first, last):
-        row = t3_rows[i0]
-        row2 = t4_rows[i0]
         wrapped = wrap(i0, 4, H)
-        row3 = t3_rows[wrapped]
-        row4 = t4_rows[wrapped]
         wrapped2 = wrap(i0, -4, H)
-        row5 = t3_rows[wrapped2]
-        row6 = t4_rows[wrapped2]
         wrapped3 = wrap(i0, -8, H)
-        row7 = t3_rows[wrapped3]
-        row8 = t4_rows[wrapped3]
         row9 = dt3_rows[i0]
         row10 = dt4_rows[i0]
         row11 = dt3_rows[wrapped]
@@ -548,7 +542,6 @@ def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t
         row14 = dt4_rows[wrapped2]
         row15 = dt3_rows[wrapped3]
         row16 = dt4_rows[wrapped3]
-        row17 = t5_rows[i0]
         row18 = dt5_rows[i0]
         for d in range(D):
             drow = d * dt3_plane + row9
@@ -562,23 +555,34 @@ def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t
             drow9 = d * dt5_plane + row18
             for i1 in simd(0, W):
                 dt = real(-0.15849364905389032) * dt3[drow + i1] + real(0.5915063509461096) * dt4[drow2 + i1] + real(-0.09150635094610965) * dt3[drow3 + i1]
-                dt2 = dt + real(0.34150635094610965) * dt4[drow4 + i1] + real(0.5915063509461096) * dt3[drow5 + i1] + real(0.15849364905389032) * dt4[drow6 + i1]
-                dvalue = dt2 + real(-0.34150635094610965) * dt3[drow7 + i1] + real(-0.09150635094610965) * dt4[drow8 + i1]
+                dt2 = real(0.5915063509461096) * dt3[drow5 + i1] + real(0.15849364905389032) * dt4[drow6 + i1] + real(-0.34150635094610965) * dt3[drow7 + i1]
+                dvalue = dt + real(0.34150635094610965) * dt4[drow4 + i1] + (dt2 + real(-0.09150635094610965) * dt4[drow8 + i1])
                 dt5[drow9 + i1] = dvalue
+    for i0 in range(first, last):
+        row = t3_rows[i0]
+        row2 = t4_rows[i0]
+        wrapped = wrap(i0, 4, H)
+        row3 = t3_rows[wrapped]
+        row4 = t4_rows[wrapped]
+        wrapped2 = wrap(i0, -4, H)
+        row5 = t3_rows[wrapped2]
+        row6 = t4_rows[wrapped2]
+        wrapped3 = wrap(i0, -8, H)
+        row7 = t3_rows[wrapped3]
+        row8 = t4_rows[wrapped3]
+        row17 = t5_rows[i0]
         for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row2 + i1] + real(-0.09150635094610965) * t3[row3 + i1]
-            t2 = t + real(0.34150635094610965) * t4[row4 + i1] + real(0.5915063509461096) * t3[row5 + i1] + real(0.15849364905389032) * t4[row6 + i1]
-            value = t2 + real(-0.34150635094610965) * t3[row7 + i1] + real(-0.09150635094610965) * t4[row8 + i1]
+            t2 = real(0.5915063509461096) * t3[row5 + i1] + real(0.15849364905389032) * t4[row6 + i1] + real(-0.34150635094610965) * t3[row7 + i1]
+            value = t + real(0.34150635094610965) * t4[row4 + i1] + (t2 + real(-0.09150635094610965) * t4[row8 + i1])
             t5[row17 + i1] = value
 
 
 @kernel.reaching()
 def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, t5_rows, t5_plane, dt5_rows, dt5_plane, t6_rows, t6_plane, dt6_rows, dt6_plane):
     for i0 in range(first, last):
-        row = t5_rows[i0]
         row2 = i0 * W
         row3 = dt5_rows[i0]
-        row4 = t6_rows[i0]
         row5 = dt6_rows[i0]
         for d in range(D):
             drow = d * dt5_plane + row3
@@ -589,33 +593,29 @@ def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, t5
                 wrapped2 = wrap(i1, -2, W)
                 wrapped3 = wrap(i1, -4, W)
                 dt = real(0.5915063509461096) * dt5[drow + i1] + real(-0.15849364905389032) * dp3_ad2[drow2 + i1] + real(0.34150635094610965) * dt5[drow + wrapped]
-                dt2 = dt + real(-0.09150635094610965) * dp3_ad2[drow2 + wrapped] + real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp3_ad2[drow2 + wrapped2]
-                dvalue = dt2 + real(-0.09150635094610965) * dt5[drow + wrapped3] + real(-0.34150635094610965) * dp3_ad2[drow2 + wrapped3]
+                dt2 = real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp3_ad2[drow2 + wrapped2] + real(-0.09150635094610965) * dt5[drow + wrapped3]
+                dvalue = dt + real(-0.09150635094610965) * dp3_ad2[drow2 + wrapped] + (dt2 + real(-0.34150635094610965) * dp3_ad2[drow2 + wrapped3])
                 dt6[drow3 + i1] = dvalue
+    for i0 in range(first, last):
+        row = t5_rows[i0]
+        row2 = i0 * W
+        row4 = t6_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 2, W)
             t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
             wrapped2 = wrap(i1, -2, W)
-            t2 = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2]
             wrapped3 = wrap(i1, -4, W)
-            value = t2 + real(-0.09150635094610965) * t5[row + wrapped3] + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3]
+            t2 = real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2] + real(-0.09150635094610965) * t5[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3])
             t6[row4 + i1] = value
 
 
 @kernel.reaching(t2=(1, -4, 2), t6=(1, -4, 2), dt2=(1, -4, 2), dt6=(1, -4, 2))
 def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t2_plane, t6_rows, t6_plane, dt2_rows, dt2_plane, dt6_rows, dt6_plane, t7_rows, t7_plane, dt7_rows, dt7_plane):
     for i0 in range(first, last):
-        row = t2_rows[i0]
-        row2 = t6_rows[i0]
         wrapped = wrap(i0, 2, H)
-        row3 = t2_rows[wrapped]
-        row4 = t6_rows[wrapped]
         wrapped2 = wrap(i0, -2, H)
-        row5 = t2_rows[wrapped2]
-        row6 = t6_rows[wrapped2]
         wrapped3 = wrap(i0, -4, H)
-        row7 = t2_rows[wrapped3]
-        row8 = t6_rows[wrapped3]
         row9 = dt2_rows[i0]
         row10 = dt6_rows[i0]
         row11 = dt2_rows[wrapped]
@@ -624,7 +624,6 @@ def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t
         row14 = dt6_rows[wrapped2]
         row15 = dt2_rows[wrapped3]
         row16 = dt6_rows[wrapped3]
-        row17 = t7_rows[i0]
         row18 = dt7_rows[i0]
         for d in range(D):
             drow = d * dt2_plane + row9
@@ -638,23 +637,34 @@ def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t
             drow9 = d * dt7_plane + row18
             for i1 in simd(0, W):
                 dt = real(-0.15849364905389032) * dt2[drow + i1] + real(0.5915063509461096) * dt6[drow2 + i1] + real(-0.09150635094610965) * dt2[drow3 + i1]
-                dt3 = dt + real(0.34150635094610965) * dt6[drow4 + i1] + real(0.5915063509461096) * dt2[drow5 + i1] + real(0.15849364905389032) * dt6[drow6 + i1]
-                dvalue = dt3 + real(-0.34150635094610965) * dt2[drow7 + i1] + real(-0.09150635094610965) * dt6[drow8 + i1]
+                dt3 = real(0.5915063509461096) * dt2[drow5 + i1] + real(0.15849364905389032) * dt6[drow6 + i1] + real(-0.34150635094610965) * dt2[drow7 + i1]
+                dvalue = dt + real(0.34150635094610965) * dt6[drow4 + i1] + (dt3 + real(-0.09150635094610965) * dt6[drow8 + i1])
                 dt7[drow9 + i1] = dvalue
+    for i0 in range(first, last):
+        row = t2_rows[i0]
+        row2 = t6_rows[i0]
+        wrapped = wrap(i0, 2, H)
+        row3 = t2_rows[wrapped]
+        row4 = t6_rows[wrapped]
+        wrapped2 = wrap(i0, -2, H)
+        row5 = t2_rows[wrapped2]
+        row6 = t6_rows[wrapped2]
+        wrapped3 = wrap(i0, -4, H)
+        row7 = t2_rows[wrapped3]
+        row8 = t6_rows[wrapped3]
+        row17 = t7_rows[i0]
         for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row2 + i1] + real(-0.09150635094610965) * t2[row3 + i1]
-            t3 = t + real(0.34150635094610965) * t6[row4 + i1] + real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t6[row6 + i1]
-            value = t3 + real(-0.34150635094610965) * t2[row7 + i1] + real(-0.09150635094610965) * t6[row8 + i1]
+            t3 = real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t6[row6 + i1] + real(-0.34150635094610965) * t2[row7 + i1]
+            value = t + real(0.34150635094610965) * t6[row4 + i1] + (t3 + real(-0.09150635094610965) * t6[row8 + i1])
             t7[row17 + i1] = value
 
 
 @kernel.reaching()
 def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, t7_rows, t7_plane, dt7_rows, dt7_plane, t8_rows, t8_plane, dt8_rows, dt8_plane):
     for i0 in range(first, last):
-        row = t7_rows[i0]
         row2 = i0 * W
         row3 = dt7_rows[i0]
-        row4 = t8_rows[i0]
         row5 = dt8_rows[i0]
         for d in range(D):
             drow = d * dt7_plane + row3
@@ -665,16 +675,20 @@ def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, t7
                 wrapped2 = wrap(i1, -1, W)
                 wrapped3 = wrap(i1, -2, W)
                 dt = real(0.5915063509461096) * dt7[drow + i1] + real(-0.15849364905389032) * dp2_ad1[drow2 + i1] + real(0.34150635094610965) * dt7[drow + wrapped]
-                dt2 = dt + real(-0.09150635094610965) * dp2_ad1[drow2 + wrapped] + real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp2_ad1[drow2 + wrapped2]
-                dvalue = dt2 + real(-0.09150635094610965) * dt7[drow + wrapped3] + real(-0.34150635094610965) * dp2_ad1[drow2 + wrapped3]
+                dt2 = real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp2_ad1[drow2 + wrapped2] + real(-0.09150635094610965) * dt7[drow + wrapped3]
+                dvalue = dt + real(-0.09150635094610965) * dp2_ad1[drow2 + wrapped] + (dt2 + real(-0.34150635094610965) * dp2_ad1[drow2 + wrapped3])
                 dt8[drow3 + i1] = dvalue
+    for i0 in range(first, last):
+        row = t7_rows[i0]
+        row2 = i0 * W
+        row4 = t8_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
             t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
-            t2 = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2]
             wrapped3 = wrap(i1, -2, W)
-            value = t2 + real(-0.09150635094610965) * t7[row + wrapped3] + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3]
+            t2 = real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t7[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3])
             t8[row4 + i1] = value
 
 
@@ -720,14 +734,14 @@ def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx,
             for i1 in simd(0, W):
                 x_ = x[row + i1]
                 t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-                t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
+                t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
                 signs_ = signs[row + i1]
-                t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
+                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
                 u = x_ - tau_ * t4
                 dx_ = dx[drow + i1]
                 dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
-                dt3 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1]
-                dt4 = dt3 + real(-0.34150635094610965) * dt[drow8 + i1] + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1]
+                dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
+                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
                 du = dx_ - tau_ * dt4
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
@@ -747,19 +761,13 @@ def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx,
 def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, w_plane, dw_rows, dw_plane, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
-        row = w_rows[wrapped]
         wrapped2 = wrap(i0, 1, H)
-        row2 = w_rows[wrapped2]
-        row3 = w_rows[i0]
         wrapped3 = wrap(i0, -1, H)
-        row4 = w_rows[wrapped3]
         row5 = dw_rows[wrapped]
         row6 = dw_rows[wrapped2]
         row7 = dw_rows[i0]
         row8 = dw_rows[wrapped3]
-        row9 = t10_rows[i0]
         row10 = dt10_rows[i0]
-        row11 = t11_rows[i0]
         row12 = dt11_rows[i0]
         for d in range(D):
             drow = d * dw_plane + row5
@@ -777,6 +785,16 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, 
                 dvalue2 = real(-0.34150635094610965) * dw_ + real(0.5915063509461096) * dw_2 + real(-0.15849364905389032) * dw_3 + real(-0.09150635094610965) * dw_4
                 dt10[drow5 + i1] = dvalue
                 dt11[drow6 + i1] = dvalue2
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, H)
+        row = w_rows[wrapped]
+        wrapped2 = wrap(i0, 1, H)
+        row2 = w_rows[wrapped2]
+        row3 = w_rows[i0]
+        wrapped3 = wrap(i0, -1, H)
+        row4 = w_rows[wrapped3]
+        row9 = t10_rows[i0]
+        row11 = t11_rows[i0]
         for i1 in simd(0, W):
             w_ = w[row + i1]
             w_2 = w[row2 + i1]
@@ -894,19 +912,13 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
 def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14, t12_rows, t12_plane, dt12_rows, dt12_plane, t13_rows, t13_plane, dt13_rows, dt13_plane, t14_rows, t14_plane, dt14_rows, dt14_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
-        row = t12_rows[wrapped]
         wrapped2 = wrap(i0, 2, H)
-        row2 = t12_rows[wrapped2]
-        row3 = t12_rows[i0]
         wrapped3 = wrap(i0, -2, H)
-        row4 = t12_rows[wrapped3]
         row5 = dt12_rows[wrapped]
         row6 = dt12_rows[wrapped2]
         row7 = dt12_rows[i0]
         row8 = dt12_rows[wrapped3]
-        row9 = t13_rows[i0]
         row10 = dt13_rows[i0]
-        row11 = t14_rows[i0]
         row12 = dt14_rows[i0]
         for d in range(D):
             drow = d * dt12_plane + row5
@@ -924,6 +936,16 @@ def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14, t12_
                 dvalue2 = real(-0.34150635094610965) * dt12_ + real(0.5915063509461096) * dt12_2 + real(-0.15849364905389032) * dt12_3 + real(-0.09150635094610965) * dt12_4
                 dt13[drow5 + i1] = dvalue
                 dt14[drow6 + i1] = dvalue2
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 4, H)
+        row = t12_rows[wrapped]
+        wrapped2 = wrap(i0, 2, H)
+        row2 = t12_rows[wrapped2]
+        row3 = t12_rows[i0]
+        wrapped3 = wrap(i0, -2, H)
+        row4 = t12_rows[wrapped3]
+        row9 = t13_rows[i0]
+        row11 = t14_rows[i0]
         for i1 in simd(0, W):
             t12_ = t12[row + i1]
             t12_2 = t12[row2 + i1]
@@ -1026,19 +1048,13 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_o
 def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17, t15_rows, t15_plane, dt15_rows, dt15_plane, t16_rows, t16_plane, dt16_rows, dt16_plane, t17_rows, t17_plane, dt17_rows, dt17_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 8, H)
-        row = t15_rows[wrapped]
         wrapped2 = wrap(i0, 4, H)
-        row2 = t15_rows[wrapped2]
-        row3 = t15_rows[i0]
         wrapped3 = wrap(i0, -4, H)
-        row4 = t15_rows[wrapped3]
         row5 = dt15_rows[wrapped]
         row6 = dt15_rows[wrapped2]
         row7 = dt15_rows[i0]
         row8 = dt15_rows[wrapped3]
-        row9 = t16_rows[i0]
         row10 = dt16_rows[i0]
-        row11 = t17_rows[i0]
         row12 = dt17_rows[i0]
         for d in range(D):
             drow = d * dt15_plane + row5
@@ -1056,6 +1072,16 @@ def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17, t15_
                 dvalue2 = real(-0.34150635094610965) * dt15_ + real(0.5915063509461096) * dt15_2 + real(-0.15849364905389032) * dt15_3 + real(-0.09150635094610965) * dt15_4
                 dt16[drow5 + i1] = dvalue
                 dt17[drow6 + i1] = dvalue2
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 8, H)
+        row = t15_rows[wrapped]
+        wrapped2 = wrap(i0, 4, H)
+        row2 = t15_rows[wrapped2]
+        row3 = t15_rows[i0]
+        wrapped3 = wrap(i0, -4, H)
+        row4 = t15_rows[wrapped3]
+        row9 = t16_rows[i0]
+        row11 = t17_rows[i0]
         for i1 in simd(0, W):
             t15_ = t15[row + i1]
             t15_2 = t15[row2 + i1]
@@ -1842,16 +1868,16 @@ def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3,
             wrapped = wrap(i1, 1, W)
             t15 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
-            t16 = t15 + real(0.34150635094610965) * p2_da1[row + wrapped] + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2]
             wrapped3 = wrap(i1, -2, W)
+            t16 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
             wrapped4 = wrap(i1, 2, W)
             t17 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
-            t18 = t17 + real(0.34150635094610965) * p3_da2[row + wrapped4] + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3]
             wrapped5 = wrap(i1, -4, W)
+            t18 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
             wrapped6 = wrap(i1, 4, W)
             t19 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
-            t20 = t19 + real(0.34150635094610965) * p4_da3[row + wrapped6] + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5]
             wrapped7 = wrap(i1, -8, W)
+            t20 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
             t21 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
             t22 = real(-0.15849364905389032) * p3_ad2[row + i1]
             t23 = real(-0.09150635094610965) * p3_ad2[row + wrapped4]
@@ -1862,9 +1888,9 @@ def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3,
             t28 = real(0.5915063509461096) * p2_ad1[row + wrapped2]
             t29 = real(-0.34150635094610965) * p2_ad1[row + wrapped3]
             x_ = x[row + i1]
-            value = t16 + real(-0.34150635094610965) * p2_dd1[row + wrapped3] + real(-0.09150635094610965) * p2_da1[row + wrapped3]
-            value2 = t18 + real(-0.34150635094610965) * p3_dd2[row + wrapped5] + real(-0.09150635094610965) * p3_da2[row + wrapped5]
-            value3 = t20 + real(-0.34150635094610965) * p4_dd3[row + wrapped7] + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value = t15 + real(0.34150635094610965) * p2_da1[row + wrapped] + (t16 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
+            value2 = t17 + real(0.34150635094610965) * p3_da2[row + wrapped4] + (t18 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
+            value3 = t19 + real(0.34150635094610965) * p4_da3[row + wrapped6] + (t20 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
             value4 = t21 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
             value5 = x_ * x_
             value6 = t26 + t27 + t28 + t29
@@ -1936,7 +1962,7 @@ def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16
             t5 = real(-0.15849364905389032) * t[row + i1]
             t6 = real(-0.15849364905389032) * t2[row2 + i1]
             t7 = real(-0.15849364905389032) * t3[row3 + i1] + real(0.5915063509461096) * t4[row4 + i1] + real(-0.09150635094610965) * t3[row5 + i1]
-            t8 = t7 + real(0.34150635094610965) * t4[row6 + i1] + real(0.5915063509461096) * t3[row7 + i1] + real(0.15849364905389032) * t4[row8 + i1]
+            t8 = real(0.5915063509461096) * t3[row7 + i1] + real(0.15849364905389032) * t4[row8 + i1] + real(-0.34150635094610965) * t3[row9 + i1]
             t9 = real(-0.09150635094610965) * t2[row11 + i1]
             t10 = real(0.5915063509461096) * t2[row12 + i1]
             t11 = real(-0.34150635094610965) * t2[row13 + i1]
@@ -1944,13 +1970,11 @@ def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16
             t26 = real(0.5915063509461096) * t[row15 + i1]
             t27 = real(-0.34150635094610965) * t[row16 + i1]
             t28 = signs[row17 + i1] * idct[row17 + i1]
-            t29 = t5 + real(0.5915063509461096) * t13[row18 + i1] + t12 + real(0.34150635094610965) * t13[row19 + i1] + t26
-            t30 = t29 + real(0.15849364905389032) * t13[row20 + i1] + t27 + real(-0.09150635094610965) * t13[row21 + i1]
-            t31 = t6 + real(0.5915063509461096) * t14[row22 + i1] + t9 + real(0.34150635094610965) * t14[row23 + i1] + t10
-            value = t8 + real(-0.34150635094610965) * t3[row9 + i1] + real(-0.09150635094610965) * t4[row10 + i1]
+            t29 = t5 + real(0.5915063509461096) * t13[row18 + i1] + t12 + real(0.34150635094610965) * t13[row19 + i1] + (t26 + real(0.15849364905389032) * t13[row20 + i1] + t27 + real(-0.09150635094610965) * t13[row21 + i1])
+            t30 = t6 + real(0.5915063509461096) * t14[row22 + i1] + t9 + real(0.34150635094610965) * t14[row23 + i1] + (t10 + real(0.15849364905389032) * t14[row24 + i1] + t11 + real(-0.09150635094610965) * t14[row25 + i1])
+            value = t7 + real(0.34150635094610965) * t4[row6 + i1] + (t8 + real(-0.09150635094610965) * t4[row10 + i1])
             value2 = t28 * t28
-            value3 = t30 * t30
-            value4 = t31 + real(0.15849364905389032) * t14[row24 + i1] + t11 + real(-0.09150635094610965) * t14[row25 + i1]
+            value3 = t29 * t29
             t15[row26 + i1] = t5
             t16[row27 + i1] = t6
             t17[row28 + i1] = value
@@ -1963,7 +1987,7 @@ def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16
             t24[row35 + i1] = t28
             total2[i0] += value2
             total3[i0] += value3
-            t25[row36 + i1] = value4
+            t25[row36 + i1] = t30
 
 
 @kernel.reaching()
@@ -1986,16 +2010,15 @@ def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28, t17_r
             t3 = real(0.15849364905389032) * t17[row + wrapped2]
             wrapped3 = wrap(i1, -4, W)
             t4 = real(-0.09150635094610965) * t17[row + wrapped3]
-            t9 = t + t5[row2 + i1] + t2 + t6[row3 + i1] + t3 + t7[row4 + i1] + t4
+            t9 = t + t5[row2 + i1] + t2 + t6[row3 + i1] + (t3 + t7[row4 + i1] + t4 + t8[row5 + i1])
             wrapped4 = wrap(i1, 1, W)
             wrapped5 = wrap(i1, -1, W)
             t10 = real(0.5915063509461096) * t25[row6 + i1] + real(0.34150635094610965) * t25[row6 + wrapped4] + real(0.15849364905389032) * t25[row6 + wrapped5]
-            value = t9 + t8[row5 + i1]
-            value2 = t10 + real(-0.09150635094610965) * t25[row6 + wrapped2]
-            value3 = t + t2 + t3 + t4
-            t26[row7 + i1] = value
-            t27[row8 + i1] = value2
-            t28[row9 + i1] = value3
+            value = t10 + real(-0.09150635094610965) * t25[row6 + wrapped2]
+            value2 = t + t2 + t3 + t4
+            t26[row7 + i1] = t9
+            t27[row8 + i1] = value
+            t28[row9 + i1] = value2
 
 
 @kernel.reaching(t26=(1, -4, 2), t27=(1, -2, 1), t28=(1, -4, 2))
@@ -2026,15 +2049,16 @@ def review__t4(first, last, H, W, t16, t26, t18, t19, t20, t27, t28, t29, t30, t
         row18 = t30_rows[i0]
         for i1 in simd(0, W):
             t = t16[row + i1] + real(0.5915063509461096) * t26[row2 + i1] + t18[row3 + i1] + real(0.34150635094610965) * t26[row4 + i1]
-            t2 = t + t19[row5 + i1] + real(0.15849364905389032) * t26[row6 + i1] + t20[row7 + i1] + real(-0.09150635094610965) * t26[row8 + i1]
+            t2 = t19[row5 + i1] + real(0.15849364905389032) * t26[row6 + i1] + t20[row7 + i1] + real(-0.09150635094610965) * t26[row8 + i1]
             t3 = real(0.5915063509461096) * t27[row9 + i1] + real(0.34150635094610965) * t27[row10 + i1] + real(0.15849364905389032) * t27[row11 + i1]
             t4 = t3 + real(-0.09150635094610965) * t27[row12 + i1]
             t5 = real(0.5915063509461096) * t28[row13 + i1] + real(0.34150635094610965) * t28[row14 + i1] + real(0.15849364905389032) * t28[row15 + i1]
-            value = t4 * t4
-            value2 = t5 + real(-0.09150635094610965) * t28[row16 + i1]
-            t29[row17 + i1] = t2
-            total4[i0] += value
-            t30[row18 + i1] = value2
+            value = t + t2
+            value2 = t4 * t4
+            value3 = t5 + real(-0.09150635094610965) * t28[row16 + i1]
+            t29[row17 + i1] = value
+            total4[i0] += value2
+            t30[row18 + i1] = value3
 
 
 @kernel.reaching()
@@ -2053,9 +2077,9 @@ def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32, t29_row
             t = real(0.5915063509461096) * t29[row + i1] + t9[row2 + i1] + real(0.34150635094610965) * t29[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t2 = t + t10[row3 + i1] + real(0.15849364905389032) * t29[row + wrapped2] + t11[row4 + i1] + real(-0.09150635094610965) * t29[row + wrapped3]
+            t2 = real(0.15849364905389032) * t29[row + wrapped2] + t11[row4 + i1] + real(-0.09150635094610965) * t29[row + wrapped3]
             t3 = real(0.5915063509461096) * t30[row6 + i1] + real(0.34150635094610965) * t30[row6 + wrapped] + real(0.15849364905389032) * t30[row6 + wrapped2]
-            value = t2 + t12[row5 + i1]
+            value = t + t10[row3 + i1] + (t2 + t12[row5 + i1])
             value2 = t3 + real(-0.09150635094610965) * t30[row6 + wrapped3]
             t31[row7 + i1] = value
             t32[row8 + i1] = value2
@@ -2086,8 +2110,8 @@ def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, sign
         for i1 in simd(0, W):
             x_ = x[row + i1]
             t = t15[row2 + i1] + real(0.5915063509461096) * t31[row3 + i1] + t21[row4 + i1] + real(0.34150635094610965) * t31[row5 + i1]
-            t2 = t + t22[row6 + i1] + real(0.15849364905389032) * t31[row7 + i1] + t23[row8 + i1] + real(-0.09150635094610965) * t31[row9 + i1]
-            u = x_ - tau_ * (t2 + t24[row10 + i1])
+            t2 = t22[row6 + i1] + real(0.15849364905389032) * t31[row7 + i1] + t23[row8 + i1] + real(-0.09150635094610965) * t31[row9 + i1]
+            u = x_ - tau_ * (t + (t2 + t24[row10 + i1]))
             w2 = real(2.0) * u - x_
             t3 = u - x_
             t4 = real(0.5915063509461096) * t32[row11 + i1] + real(0.34150635094610965) * t32[row12 + i1] + real(0.15849364905389032) * t32[row13 + i1]
@@ -2363,8 +2387,8 @@ def signal__signal(first, last, H, W, x, tau, t, t8, signs, idct, signal_, t_row
         row9 = t8_rows[wrapped3]
         for i1 in simd(0, W):
             t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs[row + i1] * idct[row + i1]
+            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
+            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs[row + i1] * idct[row + i1])
             u = x[row + i1] - tau_ * t4
             signal_[row + i1] = u
 
@@ -2410,9 +2434,9 @@ def predict__t(first, last, H, W, x, tau, t, t8, signs, idct, t9, t_rows, t_plan
         row9 = t8_rows[wrapped3]
         for i1 in simd(0, W):
             t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
+            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
             signs_ = signs[row + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
+            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
             u = x[row + i1] - tau_ * t4
             value = u * signs_
             t9[row + i1] = value
@@ -2459,19 +2483,19 @@ def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3
             t5 = real(-0.15849364905389032) * p2_dd1_ + real(0.5915063509461096) * p2_da1_ + real(-0.09150635094610965) * p2_dd1[row + wrapped] + real(0.34150635094610965) * p2_da1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t6 = t5 + real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
+            t6 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
             p3_dd2_ = p3_dd2[row + i1]
             p3_da2_ = p3_da2[row + i1]
             wrapped4 = wrap(i1, 2, W)
             t7 = real(-0.15849364905389032) * p3_dd2_ + real(0.5915063509461096) * p3_da2_ + real(-0.09150635094610965) * p3_dd2[row + wrapped4] + real(0.34150635094610965) * p3_da2[row + wrapped4]
             wrapped5 = wrap(i1, -4, W)
-            t8 = t7 + real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
+            t8 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
             p4_dd3_ = p4_dd3[row + i1]
             p4_da3_ = p4_da3[row + i1]
             wrapped6 = wrap(i1, 4, W)
             t9 = real(-0.15849364905389032) * p4_dd3_ + real(0.5915063509461096) * p4_da3_ + real(-0.09150635094610965) * p4_dd3[row + wrapped6] + real(0.34150635094610965) * p4_da3[row + wrapped6]
             wrapped7 = wrap(i1, -8, W)
-            t10 = t9 + real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
+            t10 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
             p4_ad3_ = p4_ad3[row + i1]
             t11 = real(-0.15849364905389032) * p4_ad3_ + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
             t12 = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p1[row + i1]), real(0.0), real(1.0))
@@ -2479,9 +2503,9 @@ def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3
             t14 = t13 + where(isfinite(p2_dd1_), real(0.0), real(1.0)) + where(isfinite(p3_ad2[row + i1]), real(0.0), real(1.0))
             t15 = t14 + where(isfinite(p3_da2_), real(0.0), real(1.0)) + where(isfinite(p3_dd2_), real(0.0), real(1.0))
             t16 = t15 + where(isfinite(p4_ad3_), real(0.0), real(1.0)) + where(isfinite(p4_da3_), real(0.0), real(1.0))
-            value = t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3]
-            value2 = t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5]
-            value3 = t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7]
+            value = t5 + (t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
+            value2 = t7 + (t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
+            value3 = t9 + (t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
             value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
             value5 = t16 + where(isfinite(p4_dd3_), real(0.0), real(1.0))
             t[row2 + i1] = value
@@ -2510,9 +2534,9 @@ def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9, t_rows, t_p
         row10 = u_rows[i0]
         for i1 in simd(0, W):
             t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-            t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
+            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
             signs_ = signs[row + i1]
-            t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
+            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
             u2 = x[row + i1] - tau_ * t4
             value = u2 * signs_
             u[row10 + i1] = u2
@@ -2814,13 +2838,13 @@ def signal_tangent__signal(first, last, D, H, W, x, tau, t, t8, signs, idct, dx,
             drow9 = d * dt8_plane + row17
             for i1 in simd(0, W):
                 t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-                t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
+                t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
                 signs_ = signs[row + i1]
-                t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
+                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
                 u = x[row + i1] - tau_ * t4
                 dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
-                dt3 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1]
-                dt4 = dt3 + real(-0.34150635094610965) * dt[drow8 + i1] + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1]
+                dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
+                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
                 du = dx[drow + i1] - tau_ * dt4
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
@@ -2896,13 +2920,13 @@ def predict_tangent__t(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt,
             drow9 = d * dt8_plane + row17
             for i1 in simd(0, W):
                 t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-                t3 = t2 + real(0.34150635094610965) * t8[row5 + i1] + real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1]
+                t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
                 signs_ = signs[row + i1]
-                t4 = t3 + real(-0.34150635094610965) * t[row8 + i1] + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1]
+                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
                 u = x[row + i1] - tau_ * t4
                 dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
-                dt3 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1]
-                dt4 = dt3 + real(-0.34150635094610965) * dt[drow8 + i1] + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1]
+                dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
+                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
                 du = dx[drow + i1] - tau_ * dt4
                 value = u * signs_
                 dvalue = signs_ * du

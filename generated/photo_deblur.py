@@ -367,10 +367,7 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t3, dv2_Y
 def step_tangent__t2(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoint, t7, dt7, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * t5_plane + t5_rows[i1]
-            row2 = i0 * t6_plane + t6_rows[i1]
             wrapped2 = wrap(i1, -1, n)
-            row3 = i0 * t6_plane + t6_rows[wrapped2]
             row4 = i0 * n2 * n + i1 * n2
             row5 = i0 * dt5_plane + dt5_rows[i1]
             row6 = i0 * dt6_plane + dt6_rows[i1]
@@ -384,6 +381,13 @@ def step_tangent__t2(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoi
                     wrapped = wrap(i2, -1, n2)
                     dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow2 + i2] + dt6[drow3 + i2] + dadjoint[drow4 + i2]
                     dt7[drow4 + i2] = dt
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * t5_plane + t5_rows[i1]
+            row2 = i0 * t6_plane + t6_rows[i1]
+            wrapped2 = wrap(i1, -1, n)
+            row3 = i0 * t6_plane + t6_rows[wrapped2]
+            row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
                 t = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + adjoint[row4 + i2]
@@ -1204,6 +1208,9 @@ def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_d
                 for i2 in simd(0, W):
                     dvalue = dy2[drow + i2] - dfrom_blur_dy_
                     dt[drow + i2] = dvalue
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * W * H + i1 * W
             for i2 in simd(0, W):
                 value = y2[row + i2] - from_blur_y_
                 t[row + i2] = value
@@ -1221,6 +1228,9 @@ def start_tangent__u(first, last, D, C, n, n2, u1, du2_X, u2_X, du2_Y, u2_Y, du1
                     du2_X[drow + i2] = t
                     du2_Y[drow + i2] = t
                     du1[drow + i2] = t
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 u1[row + i2] = t
                 u2_X[row + i2] = t
@@ -1240,6 +1250,9 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y,
                 for i2 in simd(0, n2):
                     dvalue = from_blur4_ * dadjoint[drow + i2] + dfrom_blur_dy_
                     dx[drow + i2] = dvalue
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 value = from_blur4_ * adjoint[row + i2] + from_blur_y_
                 x[row + i2] = value
@@ -1262,6 +1275,11 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
                     dvalue2 = dx[drow2 + wrapped2] - dx_
                     dz2_Y[drow2 + i2] = dvalue
                     dz2_X[drow2 + i2] = dvalue2
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            wrapped = wrap(i1, 1, n)
+            row = i0 * n2 * n + wrapped * n2
+            row2 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 x_ = x[row2 + i2]
                 wrapped2 = wrap(i2, 1, n2)
@@ -1331,6 +1349,10 @@ def signal_tangent__signal(first, last, D, H, W, C, n, n2, n3, n4, x, dx, signal
                 for i2 in simd(0, C):
                     dvalue = dx[drow + i2 * n3 * n4]
                     dsignal_[drow2 + i2] = dvalue
+    for i0 in range(0, H):
+        for i1 in range(first, last):
+            row = i0 * n3 + n2 * n3 + i1 + n
+            row2 = i0 * C * W + i1 * C
             for i2 in simd(0, C):
                 value = x[row + i2 * n3 * n4]
                 signal_[row2 + i2] = value
@@ -1358,6 +1380,10 @@ def predict_tangent__prediction(first, last, D, H, W, C, forward, dforward, pred
                 for i2 in simd(0, C):
                     dvalue = dforward[drow + i2 * W * H]
                     dprediction_[drow2 + i2] = dvalue
+    for i0 in range(0, H):
+        for i1 in range(first, last):
+            row = i0 * W + i1
+            row2 = i0 * C * W + i1 * C
             for i2 in simd(0, C):
                 value = forward[row + i2 * W * H]
                 prediction_[row2 + i2] = value

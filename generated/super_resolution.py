@@ -170,6 +170,9 @@ def step_tangent__joined(first, last, D, H, W, n, p1, dp1, joined, djoined):
             for i1 in simd(0, W):
                 dvalue = dp1[drow + i1]
                 djoined[drow2 + 2 * i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
         for i1 in simd(0, W):
             value = p1[row + i1]
             joined[row2 + 2 * i1] = value
@@ -186,6 +189,9 @@ def step_tangent__joined2(first, last, D, H, n, n2, joined, djoined, joined2, dj
             for i1 in simd(0, n):
                 dvalue = djoined[drow + i1]
                 djoined2[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * n
+        row2 = 2 * i0 * n
         for i1 in simd(0, n):
             value = joined[row + i1]
             joined2[row2 + i1] = value
@@ -293,6 +299,9 @@ def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_ove
                 dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow2 + 2 * i1]) - dy[drow + i1])
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
                 dp1[drow + i1] = dp1_next
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = 2 * i0 * n
         for i1 in simd(0, W):
             p1_ = p1[row + i1]
             q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
@@ -1098,6 +1107,8 @@ def start_tangent__p2_Y(first, last, D, n, n2, p2_Y, dp2_X, p2_X, dp2_Y):
             for i1 in simd(0, n2):
                 dp2_X[drow + i1] = t
                 dp2_Y[drow + i1] = t
+    for i0 in range(first, last):
+        row = i0 * n2
         for i1 in simd(0, n2):
             p2_Y[row + i1] = t
             p2_X[row + i1] = t
@@ -1118,6 +1129,9 @@ def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1,
                 dvalue = dy[drow + i1] - dfrom_psf_L1_
                 djoined[drow2 + 2 * i1] = dvalue
                 dp1[drow + i1] = t
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
         for i1 in simd(0, W):
             value = y[row + i1] - from_L1_psf2_
             joined[row2 + 2 * i1] = value
@@ -1136,6 +1150,8 @@ def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dad
             for i1 in simd(0, n2):
                 dvalue = from_L1_2_ * dadjoint[drow + i1] + dfrom_L1_psf_
                 dx[drow + i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * n2
         for i1 in simd(0, n2):
             value = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
             x[row + i1] = value
@@ -1254,6 +1270,9 @@ def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, 
             for i1 in simd(0, W):
                 dvalue = dforward[drow + 2 * i1]
                 dprediction_[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = 2 * i0 * n
+        row2 = i0 * W
         for i1 in simd(0, W):
             value = forward[row + 2 * i1]
             prediction_[row2 + i1] = value

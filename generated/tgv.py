@@ -176,9 +176,6 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
         row3 = i0 * W + W
-        row4 = w_x_rows[i0]
-        row5 = w_v_H_rows[i0]
-        row6 = w_v_W_rows[i0]
         row7 = dw_x_rows[i0]
         row8 = dw_v_H_rows[i0]
         row9 = dw_v_W_rows[i0]
@@ -215,6 +212,15 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
                 dw_x[drow4 + i1] = dw_x2
                 dw_v_H[drow5 + i1] = dw_v_H2
                 dw_v_W[drow6 + i1] = dw_v_W2
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
+        row3 = i0 * W + W
+        row4 = w_x_rows[i0]
+        row5 = w_v_H_rows[i0]
+        row6 = w_v_W_rows[i0]
         for i1 in simd(0, W):
             x_x_ = x_x[row + i1]
             inside = i1 - 1 >= 0
@@ -1096,6 +1102,8 @@ def start_tangent__x_v_H(first, last, D, H, W, dy, y, x_v_H, dp2_WW, p2_WW, dp2_
                 dx_v_W[drow + i1] = t
                 dx_v_H[drow + i1] = t
                 dx_x[drow + i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * W
         for i1 in simd(0, W):
             value = y[row + i1]
             x_v_H[row + i1] = t
@@ -1165,6 +1173,11 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W
                 dt2 = dx_x[drow + i1] - tau_ * (dt + read(dp1_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
                 du_x = from_tau_ * dt2
                 dsignal_[drow + i1] = du_x
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
         for i1 in simd(0, W):
             inside = i1 - 1 >= 0
             inside2 = i1 < n

@@ -181,10 +181,7 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
 @kernel.reaching(t2=(1, -1, 0), dt2=(1, -1, 0))
 def step_tangent__t(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_blur, t3, dt3, t_rows, t_plane, t2_rows, t2_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     for i0 in range(first, last):
-        row = t_rows[i0]
-        row2 = t2_rows[i0]
         wrapped2 = wrap(i0, -1, H)
-        row3 = t2_rows[wrapped2]
         row4 = i0 * W
         row5 = dt_rows[i0]
         row6 = dt2_rows[i0]
@@ -198,6 +195,12 @@ def step_tangent__t(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_b
                 wrapped = wrap(i1, -1, W)
                 dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow2 + i1] + dt2[drow3 + i1] + dfrom_y_blur[drow4 + i1]
                 dt3[drow4 + i1] = dt4
+    for i0 in range(first, last):
+        row = t_rows[i0]
+        row2 = t2_rows[i0]
+        wrapped2 = wrap(i0, -1, H)
+        row3 = t2_rows[wrapped2]
+        row4 = i0 * W
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
             t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] + from_y_blur[row4 + i1]
@@ -799,6 +802,8 @@ def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_bl
                 dt[drow + i1] = dvalue
                 du_W[drow + i1] = t2
                 du_H[drow + i1] = t2
+    for i0 in range(first, last):
+        row = i0 * W
         for i1 in simd(0, W):
             value = y[row + i1] - from_blur_psf2_
             t[row + i1] = value
@@ -818,6 +823,8 @@ def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, d
             for i1 in simd(0, W):
                 dvalue = from_blur3_ * dadjoint[drow + i1] + dfrom_blur_psf_
                 dx[drow + i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * W
         for i1 in simd(0, W):
             value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
             x[row + i1] = value
@@ -839,6 +846,10 @@ def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W):
                 dvalue2 = dx[drow2 + wrapped2] - dx_
                 dz_H[drow2 + i1] = dvalue
                 dz_W[drow2 + i1] = dvalue2
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 1, H)
+        row = wrapped * W
+        row2 = i0 * W
         for i1 in simd(0, W):
             x_ = x[row2 + i1]
             wrapped2 = wrap(i1, 1, W)

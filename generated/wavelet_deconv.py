@@ -76,10 +76,10 @@ def step__joined2(first, last, n, n2, n3, z_dd1, z_da1, joined, joined_rows, joi
             wrapped3 = wrap(i1, -1, n2)
             z_dd1_3 = z_dd1[row + wrapped3]
             z_da1_3 = z_da1[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
-            t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
+            t2 = t + (real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * z_dd1_3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + t3
             joined[row3 + 2 * i1 + 1] = t2
             joined[row3 + 2 * i1] = t4
 
@@ -121,9 +121,9 @@ def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, j
             joined4_2 = joined4[row6 + i1]
             joined3_3 = joined3[row7 + i1]
             joined4_3 = joined4[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
-            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3)
+            t3 = real(-0.6308807679298589) * joined3_3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t4 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + t3
             joined5[row11 + i1] = t2
             joined5[row12 + i1] = t4
 
@@ -155,10 +155,10 @@ def step__joined6(first, last, n, n2, z_ad2, joined5, joined6, joined5_rows, joi
             wrapped3 = wrap(i1, -1, n2)
             z_ad2_3 = z_ad2[row + wrapped3]
             joined5_3 = joined5[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * z_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * z_ad2_3 + real(0.0328830116668852) * joined5_3
-            t3 = real(0.18703481171909309) * z_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * z_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * z_ad2_3
+            t2 = t + (real(0.030841381835560764) * z_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * z_ad2_3 + real(0.0328830116668852) * joined5_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * z_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * z_ad2_3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * z_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * z_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * z_ad2_2 + real(0.7148465705529157) * joined5_2 + t3
             joined6[row3 + 2 * i1 + 1] = t2
             joined6[row3 + 2 * i1] = t4
 
@@ -200,9 +200,9 @@ def step__joined8(first, last, n, W, joined, joined8, joined9, joined_rows, join
             joined8_2 = joined8[row6 + i1]
             joined_3 = joined[row7 + i1]
             joined8_3 = joined8[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
-            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
-            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3)
+            t3 = real(-0.6308807679298589) * joined_3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t4 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + t3
             joined9[row11 + i1] = t2
             joined9[row12 + i1] = t4
 
@@ -240,15 +240,13 @@ def step__joined10(first, last, n, W, gram, joined10, t2, joined10_rows, joined1
             gram_3 = gram[row3 + i1]
             gram_4 = gram[row4 + i1]
             gram_5 = gram[row5 + i1]
-            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + real(-0.027983769416859854) * gram_5
             gram_6 = gram[row6 + i1]
             gram_7 = gram[row7 + i1]
             gram_8 = gram[row8 + i1]
-            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + real(0.18703481171909309) * gram_5
-            value = t + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8
-            value2 = t3 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8
-            joined10[row9 + i1] = value
-            t2[row10 + i1] = value2
+            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + (real(-0.027983769416859854) * gram_5 + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8)
+            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + (real(0.18703481171909309) * gram_5 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8)
+            joined10[row9 + i1] = t
+            t2[row10 + i1] = t3
 
 
 @kernel.reaching()
@@ -272,26 +270,25 @@ def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_
             joined10_3 = joined10[row + 2 * wrapped2]
             joined10_4 = joined10[row + 2 * i1 + 1]
             joined10_5 = joined10[row + 2 * i1]
-            t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
             wrapped3 = wrap(i1, -1, n2)
             joined10_6 = joined10[row + 2 * wrapped3 + 1]
             joined10_7 = joined10[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined10_8 = joined10[row + 2 * wrapped4 + 1]
-            force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 - from_y_blur8[row2 + i1]
+            t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + (real(0.18703481171909309) * joined10_5 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8)
+            force_ad1 = t2 - from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
             t3 = z_ad1_ - gamma_ * force_ad1
             t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
             x_next_ad1 = where(test, where(gamma_lam_ < absolute(t3), t3 - gamma_lam_ * t4, real(0.0)), t3)
             t6 = x_next_ad1 - x_ad1[row2 + i1]
             z_next_ad1 = x_next_ad1 + where(test2 & (absolute(x_next_ad1) == real(0.0)), real(0.0), t5 * t6)
-            t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
-            value = t7 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
-            value2 = (z_ad1_ - x_next_ad1) * t6
-            joined11[row3 + i1] = value
+            t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + (real(-0.027983769416859854) * joined10_5 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8)
+            value = (z_ad1_ - x_next_ad1) * t6
+            joined11[row3 + i1] = t7
             x_ad1[row2 + i1] = x_next_ad1
             z_ad1[row2 + i1] = z_next_ad1
-            total[i0] += value2
+            total[i0] += value
 
 
 @kernel.reaching(joined11=(2, -3, 4))
@@ -317,15 +314,13 @@ def step__joined11(first, last, n, n2, joined11, joined13, t3, joined11_rows, jo
             joined11_3 = joined11[row3 + i1]
             joined11_4 = joined11[row4 + i1]
             joined11_5 = joined11[row5 + i1]
-            t = real(-0.010597401785069032) * joined11_ + real(0.0328830116668852) * joined11_2 + real(0.030841381835560764) * joined11_3 + real(-0.18703481171909309) * joined11_4 + real(-0.027983769416859854) * joined11_5
             joined11_6 = joined11[row6 + i1]
             joined11_7 = joined11[row7 + i1]
             joined11_8 = joined11[row8 + i1]
-            t2 = real(-0.2303778133088965) * joined11_ + real(0.7148465705529157) * joined11_2 + real(-0.6308807679298589) * joined11_3 + real(-0.027983769416859854) * joined11_4 + real(0.18703481171909309) * joined11_5
-            value = t + real(0.6308807679298589) * joined11_6 + real(0.7148465705529157) * joined11_7 + real(0.2303778133088965) * joined11_8
-            value2 = t2 + real(0.030841381835560764) * joined11_6 + real(-0.0328830116668852) * joined11_7 + real(-0.010597401785069032) * joined11_8
-            joined13[row9 + i1] = value
-            t3[row10 + i1] = value2
+            t = real(-0.010597401785069032) * joined11_ + real(0.0328830116668852) * joined11_2 + real(0.030841381835560764) * joined11_3 + real(-0.18703481171909309) * joined11_4 + (real(-0.027983769416859854) * joined11_5 + real(0.6308807679298589) * joined11_6 + real(0.7148465705529157) * joined11_7 + real(0.2303778133088965) * joined11_8)
+            t2 = real(-0.2303778133088965) * joined11_ + real(0.7148465705529157) * joined11_2 + real(-0.6308807679298589) * joined11_3 + real(-0.027983769416859854) * joined11_4 + (real(0.18703481171909309) * joined11_5 + real(0.030841381835560764) * joined11_6 + real(-0.0328830116668852) * joined11_7 + real(-0.010597401785069032) * joined11_8)
+            joined13[row9 + i1] = t
+            t3[row10 + i1] = t2
 
 
 @kernel.reaching()
@@ -378,8 +373,7 @@ def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3
 
 @kernel
 def step__turn(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, t, turn):
-    t2 = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
-    turn_next = t2 + total[0] + total3[0] + total2[0]
+    turn_next = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + (total6[0] + total5[0] + total[0] + total3[0] + total2[0])
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     turn[0] = turn_next
@@ -488,7 +482,6 @@ def step(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd
 def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, z_da1, dz_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
     for i0 in range(first, last):
         row = i0 * n4
-        row2 = joined_rows[i0]
         row3 = djoined_rows[i0]
         for d in range(D):
             drow = d * n4 * n + row
@@ -496,6 +489,9 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, z_da1, dz_da1, joine
             for i1 in simd(0, n2):
                 dvalue = dz_da1[drow + i1 + n3]
                 djoined[drow2 + i1 + n5] = dvalue
+    for i0 in range(first, last):
+        row = i0 * n4
+        row2 = joined_rows[i0]
         for i1 in simd(0, n2):
             value = z_da1[row + i1 + n3]
             joined[row2 + i1 + n5] = value
@@ -506,7 +502,6 @@ def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row3 = joined_rows[i0]
         row4 = djoined_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
@@ -524,11 +519,15 @@ def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da
                 dz_da1_2 = dz_da1[drow2 + wrapped2]
                 dz_dd1_3 = dz_dd1[drow + wrapped3]
                 dz_da1_3 = dz_da1[drow2 + wrapped3]
-                dt2 = dt + real(0.030841381835560764) * dz_dd1_2 + real(0.6308807679298589) * dz_da1_2 + real(0.7148465705529157) * dz_dd1_3 + real(0.0328830116668852) * dz_da1_3
-                dt3 = real(0.18703481171909309) * dz_dd1_ + real(-0.027983769416859854) * dz_da1_ + real(-0.0328830116668852) * dz_dd1_2 + real(0.7148465705529157) * dz_da1_2 + real(-0.6308807679298589) * dz_dd1_3
-                dt4 = dt3 + real(0.030841381835560764) * dz_da1_3 + real(-0.2303778133088965) * dz_dd1[drow + wrapped4] + real(-0.010597401785069032) * dz_da1[drow2 + wrapped4]
+                dt2 = dt + (real(0.030841381835560764) * dz_dd1_2 + real(0.6308807679298589) * dz_da1_2 + real(0.7148465705529157) * dz_dd1_3 + real(0.0328830116668852) * dz_da1_3)
+                dt3 = real(-0.6308807679298589) * dz_dd1_3 + real(0.030841381835560764) * dz_da1_3 + real(-0.2303778133088965) * dz_dd1[drow + wrapped4] + real(-0.010597401785069032) * dz_da1[drow2 + wrapped4]
+                dt4 = real(0.18703481171909309) * dz_dd1_ + real(-0.027983769416859854) * dz_da1_ + real(-0.0328830116668852) * dz_dd1_2 + real(0.7148465705529157) * dz_da1_2 + dt3
                 djoined[drow3 + 2 * i1 + 1] = dt2
                 djoined[drow3 + 2 * i1] = dt4
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = i0 * n3
+        row3 = joined_rows[i0]
         for i1 in simd(0, n2):
             z_dd1_ = z_dd1[row + i1]
             z_da1_ = z_da1[row2 + i1]
@@ -540,10 +539,10 @@ def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da
             wrapped3 = wrap(i1, -1, n2)
             z_dd1_3 = z_dd1[row + wrapped3]
             z_da1_3 = z_da1[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3
-            t3 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + real(-0.6308807679298589) * z_dd1_3
+            t2 = t + (real(0.030841381835560764) * z_dd1_2 + real(0.6308807679298589) * z_da1_2 + real(0.7148465705529157) * z_dd1_3 + real(0.0328830116668852) * z_da1_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * z_dd1_3 + real(0.030841381835560764) * z_da1_3 + real(-0.2303778133088965) * z_dd1[row + wrapped4] + real(-0.010597401785069032) * z_da1[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * z_dd1_ + real(-0.027983769416859854) * z_da1_ + real(-0.0328830116668852) * z_dd1_2 + real(0.7148465705529157) * z_da1_2 + t3
             joined[row3 + 2 * i1 + 1] = t2
             joined[row3 + 2 * i1] = t4
 
@@ -551,9 +550,7 @@ def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da
 @kernel.reaching(joined4=(0, 0, 0), djoined4=(0, 0, 0), joined5=(0, 0, 0), djoined5=(0, 0, 0))
 def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, joined5, djoined5, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = joined4_rows[i0 + n3]
         row2 = djoined4_rows[i0 + n3]
-        row3 = joined5_rows[i0 + n4]
         row4 = djoined5_rows[i0 + n4]
         for d in range(D):
             drow = d * djoined4_plane + row2
@@ -561,6 +558,9 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, join
             for i1 in simd(0, n2):
                 dvalue = djoined4[drow + i1]
                 djoined5[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = joined4_rows[i0 + n3]
+        row3 = joined5_rows[i0 + n4]
         for i1 in simd(0, n2):
             value = joined4[row + i1]
             joined5[row3 + i1] = value
@@ -569,20 +569,10 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, join
 @kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), djoined3=(1, -2, 2), djoined4=(1, -2, 2), joined5=(2, 0, 1), djoined5=(2, 0, 1))
 def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
-        row = joined3_rows[i0]
-        row2 = joined4_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row3 = joined3_rows[wrapped]
-        row4 = joined4_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row5 = joined3_rows[wrapped2]
-        row6 = joined4_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row7 = joined3_rows[wrapped3]
-        row8 = joined4_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row9 = joined3_rows[wrapped4]
-        row10 = joined4_rows[wrapped4]
         row11 = djoined3_rows[i0]
         row12 = djoined4_rows[i0]
         row13 = djoined3_rows[wrapped]
@@ -593,8 +583,6 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
         row18 = djoined4_rows[wrapped3]
         row19 = djoined3_rows[wrapped4]
         row20 = djoined4_rows[wrapped4]
-        row21 = joined5_rows[2 * i0 + 1]
-        row22 = joined5_rows[2 * i0]
         row23 = djoined5_rows[2 * i0 + 1]
         row24 = djoined5_rows[2 * i0]
         for d in range(D):
@@ -618,11 +606,28 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
                 djoined4_2 = djoined4[drow6 + i1]
                 djoined3_3 = djoined3[drow7 + i1]
                 djoined4_3 = djoined4[drow8 + i1]
-                dt2 = dt + real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3
-                dt3 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + real(-0.6308807679298589) * djoined3_3
-                dt4 = dt3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
+                dt2 = dt + (real(0.030841381835560764) * djoined3_2 + real(0.6308807679298589) * djoined4_2 + real(0.7148465705529157) * djoined3_3 + real(0.0328830116668852) * djoined4_3)
+                dt3 = real(-0.6308807679298589) * djoined3_3 + real(0.030841381835560764) * djoined4_3 + real(-0.2303778133088965) * djoined3[drow9 + i1] + real(-0.010597401785069032) * djoined4[drow10 + i1]
+                dt4 = real(0.18703481171909309) * djoined3_ + real(-0.027983769416859854) * djoined4_ + real(-0.0328830116668852) * djoined3_2 + real(0.7148465705529157) * djoined4_2 + dt3
                 djoined5[drow11 + i1] = dt2
                 djoined5[drow12 + i1] = dt4
+    for i0 in range(first, last):
+        row = joined3_rows[i0]
+        row2 = joined4_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined3_rows[wrapped]
+        row4 = joined4_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined3_rows[wrapped2]
+        row6 = joined4_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined3_rows[wrapped3]
+        row8 = joined4_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined3_rows[wrapped4]
+        row10 = joined4_rows[wrapped4]
+        row21 = joined5_rows[2 * i0 + 1]
+        row22 = joined5_rows[2 * i0]
         for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
             joined4_ = joined4[row2 + i1]
@@ -631,9 +636,9 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
             joined4_2 = joined4[row6 + i1]
             joined3_3 = joined3[row7 + i1]
             joined4_3 = joined4[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3
-            t3 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + real(-0.6308807679298589) * joined3_3
-            t4 = t3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3)
+            t3 = real(-0.6308807679298589) * joined3_3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
+            t4 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + t3
             joined5[row21 + i1] = t2
             joined5[row22 + i1] = t4
 
@@ -641,9 +646,7 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
 @kernel.reaching()
 def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
     for i0 in range(first, last):
-        row = joined5_rows[i0]
         row2 = djoined5_rows[i0]
-        row3 = joined6_rows[i0]
         row4 = djoined6_rows[i0]
         for d in range(D):
             drow = d * djoined5_plane + row2
@@ -651,6 +654,9 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, join
             for i1 in simd(0, n2):
                 dvalue = djoined5[drow + i1 + n3]
                 djoined6[drow2 + i1 + n4] = dvalue
+    for i0 in range(first, last):
+        row = joined5_rows[i0]
+        row3 = joined6_rows[i0]
         for i1 in simd(0, n2):
             value = joined5[row + i1 + n3]
             joined6[row3 + i1 + n4] = value
@@ -660,9 +666,7 @@ def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, join
 def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
     for i0 in range(first, last):
         row = i0 * n2
-        row2 = joined5_rows[i0]
         row3 = djoined5_rows[i0]
-        row4 = joined6_rows[i0]
         row5 = djoined6_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
@@ -680,11 +684,15 @@ def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined
                 djoined5_2 = djoined5[drow2 + wrapped2]
                 dz_ad2_3 = dz_ad2[drow + wrapped3]
                 djoined5_3 = djoined5[drow2 + wrapped3]
-                dt2 = dt + real(0.030841381835560764) * dz_ad2_2 + real(0.6308807679298589) * djoined5_2 + real(0.7148465705529157) * dz_ad2_3 + real(0.0328830116668852) * djoined5_3
-                dt3 = real(0.18703481171909309) * dz_ad2_ + real(-0.027983769416859854) * djoined5_ + real(-0.0328830116668852) * dz_ad2_2 + real(0.7148465705529157) * djoined5_2 + real(-0.6308807679298589) * dz_ad2_3
-                dt4 = dt3 + real(0.030841381835560764) * djoined5_3 + real(-0.2303778133088965) * dz_ad2[drow + wrapped4] + real(-0.010597401785069032) * djoined5[drow2 + wrapped4]
+                dt2 = dt + (real(0.030841381835560764) * dz_ad2_2 + real(0.6308807679298589) * djoined5_2 + real(0.7148465705529157) * dz_ad2_3 + real(0.0328830116668852) * djoined5_3)
+                dt3 = real(-0.6308807679298589) * dz_ad2_3 + real(0.030841381835560764) * djoined5_3 + real(-0.2303778133088965) * dz_ad2[drow + wrapped4] + real(-0.010597401785069032) * djoined5[drow2 + wrapped4]
+                dt4 = real(0.18703481171909309) * dz_ad2_ + real(-0.027983769416859854) * djoined5_ + real(-0.0328830116668852) * dz_ad2_2 + real(0.7148465705529157) * djoined5_2 + dt3
                 djoined6[drow3 + 2 * i1 + 1] = dt2
                 djoined6[drow3 + 2 * i1] = dt4
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = joined5_rows[i0]
+        row4 = joined6_rows[i0]
         for i1 in simd(0, n2):
             z_ad2_ = z_ad2[row + i1]
             joined5_ = joined5[row2 + i1]
@@ -696,10 +704,10 @@ def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined
             wrapped3 = wrap(i1, -1, n2)
             z_ad2_3 = z_ad2[row + wrapped3]
             joined5_3 = joined5[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * z_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * z_ad2_3 + real(0.0328830116668852) * joined5_3
-            t3 = real(0.18703481171909309) * z_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * z_ad2_2 + real(0.7148465705529157) * joined5_2 + real(-0.6308807679298589) * z_ad2_3
+            t2 = t + (real(0.030841381835560764) * z_ad2_2 + real(0.6308807679298589) * joined5_2 + real(0.7148465705529157) * z_ad2_3 + real(0.0328830116668852) * joined5_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * z_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * z_ad2_3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * z_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * z_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * z_ad2_2 + real(0.7148465705529157) * joined5_2 + t3
             joined6[row4 + 2 * i1 + 1] = t2
             joined6[row4 + 2 * i1] = t4
 
@@ -707,7 +715,6 @@ def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined
 @kernel.reaching(joined8=(0, 0, 0), djoined8=(0, 0, 0), joined9=(0, 0, 0), djoined9=(0, 0, 0))
 def step_tangent__joined7(first, last, D, n, W, n2, n3, H, joined8, djoined8, joined9, djoined9, joined8_rows, joined8_plane, djoined8_rows, djoined8_plane):
     for i0 in range(first, last):
-        row = joined8_rows[i0 + n2]
         row2 = djoined8_rows[i0 + n2]
         row3 = i0 * W + n3 * W
         for d in range(D):
@@ -716,6 +723,9 @@ def step_tangent__joined7(first, last, D, n, W, n2, n3, H, joined8, djoined8, jo
             for i1 in simd(0, W):
                 dvalue = djoined8[drow + i1]
                 djoined9[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = joined8_rows[i0 + n2]
+        row3 = i0 * W + n3 * W
         for i1 in simd(0, W):
             value = joined8[row + i1]
             joined9[row3 + i1] = value
@@ -724,20 +734,10 @@ def step_tangent__joined7(first, last, D, n, W, n2, n3, H, joined8, djoined8, jo
 @kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), djoined=(1, -2, 2), djoined8=(1, -2, 2), joined9=(2, 0, 1), djoined9=(2, 0, 1))
 def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djoined8, joined9, djoined9, joined_rows, joined_plane, joined8_rows, joined8_plane, djoined_rows, djoined_plane, djoined8_rows, djoined8_plane):
     for i0 in range(first, last):
-        row = joined_rows[i0]
-        row2 = joined8_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row3 = joined_rows[wrapped]
-        row4 = joined8_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row5 = joined_rows[wrapped2]
-        row6 = joined8_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row7 = joined_rows[wrapped3]
-        row8 = joined8_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row9 = joined_rows[wrapped4]
-        row10 = joined8_rows[wrapped4]
         row11 = djoined_rows[i0]
         row12 = djoined8_rows[i0]
         row13 = djoined_rows[wrapped]
@@ -771,11 +771,28 @@ def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djo
                 djoined8_2 = djoined8[drow6 + i1]
                 djoined_3 = djoined[drow7 + i1]
                 djoined8_3 = djoined8[drow8 + i1]
-                dt2 = dt + real(0.030841381835560764) * djoined_2 + real(0.6308807679298589) * djoined8_2 + real(0.7148465705529157) * djoined_3 + real(0.0328830116668852) * djoined8_3
-                dt3 = real(0.18703481171909309) * djoined_ + real(-0.027983769416859854) * djoined8_ + real(-0.0328830116668852) * djoined_2 + real(0.7148465705529157) * djoined8_2 + real(-0.6308807679298589) * djoined_3
-                dt4 = dt3 + real(0.030841381835560764) * djoined8_3 + real(-0.2303778133088965) * djoined[drow9 + i1] + real(-0.010597401785069032) * djoined8[drow10 + i1]
+                dt2 = dt + (real(0.030841381835560764) * djoined_2 + real(0.6308807679298589) * djoined8_2 + real(0.7148465705529157) * djoined_3 + real(0.0328830116668852) * djoined8_3)
+                dt3 = real(-0.6308807679298589) * djoined_3 + real(0.030841381835560764) * djoined8_3 + real(-0.2303778133088965) * djoined[drow9 + i1] + real(-0.010597401785069032) * djoined8[drow10 + i1]
+                dt4 = real(0.18703481171909309) * djoined_ + real(-0.027983769416859854) * djoined8_ + real(-0.0328830116668852) * djoined_2 + real(0.7148465705529157) * djoined8_2 + dt3
                 djoined9[drow11 + i1] = dt2
                 djoined9[drow12 + i1] = dt4
+    for i0 in range(first, last):
+        row = joined_rows[i0]
+        row2 = joined8_rows[i0]
+        wrapped = wrap(i0, 2, n)
+        row3 = joined_rows[wrapped]
+        row4 = joined8_rows[wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row5 = joined_rows[wrapped2]
+        row6 = joined8_rows[wrapped2]
+        wrapped3 = wrap(i0, -1, n)
+        row7 = joined_rows[wrapped3]
+        row8 = joined8_rows[wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row9 = joined_rows[wrapped4]
+        row10 = joined8_rows[wrapped4]
+        row21 = 2 * i0 * W + W
+        row22 = 2 * i0 * W
         for i1 in simd(0, W):
             joined_ = joined[row + i1]
             joined8_ = joined8[row2 + i1]
@@ -784,9 +801,9 @@ def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djo
             joined8_2 = joined8[row6 + i1]
             joined_3 = joined[row7 + i1]
             joined8_3 = joined8[row8 + i1]
-            t2 = t + real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3
-            t3 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + real(-0.6308807679298589) * joined_3
-            t4 = t3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t2 = t + (real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3)
+            t3 = real(-0.6308807679298589) * joined_3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
+            t4 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + t3
             joined9[row21 + i1] = t2
             joined9[row22 + i1] = t4
 
@@ -795,7 +812,6 @@ def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djo
 def step_tangent__joined9(first, last, D, n, W, n2, H, n3, gram, dgram, joined10, djoined10, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
-        row2 = joined10_rows[i0 + n3]
         row3 = djoined10_rows[i0 + n3]
         for d in range(D):
             drow = d * W * H + row
@@ -803,6 +819,9 @@ def step_tangent__joined9(first, last, D, n, W, n2, H, n3, gram, dgram, joined10
             for i1 in simd(0, W):
                 dvalue = dgram[drow + i1]
                 djoined10[drow2 + i1] = dvalue
+    for i0 in range(first, last):
+        row = i0 * W + n2 * W
+        row2 = joined10_rows[i0 + n3]
         for i1 in simd(0, W):
             value = gram[row + i1]
             joined10[row2 + i1] = value
@@ -823,9 +842,7 @@ def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoin
         row7 = 2 * wrapped3 * W
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
-        row9 = joined10_rows[i0]
         row10 = djoined10_rows[i0]
-        row11 = t2_rows[i0]
         row12 = dt_rows[i0]
         for d in range(D):
             drow = d * W * H + row
@@ -844,30 +861,41 @@ def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoin
                 dgram_3 = dgram[drow3 + i1]
                 dgram_4 = dgram[drow4 + i1]
                 dgram_5 = dgram[drow5 + i1]
-                dt2 = real(-0.010597401785069032) * dgram_ + real(0.0328830116668852) * dgram_2 + real(0.030841381835560764) * dgram_3 + real(-0.18703481171909309) * dgram_4 + real(-0.027983769416859854) * dgram_5
                 dgram_6 = dgram[drow6 + i1]
                 dgram_7 = dgram[drow7 + i1]
                 dgram_8 = dgram[drow8 + i1]
-                dt3 = real(-0.2303778133088965) * dgram_ + real(0.7148465705529157) * dgram_2 + real(-0.6308807679298589) * dgram_3 + real(-0.027983769416859854) * dgram_4 + real(0.18703481171909309) * dgram_5
-                dvalue = dt2 + real(0.6308807679298589) * dgram_6 + real(0.7148465705529157) * dgram_7 + real(0.2303778133088965) * dgram_8
-                dvalue2 = dt3 + real(0.030841381835560764) * dgram_6 + real(-0.0328830116668852) * dgram_7 + real(-0.010597401785069032) * dgram_8
-                djoined10[drow9 + i1] = dvalue
-                dt[drow10 + i1] = dvalue2
+                dt2 = real(-0.010597401785069032) * dgram_ + real(0.0328830116668852) * dgram_2 + real(0.030841381835560764) * dgram_3 + real(-0.18703481171909309) * dgram_4 + (real(-0.027983769416859854) * dgram_5 + real(0.6308807679298589) * dgram_6 + real(0.7148465705529157) * dgram_7 + real(0.2303778133088965) * dgram_8)
+                dt3 = real(-0.2303778133088965) * dgram_ + real(0.7148465705529157) * dgram_2 + real(-0.6308807679298589) * dgram_3 + real(-0.027983769416859854) * dgram_4 + (real(0.18703481171909309) * dgram_5 + real(0.030841381835560764) * dgram_6 + real(-0.0328830116668852) * dgram_7 + real(-0.010597401785069032) * dgram_8)
+                djoined10[drow9 + i1] = dt2
+                dt[drow10 + i1] = dt3
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, n)
+        row = 2 * wrapped * W
+        wrapped2 = wrap(i0, 1, n)
+        row2 = 2 * wrapped2 * W + W
+        row3 = 2 * wrapped2 * W
+        row4 = 2 * i0 * W + W
+        row5 = 2 * i0 * W
+        wrapped3 = wrap(i0, -1, n)
+        row6 = 2 * wrapped3 * W + W
+        row7 = 2 * wrapped3 * W
+        wrapped4 = wrap(i0, -2, n)
+        row8 = 2 * wrapped4 * W + W
+        row9 = joined10_rows[i0]
+        row11 = t2_rows[i0]
         for i1 in simd(0, W):
             gram_ = gram[row + i1]
             gram_2 = gram[row2 + i1]
             gram_3 = gram[row3 + i1]
             gram_4 = gram[row4 + i1]
             gram_5 = gram[row5 + i1]
-            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + real(-0.027983769416859854) * gram_5
             gram_6 = gram[row6 + i1]
             gram_7 = gram[row7 + i1]
             gram_8 = gram[row8 + i1]
-            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + real(0.18703481171909309) * gram_5
-            value = t + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8
-            value2 = t3 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8
-            joined10[row9 + i1] = value
-            t2[row11 + i1] = value2
+            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + (real(-0.027983769416859854) * gram_5 + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8)
+            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + (real(0.18703481171909309) * gram_5 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8)
+            joined10[row9 + i1] = t
+            t2[row11 + i1] = t3
 
 
 @kernel.reaching()
@@ -899,23 +927,23 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
                 joined10_3 = joined10[row + 2 * wrapped2]
                 joined10_4 = joined10[row + 2 * i1 + 1]
                 joined10_5 = joined10[row + 2 * i1]
-                t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
                 wrapped3 = wrap(i1, -1, n2)
                 joined10_6 = joined10[row + 2 * wrapped3 + 1]
                 joined10_7 = joined10[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 joined10_8 = joined10[row + 2 * wrapped4 + 1]
-                force_ad1 = t2 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 - from_y_blur8[row2 + i1]
+                t2 = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + (real(0.18703481171909309) * joined10_5 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8)
+                force_ad1 = t2 - from_y_blur8[row2 + i1]
                 djoined10_ = djoined10[drow + 2 * wrapped]
                 djoined10_2 = djoined10[drow + 2 * wrapped2 + 1]
                 djoined10_3 = djoined10[drow + 2 * wrapped2]
                 djoined10_4 = djoined10[drow + 2 * i1 + 1]
                 djoined10_5 = djoined10[drow + 2 * i1]
-                dt = real(-0.2303778133088965) * djoined10_ + real(0.7148465705529157) * djoined10_2 + real(-0.6308807679298589) * djoined10_3 + real(-0.027983769416859854) * djoined10_4 + real(0.18703481171909309) * djoined10_5
                 djoined10_6 = djoined10[drow + 2 * wrapped3 + 1]
                 djoined10_7 = djoined10[drow + 2 * wrapped3]
                 djoined10_8 = djoined10[drow + 2 * wrapped4 + 1]
-                dforce_ad1 = dt + real(0.030841381835560764) * djoined10_6 + real(-0.0328830116668852) * djoined10_7 + real(-0.010597401785069032) * djoined10_8 - dfrom_y_blur8[drow2 + i1]
+                dt = real(-0.2303778133088965) * djoined10_ + real(0.7148465705529157) * djoined10_2 + real(-0.6308807679298589) * djoined10_3 + real(-0.027983769416859854) * djoined10_4 + (real(0.18703481171909309) * djoined10_5 + real(0.030841381835560764) * djoined10_6 + real(-0.0328830116668852) * djoined10_7 + real(-0.010597401785069032) * djoined10_8)
+                dforce_ad1 = dt - dfrom_y_blur8[drow2 + i1]
                 z_ad1_ = z_ad1[row2 + i1]
                 t3 = z_ad1_ - gamma_ * force_ad1
                 test2 = gamma_lam_ < absolute(t3)
@@ -927,35 +955,25 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
                 t6 = x_next_ad1 - x_ad1[row2 + i1]
                 z_next_ad1 = x_next_ad1 + where(test4, real(0.0), t5 * t6)
                 dz_next_ad1 = dx_next_ad1 + where(test4, real(0.0), t5 * (dx_next_ad1 - dx_ad1[drow2 + i1]))
-                t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
-                dt3 = real(-0.010597401785069032) * djoined10_ + real(0.0328830116668852) * djoined10_2 + real(0.030841381835560764) * djoined10_3 + real(-0.18703481171909309) * djoined10_4 + real(-0.027983769416859854) * djoined10_5
-                value = t7 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
-                dvalue = dt3 + real(0.6308807679298589) * djoined10_6 + real(0.7148465705529157) * djoined10_7 + real(0.2303778133088965) * djoined10_8
-                value2 = (z_ad1_ - x_next_ad1) * t6
-                joined11[row4 + i1] = value
-                djoined11[drow3 + i1] = dvalue
+                t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + (real(-0.027983769416859854) * joined10_5 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8)
+                dt3 = real(-0.010597401785069032) * djoined10_ + real(0.0328830116668852) * djoined10_2 + real(0.030841381835560764) * djoined10_3 + real(-0.18703481171909309) * djoined10_4 + (real(-0.027983769416859854) * djoined10_5 + real(0.6308807679298589) * djoined10_6 + real(0.7148465705529157) * djoined10_7 + real(0.2303778133088965) * djoined10_8)
+                value = (z_ad1_ - x_next_ad1) * t6
+                joined11[row4 + i1] = t7
+                djoined11[drow3 + i1] = dt3
                 x_ad1[row2 + i1] = where(final, x_next_ad1, x_ad1[row2 + i1])
                 dx_ad1[drow2 + i1] = dx_next_ad1
                 z_ad1[row2 + i1] = where(final, z_next_ad1, z_ad1[row2 + i1])
                 dz_ad1[drow2 + i1] = dz_next_ad1
-                total[i0] += where(final, value2, real(0))
+                total[i0] += where(final, value, real(0))
 
 
 @kernel.reaching(joined11=(2, -3, 4), djoined11=(2, -3, 4))
 def step_tangent__joined11(first, last, D, n, n2, joined11, djoined11, joined13, djoined13, t3, dt2, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane, joined13_rows, joined13_plane, djoined13_rows, djoined13_plane, t3_rows, t3_plane, dt2_rows, dt2_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = joined11_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = joined11_rows[2 * wrapped2 + 1]
-        row3 = joined11_rows[2 * wrapped2]
-        row4 = joined11_rows[2 * i0 + 1]
-        row5 = joined11_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = joined11_rows[2 * wrapped3 + 1]
-        row7 = joined11_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = joined11_rows[2 * wrapped4 + 1]
         row9 = djoined11_rows[2 * wrapped]
         row10 = djoined11_rows[2 * wrapped2 + 1]
         row11 = djoined11_rows[2 * wrapped2]
@@ -964,9 +982,7 @@ def step_tangent__joined11(first, last, D, n, n2, joined11, djoined11, joined13,
         row14 = djoined11_rows[2 * wrapped3 + 1]
         row15 = djoined11_rows[2 * wrapped3]
         row16 = djoined11_rows[2 * wrapped4 + 1]
-        row17 = joined13_rows[i0]
         row18 = djoined13_rows[i0]
-        row19 = t3_rows[i0]
         row20 = dt2_rows[i0]
         for d in range(D):
             drow = d * djoined11_plane + row9
@@ -985,30 +1001,41 @@ def step_tangent__joined11(first, last, D, n, n2, joined11, djoined11, joined13,
                 djoined11_3 = djoined11[drow3 + i1]
                 djoined11_4 = djoined11[drow4 + i1]
                 djoined11_5 = djoined11[drow5 + i1]
-                dt = real(-0.010597401785069032) * djoined11_ + real(0.0328830116668852) * djoined11_2 + real(0.030841381835560764) * djoined11_3 + real(-0.18703481171909309) * djoined11_4 + real(-0.027983769416859854) * djoined11_5
                 djoined11_6 = djoined11[drow6 + i1]
                 djoined11_7 = djoined11[drow7 + i1]
                 djoined11_8 = djoined11[drow8 + i1]
-                dt3 = real(-0.2303778133088965) * djoined11_ + real(0.7148465705529157) * djoined11_2 + real(-0.6308807679298589) * djoined11_3 + real(-0.027983769416859854) * djoined11_4 + real(0.18703481171909309) * djoined11_5
-                dvalue = dt + real(0.6308807679298589) * djoined11_6 + real(0.7148465705529157) * djoined11_7 + real(0.2303778133088965) * djoined11_8
-                dvalue2 = dt3 + real(0.030841381835560764) * djoined11_6 + real(-0.0328830116668852) * djoined11_7 + real(-0.010597401785069032) * djoined11_8
-                djoined13[drow9 + i1] = dvalue
-                dt2[drow10 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * djoined11_ + real(0.0328830116668852) * djoined11_2 + real(0.030841381835560764) * djoined11_3 + real(-0.18703481171909309) * djoined11_4 + (real(-0.027983769416859854) * djoined11_5 + real(0.6308807679298589) * djoined11_6 + real(0.7148465705529157) * djoined11_7 + real(0.2303778133088965) * djoined11_8)
+                dt3 = real(-0.2303778133088965) * djoined11_ + real(0.7148465705529157) * djoined11_2 + real(-0.6308807679298589) * djoined11_3 + real(-0.027983769416859854) * djoined11_4 + (real(0.18703481171909309) * djoined11_5 + real(0.030841381835560764) * djoined11_6 + real(-0.0328830116668852) * djoined11_7 + real(-0.010597401785069032) * djoined11_8)
+                djoined13[drow9 + i1] = dt
+                dt2[drow10 + i1] = dt3
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 2, n)
+        row = joined11_rows[2 * wrapped]
+        wrapped2 = wrap(i0, 1, n)
+        row2 = joined11_rows[2 * wrapped2 + 1]
+        row3 = joined11_rows[2 * wrapped2]
+        row4 = joined11_rows[2 * i0 + 1]
+        row5 = joined11_rows[2 * i0]
+        wrapped3 = wrap(i0, -1, n)
+        row6 = joined11_rows[2 * wrapped3 + 1]
+        row7 = joined11_rows[2 * wrapped3]
+        wrapped4 = wrap(i0, -2, n)
+        row8 = joined11_rows[2 * wrapped4 + 1]
+        row17 = joined13_rows[i0]
+        row19 = t3_rows[i0]
         for i1 in simd(0, n2):
             joined11_ = joined11[row + i1]
             joined11_2 = joined11[row2 + i1]
             joined11_3 = joined11[row3 + i1]
             joined11_4 = joined11[row4 + i1]
             joined11_5 = joined11[row5 + i1]
-            t = real(-0.010597401785069032) * joined11_ + real(0.0328830116668852) * joined11_2 + real(0.030841381835560764) * joined11_3 + real(-0.18703481171909309) * joined11_4 + real(-0.027983769416859854) * joined11_5
             joined11_6 = joined11[row6 + i1]
             joined11_7 = joined11[row7 + i1]
             joined11_8 = joined11[row8 + i1]
-            t2 = real(-0.2303778133088965) * joined11_ + real(0.7148465705529157) * joined11_2 + real(-0.6308807679298589) * joined11_3 + real(-0.027983769416859854) * joined11_4 + real(0.18703481171909309) * joined11_5
-            value = t + real(0.6308807679298589) * joined11_6 + real(0.7148465705529157) * joined11_7 + real(0.2303778133088965) * joined11_8
-            value2 = t2 + real(0.030841381835560764) * joined11_6 + real(-0.0328830116668852) * joined11_7 + real(-0.010597401785069032) * joined11_8
-            joined13[row17 + i1] = value
-            t3[row19 + i1] = value2
+            t = real(-0.010597401785069032) * joined11_ + real(0.0328830116668852) * joined11_2 + real(0.030841381835560764) * joined11_3 + real(-0.18703481171909309) * joined11_4 + (real(-0.027983769416859854) * joined11_5 + real(0.6308807679298589) * joined11_6 + real(0.7148465705529157) * joined11_7 + real(0.2303778133088965) * joined11_8)
+            t2 = real(-0.2303778133088965) * joined11_ + real(0.7148465705529157) * joined11_2 + real(-0.6308807679298589) * joined11_3 + real(-0.027983769416859854) * joined11_4 + (real(0.18703481171909309) * joined11_5 + real(0.030841381835560764) * joined11_6 + real(-0.0328830116668852) * joined11_7 + real(-0.010597401785069032) * joined11_8)
+            joined13[row17 + i1] = t
+            t3[row19 + i1] = t2
 
 
 @kernel.reaching()
@@ -1226,13 +1253,13 @@ def setup(real, xp, H, W, psf, eps):
     t = real(blur.norm())
     t2 = t * t
     t3 = 50.0 * t2
-    t4 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + real(H6*W3)
+    t4 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + (real(H6*W3) + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7))
     return {
         'blur': blur,
         'from_blur': t2,
         'from_blur2': xp.where(t3 > 0.0, t3, xp.inf),
         'from_blur3': xp.where(t2 > 0.0, 1 / t2, 0.0),
-        'from_sizes': 1 / (t4 + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7)),
+        'from_sizes': 1 / t4,
         'from_eps': 0.2 * (1 / xp.sqrt(eps)),
         'from_eps2': 4.0 * eps,
     }
@@ -1263,20 +1290,18 @@ def absorb__from_y_blur2(first, last, n, n2, joined, from_blur3, joined2, from_y
             joined_3 = joined[row + 2 * wrapped2]
             joined_4 = joined[row + 2 * i1 + 1]
             joined_5 = joined[row + 2 * i1]
-            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + real(-0.027983769416859854) * joined_5
             wrapped3 = wrap(i1, -1, n2)
             joined_6 = joined[row + 2 * wrapped3 + 1]
             joined_7 = joined[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined_8 = joined[row + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + real(0.18703481171909309) * joined_5
-            t3 = t2 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8
-            t4 = from_blur3_ * t3
-            value = t + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8
-            value2 = t4 * t4
-            joined2[row2 + i1] = value
-            from_y_blur8[row3 + i1] = t3
-            total[i0] += value2
+            t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + (real(-0.027983769416859854) * joined_5 + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8)
+            t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + (real(0.18703481171909309) * joined_5 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
+            t3 = from_blur3_ * t2
+            value = t3 * t3
+            joined2[row2 + i1] = t
+            from_y_blur8[row3 + i1] = t2
+            total[i0] += value
 
 
 @kernel.reaching()
@@ -1294,20 +1319,18 @@ def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur3, from_y_blur9, fr
             t_3 = t[row + 2 * wrapped2]
             t_4 = t[row + 2 * i1 + 1]
             t_5 = t[row + 2 * i1]
-            t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + real(-0.027983769416859854) * t_5
             wrapped3 = wrap(i1, -1, n2)
             t_6 = t[row + 2 * wrapped3 + 1]
             t_7 = t[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             t_8 = t[row + 2 * wrapped4 + 1]
-            t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + real(0.18703481171909309) * t_5
-            t4 = t3 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8
-            t5 = from_blur3_ * t4
-            value = t2 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8
-            value2 = t5 * t5
-            from_y_blur9[row2 + i1] = value
-            from_y_blur10[row3 + i1] = t4
-            total2[i0] += value2
+            t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + (real(-0.027983769416859854) * t_5 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8)
+            t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + (real(0.18703481171909309) * t_5 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
+            t4 = from_blur3_ * t3
+            value = t4 * t4
+            from_y_blur9[row2 + i1] = t2
+            from_y_blur10[row3 + i1] = t3
+            total2[i0] += value
 
 
 @kernel.reaching()
@@ -1323,8 +1346,8 @@ def absorb__total(first, last, n, n2, from_blur3, from_y_blur9, total3):
 
 @kernel
 def absorb__from_blur_y(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y):
-    t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + total6[0] + total5[0]
-    t2 = sqrt((t + total[0] + total3[0] + total2[0]) * from_sizes[0])
+    t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + (total6[0] + total5[0] + total[0] + total3[0] + total2[0])
+    t2 = sqrt(t * from_sizes[0])
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / t3
     from_blur_y2[0] = value
@@ -1455,15 +1478,13 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt, djo
                 dadjoint_3 = dadjoint[drow3 + i1]
                 dadjoint_4 = dadjoint[drow4 + i1]
                 dadjoint_5 = dadjoint[drow5 + i1]
-                dt2 = real(-0.010597401785069032) * dadjoint_ + real(0.0328830116668852) * dadjoint_2 + real(0.030841381835560764) * dadjoint_3 + real(-0.18703481171909309) * dadjoint_4 + real(-0.027983769416859854) * dadjoint_5
                 dadjoint_6 = dadjoint[drow6 + i1]
                 dadjoint_7 = dadjoint[drow7 + i1]
                 dadjoint_8 = dadjoint[drow8 + i1]
-                dt3 = real(-0.2303778133088965) * dadjoint_ + real(0.7148465705529157) * dadjoint_2 + real(-0.6308807679298589) * dadjoint_3 + real(-0.027983769416859854) * dadjoint_4 + real(0.18703481171909309) * dadjoint_5
-                dvalue = dt2 + real(0.6308807679298589) * dadjoint_6 + real(0.7148465705529157) * dadjoint_7 + real(0.2303778133088965) * dadjoint_8
-                dvalue2 = dt3 + real(0.030841381835560764) * dadjoint_6 + real(-0.0328830116668852) * dadjoint_7 + real(-0.010597401785069032) * dadjoint_8
-                djoined[drow9 + i1] = dvalue
-                dt[drow10 + i1] = dvalue2
+                dt2 = real(-0.010597401785069032) * dadjoint_ + real(0.0328830116668852) * dadjoint_2 + real(0.030841381835560764) * dadjoint_3 + real(-0.18703481171909309) * dadjoint_4 + (real(-0.027983769416859854) * dadjoint_5 + real(0.6308807679298589) * dadjoint_6 + real(0.7148465705529157) * dadjoint_7 + real(0.2303778133088965) * dadjoint_8)
+                dt3 = real(-0.2303778133088965) * dadjoint_ + real(0.7148465705529157) * dadjoint_2 + real(-0.6308807679298589) * dadjoint_3 + real(-0.027983769416859854) * dadjoint_4 + (real(0.18703481171909309) * dadjoint_5 + real(0.030841381835560764) * dadjoint_6 + real(-0.0328830116668852) * dadjoint_7 + real(-0.010597401785069032) * dadjoint_8)
+                djoined[drow9 + i1] = dt2
+                dt[drow10 + i1] = dt3
 
 
 @kernel.reaching()
@@ -1497,17 +1518,15 @@ def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, djoined, djoined2, dfrom
                 djoined_3 = djoined[drow + 2 * wrapped2]
                 djoined_4 = djoined[drow + 2 * i1 + 1]
                 djoined_5 = djoined[drow + 2 * i1]
-                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + real(-0.027983769416859854) * djoined_5
                 wrapped3 = wrap(i1, -1, n2)
                 djoined_6 = djoined[drow + 2 * wrapped3 + 1]
                 djoined_7 = djoined[drow + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 djoined_8 = djoined[drow + 2 * wrapped4 + 1]
-                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + real(0.18703481171909309) * djoined_5
-                dvalue = dt + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8
-                dvalue2 = dt2 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8
-                djoined2[drow2 + i1] = dvalue
-                dfrom_y_blur8[drow3 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * djoined_ + real(0.0328830116668852) * djoined_2 + real(0.030841381835560764) * djoined_3 + real(-0.18703481171909309) * djoined_4 + (real(-0.027983769416859854) * djoined_5 + real(0.6308807679298589) * djoined_6 + real(0.7148465705529157) * djoined_7 + real(0.2303778133088965) * djoined_8)
+                dt2 = real(-0.2303778133088965) * djoined_ + real(0.7148465705529157) * djoined_2 + real(-0.6308807679298589) * djoined_3 + real(-0.027983769416859854) * djoined_4 + (real(0.18703481171909309) * djoined_5 + real(0.030841381835560764) * djoined_6 + real(-0.0328830116668852) * djoined_7 + real(-0.010597401785069032) * djoined_8)
+                djoined2[drow2 + i1] = dt
+                dfrom_y_blur8[drow3 + i1] = dt2
 
 
 @kernel.reaching()
@@ -1541,17 +1560,15 @@ def absorb_tangent__dfrom_y_blur3(first, last, D, n, n2, n3, dt, dfrom_y_blur9, 
                 dt_3 = dt[drow + 2 * wrapped2]
                 dt_4 = dt[drow + 2 * i1 + 1]
                 dt_5 = dt[drow + 2 * i1]
-                dt2 = real(-0.010597401785069032) * dt_ + real(0.0328830116668852) * dt_2 + real(0.030841381835560764) * dt_3 + real(-0.18703481171909309) * dt_4 + real(-0.027983769416859854) * dt_5
                 wrapped3 = wrap(i1, -1, n2)
                 dt_6 = dt[drow + 2 * wrapped3 + 1]
                 dt_7 = dt[drow + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
                 dt_8 = dt[drow + 2 * wrapped4 + 1]
-                dt3 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + real(0.18703481171909309) * dt_5
-                dvalue = dt2 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8
-                dvalue2 = dt3 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8
-                dfrom_y_blur9[drow2 + i1] = dvalue
-                dfrom_y_blur10[drow3 + i1] = dvalue2
+                dt2 = real(-0.010597401785069032) * dt_ + real(0.0328830116668852) * dt_2 + real(0.030841381835560764) * dt_3 + real(-0.18703481171909309) * dt_4 + (real(-0.027983769416859854) * dt_5 + real(0.6308807679298589) * dt_6 + real(0.7148465705529157) * dt_7 + real(0.2303778133088965) * dt_8)
+                dt3 = real(-0.2303778133088965) * dt_ + real(0.7148465705529157) * dt_2 + real(-0.6308807679298589) * dt_3 + real(-0.027983769416859854) * dt_4 + (real(0.18703481171909309) * dt_5 + real(0.030841381835560764) * dt_6 + real(-0.0328830116668852) * dt_7 + real(-0.010597401785069032) * dt_8)
+                dfrom_y_blur9[drow2 + i1] = dt2
+                dfrom_y_blur10[drow3 + i1] = dt3
 
 
 @kernel.reaching(djoined2=(0, 0, 0), djoined3=(0, 0, 0))
@@ -1601,15 +1618,13 @@ def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt2, djo
                 djoined2_3 = djoined2[drow3 + i1]
                 djoined2_4 = djoined2[drow4 + i1]
                 djoined2_5 = djoined2[drow5 + i1]
-                dt = real(-0.010597401785069032) * djoined2_ + real(0.0328830116668852) * djoined2_2 + real(0.030841381835560764) * djoined2_3 + real(-0.18703481171909309) * djoined2_4 + real(-0.027983769416859854) * djoined2_5
                 djoined2_6 = djoined2[drow6 + i1]
                 djoined2_7 = djoined2[drow7 + i1]
                 djoined2_8 = djoined2[drow8 + i1]
-                dt3 = real(-0.2303778133088965) * djoined2_ + real(0.7148465705529157) * djoined2_2 + real(-0.6308807679298589) * djoined2_3 + real(-0.027983769416859854) * djoined2_4 + real(0.18703481171909309) * djoined2_5
-                dvalue = dt + real(0.6308807679298589) * djoined2_6 + real(0.7148465705529157) * djoined2_7 + real(0.2303778133088965) * djoined2_8
-                dvalue2 = dt3 + real(0.030841381835560764) * djoined2_6 + real(-0.0328830116668852) * djoined2_7 + real(-0.010597401785069032) * djoined2_8
-                djoined3[drow9 + i1] = dvalue
-                dt2[drow10 + i1] = dvalue2
+                dt = real(-0.010597401785069032) * djoined2_ + real(0.0328830116668852) * djoined2_2 + real(0.030841381835560764) * djoined2_3 + real(-0.18703481171909309) * djoined2_4 + (real(-0.027983769416859854) * djoined2_5 + real(0.6308807679298589) * djoined2_6 + real(0.7148465705529157) * djoined2_7 + real(0.2303778133088965) * djoined2_8)
+                dt3 = real(-0.2303778133088965) * djoined2_ + real(0.7148465705529157) * djoined2_2 + real(-0.6308807679298589) * djoined2_3 + real(-0.027983769416859854) * djoined2_4 + (real(0.18703481171909309) * djoined2_5 + real(0.030841381835560764) * djoined2_6 + real(-0.0328830116668852) * djoined2_7 + real(-0.010597401785069032) * djoined2_8)
+                djoined3[drow9 + i1] = dt
+                dt2[drow10 + i1] = dt3
 
 
 def absorb_tangent(run, D, H, W, dy, blur):
@@ -1856,10 +1871,10 @@ def review__joined(first, last, n, n2, n3, z_ad3, z_aa3, x_ad3, joined4, total2,
             wrapped3 = wrap(i1, -1, n2)
             z_ad3_3 = z_ad3[row + wrapped3]
             z_aa3_3 = z_aa3[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * z_ad3_2 + real(0.6308807679298589) * z_aa3_2 + real(0.7148465705529157) * z_ad3_3 + real(0.0328830116668852) * z_aa3_3
-            t3 = real(0.18703481171909309) * z_ad3_ + real(-0.027983769416859854) * z_aa3_ + real(-0.0328830116668852) * z_ad3_2 + real(0.7148465705529157) * z_aa3_2 + real(-0.6308807679298589) * z_ad3_3
+            t2 = t + (real(0.030841381835560764) * z_ad3_2 + real(0.6308807679298589) * z_aa3_2 + real(0.7148465705529157) * z_ad3_3 + real(0.0328830116668852) * z_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * z_aa3_3 + real(-0.2303778133088965) * z_ad3[row + wrapped4] + real(-0.010597401785069032) * z_aa3[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * z_ad3_3 + real(0.030841381835560764) * z_aa3_3 + real(-0.2303778133088965) * z_ad3[row + wrapped4] + real(-0.010597401785069032) * z_aa3[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * z_ad3_ + real(-0.027983769416859854) * z_aa3_ + real(-0.0328830116668852) * z_ad3_2 + real(0.7148465705529157) * z_aa3_2 + t3
             x_ad3_ = x_ad3[row + i1]
             value = x_ad3_ * x_ad3_
             joined4[row3 + 2 * i1 + 1] = t2
@@ -1884,25 +1899,24 @@ def review__joined2(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, 
             joined10_3 = joined10[row + 2 * wrapped2]
             joined10_4 = joined10[row + 2 * i1 + 1]
             joined10_5 = joined10[row + 2 * i1]
-            t = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + real(0.18703481171909309) * joined10_5
             wrapped3 = wrap(i1, -1, n2)
             joined10_6 = joined10[row + 2 * wrapped3 + 1]
             joined10_7 = joined10[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
             joined10_8 = joined10[row + 2 * wrapped4 + 1]
-            force_ad1 = t + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8 - from_y_blur8[row2 + i1]
+            t = real(-0.2303778133088965) * joined10_ + real(0.7148465705529157) * joined10_2 + real(-0.6308807679298589) * joined10_3 + real(-0.027983769416859854) * joined10_4 + (real(0.18703481171909309) * joined10_5 + real(0.030841381835560764) * joined10_6 + real(-0.0328830116668852) * joined10_7 + real(-0.010597401785069032) * joined10_8)
+            force_ad1 = t - from_y_blur8[row2 + i1]
             z_ad1_ = z_ad1[row2 + i1]
             t2 = z_ad1_ - gamma_ * force_ad1
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             x_next_ad1 = where(test, where(gamma_lam_ < absolute(t2), t2 - gamma_lam_ * t3, real(0.0)), t2)
-            t4 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + real(-0.027983769416859854) * joined10_5
+            t4 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + (real(-0.027983769416859854) * joined10_5 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8)
             t5 = x_next_ad1 - z_ad1_
-            value = t4 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8
-            value2 = t5 * t5
-            value3 = force_ad1 * force_ad1
-            joined11[row3 + i1] = value
-            total11[i0] += value2
-            total12[i0] += value3
+            value = t5 * t5
+            value2 = force_ad1 * force_ad1
+            joined11[row3 + i1] = t4
+            total11[i0] += value
+            total12[i0] += value2
 
 
 @kernel.reaching()
@@ -1945,13 +1959,12 @@ def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, tota
 
 @kernel
 def review__residual(first, last, total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0):
-    t = total27[0] + total23[0] + total29[0] + total25[0] + total17[0] + total21[0] + total19[0]
-    t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + total6[0] + total7[0]
-    t3 = sqrt(t2 + total8[0] + total9[0] + total10[0])
-    t4 = sqrt(t + total11[0] + total15[0] + total13[0]) - from_eps2[0] * t3
-    t5 = total28[0] + total24[0] + total30[0] + total26[0] + total18[0] + total22[0] + total20[0]
-    t6 = gamma[0] * sqrt(t5 + total12[0] + total16[0] + total14[0]) + real(1e-07) * t3
-    value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / t6)
+    t = total27[0] + total23[0] + total29[0] + total25[0] + total17[0] + (total21[0] + total19[0] + total11[0] + total15[0] + total13[0])
+    t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + (total6[0] + total7[0] + total8[0] + total9[0] + total10[0])
+    t3 = sqrt(t2)
+    t4 = sqrt(t) - from_eps2[0] * t3
+    t5 = total28[0] + total24[0] + total30[0] + total26[0] + total18[0] + (total22[0] + total20[0] + total12[0] + total16[0] + total14[0])
+    value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / (gamma[0] * sqrt(t5) + real(1e-07) * t3))
     residual_0[0] = value
 
 
@@ -2198,11 +2211,11 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
             inside7 = i1 + n9 >= 0
             inside8 = i1 + n9 < n10
             inside10 = i1 < n12
-            t3 = t2 + read(x_ad2, row5 + i1 + n9, inside7 & inside8 & inside9) + read(x_da2, row6 + i1, inside10 & inside11 & inside12)
+            t3 = read(x_da2, row6 + i1, inside10 & inside11 & inside12) + read(x_dd2, row7 + i1 + n9, inside7 & inside8 & inside11 & inside12)
             inside13 = i1 + n15 >= 0
-            t4 = t3 + read(x_dd2, row7 + i1 + n9, inside7 & inside8 & inside11 & inside12) + read(x_ad1, row8 + i1 + n15, inside13 & inside14)
             inside15 = i1 < n18
-            t5 = t4 + read(x_da1, row9 + i1, inside15 & inside16) + read(x_dd1, row10 + i1 + n15, inside13 & inside16)
+            t4 = t3 + read(x_ad1, row8 + i1 + n15, inside13 & inside14) + read(x_da1, row9 + i1, inside15 & inside16)
+            t5 = t2 + read(x_ad2, row5 + i1 + n9, inside7 & inside8 & inside9) + (t4 + read(x_dd1, row10 + i1 + n15, inside13 & inside16))
             result_1[row11 + i1] = t5
 
 
@@ -2232,10 +2245,10 @@ def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, z_ad3, joined4, total2
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t2 = t + real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3
-            t3 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + real(-0.6308807679298589) * x_ad3_3
+            t2 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
-            t4 = t3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t3 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
+            t4 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t3
             t5 = where(isfinite(x_ad3_), real(0.0), real(1.0)) + where(isfinite(z_ad3[row + i1]), real(0.0), real(1.0))
             value = absolute(x_ad3_)
             joined4[row3 + 2 * i1 + 1] = t2
@@ -2268,14 +2281,12 @@ def results__value(first, last, H, W, forward, y, value):
 
 @kernel
 def results__state_faults(first, last, total, total3, total5, total7, total9, total11, total13, total15, total17, total19, t, turn, value, lam, total2, total4, total6, total8, total10, total12, total14, total16, total18, state_faults, objective_):
-    t2 = total2[0] + total4[0] + total6[0] + total8[0] + total10[0] + total12[0] + total14[0]
-    value2 = t2 + total16[0] + total18[0]
-    t3 = total[0] + total3[0] + total5[0] + total7[0] + total9[0] + total11[0] + total13[0]
-    t4 = where(isfinite(t[0]), real(0.0), real(1.0)) + where(isfinite(turn[0]), real(0.0), real(1.0))
-    value3 = t3 + total15[0] + total17[0] + total19[0] + t4
-    value4 = real(0.5) * value[0] + lam[0] * value2
-    state_faults[0] = value3
-    objective_[0] = value4
+    value2 = total2[0] + total4[0] + total6[0] + total8[0] + (total10[0] + total12[0] + total14[0] + total16[0] + total18[0])
+    t2 = where(isfinite(t[0]), real(0.0), real(1.0)) + where(isfinite(turn[0]), real(0.0), real(1.0))
+    t3 = total[0] + total3[0] + total5[0] + total7[0] + total9[0] + (total11[0] + total13[0] + total15[0] + total17[0] + total19[0] + t2)
+    value3 = real(0.5) * value[0] + lam[0] * value2
+    state_faults[0] = t3
+    objective_[0] = value3
 
 
 def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, blur, y, lam, z_aa3, z_ad3, z_da3, z_dd3, z_ad2, z_da2, z_dd2, z_ad1, z_da1, z_dd1, t, turn):
@@ -2377,6 +2388,8 @@ def start_tangent__x_dd(first, last, D, n, n2, from_blur3, from_y_blur10, dfrom_
                 dt = from_blur3_ * dfrom_y_blur10[drow + i1]
                 dx_dd1[drow + i1] = dt
                 dz_dd1[drow + i1] = dt
+    for i0 in range(first, last):
+        row = i0 * n2
         for i1 in simd(0, n2):
             t = from_blur3_ * from_y_blur10[row + i1]
             x_dd1[row + i1] = t

@@ -45,6 +45,25 @@ def strided(first, last, n, x, out, total):
 
 
 @kernel
+def filters(first, last, n, x, out, total):
+    half = n // 2
+    for i in range(first, last):
+        row = i * n
+        for j in simd(0, n):
+            near = x[row + wrap(j, -2, n)] - real(2) * x[row + wrap(j, -1, n)] + real(3) * x[row + j]
+            far = x[row + wrap(j, 2, n)] - x[row + wrap(j, 7, n)] / real(2) + x[row + wrap(j, 9, n)] / real(4)
+            out[row + j] = (near + real(4) * x[row + wrap(j, 1, n)] + far) / real(8)
+        for k in simd(0, half):
+            before = x[row + 2 * wrap(k, -2, half) + 1] - real(2) * x[row + 2 * wrap(k, -1, half)]
+            middle = (
+                real(3) * x[row + 2 * wrap(k, -1, half) + 1] + x[row + 2 * k] / real(2) - x[row + 2 * k + 1]
+            )
+            after = x[row + 2 * wrap(k, 1, half)] / real(4) - x[row + 2 * wrap(k, 1, half) + 1] / real(3)
+            last_tap = x[row + 2 * wrap(k, 2, half)] + x[row + wrap(2 * k, 3, n)] / real(5)
+            out[row + k] += (before + middle + after + last_tap) / real(8)
+
+
+@kernel
 def left_to_numba(first, last, n, x, out, total):
     for i in range(first, last):
         for j in simd(0, n):
@@ -54,7 +73,9 @@ def left_to_numba(first, last, n, x, out, total):
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("loop", [padded, wrapped, strided, left_to_numba], ids=lambda k: k.function.__name__)
+@pytest.mark.parametrize(
+    "loop", [padded, wrapped, strided, filters, left_to_numba], ids=lambda k: k.function.__name__
+)
 def test_vectors_give_what_python_gives(loop, dtype):
     rows = 3
     for n in [*range(1, 20), 31, 32, 33, 48, 67, 150, 203]:
@@ -69,6 +90,6 @@ def test_vectors_give_what_python_gives(loop, dtype):
         np.testing.assert_allclose(*totals, atol=10 * n * np.finfo(dtype).eps)
 
 
-@pytest.mark.parametrize("loop", [padded, wrapped, strided], ids=lambda k: k.function.__name__)
+@pytest.mark.parametrize("loop", [padded, wrapped, strided, filters], ids=lambda k: k.function.__name__)
 def test_borders_and_strides_are_masked_vectors(loop):
     assert "llvm.masked.store" in loop.llvm("#ff+d", "entry")[0]

@@ -32,36 +32,43 @@ def _span(kernel: Kernel, loop: int) -> tuple[str, str]:
     return ("first", "last") if loop == kernel.split else ("0", kernel.loops[loop][1])
 
 
-def _needed(kernel: Kernel, writes: Sequence[Write]) -> list[Line]:
-    """The lines that vary along a row and that these writes read."""
+def _needed(kernel: Kernel, writes: Sequence[Write], varies: Varies) -> list[Line]:
+    """The lines that vary like this and that these writes read."""
     words = set(re.findall(r"\w+", " ".join(f"{write.index} {write.value}" for write in writes)))
     for line in reversed(kernel.body.lines):
         if line.name in words:
             words.update(re.findall(r"\w+", line.value))
-    return [line for line in kernel.body.lines if line.varies == Varies.BY_ENTRY and line.name in words]
+    return [line for line in kernel.body.lines if line.varies == varies and line.name in words]
 
 
-def _along_row(kernel: Kernel, writes: Sequence[Write]) -> list[str]:
-    directional = any(write.directional for write in writes)
-    code = [*_assignments(_needed(kernel, writes)), *(_write(write, kernel, directional) for write in writes)]
+def _nest(kernel: Kernel, writes: Sequence[Write]) -> list[str]:
+    directional, starts = any(write.directional for write in writes), _needed(kernel, writes, Varies.BY_ROW)
+    code = _assignments(_needed(kernel, writes, Varies.BY_ENTRY))
+    code += [_write(write, kernel, directional) for write in writes]
     if kernel.loops:
         span = ", ".join(_span(kernel, len(kernel.loops) - 1))
         code = _indented(f"for {kernel.loops[-1][0]} in simd({span}):", code)
-    if not directional:
-        return code
-    final = ["final = d == D - 1"] if any("where(final," in line for line in code) else []
-    starts = _assignments(n for n in kernel.body.lines if n.varies == Varies.BY_ROW and n.directional)
-    return _indented("for d in range(D):", final + starts + code)
+    if directional:
+        final = ["final = d == D - 1"] if any("where(final," in line for line in code) else []
+        code = _indented(
+            "for d in range(D):", final + _assignments(n for n in starts if n.directional) + code
+        )
+    code = _assignments(line for line in starts if not line.directional) + code
+    for loop in reversed(range(len(kernel.loops) - 1)):
+        code = _indented(f"for {kernel.loops[loop][0]} in range({', '.join(_span(kernel, loop))}):", code)
+    return code
 
 
-def _row(kernel: Kernel) -> list[str]:
-    """Tangents that share no work with the plain values have their own loop, before those are overwritten."""
+def _nests(kernel: Kernel) -> list[str]:
+    """Tangents that share no work with the plain values have their own loops, before those are overwritten.
+
+    The rows that a filter reads again are then half as many, and so likelier to be in the nearest cache.
+    """
     tangents, plain = ([w for w in kernel.body.writes if w.directional == kind] for kind in (True, False))
-    shared = set(_needed(kernel, tangents)) & set(_needed(kernel, plain))
-    apart = tangents and plain and not any(line.type == "real" for line in shared)
-    starts = _assignments(n for n in kernel.body.lines if n.varies == Varies.BY_ROW and not n.directional)
-    groups = [tangents, plain] if apart else [kernel.body.writes]
-    return starts + [line for writes in groups for line in _along_row(kernel, writes)]
+    shared = set(_needed(kernel, tangents, Varies.BY_ENTRY)) & set(_needed(kernel, plain, Varies.BY_ENTRY))
+    if tangents and plain and not any(line.type == "real" for line in shared):
+        return _nest(kernel, tangents) + _nest(kernel, plain)
+    return _nest(kernel, kernel.body.writes)
 
 
 def _decorator(kernel: Kernel) -> str:
@@ -74,9 +81,7 @@ def _decorator(kernel: Kernel) -> str:
 def kernel_text(kernel: Kernel) -> str:
     lines = kernel.body.lines
     fixed = _assignments(line for line in lines if line.varies == Varies.NEVER)
-    code = _row(kernel)
-    for loop in reversed(range(len(kernel.loops) - 1)):
-        code = _indented(f"for {kernel.loops[loop][0]} in range({', '.join(_span(kernel, loop))}):", code)
+    code = _nests(kernel)
     parameters = [
         "first",
         "last",

@@ -32,7 +32,7 @@ _FOLD: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in (*ELEMENTARY, "power", "absolute", "floor", "isfinite")},
 }
 
-
+_LONG_SUM = 8
 _SIGNS = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}
 
 
@@ -91,7 +91,11 @@ def add(*values: Operand) -> Node:
 
 
 def total(values: Iterable[Operand]) -> Node:
-    return reduce(lambda a, b: apply("add", a, b), map(node_of, values), node_of(0))
+    """A long sum, such as a filter's, goes in halves, which a processor can work on side by side."""
+    terms = list(map(node_of, values))
+    if len(terms) >= _LONG_SUM:
+        terms = [total(terms[: len(terms) // 2]), total(terms[len(terms) // 2 :])]
+    return reduce(lambda a, b: apply("add", a, b), terms, node_of(0))
 
 
 def sub(a: Operand, b: Operand) -> Node:

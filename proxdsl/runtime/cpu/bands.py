@@ -21,6 +21,8 @@ from proxdsl.runtime.cpu.temporaries import Temporary
 
 _STRIDE_BYTES = 256 << 10  # of the rows that a pass does in one go, which the next finds in the core's cache
 _WINDOW_BYTES = 8 << 20  # of all the rows under way in a band, which must fit the shared cache
+_BAND_BYTES = 32 << 10  # the least that is worth a thread
+_REACHES = 3  # in a stride, since a filter starts each by reading its whole reach anew
 _MOST_ROUNDS = 12
 # Seams must not meet. They pass rows between cores, so deep ones pay only if they save whole sweeps.
 _TIGHT, _ROOMY = 2, 8
@@ -82,7 +84,7 @@ class Sweep:
         self._touched: dict[Memory, _Touched] = {}
         self._bytes: dict[int, int] = {}
         self._collections: list[Launch] = []
-        self._depth, self._is_open, self.most_rounds = 0, True, 1
+        self._depth, self._reach, self._is_open, self.most_rounds = 0, 0, True, 1
         self._plan = np.zeros(1, np.int64)
         if not self.add(launch):
             self._passes, self._collections, self._is_open = [(launch, 0, 1)], launch.collections, False
@@ -112,6 +114,7 @@ class Sweep:
             self._touched[memory] = own.joined(self._touched.get(memory, own))
         self._bytes |= {id(array): array.nbytes for array in launch.arrays}
         self._depth, self._end = depth, min(end, self._end)
+        self._reach = max(self._reach, *(high - low for _, _, (_, low, high) in launch.uses))
         self._passes.append((launch, lag, scale))
         self._collections += launch.collections
         return True
@@ -163,17 +166,20 @@ class Sweep:
         return tiles + self._collections
 
     def _pays(self) -> bool:
-        return len(self._passes) > 1 and sum(self._bytes.values()) >= _STRIDE_BYTES
+        return len(self._passes) > 1 and sum(self._bytes.values()) >= 2 * _BAND_BYTES
 
     def _row_bytes(self) -> int:
         return sum(self._bytes.values()) // self._rows + 1
 
     def _stride(self) -> int:
-        return max(_STRIDE_BYTES // self._row_bytes(), 2)
+        return max(_STRIDE_BYTES // self._row_bytes(), _REACHES * self._reach, 2)
 
     def _band_count(self) -> int:
         """Where seams are cheap, spare bands let a thread take over from one that is held up."""
-        threads = min(self._threads, max(launch.chunks for launch, _, _ in self._passes))
+        worthwhile = max(
+            sum(self._bytes.values()) // _BAND_BYTES, *(one.chunks for one, _, _ in self._passes)
+        )
+        threads = min(self._threads, worthwhile)
         each = min(max(self._end // (threads * 16 * (self._depth + 1)), 1), 4) if threads > 1 else 1
         return min(threads * each, driver.MOST_CHUNKS)
 

@@ -73,24 +73,31 @@ def _run_chunk(f: Function, row: Pointer, chunk: Value, thread: Value) -> None:
     f.invoke(row[CODE], (row + HEADER).address, first, last, scratch)
 
 
+@contextlib.contextmanager
+def _claimed(f: Function, claim: Pointer, ticket: Value) -> Iterator[None]:
+    seen = _read(f, claim)
+    with f.when(seen < ticket):
+        swap = f.builder.cmpxchg(claim.ir, seen.ir, ticket.ir, "acq_rel", "monotonic")
+        with f.when(Value(f, f.builder.extract_value(swap, 1))):
+            yield
+
+
 def _take_chunks(f: Function, board: Pointer, ticket: Value, thread: Value) -> None:
     chunks, threads = ticket % _FIELD, ticket // _FIELD % _FIELD
     with f.when(thread < threads):
-        start = thread * chunks // threads
-        own = (thread + 1) * chunks // threads - start
-        finished = f.variable(0)
-        for turn in f.range(0, chunks):
-            # Others' chunks are taken from the far end, which their owners would reach last.
-            chunk = (turn < own).choose(start + turn, (start + own + chunks - 1 - turn) % chunks)
-            claim = board + _CLAIMS + chunk * _APART
-            seen = _read(f, claim)
-            with f.when(seen < ticket):
-                swap = f.builder.cmpxchg(claim.ir, seen.ir, ticket.ir, "acq_rel", "monotonic")
-                with f.when(Value(f, f.builder.extract_value(swap, 1))):
+        for turn in f.range(0, threads):
+            owner = (thread + turn) % threads
+            start, stop = (n * chunks // threads for n in (owner, owner + 1))
+            # Others' chunks are taken from the far end, so the first one found taken is where the two meet.
+            finished, tried = f.variable(0), f.variable(0)
+            with f.repeat(lambda: finished.get().equals(tried.get()) & (start + tried.get() < stop)):  # noqa: B023
+                chunk = turn.equals(0).choose(start + tried.get(), stop - 1 - tried.get())
+                with _claimed(f, board + _CLAIMS + chunk * _APART, ticket):
                     _run_chunk(f, board[_ROW].pointer(np.int64), chunk, thread)
                     finished.add(1)
-        with f.when(finished.get() > 0):
-            f.builder.atomic_rmw("add", (board + _DONE).ir, finished.get().ir, "acq_rel")
+                tried.add(1)
+            with f.when(finished.get() > 0):
+                f.builder.atomic_rmw("add", (board + _DONE).ir, finished.get().ir, "acq_rel")
 
 
 def _lead(f: Function, length: Value, threads: Value, table: Pointer, board: Pointer) -> None:

@@ -16,10 +16,11 @@ from numba import types
 from numba.core import ir as numba_ir
 
 from proxdsl.runtime.cpu import intrinsics
-from proxdsl.runtime.cpu.accesses import Affine, Entry, Index, Lanes, Span
+from proxdsl.runtime.cpu.accesses import Affine, Entry, Index, Lanes, Ring, Span
 from proxdsl.runtime.cpu.staging import Function, Value, Variable
 
 _WIDEST_STRIDE = 4
+_IN_ORDER = ("contract", "nsz", "arcp")  # left to reassociate, LLVM would chain all of a sum
 _LONG_ROW = 4  # vectors
 _COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">=", operator.eq: "=="}
 _ARITHMETIC = {
@@ -47,7 +48,7 @@ class _Copy(NamedTuple):
     """One emitted copy of the body."""
 
     lanes: Lanes
-    loaded: list[Value]
+    loaded: Callable[[int], Value]
     vectors: dict[str, Value]
 
 
@@ -59,7 +60,7 @@ class VectorLoop:
 
     def __init__(self, lower: Any, body: numba_ir.Block, counters: Sequence[str], count: int) -> None:
         self._lower, self._f, self._count = lower, _Emitted(lower.builder), count
-        self._indices = dict.fromkeys(counters, Index.of(Affine(stride=1)))
+        self._indices = dict.fromkeys(counters, Index(Affine(stride=1)))
         self._spans: dict[str, Span] = {}
         self._recipes: dict[str, Recipe] = {}
         self._scalars: dict[str, Value] = {}
@@ -110,7 +111,7 @@ class VectorLoop:
             copy.vectors[name] = recipe(copy)
         lanes.store(list(self._stores), [recipe(copy) for recipe in self._stores.values()])
         for _, recipe, total in self._sums:
-            total.add(Value(self._f, lanes.mask(Span())).choose(recipe(copy), 0.0))
+            total.add(lanes.mask(Span()).choose(recipe(copy), 0.0))
         position.add(self._count)
 
     def _type(self, variable: numba_ir.Var) -> Any:
@@ -157,7 +158,7 @@ class VectorLoop:
             repeated = Value(self._f, scalar).repeated(self._count)
             return lambda copy: repeated
         if name in self._spans and wanted == types.boolean:
-            return lambda copy: Value(self._f, copy.lanes.mask(self._spans[name]))
+            return lambda copy: copy.lanes.mask(self._spans[name])
         if name not in self._recipes or given != wanted:
             raise Unsuitable
         return lambda copy: copy.vectors[name]
@@ -208,29 +209,27 @@ class VectorLoop:
     def _load(self, array: numba_ir.Var, index: Index) -> Recipe:
         self._loads.append(self._entry(array, index))
         number = len(self._loads) - 1
-        return lambda copy: copy.loaded[number]
+        return lambda copy: copy.loaded(number)
 
     def _call(self, function: Any, call: numba_ir.Expr) -> Index | Recipe:
         if function is intrinsics.READ:
             array, index, guard = call.args
-            return self._load(array, self._index(index).within(self._span(guard)))
+            return self._load(array, self._index(index)._replace(guard=self._span(guard)))
         if function is intrinsics.WRAP:
-            index, shift, length = (
-                self._index(call.args[0]),
-                self._literal(call.args[1]),
-                self._scalar(call.args[2]),
+            return self._wrapped(
+                self._index(call.args[0]), self._literal(call.args[1]), self._scalar(call.args[2])
             )
-            moved = index.wrapped(
-                shift,
-                Value(self._f, intrinsics.ahead(self._f.builder, length.like(shift).ir, length.ir)),
-                length,
-            )
-            self._interior &= Span((moved.plain.reaching(length.like(0)),), (moved.plain.reaching(length),))
-            return moved
         if function not in intrinsics.LANEWISE:
             raise Unsuitable
         operands = map(self._vector, call.args, self._lower.fndesc.calltypes[call].args)
         return self._lanewise(partial(intrinsics.LANEWISE[function], self._f.builder), list(operands))
+
+    def _wrapped(self, index: Index, shift: int, length: Value) -> Index:
+        if index.ring not in (None, Ring(index.plain, length)):
+            raise Unsuitable
+        moved = index.plain.plus(Affine(0, shift))
+        self._interior &= Span((moved.reaching(length.like(0)),), (moved.reaching(length),))
+        return Index(moved, ring=Ring(moved, length))
 
     def _lanewise(self, emit: Callable[..., ir.Value], operands: Sequence[Recipe]) -> Recipe:
         return lambda copy: Value(self._f, emit(*(operand(copy).ir for operand in operands)))
@@ -245,7 +244,7 @@ class VectorLoop:
             return self._span(operands[0]) & self._span(operands[1])
         kinds = self._lower.fndesc.calltypes[expression].args
         if isinstance(kinds[0], types.Float) and op in _ARITHMETIC:
-            emit = getattr(builder, _ARITHMETIC[op])
+            emit = partial(getattr(builder, _ARITHMETIC[op]), flags=_IN_ORDER)
         elif isinstance(kinds[0], types.Float) and op in _COMPARISONS:
             emit = partial(builder.fcmp_ordered, _COMPARISONS[op])
         elif all(self._type(operand) == types.boolean for operand in operands) and op in _LOGIC:
@@ -264,7 +263,7 @@ class VectorLoop:
             return index.plus(self._affine(other).times(1 if op is operator.add else -1))
         if op is operator.mul and 0 < index.plain.stride * self._literal(other) <= _WIDEST_STRIDE:
             return index.times(self._literal(other))
-        if op not in (operator.lt, operator.ge) or len(index.cases) > 1:
+        if op not in (operator.lt, operator.ge) or index.ring:
             raise Unsuitable
         bound = (index.plain.reaching(self._scalar(other)),)
         span = Span(highs=bound) if op is operator.lt else Span(lows=bound)

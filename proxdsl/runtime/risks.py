@@ -74,11 +74,11 @@ class RiskEstimator:
         """Like `at`, for the estimator's last use."""
         return self.at(params)
 
-    def take_over(self, fold: Run) -> None:
-        """Starts warm from a fold with the same scheme. Other folds must not: it has seen what they leave out."""
-        restart(self.run, fold.params, self.options)
-        self.run.take_over(fold)
-        self.ages[self.run] = _YOUNGEST  # a fold has its own minimiser, so most of the way is still to go
+    def take_over(self, other: Run) -> None:
+        """Starts warm from a run of the same scheme. Folds must not: it has seen what they leave out."""
+        restart(self.run, other.params, self.options)
+        self.run.take_over(other)
+        self.ages[self.run] = _YOUNGEST  # it has other tangents, and as a fold another minimiser
 
     def true_risk(self, measured: Array) -> float:
         """Of the latest minimiser, given the noise-free measurements."""
@@ -142,9 +142,9 @@ class SteinRisk(RiskEstimator):
     def first_aim(self) -> Aim:
         return self._only or self._aimed(next(self.stein.probes.batches()))
 
-    def take_over(self, fold: Run) -> None:
+    def take_over(self, other: Run) -> None:
         self.first_aim()
-        super().take_over(fold)
+        super().take_over(other)
 
     def _sampled(self, aim: Aim) -> np.ndarray:
         return self.stein.samples(aim.probes, self.run.predict(tangents=True)[1])

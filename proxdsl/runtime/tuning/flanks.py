@@ -180,7 +180,7 @@ class Flanks(Team):
         shares /= max(shares.sum(), 1)
         self.leader.blend(self.leader, list(zip(shares.tolist(), self.runs[1:], strict=True)))
 
-    def is_sound(self, slope: Slope, dof: float) -> bool:
+    def is_sound(self, slope: Slope, dof: float, final: Run) -> bool:
         instance = self.leader.instance
         # A search of a wide matrix is drawn to dips at small weights, which a descent does not reach.
         if dof < _FEW_DOF and not (
@@ -197,4 +197,4 @@ class Flanks(Team):
         ]
         expected = self._backend.xp.empty_like(y)
         self._backend.totals(sums.combination, (y, *parts), y.ndim, [expected])
-        return self._metric.distance(expected, self.leader.predict()[0]) <= _MOST_LAG * slope.size
+        return self._metric.distance(expected, final.predict()[0]) <= _MOST_LAG * slope.size

@@ -31,13 +31,13 @@ from proxdsl.runtime.tuning.flanks import Flanks
 from proxdsl.runtime.tuning.folds import Folds, is_compressed
 from proxdsl.runtime.tuning.remarks import FACTOR, remarks, unexplained
 from proxdsl.runtime.tuning.search import Search
-from proxdsl.runtime.tuning.team import Team
+from proxdsl.runtime.tuning.team import Slope, Team
 
 Report = Callable[[float], None]
 # With fewer measurements than these, the risk has too many dips for a descent.
 _SMOOTH_FROM, _UNKNOWN_NOISE_SMOOTH_FROM, _MATRIX_SMOOTH_FROM = 500, 4000, 50
 _MOST_SCATTER = 0.16  # that the probes may leave in a param's logarithm
-_MORE_PROBES = 4  # which are used where they leave more
+_MORE_PROBES = 3  # which are added where they leave more
 _FINE, _COARSE = 0.002, 0.02  # resolutions of a risk that decides, and of one that is only reported
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
@@ -77,27 +77,39 @@ def _successor(estimator: RiskEstimator, **changes: Any) -> RiskEstimator:
     return successor
 
 
+def _repeated(team: Team, limit: int, report: Report) -> tuple[Team, Slope | None]:
+    """Descends with further probes, and pools the two points by their probes."""
+    first, domain = team.estimator, team.domain
+    estimator = _successor(first, probes=_MORE_PROBES, seed=first.options.seed + 1)
+    second = _team(estimator, replace(domain, start=np.maximum(domain.start, team.point)))
+    second.shallow = True
+    slope = descend(second, limit, report)
+    share = first.run.directions / (first.run.directions + _MORE_PROBES)
+    second.point = second.point + np.clip(share * (team.point - second.point), -_MOST_SCATTER, _MOST_SCATTER)
+    return second, slope
+
+
 def _descended(estimator: RiskEstimator, domain: Domain, report: Report, compared: bool) -> Tuned:
     """A search takes over where the descent fails, or turns out to have rested on too little."""
     options, team = estimator.options, _team(estimator, domain)
     limit = iteration_limit(team.leader, options)
     slope = descend(team, limit, report)
     # Risks that are compared must share their probes.
-    may_add = options.probes is None and estimator.run.directions < _MORE_PROBES and not compared
+    may_add = options.probes is None and estimator.run.directions <= _MORE_PROBES and not compared
     if slope and may_add and team.scatter(slope) > _MOST_SCATTER:
-        estimator = _successor(estimator, probes=_MORE_PROBES)
-        team = _team(estimator, replace(domain, start=np.maximum(domain.start, team.point)))
-        team.shallow = True
-        slope = descend(team, limit, report)
+        team, slope = _repeated(team, limit, report)
     if slope and len(domain.names) > 1 and (better := team.scout(slope)) is not None:
-        team = _team(estimator, replace(domain, start=better))
+        team = _team(team.estimator, replace(domain, start=better))
         slope = descend(team, limit, report)
+    estimator.work = team.estimator.work
     if slope:
         team.hand_over()
+        if team.estimator is not estimator:  # the last solve needs no more probes than `gsure` has
+            estimator.take_over(team.leader)
         params, iterations = domain.params(team.point), team.leader.iterations
         estimator.resolution = _FINE if compared or estimator.is_exact else _COARSE
         result = estimator.finally_at(params)
-        if team.is_sound(slope, result.dof or 0):
+        if team.is_sound(slope, result.dof or 0, estimator.run):
             rises = [(slope.rise(k, 1 / FACTOR), slope.rise(k, FACTOR)) for k in range(len(domain.names))]
             iterations, notes = iterations + result.iterations, remarks(domain, params, rises)
             return _tuned(result, estimator, iterations=iterations, notes=notes)

@@ -106,6 +106,6 @@ class Team:
     def hand_over(self) -> None:
         """Makes the point, and the estimator's run, ready for the final solve."""
 
-    def is_sound(self, slope: Slope, dof: float) -> bool:
-        """Whether the estimator's final solve bears out the last slope."""
+    def is_sound(self, slope: Slope, dof: float, final: Run) -> bool:
+        """Whether the final solve bears out the last slope."""
         return True

@@ -1104,6 +1104,55 @@ def signal_tangent(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2_
     return ['signal', 'dsignal']
 
 
+@kernel.reaching(p2_H=(1, -1, 0), dp2_H=(1, -1, 0))
+def finish__x(first, last, D, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            for i1 in simd(0, W):
+                inside = i1 - 1 >= 0
+                inside2 = i1 < n
+                t = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
+                t2 = x[row + i1] - tau_ * (t + read(p2_H, row2 + i1, inside4) + reshape2[row + i1])
+                test = t2 < real(0.0)
+                u = where(test, real(0.0), t2)
+                dt = read(dp2_W, drow + i1 - 1, inside) - read(dp2_W, drow + i1, inside2) - read(dp2_H, drow + i1, inside3)
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_H, drow2 + i1, inside4) + dreshape2[drow + i1])
+                du = where(test, real(0.0), dt2)
+                x[row + i1] = where(final, u, x[row + i1])
+                dx[drow + i1] = du
+
+
+def finish(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1):
+    """The main result and its tangents, in place of a state. The iteration cannot go on."""
+    reshape = run.empty(D_*V)
+    run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    dreshape = run.empty(D, D_*V)
+    run.call(calls.reshape, dreshape, dp1, source=(V, D_), target=(D_*V,))
+    adjoint = run.empty(H*W)
+    run.call(from_A.adjoint, adjoint, reshape)
+    run.release(reshape)
+    dadjoint = run.empty(D, H*W)
+    run.call(from_A.adjoint, dadjoint, dreshape)
+    run.release(dreshape)
+    reshape2 = run.empty(H, W)
+    run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
+    run.release(adjoint)
+    dreshape2 = run.empty(D, H, W)
+    run.call(calls.reshape, dreshape2, dadjoint, source=(H*W,), target=(H, W))
+    run.release(dadjoint)
+    run.launch(finish__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2])
+    run.release(reshape2, dreshape2)
+    return ['x', 'dx']
+
+
 def predict_tangent(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1):
     """The measurements that the result explains, with tangents."""
     reshape = run.empty(D_*V)
@@ -1214,7 +1263,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
-    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, predict_tangent, shapes,
+    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, finish, predict_tangent,
+    shapes,
 ]
 
 Solver = solver_class(globals())

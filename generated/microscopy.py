@@ -1294,6 +1294,50 @@ def signal_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, b
     return ['signal', 'dsignal']
 
 
+@kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
+def finish__x(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint):
+    tau_ = tau[0]
+    one_over_dz_ = one_over_dz[0]
+    for i0 in range(0, Z):
+        for i1 in range(first, last):
+            row = i0 * X * Y + i1 * X
+            inside3 = i1 < n2
+            inside4 = i1 - 1 >= 0
+            row2 = i0 * X * Y + i1 * X - X
+            inside5 = i0 < n3
+            inside6 = i0 - 1 >= 0
+            row3 = i0 * X * Y - X * Y + i1 * X
+            for d in range(D):
+                final = d == D - 1
+                drow = d * X * Y * Z + row
+                drow2 = d * X * Y * Z + row2
+                drow3 = d * X * Y * Z + row3
+                for i2 in simd(0, X):
+                    inside = i2 - 1 >= 0
+                    inside2 = i2 < n
+                    t = read(p2_X, row + i2 - 1, inside) - read(p2_X, row + i2, inside2) - read(p2_Y, row + i2, inside3)
+                    t2 = t + read(p2_Y, row2 + i2, inside4) - one_over_dz_ * read(p2_Z, row + i2, inside5) + one_over_dz_ * read(p2_Z, row3 + i2, inside6)
+                    t3 = x[row + i2] - tau_ * (t2 + adjoint[row + i2])
+                    test = t3 < real(0.0)
+                    u = where(test, real(0.0), t3)
+                    dt = read(dp2_X, drow + i2 - 1, inside) - read(dp2_X, drow + i2, inside2) - read(dp2_Y, drow + i2, inside3)
+                    dt2 = dt + read(dp2_Y, drow2 + i2, inside4) - one_over_dz_ * read(dp2_Z, drow + i2, inside5) + one_over_dz_ * read(dp2_Z, drow3 + i2, inside6)
+                    du = where(test, real(0.0), dx[drow + i2] - tau_ * (dt2 + dadjoint[drow + i2]))
+                    x[row + i2] = where(final, u, x[row + i2])
+                    dx[drow + i2] = du
+
+
+def finish(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1):
+    """The main result and its tangents, in place of a state. The iteration cannot go on."""
+    adjoint = run.empty(Z, Y, X)
+    run.call(blur.adjoint, adjoint, p1)
+    dadjoint = run.empty(D, Z, Y, X)
+    run.call(blur.adjoint, dadjoint, dp1)
+    run.launch(finish__x, (Z, Y, X), 1, [D, Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint])
+    run.release(adjoint, dadjoint)
+    return ['x', 'dx']
+
+
 def predict_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, offset, dx, dp2_X, dp2_Y, dp2_Z, dp1):
     """The measurements that the result explains, with tangents."""
     adjoint = run.empty(Z, Y, X)
@@ -1390,7 +1434,7 @@ MODEL = {
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, variance, offset, normal,
     check_data, check_weights, settings, start, adapt, review, signal, predict, results, measure,
-    start_tangent, signal_tangent, predict_tangent, shapes,
+    start_tangent, signal_tangent, finish, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -2885,6 +2885,87 @@ def signal_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3,
 
 
 @kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
+def finish__x(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = t_rows[i0]
+        row3 = t8_rows[i0]
+        wrapped = wrap(i0, 1, H)
+        row4 = t_rows[wrapped]
+        row5 = t8_rows[wrapped]
+        wrapped2 = wrap(i0, -1, H)
+        row6 = t_rows[wrapped2]
+        row7 = t8_rows[wrapped2]
+        wrapped3 = wrap(i0, -2, H)
+        row8 = t_rows[wrapped3]
+        row9 = t8_rows[wrapped3]
+        row10 = dt_rows[i0]
+        row11 = dt8_rows[i0]
+        row12 = dt_rows[wrapped]
+        row13 = dt8_rows[wrapped]
+        row14 = dt_rows[wrapped2]
+        row15 = dt8_rows[wrapped2]
+        row16 = dt_rows[wrapped3]
+        row17 = dt8_rows[wrapped3]
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * dt_plane + row10
+            drow3 = d * dt8_plane + row11
+            drow4 = d * dt_plane + row12
+            drow5 = d * dt8_plane + row13
+            drow6 = d * dt_plane + row14
+            drow7 = d * dt8_plane + row15
+            drow8 = d * dt_plane + row16
+            drow9 = d * dt8_plane + row17
+            for i1 in simd(0, W):
+                t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+                t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
+                signs_ = signs[row + i1]
+                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
+                u = x[row + i1] - tau_ * t4
+                dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
+                dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
+                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
+                du = dx[drow + i1] - tau_ * dt4
+                x[row + i1] = where(final, u, x[row + i1])
+                dx[drow + i1] = du
+
+
+def finish(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1):
+    """The main result and its tangents, in place of a state. The iteration cannot go on."""
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, p1, axes=(-2, -1))
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dp1, axes=(-2, -1))
+    t = run.rows(H, W)
+    t2 = run.rows(H, W)
+    t3 = run.rows(H, W)
+    t4 = run.rows(H, W)
+    dt = run.rows(D, H, W)
+    dt2 = run.rows(D, H, W)
+    dt3 = run.rows(D, H, W)
+    dt4 = run.rows(D, H, W)
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    t5 = run.rows(H, W)
+    dt5 = run.rows(D, H, W)
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
+    t6 = run.rows(H, W)
+    dt6 = run.rows(D, H, W)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    t7 = run.rows(H, W)
+    dt7 = run.rows(D, H, W)
+    run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
+    t8 = run.rows(H, W)
+    dt8 = run.rows(D, H, W)
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
+    run.launch(finish__x, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct])
+    run.release(idct, didct)
+    return ['x', 'dx']
+
+
+@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
 def predict_tangent__t(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -3058,7 +3139,7 @@ MODEL = {
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
     check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
-    signal_tangent, predict_tangent, shapes,
+    signal_tangent, finish, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

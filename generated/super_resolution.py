@@ -1259,6 +1259,58 @@ def signal_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y,
     return ['signal', 'dsignal']
 
 
+@kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
+def finish__x(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * n2
+        inside3 = i0 < n4
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * n2 - n2
+        for d in range(D):
+            final = d == D - 1
+            drow = d * n2 * n + row
+            drow2 = d * n2 * n + row2
+            for i1 in simd(0, n2):
+                inside = i1 - 1 >= 0
+                inside2 = i1 < n3
+                t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
+                t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+                test = t2 < real(0.0)
+                t3 = where(test, real(0.0), t2)
+                test2 = t3 > real(255.0)
+                u = where(test2, real(255.0), t3)
+                dt = read(dp2_X, drow + i1 - 1, inside) - read(dp2_X, drow + i1, inside2) - read(dp2_Y, drow + i1, inside3)
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + dadjoint[drow + i1])
+                du = where(test2, real(0.0), where(test, real(0.0), dt2))
+                x[row + i1] = where(final, u, x[row + i1])
+                dx[drow + i1] = du
+
+
+def finish(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1):
+    """The main result and its tangents, in place of a state. The iteration cannot go on."""
+    joined = run.empty(H, 2*W)
+    run.zero(joined)
+    djoined = run.empty(D, H, 2*W)
+    run.zero(djoined)
+    run.launch(step_tangent__joined, (H, W), 0, [D, H, W, 2*W], [p1, dp1, joined, djoined])
+    joined2 = run.empty(2*H, 2*W)
+    run.zero(joined2)
+    djoined2 = run.empty(D, 2*H, 2*W)
+    run.zero(djoined2)
+    run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
+    run.release(joined, djoined)
+    adjoint = run.empty(2*H, 2*W)
+    run.call(blur.adjoint, adjoint, joined2)
+    run.release(joined2)
+    dadjoint = run.empty(D, 2*H, 2*W)
+    run.call(blur.adjoint, dadjoint, djoined2)
+    run.release(djoined2)
+    run.launch(finish__x, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint])
+    run.release(adjoint, dadjoint)
+    return ['x', 'dx']
+
+
 @kernel.reaching(forward=(2, 0, 0), dforward=(2, 0, 0))
 def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, prediction_, dprediction_):
     for i0 in range(first, last):
@@ -1380,7 +1432,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
-    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, finish,
     predict_tangent, shapes,
 ]
 

@@ -1195,6 +1195,45 @@ def signal_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W,
     return ['signal', 'dsignal']
 
 
+@kernel.reaching(p1_H=(1, -1, 0), dp1_H=(1, -1, 0))
+def finish__x_x(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):
+    from_tau_ = from_tau[0]
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            for i1 in simd(0, W):
+                inside = i1 - 1 >= 0
+                inside2 = i1 < n
+                dt = read(dp1_W, drow + i1 - 1, inside) - read(dp1_W, drow + i1, inside2) - read(dp1_H, drow + i1, inside3)
+                dt2 = dx_x[drow + i1] - tau_ * (dt + read(dp1_H, drow2 + i1, inside4)) + tau_ * dy[drow + i1]
+                du_x = from_tau_ * dt2
+                dx_x[drow + i1] = du_x
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
+        for i1 in simd(0, W):
+            inside = i1 - 1 >= 0
+            inside2 = i1 < n
+            t = read(p1_W, row + i1 - 1, inside) - read(p1_W, row + i1, inside2) - read(p1_H, row + i1, inside3)
+            t2 = x_x[row + i1] - tau_ * (t + read(p1_H, row2 + i1, inside4)) + tau_ * y[row + i1]
+            u_x = from_tau_ * t2
+            x_x[row + i1] = u_x
+
+
+def finish(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):
+    """The main result and its tangents, in place of a state. The iteration cannot go on."""
+    run.launch(finish__x_x, (H, W), 0, [D, H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy])
+    return ['x_x', 'dx_x']
+
+
 def predict_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):
     """The measurements that the result explains, with tangents."""
     prediction_ = run.output('prediction', H, W)
@@ -1271,7 +1310,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, settings, start,
-    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, predict_tangent, shapes,
+    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, finish, predict_tangent,
+    shapes,
 ]
 
 Solver = solver_class(globals())

@@ -270,34 +270,29 @@ def absorb__total(first, last, H, W, from_psf, y, total):
 
 
 @kernel.reaching()
-def absorb__t(first, last, H, W, y, from_blur4, from_psf2, total, from_psf3, from_psf, t):
-    t2 = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
-    for i0 in range(first, last):
-        row = i0 * W
-        for i1 in simd(0, W):
-            value = y[row + i1] - t2
-            t[row + i1] = value
-
-
-@kernel.reaching()
-def absorb__total2(first, last, H, W, from_blur3, adjoint, total2):
+def absorb__total2(first, last, H, W, n, from_blur3, from_y_blur, from_blur4, from_psf2, total, from_psf3, from_sizes, total2):
     from_blur3_ = from_blur3[0]
+    from_psf2_ = from_psf2[0]
+    t = where(from_blur4[0] < from_psf2_, total[0] * from_psf3[0], real(0.0)) * from_psf2_ * from_sizes[0]
+    t2 = where(real(n) > real(0.0), t, real(0.0))
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t = from_blur3_ * adjoint[row + i1]
-            value = t * t
+            t3 = from_blur3_ * (from_y_blur[row + i1] - t2)
+            value = t3 * t3
             total2[i0] += value
 
 
 @kernel
-def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
-    t = where(from_blur4[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0))
-    t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
+def absorb__from_blur_y(first, last, n, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
+    from_sizes_ = from_sizes[0]
+    from_psf2_ = from_psf2[0]
+    t = where(from_blur4[0] < from_psf2_, total[0] * from_psf3[0], real(0.0))
+    t2 = sqrt(total2[0] * from_sizes_) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (real(2.8284271247461903) * t3 * from_sizes4[0])
     value2 = real(1) / t3
-    value3 = t * from_psf[0]
+    value3 = where(real(n) > real(0.0), t * from_psf2_ * from_sizes_, real(0.0))
     from_blur_y3[0] = value
     from_blur_y2[0] = value2
     from_blur_y[0] = t3
@@ -305,28 +300,22 @@ def absorb__from_blur_y(first, last, total2, from_sizes, from_blur4, from_psf2, 
     from_blur_psf[0] = t
 
 
-def absorb(run, H, W, from_blur4, from_psf2, from_psf, y, from_psf3, from_blur3, blur, from_sizes, from_sizes4):
+def absorb(run, H, W, y, blur, from_blur4, from_psf2, from_psf, from_psf3, from_sizes, from_blur3, from_sizes4):
     """What depends on the measurements."""
     from_y_blur = run.output('from_y_blur', H, W)
     run.call(blur.adjoint, from_y_blur, y)
     total = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [from_psf, y], [total])
-    t = run.empty(H, W)
-    run.launch(absorb__t, (H, W), 0, [H, W], [y, from_blur4, from_psf2, total, from_psf3, from_psf, t])
-    adjoint = run.empty(H, W)
-    run.call(blur.adjoint, adjoint, t)
-    run.release(t)
     total2 = run.empty()
-    run.launch(absorb__total2, (H, W), 0, [H, W], [from_blur3, adjoint], [total2])
-    run.release(adjoint)
+    run.launch(absorb__total2, (H, W), 0, [H, W, H*W], [from_blur3, from_y_blur, from_blur4, from_psf2, total, from_psf3, from_sizes], [total2])
     from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
     from_blur_psf2 = run.output('from_blur_psf2')
     from_blur_psf = run.output('from_blur_psf')
-    run.launch(absorb__from_blur_y, (), None, [], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_psf, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
+    run.launch(absorb__from_blur_y, (), None, [H*W], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
     run.release(total2, total)
-    return ['from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_y_blur', 'from_blur_y3']
+    return ['from_y_blur', 'from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3']
 
 
 @kernel.reaching()
@@ -342,15 +331,16 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_psf_blur(first, last, D, from_psf, from_blur4, from_psf2, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf):
+def absorb_tangent__dfrom_psf_blur(first, last, D, n, from_sizes, from_psf2, from_blur4, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf):
+    from_psf2_ = from_psf2[0]
     for d in range(D):
-        dt = where(from_blur4[0] < from_psf2[0], from_psf3[0] * dtotal[d], real(0.0))
-        dvalue = from_psf[0] * dt
+        dt = where(from_blur4[0] < from_psf2_, from_psf3[0] * dtotal[d], real(0.0))
+        dvalue = where(real(n) > real(0.0), from_sizes[0] * (from_psf2_ * dt), real(0.0))
         dfrom_psf_blur[d] = dvalue
         dfrom_blur_psf[d] = dt
 
 
-def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy, blur):
+def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy, from_sizes, blur):
     """What depends on the measurements: tangents."""
     dfrom_y_blur = run.output('dfrom_y_blur', D, H, W)
     run.call(blur.adjoint, dfrom_y_blur, dy)
@@ -358,7 +348,7 @@ def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy,
     run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_psf, dy], [dtotal])
     dfrom_psf_blur = run.output('dfrom_psf_blur', D)
     dfrom_blur_psf = run.output('dfrom_blur_psf', D)
-    run.launch(absorb_tangent__dfrom_psf_blur, (), None, [D], [from_psf, from_blur4, from_psf2, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf])
+    run.launch(absorb_tangent__dfrom_psf_blur, (), None, [D, H*W], [from_sizes, from_psf2, from_blur4, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf])
     run.release(dtotal)
     return ['dfrom_blur_psf', 'dfrom_psf_blur', 'dfrom_y_blur']
 
@@ -487,27 +477,18 @@ def start__u_H_before(first, last, n, W, u_H_before, u_W_before):
 
 
 @kernel.reaching()
-def start__u_H(first, last, H, W, y, from_blur_psf2, t, u_H, u_W):
-    from_blur_psf2_ = from_blur_psf2[0]
-    t2 = real(0.0)
-    for i0 in range(first, last):
-        row = i0 * W
-        for i1 in simd(0, W):
-            value = y[row + i1] - from_blur_psf2_
-            t[row + i1] = value
-            u_H[row + i1] = t2
-            u_W[row + i1] = t2
-
-
-@kernel.reaching()
-def start__x(first, last, H, W, from_blur3, adjoint, from_blur_psf, x):
+def start__x(first, last, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, x, u_H, u_W):
     from_blur3_ = from_blur3[0]
+    from_blur_psf2_ = from_blur_psf2[0]
     from_blur_psf_ = from_blur_psf[0]
+    t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
+            value = from_blur3_ * (from_y_blur[row + i1] - from_blur_psf2_) + from_blur_psf_
             x[row + i1] = value
+            u_H[row + i1] = t
+            u_W[row + i1] = t
 
 
 @kernel.reaching(x=(1, 0, 1))
@@ -537,7 +518,7 @@ def start__z_H_before(first, last, n, W, n2, z_H, z_W, z_H_before, z_W_before):
             z_W_before[row2 + i1] = value2
 
 
-def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
+def start(run, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf):
     """The first state."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -545,16 +526,10 @@ def start(run, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf):
     u_H_before = run.output('u_H_before', H4, W)
     u_W_before = run.output('u_W_before', H4, W)
     run.launch(start__u_H_before, (H4, W), 0, [H4, W], [u_H_before, u_W_before])
-    t = run.empty(H, W)
+    x = run.output('x', H, W)
     u_H = run.output('u_H', H, W)
     u_W = run.output('u_W', H, W)
-    run.launch(start__u_H, (H, W), 0, [H, W], [y, from_blur_psf2, t, u_H, u_W])
-    adjoint = run.empty(H, W)
-    run.call(blur.adjoint, adjoint, t)
-    run.release(t)
-    x = run.output('x', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [from_blur3, adjoint, from_blur_psf, x])
-    run.release(adjoint)
+    run.launch(start__x, (H, W), 0, [H, W], [from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, x, u_H, u_W])
     z_H = run.output('z_H', H, W)
     z_W = run.output('z_W', H, W)
     run.launch(start__z_H, (H, W), 0, [H, W], [x, z_H, z_W])
@@ -789,45 +764,29 @@ def measure(true_x, blur):
 
 
 @kernel.reaching()
-def start_tangent__u_H(first, last, D, H, W, y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, du_W, u_W, du_H):
+def start_tangent__x(first, last, D, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf, x, dx, u_H, du_W, u_W, du_H):
+    from_blur3_ = from_blur3[0]
     from_blur_psf2_ = from_blur_psf2[0]
-    t2 = real(0.0)
+    from_blur_psf_ = from_blur_psf[0]
+    t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             dfrom_psf_blur_ = dfrom_psf_blur[d]
-            for i1 in simd(0, W):
-                dvalue = dy[drow + i1] - dfrom_psf_blur_
-                dt[drow + i1] = dvalue
-                du_W[drow + i1] = t2
-                du_H[drow + i1] = t2
-    for i0 in range(first, last):
-        row = i0 * W
-        for i1 in simd(0, W):
-            value = y[row + i1] - from_blur_psf2_
-            t[row + i1] = value
-            u_H[row + i1] = t2
-            u_W[row + i1] = t2
-
-
-@kernel.reaching()
-def start_tangent__x(first, last, D, H, W, from_blur3, adjoint, from_blur_psf, dadjoint, dfrom_blur_psf, x, dx):
-    from_blur3_ = from_blur3[0]
-    from_blur_psf_ = from_blur_psf[0]
-    for i0 in range(first, last):
-        row = i0 * W
-        for d in range(D):
-            drow = d * W * H + row
             dfrom_blur_psf_ = dfrom_blur_psf[d]
             for i1 in simd(0, W):
-                dvalue = from_blur3_ * dadjoint[drow + i1] + dfrom_blur_psf_
+                dvalue = from_blur3_ * (dfrom_y_blur[drow + i1] - dfrom_psf_blur_) + dfrom_blur_psf_
                 dx[drow + i1] = dvalue
+                du_W[drow + i1] = t
+                du_H[drow + i1] = t
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = from_blur3_ * adjoint[row + i1] + from_blur_psf_
+            value = from_blur3_ * (from_y_blur[row + i1] - from_blur_psf2_) + from_blur_psf_
             x[row + i1] = value
+            u_H[row + i1] = t
+            u_W[row + i1] = t
 
 
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
@@ -859,7 +818,7 @@ def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W):
             z_W[row2 + i1] = value2
 
 
-def start_tangent(run, D, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_psf, dy, dfrom_psf_blur, dfrom_blur_psf):
+def start_tangent(run, D, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf):
     """The first state, with tangents."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -867,23 +826,13 @@ def start_tangent(run, D, H, W, from_blur3, y, from_blur_psf2, blur, from_blur_p
     u_H_before = run.output('u_H_before', H4, W)
     u_W_before = run.output('u_W_before', H4, W)
     run.launch(start__u_H_before, (H4, W), 0, [H4, W], [u_H_before, u_W_before])
-    t = run.empty(H, W)
-    dt = run.empty(D, H, W)
+    x = run.output('x', H, W)
+    dx = run.output('dx', D, H, W)
     u_H = run.output('u_H', H, W)
     du_W = run.output('du_W', D, H, W)
     u_W = run.output('u_W', H, W)
     du_H = run.output('du_H', D, H, W)
-    run.launch(start_tangent__u_H, (H, W), 0, [D, H, W], [y, from_blur_psf2, dy, dfrom_psf_blur, t, dt, u_H, du_W, u_W, du_H])
-    adjoint = run.empty(H, W)
-    run.call(blur.adjoint, adjoint, t)
-    run.release(t)
-    dadjoint = run.empty(D, H, W)
-    run.call(blur.adjoint, dadjoint, dt)
-    run.release(dt)
-    x = run.output('x', H, W)
-    dx = run.output('dx', D, H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_blur3, adjoint, from_blur_psf, dadjoint, dfrom_blur_psf, x, dx])
-    run.release(adjoint, dadjoint)
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf, x, dx, u_H, du_W, u_W, du_H])
     z_H = run.output('z_H', H, W)
     dz_H = run.output('dz_H', D, H, W)
     z_W = run.output('z_W', H, W)

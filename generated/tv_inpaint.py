@@ -815,6 +815,39 @@ def signal_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, d
     return ['signal', 'dsignal']
 
 
+@kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
+def finish__x(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
+    tau_ = tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
+        for d in range(D):
+            final = d == D - 1
+            drow = d * W * H + row
+            drow2 = d * W * H + row2
+            for i1 in simd(0, W):
+                t = real(1.0) + tau_ * weight[row + i1]
+                t2 = where(t > real(0.0), real(1) / t, real(0.0))
+                inside = i1 - 1 >= 0
+                inside2 = i1 < n
+                t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
+                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1]
+                u = t2 * t4
+                dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1]
+                du = t2 * dt2
+                x[row + i1] = where(final, u, x[row + i1])
+                dx[drow + i1] = du
+
+
+def finish(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
+    """The main result and its tangents, in place of a state. The iteration cannot go on."""
+    run.launch(finish__x, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2])
+    return ['x', 'dx']
+
+
 def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
     """The measurements that the result explains, with tangents."""
     prediction_ = run.output('prediction', H, W)
@@ -876,7 +909,7 @@ MODEL = {
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
     check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
-    signal_tangent, predict_tangent, shapes,
+    signal_tangent, finish, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -190,6 +190,18 @@ def peak_bytes(call):
         tracemalloc.stop()
 
 
+def test_a_jvp_takes_little_memory_beside_its_state():
+    rng = np.random.default_rng(0)
+    y, m = rng.random((1300, 1250), np.float32), rng.random((1300, 1250)) < 0.5
+
+    def run():
+        load("tv_inpaint")(y=y, m=m).jvp(y, lam=1, iterations=3)
+
+    run()  # compiles
+    state, copies = 2 * 3 * y.nbytes, 2 * y.nbytes
+    assert state < peak_bytes(run) - copies < state + 3.5 * y.nbytes
+
+
 @pytest.mark.parametrize(("backend", "many"), [("numpy", 1000), ("numba", 10_000)])
 def test_memory_does_not_grow_with_the_iterations(backend, many):
     def run(iterations):

@@ -23,6 +23,7 @@ from proxdsl.ir.nodes import (
     inputs_of,
     ordered,
 )
+from proxdsl.ir.pointwise import arguments_of
 from proxdsl.ir.rewrite import substituted, values_only
 from proxdsl.ir.sizes import Shape, Size
 from proxdsl.ir.tangent import tangents
@@ -70,6 +71,22 @@ def _roots(programs: Iterable[Program]) -> list[Node]:
     return [node for program in programs for node in program.outputs.values()]
 
 
+def _finishing(twin: Program, states: list[Input], tangent_names: Mapping[str, str]) -> list[Program]:
+    """For a result that has to be computed, a program that needs no memory for it."""
+    if twin.name != "signal_tangent" or not twin.fused:
+        return []
+    value, tangent = twin.outputs.values()
+    for name in (
+        state.name for state in states if state.shape == value.shape and state.name in tangent_names
+    ):
+        purpose = "The main result and its tangents, in place of a state. The iteration cannot go on."
+        outputs = {name: value, tangent_names[name]: tangent}
+        return [
+            Program("finish", purpose, outputs, True, twin.hoist, tangents=frozenset([tangent_names[name]]))
+        ]
+    return []
+
+
 def add_tangents(module: Module) -> None:
     """Gives each differentiated program a twin, `<name>_tangent`, that also computes its tangents."""
     programs = [program for program in module.programs if program.differentiated]
@@ -105,7 +122,7 @@ def add_tangents(module: Module) -> None:
         twin = replace(
             program, name=f"{program.name}_tangent", purpose=purpose, outputs=outputs, tangents=added
         )
-        module.programs.append(twin)
+        module.programs += [twin, *_finishing(twin, module.states, tangent_names)]
     module.description["tangent_states"] = {
         tangent: state for state, tangent in sorted(tangent_names.items())
     }
@@ -139,7 +156,15 @@ def _invariants(program: Program) -> list[Node]:
             return False
         return iterates or not node.shape or node.kind != "real"
 
-    return [node for node in ordered(program.outputs.values(), hoisted) if hoisted(node)]
+    reached = ordered(program.outputs.values(), hoisted)
+
+    def is_as_quick_to_form(node: Node) -> bool:
+        """A product of given arrays, of which only one is not loaded anyway."""
+        factors = arguments_of(node, "mul") if node.shape and node not in stored_anyway else ()
+        are_given = all(isinstance(factor, Input) for factor in factors)
+        return are_given and any(factor.shape and factor in reached for factor in factors)
+
+    return [node for node in reached if hoisted(node) and not is_as_quick_to_form(node)]
 
 
 def _described(node: Node, known: Mapping[Node, str]) -> str:

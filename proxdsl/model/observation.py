@@ -242,9 +242,13 @@ class Observation:
             pw.div(arithmetic.dot(response, target), energy),
             0,
         )
-        rest = arithmetic.scaled(
-            ratio(1, bound), linear.T(arithmetic.subtract(target, arithmetic.scaled(level, response)))
-        )
+        if linear.gram.power and not self.weighted:
+            # A constant is an eigenvector of a circulant, which leaves only the Kᵀy that a gradient needs too.
+            echo = arithmetic.scaled(ratio(pw.mul(level, energy), arithmetic.dot(flat, flat)), flat)
+            back = arithmetic.subtract(linear.T(target), echo)
+        else:
+            back = linear.T(arithmetic.subtract(target, arithmetic.scaled(level, response)))
+        rest = arithmetic.scaled(ratio(1, bound), back)
         count = arithmetic.total(Field(domain.real, domain.real.filled(1).nodes)).nodes[0]
         spread = pw.add(
             pw.sqrt(pw.div(arithmetic.dot(rest, rest), count)), pw.mul(1e-5, pw.apply("absolute", level))

@@ -102,16 +102,16 @@ class Solver:
             raise DataError(
                 f"delta has shape {direction.shape}, but {self.generated.y_name} has shape {instance.shape}."
             )
-        if not np.isfinite(direction).all() and instance.observed is not None:
-            direction = np.where(instance.observed, direction, 0)
-        require_finite("delta", direction)
+        if not np.isfinite(direction).all():
+            direction = direction if instance.observed is None else np.where(instance.observed, direction, 0)
+            require_finite("delta", direction)
         run = self._run(instance, 1)
         run.measure(dy=instance.on_device(direction))
         restart(run, params, options)
         outcome = converge(run, options, Watch(partial(_tangent, run, options)), judge=False)
-        x, dx = run.signal(tangents=True)
+        x, dx = _last_signal(run) if options.iterations is not None else run.signal(tangents=True)
         assert dx is not None
-        run.require_finite(x, dx)
+        run.require_finite(x.min(), x.max(), dx.min(), dx.max())  # which takes no memory
         name = next(iter(self._model["outputs"]))
         pair = run.exported(name, x), run.exported(name, dx[0])
         self._idle = [run]
@@ -155,6 +155,14 @@ class Solver:
 def _require_names(positional: tuple[Any, ...]) -> None:
     if positional:
         raise DataError("Pass params and options by name, as in solve(lam=2).")
+
+
+def _last_signal(run: Run) -> tuple[Array, Array | None]:
+    """Of a run that has not been looked at, and so has no memory for its result yet."""
+    if "finish" not in run.instance.generated.fused:
+        return run.signal(tangents=True)
+    value, tangent = run.space.run("finish")
+    return run.space[value], run.space[tangent]
 
 
 def _tangent(run: Run, options: Options) -> tuple[Array, float]:

@@ -79,6 +79,9 @@ class Workspace:
         else:
             self[name] = array
 
+    def _suits(self, array: np.ndarray) -> bool:
+        return self.backend.xp is np and array.dtype == self.dtype and array.flags.aligned
+
     def give_up(self, array: Array) -> bool:
         """Makes this the caller's, if it is all of one of its own arrays, and too large to copy lightly."""
         store = self._store
@@ -126,7 +129,9 @@ class Workspace:
         for _ in range(count if program in self.generated.programs else 0):
             results = self.generated.call(program, self.values)
             for name, value in results.items():
-                self[name] = value
+                # What is set up from the data alone never changes, so it need not be copied.
+                is_fixed = program == "setup" and isinstance(value, np.ndarray) and value.ndim
+                (self.give if is_fixed and self._suits(value) else self.__setitem__)(name, value)
         return list(results)
 
     def read(self, program: str) -> Mapping[str, Any]:

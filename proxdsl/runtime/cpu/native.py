@@ -58,6 +58,7 @@ def record(tape: Tape, function: Callable[..., Any], out: np.ndarray, *args: Any
             operand.size and operand.dtype == out.dtype and operand.flags.c_contiguous
         ):
             return False
-        if isinstance(operand, np.ndarray) and np.may_share_memory(operand, out):
+        is_in_place = function is calls.filtered and operand is out  # it reads a line before writing it
+        if isinstance(operand, np.ndarray) and np.may_share_memory(operand, out) and not is_in_place:
             return False
     return _RECORDERS[function](tape, out, *args, **keywords)

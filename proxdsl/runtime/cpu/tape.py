@@ -241,7 +241,8 @@ class Tape:
         """An array for use within one call. Calls share it, so that it stays in the cache."""
         size, spare = math.prod(shape), self._temporaries.get((role, dtype))
         if spare is None or spare.size < size:
-            spare = self._temporaries[role, dtype] = aligned_empty(size, dtype)
+            # With room for other padding: a recording that uses it keeps it alive, even once it is outgrown.
+            spare = self._temporaries[role, dtype] = aligned_empty(size + size // 40, dtype)
         return spare[:size].reshape(shape)
 
     def rows(self, shape: tuple[int, ...], dtype: np.dtype) -> Temporary:

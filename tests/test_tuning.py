@@ -119,6 +119,12 @@ def test_a_fine_texture_with_gaps(sigma):
     assert loss(solver, problem, result) < 0.3
 
 
+def test_a_faint_picture_on_a_pedestal_is_not_flattened():
+    problem = make("multiscale_cs", 96, 14, np.float32, "brick", sigma=10)
+    solver = blind(problem)
+    assert loss(solver, problem, quietly(solver)) < 0.2
+
+
 def test_a_lower_valley_beyond_a_plateau_is_found():
     problem = make("tgv", 256, dtype=np.float32, photo="gravel")
     assert quietly(solver_for(problem)).params["ratio"] < 0.7

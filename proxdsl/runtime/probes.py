@@ -85,7 +85,7 @@ class Probes:
         return float(values[: self.count].mean() * (self.count if self.exact else 1))
 
 
-def _causes(instance: Instance) -> dict[str, np.ndarray]:
+def causes(instance: Instance) -> dict[str, np.ndarray]:
     """Zeros for each array that the measurements depend on."""
     return {
         name: np.zeros(
@@ -98,20 +98,20 @@ def _causes(instance: Instance) -> dict[str, np.ndarray]:
 
 def unknowns(instance: Instance) -> int:
     """How many real numbers the measurements depend on."""
-    return sum(array.nbytes // 8 for array in _causes(instance).values())
+    return sum(array.nbytes // 8 for array in causes(instance).values())
 
 
 def _range_basis(instance: Instance) -> np.ndarray:
     """Orthonormal rows that span every change of the prediction, so that a tall problem needs few probes."""
-    causes, columns = _causes(instance), []
-    offset = instance.measure(causes).copy()
+    signals, columns = causes(instance), []
+    offset = instance.measure(signals).copy()
     # A change as large as the offset is not lost in its rounding.
     unit = 1 + float(abs(offset).max())
-    for array in causes.values():
+    for array in signals.values():
         entries = array.reshape(-1).view(float)
         for k in range(entries.size):
             entries[k] = unit
-            change = instance.measure(causes) - offset
+            change = instance.measure(signals) - offset
             columns.append(to_host(change if instance.seen is None else change * instance.seen).ravel())
             entries[k] = 0
     return np.linalg.qr(np.array(columns, float).T)[0].T

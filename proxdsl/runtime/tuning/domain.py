@@ -11,10 +11,12 @@ import numpy as np
 
 from proxdsl.runtime import sums
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.risks import believed_noise
+from proxdsl.runtime.probes import causes
+from proxdsl.runtime.risks import believed_noise, mixes_entries
 
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
 _ASSUMED_NOISE = 0.3  # of y's spread, if unknown: large weights solve sooner and have more slope
+_MOST_NOISE = 0.45  # of its contrast
 _REACH = math.log(1e6)  # of the search, to either side of the natural size
 _BELIEVED = math.log(100)  # how far from the natural size a default may put the start
 
@@ -51,6 +53,21 @@ def spread_of(instance: Instance) -> float:
     return math.sqrt(parts * max(square - mean**2, 0)) or abs(origin) or 1.0
 
 
+def _contrast(instance: Instance) -> float:
+    """The rms of what no constant signal explains."""
+    y, backend = instance.base[instance.generated.y_slot], instance.backend
+    flat = instance.measure({name: zeros + 1 for name, zeros in causes(instance).items()})
+    flat = flat if instance.seen is None else flat * instance.seen
+    rest = y - flat * float(backend.dots(flat, y, y.ndim) / max(backend.dots(flat, flat, y.ndim), 1e-300))
+    return math.sqrt(backend.dots(rest, rest, y.ndim) / instance.count)
+
+
+def _assumed_noise(instance: Instance, spread: float) -> float:
+    """An operator that mixes entries turns a pedestal into spread. Weights to match that would flatten the signal."""
+    most = _MOST_NOISE * _contrast(instance) if mixes_entries(instance) else math.inf
+    return min(_ASSUMED_NOISE * spread, most)
+
+
 def _mean_gain(instance: Instance) -> float:
     """The rms length of the operator's columns."""
     columns = sum(math.prod(instance.shapes[f"output {name}"]) for name in instance.model["truth"])
@@ -67,7 +84,7 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
     """The params that are not `fixed`. They begin at `start`, else at their default or natural size."""
     spread, gain = spread_of(instance), _mean_gain(instance) or 1.0
     noise = believed_noise(instance)
-    level = max(noise.sigma if noise else _ASSUMED_NOISE * spread, QUIETEST * spread)
+    level = max(noise.sigma if noise else _assumed_noise(instance, spread), QUIETEST * spread)
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
     rows = []

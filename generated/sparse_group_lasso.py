@@ -343,16 +343,17 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
 
     def apply(probe):
         t10 = views.crop(probe, -1, 0, P)
-        t11 = t.forward(t10) + calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())[..., None]
-        t12 = views.join(-1, P + 1, (t.adjoint(t11), 0, 1), (calls.reshape(views.total(t11, (-1,)), source=(), target=(1,)), P, 1))
-        return t12
+        t11 = calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())
+        t12 = calls.reshape(views.total(t.forward(t10), (-1,)) + t4 * t11, source=(), target=(1,))
+        t13 = views.join(-1, P + 1, (t.gram(t10) + t.adjoint(views.spread(t11, (N,), ())), 0, 1), (t12, P, 1))
+        return t13
 
     def apply2(probe2):
-        t13 = views.crop(probe2, -1, 0, P)
-        return views.join(-1, P + 1, (t13, 0, 1))
+        t14 = views.crop(probe2, -1, 0, P)
+        return views.join(-1, P + 1, (t14, 0, 1))
 
-    t14 = t2 * t6
-    t15 = t6 * t2
+    t15 = t2 * t6
+    t16 = t6 * t2
     return {
         'from_X_matrix': t,
         'from_X_matrix2': t3,
@@ -364,13 +365,13 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
         'from_probe_X_matrix': calls.Symmetric(apply, size=P + 1, bandwidth=None, like=like),
         'from_probe': calls.Symmetric(apply2, size=P + 1, bandwidth=None, like=like),
         'from_eps': 4.0 * eps,
-        'from_X_matrix6': t14,
-        'from_X_matrix7': t14 * t14,
-        'from_X_matrix8': t15,
-        'from_X_matrix9': t15 * t15,
+        'from_X_matrix6': t15,
+        'from_X_matrix7': t15 * t15,
+        'from_X_matrix8': t16,
+        'from_X_matrix9': t16 * t16,
         'from_sizes2': t4 * t4,
-        'from_X_matrix10': t15 + t4,
-        'from_X_matrix11': t14 + t4,
+        'from_X_matrix10': t16 + t4,
+        'from_X_matrix11': t15 + t4,
         'from_sizes3': xp.sqrt(real(P + 1)),
     }
 

@@ -12,9 +12,11 @@ import scipy.signal
 import scipy.sparse
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from proxdsl.errors import DataError
 from proxdsl.runtime import calls
+from proxdsl.runtime.calls.blas import threads_for
 from proxdsl.runtime.calls.system import LARGEST_DENSE
 
 SINGLE, DOUBLE = np.zeros(1, np.float32), np.zeros(1)
@@ -136,6 +138,35 @@ def test_the_norm_of_a_dense_matrix_is_a_close_upper_bound(shape, like, scale):
     for A in (plain, plain + 3, plain * np.geomspace(1e-4, 1, shape[1]), np.ones(shape), spiked):
         norm = calls.Matrix(scale * A, shape, like, False, "A").norm() / scale
         assert 1 <= norm / np.linalg.norm(A, 2) <= 1.03
+
+
+@pytest.mark.parametrize("interleaved", [False, True])
+def test_many_rows_may_be_zero_or_pick_one_entry(interleaved):
+    A, x = normal(50, 40, complex=interleaved), normal(45, 40, complex=interleaved).copy()
+    x[:40] *= np.eye(40)[::-1]
+    x[7] = 0
+    matrix = calls.Matrix(A, A.shape, DOUBLE, interleaved, "A")
+    assert_allclose(matrix.forward(x.view(float)).view(A.dtype), x @ A.T, atol=1e-12)
+    assert_allclose(matrix.gram(x.view(float)).view(A.dtype), x @ (A.conj().T @ A).T, atol=1e-11)
+
+
+def test_blas_has_one_thread_for_a_short_job_only():
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2):
+        with threads_for(1e7), threads_for(1e7):
+            assert 1 in counts()
+        with threads_for(1e11):
+            assert counts() == {2}
+
+
+def test_a_factor_is_shared_only_between_equal_systems():
+    root = normal(6, 6)
+    parts = [calls.Symmetric(apply, 6, None, DOUBLE) for apply in (lambda x: x @ root @ root.T, np.copy)]
+    systems = [calls.System(calls.weighted(1, parts[0], t, parts[1]), 6, None, DOUBLE) for t in (2, 3, 2)]
+    assert systems[0].factor is systems[2].factor
+    assert_allclose(systems[1].solve(root @ root.T + 3 * np.eye(6)), np.eye(6), atol=1e-12)
 
 
 def test_an_outside_operator_may_use_single_precision_and_overwrite_its_input():

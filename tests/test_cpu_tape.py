@@ -336,7 +336,7 @@ def test_independent_products_share_a_pass_and_dependent_ones_do_not():
 def test_native_solves(size, bandwidth, dtype):
     root = np.triu(np.tril(noise((size, size))), -(size if bandwidth is None else bandwidth))
     system = calls.System(lambda x: x + x @ root @ root.T, size, bandwidth, noise(1, dtype))
-    for leading in [(), (5,)]:
+    for leading in [(), (5,), (19,)]:
         check_call(system.solve, noise((*leading, size), dtype), slack=10)
 
 

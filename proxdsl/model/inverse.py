@@ -21,6 +21,7 @@ from proxdsl.model.spaces import Field, Piece
 
 # What a solve costs beside an iteration of stencils, roughly.
 _COSTS = {"diagonal": 0.0, "fourier": 0.5, "dct": 0.6, "banded": 0.7, "dense": 5.0}
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,14 @@ def _diagonalised(operator: Linear, basis: Basis, value: Field) -> Field:
     return prefix.T(Field(space, tuple(solved)))
 
 
+def _multiplied_out(operator: Linear) -> list[Linear]:
+    """(A + B)ᵀ(A + B) as four terms, in which a matrix meets its own adjoint and so forms AᵀA."""
+    first, *rest = operator.atoms or (None,)
+    if not (first and first.is_matrix and 0 < len(first.parts) <= _MOST_PARTS and rest == [first.adjoint]):
+        return [operator]
+    return [right.then(left.T) for right in first.parts for left in first.parts]
+
+
 def _factorised(operator: Linear, basis: Basis, value: Field) -> Field:
     space, size = operator.domain, vector_length(operator.domain)
     probe = Input("probe", (size,), Level.DATA, "real", False, True)
@@ -130,8 +139,9 @@ def _factorised(operator: Linear, basis: Basis, value: Field) -> Field:
     options = (("size", size), ("bandwidth", bandwidth), ("like", ...))
     terms: list[Node] = []
     for summand in operator.summands:  # each is probed once, however often its weight changes
-        unscaled = replace(summand, coefficient=pw.node_of(1))
-        applied = Closure(probe, as_vector(unscaled(from_vector(probe, space))))
+        chains = _multiplied_out(replace(summand, coefficient=pw.node_of(1)))
+        response = reduce(arithmetic.add, (chain(from_vector(probe, space)) for chain in chains))
+        applied = Closure(probe, as_vector(response))
         terms += (
             pw.frozen(summand.coefficient),
             Call(Routine("Symmetric", options, kind="object"), (applied,), ()),

@@ -12,11 +12,13 @@ import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, namespace, scipy_for, to_host
+from proxdsl.runtime.calls.blas import threads_for
 from proxdsl.runtime.calls.lanczos import norm_bound
 from proxdsl.runtime.calls.outside import Outside, complex_refused, random_vector
 
 LARGEST_GRAM = 2048  # columns; beyond this, forming AᵀA costs more than most solves would save
 _EXACT_NORM = {"dense": 160, "sparse": 128, "outside": 24}  # the shorter side
+_MANY_ROWS = 32
 
 Product = Callable[[Array], Array]
 
@@ -78,7 +80,7 @@ class Matrix:
         if not self.may_store_gram or self.shape[1] > min(self.shape[0], LARGEST_GRAM):
             return self.adjoint(self.forward(x))
         stored = self._precise_gram if x.dtype == np.float64 else self._stored_gram
-        return self._on_real(lambda v: v @ stored.T, x)
+        return self._on_real(lambda v: _times(v, stored.T), x)
 
     def norm(self) -> float:
         """An upper bound on the operator norm: exact for a small matrix, else within 3%."""
@@ -105,12 +107,14 @@ class Matrix:
     def _forward(self, rows: Array) -> Array:
         if self.kind == "outside":
             return self.entries.forward(rows)
-        return rows @ self.entries.T if self.kind == "dense" else (self.entries @ rows.T).T
+        return _times(rows, self.entries.T) if self.kind == "dense" else (self.entries @ rows.T).T
 
     def _adjoint(self, rows: Array) -> Array:
         if self.kind == "outside":
             return self.entries.adjoint(rows)
-        return (rows.conj() @ self.entries).conj() if self.kind == "dense" else (self.transposed @ rows.T).T
+        if self.kind == "dense":
+            return _times(rows.conj(), self.entries).conj()
+        return (self.transposed @ rows.T).T
 
     @functools.cached_property
     def _norm(self) -> float:
@@ -130,10 +134,29 @@ class Matrix:
                 [back(there(row[None])) for row in self._xp.eye(size, dtype=self._dtype)]
             )
         rounding = 1 + (1e-4 if self.kind == "outside" else 64 * float(np.finfo(self._dtype).eps))
-        return rounding * math.sqrt(max(np.linalg.eigvalsh(to_host(gram))[-1], 0))
+        with threads_for(size**3):
+            return rounding * math.sqrt(max(np.linalg.eigvalsh(to_host(gram))[-1], 0))
+
+
+def _times(rows: Array, matrix: Array) -> Array:
+    """rows @ matrix. A system is probed with many rows that are all zero, or pick out one of the matrix's."""
+    if len(rows) < _MANY_ROWS or namespace(rows) is not np:
+        return rows @ matrix
+    counts = np.count_nonzero(rows, axis=1)
+    if (full := counts > 1).all():
+        return rows @ matrix
+    product = np.zeros((len(rows), matrix.shape[1]), np.result_type(rows, matrix))
+    (single,) = (counts == 1).nonzero()
+    picked = (rows[single] != 0).argmax(axis=1)
+    product[single] = rows[single, picked][:, None] * matrix[picked]
+    if full.any():
+        with threads_for(full.sum() * matrix.size):
+            product[full] = rows[full] @ matrix
+    return product
 
 
 def _inner_products(A: Array) -> Array:
     """AᴴA in double precision."""
     precise = A.astype(np.result_type(A.dtype, np.float64), copy=False)
-    return precise.conj().T @ precise
+    with threads_for(A.size * A.shape[1] / 2):
+        return precise.conj().T @ precise

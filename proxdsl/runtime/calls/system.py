@@ -6,10 +6,12 @@ import functools
 import operator
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array, namespace, to_host
+from proxdsl.runtime.calls.blas import threads_for
 
 LARGEST_DENSE = 8192
 _LARGEST_INVERTED_BAND = 3000
@@ -31,6 +33,7 @@ class Symmetric:
     ) -> None:
         self.apply, self._xp, self._size = apply, namespace(like), int(size)
         self.entries: np.ndarray | None = None
+        self.factors: WeakValueDictionary[tuple[Any, ...], np.ndarray] = WeakValueDictionary()  # still in use
         if bandwidth is not None:
             width = min(int(bandwidth), size - 1)
             # Columns further apart than this share no row, so one comb of them is probed at once.
@@ -75,7 +78,11 @@ class System:
         self._terms = [(1.0, Symmetric(matrix, size, bandwidth, like))] if callable(matrix) else matrix
         self._xp, self._epsilon = namespace(like), float(np.finfo(like.dtype).eps)
         self.size, self.banded = int(size), bandwidth is not None
-        self.factor: Array = None if self._terms[0][1].entries is None else self._cholesky()
+        self.factor: Array = None
+        (weight, first), *others = self._terms
+        if first.entries is not None:  # the weights often stay as they were when a param changes
+            known = first.factors.get(key := (weight, *others))
+            self.factor = first.factors[key] = self._cholesky() if known is None else known
 
     def _apply(self, rows: Array) -> Array:
         return sum(weight * part.apply(rows) for weight, part in self._terms)
@@ -125,7 +132,8 @@ class System:
             # An unknown that no equation mentions gets one of its own, which keeps it near zero.
             entries = np.where(diagonal > 0, diagonal, diagonal.max() if diagonal.max() > 0 else 1.0)
             diagonal[...] = entries * (1 + ridge)
-            factor, failed = factorise(matrix, lower=True, **{} if self.banded else {"overwrite_a": True})
+            with threads_for(len(matrix) ** 2 * self.size / 3):
+                factor, failed = factorise(matrix, lower=True, **{} if self.banded else {"overwrite_a": True})
             if not failed and (self._diagonal(factor) ** 2 > _SINGULAR_PIVOT * entries).all():
                 return factor
             ridge = max(10 * ridge, 4 * self._epsilon, 10 * _SINGULAR_PIVOT)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from operator import sub
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from proxdsl.runtime.calls import System
-from proxdsl.runtime.cpu import products
 from proxdsl.runtime.cpu.groups import group_size
-from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
+from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 
 if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 _DOUBLE = np.dtype(np.float64)
+_ROWS = 8  # of a dense factor at a time
 _WIDEST_BAND = 12  # beyond this the recent unknowns no longer fit in registers, and LAPACK does as well
 _tables: WeakKeyDictionary[System, np.ndarray] = WeakKeyDictionary()
 
@@ -52,29 +54,60 @@ def _band_table(factor: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(np.vstack([factor[0] ** -2, left, below]).T)
 
 
-def _dense(
-    f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, upper: Pointer, *, size: int
-) -> None:
-    """Solve with UᵀU by substitution."""
-    lines = [f.scratch.pointer(_DOUBLE) + member * n for member in range(size)]
-    for number in f.range(f.first, f.last):
-        group = [(number * size + member).at_most(vectors - 1) for member in range(size)]
+def _dense(f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, upper: Pointer) -> None:
+    """Solve with UᵀU by substitution, with a vector in each lane."""
+    width, whole, x = lanes(_DOUBLE), n - n % _ROWS, f.scratch.pointer(_DOUBLE)
+    for first in f.range(f.first * width, f.last * width, width):
+        count = (vectors - first).at_most(width)
         for i in f.range(0, n):
-            for v, line in zip(group, lines, strict=True):
-                line[i] = b[v * n + i].converted(_DOUBLE)
-        for upward in (False, True):
-            for step in f.range(0, n):
-                i = n - 1 - step if upward else step
-                row, rests, length = upper + i * (n + 1), [line + i + 1 for line in lines], n - 1 - i
-                if upward:
-                    sums = products.dots(f, [row + 1], rests, length)
-                    for v, line, (known,) in zip(group, lines, sums, strict=True):
-                        line[i] = (line[i] - known) / row[0]
-                        out[v * n + i] = line[i].converted(out.dtype)
-                else:
-                    for line in lines:
-                        line[i] = line[i] / row[0]
-                    products.add_multiples(f, rests, [[-line[i]] for line in lines], [row + 1], length)
+            (x + i * width).store(f.zeros(_DOUBLE))
+        for lane in f.range(0, count):
+            for i in f.range(0, n):
+                x[i * width + lane] = b[(first + lane) * n + i].converted(_DOUBLE)
+        for size, start, end in ((_ROWS, 0, whole), (1, whole, n)):
+            for top in f.range(start, end, size):
+                _eliminate(f, [upper + (top + k) * n + top for k in range(size)], x + top * width, n - top)
+        for size, start, end in ((1, whole, n), (_ROWS, 0, whole)):
+            for done in f.range(0, end - start, size):
+                top = end - size - done
+                _substitute(f, [upper + (top + k) * n + top for k in range(size)], x + top * width, n - top)
+        for lane in f.range(0, count):
+            for i in f.range(0, n):
+                out[(first + lane) * n + i] = x[i * width + lane].converted(out.dtype)
+
+
+def _eliminate(f: Function, rows: list[Pointer], x: Pointer, length: Value) -> None:
+    """Solve for the first entries of x with the transpose of these rows, and take them out of the others."""
+    width = lanes(_DOUBLE)
+    known: list[Value] = []
+
+    def rest(i: Value | int) -> Value:
+        return reduce(
+            sub, (value * row[i] for value, row in zip(known, rows, strict=False)), (x + i * width).load()
+        )
+
+    for k, row in enumerate(rows):
+        known.append(rest(k) / row[k])
+        (x + k * width).store(known[k])
+    for i in f.range(len(rows), length):
+        (x + i * width).store(rest(i))
+
+
+def _substitute(f: Function, rows: list[Pointer], x: Pointer, length: Value) -> None:
+    """Solve for the first entries of x with these rows, given the others."""
+    width = lanes(_DOUBLE)
+    rests = [f.variable((x + k * width).load()) for k in range(len(rows))]
+
+    def take_out(i: Value | int, count: int) -> None:
+        known = (x + i * width).load()
+        for rest, row in zip(rests[:count], rows, strict=False):
+            rest.set(rest.get() - known * row[i])
+
+    for i in f.range(len(rows), length):
+        take_out(i, len(rows))
+    for k in reversed(range(len(rows))):
+        (x + k * width).store(rests[k].get() / rows[k][k])
+        take_out(k, k)
 
 
 def solve(tape: Tape, out: np.ndarray, system: System, b: np.ndarray) -> bool:
@@ -83,13 +116,13 @@ def solve(tape: Tape, out: np.ndarray, system: System, b: np.ndarray) -> bool:
     width, vectors = len(system.factor) - 1, b.size // system.size
     if system.banded and width > _WIDEST_BAND:
         return False
-    size = group_size(vectors)
+    size = group_size(vectors) if system.banded else lanes(_DOUBLE)
     if system.banded:
         if system not in _tables:
             _tables[system] = _band_table(system.factor)
         routine, table = Routine(_banded, width=width, size=size), _tables[system]
     else:
-        routine, table = Routine(_dense, size=size), system.factor.T
+        routine, table = Routine(_dense), system.factor.T
     work, scratch = b.size * (4 if system.banded else 1 + system.size // 8), 8 * size * system.size
     tape.launch(
         routine, -(-vectors // size), work, (system.size, vectors), (out, b, table), scratch_bytes=scratch

@@ -296,11 +296,9 @@ def test_native_matrix_products(shape, sparse, dtype):
     matrix = calls.Matrix(
         scipy.sparse.csr_array(A * (A > 0)) if sparse else A, shape, noise(1, dtype), False, "A"
     )
-    for leading in [(), (5,), (3, 30)]:
+    for leading in [(), (2,), (5,), (7,), (3, 30)]:
         for method, size in ((matrix.forward, shape[1]), (matrix.adjoint, shape[0]), (matrix.gram, shape[1])):
-            by_gram = method == matrix.gram and 8 <= shape[1] <= 2 * shape[0]
-            by_blas = not sparse and not by_gram and leading == (3, 30) and 90 * A.size > 1 << 16
-            check_call(method, noise((*leading, size), dtype), native=not by_blas)
+            check_call(method, noise((*leading, size), dtype))
 
 
 @both_precisions

@@ -67,7 +67,8 @@ class Operators:
             if "slot" in entry:
                 self.base.values[entry["slot"]] = self.on_device(value)
             if "matrix" in entry:
-                self.base.values[entry["matrix"]] = Bound(value, partial(prepared, self.backend))
+                has_threads = self.backend.fuses and self.backend.xp is np
+                self.base.values[entry["matrix"]] = Bound(value, partial(prepared, self.backend), has_threads)
         enforce(self.base, "check_data")
 
     def require_memory(self, directions: int) -> None:

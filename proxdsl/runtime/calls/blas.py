@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
-_THREADED_FROM, _WORTH_THREADS = 2**18, 2e9  # multiplications
+_THREADED_FROM, _WORTH_THREADS = 2**13, 2e9  # multiplications
 _limiting = threading.Lock()
 
 

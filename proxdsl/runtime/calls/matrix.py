@@ -28,6 +28,7 @@ class Bound(NamedTuple):
 
     matrix: Any
     prepare: Callable[[Product, Array], Callable[[], Array]]
+    has_own_products: bool  # the backend iterates with a real matrix on threads of its own
 
 
 class Matrix:
@@ -38,8 +39,10 @@ class Matrix:
     def __init__(self, A: Any, shape: tuple[int, int], like: Array, interleaved: bool, name: str) -> None:
         is_checked = isinstance(A, Bound)
         self._prepare: Callable[[Product, Array], Callable[[], Array]] = functools.partial
+        self._is_occasional = False  # whether the products here are the few outside the iteration
         if is_checked:
-            A, self._prepare = A
+            A, self._prepare, has_own_products = A
+            self._is_occasional = has_own_products and not interleaved
         self.shape = (int(shape[0]), int(shape[1]))
         self.interleaved = interleaved
         self._xp = xp = namespace(like)
@@ -101,7 +104,10 @@ class Matrix:
 
     def _on_real(self, product: Product, x: Array) -> Array:
         operand = as_complex(x, self.interleaved)
-        image = product(operand.reshape(-1, operand.shape[-1])).astype(operand.dtype, copy=False)
+        rows = operand.reshape(-1, operand.shape[-1])
+        is_brief = self._is_occasional and self.kind == "dense"
+        with threads_for(len(rows) * math.prod(self.shape) if is_brief else 0):
+            image = product(rows).astype(operand.dtype, copy=False)
         return as_real(image.reshape(*x.shape[:-1], image.shape[-1]))
 
     def _forward(self, rows: Array) -> Array:
@@ -150,8 +156,7 @@ def _times(rows: Array, matrix: Array) -> Array:
     picked = (rows[single] != 0).argmax(axis=1)
     product[single] = rows[single, picked][:, None] * matrix[picked]
     if full.any():
-        with threads_for(full.sum() * matrix.size):
-            product[full] = rows[full] @ matrix
+        product[full] = rows[full] @ matrix
     return product
 
 

@@ -5,7 +5,7 @@ The matrix is kept in panels of a few vectors' width, so that a panel's sums sta
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -16,7 +16,7 @@ from proxdsl.runtime.alignment import aligned_empty
 from proxdsl.runtime.calls import Matrix
 from proxdsl.runtime.calls.arrays import thread_count
 from proxdsl.runtime.calls.matrix import LARGEST_GRAM
-from proxdsl.runtime.cpu.groups import group_size, groups
+from proxdsl.runtime.cpu.groups import combined, group_size, groups, largest_group
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 
 if TYPE_CHECKING:
@@ -33,22 +33,9 @@ def _spans(dtype: np.dtype) -> range:
     return range(0, _BREADTH * lanes(dtype), lanes(dtype))
 
 
-def _combined(
-    f: Function, size: int, dtype: np.dtype, rows: Iterator[tuple[Pointer, list[Value]]]
-) -> list[list[Value]]:
-    """`size` sums over a loop, which gives a row of a panel and its weight in each sum."""
-    sums = [[f.variable(f.zeros(dtype)) for _ in _spans(dtype)] for _ in range(size)]
-    for row, weights in rows:
-        entries = [(row + k).load() for k in _spans(dtype)]
-        for totals, weight in zip(sums, weights, strict=True):
-            for total, entry in zip(totals, entries, strict=True):
-                total.add(entry * weight)
-    return [[total.get() for total in totals] for totals in sums]
-
-
 def _form(f: Function, rows: Value, columns: Value, height: Value, table: Pointer, A: Pointer) -> None:
     """Each panel down to the diagonal, and its mirror image."""
-    spans, packed, size = _spans(A.dtype), f.scratch.pointer(A.dtype), lanes(_WORD)
+    spans, packed, size = _spans(A.dtype), f.scratch.pointer(A.dtype), largest_group()
     width = spans.stop
     for number in f.range(f.first, f.last):
         left, panel = number * width, table + number * height * width
@@ -65,7 +52,7 @@ def _form(f: Function, rows: Value, columns: Value, height: Value, table: Pointe
                     (packed + row * width, [(block + row * columns + corner)[j] for j in range(size)])
                     for row in f.range(0, depth)
                 )
-                for j, totals in enumerate(_combined(f, size, A.dtype, factors)):
+                for j, totals in enumerate(combined(f, size, _BREADTH, A.dtype, factors)):
                     with f.when(corner + j >= first):
                         for k, total in zip(spans, totals, strict=True):
                             place = panel + (corner + j) * width + k
@@ -96,7 +83,7 @@ def _multiply(
         for group in groups(f, vectors, size):
             rows = (needed[k] for k in f.range(0, count.get()))
             factors = ((panel + row * spans.stop, [(x + v * columns)[row] for v in group]) for row in rows)
-            for v, totals in zip(group, _combined(f, size, x.dtype, factors), strict=True):
+            for v, totals in zip(group, combined(f, size, _BREADTH, x.dtype, factors), strict=True):
                 for k, total in zip(spans, totals, strict=True):
                     (out + v * columns + left + k).store(total, columns - left - k)
 
@@ -104,7 +91,7 @@ def _multiply(
 def pays(matrix: Matrix, vectors: int) -> bool:
     """Up to twice as wide as tall, AᵀA is more to read than A, but no more arithmetic for each vector."""
     rows, columns = matrix.shape
-    if matrix.kind != "dense" or columns < lanes(_WORD) or not matrix.may_store_gram:
+    if matrix.kind != "dense" or columns < largest_group() or not matrix.may_store_gram:
         return False
     return columns <= min(rows if vectors < 4 else 2 * rows, LARGEST_GRAM)
 
@@ -129,6 +116,6 @@ def multiply(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray) -> None
     vectors, panels = x.size // columns, -(-columns // width)
     table = tape.link(matrix, partial(_table, new_tape=type(tape), vectors=vectors))
     parts = min(panels, 1 << (thread_count() - 1).bit_length())  # few, since each looks through the operands
-    routine = Routine(_multiply, size=group_size(vectors, lanes(_WORD)))
+    routine = Routine(_multiply, size=group_size(vectors, largest_group()))
     work, scratch = columns**2 * (1 + vectors) // 32 + 1, _WORD.itemsize * (panels * width + 1)
     tape.launch(routine, parts, work, (columns, panels, vectors, parts), (out, table, x), (), scratch)

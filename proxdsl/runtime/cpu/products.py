@@ -8,14 +8,12 @@ import numpy as np
 
 from proxdsl.runtime.calls import Matrix
 from proxdsl.runtime.cpu import gram
-from proxdsl.runtime.cpu.groups import group_size, groups
-from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
+from proxdsl.runtime.cpu.groups import combined, group_size, groups, largest_group
+from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 
 if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
-_ROWS = 4  # of a dense matrix at a time
-_MOST_VECTORS = 24  # with more, arithmetic outweighs reading the matrix, and BLAS is faster
 _MOST_PARTS = 16
 
 
@@ -23,56 +21,69 @@ def _dense(
     f: Function, rows: Value, columns: Value, vectors: Value, parts: Value,
     out: Pointer, link: Pointer, x: Pointer, *, method: str, size: int,
 ) -> None:  # fmt: skip
-    """Each part of the rows gives entries of A x, or else its own term of Aᵀx or AᵀA x."""
-    A = link[0].pointer(x.dtype)
-    blocks = (rows + (_ROWS - 1)) // _ROWS
-    for part in f.range(f.first, f.last):
-        term = out + part * vectors * columns
-        if method != "forward":
-            for start, count in f.vectors(vectors * columns, A.dtype):
-                (term + start).store(f.zeros(A.dtype), count)
-        for top in f.range(blocks * part // parts * _ROWS, blocks * (part + 1) // parts * _ROWS, _ROWS):
-            numbers = [(top + r).at_most(rows - 1) for r in range(_ROWS)]
-            lines = [A + number * columns for number in numbers]
-            for group in groups(f, vectors, size):
-                if method == "adjoint":
-                    images = [[x[v * rows + number] for number in numbers] for v in group]
-                else:
-                    images = dots(f, lines, [x + v * columns for v in group], columns)
-                if method == "forward":
-                    for v, image in zip(group, images, strict=True):
-                        for number, entry in zip(numbers, image, strict=True):
-                            out[v * rows + number] = entry
-                else:
-                    weights = [
-                        [(top + r < rows).choose(e, 0.0) for r, e in enumerate(image)] for image in images
-                    ]
-                    add_multiples(f, [term + v * columns for v in group], weights, lines, columns)
+    """For a group of vectors, a part of the rows gives entries of A x, or else its own term of Aᵀx or AᵀA x."""
+    A, depth = link[0].pointer(x.dtype), _depth(size)
+    for task in f.range(f.first, f.last):
+        part, first = task % parts, task // parts * size
+        group = [(first + member).at_most(vectors - 1) for member in range(size)]
+        terms, end = [out + (part * vectors + v) * columns for v in group], rows * (part + 1) // parts
+        for term in terms if method != "forward" else ():
+            for start, count in f.vectors(columns, x.dtype):
+                (term + start).store(f.zeros(x.dtype), count)
+        for top in f.range(rows * part // parts, end, depth):
+            block, height = A + top * columns, (end - top).at_most(depth)
+            if method == "gram":
+                images = [f.scratch.pointer(x.dtype) + member * depth for member in range(size)]
+            else:
+                images = [(out if method == "forward" else x) + v * rows + top for v in group]
+            if method != "adjoint":
+                _store_dots(f, images, block, height, columns, [x + v * columns for v in group])
+            if method != "forward":
+                _add_rows(f, terms, block, height, columns, images)
 
 
-def dots(f: Function, lines: list[Pointer], operands: list[Pointer], length: Value) -> list[list[Value]]:
-    sums = [[f.variable(f.zeros(line.dtype)) for line in lines] for _ in operands]
-    for start, count in f.vectors(length, lines[0].dtype):
-        entries = [(line + start).load(count) for line in lines]
-        for operand, totals in zip(operands, sums, strict=True):
-            values = (operand + start).load(count)
-            for total, entry in zip(totals, entries, strict=True):
-                total.add(entry * values)
-    return [[total.get().summed() for total in totals] for totals in sums]
+def _depth(size: int) -> int:
+    """The rows at a time: for few vectors they stay in the nearest cache, and for many the sums are seldom stored."""
+    return 24 if size > 2 else 8
 
 
-def add_multiples(
-    f: Function, targets: list[Pointer], weights: list[list[Value]], lines: list[Pointer], length: Value
+def _breadth(size: int) -> int:
+    return min(3 * largest_group() // size, 4)
+
+
+def _store_dots(
+    f: Function, images: list[Pointer], block: Pointer, height: Value, columns: Value, operands: list[Pointer]
 ) -> None:
-    for start, count in f.vectors(length, lines[0].dtype):
-        entries = [(line + start).load(count) for line in lines]
-        # All are read before any is written, so a target that is repeated gets its sum only once.
-        sums = [
-            sum(map(Value.__mul__, entries, multiples), (target + start).load(count))
-            for target, multiples in zip(targets, weights, strict=True)
-        ]
-        for target, total in zip(targets, sums, strict=True):
-            (target + start).store(total, count)
+    for numbers in groups(f, height, _breadth(len(images))):
+        sums = [[f.variable(f.zeros(block.dtype)) for _ in numbers] for _ in operands]
+        for start, count in f.vectors(columns, block.dtype):
+            entries = [(block + number * columns + start).load(count) for number in numbers]
+            for operand, totals in zip(operands, sums, strict=True):
+                values = (operand + start).load(count)
+                for total, entry in zip(totals, entries, strict=True):
+                    total.add(entry * values)
+        for image, totals in zip(images, sums, strict=True):
+            for number, total in zip(numbers, totals, strict=True):
+                image[number] = total.get().summed()
+
+
+def _add_rows(
+    f: Function, terms: list[Pointer], block: Pointer, height: Value, columns: Value, weights: list[Pointer]
+) -> None:
+    breadth, width = _breadth(len(terms)), lanes(block.dtype)
+    for start in f.range(0, columns, breadth * width):
+        for is_whole in f.either(start + breadth * width <= columns):
+            length = None if is_whole else columns - start
+            lines = ((block + row * columns + start, [w[row] for w in weights]) for row in f.range(0, height))
+            sums = combined(f, len(terms), breadth, block.dtype, lines, length)
+            # All are read before any is written, so a term that is repeated gets its sum only once.
+            updates = []
+            for term, totals in zip(terms, sums, strict=True):
+                for k, total in enumerate(totals):
+                    place, count = term + start + k * width, length and length - k * width
+                    updates.append((place, place.load(count) + total, count))
+            for place, total, count in updates:
+                place.store(total, count)
 
 
 def _add_terms(f: Function, length: Value, parts: Value, out: Pointer, terms: Pointer) -> None:
@@ -108,24 +119,16 @@ def _dense_entries(matrix: Matrix) -> np.ndarray | None:
 
 def _by_blocks(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray, method: str) -> bool:
     """Record A x ("forward"), Aᵀx ("adjoint") or AᵀA x ("gram") for each vector along x's last axis."""
-    A, (rows, columns), vectors = matrix.entries, matrix.shape, x.size // x.shape[-1]
-    if vectors > _MOST_VECTORS and vectors * A.size > 1 << 16:
-        left, right = (array.reshape(vectors, -1) for array in (x, out))
-        if method == "gram":
-            image = tape.temporary("image", (vectors, rows), x.dtype)
-            tape.python(np.matmul, left, A.T, image)
-            left = image
-        tape.python(np.matmul, left, A.T if method == "forward" else A, right)
-        return True
-    work = A.size * (1 + vectors) // 8 + 1
+    (rows, columns), vectors = matrix.shape, x.size // x.shape[-1]
+    size, work = group_size(vectors, largest_group()), rows * columns * (1 + vectors) // 8 + 1
+    count = -(-vectors // size)
     # The number of terms must not depend on the number of threads, or results would.
-    parts = max(min(rows // _ROWS, 64) if method == "forward" else min(rows // 64, _MOST_PARTS), 1)
+    parts = min(rows // 16, 64 // count) if method == "forward" else min(rows // 64, _MOST_PARTS // count)
     parts = 1 << max(min(parts, work // 4096).bit_length() - 1, 0)
     terms = out if method == "forward" or parts == 1 else tape.temporary("terms", (parts, out.size), x.dtype)
-    routine = Routine(_dense, method=method, size=group_size(vectors))
-    tape.launch(
-        routine, parts, work, (rows, columns, vectors, parts), (terms, tape.link(matrix, _dense_entries), x)
-    )
+    routine, arrays = Routine(_dense, method=method, size=size), (terms, tape.link(matrix, _dense_entries), x)
+    scratch = size * _depth(size) * x.itemsize
+    tape.launch(routine, parts * count, work, (rows, columns, vectors, parts), arrays, (), scratch)
     if terms is not out:
         tape.launch(Routine(_add_terms), out.size, terms.size // 4 + 1, (out.size, parts), (out, terms))
     return True

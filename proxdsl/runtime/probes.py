@@ -45,7 +45,7 @@ class Probes:
             self.count = rank
             self._support = np.flatnonzero(np.ones(instance.shape) if support is None else support)
         else:
-            entries = max(self._size, math.sqrt(self._size * columns), product / 2)
+            entries = max(self._size, math.sqrt(self._size * columns), product)
             self.count = int(options.probes or min(math.ceil(_ENTRIES_WANTED / entries), _MOST_PROBES))
             if self.count > max(dimensions, _MOST_ASKED):
                 raise DataError(
@@ -99,6 +99,11 @@ def causes(instance: Instance) -> dict[str, np.ndarray]:
 def unknowns(instance: Instance) -> int:
     """How many real numbers the measurements depend on."""
     return sum(array.nbytes // 8 for array in causes(instance).values())
+
+
+def is_wide(instance: Instance) -> bool:
+    """Whether a matrix takes more unknowns than it gives measurements."""
+    return bool(instance.model["observe"]["has_matrix"]) and unknowns(instance) > instance.count
 
 
 def _range_basis(instance: Instance) -> np.ndarray:

@@ -11,12 +11,13 @@ import numpy as np
 
 from proxdsl.runtime import sums
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.probes import causes
+from proxdsl.runtime.probes import causes, is_wide
 from proxdsl.runtime.risks import believed_noise, mixes_entries
 
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
 _ASSUMED_NOISE = 0.3  # of y's spread, if unknown: large weights solve sooner and have more slope
 _MOST_NOISE = 0.45  # of its contrast
+_FROM_ABOVE = 3  # on a wide matrix, a run reaches its weights sooner by way of larger ones
 _REACH = math.log(1e6)  # of the search, to either side of the natural size
 _BELIEVED = math.log(100)  # how far from the natural size a default may put the start
 
@@ -85,6 +86,7 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
     spread, gain = spread_of(instance), _mean_gain(instance) or 1.0
     noise = believed_noise(instance)
     level = max(noise.sigma if noise else _assumed_noise(instance, spread), QUIETEST * spread)
+    gain *= _FROM_ABOVE if noise and is_wide(instance) else 1
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
     rows = []

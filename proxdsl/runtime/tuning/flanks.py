@@ -15,7 +15,7 @@ from proxdsl.runtime import sums
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.metric import Metric, deblurring_metric
 from proxdsl.runtime.noise_source import is_blur
-from proxdsl.runtime.probes import unknowns
+from proxdsl.runtime.probes import is_wide
 from proxdsl.runtime.risks import SteinRisk, aim_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import GRAIN, Gcv
@@ -181,11 +181,8 @@ class Flanks(Team):
         self.leader.blend(self.leader, list(zip(shares.tolist(), self.runs[1:], strict=True)))
 
     def is_sound(self, slope: Slope, dof: float, final: Run) -> bool:
-        instance = self.leader.instance
         # A search of a wide matrix is drawn to dips at small weights, which a descent does not reach.
-        if dof < _FEW_DOF and not (
-            instance.model["observe"]["has_matrix"] and unknowns(instance) > instance.count
-        ):
+        if dof < _FEW_DOF and not is_wide(self.leader.instance):
             return False
         if self.estimator.stein.is_degenerate(dof):
             return False

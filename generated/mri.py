@@ -62,22 +62,8 @@ def step__joined(first, last, C, H, W, n, z_re, S_im, z_im, S_re, joined):
                 joined[row3 + 2 * i2] = value2
 
 
-@kernel.reaching()
-def step__joined2(first, last, C, H, W, n, from_weight, fft, joined2):
-    for i0 in range(0, C):
-        for i1 in range(first, last):
-            row = i0 * W * H + i1 * W
-            row2 = i0 * n * H + i1 * n
-            for i2 in simd(0, W):
-                from_weight_ = from_weight[row + i2]
-                value = from_weight_ * (from_weight_ * fft[row2 + 2 * i2 + 1])
-                value2 = from_weight_ * (from_weight_ * fft[row2 + 2 * i2])
-                joined2[row2 + 2 * i2 + 1] = value
-                joined2[row2 + 2 * i2] = value2
-
-
 @kernel
-def step__total(first, last, C, H, W, n, S_im, ifft, S_re, total, total2):
+def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -85,11 +71,11 @@ def step__total(first, last, C, H, W, n, S_im, ifft, S_re, total, total2):
             row3 = i1 * W
             for i2 in simd(0, W):
                 S_im_ = S_im[row + i2]
-                ifft_ = ifft[row2 + 2 * i2 + 1]
+                fft_filtered_ = fft_filtered[row2 + 2 * i2 + 1]
                 S_re_ = S_re[row + i2]
-                ifft_2 = ifft[row2 + 2 * i2]
-                value = S_im_ * ifft_ + S_re_ * ifft_2
-                value2 = S_re_ * ifft_ - S_im_ * ifft_2
+                fft_filtered_2 = fft_filtered[row2 + 2 * i2]
+                value = S_im_ * fft_filtered_ + S_re_ * fft_filtered_2
+                value2 = S_re_ * fft_filtered_ - S_im_ * fft_filtered_2
                 total[row3 + i2] += value
                 total2[row3 + i2] += value2
 
@@ -110,22 +96,22 @@ def step__t(first, last, H, W, z_re, gamma, total, from_S_im_weight, z_im, total
             t3[row3 + i1] = value2
 
 
-@kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), joined3=(0, 0, 0), joined4=(0, 0, 0))
-def step__joined3(first, last, n, W, n2, n3, t2, t3, joined3, joined4, t2_rows, t2_plane, t3_rows, t3_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
+@kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0))
+def step__joined2(first, last, n, W, n2, n3, t2, t3, joined2, joined3, t2_rows, t2_plane, t3_rows, t3_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane):
     for i0 in range(first, last):
         row = t2_rows[i0 + n2]
         row2 = t3_rows[i0 + n2]
-        row3 = joined3_rows[i0 + n3]
-        row4 = joined4_rows[i0 + n3]
+        row3 = joined2_rows[i0 + n3]
+        row4 = joined3_rows[i0 + n3]
         for i1 in simd(0, W):
             value = t2[row + i1]
             value2 = t3[row2 + i1]
-            joined3[row3 + i1] = value
-            joined4[row4 + i1] = value2
+            joined2[row3 + i1] = value
+            joined3[row4 + i1] = value2
 
 
 @kernel.reaching(t2=(2, -3, 4), t3=(2, -3, 4))
-def step__t2(first, last, n, W, t2, t3, t4, t5, joined3, joined4, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
+def step__t2(first, last, n, W, t2, t3, t4, t5, joined2, joined3, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = t2_rows[2 * wrapped]
@@ -149,8 +135,8 @@ def step__t2(first, last, n, W, t2, t3, t4, t5, joined3, joined4, t2_rows, t2_pl
         row16 = t3_rows[2 * wrapped4 + 1]
         row17 = t4_rows[i0]
         row18 = t5_rows[i0]
-        row19 = joined3_rows[i0]
-        row20 = joined4_rows[i0]
+        row19 = joined2_rows[i0]
+        row20 = joined3_rows[i0]
         for i1 in simd(0, W):
             t2_ = t2[row + i1]
             t2_2 = t2[row2 + i1]
@@ -174,34 +160,34 @@ def step__t2(first, last, n, W, t2, t3, t4, t5, joined3, joined4, t2_rows, t2_pl
             t8 = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + (real(-0.027983769416859854) * t3_5 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8)
             t4[row17 + i1] = t
             t5[row18 + i1] = t6
-            joined3[row19 + i1] = t7
-            joined4[row20 + i1] = t8
+            joined2[row19 + i1] = t7
+            joined3[row20 + i1] = t8
 
 
 @kernel.reaching()
-def step__joined4(first, last, n, n2, n3, n4, t4, t5, joined5, joined6, t4_rows, t4_plane, t5_rows, t5_plane, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+def step__joined3(first, last, n, n2, n3, n4, t4, t5, joined4, joined5, t4_rows, t4_plane, t5_rows, t5_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
     for i0 in range(first, last):
         row = t4_rows[i0]
         row2 = t5_rows[i0]
-        row3 = joined5_rows[i0]
-        row4 = joined6_rows[i0]
+        row3 = joined4_rows[i0]
+        row4 = joined5_rows[i0]
         for i1 in simd(0, n2):
             value = t4[row + i1 + n3]
             value2 = t5[row2 + i1 + n3]
-            joined5[row3 + i1 + n4] = value
-            joined6[row4 + i1 + n4] = value2
+            joined4[row3 + i1 + n4] = value
+            joined5[row4 + i1 + n4] = value2
 
 
 @kernel.reaching()
-def step__t3(first, last, n, n2, lam, gamma_lam, t4, t5, t6, joined5, joined6, t7, t4_rows, t4_plane, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane, joined6_rows, joined6_plane, t7_rows, t7_plane):
+def step__t3(first, last, n, n2, lam, gamma_lam, t4, t5, t6, joined4, joined5, t7, t4_rows, t4_plane, t5_rows, t5_plane, t6_rows, t6_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane, t7_rows, t7_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
         row = t4_rows[i0]
         row2 = t5_rows[i0]
         row3 = t6_rows[i0]
-        row4 = joined5_rows[i0]
-        row5 = joined6_rows[i0]
+        row4 = joined4_rows[i0]
+        row5 = joined5_rows[i0]
         row6 = t7_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
@@ -234,41 +220,41 @@ def step__t3(first, last, n, n2, lam, gamma_lam, t4, t5, t6, joined5, joined6, t
             value = where(test, where(test2, t - gamma_lam_ * (t8 * t), real(0.0)), t)
             value2 = where(test, where(test2, t2 - gamma_lam_ * (t8 * t2), real(0.0)), t2)
             t6[row3 + i1] = value
-            joined5[row4 + i1] = t9
-            joined6[row5 + i1] = t10
+            joined4[row4 + i1] = t9
+            joined5[row5 + i1] = t10
             t7[row6 + i1] = value2
 
 
 @kernel.reaching()
-def step__t4(first, last, n, n2, lam, gamma_lam, joined5, joined6, t12, t13, joined5_rows, joined5_plane, joined6_rows, joined6_plane, t12_rows, t12_plane, t13_rows, t13_plane):
+def step__t4(first, last, n, n2, lam, gamma_lam, joined4, joined5, t12, t13, joined4_rows, joined4_plane, joined5_rows, joined5_plane, t12_rows, t12_plane, t13_rows, t13_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
-        row = joined5_rows[i0]
-        row2 = joined6_rows[i0]
+        row = joined4_rows[i0]
+        row2 = joined5_rows[i0]
         row3 = t12_rows[i0]
         row4 = t13_rows[i0]
         for i1 in simd(0, n2):
-            joined5_ = joined5[row + i1]
-            joined6_ = joined6[row2 + i1]
-            t = sqrt(joined5_ * joined5_ + joined6_ * joined6_)
+            joined4_ = joined4[row + i1]
+            joined5_ = joined5[row2 + i1]
+            t = sqrt(joined4_ * joined4_ + joined5_ * joined5_)
             test2 = gamma_lam_ < t
             t2 = where(t > real(0.0), real(1) / t, real(0.0))
-            value = where(test, where(test2, joined5_ - gamma_lam_ * (t2 * joined5_), real(0.0)), joined5_)
-            value2 = where(test, where(test2, joined6_ - gamma_lam_ * (t2 * joined6_), real(0.0)), joined6_)
+            value = where(test, where(test2, joined4_ - gamma_lam_ * (t2 * joined4_), real(0.0)), joined4_)
+            value2 = where(test, where(test2, joined5_ - gamma_lam_ * (t2 * joined5_), real(0.0)), joined5_)
             t12[row3 + i1] = value
             t13[row4 + i1] = value2
 
 
 @kernel.reaching()
-def step__joined5(first, last, n, n2, t6, t12, t7, t13, joined15, joined16, t6_rows, t6_plane, t12_rows, t12_plane, t7_rows, t7_plane, t13_rows, t13_plane, joined15_rows, joined15_plane, joined16_rows, joined16_plane):
+def step__joined4(first, last, n, n2, t6, t12, t7, t13, joined14, joined15, t6_rows, t6_plane, t12_rows, t12_plane, t7_rows, t7_plane, t13_rows, t13_plane, joined14_rows, joined14_plane, joined15_rows, joined15_plane):
     for i0 in range(first, last):
         row = t6_rows[i0]
         row2 = t12_rows[i0]
         row3 = t7_rows[i0]
         row4 = t13_rows[i0]
-        row5 = joined15_rows[i0]
-        row6 = joined16_rows[i0]
+        row5 = joined14_rows[i0]
+        row6 = joined15_rows[i0]
         for i1 in simd(0, n2):
             t6_ = t6[row + i1]
             t12_ = t12[row2 + i1]
@@ -294,51 +280,51 @@ def step__joined5(first, last, n, n2, t6, t12, t7, t13, joined15, joined16, t6_r
             t8 = t5 + (real(0.030841381835560764) * t7_2 + real(0.6308807679298589) * t13_2 + real(0.7148465705529157) * t7_3 + real(0.0328830116668852) * t13_3)
             t9 = real(-0.6308807679298589) * t7_3 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row3 + wrapped4] + real(-0.010597401785069032) * t13[row4 + wrapped4]
             t10 = real(0.18703481171909309) * t7_ + real(-0.027983769416859854) * t13_ + real(-0.0328830116668852) * t7_2 + real(0.7148465705529157) * t13_2 + t9
-            joined15[row5 + 2 * i1 + 1] = t2
-            joined15[row5 + 2 * i1] = t4
-            joined16[row6 + 2 * i1 + 1] = t8
-            joined16[row6 + 2 * i1] = t10
+            joined14[row5 + 2 * i1 + 1] = t2
+            joined14[row5 + 2 * i1] = t4
+            joined15[row6 + 2 * i1 + 1] = t8
+            joined15[row6 + 2 * i1] = t10
 
 
 @kernel.reaching()
-def step__t5(first, last, n, n2, lam, gamma_lam, joined17, joined18, t24, t25, t26, t27, joined17_rows, joined17_plane, joined18_rows, joined18_plane, t24_rows, t24_plane, t25_rows, t25_plane, t26_rows, t26_plane, t27_rows, t27_plane):
+def step__t5(first, last, n, n2, lam, gamma_lam, joined16, joined17, t24, t25, t26, t27, joined16_rows, joined16_plane, joined17_rows, joined17_plane, t24_rows, t24_plane, t25_rows, t25_plane, t26_rows, t26_plane, t27_rows, t27_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
-        row = joined17_rows[i0]
-        row2 = joined18_rows[i0]
+        row = joined16_rows[i0]
+        row2 = joined17_rows[i0]
         row3 = t24_rows[i0]
         row4 = t25_rows[i0]
         row5 = t26_rows[i0]
         row6 = t27_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
-            joined17_ = joined17[row + 2 * wrapped]
+            joined16_ = joined16[row + 2 * wrapped]
             wrapped2 = wrap(i1, 1, n2)
-            joined17_2 = joined17[row + 2 * wrapped2 + 1]
-            joined17_3 = joined17[row + 2 * wrapped2]
-            joined17_4 = joined17[row + 2 * i1 + 1]
-            joined17_5 = joined17[row + 2 * i1]
+            joined16_2 = joined16[row + 2 * wrapped2 + 1]
+            joined16_3 = joined16[row + 2 * wrapped2]
+            joined16_4 = joined16[row + 2 * i1 + 1]
+            joined16_5 = joined16[row + 2 * i1]
             wrapped3 = wrap(i1, -1, n2)
-            joined17_6 = joined17[row + 2 * wrapped3 + 1]
-            joined17_7 = joined17[row + 2 * wrapped3]
+            joined16_6 = joined16[row + 2 * wrapped3 + 1]
+            joined16_7 = joined16[row + 2 * wrapped3]
             wrapped4 = wrap(i1, -2, n2)
-            joined17_8 = joined17[row + 2 * wrapped4 + 1]
-            t = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + (real(0.18703481171909309) * joined17_5 + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8)
-            joined18_ = joined18[row2 + 2 * wrapped]
-            joined18_2 = joined18[row2 + 2 * wrapped2 + 1]
-            joined18_3 = joined18[row2 + 2 * wrapped2]
-            joined18_4 = joined18[row2 + 2 * i1 + 1]
-            joined18_5 = joined18[row2 + 2 * i1]
-            joined18_6 = joined18[row2 + 2 * wrapped3 + 1]
-            joined18_7 = joined18[row2 + 2 * wrapped3]
-            joined18_8 = joined18[row2 + 2 * wrapped4 + 1]
-            t2 = real(-0.2303778133088965) * joined18_ + real(0.7148465705529157) * joined18_2 + real(-0.6308807679298589) * joined18_3 + real(-0.027983769416859854) * joined18_4 + (real(0.18703481171909309) * joined18_5 + real(0.030841381835560764) * joined18_6 + real(-0.0328830116668852) * joined18_7 + real(-0.010597401785069032) * joined18_8)
+            joined16_8 = joined16[row + 2 * wrapped4 + 1]
+            t = real(-0.2303778133088965) * joined16_ + real(0.7148465705529157) * joined16_2 + real(-0.6308807679298589) * joined16_3 + real(-0.027983769416859854) * joined16_4 + (real(0.18703481171909309) * joined16_5 + real(0.030841381835560764) * joined16_6 + real(-0.0328830116668852) * joined16_7 + real(-0.010597401785069032) * joined16_8)
+            joined17_ = joined17[row2 + 2 * wrapped]
+            joined17_2 = joined17[row2 + 2 * wrapped2 + 1]
+            joined17_3 = joined17[row2 + 2 * wrapped2]
+            joined17_4 = joined17[row2 + 2 * i1 + 1]
+            joined17_5 = joined17[row2 + 2 * i1]
+            joined17_6 = joined17[row2 + 2 * wrapped3 + 1]
+            joined17_7 = joined17[row2 + 2 * wrapped3]
+            joined17_8 = joined17[row2 + 2 * wrapped4 + 1]
+            t2 = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + (real(0.18703481171909309) * joined17_5 + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8)
             t3 = sqrt(t * t + t2 * t2)
             test2 = gamma_lam_ < t3
             t4 = where(t3 > real(0.0), real(1) / t3, real(0.0))
-            t5 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + (real(-0.027983769416859854) * joined17_5 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8)
-            t6 = real(-0.010597401785069032) * joined18_ + real(0.0328830116668852) * joined18_2 + real(0.030841381835560764) * joined18_3 + real(-0.18703481171909309) * joined18_4 + (real(-0.027983769416859854) * joined18_5 + real(0.6308807679298589) * joined18_6 + real(0.7148465705529157) * joined18_7 + real(0.2303778133088965) * joined18_8)
+            t5 = real(-0.010597401785069032) * joined16_ + real(0.0328830116668852) * joined16_2 + real(0.030841381835560764) * joined16_3 + real(-0.18703481171909309) * joined16_4 + (real(-0.027983769416859854) * joined16_5 + real(0.6308807679298589) * joined16_6 + real(0.7148465705529157) * joined16_7 + real(0.2303778133088965) * joined16_8)
+            t6 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + (real(-0.027983769416859854) * joined17_5 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8)
             value = where(test, where(test2, t - gamma_lam_ * (t4 * t), real(0.0)), t)
             value2 = where(test, where(test2, t2 - gamma_lam_ * (t4 * t2), real(0.0)), t2)
             t24[row3 + i1] = value
@@ -348,75 +334,75 @@ def step__t5(first, last, n, n2, lam, gamma_lam, joined17, joined18, t24, t25, t
 
 
 @kernel.reaching()
-def step__joined6(first, last, n, n2, n3, joined17, joined18, joined23, joined24, joined17_rows, joined17_plane, joined18_rows, joined18_plane, joined23_rows, joined23_plane, joined24_rows, joined24_plane):
+def step__joined5(first, last, n, n2, n3, joined16, joined17, joined22, joined23, joined16_rows, joined16_plane, joined17_rows, joined17_plane, joined22_rows, joined22_plane, joined23_rows, joined23_plane):
     for i0 in range(first, last):
-        row = joined17_rows[i0]
-        row2 = joined18_rows[i0]
-        row3 = joined23_rows[i0]
-        row4 = joined24_rows[i0]
+        row = joined16_rows[i0]
+        row2 = joined17_rows[i0]
+        row3 = joined22_rows[i0]
+        row4 = joined23_rows[i0]
         for i1 in simd(0, n2):
-            value = joined17[row + i1 + n3]
-            value2 = joined18[row2 + i1 + n3]
-            joined23[row3 + i1 + n3] = value
-            joined24[row4 + i1 + n3] = value2
+            value = joined16[row + i1 + n3]
+            value2 = joined17[row2 + i1 + n3]
+            joined22[row3 + i1 + n3] = value
+            joined23[row4 + i1 + n3] = value2
 
 
-@kernel.reaching(joined25=(1, -2, 2), joined23=(1, -2, 2), joined26=(1, -2, 2), joined24=(1, -2, 2), joined27=(2, 0, 1), joined28=(2, 0, 1))
-def step__joined7(first, last, n, n2, joined25, joined23, joined26, joined24, joined27, joined28, joined25_rows, joined25_plane, joined23_rows, joined23_plane, joined26_rows, joined26_plane, joined24_rows, joined24_plane, joined27_rows, joined27_plane, joined28_rows, joined28_plane):
+@kernel.reaching(joined24=(1, -2, 2), joined22=(1, -2, 2), joined25=(1, -2, 2), joined23=(1, -2, 2), joined26=(2, 0, 1), joined27=(2, 0, 1))
+def step__joined6(first, last, n, n2, joined24, joined22, joined25, joined23, joined26, joined27, joined24_rows, joined24_plane, joined22_rows, joined22_plane, joined25_rows, joined25_plane, joined23_rows, joined23_plane, joined26_rows, joined26_plane, joined27_rows, joined27_plane):
     for i0 in range(first, last):
-        row = joined25_rows[i0]
-        row2 = joined23_rows[i0]
+        row = joined24_rows[i0]
+        row2 = joined22_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row3 = joined25_rows[wrapped]
-        row4 = joined23_rows[wrapped]
+        row3 = joined24_rows[wrapped]
+        row4 = joined22_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row5 = joined25_rows[wrapped2]
-        row6 = joined23_rows[wrapped2]
+        row5 = joined24_rows[wrapped2]
+        row6 = joined22_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row7 = joined25_rows[wrapped3]
-        row8 = joined23_rows[wrapped3]
+        row7 = joined24_rows[wrapped3]
+        row8 = joined22_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row9 = joined25_rows[wrapped4]
-        row10 = joined23_rows[wrapped4]
-        row11 = joined26_rows[i0]
-        row12 = joined24_rows[i0]
-        row13 = joined26_rows[wrapped]
-        row14 = joined24_rows[wrapped]
-        row15 = joined26_rows[wrapped2]
-        row16 = joined24_rows[wrapped2]
-        row17 = joined26_rows[wrapped3]
-        row18 = joined24_rows[wrapped3]
-        row19 = joined26_rows[wrapped4]
-        row20 = joined24_rows[wrapped4]
-        row21 = joined27_rows[2 * i0 + 1]
-        row22 = joined27_rows[2 * i0]
-        row23 = joined28_rows[2 * i0 + 1]
-        row24 = joined28_rows[2 * i0]
+        row9 = joined24_rows[wrapped4]
+        row10 = joined22_rows[wrapped4]
+        row11 = joined25_rows[i0]
+        row12 = joined23_rows[i0]
+        row13 = joined25_rows[wrapped]
+        row14 = joined23_rows[wrapped]
+        row15 = joined25_rows[wrapped2]
+        row16 = joined23_rows[wrapped2]
+        row17 = joined25_rows[wrapped3]
+        row18 = joined23_rows[wrapped3]
+        row19 = joined25_rows[wrapped4]
+        row20 = joined23_rows[wrapped4]
+        row21 = joined26_rows[2 * i0 + 1]
+        row22 = joined26_rows[2 * i0]
+        row23 = joined27_rows[2 * i0 + 1]
+        row24 = joined27_rows[2 * i0]
         for i1 in simd(0, n2):
-            joined25_ = joined25[row + i1]
-            joined23_ = joined23[row2 + i1]
-            t = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row3 + i1] + real(0.2303778133088965) * joined23[row4 + i1]
-            joined25_2 = joined25[row5 + i1]
-            joined23_2 = joined23[row6 + i1]
-            joined25_3 = joined25[row7 + i1]
-            joined23_3 = joined23[row8 + i1]
-            t2 = t + (real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3)
-            t3 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row9 + i1] + real(-0.010597401785069032) * joined23[row10 + i1]
-            t4 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + t3
-            joined26_ = joined26[row11 + i1]
-            joined24_ = joined24[row12 + i1]
-            t5 = real(-0.027983769416859854) * joined26_ + real(-0.18703481171909309) * joined24_ + real(-0.010597401785069032) * joined26[row13 + i1] + real(0.2303778133088965) * joined24[row14 + i1]
-            joined26_2 = joined26[row15 + i1]
-            joined24_2 = joined24[row16 + i1]
-            joined26_3 = joined26[row17 + i1]
-            joined24_3 = joined24[row18 + i1]
-            t6 = t5 + (real(0.030841381835560764) * joined26_2 + real(0.6308807679298589) * joined24_2 + real(0.7148465705529157) * joined26_3 + real(0.0328830116668852) * joined24_3)
-            t7 = real(-0.6308807679298589) * joined26_3 + real(0.030841381835560764) * joined24_3 + real(-0.2303778133088965) * joined26[row19 + i1] + real(-0.010597401785069032) * joined24[row20 + i1]
-            t8 = real(0.18703481171909309) * joined26_ + real(-0.027983769416859854) * joined24_ + real(-0.0328830116668852) * joined26_2 + real(0.7148465705529157) * joined24_2 + t7
-            joined27[row21 + i1] = t2
-            joined27[row22 + i1] = t4
-            joined28[row23 + i1] = t6
-            joined28[row24 + i1] = t8
+            joined24_ = joined24[row + i1]
+            joined22_ = joined22[row2 + i1]
+            t = real(-0.027983769416859854) * joined24_ + real(-0.18703481171909309) * joined22_ + real(-0.010597401785069032) * joined24[row3 + i1] + real(0.2303778133088965) * joined22[row4 + i1]
+            joined24_2 = joined24[row5 + i1]
+            joined22_2 = joined22[row6 + i1]
+            joined24_3 = joined24[row7 + i1]
+            joined22_3 = joined22[row8 + i1]
+            t2 = t + (real(0.030841381835560764) * joined24_2 + real(0.6308807679298589) * joined22_2 + real(0.7148465705529157) * joined24_3 + real(0.0328830116668852) * joined22_3)
+            t3 = real(-0.6308807679298589) * joined24_3 + real(0.030841381835560764) * joined22_3 + real(-0.2303778133088965) * joined24[row9 + i1] + real(-0.010597401785069032) * joined22[row10 + i1]
+            t4 = real(0.18703481171909309) * joined24_ + real(-0.027983769416859854) * joined22_ + real(-0.0328830116668852) * joined24_2 + real(0.7148465705529157) * joined22_2 + t3
+            joined25_ = joined25[row11 + i1]
+            joined23_ = joined23[row12 + i1]
+            t5 = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row13 + i1] + real(0.2303778133088965) * joined23[row14 + i1]
+            joined25_2 = joined25[row15 + i1]
+            joined23_2 = joined23[row16 + i1]
+            joined25_3 = joined25[row17 + i1]
+            joined23_3 = joined23[row18 + i1]
+            t6 = t5 + (real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3)
+            t7 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row19 + i1] + real(-0.010597401785069032) * joined23[row20 + i1]
+            t8 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + t7
+            joined26[row21 + i1] = t2
+            joined26[row22 + i1] = t4
+            joined27[row23 + i1] = t6
+            joined27[row24 + i1] = t8
 
 
 @kernel.reaching()
@@ -454,7 +440,7 @@ def step__turn(first, last, turn_next, t, turn):
     t[0] = t_next
 
 
-def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_weight, from_S_re_weight, t, x_re, x_im):
+def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, from_S_im_weight, from_S_re_weight, t, x_re, x_im):
     """One iteration of fista."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -470,123 +456,117 @@ def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_i
     W7 = W4 // 2
     joined = run.empty(C, H, 2*W)
     run.launch(step__joined, (C, H, W), 1, [C, H, W, 2*W], [z_re, S_im, z_im, S_re, joined])
-    fft = run.empty(C, H, 2*W)
-    run.call(calls.fft, fft, joined, axes=(-2, -1), centered=True)
+    fft_filtered = run.empty(C, H, 2*W)
+    run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
     run.release(joined)
-    joined2 = run.empty(C, H, 2*W)
-    run.launch(step__joined2, (C, H, W), 1, [C, H, W, 2*W], [from_weight, fft, joined2])
-    run.release(fft)
-    ifft = run.empty(C, H, 2*W)
-    run.call(calls.ifft, ifft, joined2, axes=(-2, -1), centered=True)
-    run.release(joined2)
     total = run.empty(H, W)
     run.zero(total)
     total2 = run.empty(H, W)
     run.zero(total2)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, total, total2])
-    run.release(ifft)
+    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, fft_filtered, S_re, total, total2])
+    run.release(fft_filtered)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3])
     run.release(total, total2)
+    joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
-    joined4 = run.rows(H2, W)
-    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t2, t3, joined3, joined4])
+    run.launch(step__joined2, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t2, t3, joined2, joined3])
     t4 = run.rows(H3, W)
     t5 = run.rows(H3, W)
-    run.launch(step__t2, (H3, W), 0, [H3, W], [t2, t3, t4, t5, joined3, joined4])
+    run.launch(step__t2, (H3, W), 0, [H3, W], [t2, t3, t4, t5, joined2, joined3])
+    joined4 = run.rows(H3, W2)
     joined5 = run.rows(H3, W2)
-    joined6 = run.rows(H3, W2)
-    run.launch(step__joined4, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t4, t5, joined5, joined6])
+    run.launch(step__joined3, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t4, t5, joined4, joined5])
+    joined6 = run.rows(H2, W2)
     joined7 = run.rows(H2, W2)
-    joined8 = run.rows(H2, W2)
-    run.launch(step__joined4, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined3, joined4, joined7, joined8])
+    run.launch(step__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined2, joined3, joined6, joined7])
     t6 = run.rows(H3, W3)
     t7 = run.rows(H3, W3)
-    run.launch(step__t3, (H3, W3), 0, [H3, W3], [lam, gamma_lam, t4, t5, t6, joined5, joined6, t7])
+    run.launch(step__t3, (H3, W3), 0, [H3, W3], [lam, gamma_lam, t4, t5, t6, joined4, joined5, t7])
     t8 = run.rows(H2, W3)
     t9 = run.rows(H2, W3)
-    run.launch(step__t3, (H2, W3), 0, [H2, W3], [lam, gamma_lam, joined3, joined4, t8, joined7, joined8, t9])
+    run.launch(step__t3, (H2, W3), 0, [H2, W3], [lam, gamma_lam, joined2, joined3, t8, joined6, joined7, t9])
+    joined8 = run.rows(H4, W2)
     joined9 = run.rows(H4, W2)
-    joined10 = run.rows(H4, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined7, joined8, joined9, joined10])
+    run.launch(step__joined2, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined6, joined7, joined8, joined9])
     t10 = run.rows(H5, W2)
     t11 = run.rows(H5, W2)
-    run.launch(step__t2, (H5, W2), 0, [H5, W2], [joined7, joined8, t10, t11, joined9, joined10])
+    run.launch(step__t2, (H5, W2), 0, [H5, W2], [joined6, joined7, t10, t11, joined8, joined9])
     t12 = run.rows(H3, W2)
     t13 = run.rows(H3, W2)
-    run.launch(step__t4, (H3, W2), 0, [H3, W2], [lam, gamma_lam, joined5, joined6, t12, t13])
+    run.launch(step__t4, (H3, W2), 0, [H3, W2], [lam, gamma_lam, joined4, joined5, t12, t13])
+    joined10 = run.rows(H5, W4)
     joined11 = run.rows(H5, W4)
-    joined12 = run.rows(H5, W4)
-    run.launch(step__joined4, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t10, t11, joined11, joined12])
+    run.launch(step__joined3, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t10, t11, joined10, joined11])
+    joined12 = run.rows(H4, W4)
     joined13 = run.rows(H4, W4)
-    joined14 = run.rows(H4, W4)
-    run.launch(step__joined4, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined9, joined10, joined13, joined14])
+    run.launch(step__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined8, joined9, joined12, joined13])
+    joined14 = run.rows(H3, W)
     joined15 = run.rows(H3, W)
-    joined16 = run.rows(H3, W)
-    run.launch(step__joined4, (H3, W - 2*W3), 0, [H3, W - 2*W3, W3, 2*W3], [t12, t13, joined15, joined16])
-    run.launch(step__joined5, (H3, W3), 0, [H3, W3], [t6, t12, t7, t13, joined15, joined16])
+    run.launch(step__joined3, (H3, W - 2*W3), 0, [H3, W - 2*W3, W3, 2*W3], [t12, t13, joined14, joined15])
+    run.launch(step__joined4, (H3, W3), 0, [H3, W3], [t6, t12, t7, t13, joined14, joined15])
     t14 = run.rows(H5, W5)
     t15 = run.rows(H5, W5)
-    run.launch(step__t3, (H5, W5), 0, [H5, W5], [lam, gamma_lam, t10, t11, t14, joined11, joined12, t15])
+    run.launch(step__t3, (H5, W5), 0, [H5, W5], [lam, gamma_lam, t10, t11, t14, joined10, joined11, t15])
     t16 = run.rows(H4, W5)
     t17 = run.rows(H4, W5)
-    run.launch(step__t3, (H4, W5), 0, [H4, W5], [lam, gamma_lam, joined9, joined10, t16, joined13, joined14, t17])
+    run.launch(step__t3, (H4, W5), 0, [H4, W5], [lam, gamma_lam, joined8, joined9, t16, joined12, joined13, t17])
+    joined16 = run.rows(H6, W4)
     joined17 = run.rows(H6, W4)
-    joined18 = run.rows(H6, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined13, joined14, joined17, joined18])
+    run.launch(step__joined2, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined12, joined13, joined16, joined17])
     t18 = run.rows(H7, W4)
     t19 = run.rows(H7, W4)
-    run.launch(step__t2, (H7, W4), 0, [H7, W4], [joined13, joined14, t18, t19, joined17, joined18])
+    run.launch(step__t2, (H7, W4), 0, [H7, W4], [joined12, joined13, t18, t19, joined16, joined17])
     t20 = run.rows(H5, W4)
     t21 = run.rows(H5, W4)
-    run.launch(step__t4, (H5, W4), 0, [H5, W4], [lam, gamma_lam, joined11, joined12, t20, t21])
+    run.launch(step__t4, (H5, W4), 0, [H5, W4], [lam, gamma_lam, joined10, joined11, t20, t21])
+    joined18 = run.rows(H7, W6)
     joined19 = run.rows(H7, W6)
-    joined20 = run.rows(H7, W6)
-    run.launch(step__joined4, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t18, t19, joined19, joined20])
+    run.launch(step__joined3, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t18, t19, joined18, joined19])
+    joined20 = run.rows(H5, W2)
     joined21 = run.rows(H5, W2)
-    joined22 = run.rows(H5, W2)
-    run.launch(step__joined4, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, W5, 2*W5], [t20, t21, joined21, joined22])
-    run.launch(step__joined5, (H5, W5), 0, [H5, W5], [t14, t20, t15, t21, joined21, joined22])
+    run.launch(step__joined3, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, W5, 2*W5], [t20, t21, joined20, joined21])
+    run.launch(step__joined4, (H5, W5), 0, [H5, W5], [t14, t20, t15, t21, joined20, joined21])
     t22 = run.rows(H7, W7)
     t23 = run.rows(H7, W7)
-    run.launch(step__t3, (H7, W7), 0, [H7, W7], [lam, gamma_lam, t18, t19, t22, joined19, joined20, t23])
+    run.launch(step__t3, (H7, W7), 0, [H7, W7], [lam, gamma_lam, t18, t19, t22, joined18, joined19, t23])
     t24 = run.rows(H6, W7)
     t25 = run.rows(H6, W7)
     t26 = run.rows(H6, W7)
     t27 = run.rows(H6, W7)
-    run.launch(step__t5, (H6, W7), 0, [H6, W7], [lam, gamma_lam, joined17, joined18, t24, t25, t26, t27])
+    run.launch(step__t5, (H6, W7), 0, [H6, W7], [lam, gamma_lam, joined16, joined17, t24, t25, t26, t27])
+    joined22 = run.rows(H6, W4)
     joined23 = run.rows(H6, W4)
-    joined24 = run.rows(H6, W4)
-    run.launch(step__joined6, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7], [joined17, joined18, joined23, joined24])
+    run.launch(step__joined5, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7], [joined16, joined17, joined22, joined23])
     t28 = run.rows(H7, W6)
     t29 = run.rows(H7, W6)
-    run.launch(step__t4, (H7, W6), 0, [H7, W6], [lam, gamma_lam, joined19, joined20, t28, t29])
-    run.launch(step__joined5, (H6, W7), 0, [H6, W7], [t24, t25, t26, t27, joined23, joined24])
+    run.launch(step__t4, (H7, W6), 0, [H7, W6], [lam, gamma_lam, joined18, joined19, t28, t29])
+    run.launch(step__joined4, (H6, W7), 0, [H6, W7], [t24, t25, t26, t27, joined22, joined23])
+    joined24 = run.rows(H7, W4)
     joined25 = run.rows(H7, W4)
-    joined26 = run.rows(H7, W4)
-    run.launch(step__joined4, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, W7, 2*W7], [t28, t29, joined25, joined26])
-    run.launch(step__joined5, (H7, W7), 0, [H7, W7], [t22, t28, t23, t29, joined25, joined26])
+    run.launch(step__joined3, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, W7, 2*W7], [t28, t29, joined24, joined25])
+    run.launch(step__joined4, (H7, W7), 0, [H7, W7], [t22, t28, t23, t29, joined24, joined25])
+    joined26 = run.rows(H4, W4)
     joined27 = run.rows(H4, W4)
-    joined28 = run.rows(H4, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, H7, 2*H7], [joined23, joined24, joined27, joined28])
-    run.launch(step__joined7, (H7, W4), 0, [H7, W4], [joined25, joined23, joined26, joined24, joined27, joined28])
+    run.launch(step__joined2, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, H7, 2*H7], [joined22, joined23, joined26, joined27])
+    run.launch(step__joined6, (H7, W4), 0, [H7, W4], [joined24, joined22, joined25, joined23, joined26, joined27])
+    joined28 = run.rows(H4, W2)
     joined29 = run.rows(H4, W2)
-    joined30 = run.rows(H4, W2)
-    run.launch(step__joined4, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, W5, 2*W5], [joined27, joined28, joined29, joined30])
-    run.launch(step__joined5, (H4, W5), 0, [H4, W5], [t16, joined27, t17, joined28, joined29, joined30])
+    run.launch(step__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, W5, 2*W5], [joined26, joined27, joined28, joined29])
+    run.launch(step__joined4, (H4, W5), 0, [H4, W5], [t16, joined26, t17, joined27, joined28, joined29])
+    joined30 = run.rows(H2, W2)
     joined31 = run.rows(H2, W2)
-    joined32 = run.rows(H2, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, H5, 2*H5], [joined29, joined30, joined31, joined32])
-    run.launch(step__joined7, (H5, W2), 0, [H5, W2], [joined21, joined29, joined22, joined30, joined31, joined32])
+    run.launch(step__joined2, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, H5, 2*H5], [joined28, joined29, joined30, joined31])
+    run.launch(step__joined6, (H5, W2), 0, [H5, W2], [joined20, joined28, joined21, joined29, joined30, joined31])
+    joined32 = run.rows(H2, W)
     joined33 = run.rows(H2, W)
-    joined34 = run.rows(H2, W)
-    run.launch(step__joined4, (H2, W - 2*W3), 0, [H2, W - 2*W3, W3, 2*W3], [joined31, joined32, joined33, joined34])
-    run.launch(step__joined5, (H2, W3), 0, [H2, W3], [t8, joined31, t9, joined32, joined33, joined34])
+    run.launch(step__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, W3, 2*W3], [joined30, joined31, joined32, joined33])
+    run.launch(step__joined4, (H2, W3), 0, [H2, W3], [t8, joined30, t9, joined31, joined32, joined33])
     x_next_re = run.rows(H, W)
     x_next_im = run.rows(H, W)
-    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, H3, 2*H3], [joined33, joined34, x_next_re, x_next_im])
-    run.launch(step__joined7, (H3, W), 0, [H3, W], [joined15, joined33, joined16, joined34, x_next_re, x_next_im])
+    run.launch(step__joined2, (H - 2*H3, W), 0, [H - 2*H3, W, H3, 2*H3], [joined32, joined33, x_next_re, x_next_im])
+    run.launch(step__joined6, (H3, W), 0, [H3, W], [joined14, joined32, joined15, joined33, x_next_re, x_next_im])
     turn_next = run.empty()
     run.launch(step__z_re, (H, W), 0, [H, W], [x_next_re, t, x_next_im, x_re, x_im, z_re, z_im], [turn_next])
     turn = run.output('turn')
@@ -622,28 +602,8 @@ def step_tangent__joined(first, last, D, C, H, W, n, z_re, S_im, z_im, S_re, dz_
                     djoined[drow2 + 2 * i2] = dvalue2
 
 
-@kernel.reaching()
-def step_tangent__joined2(first, last, D, C, H, W, n, from_weight, fft, dfft, joined2, djoined2):
-    for i0 in range(0, C):
-        for i1 in range(first, last):
-            row = i0 * W * H + i1 * W
-            row2 = i0 * n * H + i1 * n
-            for d in range(D):
-                drow = d * n * H * C + row2
-                for i2 in simd(0, W):
-                    from_weight_ = from_weight[row + i2]
-                    value = from_weight_ * (from_weight_ * fft[row2 + 2 * i2 + 1])
-                    value2 = from_weight_ * (from_weight_ * fft[row2 + 2 * i2])
-                    dvalue = from_weight_ * (from_weight_ * dfft[drow + 2 * i2 + 1])
-                    dvalue2 = from_weight_ * (from_weight_ * dfft[drow + 2 * i2])
-                    joined2[row2 + 2 * i2 + 1] = value
-                    joined2[row2 + 2 * i2] = value2
-                    djoined2[drow + 2 * i2 + 1] = dvalue
-                    djoined2[drow + 2 * i2] = dvalue2
-
-
 @kernel
-def step_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, total, total2, dtotal, dtotal2):
+def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -655,15 +615,15 @@ def step_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, tot
                 drow2 = d * W * H + row3
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
-                    ifft_ = ifft[row2 + 2 * i2 + 1]
+                    fft_filtered_ = fft_filtered[row2 + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
-                    ifft_2 = ifft[row2 + 2 * i2]
-                    difft_ = difft[drow + 2 * i2 + 1]
-                    difft_2 = difft[drow + 2 * i2]
-                    value = S_im_ * ifft_ + S_re_ * ifft_2
-                    value2 = S_re_ * ifft_ - S_im_ * ifft_2
-                    dvalue = S_im_ * difft_ + S_re_ * difft_2
-                    dvalue2 = S_re_ * difft_ - S_im_ * difft_2
+                    fft_filtered_2 = fft_filtered[row2 + 2 * i2]
+                    dfft_filtered_ = dfft_filtered[drow + 2 * i2 + 1]
+                    dfft_filtered_2 = dfft_filtered[drow + 2 * i2]
+                    value = S_im_ * fft_filtered_ + S_re_ * fft_filtered_2
+                    value2 = S_re_ * fft_filtered_ - S_im_ * fft_filtered_2
+                    dvalue = S_im_ * dfft_filtered_ + S_re_ * dfft_filtered_2
+                    dvalue2 = S_re_ * dfft_filtered_ - S_im_ * dfft_filtered_2
                     total[row3 + i2] += where(final, value, real(0))
                     total2[row3 + i2] += where(final, value2, real(0))
                     dtotal[drow2 + i2] += dvalue
@@ -701,37 +661,37 @@ def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, 
             t3[row3 + i1] = value2
 
 
-@kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), dt=(0, 0, 0), dt2=(0, 0, 0), joined3=(0, 0, 0), joined4=(0, 0, 0), djoined3=(0, 0, 0), djoined4=(0, 0, 0))
-def step_tangent__joined3(first, last, D, n, W, n2, n3, t2, t3, dt, dt2, joined3, joined4, djoined3, djoined4, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane):
+@kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), dt=(0, 0, 0), dt2=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0), djoined2=(0, 0, 0), djoined3=(0, 0, 0))
+def step_tangent__joined2(first, last, D, n, W, n2, n3, t2, t3, dt, dt2, joined2, joined3, djoined2, djoined3, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane):
     for i0 in range(first, last):
         row3 = dt_rows[i0 + n2]
         row4 = dt2_rows[i0 + n2]
-        row7 = djoined3_rows[i0 + n3]
-        row8 = djoined4_rows[i0 + n3]
+        row7 = djoined2_rows[i0 + n3]
+        row8 = djoined3_rows[i0 + n3]
         for d in range(D):
             drow = d * dt_plane + row3
             drow2 = d * dt2_plane + row4
-            drow3 = d * djoined3_plane + row7
-            drow4 = d * djoined4_plane + row8
+            drow3 = d * djoined2_plane + row7
+            drow4 = d * djoined3_plane + row8
             for i1 in simd(0, W):
                 dvalue = dt[drow + i1]
                 dvalue2 = dt2[drow2 + i1]
-                djoined3[drow3 + i1] = dvalue
-                djoined4[drow4 + i1] = dvalue2
+                djoined2[drow3 + i1] = dvalue
+                djoined3[drow4 + i1] = dvalue2
     for i0 in range(first, last):
         row = t2_rows[i0 + n2]
         row2 = t3_rows[i0 + n2]
-        row5 = joined3_rows[i0 + n3]
-        row6 = joined4_rows[i0 + n3]
+        row5 = joined2_rows[i0 + n3]
+        row6 = joined3_rows[i0 + n3]
         for i1 in simd(0, W):
             value = t2[row + i1]
             value2 = t3[row2 + i1]
-            joined3[row5 + i1] = value
-            joined4[row6 + i1] = value2
+            joined2[row5 + i1] = value
+            joined3[row6 + i1] = value2
 
 
 @kernel.reaching(t2=(2, -3, 4), t3=(2, -3, 4), dt=(2, -3, 4), dt2=(2, -3, 4))
-def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joined4, dt3, dt4, djoined3, djoined4, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, t4_rows, t4_plane, t5_rows, t5_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane):
+def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined2, joined3, dt3, dt4, djoined2, djoined3, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, t4_rows, t4_plane, t5_rows, t5_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
@@ -755,8 +715,8 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joi
         row32 = dt2_rows[2 * wrapped4 + 1]
         row37 = dt3_rows[i0]
         row38 = dt4_rows[i0]
-        row39 = djoined3_rows[i0]
-        row40 = djoined4_rows[i0]
+        row39 = djoined2_rows[i0]
+        row40 = djoined3_rows[i0]
         for d in range(D):
             drow = d * dt_plane + row17
             drow2 = d * dt_plane + row18
@@ -776,8 +736,8 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joi
             drow16 = d * dt2_plane + row32
             drow17 = d * dt3_plane + row37
             drow18 = d * dt4_plane + row38
-            drow19 = d * djoined3_plane + row39
-            drow20 = d * djoined4_plane + row40
+            drow19 = d * djoined2_plane + row39
+            drow20 = d * djoined3_plane + row40
             for i1 in simd(0, W):
                 dt_ = dt[drow + i1]
                 dt_2 = dt[drow2 + i1]
@@ -801,8 +761,8 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joi
                 dt8 = real(-0.010597401785069032) * dt2_ + real(0.0328830116668852) * dt2_2 + real(0.030841381835560764) * dt2_3 + real(-0.18703481171909309) * dt2_4 + (real(-0.027983769416859854) * dt2_5 + real(0.6308807679298589) * dt2_6 + real(0.7148465705529157) * dt2_7 + real(0.2303778133088965) * dt2_8)
                 dt3[drow17 + i1] = dt5
                 dt4[drow18 + i1] = dt6
-                djoined3[drow19 + i1] = dt7
-                djoined4[drow20 + i1] = dt8
+                djoined2[drow19 + i1] = dt7
+                djoined3[drow20 + i1] = dt8
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = t2_rows[2 * wrapped]
@@ -826,8 +786,8 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joi
         row16 = t3_rows[2 * wrapped4 + 1]
         row33 = t4_rows[i0]
         row34 = t5_rows[i0]
-        row35 = joined3_rows[i0]
-        row36 = joined4_rows[i0]
+        row35 = joined2_rows[i0]
+        row36 = joined3_rows[i0]
         for i1 in simd(0, W):
             t2_ = t2[row + i1]
             t2_2 = t2[row2 + i1]
@@ -851,41 +811,41 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined3, joi
             t8 = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + (real(-0.027983769416859854) * t3_5 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8)
             t4[row33 + i1] = t
             t5[row34 + i1] = t6
-            joined3[row35 + i1] = t7
-            joined4[row36 + i1] = t8
+            joined2[row35 + i1] = t7
+            joined3[row36 + i1] = t8
 
 
 @kernel.reaching()
-def step_tangent__joined4(first, last, D, n, n2, n3, n4, t4, t5, dt3, dt4, joined5, joined6, djoined5, djoined6, t4_rows, t4_plane, t5_rows, t5_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, joined5_rows, joined5_plane, joined6_rows, joined6_plane, djoined5_rows, djoined5_plane, djoined6_rows, djoined6_plane):
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, t4, t5, dt3, dt4, joined4, joined5, djoined4, djoined5, t4_rows, t4_plane, t5_rows, t5_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane, djoined4_rows, djoined4_plane, djoined5_rows, djoined5_plane):
     for i0 in range(first, last):
         row3 = dt3_rows[i0]
         row4 = dt4_rows[i0]
-        row7 = djoined5_rows[i0]
-        row8 = djoined6_rows[i0]
+        row7 = djoined4_rows[i0]
+        row8 = djoined5_rows[i0]
         for d in range(D):
             drow = d * dt3_plane + row3
             drow2 = d * dt4_plane + row4
-            drow3 = d * djoined5_plane + row7
-            drow4 = d * djoined6_plane + row8
+            drow3 = d * djoined4_plane + row7
+            drow4 = d * djoined5_plane + row8
             for i1 in simd(0, n2):
                 dvalue = dt3[drow + i1 + n3]
                 dvalue2 = dt4[drow2 + i1 + n3]
-                djoined5[drow3 + i1 + n4] = dvalue
-                djoined6[drow4 + i1 + n4] = dvalue2
+                djoined4[drow3 + i1 + n4] = dvalue
+                djoined5[drow4 + i1 + n4] = dvalue2
     for i0 in range(first, last):
         row = t4_rows[i0]
         row2 = t5_rows[i0]
-        row5 = joined5_rows[i0]
-        row6 = joined6_rows[i0]
+        row5 = joined4_rows[i0]
+        row6 = joined5_rows[i0]
         for i1 in simd(0, n2):
             value = t4[row + i1 + n3]
             value2 = t5[row2 + i1 + n3]
-            joined5[row5 + i1 + n4] = value
-            joined6[row6 + i1 + n4] = value2
+            joined4[row5 + i1 + n4] = value
+            joined5[row6 + i1 + n4] = value2
 
 
 @kernel.reaching()
-def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_lam, dt4, t6, joined5, joined6, dt5, djoined5, djoined6, t7, dt6, t4_rows, t4_plane, t5_rows, t5_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, t6_rows, t6_plane, joined5_rows, joined5_plane, joined6_rows, joined6_plane, dt5_rows, dt5_plane, djoined5_rows, djoined5_plane, djoined6_rows, djoined6_plane, t7_rows, t7_plane, dt6_rows, dt6_plane):
+def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_lam, dt4, t6, joined4, joined5, dt5, djoined4, djoined5, t7, dt6, t4_rows, t4_plane, t5_rows, t5_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, t6_rows, t6_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane, dt5_rows, dt5_plane, djoined4_rows, djoined4_plane, djoined5_rows, djoined5_plane, t7_rows, t7_plane, dt6_rows, dt6_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
@@ -894,11 +854,11 @@ def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_
         row3 = dt3_rows[i0]
         row4 = dt4_rows[i0]
         row5 = t6_rows[i0]
-        row6 = joined5_rows[i0]
-        row7 = joined6_rows[i0]
+        row6 = joined4_rows[i0]
+        row7 = joined5_rows[i0]
         row8 = dt5_rows[i0]
-        row9 = djoined5_rows[i0]
-        row10 = djoined6_rows[i0]
+        row9 = djoined4_rows[i0]
+        row10 = djoined5_rows[i0]
         row11 = t7_rows[i0]
         row12 = dt6_rows[i0]
         for d in range(D):
@@ -906,8 +866,8 @@ def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_
             dgamma_lam_ = dgamma_lam[d]
             drow2 = d * dt4_plane + row4
             drow3 = d * dt5_plane + row8
-            drow4 = d * djoined5_plane + row9
-            drow5 = d * djoined6_plane + row10
+            drow4 = d * djoined4_plane + row9
+            drow5 = d * djoined5_plane + row10
             drow6 = d * dt6_plane + row12
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
@@ -968,52 +928,52 @@ def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_
                 value = where(test, where(test2, t - gamma_lam_ * t10, real(0.0)), t)
                 value2 = where(test, where(test2, t2 - gamma_lam_ * t13, real(0.0)), t2)
                 t6[row5 + i1] = value
-                joined5[row6 + i1] = t11
-                joined6[row7 + i1] = t12
+                joined4[row6 + i1] = t11
+                joined5[row7 + i1] = t12
                 dt5[drow3 + i1] = dt9
-                djoined5[drow4 + i1] = dt10
-                djoined6[drow5 + i1] = dt11
+                djoined4[drow4 + i1] = dt10
+                djoined5[drow5 + i1] = dt11
                 t7[row11 + i1] = value2
                 dt6[drow6 + i1] = dt12
 
 
 @kernel.reaching()
-def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined5, joined6, djoined5, dgamma_lam, djoined6, t12, dt11, t13, dt12, joined5_rows, joined5_plane, joined6_rows, joined6_plane, djoined5_rows, djoined5_plane, djoined6_rows, djoined6_plane, t12_rows, t12_plane, dt11_rows, dt11_plane, t13_rows, t13_plane, dt12_rows, dt12_plane):
+def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined4, joined5, djoined4, dgamma_lam, djoined5, t12, dt11, t13, dt12, joined4_rows, joined4_plane, joined5_rows, joined5_plane, djoined4_rows, djoined4_plane, djoined5_rows, djoined5_plane, t12_rows, t12_plane, dt11_rows, dt11_plane, t13_rows, t13_plane, dt12_rows, dt12_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
-        row = joined5_rows[i0]
-        row2 = joined6_rows[i0]
-        row3 = djoined5_rows[i0]
-        row4 = djoined6_rows[i0]
+        row = joined4_rows[i0]
+        row2 = joined5_rows[i0]
+        row3 = djoined4_rows[i0]
+        row4 = djoined5_rows[i0]
         row5 = t12_rows[i0]
         row6 = dt11_rows[i0]
         row7 = t13_rows[i0]
         row8 = dt12_rows[i0]
         for d in range(D):
-            drow = d * djoined5_plane + row3
+            drow = d * djoined4_plane + row3
             dgamma_lam_ = dgamma_lam[d]
-            drow2 = d * djoined6_plane + row4
+            drow2 = d * djoined5_plane + row4
             drow3 = d * dt11_plane + row6
             drow4 = d * dt12_plane + row8
             for i1 in simd(0, n2):
-                joined5_ = joined5[row + i1]
-                joined6_ = joined6[row2 + i1]
-                t = sqrt(joined5_ * joined5_ + joined6_ * joined6_)
+                joined4_ = joined4[row + i1]
+                joined5_ = joined5[row2 + i1]
+                t = sqrt(joined4_ * joined4_ + joined5_ * joined5_)
                 test2 = gamma_lam_ < t
                 test3 = t > real(0.0)
                 t2 = real(1) / t
                 t3 = where(test3, t2, real(0.0))
-                t4 = t3 * joined5_
-                djoined5_ = djoined5[drow + i1]
-                djoined6_ = djoined6[drow2 + i1]
-                dt = where(test3, real(0.5) * t2, real(0.0)) * (real(2.0) * (joined5_ * djoined5_) + real(2.0) * (joined6_ * djoined6_))
+                t4 = t3 * joined4_
+                djoined4_ = djoined4[drow + i1]
+                djoined5_ = djoined5[drow2 + i1]
+                dt = where(test3, real(0.5) * t2, real(0.0)) * (real(2.0) * (joined4_ * djoined4_) + real(2.0) * (joined5_ * djoined5_))
                 dt2 = where(test3, -(t2 * t2 * dt), real(0.0))
-                dt3 = where(test, where(test2, djoined5_ - (dgamma_lam_ * t4 + gamma_lam_ * (joined5_ * dt2 + t3 * djoined5_)), real(0.0)), djoined5_)
-                t5 = t3 * joined6_
-                dt4 = where(test, where(test2, djoined6_ - (dgamma_lam_ * t5 + gamma_lam_ * (joined6_ * dt2 + t3 * djoined6_)), real(0.0)), djoined6_)
-                value = where(test, where(test2, joined5_ - gamma_lam_ * t4, real(0.0)), joined5_)
-                value2 = where(test, where(test2, joined6_ - gamma_lam_ * t5, real(0.0)), joined6_)
+                dt3 = where(test, where(test2, djoined4_ - (dgamma_lam_ * t4 + gamma_lam_ * (joined4_ * dt2 + t3 * djoined4_)), real(0.0)), djoined4_)
+                t5 = t3 * joined5_
+                dt4 = where(test, where(test2, djoined5_ - (dgamma_lam_ * t5 + gamma_lam_ * (joined5_ * dt2 + t3 * djoined5_)), real(0.0)), djoined5_)
+                value = where(test, where(test2, joined4_ - gamma_lam_ * t4, real(0.0)), joined4_)
+                value2 = where(test, where(test2, joined5_ - gamma_lam_ * t5, real(0.0)), joined5_)
                 t12[row5 + i1] = value
                 dt11[drow3 + i1] = dt3
                 t13[row7 + i1] = value2
@@ -1021,50 +981,50 @@ def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined5, joined6, dj
 
 
 @kernel.reaching()
-def step_tangent__joined5(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, joined15, djoined15, joined16, djoined16, t12_rows, t12_plane, dt11_rows, dt11_plane, t13_rows, t13_plane, dt12_rows, dt12_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane):
+def step_tangent__joined4(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, joined14, djoined14, joined15, djoined15, t12_rows, t12_plane, dt11_rows, dt11_plane, t13_rows, t13_plane, dt12_rows, dt12_plane, joined14_rows, joined14_plane, djoined14_rows, djoined14_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane):
     for i0 in range(first, last):
         row2 = dt11_rows[i0]
         row4 = dt12_rows[i0]
-        row6 = djoined15_rows[i0]
-        row8 = djoined16_rows[i0]
+        row6 = djoined14_rows[i0]
+        row8 = djoined15_rows[i0]
         for d in range(D):
             drow = d * dt11_plane + row2
             drow2 = d * dt12_plane + row4
-            drow3 = d * djoined15_plane + row6
-            drow4 = d * djoined16_plane + row8
+            drow3 = d * djoined14_plane + row6
+            drow4 = d * djoined15_plane + row8
             for i1 in simd(0, n2):
                 dvalue = dt11[drow + i1 + n3]
                 dvalue2 = dt12[drow2 + i1 + n3]
-                djoined15[drow3 + i1 + n4] = dvalue
-                djoined16[drow4 + i1 + n4] = dvalue2
+                djoined14[drow3 + i1 + n4] = dvalue
+                djoined15[drow4 + i1 + n4] = dvalue2
     for i0 in range(first, last):
         row = t12_rows[i0]
         row3 = t13_rows[i0]
-        row5 = joined15_rows[i0]
-        row7 = joined16_rows[i0]
+        row5 = joined14_rows[i0]
+        row7 = joined15_rows[i0]
         for i1 in simd(0, n2):
             value = t12[row + i1 + n3]
             value2 = t13[row3 + i1 + n3]
-            joined15[row5 + i1 + n4] = value
-            joined16[row7 + i1 + n4] = value2
+            joined14[row5 + i1 + n4] = value
+            joined15[row7 + i1 + n4] = value2
 
 
 @kernel.reaching()
-def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined15, djoined15, joined16, djoined16, t6_rows, t6_plane, t12_rows, t12_plane, dt5_rows, dt5_plane, dt11_rows, dt11_plane, t7_rows, t7_plane, t13_rows, t13_plane, dt6_rows, dt6_plane, dt12_rows, dt12_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane):
+def step_tangent__joined5(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined14, djoined14, joined15, djoined15, t6_rows, t6_plane, t12_rows, t12_plane, dt5_rows, dt5_plane, dt11_rows, dt11_plane, t7_rows, t7_plane, t13_rows, t13_plane, dt6_rows, dt6_plane, dt12_rows, dt12_plane, joined14_rows, joined14_plane, djoined14_rows, djoined14_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane):
     for i0 in range(first, last):
         row3 = dt5_rows[i0]
         row4 = dt11_rows[i0]
         row7 = dt6_rows[i0]
         row8 = dt12_rows[i0]
-        row10 = djoined15_rows[i0]
-        row12 = djoined16_rows[i0]
+        row10 = djoined14_rows[i0]
+        row12 = djoined15_rows[i0]
         for d in range(D):
             drow = d * dt5_plane + row3
             drow2 = d * dt11_plane + row4
             drow3 = d * dt6_plane + row7
             drow4 = d * dt12_plane + row8
-            drow5 = d * djoined15_plane + row10
-            drow6 = d * djoined16_plane + row12
+            drow5 = d * djoined14_plane + row10
+            drow6 = d * djoined15_plane + row12
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -1090,17 +1050,17 @@ def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
                 dt8 = dt7 + (real(0.030841381835560764) * dt6_2 + real(0.6308807679298589) * dt12_2 + real(0.7148465705529157) * dt6_3 + real(0.0328830116668852) * dt12_3)
                 dt9 = real(-0.6308807679298589) * dt6_3 + real(0.030841381835560764) * dt12_3 + real(-0.2303778133088965) * dt6[drow3 + wrapped4] + real(-0.010597401785069032) * dt12[drow4 + wrapped4]
                 dt10 = real(0.18703481171909309) * dt6_ + real(-0.027983769416859854) * dt12_ + real(-0.0328830116668852) * dt6_2 + real(0.7148465705529157) * dt12_2 + dt9
-                djoined15[drow5 + 2 * i1 + 1] = dt2
-                djoined15[drow5 + 2 * i1] = dt4
-                djoined16[drow6 + 2 * i1 + 1] = dt8
-                djoined16[drow6 + 2 * i1] = dt10
+                djoined14[drow5 + 2 * i1 + 1] = dt2
+                djoined14[drow5 + 2 * i1] = dt4
+                djoined15[drow6 + 2 * i1 + 1] = dt8
+                djoined15[drow6 + 2 * i1] = dt10
     for i0 in range(first, last):
         row = t6_rows[i0]
         row2 = t12_rows[i0]
         row5 = t7_rows[i0]
         row6 = t13_rows[i0]
-        row9 = joined15_rows[i0]
-        row11 = joined16_rows[i0]
+        row9 = joined14_rows[i0]
+        row11 = joined15_rows[i0]
         for i1 in simd(0, n2):
             t6_ = t6[row + i1]
             t12_ = t12[row2 + i1]
@@ -1126,21 +1086,21 @@ def step_tangent__joined6(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
             t8 = t5 + (real(0.030841381835560764) * t7_2 + real(0.6308807679298589) * t13_2 + real(0.7148465705529157) * t7_3 + real(0.0328830116668852) * t13_3)
             t9 = real(-0.6308807679298589) * t7_3 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row5 + wrapped4] + real(-0.010597401785069032) * t13[row6 + wrapped4]
             t10 = real(0.18703481171909309) * t7_ + real(-0.027983769416859854) * t13_ + real(-0.0328830116668852) * t7_2 + real(0.7148465705529157) * t13_2 + t9
-            joined15[row9 + 2 * i1 + 1] = t2
-            joined15[row9 + 2 * i1] = t4
-            joined16[row11 + 2 * i1 + 1] = t8
-            joined16[row11 + 2 * i1] = t10
+            joined14[row9 + 2 * i1 + 1] = t2
+            joined14[row9 + 2 * i1] = t4
+            joined15[row11 + 2 * i1 + 1] = t8
+            joined15[row11 + 2 * i1] = t10
 
 
 @kernel.reaching()
-def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined17, joined18, djoined17, dgamma_lam, djoined18, t24, t25, dt23, dt24, t26, t27, dt25, dt26, joined17_rows, joined17_plane, joined18_rows, joined18_plane, djoined17_rows, djoined17_plane, djoined18_rows, djoined18_plane, t24_rows, t24_plane, t25_rows, t25_plane, dt23_rows, dt23_plane, dt24_rows, dt24_plane, t26_rows, t26_plane, t27_rows, t27_plane, dt25_rows, dt25_plane, dt26_rows, dt26_plane):
+def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined16, joined17, djoined16, dgamma_lam, djoined17, t24, t25, dt23, dt24, t26, t27, dt25, dt26, joined16_rows, joined16_plane, joined17_rows, joined17_plane, djoined16_rows, djoined16_plane, djoined17_rows, djoined17_plane, t24_rows, t24_plane, t25_rows, t25_plane, dt23_rows, dt23_plane, dt24_rows, dt24_plane, t26_rows, t26_plane, t27_rows, t27_plane, dt25_rows, dt25_plane, dt26_rows, dt26_plane):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
-        row = joined17_rows[i0]
-        row2 = joined18_rows[i0]
-        row3 = djoined17_rows[i0]
-        row4 = djoined18_rows[i0]
+        row = joined16_rows[i0]
+        row2 = joined17_rows[i0]
+        row3 = djoined16_rows[i0]
+        row4 = djoined17_rows[i0]
         row5 = t24_rows[i0]
         row6 = t25_rows[i0]
         row7 = dt23_rows[i0]
@@ -1150,69 +1110,69 @@ def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined17, joined18, 
         row11 = dt25_rows[i0]
         row12 = dt26_rows[i0]
         for d in range(D):
-            drow = d * djoined17_plane + row3
+            drow = d * djoined16_plane + row3
             dgamma_lam_ = dgamma_lam[d]
-            drow2 = d * djoined18_plane + row4
+            drow2 = d * djoined17_plane + row4
             drow3 = d * dt23_plane + row7
             drow4 = d * dt24_plane + row8
             drow5 = d * dt25_plane + row11
             drow6 = d * dt26_plane + row12
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
-                joined17_ = joined17[row + 2 * wrapped]
+                joined16_ = joined16[row + 2 * wrapped]
                 wrapped2 = wrap(i1, 1, n2)
-                joined17_2 = joined17[row + 2 * wrapped2 + 1]
-                joined17_3 = joined17[row + 2 * wrapped2]
-                joined17_4 = joined17[row + 2 * i1 + 1]
-                joined17_5 = joined17[row + 2 * i1]
+                joined16_2 = joined16[row + 2 * wrapped2 + 1]
+                joined16_3 = joined16[row + 2 * wrapped2]
+                joined16_4 = joined16[row + 2 * i1 + 1]
+                joined16_5 = joined16[row + 2 * i1]
                 wrapped3 = wrap(i1, -1, n2)
-                joined17_6 = joined17[row + 2 * wrapped3 + 1]
-                joined17_7 = joined17[row + 2 * wrapped3]
+                joined16_6 = joined16[row + 2 * wrapped3 + 1]
+                joined16_7 = joined16[row + 2 * wrapped3]
                 wrapped4 = wrap(i1, -2, n2)
-                joined17_8 = joined17[row + 2 * wrapped4 + 1]
-                t = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + (real(0.18703481171909309) * joined17_5 + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8)
-                joined18_ = joined18[row2 + 2 * wrapped]
-                joined18_2 = joined18[row2 + 2 * wrapped2 + 1]
-                joined18_3 = joined18[row2 + 2 * wrapped2]
-                joined18_4 = joined18[row2 + 2 * i1 + 1]
-                joined18_5 = joined18[row2 + 2 * i1]
-                joined18_6 = joined18[row2 + 2 * wrapped3 + 1]
-                joined18_7 = joined18[row2 + 2 * wrapped3]
-                joined18_8 = joined18[row2 + 2 * wrapped4 + 1]
-                t2 = real(-0.2303778133088965) * joined18_ + real(0.7148465705529157) * joined18_2 + real(-0.6308807679298589) * joined18_3 + real(-0.027983769416859854) * joined18_4 + (real(0.18703481171909309) * joined18_5 + real(0.030841381835560764) * joined18_6 + real(-0.0328830116668852) * joined18_7 + real(-0.010597401785069032) * joined18_8)
+                joined16_8 = joined16[row + 2 * wrapped4 + 1]
+                t = real(-0.2303778133088965) * joined16_ + real(0.7148465705529157) * joined16_2 + real(-0.6308807679298589) * joined16_3 + real(-0.027983769416859854) * joined16_4 + (real(0.18703481171909309) * joined16_5 + real(0.030841381835560764) * joined16_6 + real(-0.0328830116668852) * joined16_7 + real(-0.010597401785069032) * joined16_8)
+                joined17_ = joined17[row2 + 2 * wrapped]
+                joined17_2 = joined17[row2 + 2 * wrapped2 + 1]
+                joined17_3 = joined17[row2 + 2 * wrapped2]
+                joined17_4 = joined17[row2 + 2 * i1 + 1]
+                joined17_5 = joined17[row2 + 2 * i1]
+                joined17_6 = joined17[row2 + 2 * wrapped3 + 1]
+                joined17_7 = joined17[row2 + 2 * wrapped3]
+                joined17_8 = joined17[row2 + 2 * wrapped4 + 1]
+                t2 = real(-0.2303778133088965) * joined17_ + real(0.7148465705529157) * joined17_2 + real(-0.6308807679298589) * joined17_3 + real(-0.027983769416859854) * joined17_4 + (real(0.18703481171909309) * joined17_5 + real(0.030841381835560764) * joined17_6 + real(-0.0328830116668852) * joined17_7 + real(-0.010597401785069032) * joined17_8)
                 t3 = sqrt(t * t + t2 * t2)
                 test2 = gamma_lam_ < t3
                 test3 = t3 > real(0.0)
                 t4 = real(1) / t3
                 t5 = where(test3, t4, real(0.0))
                 t6 = t5 * t
-                t7 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + (real(-0.027983769416859854) * joined17_5 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8)
-                djoined17_ = djoined17[drow + 2 * wrapped]
-                djoined17_2 = djoined17[drow + 2 * wrapped2 + 1]
-                djoined17_3 = djoined17[drow + 2 * wrapped2]
-                djoined17_4 = djoined17[drow + 2 * i1 + 1]
-                djoined17_5 = djoined17[drow + 2 * i1]
-                djoined17_6 = djoined17[drow + 2 * wrapped3 + 1]
-                djoined17_7 = djoined17[drow + 2 * wrapped3]
-                djoined17_8 = djoined17[drow + 2 * wrapped4 + 1]
-                dt = real(-0.2303778133088965) * djoined17_ + real(0.7148465705529157) * djoined17_2 + real(-0.6308807679298589) * djoined17_3 + real(-0.027983769416859854) * djoined17_4 + (real(0.18703481171909309) * djoined17_5 + real(0.030841381835560764) * djoined17_6 + real(-0.0328830116668852) * djoined17_7 + real(-0.010597401785069032) * djoined17_8)
-                djoined18_ = djoined18[drow2 + 2 * wrapped]
-                djoined18_2 = djoined18[drow2 + 2 * wrapped2 + 1]
-                djoined18_3 = djoined18[drow2 + 2 * wrapped2]
-                djoined18_4 = djoined18[drow2 + 2 * i1 + 1]
-                djoined18_5 = djoined18[drow2 + 2 * i1]
-                djoined18_6 = djoined18[drow2 + 2 * wrapped3 + 1]
-                djoined18_7 = djoined18[drow2 + 2 * wrapped3]
-                djoined18_8 = djoined18[drow2 + 2 * wrapped4 + 1]
-                dt2 = real(-0.2303778133088965) * djoined18_ + real(0.7148465705529157) * djoined18_2 + real(-0.6308807679298589) * djoined18_3 + real(-0.027983769416859854) * djoined18_4 + (real(0.18703481171909309) * djoined18_5 + real(0.030841381835560764) * djoined18_6 + real(-0.0328830116668852) * djoined18_7 + real(-0.010597401785069032) * djoined18_8)
+                t7 = real(-0.010597401785069032) * joined16_ + real(0.0328830116668852) * joined16_2 + real(0.030841381835560764) * joined16_3 + real(-0.18703481171909309) * joined16_4 + (real(-0.027983769416859854) * joined16_5 + real(0.6308807679298589) * joined16_6 + real(0.7148465705529157) * joined16_7 + real(0.2303778133088965) * joined16_8)
+                djoined16_ = djoined16[drow + 2 * wrapped]
+                djoined16_2 = djoined16[drow + 2 * wrapped2 + 1]
+                djoined16_3 = djoined16[drow + 2 * wrapped2]
+                djoined16_4 = djoined16[drow + 2 * i1 + 1]
+                djoined16_5 = djoined16[drow + 2 * i1]
+                djoined16_6 = djoined16[drow + 2 * wrapped3 + 1]
+                djoined16_7 = djoined16[drow + 2 * wrapped3]
+                djoined16_8 = djoined16[drow + 2 * wrapped4 + 1]
+                dt = real(-0.2303778133088965) * djoined16_ + real(0.7148465705529157) * djoined16_2 + real(-0.6308807679298589) * djoined16_3 + real(-0.027983769416859854) * djoined16_4 + (real(0.18703481171909309) * djoined16_5 + real(0.030841381835560764) * djoined16_6 + real(-0.0328830116668852) * djoined16_7 + real(-0.010597401785069032) * djoined16_8)
+                djoined17_ = djoined17[drow2 + 2 * wrapped]
+                djoined17_2 = djoined17[drow2 + 2 * wrapped2 + 1]
+                djoined17_3 = djoined17[drow2 + 2 * wrapped2]
+                djoined17_4 = djoined17[drow2 + 2 * i1 + 1]
+                djoined17_5 = djoined17[drow2 + 2 * i1]
+                djoined17_6 = djoined17[drow2 + 2 * wrapped3 + 1]
+                djoined17_7 = djoined17[drow2 + 2 * wrapped3]
+                djoined17_8 = djoined17[drow2 + 2 * wrapped4 + 1]
+                dt2 = real(-0.2303778133088965) * djoined17_ + real(0.7148465705529157) * djoined17_2 + real(-0.6308807679298589) * djoined17_3 + real(-0.027983769416859854) * djoined17_4 + (real(0.18703481171909309) * djoined17_5 + real(0.030841381835560764) * djoined17_6 + real(-0.0328830116668852) * djoined17_7 + real(-0.010597401785069032) * djoined17_8)
                 dt3 = where(test3, real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t2 * dt2))
                 dt4 = where(test3, -(t4 * t4 * dt3), real(0.0))
                 dt5 = where(test, where(test2, dt - (dgamma_lam_ * t6 + gamma_lam_ * (t * dt4 + t5 * dt)), real(0.0)), dt)
-                dt6 = real(-0.010597401785069032) * djoined17_ + real(0.0328830116668852) * djoined17_2 + real(0.030841381835560764) * djoined17_3 + real(-0.18703481171909309) * djoined17_4 + (real(-0.027983769416859854) * djoined17_5 + real(0.6308807679298589) * djoined17_6 + real(0.7148465705529157) * djoined17_7 + real(0.2303778133088965) * djoined17_8)
+                dt6 = real(-0.010597401785069032) * djoined16_ + real(0.0328830116668852) * djoined16_2 + real(0.030841381835560764) * djoined16_3 + real(-0.18703481171909309) * djoined16_4 + (real(-0.027983769416859854) * djoined16_5 + real(0.6308807679298589) * djoined16_6 + real(0.7148465705529157) * djoined16_7 + real(0.2303778133088965) * djoined16_8)
                 t8 = t5 * t2
-                t9 = real(-0.010597401785069032) * joined18_ + real(0.0328830116668852) * joined18_2 + real(0.030841381835560764) * joined18_3 + real(-0.18703481171909309) * joined18_4 + (real(-0.027983769416859854) * joined18_5 + real(0.6308807679298589) * joined18_6 + real(0.7148465705529157) * joined18_7 + real(0.2303778133088965) * joined18_8)
+                t9 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + (real(-0.027983769416859854) * joined17_5 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8)
                 dt7 = where(test, where(test2, dt2 - (dgamma_lam_ * t8 + gamma_lam_ * (t2 * dt4 + t5 * dt2)), real(0.0)), dt2)
-                dt8 = real(-0.010597401785069032) * djoined18_ + real(0.0328830116668852) * djoined18_2 + real(0.030841381835560764) * djoined18_3 + real(-0.18703481171909309) * djoined18_4 + (real(-0.027983769416859854) * djoined18_5 + real(0.6308807679298589) * djoined18_6 + real(0.7148465705529157) * djoined18_7 + real(0.2303778133088965) * djoined18_8)
+                dt8 = real(-0.010597401785069032) * djoined17_ + real(0.0328830116668852) * djoined17_2 + real(0.030841381835560764) * djoined17_3 + real(-0.18703481171909309) * djoined17_4 + (real(-0.027983769416859854) * djoined17_5 + real(0.6308807679298589) * djoined17_6 + real(0.7148465705529157) * djoined17_7 + real(0.2303778133088965) * djoined17_8)
                 value = where(test, where(test2, t - gamma_lam_ * t6, real(0.0)), t)
                 value2 = where(test, where(test2, t2 - gamma_lam_ * t8, real(0.0)), t2)
                 t24[row5 + i1] = value
@@ -1226,198 +1186,198 @@ def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined17, joined18, 
 
 
 @kernel.reaching()
-def step_tangent__joined7(first, last, D, n, n2, n3, joined17, djoined17, joined18, djoined18, joined23, djoined23, joined24, djoined24, joined17_rows, joined17_plane, djoined17_rows, djoined17_plane, joined18_rows, joined18_plane, djoined18_rows, djoined18_plane, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane, joined24_rows, joined24_plane, djoined24_rows, djoined24_plane):
+def step_tangent__joined6(first, last, D, n, n2, n3, joined16, djoined16, joined17, djoined17, joined22, djoined22, joined23, djoined23, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane, joined17_rows, joined17_plane, djoined17_rows, djoined17_plane, joined22_rows, joined22_plane, djoined22_rows, djoined22_plane, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane):
     for i0 in range(first, last):
-        row2 = djoined17_rows[i0]
-        row4 = djoined18_rows[i0]
-        row6 = djoined23_rows[i0]
-        row8 = djoined24_rows[i0]
+        row2 = djoined16_rows[i0]
+        row4 = djoined17_rows[i0]
+        row6 = djoined22_rows[i0]
+        row8 = djoined23_rows[i0]
         for d in range(D):
-            drow = d * djoined17_plane + row2
-            drow2 = d * djoined18_plane + row4
-            drow3 = d * djoined23_plane + row6
-            drow4 = d * djoined24_plane + row8
+            drow = d * djoined16_plane + row2
+            drow2 = d * djoined17_plane + row4
+            drow3 = d * djoined22_plane + row6
+            drow4 = d * djoined23_plane + row8
             for i1 in simd(0, n2):
-                dvalue = djoined17[drow + i1 + n3]
-                dvalue2 = djoined18[drow2 + i1 + n3]
-                djoined23[drow3 + i1 + n3] = dvalue
-                djoined24[drow4 + i1 + n3] = dvalue2
+                dvalue = djoined16[drow + i1 + n3]
+                dvalue2 = djoined17[drow2 + i1 + n3]
+                djoined22[drow3 + i1 + n3] = dvalue
+                djoined23[drow4 + i1 + n3] = dvalue2
     for i0 in range(first, last):
-        row = joined17_rows[i0]
-        row3 = joined18_rows[i0]
-        row5 = joined23_rows[i0]
-        row7 = joined24_rows[i0]
+        row = joined16_rows[i0]
+        row3 = joined17_rows[i0]
+        row5 = joined22_rows[i0]
+        row7 = joined23_rows[i0]
         for i1 in simd(0, n2):
-            value = joined17[row + i1 + n3]
-            value2 = joined18[row3 + i1 + n3]
-            joined23[row5 + i1 + n3] = value
-            joined24[row7 + i1 + n3] = value2
+            value = joined16[row + i1 + n3]
+            value2 = joined17[row3 + i1 + n3]
+            joined22[row5 + i1 + n3] = value
+            joined23[row7 + i1 + n3] = value2
 
 
-@kernel.reaching(joined23=(0, 0, 0), djoined23=(0, 0, 0), joined24=(0, 0, 0), djoined24=(0, 0, 0), joined27=(0, 0, 0), djoined27=(0, 0, 0), joined28=(0, 0, 0), djoined28=(0, 0, 0))
-def step_tangent__joined8(first, last, D, n, n2, n3, n4, joined23, djoined23, joined24, djoined24, joined27, djoined27, joined28, djoined28, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane, joined24_rows, joined24_plane, djoined24_rows, djoined24_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane, joined28_rows, joined28_plane, djoined28_rows, djoined28_plane):
+@kernel.reaching(joined22=(0, 0, 0), djoined22=(0, 0, 0), joined23=(0, 0, 0), djoined23=(0, 0, 0), joined26=(0, 0, 0), djoined26=(0, 0, 0), joined27=(0, 0, 0), djoined27=(0, 0, 0))
+def step_tangent__joined7(first, last, D, n, n2, n3, n4, joined22, djoined22, joined23, djoined23, joined26, djoined26, joined27, djoined27, joined22_rows, joined22_plane, djoined22_rows, djoined22_plane, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane, joined26_rows, joined26_plane, djoined26_rows, djoined26_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane):
     for i0 in range(first, last):
-        row2 = djoined23_rows[i0 + n3]
-        row4 = djoined24_rows[i0 + n3]
-        row6 = djoined27_rows[i0 + n4]
-        row8 = djoined28_rows[i0 + n4]
+        row2 = djoined22_rows[i0 + n3]
+        row4 = djoined23_rows[i0 + n3]
+        row6 = djoined26_rows[i0 + n4]
+        row8 = djoined27_rows[i0 + n4]
         for d in range(D):
-            drow = d * djoined23_plane + row2
-            drow2 = d * djoined24_plane + row4
-            drow3 = d * djoined27_plane + row6
-            drow4 = d * djoined28_plane + row8
+            drow = d * djoined22_plane + row2
+            drow2 = d * djoined23_plane + row4
+            drow3 = d * djoined26_plane + row6
+            drow4 = d * djoined27_plane + row8
             for i1 in simd(0, n2):
-                dvalue = djoined23[drow + i1]
-                dvalue2 = djoined24[drow2 + i1]
-                djoined27[drow3 + i1] = dvalue
-                djoined28[drow4 + i1] = dvalue2
+                dvalue = djoined22[drow + i1]
+                dvalue2 = djoined23[drow2 + i1]
+                djoined26[drow3 + i1] = dvalue
+                djoined27[drow4 + i1] = dvalue2
     for i0 in range(first, last):
-        row = joined23_rows[i0 + n3]
-        row3 = joined24_rows[i0 + n3]
-        row5 = joined27_rows[i0 + n4]
-        row7 = joined28_rows[i0 + n4]
+        row = joined22_rows[i0 + n3]
+        row3 = joined23_rows[i0 + n3]
+        row5 = joined26_rows[i0 + n4]
+        row7 = joined27_rows[i0 + n4]
         for i1 in simd(0, n2):
-            value = joined23[row + i1]
-            value2 = joined24[row3 + i1]
-            joined27[row5 + i1] = value
-            joined28[row7 + i1] = value2
+            value = joined22[row + i1]
+            value2 = joined23[row3 + i1]
+            joined26[row5 + i1] = value
+            joined27[row7 + i1] = value2
 
 
-@kernel.reaching(joined25=(1, -2, 2), joined23=(1, -2, 2), djoined25=(1, -2, 2), djoined23=(1, -2, 2), joined26=(1, -2, 2), joined24=(1, -2, 2), djoined26=(1, -2, 2), djoined24=(1, -2, 2), joined27=(2, 0, 1), djoined27=(2, 0, 1), joined28=(2, 0, 1), djoined28=(2, 0, 1))
-def step_tangent__joined9(first, last, D, n, n2, joined25, joined23, djoined25, djoined23, joined26, joined24, djoined26, djoined24, joined27, djoined27, joined28, djoined28, joined25_rows, joined25_plane, joined23_rows, joined23_plane, djoined25_rows, djoined25_plane, djoined23_rows, djoined23_plane, joined26_rows, joined26_plane, joined24_rows, joined24_plane, djoined26_rows, djoined26_plane, djoined24_rows, djoined24_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane, joined28_rows, joined28_plane, djoined28_rows, djoined28_plane):
+@kernel.reaching(joined24=(1, -2, 2), joined22=(1, -2, 2), djoined24=(1, -2, 2), djoined22=(1, -2, 2), joined25=(1, -2, 2), joined23=(1, -2, 2), djoined25=(1, -2, 2), djoined23=(1, -2, 2), joined26=(2, 0, 1), djoined26=(2, 0, 1), joined27=(2, 0, 1), djoined27=(2, 0, 1))
+def step_tangent__joined8(first, last, D, n, n2, joined24, joined22, djoined24, djoined22, joined25, joined23, djoined25, djoined23, joined26, djoined26, joined27, djoined27, joined24_rows, joined24_plane, joined22_rows, joined22_plane, djoined24_rows, djoined24_plane, djoined22_rows, djoined22_plane, joined25_rows, joined25_plane, joined23_rows, joined23_plane, djoined25_rows, djoined25_plane, djoined23_rows, djoined23_plane, joined26_rows, joined26_plane, djoined26_rows, djoined26_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row11 = djoined25_rows[i0]
-        row12 = djoined23_rows[i0]
-        row13 = djoined25_rows[wrapped]
-        row14 = djoined23_rows[wrapped]
-        row15 = djoined25_rows[wrapped2]
-        row16 = djoined23_rows[wrapped2]
-        row17 = djoined25_rows[wrapped3]
-        row18 = djoined23_rows[wrapped3]
-        row19 = djoined25_rows[wrapped4]
-        row20 = djoined23_rows[wrapped4]
-        row31 = djoined26_rows[i0]
-        row32 = djoined24_rows[i0]
-        row33 = djoined26_rows[wrapped]
-        row34 = djoined24_rows[wrapped]
-        row35 = djoined26_rows[wrapped2]
-        row36 = djoined24_rows[wrapped2]
-        row37 = djoined26_rows[wrapped3]
-        row38 = djoined24_rows[wrapped3]
-        row39 = djoined26_rows[wrapped4]
-        row40 = djoined24_rows[wrapped4]
-        row43 = djoined27_rows[2 * i0 + 1]
-        row44 = djoined27_rows[2 * i0]
-        row47 = djoined28_rows[2 * i0 + 1]
-        row48 = djoined28_rows[2 * i0]
+        row11 = djoined24_rows[i0]
+        row12 = djoined22_rows[i0]
+        row13 = djoined24_rows[wrapped]
+        row14 = djoined22_rows[wrapped]
+        row15 = djoined24_rows[wrapped2]
+        row16 = djoined22_rows[wrapped2]
+        row17 = djoined24_rows[wrapped3]
+        row18 = djoined22_rows[wrapped3]
+        row19 = djoined24_rows[wrapped4]
+        row20 = djoined22_rows[wrapped4]
+        row31 = djoined25_rows[i0]
+        row32 = djoined23_rows[i0]
+        row33 = djoined25_rows[wrapped]
+        row34 = djoined23_rows[wrapped]
+        row35 = djoined25_rows[wrapped2]
+        row36 = djoined23_rows[wrapped2]
+        row37 = djoined25_rows[wrapped3]
+        row38 = djoined23_rows[wrapped3]
+        row39 = djoined25_rows[wrapped4]
+        row40 = djoined23_rows[wrapped4]
+        row43 = djoined26_rows[2 * i0 + 1]
+        row44 = djoined26_rows[2 * i0]
+        row47 = djoined27_rows[2 * i0 + 1]
+        row48 = djoined27_rows[2 * i0]
         for d in range(D):
-            drow = d * djoined25_plane + row11
-            drow2 = d * djoined23_plane + row12
-            drow3 = d * djoined25_plane + row13
-            drow4 = d * djoined23_plane + row14
-            drow5 = d * djoined25_plane + row15
-            drow6 = d * djoined23_plane + row16
-            drow7 = d * djoined25_plane + row17
-            drow8 = d * djoined23_plane + row18
-            drow9 = d * djoined25_plane + row19
-            drow10 = d * djoined23_plane + row20
-            drow11 = d * djoined26_plane + row31
-            drow12 = d * djoined24_plane + row32
-            drow13 = d * djoined26_plane + row33
-            drow14 = d * djoined24_plane + row34
-            drow15 = d * djoined26_plane + row35
-            drow16 = d * djoined24_plane + row36
-            drow17 = d * djoined26_plane + row37
-            drow18 = d * djoined24_plane + row38
-            drow19 = d * djoined26_plane + row39
-            drow20 = d * djoined24_plane + row40
-            drow21 = d * djoined27_plane + row43
-            drow22 = d * djoined27_plane + row44
-            drow23 = d * djoined28_plane + row47
-            drow24 = d * djoined28_plane + row48
+            drow = d * djoined24_plane + row11
+            drow2 = d * djoined22_plane + row12
+            drow3 = d * djoined24_plane + row13
+            drow4 = d * djoined22_plane + row14
+            drow5 = d * djoined24_plane + row15
+            drow6 = d * djoined22_plane + row16
+            drow7 = d * djoined24_plane + row17
+            drow8 = d * djoined22_plane + row18
+            drow9 = d * djoined24_plane + row19
+            drow10 = d * djoined22_plane + row20
+            drow11 = d * djoined25_plane + row31
+            drow12 = d * djoined23_plane + row32
+            drow13 = d * djoined25_plane + row33
+            drow14 = d * djoined23_plane + row34
+            drow15 = d * djoined25_plane + row35
+            drow16 = d * djoined23_plane + row36
+            drow17 = d * djoined25_plane + row37
+            drow18 = d * djoined23_plane + row38
+            drow19 = d * djoined25_plane + row39
+            drow20 = d * djoined23_plane + row40
+            drow21 = d * djoined26_plane + row43
+            drow22 = d * djoined26_plane + row44
+            drow23 = d * djoined27_plane + row47
+            drow24 = d * djoined27_plane + row48
             for i1 in simd(0, n2):
-                djoined25_ = djoined25[drow + i1]
-                djoined23_ = djoined23[drow2 + i1]
-                dt = real(-0.027983769416859854) * djoined25_ + real(-0.18703481171909309) * djoined23_ + real(-0.010597401785069032) * djoined25[drow3 + i1] + real(0.2303778133088965) * djoined23[drow4 + i1]
-                djoined25_2 = djoined25[drow5 + i1]
-                djoined23_2 = djoined23[drow6 + i1]
-                djoined25_3 = djoined25[drow7 + i1]
-                djoined23_3 = djoined23[drow8 + i1]
-                dt2 = dt + (real(0.030841381835560764) * djoined25_2 + real(0.6308807679298589) * djoined23_2 + real(0.7148465705529157) * djoined25_3 + real(0.0328830116668852) * djoined23_3)
-                dt3 = real(-0.6308807679298589) * djoined25_3 + real(0.030841381835560764) * djoined23_3 + real(-0.2303778133088965) * djoined25[drow9 + i1] + real(-0.010597401785069032) * djoined23[drow10 + i1]
-                dt4 = real(0.18703481171909309) * djoined25_ + real(-0.027983769416859854) * djoined23_ + real(-0.0328830116668852) * djoined25_2 + real(0.7148465705529157) * djoined23_2 + dt3
-                djoined26_ = djoined26[drow11 + i1]
-                djoined24_ = djoined24[drow12 + i1]
-                dt5 = real(-0.027983769416859854) * djoined26_ + real(-0.18703481171909309) * djoined24_ + real(-0.010597401785069032) * djoined26[drow13 + i1] + real(0.2303778133088965) * djoined24[drow14 + i1]
-                djoined26_2 = djoined26[drow15 + i1]
-                djoined24_2 = djoined24[drow16 + i1]
-                djoined26_3 = djoined26[drow17 + i1]
-                djoined24_3 = djoined24[drow18 + i1]
-                dt6 = dt5 + (real(0.030841381835560764) * djoined26_2 + real(0.6308807679298589) * djoined24_2 + real(0.7148465705529157) * djoined26_3 + real(0.0328830116668852) * djoined24_3)
-                dt7 = real(-0.6308807679298589) * djoined26_3 + real(0.030841381835560764) * djoined24_3 + real(-0.2303778133088965) * djoined26[drow19 + i1] + real(-0.010597401785069032) * djoined24[drow20 + i1]
-                dt8 = real(0.18703481171909309) * djoined26_ + real(-0.027983769416859854) * djoined24_ + real(-0.0328830116668852) * djoined26_2 + real(0.7148465705529157) * djoined24_2 + dt7
-                djoined27[drow21 + i1] = dt2
-                djoined27[drow22 + i1] = dt4
-                djoined28[drow23 + i1] = dt6
-                djoined28[drow24 + i1] = dt8
+                djoined24_ = djoined24[drow + i1]
+                djoined22_ = djoined22[drow2 + i1]
+                dt = real(-0.027983769416859854) * djoined24_ + real(-0.18703481171909309) * djoined22_ + real(-0.010597401785069032) * djoined24[drow3 + i1] + real(0.2303778133088965) * djoined22[drow4 + i1]
+                djoined24_2 = djoined24[drow5 + i1]
+                djoined22_2 = djoined22[drow6 + i1]
+                djoined24_3 = djoined24[drow7 + i1]
+                djoined22_3 = djoined22[drow8 + i1]
+                dt2 = dt + (real(0.030841381835560764) * djoined24_2 + real(0.6308807679298589) * djoined22_2 + real(0.7148465705529157) * djoined24_3 + real(0.0328830116668852) * djoined22_3)
+                dt3 = real(-0.6308807679298589) * djoined24_3 + real(0.030841381835560764) * djoined22_3 + real(-0.2303778133088965) * djoined24[drow9 + i1] + real(-0.010597401785069032) * djoined22[drow10 + i1]
+                dt4 = real(0.18703481171909309) * djoined24_ + real(-0.027983769416859854) * djoined22_ + real(-0.0328830116668852) * djoined24_2 + real(0.7148465705529157) * djoined22_2 + dt3
+                djoined25_ = djoined25[drow11 + i1]
+                djoined23_ = djoined23[drow12 + i1]
+                dt5 = real(-0.027983769416859854) * djoined25_ + real(-0.18703481171909309) * djoined23_ + real(-0.010597401785069032) * djoined25[drow13 + i1] + real(0.2303778133088965) * djoined23[drow14 + i1]
+                djoined25_2 = djoined25[drow15 + i1]
+                djoined23_2 = djoined23[drow16 + i1]
+                djoined25_3 = djoined25[drow17 + i1]
+                djoined23_3 = djoined23[drow18 + i1]
+                dt6 = dt5 + (real(0.030841381835560764) * djoined25_2 + real(0.6308807679298589) * djoined23_2 + real(0.7148465705529157) * djoined25_3 + real(0.0328830116668852) * djoined23_3)
+                dt7 = real(-0.6308807679298589) * djoined25_3 + real(0.030841381835560764) * djoined23_3 + real(-0.2303778133088965) * djoined25[drow19 + i1] + real(-0.010597401785069032) * djoined23[drow20 + i1]
+                dt8 = real(0.18703481171909309) * djoined25_ + real(-0.027983769416859854) * djoined23_ + real(-0.0328830116668852) * djoined25_2 + real(0.7148465705529157) * djoined23_2 + dt7
+                djoined26[drow21 + i1] = dt2
+                djoined26[drow22 + i1] = dt4
+                djoined27[drow23 + i1] = dt6
+                djoined27[drow24 + i1] = dt8
     for i0 in range(first, last):
-        row = joined25_rows[i0]
-        row2 = joined23_rows[i0]
+        row = joined24_rows[i0]
+        row2 = joined22_rows[i0]
         wrapped = wrap(i0, 2, n)
-        row3 = joined25_rows[wrapped]
-        row4 = joined23_rows[wrapped]
+        row3 = joined24_rows[wrapped]
+        row4 = joined22_rows[wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row5 = joined25_rows[wrapped2]
-        row6 = joined23_rows[wrapped2]
+        row5 = joined24_rows[wrapped2]
+        row6 = joined22_rows[wrapped2]
         wrapped3 = wrap(i0, -1, n)
-        row7 = joined25_rows[wrapped3]
-        row8 = joined23_rows[wrapped3]
+        row7 = joined24_rows[wrapped3]
+        row8 = joined22_rows[wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row9 = joined25_rows[wrapped4]
-        row10 = joined23_rows[wrapped4]
-        row21 = joined26_rows[i0]
-        row22 = joined24_rows[i0]
-        row23 = joined26_rows[wrapped]
-        row24 = joined24_rows[wrapped]
-        row25 = joined26_rows[wrapped2]
-        row26 = joined24_rows[wrapped2]
-        row27 = joined26_rows[wrapped3]
-        row28 = joined24_rows[wrapped3]
-        row29 = joined26_rows[wrapped4]
-        row30 = joined24_rows[wrapped4]
-        row41 = joined27_rows[2 * i0 + 1]
-        row42 = joined27_rows[2 * i0]
-        row45 = joined28_rows[2 * i0 + 1]
-        row46 = joined28_rows[2 * i0]
+        row9 = joined24_rows[wrapped4]
+        row10 = joined22_rows[wrapped4]
+        row21 = joined25_rows[i0]
+        row22 = joined23_rows[i0]
+        row23 = joined25_rows[wrapped]
+        row24 = joined23_rows[wrapped]
+        row25 = joined25_rows[wrapped2]
+        row26 = joined23_rows[wrapped2]
+        row27 = joined25_rows[wrapped3]
+        row28 = joined23_rows[wrapped3]
+        row29 = joined25_rows[wrapped4]
+        row30 = joined23_rows[wrapped4]
+        row41 = joined26_rows[2 * i0 + 1]
+        row42 = joined26_rows[2 * i0]
+        row45 = joined27_rows[2 * i0 + 1]
+        row46 = joined27_rows[2 * i0]
         for i1 in simd(0, n2):
-            joined25_ = joined25[row + i1]
-            joined23_ = joined23[row2 + i1]
-            t = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row3 + i1] + real(0.2303778133088965) * joined23[row4 + i1]
-            joined25_2 = joined25[row5 + i1]
-            joined23_2 = joined23[row6 + i1]
-            joined25_3 = joined25[row7 + i1]
-            joined23_3 = joined23[row8 + i1]
-            t2 = t + (real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3)
-            t3 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row9 + i1] + real(-0.010597401785069032) * joined23[row10 + i1]
-            t4 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + t3
-            joined26_ = joined26[row21 + i1]
-            joined24_ = joined24[row22 + i1]
-            t5 = real(-0.027983769416859854) * joined26_ + real(-0.18703481171909309) * joined24_ + real(-0.010597401785069032) * joined26[row23 + i1] + real(0.2303778133088965) * joined24[row24 + i1]
-            joined26_2 = joined26[row25 + i1]
-            joined24_2 = joined24[row26 + i1]
-            joined26_3 = joined26[row27 + i1]
-            joined24_3 = joined24[row28 + i1]
-            t6 = t5 + (real(0.030841381835560764) * joined26_2 + real(0.6308807679298589) * joined24_2 + real(0.7148465705529157) * joined26_3 + real(0.0328830116668852) * joined24_3)
-            t7 = real(-0.6308807679298589) * joined26_3 + real(0.030841381835560764) * joined24_3 + real(-0.2303778133088965) * joined26[row29 + i1] + real(-0.010597401785069032) * joined24[row30 + i1]
-            t8 = real(0.18703481171909309) * joined26_ + real(-0.027983769416859854) * joined24_ + real(-0.0328830116668852) * joined26_2 + real(0.7148465705529157) * joined24_2 + t7
-            joined27[row41 + i1] = t2
-            joined27[row42 + i1] = t4
-            joined28[row45 + i1] = t6
-            joined28[row46 + i1] = t8
+            joined24_ = joined24[row + i1]
+            joined22_ = joined22[row2 + i1]
+            t = real(-0.027983769416859854) * joined24_ + real(-0.18703481171909309) * joined22_ + real(-0.010597401785069032) * joined24[row3 + i1] + real(0.2303778133088965) * joined22[row4 + i1]
+            joined24_2 = joined24[row5 + i1]
+            joined22_2 = joined22[row6 + i1]
+            joined24_3 = joined24[row7 + i1]
+            joined22_3 = joined22[row8 + i1]
+            t2 = t + (real(0.030841381835560764) * joined24_2 + real(0.6308807679298589) * joined22_2 + real(0.7148465705529157) * joined24_3 + real(0.0328830116668852) * joined22_3)
+            t3 = real(-0.6308807679298589) * joined24_3 + real(0.030841381835560764) * joined22_3 + real(-0.2303778133088965) * joined24[row9 + i1] + real(-0.010597401785069032) * joined22[row10 + i1]
+            t4 = real(0.18703481171909309) * joined24_ + real(-0.027983769416859854) * joined22_ + real(-0.0328830116668852) * joined24_2 + real(0.7148465705529157) * joined22_2 + t3
+            joined25_ = joined25[row21 + i1]
+            joined23_ = joined23[row22 + i1]
+            t5 = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row23 + i1] + real(0.2303778133088965) * joined23[row24 + i1]
+            joined25_2 = joined25[row25 + i1]
+            joined23_2 = joined23[row26 + i1]
+            joined25_3 = joined25[row27 + i1]
+            joined23_3 = joined23[row28 + i1]
+            t6 = t5 + (real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3)
+            t7 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row29 + i1] + real(-0.010597401785069032) * joined23[row30 + i1]
+            t8 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + t7
+            joined26[row41 + i1] = t2
+            joined26[row42 + i1] = t4
+            joined27[row45 + i1] = t6
+            joined27[row46 + i1] = t8
 
 
 @kernel.reaching()
@@ -1461,7 +1421,7 @@ def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_next_im, x_re, dx_n
                 dx_im[drow2 + i1] = dx_next_im_
 
 
-def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_weight, from_S_re_weight, dz_re, dz_im, dfrom_S_im_weight, dgamma_lam, dfrom_S_re_weight, t, x_re, dx_re, x_im, dx_im):
+def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, from_S_im_weight, from_S_re_weight, dz_re, dz_im, dfrom_S_im_weight, dgamma_lam, dfrom_S_re_weight, t, x_re, dx_re, x_im, dx_im):
     """One iteration of fista, with tangents."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -1478,22 +1438,12 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight
     joined = run.empty(C, H, 2*W)
     djoined = run.empty(D, C, H, 2*W)
     run.launch(step_tangent__joined, (C, H, W), 1, [D, C, H, W, 2*W], [z_re, S_im, z_im, S_re, dz_re, dz_im, joined, djoined])
-    fft = run.empty(C, H, 2*W)
-    run.call(calls.fft, fft, joined, axes=(-2, -1), centered=True)
+    fft_filtered = run.empty(C, H, 2*W)
+    run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
     run.release(joined)
-    dfft = run.empty(D, C, H, 2*W)
-    run.call(calls.fft, dfft, djoined, axes=(-2, -1), centered=True)
+    dfft_filtered = run.empty(D, C, H, 2*W)
+    run.call(calls.fft_filtered, dfft_filtered, djoined, weight, axes=(-2, -1), centered=True)
     run.release(djoined)
-    joined2 = run.empty(C, H, 2*W)
-    djoined2 = run.empty(D, C, H, 2*W)
-    run.launch(step_tangent__joined2, (C, H, W), 1, [D, C, H, W, 2*W], [from_weight, fft, dfft, joined2, djoined2])
-    run.release(fft, dfft)
-    ifft = run.empty(C, H, 2*W)
-    run.call(calls.ifft, ifft, joined2, axes=(-2, -1), centered=True)
-    run.release(joined2)
-    difft = run.empty(D, C, H, 2*W)
-    run.call(calls.ifft, difft, djoined2, axes=(-2, -1), centered=True)
-    run.release(djoined2)
     total = run.empty(H, W)
     run.zero(total)
     total2 = run.empty(H, W)
@@ -1502,116 +1452,116 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight
     run.zero(dtotal)
     dtotal2 = run.empty(D, H, W)
     run.zero(dtotal2)
-    run.launch(step_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, ifft, S_re, difft, total, total2, dtotal, dtotal2])
-    run.release(ifft, difft)
+    run.launch(step_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2])
+    run.release(fft_filtered, dfft_filtered)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     dt = run.rows(D, H, W)
     dt2 = run.rows(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2])
     run.release(total, total2, dtotal, dtotal2)
+    joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
-    joined4 = run.rows(H2, W)
+    djoined2 = run.rows(D, H2, W)
     djoined3 = run.rows(D, H2, W)
-    djoined4 = run.rows(D, H2, W)
-    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H3], [t2, t3, dt, dt2, joined3, joined4, djoined3, djoined4])
+    run.launch(step_tangent__joined2, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H3], [t2, t3, dt, dt2, joined2, joined3, djoined2, djoined3])
     t4 = run.rows(H3, W)
     t5 = run.rows(H3, W)
     dt3 = run.rows(D, H3, W)
     dt4 = run.rows(D, H3, W)
-    run.launch(step_tangent__t2, (H3, W), 0, [D, H3, W], [t2, t3, dt, dt2, t4, t5, joined3, joined4, dt3, dt4, djoined3, djoined4])
+    run.launch(step_tangent__t2, (H3, W), 0, [D, H3, W], [t2, t3, dt, dt2, t4, t5, joined2, joined3, dt3, dt4, djoined2, djoined3])
+    joined4 = run.rows(H3, W2)
     joined5 = run.rows(H3, W2)
-    joined6 = run.rows(H3, W2)
+    djoined4 = run.rows(D, H3, W2)
     djoined5 = run.rows(D, H3, W2)
-    djoined6 = run.rows(D, H3, W2)
-    run.launch(step_tangent__joined4, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3], [t4, t5, dt3, dt4, joined5, joined6, djoined5, djoined6])
+    run.launch(step_tangent__joined3, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, 2*W3, W3], [t4, t5, dt3, dt4, joined4, joined5, djoined4, djoined5])
+    joined6 = run.rows(H2, W2)
     joined7 = run.rows(H2, W2)
-    joined8 = run.rows(H2, W2)
+    djoined6 = run.rows(D, H2, W2)
     djoined7 = run.rows(D, H2, W2)
-    djoined8 = run.rows(D, H2, W2)
-    run.launch(step_tangent__joined4, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [joined3, joined4, djoined3, djoined4, joined7, joined8, djoined7, djoined8])
+    run.launch(step_tangent__joined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [joined2, joined3, djoined2, djoined3, joined6, joined7, djoined6, djoined7])
     t6 = run.rows(H3, W3)
     dt5 = run.rows(D, H3, W3)
     t7 = run.rows(H3, W3)
     dt6 = run.rows(D, H3, W3)
-    run.launch(step_tangent__t3, (H3, W3), 0, [D, H3, W3], [lam, gamma_lam, t4, t5, dt3, dgamma_lam, dt4, t6, joined5, joined6, dt5, djoined5, djoined6, t7, dt6])
+    run.launch(step_tangent__t3, (H3, W3), 0, [D, H3, W3], [lam, gamma_lam, t4, t5, dt3, dgamma_lam, dt4, t6, joined4, joined5, dt5, djoined4, djoined5, t7, dt6])
     t8 = run.rows(H2, W3)
     dt7 = run.rows(D, H2, W3)
     t9 = run.rows(H2, W3)
     dt8 = run.rows(D, H2, W3)
-    run.launch(step_tangent__t3, (H2, W3), 0, [D, H2, W3], [lam, gamma_lam, joined3, joined4, djoined3, dgamma_lam, djoined4, t8, joined7, joined8, dt7, djoined7, djoined8, t9, dt8])
+    run.launch(step_tangent__t3, (H2, W3), 0, [D, H2, W3], [lam, gamma_lam, joined2, joined3, djoined2, dgamma_lam, djoined3, t8, joined6, joined7, dt7, djoined6, djoined7, t9, dt8])
+    joined8 = run.rows(H4, W2)
     joined9 = run.rows(H4, W2)
-    joined10 = run.rows(H4, W2)
+    djoined8 = run.rows(D, H4, W2)
     djoined9 = run.rows(D, H4, W2)
-    djoined10 = run.rows(D, H4, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [joined7, joined8, djoined7, djoined8, joined9, joined10, djoined9, djoined10])
+    run.launch(step_tangent__joined2, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [joined6, joined7, djoined6, djoined7, joined8, joined9, djoined8, djoined9])
     t10 = run.rows(H5, W2)
     t11 = run.rows(H5, W2)
     dt9 = run.rows(D, H5, W2)
     dt10 = run.rows(D, H5, W2)
-    run.launch(step_tangent__t2, (H5, W2), 0, [D, H5, W2], [joined7, joined8, djoined7, djoined8, t10, t11, joined9, joined10, dt9, dt10, djoined9, djoined10])
+    run.launch(step_tangent__t2, (H5, W2), 0, [D, H5, W2], [joined6, joined7, djoined6, djoined7, t10, t11, joined8, joined9, dt9, dt10, djoined8, djoined9])
     t12 = run.rows(H3, W2)
     dt11 = run.rows(D, H3, W2)
     t13 = run.rows(H3, W2)
     dt12 = run.rows(D, H3, W2)
-    run.launch(step_tangent__t4, (H3, W2), 0, [D, H3, W2], [lam, gamma_lam, joined5, joined6, djoined5, dgamma_lam, djoined6, t12, dt11, t13, dt12])
+    run.launch(step_tangent__t4, (H3, W2), 0, [D, H3, W2], [lam, gamma_lam, joined4, joined5, djoined4, dgamma_lam, djoined5, t12, dt11, t13, dt12])
+    joined10 = run.rows(H5, W4)
     joined11 = run.rows(H5, W4)
-    joined12 = run.rows(H5, W4)
+    djoined10 = run.rows(D, H5, W4)
     djoined11 = run.rows(D, H5, W4)
-    djoined12 = run.rows(D, H5, W4)
-    run.launch(step_tangent__joined4, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5], [t10, t11, dt9, dt10, joined11, joined12, djoined11, djoined12])
+    run.launch(step_tangent__joined3, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, 2*W5, W5], [t10, t11, dt9, dt10, joined10, joined11, djoined10, djoined11])
+    joined12 = run.rows(H4, W4)
     joined13 = run.rows(H4, W4)
-    joined14 = run.rows(H4, W4)
+    djoined12 = run.rows(D, H4, W4)
     djoined13 = run.rows(D, H4, W4)
-    djoined14 = run.rows(D, H4, W4)
-    run.launch(step_tangent__joined4, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [joined9, joined10, djoined9, djoined10, joined13, joined14, djoined13, djoined14])
+    run.launch(step_tangent__joined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [joined8, joined9, djoined8, djoined9, joined12, joined13, djoined12, djoined13])
+    joined14 = run.rows(H3, W)
+    djoined14 = run.rows(D, H3, W)
     joined15 = run.rows(H3, W)
     djoined15 = run.rows(D, H3, W)
-    joined16 = run.rows(H3, W)
-    djoined16 = run.rows(D, H3, W)
-    run.launch(step_tangent__joined5, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, W3, 2*W3], [t12, dt11, t13, dt12, joined15, djoined15, joined16, djoined16])
-    run.launch(step_tangent__joined6, (H3, W3), 0, [D, H3, W3], [t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined15, djoined15, joined16, djoined16])
+    run.launch(step_tangent__joined4, (H3, W - 2*W3), 0, [D, H3, W - 2*W3, W3, 2*W3], [t12, dt11, t13, dt12, joined14, djoined14, joined15, djoined15])
+    run.launch(step_tangent__joined5, (H3, W3), 0, [D, H3, W3], [t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined14, djoined14, joined15, djoined15])
     t14 = run.rows(H5, W5)
     dt13 = run.rows(D, H5, W5)
     t15 = run.rows(H5, W5)
     dt14 = run.rows(D, H5, W5)
-    run.launch(step_tangent__t3, (H5, W5), 0, [D, H5, W5], [lam, gamma_lam, t10, t11, dt9, dgamma_lam, dt10, t14, joined11, joined12, dt13, djoined11, djoined12, t15, dt14])
+    run.launch(step_tangent__t3, (H5, W5), 0, [D, H5, W5], [lam, gamma_lam, t10, t11, dt9, dgamma_lam, dt10, t14, joined10, joined11, dt13, djoined10, djoined11, t15, dt14])
     t16 = run.rows(H4, W5)
     dt15 = run.rows(D, H4, W5)
     t17 = run.rows(H4, W5)
     dt16 = run.rows(D, H4, W5)
-    run.launch(step_tangent__t3, (H4, W5), 0, [D, H4, W5], [lam, gamma_lam, joined9, joined10, djoined9, dgamma_lam, djoined10, t16, joined13, joined14, dt15, djoined13, djoined14, t17, dt16])
+    run.launch(step_tangent__t3, (H4, W5), 0, [D, H4, W5], [lam, gamma_lam, joined8, joined9, djoined8, dgamma_lam, djoined9, t16, joined12, joined13, dt15, djoined12, djoined13, t17, dt16])
+    joined16 = run.rows(H6, W4)
     joined17 = run.rows(H6, W4)
-    joined18 = run.rows(H6, W4)
+    djoined16 = run.rows(D, H6, W4)
     djoined17 = run.rows(D, H6, W4)
-    djoined18 = run.rows(D, H6, W4)
-    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [joined13, joined14, djoined13, djoined14, joined17, joined18, djoined17, djoined18])
+    run.launch(step_tangent__joined2, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [joined12, joined13, djoined12, djoined13, joined16, joined17, djoined16, djoined17])
     t18 = run.rows(H7, W4)
     t19 = run.rows(H7, W4)
     dt17 = run.rows(D, H7, W4)
     dt18 = run.rows(D, H7, W4)
-    run.launch(step_tangent__t2, (H7, W4), 0, [D, H7, W4], [joined13, joined14, djoined13, djoined14, t18, t19, joined17, joined18, dt17, dt18, djoined17, djoined18])
+    run.launch(step_tangent__t2, (H7, W4), 0, [D, H7, W4], [joined12, joined13, djoined12, djoined13, t18, t19, joined16, joined17, dt17, dt18, djoined16, djoined17])
     t20 = run.rows(H5, W4)
     dt19 = run.rows(D, H5, W4)
     t21 = run.rows(H5, W4)
     dt20 = run.rows(D, H5, W4)
-    run.launch(step_tangent__t4, (H5, W4), 0, [D, H5, W4], [lam, gamma_lam, joined11, joined12, djoined11, dgamma_lam, djoined12, t20, dt19, t21, dt20])
+    run.launch(step_tangent__t4, (H5, W4), 0, [D, H5, W4], [lam, gamma_lam, joined10, joined11, djoined10, dgamma_lam, djoined11, t20, dt19, t21, dt20])
+    joined18 = run.rows(H7, W6)
     joined19 = run.rows(H7, W6)
-    joined20 = run.rows(H7, W6)
+    djoined18 = run.rows(D, H7, W6)
     djoined19 = run.rows(D, H7, W6)
-    djoined20 = run.rows(D, H7, W6)
-    run.launch(step_tangent__joined4, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7], [t18, t19, dt17, dt18, joined19, joined20, djoined19, djoined20])
+    run.launch(step_tangent__joined3, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, 2*W7, W7], [t18, t19, dt17, dt18, joined18, joined19, djoined18, djoined19])
+    joined20 = run.rows(H5, W2)
+    djoined20 = run.rows(D, H5, W2)
     joined21 = run.rows(H5, W2)
     djoined21 = run.rows(D, H5, W2)
-    joined22 = run.rows(H5, W2)
-    djoined22 = run.rows(D, H5, W2)
-    run.launch(step_tangent__joined5, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, W5, 2*W5], [t20, dt19, t21, dt20, joined21, djoined21, joined22, djoined22])
-    run.launch(step_tangent__joined6, (H5, W5), 0, [D, H5, W5], [t14, t20, dt13, dt19, t15, t21, dt14, dt20, joined21, djoined21, joined22, djoined22])
+    run.launch(step_tangent__joined4, (H5, W2 - 2*W5), 0, [D, H5, W2 - 2*W5, W5, 2*W5], [t20, dt19, t21, dt20, joined20, djoined20, joined21, djoined21])
+    run.launch(step_tangent__joined5, (H5, W5), 0, [D, H5, W5], [t14, t20, dt13, dt19, t15, t21, dt14, dt20, joined20, djoined20, joined21, djoined21])
     t22 = run.rows(H7, W7)
     dt21 = run.rows(D, H7, W7)
     t23 = run.rows(H7, W7)
     dt22 = run.rows(D, H7, W7)
-    run.launch(step_tangent__t3, (H7, W7), 0, [D, H7, W7], [lam, gamma_lam, t18, t19, dt17, dgamma_lam, dt18, t22, joined19, joined20, dt21, djoined19, djoined20, t23, dt22])
+    run.launch(step_tangent__t3, (H7, W7), 0, [D, H7, W7], [lam, gamma_lam, t18, t19, dt17, dgamma_lam, dt18, t22, joined18, joined19, dt21, djoined18, djoined19, t23, dt22])
     t24 = run.rows(H6, W7)
     t25 = run.rows(H6, W7)
     dt23 = run.rows(D, H6, W7)
@@ -1620,54 +1570,54 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight
     t27 = run.rows(H6, W7)
     dt25 = run.rows(D, H6, W7)
     dt26 = run.rows(D, H6, W7)
-    run.launch(step_tangent__t5, (H6, W7), 0, [D, H6, W7], [lam, gamma_lam, joined17, joined18, djoined17, dgamma_lam, djoined18, t24, t25, dt23, dt24, t26, t27, dt25, dt26])
+    run.launch(step_tangent__t5, (H6, W7), 0, [D, H6, W7], [lam, gamma_lam, joined16, joined17, djoined16, dgamma_lam, djoined17, t24, t25, dt23, dt24, t26, t27, dt25, dt26])
+    joined22 = run.rows(H6, W4)
+    djoined22 = run.rows(D, H6, W4)
     joined23 = run.rows(H6, W4)
     djoined23 = run.rows(D, H6, W4)
-    joined24 = run.rows(H6, W4)
-    djoined24 = run.rows(D, H6, W4)
-    run.launch(step_tangent__joined7, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7], [joined17, djoined17, joined18, djoined18, joined23, djoined23, joined24, djoined24])
+    run.launch(step_tangent__joined6, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7], [joined16, djoined16, joined17, djoined17, joined22, djoined22, joined23, djoined23])
     t28 = run.rows(H7, W6)
     dt27 = run.rows(D, H7, W6)
     t29 = run.rows(H7, W6)
     dt28 = run.rows(D, H7, W6)
-    run.launch(step_tangent__t4, (H7, W6), 0, [D, H7, W6], [lam, gamma_lam, joined19, joined20, djoined19, dgamma_lam, djoined20, t28, dt27, t29, dt28])
-    run.launch(step_tangent__joined6, (H6, W7), 0, [D, H6, W7], [t24, t25, dt23, dt24, t26, t27, dt25, dt26, joined23, djoined23, joined24, djoined24])
+    run.launch(step_tangent__t4, (H7, W6), 0, [D, H7, W6], [lam, gamma_lam, joined18, joined19, djoined18, dgamma_lam, djoined19, t28, dt27, t29, dt28])
+    run.launch(step_tangent__joined5, (H6, W7), 0, [D, H6, W7], [t24, t25, dt23, dt24, t26, t27, dt25, dt26, joined22, djoined22, joined23, djoined23])
+    joined24 = run.rows(H7, W4)
+    djoined24 = run.rows(D, H7, W4)
     joined25 = run.rows(H7, W4)
     djoined25 = run.rows(D, H7, W4)
-    joined26 = run.rows(H7, W4)
-    djoined26 = run.rows(D, H7, W4)
-    run.launch(step_tangent__joined5, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, W7, 2*W7], [t28, dt27, t29, dt28, joined25, djoined25, joined26, djoined26])
-    run.launch(step_tangent__joined6, (H7, W7), 0, [D, H7, W7], [t22, t28, dt21, dt27, t23, t29, dt22, dt28, joined25, djoined25, joined26, djoined26])
+    run.launch(step_tangent__joined4, (H7, W4 - 2*W7), 0, [D, H7, W4 - 2*W7, W7, 2*W7], [t28, dt27, t29, dt28, joined24, djoined24, joined25, djoined25])
+    run.launch(step_tangent__joined5, (H7, W7), 0, [D, H7, W7], [t22, t28, dt21, dt27, t23, t29, dt22, dt28, joined24, djoined24, joined25, djoined25])
+    joined26 = run.rows(H4, W4)
+    djoined26 = run.rows(D, H4, W4)
     joined27 = run.rows(H4, W4)
     djoined27 = run.rows(D, H4, W4)
-    joined28 = run.rows(H4, W4)
-    djoined28 = run.rows(D, H4, W4)
-    run.launch(step_tangent__joined8, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, H7, 2*H7], [joined23, djoined23, joined24, djoined24, joined27, djoined27, joined28, djoined28])
-    run.launch(step_tangent__joined9, (H7, W4), 0, [D, H7, W4], [joined25, joined23, djoined25, djoined23, joined26, joined24, djoined26, djoined24, joined27, djoined27, joined28, djoined28])
+    run.launch(step_tangent__joined7, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, H7, 2*H7], [joined22, djoined22, joined23, djoined23, joined26, djoined26, joined27, djoined27])
+    run.launch(step_tangent__joined8, (H7, W4), 0, [D, H7, W4], [joined24, joined22, djoined24, djoined22, joined25, joined23, djoined25, djoined23, joined26, djoined26, joined27, djoined27])
+    joined28 = run.rows(H4, W2)
+    djoined28 = run.rows(D, H4, W2)
     joined29 = run.rows(H4, W2)
     djoined29 = run.rows(D, H4, W2)
-    joined30 = run.rows(H4, W2)
-    djoined30 = run.rows(D, H4, W2)
-    run.launch(step_tangent__joined5, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, W5, 2*W5], [joined27, djoined27, joined28, djoined28, joined29, djoined29, joined30, djoined30])
-    run.launch(step_tangent__joined6, (H4, W5), 0, [D, H4, W5], [t16, joined27, dt15, djoined27, t17, joined28, dt16, djoined28, joined29, djoined29, joined30, djoined30])
+    run.launch(step_tangent__joined4, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, W5, 2*W5], [joined26, djoined26, joined27, djoined27, joined28, djoined28, joined29, djoined29])
+    run.launch(step_tangent__joined5, (H4, W5), 0, [D, H4, W5], [t16, joined26, dt15, djoined26, t17, joined27, dt16, djoined27, joined28, djoined28, joined29, djoined29])
+    joined30 = run.rows(H2, W2)
+    djoined30 = run.rows(D, H2, W2)
     joined31 = run.rows(H2, W2)
     djoined31 = run.rows(D, H2, W2)
-    joined32 = run.rows(H2, W2)
-    djoined32 = run.rows(D, H2, W2)
-    run.launch(step_tangent__joined8, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, H5, 2*H5], [joined29, djoined29, joined30, djoined30, joined31, djoined31, joined32, djoined32])
-    run.launch(step_tangent__joined9, (H5, W2), 0, [D, H5, W2], [joined21, joined29, djoined21, djoined29, joined22, joined30, djoined22, djoined30, joined31, djoined31, joined32, djoined32])
+    run.launch(step_tangent__joined7, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, H5, 2*H5], [joined28, djoined28, joined29, djoined29, joined30, djoined30, joined31, djoined31])
+    run.launch(step_tangent__joined8, (H5, W2), 0, [D, H5, W2], [joined20, joined28, djoined20, djoined28, joined21, joined29, djoined21, djoined29, joined30, djoined30, joined31, djoined31])
+    joined32 = run.rows(H2, W)
+    djoined32 = run.rows(D, H2, W)
     joined33 = run.rows(H2, W)
     djoined33 = run.rows(D, H2, W)
-    joined34 = run.rows(H2, W)
-    djoined34 = run.rows(D, H2, W)
-    run.launch(step_tangent__joined5, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, W3, 2*W3], [joined31, djoined31, joined32, djoined32, joined33, djoined33, joined34, djoined34])
-    run.launch(step_tangent__joined6, (H2, W3), 0, [D, H2, W3], [t8, joined31, dt7, djoined31, t9, joined32, dt8, djoined32, joined33, djoined33, joined34, djoined34])
+    run.launch(step_tangent__joined4, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, W3, 2*W3], [joined30, djoined30, joined31, djoined31, joined32, djoined32, joined33, djoined33])
+    run.launch(step_tangent__joined5, (H2, W3), 0, [D, H2, W3], [t8, joined30, dt7, djoined30, t9, joined31, dt8, djoined31, joined32, djoined32, joined33, djoined33])
     x_next_re = run.rows(H, W)
     dx_next_re = run.rows(D, H, W)
     x_next_im = run.rows(H, W)
     dx_next_im = run.rows(D, H, W)
-    run.launch(step_tangent__joined8, (H - 2*H3, W), 0, [D, H - 2*H3, W, H3, 2*H3], [joined33, djoined33, joined34, djoined34, x_next_re, dx_next_re, x_next_im, dx_next_im])
-    run.launch(step_tangent__joined9, (H3, W), 0, [D, H3, W], [joined15, joined33, djoined15, djoined33, joined16, joined34, djoined16, djoined34, x_next_re, dx_next_re, x_next_im, dx_next_im])
+    run.launch(step_tangent__joined7, (H - 2*H3, W), 0, [D, H - 2*H3, W, H3, 2*H3], [joined32, djoined32, joined33, djoined33, x_next_re, dx_next_re, x_next_im, dx_next_im])
+    run.launch(step_tangent__joined8, (H3, W), 0, [D, H3, W], [joined14, joined32, djoined14, djoined32, joined15, joined33, djoined15, djoined33, x_next_re, dx_next_re, x_next_im, dx_next_im])
     turn_next = run.empty()
     run.launch(step_tangent__z_re, (H, W), 0, [D, H, W], [x_next_re, t, x_next_im, x_re, dx_next_re, dx_re, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im], [turn_next])
     turn = run.output('turn')
@@ -1708,14 +1658,13 @@ def setup(xp, real, W, H, S, weight, eps):
         'from_weight_S': t16,
         'from_weight_S2': 1 / t16,
         'from_sizes': 1 / t9,
-        'from_weight': xp.sqrt(weight),
         'from_eps': 0.2 * (1 / xp.sqrt(eps)),
         'from_eps2': 4.0 * eps,
     }
 
 
 @kernel.reaching()
-def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, from_weight, t, t2, joined, total, t_rows, t_plane, t2_rows, t2_plane):
+def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined, total, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -1723,15 +1672,16 @@ def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, from_weight, 
             row3 = i0 * t_plane + t_rows[i1]
             row4 = i0 * t2_plane + t2_rows[i1]
             for i2 in simd(0, W):
-                t3 = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
+                weight_ = weight[row + i2]
+                t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
                 y_ = y[row2 + 2 * i2]
                 t4 = t3 * y_
                 y_2 = y[row2 + 2 * i2 + 1]
                 t5 = t3 * y_2
-                from_weight_ = from_weight[row + i2]
+                t6 = sqrt(weight_)
                 value = t3 * from_S[row + i2] * t4 + t3 * from_S2[row + i2] * t5
-                value2 = from_weight_ * (y_2 * from_weight_)
-                value3 = from_weight_ * (y_ * from_weight_)
+                value2 = t6 * (y_2 * t6)
+                value3 = t6 * (y_ * t6)
                 t[row3 + i2] = t4
                 t2[row4 + i2] = t5
                 total[i1] += value
@@ -1779,13 +1729,13 @@ def absorb__from_S_im_S_re(first, last, total4, from_sizes, from_S_im_S_re2, fro
     from_S_im_S_re3[0] = t
 
 
-def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from_S2, from_weight_S2, from_S_im_S_re, S_im, S_re, from_sizes, from_weight):
+def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from_S2, from_weight_S2, from_S_im_S_re, S_im, S_re, from_sizes):
     """What depends on the measurements."""
     t = run.rows(C, H, W)
     t2 = run.rows(C, H, W)
     total = run.empty()
     joined = run.empty(C, H, 2*W)
-    run.launch(absorb__t, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S, from_S2, from_weight, t, t2, joined], [total])
+    run.launch(absorb__t, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S, from_S2, t, t2, joined], [total])
     ifft = run.empty(C, H, 2*W)
     run.call(calls.ifft, ifft, joined, axes=(-2, -1), centered=True)
     run.release(joined)
@@ -1818,7 +1768,7 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
 
 
 @kernel.reaching()
-def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_S2, from_weight, djoined, dtotal):
+def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_S2, djoined, dtotal):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -1826,13 +1776,14 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
             for d in range(D):
                 drow = d * n * H * C + row2
                 for i2 in simd(0, W):
-                    t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
+                    weight_ = weight[row + i2]
+                    t = where(weight_ > real(0.0), real(1.0), real(0.0))
                     dy_ = dy[drow + 2 * i2]
                     dy_2 = dy[drow + 2 * i2 + 1]
-                    from_weight_ = from_weight[row + i2]
+                    t2 = sqrt(weight_)
                     dvalue = t * from_S[row + i2] * (t * dy_) + t * from_S2[row + i2] * (t * dy_2)
-                    dvalue2 = from_weight_ * (from_weight_ * dy_2)
-                    dvalue3 = from_weight_ * (from_weight_ * dy_)
+                    dvalue2 = t2 * (t2 * dy_2)
+                    dvalue3 = t2 * (t2 * dy_)
                     dtotal[i1 * D + d] += dvalue
                     djoined[drow + 2 * i2 + 1] = dvalue2
                     djoined[drow + 2 * i2] = dvalue3
@@ -1866,11 +1817,11 @@ def absorb_tangent__dfrom_S_im_S_re(first, last, D, from_S_im_S_re2, from_weight
         dfrom_S_im_S_re[d] = dvalue
 
 
-def absorb_tangent(run, D, C, H, W, from_S_im_S_re2, from_weight_S, from_weight_S2, weight, from_S, dy, from_S2, S_im, from_weight, S_re):
+def absorb_tangent(run, D, C, H, W, from_S_im_S_re2, from_weight_S, from_weight_S2, weight, from_S, dy, from_S2, S_im, S_re):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     djoined = run.empty(D, C, H, 2*W)
-    run.launch(absorb_tangent__dtotal, (C, H, W), 1, [D, C, H, W, 2*W], [weight, from_S, dy, from_S2, from_weight, djoined], [dtotal])
+    run.launch(absorb_tangent__dtotal, (C, H, W), 1, [D, C, H, W, 2*W], [weight, from_S, dy, from_S2, djoined], [dtotal])
     difft = run.empty(D, C, H, 2*W)
     run.call(calls.ifft, difft, djoined, axes=(-2, -1), centered=True)
     run.release(djoined)
@@ -2092,7 +2043,7 @@ def review__residual(first, last, total5, from_eps2, total, gamma, total4, resid
     residual_0[0] = value
 
 
-def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z_im, from_S_im_weight, from_S_re_weight, from_eps2, x_re, x_im):
+def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, from_S_im_weight, from_S_re_weight, from_eps2, x_re, x_im):
     """How far the state is from optimal."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -2110,124 +2061,118 @@ def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, from_weight, S_re, z
     run.launch(step__joined, (C, H, W), 1, [C, H, W, 2*W], [z_re, S_im, z_im, S_re, joined])
     total = run.empty()
     run.launch(review__total, (H, W), 0, [H, W], [x_re, x_im], [total])
-    fft = run.empty(C, H, 2*W)
-    run.call(calls.fft, fft, joined, axes=(-2, -1), centered=True)
+    fft_filtered = run.empty(C, H, 2*W)
+    run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
     run.release(joined)
-    joined2 = run.empty(C, H, 2*W)
-    run.launch(step__joined2, (C, H, W), 1, [C, H, W, 2*W], [from_weight, fft, joined2])
-    run.release(fft)
-    ifft = run.empty(C, H, 2*W)
-    run.call(calls.ifft, ifft, joined2, axes=(-2, -1), centered=True)
-    run.release(joined2)
     total2 = run.empty(H, W)
     run.zero(total2)
     total3 = run.empty(H, W)
     run.zero(total3)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, total2, total3])
-    run.release(ifft)
+    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, fft_filtered, S_re, total2, total3])
+    run.release(fft_filtered)
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     total4 = run.empty()
     run.launch(review__t, (H, W), 0, [H, W], [z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2], [total4])
     run.release(total2, total3)
+    joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
-    joined4 = run.rows(H2, W)
-    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t, t2, joined3, joined4])
+    run.launch(step__joined2, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t, t2, joined2, joined3])
     t3 = run.rows(H3, W)
     t4 = run.rows(H3, W)
-    run.launch(step__t2, (H3, W), 0, [H3, W], [t, t2, t3, t4, joined3, joined4])
+    run.launch(step__t2, (H3, W), 0, [H3, W], [t, t2, t3, t4, joined2, joined3])
+    joined4 = run.rows(H3, W2)
     joined5 = run.rows(H3, W2)
-    joined6 = run.rows(H3, W2)
-    run.launch(step__joined4, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t3, t4, joined5, joined6])
+    run.launch(step__joined3, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t3, t4, joined4, joined5])
+    joined6 = run.rows(H2, W2)
     joined7 = run.rows(H2, W2)
-    joined8 = run.rows(H2, W2)
-    run.launch(step__joined4, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined3, joined4, joined7, joined8])
+    run.launch(step__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined2, joined3, joined6, joined7])
     t5 = run.rows(H3, W3)
     t6 = run.rows(H3, W3)
-    run.launch(step__t3, (H3, W3), 0, [H3, W3], [lam, gamma_lam, t3, t4, t5, joined5, joined6, t6])
+    run.launch(step__t3, (H3, W3), 0, [H3, W3], [lam, gamma_lam, t3, t4, t5, joined4, joined5, t6])
     t7 = run.rows(H2, W3)
     t8 = run.rows(H2, W3)
-    run.launch(step__t3, (H2, W3), 0, [H2, W3], [lam, gamma_lam, joined3, joined4, t7, joined7, joined8, t8])
+    run.launch(step__t3, (H2, W3), 0, [H2, W3], [lam, gamma_lam, joined2, joined3, t7, joined6, joined7, t8])
+    joined8 = run.rows(H4, W2)
     joined9 = run.rows(H4, W2)
-    joined10 = run.rows(H4, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined7, joined8, joined9, joined10])
+    run.launch(step__joined2, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined6, joined7, joined8, joined9])
     t9 = run.rows(H5, W2)
     t10 = run.rows(H5, W2)
-    run.launch(step__t2, (H5, W2), 0, [H5, W2], [joined7, joined8, t9, t10, joined9, joined10])
+    run.launch(step__t2, (H5, W2), 0, [H5, W2], [joined6, joined7, t9, t10, joined8, joined9])
     t11 = run.rows(H3, W2)
     t12 = run.rows(H3, W2)
-    run.launch(step__t4, (H3, W2), 0, [H3, W2], [lam, gamma_lam, joined5, joined6, t11, t12])
+    run.launch(step__t4, (H3, W2), 0, [H3, W2], [lam, gamma_lam, joined4, joined5, t11, t12])
+    joined10 = run.rows(H5, W4)
     joined11 = run.rows(H5, W4)
-    joined12 = run.rows(H5, W4)
-    run.launch(step__joined4, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t9, t10, joined11, joined12])
+    run.launch(step__joined3, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t9, t10, joined10, joined11])
+    joined12 = run.rows(H4, W4)
     joined13 = run.rows(H4, W4)
-    joined14 = run.rows(H4, W4)
-    run.launch(step__joined4, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined9, joined10, joined13, joined14])
+    run.launch(step__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined8, joined9, joined12, joined13])
+    joined14 = run.rows(H3, W)
     joined15 = run.rows(H3, W)
-    joined16 = run.rows(H3, W)
-    run.launch(step__joined4, (H3, W - 2*W3), 0, [H3, W - 2*W3, W3, 2*W3], [t11, t12, joined15, joined16])
-    run.launch(step__joined5, (H3, W3), 0, [H3, W3], [t5, t11, t6, t12, joined15, joined16])
+    run.launch(step__joined3, (H3, W - 2*W3), 0, [H3, W - 2*W3, W3, 2*W3], [t11, t12, joined14, joined15])
+    run.launch(step__joined4, (H3, W3), 0, [H3, W3], [t5, t11, t6, t12, joined14, joined15])
     t13 = run.rows(H5, W5)
     t14 = run.rows(H5, W5)
-    run.launch(step__t3, (H5, W5), 0, [H5, W5], [lam, gamma_lam, t9, t10, t13, joined11, joined12, t14])
+    run.launch(step__t3, (H5, W5), 0, [H5, W5], [lam, gamma_lam, t9, t10, t13, joined10, joined11, t14])
     t15 = run.rows(H4, W5)
     t16 = run.rows(H4, W5)
-    run.launch(step__t3, (H4, W5), 0, [H4, W5], [lam, gamma_lam, joined9, joined10, t15, joined13, joined14, t16])
+    run.launch(step__t3, (H4, W5), 0, [H4, W5], [lam, gamma_lam, joined8, joined9, t15, joined12, joined13, t16])
+    joined16 = run.rows(H6, W4)
     joined17 = run.rows(H6, W4)
-    joined18 = run.rows(H6, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined13, joined14, joined17, joined18])
+    run.launch(step__joined2, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined12, joined13, joined16, joined17])
     t17 = run.rows(H7, W4)
     t18 = run.rows(H7, W4)
-    run.launch(step__t2, (H7, W4), 0, [H7, W4], [joined13, joined14, t17, t18, joined17, joined18])
+    run.launch(step__t2, (H7, W4), 0, [H7, W4], [joined12, joined13, t17, t18, joined16, joined17])
     t19 = run.rows(H5, W4)
     t20 = run.rows(H5, W4)
-    run.launch(step__t4, (H5, W4), 0, [H5, W4], [lam, gamma_lam, joined11, joined12, t19, t20])
+    run.launch(step__t4, (H5, W4), 0, [H5, W4], [lam, gamma_lam, joined10, joined11, t19, t20])
+    joined18 = run.rows(H7, W6)
     joined19 = run.rows(H7, W6)
-    joined20 = run.rows(H7, W6)
-    run.launch(step__joined4, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t17, t18, joined19, joined20])
+    run.launch(step__joined3, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7], [t17, t18, joined18, joined19])
+    joined20 = run.rows(H5, W2)
     joined21 = run.rows(H5, W2)
-    joined22 = run.rows(H5, W2)
-    run.launch(step__joined4, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, W5, 2*W5], [t19, t20, joined21, joined22])
-    run.launch(step__joined5, (H5, W5), 0, [H5, W5], [t13, t19, t14, t20, joined21, joined22])
+    run.launch(step__joined3, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, W5, 2*W5], [t19, t20, joined20, joined21])
+    run.launch(step__joined4, (H5, W5), 0, [H5, W5], [t13, t19, t14, t20, joined20, joined21])
     t21 = run.rows(H7, W7)
     t22 = run.rows(H7, W7)
-    run.launch(step__t3, (H7, W7), 0, [H7, W7], [lam, gamma_lam, t17, t18, t21, joined19, joined20, t22])
+    run.launch(step__t3, (H7, W7), 0, [H7, W7], [lam, gamma_lam, t17, t18, t21, joined18, joined19, t22])
     t23 = run.rows(H6, W7)
     t24 = run.rows(H6, W7)
     t25 = run.rows(H6, W7)
     t26 = run.rows(H6, W7)
-    run.launch(step__t5, (H6, W7), 0, [H6, W7], [lam, gamma_lam, joined17, joined18, t23, t24, t25, t26])
+    run.launch(step__t5, (H6, W7), 0, [H6, W7], [lam, gamma_lam, joined16, joined17, t23, t24, t25, t26])
+    joined22 = run.rows(H6, W4)
     joined23 = run.rows(H6, W4)
-    joined24 = run.rows(H6, W4)
-    run.launch(step__joined6, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7], [joined17, joined18, joined23, joined24])
+    run.launch(step__joined5, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7], [joined16, joined17, joined22, joined23])
     t27 = run.rows(H7, W6)
     t28 = run.rows(H7, W6)
-    run.launch(step__t4, (H7, W6), 0, [H7, W6], [lam, gamma_lam, joined19, joined20, t27, t28])
-    run.launch(step__joined5, (H6, W7), 0, [H6, W7], [t23, t24, t25, t26, joined23, joined24])
+    run.launch(step__t4, (H7, W6), 0, [H7, W6], [lam, gamma_lam, joined18, joined19, t27, t28])
+    run.launch(step__joined4, (H6, W7), 0, [H6, W7], [t23, t24, t25, t26, joined22, joined23])
+    joined24 = run.rows(H7, W4)
     joined25 = run.rows(H7, W4)
-    joined26 = run.rows(H7, W4)
-    run.launch(step__joined4, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, W7, 2*W7], [t27, t28, joined25, joined26])
-    run.launch(step__joined5, (H7, W7), 0, [H7, W7], [t21, t27, t22, t28, joined25, joined26])
+    run.launch(step__joined3, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, W7, 2*W7], [t27, t28, joined24, joined25])
+    run.launch(step__joined4, (H7, W7), 0, [H7, W7], [t21, t27, t22, t28, joined24, joined25])
+    joined26 = run.rows(H4, W4)
     joined27 = run.rows(H4, W4)
-    joined28 = run.rows(H4, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, H7, 2*H7], [joined23, joined24, joined27, joined28])
-    run.launch(step__joined7, (H7, W4), 0, [H7, W4], [joined25, joined23, joined26, joined24, joined27, joined28])
+    run.launch(step__joined2, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, H7, 2*H7], [joined22, joined23, joined26, joined27])
+    run.launch(step__joined6, (H7, W4), 0, [H7, W4], [joined24, joined22, joined25, joined23, joined26, joined27])
+    joined28 = run.rows(H4, W2)
     joined29 = run.rows(H4, W2)
-    joined30 = run.rows(H4, W2)
-    run.launch(step__joined4, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, W5, 2*W5], [joined27, joined28, joined29, joined30])
-    run.launch(step__joined5, (H4, W5), 0, [H4, W5], [t15, joined27, t16, joined28, joined29, joined30])
+    run.launch(step__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, W5, 2*W5], [joined26, joined27, joined28, joined29])
+    run.launch(step__joined4, (H4, W5), 0, [H4, W5], [t15, joined26, t16, joined27, joined28, joined29])
+    joined30 = run.rows(H2, W2)
     joined31 = run.rows(H2, W2)
-    joined32 = run.rows(H2, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, H5, 2*H5], [joined29, joined30, joined31, joined32])
-    run.launch(step__joined7, (H5, W2), 0, [H5, W2], [joined21, joined29, joined22, joined30, joined31, joined32])
+    run.launch(step__joined2, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, H5, 2*H5], [joined28, joined29, joined30, joined31])
+    run.launch(step__joined6, (H5, W2), 0, [H5, W2], [joined20, joined28, joined21, joined29, joined30, joined31])
+    joined32 = run.rows(H2, W)
     joined33 = run.rows(H2, W)
-    joined34 = run.rows(H2, W)
-    run.launch(step__joined4, (H2, W - 2*W3), 0, [H2, W - 2*W3, W3, 2*W3], [joined31, joined32, joined33, joined34])
-    run.launch(step__joined5, (H2, W3), 0, [H2, W3], [t7, joined31, t8, joined32, joined33, joined34])
+    run.launch(step__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, W3, 2*W3], [joined30, joined31, joined32, joined33])
+    run.launch(step__joined4, (H2, W3), 0, [H2, W3], [t7, joined30, t8, joined31, joined32, joined33])
     x_next_re = run.rows(H, W)
     x_next_im = run.rows(H, W)
-    run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, H3, 2*H3], [joined33, joined34, x_next_re, x_next_im])
-    run.launch(step__joined7, (H3, W), 0, [H3, W], [joined15, joined33, joined16, joined34, x_next_re, x_next_im])
+    run.launch(step__joined2, (H - 2*H3, W), 0, [H - 2*H3, W, H3, 2*H3], [joined32, joined33, x_next_re, x_next_im])
+    run.launch(step__joined6, (H3, W), 0, [H3, W], [joined14, joined32, joined15, joined33, x_next_re, x_next_im])
     total5 = run.empty()
     run.launch(review__total2, (H, W), 0, [H, W], [x_next_re, z_re, x_next_im, z_im], [total5])
     residual_0 = run.output('residual 0')
@@ -2373,16 +2318,16 @@ def results__joined3(first, last, n, n2, joined2, joined3, joined4, joined5, tot
 
 
 @kernel.reaching()
-def results__value(first, last, C, H, W, n, from_weight, fft, y, value):
+def results__value(first, last, C, H, W, n, weight, fft, y, value):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             for i2 in simd(0, W):
-                from_weight_ = from_weight[row + i2]
-                t = from_weight_ * fft[row2 + 2 * i2] - y[row2 + 2 * i2] * from_weight_
-                t2 = from_weight_ * fft[row2 + 2 * i2 + 1] - y[row2 + 2 * i2 + 1] * from_weight_
-                value2 = t * t + t2 * t2
+                t = sqrt(weight[row + i2])
+                t2 = t * fft[row2 + 2 * i2] - y[row2 + 2 * i2] * t
+                t3 = t * fft[row2 + 2 * i2 + 1] - y[row2 + 2 * i2 + 1] * t
+                value2 = t2 * t2 + t3 * t3
                 value[i1] += value2
 
 
@@ -2486,7 +2431,7 @@ def results__state_faults(first, last, total, t, turn, value, lam, total8, total
     objective_[0] = value4
 
 
-def results(run, C, H, W, from_weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_im, t, turn):
+def results(run, C, H, W, weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_im, t, turn):
     """The other results, the objective, and how much of the state is not finite."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -2515,20 +2460,20 @@ def results(run, C, H, W, from_weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_i
     run.release(joined)
     joined4 = run.rows(H2, W2)
     joined5 = run.rows(H2, W2)
-    run.launch(step__joined4, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined2, joined3, joined4, joined5])
+    run.launch(step__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined2, joined3, joined4, joined5])
     total2 = run.empty()
     run.launch(results__joined3, (H2, W3), 0, [H2, W3], [joined2, joined3, joined4, joined5], [total2])
     joined6 = run.rows(H3, W2)
     joined7 = run.rows(H3, W2)
-    run.launch(step__joined4, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t2, t3, joined6, joined7])
+    run.launch(step__joined3, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3], [t2, t3, joined6, joined7])
     total3 = run.empty()
     run.launch(results__joined3, (H3, W3), 0, [H3, W3], [t2, t3, joined6, joined7], [total3])
     value = run.empty()
-    run.launch(results__value, (C, H, W), 1, [C, H, W, 2*W], [from_weight, fft, y], [value])
+    run.launch(results__value, (C, H, W), 1, [C, H, W, 2*W], [weight, fft, y], [value])
     run.release(fft)
     joined8 = run.rows(H4, W2)
     joined9 = run.rows(H4, W2)
-    run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined4, joined5, joined8, joined9])
+    run.launch(step__joined2, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined4, joined5, joined8, joined9])
     t4 = run.rows(H5, W2)
     t5 = run.rows(H5, W2)
     run.launch(results__joined4, (H5, W2), 0, [H5, W2], [joined4, joined5, joined8, joined9, t4, t5])
@@ -2536,17 +2481,17 @@ def results(run, C, H, W, from_weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_i
     run.launch(results__total2, (H3, W2), 0, [H3, W2], [joined6, joined7], [total4])
     joined10 = run.rows(H4, W4)
     joined11 = run.rows(H4, W4)
-    run.launch(step__joined4, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined8, joined9, joined10, joined11])
+    run.launch(step__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined8, joined9, joined10, joined11])
     total5 = run.empty()
     run.launch(results__joined3, (H4, W5), 0, [H4, W5], [joined8, joined9, joined10, joined11], [total5])
     joined12 = run.rows(H5, W4)
     joined13 = run.rows(H5, W4)
-    run.launch(step__joined4, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t4, t5, joined12, joined13])
+    run.launch(step__joined3, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5], [t4, t5, joined12, joined13])
     total6 = run.empty()
     run.launch(results__joined3, (H5, W5), 0, [H5, W5], [t4, t5, joined12, joined13], [total6])
     joined14 = run.rows(H6, W4)
     joined15 = run.rows(H6, W4)
-    run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined10, joined11, joined14, joined15])
+    run.launch(step__joined2, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined10, joined11, joined14, joined15])
     t6 = run.rows(H7, W4)
     t7 = run.rows(H7, W4)
     run.launch(results__joined4, (H7, W4), 0, [H7, W4], [joined10, joined11, joined14, joined15, t6, t7])
@@ -2556,7 +2501,7 @@ def results(run, C, H, W, from_weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_i
     run.launch(results__total3, (H6, W6), 0, [H6, W6], [joined14, joined15], [total8])
     joined16 = run.rows(H7, W7)
     joined17 = run.rows(H7, W7)
-    run.launch(step__joined4, (H7, W4 - 2*W6), 0, [H7, W4 - 2*W6, 2*W6, W6], [t6, t7, joined16, joined17])
+    run.launch(step__joined3, (H7, W4 - 2*W6), 0, [H7, W4 - 2*W6, 2*W6, W6], [t6, t7, joined16, joined17])
     total9 = run.empty()
     run.launch(results__joined3, (H7, W6), 0, [H7, W6], [t6, t7, joined16, joined17], [total9])
     total10 = run.empty()

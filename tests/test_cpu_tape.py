@@ -235,6 +235,20 @@ def test_native_filters(shape, axes, basis, dtype):
         check_call(calls.filtered, noise(shape, dtype), calls.gains(response, axes, basis), axes, basis)
 
 
+@both_precisions
+@pytest.mark.parametrize("centered", [False, True])
+@pytest.mark.parametrize(("shape", "axes"), [(s, axes) for s, axes in GRIDS if 1 < len(axes) == -axes[0]])
+def test_native_complex_filters(shape, axes, centered, dtype):
+    x = noise((*shape[:-1], 2 * shape[-1]), dtype)
+    for gain in (noise(shape, dtype, 1), noise(shape[axes[0] :], dtype, 2)):
+        check_call(calls.fft_filtered, x, gain, axes, centered)
+        spectrum = calls.fft(x, axes, centered) * np.repeat(gain, 2, axis=-1)
+        found = calls.fft_filtered(x, gain, axes, centered)
+        np.testing.assert_allclose(
+            found, calls.ifft(spectrum, axes, centered), atol=100 * np.finfo(dtype).eps
+        )
+
+
 @pytest.mark.parametrize("basis", ["fourier", "dct"])
 @pytest.mark.parametrize("axes", [(-1,), (-2, -1)])
 def test_a_large_image_leaves_no_rounding_in_a_small_one(axes, basis):

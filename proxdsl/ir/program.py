@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from proxdsl.ir.filters import with_filters
 from proxdsl.ir.names import Namer
 from proxdsl.ir.nodes import (
     Call,
@@ -195,7 +196,8 @@ _STAGES = {
 
 def hoist(module: Module) -> None:
     """Moves each fixed value into the stage that runs when the last of its inputs changes."""
-    module.rewrite(values_only(_roots(module.programs)))
+    for simplified in (values_only, with_filters):
+        module.rewrite(simplified(_roots(module.programs)))
     kept = dict.fromkeys(node for program in module.programs for node in _invariants(program))
     for level in (Level.WEIGHTS, Level.MEASUREMENT):
 

@@ -10,7 +10,17 @@ from proxdsl.runtime.calls.entries import label_index, largest, reshape, simplex
 from proxdsl.runtime.calls.matrix import Matrix
 from proxdsl.runtime.calls.singular import shrink_singular, shrink_singular_tangent, singular_values, svd
 from proxdsl.runtime.calls.system import Symmetric, System, weighted
-from proxdsl.runtime.calls.transforms import dct, fft, filtered, gains, idct, ifft, impulse, stencil_gains
+from proxdsl.runtime.calls.transforms import (
+    dct,
+    fft,
+    fft_filtered,
+    filtered,
+    gains,
+    idct,
+    ifft,
+    impulse,
+    stencil_gains,
+)
 
 __all__ = [
     "Convolution",
@@ -19,6 +29,7 @@ __all__ = [
     "System",
     "dct",
     "fft",
+    "fft_filtered",
     "filtered",
     "gains",
     "gaussian",

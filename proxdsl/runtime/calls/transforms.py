@@ -46,6 +46,13 @@ def _fourier(name: str, x: Array, axes: Axes, centered: bool) -> Array:
     return as_real(shifts.fftshift(spectrum, axes))
 
 
+def fft_filtered(x: Array, gain: Array, axes: Axes, centered: bool) -> Array:
+    """`ifft` of real gains times `fft`. Shifts commute with a filter, so only the gains are moved."""
+    gain = namespace(x).fft.ifftshift(gain, axes) if centered else gain
+    spectrum = _scaled(transform("fftn", as_complex(x), axes), gain)
+    return as_real(transform("ifftn", spectrum, axes, overwrite_x=True))
+
+
 def dct(x: Array, axes: Axes) -> Array:
     """The orthonormal DCT-II."""
     return transform("dctn", x, axes, norm="ortho")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,73 +20,83 @@ _PAD_MODES = {"periodic": "wrap", "reflect": "symmetric", "zero": "constant", "v
 # In the units of `stencils.cost`, as measured: for each unit of `passes.cost`, and for scipy.fft in all.
 _SPECTRAL_COST, _SCIPY_COST = 1.8, 350
 Shape = tuple[int, ...]
-# Records a call, given the tape, `out` and `x`. It must not hold on to its operator.
-_Plan = Callable[["Tape", np.ndarray, np.ndarray], object]
-_plans: WeakKeyDictionary[Convolution, dict[Hashable, _Plan | None]] = WeakKeyDictionary()
+
+
+class _Route(NamedTuple):
+    """All of an operator that decides which launches a call makes. Its numbers are in a table apart."""
+
+    boundary: str
+    axes: Shape
+    sizes: Shape
+    sides: Shape  # of the kernel
+    stencils: tuple[tuple[Shape, bytes], ...]  # each one's shape, and where it is not zero
+    is_real: bool  # the table, which is a half spectrum if there are no stencils
+
+
+_routes: WeakKeyDictionary[Convolution, dict[Hashable, tuple[_Route, np.ndarray] | None]] = (
+    WeakKeyDictionary()
+)
 
 
 def convolve(tape: Tape, out: np.ndarray, operator: Convolution, x: np.ndarray, *, method: str) -> bool:
     """Record the method "forward", "adjoint" or "gram"."""
-    plans, key = _plans.setdefault(operator, {}), (method, x.shape, out.shape, x.dtype)
-    if key not in plans:
-        plans[key] = _planned(operator, *key)
-    if plan := plans[key]:
-        plan(tape, out, x)
-    return plan is not None
-
-
-def _planned(
-    operator: Convolution, method: str, source: Shape, target: Shape, dtype: np.dtype
-) -> _Plan | None:
-    middle = _resized(source, operator, operator.output_sizes)
-    whole = _resized(source, operator, operator.sizes)
+    middle, whole = (_resized(x.shape, operator, sizes) for sizes in (operator.output_sizes, operator.sizes))
     shapes = {"forward": (whole, middle), "adjoint": (middle, whole), "gram": (whole, whole)}
-    if (source, target) != shapes[method]:
+    key = (method == "gram" and operator.boundary == "periodic", x.shape, x.dtype)
+    if (x.shape, out.shape) != shapes[method] or not (found := _route(operator, *key)):
+        return False
+    route = found[0]
+    link = tape.link(operator, functools.partial(_table, route, key))
+    one_way = _by_stencil if route.stencils else _by_spectrum
+    if method != "gram" or (key[0] and not route.stencils):
+        one_way(tape, out, x, operator, route, link, method == "adjoint")
+    else:
+        image = tape.temporary("image", middle, x.dtype)
+        one_way(tape, image, x, operator, route, link, False)
+        one_way(tape, out, image, operator, route, link, True)
+    return True
+
+
+def _table(route: _Route, key: tuple[bool, Shape, np.dtype], operator: object) -> np.ndarray | None:
+    found = _route(operator, *key) if isinstance(operator, Convolution) else None
+    return found[1] if found and found[0] == route else None
+
+
+def _route(
+    operator: Convolution, squared: bool, shape: Shape, dtype: np.dtype
+) -> tuple[_Route, np.ndarray] | None:
+    """The table lasts as long as the operator does."""
+    known, key = _routes.setdefault(operator, {}), (squared, dtype, _spectral_suits(operator, shape))
+    if key not in known:
+        known[key] = _cheapest(operator, *key)
+    return known[key]
+
+
+def _spectral_suits(operator: Convolution, shape: Shape) -> bool:
+    shapes = {shape, _resized(shape, operator, operator.output_sizes)}
+    return all(spectral.can_filter(one, operator.axes, _lengths(operator)) for one in shapes)
+
+
+def _cheapest(
+    operator: Convolution, squared: bool, dtype: np.dtype, spectral_suits: bool
+) -> tuple[_Route, np.ndarray] | None:
+    kernels, lengths = stencils.factors(operator.kernel, dtype), _lengths(operator)
+    padding = math.prod(lengths) / math.prod(operator.output_sizes)
+    rival = _SPECTRAL_COST * sum(map(passes.cost, lengths)) * padding if spectral_suits else _SCIPY_COST
+    if stencils.cost(kernels) * (1 + squared) < rival:
+        table = np.concatenate([kernel[kernel != 0] for kernel in kernels], dtype=dtype)
+    elif spectral_suits:
+        kernels, table = [], operator.spectrum(lengths, operator.origins, dtype, squared)
+    else:
         return None
-    kernels = stencils.factors(operator.kernel, dtype)
-    merged = method == "gram" and operator.boundary == "periodic"
-    lengths = _lengths(operator)
-    spectral_suits = all(spectral.can_filter(shape, operator.axes, lengths) for shape in (source, middle))
-    spectral_cost = (
-        _SPECTRAL_COST
-        * sum(map(passes.cost, lengths))
-        * math.prod(lengths)
-        / math.prod(operator.output_sizes)
-    )
-    direct = stencils.cost(kernels) * (1 + merged) < (spectral_cost if spectral_suits else _SCIPY_COST)
-    if not direct and not spectral_suits:
-        return None
-
-    def one_way(source: Shape, target: Shape, adjoint: bool) -> _Plan:
-        if direct:
-            return _by_stencil(operator, source, dtype, kernels, adjoint)
-        return _by_spectrum(operator, source, target, dtype, adjoint, merged)
-
-    if method != "gram" or (merged and not direct):
-        return one_way(source, target, method == "adjoint")
-    return _chained([(one_way(whole, middle, False), middle), (one_way(middle, whole, True), whole)], "image")
-
-
-def _chained(links: list[tuple[_Plan, Shape]], role: str) -> _Plan:
-    """Plans in a row, each with the shape of its result."""
-
-    def record(tape: Tape, out: np.ndarray, x: np.ndarray) -> None:
-        for index, (plan, shape) in enumerate(links, 1):
-            target = out if index == len(links) else tape.temporary(f"{role} {index % 2}", shape, x.dtype)
-            plan(tape, target, x)
-            x = target
-
-    return record
+    patterns = tuple((kernel.shape, (kernel != 0).tobytes()) for kernel in kernels)
+    geometry = operator.boundary, operator.axes, operator.sizes, operator.kernel.shape
+    return _Route(*geometry, patterns, table.dtype == dtype), table
 
 
 def _resized(shape: tuple[int, ...], operator: Convolution, sizes: tuple[int, ...]) -> tuple[int, ...]:
     along = dict(zip(operator.axes, sizes, strict=True))
     return tuple(along.get(axis, n) for axis, n in enumerate(shape, -len(shape)))
-
-
-def _spread(array: np.ndarray, operator: Convolution, rank: int) -> np.ndarray:
-    """An array over the operator's axes, with axes of size 1 for the others."""
-    return array.reshape(_resized((1,) * rank, operator, array.shape))
 
 
 def _lengths(operator: Convolution) -> tuple[int, ...]:
@@ -103,47 +113,46 @@ def _fast_length(least: int) -> int:
 
 
 def _by_spectrum(
-    operator: Convolution, source: Shape, target: Shape, dtype: np.dtype, adjoint: bool, squared: bool
-) -> _Plan:
-    lengths = _lengths(operator)
-    gain = _spread(operator.spectrum(lengths, operator.origins, dtype, squared), operator, len(source))
+    tape: Tape, out: np.ndarray, x: np.ndarray, operator: Convolution, route: _Route, link: np.ndarray,
+    adjoint: bool,
+) -> None:  # fmt: skip
+    lengths, mirrors = _lengths(operator), route.boundary == "reflect"
+    gain = _resized((1,) * x.ndim, operator, (*lengths[:-1], lengths[-1] // 2 + 1))
     extensions = tuple(
         spectral.Extension(
-            source[axis],
-            target[axis],
-            n,
-            ((k - 1) // 2, k // 2) if operator.boundary == "reflect" else (0, 0),
-            adjoint,
+            x.shape[axis], out.shape[axis], n, ((k - 1) // 2, k // 2) if mirrors else (0, 0), adjoint
         )
-        for axis, n, k in zip(operator.axes, lengths, operator.kernel.shape, strict=True)
+        for axis, n, k in zip(route.axes, lengths, route.sides, strict=True)
     )
-    use = "real" if gain.dtype == dtype else "conjugate" if adjoint else "complex"
-    return functools.partial(
-        spectral.circulant, gain=gain, axes=operator.axes, extensions=extensions, use=use
-    )
+    use = "real" if route.is_real else "conjugate" if adjoint else "complex"
+    spectral.circulant(tape, out, x, link, gain, route.axes, extensions, use)
 
 
 def _by_stencil(
-    operator: Convolution, source: Shape, dtype: np.dtype, kernels: list[np.ndarray], adjoint: bool
-) -> _Plan:
-    last, mode, rank = operator.axes[-1], _PAD_MODES[operator.boundary], len(source)
-    sides = _resized((1,) * rank, operator, operator.kernel.shape)
-    origins = _resized((0,) * rank, operator, operator.origins)
-    valid, folds = operator.boundary == "valid", adjoint and operator.boundary == "reflect"
+    tape: Tape, out: np.ndarray, x: np.ndarray, operator: Convolution, route: _Route, link: np.ndarray,
+    adjoint: bool,
+) -> None:  # fmt: skip
+    last, mode, ones = route.axes[-1], _PAD_MODES[route.boundary], (1,) * x.ndim
+    sides, origins = (
+        _resized(ones, operator, route.sides),
+        _resized((0,) * x.ndim, operator, operator.origins),
+    )
+    valid, folds = route.boundary == "valid", adjoint and route.boundary == "reflect"
     padding = widths = tuple((k - 1 - o, 0 if valid else o) for k, o in zip(sides, origins, strict=True))
     if adjoint:
         whole = folds or valid  # every position that the kernel touches is computed
         padding = tuple((k - 1, k - 1) for k in sides) if whole else tuple(width[::-1] for width in widths)
-    links: list[tuple[_Plan, Shape]] = []
-    shape = tuple(n + sum(width) for n, width in zip(source, padding, strict=True))
-    if shape != source:
-        pad = functools.partial(stencils.pad, widths=padding, mode="constant" if folds else mode, last=last)
-        links.append((pad, shape))
-    for factor in kernels:
-        kernel = _spread(factor if adjoint else np.flip(factor), operator, rank).astype(dtype)
-        correlate = stencils.correlation(shape, kernel, last)
-        shape = tuple(n - k + 1 for n, k in zip(shape, kernel.shape, strict=True))
-        links.append((correlate, shape))
+    shape, skipped = tuple(n + sum(width) for n, width in zip(x.shape, padding, strict=True)), 0
+    if shape != x.shape:
+        x, given = tape.temporary("stencil 0", shape, x.dtype), x
+        stencils.pad(tape, x, given, padding, "constant" if folds else mode, last)
+    for number, (own, pattern) in enumerate(route.stencils, 1):
+        is_tap = np.frombuffer(pattern, bool).reshape(_resized(ones, operator, own))
+        taps = np.argwhere(is_tap) if adjoint else np.subtract(is_tap.shape, 1) - np.argwhere(is_tap)
+        shape = tuple(n - k + 1 for n, k in zip(x.shape, is_tap.shape, strict=True))
+        is_final = number == len(route.stencils) and not folds
+        x, given = out if is_final else tape.temporary(f"stencil {number % 2}", shape, x.dtype), x
+        stencils.correlate(tape, x, given, taps, link, skipped, last)
+        skipped += len(taps)
     if folds:
-        links.append((functools.partial(stencils.fold, widths=widths, mode=mode, last=last), ()))
-    return _chained(links, "stencil")
+        stencils.fold(tape, out, x, widths, mode, last)

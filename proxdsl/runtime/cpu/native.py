@@ -29,6 +29,7 @@ _PRODUCTS = {getattr(calls.Matrix, method): partial(products.multiply, method=me
 _RECORDERS: dict[Callable[..., Any], Callable[..., bool]] = {
     calls.fft: partial(spectral.fourier, inverse=False),
     calls.ifft: partial(spectral.fourier, inverse=True),
+    calls.fft_filtered: spectral.fourier_filtered,
     calls.dct: partial(spectral.cosine, inverse=False),
     calls.idct: partial(spectral.cosine, inverse=True),
     calls.filtered: spectral.filtered,

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SOURCE, TARGET, GAIN = range(3)
 _LARGEST_UNROLLED = 8
+_NO_GAIN = np.zeros(1, np.int64)
 _EACH_TILE = Routine(tiles.each_tile)
 
 
@@ -101,6 +102,23 @@ class Pass:
         table = np.stack(np.broadcast_arrays(starts, self.lanes, self.lanes), axis=-1)
         self._side_by_side(which, table, 2 * self.lanes, slots, places, False)
 
+    def column_gains(self, starts: np.ndarray, width: int, slots: np.ndarray, places: np.ndarray) -> None:
+        """Multiply by the `width` adjacent real gains at each of `starts` + `places`, a vector to a tile.
+
+        `starts` has two axes, and in the order of the tiles the vectors count between those.
+        """
+        firsts = np.arange(0, width, self.lanes)
+        table = np.stack(
+            np.broadcast_arrays(starts[:, None] + firsts[:, None], width - firsts[:, None], 0), axis=-1
+        )
+        self._add(
+            tiles.column_gains,
+            (GAIN, len(slots)),
+            table,
+            np.stack([slots, places], axis=-1),
+            dtype=self.dtype.char,
+        )
+
     def half_spectra(self, which: int, starts: np.ndarray, width: int, block: int, stride: int) -> None:
         """Move the half spectra of `width` real lines from each start, frequencies `stride` apart."""
         k = np.arange(self.n // 2 + 1)
@@ -152,9 +170,8 @@ class Pass:
         i = np.arange(self.n)
         return np.where(i % 2, self.n - 1 - i // 2, i // 2)
 
-    def record(
-        self, tape: Tape, source: np.ndarray, target: np.ndarray, gain: np.ndarray | None = None
-    ) -> None:
+    def record(self, tape: Tape, source: np.ndarray, target: np.ndarray, link: np.ndarray = _NO_GAIN) -> None:
+        """`link` holds the address of the gains."""
         vectors = 2 * (self.spare + max((2, *radices(self.n))))
         tape.keep(self)
         tape.launch(
@@ -162,7 +179,7 @@ class Pass:
             self._tiles,
             4 * self._tiles * self.spare * self.lanes,
             (len(self._program),),
-            (self._program, source, target, source if gain is None else gain),
+            (self._program, source, target, link),
             scratch_bytes=vectors * self.lanes * self.dtype.itemsize,
         )
 

@@ -92,11 +92,16 @@ def _move(plan: Pass, which: int, shape: Shape, axis: int, slots: np.ndarray, gr
             plan.rows(which, lines, 2 * plan.slots(slots) + part)
 
 
+def _shifted(n: int, centered: bool) -> np.ndarray:
+    """The sample or frequency that each entry of a line holds."""
+    return (np.arange(n) - centered * (n // 2)) % n
+
+
 @_planned
 def _fourier_pass(dtype: np.dtype, shape: Shape, axis: int, centered: bool, inverse: bool) -> Pass:
     n = shape[axis]
     plan = Pass(dtype, n, _channels(shape, axis) or 1)
-    samples = (np.arange(n) - centered * (n // 2)) % n
+    samples = _shifted(n, centered)
     before, after = (samples, plan.position[samples])[:: -1 if inverse else 1]
     _move(plan, SOURCE, shape, axis, before, None)
     plan.transform(inverse)
@@ -152,6 +157,91 @@ def fourier(tape: Tape, out: np.ndarray, x: np.ndarray, axes: Axes, centered: bo
     return True
 
 
+def fourier_filtered(
+    tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes: Axes, centered: bool
+) -> bool:
+    shape, rank = (*x.shape[:-1], x.shape[-1] // 2), len(axes)
+    is_whole = out.shape == x.shape and rank <= gain.ndim <= x.ndim and gain.shape[-rank:] == shape[-rank:]
+    if not (is_whole and rank > 1 and tuple(axes) == tuple(range(-rank, 0)) and _axis_by_axis(shape, axes)):
+        return False
+    spread = (1,) * (x.ndim - gain.ndim) + gain.shape
+    _record(
+        tape, out, x, _link(tape, gain), *_complex_filter_passes(x.dtype, shape, spread, rank, bool(centered))
+    )
+    return True
+
+
+@_planned
+def _complex_filter_passes(
+    dtype: np.dtype, shape: Shape, gain: Shape, rank: int, centered: bool
+) -> tuple[list[Pass], int]:
+    """The passes, and the size of the spectrum that lies between them.
+
+    Rows are transformed first and last. In between they are cut in vectors, each followed by its imaginary
+    parts, and the same vector of all the rows of an image makes a block.
+    """
+    first, width, n = len(shape) - rank, lanes(dtype), shape[-1]
+    layout = (*shape[:first], -(-n // width), *shape[first:-1], 2 * width)
+    strides = _strides(layout)
+
+    def along_rows(inverse: bool) -> Pass:
+        plan = Pass(dtype, n)
+        slots = np.pad(plan.position[_shifted(n, centered)], (0, -n % width), constant_values=plan.spare)
+        near, far = (TARGET, SOURCE) if inverse else (SOURCE, TARGET)
+        starts = offsets(shape[:-1], [*strides[:first], *strides[first + 1 : -1]])
+        moves = (
+            partial(_move, plan, near, shape, -1, np.arange(n), None),
+            partial(plan.transform, inverse),
+            partial(
+                plan.rows, far, starts, 2 * slots.reshape(-1, 1, width) + [[0], [1]], block=strides[first]
+            ),
+        )
+        for move in moves[:: -1 if inverse else 1]:
+            move()
+        return plan
+
+    def along_columns(axis: int, inverses: tuple[bool, ...]) -> Pass:
+        plan, others = Pass(dtype, shape[axis]), [*layout[: axis + 1], 1, *layout[axis + 2 : -1]]
+        samples, frequencies = np.arange(plan.n), plan.position[_shifted(plan.n, centered)]
+        move = partial(
+            plan.columns,
+            starts=offsets(others, strides[:-1]),
+            width=2 * width,
+            places=samples * strides[axis + 1],
+        )
+        move(SOURCE, slots=frequencies if inverses[0] else samples)
+        plan.transform(inverses[0])
+        if len(inverses) > 1:
+            steps = _strides(gain)
+            starts = np.add.outer(
+                offsets(shape[:axis], steps[:axis]), offsets(shape[axis + 1 : -1], steps[axis + 1 : -1])
+            )
+            plan.column_gains(starts, n, frequencies, samples * steps[axis])
+            plan.transform(inverses[1])
+        move(TARGET, slots=samples if inverses[-1] else frequencies)
+        return plan
+
+    there, back = (
+        [along_rows(inverse), *(along_columns(axis, (inverse,)) for axis in range(first + 1, len(shape) - 1))]
+        for inverse in (False, True)
+    )
+    return [*there, along_columns(first, (False, True)), *back[::-1]], math.prod(layout)
+
+
+def _link(tape: Tape, gain: np.ndarray) -> np.ndarray:
+    tape.keep(gain)
+    return np.array([gain.ctypes.data], np.int64)
+
+
+def _record(
+    tape: Tape, out: np.ndarray, x: np.ndarray, link: np.ndarray, plans: list[Pass], size: int
+) -> None:
+    """Passes with a spectrum of this size between them."""
+    spectrum = tape.temporary("spectrum", (size,), x.dtype)
+    for plan in plans:
+        plan.record(tape, x if plan is plans[0] else spectrum, out if plan is plans[-1] else spectrum, link)
+
+
 def cosine(tape: Tape, out: np.ndarray, x: np.ndarray, axes: Axes, *, inverse: bool) -> bool:
     if out.shape != x.shape or not _axis_by_axis(x.shape, axes):
         return False
@@ -170,13 +260,13 @@ def filtered(tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes:
         return False  # the gain must run along the last axis, and along all or none of those after it
     if basis != "dct":
         extensions = tuple(Extension(*[x.shape[axis]] * 3) for axis in axes)  # type: ignore[arg-type]
-        return circulant(tape, out, x, gain.reshape(spread), tuple(axes), extensions, "real")
+        return circulant(tape, out, x, _link(tape, gain), spread, tuple(axes), extensions, "real")
     if not _channels(x.shape, last) or not _axis_by_axis(x.shape, axes):
         return False
     if len(axes) > 1:
         cosine(tape, out, x, axes[:-1], inverse=False)
     _cosine_pass(x.dtype, x.shape, axes[0], last, False, spread).record(
-        tape, out if len(axes) > 1 else x, out, gain
+        tape, out if len(axes) > 1 else x, out, _link(tape, gain)
     )
     if len(axes) > 1:
         cosine(tape, out, out, axes[:-1], inverse=True)
@@ -190,21 +280,16 @@ def can_filter(shape: Shape, axes: Axes, lengths: Shape) -> bool:
 
 
 def circulant(
-    tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes: Axes,
+    tape: Tape, out: np.ndarray, x: np.ndarray, link: np.ndarray, gain: Shape, axes: Axes,
     extensions: tuple[Extension, ...], use: str,
 ) -> bool:  # fmt: skip
-    """Multiply by a half spectrum that has all of x's axes; `use` is "real", "complex" or "conjugate"."""
+    """Multiply by the half spectrum whose address `link` holds, of shape `gain` with all of x's axes.
+
+    `use` is "real", "complex" or "conjugate".
+    """
     if not can_filter(x.shape, axes, tuple(extension.length for extension in extensions)):
         return False
-    plans, size = _circulant_passes(x.dtype, x.shape, out.shape, gain.shape, axes, extensions, use)
-    spectrum = tape.temporary("spectrum", (size,), x.dtype)
-    for plan in plans:
-        plan.record(
-            tape,
-            x if plan is plans[0] else spectrum,
-            out if plan is plans[-1] else spectrum,
-            gain.view(x.dtype),
-        )
+    _record(tape, out, x, link, *_circulant_passes(x.dtype, x.shape, out.shape, gain, axes, extensions, use))
     return True
 
 

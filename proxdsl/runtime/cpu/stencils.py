@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,13 +23,14 @@ def _correlate(
     f: Function,
     width: Value,
     taps: Value,
+    skipped: Value,
     out: Pointer,
     x: Pointer,
     starts: Pointer,
     places: Pointer,
-    weights: Pointer,
+    link: Pointer,
 ) -> None:
-    size = lanes(x.dtype)
+    size, weights = lanes(x.dtype), link[0].pointer(x.dtype) + skipped
     for row in f.range(f.first, f.last):
         source, target, done = x + starts[row], out + row * width, f.value(0)
         for vectors in (_SUMS, _SUMS // 2, _SUMS // 4):
@@ -95,23 +95,17 @@ def cost(kernels: list[np.ndarray]) -> float:
     return 6 + sum(6 + 0.8 * np.count_nonzero(kernel) for kernel in kernels)
 
 
-def correlation(
-    shape: Shape, kernel: np.ndarray, last: int
-) -> Callable[[Tape, np.ndarray, np.ndarray], None]:
-    """Records out[i] = the sum of kernel[j] * x[i + j], for an x of this shape.
+def correlate(
+    tape: Tape, out: np.ndarray, x: np.ndarray, taps: np.ndarray, link: np.ndarray, skipped: int, last: int
+) -> None:
+    """out[i] = the sum of weights[j] * x[i + taps[j]], where the indices after `last` are zero.
 
-    The kernel has x's type and all of its axes, of size 1 after `last`.
+    The weights come after `skipped` others in the array whose address `link` holds.
     """
-    strides, taps = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))], np.nonzero(kernel)
-    starts = offsets([n - k + 1 for n, k in zip(shape, kernel.shape, strict=True)][:last], strides[:last])
-    tables = (starts, np.ravel_multi_index(taps, shape), kernel[taps])
-
-    def record(tape: Tape, out: np.ndarray, x: np.ndarray) -> None:
-        count = len(taps[0])
-        work, integers = out.size * (1 + count // 8), (out.size // len(starts), count)
-        tape.launch(_CORRELATE, len(starts), work, integers, (out, x, *tables))
-
-    return record
+    strides = [math.prod(x.shape[axis + 1 :]) for axis in range(x.ndim)]
+    starts = offsets(out.shape[:last], strides[:last])
+    work, integers = out.size * (1 + len(taps) // 8), (out.size // len(starts), len(taps), skipped)
+    tape.launch(_CORRELATE, len(starts), work, integers, (out, x, starts, taps @ strides, link))
 
 
 def pad(tape: Tape, out: np.ndarray, x: np.ndarray, widths: Widths, mode: str, last: int) -> None:

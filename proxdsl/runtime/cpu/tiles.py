@@ -12,14 +12,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from proxdsl.runtime.cpu.butterflies import Complex, Slots
-from proxdsl.runtime.cpu.staging import Function, Pointer, Value, lanes
+from proxdsl.runtime.cpu.staging import WORD, Function, Pointer, Value, lanes
 
 
-def each_tile(f: Function, length: Value, program: Pointer, *arrays: Pointer) -> None:
+def each_tile(
+    f: Function, length: Value, program: Pointer, source: Pointer, target: Pointer, gain_link: Pointer
+) -> None:
     """Run a program of (code, length, arguments...) steps on each tile."""
+    arrays = Pointer(f, f.builder.alloca(WORD, 3), np.dtype(np.int64))
+    arrays[0], arrays[1], arrays[2] = source.address, target.address, gain_link[0]
     for tile in f.range(f.first, f.last):
         for step in f.records(program, length):
-            f.invoke(step[0], (step + 2).address, tile, (f.arguments + 2).address, f.scratch)
+            f.invoke(step[0], (step + 2).address, tile, arrays.address, f.scratch)
 
 
 def _array(f: Function, which: Value, dtype: str) -> Pointer:
@@ -61,6 +65,17 @@ def columns(
                 if interleaved:
                     a, b = (a.shuffled(range(part, 2 * width, 2), b) for part in (0, 1))
                 memory[slot] = Complex(a, b)
+
+
+def column_gains(
+    f: Function, which: Value, count: Value, tiles: Pointer, places: Pointer, *, dtype: str
+) -> None:
+    """Multiply the slots by real gains that lie side by side. The tables are as for `columns`."""
+    array = _array(f, which, dtype)
+    memory, start, used = Slots(f, array), tiles[3 * f.first], tiles[3 * f.first + 1]
+    for index in f.range(0, count):
+        slot, line = places[2 * index], array + start + places[2 * index + 1]
+        memory[slot] = memory[slot].scaled(line.load(used))
 
 
 def half_spectra(

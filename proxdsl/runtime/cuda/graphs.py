@@ -12,7 +12,7 @@ from proxdsl.runtime import calls
 Step = Callable[[], Any]
 
 # These come down to kernels and cuFFT. CuPy refuses to capture cuBLAS, cuSPARSE, cuSOLVER and host reads.
-_TRANSFORMS = (calls.fft, calls.ifft, calls.dct, calls.idct, calls.filtered)
+_TRANSFORMS = (calls.fft, calls.ifft, calls.fft_filtered, calls.dct, calls.idct, calls.filtered)
 
 
 def can_capture(cupy: Any, function: Callable[..., Any]) -> bool:

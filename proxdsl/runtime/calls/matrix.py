@@ -126,7 +126,7 @@ class Matrix:
     def _norm(self) -> float:
         wide, size = self.shape[0] < self.shape[1], min(self.shape)
         if size > _EXACT_NORM[self.kind]:
-            plain = copy.copy(self)
+            plain = copy.copy(self) if self.may_store_gram else self
             plain.may_store_gram = False  # the scheme may never need it
             count = 3 if self.kind == "dense" else 1  # so many cost little more than one
             entries = random_vector(np.random.default_rng(0), count * self.shape[1], self._dtype, self._xp)

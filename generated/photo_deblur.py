@@ -451,6 +451,7 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
 
 def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     """What depends on the data alone."""
+    W2 = (W + w - 1) // 2
     H2 = (H + h - 1) // 256
     C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
     C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
@@ -466,7 +467,10 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     t8 = views.roll(t7, -1, -2)
     t9 = views.roll(t8, -1, 1) - t8
     t10 = views.roll(t8, -2, 1) - t8
-    t11 = calls.stencil_gains(views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1), lengths=(H + h - 1, W + w - 1), like=like)
+    t11 = views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1)
+    t12 = calls.reshape(calls.stencil_gains(t11, lengths=(H + h - 1, 1), like=like), source=(H + h - 1, 1), target=(H + h - 1,))
+    t13 = calls.reshape(calls.stencil_gains(t11, lengths=(1, W + w - 1), like=like), source=(1, W2 + 1), target=(W2 + 1,))
+    t14 = calls.reshape(calls.stencil_gains(t11, lengths=(1, 1), like=like), source=(1, 1), target=())
     return {
         'blur': blur,
         'blur2': blur2,
@@ -478,10 +482,12 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
         'from_sizes': 1 / real(C*H*W),
         'from_sizes2': 1 / t6,
         'from_blur6': blur2.power(),
-        'from_sizes3': t11,
-        'from_sizes4': real(H + h - 1) * (1 / real(C3)),
+        'from_sizes3': t12,
+        'from_sizes4': t13,
+        'from_sizes5': t14,
+        'from_sizes6': real(H + h - 1) * (1 / real(C3)),
         'from_eps': 4.0 * eps,
-        'from_sizes5': xp.sqrt(t6),
+        'from_sizes7': xp.sqrt(t6),
     }
 
 
@@ -522,13 +528,13 @@ def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
 
 
 @kernel
-def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, from_sizes, from_sizes5, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
+def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, from_sizes, from_sizes7, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
     t = where(from_blur5[0] < real(n), total[0] * from_sizes[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    from_sizes5_ = from_sizes5[0]
-    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes5_)
-    value2 = real(1) / (from_blur[0] * t3 * from_sizes5_)
+    from_sizes7_ = from_sizes7[0]
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes7_)
+    value2 = real(1) / (from_blur[0] * t3 * from_sizes7_)
     value3 = real(1) / t3
     from_blur_y5[0] = value
     from_blur_y4[0] = value2
@@ -537,7 +543,7 @@ def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, 
     from_blur_y[0] = t
 
 
-def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from_sizes2, from_blur, from_sizes5):
+def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from_sizes2, from_blur, from_sizes7):
     """What depends on the measurements."""
     y2 = run.output('y2', C, H, W)
     total = run.empty()
@@ -555,7 +561,7 @@ def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from
     from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
-    run.launch(absorb__from_blur_y, (), None, [C*H*W], [total2, from_sizes2, from_blur5, total, from_sizes, from_sizes5, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
+    run.launch(absorb__from_blur_y, (), None, [C*H*W], [total2, from_sizes2, from_blur5, total, from_sizes, from_sizes7, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
     run.release(total2, total)
     return ['y2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_blur_y4', 'from_blur_y5']
 
@@ -593,18 +599,29 @@ def absorb_tangent(run, D, C, H, W, dy, from_blur5, from_sizes):
     return ['dy2', 'dfrom_blur_dy']
 
 
+@kernel.reaching(from_sizes3=None, from_sizes4=None)
+def prepare__t(first, last, n, n2, from_sizes3, from_sizes4, from_sizes5, t, t_rows, t_plane):
+    from_sizes5_ = from_sizes5[0]
+    for i0 in range(first, last):
+        row = t_rows[i0]
+        for i1 in simd(0, n2):
+            value = from_sizes3[i0] + from_sizes4[i1] - from_sizes5_
+            t[row + i1] = value
+
+
 @kernel.reaching()
-def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur6, rho2, from_sizes3, from_rho1_blur):
+def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur6, rho2, t, from_rho1_blur, t_rows, t_plane):
     rho1_ = rho1[0]
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i1 * n2
-            row2 = i0 * n2 * n + i1 * n2
+            row2 = t_rows[i1]
+            row3 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                t = rho1_ * from_blur6[row + i2] + rho2_ * from_sizes3[row + i2]
-                value = where(t > real(0.0), real(1) / t, real(0.0))
-                from_rho1_blur[row2 + i2] = value
+                t2 = rho1_ * from_blur6[row + i2] + rho2_ * t[row2 + i2]
+                value = where(t2 > real(0.0), real(1) / t2, real(0.0))
+                from_rho1_blur[row3 + i2] = value
 
 
 @kernel
@@ -632,11 +649,13 @@ def prepare__stiffness(first, last, from_blur, rho1, rho2, from_blur3, lam, from
     one_over_rho1[0] = value4
 
 
-def prepare(run, C, H, h, W, w, rho1, rho2, lam, from_blur6, from_sizes3, from_blur3, from_blur_y3, from_blur2, from_blur):
+def prepare(run, H, h, W, w, C, rho1, rho2, lam, from_blur6, from_sizes3, from_sizes4, from_sizes5, from_blur3, from_blur_y3, from_blur2, from_blur):
     """What depends on the params and settings."""
     W2 = (W + w - 1) // 2
+    t = run.rows(H + h - 1, W2 + 1)
+    run.launch(prepare__t, (H + h - 1, W2 + 1), 0, [H + h - 1, W2 + 1], [from_sizes3, from_sizes4, from_sizes5, t])
     from_rho1_blur = run.output('from_rho1_blur', C, H + h - 1, W2 + 1)
-    run.launch(prepare__from_rho1_blur, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, from_sizes3, from_rho1_blur])
+    run.launch(prepare__from_rho1_blur, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, t, from_rho1_blur])
     stiffness = run.output('stiffness')
     from_blur_lam2 = run.output('from_blur_lam2')
     from_blur_lam = run.output('from_blur_lam')
@@ -852,10 +871,10 @@ def adapt__u1_before(first, last, C, n, n2, n3, n4, u1, u1_before, z1, z1_before
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_blur_lam, from_sizes4, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1):
+def adapt__next_held_rho(first, last, from_blur_lam, from_sizes6, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1):
     from_blur_lam_ = from_blur_lam[0]
-    from_sizes4_ = from_sizes4[0]
-    t = real(0.7) * sqrt(from_sizes4_ * total3[0]) * (real(1) / sqrt(from_sizes4_ * total4[0]))
+    from_sizes6_ = from_sizes6[0]
+    t = real(0.7) * sqrt(from_sizes6_ * total3[0]) * (real(1) / sqrt(from_sizes6_ * total4[0]))
     t2 = where(t >= real(0.0), t * one_over_rho2[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -866,7 +885,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes4, total3, total4
     t9 = where(t8 > real(4.0), real(4.0), t8) * rho2[0]
     from_blur_lam2_ = from_blur_lam2[0]
     t10 = where(t9 < from_blur_lam2_, from_blur_lam2_, t9)
-    t11 = real(0.7) * sqrt(from_sizes4_ * total[0]) * (real(1) / sqrt(from_sizes4_ * total2[0]))
+    t11 = real(0.7) * sqrt(from_sizes6_ * total[0]) * (real(1) / sqrt(from_sizes6_ * total2[0]))
     t12 = where(t11 >= real(0.0), t11 * one_over_rho1[0], real(1.0))
     t13 = sqrt(t12)
     t14 = sqrt(t13)
@@ -882,7 +901,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes4, total3, total4
     next_held_rho1[0] = value2
 
 
-def adapt(run, C, H, W, h, w, from_sizes4, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
+def adapt(run, C, H, W, h, w, from_sizes6, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
     """New settings, from how the state has moved."""
     H2 = (H + h - 1) // 256
     C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
@@ -894,7 +913,7 @@ def adapt(run, C, H, W, h, w, from_sizes4, u1, u1_before, z1, z1_before, one_ove
     run.launch(adapt__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1], [u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before], [total, total2, total3, total4])
     next_held_rho2 = run.output('next held_rho2')
     next_held_rho1 = run.output('next held_rho1')
-    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes4, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes6, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
     run.release(total3, total4, total, total2)
     return [
         'next held_rho1', 'next held_rho2', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before',

@@ -226,6 +226,7 @@ def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rh
 
 def setup(real, xp, wide, like, H, W, psf, eps):
     """What depends on the data alone."""
+    W2 = W // 2
     H2 = H // 256
     H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
@@ -240,7 +241,10 @@ def setup(real, xp, wide, like, H, W, psf, eps):
     t8 = views.roll(t7, -1, -2)
     t9 = views.roll(t8, -1, 1) - t8
     t10 = views.roll(t8, -2, 1) - t8
-    t11 = calls.stencil_gains(views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1), lengths=(H, W), like=like)
+    t11 = views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1)
+    t12 = calls.reshape(calls.stencil_gains(t11, lengths=(H, 1), like=like), source=(H, 1), target=(H,))
+    t13 = calls.reshape(calls.stencil_gains(t11, lengths=(1, W), like=like), source=(1, W2 + 1), target=(W2 + 1,))
+    t14 = calls.reshape(calls.stencil_gains(t11, lengths=(1, 1), like=like), source=(1, 1), target=())
     return {
         'blur': blur,
         'from_blur': t2,
@@ -252,10 +256,12 @@ def setup(real, xp, wide, like, H, W, psf, eps):
         'from_psf3': 1 / t6,
         'from_sizes': 1 / t4,
         'from_blur5': blur.power(),
-        'from_sizes2': t11,
-        'from_sizes3': real(H) * (1 / real(H4)),
+        'from_sizes2': t12,
+        'from_sizes3': t13,
+        'from_sizes4': t14,
+        'from_sizes5': real(H) * (1 / real(H4)),
         'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t4),
+        'from_sizes6': xp.sqrt(t4),
     }
 
 
@@ -284,13 +290,13 @@ def absorb__total2(first, last, H, W, n, from_blur3, from_y_blur, from_blur4, fr
 
 
 @kernel
-def absorb__from_blur_y(first, last, n, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
+def absorb__from_blur_y(first, last, n, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes6, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
     from_sizes_ = from_sizes[0]
     from_psf2_ = from_psf2[0]
     t = where(from_blur4[0] < from_psf2_, total[0] * from_psf3[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes_) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes4[0])
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes6[0])
     value2 = real(1) / t3
     value3 = where(real(n) > real(0.0), t * from_psf2_ * from_sizes_, real(0.0))
     from_blur_y3[0] = value
@@ -300,7 +306,7 @@ def absorb__from_blur_y(first, last, n, total2, from_sizes, from_blur4, from_psf
     from_blur_psf[0] = t
 
 
-def absorb(run, H, W, y, blur, from_blur4, from_psf2, from_psf, from_psf3, from_sizes, from_blur3, from_sizes4):
+def absorb(run, H, W, y, blur, from_blur4, from_psf2, from_psf, from_psf3, from_sizes, from_blur3, from_sizes6):
     """What depends on the measurements."""
     from_y_blur = run.output('from_y_blur', H, W)
     run.call(blur.adjoint, from_y_blur, y)
@@ -313,7 +319,7 @@ def absorb(run, H, W, y, blur, from_blur4, from_psf2, from_psf, from_psf3, from_
     from_blur_y = run.output('from_blur_y')
     from_blur_psf2 = run.output('from_blur_psf2')
     from_blur_psf = run.output('from_blur_psf')
-    run.launch(absorb__from_blur_y, (), None, [H*W], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes4, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
+    run.launch(absorb__from_blur_y, (), None, [H*W], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes6, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
     run.release(total2, total)
     return ['from_y_blur', 'from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3']
 
@@ -353,13 +359,14 @@ def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy,
     return ['dfrom_blur_psf', 'dfrom_psf_blur', 'dfrom_y_blur']
 
 
-@kernel.reaching()
-def prepare__from_blur_rho(first, last, H, n, from_blur5, rho, from_sizes2, from_blur_rho):
+@kernel.reaching(from_sizes2=None, from_sizes3=None)
+def prepare__from_blur_rho(first, last, H, n, from_blur5, rho, from_sizes2, from_sizes3, from_sizes4, from_blur_rho):
     rho_ = rho[0]
+    from_sizes4_ = from_sizes4[0]
     for i0 in range(first, last):
         row = i0 * n
         for i1 in simd(0, n):
-            t = from_blur5[row + i1] + rho_ * from_sizes2[row + i1]
+            t = from_blur5[row + i1] + rho_ * (from_sizes2[i0] + from_sizes3[i1] - from_sizes4_)
             value = where(t > real(0.0), real(1) / t, real(0.0))
             from_blur_rho[row + i1] = value
 
@@ -386,11 +393,11 @@ def prepare__stiffness(first, last, from_blur, rho, from_blur2, lam, from_blur_y
     one_over_rho[0] = t5
 
 
-def prepare(run, H, W, rho, lam, from_blur5, from_sizes2, from_blur2, from_blur_y2, from_blur):
+def prepare(run, H, W, rho, lam, from_blur5, from_sizes2, from_sizes3, from_sizes4, from_blur2, from_blur_y2, from_blur):
     """What depends on the params and settings."""
     W2 = W // 2
     from_blur_rho = run.output('from_blur_rho', H, W2 + 1)
-    run.launch(prepare__from_blur_rho, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, from_blur_rho])
+    run.launch(prepare__from_blur_rho, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, from_sizes3, from_sizes4, from_blur_rho])
     stiffness = run.output('stiffness')
     from_blur_lam2 = run.output('from_blur_lam2')
     from_blur_lam = run.output('from_blur_lam')
@@ -564,10 +571,10 @@ def adapt__u_H_before(first, last, n, W, n2, u_H, u_W, u_H_before, u_W_before, z
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_blur_lam, from_sizes3, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
+def adapt__next_held_rho(first, last, from_blur_lam, from_sizes5, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
     from_blur_lam_ = from_blur_lam[0]
-    from_sizes3_ = from_sizes3[0]
-    t = real(0.7) * sqrt(from_sizes3_ * total[0]) * (real(1) / sqrt(from_sizes3_ * total2[0]))
+    from_sizes5_ = from_sizes5[0]
+    t = real(0.7) * sqrt(from_sizes5_ * total[0]) * (real(1) / sqrt(from_sizes5_ * total2[0]))
     t2 = where(t >= real(0.0), t * one_over_rho[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -582,7 +589,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes3, total, total2,
     next_held_rho[0] = value
 
 
-def adapt(run, H, W, from_blur_lam, from_sizes3, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
+def adapt(run, H, W, from_blur_lam, from_sizes5, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -591,7 +598,7 @@ def adapt(run, H, W, from_blur_lam, from_sizes3, u_H, u_H_before, u_W, u_W_befor
     total2 = run.empty()
     run.launch(adapt__u_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before], [total, total2])
     next_held_rho = run.output('next held_rho')
-    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes3, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes5, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
     run.release(total, total2)
     return ['next held_rho', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 

@@ -140,7 +140,14 @@ def _worth_keeping(node: Node) -> bool:
         mapping = node.mapping
         strided = isinstance(mapping, Window) and mapping.stride != 1
         return strided or (isinstance(mapping, Spread) and len(node.shape) == len(node.source.shape))
-    return not (isinstance(node, Map) and node.level == Level.WEIGHTS and node.shape)
+    return not (isinstance(node, Map) and node.shape and (node.level == Level.WEIGHTS or _is_outer_sum(node)))
+
+
+def _is_outer_sum(node: Node) -> bool:
+    """Whether it adds up arrays of fewer axes."""
+    if isinstance(node, Map) and node.shape:
+        return node.op in ("add", "sub") and all(map(_is_outer_sum, node.arguments))
+    return not node.shape or (isinstance(node, View) and len(node.source.shape) < len(node.shape))
 
 
 def _invariants(program: Program) -> list[Node]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
-from proxdsl.ir.nodes import Call, Map, Node, View, Window, ordered
+from proxdsl.ir.nodes import Call, Map, Node, Spread, View, Window, ordered
 from proxdsl.ir.sizes import Shape, as_size
 from proxdsl.model.layout import half_spectrum
 from proxdsl.model.linear import Linear
@@ -47,6 +47,35 @@ def _stencil(response: Node, impulse: Node, rank: int) -> Node | None:
     return small[response]
 
 
+def _is_cross(response: Node, impulse: Node) -> bool:
+    """Whether a stencil's entries all lie on the axes through its centre, as a Laplacian's do."""
+    shifted: dict[Node, set[int]] = {}
+    for node in ordered([response], lambda node: node is impulse):
+        shifted[node] = {axis for operand in node.operands for axis in shifted[operand]}
+        if isinstance(node, View) and isinstance(node.mapping, Window):
+            if shifted[node] - {node.mapping.axis}:
+                return False
+            shifted[node].add(node.mapping.axis)
+    return True
+
+
+def _stencil_gains(stencil: Node, lengths: Shape) -> Node:
+    routine = movement.routine("stencil_gains", lengths=lengths, like=...)
+    return Call(routine, (pw.frozen(stencil),), half_spectrum(lengths, -1))
+
+
+def _cross_gains(stencil: Node, lengths: Shape) -> Node:
+    """A sum of one line for each axis, so that the whole grid need not be transformed or stored."""
+    shape, point, lines = half_spectrum(lengths, -1), (as_size(1),) * len(lengths), []
+    for axis in range(-len(lengths), 0):
+        line = _stencil_gains(stencil, movement.resized(point, axis, lengths[axis]))
+        lines.append(
+            movement.view(movement.reshape(line, line.shape, (shape[axis],)), shape, Spread((axis,)))
+        )
+    centre = movement.reshape(_stencil_gains(stencil, point), point, ())
+    return pw.sub(pw.total(lines), pw.mul(len(lines) - 1, centre))
+
+
 def eigenvalues(operator: Linear, basis: str, axes: Sequence[Axes]) -> list[Node]:
     """For each piece, along its `axes`: the transform of the response to an impulse. The scalar must be 1."""
     space = operator.domain
@@ -64,8 +93,8 @@ def eigenvalues(operator: Linear, basis: str, axes: Sequence[Axes]) -> list[Node
         if is_trailing and operator.power and len(operator.power.shape) == len(along):
             gains = operator.power
         elif is_trailing and (stencil := _stencil(response, impulse, len(along))):
-            routine = movement.routine("stencil_gains", lengths=impulse.shape[along[0] :], like=...)
-            gains = Call(routine, (pw.frozen(stencil),), shape[along[0] :])
+            lengths = impulse.shape[along[0] :]
+            gains = (_cross_gains if _is_cross(response, impulse) else _stencil_gains)(stencil, lengths)
         else:
             routine = movement.routine("gains", axes=along, basis=basis)
             gains = pw.maximum(Call(routine, (pw.frozen(response),), shape), 0)

@@ -186,12 +186,11 @@ def step__t2(first, last, H, W, x, signs, t11, x_rows, x_plane):
 
 
 @kernel.reaching()
-def step__t3(first, last, H, W, from_weight, dct, t12):
+def step__t3(first, last, H, W, weight, dct, t12):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            from_weight_ = from_weight[row + i1]
-            value = from_weight_ * (dct[row + i1] * from_weight_)
+            value = weight[row + i1] * dct[row + i1]
             t12[row + i1] = value
 
 
@@ -365,7 +364,7 @@ def step__z_aa(first, last, B, n, n2, z_aa3, t, u_aa3, total21):
                     total21[row2 + i3] += z_next_aa3
 
 
-def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, one_over_Q):
+def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, one_over_Q):
     """One iteration of gfb."""
     H2 = (H + 1) // 2
     H3 = (H2 + 1) // 2
@@ -440,7 +439,7 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_
     run.call(calls.dct, dct, t11, axes=(-2, -1))
     run.release(t11)
     t12 = run.empty(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [from_weight, dct, t12])
+    run.launch(step__t3, (H, W), 0, [H, W], [weight, dct, t12])
     run.release(dct)
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t12, axes=(-2, -1))
@@ -920,15 +919,15 @@ def step_tangent__t(first, last, D, H, W, x, signs, dx, t11, dt, x_rows, x_plane
 
 
 @kernel.reaching()
-def step_tangent__t2(first, last, D, H, W, from_weight, dct, ddct, t12, dt2):
+def step_tangent__t2(first, last, D, H, W, weight, dct, ddct, t12, dt2):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                from_weight_ = from_weight[row + i1]
-                value = from_weight_ * (dct[row + i1] * from_weight_)
-                dvalue = from_weight_ * (from_weight_ * ddct[drow + i1])
+                weight_ = weight[row + i1]
+                value = weight_ * dct[row + i1]
+                dvalue = weight_ * ddct[drow + i1]
                 t12[row + i1] = value
                 dt2[drow + i1] = dvalue
 
@@ -1246,7 +1245,7 @@ def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3
                     total21[row2 + i3] += z_next_aa3
 
 
-def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_weight5, from_sizes5, from_sizes6, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_weight6, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_weight8, from_sizes9, from_sizes10, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_weight9, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_weight11, from_sizes13, from_sizes14, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_weight12, dz_dd1, dfrom_signs_weight10, one_over_Q):
+def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_weight5, from_sizes5, from_sizes6, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_weight6, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_weight8, from_sizes9, from_sizes10, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_weight9, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_weight11, from_sizes13, from_sizes14, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_weight12, dz_dd1, dfrom_signs_weight10, one_over_Q):
     """One iteration of gfb, with tangents."""
     H2 = (H + 1) // 2
     H3 = (H2 + 1) // 2
@@ -1335,7 +1334,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1
     run.release(dt)
     t12 = run.empty(H, W)
     dt2 = run.empty(D, H, W)
-    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [from_weight, dct, ddct, t12, dt2])
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [weight, dct, ddct, t12, dt2])
     run.release(dct, ddct)
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t12, axes=(-2, -1))
@@ -1692,7 +1691,6 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
         'from_Q': xp.sqrt(Q),
         'from_signs': xp.where(t > 0.0, 1 / t, 0.0),
         'from_sizes2': 1 / t5,
-        'from_weight': xp.sqrt(weight),
         'from_sizes3': calls.tile_index(n=H4, size=B, overlap=True, like=like),
         'from_sizes4': calls.tile_index(n=W5, size=B, overlap=True, like=like),
         'from_sizes5': calls.tile_index(n=H5, size=B, overlap=True, like=like),
@@ -1712,14 +1710,14 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
 
 
 @kernel.reaching()
-def absorb__t(first, last, H, W, weight, y, from_weight, t, t2):
+def absorb__t(first, last, H, W, weight, y, t, t2):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
+            weight_ = weight[row + i1]
             y_ = y[row + i1]
-            from_weight_ = from_weight[row + i1]
-            value = where(weight[row + i1] > real(0.0), real(1.0), real(0.0)) * y_
-            value2 = from_weight_ * (y_ * from_weight_)
+            value = where(weight_ > real(0.0), real(1.0), real(0.0)) * y_
+            value2 = weight_ * y_
             t[row + i1] = value
             t2[row + i1] = value2
 
@@ -1941,7 +1939,7 @@ def absorb__from_signs_weight4(first, last, total9, total7, total10, total8, tot
     from_signs_weight[0] = t3
 
 
-def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, from_sizes15):
+def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_sizes15):
     """What depends on the measurements."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -1957,7 +1955,7 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, fr
     W7 = W4 // 2
     t = run.empty(H, W)
     t2 = run.empty(H, W)
-    run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_weight, t, t2])
+    run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, t, t2])
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
@@ -2044,14 +2042,13 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight, fr
 
 
 @kernel.reaching()
-def absorb_tangent__dt(first, last, D, H, W, from_weight, dy, dt):
+def absorb_tangent__dt(first, last, D, H, W, weight, dy, dt):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                from_weight_ = from_weight[row + i1]
-                dvalue = from_weight_ * (from_weight_ * dy[drow + i1])
+                dvalue = weight[row + i1] * dy[drow + i1]
                 dt[drow + i1] = dvalue
 
 
@@ -2208,7 +2205,7 @@ def absorb_tangent__dfrom_signs_weight3(first, last, D, n, n2, n3, dt3, dfrom_si
                 dfrom_signs_weight10[drow3 + i1] = dt2
 
 
-def absorb_tangent(run, D, H, W, signs, from_weight, dy):
+def absorb_tangent(run, D, H, W, signs, weight, dy):
     """What depends on the measurements: tangents."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -2223,7 +2220,7 @@ def absorb_tangent(run, D, H, W, signs, from_weight, dy):
     W6 = (W4 + 1) // 2
     W7 = W4 // 2
     dt = run.empty(D, H, W)
-    run.launch(absorb_tangent__dt, (H, W), 0, [D, H, W], [from_weight, dy, dt])
+    run.launch(absorb_tangent__dt, (H, W), 0, [D, H, W], [weight, dy, dt])
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dt, axes=(-2, -1))
     run.release(dt)
@@ -2663,7 +2660,7 @@ def review__residual(first, last, total48, total61, total67, total63, total50, t
     residual_0[0] = value
 
 
-def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, from_eps, from_signs_weight13):
+def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, from_eps, from_signs_weight13):
     """How far the state is from optimal."""
     H2 = H // 2
     W2 = W // 2
@@ -2748,7 +2745,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, from_weight, x_
     run.call(calls.dct, dct, t11, axes=(-2, -1))
     run.release(t11)
     t12 = run.empty(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [from_weight, dct, t12])
+    run.launch(step__t3, (H, W), 0, [H, W], [weight, dct, t12])
     run.release(dct)
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t12, axes=(-2, -1))
@@ -3283,13 +3280,13 @@ def results__total4(first, last, B, n, n2, total30, total39):
 
 
 @kernel.reaching()
-def results__value(first, last, H, W, dct, from_weight, y, value):
+def results__value(first, last, H, W, dct, weight, y, value):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            from_weight_ = from_weight[row + i1]
-            t = dct[row + i1] * from_weight_ - y[row + i1] * from_weight_
-            value2 = t * t
+            t = sqrt(weight[row + i1])
+            t2 = dct[row + i1] * t - y[row + i1] * t
+            value2 = t2 * t2
             value[i0] += value2
 
 
@@ -3304,7 +3301,7 @@ def results__state_faults(first, last, total, total3, total5, total7, total9, to
     objective_[0] = value4
 
 
-def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, signs, from_weight, y, from_lam, from_sizes3, from_sizes4, from_sizes5, from_sizes6, from_sizes7, from_sizes8, from_sizes9, from_sizes10, from_sizes11, from_sizes12, from_sizes13, from_sizes14, z_aa3, z_ad3, z_da3, z_dd3, z_ad2, z_da2, z_dd2, z_ad1, z_da1, z_dd1):
+def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, signs, weight, y, from_lam, from_sizes3, from_sizes4, from_sizes5, from_sizes6, from_sizes7, from_sizes8, from_sizes9, from_sizes10, from_sizes11, from_sizes12, from_sizes13, from_sizes14, z_aa3, z_ad3, z_da3, z_dd3, z_ad2, z_da2, z_dd2, z_ad1, z_da1, z_dd1):
     """The other results, the objective, and how much of the state is not finite."""
     H2 = H // 2
     H3 = (H + 1) // 2
@@ -3482,7 +3479,7 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     run.call(calls.dct, dct, t, axes=(-2, -1))
     run.release(t)
     value = run.empty()
-    run.launch(results__value, (H, W), 0, [H, W], [dct, from_weight, y], [value])
+    run.launch(results__value, (H, W), 0, [H, W], [dct, weight, y], [value])
     run.release(dct)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')

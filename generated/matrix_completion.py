@@ -43,16 +43,17 @@ minimize misfit(y) + lam * nuclear(x)
 
 
 @kernel.reaching()
-def step__z(first, last, R, K, x, relax, gamma, weight, u, from_weight_y4, z):
+def step__z(first, last, R, K, x, relax, gamma, weight, u, y, z):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * K
         for i1 in simd(0, K):
-            t = real(1.0) + gamma_ * weight[row + i1]
+            weight_ = weight[row + i1]
+            t = real(1.0) + gamma_ * weight_
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
-            w = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_weight_y4[row + i1])
+            w = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * (weight_ * y[row + i1]))
             z2 = x_ + relax_ * (w - x_) + t2
             z[row + i1] = z2
 
@@ -71,10 +72,10 @@ def step__x(first, last, R, K, lam, shrink_singular, z, one_over_gamma, x, u):
             u[row + i1] = u_next
 
 
-def step(run, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam, one_over_gamma):
+def step(run, R, K, lam, x, relax, gamma, weight, u, y, gamma_lam, one_over_gamma):
     """One iteration of douglas_rachford."""
     z = run.empty(R, K)
-    run.launch(step__z, (R, K), 0, [R, K], [x, relax, gamma, weight, u, from_weight_y4, z])
+    run.launch(step__z, (R, K), 0, [R, K], [x, relax, gamma, weight, u, y, z])
     svd = run.empty((K + R + 1)*min(K, R))
     run.call(calls.svd, svd, z, interleaved=False)
     shrink_singular = run.empty(R, K)
@@ -86,7 +87,7 @@ def step(run, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam, 
 
 
 @kernel.reaching()
-def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_weight_y4, dx, du, dfrom_weight_y2, z, dz):
+def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, y, dx, du, dy, z, dz):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -94,14 +95,15 @@ def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, from_weigh
         for d in range(D):
             drow = d * K * R + row
             for i1 in simd(0, K):
-                t = real(1.0) + gamma_ * weight[row + i1]
+                weight_ = weight[row + i1]
+                t = real(1.0) + gamma_ * weight_
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 x_ = x[row + i1]
                 t3 = gamma_ * u[row + i1]
-                w = t2 * (x_ - t3 + gamma_ * from_weight_y4[row + i1])
+                w = t2 * (x_ - t3 + gamma_ * (weight_ * y[row + i1]))
                 dx_ = dx[drow + i1]
                 dt = gamma_ * du[drow + i1]
-                dw = t2 * (dx_ - dt + gamma_ * dfrom_weight_y2[drow + i1])
+                dw = t2 * (dx_ - dt + gamma_ * (weight_ * dy[drow + i1]))
                 z2 = x_ + relax_ * (w - x_) + t3
                 dz2 = dx_ + relax_ * (dw - dx_) + dt
                 z[row + i1] = z2
@@ -132,11 +134,11 @@ def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singu
             u[row + i1] = u_next
 
 
-def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam, dx, du, dfrom_weight_y2, dgamma_lam, one_over_gamma):
+def step_tangent(run, D, R, K, lam, x, relax, gamma, weight, u, y, gamma_lam, dx, du, dy, dgamma_lam, one_over_gamma):
     """One iteration of douglas_rachford, with tangents."""
     z = run.empty(R, K)
     dz = run.empty(D, R, K)
-    run.launch(step_tangent__z, (R, K), 0, [D, R, K], [x, relax, gamma, weight, u, from_weight_y4, dx, du, dfrom_weight_y2, z, dz])
+    run.launch(step_tangent__z, (R, K), 0, [D, R, K], [x, relax, gamma, weight, u, y, dx, du, dy, z, dz])
     svd = run.empty((K + R + 1)*min(K, R))
     run.call(calls.svd, svd, z, interleaved=False)
     shrink_singular = run.empty(R, K)
@@ -176,22 +178,17 @@ def setup(real, xp, K, R, weight, eps):
 
 
 @kernel.reaching()
-def absorb__from_weight_y(first, last, R, K, weight, y, from_weight_y4, total):
+def absorb__total(first, last, R, K, weight, y, total):
     for i0 in range(first, last):
         row = i0 * K
         for i1 in simd(0, K):
-            weight_ = weight[row + i1]
-            t = where(weight_ > real(0.0), real(1.0), real(0.0))
-            y_ = y[row + i1]
-            t2 = sqrt(weight_)
-            value = t * (t * y_)
-            value2 = t2 * (y_ * t2)
+            t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
+            value = t * (t * y[row + i1])
             total[i0] += value
-            from_weight_y4[row + i1] = value2
 
 
 @kernel.reaching()
-def absorb__total(first, last, R, K, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
+def absorb__total2(first, last, R, K, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
     t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * K
@@ -203,13 +200,13 @@ def absorb__total(first, last, R, K, weight, y, from_sizes, from_weight3, total,
 
 
 @kernel
-def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y):
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (t3 * from_sizes4[0])
     value2 = real(1) / t3
-    from_weight_y5[0] = value
+    from_weight_y4[0] = value
     from_weight_y3[0] = value2
     from_weight_y2[0] = t3
     from_weight_y[0] = t
@@ -218,38 +215,32 @@ def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_we
 def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes4):
     """What depends on the measurements."""
     total = run.empty()
-    from_weight_y4 = run.output('from_weight_y4', R, K)
-    run.launch(absorb__from_weight_y, (R, K), 0, [R, K], [weight, y, from_weight_y4], [total])
+    run.launch(absorb__total, (R, K), 0, [R, K], [weight, y], [total])
     total2 = run.empty()
-    run.launch(absorb__total, (R, K), 0, [R, K], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
-    from_weight_y5 = run.output('from_weight_y5')
+    run.launch(absorb__total2, (R, K), 0, [R, K], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
+    from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y2, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4', 'from_weight_y5']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4']
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_weight_y(first, last, D, R, K, weight, dy, dfrom_weight_y2, dtotal):
+def absorb_tangent__dtotal(first, last, D, R, K, weight, dy, dtotal):
     for i0 in range(first, last):
         row = i0 * K
         for d in range(D):
             drow = d * K * R + row
             for i1 in simd(0, K):
-                weight_ = weight[row + i1]
-                t = where(weight_ > real(0.0), real(1.0), real(0.0))
-                dy_ = dy[drow + i1]
-                t2 = sqrt(weight_)
-                dvalue = t * (t * dy_)
-                dvalue2 = t2 * (t2 * dy_)
+                t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
+                dvalue = t * (t * dy[drow + i1])
                 dtotal[i0 * D + d] += dvalue
-                dfrom_weight_y2[drow + i1] = dvalue2
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
     for d in range(D):
         dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
         dfrom_weight_y[d] = dvalue
@@ -258,12 +249,11 @@ def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, fr
 def absorb_tangent(run, D, R, K, from_sizes, from_weight3, from_weight4, weight, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
-    dfrom_weight_y2 = run.output('dfrom_weight_y2', D, R, K)
-    run.launch(absorb_tangent__dfrom_weight_y, (R, K), 0, [D, R, K], [weight, dy, dfrom_weight_y2], [dtotal])
+    run.launch(absorb_tangent__dtotal, (R, K), 0, [D, R, K], [weight, dy], [dtotal])
     dfrom_weight_y = run.output('dfrom_weight_y', D)
-    run.launch(absorb_tangent__dfrom_weight_y2, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
     run.release(dtotal)
-    return ['dfrom_weight_y', 'dfrom_weight_y2']
+    return ['dfrom_weight_y']
 
 
 @kernel
@@ -471,17 +461,18 @@ def adapt(run, K, R, from_typical, from_sizes3, x, x_before, u, u_before, one_ov
 
 
 @kernel.reaching()
-def review__w(first, last, R, K, gamma, weight, x, u, from_weight_y4, relax, w, z, total, w_rows, w_plane):
+def review__w(first, last, R, K, gamma, weight, x, u, y, relax, w, z, total, w_rows, w_plane):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * K
         row2 = w_rows[i0]
         for i1 in simd(0, K):
-            t = real(1.0) + gamma_ * weight[row + i1]
+            weight_ = weight[row + i1]
+            t = real(1.0) + gamma_ * weight_
             x_ = x[row + i1]
             t2 = gamma_ * u[row + i1]
-            w2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * from_weight_y4[row + i1])
+            w2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - t2 + gamma_ * (weight_ * y[row + i1]))
             z2 = x_ + relax_ * (w2 - x_) + t2
             value = x_ * x_
             w[row2 + i1] = w2
@@ -511,22 +502,22 @@ def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma,
 
 
 @kernel
-def review__residual(first, last, total4, from_weight_y5, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0):
+def review__residual(first, last, total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0):
     t = sqrt(total[0])
     t2 = sqrt(total2[0]) - from_eps[0] * t
     t3 = real(1) / (gamma[0] * sqrt(total3[0] * one_over_copies[0]) + real(1e-07) * t)
     value = where(t2 < real(0.0), real(0.0), t2) * t3
-    value2 = sqrt(total4[0]) * from_weight_y5[0]
+    value2 = sqrt(total4[0]) * from_weight_y4[0]
     residual_1[0] = value2
     residual_0[0] = value
 
 
-def review(run, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam, from_eps, one_over_gamma, one_over_copies, from_weight_y5):
+def review(run, R, K, lam, x, relax, gamma, weight, u, y, gamma_lam, from_eps, one_over_gamma, one_over_copies, from_weight_y4):
     """How far the state is from optimal."""
     w = run.rows(R, K)
     z = run.empty(R, K)
     total = run.empty()
-    run.launch(review__w, (R, K), 0, [R, K], [gamma, weight, x, u, from_weight_y4, relax, w, z], [total])
+    run.launch(review__w, (R, K), 0, [R, K], [gamma, weight, x, u, y, relax, w, z], [total])
     svd = run.empty((K + R + 1)*min(K, R))
     run.call(calls.svd, svd, z, interleaved=False)
     shrink_singular = run.empty(R, K)
@@ -539,7 +530,7 @@ def review(run, R, K, lam, x, relax, gamma, weight, u, from_weight_y4, gamma_lam
     run.release(shrink_singular, z)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total4, from_weight_y5, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0])
     run.release(total4, total2, total, total3)
     return ['residual 0', 'residual 1']
 

@@ -118,7 +118,7 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
 
 
 @kernel.reaching()
-def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y):
+def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -128,15 +128,14 @@ def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
-                from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
-                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_offset_y[row + i2]))
-                q1 = sigma1_ * t2
+                t2 = one_over_sigma1_ * (from_gain_y3[row + i2] * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2])) + from_offset_y[row + i2])
+                q1 = sigma1_ * (where(t > real(0.0), real(1) / t, real(0.0)) * t2)
                 p1_next = p1_ + relax_ * (q1 - p1_)
                 p1[row + i2] = p1_next
 
 
-def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_offset_y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz):
+def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz):
     """One iteration of chambolle_pock."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -147,7 +146,7 @@ def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, s
     run.call(blur.forward, forward, w2)
     run.launch(step__p2_Z, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X])
     run.release(w2)
-    run.launch(step__p, (Z, Y, X), 1, [Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y])
+    run.launch(step__p, (Z, Y, X), 1, [Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y])
     run.release(forward)
     return ['x', 'p1', 'p2_Z', 'p2_Y', 'p2_X']
 
@@ -258,7 +257,7 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
 
 
 @kernel.reaching()
-def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5):
+def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -276,16 +275,14 @@ def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain
                     test = t > real(0.0)
                     t2 = real(1) / t
                     t3 = where(test, t2, real(0.0))
-                    from_gain_y6_ = from_gain_y6[row + i2]
+                    from_gain_y3_ = from_gain_y3[row + i2]
                     p1_ = p1[row + i2]
                     t4 = one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2])
-                    t5 = t4 * from_gain_y6_
-                    t6 = one_over_sigma1_ * (from_gain_y6_ * t5 + from_offset_y[row + i2])
-                    q1 = sigma1_ * (t3 * t6)
-                    dt = t6 * where(test, -(t2 * t2 * (-(dfrom_gain_y3_ * from_gain_y_) - from_sigma1_gain_ * dfrom_gain_y[drow + i2])), real(0.0))
-                    dfrom_gain_y4_ = dfrom_gain_y4[drow + i2]
+                    t5 = one_over_sigma1_ * (from_gain_y3_ * t4 + from_offset_y[row + i2])
+                    q1 = sigma1_ * (t3 * t5)
+                    dt = t5 * where(test, -(t2 * t2 * (-(dfrom_gain_y3_ * from_gain_y_) - from_sigma1_gain_ * dfrom_gain_y[drow + i2])), real(0.0))
                     dp1_ = dp1[drow + i2]
-                    dt2 = t5 * dfrom_gain_y4_ + from_gain_y6_ * (from_gain_y6_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow + i2])) + t4 * dfrom_gain_y4_) + dfrom_gain_y5[drow + i2]
+                    dt2 = t4 * dfrom_gain_y4[drow + i2] + from_gain_y3_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow + i2])) + dfrom_gain_y5[drow + i2]
                     dq1 = sigma1_ * (dt + t3 * (one_over_sigma1_ * dt2))
                     p1_next = p1_ + relax_ * (q1 - p1_)
                     dp1_next = dp1_ + relax_ * (dq1 - dp1_)
@@ -293,7 +290,7 @@ def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain
                     dp1[drow + i2] = dp1_next
 
 
-def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_offset_y, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dfrom_gain_y5, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, done_over_sigma2_lam):
+def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dfrom_gain_y5, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, done_over_sigma2_lam):
     """One iteration of chambolle_pock, with tangents."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -309,7 +306,7 @@ def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, 
     run.call(blur.forward, dforward, dw)
     run.launch(step_tangent__p2_Z, (Z, Y, X), 1, [D, Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X])
     run.release(w2, dw)
-    run.launch(step_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5])
+    run.launch(step_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5])
     run.release(forward, dforward)
     return ['x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
 
@@ -368,23 +365,22 @@ def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from
 
 
 @kernel.reaching()
-def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_offset_y):
-    t3 = real(n)
-    t4 = t3 * (real(1) / total[0])
+def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, from_gain_y3, t, from_offset_y):
+    t2 = real(n)
+    t3 = t2 * (real(1) / total[0])
     offset_ = offset[0]
-    t7 = where(from_L1_2[0] < t3, total2[0] * from_sizes[0], real(0.0))
+    t6 = where(from_L1_2[0] < t2, total2[0] * from_sizes[0], real(0.0))
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                t5 = t4 * from_gain_y[row + i2]
-                t6 = offset_ - y[row + i2]
-                t8 = sqrt(t5)
-                value = -t6 - t7
-                value2 = t6 * t8 * t8
-                t[row + i2] = t5
-                t2[row + i2] = value
-                from_gain_y6[row + i2] = t8
+                t4 = t3 * from_gain_y[row + i2]
+                t5 = offset_ - y[row + i2]
+                t7 = sqrt(t4)
+                value = -t5 - t6
+                value2 = t5 * t7 * t7
+                from_gain_y3[row + i2] = t4
+                t[row + i2] = value
                 from_offset_y[row + i2] = value2
 
 
@@ -401,7 +397,7 @@ def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
 
 
 @kernel
-def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2):
+def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y6, from_gain_y5, from_gain_y4, from_gain_y2):
     from_sizes_ = from_sizes[0]
     t = real(n)
     t2 = where(from_L1_2[0] < t, total2[0] * from_sizes_, real(0.0))
@@ -416,9 +412,9 @@ def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, total2
     from_L1_offset3[0] = value
     from_L1_offset2[0] = t4
     from_L1_offset[0] = t2
-    from_gain_y5[0] = value2
-    from_gain_y4[0] = t5
-    from_gain_y3[0] = largest_
+    from_gain_y6[0] = value2
+    from_gain_y5[0] = t5
+    from_gain_y4[0] = largest_
     from_gain_y2[0] = value3
 
 
@@ -428,32 +424,30 @@ def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_
     total = run.empty()
     total2 = run.empty()
     run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read__read_, from_gain_y], [total, total2])
+    from_gain_y3 = run.output('from_gain_y3', Z, Y, X)
     t = run.empty(Z, Y, X)
-    t2 = run.empty(Z, Y, X)
-    from_gain_y6 = run.output('from_gain_y6', Z, Y, X)
     from_offset_y = run.output('from_offset_y', Z, Y, X)
-    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, t, t2, from_gain_y6, from_offset_y])
+    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, from_gain_y3, t, from_offset_y])
     largest = run.empty()
-    run.call(calls.largest, largest, t, rank=3)
-    run.release(t)
+    run.call(calls.largest, largest, from_gain_y3, rank=3)
     adjoint = run.empty(Z, Y, X)
-    run.call(blur.adjoint, adjoint, t2)
-    run.release(t2)
+    run.call(blur.adjoint, adjoint, t)
+    run.release(t)
     total3 = run.empty()
     run.launch(absorb__total, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint], [total3])
     run.release(adjoint)
     from_L1_offset3 = run.output('from_L1_offset3')
     from_L1_offset2 = run.output('from_L1_offset2')
     from_L1_offset = run.output('from_L1_offset')
+    from_gain_y6 = run.output('from_gain_y6')
     from_gain_y5 = run.output('from_gain_y5')
     from_gain_y4 = run.output('from_gain_y4')
-    from_gain_y3 = run.output('from_gain_y3')
     from_gain_y2 = run.output('from_gain_y2')
-    run.launch(absorb__from_L1_offset, (), None, [X*Y*Z], [total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y5, from_gain_y4, from_gain_y3, from_gain_y2])
+    run.launch(absorb__from_L1_offset, (), None, [X*Y*Z], [total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y6, from_gain_y5, from_gain_y4, from_gain_y2])
     run.release(total3, total2, largest, total)
     return [
-        'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4', 'from_gain_y5', 'from_L1_offset',
-        'from_L1_offset2', 'from_L1_offset3', 'from_gain_y6', 'from_offset_y',
+        'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4', 'from_gain_y5', 'from_gain_y6',
+        'from_L1_offset', 'from_L1_offset2', 'from_L1_offset3', 'from_offset_y',
     ]
 
 
@@ -479,7 +473,7 @@ def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain,
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5):
+def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, from_gain_y3, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5):
     t = real(1) / total[0]
     from_gain_y2_ = from_gain_y2[0]
     offset_ = offset[0]
@@ -490,10 +484,11 @@ def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, from_gain_y6, tota
                 dt = t * t * dtotal2[d] * real(n)
                 drow = d * X * Y * Z + row
                 for i2 in simd(0, X):
-                    from_gain_y6_ = from_gain_y6[row + i2]
-                    dt2 = where(from_gain_y6_ > real(0.0), real(0.5) * (real(1) / from_gain_y6_), real(0.0)) * (-(dt * from_gain_y[row + i2]) - from_gain_y2_ * dfrom_gain_y[drow + i2])
-                    t2 = offset_ - y[row + i2]
-                    dvalue = from_gain_y6_ * (t2 * dt2 - dy[drow + i2] * from_gain_y6_) + t2 * from_gain_y6_ * dt2
+                    dt2 = -(dt * from_gain_y[row + i2]) - from_gain_y2_ * dfrom_gain_y[drow + i2]
+                    t2 = sqrt(from_gain_y3[row + i2])
+                    t3 = offset_ - y[row + i2]
+                    dt3 = where(t2 > real(0.0), real(0.5) * (real(1) / t2), real(0.0)) * dt2
+                    dvalue = t2 * (t3 * dt3 - dy[drow + i2] * t2) + t3 * t2 * dt3
                     dfrom_gain_y4[drow + i2] = dt2
                     dfrom_gain_y5[drow + i2] = dvalue
 
@@ -509,7 +504,7 @@ def absorb_tangent__dfrom_gain_y3(first, last, D, n, total, dtotal2, from_L1_2, 
         dfrom_L1_y[d] = dvalue2
 
 
-def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain, y, offset, from_gain_y6, from_gain_y2):
+def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain, y, offset, from_gain_y2, from_gain_y3):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     dfrom_gain_y = run.output('dfrom_gain_y', D, Z, Y, X)
@@ -518,7 +513,7 @@ def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain
     run.launch(absorb_tangent__dfrom_gain_y, (Z, Y, X), 1, [D, Z, Y, X], [dy, from_gain_y, gain, y, offset, dfrom_gain_y], [dtotal, total, dtotal2])
     dfrom_gain_y4 = run.output('dfrom_gain_y4', D, Z, Y, X)
     dfrom_gain_y5 = run.output('dfrom_gain_y5', D, Z, Y, X)
-    run.launch(absorb_tangent__dfrom_gain_y2, (Z, Y, X), 1, [D, Z, Y, X, X*Y*Z], [from_gain_y6, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5])
+    run.launch(absorb_tangent__dfrom_gain_y2, (Z, Y, X), 1, [D, Z, Y, X, X*Y*Z], [total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, from_gain_y3, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5])
     dfrom_gain_y2 = run.output('dfrom_gain_y2', D)
     dfrom_L1_y = run.output('dfrom_L1_y', D)
     run.launch(absorb_tangent__dfrom_gain_y3, (), None, [D, X*Y*Z], [total, dtotal2, from_L1_2, from_sizes, dtotal, dfrom_gain_y2, dfrom_L1_y])
@@ -527,20 +522,20 @@ def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset3, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
     sigma2_ = sigma2[0]
     from_L1_offset2_ = from_L1_offset2[0]
     from_sizes3_ = from_sizes3[0]
     sigma1_ = sigma1[0]
-    from_gain_y5_ = from_gain_y5[0]
+    from_gain_y6_ = from_gain_y6[0]
     lam_ = lam[0]
     t = lam_ * from_L1_offset3[0]
-    t2 = where(from_gain_y5_ < t, from_gain_y5_, t)
-    t3 = from_gain_y4[0] + t2 * from_dz[0]
+    t2 = where(from_gain_y6_ < t, from_gain_y6_, t)
+    t3 = from_gain_y5[0] + t2 * from_dz[0]
     t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
     t5 = where(t2 > real(0.0), t2, t4 * from_dz3[0])
-    from_gain_y3_ = from_gain_y3[0]
-    t6 = where(from_gain_y3_ > real(0.0), from_gain_y3_, t4 * from_L1_3[0])
+    from_gain_y4_ = from_gain_y4[0]
+    t6 = where(from_gain_y4_ > real(0.0), from_gain_y4_, t4 * from_L1_3[0])
     held_tau_ = held_tau[0]
     t7 = real(1) / sigma2_
     t8 = real(1) / sigma1_
@@ -570,7 +565,7 @@ def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_size
     one_over_sigma1[0] = t8
 
 
-def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y3, from_gain_y4, from_gain_y5, from_L1_offset3, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes3, L2_2):
+def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset3, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes3, L2_2):
     """What depends on the params and settings."""
     from_sigma2_L2 = run.output('from_sigma2_L2')
     from_sigma1_L1 = run.output('from_sigma1_L1')
@@ -585,7 +580,7 @@ def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_
     one_over_sigma2 = run.output('one_over_sigma2')
     from_sigma1_gain = run.output('from_sigma1_gain')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y5, lam, from_L1_offset3, from_gain_y4, from_dz, from_dz3, from_gain_y3, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset3, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
     return [
         'one_over_sigma1', 'from_sigma1_gain', 'one_over_sigma2', 'one_over_sigma2_lam', 'sigma2_over_dz',
         'from_held_tau', 'from_gain_y7', 'from_gain_y8', 'from_gain_y9', 'from_gain_y10', 'from_tau',
@@ -658,7 +653,7 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax)
 
 
 @kernel
-def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1):
+def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1):
     held_relax_ = held_relax[0]
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
@@ -667,15 +662,15 @@ def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_si
     test2 = t > real(0.0)
     L2_ = L2[0]
     t2 = real(0.99) * (real(1) / (t * L2_))
-    from_gain_y3_ = from_gain_y3[0]
-    from_gain_y5_ = from_gain_y5[0]
+    from_gain_y4_ = from_gain_y4[0]
+    from_gain_y6_ = from_gain_y6[0]
     t3 = lam[0] * from_L1_offset3[0]
-    t4 = where(from_gain_y5_ < t3, from_gain_y5_, t3)
+    t4 = where(from_gain_y6_ < t3, from_gain_y6_, t3)
     from_dz_ = from_dz[0]
-    t5 = from_gain_y4[0] + t4 * from_dz_
+    t5 = from_gain_y5[0] + t4 * from_dz_
     t6 = where(t5 > real(0.0), t5, real(1.0))
     t7 = real(0.1) * t6
-    t8 = where(test2, t2, real(0.1) * where(from_gain_y3_ > real(0.0), from_gain_y3_, t7 * from_L1_3[0]))
+    t8 = where(test2, t2, real(0.1) * where(from_gain_y4_ > real(0.0), from_gain_y4_, t7 * from_L1_3[0]))
     t9 = where(isfinite(held_sigma1_), held_sigma1_, t8)
     held_sigma2_ = held_sigma2[0]
     t10 = where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t7 * from_dz3[0]))
@@ -693,14 +688,14 @@ def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_si
     sigma1[0] = t9
 
 
-def settings(run, held_sigma1, held_tau, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
+def settings(run, held_sigma1, held_tau, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y3, from_gain_y4, from_gain_y5, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1])
+    run.launch(settings__spread, (), None, [], [from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1])
     return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
@@ -956,7 +951,7 @@ def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_
 
 
 @kernel.reaching()
-def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_offset_y, total6):
+def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, p1, forward, from_offset_y, total6):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
@@ -965,10 +960,9 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
                 t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
-                from_gain_y6_ = from_gain_y6[row + i2]
                 p1_ = p1[row + i2]
-                t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y6_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2]) * from_gain_y6_) + from_offset_y[row + i2]))
-                q1 = sigma1_ * t2
+                t2 = one_over_sigma1_ * (from_gain_y3[row + i2] * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row + i2])) + from_offset_y[row + i2])
+                q1 = sigma1_ * (where(t > real(0.0), real(1) / t, real(0.0)) * t2)
                 t3 = q1 - p1_
                 value = t3 * t3
                 total6[i1] += value
@@ -987,7 +981,7 @@ def review__residual(first, last, total5, from_sigma2_L2, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, from_offset_y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
+def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
     """How far the state is from optimal."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -1006,7 +1000,7 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     run.launch(review__total, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X], [total5])
     run.release(w2)
     total6 = run.empty()
-    run.launch(review__total2, (Z, Y, X), 1, [Z, Y, X], [sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y6, p1, forward, from_offset_y], [total6])
+    run.launch(review__total2, (Z, Y, X), 1, [Z, Y, X], [sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, p1, forward, from_offset_y], [total6])
     run.release(forward)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
@@ -1108,15 +1102,15 @@ def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
 
 
 @kernel.reaching()
-def results__value2(first, last, Z, Y, X, forward, from_gain_y6, offset, y, value2):
+def results__value2(first, last, Z, Y, X, forward, from_gain_y3, offset, y, value2):
     offset_ = offset[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                from_gain_y6_ = from_gain_y6[row + i2]
-                t = forward[row + i2] * from_gain_y6_ + (offset_ - y[row + i2]) * from_gain_y6_
-                value = t * t
+                t = sqrt(from_gain_y3[row + i2])
+                t2 = forward[row + i2] * t + (offset_ - y[row + i2]) * t
+                value = t2 * t2
                 value2[i1] += value
 
 
@@ -1128,7 +1122,7 @@ def results__state_faults(first, last, total, value2, lam, value, state_faults, 
     objective_[0] = value4
 
 
-def results(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_gain_y6, offset, y, lam):
+def results(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_gain_y3, offset, y, lam):
     """The other results, the objective, and how much of the state is not finite."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -1143,7 +1137,7 @@ def results(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_
     run.launch(results__value, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [one_over_dz, u], [value])
     run.release(u)
     value2 = run.empty()
-    run.launch(results__value2, (Z, Y, X), 1, [Z, Y, X], [forward, from_gain_y6, offset, y], [value2])
+    run.launch(results__value2, (Z, Y, X), 1, [Z, Y, X], [forward, from_gain_y3, offset, y], [value2])
     run.release(forward)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')

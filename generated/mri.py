@@ -1678,10 +1678,9 @@ def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined
                 t4 = t3 * y_
                 y_2 = y[row2 + 2 * i2 + 1]
                 t5 = t3 * y_2
-                t6 = sqrt(weight_)
                 value = t3 * from_S[row + i2] * t4 + t3 * from_S2[row + i2] * t5
-                value2 = t6 * (y_2 * t6)
-                value3 = t6 * (y_ * t6)
+                value2 = weight_ * y_2
+                value3 = weight_ * y_
                 t[row3 + i2] = t4
                 t2[row4 + i2] = t5
                 total[i1] += value
@@ -1780,10 +1779,9 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
                     t = where(weight_ > real(0.0), real(1.0), real(0.0))
                     dy_ = dy[drow + 2 * i2]
                     dy_2 = dy[drow + 2 * i2 + 1]
-                    t2 = sqrt(weight_)
                     dvalue = t * from_S[row + i2] * (t * dy_) + t * from_S2[row + i2] * (t * dy_2)
-                    dvalue2 = t2 * (t2 * dy_2)
-                    dvalue3 = t2 * (t2 * dy_)
+                    dvalue2 = weight_ * dy_2
+                    dvalue3 = weight_ * dy_
                     dtotal[i1 * D + d] += dvalue
                     djoined[drow + 2 * i2 + 1] = dvalue2
                     djoined[drow + 2 * i2] = dvalue3

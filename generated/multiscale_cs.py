@@ -222,7 +222,7 @@ def step__t6(first, last, H, W, w, t10, t11, w_rows, w_plane, t10_rows, t10_plan
 
 
 @kernel.reaching()
-def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
+def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, dct, y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -236,10 +236,10 @@ def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_
         row3 = t11_rows[i0]
         row4 = t12_rows[i0]
         for i1 in simd(0, W):
-            t = real(1.0) + one_over_sigma1_ * weight[row + i1]
-            from_weight2_ = from_weight2[row + i1]
+            weight_ = weight[row + i1]
+            t = real(1.0) + one_over_sigma1_ * weight_
             p1_ = p1[row + i1]
-            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_weight_y[row + i1]))
+            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1])) - weight_ * y[row + i1]))
             q1 = sigma1_ * t2
             p1_next = p1_ + relax_ * (q1 - p1_)
             p2_ad1_ = p2_ad1[row + i1]
@@ -416,7 +416,7 @@ def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_
             p4_dd3[row + i1] = p4_next_dd3
 
 
-def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, sigma1, one_over_sigma1, weight, from_weight2, from_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4):
+def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, sigma1, one_over_sigma1, weight, y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4):
     """One iteration of chambolle_pock."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
@@ -444,7 +444,7 @@ def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da
     t11 = run.rows(H, W)
     run.launch(step__t6, (H, W), 0, [H, W], [w, t10, t11])
     t12 = run.rows(H, W)
-    run.launch(step__p, (H, W), 0, [H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12])
+    run.launch(step__p, (H, W), 0, [H, W], [p1, relax, sigma1, one_over_sigma1, weight, dct, y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12])
     run.release(dct)
     t13 = run.rows(H, W)
     t14 = run.rows(H, W)
@@ -807,7 +807,7 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, 
 
 
 @kernel.reaching()
-def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane, t12_rows, t12_plane, dt12_rows, dt12_plane):
+def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, dct, y, dp1, ddct, dy, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane, t12_rows, t12_plane, dt12_rows, dt12_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
@@ -831,14 +831,14 @@ def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, we
             drow3 = d * dt11_plane + row5
             drow4 = d * dt12_plane + row7
             for i1 in simd(0, W):
-                t = real(1.0) + one_over_sigma1_ * weight[row + i1]
+                weight_ = weight[row + i1]
+                t = real(1.0) + one_over_sigma1_ * weight_
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
-                from_weight2_ = from_weight2[row + i1]
                 p1_ = p1[row + i1]
-                t3 = t2 * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_weight_y[row + i1]))
+                t3 = t2 * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1])) - weight_ * y[row + i1]))
                 q1 = sigma1_ * t3
                 dp1_ = dp1[drow + i1]
-                dt = t2 * (one_over_sigma1_ * (from_weight2_ * (from_weight2_ * (one_over_sigma1_ * (dp1_ + sigma1_ * ddct[drow + i1]))) - dfrom_weight_y[drow + i1]))
+                dt = t2 * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (dp1_ + sigma1_ * ddct[drow + i1])) - weight_ * dy[drow + i1]))
                 dq1 = sigma1_ * dt
                 p1_next = p1_ + relax_ * (q1 - p1_)
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
@@ -1166,7 +1166,7 @@ def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_o
                 dp4_dd3[drow + i1] = dp4_next_dd3
 
 
-def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1, sigma1, one_over_sigma1, weight, from_weight2, from_weight_y, dfrom_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, done_over_sigma2_lam1, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, done_over_sigma3_lam2, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, done_over_sigma4_lam3):
+def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1, sigma1, one_over_sigma1, weight, y, dy, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, done_over_sigma2_lam1, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, done_over_sigma3_lam2, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, done_over_sigma4_lam3):
     """One iteration of chambolle_pock, with tangents."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
@@ -1212,7 +1212,7 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4
     run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [w, dw, t10, dt10, t11, dt11])
     t12 = run.rows(H, W)
     dt12 = run.rows(D, H, W)
-    run.launch(step_tangent__p, (H, W), 0, [D, H, W], [p1, relax, sigma1, one_over_sigma1, weight, from_weight2, dct, from_weight_y, dp1, ddct, dfrom_weight_y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12])
+    run.launch(step_tangent__p, (H, W), 0, [D, H, W], [p1, relax, sigma1, one_over_sigma1, weight, dct, y, dp1, ddct, dy, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12])
     run.release(dct, ddct)
     t13 = run.rows(H, W)
     dt13 = run.rows(D, H, W)
@@ -1264,7 +1264,6 @@ def setup(xp, real, H, W, signs, weight, eps):
         'from_weight_signs4': 1 / t9,
         'from_sizes': 1 / t6,
         'from_signs5': 1 / xp.where(t5, t, 1.0),
-        'from_weight2': xp.sqrt(weight),
         'from_sizes2': real(H) * (1 / real(H4)),
         'L1': L1,
         'from_eps': 4.0 * eps,
@@ -1273,17 +1272,13 @@ def setup(xp, real, H, W, signs, weight, eps):
 
 
 @kernel.reaching()
-def absorb__from_weight_y(first, last, H, W, weight, from_signs4, y, from_weight2, from_weight_y, total):
+def absorb__total(first, last, H, W, weight, from_signs4, y, total):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-            y_ = y[row + i1]
-            from_weight2_ = from_weight2[row + i1]
-            value = t * from_signs4[row + i1] * (t * y_)
-            value2 = from_weight2_ * (y_ * from_weight2_)
+            value = t * from_signs4[row + i1] * (t * y[row + i1])
             total[i0] += value
-            from_weight_y[row + i1] = value2
 
 
 @kernel.reaching()
@@ -1298,7 +1293,7 @@ def absorb__t(first, last, H, W, weight, y, from_signs3, from_weight_signs3, tot
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, from_signs2, signs, idct, total2):
+def absorb__total2(first, last, H, W, from_signs2, signs, idct, total2):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -1319,41 +1314,36 @@ def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from
     from_signs_weight[0] = t
 
 
-def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, from_weight_signs4, from_signs2, signs, from_sizes, from_weight2):
+def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, from_weight_signs4, from_signs2, signs, from_sizes):
     """What depends on the measurements."""
     total = run.empty()
-    from_weight_y = run.output('from_weight_y', H, W)
-    run.launch(absorb__from_weight_y, (H, W), 0, [H, W], [weight, from_signs4, y, from_weight2, from_weight_y], [total])
+    run.launch(absorb__total, (H, W), 0, [H, W], [weight, from_signs4, y], [total])
     t = run.empty(H, W)
     run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs4, t])
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
     total2 = run.empty()
-    run.launch(absorb__total, (H, W), 0, [H, W], [from_signs2, signs, idct], [total2])
+    run.launch(absorb__total2, (H, W), 0, [H, W], [from_signs2, signs, idct], [total2])
     run.release(idct)
     from_signs_weight3 = run.output('from_signs_weight3')
     from_signs_weight2 = run.output('from_signs_weight2')
     from_signs_weight = run.output('from_signs_weight')
     run.launch(absorb__from_signs_weight, (), None, [], [total2, from_sizes, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs_weight3, from_signs_weight2, from_signs_weight])
     run.release(total2, total)
-    return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_weight_y']
+    return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3']
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, from_signs4, dy, from_weight2, dfrom_weight_y, dtotal):
+def absorb_tangent__dtotal(first, last, D, H, W, weight, from_signs4, dy, dtotal):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
                 t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-                dy_ = dy[drow + i1]
-                from_weight2_ = from_weight2[row + i1]
-                dvalue = t * from_signs4[row + i1] * (t * dy_)
-                dvalue2 = from_weight2_ * (from_weight2_ * dy_)
+                dvalue = t * from_signs4[row + i1] * (t * dy[drow + i1])
                 dtotal[i0 * D + d] += dvalue
-                dfrom_weight_y[drow + i1] = dvalue2
 
 
 @kernel
@@ -1363,15 +1353,14 @@ def absorb_tangent__dfrom_signs_weight(first, last, D, from_signs3, from_weight_
         dfrom_signs_weight[d] = dvalue
 
 
-def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs3, from_weight_signs4, weight, from_signs4, dy, from_weight2):
+def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs3, from_weight_signs4, weight, from_signs4, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
-    dfrom_weight_y = run.output('dfrom_weight_y', D, H, W)
-    run.launch(absorb_tangent__dfrom_weight_y, (H, W), 0, [D, H, W], [weight, from_signs4, dy, from_weight2, dfrom_weight_y], [dtotal])
+    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [weight, from_signs4, dy], [dtotal])
     dfrom_signs_weight = run.output('dfrom_signs_weight', D)
     run.launch(absorb_tangent__dfrom_signs_weight, (), None, [D], [from_signs3, from_weight_signs3, from_weight_signs4, dtotal, dfrom_signs_weight])
     run.release(dtotal)
-    return ['dfrom_signs_weight', 'dfrom_weight_y']
+    return ['dfrom_signs_weight']
 
 
 @kernel
@@ -2126,7 +2115,7 @@ def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, sign
 
 
 @kernel.reaching()
-def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, t34_rows, t34_plane, t35_rows, t35_plane, t36_rows, t36_plane):
+def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, p1, dct, y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, t34_rows, t34_plane, t35_rows, t35_plane, t36_rows, t36_plane):
     sigma1_ = sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     sigma2_ = sigma2[0]
@@ -2139,10 +2128,10 @@ def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, from_weigh
         row3 = t35_rows[i0]
         row4 = t36_rows[i0]
         for i1 in simd(0, W):
-            t = real(1.0) + one_over_sigma1_ * weight[row + i1]
-            from_weight2_ = from_weight2[row + i1]
+            weight_ = weight[row + i1]
+            t = real(1.0) + one_over_sigma1_ * weight_
             p1_ = p1[row + i1]
-            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_weight2_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1]) * from_weight2_) - from_weight_y[row + i1]))
+            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1])) - weight_ * y[row + i1]))
             q1 = sigma1_ * t2
             p2_ad1_ = p2_ad1[row + i1]
             wrapped = wrap(i1, 2, W)
@@ -2286,7 +2275,7 @@ def review__residual(first, last, total10, from_sigma4_signs, total9, from_sigma
     residual_0[0] = value
 
 
-def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_eps, from_tau, sigma1, one_over_sigma1, weight, from_weight2, from_weight_y, from_sigma1_L1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, from_sigma2_signs, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, from_sigma3_signs, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, from_sigma4_signs):
+def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_eps, from_tau, sigma1, one_over_sigma1, weight, y, from_sigma1_L1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, from_sigma2_signs, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, from_sigma3_signs, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, from_sigma4_signs):
     """How far the state is from optimal."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
@@ -2346,7 +2335,7 @@ def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
     total7 = run.empty()
     total8 = run.empty()
     t36 = run.rows(H, W)
-    run.launch(review__total, (H, W), 0, [H, W], [sigma1, one_over_sigma1, weight, from_weight2, p1, dct, from_weight_y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36], [total7, total8])
+    run.launch(review__total, (H, W), 0, [H, W], [sigma1, one_over_sigma1, weight, p1, dct, y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36], [total7, total8])
     run.release(dct)
     t37 = run.rows(H, W)
     t38 = run.rows(H, W)
@@ -2544,15 +2533,15 @@ def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9, t_rows, t_p
 
 
 @kernel.reaching()
-def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value, value2, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
+def results__value(first, last, H, W, dct, weight, y, t10, t11, t12, value, value2, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t10_rows[i0]
         row3 = t11_rows[i0]
         row4 = t12_rows[i0]
         for i1 in simd(0, W):
-            from_weight2_ = from_weight2[row + i1]
-            t = dct[row + i1] * from_weight2_ - y[row + i1] * from_weight2_
+            t = sqrt(weight[row + i1])
+            t2 = dct[row + i1] * t - y[row + i1] * t
             wrapped = wrap(i1, 2, W)
             t10_ = t10[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
@@ -2560,15 +2549,15 @@ def results__value(first, last, H, W, dct, from_weight2, y, t10, t11, t12, value
             t10_3 = t10[row2 + i1]
             wrapped3 = wrap(i1, -1, W)
             t10_4 = t10[row2 + wrapped3]
-            t2 = absolute(real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
+            t3 = absolute(real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
             t11_ = t11[row3 + wrapped]
             t11_2 = t11[row3 + wrapped2]
             t11_3 = t11[row3 + i1]
             t11_4 = t11[row3 + wrapped3]
-            t3 = absolute(real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
-            t4 = absolute(real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
-            value3 = t * t
-            value4 = t2 + t3 + t4
+            t4 = absolute(real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
+            t5 = absolute(real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
+            value3 = t2 * t2
+            value4 = t3 + t4 + t5
             value5 = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
             value[i0] += value3
             value2[i0] += value4
@@ -2630,7 +2619,7 @@ def results__state_faults(first, last, total, value, lam1, value2, lam2, value3,
     objective_[0] = t
 
 
-def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_weight2, y, lam1, lam2, lam3):
+def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, weight, y, lam1, lam2, lam3):
     """The other results, the objective, and how much of the state is not finite."""
     idct = run.empty(H, W)
     run.call(calls.idct, idct, p1, axes=(-2, -1))
@@ -2661,7 +2650,7 @@ def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
     value = run.empty()
     value2 = run.empty()
     t12 = run.rows(H, W)
-    run.launch(results__value, (H, W), 0, [H, W], [dct, from_weight2, y, t10, t11, t12], [value, value2])
+    run.launch(results__value, (H, W), 0, [H, W], [dct, weight, y, t10, t11, t12], [value, value2])
     run.release(dct)
     t13 = run.rows(H, W)
     t14 = run.rows(H, W)

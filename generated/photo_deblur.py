@@ -147,7 +147,7 @@ def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t3, v2_X, t2, rho2, 
 
 
 @kernel.reaching(t6=(1, -1, 0))
-def step__t2(first, last, C, n, n2, t5, t6, adjoint, t7, t5_rows, t5_plane, t6_rows, t6_plane):
+def step__x(first, last, C, n, n2, t5, t6, adjoint, x, t5_rows, t5_plane, t6_rows, t6_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * t5_plane + t5_rows[i1]
@@ -158,7 +158,7 @@ def step__t2(first, last, C, n, n2, t5, t6, adjoint, t7, t5_rows, t5_plane, t6_r
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
                 t = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + adjoint[row4 + i2]
-                t7[row4 + i2] = t
+                x[row4 + i2] = t
 
 
 def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_rho1_blur):
@@ -187,11 +187,9 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     t6 = run.rows(C, H + h - 1, W + w - 1)
     run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t3, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6])
     run.release(v2_Y, t, v2_X, t2)
-    t7 = run.empty(C, H + h - 1, W + w - 1)
-    run.launch(step__t2, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t5, t6, adjoint, t7])
+    run.launch(step__x, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t5, t6, adjoint, x])
     run.release(adjoint)
-    run.call(calls.filtered, x, t7, from_rho1_blur, axes=(-2, -1), basis='fourier')
-    run.release(t7)
+    run.call(calls.filtered, x, x, from_rho1_blur, axes=(-2, -1), basis='fourier')
     return ['z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'x']
 
 
@@ -364,7 +362,7 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t3, dv2_Y
 
 
 @kernel.reaching(t6=(1, -1, 0), dt6=(1, -1, 0))
-def step_tangent__t2(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoint, t7, dt7, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
+def step_tangent__x(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoint, x, dx, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             wrapped2 = wrap(i1, -1, n)
@@ -380,7 +378,7 @@ def step_tangent__t2(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoi
                 for i2 in simd(0, n2):
                     wrapped = wrap(i2, -1, n2)
                     dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow2 + i2] + dt6[drow3 + i2] + dadjoint[drow4 + i2]
-                    dt7[drow4 + i2] = dt
+                    dx[drow4 + i2] = dt
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * t5_plane + t5_rows[i1]
@@ -391,7 +389,7 @@ def step_tangent__t2(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoi
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
                 t = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + adjoint[row4 + i2]
-                t7[row4 + i2] = t
+                x[row4 + i2] = t
 
 
 def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_rho1_blur):
@@ -435,14 +433,10 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     dt6 = run.rows(D, C, H + h - 1, W + w - 1)
     run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t3, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6])
     run.release(v2_Y, t, dv2_Y, dt, v2_X, t2, dv2_X, dt2)
-    t7 = run.empty(C, H + h - 1, W + w - 1)
-    dt7 = run.empty(D, C, H + h - 1, W + w - 1)
-    run.launch(step_tangent__t2, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t5, t6, adjoint, dt5, dt6, dadjoint, t7, dt7])
+    run.launch(step_tangent__x, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t5, t6, adjoint, dt5, dt6, dadjoint, x, dx])
     run.release(adjoint, dadjoint)
-    run.call(calls.filtered, x, t7, from_rho1_blur, axes=(-2, -1), basis='fourier')
-    run.release(t7)
-    run.call(calls.filtered, dx, dt7, from_rho1_blur, axes=(-2, -1), basis='fourier')
-    run.release(dt7)
+    run.call(calls.filtered, x, x, from_rho1_blur, axes=(-2, -1), basis='fourier')
+    run.call(calls.filtered, dx, dx, from_rho1_blur, axes=(-2, -1), basis='fourier')
     return [
         'z1', 'dz1', 'z2_Y', 'dz2_Y', 'z2_X', 'dz2_X', 'u1', 'du1', 'u2_Y', 'du2_Y', 'u2_X', 'du2_X', 'x',
         'dx',

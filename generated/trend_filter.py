@@ -65,23 +65,23 @@ def step__z(first, last, n, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
 
 
 @kernel
-def step__t(first, last, N, n, t, from_weight_y4, t2):
+def step__t(first, last, N, n, t, weight_y, t2):
     for i0 in simd(first, last):
         inside = i0 - 2 >= 0
         inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
         t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        value = t3 + read(t, i0, inside4) + from_weight_y4[i0]
+        value = t3 + read(t, i0, inside4) + weight_y[i0]
         t2[i0] = value
 
 
-def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, from_weight_y4, from_weight_probe2):
+def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, weight_y, from_weight_probe2):
     """One iteration of admm."""
     t = run.empty(N - 2)
     run.launch(step__z, (N - 2,), 0, [N - 2], [lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, t])
     t2 = run.empty(N)
-    run.launch(step__t, (N,), 0, [N, N - 2], [t, from_weight_y4, t2])
+    run.launch(step__t, (N,), 0, [N, N - 2], [t, weight_y, t2])
     run.release(t)
     run.call(from_weight_probe2.solve, x, t2)
     run.release(t2)
@@ -124,7 +124,7 @@ def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, on
 
 
 @kernel
-def step_tangent__t(first, last, D, N, n, t, from_weight_y4, dt, dfrom_weight_y2, t2, dt2):
+def step_tangent__t(first, last, D, N, n, t, weight_y, dt, dweight_y, t2, dt2):
     for d in range(D):
         drow = d * n
         drow2 = d * N
@@ -134,7 +134,7 @@ def step_tangent__t(first, last, D, N, n, t, from_weight_y4, dt, dfrom_weight_y2
             inside3 = i0 - 1 < n
             inside4 = i0 < n
             dt3 = read(dt, drow + i0 - 2, inside) + real(-2.0) * read(dt, drow + i0 - 1, inside2 & inside3)
-            dvalue = dt3 + read(dt, drow + i0, inside4) + dfrom_weight_y2[drow2 + i0]
+            dvalue = dt3 + read(dt, drow + i0, inside4) + dweight_y[drow2 + i0]
             dt2[drow2 + i0] = dvalue
     for i0 in simd(first, last):
         inside = i0 - 2 >= 0
@@ -142,18 +142,18 @@ def step_tangent__t(first, last, D, N, n, t, from_weight_y4, dt, dfrom_weight_y2
         inside3 = i0 - 1 < n
         t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        value = t3 + read(t, i0, inside4) + from_weight_y4[i0]
+        value = t3 + read(t, i0, inside4) + weight_y[i0]
         t2[i0] = value
 
 
-def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, from_weight_y4, from_weight_probe2, dfrom_weight_y2):
+def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, weight_y, from_weight_probe2, dweight_y):
     """One iteration of admm, with tangents."""
     t = run.empty(N - 2)
     dt = run.empty(D, N - 2)
     run.launch(step_tangent__z, (N - 2,), 0, [D, N - 2, N], [lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, t, dt])
     t2 = run.empty(N)
     dt2 = run.empty(D, N)
-    run.launch(step_tangent__t, (N,), 0, [D, N, N - 2], [t, from_weight_y4, dt, dfrom_weight_y2, t2, dt2])
+    run.launch(step_tangent__t, (N,), 0, [D, N, N - 2], [t, weight_y, dt, dweight_y, t2, dt2])
     run.release(t, dt)
     run.call(from_weight_probe2.solve, x, t2)
     run.release(t2)
@@ -169,16 +169,15 @@ def setup(xp, real, like, N, weight, eps):
     t3 = real(N)
     t4 = xp.where(weight > 0.0, real(1.0), 0.0)
     t5 = views.total(t4 * t4, (-1,))
-    t6 = xp.sqrt(weight)
 
     def apply(probe):
-        return t6 * (probe * t6)
+        return weight * probe
 
     def apply2(probe2):
-        t7 = views.crop(probe2, -1, 0, N - 2) + -2.0 * views.crop(probe2, -1, 1, N - 2)
-        t8 = t7 + views.crop(probe2, -1, 2, N - 2)
-        t9 = views.pad(t8, -1, 2, N) + -2.0 * views.pad(t8, -1, 1, N) + views.pad(t8, -1, 0, N)
-        return t9
+        t6 = views.crop(probe2, -1, 0, N - 2) + -2.0 * views.crop(probe2, -1, 1, N - 2)
+        t7 = t6 + views.crop(probe2, -1, 2, N - 2)
+        t8 = views.pad(t7, -1, 2, N) + -2.0 * views.pad(t7, -1, 1, N) + views.pad(t7, -1, 0, N)
+        return t8
 
     return {
         'from_weight': t,
@@ -195,16 +194,15 @@ def setup(xp, real, like, N, weight, eps):
 
 
 @kernel
-def absorb__from_weight_y(first, last, N, weight, y, from_weight_y4, total):
+def absorb__weight_y(first, last, N, weight, y, weight_y, total):
     for i0 in simd(first, last):
         weight_ = weight[i0]
         t = where(weight_ > real(0.0), real(1.0), real(0.0))
         y_ = y[i0]
-        t2 = sqrt(weight_)
         value = t * (t * y_)
-        value2 = t2 * (y_ * t2)
+        value2 = weight_ * y_
         total[0] += value
-        from_weight_y4[i0] = value2
+        weight_y[i0] = value2
 
 
 @kernel
@@ -218,13 +216,13 @@ def absorb__total(first, last, N, weight, y, from_sizes, from_weight3, total, fr
 
 
 @kernel
-def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y):
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
     value = real(1) / (real(4.0) * t3 * from_sizes3[0])
     value2 = real(1) / t3
-    from_weight_y5[0] = value
+    from_weight_y4[0] = value
     from_weight_y3[0] = value2
     from_weight_y2[0] = t3
     from_weight_y[0] = t
@@ -233,36 +231,35 @@ def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_we
 def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
     """What depends on the measurements."""
     total = run.empty()
-    from_weight_y4 = run.output('from_weight_y4', N)
-    run.launch(absorb__from_weight_y, (N,), 0, [N], [weight, y, from_weight_y4], [total])
+    weight_y = run.output('weight_y', N)
+    run.launch(absorb__weight_y, (N,), 0, [N], [weight, y, weight_y], [total])
     total2 = run.empty()
     run.launch(absorb__total, (N,), 0, [N], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
-    from_weight_y5 = run.output('from_weight_y5')
+    from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y2, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y5, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4', 'from_weight_y5']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'weight_y', 'from_weight_y4']
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y(first, last, D, N, weight, dy, dfrom_weight_y2, dtotal):
+def absorb_tangent__dweight_y(first, last, D, N, weight, dy, dweight_y, dtotal):
     for d in range(D):
         drow = d * N
         for i0 in simd(first, last):
             weight_ = weight[i0]
             t = where(weight_ > real(0.0), real(1.0), real(0.0))
             dy_ = dy[drow + i0]
-            t2 = sqrt(weight_)
             dvalue = t * (t * dy_)
-            dvalue2 = t2 * (t2 * dy_)
+            dvalue2 = weight_ * dy_
             dtotal[d] += dvalue
-            dfrom_weight_y2[drow + i0] = dvalue2
+            dweight_y[drow + i0] = dvalue2
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
     for d in range(D):
         dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
         dfrom_weight_y[d] = dvalue
@@ -271,12 +268,12 @@ def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, fr
 def absorb_tangent(run, D, N, from_sizes, from_weight3, from_weight4, weight, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
-    dfrom_weight_y2 = run.output('dfrom_weight_y2', D, N)
-    run.launch(absorb_tangent__dfrom_weight_y, (N,), 0, [D, N], [weight, dy, dfrom_weight_y2], [dtotal])
+    dweight_y = run.output('dweight_y', D, N)
+    run.launch(absorb_tangent__dweight_y, (N,), 0, [D, N], [weight, dy, dweight_y], [dtotal])
     dfrom_weight_y = run.output('dfrom_weight_y', D)
-    run.launch(absorb_tangent__dfrom_weight_y2, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
     run.release(dtotal)
-    return ['dfrom_weight_y', 'dfrom_weight_y2']
+    return ['dfrom_weight_y', 'dweight_y']
 
 
 def prepare(xp, real, like, N, rho, lam, from_weight_probe, from_probe, from_weight2, from_weight_y3, from_weight):
@@ -489,37 +486,36 @@ def review__t(first, last, n, z, relax, x, one_over_rho, u, lam, one_over_rho_la
 
 
 @kernel
-def review__total2(first, last, N, n, weight, x, from_weight_y4, rho, t, from_rho, total3, total4):
+def review__total2(first, last, N, n, weight, x, weight_y, rho, t, from_rho, total3, total4):
     rho_ = rho[0]
     from_rho_ = from_rho[0]
     for i0 in simd(first, last):
-        t2 = sqrt(weight[i0])
         inside = i0 - 2 >= 0
         inside2 = i0 - 1 >= 0
         inside3 = i0 - 1 < n
-        t3 = rho_ * read(t, i0 - 2, inside) + from_rho_ * read(t, i0 - 1, inside2 & inside3)
+        t2 = rho_ * read(t, i0 - 2, inside) + from_rho_ * read(t, i0 - 1, inside2 & inside3)
         inside4 = i0 < n
-        t4 = t3 + rho_ * read(t, i0, inside4)
-        t5 = t2 * (x[i0] * t2) - from_weight_y4[i0] + t4
-        value = t5 * t5
-        value2 = t4 * t4
+        t3 = t2 + rho_ * read(t, i0, inside4)
+        t4 = weight[i0] * x[i0] - weight_y[i0] + t3
+        value = t4 * t4
+        value2 = t3 * t3
         total3[0] += value
         total4[0] += value2
 
 
 @kernel
-def review__residual(first, last, total2, from_weight_y5, total3, from_eps, total, total4, residual_1, residual_0):
+def review__residual(first, last, total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0):
     forces = sqrt(total4[0])
     t = sqrt(total[0])
     t2 = sqrt(total3[0]) - from_eps[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
-    value2 = sqrt(total2[0]) * from_weight_y5[0]
+    value2 = sqrt(total2[0]) * from_weight_y4[0]
     value3 = real(2.0) * value
     residual_1[0] = value2
     residual_0[0] = value3
 
 
-def review(run, N, weight, x, from_weight_y4, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y5):
+def review(run, N, weight, x, weight_y, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y4):
     """How far the state is from optimal."""
     total = run.empty()
     run.launch(review__total, (N,), 0, [N], [stiffness, x], [total])
@@ -528,11 +524,11 @@ def review(run, N, weight, x, from_weight_y4, rho, z, relax, one_over_rho, u, la
     run.launch(review__t, (N - 2,), 0, [N - 2], [z, relax, x, one_over_rho, u, lam, one_over_rho_lam, t], [total2])
     total3 = run.empty()
     total4 = run.empty()
-    run.launch(review__total2, (N,), 0, [N, N - 2], [weight, x, from_weight_y4, rho, t, from_rho], [total3, total4])
+    run.launch(review__total2, (N,), 0, [N, N - 2], [weight, x, weight_y, rho, t, from_rho], [total3, total4])
     run.release(t)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total2, from_weight_y5, total3, from_eps, total, total4, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0])
     run.release(total2, total3, total, total4)
     return ['residual 0', 'residual 1']
 

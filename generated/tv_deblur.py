@@ -87,7 +87,7 @@ def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_
 
 
 @kernel.reaching(t2=(1, -1, 0))
-def step__t(first, last, H, W, t, t2, from_y_blur, t3, t_rows, t_plane, t2_rows, t2_plane):
+def step__x(first, last, H, W, t, t2, from_y_blur, x, t_rows, t_plane, t2_rows, t2_plane):
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = t2_rows[i0]
@@ -96,8 +96,8 @@ def step__t(first, last, H, W, t, t2, from_y_blur, t3, t_rows, t_plane, t2_rows,
         row4 = i0 * W
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
-            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] + from_y_blur[row4 + i1]
-            t3[row4 + i1] = t4
+            t3 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] + from_y_blur[row4 + i1]
+            x[row4 + i1] = t3
 
 
 def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, from_y_blur, from_blur_rho):
@@ -105,10 +105,8 @@ def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     run.launch(step__z_H, (H, W), 0, [H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2])
-    t3 = run.empty(H, W)
-    run.launch(step__t, (H, W), 0, [H, W], [t, t2, from_y_blur, t3])
-    run.call(calls.filtered, x, t3, from_blur_rho, axes=(-2, -1), basis='fourier')
-    run.release(t3)
+    run.launch(step__x, (H, W), 0, [H, W], [t, t2, from_y_blur, x])
+    run.call(calls.filtered, x, x, from_blur_rho, axes=(-2, -1), basis='fourier')
     return ['z_H', 'z_W', 'u_H', 'u_W', 'x']
 
 
@@ -179,7 +177,7 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
 
 
 @kernel.reaching(t2=(1, -1, 0), dt2=(1, -1, 0))
-def step_tangent__t(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_blur, t3, dt3, t_rows, t_plane, t2_rows, t2_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+def step_tangent__x(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_blur, x, dx, t_rows, t_plane, t2_rows, t2_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     for i0 in range(first, last):
         wrapped2 = wrap(i0, -1, H)
         row4 = i0 * W
@@ -193,8 +191,8 @@ def step_tangent__t(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_b
             drow4 = d * W * H + row4
             for i1 in simd(0, W):
                 wrapped = wrap(i1, -1, W)
-                dt4 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow2 + i1] + dt2[drow3 + i1] + dfrom_y_blur[drow4 + i1]
-                dt3[drow4 + i1] = dt4
+                dt3 = dt[drow + wrapped] - dt[drow + i1] - dt2[drow2 + i1] + dt2[drow3 + i1] + dfrom_y_blur[drow4 + i1]
+                dx[drow4 + i1] = dt3
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = t2_rows[i0]
@@ -203,8 +201,8 @@ def step_tangent__t(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_b
         row4 = i0 * W
         for i1 in simd(0, W):
             wrapped = wrap(i1, -1, W)
-            t4 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] + from_y_blur[row4 + i1]
-            t3[row4 + i1] = t4
+            t3 = t[row + wrapped] - t[row + i1] - t2[row2 + i1] + t2[row3 + i1] + from_y_blur[row4 + i1]
+            x[row4 + i1] = t3
 
 
 def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, from_y_blur, from_blur_rho, dfrom_y_blur):
@@ -214,13 +212,9 @@ def step_tangent(run, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rh
     dt = run.rows(D, H, W)
     dt2 = run.rows(D, H, W)
     run.launch(step_tangent__z_H, (H, W), 0, [D, H, W], [lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t, t2, dt, dt2])
-    t3 = run.empty(H, W)
-    dt3 = run.empty(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [t, t2, from_y_blur, dt, dt2, dfrom_y_blur, t3, dt3])
-    run.call(calls.filtered, x, t3, from_blur_rho, axes=(-2, -1), basis='fourier')
-    run.release(t3)
-    run.call(calls.filtered, dx, dt3, from_blur_rho, axes=(-2, -1), basis='fourier')
-    run.release(dt3)
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W], [t, t2, from_y_blur, dt, dt2, dfrom_y_blur, x, dx])
+    run.call(calls.filtered, x, x, from_blur_rho, axes=(-2, -1), basis='fourier')
+    run.call(calls.filtered, dx, dx, from_blur_rho, axes=(-2, -1), basis='fourier')
     return ['z_H', 'dz_H', 'z_W', 'dz_W', 'u_H', 'du_H', 'u_W', 'du_W', 'x', 'dx']
 
 

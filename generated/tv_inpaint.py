@@ -52,7 +52,7 @@ scheme chambolle_pock
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_weight_y4, w, w_rows, w_plane):
+def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, y, w, w_rows, w_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -62,12 +62,14 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_weig
         row2 = i0 * W - W
         row3 = w_rows[i0]
         for i1 in simd(0, W):
-            t = real(1.0) + tau_ * weight[row + i1]
+            weight_ = weight[row + i1]
+            t = real(1.0) + tau_ * weight_
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1])
+            t3 = x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * (weight_ * y[row + i1])
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * t3
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
             x[row + i1] = x_next
@@ -104,16 +106,16 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
             p_W[row + i1] = p_next_W
 
 
-def step(run, H, W, x, relax, tau, weight, p_W, p_H, from_weight_y4, sigma, lam, one_over_sigma_lam, one_over_sigma):
+def step(run, H, W, x, relax, tau, weight, p_W, p_H, y, sigma, lam, one_over_sigma_lam, one_over_sigma):
     """One iteration of chambolle_pock."""
     w = run.rows(H, W)
-    run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_weight_y4, w])
+    run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, y, w])
     run.launch(step__p_H, (H, W), 0, [H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W])
     return ['x', 'p_H', 'p_W']
 
 
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
-def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, w, dw, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, y, dx, dp_W, dp_H, dy, w, dw, w_rows, w_plane, dw_rows, dw_plane):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -129,16 +131,19 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
             drow2 = d * W * H + row2
             drow3 = d * dw_plane + row4
             for i1 in simd(0, W):
-                t = real(1.0) + tau_ * weight[row + i1]
+                weight_ = weight[row + i1]
+                t = real(1.0) + tau_ * weight_
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 x_ = x[row + i1]
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-                u = t2 * (x_ - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1])
+                t4 = x_ - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * (weight_ * y[row + i1])
+                u = t2 * t4
                 dx_ = dx[drow + i1]
                 dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
-                du = t2 * (dx_ - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1])
+                dt2 = dx_ - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * (weight_ * dy[drow + i1])
+                du = t2 * dt2
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
                 w2 = real(2.0) * u - x_
@@ -204,11 +209,11 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
                 dp_W[drow + i1] = dp_next_W
 
 
-def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, sigma, lam, one_over_sigma_lam, one_over_sigma, done_over_sigma_lam):
+def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, y, dx, dp_W, dp_H, dy, sigma, lam, one_over_sigma_lam, one_over_sigma, done_over_sigma_lam):
     """One iteration of chambolle_pock, with tangents."""
     w = run.rows(H, W)
     dw = run.rows(D, H, W)
-    run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, w, dw])
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, tau, weight, p_W, p_H, y, dx, dp_W, dp_H, dy, w, dw])
     run.launch(step_tangent__p_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W])
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W']
 
@@ -237,22 +242,17 @@ def setup(xp, real, H, W, weight, eps):
 
 
 @kernel.reaching()
-def absorb__from_weight_y(first, last, H, W, weight, y, from_weight_y4, total):
+def absorb__total(first, last, H, W, weight, y, total):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            weight_ = weight[row + i1]
-            t = where(weight_ > real(0.0), real(1.0), real(0.0))
-            y_ = y[row + i1]
-            t2 = sqrt(weight_)
-            value = t * (t * y_)
-            value2 = t2 * (y_ * t2)
+            t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
+            value = t * (t * y[row + i1])
             total[i0] += value
-            from_weight_y4[row + i1] = value2
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
+def absorb__total2(first, last, H, W, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
     t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
@@ -264,7 +264,7 @@ def absorb__total(first, last, H, W, weight, y, from_sizes, from_weight3, total,
 
 
 @kernel
-def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y):
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y):
     t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
@@ -277,37 +277,31 @@ def absorb__from_weight_y2(first, last, total2, from_sizes2, from_sizes, from_we
 def absorb(run, H, W, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2):
     """What depends on the measurements."""
     total = run.empty()
-    from_weight_y4 = run.output('from_weight_y4', H, W)
-    run.launch(absorb__from_weight_y, (H, W), 0, [H, W], [weight, y, from_weight_y4], [total])
+    run.launch(absorb__total, (H, W), 0, [H, W], [weight, y], [total])
     total2 = run.empty()
-    run.launch(absorb__total, (H, W), 0, [H, W], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
+    run.launch(absorb__total2, (H, W), 0, [H, W], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y2, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3']
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_weight_y(first, last, D, H, W, weight, dy, dfrom_weight_y2, dtotal):
+def absorb_tangent__dtotal(first, last, D, H, W, weight, dy, dtotal):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                weight_ = weight[row + i1]
-                t = where(weight_ > real(0.0), real(1.0), real(0.0))
-                dy_ = dy[drow + i1]
-                t2 = sqrt(weight_)
-                dvalue = t * (t * dy_)
-                dvalue2 = t2 * (t2 * dy_)
+                t = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
+                dvalue = t * (t * dy[drow + i1])
                 dtotal[i0 * D + d] += dvalue
-                dfrom_weight_y2[drow + i1] = dvalue2
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
     for d in range(D):
         dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
         dfrom_weight_y[d] = dvalue
@@ -316,12 +310,11 @@ def absorb_tangent__dfrom_weight_y2(first, last, D, from_sizes, from_weight3, fr
 def absorb_tangent(run, D, H, W, from_sizes, from_weight3, from_weight4, weight, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
-    dfrom_weight_y2 = run.output('dfrom_weight_y2', D, H, W)
-    run.launch(absorb_tangent__dfrom_weight_y, (H, W), 0, [D, H, W], [weight, dy, dfrom_weight_y2], [dtotal])
+    run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [weight, dy], [dtotal])
     dfrom_weight_y = run.output('dfrom_weight_y', D)
-    run.launch(absorb_tangent__dfrom_weight_y2, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
     run.release(dtotal)
-    return ['dfrom_weight_y', 'dfrom_weight_y2']
+    return ['dfrom_weight_y']
 
 
 @kernel
@@ -553,7 +546,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes3, p_H, p_
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, w, total, total2, total3, w_rows, w_plane):
+def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, w, total, total2, total3, w_rows, w_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -562,13 +555,14 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4
         row2 = i0 * W - W
         row3 = w_rows[i0]
         for i1 in simd(0, W):
-            t = real(1.0) + tau_ * weight[row + i1]
+            weight_ = weight[row + i1]
+            t = real(1.0) + tau_ * weight_
             x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
             t3 = t2 + read(p_H, row2 + i1, inside4)
-            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * from_weight_y4[row + i1])
+            u = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * t3 + tau_ * (weight_ * y[row + i1]))
             w2 = real(2.0) * u - x_
             t4 = u - x_
             value = t4 * t4
@@ -620,13 +614,13 @@ def review__residual(first, last, total4, from_sigma_weight, total, from_eps, to
     residual_0[0] = value
 
 
-def review(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4, from_eps, from_tau, sigma, lam, one_over_sigma_lam, one_over_sigma, from_sigma_weight):
+def review(run, H, W, tau, weight, x, p_W, p_H, y, from_eps, from_tau, sigma, lam, one_over_sigma_lam, one_over_sigma, from_sigma_weight):
     """How far the state is from optimal."""
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
     w = run.rows(H, W)
-    run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, w], [total, total2, total3])
+    run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, w], [total, total2, total3])
     total4 = run.empty()
     run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
     residual_1 = run.output('residual 1')
@@ -637,7 +631,7 @@ def review(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4, from_eps, from_t
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, signal_):
+def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, signal_):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -645,31 +639,32 @@ def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weig
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
         for i1 in simd(0, W):
-            t = real(1.0) + tau_ * weight[row + i1]
+            weight_ = weight[row + i1]
+            t = real(1.0) + tau_ * weight_
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-            t3 = x[row + i1] - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1]
+            t3 = x[row + i1] - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * (weight_ * y[row + i1])
             u = where(t > real(0.0), real(1) / t, real(0.0)) * t3
             signal_[row + i1] = u
 
 
-def signal(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4):
+def signal(run, H, W, tau, weight, x, p_W, p_H, y):
     """The main result."""
     signal_ = run.output('signal', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, signal_])
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, signal_])
     return ['signal']
 
 
-def predict(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4):
+def predict(run, H, W, tau, weight, x, p_W, p_H, y):
     """The measurements that the result explains."""
     prediction_ = run.output('prediction', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, prediction_])
+    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, prediction_])
     return ['prediction']
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, y, u, value, total, u_rows, u_plane):
+def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, u, value, total, u_rows, u_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -684,9 +679,10 @@ def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y
             inside = i1 - 1 >= 0
             inside2 = i1 < n
             t2 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1])
+            y_ = y[row + i1]
+            u2 = where(t > real(0.0), real(1) / t, real(0.0)) * (x_ - tau_ * (t2 + read(p_H, row2 + i1, inside4)) + tau_ * (weight_ * y_))
             t3 = sqrt(weight_)
-            t4 = u2 * t3 - y[row + i1] * t3
+            t4 = u2 * t3 - y_ * t3
             t5 = where(isfinite(x_), real(0.0), real(1.0)) + where(isfinite(p_H[row + i1]), real(0.0), real(1.0))
             value2 = t4 * t4
             value3 = t5 + where(isfinite(p_W[row + i1]), real(0.0), real(1.0))
@@ -718,12 +714,12 @@ def results__state_faults(first, last, total, value, lam, value2, state_faults, 
     objective_[0] = value4
 
 
-def results(run, H, W, tau, weight, x, p_W, p_H, from_weight_y4, y, lam):
+def results(run, H, W, tau, weight, x, p_W, p_H, y, lam):
     """The other results, the objective, and how much of the state is not finite."""
     u = run.rows(H, W)
     value = run.empty()
     total = run.empty()
-    run.launch(results__u, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, y, u], [value, total])
+    run.launch(results__u, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, u], [value, total])
     value2 = run.empty()
     run.launch(results__value, (H, W), 0, [H, W, H - 1, W - 1], [u], [value2])
     state_faults = run.output('state faults')
@@ -782,7 +778,7 @@ def start_tangent(run, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y):
 
 
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
-def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, signal_, dsignal_):
+def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy, signal_, dsignal_):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -793,30 +789,31 @@ def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H
             drow = d * W * H + row
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                t = real(1.0) + tau_ * weight[row + i1]
+                weight_ = weight[row + i1]
+                t = real(1.0) + tau_ * weight_
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1]
+                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * (weight_ * y[row + i1])
                 u = t2 * t4
                 dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
-                dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1]
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * (weight_ * dy[drow + i1])
                 du = t2 * dt2
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
 
 
-def signal_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
+def signal_tangent(run, D, H, W, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy):
     """The main result, with tangents."""
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, signal_, dsignal_])
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy, signal_, dsignal_])
     return ['signal', 'dsignal']
 
 
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
-def finish__x(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
+def finish__x(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -828,31 +825,32 @@ def finish__x(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, from_weight
             drow = d * W * H + row
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                t = real(1.0) + tau_ * weight[row + i1]
+                weight_ = weight[row + i1]
+                t = real(1.0) + tau_ * weight_
                 t2 = where(t > real(0.0), real(1) / t, real(0.0))
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
                 t3 = read(p_W, row + i1 - 1, inside) - read(p_W, row + i1, inside2) - read(p_H, row + i1, inside3)
-                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * from_weight_y4[row + i1]
+                t4 = x[row + i1] - tau_ * (t3 + read(p_H, row2 + i1, inside4)) + tau_ * (weight_ * y[row + i1])
                 u = t2 * t4
                 dt = read(dp_W, drow + i1 - 1, inside) - read(dp_W, drow + i1, inside2) - read(dp_H, drow + i1, inside3)
-                dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * dfrom_weight_y2[drow + i1]
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp_H, drow2 + i1, inside4)) + tau_ * (weight_ * dy[drow + i1])
                 du = t2 * dt2
                 x[row + i1] = where(final, u, x[row + i1])
                 dx[drow + i1] = du
 
 
-def finish(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
+def finish(run, D, H, W, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy):
     """The main result and its tangents, in place of a state. The iteration cannot go on."""
-    run.launch(finish__x, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2])
+    run.launch(finish__x, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy])
     return ['x', 'dx']
 
 
-def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2):
+def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy):
     """The measurements that the result explains, with tangents."""
     prediction_ = run.output('prediction', H, W)
     dprediction_ = run.output('dprediction', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, from_weight_y4, dx, dp_W, dp_H, dfrom_weight_y2, prediction_, dprediction_])
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy, prediction_, dprediction_])
     return ['prediction', 'dprediction']
 
 

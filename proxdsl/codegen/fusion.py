@@ -202,6 +202,17 @@ class _Scheduler:
                 return True
         return False
 
+    def _filter_in_place(self, old: Buffer, new: Buffer) -> None:
+        """If a filter gives a state's next value, its operand can take the state's memory too."""
+        if not (isinstance(new.node, Call) and new.node.routine.name == "filtered"):
+            return
+        operand = new.node.arguments[0]
+        is_private = sum(operand in node.operands for node in self.nodes) == 1 and _is_formed(operand)
+        if is_private and self.buffers[operand] not in self.outputs.values():
+            home = self.home[operand]
+            if old.node not in home.loaded and not self._overwrites_too_soon(old, self.buffers[operand]):
+                self.buffers[operand].slot = new.slot
+
     def schedule(self) -> Schedule:
         old = {buffer.slot: buffer for buffer in self.buffers.values() if buffer.slot}
         copies = []
@@ -210,6 +221,8 @@ class _Scheduler:
                 copies += [] if self._store_later(old[name], buffer) else [(old[name], buffer)]
             else:
                 buffer.slot = name
+                if name in old:
+                    self._filter_in_place(old[name], buffer)
         # Calls of one function, as on a value and on its tangent, stand together: the runtime may merge them.
         alike: dict[object, list[Invocation]] = defaultdict(list)
         for invocation in self.invocations:

@@ -243,6 +243,8 @@ def _mul(a: Node, b: Node) -> Node | None:
         return mul(a.value * factors[0].value, factors[1])
     if factors and not a.shape and not factors[0].shape and b.shape:
         return mul(mul(a, factors[0]), factors[1])
+    if a in factors and arguments_of(a, "sqrt"):  # weights, and then their adjoint
+        return mul(mul(a, a), factors[factors[0] is a])
     if a is b and isinstance(a, Map) and a.op in ("sqrt", "absolute"):
         return a.arguments[0] if a.op == "sqrt" else mul(a.arguments[0], a.arguments[0])
     return None

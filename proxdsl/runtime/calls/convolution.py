@@ -14,6 +14,7 @@ from proxdsl.runtime.calls.transforms import circulant, half_spectrum
 
 _GAUSSIAN_REACH = 4  # in widths
 _LARGEST_GAUSSIAN = 1 << 28  # entries
+_LARGEST_SPARE_SPECTRUM = 2 << 20  # bytes; a larger one is not kept in case it is needed again
 
 
 def gaussian_radius(width: float) -> int:
@@ -97,6 +98,8 @@ class Convolution:
         if key not in self._spectra:
             if squared:
                 gain = np.square(abs(self.spectrum(lengths, origins, dtype)))
+                if gain.nbytes > _LARGEST_SPARE_SPECTRUM:
+                    del self._spectra[lengths, origins, dtype, False]
             else:
                 gain = half_spectrum(self.kernel, lengths, origins, dtype)
                 gain = np.ascontiguousarray(gain.real if self._is_even(origins, dtype) else gain)

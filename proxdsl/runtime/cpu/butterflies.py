@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from proxdsl.runtime.cpu.staging import Function, Pointer, Value, lanes
 
+_FREQUENCIES = 3  # of a large prime at a time, to share their loads and hide the latency of their sums
+
 
 class Complex(NamedTuple):
     """A vector of complex numbers."""
@@ -133,8 +135,8 @@ def prime_stage(
                 memory[spare + 2 * q - 1], memory[spare + 2 * q] = a.plus(b), a.minus(b)
                 memory[spare] = memory[spare].plus(a.plus(b))
             write(start, j, f.value(0), memory[spare])
-            for first in f.range(0, half, 2):  # two frequencies at a time, to hide the latency of the sums
-                frequencies = (first, (first + 1).at_most(half - 1))
+            for first in f.range(0, half, _FREQUENCIES):
+                frequencies = [(first + k).at_most(half - 1) for k in range(_FREQUENCIES)]
                 zeros = f.zeros(twiddles.dtype)
                 sums = [[f.variable(v) for v in (*centre, zeros, zeros)] for _ in frequencies]
                 for q in f.range(0, half):

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from proxdsl.runtime.calls import Convolution
-from proxdsl.runtime.cpu import passes, spectral, stencils
+from proxdsl.runtime.cpu import filters, passes, stencils
 
 if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
@@ -74,7 +74,7 @@ def _route(
 
 def _spectral_suits(operator: Convolution, shape: Shape) -> bool:
     shapes = {shape, _resized(shape, operator, operator.output_sizes)}
-    return all(spectral.can_filter(one, operator.axes, _lengths(operator)) for one in shapes)
+    return all(filters.can_filter(one, operator.axes, _lengths(operator)) for one in shapes)
 
 
 def _cheapest(
@@ -119,13 +119,13 @@ def _by_spectrum(
     lengths, mirrors = _lengths(operator), route.boundary == "reflect"
     gain = _resized((1,) * x.ndim, operator, (*lengths[:-1], lengths[-1] // 2 + 1))
     extensions = tuple(
-        spectral.Extension(
+        filters.Extension(
             x.shape[axis], out.shape[axis], n, ((k - 1) // 2, k // 2) if mirrors else (0, 0), adjoint
         )
         for axis, n, k in zip(route.axes, lengths, route.sides, strict=True)
     )
     use = "real" if route.is_real else "conjugate" if adjoint else "complex"
-    spectral.circulant(tape, out, x, link, gain, route.axes, extensions, use)
+    filters.circulant(tape, out, x, link, filters.Gains(gain, use), route.axes, extensions)
 
 
 def _by_stencil(
@@ -144,14 +144,14 @@ def _by_stencil(
         padding = tuple((k - 1, k - 1) for k in sides) if whole else tuple(width[::-1] for width in widths)
     shape, skipped = tuple(n + sum(width) for n, width in zip(x.shape, padding, strict=True)), 0
     if shape != x.shape:
-        x, given = tape.temporary("stencil 0", shape, x.dtype), x
+        x, given = tape.temporary("stage 0", shape, x.dtype), x
         stencils.pad(tape, x, given, padding, "constant" if folds else mode, last)
     for number, (own, pattern) in enumerate(route.stencils, 1):
         is_tap = np.frombuffer(pattern, bool).reshape(_resized(ones, operator, own))
         taps = np.argwhere(is_tap) if adjoint else np.subtract(is_tap.shape, 1) - np.argwhere(is_tap)
         shape = tuple(n - k + 1 for n, k in zip(x.shape, is_tap.shape, strict=True))
         is_final = number == len(route.stencils) and not folds
-        x, given = out if is_final else tape.temporary(f"stencil {number % 2}", shape, x.dtype), x
+        x, given = out if is_final else tape.temporary(f"stage {number % 2}", shape, x.dtype), x
         stencils.correlate(tape, x, given, taps, link, skipped, last)
         skipped += len(taps)
     if folds:

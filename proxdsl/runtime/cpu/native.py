@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from proxdsl.runtime import calls
-from proxdsl.runtime.cpu import convolutions, products, solves, spectral
+from proxdsl.runtime.cpu import convolutions, filters, products, solves, spectral
 
 if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
@@ -29,10 +29,10 @@ _PRODUCTS = {getattr(calls.Matrix, method): partial(products.multiply, method=me
 _RECORDERS: dict[Callable[..., Any], Callable[..., bool]] = {
     calls.fft: partial(spectral.fourier, inverse=False),
     calls.ifft: partial(spectral.fourier, inverse=True),
-    calls.fft_filtered: spectral.fourier_filtered,
+    calls.fft_filtered: filters.fourier_filtered,
     calls.dct: partial(spectral.cosine, inverse=False),
     calls.idct: partial(spectral.cosine, inverse=True),
-    calls.filtered: spectral.filtered,
+    calls.filtered: filters.filtered,
     calls.reshape: _reshape,
     calls.System.solve: solves.solve,
     **{

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 SOURCE, TARGET, GAIN = range(3)
 _LARGEST_UNROLLED = 8
+planned = functools.lru_cache(64)
+_RUN = 16  # lines that pair with the next so many, so that those moved together are neighbours
 _NO_GAIN = np.zeros(1, np.int64)
 _EACH_TILE = Routine(tiles.each_tile)
 
@@ -48,6 +50,23 @@ def offsets(shape: Sequence[int], strides: Sequence[int]) -> np.ndarray:
     for n, stride in zip(shape, strides, strict=True):
         places = np.add.outer(places, np.arange(n) * stride).ravel()
     return places
+
+
+def strides_of(shape: Sequence[int]) -> list[int]:
+    """Those of a contiguous array, with zeros where it broadcasts."""
+    return [math.prod(shape[i + 1 :]) * (n > 1) for i, n in enumerate(shape)]
+
+
+def paired(starts: np.ndarray, group: int) -> tuple[np.ndarray, np.ndarray]:
+    """Real lines in pairs within each group of this many; an odd one out goes with itself.
+
+    Partners share their rounding errors, so separate images, whose scales may differ, are never paired.
+    """
+    runs = np.split(starts.reshape(-1, group), range(2 * _RUN, group, 2 * _RUN), axis=1)
+    firsts, seconds = zip(
+        *((run[:, : (run.shape[1] + 1) // 2], run[:, run.shape[1] // 2 :]) for run in runs), strict=True
+    )
+    return np.hstack(firsts).ravel(), np.hstack(seconds).ravel()
 
 
 class Pass:
@@ -94,39 +113,34 @@ class Pass:
 
         Unless they are `interleaved` complex numbers, the imaginary parts are simply more columns.
         """
-        table = self._pieces(starts, width, 2 * self.lanes)
-        self._side_by_side(which, table, self.lanes, slots, places, interleaved)
+        firsts = np.arange(0, width, 2 * self.lanes)
+        table = np.stack(np.broadcast_arrays(np.add.outer(starts, firsts), width - firsts), axis=-1)
+        self._tiles = table.size // 2
+        options = {"dtype": self.dtype.char, "interleaved": interleaved, "store": which == TARGET}
+        self._add(tiles.columns, (which, len(slots)), table, np.stack([slots, places], axis=-1), **options)
 
-    def planes(self, which: int, starts: np.ndarray, slots: np.ndarray, places: np.ndarray) -> None:
-        """Move a whole vector from each of `starts` + `places`, its imaginary parts two vectors on."""
-        table = np.stack(np.broadcast_arrays(starts, self.lanes, self.lanes), axis=-1)
-        self._side_by_side(which, table, 2 * self.lanes, slots, places, False)
-
-    def column_gains(self, starts: np.ndarray, width: int, slots: np.ndarray, places: np.ndarray) -> None:
-        """Multiply by the `width` adjacent real gains at each of `starts` + `places`, a vector to a tile.
-
-        `starts` has two axes, and in the order of the tiles the vectors count between those.
-        """
-        firsts = np.arange(0, width, self.lanes)
-        table = np.stack(
-            np.broadcast_arrays(starts[:, None] + firsts[:, None], width - firsts[:, None], 0), axis=-1
-        )
+    def column_gains(
+        self, starts: np.ndarray, left: np.ndarray, slots: np.ndarray, stride: int, use: str
+    ) -> None:
+        """Multiply by gains that lie side by side. For each tile: where they start, and how many values follow."""
+        table = np.stack([starts, left], axis=-1)
         self._add(
-            tiles.column_gains,
-            (GAIN, len(slots)),
-            table,
-            np.stack([slots, places], axis=-1),
-            dtype=self.dtype.char,
+            tiles.column_gains, (GAIN, len(slots), stride), table, slots, dtype=self.dtype.char, use=use
         )
 
-    def half_spectra(self, which: int, starts: np.ndarray, width: int, block: int, stride: int) -> None:
-        """Move the half spectra of `width` real lines from each start, frequencies `stride` apart."""
+    def half_spectra(self) -> tuple[np.ndarray, np.ndarray]:
+        """By frequency and channel, the slots in which `separate` leaves the half spectra of a and of b."""
         k = np.arange(self.n // 2 + 1)
-        places = np.stack([self.position[k], self.position[-k], k * stride], axis=-1)
-        table = self._pieces(starts, width, block)
-        self._add(
-            tiles.half_spectra, (which, len(k)), table, places, dtype=self.dtype.char, store=which == TARGET
-        )
+        own, opposite = self.slots(self.position[k]), self.slots(self.position[-k])
+        alone = own == opposite
+        opposite[alone] = self.spare + 1 + np.arange(alone.sum())
+        return own, opposite
+
+    def separate(self, inverse: bool) -> None:
+        """Turn the spectrum of a + ib into the half spectra of the real lines a and b, or back."""
+        opposite = self.slots(self.position[-np.arange(self.n // 2 + 1)])
+        table = np.stack([*self.half_spectra(), opposite], axis=-1)
+        self._add(tiles.separate, (opposite.size,), table, dtype=self.dtype.char, inverse=inverse)
 
     def rows(
         self, which: int, starts: np.ndarray, vectors: np.ndarray, use: str = "", block: int = 0
@@ -134,7 +148,7 @@ class Pass:
         """Move the lines at `starts`, whose entries go with these vectors; contiguous if `block` is 0."""
         self._tiles = -(-len(starts) // self.lanes)
         # Lanes beyond the last line repeat it, and so store what it stores.
-        starts = np.pad(starts, (0, (self._tiles + 1) * self.lanes - len(starts)), mode="edge")
+        starts = np.pad(starts, (0, -len(starts) % self.lanes), mode="edge")
         places = np.pad(vectors.ravel(), (0, -vectors.size % self.lanes), constant_values=2 * self.spare)
         use = use or ("store" if which == TARGET else "load")
         integers = (which, vectors.size, block or 2 * self.lanes)
@@ -143,6 +157,18 @@ class Pass:
     def slots(self, entries: np.ndarray) -> np.ndarray:
         """The slots of these entries, with a last axis for the channels."""
         return entries[..., None] + self.n * np.arange(self.channels)
+
+    def by_gains(self, slots: np.ndarray, channels: int) -> list[np.ndarray]:
+        """Slots by frequency and channel, in the parts that each take a line of gains with so many channels."""
+        return np.hsplit(slots, self.channels // channels)
+
+    def samples(self, centered: bool) -> np.ndarray:
+        """The slot of each entry of a line."""
+        return (np.arange(self.n) - centered * (self.n // 2)) % self.n
+
+    def frequencies(self, centered: bool) -> np.ndarray:
+        """The slot of each entry of its spectrum."""
+        return self.position[self.samples(centered)]
 
     def clear(self, entries: np.ndarray) -> None:
         if slots := self.slots(entries).ravel().tolist():
@@ -172,7 +198,7 @@ class Pass:
 
     def record(self, tape: Tape, source: np.ndarray, target: np.ndarray, link: np.ndarray = _NO_GAIN) -> None:
         """`link` holds the address of the gains."""
-        vectors = 2 * (self.spare + max((2, *radices(self.n))))
+        vectors = 2 * (self.spare + max((1 + 2 * self.channels, *radices(self.n))))
         tape.keep(self)
         tape.launch(
             _EACH_TILE,
@@ -181,27 +207,6 @@ class Pass:
             (len(self._program),),
             (self._program, source, target, link),
             scratch_bytes=vectors * self.lanes * self.dtype.itemsize,
-        )
-
-    def _pieces(self, starts: np.ndarray, width: int, block: int) -> np.ndarray:
-        """The table of tiles for rows that are cut in pieces of two vectors, `block` apart."""
-        left = np.arange(width, 0, -2 * self.lanes)
-        fields = (np.add.outer(starts, np.arange(len(left)) * block), left, left - self.lanes)
-        return np.stack(np.broadcast_arrays(*fields), axis=-1)
-
-    def _side_by_side(
-        self,
-        which: int,
-        table: np.ndarray,
-        second: int,
-        slots: np.ndarray,
-        places: np.ndarray,
-        interleaved: bool,
-    ) -> None:
-        self._tiles = table.size // 3
-        options = {"dtype": self.dtype.char, "interleaved": interleaved, "store": which == TARGET}
-        self._add(
-            tiles.columns, (which, len(slots), second), table, np.stack([slots, places], axis=-1), **options
         )
 
     def _add(

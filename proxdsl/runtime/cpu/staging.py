@@ -155,11 +155,6 @@ class Pointer:
         else:
             self._masked("store", ir.VoidType(), count, [vector.ir, self._as_vector()], [])
 
-    def prefetch(self) -> None:
-        """Start fetching this cache line. Any address will do."""
-        line = self.f.builder.bitcast(self.ir, ir.IntType(8).as_pointer())
-        self.f.call("llvm.prefetch.p0", ir.VoidType(), line, _INT32(0), _INT32(2), _INT32(1))
-
     def _as_vector(self) -> ir.Value:
         return self.f.builder.bitcast(
             self.ir, ir.VectorType(_element_type(self.dtype), lanes(self.dtype)).as_pointer()

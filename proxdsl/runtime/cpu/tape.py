@@ -340,7 +340,8 @@ class Tape:
         )
 
     def _table(self, launches: Sequence[Launch]) -> driver.Table:
-        per_thread = (self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
+        # Processors prefetch far beyond the end of a strided loop, and would take lines from the next thread.
+        per_thread = (3 * self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
         scratch = self._temporaries.get("scratch")
         if scratch is None or scratch.size < self._threads * per_thread:
             scratch = self._temporaries["scratch"] = aligned_empty(self._threads * per_thread, np.uint8)

@@ -7,7 +7,7 @@ the order of the frequencies cost nothing.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -30,77 +30,86 @@ def _array(f: Function, which: Value, dtype: str) -> Pointer:
     return f.last.pointer(np.int64)[which].pointer(dtype)
 
 
-def _tile(f: Function, tiles: Pointer, width: int) -> Iterator[tuple[Value, list[Value | None]]]:
-    """This tile's start and the lanes in use in its two vectors, with a case of its own for a full tile."""
-    start, first, second = (tiles[3 * f.first + field] for field in range(3))
-    for full in f.either(second >= width):
-        yield start, [None, None] if full else [first, second]
+def _tile(
+    f: Function, tiles: Pointer, width: int, vectors: int
+) -> Iterator[tuple[Value, list[Value | None]]]:
+    """This tile's start and the lanes in use in each of its vectors, with a case of its own for a full tile."""
+    start, left = tiles[2 * f.first], tiles[2 * f.first + 1]
+    for full in f.either(left >= vectors * width):
+        yield start, [None if full else left - k * width for k in range(vectors)]
+
+
+def _deinterleaved(a: Value, b: Value) -> Complex:
+    return Complex(*(a.shuffled(range(part, 2 * a.ir.type.count, 2), b) for part in (0, 1)))
 
 
 def columns(
-    f: Function, which: Value, count: Value, second: Value, tiles: Pointer, places: Pointer,
+    f: Function, which: Value, count: Value, tiles: Pointer, places: Pointer,
     *, dtype: str, interleaved: bool, store: bool,
 ) -> None:  # fmt: skip
-    """Load or store lines that lie side by side in memory.
+    """Load or store lines that lie side by side in memory, two vectors of them.
 
-    `tiles` holds each tile's (start, lanes in the first vector, lanes in the second), and `places` holds
-    `count` pairs (slot, offset). The second vector lies `second` after the first.
+    `tiles` holds each tile's (start, values from there on), and `places` holds `count` pairs (slot, offset).
     """
     array = _array(f, which, dtype)
     memory, width = Slots(f, array), lanes(array.dtype)
-    for start, counts in _tile(f, tiles, width):
+    for start, counts in _tile(f, tiles, width, 2):
         for index in f.range(0, count):
             slot, line = places[2 * index], array + start + places[2 * index + 1]
-            for vector in (line, line + second):  # processors do not prefetch across such long strides
-                (vector + 2 * width).prefetch()
             if store:
                 a, b = memory[slot]
                 if interleaved:
                     order = [lane // 2 + lane % 2 * width for lane in range(2 * width)]
                     a, b = a.shuffled(order[:width], b), a.shuffled(order[width:], b)
                 line.store(a, counts[0])
-                (line + second).store(b, counts[1])
+                (line + width).store(b, counts[1])
             else:
-                a, b = line.load(counts[0]), (line + second).load(counts[1])
-                if interleaved:
-                    a, b = (a.shuffled(range(part, 2 * width, 2), b) for part in (0, 1))
-                memory[slot] = Complex(a, b)
+                a, b = line.load(counts[0]), (line + width).load(counts[1])
+                memory[slot] = _deinterleaved(a, b) if interleaved else Complex(a, b)
 
 
 def column_gains(
-    f: Function, which: Value, count: Value, tiles: Pointer, places: Pointer, *, dtype: str
+    f: Function,
+    which: Value,
+    count: Value,
+    stride: Value,
+    tiles: Pointer,
+    slots: Pointer,
+    *,
+    dtype: str,
+    use: str,
 ) -> None:
-    """Multiply the slots by real gains that lie side by side. The tables are as for `columns`."""
-    array = _array(f, which, dtype)
-    memory, start, used = Slots(f, array), tiles[3 * f.first], tiles[3 * f.first + 1]
-    for index in f.range(0, count):
-        slot, line = places[2 * index], array + start + places[2 * index + 1]
-        memory[slot] = memory[slot].scaled(line.load(used))
-
-
-def half_spectra(
-    f: Function, which: Value, count: Value, tiles: Pointer, places: Pointer, *, dtype: str, store: bool
-) -> None:
-    """Store the half spectra of the real lines a and b from the spectrum of a + ib, or load it from them.
-
-    `places` holds `count` triples (slot, slot of the opposite frequency, offset). At the offset lie four
-    vectors: the real parts of a and b, then their imaginary parts. `tiles` is as for `columns`.
-    """
+    """Multiply `count` slots by gains that lie side by side, `stride` apart. `tiles` is as for `columns`."""
     array = _array(f, which, dtype)
     memory, width = Slots(f, array), lanes(array.dtype)
-    for start, counts in _tile(f, tiles, width):
+    for start, counts in _tile(f, tiles, width, 1 if use == "real" else 2):
         for index in f.range(0, count):
-            own, opposite, offset = (places[3 * index + field] for field in range(3))
-            parts = [array + start + offset + part * width for part in range(4)]
-            if store:
-                z, y = memory[own], memory[opposite]
-                values = (z.re + y.re, z.im + y.im, z.im - y.im, y.re - z.re)
-                for part, value in zip(parts, values, strict=True):
-                    part.store(value * 0.5)
-            else:
-                a_re, b_re, a_im, b_im = map(Pointer.load, parts, counts * 2)  # unused lanes hold anything
-                memory[own] = Complex(a_re - b_im, b_re + a_im)
-                memory[opposite] = Complex(a_re + b_im, b_re - a_im)
+            slot, line = slots[index], array + start + index * stride
+            gains = [(line + k * width).load(used) for k, used in enumerate(counts)]
+            memory[slot] = _gained(memory[slot], gains if use == "real" else _deinterleaved(*gains), use)
+
+
+def _gained(x: Complex, gains: Sequence[Value], use: str) -> Complex:
+    return (
+        x.scaled(gains[0])
+        if use == "real"
+        else x.times(gains[0], gains[1] if use == "complex" else -gains[1])
+    )
+
+
+def separate(f: Function, count: Value, triples: Pointer, *, dtype: str, inverse: bool) -> None:
+    """Each triple is the slot of a frequency and then of a's share in it, that of b's, and the opposite's."""
+    memory = Slots(f, f.scratch.pointer(dtype))
+    for index in f.range(0, count):
+        own, second, opposite = (triples[3 * index + field] for field in range(3))
+        if inverse:
+            a, b = memory[own], memory[second]
+            memory[own] = Complex(a.re - b.im, b.re + a.im)
+            memory[opposite] = Complex(a.re + b.im, b.re - a.im)
+        else:
+            z, y = memory[own].scaled(0.5), memory[opposite].scaled(0.5)
+            memory[own] = Complex(z.re + y.re, z.im - y.im)
+            memory[second] = Complex(z.im + y.im, y.re - z.re)
 
 
 def _transposed(vectors: list[Value]) -> list[Value]:
@@ -132,7 +141,7 @@ def rows(
 ) -> None:
     """Move lines that each run along memory, one to a lane, in pairs of vectors that lie `block` apart.
 
-    `starts` is (tiles + 1, lanes). `places` gives the vector for each of the `count` entries of a line, and
+    `starts` is (tiles, lanes). `places` gives the vector for each of the `count` entries of a line, and
     goes on to a whole number of vectors with a spare one. `use` is "load" or "store", or says that the lines
     are gains: on one vector ("scale"), on a whole slot ("real"), or interleaved ("complex", "conjugate").
     """
@@ -149,19 +158,12 @@ def rows(
                 line.store(vector, left)
             continue
         vectors = _transposed([line.load(left) for line in lines])
-        for lane in range(width):
-            (along + own[width + lane]).prefetch()  # for the next tile
         for i in range(0, width, 2 if use in ("complex", "conjugate") else 1):
             place = memory.vector(targets[i])
             if use in ("load", "scale"):
                 place.store(vectors[i] if use == "load" else place.load() * vectors[i])
                 continue
-            x = Complex(place.load(), (place + width).load())
-            if use == "real":
-                x = x.scaled(vectors[i])
-            else:
-                imaginary = vectors[i + 1] if use == "complex" else -vectors[i + 1]
-                x = x.times(vectors[i], imaginary)
+            x = _gained(Complex(place.load(), (place + width).load()), vectors[i:], use)
             place.store(x.re)
             (place + width).store(x.im)
 

@@ -24,6 +24,7 @@ from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import GRAIN, Estimate, Gcv, Stein
 
 FOLDS = 5
+_GROUPS = 4  # of probes, whose means must settle
 _YOUNGEST = 15  # the fewest iterations that a warm start counts as having behind it
 _RISK_RATE = 1.0  # a risk near its minimum nears its limit at least as 1 / iterations does
 
@@ -96,7 +97,7 @@ class Aim(NamedTuple):
 
 def aim_of(probes: Array, metric: Metric) -> Aim:
     weighted = metric.apply(probes)
-    own, weight = metric.backend.totals(sums.products, (1.0, probes, weighted, probes), probes.ndim)
+    own, weight = metric.backend.totals(sums.product, (probes, probes, weighted), probes.ndim)
     return Aim(probes, weighted, float(weight / max(own, 1e-300)))
 
 
@@ -127,7 +128,9 @@ class SteinRisk(RiskEstimator):
         size = float(np.abs(values).mean())
         if probes.exact:
             return values, self.options.tol * max(size, scale / probes.count)
-        return values, self.options.tol * (size + scale * self.instance.count)
+        # Each probe's share jitters, which their mean does not show. A lone mean could stand still by chance.
+        means = np.array([values[k::_GROUPS].mean() for k in range(min(_GROUPS, len(values)))])
+        return means, self.options.tol * (size + scale * self.instance.count)
 
     def _aimed(self, probes: Array) -> Aim:
         """Points the run's tangents along the probes. It stays warm if it can."""

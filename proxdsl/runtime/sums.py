@@ -20,8 +20,8 @@ Formula = Callable[..., Terms]
 _BLOCK = 1024  # entries that are summed in their own precision
 
 
-def product(a: Any, b: Any) -> Terms:
-    return (), [(a, b)]
+def product(a: Any, *others: Any) -> Terms:
+    return (), [(a, other) for other in others]
 
 
 def distance(weight: Any, a: Any, b: Any) -> Terms:

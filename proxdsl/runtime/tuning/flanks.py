@@ -92,10 +92,9 @@ class Flanks(Team):
         self._span = _Span(corner, self._widths)
         return [domain.params(corner + offset) for offset in (0, *np.diag(self._widths))]
 
-    def _divergence(self, responses: Array) -> float:
-        return self.estimator.stein.probes.mean(
-            self._backend.dots(self._weighted, responses, responses.ndim - 1)
-        )
+    def _divergences(self, *responses: Array) -> np.ndarray:
+        samples = self._backend.totals(sums.product, (self._weighted, *responses), self._weighted.ndim - 1)
+        return np.array([self.estimator.stein.probes.mean(each) for each in samples.T])
 
     def _fit_widths(self, curvatures: np.ndarray, dof: float) -> bool:
         """Says whether they were near enough already.
@@ -115,10 +114,7 @@ class Flanks(Team):
         gram, drift = self._residuals.products(
             metric.weights, metric.filtered(rows), span.mixture(self._looked_from)
         )
-        divergences, mixture = (
-            np.array([self._divergence(each) for each in responses]),
-            span.mixture(self.point),
-        )
+        divergences, mixture = self._divergences(*responses), span.mixture(self.point)
         units, self._looked_from = np.exp(span.corner - self.point) * np.expm1(span.widths), span.corner
         growth = divergences[1:] - divergences[0]
         misfit, divergence = mixture @ gram @ mixture, divergences[0] + growth @ mixture[1:]
@@ -157,8 +153,8 @@ class Flanks(Team):
         run.step(_SCOUTING)
         self.estimator.work += _SCOUTING * (1 + run.directions)
         prediction, responses = predicted(run)
-        return self._metric.distance(prediction, stein.y) + 2 * self._look.variance * self._divergence(
-            responses
+        return self._metric.distance(prediction, stein.y) + 2 * self._look.variance * float(
+            self._divergences(responses)[0]
         )
 
     def scout(self, slope: Slope) -> np.ndarray | None:

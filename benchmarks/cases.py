@@ -10,7 +10,11 @@ import proxdsl
 from benchmarks.problems import Problem, Size, make
 
 # The models in benchmarks/models, and the examples whose problems they take.
-_BORROWED = {"wavelet_inpaint": "tv_inpaint", "denoise_volume": "denoise"}
+_BORROWED = {
+    "wavelet_inpaint": "tv_inpaint",
+    "denoise_volume": "denoise",
+    "compressed_sensing": "multiscale_cs",
+}
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,8 @@ class Case:
     def jax_builder(self) -> Any:
         from benchmarks.peers import jax_sparse, jax_tv
 
-        name = self.model.removesuffix("_volume")
-        return getattr(jax_tv if hasattr(jax_tv, name) else jax_sparse, name)
+        peers = vars(jax_tv) | vars(jax_sparse)
+        return peers.get(self.model) or peers[_BORROWED[self.model]]
 
 
 def inputs(problem: Problem) -> dict[str, Any]:

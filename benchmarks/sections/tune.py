@@ -20,6 +20,8 @@ CASES = [
     Case("tv_deblur", (301, 403)),
     Case("tv_deblur", 512),
     Case("wavelet_deconv", 256),
+    Case("wavelet_inpaint", (301, 403)),
+    Case("compressed_sensing", 256),
     Case("mri", 256),
     Case("lasso", 600),
 ]

@@ -10,6 +10,7 @@ import numpy as np
 from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.calls.arrays import Array, as_complex, to_host
+from proxdsl.runtime.calls.blas import threads_for
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.noise import Noise
 from proxdsl.runtime.normal import random_signs
@@ -119,4 +120,5 @@ def _range_basis(instance: Instance) -> np.ndarray:
             change = instance.measure(signals) - offset
             columns.append(to_host(change if instance.seen is None else change * instance.seen).ravel())
             entries[k] = 0
-    return np.linalg.qr(np.array(columns, float).T)[0].T
+    with threads_for(offset.size * len(columns) ** 2):
+        return np.linalg.qr(np.array(columns, float).T)[0].T

@@ -199,7 +199,7 @@ def test_a_jvp_takes_little_memory_beside_its_state():
 
     run()  # compiles
     state, copies = 2 * 3 * y.nbytes, 2 * y.nbytes
-    assert state < peak_bytes(run) - copies < state + 3.5 * y.nbytes
+    assert state < peak_bytes(run) - copies < state + 2 * y.nbytes
 
 
 @pytest.mark.parametrize(("backend", "many"), [("numpy", 1000), ("numba", 10_000)])

@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 _MOST_PARTS = 16
+_APART = 8192  # bytes between terms, or a core's prefetching takes the next one's away from its owner
 
 
 def _dense(
-    f: Function, rows: Value, columns: Value, vectors: Value, parts: Value,
+    f: Function, rows: Value, columns: Value, vectors: Value, parts: Value, pitch: Value,
     out: Pointer, link: Pointer, x: Pointer, *, method: str, size: int,
 ) -> None:  # fmt: skip
     """For a group of vectors, a part of the rows gives entries of A x, or else its own term of Aᵀx or AᵀA x."""
@@ -26,7 +27,7 @@ def _dense(
     for task in f.range(f.first, f.last):
         part, first = task % parts, task // parts * size
         group = [(first + member).at_most(vectors - 1) for member in range(size)]
-        terms, end = [out + (part * vectors + v) * columns for v in group], rows * (part + 1) // parts
+        terms, end = [out + part * pitch + v * columns for v in group], rows * (part + 1) // parts
         for term in terms if method != "forward" else ():
             for start, count in f.vectors(columns, x.dtype):
                 (term + start).store(f.zeros(x.dtype), count)
@@ -86,11 +87,11 @@ def _add_rows(
                 place.store(total, count)
 
 
-def _add_terms(f: Function, length: Value, parts: Value, out: Pointer, terms: Pointer) -> None:
+def _add_terms(f: Function, pitch: Value, parts: Value, out: Pointer, terms: Pointer) -> None:
     for start, count in f.vectors(f.last - f.first, out.dtype):
         total = f.variable(f.zeros(out.dtype))
         for part in f.range(0, parts):
-            total.add((terms + part * length + f.first + start).load(count))
+            total.add((terms + part * pitch + f.first + start).load(count))
         (out + f.first + start).store(total.get(), count)
 
 
@@ -125,12 +126,13 @@ def _by_blocks(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray, metho
     # The number of terms must not depend on the number of threads, or results would.
     parts = min(rows // 16, 64 // count) if method == "forward" else min(rows // 64, _MOST_PARTS // count)
     parts = 1 << max(min(parts, work // 4096).bit_length() - 1, 0)
-    terms = out if method == "forward" or parts == 1 else tape.temporary("terms", (parts, out.size), x.dtype)
+    pitch = out.size + _APART // x.itemsize
+    terms = out if method == "forward" or parts == 1 else tape.temporary("terms", (parts, pitch), x.dtype)
     routine, arrays = Routine(_dense, method=method, size=size), (terms, tape.link(matrix, _dense_entries), x)
     scratch = size * _depth(size) * x.itemsize
-    tape.launch(routine, parts * count, work, (rows, columns, vectors, parts), arrays, (), scratch)
+    tape.launch(routine, parts * count, work, (rows, columns, vectors, parts, pitch), arrays, (), scratch)
     if terms is not out:
-        tape.launch(Routine(_add_terms), out.size, terms.size // 4 + 1, (out.size, parts), (out, terms))
+        tape.launch(Routine(_add_terms), out.size, parts * out.size // 4 + 1, (pitch, parts), (out, terms))
     return True
 
 

@@ -95,10 +95,15 @@ _Windows = dict[Entry, dict[int, int]]  # for each start, the numbers of entries
 
 
 class Lanes:
-    """One vector of a loop, from `position` on. Without `limits` it lies clear of all borders."""
+    """One vector of a loop, from `position` on. Without `limits` it lies clear of all borders.
 
-    def __init__(self, f: Function, position: Value, count: int, limits: Span | None) -> None:
-        self.f, self.position, self.count, self.limits = f, position, count, limits
+    With a `turn`, the loop goes once round all rings, which are known to start again so many steps from here.
+    """
+
+    def __init__(
+        self, f: Function, position: Value, count: int, limits: Span | None, turn: int | None = None
+    ) -> None:
+        self.f, self.position, self.count, self.limits, self._turn = f, position, count, limits, turn
         self._order = list(range(count))  # the step of the loop that each lane holds
 
     def mask(self, span: Span) -> Value:
@@ -186,6 +191,11 @@ class Lanes:
         assert self.limits
         if ring is None:
             yield self.limits, Affine()
+            return
+        if self._turn is not None:  # the masks come to constants
+            turn, origin = (self.position + (self._turn - ring.along.constant),), self.position + self._turn
+            yield Span(highs=turn), Affine.of(origin - ring.length).times(-ring.scale)
+            yield Span(lows=turn), Affine.of(origin).times(-ring.scale)
             return
         f, along, length = self.f, ring.along, ring.length.at_least(1)
         end = reduce(Value.at_most, self.limits.highs, self.position + self.count) + extra

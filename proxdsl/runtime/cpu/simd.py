@@ -2,6 +2,7 @@
 
 LLVM's own vectoriser leaves the ends of rows to scalar code, and gathers what wraps round. Here the body is
 emitted twice: plain for the vectors that lie clear of all borders, and with masks for the few that do not.
+A periodic filter has two more copies, for its first and last vectors, whose masks are constants.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ from proxdsl.runtime.cpu.staging import Function, Value, Variable
 _WIDEST_STRIDE = 4
 _IN_ORDER = ("contract", "nsz", "arcp")  # left to reassociate, LLVM would chain all of a sum
 _LONG_ROW = 4  # vectors
+_FILTER_SHIFTS = 2  # with fewer, copies of the body for the ends of a ring do not pay for compiling them
 _COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">=", operator.eq: "=="}
 _ARITHMETIC = {
     operator.add: "fadd",
@@ -83,19 +85,47 @@ class VectorLoop:
 
     def emit(self, start: ir.Value, stop: ir.Value) -> None:
         f, first, end = self._f, Value(self._f, start), Value(self._f, stop)
-        position = f.variable(first - self._misalignment(first, end))
+        count, goes_round = self._count, self._goes_round(first, end)
+        position, last = f.variable(first - self._misalignment(first, end)), end
+        if goes_round:
+            last = goes_round.choose(end - count, end)
+            with f.when(goes_round):
+                self._emit_copy(Lanes(f, first, count, Span(), turn=0))
+                position.set(count)
         low = reduce(Value.at_least, self._interior.lows, first)
-        high = reduce(Value.at_most, self._interior.highs, end) - self._count
-        with f.repeat(lambda: position.get() < end):
+        high = (reduce(Value.at_most, self._interior.highs, end) - count).at_most(last - 1)
+        with f.repeat(lambda: position.get() < last):
             with f.when(position.get() >= low), f.repeat(lambda: position.get() <= high):
-                self._emit_copy(position, None)
-            with f.when(position.get() < end):
-                self._emit_copy(position, Span((first,), (end,)))
+                self._emit_copy(Lanes(f, position.get(), count, None))
+                position.add(count)
+            with f.when(position.get() < last):
+                self._emit_copy(Lanes(f, position.get(), count, Span((first,), (end,))))
+                position.add(count)
+        if goes_round:
+            with f.when(goes_round):
+                self._emit_copy(Lanes(f, last, count, Span(), turn=count))
         for store, _, total in self._sums:
             place = f.builder.gep(self._scalar(store.target).ir, [self._scalar(store.index).ir])
             kinds = self._type(self._addends[store.value.name]), self._type(store.target).dtype
             addend = self._lower.context.cast(f.builder, total.get().summed().ir, *kinds)
             f.builder.store(f.builder.fadd(f.builder.load(place), addend), place)
+
+    def _goes_round(self, first: Value, end: Value) -> Value | None:
+        """Whether a periodic filter covers its row, so that whole vectors can do the two ends.
+
+        The last one overlaps others, so the body must give the same when it is done twice.
+        """
+        rings = {index.ring for _, index in self._loads if index.ring}
+        shifts = [ring.along.constant for ring in rings]
+        rereads = {array for array, _ in self._stores} & {array for array, _ in self._loads}
+        if len(shifts) < _FILTER_SHIFTS or rereads or self._sums or max(map(abs, shifts)) > self._count:
+            return None
+        if any(ring.along.stride != 1 or ring.along.terms for ring in rings):
+            return None
+        is_long = first.equals(0) & (end >= self._count + max(map(abs, shifts)))
+        return reduce(
+            operator.and_, [index.ring.length.equals(end) for _, index in self._loads if index.ring], is_long
+        )
 
     def _misalignment(self, first: Value, end: Value) -> Value | int:
         """A long row starts with a partial vector, so that the stores that follow fill cache lines."""
@@ -104,15 +134,13 @@ class VectorLoop:
                 return (end - first >= _LONG_ROW * self._count).choose(index.plain.at(first) % self._count, 0)
         return 0
 
-    def _emit_copy(self, position: Variable, limits: Span | None) -> None:
-        lanes = Lanes(self._f, position.get(), self._count, limits)
+    def _emit_copy(self, lanes: Lanes) -> None:
         copy = _Copy(lanes, lanes.load(self._loads), {})
         for name, recipe in self._recipes.items():
             copy.vectors[name] = recipe(copy)
         lanes.store(list(self._stores), [recipe(copy) for recipe in self._stores.values()])
         for _, recipe, total in self._sums:
             total.add(lanes.mask(Span()).choose(recipe(copy), 0.0))
-        position.add(self._count)
 
     def _type(self, variable: numba_ir.Var) -> Any:
         return self._lower.typeof(variable.name)

@@ -36,7 +36,7 @@ scheme fista
 #     force = f.grad(z)
 #     x' = g.prox(z - gamma * force, gamma)
 #     t' = (1 + sqrt(1 + 4 * t^2)) / 2
-#     z' = x' + where(t > 16 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
+#     z' = x' + where(t > 32 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
 #     turn' = dot(z - x', x' - x)
 #     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
 #     residual unbalanced(x' - z, x, gamma * norm(force))
@@ -52,7 +52,7 @@ def step__x(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, t, 
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test2 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test2 = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in simd(first, last):
         force = gram[i0] - from_y_A_matrix[i0]
@@ -97,7 +97,7 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test3 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test3 = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for d in range(D):
         final = d == D - 1

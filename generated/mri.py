@@ -35,7 +35,7 @@ scheme fista
 #     force = f.grad(z)
 #     x' = g.prox(z - gamma * force, gamma)
 #     t' = (1 + sqrt(1 + 4 * t^2)) / 2
-#     z' = x' + where(t > 16 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
+#     z' = x' + where(t > 32 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
 #     turn' = dot(z - x', x' - x)
 #     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
 #     residual unbalanced(x' - z, x, gamma * norm(force))
@@ -409,7 +409,7 @@ def step__joined6(first, last, n, n2, joined24, joined22, joined25, joined23, jo
 def step__z_re(first, last, H, W, x_next_re, t, x_next_im, x_re, x_im, z_re, z_im, turn_next, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane):
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t2 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = x_next_re_rows[i0]
@@ -1384,7 +1384,7 @@ def step_tangent__joined8(first, last, D, n, n2, joined24, joined22, djoined24, 
 def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_next_im, x_re, dx_next_re, dx_re, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im, turn_next, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane, dx_next_re_rows, dx_next_re_plane, dx_next_im_rows, dx_next_im_plane):
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t2 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = x_next_re_rows[i0]

@@ -40,7 +40,7 @@ scheme fista
 #     force = f.grad(z)
 #     x' = g.prox(z - gamma * force, gamma)
 #     t' = (1 + sqrt(1 + 4 * t^2)) / 2
-#     z' = x' + where(t > 16 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
+#     z' = x' + where(t > 32 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
 #     turn' = dot(z - x', x' - x)
 #     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
 #     residual unbalanced(x' - z, x, gamma * norm(force))
@@ -256,7 +256,7 @@ def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test2 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test2 = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined10_rows[i0]
@@ -330,7 +330,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test2 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test2 = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined12_rows[i0]
@@ -354,7 +354,7 @@ def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t3 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined17_rows[i0]
@@ -905,7 +905,7 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test3 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test3 = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t5 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined10_rows[i0]
@@ -1045,7 +1045,7 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test3 = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test3 = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined12_rows[i0]
@@ -1083,7 +1083,7 @@ def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blu
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
-    test = (where(t_ > real(16.0), real(1.0), real(0.0)) == real(0.0)) == 0
+    test = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t3 = (t_ + real(-1.0)) * (real(1) / t_next)
     for i0 in range(first, last):
         row = joined17_rows[i0]

@@ -25,13 +25,12 @@ minimize misfit(y)
 """,
 }
 
-# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied.
+# The scheme is chambolle_pock, chosen because every function has a prox, so operators need only be applied; for this, every entry of signs must have the same magnitude, or the model is compiled anew.
 #
-#     g (simple): zero
-#     h[1] (simple): misfit(y), with K[1] = dct @ diag(signs)
-#     h[2] (simple): norm1(detail(1) @ c), with K[2] = detail @ wavelet
-#     h[3] (simple): norm1(detail(2) @ c), with K[3] = detail @ wavelet
-#     h[4] (simple): norm1(detail(3) @ c), with K[4] = detail @ wavelet
+#     g (simple): misfit(y)
+#     h[1] (simple): norm1(detail(1) @ c), with K[1] = detail @ wavelet
+#     h[2] (simple): norm1(detail(2) @ c), with K[2] = detail @ wavelet
+#     h[3] (simple): norm1(detail(3) @ c), with K[3] = detail @ wavelet
 #
 #     setting sigma[i] = where(given(tau) > 0, 0.99 / (given(tau) * L2), where(h[i].smooth, 0.1, 4) * h[i].curvature)
 #     setting tau = 0.99 / where(load > 0, load, curvature)
@@ -57,7 +56,7 @@ minimize misfit(y)
 
 
 @kernel.reaching()
-def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
+def step__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, t, t2, t3, t4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -66,23 +65,23 @@ def step__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p
         row5 = t4_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
+            t5 = real(-0.15849364905389032) * p1_dd1[row + i1] + real(0.5915063509461096) * p1_da1[row + i1] + real(-0.09150635094610965) * p1_dd1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t6 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
+            t6 = real(0.5915063509461096) * p1_dd1[row + wrapped2] + real(0.15849364905389032) * p1_da1[row + wrapped2] + real(-0.34150635094610965) * p1_dd1[row + wrapped3]
             wrapped4 = wrap(i1, 2, W)
-            t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
+            t7 = real(-0.15849364905389032) * p2_dd2[row + i1] + real(0.5915063509461096) * p2_da2[row + i1] + real(-0.09150635094610965) * p2_dd2[row + wrapped4]
             wrapped5 = wrap(i1, -4, W)
-            t8 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
+            t8 = real(0.5915063509461096) * p2_dd2[row + wrapped3] + real(0.15849364905389032) * p2_da2[row + wrapped3] + real(-0.34150635094610965) * p2_dd2[row + wrapped5]
             wrapped6 = wrap(i1, 4, W)
-            t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
+            t9 = real(-0.15849364905389032) * p3_dd3[row + i1] + real(0.5915063509461096) * p3_da3[row + i1] + real(-0.09150635094610965) * p3_dd3[row + wrapped6]
             wrapped7 = wrap(i1, -8, W)
-            t10 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
-            t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
-            value = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + (t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
-            value2 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + (t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
-            value3 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + (t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
-            value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+            t10 = real(0.5915063509461096) * p3_dd3[row + wrapped5] + real(0.15849364905389032) * p3_da3[row + wrapped5] + real(-0.34150635094610965) * p3_dd3[row + wrapped7]
+            t11 = real(-0.15849364905389032) * p3_ad3[row + i1] + real(-0.09150635094610965) * p3_ad3[row + wrapped6] + real(0.5915063509461096) * p3_ad3[row + wrapped5]
+            value = t5 + real(0.34150635094610965) * p1_da1[row + wrapped] + (t6 + real(-0.09150635094610965) * p1_da1[row + wrapped3])
+            value2 = t7 + real(0.34150635094610965) * p2_da2[row + wrapped4] + (t8 + real(-0.09150635094610965) * p2_da2[row + wrapped5])
+            value3 = t9 + real(0.34150635094610965) * p3_da3[row + wrapped6] + (t10 + real(-0.09150635094610965) * p3_da3[row + wrapped7])
+            value4 = t11 + real(-0.34150635094610965) * p3_ad3[row + wrapped7]
             t[row2 + i1] = value
             t2[row3 + i1] = value2
             t3[row4 + i1] = value3
@@ -112,18 +111,18 @@ def step__t2(first, last, H, W, t3, t4, t5, t3_rows, t3_plane, t4_rows, t4_plane
 
 
 @kernel.reaching()
-def step__t3(first, last, H, W, t5, p3_ad2, t6, t5_rows, t5_plane, t6_rows, t6_plane):
+def step__t3(first, last, H, W, t5, p2_ad2, t6, t5_rows, t5_plane, t6_rows, t6_plane):
     for i0 in range(first, last):
         row = t5_rows[i0]
         row2 = i0 * W
         row3 = t6_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 2, W)
-            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
+            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p2_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
             wrapped2 = wrap(i1, -2, W)
             wrapped3 = wrap(i1, -4, W)
-            t2 = real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2] + real(-0.09150635094610965) * t5[row + wrapped3]
-            value = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3])
+            t2 = real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p2_ad2[row2 + wrapped2] + real(-0.09150635094610965) * t5[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p2_ad2[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p2_ad2[row2 + wrapped3])
             t6[row3 + i1] = value
 
 
@@ -150,25 +149,24 @@ def step__t4(first, last, H, W, t2, t6, t7, t2_rows, t2_plane, t6_rows, t6_plane
 
 
 @kernel.reaching()
-def step__t5(first, last, H, W, t7, p2_ad1, t8, t7_rows, t7_plane, t8_rows, t8_plane):
+def step__t5(first, last, H, W, t7, p1_ad1, t8, t7_rows, t7_plane, t8_rows, t8_plane):
     for i0 in range(first, last):
         row = t7_rows[i0]
         row2 = i0 * W
         row3 = t8_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
+            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p1_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t2 = real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t7[row + wrapped3]
-            value = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3])
+            t2 = real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p1_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t7[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p1_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p1_ad1[row2 + wrapped3])
             t8[row3 + i1] = value
 
 
 @kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
-def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9, t_rows, t_plane, t8_rows, t8_plane, w_rows, w_plane):
+def step__t6(first, last, H, W, x, tau, t, t8, signs, t9, t10, t_rows, t_plane, t8_rows, t8_plane, t9_rows, t9_plane):
     tau_ = tau[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -182,24 +180,48 @@ def step__x(first, last, H, W, x, relax, tau, t, t8, signs, idct, w, t9, t_rows,
         wrapped3 = wrap(i0, -2, H)
         row8 = t_rows[wrapped3]
         row9 = t8_rows[wrapped3]
-        row10 = w_rows[i0]
+        row10 = t9_rows[i0]
         for i1 in simd(0, W):
-            x_ = x[row + i1]
             t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
             t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
-            signs_ = signs[row + i1]
-            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
-            u = x_ - tau_ * t4
+            t4 = tau_ * (t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1]))
+            t5 = x[row + i1] - t4
+            value = t5 * signs[row + i1]
+            t9[row10 + i1] = t5
+            t10[row + i1] = value
+
+
+@kernel.reaching()
+def step__t7(first, last, H, W, from_signs_tau, weight, dct, y, t11):
+    from_signs_tau_ = from_signs_tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in simd(0, W):
+            weight_ = weight[row + i1]
+            t = real(1.0) + from_signs_tau_ * weight_
+            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (dct[row + i1] + from_signs_tau_ * (weight_ * y[row + i1]))
+            t11[row + i1] = t2
+
+
+@kernel.reaching()
+def step__x(first, last, H, W, x, relax, t9, from_signs2, signs, t10, idct, w, t9_rows, t9_plane, w_rows, w_plane):
+    from_signs2_ = from_signs2[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = t9_rows[i0]
+        row2 = i0 * W
+        row3 = w_rows[i0]
+        for i1 in simd(0, W):
+            u = t9[row + i1] - from_signs2_ * (signs[row2 + i1] * (t10[row2 + i1] - idct[row2 + i1]))
+            x_ = x[row2 + i1]
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
-            value = w2 * signs_
-            x[row + i1] = x_next
-            w[row10 + i1] = w2
-            t9[row + i1] = value
+            x[row2 + i1] = x_next
+            w[row3 + i1] = w2
 
 
 @kernel.reaching(w=(1, -1, 2))
-def step__t6(first, last, H, W, w, t10, t11, w_rows, w_plane, t10_rows, t10_plane, t11_rows, t11_plane):
+def step__t8(first, last, H, W, w, t12, t13, w_rows, w_plane, t12_rows, t12_plane, t13_rows, t13_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
         row = w_rows[wrapped]
@@ -208,8 +230,8 @@ def step__t6(first, last, H, W, w, t10, t11, w_rows, w_plane, t10_rows, t10_plan
         row3 = w_rows[i0]
         wrapped3 = wrap(i0, -1, H)
         row4 = w_rows[wrapped3]
-        row5 = t10_rows[i0]
-        row6 = t11_rows[i0]
+        row5 = t12_rows[i0]
+        row6 = t13_rows[i0]
         for i1 in simd(0, W):
             w_ = w[row + i1]
             w_2 = w[row2 + i1]
@@ -217,251 +239,244 @@ def step__t6(first, last, H, W, w, t10, t11, w_rows, w_plane, t10_rows, t10_plan
             w_4 = w[row4 + i1]
             value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
             value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
-            t10[row5 + i1] = value
-            t11[row6 + i1] = value2
+            t12[row5 + i1] = value
+            t13[row6 + i1] = value2
 
 
 @kernel.reaching()
-def step__p(first, last, H, W, p1, relax, sigma1, one_over_sigma1, weight, dct, y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
+def step__p1_ad(first, last, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
     sigma1_ = sigma1[0]
+    test = lam1[0] > real(0.0)
+    one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
-    sigma2_ = sigma2[0]
-    test = lam1[0] > real(0.0)
-    one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
-    one_over_sigma2_ = one_over_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t10_rows[i0]
-        row3 = t11_rows[i0]
-        row4 = t12_rows[i0]
+        row2 = t12_rows[i0]
+        row3 = t13_rows[i0]
+        row4 = t14_rows[i0]
         for i1 in simd(0, W):
-            weight_ = weight[row + i1]
-            t = real(1.0) + one_over_sigma1_ * weight_
-            p1_ = p1[row + i1]
-            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1])) - weight_ * y[row + i1]))
-            q1 = sigma1_ * t2
-            p1_next = p1_ + relax_ * (q1 - p1_)
-            p2_ad1_ = p2_ad1[row + i1]
+            p1_ad1_ = p1_ad1[row + i1]
             wrapped = wrap(i1, 2, W)
-            t10_ = t10[row2 + wrapped]
+            t12_ = t12[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
-            t10_2 = t10[row2 + wrapped2]
-            t10_3 = t10[row2 + i1]
+            t12_2 = t12[row2 + wrapped2]
+            t12_3 = t12[row2 + i1]
             wrapped3 = wrap(i1, -1, W)
-            t10_4 = t10[row2 + wrapped3]
-            t3 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
-            t4 = one_over_sigma2_ * (p2_ad1_ + t3)
-            t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
-            q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
-            p2_next_ad1 = p2_ad1_ + relax_ * (q2_ad1 - p2_ad1_)
-            p2_da1_ = p2_da1[row + i1]
-            t11_ = t11[row3 + wrapped]
-            t11_2 = t11[row3 + wrapped2]
-            t11_3 = t11[row3 + i1]
-            t11_4 = t11[row3 + wrapped3]
-            t6 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
-            t7 = one_over_sigma2_ * (p2_da1_ + t6)
-            t8 = where(t7 > real(0.0), real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
-            q2_da1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t7), one_over_sigma2_lam1_ * t8, t7), real(0.0))
-            p2_next_da1 = p2_da1_ + relax_ * (q2_da1 - p2_da1_)
-            p2_dd1_ = p2_dd1[row + i1]
-            t9 = sigma2_ * (real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
-            t13 = one_over_sigma2_ * (p2_dd1_ + t9)
-            t14 = where(t13 > real(0.0), real(1.0), where(t13 < real(0.0), real(-1.0), real(0.0)))
-            q2_dd1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t13), one_over_sigma2_lam1_ * t14, t13), real(0.0))
-            p2_next_dd1 = p2_dd1_ + relax_ * (q2_dd1 - p2_dd1_)
-            value = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
-            p1[row + i1] = p1_next
-            p2_ad1[row + i1] = p2_next_ad1
-            p2_da1[row + i1] = p2_next_da1
-            p2_dd1[row + i1] = p2_next_dd1
-            t12[row4 + i1] = value
+            t12_4 = t12[row2 + wrapped3]
+            t = sigma1_ * (real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4)
+            t2 = one_over_sigma1_ * (p1_ad1_ + t)
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q1_ad1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t2), one_over_sigma1_lam1_ * t3, t2), real(0.0))
+            p1_next_ad1 = p1_ad1_ + relax_ * (q1_ad1 - p1_ad1_)
+            p1_da1_ = p1_da1[row + i1]
+            t13_ = t13[row3 + wrapped]
+            t13_2 = t13[row3 + wrapped2]
+            t13_3 = t13[row3 + i1]
+            t13_4 = t13[row3 + wrapped3]
+            t4 = sigma1_ * (real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4)
+            t5 = one_over_sigma1_ * (p1_da1_ + t4)
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q1_da1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t5), one_over_sigma1_lam1_ * t6, t5), real(0.0))
+            p1_next_da1 = p1_da1_ + relax_ * (q1_da1 - p1_da1_)
+            p1_dd1_ = p1_dd1[row + i1]
+            t7 = sigma1_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
+            t8 = one_over_sigma1_ * (p1_dd1_ + t7)
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q1_dd1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t8), one_over_sigma1_lam1_ * t9, t8), real(0.0))
+            p1_next_dd1 = p1_dd1_ + relax_ * (q1_dd1 - p1_dd1_)
+            value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
+            p1_ad1[row + i1] = p1_next_ad1
+            p1_da1[row + i1] = p1_next_da1
+            p1_dd1[row + i1] = p1_next_dd1
+            t14[row4 + i1] = value
 
 
-@kernel.reaching(t12=(1, -2, 4))
-def step__t7(first, last, H, W, t12, t13, t14, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
+@kernel.reaching(t14=(1, -2, 4))
+def step__t9(first, last, H, W, t14, t15, t16, t14_rows, t14_plane, t15_rows, t15_plane, t16_rows, t16_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
-        row = t12_rows[wrapped]
+        row = t14_rows[wrapped]
         wrapped2 = wrap(i0, 2, H)
-        row2 = t12_rows[wrapped2]
-        row3 = t12_rows[i0]
+        row2 = t14_rows[wrapped2]
+        row3 = t14_rows[i0]
         wrapped3 = wrap(i0, -2, H)
-        row4 = t12_rows[wrapped3]
-        row5 = t13_rows[i0]
-        row6 = t14_rows[i0]
+        row4 = t14_rows[wrapped3]
+        row5 = t15_rows[i0]
+        row6 = t16_rows[i0]
         for i1 in simd(0, W):
-            t12_ = t12[row + i1]
-            t12_2 = t12[row2 + i1]
-            t12_3 = t12[row3 + i1]
-            t12_4 = t12[row4 + i1]
-            value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
-            value2 = real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4
-            t13[row5 + i1] = value
-            t14[row6 + i1] = value2
+            t14_ = t14[row + i1]
+            t14_2 = t14[row2 + i1]
+            t14_3 = t14[row3 + i1]
+            t14_4 = t14[row4 + i1]
+            value = real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4
+            value2 = real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4
+            t15[row5 + i1] = value
+            t16[row6 + i1] = value2
 
 
 @kernel.reaching()
-def step__p3_ad(first, last, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane):
-    sigma3_ = sigma3[0]
+def step__p2_ad(first, last, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane):
+    sigma2_ = sigma2[0]
     test = lam2[0] > real(0.0)
-    one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
+    one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = t15_rows[i0]
+        row3 = t16_rows[i0]
+        row4 = t17_rows[i0]
+        for i1 in simd(0, W):
+            p2_ad2_ = p2_ad2[row + i1]
+            wrapped = wrap(i1, 4, W)
+            t15_ = t15[row2 + wrapped]
+            wrapped2 = wrap(i1, 2, W)
+            t15_2 = t15[row2 + wrapped2]
+            t15_3 = t15[row2 + i1]
+            wrapped3 = wrap(i1, -2, W)
+            t15_4 = t15[row2 + wrapped3]
+            t = sigma2_ * (real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4)
+            t2 = one_over_sigma2_ * (p2_ad2_ + t)
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q2_ad2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t2), one_over_sigma2_lam2_ * t3, t2), real(0.0))
+            p2_next_ad2 = p2_ad2_ + relax_ * (q2_ad2 - p2_ad2_)
+            p2_da2_ = p2_da2[row + i1]
+            t16_ = t16[row3 + wrapped]
+            t16_2 = t16[row3 + wrapped2]
+            t16_3 = t16[row3 + i1]
+            t16_4 = t16[row3 + wrapped3]
+            t4 = sigma2_ * (real(-0.09150635094610965) * t16_ + real(0.15849364905389032) * t16_2 + real(0.5915063509461096) * t16_3 + real(0.34150635094610965) * t16_4)
+            t5 = one_over_sigma2_ * (p2_da2_ + t4)
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q2_da2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t5), one_over_sigma2_lam2_ * t6, t5), real(0.0))
+            p2_next_da2 = p2_da2_ + relax_ * (q2_da2 - p2_da2_)
+            p2_dd2_ = p2_dd2[row + i1]
+            t7 = sigma2_ * (real(-0.34150635094610965) * t16_ + real(0.5915063509461096) * t16_2 + real(-0.15849364905389032) * t16_3 + real(-0.09150635094610965) * t16_4)
+            t8 = one_over_sigma2_ * (p2_dd2_ + t7)
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q2_dd2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t8), one_over_sigma2_lam2_ * t9, t8), real(0.0))
+            p2_next_dd2 = p2_dd2_ + relax_ * (q2_dd2 - p2_dd2_)
+            value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
+            p2_ad2[row + i1] = p2_next_ad2
+            p2_da2[row + i1] = p2_next_da2
+            p2_dd2[row + i1] = p2_next_dd2
+            t17[row4 + i1] = value
+
+
+@kernel.reaching(t17=(1, -4, 8))
+def step__t10(first, last, H, W, t17, t18, t19, t17_rows, t17_plane, t18_rows, t18_plane, t19_rows, t19_plane):
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 8, H)
+        row = t17_rows[wrapped]
+        wrapped2 = wrap(i0, 4, H)
+        row2 = t17_rows[wrapped2]
+        row3 = t17_rows[i0]
+        wrapped3 = wrap(i0, -4, H)
+        row4 = t17_rows[wrapped3]
+        row5 = t18_rows[i0]
+        row6 = t19_rows[i0]
+        for i1 in simd(0, W):
+            t17_ = t17[row + i1]
+            t17_2 = t17[row2 + i1]
+            t17_3 = t17[row3 + i1]
+            t17_4 = t17[row4 + i1]
+            value = real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4
+            value2 = real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4
+            t18[row5 + i1] = value
+            t19[row6 + i1] = value2
+
+
+@kernel.reaching()
+def step__p3_ad(first, last, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3, t18_rows, t18_plane, t19_rows, t19_plane):
+    sigma3_ = sigma3[0]
+    test = lam3[0] > real(0.0)
+    one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
     one_over_sigma3_ = one_over_sigma3[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t13_rows[i0]
-        row3 = t14_rows[i0]
-        row4 = t15_rows[i0]
+        row2 = t18_rows[i0]
+        row3 = t19_rows[i0]
         for i1 in simd(0, W):
-            p3_ad2_ = p3_ad2[row + i1]
-            wrapped = wrap(i1, 4, W)
-            t13_ = t13[row2 + wrapped]
-            wrapped2 = wrap(i1, 2, W)
-            t13_2 = t13[row2 + wrapped2]
-            t13_3 = t13[row2 + i1]
-            wrapped3 = wrap(i1, -2, W)
-            t13_4 = t13[row2 + wrapped3]
-            t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
-            t2 = one_over_sigma3_ * (p3_ad2_ + t)
-            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-            q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
-            p3_next_ad2 = p3_ad2_ + relax_ * (q3_ad2 - p3_ad2_)
-            p3_da2_ = p3_da2[row + i1]
-            t14_ = t14[row3 + wrapped]
-            t14_2 = t14[row3 + wrapped2]
-            t14_3 = t14[row3 + i1]
-            t14_4 = t14[row3 + wrapped3]
-            t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
-            t5 = one_over_sigma3_ * (p3_da2_ + t4)
-            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-            q3_da2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t5), one_over_sigma3_lam2_ * t6, t5), real(0.0))
-            p3_next_da2 = p3_da2_ + relax_ * (q3_da2 - p3_da2_)
-            p3_dd2_ = p3_dd2[row + i1]
-            t7 = sigma3_ * (real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
-            t8 = one_over_sigma3_ * (p3_dd2_ + t7)
-            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
-            q3_dd2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t8), one_over_sigma3_lam2_ * t9, t8), real(0.0))
-            p3_next_dd2 = p3_dd2_ + relax_ * (q3_dd2 - p3_dd2_)
-            value = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
-            p3_ad2[row + i1] = p3_next_ad2
-            p3_da2[row + i1] = p3_next_da2
-            p3_dd2[row + i1] = p3_next_dd2
-            t15[row4 + i1] = value
-
-
-@kernel.reaching(t15=(1, -4, 8))
-def step__t8(first, last, H, W, t15, t16, t17, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane):
-    for i0 in range(first, last):
-        wrapped = wrap(i0, 8, H)
-        row = t15_rows[wrapped]
-        wrapped2 = wrap(i0, 4, H)
-        row2 = t15_rows[wrapped2]
-        row3 = t15_rows[i0]
-        wrapped3 = wrap(i0, -4, H)
-        row4 = t15_rows[wrapped3]
-        row5 = t16_rows[i0]
-        row6 = t17_rows[i0]
-        for i1 in simd(0, W):
-            t15_ = t15[row + i1]
-            t15_2 = t15[row2 + i1]
-            t15_3 = t15[row3 + i1]
-            t15_4 = t15[row4 + i1]
-            value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
-            value2 = real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4
-            t16[row5 + i1] = value
-            t17[row6 + i1] = value2
-
-
-@kernel.reaching()
-def step__p4_ad(first, last, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3, t16_rows, t16_plane, t17_rows, t17_plane):
-    sigma4_ = sigma4[0]
-    test = lam3[0] > real(0.0)
-    one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
-    one_over_sigma4_ = one_over_sigma4[0]
-    relax_ = relax[0]
-    for i0 in range(first, last):
-        row = i0 * W
-        row2 = t16_rows[i0]
-        row3 = t17_rows[i0]
-        for i1 in simd(0, W):
-            p4_ad3_ = p4_ad3[row + i1]
+            p3_ad3_ = p3_ad3[row + i1]
             wrapped = wrap(i1, 8, W)
             wrapped2 = wrap(i1, 4, W)
-            t = real(-0.34150635094610965) * t16[row2 + wrapped] + real(0.5915063509461096) * t16[row2 + wrapped2] + real(-0.15849364905389032) * t16[row2 + i1]
+            t = real(-0.34150635094610965) * t18[row2 + wrapped] + real(0.5915063509461096) * t18[row2 + wrapped2] + real(-0.15849364905389032) * t18[row2 + i1]
             wrapped3 = wrap(i1, -4, W)
-            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row2 + wrapped3]))
+            t2 = one_over_sigma3_ * (p3_ad3_ + sigma3_ * (t + real(-0.09150635094610965) * t18[row2 + wrapped3]))
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-            q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
-            p4_next_ad3 = p4_ad3_ + relax_ * (q4_ad3 - p4_ad3_)
-            p4_da3_ = p4_da3[row + i1]
-            t17_ = t17[row3 + wrapped]
-            t17_2 = t17[row3 + wrapped2]
-            t17_3 = t17[row3 + i1]
-            t17_4 = t17[row3 + wrapped3]
-            t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
-            t5 = one_over_sigma4_ * (p4_da3_ + t4)
+            q3_ad3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t2), one_over_sigma3_lam3_ * t3, t2), real(0.0))
+            p3_next_ad3 = p3_ad3_ + relax_ * (q3_ad3 - p3_ad3_)
+            p3_da3_ = p3_da3[row + i1]
+            t19_ = t19[row3 + wrapped]
+            t19_2 = t19[row3 + wrapped2]
+            t19_3 = t19[row3 + i1]
+            t19_4 = t19[row3 + wrapped3]
+            t4 = sigma3_ * (real(-0.09150635094610965) * t19_ + real(0.15849364905389032) * t19_2 + real(0.5915063509461096) * t19_3 + real(0.34150635094610965) * t19_4)
+            t5 = one_over_sigma3_ * (p3_da3_ + t4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-            q4_da3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t5), one_over_sigma4_lam3_ * t6, t5), real(0.0))
-            p4_next_da3 = p4_da3_ + relax_ * (q4_da3 - p4_da3_)
-            p4_dd3_ = p4_dd3[row + i1]
-            t7 = sigma4_ * (real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
-            t8 = one_over_sigma4_ * (p4_dd3_ + t7)
+            q3_da3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t5), one_over_sigma3_lam3_ * t6, t5), real(0.0))
+            p3_next_da3 = p3_da3_ + relax_ * (q3_da3 - p3_da3_)
+            p3_dd3_ = p3_dd3[row + i1]
+            t7 = sigma3_ * (real(-0.34150635094610965) * t19_ + real(0.5915063509461096) * t19_2 + real(-0.15849364905389032) * t19_3 + real(-0.09150635094610965) * t19_4)
+            t8 = one_over_sigma3_ * (p3_dd3_ + t7)
             t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
-            q4_dd3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t8), one_over_sigma4_lam3_ * t9, t8), real(0.0))
-            p4_next_dd3 = p4_dd3_ + relax_ * (q4_dd3 - p4_dd3_)
-            p4_ad3[row + i1] = p4_next_ad3
-            p4_da3[row + i1] = p4_next_da3
-            p4_dd3[row + i1] = p4_next_dd3
+            q3_dd3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t8), one_over_sigma3_lam3_ * t9, t8), real(0.0))
+            p3_next_dd3 = p3_dd3_ + relax_ * (q3_dd3 - p3_dd3_)
+            p3_ad3[row + i1] = p3_next_ad3
+            p3_da3[row + i1] = p3_next_da3
+            p3_dd3[row + i1] = p3_next_dd3
 
 
-def step(run, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, sigma1, one_over_sigma1, weight, y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4):
+def step(run, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3):
     """One iteration of chambolle_pock."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     t4 = run.rows(H, W)
-    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    run.launch(step__t, (H, W), 0, [H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, t, t2, t3, t4])
     t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
     t6 = run.rows(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p2_ad2, t6])
     t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
     t8 = run.rows(H, W)
-    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
-    w = run.rows(H, W)
-    t9 = run.empty(H, W)
-    run.launch(step__x, (H, W), 0, [H, W], [x, relax, tau, t, t8, signs, idct, w, t9])
-    run.release(idct)
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p1_ad1, t8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    run.launch(step__t6, (H, W), 0, [H, W], [x, tau, t, t8, signs, t9, t10])
     dct = run.empty(H, W)
-    run.call(calls.dct, dct, t9, axes=(-2, -1))
-    run.release(t9)
-    t10 = run.rows(H, W)
-    t11 = run.rows(H, W)
-    run.launch(step__t6, (H, W), 0, [H, W], [w, t10, t11])
-    t12 = run.rows(H, W)
-    run.launch(step__p, (H, W), 0, [H, W], [p1, relax, sigma1, one_over_sigma1, weight, dct, y, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, p2_da1, t11, p2_dd1, t12])
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
     run.release(dct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
+    w = run.rows(H, W)
+    run.launch(step__x, (H, W), 0, [H, W], [x, relax, t9, from_signs2, signs, t10, idct, w])
+    run.release(t10, idct)
+    t12 = run.rows(H, W)
     t13 = run.rows(H, W)
+    run.launch(step__t8, (H, W), 0, [H, W], [w, t12, t13])
     t14 = run.rows(H, W)
-    run.launch(step__t7, (H, W), 0, [H, W], [t12, t13, t14])
+    run.launch(step__p1_ad, (H, W), 0, [H, W], [p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14])
     t15 = run.rows(H, W)
-    run.launch(step__p3_ad, (H, W), 0, [H, W], [p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, p3_da2, t14, p3_dd2, t15])
     t16 = run.rows(H, W)
+    run.launch(step__t9, (H, W), 0, [H, W], [t14, t15, t16])
     t17 = run.rows(H, W)
-    run.launch(step__t8, (H, W), 0, [H, W], [t15, t16, t17])
-    run.launch(step__p4_ad, (H, W), 0, [H, W], [p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, p4_da3, t17, p4_dd3])
-    return [
-        'x', 'p1', 'p2_ad1', 'p2_da1', 'p2_dd1', 'p3_ad2', 'p3_da2', 'p3_dd2', 'p4_ad3', 'p4_da3', 'p4_dd3',
-    ]
+    run.launch(step__p2_ad, (H, W), 0, [H, W], [p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17])
+    t18 = run.rows(H, W)
+    t19 = run.rows(H, W)
+    run.launch(step__t10, (H, W), 0, [H, W], [t17, t18, t19])
+    run.launch(step__p3_ad, (H, W), 0, [H, W], [p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3])
+    return ['x', 'p1_ad1', 'p1_da1', 'p1_dd1', 'p2_ad2', 'p2_da2', 'p2_dd2', 'p3_ad3', 'p3_da3', 'p3_dd3']
 
 
 @kernel.reaching()
-def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane):
+def step_tangent__t(first, last, D, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane):
     for i0 in range(first, last):
         row = i0 * W
         row6 = dt_rows[i0]
@@ -482,17 +497,17 @@ def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
                 wrapped5 = wrap(i1, -4, W)
                 wrapped6 = wrap(i1, 4, W)
                 wrapped7 = wrap(i1, -8, W)
-                dt5 = real(-0.15849364905389032) * dp2_dd1[drow + i1] + real(0.5915063509461096) * dp2_da1[drow + i1] + real(-0.09150635094610965) * dp2_dd1[drow + wrapped]
-                dt6 = real(0.5915063509461096) * dp2_dd1[drow + wrapped2] + real(0.15849364905389032) * dp2_da1[drow + wrapped2] + real(-0.34150635094610965) * dp2_dd1[drow + wrapped3]
-                dt7 = real(-0.15849364905389032) * dp3_dd2[drow + i1] + real(0.5915063509461096) * dp3_da2[drow + i1] + real(-0.09150635094610965) * dp3_dd2[drow + wrapped4]
-                dt8 = real(0.5915063509461096) * dp3_dd2[drow + wrapped3] + real(0.15849364905389032) * dp3_da2[drow + wrapped3] + real(-0.34150635094610965) * dp3_dd2[drow + wrapped5]
-                dt9 = real(-0.15849364905389032) * dp4_dd3[drow + i1] + real(0.5915063509461096) * dp4_da3[drow + i1] + real(-0.09150635094610965) * dp4_dd3[drow + wrapped6]
-                dt10 = real(0.5915063509461096) * dp4_dd3[drow + wrapped5] + real(0.15849364905389032) * dp4_da3[drow + wrapped5] + real(-0.34150635094610965) * dp4_dd3[drow + wrapped7]
-                dt11 = real(-0.15849364905389032) * dp4_ad3[drow + i1] + real(-0.09150635094610965) * dp4_ad3[drow + wrapped6] + real(0.5915063509461096) * dp4_ad3[drow + wrapped5]
-                dvalue = dt5 + real(0.34150635094610965) * dp2_da1[drow + wrapped] + (dt6 + real(-0.09150635094610965) * dp2_da1[drow + wrapped3])
-                dvalue2 = dt7 + real(0.34150635094610965) * dp3_da2[drow + wrapped4] + (dt8 + real(-0.09150635094610965) * dp3_da2[drow + wrapped5])
-                dvalue3 = dt9 + real(0.34150635094610965) * dp4_da3[drow + wrapped6] + (dt10 + real(-0.09150635094610965) * dp4_da3[drow + wrapped7])
-                dvalue4 = dt11 + real(-0.34150635094610965) * dp4_ad3[drow + wrapped7]
+                dt5 = real(-0.15849364905389032) * dp1_dd1[drow + i1] + real(0.5915063509461096) * dp1_da1[drow + i1] + real(-0.09150635094610965) * dp1_dd1[drow + wrapped]
+                dt6 = real(0.5915063509461096) * dp1_dd1[drow + wrapped2] + real(0.15849364905389032) * dp1_da1[drow + wrapped2] + real(-0.34150635094610965) * dp1_dd1[drow + wrapped3]
+                dt7 = real(-0.15849364905389032) * dp2_dd2[drow + i1] + real(0.5915063509461096) * dp2_da2[drow + i1] + real(-0.09150635094610965) * dp2_dd2[drow + wrapped4]
+                dt8 = real(0.5915063509461096) * dp2_dd2[drow + wrapped3] + real(0.15849364905389032) * dp2_da2[drow + wrapped3] + real(-0.34150635094610965) * dp2_dd2[drow + wrapped5]
+                dt9 = real(-0.15849364905389032) * dp3_dd3[drow + i1] + real(0.5915063509461096) * dp3_da3[drow + i1] + real(-0.09150635094610965) * dp3_dd3[drow + wrapped6]
+                dt10 = real(0.5915063509461096) * dp3_dd3[drow + wrapped5] + real(0.15849364905389032) * dp3_da3[drow + wrapped5] + real(-0.34150635094610965) * dp3_dd3[drow + wrapped7]
+                dt11 = real(-0.15849364905389032) * dp3_ad3[drow + i1] + real(-0.09150635094610965) * dp3_ad3[drow + wrapped6] + real(0.5915063509461096) * dp3_ad3[drow + wrapped5]
+                dvalue = dt5 + real(0.34150635094610965) * dp1_da1[drow + wrapped] + (dt6 + real(-0.09150635094610965) * dp1_da1[drow + wrapped3])
+                dvalue2 = dt7 + real(0.34150635094610965) * dp2_da2[drow + wrapped4] + (dt8 + real(-0.09150635094610965) * dp2_da2[drow + wrapped5])
+                dvalue3 = dt9 + real(0.34150635094610965) * dp3_da3[drow + wrapped6] + (dt10 + real(-0.09150635094610965) * dp3_da3[drow + wrapped7])
+                dvalue4 = dt11 + real(-0.34150635094610965) * dp3_ad3[drow + wrapped7]
                 dt[drow2 + i1] = dvalue
                 dt2[drow3 + i1] = dvalue2
                 dt3[drow4 + i1] = dvalue3
@@ -505,23 +520,23 @@ def step_tangent__t(first, last, D, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
         row5 = t4_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t5 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
+            t5 = real(-0.15849364905389032) * p1_dd1[row + i1] + real(0.5915063509461096) * p1_da1[row + i1] + real(-0.09150635094610965) * p1_dd1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t6 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
+            t6 = real(0.5915063509461096) * p1_dd1[row + wrapped2] + real(0.15849364905389032) * p1_da1[row + wrapped2] + real(-0.34150635094610965) * p1_dd1[row + wrapped3]
             wrapped4 = wrap(i1, 2, W)
-            t7 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
+            t7 = real(-0.15849364905389032) * p2_dd2[row + i1] + real(0.5915063509461096) * p2_da2[row + i1] + real(-0.09150635094610965) * p2_dd2[row + wrapped4]
             wrapped5 = wrap(i1, -4, W)
-            t8 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
+            t8 = real(0.5915063509461096) * p2_dd2[row + wrapped3] + real(0.15849364905389032) * p2_da2[row + wrapped3] + real(-0.34150635094610965) * p2_dd2[row + wrapped5]
             wrapped6 = wrap(i1, 4, W)
-            t9 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
+            t9 = real(-0.15849364905389032) * p3_dd3[row + i1] + real(0.5915063509461096) * p3_da3[row + i1] + real(-0.09150635094610965) * p3_dd3[row + wrapped6]
             wrapped7 = wrap(i1, -8, W)
-            t10 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
-            t11 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
-            value = t5 + real(0.34150635094610965) * p2_da1[row + wrapped] + (t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
-            value2 = t7 + real(0.34150635094610965) * p3_da2[row + wrapped4] + (t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
-            value3 = t9 + real(0.34150635094610965) * p4_da3[row + wrapped6] + (t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
-            value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+            t10 = real(0.5915063509461096) * p3_dd3[row + wrapped5] + real(0.15849364905389032) * p3_da3[row + wrapped5] + real(-0.34150635094610965) * p3_dd3[row + wrapped7]
+            t11 = real(-0.15849364905389032) * p3_ad3[row + i1] + real(-0.09150635094610965) * p3_ad3[row + wrapped6] + real(0.5915063509461096) * p3_ad3[row + wrapped5]
+            value = t5 + real(0.34150635094610965) * p1_da1[row + wrapped] + (t6 + real(-0.09150635094610965) * p1_da1[row + wrapped3])
+            value2 = t7 + real(0.34150635094610965) * p2_da2[row + wrapped4] + (t8 + real(-0.09150635094610965) * p2_da2[row + wrapped5])
+            value3 = t9 + real(0.34150635094610965) * p3_da3[row + wrapped6] + (t10 + real(-0.09150635094610965) * p3_da3[row + wrapped7])
+            value4 = t11 + real(-0.34150635094610965) * p3_ad3[row + wrapped7]
             t[row2 + i1] = value
             t2[row3 + i1] = value2
             t3[row4 + i1] = value3
@@ -579,7 +594,7 @@ def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t
 
 
 @kernel.reaching()
-def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, t5_rows, t5_plane, dt5_rows, dt5_plane, t6_rows, t6_plane, dt6_rows, dt6_plane):
+def step_tangent__t3(first, last, D, H, W, t5, p2_ad2, dt5, dp2_ad2, t6, dt6, t5_rows, t5_plane, dt5_rows, dt5_plane, t6_rows, t6_plane, dt6_rows, dt6_plane):
     for i0 in range(first, last):
         row2 = i0 * W
         row3 = dt5_rows[i0]
@@ -592,9 +607,9 @@ def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, t5
                 wrapped = wrap(i1, 2, W)
                 wrapped2 = wrap(i1, -2, W)
                 wrapped3 = wrap(i1, -4, W)
-                dt = real(0.5915063509461096) * dt5[drow + i1] + real(-0.15849364905389032) * dp3_ad2[drow2 + i1] + real(0.34150635094610965) * dt5[drow + wrapped]
-                dt2 = real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp3_ad2[drow2 + wrapped2] + real(-0.09150635094610965) * dt5[drow + wrapped3]
-                dvalue = dt + real(-0.09150635094610965) * dp3_ad2[drow2 + wrapped] + (dt2 + real(-0.34150635094610965) * dp3_ad2[drow2 + wrapped3])
+                dt = real(0.5915063509461096) * dt5[drow + i1] + real(-0.15849364905389032) * dp2_ad2[drow2 + i1] + real(0.34150635094610965) * dt5[drow + wrapped]
+                dt2 = real(0.15849364905389032) * dt5[drow + wrapped2] + real(0.5915063509461096) * dp2_ad2[drow2 + wrapped2] + real(-0.09150635094610965) * dt5[drow + wrapped3]
+                dvalue = dt + real(-0.09150635094610965) * dp2_ad2[drow2 + wrapped] + (dt2 + real(-0.34150635094610965) * dp2_ad2[drow2 + wrapped3])
                 dt6[drow3 + i1] = dvalue
     for i0 in range(first, last):
         row = t5_rows[i0]
@@ -602,11 +617,11 @@ def step_tangent__t3(first, last, D, H, W, t5, p3_ad2, dt5, dp3_ad2, t6, dt6, t5
         row4 = t6_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 2, W)
-            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p3_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
+            t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p2_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
             wrapped2 = wrap(i1, -2, W)
             wrapped3 = wrap(i1, -4, W)
-            t2 = real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p3_ad2[row2 + wrapped2] + real(-0.09150635094610965) * t5[row + wrapped3]
-            value = t + real(-0.09150635094610965) * p3_ad2[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p3_ad2[row2 + wrapped3])
+            t2 = real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p2_ad2[row2 + wrapped2] + real(-0.09150635094610965) * t5[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p2_ad2[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p2_ad2[row2 + wrapped3])
             t6[row4 + i1] = value
 
 
@@ -661,7 +676,7 @@ def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t
 
 
 @kernel.reaching()
-def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, t7_rows, t7_plane, dt7_rows, dt7_plane, t8_rows, t8_plane, dt8_rows, dt8_plane):
+def step_tangent__t5(first, last, D, H, W, t7, p1_ad1, dt7, dp1_ad1, t8, dt8, t7_rows, t7_plane, dt7_rows, dt7_plane, t8_rows, t8_plane, dt8_rows, dt8_plane):
     for i0 in range(first, last):
         row2 = i0 * W
         row3 = dt7_rows[i0]
@@ -674,9 +689,9 @@ def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, t7
                 wrapped = wrap(i1, 1, W)
                 wrapped2 = wrap(i1, -1, W)
                 wrapped3 = wrap(i1, -2, W)
-                dt = real(0.5915063509461096) * dt7[drow + i1] + real(-0.15849364905389032) * dp2_ad1[drow2 + i1] + real(0.34150635094610965) * dt7[drow + wrapped]
-                dt2 = real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp2_ad1[drow2 + wrapped2] + real(-0.09150635094610965) * dt7[drow + wrapped3]
-                dvalue = dt + real(-0.09150635094610965) * dp2_ad1[drow2 + wrapped] + (dt2 + real(-0.34150635094610965) * dp2_ad1[drow2 + wrapped3])
+                dt = real(0.5915063509461096) * dt7[drow + i1] + real(-0.15849364905389032) * dp1_ad1[drow2 + i1] + real(0.34150635094610965) * dt7[drow + wrapped]
+                dt2 = real(0.15849364905389032) * dt7[drow + wrapped2] + real(0.5915063509461096) * dp1_ad1[drow2 + wrapped2] + real(-0.09150635094610965) * dt7[drow + wrapped3]
+                dvalue = dt + real(-0.09150635094610965) * dp1_ad1[drow2 + wrapped] + (dt2 + real(-0.34150635094610965) * dp1_ad1[drow2 + wrapped3])
                 dt8[drow3 + i1] = dvalue
     for i0 in range(first, last):
         row = t7_rows[i0]
@@ -684,18 +699,17 @@ def step_tangent__t5(first, last, D, H, W, t7, p2_ad1, dt7, dp2_ad1, t8, dt8, t7
         row4 = t8_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p2_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
+            t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p1_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t2 = real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p2_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t7[row + wrapped3]
-            value = t + real(-0.09150635094610965) * p2_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p2_ad1[row2 + wrapped3])
+            t2 = real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p1_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t7[row + wrapped3]
+            value = t + real(-0.09150635094610965) * p1_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p1_ad1[row2 + wrapped3])
             t8[row4 + i1] = value
 
 
 @kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
-def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__t6(first, last, D, H, W, x, tau, t, t8, signs, dx, dt, dt8, t9, t10, dt9, dt10, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane, t9_rows, t9_plane, dt9_rows, dt9_plane):
     tau_ = tau[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -717,10 +731,9 @@ def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx,
         row15 = dt8_rows[wrapped2]
         row16 = dt_rows[wrapped3]
         row17 = dt8_rows[wrapped3]
-        row18 = w_rows[i0]
-        row19 = dw_rows[i0]
+        row18 = t9_rows[i0]
+        row19 = dt9_rows[i0]
         for d in range(D):
-            final = d == D - 1
             drow = d * W * H + row
             drow2 = d * dt_plane + row10
             drow3 = d * dt8_plane + row11
@@ -730,35 +743,75 @@ def step_tangent__x(first, last, D, H, W, x, relax, tau, t, t8, signs, idct, dx,
             drow7 = d * dt8_plane + row15
             drow8 = d * dt_plane + row16
             drow9 = d * dt8_plane + row17
-            drow10 = d * dw_plane + row19
+            drow10 = d * dt9_plane + row19
             for i1 in simd(0, W):
-                x_ = x[row + i1]
                 t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
                 t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
+                t4 = tau_ * (t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1]))
+                t5 = x[row + i1] - t4
                 signs_ = signs[row + i1]
-                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
-                u = x_ - tau_ * t4
-                dx_ = dx[drow + i1]
                 dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
                 dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
-                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
-                du = dx_ - tau_ * dt4
+                dt4 = tau_ * (dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1]))
+                dt5 = dx[drow + i1] - dt4
+                value = t5 * signs_
+                dvalue = signs_ * dt5
+                t9[row18 + i1] = t5
+                t10[row + i1] = value
+                dt9[drow10 + i1] = dt5
+                dt10[drow + i1] = dvalue
+
+
+@kernel.reaching()
+def step_tangent__t7(first, last, D, H, W, from_signs_tau, weight, dct, y, ddct, dy, t11, dt11):
+    from_signs_tau_ = from_signs_tau[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in simd(0, W):
+                weight_ = weight[row + i1]
+                t = real(1.0) + from_signs_tau_ * weight_
+                t2 = where(t > real(0.0), real(1) / t, real(0.0))
+                value = t2 * (dct[row + i1] + from_signs_tau_ * (weight_ * y[row + i1]))
+                dvalue = t2 * (ddct[drow + i1] + from_signs_tau_ * (weight_ * dy[drow + i1]))
+                t11[row + i1] = value
+                dt11[drow + i1] = dvalue
+
+
+@kernel.reaching()
+def step_tangent__x(first, last, D, H, W, x, relax, t9, from_signs2, signs, t10, idct, dx, dt9, dt10, didct, w, dw, t9_rows, t9_plane, dt9_rows, dt9_plane, w_rows, w_plane, dw_rows, dw_plane):
+    from_signs2_ = from_signs2[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = t9_rows[i0]
+        row2 = i0 * W
+        row3 = dt9_rows[i0]
+        row4 = w_rows[i0]
+        row5 = dw_rows[i0]
+        for d in range(D):
+            final = d == D - 1
+            drow = d * dt9_plane + row3
+            drow2 = d * W * H + row2
+            drow3 = d * dw_plane + row5
+            for i1 in simd(0, W):
+                signs_ = signs[row2 + i1]
+                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
+                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - didct[drow2 + i1]))
+                x_ = x[row2 + i1]
                 x_next = x_ + relax_ * (u - x_)
+                dx_ = dx[drow2 + i1]
                 dx_next = dx_ + relax_ * (du - dx_)
                 w2 = real(2.0) * u - x_
                 dw2 = real(2.0) * du - dx_
-                value = w2 * signs_
-                dvalue = signs_ * dw2
-                x[row + i1] = where(final, x_next, x[row + i1])
-                dx[drow + i1] = dx_next
-                w[row18 + i1] = w2
-                t9[row + i1] = value
-                dw[drow10 + i1] = dw2
-                dt9[drow + i1] = dvalue
+                x[row2 + i1] = where(final, x_next, x[row2 + i1])
+                dx[drow2 + i1] = dx_next
+                w[row4 + i1] = w2
+                dw[drow3 + i1] = dw2
 
 
 @kernel.reaching(w=(1, -1, 2), dw=(1, -1, 2))
-def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, w_plane, dw_rows, dw_plane, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane):
+def step_tangent__t8(first, last, D, H, W, w, dw, t12, dt12, t13, dt13, w_rows, w_plane, dw_rows, dw_plane, t12_rows, t12_plane, dt12_rows, dt12_plane, t13_rows, t13_plane, dt13_rows, dt13_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
         wrapped2 = wrap(i0, 1, H)
@@ -767,15 +820,15 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, 
         row6 = dw_rows[wrapped2]
         row7 = dw_rows[i0]
         row8 = dw_rows[wrapped3]
-        row10 = dt10_rows[i0]
-        row12 = dt11_rows[i0]
+        row10 = dt12_rows[i0]
+        row12 = dt13_rows[i0]
         for d in range(D):
             drow = d * dw_plane + row5
             drow2 = d * dw_plane + row6
             drow3 = d * dw_plane + row7
             drow4 = d * dw_plane + row8
-            drow5 = d * dt10_plane + row10
-            drow6 = d * dt11_plane + row12
+            drow5 = d * dt12_plane + row10
+            drow6 = d * dt13_plane + row12
             for i1 in simd(0, W):
                 dw_ = dw[drow + i1]
                 dw_2 = dw[drow2 + i1]
@@ -783,8 +836,8 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, 
                 dw_4 = dw[drow4 + i1]
                 dvalue = real(-0.09150635094610965) * dw_ + real(0.15849364905389032) * dw_2 + real(0.5915063509461096) * dw_3 + real(0.34150635094610965) * dw_4
                 dvalue2 = real(-0.34150635094610965) * dw_ + real(0.5915063509461096) * dw_2 + real(-0.15849364905389032) * dw_3 + real(-0.09150635094610965) * dw_4
-                dt10[drow5 + i1] = dvalue
-                dt11[drow6 + i1] = dvalue2
+                dt12[drow5 + i1] = dvalue
+                dt13[drow6 + i1] = dvalue2
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
         row = w_rows[wrapped]
@@ -793,8 +846,8 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, 
         row3 = w_rows[i0]
         wrapped3 = wrap(i0, -1, H)
         row4 = w_rows[wrapped3]
-        row9 = t10_rows[i0]
-        row11 = t11_rows[i0]
+        row9 = t12_rows[i0]
+        row11 = t13_rows[i0]
         for i1 in simd(0, W):
             w_ = w[row + i1]
             w_2 = w[row2 + i1]
@@ -802,376 +855,357 @@ def step_tangent__t6(first, last, D, H, W, w, dw, t10, dt10, t11, dt11, w_rows, 
             w_4 = w[row4 + i1]
             value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
             value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
-            t10[row9 + i1] = value
-            t11[row11 + i1] = value2
+            t12[row9 + i1] = value
+            t13[row11 + i1] = value2
 
 
 @kernel.reaching()
-def step_tangent__p(first, last, D, H, W, p1, relax, sigma1, one_over_sigma1, weight, dct, y, dp1, ddct, dy, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12, t10_rows, t10_plane, dt10_rows, dt10_plane, t11_rows, t11_plane, dt11_rows, dt11_plane, t12_rows, t12_plane, dt12_rows, dt12_plane):
+def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14, t12_rows, t12_plane, dt12_rows, dt12_plane, t13_rows, t13_plane, dt13_rows, dt13_plane, t14_rows, t14_plane, dt14_rows, dt14_plane):
     sigma1_ = sigma1[0]
+    test = lam1[0] > real(0.0)
+    one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
-    sigma2_ = sigma2[0]
-    test = lam1[0] > real(0.0)
-    one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
-    one_over_sigma2_ = one_over_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t10_rows[i0]
-        row3 = dt10_rows[i0]
-        row4 = t11_rows[i0]
-        row5 = dt11_rows[i0]
-        row6 = t12_rows[i0]
-        row7 = dt12_rows[i0]
+        row2 = t12_rows[i0]
+        row3 = dt12_rows[i0]
+        row4 = t13_rows[i0]
+        row5 = dt13_rows[i0]
+        row6 = t14_rows[i0]
+        row7 = dt14_rows[i0]
         for d in range(D):
             final = d == D - 1
+            done_over_sigma1_lam1_ = done_over_sigma1_lam1[d]
             drow = d * W * H + row
-            done_over_sigma2_lam1_ = done_over_sigma2_lam1[d]
-            drow2 = d * dt10_plane + row3
-            drow3 = d * dt11_plane + row5
-            drow4 = d * dt12_plane + row7
+            drow2 = d * dt12_plane + row3
+            drow3 = d * dt13_plane + row5
+            drow4 = d * dt14_plane + row7
             for i1 in simd(0, W):
-                weight_ = weight[row + i1]
-                t = real(1.0) + one_over_sigma1_ * weight_
-                t2 = where(t > real(0.0), real(1) / t, real(0.0))
-                p1_ = p1[row + i1]
-                t3 = t2 * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1])) - weight_ * y[row + i1]))
-                q1 = sigma1_ * t3
-                dp1_ = dp1[drow + i1]
-                dt = t2 * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (dp1_ + sigma1_ * ddct[drow + i1])) - weight_ * dy[drow + i1]))
-                dq1 = sigma1_ * dt
-                p1_next = p1_ + relax_ * (q1 - p1_)
-                dp1_next = dp1_ + relax_ * (dq1 - dp1_)
-                p2_ad1_ = p2_ad1[row + i1]
+                p1_ad1_ = p1_ad1[row + i1]
                 wrapped = wrap(i1, 2, W)
-                t10_ = t10[row2 + wrapped]
+                t12_ = t12[row2 + wrapped]
                 wrapped2 = wrap(i1, 1, W)
-                t10_2 = t10[row2 + wrapped2]
-                t10_3 = t10[row2 + i1]
+                t12_2 = t12[row2 + wrapped2]
+                t12_3 = t12[row2 + i1]
                 wrapped3 = wrap(i1, -1, W)
-                t10_4 = t10[row2 + wrapped3]
-                t4 = sigma2_ * (real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
-                t5 = one_over_sigma2_ * (p2_ad1_ + t4)
-                test2 = one_over_sigma2_lam1_ < absolute(t5)
+                t12_4 = t12[row2 + wrapped3]
+                t = sigma1_ * (real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4)
+                t2 = one_over_sigma1_ * (p1_ad1_ + t)
+                test2 = one_over_sigma1_lam1_ < absolute(t2)
+                t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                q1_ad1 = sigma1_ * where(test, where(test2, one_over_sigma1_lam1_ * t3, t2), real(0.0))
+                dp1_ad1_ = dp1_ad1[drow + i1]
+                dt12_ = dt12[drow2 + wrapped]
+                dt12_2 = dt12[drow2 + wrapped2]
+                dt12_3 = dt12[drow2 + i1]
+                dt12_4 = dt12[drow2 + wrapped3]
+                dt = sigma1_ * (real(-0.34150635094610965) * dt12_ + real(0.5915063509461096) * dt12_2 + real(-0.15849364905389032) * dt12_3 + real(-0.09150635094610965) * dt12_4)
+                dq1_ad1 = sigma1_ * where(test, where(test2, done_over_sigma1_lam1_ * t3, one_over_sigma1_ * (dp1_ad1_ + dt)), real(0.0))
+                p1_next_ad1 = p1_ad1_ + relax_ * (q1_ad1 - p1_ad1_)
+                dp1_next_ad1 = dp1_ad1_ + relax_ * (dq1_ad1 - dp1_ad1_)
+                p1_da1_ = p1_da1[row + i1]
+                t13_ = t13[row4 + wrapped]
+                t13_2 = t13[row4 + wrapped2]
+                t13_3 = t13[row4 + i1]
+                t13_4 = t13[row4 + wrapped3]
+                t4 = sigma1_ * (real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4)
+                t5 = one_over_sigma1_ * (p1_da1_ + t4)
+                test3 = one_over_sigma1_lam1_ < absolute(t5)
                 t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-                q2_ad1 = sigma2_ * where(test, where(test2, one_over_sigma2_lam1_ * t6, t5), real(0.0))
-                dp2_ad1_ = dp2_ad1[drow + i1]
-                dt10_ = dt10[drow2 + wrapped]
-                dt10_2 = dt10[drow2 + wrapped2]
-                dt10_3 = dt10[drow2 + i1]
-                dt10_4 = dt10[drow2 + wrapped3]
-                dt2 = sigma2_ * (real(-0.34150635094610965) * dt10_ + real(0.5915063509461096) * dt10_2 + real(-0.15849364905389032) * dt10_3 + real(-0.09150635094610965) * dt10_4)
-                dq2_ad1 = sigma2_ * where(test, where(test2, done_over_sigma2_lam1_ * t6, one_over_sigma2_ * (dp2_ad1_ + dt2)), real(0.0))
-                p2_next_ad1 = p2_ad1_ + relax_ * (q2_ad1 - p2_ad1_)
-                dp2_next_ad1 = dp2_ad1_ + relax_ * (dq2_ad1 - dp2_ad1_)
-                p2_da1_ = p2_da1[row + i1]
-                t11_ = t11[row4 + wrapped]
-                t11_2 = t11[row4 + wrapped2]
-                t11_3 = t11[row4 + i1]
-                t11_4 = t11[row4 + wrapped3]
-                t7 = sigma2_ * (real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
-                t8 = one_over_sigma2_ * (p2_da1_ + t7)
-                test3 = one_over_sigma2_lam1_ < absolute(t8)
+                q1_da1 = sigma1_ * where(test, where(test3, one_over_sigma1_lam1_ * t6, t5), real(0.0))
+                dp1_da1_ = dp1_da1[drow + i1]
+                dt13_ = dt13[drow3 + wrapped]
+                dt13_2 = dt13[drow3 + wrapped2]
+                dt13_3 = dt13[drow3 + i1]
+                dt13_4 = dt13[drow3 + wrapped3]
+                dt2 = sigma1_ * (real(-0.09150635094610965) * dt13_ + real(0.15849364905389032) * dt13_2 + real(0.5915063509461096) * dt13_3 + real(0.34150635094610965) * dt13_4)
+                dq1_da1 = sigma1_ * where(test, where(test3, done_over_sigma1_lam1_ * t6, one_over_sigma1_ * (dp1_da1_ + dt2)), real(0.0))
+                p1_next_da1 = p1_da1_ + relax_ * (q1_da1 - p1_da1_)
+                dp1_next_da1 = dp1_da1_ + relax_ * (dq1_da1 - dp1_da1_)
+                p1_dd1_ = p1_dd1[row + i1]
+                t7 = sigma1_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
+                t8 = one_over_sigma1_ * (p1_dd1_ + t7)
+                test4 = one_over_sigma1_lam1_ < absolute(t8)
                 t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
-                q2_da1 = sigma2_ * where(test, where(test3, one_over_sigma2_lam1_ * t9, t8), real(0.0))
-                dp2_da1_ = dp2_da1[drow + i1]
-                dt11_ = dt11[drow3 + wrapped]
-                dt11_2 = dt11[drow3 + wrapped2]
-                dt11_3 = dt11[drow3 + i1]
-                dt11_4 = dt11[drow3 + wrapped3]
-                dt3 = sigma2_ * (real(-0.09150635094610965) * dt11_ + real(0.15849364905389032) * dt11_2 + real(0.5915063509461096) * dt11_3 + real(0.34150635094610965) * dt11_4)
-                dq2_da1 = sigma2_ * where(test, where(test3, done_over_sigma2_lam1_ * t9, one_over_sigma2_ * (dp2_da1_ + dt3)), real(0.0))
-                p2_next_da1 = p2_da1_ + relax_ * (q2_da1 - p2_da1_)
-                dp2_next_da1 = dp2_da1_ + relax_ * (dq2_da1 - dp2_da1_)
-                p2_dd1_ = p2_dd1[row + i1]
-                t13 = sigma2_ * (real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
-                t14 = one_over_sigma2_ * (p2_dd1_ + t13)
-                test4 = one_over_sigma2_lam1_ < absolute(t14)
-                t15 = where(t14 > real(0.0), real(1.0), where(t14 < real(0.0), real(-1.0), real(0.0)))
-                q2_dd1 = sigma2_ * where(test, where(test4, one_over_sigma2_lam1_ * t15, t14), real(0.0))
-                dp2_dd1_ = dp2_dd1[drow + i1]
-                dt4 = sigma2_ * (real(-0.34150635094610965) * dt11_ + real(0.5915063509461096) * dt11_2 + real(-0.15849364905389032) * dt11_3 + real(-0.09150635094610965) * dt11_4)
-                dq2_dd1 = sigma2_ * where(test, where(test4, done_over_sigma2_lam1_ * t15, one_over_sigma2_ * (dp2_dd1_ + dt4)), real(0.0))
-                p2_next_dd1 = p2_dd1_ + relax_ * (q2_dd1 - p2_dd1_)
-                dp2_next_dd1 = dp2_dd1_ + relax_ * (dq2_dd1 - dp2_dd1_)
-                value = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
-                dvalue = real(-0.09150635094610965) * dt10_ + real(0.15849364905389032) * dt10_2 + real(0.5915063509461096) * dt10_3 + real(0.34150635094610965) * dt10_4
-                p1[row + i1] = where(final, p1_next, p1[row + i1])
-                dp1[drow + i1] = dp1_next
-                p2_ad1[row + i1] = where(final, p2_next_ad1, p2_ad1[row + i1])
-                dp2_ad1[drow + i1] = dp2_next_ad1
-                p2_da1[row + i1] = where(final, p2_next_da1, p2_da1[row + i1])
-                dp2_da1[drow + i1] = dp2_next_da1
-                p2_dd1[row + i1] = where(final, p2_next_dd1, p2_dd1[row + i1])
-                dp2_dd1[drow + i1] = dp2_next_dd1
-                t12[row6 + i1] = value
-                dt12[drow4 + i1] = dvalue
-
-
-@kernel.reaching(t12=(1, -2, 4), dt12=(1, -2, 4))
-def step_tangent__t7(first, last, D, H, W, t12, dt12, t13, dt13, t14, dt14, t12_rows, t12_plane, dt12_rows, dt12_plane, t13_rows, t13_plane, dt13_rows, dt13_plane, t14_rows, t14_plane, dt14_rows, dt14_plane):
-    for i0 in range(first, last):
-        wrapped = wrap(i0, 4, H)
-        wrapped2 = wrap(i0, 2, H)
-        wrapped3 = wrap(i0, -2, H)
-        row5 = dt12_rows[wrapped]
-        row6 = dt12_rows[wrapped2]
-        row7 = dt12_rows[i0]
-        row8 = dt12_rows[wrapped3]
-        row10 = dt13_rows[i0]
-        row12 = dt14_rows[i0]
-        for d in range(D):
-            drow = d * dt12_plane + row5
-            drow2 = d * dt12_plane + row6
-            drow3 = d * dt12_plane + row7
-            drow4 = d * dt12_plane + row8
-            drow5 = d * dt13_plane + row10
-            drow6 = d * dt14_plane + row12
-            for i1 in simd(0, W):
-                dt12_ = dt12[drow + i1]
-                dt12_2 = dt12[drow2 + i1]
-                dt12_3 = dt12[drow3 + i1]
-                dt12_4 = dt12[drow4 + i1]
+                q1_dd1 = sigma1_ * where(test, where(test4, one_over_sigma1_lam1_ * t9, t8), real(0.0))
+                dp1_dd1_ = dp1_dd1[drow + i1]
+                dt3 = sigma1_ * (real(-0.34150635094610965) * dt13_ + real(0.5915063509461096) * dt13_2 + real(-0.15849364905389032) * dt13_3 + real(-0.09150635094610965) * dt13_4)
+                dq1_dd1 = sigma1_ * where(test, where(test4, done_over_sigma1_lam1_ * t9, one_over_sigma1_ * (dp1_dd1_ + dt3)), real(0.0))
+                p1_next_dd1 = p1_dd1_ + relax_ * (q1_dd1 - p1_dd1_)
+                dp1_next_dd1 = dp1_dd1_ + relax_ * (dq1_dd1 - dp1_dd1_)
+                value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
                 dvalue = real(-0.09150635094610965) * dt12_ + real(0.15849364905389032) * dt12_2 + real(0.5915063509461096) * dt12_3 + real(0.34150635094610965) * dt12_4
-                dvalue2 = real(-0.34150635094610965) * dt12_ + real(0.5915063509461096) * dt12_2 + real(-0.15849364905389032) * dt12_3 + real(-0.09150635094610965) * dt12_4
-                dt13[drow5 + i1] = dvalue
-                dt14[drow6 + i1] = dvalue2
+                p1_ad1[row + i1] = where(final, p1_next_ad1, p1_ad1[row + i1])
+                dp1_ad1[drow + i1] = dp1_next_ad1
+                p1_da1[row + i1] = where(final, p1_next_da1, p1_da1[row + i1])
+                dp1_da1[drow + i1] = dp1_next_da1
+                p1_dd1[row + i1] = where(final, p1_next_dd1, p1_dd1[row + i1])
+                dp1_dd1[drow + i1] = dp1_next_dd1
+                t14[row6 + i1] = value
+                dt14[drow4 + i1] = dvalue
+
+
+@kernel.reaching(t14=(1, -2, 4), dt14=(1, -2, 4))
+def step_tangent__t9(first, last, D, H, W, t14, dt14, t15, dt15, t16, dt16, t14_rows, t14_plane, dt14_rows, dt14_plane, t15_rows, t15_plane, dt15_rows, dt15_plane, t16_rows, t16_plane, dt16_rows, dt16_plane):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
-        row = t12_rows[wrapped]
         wrapped2 = wrap(i0, 2, H)
-        row2 = t12_rows[wrapped2]
-        row3 = t12_rows[i0]
         wrapped3 = wrap(i0, -2, H)
-        row4 = t12_rows[wrapped3]
-        row9 = t13_rows[i0]
-        row11 = t14_rows[i0]
+        row5 = dt14_rows[wrapped]
+        row6 = dt14_rows[wrapped2]
+        row7 = dt14_rows[i0]
+        row8 = dt14_rows[wrapped3]
+        row10 = dt15_rows[i0]
+        row12 = dt16_rows[i0]
+        for d in range(D):
+            drow = d * dt14_plane + row5
+            drow2 = d * dt14_plane + row6
+            drow3 = d * dt14_plane + row7
+            drow4 = d * dt14_plane + row8
+            drow5 = d * dt15_plane + row10
+            drow6 = d * dt16_plane + row12
+            for i1 in simd(0, W):
+                dt14_ = dt14[drow + i1]
+                dt14_2 = dt14[drow2 + i1]
+                dt14_3 = dt14[drow3 + i1]
+                dt14_4 = dt14[drow4 + i1]
+                dvalue = real(-0.09150635094610965) * dt14_ + real(0.15849364905389032) * dt14_2 + real(0.5915063509461096) * dt14_3 + real(0.34150635094610965) * dt14_4
+                dvalue2 = real(-0.34150635094610965) * dt14_ + real(0.5915063509461096) * dt14_2 + real(-0.15849364905389032) * dt14_3 + real(-0.09150635094610965) * dt14_4
+                dt15[drow5 + i1] = dvalue
+                dt16[drow6 + i1] = dvalue2
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 4, H)
+        row = t14_rows[wrapped]
+        wrapped2 = wrap(i0, 2, H)
+        row2 = t14_rows[wrapped2]
+        row3 = t14_rows[i0]
+        wrapped3 = wrap(i0, -2, H)
+        row4 = t14_rows[wrapped3]
+        row9 = t15_rows[i0]
+        row11 = t16_rows[i0]
         for i1 in simd(0, W):
-            t12_ = t12[row + i1]
-            t12_2 = t12[row2 + i1]
-            t12_3 = t12[row3 + i1]
-            t12_4 = t12[row4 + i1]
-            value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
-            value2 = real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4
-            t13[row9 + i1] = value
-            t14[row11 + i1] = value2
+            t14_ = t14[row + i1]
+            t14_2 = t14[row2 + i1]
+            t14_3 = t14[row3 + i1]
+            t14_4 = t14[row4 + i1]
+            value = real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4
+            value2 = real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4
+            t15[row9 + i1] = value
+            t16[row11 + i1] = value2
 
 
 @kernel.reaching()
-def step_tangent__p3_ad(first, last, D, H, W, p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15, t13_rows, t13_plane, dt13_rows, dt13_plane, t14_rows, t14_plane, dt14_rows, dt14_plane, t15_rows, t15_plane, dt15_rows, dt15_plane):
-    sigma3_ = sigma3[0]
+def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17, t15_rows, t15_plane, dt15_rows, dt15_plane, t16_rows, t16_plane, dt16_rows, dt16_plane, t17_rows, t17_plane, dt17_rows, dt17_plane):
+    sigma2_ = sigma2[0]
     test = lam2[0] > real(0.0)
-    one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
+    one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
+    one_over_sigma2_ = one_over_sigma2[0]
+    relax_ = relax[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = t15_rows[i0]
+        row3 = dt15_rows[i0]
+        row4 = t16_rows[i0]
+        row5 = dt16_rows[i0]
+        row6 = t17_rows[i0]
+        row7 = dt17_rows[i0]
+        for d in range(D):
+            final = d == D - 1
+            done_over_sigma2_lam2_ = done_over_sigma2_lam2[d]
+            drow = d * W * H + row
+            drow2 = d * dt15_plane + row3
+            drow3 = d * dt16_plane + row5
+            drow4 = d * dt17_plane + row7
+            for i1 in simd(0, W):
+                p2_ad2_ = p2_ad2[row + i1]
+                wrapped = wrap(i1, 4, W)
+                t15_ = t15[row2 + wrapped]
+                wrapped2 = wrap(i1, 2, W)
+                t15_2 = t15[row2 + wrapped2]
+                t15_3 = t15[row2 + i1]
+                wrapped3 = wrap(i1, -2, W)
+                t15_4 = t15[row2 + wrapped3]
+                t = sigma2_ * (real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4)
+                t2 = one_over_sigma2_ * (p2_ad2_ + t)
+                test2 = one_over_sigma2_lam2_ < absolute(t2)
+                t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+                q2_ad2 = sigma2_ * where(test, where(test2, one_over_sigma2_lam2_ * t3, t2), real(0.0))
+                dp2_ad2_ = dp2_ad2[drow + i1]
+                dt15_ = dt15[drow2 + wrapped]
+                dt15_2 = dt15[drow2 + wrapped2]
+                dt15_3 = dt15[drow2 + i1]
+                dt15_4 = dt15[drow2 + wrapped3]
+                dt = sigma2_ * (real(-0.34150635094610965) * dt15_ + real(0.5915063509461096) * dt15_2 + real(-0.15849364905389032) * dt15_3 + real(-0.09150635094610965) * dt15_4)
+                dq2_ad2 = sigma2_ * where(test, where(test2, done_over_sigma2_lam2_ * t3, one_over_sigma2_ * (dp2_ad2_ + dt)), real(0.0))
+                p2_next_ad2 = p2_ad2_ + relax_ * (q2_ad2 - p2_ad2_)
+                dp2_next_ad2 = dp2_ad2_ + relax_ * (dq2_ad2 - dp2_ad2_)
+                p2_da2_ = p2_da2[row + i1]
+                t16_ = t16[row4 + wrapped]
+                t16_2 = t16[row4 + wrapped2]
+                t16_3 = t16[row4 + i1]
+                t16_4 = t16[row4 + wrapped3]
+                t4 = sigma2_ * (real(-0.09150635094610965) * t16_ + real(0.15849364905389032) * t16_2 + real(0.5915063509461096) * t16_3 + real(0.34150635094610965) * t16_4)
+                t5 = one_over_sigma2_ * (p2_da2_ + t4)
+                test3 = one_over_sigma2_lam2_ < absolute(t5)
+                t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+                q2_da2 = sigma2_ * where(test, where(test3, one_over_sigma2_lam2_ * t6, t5), real(0.0))
+                dp2_da2_ = dp2_da2[drow + i1]
+                dt16_ = dt16[drow3 + wrapped]
+                dt16_2 = dt16[drow3 + wrapped2]
+                dt16_3 = dt16[drow3 + i1]
+                dt16_4 = dt16[drow3 + wrapped3]
+                dt2 = sigma2_ * (real(-0.09150635094610965) * dt16_ + real(0.15849364905389032) * dt16_2 + real(0.5915063509461096) * dt16_3 + real(0.34150635094610965) * dt16_4)
+                dq2_da2 = sigma2_ * where(test, where(test3, done_over_sigma2_lam2_ * t6, one_over_sigma2_ * (dp2_da2_ + dt2)), real(0.0))
+                p2_next_da2 = p2_da2_ + relax_ * (q2_da2 - p2_da2_)
+                dp2_next_da2 = dp2_da2_ + relax_ * (dq2_da2 - dp2_da2_)
+                p2_dd2_ = p2_dd2[row + i1]
+                t7 = sigma2_ * (real(-0.34150635094610965) * t16_ + real(0.5915063509461096) * t16_2 + real(-0.15849364905389032) * t16_3 + real(-0.09150635094610965) * t16_4)
+                t8 = one_over_sigma2_ * (p2_dd2_ + t7)
+                test4 = one_over_sigma2_lam2_ < absolute(t8)
+                t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+                q2_dd2 = sigma2_ * where(test, where(test4, one_over_sigma2_lam2_ * t9, t8), real(0.0))
+                dp2_dd2_ = dp2_dd2[drow + i1]
+                dt3 = sigma2_ * (real(-0.34150635094610965) * dt16_ + real(0.5915063509461096) * dt16_2 + real(-0.15849364905389032) * dt16_3 + real(-0.09150635094610965) * dt16_4)
+                dq2_dd2 = sigma2_ * where(test, where(test4, done_over_sigma2_lam2_ * t9, one_over_sigma2_ * (dp2_dd2_ + dt3)), real(0.0))
+                p2_next_dd2 = p2_dd2_ + relax_ * (q2_dd2 - p2_dd2_)
+                dp2_next_dd2 = dp2_dd2_ + relax_ * (dq2_dd2 - dp2_dd2_)
+                value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
+                dvalue = real(-0.09150635094610965) * dt15_ + real(0.15849364905389032) * dt15_2 + real(0.5915063509461096) * dt15_3 + real(0.34150635094610965) * dt15_4
+                p2_ad2[row + i1] = where(final, p2_next_ad2, p2_ad2[row + i1])
+                dp2_ad2[drow + i1] = dp2_next_ad2
+                p2_da2[row + i1] = where(final, p2_next_da2, p2_da2[row + i1])
+                dp2_da2[drow + i1] = dp2_next_da2
+                p2_dd2[row + i1] = where(final, p2_next_dd2, p2_dd2[row + i1])
+                dp2_dd2[drow + i1] = dp2_next_dd2
+                t17[row6 + i1] = value
+                dt17[drow4 + i1] = dvalue
+
+
+@kernel.reaching(t17=(1, -4, 8), dt17=(1, -4, 8))
+def step_tangent__t10(first, last, D, H, W, t17, dt17, t18, dt18, t19, dt19, t17_rows, t17_plane, dt17_rows, dt17_plane, t18_rows, t18_plane, dt18_rows, dt18_plane, t19_rows, t19_plane, dt19_rows, dt19_plane):
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 8, H)
+        wrapped2 = wrap(i0, 4, H)
+        wrapped3 = wrap(i0, -4, H)
+        row5 = dt17_rows[wrapped]
+        row6 = dt17_rows[wrapped2]
+        row7 = dt17_rows[i0]
+        row8 = dt17_rows[wrapped3]
+        row10 = dt18_rows[i0]
+        row12 = dt19_rows[i0]
+        for d in range(D):
+            drow = d * dt17_plane + row5
+            drow2 = d * dt17_plane + row6
+            drow3 = d * dt17_plane + row7
+            drow4 = d * dt17_plane + row8
+            drow5 = d * dt18_plane + row10
+            drow6 = d * dt19_plane + row12
+            for i1 in simd(0, W):
+                dt17_ = dt17[drow + i1]
+                dt17_2 = dt17[drow2 + i1]
+                dt17_3 = dt17[drow3 + i1]
+                dt17_4 = dt17[drow4 + i1]
+                dvalue = real(-0.09150635094610965) * dt17_ + real(0.15849364905389032) * dt17_2 + real(0.5915063509461096) * dt17_3 + real(0.34150635094610965) * dt17_4
+                dvalue2 = real(-0.34150635094610965) * dt17_ + real(0.5915063509461096) * dt17_2 + real(-0.15849364905389032) * dt17_3 + real(-0.09150635094610965) * dt17_4
+                dt18[drow5 + i1] = dvalue
+                dt19[drow6 + i1] = dvalue2
+    for i0 in range(first, last):
+        wrapped = wrap(i0, 8, H)
+        row = t17_rows[wrapped]
+        wrapped2 = wrap(i0, 4, H)
+        row2 = t17_rows[wrapped2]
+        row3 = t17_rows[i0]
+        wrapped3 = wrap(i0, -4, H)
+        row4 = t17_rows[wrapped3]
+        row9 = t18_rows[i0]
+        row11 = t19_rows[i0]
+        for i1 in simd(0, W):
+            t17_ = t17[row + i1]
+            t17_2 = t17[row2 + i1]
+            t17_3 = t17[row3 + i1]
+            t17_4 = t17[row4 + i1]
+            value = real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4
+            value2 = real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4
+            t18[row9 + i1] = value
+            t19[row11 + i1] = value2
+
+
+@kernel.reaching()
+def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3, t18_rows, t18_plane, dt18_rows, dt18_plane, t19_rows, t19_plane, dt19_rows, dt19_plane):
+    sigma3_ = sigma3[0]
+    test = lam3[0] > real(0.0)
+    one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
     one_over_sigma3_ = one_over_sigma3[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t13_rows[i0]
-        row3 = dt13_rows[i0]
-        row4 = t14_rows[i0]
-        row5 = dt14_rows[i0]
-        row6 = t15_rows[i0]
-        row7 = dt15_rows[i0]
+        row2 = t18_rows[i0]
+        row3 = dt18_rows[i0]
+        row4 = t19_rows[i0]
+        row5 = dt19_rows[i0]
         for d in range(D):
             final = d == D - 1
-            done_over_sigma3_lam2_ = done_over_sigma3_lam2[d]
+            done_over_sigma3_lam3_ = done_over_sigma3_lam3[d]
             drow = d * W * H + row
-            drow2 = d * dt13_plane + row3
-            drow3 = d * dt14_plane + row5
-            drow4 = d * dt15_plane + row7
+            drow2 = d * dt18_plane + row3
+            drow3 = d * dt19_plane + row5
             for i1 in simd(0, W):
-                p3_ad2_ = p3_ad2[row + i1]
-                wrapped = wrap(i1, 4, W)
-                t13_ = t13[row2 + wrapped]
-                wrapped2 = wrap(i1, 2, W)
-                t13_2 = t13[row2 + wrapped2]
-                t13_3 = t13[row2 + i1]
-                wrapped3 = wrap(i1, -2, W)
-                t13_4 = t13[row2 + wrapped3]
-                t = sigma3_ * (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
-                t2 = one_over_sigma3_ * (p3_ad2_ + t)
-                test2 = one_over_sigma3_lam2_ < absolute(t2)
-                t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-                q3_ad2 = sigma3_ * where(test, where(test2, one_over_sigma3_lam2_ * t3, t2), real(0.0))
-                dp3_ad2_ = dp3_ad2[drow + i1]
-                dt13_ = dt13[drow2 + wrapped]
-                dt13_2 = dt13[drow2 + wrapped2]
-                dt13_3 = dt13[drow2 + i1]
-                dt13_4 = dt13[drow2 + wrapped3]
-                dt = sigma3_ * (real(-0.34150635094610965) * dt13_ + real(0.5915063509461096) * dt13_2 + real(-0.15849364905389032) * dt13_3 + real(-0.09150635094610965) * dt13_4)
-                dq3_ad2 = sigma3_ * where(test, where(test2, done_over_sigma3_lam2_ * t3, one_over_sigma3_ * (dp3_ad2_ + dt)), real(0.0))
-                p3_next_ad2 = p3_ad2_ + relax_ * (q3_ad2 - p3_ad2_)
-                dp3_next_ad2 = dp3_ad2_ + relax_ * (dq3_ad2 - dp3_ad2_)
-                p3_da2_ = p3_da2[row + i1]
-                t14_ = t14[row4 + wrapped]
-                t14_2 = t14[row4 + wrapped2]
-                t14_3 = t14[row4 + i1]
-                t14_4 = t14[row4 + wrapped3]
-                t4 = sigma3_ * (real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
-                t5 = one_over_sigma3_ * (p3_da2_ + t4)
-                test3 = one_over_sigma3_lam2_ < absolute(t5)
-                t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-                q3_da2 = sigma3_ * where(test, where(test3, one_over_sigma3_lam2_ * t6, t5), real(0.0))
-                dp3_da2_ = dp3_da2[drow + i1]
-                dt14_ = dt14[drow3 + wrapped]
-                dt14_2 = dt14[drow3 + wrapped2]
-                dt14_3 = dt14[drow3 + i1]
-                dt14_4 = dt14[drow3 + wrapped3]
-                dt2 = sigma3_ * (real(-0.09150635094610965) * dt14_ + real(0.15849364905389032) * dt14_2 + real(0.5915063509461096) * dt14_3 + real(0.34150635094610965) * dt14_4)
-                dq3_da2 = sigma3_ * where(test, where(test3, done_over_sigma3_lam2_ * t6, one_over_sigma3_ * (dp3_da2_ + dt2)), real(0.0))
-                p3_next_da2 = p3_da2_ + relax_ * (q3_da2 - p3_da2_)
-                dp3_next_da2 = dp3_da2_ + relax_ * (dq3_da2 - dp3_da2_)
-                p3_dd2_ = p3_dd2[row + i1]
-                t7 = sigma3_ * (real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
-                t8 = one_over_sigma3_ * (p3_dd2_ + t7)
-                test4 = one_over_sigma3_lam2_ < absolute(t8)
-                t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
-                q3_dd2 = sigma3_ * where(test, where(test4, one_over_sigma3_lam2_ * t9, t8), real(0.0))
-                dp3_dd2_ = dp3_dd2[drow + i1]
-                dt3 = sigma3_ * (real(-0.34150635094610965) * dt14_ + real(0.5915063509461096) * dt14_2 + real(-0.15849364905389032) * dt14_3 + real(-0.09150635094610965) * dt14_4)
-                dq3_dd2 = sigma3_ * where(test, where(test4, done_over_sigma3_lam2_ * t9, one_over_sigma3_ * (dp3_dd2_ + dt3)), real(0.0))
-                p3_next_dd2 = p3_dd2_ + relax_ * (q3_dd2 - p3_dd2_)
-                dp3_next_dd2 = dp3_dd2_ + relax_ * (dq3_dd2 - dp3_dd2_)
-                value = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
-                dvalue = real(-0.09150635094610965) * dt13_ + real(0.15849364905389032) * dt13_2 + real(0.5915063509461096) * dt13_3 + real(0.34150635094610965) * dt13_4
-                p3_ad2[row + i1] = where(final, p3_next_ad2, p3_ad2[row + i1])
-                dp3_ad2[drow + i1] = dp3_next_ad2
-                p3_da2[row + i1] = where(final, p3_next_da2, p3_da2[row + i1])
-                dp3_da2[drow + i1] = dp3_next_da2
-                p3_dd2[row + i1] = where(final, p3_next_dd2, p3_dd2[row + i1])
-                dp3_dd2[drow + i1] = dp3_next_dd2
-                t15[row6 + i1] = value
-                dt15[drow4 + i1] = dvalue
-
-
-@kernel.reaching(t15=(1, -4, 8), dt15=(1, -4, 8))
-def step_tangent__t8(first, last, D, H, W, t15, dt15, t16, dt16, t17, dt17, t15_rows, t15_plane, dt15_rows, dt15_plane, t16_rows, t16_plane, dt16_rows, dt16_plane, t17_rows, t17_plane, dt17_rows, dt17_plane):
-    for i0 in range(first, last):
-        wrapped = wrap(i0, 8, H)
-        wrapped2 = wrap(i0, 4, H)
-        wrapped3 = wrap(i0, -4, H)
-        row5 = dt15_rows[wrapped]
-        row6 = dt15_rows[wrapped2]
-        row7 = dt15_rows[i0]
-        row8 = dt15_rows[wrapped3]
-        row10 = dt16_rows[i0]
-        row12 = dt17_rows[i0]
-        for d in range(D):
-            drow = d * dt15_plane + row5
-            drow2 = d * dt15_plane + row6
-            drow3 = d * dt15_plane + row7
-            drow4 = d * dt15_plane + row8
-            drow5 = d * dt16_plane + row10
-            drow6 = d * dt17_plane + row12
-            for i1 in simd(0, W):
-                dt15_ = dt15[drow + i1]
-                dt15_2 = dt15[drow2 + i1]
-                dt15_3 = dt15[drow3 + i1]
-                dt15_4 = dt15[drow4 + i1]
-                dvalue = real(-0.09150635094610965) * dt15_ + real(0.15849364905389032) * dt15_2 + real(0.5915063509461096) * dt15_3 + real(0.34150635094610965) * dt15_4
-                dvalue2 = real(-0.34150635094610965) * dt15_ + real(0.5915063509461096) * dt15_2 + real(-0.15849364905389032) * dt15_3 + real(-0.09150635094610965) * dt15_4
-                dt16[drow5 + i1] = dvalue
-                dt17[drow6 + i1] = dvalue2
-    for i0 in range(first, last):
-        wrapped = wrap(i0, 8, H)
-        row = t15_rows[wrapped]
-        wrapped2 = wrap(i0, 4, H)
-        row2 = t15_rows[wrapped2]
-        row3 = t15_rows[i0]
-        wrapped3 = wrap(i0, -4, H)
-        row4 = t15_rows[wrapped3]
-        row9 = t16_rows[i0]
-        row11 = t17_rows[i0]
-        for i1 in simd(0, W):
-            t15_ = t15[row + i1]
-            t15_2 = t15[row2 + i1]
-            t15_3 = t15[row3 + i1]
-            t15_4 = t15[row4 + i1]
-            value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
-            value2 = real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4
-            t16[row9 + i1] = value
-            t17[row11 + i1] = value2
-
-
-@kernel.reaching()
-def step_tangent__p4_ad(first, last, D, H, W, p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3, t16_rows, t16_plane, dt16_rows, dt16_plane, t17_rows, t17_plane, dt17_rows, dt17_plane):
-    sigma4_ = sigma4[0]
-    test = lam3[0] > real(0.0)
-    one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
-    one_over_sigma4_ = one_over_sigma4[0]
-    relax_ = relax[0]
-    for i0 in range(first, last):
-        row = i0 * W
-        row2 = t16_rows[i0]
-        row3 = dt16_rows[i0]
-        row4 = t17_rows[i0]
-        row5 = dt17_rows[i0]
-        for d in range(D):
-            final = d == D - 1
-            done_over_sigma4_lam3_ = done_over_sigma4_lam3[d]
-            drow = d * W * H + row
-            drow2 = d * dt16_plane + row3
-            drow3 = d * dt17_plane + row5
-            for i1 in simd(0, W):
-                p4_ad3_ = p4_ad3[row + i1]
+                p3_ad3_ = p3_ad3[row + i1]
                 wrapped = wrap(i1, 8, W)
                 wrapped2 = wrap(i1, 4, W)
-                t = real(-0.34150635094610965) * t16[row2 + wrapped] + real(0.5915063509461096) * t16[row2 + wrapped2] + real(-0.15849364905389032) * t16[row2 + i1]
+                t = real(-0.34150635094610965) * t18[row2 + wrapped] + real(0.5915063509461096) * t18[row2 + wrapped2] + real(-0.15849364905389032) * t18[row2 + i1]
                 wrapped3 = wrap(i1, -4, W)
-                t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t16[row2 + wrapped3]))
-                test2 = one_over_sigma4_lam3_ < absolute(t2)
+                t2 = one_over_sigma3_ * (p3_ad3_ + sigma3_ * (t + real(-0.09150635094610965) * t18[row2 + wrapped3]))
+                test2 = one_over_sigma3_lam3_ < absolute(t2)
                 t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-                q4_ad3 = sigma4_ * where(test, where(test2, one_over_sigma4_lam3_ * t3, t2), real(0.0))
-                dp4_ad3_ = dp4_ad3[drow + i1]
-                dt = real(-0.34150635094610965) * dt16[drow2 + wrapped] + real(0.5915063509461096) * dt16[drow2 + wrapped2] + real(-0.15849364905389032) * dt16[drow2 + i1]
-                dt2 = where(test2, done_over_sigma4_lam3_ * t3, one_over_sigma4_ * (dp4_ad3_ + sigma4_ * (dt + real(-0.09150635094610965) * dt16[drow2 + wrapped3])))
-                dq4_ad3 = sigma4_ * where(test, dt2, real(0.0))
-                p4_next_ad3 = p4_ad3_ + relax_ * (q4_ad3 - p4_ad3_)
-                dp4_next_ad3 = dp4_ad3_ + relax_ * (dq4_ad3 - dp4_ad3_)
-                p4_da3_ = p4_da3[row + i1]
-                t17_ = t17[row4 + wrapped]
-                t17_2 = t17[row4 + wrapped2]
-                t17_3 = t17[row4 + i1]
-                t17_4 = t17[row4 + wrapped3]
-                t4 = sigma4_ * (real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
-                t5 = one_over_sigma4_ * (p4_da3_ + t4)
-                test3 = one_over_sigma4_lam3_ < absolute(t5)
+                q3_ad3 = sigma3_ * where(test, where(test2, one_over_sigma3_lam3_ * t3, t2), real(0.0))
+                dp3_ad3_ = dp3_ad3[drow + i1]
+                dt = real(-0.34150635094610965) * dt18[drow2 + wrapped] + real(0.5915063509461096) * dt18[drow2 + wrapped2] + real(-0.15849364905389032) * dt18[drow2 + i1]
+                dt2 = where(test2, done_over_sigma3_lam3_ * t3, one_over_sigma3_ * (dp3_ad3_ + sigma3_ * (dt + real(-0.09150635094610965) * dt18[drow2 + wrapped3])))
+                dq3_ad3 = sigma3_ * where(test, dt2, real(0.0))
+                p3_next_ad3 = p3_ad3_ + relax_ * (q3_ad3 - p3_ad3_)
+                dp3_next_ad3 = dp3_ad3_ + relax_ * (dq3_ad3 - dp3_ad3_)
+                p3_da3_ = p3_da3[row + i1]
+                t19_ = t19[row4 + wrapped]
+                t19_2 = t19[row4 + wrapped2]
+                t19_3 = t19[row4 + i1]
+                t19_4 = t19[row4 + wrapped3]
+                t4 = sigma3_ * (real(-0.09150635094610965) * t19_ + real(0.15849364905389032) * t19_2 + real(0.5915063509461096) * t19_3 + real(0.34150635094610965) * t19_4)
+                t5 = one_over_sigma3_ * (p3_da3_ + t4)
+                test3 = one_over_sigma3_lam3_ < absolute(t5)
                 t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-                q4_da3 = sigma4_ * where(test, where(test3, one_over_sigma4_lam3_ * t6, t5), real(0.0))
-                dp4_da3_ = dp4_da3[drow + i1]
-                dt17_ = dt17[drow3 + wrapped]
-                dt17_2 = dt17[drow3 + wrapped2]
-                dt17_3 = dt17[drow3 + i1]
-                dt17_4 = dt17[drow3 + wrapped3]
-                dt3 = sigma4_ * (real(-0.09150635094610965) * dt17_ + real(0.15849364905389032) * dt17_2 + real(0.5915063509461096) * dt17_3 + real(0.34150635094610965) * dt17_4)
-                dq4_da3 = sigma4_ * where(test, where(test3, done_over_sigma4_lam3_ * t6, one_over_sigma4_ * (dp4_da3_ + dt3)), real(0.0))
-                p4_next_da3 = p4_da3_ + relax_ * (q4_da3 - p4_da3_)
-                dp4_next_da3 = dp4_da3_ + relax_ * (dq4_da3 - dp4_da3_)
-                p4_dd3_ = p4_dd3[row + i1]
-                t7 = sigma4_ * (real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
-                t8 = one_over_sigma4_ * (p4_dd3_ + t7)
-                test4 = one_over_sigma4_lam3_ < absolute(t8)
+                q3_da3 = sigma3_ * where(test, where(test3, one_over_sigma3_lam3_ * t6, t5), real(0.0))
+                dp3_da3_ = dp3_da3[drow + i1]
+                dt19_ = dt19[drow3 + wrapped]
+                dt19_2 = dt19[drow3 + wrapped2]
+                dt19_3 = dt19[drow3 + i1]
+                dt19_4 = dt19[drow3 + wrapped3]
+                dt3 = sigma3_ * (real(-0.09150635094610965) * dt19_ + real(0.15849364905389032) * dt19_2 + real(0.5915063509461096) * dt19_3 + real(0.34150635094610965) * dt19_4)
+                dq3_da3 = sigma3_ * where(test, where(test3, done_over_sigma3_lam3_ * t6, one_over_sigma3_ * (dp3_da3_ + dt3)), real(0.0))
+                p3_next_da3 = p3_da3_ + relax_ * (q3_da3 - p3_da3_)
+                dp3_next_da3 = dp3_da3_ + relax_ * (dq3_da3 - dp3_da3_)
+                p3_dd3_ = p3_dd3[row + i1]
+                t7 = sigma3_ * (real(-0.34150635094610965) * t19_ + real(0.5915063509461096) * t19_2 + real(-0.15849364905389032) * t19_3 + real(-0.09150635094610965) * t19_4)
+                t8 = one_over_sigma3_ * (p3_dd3_ + t7)
+                test4 = one_over_sigma3_lam3_ < absolute(t8)
                 t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
-                q4_dd3 = sigma4_ * where(test, where(test4, one_over_sigma4_lam3_ * t9, t8), real(0.0))
-                dp4_dd3_ = dp4_dd3[drow + i1]
-                dt4 = sigma4_ * (real(-0.34150635094610965) * dt17_ + real(0.5915063509461096) * dt17_2 + real(-0.15849364905389032) * dt17_3 + real(-0.09150635094610965) * dt17_4)
-                dq4_dd3 = sigma4_ * where(test, where(test4, done_over_sigma4_lam3_ * t9, one_over_sigma4_ * (dp4_dd3_ + dt4)), real(0.0))
-                p4_next_dd3 = p4_dd3_ + relax_ * (q4_dd3 - p4_dd3_)
-                dp4_next_dd3 = dp4_dd3_ + relax_ * (dq4_dd3 - dp4_dd3_)
-                p4_ad3[row + i1] = where(final, p4_next_ad3, p4_ad3[row + i1])
-                dp4_ad3[drow + i1] = dp4_next_ad3
-                p4_da3[row + i1] = where(final, p4_next_da3, p4_da3[row + i1])
-                dp4_da3[drow + i1] = dp4_next_da3
-                p4_dd3[row + i1] = where(final, p4_next_dd3, p4_dd3[row + i1])
-                dp4_dd3[drow + i1] = dp4_next_dd3
+                q3_dd3 = sigma3_ * where(test, where(test4, one_over_sigma3_lam3_ * t9, t8), real(0.0))
+                dp3_dd3_ = dp3_dd3[drow + i1]
+                dt4 = sigma3_ * (real(-0.34150635094610965) * dt19_ + real(0.5915063509461096) * dt19_2 + real(-0.15849364905389032) * dt19_3 + real(-0.09150635094610965) * dt19_4)
+                dq3_dd3 = sigma3_ * where(test, where(test4, done_over_sigma3_lam3_ * t9, one_over_sigma3_ * (dp3_dd3_ + dt4)), real(0.0))
+                p3_next_dd3 = p3_dd3_ + relax_ * (q3_dd3 - p3_dd3_)
+                dp3_next_dd3 = dp3_dd3_ + relax_ * (dq3_dd3 - dp3_dd3_)
+                p3_ad3[row + i1] = where(final, p3_next_ad3, p3_ad3[row + i1])
+                dp3_ad3[drow + i1] = dp3_next_ad3
+                p3_da3[row + i1] = where(final, p3_next_da3, p3_da3[row + i1])
+                dp3_da3[drow + i1] = dp3_next_da3
+                p3_dd3[row + i1] = where(final, p3_next_dd3, p3_dd3[row + i1])
+                dp3_dd3[drow + i1] = dp3_next_dd3
 
 
-def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1, sigma1, one_over_sigma1, weight, y, dy, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, done_over_sigma2_lam1, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, done_over_sigma3_lam2, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, done_over_sigma4_lam3):
+def step_tangent(run, D, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, dx, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, dp2_ad2, dp1_ad1, dy, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, done_over_sigma1_lam1, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, done_over_sigma2_lam2, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, done_over_sigma3_lam3):
     """One iteration of chambolle_pock, with tangents."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dp1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
@@ -1180,58 +1214,68 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4
     dt2 = run.rows(D, H, W)
     dt3 = run.rows(D, H, W)
     dt4 = run.rows(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
     t5 = run.rows(H, W)
     dt5 = run.rows(D, H, W)
     run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
     t6 = run.rows(H, W)
     dt6 = run.rows(D, H, W)
-    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p2_ad2, dt5, dp2_ad2, t6, dt6])
     t7 = run.rows(H, W)
     dt7 = run.rows(D, H, W)
     run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
     t8 = run.rows(H, W)
     dt8 = run.rows(D, H, W)
-    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
-    w = run.rows(H, W)
-    t9 = run.empty(H, W)
-    dw = run.rows(D, H, W)
-    dt9 = run.empty(D, H, W)
-    run.launch(step_tangent__x, (H, W), 0, [D, H, W], [x, relax, tau, t, t8, signs, idct, dx, dt, dt8, didct, w, t9, dw, dt9])
-    run.release(idct, didct)
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p1_ad1, dt7, dp1_ad1, t8, dt8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    dt9 = run.rows(D, H, W)
+    dt10 = run.empty(D, H, W)
+    run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, dx, dt, dt8, t9, t10, dt9, dt10])
     dct = run.empty(H, W)
-    run.call(calls.dct, dct, t9, axes=(-2, -1))
-    run.release(t9)
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
     ddct = run.empty(D, H, W)
-    run.call(calls.dct, ddct, dt9, axes=(-2, -1))
-    run.release(dt9)
-    t10 = run.rows(H, W)
-    dt10 = run.rows(D, H, W)
-    t11 = run.rows(H, W)
-    dt11 = run.rows(D, H, W)
-    run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [w, dw, t10, dt10, t11, dt11])
+    run.call(calls.dct, ddct, dt10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    dt11 = run.empty(D, H, W)
+    run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
+    run.release(dct, ddct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt11, axes=(-2, -1))
+    run.release(dt11)
+    w = run.rows(H, W)
+    dw = run.rows(D, H, W)
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W], [x, relax, t9, from_signs2, signs, t10, idct, dx, dt9, dt10, didct, w, dw])
+    run.release(t10, idct, dt10, didct)
     t12 = run.rows(H, W)
     dt12 = run.rows(D, H, W)
-    run.launch(step_tangent__p, (H, W), 0, [D, H, W], [p1, relax, sigma1, one_over_sigma1, weight, dct, y, dp1, ddct, dy, p2_ad1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, t10, dp2_ad1, done_over_sigma2_lam1, dt10, p2_da1, t11, dp2_da1, dt11, p2_dd1, dp2_dd1, t12, dt12])
-    run.release(dct, ddct)
     t13 = run.rows(H, W)
     dt13 = run.rows(D, H, W)
+    run.launch(step_tangent__t8, (H, W), 0, [D, H, W], [w, dw, t12, dt12, t13, dt13])
     t14 = run.rows(H, W)
     dt14 = run.rows(D, H, W)
-    run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [t12, dt12, t13, dt13, t14, dt14])
+    run.launch(step_tangent__p1_ad, (H, W), 0, [D, H, W], [p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14])
     t15 = run.rows(H, W)
     dt15 = run.rows(D, H, W)
-    run.launch(step_tangent__p3_ad, (H, W), 0, [D, H, W], [p3_ad2, relax, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, t13, dp3_ad2, done_over_sigma3_lam2, dt13, p3_da2, t14, dp3_da2, dt14, p3_dd2, dp3_dd2, t15, dt15])
     t16 = run.rows(H, W)
     dt16 = run.rows(D, H, W)
+    run.launch(step_tangent__t9, (H, W), 0, [D, H, W], [t14, dt14, t15, dt15, t16, dt16])
     t17 = run.rows(H, W)
     dt17 = run.rows(D, H, W)
-    run.launch(step_tangent__t8, (H, W), 0, [D, H, W], [t15, dt15, t16, dt16, t17, dt17])
-    run.launch(step_tangent__p4_ad, (H, W), 0, [D, H, W], [p4_ad3, relax, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, t16, dp4_ad3, done_over_sigma4_lam3, dt16, p4_da3, t17, dp4_da3, dt17, p4_dd3, dp4_dd3])
+    run.launch(step_tangent__p2_ad, (H, W), 0, [D, H, W], [p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17])
+    t18 = run.rows(H, W)
+    dt18 = run.rows(D, H, W)
+    t19 = run.rows(H, W)
+    dt19 = run.rows(D, H, W)
+    run.launch(step_tangent__t10, (H, W), 0, [D, H, W], [t17, dt17, t18, dt18, t19, dt19])
+    run.launch(step_tangent__p3_ad, (H, W), 0, [D, H, W], [p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3])
     return [
-        'x', 'dx', 'p1', 'dp1', 'p2_ad1', 'dp2_ad1', 'p2_da1', 'dp2_da1', 'p2_dd1', 'dp2_dd1', 'p3_ad2',
-        'dp3_ad2', 'p3_da2', 'dp3_da2', 'p3_dd2', 'dp3_dd2', 'p4_ad3', 'dp4_ad3', 'p4_da3', 'dp4_da3',
-        'p4_dd3', 'dp4_dd3',
+        'x', 'dx', 'p1_ad1', 'dp1_ad1', 'p1_da1', 'dp1_da1', 'p1_dd1', 'dp1_dd1', 'p2_ad2', 'dp2_ad2',
+        'p2_da2', 'dp2_da2', 'p2_dd2', 'dp2_dd2', 'p3_ad3', 'dp3_ad3', 'p3_da3', 'dp3_da3', 'p3_dd3',
+        'dp3_dd3',
     ]
 
 
@@ -1241,33 +1285,26 @@ def setup(xp, real, H, W, signs, weight, eps):
     H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.largest(signs * signs, rank=2)
-    L2 = t + 1.0 + 1.0 + 1.0
-    L1 = xp.sqrt(t)
-    t2 = calls.largest(weight, rank=2)
-    t3 = t2 * t
+    t2 = xp.sqrt(calls.largest(weight, rank=2)) * xp.sqrt(t)
+    t3 = t2 * t2
     t4 = 50.0 * t3
-    t5 = t > 0.0
-    t6 = real(H*W)
-    t7 = calls.dct(signs, axes=(-2, -1))
-    t8 = xp.where(weight > 0.0, real(1.0), 0.0) * t7
-    t9 = views.total(t8 * t8, (-2, -1))
+    t5 = real(H*W)
+    t6 = calls.dct(signs, axes=(-2, -1))
+    t7 = xp.where(weight > 0.0, real(1.0), 0.0) * t6
+    t8 = views.total(t7 * t7, (-2, -1))
     return {
         'from_signs': t,
-        'L2': L2,
-        'from_weight': t2,
         'from_weight_signs': t3,
         'from_weight_signs2': xp.where(t4 > 0.0, t4, xp.inf),
-        'from_signs2': xp.where(t5, 1 / t, 0.0),
-        'from_signs3': 0.0001 * t * t6,
-        'from_signs4': t7,
-        'from_weight_signs3': t9,
-        'from_weight_signs4': 1 / t9,
-        'from_sizes': 1 / t6,
-        'from_signs5': 1 / xp.where(t5, t, 1.0),
+        'from_signs2': xp.where(t > 0.0, 1 / t, 0.0),
+        'from_signs3': 0.0001 * t * t5,
+        'from_signs4': t6,
+        'from_weight_signs3': t8,
+        'from_weight_signs4': 1 / t8,
+        'from_sizes': 1 / t5,
         'from_sizes2': real(H) * (1 / real(H4)),
-        'L1': L1,
         'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t6),
+        'from_sizes3': xp.sqrt(t5),
     }
 
 
@@ -1364,13 +1401,13 @@ def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs3, from_weight_si
 
 
 @kernel
-def prepare__from_sigma4_signs(first, last, sigma4, from_signs_weight2, from_sizes3, sigma3, sigma2, sigma1, L1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, from_weight, from_signs5, held_tau, from_sigma4_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_L1, from_tau, from_weight_signs12, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma4_lam3, one_over_sigma4, one_over_sigma3_lam2, one_over_sigma3, one_over_sigma2_lam1, one_over_sigma2, one_over_sigma1):
-    sigma4_ = sigma4[0]
+def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_sizes3, sigma2, sigma1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau):
+    sigma3_ = sigma3[0]
     from_signs_weight2_ = from_signs_weight2[0]
     from_sizes3_ = from_sizes3[0]
-    sigma3_ = sigma3[0]
     sigma2_ = sigma2[0]
     sigma1_ = sigma1[0]
+    tau_ = tau[0]
     from_weight_signs2_ = from_weight_signs2[0]
     lam3_ = lam3[0]
     from_signs_weight3_ = from_signs_weight3[0]
@@ -1387,62 +1424,51 @@ def prepare__from_sigma4_signs(first, last, sigma4, from_signs_weight2, from_siz
     t9 = where(t2 > real(0.0), t2, t8)
     t10 = where(t6 > real(0.0), t6, t8)
     t11 = where(t4 > real(0.0), t4, t8)
-    from_weight_ = from_weight[0]
-    t12 = where(from_weight_ > real(0.0), from_weight_, t8 * from_signs5[0])
     held_tau_ = held_tau[0]
-    t13 = real(1) / sigma4_
-    t14 = real(1) / sigma3_
-    t15 = real(1) / sigma2_
-    value = real(1) / (sigma4_ * from_signs_weight2_ * from_sizes3_)
-    value2 = real(1) / (sigma3_ * from_signs_weight2_ * from_sizes3_)
-    value3 = real(1) / (sigma2_ * from_signs_weight2_ * from_sizes3_)
-    value4 = real(1) / (sigma1_ * L1[0] * from_signs_weight2_ * from_sizes3_)
-    value5 = real(2.0) * tau[0]
-    value6 = real(1e-12) * t9
-    value7 = real(100000000.0) * t9
-    value8 = real(1e-12) * t10
-    value9 = real(100000000.0) * t10
-    value10 = real(1e-12) * t11
-    value11 = real(100000000.0) * t11
-    value12 = real(1e-12) * t12
-    value13 = real(100000000.0) * t12
-    value14 = where(isfinite(held_tau_), held_tau_, real(0.0))
-    value15 = t13 * lam3_
-    value16 = t14 * lam2_
-    value17 = t15 * lam1_
-    value18 = real(1) / sigma1_
-    from_sigma4_signs[0] = value
-    from_sigma3_signs[0] = value2
-    from_sigma2_signs[0] = value3
-    from_sigma1_L1[0] = value4
-    from_tau[0] = value5
-    from_weight_signs12[0] = value6
-    from_weight_signs11[0] = value7
-    from_weight_signs10[0] = value8
-    from_weight_signs9[0] = value9
-    from_weight_signs8[0] = value10
-    from_weight_signs7[0] = value11
-    from_weight_signs6[0] = value12
-    from_weight_signs5[0] = value13
-    from_held_tau[0] = value14
-    one_over_sigma4_lam3[0] = value15
-    one_over_sigma4[0] = t13
-    one_over_sigma3_lam2[0] = value16
-    one_over_sigma3[0] = t14
-    one_over_sigma2_lam1[0] = value17
-    one_over_sigma2[0] = t15
-    one_over_sigma1[0] = value18
+    t12 = real(1) / sigma3_
+    t13 = real(1) / sigma2_
+    t14 = real(1) / sigma1_
+    value = real(1) / (sigma3_ * from_signs_weight2_ * from_sizes3_)
+    value2 = real(1) / (sigma2_ * from_signs_weight2_ * from_sizes3_)
+    value3 = real(1) / (sigma1_ * from_signs_weight2_ * from_sizes3_)
+    value4 = real(2.0) * tau_
+    value5 = real(1e-12) * t9
+    value6 = real(100000000.0) * t9
+    value7 = real(1e-12) * t10
+    value8 = real(100000000.0) * t10
+    value9 = real(1e-12) * t11
+    value10 = real(100000000.0) * t11
+    value11 = where(isfinite(held_tau_), held_tau_, real(0.0))
+    value12 = t12 * lam3_
+    value13 = t13 * lam2_
+    value14 = t14 * lam1_
+    value15 = from_signs[0] * tau_
+    from_sigma3_signs[0] = value
+    from_sigma2_signs[0] = value2
+    from_sigma1_signs[0] = value3
+    from_tau[0] = value4
+    from_weight_signs10[0] = value5
+    from_weight_signs9[0] = value6
+    from_weight_signs8[0] = value7
+    from_weight_signs7[0] = value8
+    from_weight_signs6[0] = value9
+    from_weight_signs5[0] = value10
+    from_held_tau[0] = value11
+    one_over_sigma3_lam3[0] = value12
+    one_over_sigma3[0] = t12
+    one_over_sigma2_lam2[0] = value13
+    one_over_sigma2[0] = t13
+    one_over_sigma1_lam1[0] = value14
+    one_over_sigma1[0] = t14
+    from_signs_tau[0] = value15
 
 
-def prepare(run, sigma1, sigma2, lam1, sigma3, lam2, sigma4, lam3, held_tau, from_weight, from_weight_signs, from_weight_signs2, from_signs_weight3, from_signs5, tau, L1, from_signs_weight2, from_sizes3):
+def prepare(run, from_signs, tau, sigma1, lam1, sigma2, lam2, sigma3, lam3, held_tau, from_weight_signs2, from_signs_weight3, from_weight_signs, from_signs_weight2, from_sizes3):
     """What depends on the params and settings."""
-    from_sigma4_signs = run.output('from_sigma4_signs')
     from_sigma3_signs = run.output('from_sigma3_signs')
     from_sigma2_signs = run.output('from_sigma2_signs')
-    from_sigma1_L1 = run.output('from_sigma1_L1')
+    from_sigma1_signs = run.output('from_sigma1_signs')
     from_tau = run.output('from_tau')
-    from_weight_signs12 = run.output('from_weight_signs12')
-    from_weight_signs11 = run.output('from_weight_signs11')
     from_weight_signs10 = run.output('from_weight_signs10')
     from_weight_signs9 = run.output('from_weight_signs9')
     from_weight_signs8 = run.output('from_weight_signs8')
@@ -1450,41 +1476,41 @@ def prepare(run, sigma1, sigma2, lam1, sigma3, lam2, sigma4, lam3, held_tau, fro
     from_weight_signs6 = run.output('from_weight_signs6')
     from_weight_signs5 = run.output('from_weight_signs5')
     from_held_tau = run.output('from_held_tau')
-    one_over_sigma4_lam3 = run.output('one_over_sigma4_lam3')
-    one_over_sigma4 = run.output('one_over_sigma4')
-    one_over_sigma3_lam2 = run.output('one_over_sigma3_lam2')
+    one_over_sigma3_lam3 = run.output('one_over_sigma3_lam3')
     one_over_sigma3 = run.output('one_over_sigma3')
-    one_over_sigma2_lam1 = run.output('one_over_sigma2_lam1')
+    one_over_sigma2_lam2 = run.output('one_over_sigma2_lam2')
     one_over_sigma2 = run.output('one_over_sigma2')
+    one_over_sigma1_lam1 = run.output('one_over_sigma1_lam1')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma4_signs, (), None, [], [sigma4, from_signs_weight2, from_sizes3, sigma3, sigma2, sigma1, L1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, from_weight, from_signs5, held_tau, from_sigma4_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_L1, from_tau, from_weight_signs12, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma4_lam3, one_over_sigma4, one_over_sigma3_lam2, one_over_sigma3, one_over_sigma2_lam1, one_over_sigma2, one_over_sigma1])
+    from_signs_tau = run.output('from_signs_tau')
+    run.launch(prepare__from_sigma3_signs, (), None, [], [sigma3, from_signs_weight2, from_sizes3, sigma2, sigma1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau])
     return [
-        'one_over_sigma1', 'one_over_sigma2', 'one_over_sigma2_lam1', 'one_over_sigma3',
-        'one_over_sigma3_lam2', 'one_over_sigma4', 'one_over_sigma4_lam3', 'from_held_tau',
+        'from_signs_tau', 'one_over_sigma1', 'one_over_sigma1_lam1', 'one_over_sigma2',
+        'one_over_sigma2_lam2', 'one_over_sigma3', 'one_over_sigma3_lam3', 'from_held_tau',
         'from_weight_signs5', 'from_weight_signs6', 'from_weight_signs7', 'from_weight_signs8',
-        'from_weight_signs9', 'from_weight_signs10', 'from_weight_signs11', 'from_weight_signs12', 'from_tau',
-        'from_sigma1_L1', 'from_sigma2_signs', 'from_sigma3_signs', 'from_sigma4_signs',
+        'from_weight_signs9', 'from_weight_signs10', 'from_tau', 'from_sigma1_signs', 'from_sigma2_signs',
+        'from_sigma3_signs',
     ]
 
 
 @kernel
-def prepare_tangent__done_over_sigma4_lam(first, last, D, one_over_sigma4, dlam3, one_over_sigma3, dlam2, one_over_sigma2, dlam1, done_over_sigma4_lam3, done_over_sigma3_lam2, done_over_sigma2_lam1):
+def prepare_tangent__done_over_sigma3_lam(first, last, D, one_over_sigma3, dlam3, one_over_sigma2, dlam2, one_over_sigma1, dlam1, done_over_sigma3_lam3, done_over_sigma2_lam2, done_over_sigma1_lam1):
     for d in range(D):
-        dvalue = one_over_sigma4[0] * dlam3[d]
-        dvalue2 = one_over_sigma3[0] * dlam2[d]
-        dvalue3 = one_over_sigma2[0] * dlam1[d]
-        done_over_sigma4_lam3[d] = dvalue
-        done_over_sigma3_lam2[d] = dvalue2
-        done_over_sigma2_lam1[d] = dvalue3
+        dvalue = one_over_sigma3[0] * dlam3[d]
+        dvalue2 = one_over_sigma2[0] * dlam2[d]
+        dvalue3 = one_over_sigma1[0] * dlam1[d]
+        done_over_sigma3_lam3[d] = dvalue
+        done_over_sigma2_lam2[d] = dvalue2
+        done_over_sigma1_lam1[d] = dvalue3
 
 
-def prepare_tangent(run, D, one_over_sigma2, dlam1, one_over_sigma3, dlam2, one_over_sigma4, dlam3):
+def prepare_tangent(run, D, one_over_sigma1, dlam1, one_over_sigma2, dlam2, one_over_sigma3, dlam3):
     """What depends on the params and settings: tangents."""
-    done_over_sigma4_lam3 = run.output('done_over_sigma4_lam3', D)
-    done_over_sigma3_lam2 = run.output('done_over_sigma3_lam2', D)
-    done_over_sigma2_lam1 = run.output('done_over_sigma2_lam1', D)
-    run.launch(prepare_tangent__done_over_sigma4_lam, (), None, [D], [one_over_sigma4, dlam3, one_over_sigma3, dlam2, one_over_sigma2, dlam1, done_over_sigma4_lam3, done_over_sigma3_lam2, done_over_sigma2_lam1])
-    return ['done_over_sigma2_lam1', 'done_over_sigma3_lam2', 'done_over_sigma4_lam3']
+    done_over_sigma3_lam3 = run.output('done_over_sigma3_lam3', D)
+    done_over_sigma2_lam2 = run.output('done_over_sigma2_lam2', D)
+    done_over_sigma1_lam1 = run.output('done_over_sigma1_lam1', D)
+    run.launch(prepare_tangent__done_over_sigma3_lam, (), None, [D], [one_over_sigma3, dlam3, one_over_sigma2, dlam2, one_over_sigma1, dlam1, done_over_sigma3_lam3, done_over_sigma2_lam2, done_over_sigma1_lam1])
+    return ['done_over_sigma1_lam1', 'done_over_sigma2_lam2', 'done_over_sigma3_lam3']
 
 
 def observed(m):
@@ -1502,21 +1528,19 @@ def normal(signs, vector):
     }
 
 
-def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, sigma4, L2, from_signs, relax):
+def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, relax):
     """What must hold, by what it means if it does not."""
     t = xp.where(sigma1 < sigma2, sigma2, sigma1)
-    t2 = xp.where(t < sigma3, sigma3, t)
-    t3 = xp.where(t2 < sigma4, sigma4, t2) * L2
-    t4 = sigma1 * from_signs + sigma2 + sigma3 + sigma4
-    load = xp.where(t3 < t4, t3, t4)
-    t5 = tau > 0.0
-    t6 = tau * load <= 1.0
-    t7 = relax > 0.0
-    t8 = relax < 2.0
-    t9 = xp.where((((t5 & (sigma1 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
-    t10 = xp.where((((t5 & (sigma2 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
-    t11 = xp.where((((t5 & (sigma3 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
-    t12 = xp.where((((t5 & (sigma4 > 0.0)) & t6) & t7) & t8, real(0.0), 1.0) == 0.0
+    t2 = 3.0 * xp.where(t < sigma3, sigma3, t)
+    t3 = sigma1 + sigma2 + sigma3
+    load = xp.where(t2 < t3, t2, t3)
+    t4 = tau > 0.0
+    t5 = tau * load <= 1.0
+    t6 = relax > 0.0
+    t7 = relax < 2.0
+    t8 = xp.where((((t4 & (sigma1 > 0.0)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
+    t9 = xp.where((((t4 & (sigma2 > 0.0)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
+    t10 = xp.where((((t4 & (sigma3 > 0.0)) & t5) & t6) & t7, real(0.0), 1.0) == 0.0
     return {
         'the weight of norm1(detail(1) @ c) must not be negative: the problem would not be convex': xp.where(lam1 >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail(1) @ c) must be finite': xp.where(xp.isfinite(lam1), real(1.0), 0.0),
@@ -1524,21 +1548,28 @@ def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, sigma
         'the weight of norm1(detail(2) @ c) must be finite': xp.where(xp.isfinite(lam2), real(1.0), 0.0),
         'the weight of norm1(detail(3) @ c) must not be negative: the problem would not be convex': xp.where(lam3 >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail(3) @ c) must be finite': xp.where(xp.isfinite(lam3), real(1.0), 0.0),
-        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(((t9 & t10) & t11) & t12, real(1.0), 0.0),
+        'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where((t8 & t9) & t10, real(1.0), 0.0),
+    }
+
+
+def hopes(real, xp, signs):
+    """What the choice of scheme rests on."""
+    t = signs * signs
+    t2 = views.total(xp.where(0.99999 * calls.largest(t, rank=2) < t, real(0.0), 1.0), (-2, -1))
+    return {
+        'every entry of signs must have the same magnitude': xp.where(t2 == 0.0, real(1.0), 0.0),
     }
 
 
 @kernel
-def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held_sigma1, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, spread_, relax, tau, sigma4, sigma3, sigma2, sigma1):
+def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs2, lam1, from_signs_weight3, from_weight_signs, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1):
     held_relax_ = held_relax[0]
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma1_ = held_sigma1[0]
     t = where(test, held_tau_, real(0.0))
     test2 = t > real(0.0)
-    L2_ = L2[0]
-    t2 = real(0.99) * (real(1) / (t * L2_))
-    from_weight_ = from_weight[0]
+    t2 = real(0.99) * (real(1) / (real(3.0) * t))
     from_weight_signs2_ = from_weight_signs2[0]
     from_signs_weight3_ = from_signs_weight3[0]
     t3 = lam1[0] * from_signs_weight3_
@@ -1550,64 +1581,57 @@ def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held
     t9 = from_weight_signs[0] + t4 + t6 + t8
     t10 = where(t9 > real(0.0), t9, real(1.0))
     t11 = real(0.1) * t10
-    t12 = where(test2, t2, real(0.1) * where(from_weight_ > real(0.0), from_weight_, t11 * from_signs5[0]))
-    t13 = where(isfinite(held_sigma1_), held_sigma1_, t12)
+    t12 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t11)))
     held_sigma2_ = held_sigma2[0]
-    t14 = where(isfinite(held_sigma2_), held_sigma2_, where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t11)))
-    t15 = where(t13 < t14, t14, t13)
+    t13 = where(isfinite(held_sigma2_), held_sigma2_, where(test2, t2, real(4.0) * where(t6 > real(0.0), t6, t11)))
+    t14 = where(t12 < t13, t13, t12)
     held_sigma3_ = held_sigma3[0]
-    t16 = where(isfinite(held_sigma3_), held_sigma3_, where(test2, t2, real(4.0) * where(t6 > real(0.0), t6, t11)))
-    t17 = where(t15 < t16, t16, t15)
-    held_sigma4_ = held_sigma4[0]
-    t18 = where(isfinite(held_sigma4_), held_sigma4_, where(test2, t2, real(4.0) * where(t8 > real(0.0), t8, t11)))
-    t19 = where(t17 < t18, t18, t17) * L2_
-    t20 = t13 * from_signs[0] + t14 + t16 + t18
-    t21 = where(t19 < t20, t19, t20)
-    t22 = where(test, held_tau_, real(0.99) * (real(1) / where(t21 > real(0.0), t21, t10)))
+    t15 = where(isfinite(held_sigma3_), held_sigma3_, where(test2, t2, real(4.0) * where(t8 > real(0.0), t8, t11)))
+    t16 = real(3.0) * where(t14 < t15, t15, t14)
+    t17 = t12 + t13 + t15
+    t18 = where(t16 < t17, t16, t17)
+    t19 = where(test, held_tau_, real(0.99) * (real(1) / where(t18 > real(0.0), t18, t10)))
     value = from_signs_weight2[0]
     value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
     spread_[0] = value
     relax[0] = value2
-    tau[0] = t22
-    sigma4[0] = t18
-    sigma3[0] = t16
-    sigma2[0] = t14
-    sigma1[0] = t13
+    tau[0] = t19
+    sigma3[0] = t15
+    sigma2[0] = t13
+    sigma1[0] = t12
 
 
-def settings(run, held_sigma1, held_tau, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, held_relax, from_signs_weight2):
+def settings(run, held_sigma1, held_tau, from_weight_signs2, lam1, from_signs_weight3, from_weight_signs, lam2, lam3, held_sigma2, held_sigma3, held_relax, from_signs_weight2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
-    sigma4 = run.output('sigma4')
     sigma3 = run.output('sigma3')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_signs_weight2, held_relax, held_tau, held_sigma1, L2, from_weight, from_weight_signs, from_weight_signs2, lam1, from_signs_weight3, lam2, lam3, from_signs5, held_sigma2, held_sigma3, held_sigma4, from_signs, spread_, relax, tau, sigma4, sigma3, sigma2, sigma1])
-    return ['sigma1', 'sigma2', 'sigma3', 'sigma4', 'tau', 'relax', 'spread']
+    run.launch(settings__spread, (), None, [], [from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs2, lam1, from_signs_weight3, from_weight_signs, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'sigma3', 'tau', 'relax', 'spread']
 
 
 @kernel.reaching()
-def start__p1_before(first, last, n, W, p1_before, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before):
+def start__p1_ad1_before(first, last, n, W, p1_ad1_before, p3_dd3_before, p3_da3_before, p3_ad3_before, p2_dd2_before, p2_da2_before, p2_ad2_before, p1_dd1_before, p1_da1_before):
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            p1_before[row + i1] = t
-            p4_dd3_before[row + i1] = t
-            p4_da3_before[row + i1] = t
-            p4_ad3_before[row + i1] = t
-            p3_dd2_before[row + i1] = t
-            p3_da2_before[row + i1] = t
-            p3_ad2_before[row + i1] = t
-            p2_dd1_before[row + i1] = t
-            p2_da1_before[row + i1] = t
-            p2_ad1_before[row + i1] = t
+            p1_ad1_before[row + i1] = t
+            p3_dd3_before[row + i1] = t
+            p3_da3_before[row + i1] = t
+            p3_ad3_before[row + i1] = t
+            p2_dd2_before[row + i1] = t
+            p2_da2_before[row + i1] = t
+            p2_ad2_before[row + i1] = t
+            p1_dd1_before[row + i1] = t
+            p1_da1_before[row + i1] = t
 
 
 @kernel.reaching()
-def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1):
+def start__p1_ad(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1_ad1, p3_dd3, p3_da3, p3_ad3, p2_dd2, p2_da2, p2_ad2, p1_dd1, p1_da1):
     from_signs_weight_ = from_signs_weight[0]
     t3 = real(0.0)
     for i0 in range(first, last):
@@ -1616,16 +1640,15 @@ def start__p(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1
             t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
             value = t2 * y[row + i1] - from_signs_weight_ * (t2 * from_signs4[row + i1])
             t[row + i1] = value
-            p1[row + i1] = t3
-            p4_dd3[row + i1] = t3
-            p4_da3[row + i1] = t3
-            p4_ad3[row + i1] = t3
-            p3_dd2[row + i1] = t3
-            p3_da2[row + i1] = t3
-            p3_ad2[row + i1] = t3
-            p2_dd1[row + i1] = t3
-            p2_da1[row + i1] = t3
-            p2_ad1[row + i1] = t3
+            p1_ad1[row + i1] = t3
+            p3_dd3[row + i1] = t3
+            p3_da3[row + i1] = t3
+            p3_ad3[row + i1] = t3
+            p2_dd2[row + i1] = t3
+            p2_da2[row + i1] = t3
+            p2_ad2[row + i1] = t3
+            p1_dd1[row + i1] = t3
+            p1_da1[row + i1] = t3
 
 
 @kernel.reaching()
@@ -1654,29 +1677,27 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
     H2 = H // 256
     H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    p1_before = run.output('p1_before', H4, W)
-    p4_dd3_before = run.output('p4_dd3_before', H4, W)
-    p4_da3_before = run.output('p4_da3_before', H4, W)
-    p4_ad3_before = run.output('p4_ad3_before', H4, W)
-    p3_dd2_before = run.output('p3_dd2_before', H4, W)
-    p3_da2_before = run.output('p3_da2_before', H4, W)
-    p3_ad2_before = run.output('p3_ad2_before', H4, W)
-    p2_dd1_before = run.output('p2_dd1_before', H4, W)
-    p2_da1_before = run.output('p2_da1_before', H4, W)
-    p2_ad1_before = run.output('p2_ad1_before', H4, W)
-    run.launch(start__p1_before, (H4, W), 0, [H4, W], [p1_before, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before])
+    p1_ad1_before = run.output('p1_ad1_before', H4, W)
+    p3_dd3_before = run.output('p3_dd3_before', H4, W)
+    p3_da3_before = run.output('p3_da3_before', H4, W)
+    p3_ad3_before = run.output('p3_ad3_before', H4, W)
+    p2_dd2_before = run.output('p2_dd2_before', H4, W)
+    p2_da2_before = run.output('p2_da2_before', H4, W)
+    p2_ad2_before = run.output('p2_ad2_before', H4, W)
+    p1_dd1_before = run.output('p1_dd1_before', H4, W)
+    p1_da1_before = run.output('p1_da1_before', H4, W)
+    run.launch(start__p1_ad1_before, (H4, W), 0, [H4, W], [p1_ad1_before, p3_dd3_before, p3_da3_before, p3_ad3_before, p2_dd2_before, p2_da2_before, p2_ad2_before, p1_dd1_before, p1_da1_before])
     t = run.empty(H, W)
-    p1 = run.output('p1', H, W)
-    p4_dd3 = run.output('p4_dd3', H, W)
-    p4_da3 = run.output('p4_da3', H, W)
-    p4_ad3 = run.output('p4_ad3', H, W)
-    p3_dd2 = run.output('p3_dd2', H, W)
-    p3_da2 = run.output('p3_da2', H, W)
-    p3_ad2 = run.output('p3_ad2', H, W)
-    p2_dd1 = run.output('p2_dd1', H, W)
-    p2_da1 = run.output('p2_da1', H, W)
-    p2_ad1 = run.output('p2_ad1', H, W)
-    run.launch(start__p, (H, W), 0, [H, W], [weight, y, from_signs_weight, from_signs4, t, p1, p4_dd3, p4_da3, p4_ad3, p3_dd2, p3_da2, p3_ad2, p2_dd1, p2_da1, p2_ad1])
+    p1_ad1 = run.output('p1_ad1', H, W)
+    p3_dd3 = run.output('p3_dd3', H, W)
+    p3_da3 = run.output('p3_da3', H, W)
+    p3_ad3 = run.output('p3_ad3', H, W)
+    p2_dd2 = run.output('p2_dd2', H, W)
+    p2_da2 = run.output('p2_da2', H, W)
+    p2_ad2 = run.output('p2_ad2', H, W)
+    p1_dd1 = run.output('p1_dd1', H, W)
+    p1_da1 = run.output('p1_da1', H, W)
+    run.launch(start__p1_ad, (H, W), 0, [H, W], [weight, y, from_signs_weight, from_signs4, t, p1_ad1, p3_dd3, p3_da3, p3_ad3, p2_dd2, p2_da2, p2_ad2, p1_dd1, p1_da1])
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
@@ -1686,132 +1707,111 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
     x_before = run.output('x_before', H4, W)
     run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
     return [
-        'x', 'p1', 'p2_ad1', 'p2_da1', 'p2_dd1', 'p3_ad2', 'p3_da2', 'p3_dd2', 'p4_ad3', 'p4_da3', 'p4_dd3',
-        'p1_before', 'x_before', 'p2_ad1_before', 'p2_da1_before', 'p2_dd1_before', 'p3_ad2_before',
-        'p3_da2_before', 'p3_dd2_before', 'p4_ad3_before', 'p4_da3_before', 'p4_dd3_before',
+        'x', 'p1_ad1', 'p1_da1', 'p1_dd1', 'p2_ad2', 'p2_da2', 'p2_dd2', 'p3_ad3', 'p3_da3', 'p3_dd3',
+        'p1_ad1_before', 'p1_da1_before', 'p1_dd1_before', 'x_before', 'p2_ad2_before', 'p2_da2_before',
+        'p2_dd2_before', 'p3_ad3_before', 'p3_da3_before', 'p3_dd3_before',
     ]
 
 
 @kernel
-def adapt__p1_before(first, last, n, W, n2, p1, p1_before, x, x_before, p2_ad1, p2_da1, p2_dd1, p2_ad1_before, p2_da1_before, p2_dd1_before, p3_ad2, p3_da2, p3_dd2, p3_ad2_before, p3_da2_before, p3_dd2_before, p4_ad3, p4_da3, p4_dd3, p4_ad3_before, p4_da3_before, p4_dd3_before, total, total2, total3, total4, total5):
+def adapt__p1_ad1_before(first, last, n, W, n2, p1_ad1, p1_da1, p1_dd1, p1_ad1_before, p1_da1_before, p1_dd1_before, x, x_before, p2_ad2, p2_da2, p2_dd2, p2_ad2_before, p2_da2_before, p2_dd2_before, p3_ad3, p3_da3, p3_dd3, p3_ad3_before, p3_da3_before, p3_dd3_before, total, total2, total3, total4):
     for i0 in range(first, last):
         row = i0 * n2 * W
         row2 = i0 * W
         for i1 in simd(0, W):
-            p1_ = p1[row + i1]
-            t = p1_ - p1_before[row2 + i1]
+            p1_ad1_ = p1_ad1[row + i1]
+            p1_da1_ = p1_da1[row + i1]
+            p1_dd1_ = p1_dd1[row + i1]
+            t = p1_ad1_ - p1_ad1_before[row2 + i1]
+            t2 = p1_da1_ - p1_da1_before[row2 + i1]
+            t3 = p1_dd1_ - p1_dd1_before[row2 + i1]
             x_ = x[row + i1]
-            t2 = x_ - x_before[row2 + i1]
-            p2_ad1_ = p2_ad1[row + i1]
-            p2_da1_ = p2_da1[row + i1]
-            p2_dd1_ = p2_dd1[row + i1]
-            t3 = p2_ad1_ - p2_ad1_before[row2 + i1]
-            t4 = p2_da1_ - p2_da1_before[row2 + i1]
-            t5 = p2_dd1_ - p2_dd1_before[row2 + i1]
-            p3_ad2_ = p3_ad2[row + i1]
-            p3_da2_ = p3_da2[row + i1]
-            p3_dd2_ = p3_dd2[row + i1]
-            t6 = p3_ad2_ - p3_ad2_before[row2 + i1]
-            t7 = p3_da2_ - p3_da2_before[row2 + i1]
-            t8 = p3_dd2_ - p3_dd2_before[row2 + i1]
-            p4_ad3_ = p4_ad3[row + i1]
-            p4_da3_ = p4_da3[row + i1]
-            p4_dd3_ = p4_dd3[row + i1]
-            t9 = p4_ad3_ - p4_ad3_before[row2 + i1]
-            t10 = p4_da3_ - p4_da3_before[row2 + i1]
-            t11 = p4_dd3_ - p4_dd3_before[row2 + i1]
-            value = t * t
-            value2 = t2 * t2
-            value3 = t3 * t3 + t4 * t4 + t5 * t5
-            value4 = t6 * t6 + t7 * t7 + t8 * t8
-            value5 = t9 * t9 + t10 * t10 + t11 * t11
-            p1_before[row2 + i1] = p1_
+            t4 = x_ - x_before[row2 + i1]
+            p2_ad2_ = p2_ad2[row + i1]
+            p2_da2_ = p2_da2[row + i1]
+            p2_dd2_ = p2_dd2[row + i1]
+            t5 = p2_ad2_ - p2_ad2_before[row2 + i1]
+            t6 = p2_da2_ - p2_da2_before[row2 + i1]
+            t7 = p2_dd2_ - p2_dd2_before[row2 + i1]
+            p3_ad3_ = p3_ad3[row + i1]
+            p3_da3_ = p3_da3[row + i1]
+            p3_dd3_ = p3_dd3[row + i1]
+            t8 = p3_ad3_ - p3_ad3_before[row2 + i1]
+            t9 = p3_da3_ - p3_da3_before[row2 + i1]
+            t10 = p3_dd3_ - p3_dd3_before[row2 + i1]
+            value = t * t + t2 * t2 + t3 * t3
+            value2 = t4 * t4
+            value3 = t5 * t5 + t6 * t6 + t7 * t7
+            value4 = t8 * t8 + t9 * t9 + t10 * t10
+            p1_ad1_before[row2 + i1] = p1_ad1_
+            p1_da1_before[row2 + i1] = p1_da1_
+            p1_dd1_before[row2 + i1] = p1_dd1_
             total[0] += value
             x_before[row2 + i1] = x_
             total2[0] += value2
-            p2_ad1_before[row2 + i1] = p2_ad1_
-            p2_da1_before[row2 + i1] = p2_da1_
-            p2_dd1_before[row2 + i1] = p2_dd1_
+            p2_ad2_before[row2 + i1] = p2_ad2_
+            p2_da2_before[row2 + i1] = p2_da2_
+            p2_dd2_before[row2 + i1] = p2_dd2_
             total3[0] += value3
-            p3_ad2_before[row2 + i1] = p3_ad2_
-            p3_da2_before[row2 + i1] = p3_da2_
-            p3_dd2_before[row2 + i1] = p3_dd2_
+            p3_ad3_before[row2 + i1] = p3_ad3_
+            p3_da3_before[row2 + i1] = p3_da3_
+            p3_dd3_before[row2 + i1] = p3_dd3_
             total4[0] += value4
-            p4_ad3_before[row2 + i1] = p4_ad3_
-            p4_da3_before[row2 + i1] = p4_da3_
-            p4_dd3_before[row2 + i1] = p4_dd3_
-            total5[0] += value5
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma4, from_weight_signs11, from_sizes2, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma3, from_weight_signs9, from_sizes2, total4, total2, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, one_over_sigma1, from_weight_signs6, next_held_sigma3, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
-    sigma4_ = sigma4[0]
-    from_weight_signs11_ = from_weight_signs11[0]
-    from_sizes2_ = from_sizes2[0]
-    t = sqrt(from_sizes2_ * total2[0])
-    t2 = real(1) / t
-    t3 = sqrt(from_sizes2_ * total5[0]) * t2
-    t4 = where(t3 >= real(0.0), t3 * one_over_sigma4[0], real(1.0))
-    t5 = sqrt(t4)
-    t6 = sqrt(t5)
-    t7 = real(0.25) * t4
-    t8 = where(t6 < t7, t7, t6)
-    t9 = where(t8 < t5, t8, t5)
-    t10 = where(t9 < real(0.25), real(0.25), t9)
-    t11 = where(t10 > real(4.0), real(4.0), t10) * sigma4_
-    from_weight_signs12_ = from_weight_signs12[0]
-    t12 = where(t11 < from_weight_signs12_, from_weight_signs12_, t11)
     sigma3_ = sigma3[0]
     from_weight_signs9_ = from_weight_signs9[0]
-    t13 = sqrt(from_sizes2_ * total4[0]) * t2
-    t14 = where(t13 >= real(0.0), t13 * one_over_sigma3[0], real(1.0))
-    t15 = sqrt(t14)
-    t16 = sqrt(t15)
-    t17 = real(0.25) * t14
-    t18 = where(t16 < t17, t17, t16)
-    t19 = where(t18 < t15, t18, t15)
-    t20 = where(t19 < real(0.25), real(0.25), t19)
-    t21 = where(t20 > real(4.0), real(4.0), t20) * sigma3_
+    from_sizes2_ = from_sizes2[0]
+    t = real(1) / sqrt(from_sizes2_ * total2[0])
+    t2 = sqrt(from_sizes2_ * total4[0]) * t
+    t3 = where(t2 >= real(0.0), t2 * one_over_sigma3[0], real(1.0))
+    t4 = sqrt(t3)
+    t5 = sqrt(t4)
+    t6 = real(0.25) * t3
+    t7 = where(t5 < t6, t6, t5)
+    t8 = where(t7 < t4, t7, t4)
+    t9 = where(t8 < real(0.25), real(0.25), t8)
+    t10 = where(t9 > real(4.0), real(4.0), t9) * sigma3_
     from_weight_signs10_ = from_weight_signs10[0]
-    t22 = where(t21 < from_weight_signs10_, from_weight_signs10_, t21)
+    t11 = where(t10 < from_weight_signs10_, from_weight_signs10_, t10)
     sigma2_ = sigma2[0]
     from_weight_signs7_ = from_weight_signs7[0]
-    t23 = sqrt(from_sizes2_ * total3[0]) * t2
-    t24 = where(t23 >= real(0.0), t23 * one_over_sigma2[0], real(1.0))
-    t25 = sqrt(t24)
-    t26 = sqrt(t25)
-    t27 = real(0.25) * t24
-    t28 = where(t26 < t27, t27, t26)
-    t29 = where(t28 < t25, t28, t25)
-    t30 = where(t29 < real(0.25), real(0.25), t29)
-    t31 = where(t30 > real(4.0), real(4.0), t30) * sigma2_
+    t12 = sqrt(from_sizes2_ * total3[0]) * t
+    t13 = where(t12 >= real(0.0), t12 * one_over_sigma2[0], real(1.0))
+    t14 = sqrt(t13)
+    t15 = sqrt(t14)
+    t16 = real(0.25) * t13
+    t17 = where(t15 < t16, t16, t15)
+    t18 = where(t17 < t14, t17, t14)
+    t19 = where(t18 < real(0.25), real(0.25), t18)
+    t20 = where(t19 > real(4.0), real(4.0), t19) * sigma2_
     from_weight_signs8_ = from_weight_signs8[0]
-    t32 = where(t31 < from_weight_signs8_, from_weight_signs8_, t31)
+    t21 = where(t20 < from_weight_signs8_, from_weight_signs8_, t20)
     sigma1_ = sigma1[0]
     from_weight_signs5_ = from_weight_signs5[0]
-    t33 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
-    t34 = where(t33 >= real(0.0), t33 * one_over_sigma1[0], real(1.0))
-    t35 = sqrt(t34)
-    t36 = sqrt(t35)
-    t37 = real(0.25) * t34
-    t38 = where(t36 < t37, t37, t36)
-    t39 = where(t38 < t35, t38, t35)
-    t40 = where(t39 < real(0.25), real(0.25), t39)
-    t41 = where(t40 > real(4.0), real(4.0), t40) * sigma1_
+    t22 = sqrt(from_sizes2_ * total[0]) * t
+    t23 = where(t22 >= real(0.0), t22 * one_over_sigma1[0], real(1.0))
+    t24 = sqrt(t23)
+    t25 = sqrt(t24)
+    t26 = real(0.25) * t23
+    t27 = where(t25 < t26, t26, t25)
+    t28 = where(t27 < t24, t27, t24)
+    t29 = where(t28 < real(0.25), real(0.25), t28)
+    t30 = where(t29 > real(4.0), real(4.0), t29) * sigma1_
     from_weight_signs6_ = from_weight_signs6[0]
-    t42 = where(t41 < from_weight_signs6_, from_weight_signs6_, t41)
-    value = where(test, sigma4_, where(from_weight_signs11_ < t12, from_weight_signs11_, t12))
-    value2 = where(test, sigma3_, where(from_weight_signs9_ < t22, from_weight_signs9_, t22))
-    value3 = where(test, sigma2_, where(from_weight_signs7_ < t32, from_weight_signs7_, t32))
-    value4 = where(test, sigma1_, where(from_weight_signs5_ < t42, from_weight_signs5_, t42))
-    next_held_sigma4[0] = value
-    next_held_sigma3[0] = value2
-    next_held_sigma2[0] = value3
-    next_held_sigma1[0] = value4
+    t31 = where(t30 < from_weight_signs6_, from_weight_signs6_, t30)
+    value = where(test, sigma3_, where(from_weight_signs9_ < t11, from_weight_signs9_, t11))
+    value2 = where(test, sigma2_, where(from_weight_signs7_ < t21, from_weight_signs7_, t21))
+    value3 = where(test, sigma1_, where(from_weight_signs5_ < t31, from_weight_signs5_, t31))
+    next_held_sigma3[0] = value
+    next_held_sigma2[0] = value2
+    next_held_sigma1[0] = value3
 
 
-def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_weight_signs6, sigma2, from_weight_signs7, p2_ad1, p2_ad1_before, p2_da1, p2_da1_before, p2_dd1, p2_dd1_before, one_over_sigma2, from_weight_signs8, sigma3, from_weight_signs9, p3_ad2, p3_ad2_before, p3_da2, p3_da2_before, p3_dd2, p3_dd2_before, one_over_sigma3, from_weight_signs10, sigma4, from_weight_signs11, p4_ad3, p4_ad3_before, p4_da3, p4_da3_before, p4_dd3, p4_dd3_before, one_over_sigma4, from_weight_signs12):
+def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1_ad1, p1_ad1_before, p1_da1, p1_da1_before, p1_dd1, p1_dd1_before, x, x_before, one_over_sigma1, from_weight_signs6, sigma2, from_weight_signs7, p2_ad2, p2_ad2_before, p2_da2, p2_da2_before, p2_dd2, p2_dd2_before, one_over_sigma2, from_weight_signs8, sigma3, from_weight_signs9, p3_ad3, p3_ad3_before, p3_da3, p3_da3_before, p3_dd3, p3_dd3_before, one_over_sigma3, from_weight_signs10):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -1820,23 +1820,21 @@ def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1,
     total2 = run.empty()
     total3 = run.empty()
     total4 = run.empty()
-    total5 = run.empty()
-    run.launch(adapt__p1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1, p1_before, x, x_before, p2_ad1, p2_da1, p2_dd1, p2_ad1_before, p2_da1_before, p2_dd1_before, p3_ad2, p3_da2, p3_dd2, p3_ad2_before, p3_da2_before, p3_dd2_before, p4_ad3, p4_da3, p4_dd3, p4_ad3_before, p4_da3_before, p4_dd3_before], [total, total2, total3, total4, total5])
-    next_held_sigma4 = run.output('next held_sigma4')
+    run.launch(adapt__p1_ad1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1_ad1, p1_da1, p1_dd1, p1_ad1_before, p1_da1_before, p1_dd1_before, x, x_before, p2_ad2, p2_da2, p2_dd2, p2_ad2_before, p2_da2_before, p2_dd2_before, p3_ad3, p3_da3, p3_dd3, p3_ad3_before, p3_da3_before, p3_dd3_before], [total, total2, total3, total4])
     next_held_sigma3 = run.output('next held_sigma3')
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma4, from_weight_signs11, from_sizes2, total5, total2, one_over_sigma4, from_weight_signs12, sigma3, from_weight_signs9, total4, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, L1, one_over_sigma1, from_weight_signs6, next_held_sigma4, next_held_sigma3, next_held_sigma2, next_held_sigma1])
-    run.release(total5, total2, total4, total3, total)
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma3, from_weight_signs9, from_sizes2, total4, total2, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, one_over_sigma1, from_weight_signs6, next_held_sigma3, next_held_sigma2, next_held_sigma1])
+    run.release(total4, total2, total3, total)
     return [
-        'next held_sigma1', 'next held_sigma2', 'next held_sigma3', 'next held_sigma4', 'p1_before',
-        'x_before', 'p2_ad1_before', 'p2_da1_before', 'p2_dd1_before', 'p3_ad2_before', 'p3_da2_before',
-        'p3_dd2_before', 'p4_ad3_before', 'p4_da3_before', 'p4_dd3_before',
+        'next held_sigma1', 'next held_sigma2', 'next held_sigma3', 'p1_ad1_before', 'p1_da1_before',
+        'p1_dd1_before', 'x_before', 'p2_ad2_before', 'p2_da2_before', 'p2_dd2_before', 'p3_ad3_before',
+        'p3_da3_before', 'p3_dd3_before',
     ]
 
 
 @kernel.reaching()
-def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
+def review__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -1855,32 +1853,32 @@ def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3,
         row15 = t14_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t15 = real(-0.15849364905389032) * p2_dd1[row + i1] + real(0.5915063509461096) * p2_da1[row + i1] + real(-0.09150635094610965) * p2_dd1[row + wrapped]
+            t15 = real(-0.15849364905389032) * p1_dd1[row + i1] + real(0.5915063509461096) * p1_da1[row + i1] + real(-0.09150635094610965) * p1_dd1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t16 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
+            t16 = real(0.5915063509461096) * p1_dd1[row + wrapped2] + real(0.15849364905389032) * p1_da1[row + wrapped2] + real(-0.34150635094610965) * p1_dd1[row + wrapped3]
             wrapped4 = wrap(i1, 2, W)
-            t17 = real(-0.15849364905389032) * p3_dd2[row + i1] + real(0.5915063509461096) * p3_da2[row + i1] + real(-0.09150635094610965) * p3_dd2[row + wrapped4]
+            t17 = real(-0.15849364905389032) * p2_dd2[row + i1] + real(0.5915063509461096) * p2_da2[row + i1] + real(-0.09150635094610965) * p2_dd2[row + wrapped4]
             wrapped5 = wrap(i1, -4, W)
-            t18 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
+            t18 = real(0.5915063509461096) * p2_dd2[row + wrapped3] + real(0.15849364905389032) * p2_da2[row + wrapped3] + real(-0.34150635094610965) * p2_dd2[row + wrapped5]
             wrapped6 = wrap(i1, 4, W)
-            t19 = real(-0.15849364905389032) * p4_dd3[row + i1] + real(0.5915063509461096) * p4_da3[row + i1] + real(-0.09150635094610965) * p4_dd3[row + wrapped6]
+            t19 = real(-0.15849364905389032) * p3_dd3[row + i1] + real(0.5915063509461096) * p3_da3[row + i1] + real(-0.09150635094610965) * p3_dd3[row + wrapped6]
             wrapped7 = wrap(i1, -8, W)
-            t20 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
-            t21 = real(-0.15849364905389032) * p4_ad3[row + i1] + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
-            t22 = real(-0.15849364905389032) * p3_ad2[row + i1]
-            t23 = real(-0.09150635094610965) * p3_ad2[row + wrapped4]
-            t24 = real(0.5915063509461096) * p3_ad2[row + wrapped3]
-            t25 = real(-0.34150635094610965) * p3_ad2[row + wrapped5]
-            t26 = real(-0.15849364905389032) * p2_ad1[row + i1]
-            t27 = real(-0.09150635094610965) * p2_ad1[row + wrapped]
-            t28 = real(0.5915063509461096) * p2_ad1[row + wrapped2]
-            t29 = real(-0.34150635094610965) * p2_ad1[row + wrapped3]
+            t20 = real(0.5915063509461096) * p3_dd3[row + wrapped5] + real(0.15849364905389032) * p3_da3[row + wrapped5] + real(-0.34150635094610965) * p3_dd3[row + wrapped7]
+            t21 = real(-0.15849364905389032) * p3_ad3[row + i1] + real(-0.09150635094610965) * p3_ad3[row + wrapped6] + real(0.5915063509461096) * p3_ad3[row + wrapped5]
+            t22 = real(-0.15849364905389032) * p2_ad2[row + i1]
+            t23 = real(-0.09150635094610965) * p2_ad2[row + wrapped4]
+            t24 = real(0.5915063509461096) * p2_ad2[row + wrapped3]
+            t25 = real(-0.34150635094610965) * p2_ad2[row + wrapped5]
+            t26 = real(-0.15849364905389032) * p1_ad1[row + i1]
+            t27 = real(-0.09150635094610965) * p1_ad1[row + wrapped]
+            t28 = real(0.5915063509461096) * p1_ad1[row + wrapped2]
+            t29 = real(-0.34150635094610965) * p1_ad1[row + wrapped3]
             x_ = x[row + i1]
-            value = t15 + real(0.34150635094610965) * p2_da1[row + wrapped] + (t16 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
-            value2 = t17 + real(0.34150635094610965) * p3_da2[row + wrapped4] + (t18 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
-            value3 = t19 + real(0.34150635094610965) * p4_da3[row + wrapped6] + (t20 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
-            value4 = t21 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
+            value = t15 + real(0.34150635094610965) * p1_da1[row + wrapped] + (t16 + real(-0.09150635094610965) * p1_da1[row + wrapped3])
+            value2 = t17 + real(0.34150635094610965) * p2_da2[row + wrapped4] + (t18 + real(-0.09150635094610965) * p2_da2[row + wrapped5])
+            value3 = t19 + real(0.34150635094610965) * p3_da3[row + wrapped6] + (t20 + real(-0.09150635094610965) * p3_da3[row + wrapped7])
+            value4 = t21 + real(-0.34150635094610965) * p3_ad3[row + wrapped7]
             value5 = x_ * x_
             value6 = t26 + t27 + t28 + t29
             value7 = t22 + t23 + t24 + t25
@@ -1902,7 +1900,7 @@ def review__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3,
 
 
 @kernel.reaching(t=(1, -2, 1), t2=(1, -4, 2), t3=(1, -8, 4), t4=(1, -8, 4), t13=(1, -2, 1), t14=(1, -4, 2))
-def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25, total2, total3, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t24_rows, t24_plane, t25_rows, t25_plane):
+def review__t2(first, last, H, W, t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, total2, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t24_rows, t24_plane):
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = t2_rows[i0]
@@ -1927,26 +1925,24 @@ def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16
         wrapped7 = wrap(i0, -1, H)
         row15 = t_rows[wrapped7]
         row16 = t_rows[wrapped5]
-        row17 = i0 * W
-        row18 = t13_rows[i0]
-        row19 = t13_rows[wrapped6]
-        row20 = t13_rows[wrapped7]
-        row21 = t13_rows[wrapped5]
-        row22 = t14_rows[i0]
-        row23 = t14_rows[wrapped4]
-        row24 = t14_rows[wrapped5]
-        row25 = t14_rows[wrapped2]
-        row26 = t15_rows[i0]
-        row27 = t16_rows[i0]
-        row28 = t17_rows[i0]
-        row29 = t18_rows[i0]
-        row30 = t19_rows[i0]
-        row31 = t20_rows[i0]
-        row32 = t21_rows[i0]
-        row33 = t22_rows[i0]
-        row34 = t23_rows[i0]
-        row35 = t24_rows[i0]
-        row36 = t25_rows[i0]
+        row17 = t13_rows[i0]
+        row18 = t13_rows[wrapped6]
+        row19 = t13_rows[wrapped7]
+        row20 = t13_rows[wrapped5]
+        row21 = t14_rows[i0]
+        row22 = t14_rows[wrapped4]
+        row23 = t14_rows[wrapped5]
+        row24 = t14_rows[wrapped2]
+        row25 = t15_rows[i0]
+        row26 = t16_rows[i0]
+        row27 = t17_rows[i0]
+        row28 = t18_rows[i0]
+        row29 = t19_rows[i0]
+        row30 = t20_rows[i0]
+        row31 = t21_rows[i0]
+        row32 = t22_rows[i0]
+        row33 = t23_rows[i0]
+        row34 = t24_rows[i0]
         for i1 in simd(0, W):
             t5 = real(-0.15849364905389032) * t[row + i1]
             t6 = real(-0.15849364905389032) * t2[row2 + i1]
@@ -1956,41 +1952,37 @@ def review__t2(first, last, H, W, t, t2, t3, t4, signs, idct, t13, t14, t15, t16
             t10 = real(0.5915063509461096) * t2[row12 + i1]
             t11 = real(-0.34150635094610965) * t2[row13 + i1]
             t12 = real(-0.09150635094610965) * t[row14 + i1]
-            t26 = real(0.5915063509461096) * t[row15 + i1]
-            t27 = real(-0.34150635094610965) * t[row16 + i1]
-            t28 = signs[row17 + i1] * idct[row17 + i1]
-            t29 = t5 + real(0.5915063509461096) * t13[row18 + i1] + t12 + real(0.34150635094610965) * t13[row19 + i1] + (t26 + real(0.15849364905389032) * t13[row20 + i1] + t27 + real(-0.09150635094610965) * t13[row21 + i1])
-            t30 = t6 + real(0.5915063509461096) * t14[row22 + i1] + t9 + real(0.34150635094610965) * t14[row23 + i1] + (t10 + real(0.15849364905389032) * t14[row24 + i1] + t11 + real(-0.09150635094610965) * t14[row25 + i1])
+            t25 = real(0.5915063509461096) * t[row15 + i1]
+            t26 = real(-0.34150635094610965) * t[row16 + i1]
+            t27 = t5 + real(0.5915063509461096) * t13[row17 + i1] + t12 + real(0.34150635094610965) * t13[row18 + i1] + (t25 + real(0.15849364905389032) * t13[row19 + i1] + t26 + real(-0.09150635094610965) * t13[row20 + i1])
+            t28 = t6 + real(0.5915063509461096) * t14[row21 + i1] + t9 + real(0.34150635094610965) * t14[row22 + i1] + (t10 + real(0.15849364905389032) * t14[row23 + i1] + t11 + real(-0.09150635094610965) * t14[row24 + i1])
             value = t7 + real(0.34150635094610965) * t4[row6 + i1] + (t8 + real(-0.09150635094610965) * t4[row10 + i1])
-            value2 = t28 * t28
-            value3 = t29 * t29
-            t15[row26 + i1] = t5
-            t16[row27 + i1] = t6
-            t17[row28 + i1] = value
-            t18[row29 + i1] = t9
-            t19[row30 + i1] = t10
-            t20[row31 + i1] = t11
-            t21[row32 + i1] = t12
-            t22[row33 + i1] = t26
-            t23[row34 + i1] = t27
-            t24[row35 + i1] = t28
+            value2 = t27 * t27
+            t15[row25 + i1] = t5
+            t16[row26 + i1] = t6
+            t17[row27 + i1] = value
+            t18[row28 + i1] = t9
+            t19[row29 + i1] = t10
+            t20[row30 + i1] = t11
+            t21[row31 + i1] = t12
+            t22[row32 + i1] = t25
+            t23[row33 + i1] = t26
             total2[i0] += value2
-            total3[i0] += value3
-            t25[row36 + i1] = t30
+            t24[row34 + i1] = t28
 
 
 @kernel.reaching()
-def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28, t17_rows, t17_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t25_rows, t25_plane, t26_rows, t26_plane, t27_rows, t27_plane, t28_rows, t28_plane):
+def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t24, t25, t26, t27, t17_rows, t17_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t24_rows, t24_plane, t25_rows, t25_plane, t26_rows, t26_plane, t27_rows, t27_plane):
     for i0 in range(first, last):
         row = t17_rows[i0]
         row2 = t5_rows[i0]
         row3 = t6_rows[i0]
         row4 = t7_rows[i0]
         row5 = t8_rows[i0]
-        row6 = t25_rows[i0]
-        row7 = t26_rows[i0]
-        row8 = t27_rows[i0]
-        row9 = t28_rows[i0]
+        row6 = t24_rows[i0]
+        row7 = t25_rows[i0]
+        row8 = t26_rows[i0]
+        row9 = t27_rows[i0]
         for i1 in simd(0, W):
             t = real(0.5915063509461096) * t17[row + i1]
             wrapped = wrap(i1, 2, W)
@@ -2002,283 +1994,280 @@ def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t25, t26, t27, t28, t17_r
             t9 = t + t5[row2 + i1] + t2 + t6[row3 + i1] + (t3 + t7[row4 + i1] + t4 + t8[row5 + i1])
             wrapped4 = wrap(i1, 1, W)
             wrapped5 = wrap(i1, -1, W)
-            t10 = real(0.5915063509461096) * t25[row6 + i1] + real(0.34150635094610965) * t25[row6 + wrapped4] + real(0.15849364905389032) * t25[row6 + wrapped5]
-            value = t10 + real(-0.09150635094610965) * t25[row6 + wrapped2]
+            t10 = real(0.5915063509461096) * t24[row6 + i1] + real(0.34150635094610965) * t24[row6 + wrapped4] + real(0.15849364905389032) * t24[row6 + wrapped5]
+            value = t10 + real(-0.09150635094610965) * t24[row6 + wrapped2]
             value2 = t + t2 + t3 + t4
-            t26[row7 + i1] = t9
-            t27[row8 + i1] = value
-            t28[row9 + i1] = value2
+            t25[row7 + i1] = t9
+            t26[row8 + i1] = value
+            t27[row9 + i1] = value2
 
 
-@kernel.reaching(t26=(1, -4, 2), t27=(1, -2, 1), t28=(1, -4, 2))
-def review__t4(first, last, H, W, t16, t26, t18, t19, t20, t27, t28, t29, t30, total4, t16_rows, t16_plane, t26_rows, t26_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t27_rows, t27_plane, t28_rows, t28_plane, t29_rows, t29_plane, t30_rows, t30_plane):
+@kernel.reaching(t25=(1, -4, 2), t26=(1, -2, 1), t27=(1, -4, 2))
+def review__t4(first, last, H, W, t16, t25, t18, t19, t20, t26, t27, t28, t29, total3, t16_rows, t16_plane, t25_rows, t25_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t26_rows, t26_plane, t27_rows, t27_plane, t28_rows, t28_plane, t29_rows, t29_plane):
     for i0 in range(first, last):
         row = t16_rows[i0]
-        row2 = t26_rows[i0]
+        row2 = t25_rows[i0]
         row3 = t18_rows[i0]
         wrapped = wrap(i0, 2, H)
-        row4 = t26_rows[wrapped]
+        row4 = t25_rows[wrapped]
         row5 = t19_rows[i0]
         wrapped2 = wrap(i0, -2, H)
-        row6 = t26_rows[wrapped2]
+        row6 = t25_rows[wrapped2]
         row7 = t20_rows[i0]
         wrapped3 = wrap(i0, -4, H)
-        row8 = t26_rows[wrapped3]
-        row9 = t27_rows[i0]
+        row8 = t25_rows[wrapped3]
+        row9 = t26_rows[i0]
         wrapped4 = wrap(i0, 1, H)
-        row10 = t27_rows[wrapped4]
+        row10 = t26_rows[wrapped4]
         wrapped5 = wrap(i0, -1, H)
-        row11 = t27_rows[wrapped5]
-        row12 = t27_rows[wrapped2]
-        row13 = t28_rows[i0]
-        row14 = t28_rows[wrapped]
-        row15 = t28_rows[wrapped2]
-        row16 = t28_rows[wrapped3]
-        row17 = t29_rows[i0]
-        row18 = t30_rows[i0]
+        row11 = t26_rows[wrapped5]
+        row12 = t26_rows[wrapped2]
+        row13 = t27_rows[i0]
+        row14 = t27_rows[wrapped]
+        row15 = t27_rows[wrapped2]
+        row16 = t27_rows[wrapped3]
+        row17 = t28_rows[i0]
+        row18 = t29_rows[i0]
         for i1 in simd(0, W):
-            t = t16[row + i1] + real(0.5915063509461096) * t26[row2 + i1] + t18[row3 + i1] + real(0.34150635094610965) * t26[row4 + i1]
-            t2 = t19[row5 + i1] + real(0.15849364905389032) * t26[row6 + i1] + t20[row7 + i1] + real(-0.09150635094610965) * t26[row8 + i1]
-            t3 = real(0.5915063509461096) * t27[row9 + i1] + real(0.34150635094610965) * t27[row10 + i1] + real(0.15849364905389032) * t27[row11 + i1]
-            t4 = t3 + real(-0.09150635094610965) * t27[row12 + i1]
-            t5 = real(0.5915063509461096) * t28[row13 + i1] + real(0.34150635094610965) * t28[row14 + i1] + real(0.15849364905389032) * t28[row15 + i1]
+            t = t16[row + i1] + real(0.5915063509461096) * t25[row2 + i1] + t18[row3 + i1] + real(0.34150635094610965) * t25[row4 + i1]
+            t2 = t19[row5 + i1] + real(0.15849364905389032) * t25[row6 + i1] + t20[row7 + i1] + real(-0.09150635094610965) * t25[row8 + i1]
+            t3 = real(0.5915063509461096) * t26[row9 + i1] + real(0.34150635094610965) * t26[row10 + i1] + real(0.15849364905389032) * t26[row11 + i1]
+            t4 = t3 + real(-0.09150635094610965) * t26[row12 + i1]
+            t5 = real(0.5915063509461096) * t27[row13 + i1] + real(0.34150635094610965) * t27[row14 + i1] + real(0.15849364905389032) * t27[row15 + i1]
             value = t + t2
             value2 = t4 * t4
-            value3 = t5 + real(-0.09150635094610965) * t28[row16 + i1]
-            t29[row17 + i1] = value
-            total4[i0] += value2
-            t30[row18 + i1] = value3
+            value3 = t5 + real(-0.09150635094610965) * t27[row16 + i1]
+            t28[row17 + i1] = value
+            total3[i0] += value2
+            t29[row18 + i1] = value3
 
 
 @kernel.reaching()
-def review__t5(first, last, H, W, t29, t9, t10, t11, t12, t30, t31, t32, t29_rows, t29_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t30_rows, t30_plane, t31_rows, t31_plane, t32_rows, t32_plane):
+def review__t5(first, last, H, W, t28, t9, t10, t11, t12, t29, t30, t31, t28_rows, t28_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t29_rows, t29_plane, t30_rows, t30_plane, t31_rows, t31_plane):
     for i0 in range(first, last):
-        row = t29_rows[i0]
+        row = t28_rows[i0]
         row2 = t9_rows[i0]
         row3 = t10_rows[i0]
         row4 = t11_rows[i0]
         row5 = t12_rows[i0]
-        row6 = t30_rows[i0]
-        row7 = t31_rows[i0]
-        row8 = t32_rows[i0]
+        row6 = t29_rows[i0]
+        row7 = t30_rows[i0]
+        row8 = t31_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t = real(0.5915063509461096) * t29[row + i1] + t9[row2 + i1] + real(0.34150635094610965) * t29[row + wrapped]
+            t = real(0.5915063509461096) * t28[row + i1] + t9[row2 + i1] + real(0.34150635094610965) * t28[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t2 = real(0.15849364905389032) * t29[row + wrapped2] + t11[row4 + i1] + real(-0.09150635094610965) * t29[row + wrapped3]
-            t3 = real(0.5915063509461096) * t30[row6 + i1] + real(0.34150635094610965) * t30[row6 + wrapped] + real(0.15849364905389032) * t30[row6 + wrapped2]
+            t2 = real(0.15849364905389032) * t28[row + wrapped2] + t11[row4 + i1] + real(-0.09150635094610965) * t28[row + wrapped3]
+            t3 = real(0.5915063509461096) * t29[row6 + i1] + real(0.34150635094610965) * t29[row6 + wrapped] + real(0.15849364905389032) * t29[row6 + wrapped2]
             value = t + t10[row3 + i1] + (t2 + t12[row5 + i1])
-            value2 = t3 + real(-0.09150635094610965) * t30[row6 + wrapped3]
-            t31[row7 + i1] = value
-            t32[row8 + i1] = value2
+            value2 = t3 + real(-0.09150635094610965) * t29[row6 + wrapped3]
+            t30[row7 + i1] = value
+            t31[row8 + i1] = value2
 
 
-@kernel.reaching(t31=(1, -2, 1), t32=(1, -2, 1))
-def review__w(first, last, H, W, x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33, total5, total6, t15_rows, t15_plane, t31_rows, t31_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t24_rows, t24_plane, t32_rows, t32_plane, w_rows, w_plane):
+@kernel.reaching(t30=(1, -2, 1), t31=(1, -2, 1))
+def review__t6(first, last, H, W, x, tau, t15, t30, t21, t22, t23, signs, t31, t32, t33, total4, t15_rows, t15_plane, t30_rows, t30_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t31_rows, t31_plane, t32_rows, t32_plane):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t15_rows[i0]
-        row3 = t31_rows[i0]
+        row3 = t30_rows[i0]
         row4 = t21_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row5 = t31_rows[wrapped]
+        row5 = t30_rows[wrapped]
         row6 = t22_rows[i0]
         wrapped2 = wrap(i0, -1, H)
-        row7 = t31_rows[wrapped2]
+        row7 = t30_rows[wrapped2]
         row8 = t23_rows[i0]
         wrapped3 = wrap(i0, -2, H)
-        row9 = t31_rows[wrapped3]
-        row10 = t24_rows[i0]
-        row11 = t32_rows[i0]
-        row12 = t32_rows[wrapped]
-        row13 = t32_rows[wrapped2]
-        row14 = t32_rows[wrapped3]
-        row15 = w_rows[i0]
+        row9 = t30_rows[wrapped3]
+        row10 = t31_rows[i0]
+        row11 = t31_rows[wrapped]
+        row12 = t31_rows[wrapped2]
+        row13 = t31_rows[wrapped3]
+        row14 = t32_rows[i0]
         for i1 in simd(0, W):
-            x_ = x[row + i1]
-            t = t15[row2 + i1] + real(0.5915063509461096) * t31[row3 + i1] + t21[row4 + i1] + real(0.34150635094610965) * t31[row5 + i1]
-            t2 = t22[row6 + i1] + real(0.15849364905389032) * t31[row7 + i1] + t23[row8 + i1] + real(-0.09150635094610965) * t31[row9 + i1]
-            u = x_ - tau_ * (t + (t2 + t24[row10 + i1]))
-            w2 = real(2.0) * u - x_
-            t3 = u - x_
-            t4 = real(0.5915063509461096) * t32[row11 + i1] + real(0.34150635094610965) * t32[row12 + i1] + real(0.15849364905389032) * t32[row13 + i1]
-            t5 = t4 + real(-0.09150635094610965) * t32[row14 + i1]
-            value = t3 * t3
+            t = t15[row2 + i1] + real(0.5915063509461096) * t30[row3 + i1] + t21[row4 + i1] + real(0.34150635094610965) * t30[row5 + i1]
+            t2 = t22[row6 + i1] + real(0.15849364905389032) * t30[row7 + i1] + t23[row8 + i1] + real(-0.09150635094610965) * t30[row9 + i1]
+            t3 = x[row + i1] - tau_ * (t + t2)
+            t4 = real(0.5915063509461096) * t31[row10 + i1] + real(0.34150635094610965) * t31[row11 + i1] + real(0.15849364905389032) * t31[row12 + i1]
+            t5 = t4 + real(-0.09150635094610965) * t31[row13 + i1]
+            value = t3 * signs[row + i1]
             value2 = t5 * t5
-            value3 = w2 * signs[row + i1]
-            total5[i0] += value
-            total6[i0] += value2
-            w[row15 + i1] = w2
-            t33[row + i1] = value3
+            t32[row14 + i1] = t3
+            t33[row + i1] = value
+            total4[i0] += value2
 
 
 @kernel.reaching()
-def review__total(first, last, H, W, sigma1, one_over_sigma1, weight, p1, dct, y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36, total7, total8, t34_rows, t34_plane, t35_rows, t35_plane, t36_rows, t36_plane):
+def review__w(first, last, H, W, t32, from_signs2, signs, t33, idct, x, w, total5, t32_rows, t32_plane, w_rows, w_plane):
+    from_signs2_ = from_signs2[0]
+    for i0 in range(first, last):
+        row = t32_rows[i0]
+        row2 = i0 * W
+        row3 = w_rows[i0]
+        for i1 in simd(0, W):
+            u = t32[row + i1] - from_signs2_ * (signs[row2 + i1] * (t33[row2 + i1] - idct[row2 + i1]))
+            x_ = x[row2 + i1]
+            w2 = real(2.0) * u - x_
+            t = u - x_
+            value = t * t
+            total5[i0] += value
+            w[row3 + i1] = w2
+
+
+@kernel.reaching()
+def review__total(first, last, H, W, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t35, p1_da1, t36, p1_dd1, t37, total6, t35_rows, t35_plane, t36_rows, t36_plane, t37_rows, t37_plane):
     sigma1_ = sigma1[0]
-    one_over_sigma1_ = one_over_sigma1[0]
-    sigma2_ = sigma2[0]
     test = lam1[0] > real(0.0)
-    one_over_sigma2_lam1_ = one_over_sigma2_lam1[0]
+    one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
+    one_over_sigma1_ = one_over_sigma1[0]
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = t35_rows[i0]
+        row3 = t36_rows[i0]
+        row4 = t37_rows[i0]
+        for i1 in simd(0, W):
+            p1_ad1_ = p1_ad1[row + i1]
+            wrapped = wrap(i1, 2, W)
+            t35_ = t35[row2 + wrapped]
+            wrapped2 = wrap(i1, 1, W)
+            t35_2 = t35[row2 + wrapped2]
+            t35_3 = t35[row2 + i1]
+            wrapped3 = wrap(i1, -1, W)
+            t35_4 = t35[row2 + wrapped3]
+            t = sigma1_ * (real(-0.34150635094610965) * t35_ + real(0.5915063509461096) * t35_2 + real(-0.15849364905389032) * t35_3 + real(-0.09150635094610965) * t35_4)
+            t2 = one_over_sigma1_ * (p1_ad1_ + t)
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q1_ad1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t2), one_over_sigma1_lam1_ * t3, t2), real(0.0))
+            p1_da1_ = p1_da1[row + i1]
+            t36_ = t36[row3 + wrapped]
+            t36_2 = t36[row3 + wrapped2]
+            t36_3 = t36[row3 + i1]
+            t36_4 = t36[row3 + wrapped3]
+            t4 = sigma1_ * (real(-0.09150635094610965) * t36_ + real(0.15849364905389032) * t36_2 + real(0.5915063509461096) * t36_3 + real(0.34150635094610965) * t36_4)
+            t5 = one_over_sigma1_ * (p1_da1_ + t4)
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q1_da1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t5), one_over_sigma1_lam1_ * t6, t5), real(0.0))
+            p1_dd1_ = p1_dd1[row + i1]
+            t7 = sigma1_ * (real(-0.34150635094610965) * t36_ + real(0.5915063509461096) * t36_2 + real(-0.15849364905389032) * t36_3 + real(-0.09150635094610965) * t36_4)
+            t8 = one_over_sigma1_ * (p1_dd1_ + t7)
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q1_dd1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t8), one_over_sigma1_lam1_ * t9, t8), real(0.0))
+            t10 = q1_ad1 - p1_ad1_
+            t11 = q1_da1 - p1_da1_
+            t12 = q1_dd1 - p1_dd1_
+            value = t10 * t10 + t11 * t11 + t12 * t12
+            value2 = real(-0.09150635094610965) * t35_ + real(0.15849364905389032) * t35_2 + real(0.5915063509461096) * t35_3 + real(0.34150635094610965) * t35_4
+            total6[i0] += value
+            t37[row4 + i1] = value2
+
+
+@kernel.reaching()
+def review__total2(first, last, H, W, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t38, p2_da2, t39, p2_dd2, t40, total7, t38_rows, t38_plane, t39_rows, t39_plane, t40_rows, t40_plane):
+    sigma2_ = sigma2[0]
+    test = lam2[0] > real(0.0)
+    one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
     one_over_sigma2_ = one_over_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t34_rows[i0]
-        row3 = t35_rows[i0]
-        row4 = t36_rows[i0]
+        row2 = t38_rows[i0]
+        row3 = t39_rows[i0]
+        row4 = t40_rows[i0]
         for i1 in simd(0, W):
-            weight_ = weight[row + i1]
-            t = real(1.0) + one_over_sigma1_ * weight_
-            p1_ = p1[row + i1]
-            t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (weight_ * (one_over_sigma1_ * (p1_ + sigma1_ * dct[row + i1])) - weight_ * y[row + i1]))
-            q1 = sigma1_ * t2
-            p2_ad1_ = p2_ad1[row + i1]
-            wrapped = wrap(i1, 2, W)
-            t34_ = t34[row2 + wrapped]
-            wrapped2 = wrap(i1, 1, W)
-            t34_2 = t34[row2 + wrapped2]
-            t34_3 = t34[row2 + i1]
-            wrapped3 = wrap(i1, -1, W)
-            t34_4 = t34[row2 + wrapped3]
-            t3 = sigma2_ * (real(-0.34150635094610965) * t34_ + real(0.5915063509461096) * t34_2 + real(-0.15849364905389032) * t34_3 + real(-0.09150635094610965) * t34_4)
-            t4 = one_over_sigma2_ * (p2_ad1_ + t3)
-            t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
-            q2_ad1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t4), one_over_sigma2_lam1_ * t5, t4), real(0.0))
-            p2_da1_ = p2_da1[row + i1]
-            t35_ = t35[row3 + wrapped]
-            t35_2 = t35[row3 + wrapped2]
-            t35_3 = t35[row3 + i1]
-            t35_4 = t35[row3 + wrapped3]
-            t6 = sigma2_ * (real(-0.09150635094610965) * t35_ + real(0.15849364905389032) * t35_2 + real(0.5915063509461096) * t35_3 + real(0.34150635094610965) * t35_4)
-            t7 = one_over_sigma2_ * (p2_da1_ + t6)
-            t8 = where(t7 > real(0.0), real(1.0), where(t7 < real(0.0), real(-1.0), real(0.0)))
-            q2_da1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t7), one_over_sigma2_lam1_ * t8, t7), real(0.0))
-            p2_dd1_ = p2_dd1[row + i1]
-            t9 = sigma2_ * (real(-0.34150635094610965) * t35_ + real(0.5915063509461096) * t35_2 + real(-0.15849364905389032) * t35_3 + real(-0.09150635094610965) * t35_4)
-            t10 = one_over_sigma2_ * (p2_dd1_ + t9)
-            t11 = where(t10 > real(0.0), real(1.0), where(t10 < real(0.0), real(-1.0), real(0.0)))
-            q2_dd1 = sigma2_ * where(test, where(one_over_sigma2_lam1_ < absolute(t10), one_over_sigma2_lam1_ * t11, t10), real(0.0))
-            t12 = q1 - p1_
-            t13 = q2_ad1 - p2_ad1_
-            t14 = q2_da1 - p2_da1_
-            t15 = q2_dd1 - p2_dd1_
-            value = t12 * t12
-            value2 = t13 * t13 + t14 * t14 + t15 * t15
-            value3 = real(-0.09150635094610965) * t34_ + real(0.15849364905389032) * t34_2 + real(0.5915063509461096) * t34_3 + real(0.34150635094610965) * t34_4
+            p2_ad2_ = p2_ad2[row + i1]
+            wrapped = wrap(i1, 4, W)
+            t38_ = t38[row2 + wrapped]
+            wrapped2 = wrap(i1, 2, W)
+            t38_2 = t38[row2 + wrapped2]
+            t38_3 = t38[row2 + i1]
+            wrapped3 = wrap(i1, -2, W)
+            t38_4 = t38[row2 + wrapped3]
+            t = sigma2_ * (real(-0.34150635094610965) * t38_ + real(0.5915063509461096) * t38_2 + real(-0.15849364905389032) * t38_3 + real(-0.09150635094610965) * t38_4)
+            t2 = one_over_sigma2_ * (p2_ad2_ + t)
+            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
+            q2_ad2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t2), one_over_sigma2_lam2_ * t3, t2), real(0.0))
+            p2_da2_ = p2_da2[row + i1]
+            t39_ = t39[row3 + wrapped]
+            t39_2 = t39[row3 + wrapped2]
+            t39_3 = t39[row3 + i1]
+            t39_4 = t39[row3 + wrapped3]
+            t4 = sigma2_ * (real(-0.09150635094610965) * t39_ + real(0.15849364905389032) * t39_2 + real(0.5915063509461096) * t39_3 + real(0.34150635094610965) * t39_4)
+            t5 = one_over_sigma2_ * (p2_da2_ + t4)
+            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
+            q2_da2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t5), one_over_sigma2_lam2_ * t6, t5), real(0.0))
+            p2_dd2_ = p2_dd2[row + i1]
+            t7 = sigma2_ * (real(-0.34150635094610965) * t39_ + real(0.5915063509461096) * t39_2 + real(-0.15849364905389032) * t39_3 + real(-0.09150635094610965) * t39_4)
+            t8 = one_over_sigma2_ * (p2_dd2_ + t7)
+            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
+            q2_dd2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t8), one_over_sigma2_lam2_ * t9, t8), real(0.0))
+            t10 = q2_ad2 - p2_ad2_
+            t11 = q2_da2 - p2_da2_
+            t12 = q2_dd2 - p2_dd2_
+            value = t10 * t10 + t11 * t11 + t12 * t12
+            value2 = real(-0.09150635094610965) * t38_ + real(0.15849364905389032) * t38_2 + real(0.5915063509461096) * t38_3 + real(0.34150635094610965) * t38_4
             total7[i0] += value
-            total8[i0] += value2
-            t36[row4 + i1] = value3
+            t40[row4 + i1] = value2
 
 
 @kernel.reaching()
-def review__total2(first, last, H, W, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39, total9, t37_rows, t37_plane, t38_rows, t38_plane, t39_rows, t39_plane):
+def review__total3(first, last, H, W, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t41, p3_da3, t42, p3_dd3, total8, t41_rows, t41_plane, t42_rows, t42_plane):
     sigma3_ = sigma3[0]
-    test = lam2[0] > real(0.0)
-    one_over_sigma3_lam2_ = one_over_sigma3_lam2[0]
+    test = lam3[0] > real(0.0)
+    one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
     one_over_sigma3_ = one_over_sigma3[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t37_rows[i0]
-        row3 = t38_rows[i0]
-        row4 = t39_rows[i0]
+        row2 = t41_rows[i0]
+        row3 = t42_rows[i0]
         for i1 in simd(0, W):
-            p3_ad2_ = p3_ad2[row + i1]
-            wrapped = wrap(i1, 4, W)
-            t37_ = t37[row2 + wrapped]
-            wrapped2 = wrap(i1, 2, W)
-            t37_2 = t37[row2 + wrapped2]
-            t37_3 = t37[row2 + i1]
-            wrapped3 = wrap(i1, -2, W)
-            t37_4 = t37[row2 + wrapped3]
-            t = sigma3_ * (real(-0.34150635094610965) * t37_ + real(0.5915063509461096) * t37_2 + real(-0.15849364905389032) * t37_3 + real(-0.09150635094610965) * t37_4)
-            t2 = one_over_sigma3_ * (p3_ad2_ + t)
-            t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-            q3_ad2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t2), one_over_sigma3_lam2_ * t3, t2), real(0.0))
-            p3_da2_ = p3_da2[row + i1]
-            t38_ = t38[row3 + wrapped]
-            t38_2 = t38[row3 + wrapped2]
-            t38_3 = t38[row3 + i1]
-            t38_4 = t38[row3 + wrapped3]
-            t4 = sigma3_ * (real(-0.09150635094610965) * t38_ + real(0.15849364905389032) * t38_2 + real(0.5915063509461096) * t38_3 + real(0.34150635094610965) * t38_4)
-            t5 = one_over_sigma3_ * (p3_da2_ + t4)
-            t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-            q3_da2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t5), one_over_sigma3_lam2_ * t6, t5), real(0.0))
-            p3_dd2_ = p3_dd2[row + i1]
-            t7 = sigma3_ * (real(-0.34150635094610965) * t38_ + real(0.5915063509461096) * t38_2 + real(-0.15849364905389032) * t38_3 + real(-0.09150635094610965) * t38_4)
-            t8 = one_over_sigma3_ * (p3_dd2_ + t7)
-            t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
-            q3_dd2 = sigma3_ * where(test, where(one_over_sigma3_lam2_ < absolute(t8), one_over_sigma3_lam2_ * t9, t8), real(0.0))
-            t10 = q3_ad2 - p3_ad2_
-            t11 = q3_da2 - p3_da2_
-            t12 = q3_dd2 - p3_dd2_
-            value = t10 * t10 + t11 * t11 + t12 * t12
-            value2 = real(-0.09150635094610965) * t37_ + real(0.15849364905389032) * t37_2 + real(0.5915063509461096) * t37_3 + real(0.34150635094610965) * t37_4
-            total9[i0] += value
-            t39[row4 + i1] = value2
-
-
-@kernel.reaching()
-def review__total3(first, last, H, W, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3, total10, t40_rows, t40_plane, t41_rows, t41_plane):
-    sigma4_ = sigma4[0]
-    test = lam3[0] > real(0.0)
-    one_over_sigma4_lam3_ = one_over_sigma4_lam3[0]
-    one_over_sigma4_ = one_over_sigma4[0]
-    for i0 in range(first, last):
-        row = i0 * W
-        row2 = t40_rows[i0]
-        row3 = t41_rows[i0]
-        for i1 in simd(0, W):
-            p4_ad3_ = p4_ad3[row + i1]
+            p3_ad3_ = p3_ad3[row + i1]
             wrapped = wrap(i1, 8, W)
             wrapped2 = wrap(i1, 4, W)
-            t = real(-0.34150635094610965) * t40[row2 + wrapped] + real(0.5915063509461096) * t40[row2 + wrapped2] + real(-0.15849364905389032) * t40[row2 + i1]
+            t = real(-0.34150635094610965) * t41[row2 + wrapped] + real(0.5915063509461096) * t41[row2 + wrapped2] + real(-0.15849364905389032) * t41[row2 + i1]
             wrapped3 = wrap(i1, -4, W)
-            t2 = one_over_sigma4_ * (p4_ad3_ + sigma4_ * (t + real(-0.09150635094610965) * t40[row2 + wrapped3]))
+            t2 = one_over_sigma3_ * (p3_ad3_ + sigma3_ * (t + real(-0.09150635094610965) * t41[row2 + wrapped3]))
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-            q4_ad3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t2), one_over_sigma4_lam3_ * t3, t2), real(0.0))
-            p4_da3_ = p4_da3[row + i1]
-            t41_ = t41[row3 + wrapped]
-            t41_2 = t41[row3 + wrapped2]
-            t41_3 = t41[row3 + i1]
-            t41_4 = t41[row3 + wrapped3]
-            t4 = sigma4_ * (real(-0.09150635094610965) * t41_ + real(0.15849364905389032) * t41_2 + real(0.5915063509461096) * t41_3 + real(0.34150635094610965) * t41_4)
-            t5 = one_over_sigma4_ * (p4_da3_ + t4)
+            q3_ad3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t2), one_over_sigma3_lam3_ * t3, t2), real(0.0))
+            p3_da3_ = p3_da3[row + i1]
+            t42_ = t42[row3 + wrapped]
+            t42_2 = t42[row3 + wrapped2]
+            t42_3 = t42[row3 + i1]
+            t42_4 = t42[row3 + wrapped3]
+            t4 = sigma3_ * (real(-0.09150635094610965) * t42_ + real(0.15849364905389032) * t42_2 + real(0.5915063509461096) * t42_3 + real(0.34150635094610965) * t42_4)
+            t5 = one_over_sigma3_ * (p3_da3_ + t4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-            q4_da3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t5), one_over_sigma4_lam3_ * t6, t5), real(0.0))
-            p4_dd3_ = p4_dd3[row + i1]
-            t7 = sigma4_ * (real(-0.34150635094610965) * t41_ + real(0.5915063509461096) * t41_2 + real(-0.15849364905389032) * t41_3 + real(-0.09150635094610965) * t41_4)
-            t8 = one_over_sigma4_ * (p4_dd3_ + t7)
+            q3_da3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t5), one_over_sigma3_lam3_ * t6, t5), real(0.0))
+            p3_dd3_ = p3_dd3[row + i1]
+            t7 = sigma3_ * (real(-0.34150635094610965) * t42_ + real(0.5915063509461096) * t42_2 + real(-0.15849364905389032) * t42_3 + real(-0.09150635094610965) * t42_4)
+            t8 = one_over_sigma3_ * (p3_dd3_ + t7)
             t9 = where(t8 > real(0.0), real(1.0), where(t8 < real(0.0), real(-1.0), real(0.0)))
-            q4_dd3 = sigma4_ * where(test, where(one_over_sigma4_lam3_ < absolute(t8), one_over_sigma4_lam3_ * t9, t8), real(0.0))
-            t10 = q4_ad3 - p4_ad3_
-            t11 = q4_da3 - p4_da3_
-            t12 = q4_dd3 - p4_dd3_
+            q3_dd3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t8), one_over_sigma3_lam3_ * t9, t8), real(0.0))
+            t10 = q3_ad3 - p3_ad3_
+            t11 = q3_da3 - p3_da3_
+            t12 = q3_dd3 - p3_dd3_
             value = t10 * t10 + t11 * t11 + t12 * t12
-            total10[i0] += value
+            total8[i0] += value
 
 
 @kernel
-def review__residual(first, last, total10, from_sigma4_signs, total9, from_sigma3_signs, total8, from_sigma2_signs, total7, from_sigma1_L1, total5, from_eps, total, from_tau, total2, total3, total4, total6, residual_4, residual_3, residual_2, residual_1, residual_0):
-    forces = sqrt(total2[0] + total3[0] + total4[0] + total6[0])
+def review__residual(first, last, total8, from_sigma3_signs, total7, from_sigma2_signs, total6, from_sigma1_signs, total5, from_eps, total, from_tau, total2, total3, total4, residual_3, residual_2, residual_1, residual_0):
+    forces = sqrt(total2[0] + total3[0] + total4[0])
     t = sqrt(total[0])
     t2 = sqrt(total5[0]) - from_eps[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
-    value2 = sqrt(total10[0]) * from_sigma4_signs[0]
-    value3 = sqrt(total9[0]) * from_sigma3_signs[0]
-    value4 = sqrt(total8[0]) * from_sigma2_signs[0]
-    value5 = sqrt(total7[0]) * from_sigma1_L1[0]
-    residual_4[0] = value2
-    residual_3[0] = value3
-    residual_2[0] = value4
-    residual_1[0] = value5
+    value2 = sqrt(total8[0]) * from_sigma3_signs[0]
+    value3 = sqrt(total7[0]) * from_sigma2_signs[0]
+    value4 = sqrt(total6[0]) * from_sigma1_signs[0]
+    residual_3[0] = value2
+    residual_2[0] = value3
+    residual_1[0] = value4
     residual_0[0] = value
 
 
-def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, from_eps, from_tau, sigma1, one_over_sigma1, weight, y, from_sigma1_L1, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, from_sigma2_signs, sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, from_sigma3_signs, sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, from_sigma4_signs):
+def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, from_eps, from_tau, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, from_sigma1_signs, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, from_sigma2_signs, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, from_sigma3_signs):
     """How far the state is from optimal."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
@@ -2294,7 +2283,7 @@ def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
     total = run.empty()
     t13 = run.rows(H, W)
     t14 = run.rows(H, W)
-    run.launch(review__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14], [total])
+    run.launch(review__t, (H, W), 0, [H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14], [total])
     t15 = run.rows(H, W)
     t16 = run.rows(H, W)
     t17 = run.rows(H, W)
@@ -2304,161 +2293,155 @@ def review(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4
     t21 = run.rows(H, W)
     t22 = run.rows(H, W)
     t23 = run.rows(H, W)
-    t24 = run.rows(H, W)
     total2 = run.empty()
-    total3 = run.empty()
+    t24 = run.rows(H, W)
+    run.launch(review__t2, (H, W), 0, [H, W], [t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24], [total2])
     t25 = run.rows(H, W)
-    run.launch(review__t2, (H, W), 0, [H, W], [t, t2, t3, t4, signs, idct, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, t25], [total2, total3])
-    run.release(idct)
     t26 = run.rows(H, W)
     t27 = run.rows(H, W)
+    run.launch(review__t3, (H, W), 0, [H, W], [t17, t5, t6, t7, t8, t24, t25, t26, t27])
     t28 = run.rows(H, W)
-    run.launch(review__t3, (H, W), 0, [H, W], [t17, t5, t6, t7, t8, t25, t26, t27, t28])
+    total3 = run.empty()
     t29 = run.rows(H, W)
-    total4 = run.empty()
+    run.launch(review__t4, (H, W), 0, [H, W], [t16, t25, t18, t19, t20, t26, t27, t28, t29], [total3])
     t30 = run.rows(H, W)
-    run.launch(review__t4, (H, W), 0, [H, W], [t16, t26, t18, t19, t20, t27, t28, t29, t30], [total4])
     t31 = run.rows(H, W)
+    run.launch(review__t5, (H, W), 0, [H, W], [t28, t9, t10, t11, t12, t29, t30, t31])
     t32 = run.rows(H, W)
-    run.launch(review__t5, (H, W), 0, [H, W], [t29, t9, t10, t11, t12, t30, t31, t32])
-    total5 = run.empty()
-    total6 = run.empty()
-    w = run.rows(H, W)
     t33 = run.empty(H, W)
-    run.launch(review__w, (H, W), 0, [H, W], [x, tau, t15, t31, t21, t22, t23, t24, t32, signs, w, t33], [total5, total6])
+    total4 = run.empty()
+    run.launch(review__t6, (H, W), 0, [H, W], [x, tau, t15, t30, t21, t22, t23, signs, t31, t32, t33], [total4])
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t33, axes=(-2, -1))
-    run.release(t33)
-    t34 = run.rows(H, W)
-    t35 = run.rows(H, W)
-    run.launch(step__t6, (H, W), 0, [H, W], [w, t34, t35])
-    total7 = run.empty()
-    total8 = run.empty()
-    t36 = run.rows(H, W)
-    run.launch(review__total, (H, W), 0, [H, W], [sigma1, one_over_sigma1, weight, p1, dct, y, sigma2, lam1, one_over_sigma2_lam1, one_over_sigma2, p2_ad1, t34, p2_da1, t35, p2_dd1, t36], [total7, total8])
+    t34 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t34])
     run.release(dct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t34, axes=(-2, -1))
+    run.release(t34)
+    total5 = run.empty()
+    w = run.rows(H, W)
+    run.launch(review__w, (H, W), 0, [H, W], [t32, from_signs2, signs, t33, idct, x, w], [total5])
+    run.release(t33, idct)
+    t35 = run.rows(H, W)
+    t36 = run.rows(H, W)
+    run.launch(step__t8, (H, W), 0, [H, W], [w, t35, t36])
+    total6 = run.empty()
     t37 = run.rows(H, W)
+    run.launch(review__total, (H, W), 0, [H, W], [sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t35, p1_da1, t36, p1_dd1, t37], [total6])
     t38 = run.rows(H, W)
-    run.launch(step__t7, (H, W), 0, [H, W], [t36, t37, t38])
-    total9 = run.empty()
     t39 = run.rows(H, W)
-    run.launch(review__total2, (H, W), 0, [H, W], [sigma3, lam2, one_over_sigma3_lam2, one_over_sigma3, p3_ad2, t37, p3_da2, t38, p3_dd2, t39], [total9])
+    run.launch(step__t9, (H, W), 0, [H, W], [t37, t38, t39])
+    total7 = run.empty()
     t40 = run.rows(H, W)
+    run.launch(review__total2, (H, W), 0, [H, W], [sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t38, p2_da2, t39, p2_dd2, t40], [total7])
     t41 = run.rows(H, W)
-    run.launch(step__t8, (H, W), 0, [H, W], [t39, t40, t41])
-    total10 = run.empty()
-    run.launch(review__total3, (H, W), 0, [H, W], [sigma4, lam3, one_over_sigma4_lam3, one_over_sigma4, p4_ad3, t40, p4_da3, t41, p4_dd3], [total10])
-    residual_4 = run.output('residual 4')
+    t42 = run.rows(H, W)
+    run.launch(step__t10, (H, W), 0, [H, W], [t40, t41, t42])
+    total8 = run.empty()
+    run.launch(review__total3, (H, W), 0, [H, W], [sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t41, p3_da3, t42, p3_dd3], [total8])
     residual_3 = run.output('residual 3')
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total10, from_sigma4_signs, total9, from_sigma3_signs, total8, from_sigma2_signs, total7, from_sigma1_L1, total5, from_eps, total, from_tau, total2, total3, total4, total6, residual_4, residual_3, residual_2, residual_1, residual_0])
-    run.release(total10, total9, total8, total7, total5, total, total2, total3, total4, total6)
-    return ['residual 0', 'residual 1', 'residual 2', 'residual 3', 'residual 4']
+    run.launch(review__residual, (), None, [], [total8, from_sigma3_signs, total7, from_sigma2_signs, total6, from_sigma1_signs, total5, from_eps, total, from_tau, total2, total3, total4, residual_3, residual_2, residual_1, residual_0])
+    run.release(total8, total7, total6, total5, total, total2, total3, total4)
+    return ['residual 0', 'residual 1', 'residual 2', 'residual 3']
 
 
-@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
-def signal__signal(first, last, H, W, x, tau, t, t8, signs, idct, signal_, t_rows, t_plane, t8_rows, t8_plane):
-    tau_ = tau[0]
+@kernel.reaching()
+def signal__signal(first, last, H, W, t9, from_signs2, signs, t10, idct, signal_, t9_rows, t9_plane):
+    from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t8_rows[i0]
-        wrapped = wrap(i0, 1, H)
-        row4 = t_rows[wrapped]
-        row5 = t8_rows[wrapped]
-        wrapped2 = wrap(i0, -1, H)
-        row6 = t_rows[wrapped2]
-        row7 = t8_rows[wrapped2]
-        wrapped3 = wrap(i0, -2, H)
-        row8 = t_rows[wrapped3]
-        row9 = t8_rows[wrapped3]
+        row = t9_rows[i0]
+        row2 = i0 * W
         for i1 in simd(0, W):
-            t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
-            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs[row + i1] * idct[row + i1])
-            u = x[row + i1] - tau_ * t4
-            signal_[row + i1] = u
+            u = t9[row + i1] - from_signs2_ * (signs[row2 + i1] * (t10[row2 + i1] - idct[row2 + i1]))
+            signal_[row2 + i1] = u
 
 
-def signal(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1):
+def signal(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y):
     """The main result."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     t4 = run.rows(H, W)
-    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    run.launch(step__t, (H, W), 0, [H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, t, t2, t3, t4])
     t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
     t6 = run.rows(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p2_ad2, t6])
     t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
     t8 = run.rows(H, W)
-    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p1_ad1, t8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    run.launch(step__t6, (H, W), 0, [H, W], [x, tau, t, t8, signs, t9, t10])
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
+    run.release(dct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
     signal_ = run.output('signal', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, signal_])
-    run.release(idct)
+    run.launch(signal__signal, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, idct, signal_])
+    run.release(t10, idct)
     return ['signal']
 
 
-@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
-def predict__t(first, last, H, W, x, tau, t, t8, signs, idct, t9, t_rows, t_plane, t8_rows, t8_plane):
-    tau_ = tau[0]
+@kernel.reaching()
+def predict__t(first, last, H, W, t9, from_signs2, signs, t10, idct, t12, t9_rows, t9_plane):
+    from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t8_rows[i0]
-        wrapped = wrap(i0, 1, H)
-        row4 = t_rows[wrapped]
-        row5 = t8_rows[wrapped]
-        wrapped2 = wrap(i0, -1, H)
-        row6 = t_rows[wrapped2]
-        row7 = t8_rows[wrapped2]
-        wrapped3 = wrap(i0, -2, H)
-        row8 = t_rows[wrapped3]
-        row9 = t8_rows[wrapped3]
+        row = t9_rows[i0]
+        row2 = i0 * W
         for i1 in simd(0, W):
-            t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
-            signs_ = signs[row + i1]
-            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
-            u = x[row + i1] - tau_ * t4
+            signs_ = signs[row2 + i1]
+            u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
             value = u * signs_
-            t9[row + i1] = value
+            t12[row2 + i1] = value
 
 
-def predict(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1):
+def predict(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y):
     """The measurements that the result explains."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     t4 = run.rows(H, W)
-    run.launch(step__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, t, t2, t3, t4])
+    run.launch(step__t, (H, W), 0, [H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, t, t2, t3, t4])
     t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
     t6 = run.rows(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p2_ad2, t6])
     t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
     t8 = run.rows(H, W)
-    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
-    t9 = run.empty(H, W)
-    run.launch(predict__t, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, t9])
-    run.release(idct)
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p1_ad1, t8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    run.launch(step__t6, (H, W), 0, [H, W], [x, tau, t, t8, signs, t9, t10])
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
+    run.release(dct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
+    t12 = run.empty(H, W)
+    run.launch(predict__t, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, idct, t12])
+    run.release(t10, idct)
     prediction_ = run.output('prediction', H, W)
-    run.call(calls.dct, prediction_, t9, axes=(-2, -1))
-    run.release(t9)
+    run.call(calls.dct, prediction_, t12, axes=(-2, -1))
+    run.release(t12)
     return ['prediction']
 
 
 @kernel.reaching()
-def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
+def results__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, x, p1_ad1, p2_ad2, t, t2, t3, t4, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -2466,148 +2449,134 @@ def results__t(first, last, H, W, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3
         row4 = t3_rows[i0]
         row5 = t4_rows[i0]
         for i1 in simd(0, W):
-            p2_dd1_ = p2_dd1[row + i1]
-            p2_da1_ = p2_da1[row + i1]
+            p1_dd1_ = p1_dd1[row + i1]
+            p1_da1_ = p1_da1[row + i1]
             wrapped = wrap(i1, 1, W)
-            t5 = real(-0.15849364905389032) * p2_dd1_ + real(0.5915063509461096) * p2_da1_ + real(-0.09150635094610965) * p2_dd1[row + wrapped] + real(0.34150635094610965) * p2_da1[row + wrapped]
+            t5 = real(-0.15849364905389032) * p1_dd1_ + real(0.5915063509461096) * p1_da1_ + real(-0.09150635094610965) * p1_dd1[row + wrapped] + real(0.34150635094610965) * p1_da1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t6 = real(0.5915063509461096) * p2_dd1[row + wrapped2] + real(0.15849364905389032) * p2_da1[row + wrapped2] + real(-0.34150635094610965) * p2_dd1[row + wrapped3]
-            p3_dd2_ = p3_dd2[row + i1]
-            p3_da2_ = p3_da2[row + i1]
+            t6 = real(0.5915063509461096) * p1_dd1[row + wrapped2] + real(0.15849364905389032) * p1_da1[row + wrapped2] + real(-0.34150635094610965) * p1_dd1[row + wrapped3]
+            p2_dd2_ = p2_dd2[row + i1]
+            p2_da2_ = p2_da2[row + i1]
             wrapped4 = wrap(i1, 2, W)
-            t7 = real(-0.15849364905389032) * p3_dd2_ + real(0.5915063509461096) * p3_da2_ + real(-0.09150635094610965) * p3_dd2[row + wrapped4] + real(0.34150635094610965) * p3_da2[row + wrapped4]
+            t7 = real(-0.15849364905389032) * p2_dd2_ + real(0.5915063509461096) * p2_da2_ + real(-0.09150635094610965) * p2_dd2[row + wrapped4] + real(0.34150635094610965) * p2_da2[row + wrapped4]
             wrapped5 = wrap(i1, -4, W)
-            t8 = real(0.5915063509461096) * p3_dd2[row + wrapped3] + real(0.15849364905389032) * p3_da2[row + wrapped3] + real(-0.34150635094610965) * p3_dd2[row + wrapped5]
-            p4_dd3_ = p4_dd3[row + i1]
-            p4_da3_ = p4_da3[row + i1]
+            t8 = real(0.5915063509461096) * p2_dd2[row + wrapped3] + real(0.15849364905389032) * p2_da2[row + wrapped3] + real(-0.34150635094610965) * p2_dd2[row + wrapped5]
+            p3_dd3_ = p3_dd3[row + i1]
+            p3_da3_ = p3_da3[row + i1]
             wrapped6 = wrap(i1, 4, W)
-            t9 = real(-0.15849364905389032) * p4_dd3_ + real(0.5915063509461096) * p4_da3_ + real(-0.09150635094610965) * p4_dd3[row + wrapped6] + real(0.34150635094610965) * p4_da3[row + wrapped6]
+            t9 = real(-0.15849364905389032) * p3_dd3_ + real(0.5915063509461096) * p3_da3_ + real(-0.09150635094610965) * p3_dd3[row + wrapped6] + real(0.34150635094610965) * p3_da3[row + wrapped6]
             wrapped7 = wrap(i1, -8, W)
-            t10 = real(0.5915063509461096) * p4_dd3[row + wrapped5] + real(0.15849364905389032) * p4_da3[row + wrapped5] + real(-0.34150635094610965) * p4_dd3[row + wrapped7]
-            p4_ad3_ = p4_ad3[row + i1]
-            t11 = real(-0.15849364905389032) * p4_ad3_ + real(-0.09150635094610965) * p4_ad3[row + wrapped6] + real(0.5915063509461096) * p4_ad3[row + wrapped5]
-            t12 = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p1[row + i1]), real(0.0), real(1.0))
-            t13 = t12 + where(isfinite(p2_ad1[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_da1_), real(0.0), real(1.0))
-            t14 = t13 + where(isfinite(p2_dd1_), real(0.0), real(1.0)) + where(isfinite(p3_ad2[row + i1]), real(0.0), real(1.0))
-            t15 = t14 + where(isfinite(p3_da2_), real(0.0), real(1.0)) + where(isfinite(p3_dd2_), real(0.0), real(1.0))
-            t16 = t15 + where(isfinite(p4_ad3_), real(0.0), real(1.0)) + where(isfinite(p4_da3_), real(0.0), real(1.0))
-            value = t5 + (t6 + real(-0.09150635094610965) * p2_da1[row + wrapped3])
-            value2 = t7 + (t8 + real(-0.09150635094610965) * p3_da2[row + wrapped5])
-            value3 = t9 + (t10 + real(-0.09150635094610965) * p4_da3[row + wrapped7])
-            value4 = t11 + real(-0.34150635094610965) * p4_ad3[row + wrapped7]
-            value5 = t16 + where(isfinite(p4_dd3_), real(0.0), real(1.0))
+            t10 = real(0.5915063509461096) * p3_dd3[row + wrapped5] + real(0.15849364905389032) * p3_da3[row + wrapped5] + real(-0.34150635094610965) * p3_dd3[row + wrapped7]
+            p3_ad3_ = p3_ad3[row + i1]
+            t11 = real(-0.15849364905389032) * p3_ad3_ + real(-0.09150635094610965) * p3_ad3[row + wrapped6] + real(0.5915063509461096) * p3_ad3[row + wrapped5]
+            t12 = where(isfinite(x[row + i1]), real(0.0), real(1.0)) + where(isfinite(p1_ad1[row + i1]), real(0.0), real(1.0))
+            t13 = t12 + where(isfinite(p1_da1_), real(0.0), real(1.0)) + where(isfinite(p1_dd1_), real(0.0), real(1.0))
+            t14 = t13 + where(isfinite(p2_ad2[row + i1]), real(0.0), real(1.0)) + where(isfinite(p2_da2_), real(0.0), real(1.0))
+            t15 = t14 + where(isfinite(p2_dd2_), real(0.0), real(1.0)) + where(isfinite(p3_ad3_), real(0.0), real(1.0))
+            t16 = t15 + where(isfinite(p3_da3_), real(0.0), real(1.0)) + where(isfinite(p3_dd3_), real(0.0), real(1.0))
+            value = t5 + (t6 + real(-0.09150635094610965) * p1_da1[row + wrapped3])
+            value2 = t7 + (t8 + real(-0.09150635094610965) * p2_da2[row + wrapped5])
+            value3 = t9 + (t10 + real(-0.09150635094610965) * p3_da3[row + wrapped7])
+            value4 = t11 + real(-0.34150635094610965) * p3_ad3[row + wrapped7]
             t[row2 + i1] = value
             t2[row3 + i1] = value2
             t3[row4 + i1] = value3
             t4[row5 + i1] = value4
-            total[i0] += value5
-
-
-@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
-def results__u(first, last, H, W, x, tau, t, t8, signs, idct, u, t9, t_rows, t_plane, t8_rows, t8_plane, u_rows, u_plane):
-    tau_ = tau[0]
-    for i0 in range(first, last):
-        row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t8_rows[i0]
-        wrapped = wrap(i0, 1, H)
-        row4 = t_rows[wrapped]
-        row5 = t8_rows[wrapped]
-        wrapped2 = wrap(i0, -1, H)
-        row6 = t_rows[wrapped2]
-        row7 = t8_rows[wrapped2]
-        wrapped3 = wrap(i0, -2, H)
-        row8 = t_rows[wrapped3]
-        row9 = t8_rows[wrapped3]
-        row10 = u_rows[i0]
-        for i1 in simd(0, W):
-            t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
-            signs_ = signs[row + i1]
-            t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
-            u2 = x[row + i1] - tau_ * t4
-            value = u2 * signs_
-            u[row10 + i1] = u2
-            t9[row + i1] = value
+            total[i0] += t16
 
 
 @kernel.reaching()
-def results__value(first, last, H, W, dct, weight, y, t10, t11, t12, value, value2, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane):
+def results__u(first, last, H, W, t9, from_signs2, signs, t10, idct, u, t12, t9_rows, t9_plane, u_rows, u_plane):
+    from_signs2_ = from_signs2[0]
+    for i0 in range(first, last):
+        row = t9_rows[i0]
+        row2 = i0 * W
+        row3 = u_rows[i0]
+        for i1 in simd(0, W):
+            signs_ = signs[row2 + i1]
+            u2 = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
+            value = u2 * signs_
+            u[row3 + i1] = u2
+            t12[row2 + i1] = value
+
+
+@kernel.reaching()
+def results__value(first, last, H, W, dct2, weight, y, t13, t14, t15, value, value2, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane):
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t10_rows[i0]
-        row3 = t11_rows[i0]
-        row4 = t12_rows[i0]
+        row2 = t13_rows[i0]
+        row3 = t14_rows[i0]
+        row4 = t15_rows[i0]
         for i1 in simd(0, W):
             t = sqrt(weight[row + i1])
-            t2 = dct[row + i1] * t - y[row + i1] * t
+            t2 = dct2[row + i1] * t - y[row + i1] * t
             wrapped = wrap(i1, 2, W)
-            t10_ = t10[row2 + wrapped]
+            t13_ = t13[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
-            t10_2 = t10[row2 + wrapped2]
-            t10_3 = t10[row2 + i1]
+            t13_2 = t13[row2 + wrapped2]
+            t13_3 = t13[row2 + i1]
             wrapped3 = wrap(i1, -1, W)
-            t10_4 = t10[row2 + wrapped3]
-            t3 = absolute(real(-0.34150635094610965) * t10_ + real(0.5915063509461096) * t10_2 + real(-0.15849364905389032) * t10_3 + real(-0.09150635094610965) * t10_4)
-            t11_ = t11[row3 + wrapped]
-            t11_2 = t11[row3 + wrapped2]
-            t11_3 = t11[row3 + i1]
-            t11_4 = t11[row3 + wrapped3]
-            t4 = absolute(real(-0.09150635094610965) * t11_ + real(0.15849364905389032) * t11_2 + real(0.5915063509461096) * t11_3 + real(0.34150635094610965) * t11_4)
-            t5 = absolute(real(-0.34150635094610965) * t11_ + real(0.5915063509461096) * t11_2 + real(-0.15849364905389032) * t11_3 + real(-0.09150635094610965) * t11_4)
+            t13_4 = t13[row2 + wrapped3]
+            t3 = absolute(real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
+            t14_ = t14[row3 + wrapped]
+            t14_2 = t14[row3 + wrapped2]
+            t14_3 = t14[row3 + i1]
+            t14_4 = t14[row3 + wrapped3]
+            t4 = absolute(real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
+            t5 = absolute(real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
             value3 = t2 * t2
             value4 = t3 + t4 + t5
-            value5 = real(-0.09150635094610965) * t10_ + real(0.15849364905389032) * t10_2 + real(0.5915063509461096) * t10_3 + real(0.34150635094610965) * t10_4
+            value5 = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
             value[i0] += value3
             value2[i0] += value4
-            t12[row4 + i1] = value5
+            t15[row4 + i1] = value5
 
 
 @kernel.reaching()
-def results__value2(first, last, H, W, t13, t14, t15, value3, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane):
-    for i0 in range(first, last):
-        row = t13_rows[i0]
-        row2 = t14_rows[i0]
-        row3 = t15_rows[i0]
-        for i1 in simd(0, W):
-            wrapped = wrap(i1, 4, W)
-            t13_ = t13[row + wrapped]
-            wrapped2 = wrap(i1, 2, W)
-            t13_2 = t13[row + wrapped2]
-            t13_3 = t13[row + i1]
-            wrapped3 = wrap(i1, -2, W)
-            t13_4 = t13[row + wrapped3]
-            t = absolute(real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
-            t14_ = t14[row2 + wrapped]
-            t14_2 = t14[row2 + wrapped2]
-            t14_3 = t14[row2 + i1]
-            t14_4 = t14[row2 + wrapped3]
-            t2 = absolute(real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4)
-            t3 = absolute(real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4)
-            value = t + t2 + t3
-            value2 = real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4
-            value3[i0] += value
-            t15[row3 + i1] = value2
-
-
-@kernel.reaching()
-def results__value3(first, last, H, W, t16, t17, value4, t16_rows, t16_plane, t17_rows, t17_plane):
+def results__value2(first, last, H, W, t16, t17, t18, value3, t16_rows, t16_plane, t17_rows, t17_plane, t18_rows, t18_plane):
     for i0 in range(first, last):
         row = t16_rows[i0]
         row2 = t17_rows[i0]
+        row3 = t18_rows[i0]
         for i1 in simd(0, W):
-            wrapped = wrap(i1, 8, W)
-            wrapped2 = wrap(i1, 4, W)
-            t = real(-0.34150635094610965) * t16[row + wrapped] + real(0.5915063509461096) * t16[row + wrapped2] + real(-0.15849364905389032) * t16[row + i1]
-            wrapped3 = wrap(i1, -4, W)
+            wrapped = wrap(i1, 4, W)
+            t16_ = t16[row + wrapped]
+            wrapped2 = wrap(i1, 2, W)
+            t16_2 = t16[row + wrapped2]
+            t16_3 = t16[row + i1]
+            wrapped3 = wrap(i1, -2, W)
+            t16_4 = t16[row + wrapped3]
+            t = absolute(real(-0.34150635094610965) * t16_ + real(0.5915063509461096) * t16_2 + real(-0.15849364905389032) * t16_3 + real(-0.09150635094610965) * t16_4)
             t17_ = t17[row2 + wrapped]
             t17_2 = t17[row2 + wrapped2]
             t17_3 = t17[row2 + i1]
             t17_4 = t17[row2 + wrapped3]
             t2 = absolute(real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4)
             t3 = absolute(real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4)
-            value = absolute(t + real(-0.09150635094610965) * t16[row + wrapped3]) + t2 + t3
+            value = t + t2 + t3
+            value2 = real(-0.09150635094610965) * t16_ + real(0.15849364905389032) * t16_2 + real(0.5915063509461096) * t16_3 + real(0.34150635094610965) * t16_4
+            value3[i0] += value
+            t18[row3 + i1] = value2
+
+
+@kernel.reaching()
+def results__value3(first, last, H, W, t19, t20, value4, t19_rows, t19_plane, t20_rows, t20_plane):
+    for i0 in range(first, last):
+        row = t19_rows[i0]
+        row2 = t20_rows[i0]
+        for i1 in simd(0, W):
+            wrapped = wrap(i1, 8, W)
+            wrapped2 = wrap(i1, 4, W)
+            t = real(-0.34150635094610965) * t19[row + wrapped] + real(0.5915063509461096) * t19[row + wrapped2] + real(-0.15849364905389032) * t19[row + i1]
+            wrapped3 = wrap(i1, -4, W)
+            t20_ = t20[row2 + wrapped]
+            t20_2 = t20[row2 + wrapped2]
+            t20_3 = t20[row2 + i1]
+            t20_4 = t20[row2 + wrapped3]
+            t2 = absolute(real(-0.09150635094610965) * t20_ + real(0.15849364905389032) * t20_2 + real(0.5915063509461096) * t20_3 + real(0.34150635094610965) * t20_4)
+            t3 = absolute(real(-0.34150635094610965) * t20_ + real(0.5915063509461096) * t20_2 + real(-0.15849364905389032) * t20_3 + real(-0.09150635094610965) * t20_4)
+            value = absolute(t + real(-0.09150635094610965) * t19[row + wrapped3]) + t2 + t3
             value4[i0] += value
 
 
@@ -2619,50 +2588,59 @@ def results__state_faults(first, last, total, value, lam1, value2, lam2, value3,
     objective_[0] = t
 
 
-def results(run, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, weight, y, lam1, lam2, lam3):
+def results(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, lam1, lam2, lam3):
     """The other results, the objective, and how much of the state is not finite."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     t4 = run.rows(H, W)
     total = run.empty()
-    run.launch(results__t, (H, W), 0, [H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, x, p1, p2_ad1, p3_ad2, t, t2, t3, t4], [total])
+    run.launch(results__t, (H, W), 0, [H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, x, p1_ad1, p2_ad2, t, t2, t3, t4], [total])
     t5 = run.rows(H, W)
     run.launch(step__t2, (H, W), 0, [H, W], [t3, t4, t5])
     t6 = run.rows(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [t5, p3_ad2, t6])
+    run.launch(step__t3, (H, W), 0, [H, W], [t5, p2_ad2, t6])
     t7 = run.rows(H, W)
     run.launch(step__t4, (H, W), 0, [H, W], [t2, t6, t7])
     t8 = run.rows(H, W)
-    run.launch(step__t5, (H, W), 0, [H, W], [t7, p2_ad1, t8])
-    u = run.rows(H, W)
-    t9 = run.empty(H, W)
-    run.launch(results__u, (H, W), 0, [H, W], [x, tau, t, t8, signs, idct, u, t9])
-    run.release(idct)
+    run.launch(step__t5, (H, W), 0, [H, W], [t7, p1_ad1, t8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    run.launch(step__t6, (H, W), 0, [H, W], [x, tau, t, t8, signs, t9, t10])
     dct = run.empty(H, W)
-    run.call(calls.dct, dct, t9, axes=(-2, -1))
-    run.release(t9)
-    t10 = run.rows(H, W)
-    t11 = run.rows(H, W)
-    run.launch(step__t6, (H, W), 0, [H, W], [u, t10, t11])
-    value = run.empty()
-    value2 = run.empty()
-    t12 = run.rows(H, W)
-    run.launch(results__value, (H, W), 0, [H, W], [dct, weight, y, t10, t11, t12], [value, value2])
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
     run.release(dct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
+    u = run.rows(H, W)
+    t12 = run.empty(H, W)
+    run.launch(results__u, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, idct, u, t12])
+    run.release(t10, idct)
+    dct2 = run.empty(H, W)
+    run.call(calls.dct, dct2, t12, axes=(-2, -1))
+    run.release(t12)
     t13 = run.rows(H, W)
     t14 = run.rows(H, W)
-    run.launch(step__t7, (H, W), 0, [H, W], [t12, t13, t14])
-    value3 = run.empty()
+    run.launch(step__t8, (H, W), 0, [H, W], [u, t13, t14])
+    value = run.empty()
+    value2 = run.empty()
     t15 = run.rows(H, W)
-    run.launch(results__value2, (H, W), 0, [H, W], [t13, t14, t15], [value3])
+    run.launch(results__value, (H, W), 0, [H, W], [dct2, weight, y, t13, t14, t15], [value, value2])
+    run.release(dct2)
     t16 = run.rows(H, W)
     t17 = run.rows(H, W)
-    run.launch(step__t8, (H, W), 0, [H, W], [t15, t16, t17])
+    run.launch(step__t9, (H, W), 0, [H, W], [t15, t16, t17])
+    value3 = run.empty()
+    t18 = run.rows(H, W)
+    run.launch(results__value2, (H, W), 0, [H, W], [t16, t17, t18], [value3])
+    t19 = run.rows(H, W)
+    t20 = run.rows(H, W)
+    run.launch(step__t10, (H, W), 0, [H, W], [t18, t19, t20])
     value4 = run.empty()
-    run.launch(results__value3, (H, W), 0, [H, W], [t16, t17], [value4])
+    run.launch(results__value3, (H, W), 0, [H, W], [t19, t20], [value4])
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, value, lam1, value2, lam2, value3, lam3, value4, state_faults, objective_])
@@ -2678,7 +2656,7 @@ def measure(true_x, signs):
 
 
 @kernel.reaching()
-def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1):
+def start_tangent__p1_ad(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1_ad1, dp3_dd3, p3_dd3, dp3_da3, p3_da3, dp3_ad3, p3_ad3, dp2_dd2, p2_dd2, dp2_da2, p2_da2, dp2_ad2, p2_ad2, dp1_dd1, p1_dd1, dp1_da1, p1_da1, dp1_ad1):
     from_signs_weight_ = from_signs_weight[0]
     t4 = real(0.0)
     for i0 in range(first, last):
@@ -2693,26 +2671,24 @@ def start_tangent__p(first, last, D, H, W, weight, y, from_signs_weight, from_si
                 dvalue = t2 * dy[drow + i1] - dfrom_signs_weight_ * t3
                 t[row + i1] = value
                 dt[drow + i1] = dvalue
-                p1[row + i1] = t4
-                dp4_dd3[drow + i1] = t4
-                p4_dd3[row + i1] = t4
-                dp4_da3[drow + i1] = t4
-                p4_da3[row + i1] = t4
-                dp4_ad3[drow + i1] = t4
-                p4_ad3[row + i1] = t4
-                dp3_dd2[drow + i1] = t4
-                p3_dd2[row + i1] = t4
-                dp3_da2[drow + i1] = t4
-                p3_da2[row + i1] = t4
-                dp3_ad2[drow + i1] = t4
-                p3_ad2[row + i1] = t4
-                dp2_dd1[drow + i1] = t4
-                p2_dd1[row + i1] = t4
-                dp2_da1[drow + i1] = t4
-                p2_da1[row + i1] = t4
-                dp2_ad1[drow + i1] = t4
-                p2_ad1[row + i1] = t4
-                dp1[drow + i1] = t4
+                p1_ad1[row + i1] = t4
+                dp3_dd3[drow + i1] = t4
+                p3_dd3[row + i1] = t4
+                dp3_da3[drow + i1] = t4
+                p3_da3[row + i1] = t4
+                dp3_ad3[drow + i1] = t4
+                p3_ad3[row + i1] = t4
+                dp2_dd2[drow + i1] = t4
+                p2_dd2[row + i1] = t4
+                dp2_da2[drow + i1] = t4
+                p2_da2[row + i1] = t4
+                dp2_ad2[drow + i1] = t4
+                p2_ad2[row + i1] = t4
+                dp1_dd1[drow + i1] = t4
+                p1_dd1[row + i1] = t4
+                dp1_da1[drow + i1] = t4
+                p1_da1[row + i1] = t4
+                dp1_ad1[drow + i1] = t4
 
 
 @kernel.reaching()
@@ -2737,40 +2713,37 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     H2 = H // 256
     H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    p1_before = run.output('p1_before', H4, W)
-    p4_dd3_before = run.output('p4_dd3_before', H4, W)
-    p4_da3_before = run.output('p4_da3_before', H4, W)
-    p4_ad3_before = run.output('p4_ad3_before', H4, W)
-    p3_dd2_before = run.output('p3_dd2_before', H4, W)
-    p3_da2_before = run.output('p3_da2_before', H4, W)
-    p3_ad2_before = run.output('p3_ad2_before', H4, W)
-    p2_dd1_before = run.output('p2_dd1_before', H4, W)
-    p2_da1_before = run.output('p2_da1_before', H4, W)
-    p2_ad1_before = run.output('p2_ad1_before', H4, W)
-    run.launch(start__p1_before, (H4, W), 0, [H4, W], [p1_before, p4_dd3_before, p4_da3_before, p4_ad3_before, p3_dd2_before, p3_da2_before, p3_ad2_before, p2_dd1_before, p2_da1_before, p2_ad1_before])
+    p1_ad1_before = run.output('p1_ad1_before', H4, W)
+    p3_dd3_before = run.output('p3_dd3_before', H4, W)
+    p3_da3_before = run.output('p3_da3_before', H4, W)
+    p3_ad3_before = run.output('p3_ad3_before', H4, W)
+    p2_dd2_before = run.output('p2_dd2_before', H4, W)
+    p2_da2_before = run.output('p2_da2_before', H4, W)
+    p2_ad2_before = run.output('p2_ad2_before', H4, W)
+    p1_dd1_before = run.output('p1_dd1_before', H4, W)
+    p1_da1_before = run.output('p1_da1_before', H4, W)
+    run.launch(start__p1_ad1_before, (H4, W), 0, [H4, W], [p1_ad1_before, p3_dd3_before, p3_da3_before, p3_ad3_before, p2_dd2_before, p2_da2_before, p2_ad2_before, p1_dd1_before, p1_da1_before])
     t = run.empty(H, W)
     dt = run.empty(D, H, W)
-    p1 = run.output('p1', H, W)
-    dp4_dd3 = run.output('dp4_dd3', D, H, W)
-    p4_dd3 = run.output('p4_dd3', H, W)
-    dp4_da3 = run.output('dp4_da3', D, H, W)
-    p4_da3 = run.output('p4_da3', H, W)
-    dp4_ad3 = run.output('dp4_ad3', D, H, W)
-    p4_ad3 = run.output('p4_ad3', H, W)
-    dp3_dd2 = run.output('dp3_dd2', D, H, W)
-    p3_dd2 = run.output('p3_dd2', H, W)
-    dp3_da2 = run.output('dp3_da2', D, H, W)
-    p3_da2 = run.output('p3_da2', H, W)
-    dp3_ad2 = run.output('dp3_ad2', D, H, W)
-    p3_ad2 = run.output('p3_ad2', H, W)
-    dp2_dd1 = run.output('dp2_dd1', D, H, W)
-    p2_dd1 = run.output('p2_dd1', H, W)
-    dp2_da1 = run.output('dp2_da1', D, H, W)
-    p2_da1 = run.output('p2_da1', H, W)
-    dp2_ad1 = run.output('dp2_ad1', D, H, W)
-    p2_ad1 = run.output('p2_ad1', H, W)
-    dp1 = run.output('dp1', D, H, W)
-    run.launch(start_tangent__p, (H, W), 0, [D, H, W], [weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1, dp4_dd3, p4_dd3, dp4_da3, p4_da3, dp4_ad3, p4_ad3, dp3_dd2, p3_dd2, dp3_da2, p3_da2, dp3_ad2, p3_ad2, dp2_dd1, p2_dd1, dp2_da1, p2_da1, dp2_ad1, p2_ad1, dp1])
+    p1_ad1 = run.output('p1_ad1', H, W)
+    dp3_dd3 = run.output('dp3_dd3', D, H, W)
+    p3_dd3 = run.output('p3_dd3', H, W)
+    dp3_da3 = run.output('dp3_da3', D, H, W)
+    p3_da3 = run.output('p3_da3', H, W)
+    dp3_ad3 = run.output('dp3_ad3', D, H, W)
+    p3_ad3 = run.output('p3_ad3', H, W)
+    dp2_dd2 = run.output('dp2_dd2', D, H, W)
+    p2_dd2 = run.output('p2_dd2', H, W)
+    dp2_da2 = run.output('dp2_da2', D, H, W)
+    p2_da2 = run.output('p2_da2', H, W)
+    dp2_ad2 = run.output('dp2_ad2', D, H, W)
+    p2_ad2 = run.output('p2_ad2', H, W)
+    dp1_dd1 = run.output('dp1_dd1', D, H, W)
+    p1_dd1 = run.output('p1_dd1', H, W)
+    dp1_da1 = run.output('dp1_da1', D, H, W)
+    p1_da1 = run.output('p1_da1', H, W)
+    dp1_ad1 = run.output('dp1_ad1', D, H, W)
+    run.launch(start_tangent__p1_ad, (H, W), 0, [D, H, W], [weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1_ad1, dp3_dd3, p3_dd3, dp3_da3, p3_da3, dp3_ad3, p3_ad3, dp2_dd2, p2_dd2, dp2_da2, p2_da2, dp2_ad2, p2_ad2, dp1_dd1, p1_dd1, dp1_da1, p1_da1, dp1_ad1])
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
@@ -2784,67 +2757,33 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     x_before = run.output('x_before', H4, W)
     run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
     return [
-        'x', 'dx', 'p1', 'dp1', 'p2_ad1', 'dp2_ad1', 'p2_da1', 'dp2_da1', 'p2_dd1', 'dp2_dd1', 'p3_ad2',
-        'dp3_ad2', 'p3_da2', 'dp3_da2', 'p3_dd2', 'dp3_dd2', 'p4_ad3', 'dp4_ad3', 'p4_da3', 'dp4_da3',
-        'p4_dd3', 'dp4_dd3', 'p1_before', 'x_before', 'p2_ad1_before', 'p2_da1_before', 'p2_dd1_before',
-        'p3_ad2_before', 'p3_da2_before', 'p3_dd2_before', 'p4_ad3_before', 'p4_da3_before', 'p4_dd3_before',
+        'x', 'dx', 'p1_ad1', 'dp1_ad1', 'p1_da1', 'dp1_da1', 'p1_dd1', 'dp1_dd1', 'p2_ad2', 'dp2_ad2',
+        'p2_da2', 'dp2_da2', 'p2_dd2', 'dp2_dd2', 'p3_ad3', 'dp3_ad3', 'p3_da3', 'dp3_da3', 'p3_dd3',
+        'dp3_dd3', 'p1_ad1_before', 'p1_da1_before', 'p1_dd1_before', 'x_before', 'p2_ad2_before',
+        'p2_da2_before', 'p2_dd2_before', 'p3_ad3_before', 'p3_da3_before', 'p3_dd3_before',
     ]
 
 
-@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
-def signal_tangent__signal(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane):
-    tau_ = tau[0]
+@kernel.reaching()
+def signal_tangent__signal(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, signal_, dsignal_, t9_rows, t9_plane, dt9_rows, dt9_plane):
+    from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t8_rows[i0]
-        wrapped = wrap(i0, 1, H)
-        row4 = t_rows[wrapped]
-        row5 = t8_rows[wrapped]
-        wrapped2 = wrap(i0, -1, H)
-        row6 = t_rows[wrapped2]
-        row7 = t8_rows[wrapped2]
-        wrapped3 = wrap(i0, -2, H)
-        row8 = t_rows[wrapped3]
-        row9 = t8_rows[wrapped3]
-        row10 = dt_rows[i0]
-        row11 = dt8_rows[i0]
-        row12 = dt_rows[wrapped]
-        row13 = dt8_rows[wrapped]
-        row14 = dt_rows[wrapped2]
-        row15 = dt8_rows[wrapped2]
-        row16 = dt_rows[wrapped3]
-        row17 = dt8_rows[wrapped3]
+        row = t9_rows[i0]
+        row2 = i0 * W
+        row3 = dt9_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * dt_plane + row10
-            drow3 = d * dt8_plane + row11
-            drow4 = d * dt_plane + row12
-            drow5 = d * dt8_plane + row13
-            drow6 = d * dt_plane + row14
-            drow7 = d * dt8_plane + row15
-            drow8 = d * dt_plane + row16
-            drow9 = d * dt8_plane + row17
+            drow = d * dt9_plane + row3
+            drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-                t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
-                signs_ = signs[row + i1]
-                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
-                u = x[row + i1] - tau_ * t4
-                dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
-                dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
-                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
-                du = dx[drow + i1] - tau_ * dt4
-                signal_[row + i1] = u
-                dsignal_[drow + i1] = du
+                signs_ = signs[row2 + i1]
+                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
+                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - didct[drow2 + i1]))
+                signal_[row2 + i1] = u
+                dsignal_[drow2 + i1] = du
 
 
-def signal_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1):
+def signal_tangent(run, D, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, dx, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, dp2_ad2, dp1_ad1, dy):
     """The main result, with tangents."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dp1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
@@ -2853,81 +2792,47 @@ def signal_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3,
     dt2 = run.rows(D, H, W)
     dt3 = run.rows(D, H, W)
     dt4 = run.rows(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
     t5 = run.rows(H, W)
     dt5 = run.rows(D, H, W)
     run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
     t6 = run.rows(H, W)
     dt6 = run.rows(D, H, W)
-    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p2_ad2, dt5, dp2_ad2, t6, dt6])
     t7 = run.rows(H, W)
     dt7 = run.rows(D, H, W)
     run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
     t8 = run.rows(H, W)
     dt8 = run.rows(D, H, W)
-    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p1_ad1, dt7, dp1_ad1, t8, dt8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    dt9 = run.rows(D, H, W)
+    dt10 = run.empty(D, H, W)
+    run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, dx, dt, dt8, t9, t10, dt9, dt10])
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
+    ddct = run.empty(D, H, W)
+    run.call(calls.dct, ddct, dt10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    dt11 = run.empty(D, H, W)
+    run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
+    run.release(dct, ddct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt11, axes=(-2, -1))
+    run.release(dt11)
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct, signal_, dsignal_])
-    run.release(idct, didct)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, idct, dt9, dt10, didct, signal_, dsignal_])
+    run.release(t10, idct, dt10, didct)
     return ['signal', 'dsignal']
 
 
-@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
-def finish__x(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane):
-    tau_ = tau[0]
-    for i0 in range(first, last):
-        row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t8_rows[i0]
-        wrapped = wrap(i0, 1, H)
-        row4 = t_rows[wrapped]
-        row5 = t8_rows[wrapped]
-        wrapped2 = wrap(i0, -1, H)
-        row6 = t_rows[wrapped2]
-        row7 = t8_rows[wrapped2]
-        wrapped3 = wrap(i0, -2, H)
-        row8 = t_rows[wrapped3]
-        row9 = t8_rows[wrapped3]
-        row10 = dt_rows[i0]
-        row11 = dt8_rows[i0]
-        row12 = dt_rows[wrapped]
-        row13 = dt8_rows[wrapped]
-        row14 = dt_rows[wrapped2]
-        row15 = dt8_rows[wrapped2]
-        row16 = dt_rows[wrapped3]
-        row17 = dt8_rows[wrapped3]
-        for d in range(D):
-            final = d == D - 1
-            drow = d * W * H + row
-            drow2 = d * dt_plane + row10
-            drow3 = d * dt8_plane + row11
-            drow4 = d * dt_plane + row12
-            drow5 = d * dt8_plane + row13
-            drow6 = d * dt_plane + row14
-            drow7 = d * dt8_plane + row15
-            drow8 = d * dt_plane + row16
-            drow9 = d * dt8_plane + row17
-            for i1 in simd(0, W):
-                t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-                t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
-                signs_ = signs[row + i1]
-                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
-                u = x[row + i1] - tau_ * t4
-                dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
-                dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
-                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
-                du = dx[drow + i1] - tau_ * dt4
-                x[row + i1] = where(final, u, x[row + i1])
-                dx[drow + i1] = du
-
-
-def finish(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1):
+def finish(run, D, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, dx, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, dp2_ad2, dp1_ad1, dy):
     """The main result and its tangents, in place of a state. The iteration cannot go on."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dp1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
@@ -2936,80 +2841,65 @@ def finish(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3,
     dt2 = run.rows(D, H, W)
     dt3 = run.rows(D, H, W)
     dt4 = run.rows(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
     t5 = run.rows(H, W)
     dt5 = run.rows(D, H, W)
     run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
     t6 = run.rows(H, W)
     dt6 = run.rows(D, H, W)
-    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p2_ad2, dt5, dp2_ad2, t6, dt6])
     t7 = run.rows(H, W)
     dt7 = run.rows(D, H, W)
     run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
     t8 = run.rows(H, W)
     dt8 = run.rows(D, H, W)
-    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
-    run.launch(finish__x, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct])
-    run.release(idct, didct)
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p1_ad1, dt7, dp1_ad1, t8, dt8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    dt9 = run.rows(D, H, W)
+    dt10 = run.empty(D, H, W)
+    run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, dx, dt, dt8, t9, t10, dt9, dt10])
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
+    ddct = run.empty(D, H, W)
+    run.call(calls.dct, ddct, dt10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    dt11 = run.empty(D, H, W)
+    run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
+    run.release(dct, ddct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt11, axes=(-2, -1))
+    run.release(dt11)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, idct, dt9, dt10, didct, x, dx])
+    run.release(t10, idct, dt10, didct)
     return ['x', 'dx']
 
 
-@kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
-def predict_tangent__t(first, last, D, H, W, x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane):
-    tau_ = tau[0]
+@kernel.reaching()
+def predict_tangent__t(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, t12, dt12, t9_rows, t9_plane, dt9_rows, dt9_plane):
+    from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t8_rows[i0]
-        wrapped = wrap(i0, 1, H)
-        row4 = t_rows[wrapped]
-        row5 = t8_rows[wrapped]
-        wrapped2 = wrap(i0, -1, H)
-        row6 = t_rows[wrapped2]
-        row7 = t8_rows[wrapped2]
-        wrapped3 = wrap(i0, -2, H)
-        row8 = t_rows[wrapped3]
-        row9 = t8_rows[wrapped3]
-        row10 = dt_rows[i0]
-        row11 = dt8_rows[i0]
-        row12 = dt_rows[wrapped]
-        row13 = dt8_rows[wrapped]
-        row14 = dt_rows[wrapped2]
-        row15 = dt8_rows[wrapped2]
-        row16 = dt_rows[wrapped3]
-        row17 = dt8_rows[wrapped3]
+        row = t9_rows[i0]
+        row2 = i0 * W
+        row3 = dt9_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * dt_plane + row10
-            drow3 = d * dt8_plane + row11
-            drow4 = d * dt_plane + row12
-            drow5 = d * dt8_plane + row13
-            drow6 = d * dt_plane + row14
-            drow7 = d * dt8_plane + row15
-            drow8 = d * dt_plane + row16
-            drow9 = d * dt8_plane + row17
+            drow = d * dt9_plane + row3
+            drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
-                t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
-                signs_ = signs[row + i1]
-                t4 = t2 + real(0.34150635094610965) * t8[row5 + i1] + (t3 + real(-0.09150635094610965) * t8[row9 + i1] + signs_ * idct[row + i1])
-                u = x[row + i1] - tau_ * t4
-                dt2 = real(-0.15849364905389032) * dt[drow2 + i1] + real(0.5915063509461096) * dt8[drow3 + i1] + real(-0.09150635094610965) * dt[drow4 + i1]
-                dt3 = real(0.5915063509461096) * dt[drow6 + i1] + real(0.15849364905389032) * dt8[drow7 + i1] + real(-0.34150635094610965) * dt[drow8 + i1]
-                dt4 = dt2 + real(0.34150635094610965) * dt8[drow5 + i1] + (dt3 + real(-0.09150635094610965) * dt8[drow9 + i1] + signs_ * didct[drow + i1])
-                du = dx[drow + i1] - tau_ * dt4
+                signs_ = signs[row2 + i1]
+                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
+                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - didct[drow2 + i1]))
                 value = u * signs_
                 dvalue = signs_ * du
-                t9[row + i1] = value
-                dt9[drow + i1] = dvalue
+                t12[row2 + i1] = value
+                dt12[drow2 + i1] = dvalue
 
 
-def predict_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, p3_ad2, p2_ad1, signs, p1, dx, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, dp3_ad2, dp2_ad1, dp1):
+def predict_tangent(run, D, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, dx, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, dp2_ad2, dp1_ad1, dy):
     """The measurements that the result explains, with tangents."""
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, p1, axes=(-2, -1))
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dp1, axes=(-2, -1))
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
@@ -3018,29 +2908,48 @@ def predict_tangent(run, D, H, W, x, tau, p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3
     dt2 = run.rows(D, H, W)
     dt3 = run.rows(D, H, W)
     dt4 = run.rows(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p2_dd1, p2_da1, p3_dd2, p3_da2, p4_dd3, p4_da3, p4_ad3, dp2_dd1, dp2_da1, dp3_dd2, dp3_da2, dp4_dd3, dp4_da3, dp4_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4])
     t5 = run.rows(H, W)
     dt5 = run.rows(D, H, W)
     run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [t3, t4, dt3, dt4, t5, dt5])
     t6 = run.rows(H, W)
     dt6 = run.rows(D, H, W)
-    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p3_ad2, dt5, dp3_ad2, t6, dt6])
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [t5, p2_ad2, dt5, dp2_ad2, t6, dt6])
     t7 = run.rows(H, W)
     dt7 = run.rows(D, H, W)
     run.launch(step_tangent__t4, (H, W), 0, [D, H, W], [t2, t6, dt2, dt6, t7, dt7])
     t8 = run.rows(H, W)
     dt8 = run.rows(D, H, W)
-    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p2_ad1, dt7, dp2_ad1, t8, dt8])
-    t9 = run.empty(H, W)
-    dt9 = run.empty(D, H, W)
-    run.launch(predict_tangent__t, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, idct, dx, dt, dt8, didct, t9, dt9])
-    run.release(idct, didct)
+    run.launch(step_tangent__t5, (H, W), 0, [D, H, W], [t7, p1_ad1, dt7, dp1_ad1, t8, dt8])
+    t9 = run.rows(H, W)
+    t10 = run.empty(H, W)
+    dt9 = run.rows(D, H, W)
+    dt10 = run.empty(D, H, W)
+    run.launch(step_tangent__t6, (H, W), 0, [D, H, W], [x, tau, t, t8, signs, dx, dt, dt8, t9, t10, dt9, dt10])
+    dct = run.empty(H, W)
+    run.call(calls.dct, dct, t10, axes=(-2, -1))
+    ddct = run.empty(D, H, W)
+    run.call(calls.dct, ddct, dt10, axes=(-2, -1))
+    t11 = run.empty(H, W)
+    dt11 = run.empty(D, H, W)
+    run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
+    run.release(dct, ddct)
+    idct = run.empty(H, W)
+    run.call(calls.idct, idct, t11, axes=(-2, -1))
+    run.release(t11)
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, dt11, axes=(-2, -1))
+    run.release(dt11)
+    t12 = run.empty(H, W)
+    dt12 = run.empty(D, H, W)
+    run.launch(predict_tangent__t, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, idct, dt9, dt10, didct, t12, dt12])
+    run.release(t10, idct, dt10, didct)
     prediction_ = run.output('prediction', H, W)
-    run.call(calls.dct, prediction_, t9, axes=(-2, -1))
-    run.release(t9)
+    run.call(calls.dct, prediction_, t12, axes=(-2, -1))
+    run.release(t12)
     dprediction_ = run.output('dprediction', D, H, W)
-    run.call(calls.dct, dprediction_, dt9, axes=(-2, -1))
-    run.release(dt9)
+    run.call(calls.dct, dprediction_, dt12, axes=(-2, -1))
+    run.release(dt12)
     return ['prediction', 'dprediction']
 
 
@@ -3057,27 +2966,25 @@ def shapes(H, W):
         'size H': (H,),
         'size W': (W,),
         'state x': (H, W),
-        'state p1': (H, W),
-        'state p2_ad1': (H, W),
-        'state p2_da1': (H, W),
-        'state p2_dd1': (H, W),
-        'state p3_ad2': (H, W),
-        'state p3_da2': (H, W),
-        'state p3_dd2': (H, W),
-        'state p4_ad3': (H, W),
-        'state p4_da3': (H, W),
-        'state p4_dd3': (H, W),
-        'state p1_before': (H4, W),
+        'state p1_ad1': (H, W),
+        'state p1_da1': (H, W),
+        'state p1_dd1': (H, W),
+        'state p2_ad2': (H, W),
+        'state p2_da2': (H, W),
+        'state p2_dd2': (H, W),
+        'state p3_ad3': (H, W),
+        'state p3_da3': (H, W),
+        'state p3_dd3': (H, W),
+        'state p1_ad1_before': (H4, W),
+        'state p1_da1_before': (H4, W),
+        'state p1_dd1_before': (H4, W),
         'state x_before': (H4, W),
-        'state p2_ad1_before': (H4, W),
-        'state p2_da1_before': (H4, W),
-        'state p2_dd1_before': (H4, W),
-        'state p3_ad2_before': (H4, W),
-        'state p3_da2_before': (H4, W),
-        'state p3_dd2_before': (H4, W),
-        'state p4_ad3_before': (H4, W),
-        'state p4_da3_before': (H4, W),
-        'state p4_dd3_before': (H4, W),
+        'state p2_ad2_before': (H4, W),
+        'state p2_da2_before': (H4, W),
+        'state p2_dd2_before': (H4, W),
+        'state p3_ad3_before': (H4, W),
+        'state p3_da3_before': (H4, W),
+        'state p3_dd3_before': (H4, W),
     }
 
 
@@ -3107,27 +3014,26 @@ MODEL = {
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},
     'settings': {
-        'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2'), ('sigma3', 'held_sigma3'), ('sigma4', 'held_sigma4')],
+        'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2'), ('sigma3', 'held_sigma3')],
         'tau': [('tau', 'held_tau')], 'relax': [('relax', 'held_relax')],
     },
     'adapted_states': [],
     'scheme': 'chambolle_pock',
-    'reason': 'chosen because every function has a prox, so operators need only be applied',
+    'reason': 'chosen because every function has a prox, so operators need only be applied; for this, every entry of signs must have the same magnitude, or the model is compiled anew',
     'roles': [
-        'g (simple): zero', 'h[1] (simple): misfit(y), with K[1] = dct @ diag(signs)',
-        'h[2] (simple): norm1(detail(1) @ c), with K[2] = detail @ wavelet',
-        'h[3] (simple): norm1(detail(2) @ c), with K[3] = detail @ wavelet',
-        'h[4] (simple): norm1(detail(3) @ c), with K[4] = detail @ wavelet',
+        'g (simple): misfit(y)', 'h[1] (simple): norm1(detail(1) @ c), with K[1] = detail @ wavelet',
+        'h[2] (simple): norm1(detail(2) @ c), with K[2] = detail @ wavelet',
+        'h[3] (simple): norm1(detail(3) @ c), with K[3] = detail @ wavelet',
     ],
     'tangent_states': {
-        'dp1': 'p1', 'dp2_ad1': 'p2_ad1', 'dp2_da1': 'p2_da1', 'dp2_dd1': 'p2_dd1', 'dp3_ad2': 'p3_ad2',
-        'dp3_da2': 'p3_da2', 'dp3_dd2': 'p3_dd2', 'dp4_ad3': 'p4_ad3', 'dp4_da3': 'p4_da3',
-        'dp4_dd3': 'p4_dd3', 'dx': 'x',
+        'dp1_ad1': 'p1_ad1', 'dp1_da1': 'p1_da1', 'dp1_dd1': 'p1_dd1', 'dp2_ad2': 'p2_ad2',
+        'dp2_da2': 'p2_da2', 'dp2_dd2': 'p2_dd2', 'dp3_ad3': 'p3_ad3', 'dp3_da3': 'p3_da3',
+        'dp3_dd3': 'p3_dd3', 'dx': 'x',
     },
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
-    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
+    check_weights, hopes, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
     signal_tangent, finish, predict_tangent, shapes,
 ]
 

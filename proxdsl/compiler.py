@@ -34,6 +34,7 @@ def compile_model(
     scheme: str | None = None,
     weighted: bool = False,
     folder: str = "",
+    cautious: bool = False,
 ) -> Compiled:
     """Compiles the model called `name`. `read` gives the text of it and of its imports, by relative path."""
     if backend not in TARGETS:
@@ -47,11 +48,13 @@ def compile_model(
         )
         with blamed_on(start), at_most(MOST_INSTRUCTIONS):
             try:
-                module = lower(typed(library, start, weighted), library, scheme)
+                module = lower(typed(library, start, weighted), library, scheme, cautious)
             except RecursionError:
                 raise ModelError("the definitions are nested too deeply", "Write some of them out.") from None
         with blamed_on(start):
             add_tangents(module)
         hoist(module)
-        options = {"backend": backend, "scheme": scheme, "weighted": weighted}
+        options = {"backend": backend, "scheme": scheme, "weighted": weighted} | (
+            {"cautious": True} if cautious else {}
+        )
         return Compiled(module_text(module, library.sources, options, FORMAT), library.sources, module)

@@ -44,6 +44,11 @@ class Generated:
         """The same model with weights in its misfit. They can change how it is best split, so it is compiled anew."""
         return self if self.model["observe"]["weight"] else self._variant(weighted=True)
 
+    @property
+    def cautious(self) -> Generated:
+        """The same model with a scheme that takes nothing about the data for granted."""
+        return self._variant(cautious=True)
+
     def slots(self, sizes: Mapping[str, int]) -> dict[str, int]:
         """The sizes and choices, by the names that programs have for them."""
         return {slot: sizes[name] for name, slot in self.model["sizes"].items()}

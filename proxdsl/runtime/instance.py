@@ -30,6 +30,8 @@ class Instance(Operators):
         held_out: np.ndarray | None = None,
     ) -> None:
         super().__init__(generated, inputs, choices)
+        if not all(self.base.evaluate("hopes").values()):
+            super().__init__(generated := generated.cautious, inputs, choices)
         observe, name, base = self.model["observe"], generated.y_name, self.base
         self.observed = self._observed(held_out)
         self.y: np.ndarray = inputs.data[name]

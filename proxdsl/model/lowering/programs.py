@@ -12,6 +12,7 @@ from proxdsl.ir.program import Module, Program
 from proxdsl.ir.rewrite import substituted
 from proxdsl.ir.sizes import Shape
 from proxdsl.model.choice import choose, is_dense
+from proxdsl.model.hopes import hopeful
 from proxdsl.model.layout import packed, unpacked, vector_length
 from proxdsl.model.library import Library, prelude
 from proxdsl.model.lowering.description import described, explanation
@@ -19,6 +20,7 @@ from proxdsl.model.lowering.iteration import Iteration
 from proxdsl.model.lowering.trials import trials
 from proxdsl.model.members import Cast
 from proxdsl.model.problem import Problem
+from proxdsl.model.roles import Assignment
 from proxdsl.model.scope import PRELUDE, blamed_on
 from proxdsl.model.spaces import Field
 from proxdsl.runtime.calls.system import LARGEST_DENSE
@@ -139,14 +141,33 @@ def _checks(problem: Problem) -> list[Program]:
     ]
 
 
-def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
-    """`scheme` overrides the model's scheme line, and with it the line's settings."""
+def _automatic(problem: Problem, cautious: bool) -> tuple[Assignment, str, dict[Node, str]]:
+    """The compiler's own choice, its reason, and the tests on the data that it rests on."""
+
+    def is_testable(test: Node) -> bool:
+        return not cautious and test.level <= Level.DATA and not problem.observation.is_known_late(test)
+
+    def outline(assignment: Assignment) -> list[object]:
+        return [assignment.scheme.name, *(filling.role.name for filling in assignment.fillings)]
+
+    plain, (terms, tests) = (
+        choose(prelude().schemes, problem.terms, None),
+        hopeful(problem.terms, is_testable),
+    )
+    better = choose(prelude().schemes, terms, None) if tests else plain
+    return (*plain, {}) if outline(better[0]) == outline(plain[0]) else (*better, tests)
+
+
+def lower(problem: Problem, library: Library, scheme: str | None, cautious: bool = False) -> Module:
+    """`scheme` overrides the model's scheme line, and with it the line's settings. See `hopes` for `cautious`."""
     names, observation, context = problem.names, problem.observation, problem.names.context
     line = names.only(tree.UseScheme, "scheme", "") if names.every(tree.UseScheme) else None
     line = line if line and scheme in (None, line.name) else None
     with blamed_on(line.place if line else names.every(tree.Minimize)[0].place):
         wanted = line.name if line else None if scheme == "auto" else scheme
-        assignment, reason = choose(library.schemes if wanted else prelude().schemes, problem.terms, wanted)
+        assignment, reason, hopes = (
+            (*choose(library.schemes, problem.terms, wanted), {}) if wanted else _automatic(problem, cautious)
+        )
         has_limit = wanted is None and is_dense(assignment)
         if_large = choose(prelude().schemes, problem.terms, None, True)[0].scheme.name if has_limit else None
         start, spread = observation.guess
@@ -183,6 +204,11 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
         *_noise_programs(problem),
         *_checks(problem),
         Program(
+            "hopes",
+            "What the choice of scheme rests on.",
+            {text: pw.as_number(test) for test, text in hopes.items()},
+        ),
+        Program(
             "settings",
             "The settings that are not held.",
             {**settings, "spread": spread},
@@ -218,6 +244,9 @@ def lower(problem: Problem, library: Library, scheme: str | None) -> Module:
     }
     description, shapes = described(problem, iteration, seeds, outputs, truth, programs)
     summary = explanation(problem, assignment, reason)
+    summary["reason"] += "".join(
+        f"; for this, {text}, or the model is compiled anew" for text in hopes.values()
+    )
     if if_large:
         description["scheme_if_large"], shapes["system"] = if_large, (vector_length(names.domain),)
         summary["reason"] += f"; above {LARGEST_DENSE} unknowns, {if_large} takes over"

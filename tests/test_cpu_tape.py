@@ -193,7 +193,7 @@ def check_call(function, x, *arguments, native=True, slack=1):
     expected, before = function(x, *arguments), x.copy()
     padded = np.full(expected.size + 128, 7, x.dtype)
     out, tape = padded[64:-64].reshape(expected.shape), Tape()
-    tape.temporary("stage 1", (1 << 18,), x.dtype).fill(np.nan)  # as an earlier call may leave it
+    tape.temporary("stage 0", (1 << 18,), x.dtype).fill(np.nan)  # as an earlier call may leave it
     tape.call(function, out, x, *arguments)
     tape.run(2)
     assert all(isinstance(segment, driver.Table) for segment in tape._segments) == native

@@ -111,7 +111,7 @@ def circulant(
     if not can_filter(x.shape, axes, tuple(extension.length for extension in extensions)):
         return False
     plans, size = _passes(x.dtype, x.shape, out.shape, gains, axes, extensions)
-    spectrum = tape.temporary("stage 1", (size,), x.dtype)  # which stencils use too
+    spectrum = tape.temporary("stage 0", (size,), x.dtype)  # which stencils use too
     for plan in plans:
         plan.record(tape, x if plan is plans[0] else spectrum, out if plan is plans[-1] else spectrum, link)
     return True

@@ -179,3 +179,11 @@ def test_a_temporary_between_tiled_passes_keeps_few_rows(monkeypatch):
     np.testing.assert_allclose(out, expected, atol=1e-14)
     assert total == pytest.approx((expected**2).sum(), rel=1e-12)
     assert peak < x.nbytes / 4
+
+
+def test_a_masked_transform_and_its_adjoint_are_one_call():
+    path = locate("mri")
+    module = compile_model(path.name, file_reader(path.parent)).module
+    (step,) = (program for program in module.programs if program.name == "step_tangent")
+    called = [one.call.routine.name for one in fuse(step).steps if not isinstance(one, Pass)]
+    assert called == ["fft_filtered"] * 2

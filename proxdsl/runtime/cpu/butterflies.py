@@ -58,13 +58,13 @@ class Slots:
         (place + self._lanes).store(value.im)
 
 
-def _dft(x: list[Complex], sign: int) -> list[Complex]:
+def dft(x: list[Complex], sign: int) -> list[Complex]:
     """The unrolled transform with kernel exp(sign 2πi jk / n)."""
     n = len(x)
     if n == 1:
         return x
     if n % 2 == 0:
-        even, odd = _dft(x[::2], sign), _dft(x[1::2], sign)
+        even, odd = dft(x[::2], sign), dft(x[1::2], sign)
         for k in range(1, n // 2):
             root = cmath.exp(sign * 2j * math.pi * k / n)
             odd[k] = odd[k].turned(sign) if 4 * k == n else odd[k].times(root.real, root.imag)
@@ -95,9 +95,9 @@ def stage(f: Function, slots: Value, stride: Value, twiddles: Pointer, *, radix:
         for j in f.range(0, stride):
             places = [block + j + q * stride for q in range(radix)]
             x = [memory[place] for place in places]
-            x = x if inverse else _dft(x, -1)
+            x = x if inverse else dft(x, -1)
             x[1:] = [_twiddled(x[q], twiddles + j * 2 * radix + 2 * q, inverse) for q in range(1, radix)]
-            for place, value in zip(places, _dft(x, 1) if inverse else x, strict=True):
+            for place, value in zip(places, dft(x, 1) if inverse else x, strict=True):
                 memory[place] = value
 
 
@@ -105,7 +105,7 @@ def innermost_stage(f: Function, slots: Value, scale: Pointer, *, radix: int, in
     """Transforms of adjacent slots. They need no twiddles, so this stage carries the scale."""
     memory, factor = Slots(f, scale), scale[0]
     for block in f.range(0, slots, radix):
-        for q, value in enumerate(_dft([memory[block + q] for q in range(radix)], 1 if inverse else -1)):
+        for q, value in enumerate(dft([memory[block + q] for q in range(radix)], 1 if inverse else -1)):
             memory[block + q] = value.scaled(factor)
 
 

@@ -37,17 +37,17 @@ class Extension(NamedTuple):
     def samples(self, inverse: bool) -> np.ndarray:
         return np.arange(self.outputs if inverse else self.inputs)
 
-    def transform(self, plan: Pass, inverse: bool) -> None:
+    def transform(self, plan: Pass, inverse: bool, whole: bool = True) -> None:
         """From the samples to the frequencies, or back."""
         if inverse:
-            plan.transform(inverse)
+            plan.transform(inverse, whole)
             if self.adjoint:
                 plan.accumulate(*self._images(self.outputs)[::-1])
         else:
             plan.clear(np.arange(self.inputs, self.length))
             if not self.adjoint:
                 plan.accumulate(*self._images(self.inputs))
-            plan.transform(inverse)
+            plan.transform(inverse, whole)
 
     def _images(self, n: int) -> tuple[np.ndarray, np.ndarray]:
         before, after = self.mirrored
@@ -172,7 +172,9 @@ class _Spectrum:
         self._columns = np.tile(np.arange(0, width, self._lanes), self._channels // self._gain_channels)
         self._left = width - self._columns
         self._rows = [along[axis].length if axis in along else shape[axis] for axis in range(last)]
-        self._rows[first] = max(along[first].inputs, along[first].outputs)
+        self._rows[first] = (
+            max(along[first].inputs, along[first].outputs) | 1
+        )  # to spread over the cache's sets
         layout = (*self._rows[:first], len(self._columns), *self._rows[first:], 2 * self._lanes)
         self._strides, self.size = strides_of(layout)[:-1], math.prod(layout)
         self._block = self._strides.pop(first)
@@ -198,9 +200,9 @@ class _Spectrum:
         starts = self._tiles(self._rows, axis, steps, entry * self._columns)
         left = self._tiles(self._rows, axis, [0] * len(steps), entry * self._left)
         self._move(plan, SOURCE, self._rows, axis, extension.samples(False))
-        extension.transform(plan, inverse=False)
+        extension.transform(plan, inverse=False, whole=False)
         plan.column_gains(starts, left, plan.frequencies(gains.centered), steps[axis], gains.use)
-        extension.transform(plan, inverse=True)
+        extension.transform(plan, inverse=True, whole=False)
         self._move(plan, TARGET, self._rows, axis, extension.samples(True))
         return plan
 

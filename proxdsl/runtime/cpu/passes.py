@@ -85,11 +85,13 @@ class Pass:
             self.position += frequency % radix * stride
             frequency //= radix
         self._steps: list[tuple[Routine, Sequence[int], list[np.ndarray]]] = []
-        self._tiles = 0
+        self._tiles, innermost = 0, (1, *radices(n))[-1]
+        self._centre = innermost if innermost <= _LARGEST_UNROLLED else 1
 
-    def transform(self, inverse: bool) -> None:
+    def transform(self, inverse: bool, whole: bool = True) -> None:
+        """Unless it is `whole`, it leaves its innermost stage to `column_gains`."""
         first, stride = len(self._steps), self.n
-        for radix in radices(self.n):
+        for radix in radices(self.n)[: None if whole or self._centre == 1 else -1]:
             stride //= radix
             twiddles = np.exp(-2j * np.pi / (stride * radix) * np.outer(range(stride), range(radix)))
             scale = 1 / math.sqrt(self.n) if stride == 1 else 1
@@ -122,11 +124,16 @@ class Pass:
     def column_gains(
         self, starts: np.ndarray, left: np.ndarray, slots: np.ndarray, stride: int, use: str
     ) -> None:
-        """Multiply by gains that lie side by side. For each tile: where they start, and how many values follow."""
-        table = np.stack([starts, left], axis=-1)
-        self._add(
-            tiles.column_gains, (GAIN, len(slots), stride), table, slots, dtype=self.dtype.char, use=use
+        """Multiply by gains that lie side by side, between the innermost stages there and back.
+
+        For each tile, `starts` has where its gains start, and `left` how many values follow.
+        """
+        tables = (
+            np.stack([starts, left], axis=-1),
+            np.argsort(slots) * stride,
+            [1 / self.n if self._centre > 1 else 1.0],
         )
+        self._add(tiles.column_gains, (GAIN, self.n), *tables, radix=self._centre, use=use)
 
     def half_spectra(self) -> tuple[np.ndarray, np.ndarray]:
         """By frequency and channel, the slots in which `separate` leaves the half spectra of a and of b."""

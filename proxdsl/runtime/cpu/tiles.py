@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from proxdsl.runtime.cpu.butterflies import Complex, Slots
+from proxdsl.runtime.cpu.butterflies import Complex, Slots, dft
 from proxdsl.runtime.cpu.staging import WORD, Function, Pointer, Value, lanes
 
 
@@ -69,24 +69,24 @@ def columns(
 
 
 def column_gains(
-    f: Function,
-    which: Value,
-    count: Value,
-    stride: Value,
-    tiles: Pointer,
-    slots: Pointer,
-    *,
-    dtype: str,
-    use: str,
-) -> None:
-    """Multiply `count` slots by gains that lie side by side, `stride` apart. `tiles` is as for `columns`."""
-    array = _array(f, which, dtype)
-    memory, width = Slots(f, array), lanes(array.dtype)
+    f: Function, which: Value, count: Value, tiles: Pointer, places: Pointer, scale: Pointer,
+    *, radix: int, use: str,
+) -> None:  # fmt: skip
+    """Transform adjacent slots, multiply them by gains that lie side by side, and transform them back.
+
+    `tiles` is as for `columns`, and `places` holds the offset of each slot's gains.
+    """
+    array = _array(f, which, scale.dtype.char)
+    memory, width, factor = Slots(f, array), lanes(array.dtype), scale[0]
     for start, counts in _tile(f, tiles, width, 1 if use == "real" else 2):
-        for index in f.range(0, count):
-            slot, line = slots[index], array + start + index * stride
-            gains = [(line + k * width).load(used) for k, used in enumerate(counts)]
-            memory[slot] = _gained(memory[slot], gains if use == "real" else _deinterleaved(*gains), use)
+        for block in f.range(0, count, radix):
+            x = dft([memory[block + q] for q in range(radix)], -1)
+            for q in range(radix):
+                line = array + start + places[block + q]
+                gains = [(line + k * width).load(used) * factor for k, used in enumerate(counts)]
+                x[q] = _gained(x[q], gains if use == "real" else _deinterleaved(*gains), use)
+            for q, value in enumerate(dft(x, 1)):
+                memory[block + q] = value
 
 
 def _gained(x: Complex, gains: Sequence[Value], use: str) -> Complex:

@@ -74,8 +74,9 @@ def test_an_ill_conditioned_lasso_is_right_or_says_so(table, scheme, dtype):
         assert scheme == "forward_backward" or dtype == "float32"
 
 
-def test_a_slow_mode_behind_a_slow_one_is_waited_for():
-    rng = np.random.default_rng(2)
+@pytest.mark.parametrize("seed", [2, 136, 1604, 1916, 1940, 2422])
+def test_a_slow_mode_behind_a_slow_one_is_waited_for(seed):
+    rng = np.random.default_rng(seed)
     A = rng.normal(size=(40, 80)) / 40**0.5
     y = A @ (rng.normal(size=80) * (rng.random(80) < 0.2)) + 0.1 * rng.normal(size=40)
     x = cp.Variable(80)

@@ -16,7 +16,7 @@ def hopeful(terms: Sequence[Term], is_testable: Callable[[Node], bool]) -> tuple
 
     The misfit then has an exact prox. Also gives the tests that this rests on, and their wording.
     """
-    changed, tests = [], {}
+    changed, tests = [], dict[Node, str]()
     for term in terms:
         linear = term.argument.linear
         atoms = list(linear.atoms)

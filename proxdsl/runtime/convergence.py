@@ -17,6 +17,7 @@ from proxdsl.runtime import sums
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array, namespace
+from proxdsl.runtime.probes import is_wide
 from proxdsl.runtime.run import Run
 
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
@@ -24,6 +25,10 @@ RESIDUAL_PER_TOL = 2.0
 _SHORTEST_STRIDE = 5
 _TINY = 1e-37  # its inverse fits in single precision
 _LONG, _PATIENCE = 300, 1000
+_WELL_POSED, _WAIT = (
+    100,
+    1.5,
+)  # iterations that show no ill conditioning, and how many times longer to wait if more
 _SLOWEST, _FASTEST = 0.1, 2.0  # the rates a, in distance = iterations^-a, that are believed
 _STALLED = 0.5  # the rate that is believed while the residual stands still, as rounding can make it
 # Speeds, in tolerances, below which the residual is followed and the steps are held.
@@ -191,11 +196,19 @@ class _Judge:
             self.watch = None
         return has_settled
 
+    def _may_hide_a_drift(self, count: int, since: int) -> bool:
+        """In a long run, a mode that is dying down can hide one slower still, which later looks show."""
+        if count == since and count >= _LONG and self._falling.rate > _FASTEST:
+            return True
+        # Along a wide regression's null space only a faint force drives it, which leaves only a faint residual.
+        faint = RESIDUAL_PER_TOL * self.tol * (_WELL_POSED / count) ** 4
+        may_wait = self._residual > faint and count < _WAIT * since
+        return may_wait and self.run.signal()[0].ndim == 1 and is_wide(self.run.instance)
+
     def look(self, count: int) -> None:
         is_optimal = self._is_optimal(count)
         self.outcome.settled_at = (self.outcome.settled_at or count) if is_optimal else None
-        # In a long run, a mode that is dying down can hide one slower still, which the next look shows.
-        is_early = count == self.outcome.settled_at and count >= _LONG and self._falling.rate > _FASTEST
+        is_early = is_optimal and self._may_hide_a_drift(count, self.outcome.settled_at or count)
         self.outcome.converged = self._has_watch_settled(count) and is_optimal and not is_early
         self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)
 

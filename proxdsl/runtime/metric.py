@@ -13,6 +13,7 @@ from proxdsl.errors import DataError
 from proxdsl.runtime import calls, sums
 from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array, to_host
+from proxdsl.runtime.calls.blas import threads_for
 from proxdsl.runtime.noise import Noise
 
 if TYPE_CHECKING:
@@ -111,13 +112,14 @@ def _general(instance: Instance) -> Metric:
 
     if len(seen) <= _LARGEST_DENSE:
         identity = xp.eye(len(seen))
-        values, vectors = xp.linalg.eigh(
-            xp.concatenate([product(identity[k : k + 128]) for k in range(0, len(seen), 128)]).astype(float)
-        )
-        inverse = (vectors * _inverted(values, "projected", instance)) @ vectors.T
+        matrix = xp.concatenate([product(identity[k : k + 128]) for k in range(0, len(seen), 128)])
+        with threads_for(len(seen) ** 3):
+            values, vectors = xp.linalg.eigh(matrix.astype(float))
+            inverse = (vectors * _inverted(values, "projected", instance)) @ vectors.T
 
         def solve(rows: Array) -> Array:
-            return rows @ inverse
+            with threads_for(len(rows) * inverse.size):
+                return rows @ inverse
     else:
         system = calls.System(product, len(seen), None, instance.base["like"])
 

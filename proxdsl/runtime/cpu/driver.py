@@ -13,6 +13,7 @@ import ctypes
 import functools
 import os
 import threading
+from array import array
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -149,7 +150,7 @@ def _callable(body: Callable[..., None], kinds: str) -> Callable[[bytes, int, in
 
 
 def _words(*words: int) -> bytes:
-    return np.array(words, np.int64).tobytes()
+    return array("q", words).tobytes()
 
 
 class _Team:
@@ -162,12 +163,14 @@ class _Team:
         self._alarms: list[threading.Lock] = []
 
     def wake(self, helpers: int) -> None:
-        with contextlib.suppress(RuntimeError):  # the system allows no more threads: fewer will do
-            while len(self._alarms) < helpers:
-                alarm, assist = threading.Lock(), _callable(_assist, "#q")
-                arguments = (alarm, assist, _words(len(self._alarms) + 1, self.address))
+        while len(self._alarms) < helpers:
+            alarm, assist = threading.Lock(), _callable(_assist, "#q")
+            arguments = (alarm, assist, _words(len(self._alarms) + 1, self.address))
+            try:
                 threading.Thread(target=self._serve, args=arguments, name="proxdsl", daemon=True).start()
-                self._alarms.append(alarm)
+            except RuntimeError:  # the system allows no more threads: fewer will do
+                break
+            self._alarms.append(alarm)
         for alarm in self._alarms[:helpers]:
             if alarm.locked():
                 alarm.release()
@@ -186,8 +189,8 @@ class Table:
     """Rows of launches, to be run in order by up to `threads` threads."""
 
     def __init__(self, words: list[int], threads: int) -> None:
-        self._words = np.array(words, np.int64)
-        self._address, self._threads = self._words.ctypes.data, threads
+        self._words = array("q", words)
+        self._address, self._threads = self._words.buffer_info()[0], threads
         self._alone = _words(len(words), 1, self._address, 0)
         self._lead = _callable(_lead, "##qq")
 

@@ -105,5 +105,5 @@ def totals(formula: Formula, operands: Sequence[Any], rank: int, out: Sequence[n
             numbers.append(operand)
     memory = sums, np.array(numbers, dtype).repeat(lanes(dtype)), *arrays, *out
     words = plan.header + [array.ctypes.data for array in memory]
-    driver.Table(words, min(thread_count(), plan.chunks))()
+    driver.Table(words, min(thread_count(), plan.chunks) if plan.chunks > 1 else 1)()
     return np.add.reduce(sums)

@@ -82,7 +82,8 @@ def test_recordings_serve_kernels_that_take_other_paths(compiled, idle, boundary
     )
     rng = np.random.default_rng(0)
     y, dense = rng.normal(size=(32, 40)), rng.random((13, 13))
-    kernels = [dense, dense + dense[::-1, ::-1], np.eye(13), np.eye(13)[::-1], np.outer(*dense[:2]), dense]
+    kernels = [dense, dense.T, dense + dense[::-1, ::-1], np.eye(13), np.eye(13)[::-1]]
+    kernels += [np.outer(*dense[:2]), np.outer(*dense[2:4]), dense]
     in_turn = [Solver(y=y, psf=psf).solve(iterations=5).x for psf in kernels]
     for psf, x in zip(kernels, in_turn, strict=True):
         idle.clear()

@@ -24,6 +24,7 @@ _WINDOW_BYTES = 8 << 20  # of all the rows under way in a band, which must fit t
 _BAND_BYTES = 32 << 10  # the least that is worth a thread
 _REACHES = 3  # in a stride, since a filter starts each by reading its whole reach anew
 _MOST_ROUNDS = 12
+_MOST_BANDS = 2  # for each thread; each has its own rows of the temporaries
 # Seams must not meet. They pass rows between cores, so deep ones pay only if they save whole sweeps.
 _TIGHT, _ROOMY = 2, 8
 _CODE, _LENGTH, _LAG, _SCALE, _EXTENT, _HEADER = range(6)  # a record of the plan; the pass's arguments follow
@@ -180,7 +181,7 @@ class Sweep:
             sum(self._bytes.values()) // _BAND_BYTES, *(one.chunks for one, _, _ in self._passes)
         )
         threads = min(self._threads, worthwhile)
-        each = min(max(self._end // (threads * 16 * (self._depth + 1)), 1), 4) if threads > 1 else 1
+        each = min(max(self._end // (threads * 16 * (self._depth + 1)), 1), _MOST_BANDS) if threads > 1 else 1
         return min(threads * each, driver.MOST_CHUNKS)
 
 

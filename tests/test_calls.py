@@ -151,14 +151,16 @@ def test_many_rows_may_be_zero_or_pick_one_entry(interleaved):
 
 
 def test_blas_has_one_thread_for_a_short_job_only():
-    def counts():
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+    def threaded():
+        """Other tests may have loaded a BLAS that is built without threads."""
+        return sum(pool["num_threads"] > 1 for pool in threadpool_info() if pool["user_api"] == "blas")
 
     with threadpool_limits(2):
+        before = threaded()
         with threads_for(1e7), threads_for(1e7):
-            assert 1 in counts()
+            assert threaded() < before
         with threads_for(1e11):
-            assert counts() == {2}
+            assert threaded() == before
 
 
 def test_a_factor_is_shared_only_between_equal_systems():

@@ -296,28 +296,28 @@ def setup(like, real, xp, D_, V, H, W, A, eps):
     """What depends on the data alone."""
     V2 = V // 256
     D_2 = (D_*V) // 65536
-    D_3 = (V + 6*min(1, D_2, V2)) // (6*min(1, D_2, V2) + 1)
     H2 = H // 256
     H3 = (H*W) // 65536
-    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.Matrix(A, shape=(D_*V, H*W), like=like, interleaved=False, name='A')
     L1 = real(t.norm())
     t2 = L1 * L1
     L2 = t2 + 8.000000000000002
     t3 = 6.249999999999998 * t2
-    t4 = real(H*W)
+    t4 = xp.where(t2 > 0.0, 1 / t2, 0.0)
+    t5 = real(H*W)
     return {
         'from_A': t,
         'L1': L1,
         'L1_L1': t2,
         'L2': L2,
         'from_L1': xp.where(t3 > 0.0, t3, xp.inf),
-        'from_L1_2': xp.where(t2 > 0.0, 1 / t2, 0.0),
-        'from_sizes': 1 / t4,
-        'from_sizes2': real(V) * (1 / real(D_3)),
-        'from_sizes3': real(H) * (1 / real(H4)),
+        'from_L1_2': t4,
+        'from_sizes': 1 / t5,
+        'from_L1_3': -0.5857864376269049 * t4,
+        'from_sizes2': xp.where(real(min(1, D_2, V2)) > 0.0, real(1.391805812445612), 1.0),
+        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t4),
+        'from_sizes4': xp.sqrt(t5),
     }
 
 
@@ -530,17 +530,34 @@ def start__x(first, last, H, W, from_L1_2, reshape2, x):
 
 
 @kernel
-def start__x_before(first, last, n, W, n2, from_L1_2, reshape2, x_before):
+def start__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, from_L1_2, reshape2, from_L1_3, x_before):
     from_L1_2_ = from_L1_2[0]
+    test = real(n3) > real(0.0)
+    from_L1_3_ = from_L1_3[0]
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            value = from_L1_2_ * reshape2[row + i1]
-            x_before[row2 + i1] = value
+            t = from_L1_2_ * read(reshape2, row2 + i1, inside2) + from_L1_2_ * read(reshape2, row3 + i1, inside3) + from_L1_3_ * read(reshape2, row4 + i1, inside4)
+            t2 = t + from_L1_3_ * read(reshape2, row5 + i1, inside5) + from_L1_2_ * read(reshape2, row6 + i1, inside6)
+            t3 = from_L1_2_ * read(reshape2, row + i1, inside) + where(test, t2 + from_L1_3_ * read(reshape2, row7 + i1, inside7), real(0.0))
+            x_before[row8 + i1] = t3
 
 
-def start(run, D_, V, H, W, from_L1_2, y, from_A):
+def start(run, D_, V, H, W, from_L1_2, y, from_A, from_L1_3):
     """The first state."""
     V2 = V // 256
     D_2 = (D_*V) // 65536
@@ -569,42 +586,78 @@ def start(run, D_, V, H, W, from_L1_2, y, from_A):
     x = run.output('x', H, W)
     run.launch(start__x, (H, W), 0, [H, W], [from_L1_2, reshape2, x])
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [from_L1_2, reshape2, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [from_L1_2, reshape2, from_L1_3, x_before])
     run.release(reshape2)
     return ['x', 'p1', 'p2_H', 'p2_W', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
 
 
 @kernel
-def adapt__p1_before(first, last, n, D_, n2, p1, p1_before, total):
+def adapt__p1_before(first, last, n, D_, n2, V, n3, n4, n5, n6, n7, n8, p1, p1_before, total):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < V
         row = i0 * n2 * D_
-        row2 = i0 * D_
+        inside2 = i0 * n2 + n3 < V
+        row2 = i0 * n2 * D_ + n3 * D_
+        inside3 = i0 * n2 + n4 < V
+        row3 = i0 * n2 * D_ + n4 * D_
+        inside4 = i0 * n2 + n5 < V
+        row4 = i0 * n2 * D_ + n5 * D_
+        inside5 = i0 * n2 + n6 < V
+        row5 = i0 * n2 * D_ + n6 * D_
+        inside6 = i0 * n2 + n7 < V
+        row6 = i0 * n2 * D_ + n7 * D_
+        inside7 = i0 * n2 + n8 < V
+        row7 = i0 * n2 * D_ + n8 * D_
+        row8 = i0 * D_
         for i1 in simd(0, D_):
-            p1_ = p1[row + i1]
-            t = p1_ - p1_before[row2 + i1]
-            value = t * t
-            p1_before[row2 + i1] = p1_
+            t = read(p1, row2 + i1, inside2) + read(p1, row3 + i1, inside3) + real(-0.5857864376269049) * read(p1, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(p1, row5 + i1, inside5) + read(p1, row6 + i1, inside6)
+            t3 = read(p1, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(p1, row7 + i1, inside7), real(0.0))
+            t4 = t3 - p1_before[row8 + i1]
+            value = t4 * t4
+            p1_before[row8 + i1] = t3
             total[0] += value
 
 
 @kernel
-def adapt__x_before(first, last, n, W, n2, x, x_before, p2_H, p2_W, p2_H_before, p2_W_before, total2, total3):
+def adapt__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, x, x_before, p2_H, p2_W, p2_H_before, p2_W_before, total2, total3):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            x_ = x[row + i1]
-            t = x_ - x_before[row2 + i1]
-            p2_H_ = p2_H[row + i1]
-            p2_W_ = p2_W[row + i1]
-            t2 = p2_H_ - p2_H_before[row2 + i1]
-            t3 = p2_W_ - p2_W_before[row2 + i1]
-            value = t * t
-            value2 = t2 * t2 + t3 * t3
-            x_before[row2 + i1] = x_
+            t = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t3 = read(x, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            t4 = t3 - x_before[row8 + i1]
+            t5 = read(p2_H, row2 + i1, inside2) + read(p2_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_H, row4 + i1, inside4)
+            t6 = t5 + real(-0.5857864376269049) * read(p2_H, row5 + i1, inside5) + read(p2_H, row6 + i1, inside6)
+            t7 = read(p2_H, row + i1, inside) + where(test, t6 + real(-0.5857864376269049) * read(p2_H, row7 + i1, inside7), real(0.0))
+            t8 = read(p2_W, row2 + i1, inside2) + read(p2_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_W, row4 + i1, inside4)
+            t9 = t8 + real(-0.5857864376269049) * read(p2_W, row5 + i1, inside5) + read(p2_W, row6 + i1, inside6)
+            t10 = read(p2_W, row + i1, inside) + where(test, t9 + real(-0.5857864376269049) * read(p2_W, row7 + i1, inside7), real(0.0))
+            t11 = t7 - p2_H_before[row8 + i1]
+            t12 = t10 - p2_W_before[row8 + i1]
+            value = t4 * t4
+            value2 = t11 * t11 + t12 * t12
+            x_before[row8 + i1] = t3
             total2[0] += value
-            p2_H_before[row2 + i1] = p2_H_
-            p2_W_before[row2 + i1] = p2_W_
+            p2_H_before[row8 + i1] = t7
+            p2_W_before[row8 + i1] = t10
             total3[0] += value2
 
 
@@ -652,10 +705,10 @@ def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L
     H3 = (H*W) // 65536
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
-    run.launch(adapt__p1_before, (D_3, D_), 0, [D_3, D_, 6*min(1, D_2, V2) + 1], [p1, p1_before], [total])
+    run.launch(adapt__p1_before, (D_3, D_), 0, [D_3, D_, 6*min(1, D_2, V2) + 1, V, min(1, D_2, V2), 2*min(1, D_2, V2), 3*min(1, D_2, V2), 4*min(1, D_2, V2), 5*min(1, D_2, V2), 6*min(1, D_2, V2)], [p1, p1_before], [total])
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(adapt__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before, p2_H, p2_W, p2_H_before, p2_W_before], [total2, total3])
+    run.launch(adapt__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before, p2_H, p2_W, p2_H_before, p2_W_before], [total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
     run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
@@ -1004,7 +1057,7 @@ def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx
             x[row + i1] = value
 
 
-def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
+def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy, from_L1_3):
     """The first state, with tangents."""
     V2 = V // 256
     D_2 = (D_*V) // 65536
@@ -1046,7 +1099,7 @@ def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy):
     run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_L1_2, reshape2, dreshape2, x, dx])
     run.release(dreshape2)
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [from_L1_2, reshape2, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [from_L1_2, reshape2, from_L1_3, x_before])
     run.release(reshape2)
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_H', 'dp2_H', 'p2_W', 'dp2_W', 'p1_before', 'x_before', 'p2_H_before',

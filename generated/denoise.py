@@ -222,12 +222,11 @@ def setup(real, xp, H, W, eps):
     """What depends on the data alone."""
     H2 = H // 256
     H3 = (H*W) // 65536
-    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = real(H*W)
     return {
         'from_sizes': 0.0001 * t,
         'from_sizes2': 1 / t,
-        'from_sizes3': real(H) * (1 / real(H4)),
+        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
         'from_sizes4': xp.sqrt(t),
     }
@@ -399,16 +398,32 @@ def settings(run, held_sigma, held_tau, lam, from_y2, held_relax, from_y):
 
 
 @kernel.reaching(y=None)
-def start__p_H_before(first, last, n, W, n2, y, p_H_before, x_before, p_W_before):
+def start__p_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, y, p_H_before, x_before, p_W_before):
     t = real(0.0)
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            value = y[row + i1]
-            p_H_before[row2 + i1] = t
-            x_before[row2 + i1] = value
-            p_W_before[row2 + i1] = t
+            t2 = read(y, row2 + i1, inside2) + read(y, row3 + i1, inside3) + real(-0.5857864376269049) * read(y, row4 + i1, inside4)
+            t3 = t2 + real(-0.5857864376269049) * read(y, row5 + i1, inside5) + read(y, row6 + i1, inside6)
+            t4 = read(y, row + i1, inside) + where(test, t3 + real(-0.5857864376269049) * read(y, row7 + i1, inside7), real(0.0))
+            p_H_before[row8 + i1] = t
+            x_before[row8 + i1] = t4
+            p_W_before[row8 + i1] = t
 
 
 @kernel.reaching()
@@ -431,7 +446,7 @@ def start(run, H, W, y):
     p_H_before = run.output('p_H_before', H4, W)
     x_before = run.output('x_before', H4, W)
     p_W_before = run.output('p_W_before', H4, W)
-    run.launch(start__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p_H_before, x_before, p_W_before])
+    run.launch(start__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [y, p_H_before, x_before, p_W_before])
     p_H = run.output('p_H', H, W)
     p_W = run.output('p_W', H, W)
     x = run.output('x', H, W)
@@ -440,23 +455,43 @@ def start(run, H, W, y):
 
 
 @kernel
-def adapt__p_H_before(first, last, n, W, n2, p_H, p_W, p_H_before, p_W_before, x, x_before, total, total2):
+def adapt__p_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p_H, p_W, p_H_before, p_W_before, x, x_before, total, total2):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            p_H_ = p_H[row + i1]
-            p_W_ = p_W[row + i1]
-            t = p_H_ - p_H_before[row2 + i1]
-            t2 = p_W_ - p_W_before[row2 + i1]
-            x_ = x[row + i1]
-            t3 = x_ - x_before[row2 + i1]
-            value = t * t + t2 * t2
-            value2 = t3 * t3
-            p_H_before[row2 + i1] = p_H_
-            p_W_before[row2 + i1] = p_W_
+            t = read(p_H, row2 + i1, inside2) + read(p_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(p_H, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(p_H, row5 + i1, inside5) + read(p_H, row6 + i1, inside6)
+            t3 = read(p_H, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(p_H, row7 + i1, inside7), real(0.0))
+            t4 = read(p_W, row2 + i1, inside2) + read(p_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(p_W, row4 + i1, inside4)
+            t5 = t4 + real(-0.5857864376269049) * read(p_W, row5 + i1, inside5) + read(p_W, row6 + i1, inside6)
+            t6 = read(p_W, row + i1, inside) + where(test, t5 + real(-0.5857864376269049) * read(p_W, row7 + i1, inside7), real(0.0))
+            t7 = t3 - p_H_before[row8 + i1]
+            t8 = t6 - p_W_before[row8 + i1]
+            t9 = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t10 = t9 + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t11 = read(x, row + i1, inside) + where(test, t10 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            t12 = t11 - x_before[row8 + i1]
+            value = t7 * t7 + t8 * t8
+            value2 = t12 * t12
+            p_H_before[row8 + i1] = t3
+            p_W_before[row8 + i1] = t6
             total[0] += value
-            x_before[row2 + i1] = x_
+            x_before[row8 + i1] = t11
             total2[0] += value2
 
 
@@ -487,7 +522,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_lam_y, from_sizes3, p_H, p_H_bef
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
+    run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
     next_held_sigma = run.output('next held_sigma')
     run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_lam_y, from_sizes3, total, total2, one_over_sigma, from_lam_y2, next_held_sigma])
     run.release(total, total2)
@@ -714,7 +749,7 @@ def start_tangent(run, D, H, W, y, dy):
     p_H_before = run.output('p_H_before', H4, W)
     x_before = run.output('x_before', H4, W)
     p_W_before = run.output('p_W_before', H4, W)
-    run.launch(start__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p_H_before, x_before, p_W_before])
+    run.launch(start__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [y, p_H_before, x_before, p_W_before])
     p_H = run.output('p_H', H, W)
     dp_W = run.output('dp_W', D, H, W)
     p_W = run.output('p_W', H, W)

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -155,7 +155,6 @@ def setup(real, xp, K, R, weight, eps):
     """What depends on the data alone."""
     R2 = R // 256
     K2 = (K*R) // 65536
-    K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     t = real(K*R)
     t2 = 1 / t
     copies = t * t2
@@ -170,7 +169,7 @@ def setup(real, xp, K, R, weight, eps):
         'from_weight3': t6,
         'from_weight4': 1 / t6,
         'from_sizes2': t2,
-        'from_sizes3': real(R) * (1 / real(K3)),
+        'from_sizes3': xp.where(real(min(1, K2, R2)) > 0.0, real(1.391805812445612), 1.0),
         'one_over_copies': 1 / copies,
         'from_eps': 4.0 * eps,
         'from_sizes4': xp.sqrt(t),
@@ -385,13 +384,29 @@ def start__u_before(first, last, n, K, u_before):
 
 
 @kernel
-def start__x_before(first, last, n, K, n2, x, x_before):
+def start__x_before(first, last, n, K, n2, R, n3, n4, n5, n6, n7, n8, x, x_before):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < R
         row = i0 * n2 * K
-        row2 = i0 * K
+        inside2 = i0 * n2 + n3 < R
+        row2 = i0 * n2 * K + n3 * K
+        inside3 = i0 * n2 + n4 < R
+        row3 = i0 * n2 * K + n4 * K
+        inside4 = i0 * n2 + n5 < R
+        row4 = i0 * n2 * K + n5 * K
+        inside5 = i0 * n2 + n6 < R
+        row5 = i0 * n2 * K + n6 * K
+        inside6 = i0 * n2 + n7 < R
+        row6 = i0 * n2 * K + n7 * K
+        inside7 = i0 * n2 + n8 < R
+        row7 = i0 * n2 * K + n8 * K
+        row8 = i0 * K
         for i1 in simd(0, K):
-            value = x[row + i1]
-            x_before[row2 + i1] = value
+            t = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t3 = read(x, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            x_before[row8 + i1] = t3
 
 
 def start(run, R, K, weight, y, from_weight_y):
@@ -405,25 +420,43 @@ def start(run, R, K, weight, y, from_weight_y):
     u_before = run.output('u_before', K3, K)
     run.launch(start__u_before, (K3, K), 0, [K3, K], [u_before])
     x_before = run.output('x_before', K3, K)
-    run.launch(start__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1], [x, x_before])
+    run.launch(start__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1, R, min(1, K2, R2), 2*min(1, K2, R2), 3*min(1, K2, R2), 4*min(1, K2, R2), 5*min(1, K2, R2), 6*min(1, K2, R2)], [x, x_before])
     return ['x', 'u', 'x_before', 'u_before']
 
 
 @kernel
-def adapt__x_before(first, last, n, K, n2, x, x_before, u, u_before, total, total2):
+def adapt__x_before(first, last, n, K, n2, R, n3, n4, n5, n6, n7, n8, x, x_before, u, u_before, total, total2):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < R
         row = i0 * n2 * K
-        row2 = i0 * K
+        inside2 = i0 * n2 + n3 < R
+        row2 = i0 * n2 * K + n3 * K
+        inside3 = i0 * n2 + n4 < R
+        row3 = i0 * n2 * K + n4 * K
+        inside4 = i0 * n2 + n5 < R
+        row4 = i0 * n2 * K + n5 * K
+        inside5 = i0 * n2 + n6 < R
+        row5 = i0 * n2 * K + n6 * K
+        inside6 = i0 * n2 + n7 < R
+        row6 = i0 * n2 * K + n7 * K
+        inside7 = i0 * n2 + n8 < R
+        row7 = i0 * n2 * K + n8 * K
+        row8 = i0 * K
         for i1 in simd(0, K):
-            x_ = x[row + i1]
-            t = x_ - x_before[row2 + i1]
-            u_ = u[row + i1]
-            t2 = u_ - u_before[row2 + i1]
-            value = t * t
-            value2 = t2 * t2
-            x_before[row2 + i1] = x_
+            t = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t3 = read(x, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            t4 = t3 - x_before[row8 + i1]
+            t5 = read(u, row2 + i1, inside2) + read(u, row3 + i1, inside3) + real(-0.5857864376269049) * read(u, row4 + i1, inside4)
+            t6 = t5 + real(-0.5857864376269049) * read(u, row5 + i1, inside5) + read(u, row6 + i1, inside6)
+            t7 = read(u, row + i1, inside) + where(test, t6 + real(-0.5857864376269049) * read(u, row7 + i1, inside7), real(0.0))
+            t8 = t7 - u_before[row8 + i1]
+            value = t4 * t4
+            value2 = t8 * t8
+            x_before[row8 + i1] = t3
             total[0] += value
-            u_before[row2 + i1] = u_
+            u_before[row8 + i1] = t7
             total2[0] += value2
 
 
@@ -453,7 +486,7 @@ def adapt(run, K, R, from_typical, from_sizes3, x, x_before, u, u_before, one_ov
     K3 = (R + 6*min(1, K2, R2)) // (6*min(1, K2, R2) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1], [x, x_before, u, u_before], [total, total2])
+    run.launch(adapt__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1, R, min(1, K2, R2), 2*min(1, K2, R2), 3*min(1, K2, R2), 4*min(1, K2, R2), 5*min(1, K2, R2), 6*min(1, K2, R2)], [x, x_before, u, u_before], [total, total2])
     next_held_gamma = run.output('next held_gamma')
     run.launch(adapt__next_held_gamma, (), None, [], [from_typical, from_sizes3, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma])
     run.release(total, total2)
@@ -634,7 +667,7 @@ def start_tangent(run, D, K, R, weight, y, from_weight_y, dy, dfrom_weight_y):
     du = run.output('du', D, R, K)
     run.launch(start_tangent__x, (R, K), 0, [D, R, K], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, du])
     x_before = run.output('x_before', K3, K)
-    run.launch(start__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1], [x, x_before])
+    run.launch(start__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1, R, min(1, K2, R2), 2*min(1, K2, R2), 3*min(1, K2, R2), 4*min(1, K2, R2), 5*min(1, K2, R2), 6*min(1, K2, R2)], [x, x_before])
     return ['x', 'dx', 'u', 'du', 'x_before', 'u_before']
 
 

@@ -315,7 +315,6 @@ def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
     """What depends on the data alone."""
     Y2 = Y // 256
     X2 = (X*Y*Z) // 65536
-    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
     blur = calls.Convolution(psf, sizes=(Z, Y, X), axes=(-3, -2, -1), boundary='reflect', normalize=True, name='psf')
     L1 = real(blur.norm())
     t = L1 * L1
@@ -339,7 +338,7 @@ def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
         'from_sizes': 1 / t5,
         'from_L1_3': 1 / xp.where(t4, t, 1.0),
         'from_dz3': 1 / xp.where(t3 > 0.0, t3, 1.0),
-        'from_sizes2': real(Y) * (1 / real(X3)),
+        'from_sizes2': xp.where(real(min(1, X2, Y2)) > 0.0, real(1.391805812445612), 1.0),
         'L2_2': L2_2,
         'from_eps': 4.0 * eps,
         'from_sizes3': xp.sqrt(t5),
@@ -742,14 +741,30 @@ def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x):
 
 
 @kernel
-def start__x_before(first, last, Z, n, X, n2, Y, x, x_before):
+def start__x_before(first, last, Z, n, X, n2, Y, n3, n4, n5, n6, n7, n8, x, x_before):
+    test = real(n3) > real(0.0)
     for i0 in range(0, Z):
         for i1 in range(first, last):
+            inside = i1 * n2 < Y
             row = i0 * X * Y + i1 * n2 * X
-            row2 = i0 * X * n + i1 * X
+            inside2 = i1 * n2 + n3 < Y
+            row2 = i0 * X * Y + i1 * n2 * X + n3 * X
+            inside3 = i1 * n2 + n4 < Y
+            row3 = i0 * X * Y + i1 * n2 * X + n4 * X
+            inside4 = i1 * n2 + n5 < Y
+            row4 = i0 * X * Y + i1 * n2 * X + n5 * X
+            inside5 = i1 * n2 + n6 < Y
+            row5 = i0 * X * Y + i1 * n2 * X + n6 * X
+            inside6 = i1 * n2 + n7 < Y
+            row6 = i0 * X * Y + i1 * n2 * X + n7 * X
+            inside7 = i1 * n2 + n8 < Y
+            row7 = i0 * X * Y + i1 * n2 * X + n8 * X
+            row8 = i0 * X * n + i1 * X
             for i2 in simd(0, X):
-                value = x[row + i2]
-                x_before[row2 + i2] = value
+                t = read(x, row2 + i2, inside2) + read(x, row3 + i2, inside3) + real(-0.5857864376269049) * read(x, row4 + i2, inside4)
+                t2 = t + real(-0.5857864376269049) * read(x, row5 + i2, inside5) + read(x, row6 + i2, inside6)
+                t3 = read(x, row + i2, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i2, inside7), real(0.0))
+                x_before[row8 + i2] = t3
 
 
 def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
@@ -775,7 +790,7 @@ def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
     run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_offset, x])
     run.release(adjoint)
     x_before = run.output('x_before', Z, X3, X)
-    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y], [x, x_before])
+    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y, min(1, X2, Y2), 2*min(1, X2, Y2), 3*min(1, X2, Y2), 4*min(1, X2, Y2), 5*min(1, X2, Y2), 6*min(1, X2, Y2)], [x, x_before])
     return [
         'x', 'p1', 'p2_Z', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
         'p2_X_before',
@@ -783,32 +798,56 @@ def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
 
 
 @kernel
-def adapt__p1_before(first, last, Z, n, X, n2, Y, p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before, total, total2, total3):
+def adapt__p1_before(first, last, Z, n, X, n2, Y, n3, n4, n5, n6, n7, n8, p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before, total, total2, total3):
+    test = real(n3) > real(0.0)
     for i0 in range(0, Z):
         for i1 in range(first, last):
+            inside = i1 * n2 < Y
             row = i0 * X * Y + i1 * n2 * X
-            row2 = i0 * X * n + i1 * X
+            inside2 = i1 * n2 + n3 < Y
+            row2 = i0 * X * Y + i1 * n2 * X + n3 * X
+            inside3 = i1 * n2 + n4 < Y
+            row3 = i0 * X * Y + i1 * n2 * X + n4 * X
+            inside4 = i1 * n2 + n5 < Y
+            row4 = i0 * X * Y + i1 * n2 * X + n5 * X
+            inside5 = i1 * n2 + n6 < Y
+            row5 = i0 * X * Y + i1 * n2 * X + n6 * X
+            inside6 = i1 * n2 + n7 < Y
+            row6 = i0 * X * Y + i1 * n2 * X + n7 * X
+            inside7 = i1 * n2 + n8 < Y
+            row7 = i0 * X * Y + i1 * n2 * X + n8 * X
+            row8 = i0 * X * n + i1 * X
             for i2 in simd(0, X):
-                p1_ = p1[row + i2]
-                t = p1_ - p1_before[row2 + i2]
-                x_ = x[row + i2]
-                t2 = x_ - x_before[row2 + i2]
-                p2_Z_ = p2_Z[row + i2]
-                p2_Y_ = p2_Y[row + i2]
-                p2_X_ = p2_X[row + i2]
-                t3 = p2_Z_ - p2_Z_before[row2 + i2]
-                t4 = p2_Y_ - p2_Y_before[row2 + i2]
-                t5 = p2_X_ - p2_X_before[row2 + i2]
-                value = t * t
-                value2 = t2 * t2
-                value3 = t3 * t3 + t4 * t4 + t5 * t5
-                p1_before[row2 + i2] = p1_
+                t = read(p1, row2 + i2, inside2) + read(p1, row3 + i2, inside3) + real(-0.5857864376269049) * read(p1, row4 + i2, inside4)
+                t2 = t + real(-0.5857864376269049) * read(p1, row5 + i2, inside5) + read(p1, row6 + i2, inside6)
+                t3 = read(p1, row + i2, inside) + where(test, t2 + real(-0.5857864376269049) * read(p1, row7 + i2, inside7), real(0.0))
+                t4 = t3 - p1_before[row8 + i2]
+                t5 = read(x, row2 + i2, inside2) + read(x, row3 + i2, inside3) + real(-0.5857864376269049) * read(x, row4 + i2, inside4)
+                t6 = t5 + real(-0.5857864376269049) * read(x, row5 + i2, inside5) + read(x, row6 + i2, inside6)
+                t7 = read(x, row + i2, inside) + where(test, t6 + real(-0.5857864376269049) * read(x, row7 + i2, inside7), real(0.0))
+                t8 = t7 - x_before[row8 + i2]
+                t9 = read(p2_Z, row2 + i2, inside2) + read(p2_Z, row3 + i2, inside3) + real(-0.5857864376269049) * read(p2_Z, row4 + i2, inside4)
+                t10 = t9 + real(-0.5857864376269049) * read(p2_Z, row5 + i2, inside5) + read(p2_Z, row6 + i2, inside6)
+                t11 = read(p2_Z, row + i2, inside) + where(test, t10 + real(-0.5857864376269049) * read(p2_Z, row7 + i2, inside7), real(0.0))
+                t12 = read(p2_Y, row2 + i2, inside2) + read(p2_Y, row3 + i2, inside3) + real(-0.5857864376269049) * read(p2_Y, row4 + i2, inside4)
+                t13 = t12 + real(-0.5857864376269049) * read(p2_Y, row5 + i2, inside5) + read(p2_Y, row6 + i2, inside6)
+                t14 = read(p2_Y, row + i2, inside) + where(test, t13 + real(-0.5857864376269049) * read(p2_Y, row7 + i2, inside7), real(0.0))
+                t15 = read(p2_X, row2 + i2, inside2) + read(p2_X, row3 + i2, inside3) + real(-0.5857864376269049) * read(p2_X, row4 + i2, inside4)
+                t16 = t15 + real(-0.5857864376269049) * read(p2_X, row5 + i2, inside5) + read(p2_X, row6 + i2, inside6)
+                t17 = read(p2_X, row + i2, inside) + where(test, t16 + real(-0.5857864376269049) * read(p2_X, row7 + i2, inside7), real(0.0))
+                t18 = t11 - p2_Z_before[row8 + i2]
+                t19 = t14 - p2_Y_before[row8 + i2]
+                t20 = t17 - p2_X_before[row8 + i2]
+                value = t4 * t4
+                value2 = t8 * t8
+                value3 = t18 * t18 + t19 * t19 + t20 * t20
+                p1_before[row8 + i2] = t3
                 total[0] += value
-                x_before[row2 + i2] = x_
+                x_before[row8 + i2] = t7
                 total2[0] += value2
-                p2_Z_before[row2 + i2] = p2_Z_
-                p2_Y_before[row2 + i2] = p2_Y_
-                p2_X_before[row2 + i2] = p2_X_
+                p2_Z_before[row8 + i2] = t11
+                p2_Y_before[row8 + i2] = t14
+                p2_X_before[row8 + i2] = t17
                 total3[0] += value3
 
 
@@ -857,7 +896,7 @@ def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes2, p1, p1
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(adapt__p1_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y], [p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before], [total, total2, total3])
+    run.launch(adapt__p1_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y, min(1, X2, Y2), 2*min(1, X2, Y2), 3*min(1, X2, Y2), 4*min(1, X2, Y2), 5*min(1, X2, Y2), 6*min(1, X2, Y2)], [p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
     run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y9, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1])
@@ -1236,7 +1275,7 @@ def start_tangent(run, D, Z, X, Y, from_L1, offset, y, from_L1_offset, blur, dy,
     run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx])
     run.release(adjoint, dadjoint)
     x_before = run.output('x_before', Z, X3, X)
-    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y], [x, x_before])
+    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y, min(1, X2, Y2), 2*min(1, X2, Y2), 3*min(1, X2, Y2), 4*min(1, X2, Y2), 5*min(1, X2, Y2), 6*min(1, X2, Y2)], [x, x_before])
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before',
         'p2_Z_before', 'p2_Y_before', 'p2_X_before',

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where, wrap
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -1283,7 +1283,6 @@ def setup(xp, real, H, W, signs, weight, eps):
     """What depends on the data alone."""
     H2 = H // 256
     H3 = (H*W) // 65536
-    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.largest(signs * signs, rank=2)
     t2 = xp.sqrt(calls.largest(weight, rank=2)) * xp.sqrt(t)
     t3 = t2 * t2
@@ -1302,7 +1301,7 @@ def setup(xp, real, H, W, signs, weight, eps):
         'from_weight_signs3': t8,
         'from_weight_signs4': 1 / t8,
         'from_sizes': 1 / t5,
-        'from_sizes2': real(H) * (1 / real(H4)),
+        'from_sizes2': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
         'from_sizes3': xp.sqrt(t5),
     }
@@ -1663,13 +1662,29 @@ def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x):
 
 
 @kernel
-def start__x_before(first, last, n, W, n2, x, x_before):
+def start__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, x, x_before):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            value = x[row + i1]
-            x_before[row2 + i1] = value
+            t = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t3 = read(x, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            x_before[row8 + i1] = t3
 
 
 def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_signs4):
@@ -1705,7 +1720,7 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
     run.launch(start__x, (H, W), 0, [H, W], [from_signs2, signs, idct, from_signs_weight, x])
     run.release(idct)
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before])
     return [
         'x', 'p1_ad1', 'p1_da1', 'p1_dd1', 'p2_ad2', 'p2_da2', 'p2_dd2', 'p3_ad3', 'p3_da3', 'p3_dd3',
         'p1_ad1_before', 'p1_da1_before', 'p1_dd1_before', 'x_before', 'p2_ad2_before', 'p2_da2_before',
@@ -1714,48 +1729,82 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
 
 
 @kernel
-def adapt__p1_ad1_before(first, last, n, W, n2, p1_ad1, p1_da1, p1_dd1, p1_ad1_before, p1_da1_before, p1_dd1_before, x, x_before, p2_ad2, p2_da2, p2_dd2, p2_ad2_before, p2_da2_before, p2_dd2_before, p3_ad3, p3_da3, p3_dd3, p3_ad3_before, p3_da3_before, p3_dd3_before, total, total2, total3, total4):
+def adapt__p1_ad1_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p1_ad1, p1_da1, p1_dd1, p1_ad1_before, p1_da1_before, p1_dd1_before, x, x_before, p2_ad2, p2_da2, p2_dd2, p2_ad2_before, p2_da2_before, p2_dd2_before, p3_ad3, p3_da3, p3_dd3, p3_ad3_before, p3_da3_before, p3_dd3_before, total, total2, total3, total4):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            p1_ad1_ = p1_ad1[row + i1]
-            p1_da1_ = p1_da1[row + i1]
-            p1_dd1_ = p1_dd1[row + i1]
-            t = p1_ad1_ - p1_ad1_before[row2 + i1]
-            t2 = p1_da1_ - p1_da1_before[row2 + i1]
-            t3 = p1_dd1_ - p1_dd1_before[row2 + i1]
-            x_ = x[row + i1]
-            t4 = x_ - x_before[row2 + i1]
-            p2_ad2_ = p2_ad2[row + i1]
-            p2_da2_ = p2_da2[row + i1]
-            p2_dd2_ = p2_dd2[row + i1]
-            t5 = p2_ad2_ - p2_ad2_before[row2 + i1]
-            t6 = p2_da2_ - p2_da2_before[row2 + i1]
-            t7 = p2_dd2_ - p2_dd2_before[row2 + i1]
-            p3_ad3_ = p3_ad3[row + i1]
-            p3_da3_ = p3_da3[row + i1]
-            p3_dd3_ = p3_dd3[row + i1]
-            t8 = p3_ad3_ - p3_ad3_before[row2 + i1]
-            t9 = p3_da3_ - p3_da3_before[row2 + i1]
-            t10 = p3_dd3_ - p3_dd3_before[row2 + i1]
-            value = t * t + t2 * t2 + t3 * t3
-            value2 = t4 * t4
-            value3 = t5 * t5 + t6 * t6 + t7 * t7
-            value4 = t8 * t8 + t9 * t9 + t10 * t10
-            p1_ad1_before[row2 + i1] = p1_ad1_
-            p1_da1_before[row2 + i1] = p1_da1_
-            p1_dd1_before[row2 + i1] = p1_dd1_
+            t = read(p1_ad1, row2 + i1, inside2) + read(p1_ad1, row3 + i1, inside3) + real(-0.5857864376269049) * read(p1_ad1, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(p1_ad1, row5 + i1, inside5) + read(p1_ad1, row6 + i1, inside6)
+            t3 = read(p1_ad1, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(p1_ad1, row7 + i1, inside7), real(0.0))
+            t4 = read(p1_da1, row2 + i1, inside2) + read(p1_da1, row3 + i1, inside3) + real(-0.5857864376269049) * read(p1_da1, row4 + i1, inside4)
+            t5 = t4 + real(-0.5857864376269049) * read(p1_da1, row5 + i1, inside5) + read(p1_da1, row6 + i1, inside6)
+            t6 = read(p1_da1, row + i1, inside) + where(test, t5 + real(-0.5857864376269049) * read(p1_da1, row7 + i1, inside7), real(0.0))
+            t7 = read(p1_dd1, row2 + i1, inside2) + read(p1_dd1, row3 + i1, inside3) + real(-0.5857864376269049) * read(p1_dd1, row4 + i1, inside4)
+            t8 = t7 + real(-0.5857864376269049) * read(p1_dd1, row5 + i1, inside5) + read(p1_dd1, row6 + i1, inside6)
+            t9 = read(p1_dd1, row + i1, inside) + where(test, t8 + real(-0.5857864376269049) * read(p1_dd1, row7 + i1, inside7), real(0.0))
+            t10 = t3 - p1_ad1_before[row8 + i1]
+            t11 = t6 - p1_da1_before[row8 + i1]
+            t12 = t9 - p1_dd1_before[row8 + i1]
+            t13 = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t14 = t13 + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t15 = read(x, row + i1, inside) + where(test, t14 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            t16 = t15 - x_before[row8 + i1]
+            t17 = read(p2_ad2, row2 + i1, inside2) + read(p2_ad2, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_ad2, row4 + i1, inside4)
+            t18 = t17 + real(-0.5857864376269049) * read(p2_ad2, row5 + i1, inside5) + read(p2_ad2, row6 + i1, inside6)
+            t19 = read(p2_ad2, row + i1, inside) + where(test, t18 + real(-0.5857864376269049) * read(p2_ad2, row7 + i1, inside7), real(0.0))
+            t20 = read(p2_da2, row2 + i1, inside2) + read(p2_da2, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_da2, row4 + i1, inside4)
+            t21 = t20 + real(-0.5857864376269049) * read(p2_da2, row5 + i1, inside5) + read(p2_da2, row6 + i1, inside6)
+            t22 = read(p2_da2, row + i1, inside) + where(test, t21 + real(-0.5857864376269049) * read(p2_da2, row7 + i1, inside7), real(0.0))
+            t23 = read(p2_dd2, row2 + i1, inside2) + read(p2_dd2, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_dd2, row4 + i1, inside4)
+            t24 = t23 + real(-0.5857864376269049) * read(p2_dd2, row5 + i1, inside5) + read(p2_dd2, row6 + i1, inside6)
+            t25 = read(p2_dd2, row + i1, inside) + where(test, t24 + real(-0.5857864376269049) * read(p2_dd2, row7 + i1, inside7), real(0.0))
+            t26 = t19 - p2_ad2_before[row8 + i1]
+            t27 = t22 - p2_da2_before[row8 + i1]
+            t28 = t25 - p2_dd2_before[row8 + i1]
+            t29 = read(p3_ad3, row2 + i1, inside2) + read(p3_ad3, row3 + i1, inside3) + real(-0.5857864376269049) * read(p3_ad3, row4 + i1, inside4)
+            t30 = t29 + real(-0.5857864376269049) * read(p3_ad3, row5 + i1, inside5) + read(p3_ad3, row6 + i1, inside6)
+            t31 = read(p3_ad3, row + i1, inside) + where(test, t30 + real(-0.5857864376269049) * read(p3_ad3, row7 + i1, inside7), real(0.0))
+            t32 = read(p3_da3, row2 + i1, inside2) + read(p3_da3, row3 + i1, inside3) + real(-0.5857864376269049) * read(p3_da3, row4 + i1, inside4)
+            t33 = t32 + real(-0.5857864376269049) * read(p3_da3, row5 + i1, inside5) + read(p3_da3, row6 + i1, inside6)
+            t34 = read(p3_da3, row + i1, inside) + where(test, t33 + real(-0.5857864376269049) * read(p3_da3, row7 + i1, inside7), real(0.0))
+            t35 = read(p3_dd3, row2 + i1, inside2) + read(p3_dd3, row3 + i1, inside3) + real(-0.5857864376269049) * read(p3_dd3, row4 + i1, inside4)
+            t36 = t35 + real(-0.5857864376269049) * read(p3_dd3, row5 + i1, inside5) + read(p3_dd3, row6 + i1, inside6)
+            t37 = read(p3_dd3, row + i1, inside) + where(test, t36 + real(-0.5857864376269049) * read(p3_dd3, row7 + i1, inside7), real(0.0))
+            t38 = t31 - p3_ad3_before[row8 + i1]
+            t39 = t34 - p3_da3_before[row8 + i1]
+            t40 = t37 - p3_dd3_before[row8 + i1]
+            value = t10 * t10 + t11 * t11 + t12 * t12
+            value2 = t16 * t16
+            value3 = t26 * t26 + t27 * t27 + t28 * t28
+            value4 = t38 * t38 + t39 * t39 + t40 * t40
+            p1_ad1_before[row8 + i1] = t3
+            p1_da1_before[row8 + i1] = t6
+            p1_dd1_before[row8 + i1] = t9
             total[0] += value
-            x_before[row2 + i1] = x_
+            x_before[row8 + i1] = t15
             total2[0] += value2
-            p2_ad2_before[row2 + i1] = p2_ad2_
-            p2_da2_before[row2 + i1] = p2_da2_
-            p2_dd2_before[row2 + i1] = p2_dd2_
+            p2_ad2_before[row8 + i1] = t19
+            p2_da2_before[row8 + i1] = t22
+            p2_dd2_before[row8 + i1] = t25
             total3[0] += value3
-            p3_ad3_before[row2 + i1] = p3_ad3_
-            p3_da3_before[row2 + i1] = p3_da3_
-            p3_dd3_before[row2 + i1] = p3_dd3_
+            p3_ad3_before[row8 + i1] = t31
+            p3_da3_before[row8 + i1] = t34
+            p3_dd3_before[row8 + i1] = t37
             total4[0] += value4
 
 
@@ -1820,7 +1869,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1_
     total2 = run.empty()
     total3 = run.empty()
     total4 = run.empty()
-    run.launch(adapt__p1_ad1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1_ad1, p1_da1, p1_dd1, p1_ad1_before, p1_da1_before, p1_dd1_before, x, x_before, p2_ad2, p2_da2, p2_dd2, p2_ad2_before, p2_da2_before, p2_dd2_before, p3_ad3, p3_da3, p3_dd3, p3_ad3_before, p3_da3_before, p3_dd3_before], [total, total2, total3, total4])
+    run.launch(adapt__p1_ad1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p1_ad1, p1_da1, p1_dd1, p1_ad1_before, p1_da1_before, p1_dd1_before, x, x_before, p2_ad2, p2_da2, p2_dd2, p2_ad2_before, p2_da2_before, p2_dd2_before, p3_ad3, p3_da3, p3_dd3, p3_ad3_before, p3_da3_before, p3_dd3_before], [total, total2, total3, total4])
     next_held_sigma3 = run.output('next held_sigma3')
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
@@ -2755,7 +2804,7 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx])
     run.release(idct, didct)
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before])
     return [
         'x', 'dx', 'p1_ad1', 'dp1_ad1', 'p1_da1', 'dp1_da1', 'p1_dd1', 'dp1_dd1', 'p2_ad2', 'dp2_ad2',
         'p2_da2', 'dp2_da2', 'p2_dd2', 'dp2_dd2', 'p3_ad3', 'dp3_ad3', 'p3_da3', 'dp3_da3', 'p3_dd3',

@@ -448,7 +448,6 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     W2 = (W + w - 1) // 2
     H2 = (H + h - 1) // 256
     C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
-    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
     blur = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='valid', normalize=True, name='psf')
     blur2 = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='periodic', normalize=True, name='psf')
     t = real(blur2.norm())
@@ -479,7 +478,7 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
         'from_sizes3': t12,
         'from_sizes4': t13,
         'from_sizes5': t14,
-        'from_sizes6': real(H + h - 1) * (1 / real(C3)),
+        'from_sizes6': xp.where(real(min(1, C2, H2)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
         'from_sizes7': xp.sqrt(t6),
     }
@@ -779,18 +778,38 @@ def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X):
 
 
 @kernel
-def start__z1_before(first, last, C, n, n2, n3, n4, z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before):
+def start__z1_before(first, last, C, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before):
+    test = real(n5) > real(0.0)
     for i0 in range(0, C):
         for i1 in range(first, last):
+            inside = i1 * n3 < n4
             row = i0 * n2 * n4 + i1 * n3 * n2
-            row2 = i0 * n2 * n + i1 * n2
+            inside2 = i1 * n3 + n5 < n4
+            row2 = i0 * n2 * n4 + i1 * n3 * n2 + n5 * n2
+            inside3 = i1 * n3 + n6 < n4
+            row3 = i0 * n2 * n4 + i1 * n3 * n2 + n6 * n2
+            inside4 = i1 * n3 + n7 < n4
+            row4 = i0 * n2 * n4 + i1 * n3 * n2 + n7 * n2
+            inside5 = i1 * n3 + n8 < n4
+            row5 = i0 * n2 * n4 + i1 * n3 * n2 + n8 * n2
+            inside6 = i1 * n3 + n9 < n4
+            row6 = i0 * n2 * n4 + i1 * n3 * n2 + n9 * n2
+            inside7 = i1 * n3 + n10 < n4
+            row7 = i0 * n2 * n4 + i1 * n3 * n2 + n10 * n2
+            row8 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                value = z1[row + i2]
-                value2 = z2_Y[row + i2]
-                value3 = z2_X[row + i2]
-                z1_before[row2 + i2] = value
-                z2_Y_before[row2 + i2] = value2
-                z2_X_before[row2 + i2] = value3
+                t = read(z1, row2 + i2, inside2) + read(z1, row3 + i2, inside3) + real(-0.5857864376269049) * read(z1, row4 + i2, inside4)
+                t2 = t + real(-0.5857864376269049) * read(z1, row5 + i2, inside5) + read(z1, row6 + i2, inside6)
+                t3 = read(z1, row + i2, inside) + where(test, t2 + real(-0.5857864376269049) * read(z1, row7 + i2, inside7), real(0.0))
+                t4 = read(z2_Y, row2 + i2, inside2) + read(z2_Y, row3 + i2, inside3) + real(-0.5857864376269049) * read(z2_Y, row4 + i2, inside4)
+                t5 = t4 + real(-0.5857864376269049) * read(z2_Y, row5 + i2, inside5) + read(z2_Y, row6 + i2, inside6)
+                t6 = read(z2_Y, row + i2, inside) + where(test, t5 + real(-0.5857864376269049) * read(z2_Y, row7 + i2, inside7), real(0.0))
+                t7 = read(z2_X, row2 + i2, inside2) + read(z2_X, row3 + i2, inside3) + real(-0.5857864376269049) * read(z2_X, row4 + i2, inside4)
+                t8 = t7 + real(-0.5857864376269049) * read(z2_X, row5 + i2, inside5) + read(z2_X, row6 + i2, inside6)
+                t9 = read(z2_X, row + i2, inside) + where(test, t8 + real(-0.5857864376269049) * read(z2_X, row7 + i2, inside7), real(0.0))
+                z1_before[row8 + i2] = t3
+                z2_Y_before[row8 + i2] = t6
+                z2_X_before[row8 + i2] = t9
 
 
 def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
@@ -822,7 +841,7 @@ def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
     z1_before = run.output('z1_before', C, C3, W + w - 1)
     z2_Y_before = run.output('z2_Y_before', C, C3, W + w - 1)
     z2_X_before = run.output('z2_X_before', C, C3, W + w - 1)
-    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
+    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1, min(1, C2, H2), 2*min(1, C2, H2), 3*min(1, C2, H2), 4*min(1, C2, H2), 5*min(1, C2, H2), 6*min(1, C2, H2)], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
     return [
         'x', 'z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'u1_before', 'z1_before', 'u2_Y_before',
         'u2_X_before', 'z2_Y_before', 'z2_X_before',
@@ -830,37 +849,63 @@ def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
 
 
 @kernel
-def adapt__u1_before(first, last, C, n, n2, n3, n4, u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before, total, total2, total3, total4):
+def adapt__u1_before(first, last, C, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before, total, total2, total3, total4):
+    test = real(n5) > real(0.0)
     for i0 in range(0, C):
         for i1 in range(first, last):
+            inside = i1 * n3 < n4
             row = i0 * n2 * n4 + i1 * n3 * n2
-            row2 = i0 * n2 * n + i1 * n2
+            inside2 = i1 * n3 + n5 < n4
+            row2 = i0 * n2 * n4 + i1 * n3 * n2 + n5 * n2
+            inside3 = i1 * n3 + n6 < n4
+            row3 = i0 * n2 * n4 + i1 * n3 * n2 + n6 * n2
+            inside4 = i1 * n3 + n7 < n4
+            row4 = i0 * n2 * n4 + i1 * n3 * n2 + n7 * n2
+            inside5 = i1 * n3 + n8 < n4
+            row5 = i0 * n2 * n4 + i1 * n3 * n2 + n8 * n2
+            inside6 = i1 * n3 + n9 < n4
+            row6 = i0 * n2 * n4 + i1 * n3 * n2 + n9 * n2
+            inside7 = i1 * n3 + n10 < n4
+            row7 = i0 * n2 * n4 + i1 * n3 * n2 + n10 * n2
+            row8 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                u1_ = u1[row + i2]
-                t = u1_ - u1_before[row2 + i2]
-                z1_ = z1[row + i2]
-                t2 = z1_ - z1_before[row2 + i2]
-                u2_Y_ = u2_Y[row + i2]
-                u2_X_ = u2_X[row + i2]
-                t3 = u2_Y_ - u2_Y_before[row2 + i2]
-                t4 = u2_X_ - u2_X_before[row2 + i2]
-                z2_Y_ = z2_Y[row + i2]
-                z2_X_ = z2_X[row + i2]
-                t5 = z2_Y_ - z2_Y_before[row2 + i2]
-                t6 = z2_X_ - z2_X_before[row2 + i2]
-                value = t * t
-                value2 = t2 * t2
-                value3 = t3 * t3 + t4 * t4
-                value4 = t5 * t5 + t6 * t6
-                u1_before[row2 + i2] = u1_
+                t = read(u1, row2 + i2, inside2) + read(u1, row3 + i2, inside3) + real(-0.5857864376269049) * read(u1, row4 + i2, inside4)
+                t2 = t + real(-0.5857864376269049) * read(u1, row5 + i2, inside5) + read(u1, row6 + i2, inside6)
+                t3 = read(u1, row + i2, inside) + where(test, t2 + real(-0.5857864376269049) * read(u1, row7 + i2, inside7), real(0.0))
+                t4 = t3 - u1_before[row8 + i2]
+                t5 = read(z1, row2 + i2, inside2) + read(z1, row3 + i2, inside3) + real(-0.5857864376269049) * read(z1, row4 + i2, inside4)
+                t6 = t5 + real(-0.5857864376269049) * read(z1, row5 + i2, inside5) + read(z1, row6 + i2, inside6)
+                t7 = read(z1, row + i2, inside) + where(test, t6 + real(-0.5857864376269049) * read(z1, row7 + i2, inside7), real(0.0))
+                t8 = t7 - z1_before[row8 + i2]
+                t9 = read(u2_Y, row2 + i2, inside2) + read(u2_Y, row3 + i2, inside3) + real(-0.5857864376269049) * read(u2_Y, row4 + i2, inside4)
+                t10 = t9 + real(-0.5857864376269049) * read(u2_Y, row5 + i2, inside5) + read(u2_Y, row6 + i2, inside6)
+                t11 = read(u2_Y, row + i2, inside) + where(test, t10 + real(-0.5857864376269049) * read(u2_Y, row7 + i2, inside7), real(0.0))
+                t12 = read(u2_X, row2 + i2, inside2) + read(u2_X, row3 + i2, inside3) + real(-0.5857864376269049) * read(u2_X, row4 + i2, inside4)
+                t13 = t12 + real(-0.5857864376269049) * read(u2_X, row5 + i2, inside5) + read(u2_X, row6 + i2, inside6)
+                t14 = read(u2_X, row + i2, inside) + where(test, t13 + real(-0.5857864376269049) * read(u2_X, row7 + i2, inside7), real(0.0))
+                t15 = t11 - u2_Y_before[row8 + i2]
+                t16 = t14 - u2_X_before[row8 + i2]
+                t17 = read(z2_Y, row2 + i2, inside2) + read(z2_Y, row3 + i2, inside3) + real(-0.5857864376269049) * read(z2_Y, row4 + i2, inside4)
+                t18 = t17 + real(-0.5857864376269049) * read(z2_Y, row5 + i2, inside5) + read(z2_Y, row6 + i2, inside6)
+                t19 = read(z2_Y, row + i2, inside) + where(test, t18 + real(-0.5857864376269049) * read(z2_Y, row7 + i2, inside7), real(0.0))
+                t20 = read(z2_X, row2 + i2, inside2) + read(z2_X, row3 + i2, inside3) + real(-0.5857864376269049) * read(z2_X, row4 + i2, inside4)
+                t21 = t20 + real(-0.5857864376269049) * read(z2_X, row5 + i2, inside5) + read(z2_X, row6 + i2, inside6)
+                t22 = read(z2_X, row + i2, inside) + where(test, t21 + real(-0.5857864376269049) * read(z2_X, row7 + i2, inside7), real(0.0))
+                t23 = t19 - z2_Y_before[row8 + i2]
+                t24 = t22 - z2_X_before[row8 + i2]
+                value = t4 * t4
+                value2 = t8 * t8
+                value3 = t15 * t15 + t16 * t16
+                value4 = t23 * t23 + t24 * t24
+                u1_before[row8 + i2] = t3
                 total[0] += value
-                z1_before[row2 + i2] = z1_
+                z1_before[row8 + i2] = t7
                 total2[0] += value2
-                u2_Y_before[row2 + i2] = u2_Y_
-                u2_X_before[row2 + i2] = u2_X_
+                u2_Y_before[row8 + i2] = t11
+                u2_X_before[row8 + i2] = t14
                 total3[0] += value3
-                z2_Y_before[row2 + i2] = z2_Y_
-                z2_X_before[row2 + i2] = z2_X_
+                z2_Y_before[row8 + i2] = t19
+                z2_X_before[row8 + i2] = t22
                 total4[0] += value4
 
 
@@ -904,7 +949,7 @@ def adapt(run, C, H, W, h, w, from_sizes6, u1, u1_before, z1, z1_before, one_ove
     total2 = run.empty()
     total3 = run.empty()
     total4 = run.empty()
-    run.launch(adapt__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1], [u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before], [total, total2, total3, total4])
+    run.launch(adapt__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1, min(1, C2, H2), 2*min(1, C2, H2), 3*min(1, C2, H2), 4*min(1, C2, H2), 5*min(1, C2, H2), 6*min(1, C2, H2)], [u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before], [total, total2, total3, total4])
     next_held_rho2 = run.output('next held_rho2')
     next_held_rho1 = run.output('next held_rho1')
     run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes6, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
@@ -1343,7 +1388,7 @@ def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2,
     z1_before = run.output('z1_before', C, C3, W + w - 1)
     z2_Y_before = run.output('z2_Y_before', C, C3, W + w - 1)
     z2_X_before = run.output('z2_X_before', C, C3, W + w - 1)
-    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
+    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1, min(1, C2, H2), 2*min(1, C2, H2), 3*min(1, C2, H2), 4*min(1, C2, H2), 5*min(1, C2, H2), 6*min(1, C2, H2)], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
     return [
         'x', 'dx', 'z1', 'dz1', 'z2_Y', 'dz2_Y', 'z2_X', 'dz2_X', 'u1', 'du1', 'u2_Y', 'du2_Y', 'u2_X',
         'du2_X', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before', 'z2_Y_before', 'z2_X_before',

@@ -347,10 +347,8 @@ def setup(real, xp, H, W, psf, eps):
     """What depends on the data alone."""
     H2 = H // 256
     H3 = (H*W) // 65536
-    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
-    H5 = (2*H) // 256
-    H6 = (4*H*W) // 65536
-    H7 = (2*H + 6*min(1, H5, H6)) // (6*min(1, H5, H6) + 1)
+    H4 = (2*H) // 256
+    H5 = (4*H*W) // 65536
     blur = calls.Convolution(psf, sizes=(2*H, 2*W), axes=(-2, -1), boundary='reflect', normalize=False, name='psf')
     L1 = real(blur.norm())
     t = L1 * L1
@@ -371,8 +369,8 @@ def setup(real, xp, H, W, psf, eps):
         'from_psf2': t5,
         'from_psf3': 1 / t5,
         'from_sizes': 1 / t3,
-        'from_sizes2': real(H) * (1 / real(H4)),
-        'from_sizes3': real(2*H) * (1 / real(H7)),
+        'from_sizes2': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_sizes3': xp.where(real(min(1, H4, H5)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
         'from_sizes4': xp.sqrt(t3),
     }
@@ -664,13 +662,29 @@ def start__x(first, last, n, n2, from_L1_2, adjoint, from_L1_psf, x):
 
 
 @kernel
-def start__x_before(first, last, n, n2, n3, x, x_before):
+def start__x_before(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, x, x_before):
+    test = real(n5) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n3 < n4
         row = i0 * n3 * n2
-        row2 = i0 * n2
+        inside2 = i0 * n3 + n5 < n4
+        row2 = i0 * n3 * n2 + n5 * n2
+        inside3 = i0 * n3 + n6 < n4
+        row3 = i0 * n3 * n2 + n6 * n2
+        inside4 = i0 * n3 + n7 < n4
+        row4 = i0 * n3 * n2 + n7 * n2
+        inside5 = i0 * n3 + n8 < n4
+        row5 = i0 * n3 * n2 + n8 * n2
+        inside6 = i0 * n3 + n9 < n4
+        row6 = i0 * n3 * n2 + n9 * n2
+        inside7 = i0 * n3 + n10 < n4
+        row7 = i0 * n3 * n2 + n10 * n2
+        row8 = i0 * n2
         for i1 in simd(0, n2):
-            value = x[row + i1]
-            x_before[row2 + i1] = value
+            t = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t3 = read(x, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            x_before[row8 + i1] = t3
 
 
 def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
@@ -704,41 +718,77 @@ def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
     run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1_2, adjoint, from_L1_psf, x])
     run.release(adjoint)
     x_before = run.output('x_before', H7, 2*W)
-    run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1], [x, x_before])
+    run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before])
     return ['x', 'p1', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
 
 
 @kernel
-def adapt__p1_before(first, last, n, W, n2, p1, p1_before, total):
+def adapt__p1_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p1, p1_before, total):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            p1_ = p1[row + i1]
-            t = p1_ - p1_before[row2 + i1]
-            value = t * t
-            p1_before[row2 + i1] = p1_
+            t = read(p1, row2 + i1, inside2) + read(p1, row3 + i1, inside3) + real(-0.5857864376269049) * read(p1, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(p1, row5 + i1, inside5) + read(p1, row6 + i1, inside6)
+            t3 = read(p1, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(p1, row7 + i1, inside7), real(0.0))
+            t4 = t3 - p1_before[row8 + i1]
+            value = t4 * t4
+            p1_before[row8 + i1] = t3
             total[0] += value
 
 
 @kernel
-def adapt__x_before(first, last, n, n2, n3, x, x_before, p2_Y, p2_X, p2_Y_before, p2_X_before, total2, total3):
+def adapt__x_before(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, x, x_before, p2_Y, p2_X, p2_Y_before, p2_X_before, total2, total3):
+    test = real(n5) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n3 < n4
         row = i0 * n3 * n2
-        row2 = i0 * n2
+        inside2 = i0 * n3 + n5 < n4
+        row2 = i0 * n3 * n2 + n5 * n2
+        inside3 = i0 * n3 + n6 < n4
+        row3 = i0 * n3 * n2 + n6 * n2
+        inside4 = i0 * n3 + n7 < n4
+        row4 = i0 * n3 * n2 + n7 * n2
+        inside5 = i0 * n3 + n8 < n4
+        row5 = i0 * n3 * n2 + n8 * n2
+        inside6 = i0 * n3 + n9 < n4
+        row6 = i0 * n3 * n2 + n9 * n2
+        inside7 = i0 * n3 + n10 < n4
+        row7 = i0 * n3 * n2 + n10 * n2
+        row8 = i0 * n2
         for i1 in simd(0, n2):
-            x_ = x[row + i1]
-            t = x_ - x_before[row2 + i1]
-            p2_Y_ = p2_Y[row + i1]
-            p2_X_ = p2_X[row + i1]
-            t2 = p2_Y_ - p2_Y_before[row2 + i1]
-            t3 = p2_X_ - p2_X_before[row2 + i1]
-            value = t * t
-            value2 = t2 * t2 + t3 * t3
-            x_before[row2 + i1] = x_
+            t = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t3 = read(x, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            t4 = t3 - x_before[row8 + i1]
+            t5 = read(p2_Y, row2 + i1, inside2) + read(p2_Y, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_Y, row4 + i1, inside4)
+            t6 = t5 + real(-0.5857864376269049) * read(p2_Y, row5 + i1, inside5) + read(p2_Y, row6 + i1, inside6)
+            t7 = read(p2_Y, row + i1, inside) + where(test, t6 + real(-0.5857864376269049) * read(p2_Y, row7 + i1, inside7), real(0.0))
+            t8 = read(p2_X, row2 + i1, inside2) + read(p2_X, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_X, row4 + i1, inside4)
+            t9 = t8 + real(-0.5857864376269049) * read(p2_X, row5 + i1, inside5) + read(p2_X, row6 + i1, inside6)
+            t10 = read(p2_X, row + i1, inside) + where(test, t9 + real(-0.5857864376269049) * read(p2_X, row7 + i1, inside7), real(0.0))
+            t11 = t7 - p2_Y_before[row8 + i1]
+            t12 = t10 - p2_X_before[row8 + i1]
+            value = t4 * t4
+            value2 = t11 * t11 + t12 * t12
+            x_before[row8 + i1] = t3
             total2[0] += value
-            p2_Y_before[row2 + i1] = p2_Y_
-            p2_X_before[row2 + i1] = p2_X_
+            p2_Y_before[row8 + i1] = t7
+            p2_X_before[row8 + i1] = t10
             total3[0] += value2
 
 
@@ -786,10 +836,10 @@ def adapt(run, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L1, from
     H6 = (4*H*W) // 65536
     H7 = (2*H + 6*min(1, H5, H6)) // (6*min(1, H5, H6) + 1)
     total = run.empty()
-    run.launch(adapt__p1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1, p1_before], [total])
+    run.launch(adapt__p1_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p1, p1_before], [total])
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(adapt__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1], [x, x_before, p2_Y, p2_X, p2_Y_before, p2_X_before], [total2, total3])
+    run.launch(adapt__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before, p2_Y, p2_X, p2_Y_before, p2_X_before], [total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
     run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
@@ -1199,7 +1249,7 @@ def start_tangent(run, D, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf, d
     run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1_2, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx])
     run.release(adjoint, dadjoint)
     x_before = run.output('x_before', H7, 2*W)
-    run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1], [x, x_before])
+    run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before])
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before', 'p2_Y_before',
         'p2_X_before',

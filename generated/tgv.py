@@ -392,13 +392,12 @@ def setup(real, xp, H, W, eps):
     """What depends on the data alone."""
     H2 = H // 256
     H3 = (H*W) // 65536
-    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = real(H*W)
     return {
         'from_sizes': 0.0001 * t,
         'from_sizes2': 1 / t,
         'from_sizes3': 1 / (3.0 * t),
-        'from_sizes4': real(H) * (1 / real(H4)),
+        'from_sizes4': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
         'from_sizes5': xp.sqrt(real(3*H*W)),
     }
@@ -626,21 +625,37 @@ def settings(run, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_
 
 
 @kernel.reaching(y=None)
-def start__p1_H_before(first, last, n, W, n2, y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before):
+def start__p1_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before):
     t = real(0.0)
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            value = y[row + i1]
-            p1_H_before[row2 + i1] = t
-            x_x_before[row2 + i1] = value
-            p2_WW_before[row2 + i1] = t
-            p2_HW_before[row2 + i1] = t
-            p2_HH_before[row2 + i1] = t
-            x_v_W_before[row2 + i1] = t
-            x_v_H_before[row2 + i1] = t
-            p1_W_before[row2 + i1] = t
+            t2 = read(y, row2 + i1, inside2) + read(y, row3 + i1, inside3) + real(-0.5857864376269049) * read(y, row4 + i1, inside4)
+            t3 = t2 + real(-0.5857864376269049) * read(y, row5 + i1, inside5) + read(y, row6 + i1, inside6)
+            t4 = read(y, row + i1, inside) + where(test, t3 + real(-0.5857864376269049) * read(y, row7 + i1, inside7), real(0.0))
+            p1_H_before[row8 + i1] = t
+            x_x_before[row8 + i1] = t4
+            p2_WW_before[row8 + i1] = t
+            p2_HW_before[row8 + i1] = t
+            p2_HH_before[row8 + i1] = t
+            x_v_W_before[row8 + i1] = t
+            x_v_H_before[row8 + i1] = t
+            p1_W_before[row8 + i1] = t
 
 
 @kernel.reaching()
@@ -673,7 +688,7 @@ def start(run, H, W, y):
     x_v_W_before = run.output('x_v_W_before', H4, W)
     x_v_H_before = run.output('x_v_H_before', H4, W)
     p1_W_before = run.output('p1_W_before', H4, W)
-    run.launch(start__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before])
+    run.launch(start__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before])
     x_v_H = run.output('x_v_H', H, W)
     p2_WW = run.output('p2_WW', H, W)
     p2_HW = run.output('p2_HW', H, W)
@@ -690,40 +705,70 @@ def start(run, H, W, y):
 
 
 @kernel
-def adapt__p1_H_before(first, last, n, W, n2, p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before, total, total2, total3):
+def adapt__p1_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before, total, total2, total3):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            p1_H_ = p1_H[row + i1]
-            p1_W_ = p1_W[row + i1]
-            t = p1_H_ - p1_H_before[row2 + i1]
-            t2 = p1_W_ - p1_W_before[row2 + i1]
-            x_x_ = x_x[row + i1]
-            x_v_H_ = x_v_H[row + i1]
-            x_v_W_ = x_v_W[row + i1]
-            t3 = x_x_ - x_x_before[row2 + i1]
-            t4 = x_v_H_ - x_v_H_before[row2 + i1]
-            t5 = x_v_W_ - x_v_W_before[row2 + i1]
-            p2_HH_ = p2_HH[row + i1]
-            p2_HW_ = p2_HW[row + i1]
-            p2_WW_ = p2_WW[row + i1]
-            t6 = p2_HH_ - p2_HH_before[row2 + i1]
-            t7 = p2_HW_ - p2_HW_before[row2 + i1]
-            t8 = p2_WW_ - p2_WW_before[row2 + i1]
-            value = t * t + t2 * t2
-            value2 = t3 * t3 + t4 * t4 + t5 * t5
-            value3 = t6 * t6 + t7 * t7 + t8 * t8
-            p1_H_before[row2 + i1] = p1_H_
-            p1_W_before[row2 + i1] = p1_W_
+            t = read(p1_H, row2 + i1, inside2) + read(p1_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(p1_H, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(p1_H, row5 + i1, inside5) + read(p1_H, row6 + i1, inside6)
+            t3 = read(p1_H, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(p1_H, row7 + i1, inside7), real(0.0))
+            t4 = read(p1_W, row2 + i1, inside2) + read(p1_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(p1_W, row4 + i1, inside4)
+            t5 = t4 + real(-0.5857864376269049) * read(p1_W, row5 + i1, inside5) + read(p1_W, row6 + i1, inside6)
+            t6 = read(p1_W, row + i1, inside) + where(test, t5 + real(-0.5857864376269049) * read(p1_W, row7 + i1, inside7), real(0.0))
+            t7 = t3 - p1_H_before[row8 + i1]
+            t8 = t6 - p1_W_before[row8 + i1]
+            t9 = read(x_x, row2 + i1, inside2) + read(x_x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x_x, row4 + i1, inside4)
+            t10 = t9 + real(-0.5857864376269049) * read(x_x, row5 + i1, inside5) + read(x_x, row6 + i1, inside6)
+            t11 = read(x_x, row + i1, inside) + where(test, t10 + real(-0.5857864376269049) * read(x_x, row7 + i1, inside7), real(0.0))
+            t12 = read(x_v_H, row2 + i1, inside2) + read(x_v_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(x_v_H, row4 + i1, inside4)
+            t13 = t12 + real(-0.5857864376269049) * read(x_v_H, row5 + i1, inside5) + read(x_v_H, row6 + i1, inside6)
+            t14 = read(x_v_H, row + i1, inside) + where(test, t13 + real(-0.5857864376269049) * read(x_v_H, row7 + i1, inside7), real(0.0))
+            t15 = read(x_v_W, row2 + i1, inside2) + read(x_v_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(x_v_W, row4 + i1, inside4)
+            t16 = t15 + real(-0.5857864376269049) * read(x_v_W, row5 + i1, inside5) + read(x_v_W, row6 + i1, inside6)
+            t17 = read(x_v_W, row + i1, inside) + where(test, t16 + real(-0.5857864376269049) * read(x_v_W, row7 + i1, inside7), real(0.0))
+            t18 = t11 - x_x_before[row8 + i1]
+            t19 = t14 - x_v_H_before[row8 + i1]
+            t20 = t17 - x_v_W_before[row8 + i1]
+            t21 = read(p2_HH, row2 + i1, inside2) + read(p2_HH, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_HH, row4 + i1, inside4)
+            t22 = t21 + real(-0.5857864376269049) * read(p2_HH, row5 + i1, inside5) + read(p2_HH, row6 + i1, inside6)
+            t23 = read(p2_HH, row + i1, inside) + where(test, t22 + real(-0.5857864376269049) * read(p2_HH, row7 + i1, inside7), real(0.0))
+            t24 = read(p2_HW, row2 + i1, inside2) + read(p2_HW, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_HW, row4 + i1, inside4)
+            t25 = t24 + real(-0.5857864376269049) * read(p2_HW, row5 + i1, inside5) + read(p2_HW, row6 + i1, inside6)
+            t26 = read(p2_HW, row + i1, inside) + where(test, t25 + real(-0.5857864376269049) * read(p2_HW, row7 + i1, inside7), real(0.0))
+            t27 = read(p2_WW, row2 + i1, inside2) + read(p2_WW, row3 + i1, inside3) + real(-0.5857864376269049) * read(p2_WW, row4 + i1, inside4)
+            t28 = t27 + real(-0.5857864376269049) * read(p2_WW, row5 + i1, inside5) + read(p2_WW, row6 + i1, inside6)
+            t29 = read(p2_WW, row + i1, inside) + where(test, t28 + real(-0.5857864376269049) * read(p2_WW, row7 + i1, inside7), real(0.0))
+            t30 = t23 - p2_HH_before[row8 + i1]
+            t31 = t26 - p2_HW_before[row8 + i1]
+            t32 = t29 - p2_WW_before[row8 + i1]
+            value = t7 * t7 + t8 * t8
+            value2 = t18 * t18 + t19 * t19 + t20 * t20
+            value3 = t30 * t30 + t31 * t31 + t32 * t32
+            p1_H_before[row8 + i1] = t3
+            p1_W_before[row8 + i1] = t6
             total[0] += value
-            x_x_before[row2 + i1] = x_x_
-            x_v_H_before[row2 + i1] = x_v_H_
-            x_v_W_before[row2 + i1] = x_v_W_
+            x_x_before[row8 + i1] = t11
+            x_v_H_before[row8 + i1] = t14
+            x_v_W_before[row8 + i1] = t17
             total2[0] += value2
-            p2_HH_before[row2 + i1] = p2_HH_
-            p2_HW_before[row2 + i1] = p2_HW_
-            p2_WW_before[row2 + i1] = p2_WW_
+            p2_HH_before[row8 + i1] = t23
+            p2_HW_before[row8 + i1] = t26
+            p2_WW_before[row8 + i1] = t29
             total3[0] += value3
 
 
@@ -772,7 +817,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes4, p1_H, p1_H_
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(adapt__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before], [total, total2, total3])
+    run.launch(adapt__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
     run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio, from_sizes4, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
@@ -1129,7 +1174,7 @@ def start_tangent(run, D, H, W, y, dy):
     x_v_W_before = run.output('x_v_W_before', H4, W)
     x_v_H_before = run.output('x_v_H_before', H4, W)
     p1_W_before = run.output('p1_W_before', H4, W)
-    run.launch(start__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before])
+    run.launch(start__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [y, p1_H_before, x_x_before, p2_WW_before, p2_HW_before, p2_HH_before, x_v_W_before, x_v_H_before, p1_W_before])
     x_v_H = run.output('x_v_H', H, W)
     dp2_WW = run.output('dp2_WW', D, H, W)
     p2_WW = run.output('p2_WW', H, W)

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where, wrap
+from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where, wrap
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -223,7 +223,6 @@ def setup(real, xp, wide, like, H, W, psf, eps):
     W2 = W // 2
     H2 = H // 256
     H3 = (H*W) // 65536
-    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
     t = real(blur.norm())
     t2 = t * t
@@ -253,7 +252,7 @@ def setup(real, xp, wide, like, H, W, psf, eps):
         'from_sizes2': t12,
         'from_sizes3': t13,
         'from_sizes4': t14,
-        'from_sizes5': real(H) * (1 / real(H4)),
+        'from_sizes5': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
         'from_sizes6': xp.sqrt(t4),
     }
@@ -508,15 +507,33 @@ def start__z_H(first, last, H, W, x, z_H, z_W):
 
 
 @kernel
-def start__z_H_before(first, last, n, W, n2, z_H, z_W, z_H_before, z_W_before):
+def start__z_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, z_H, z_W, z_H_before, z_W_before):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            value = z_H[row + i1]
-            value2 = z_W[row + i1]
-            z_H_before[row2 + i1] = value
-            z_W_before[row2 + i1] = value2
+            t = read(z_H, row2 + i1, inside2) + read(z_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(z_H, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(z_H, row5 + i1, inside5) + read(z_H, row6 + i1, inside6)
+            t3 = read(z_H, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(z_H, row7 + i1, inside7), real(0.0))
+            t4 = read(z_W, row2 + i1, inside2) + read(z_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(z_W, row4 + i1, inside4)
+            t5 = t4 + real(-0.5857864376269049) * read(z_W, row5 + i1, inside5) + read(z_W, row6 + i1, inside6)
+            t6 = read(z_W, row + i1, inside) + where(test, t5 + real(-0.5857864376269049) * read(z_W, row7 + i1, inside7), real(0.0))
+            z_H_before[row8 + i1] = t3
+            z_W_before[row8 + i1] = t6
 
 
 def start(run, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf):
@@ -536,31 +553,53 @@ def start(run, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf):
     run.launch(start__z_H, (H, W), 0, [H, W], [x, z_H, z_W])
     z_H_before = run.output('z_H_before', H4, W)
     z_W_before = run.output('z_W_before', H4, W)
-    run.launch(start__z_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [z_H, z_W, z_H_before, z_W_before])
+    run.launch(start__z_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [z_H, z_W, z_H_before, z_W_before])
     return ['x', 'z_H', 'z_W', 'u_H', 'u_W', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 
 
 @kernel
-def adapt__u_H_before(first, last, n, W, n2, u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before, total, total2):
+def adapt__u_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before, total, total2):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            u_H_ = u_H[row + i1]
-            u_W_ = u_W[row + i1]
-            t = u_H_ - u_H_before[row2 + i1]
-            t2 = u_W_ - u_W_before[row2 + i1]
-            z_H_ = z_H[row + i1]
-            z_W_ = z_W[row + i1]
-            t3 = z_H_ - z_H_before[row2 + i1]
-            t4 = z_W_ - z_W_before[row2 + i1]
-            value = t * t + t2 * t2
-            value2 = t3 * t3 + t4 * t4
-            u_H_before[row2 + i1] = u_H_
-            u_W_before[row2 + i1] = u_W_
+            t = read(u_H, row2 + i1, inside2) + read(u_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(u_H, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(u_H, row5 + i1, inside5) + read(u_H, row6 + i1, inside6)
+            t3 = read(u_H, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(u_H, row7 + i1, inside7), real(0.0))
+            t4 = read(u_W, row2 + i1, inside2) + read(u_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(u_W, row4 + i1, inside4)
+            t5 = t4 + real(-0.5857864376269049) * read(u_W, row5 + i1, inside5) + read(u_W, row6 + i1, inside6)
+            t6 = read(u_W, row + i1, inside) + where(test, t5 + real(-0.5857864376269049) * read(u_W, row7 + i1, inside7), real(0.0))
+            t7 = t3 - u_H_before[row8 + i1]
+            t8 = t6 - u_W_before[row8 + i1]
+            t9 = read(z_H, row2 + i1, inside2) + read(z_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(z_H, row4 + i1, inside4)
+            t10 = t9 + real(-0.5857864376269049) * read(z_H, row5 + i1, inside5) + read(z_H, row6 + i1, inside6)
+            t11 = read(z_H, row + i1, inside) + where(test, t10 + real(-0.5857864376269049) * read(z_H, row7 + i1, inside7), real(0.0))
+            t12 = read(z_W, row2 + i1, inside2) + read(z_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(z_W, row4 + i1, inside4)
+            t13 = t12 + real(-0.5857864376269049) * read(z_W, row5 + i1, inside5) + read(z_W, row6 + i1, inside6)
+            t14 = read(z_W, row + i1, inside) + where(test, t13 + real(-0.5857864376269049) * read(z_W, row7 + i1, inside7), real(0.0))
+            t15 = t11 - z_H_before[row8 + i1]
+            t16 = t14 - z_W_before[row8 + i1]
+            value = t7 * t7 + t8 * t8
+            value2 = t15 * t15 + t16 * t16
+            u_H_before[row8 + i1] = t3
+            u_W_before[row8 + i1] = t6
             total[0] += value
-            z_H_before[row2 + i1] = z_H_
-            z_W_before[row2 + i1] = z_W_
+            z_H_before[row8 + i1] = t11
+            z_W_before[row8 + i1] = t14
             total2[0] += value2
 
 
@@ -590,7 +629,7 @@ def adapt(run, H, W, from_blur_lam, from_sizes5, u_H, u_H_before, u_W, u_W_befor
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__u_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before], [total, total2])
+    run.launch(adapt__u_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before], [total, total2])
     next_held_rho = run.output('next held_rho')
     run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes5, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
     run.release(total, total2)
@@ -841,7 +880,7 @@ def start_tangent(run, D, H, W, from_blur3, from_y_blur, from_blur_psf2, from_bl
     run.launch(start_tangent__z_H, (H, W), 0, [D, H, W], [x, dx, z_H, dz_H, z_W, dz_W])
     z_H_before = run.output('z_H_before', H4, W)
     z_W_before = run.output('z_W_before', H4, W)
-    run.launch(start__z_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [z_H, z_W, z_H_before, z_W_before])
+    run.launch(start__z_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [z_H, z_W, z_H_before, z_W_before])
     return [
         'x', 'dx', 'z_H', 'dz_H', 'z_W', 'dz_W', 'u_H', 'du_H', 'u_W', 'du_W', 'u_H_before', 'u_W_before',
         'z_H_before', 'z_W_before',

@@ -222,7 +222,6 @@ def setup(xp, real, H, W, weight, eps):
     """What depends on the data alone."""
     H2 = H // 256
     H3 = (H*W) // 65536
-    H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     t = calls.largest(weight, rank=2)
     t2 = 6.249999999999998 * t
     t3 = real(H*W)
@@ -235,7 +234,7 @@ def setup(xp, real, H, W, weight, eps):
         'from_weight3': t5,
         'from_weight4': 1 / t5,
         'from_sizes2': 1 / t3,
-        'from_sizes3': real(H) * (1 / real(H4)),
+        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps': 4.0 * eps,
         'from_sizes4': xp.sqrt(t3),
     }
@@ -464,13 +463,29 @@ def start__x(first, last, H, W, weight, y, from_weight_y, x, p_H, p_W):
 
 
 @kernel
-def start__x_before(first, last, n, W, n2, x, x_before):
+def start__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, x, x_before):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            value = x[row + i1]
-            x_before[row2 + i1] = value
+            t = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t3 = read(x, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            x_before[row8 + i1] = t3
 
 
 def start(run, H, W, weight, y, from_weight_y):
@@ -486,28 +501,48 @@ def start(run, H, W, weight, y, from_weight_y):
     p_W = run.output('p_W', H, W)
     run.launch(start__x, (H, W), 0, [H, W], [weight, y, from_weight_y, x, p_H, p_W])
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before])
     return ['x', 'p_H', 'p_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
 @kernel
-def adapt__p_H_before(first, last, n, W, n2, p_H, p_W, p_H_before, p_W_before, x, x_before, total, total2):
+def adapt__p_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p_H, p_W, p_H_before, p_W_before, x, x_before, total, total2):
+    test = real(n3) > real(0.0)
     for i0 in range(first, last):
+        inside = i0 * n2 < H
         row = i0 * n2 * W
-        row2 = i0 * W
+        inside2 = i0 * n2 + n3 < H
+        row2 = i0 * n2 * W + n3 * W
+        inside3 = i0 * n2 + n4 < H
+        row3 = i0 * n2 * W + n4 * W
+        inside4 = i0 * n2 + n5 < H
+        row4 = i0 * n2 * W + n5 * W
+        inside5 = i0 * n2 + n6 < H
+        row5 = i0 * n2 * W + n6 * W
+        inside6 = i0 * n2 + n7 < H
+        row6 = i0 * n2 * W + n7 * W
+        inside7 = i0 * n2 + n8 < H
+        row7 = i0 * n2 * W + n8 * W
+        row8 = i0 * W
         for i1 in simd(0, W):
-            p_H_ = p_H[row + i1]
-            p_W_ = p_W[row + i1]
-            t = p_H_ - p_H_before[row2 + i1]
-            t2 = p_W_ - p_W_before[row2 + i1]
-            x_ = x[row + i1]
-            t3 = x_ - x_before[row2 + i1]
-            value = t * t + t2 * t2
-            value2 = t3 * t3
-            p_H_before[row2 + i1] = p_H_
-            p_W_before[row2 + i1] = p_W_
+            t = read(p_H, row2 + i1, inside2) + read(p_H, row3 + i1, inside3) + real(-0.5857864376269049) * read(p_H, row4 + i1, inside4)
+            t2 = t + real(-0.5857864376269049) * read(p_H, row5 + i1, inside5) + read(p_H, row6 + i1, inside6)
+            t3 = read(p_H, row + i1, inside) + where(test, t2 + real(-0.5857864376269049) * read(p_H, row7 + i1, inside7), real(0.0))
+            t4 = read(p_W, row2 + i1, inside2) + read(p_W, row3 + i1, inside3) + real(-0.5857864376269049) * read(p_W, row4 + i1, inside4)
+            t5 = t4 + real(-0.5857864376269049) * read(p_W, row5 + i1, inside5) + read(p_W, row6 + i1, inside6)
+            t6 = read(p_W, row + i1, inside) + where(test, t5 + real(-0.5857864376269049) * read(p_W, row7 + i1, inside7), real(0.0))
+            t7 = t3 - p_H_before[row8 + i1]
+            t8 = t6 - p_W_before[row8 + i1]
+            t9 = read(x, row2 + i1, inside2) + read(x, row3 + i1, inside3) + real(-0.5857864376269049) * read(x, row4 + i1, inside4)
+            t10 = t9 + real(-0.5857864376269049) * read(x, row5 + i1, inside5) + read(x, row6 + i1, inside6)
+            t11 = read(x, row + i1, inside) + where(test, t10 + real(-0.5857864376269049) * read(x, row7 + i1, inside7), real(0.0))
+            t12 = t11 - x_before[row8 + i1]
+            value = t7 * t7 + t8 * t8
+            value2 = t12 * t12
+            p_H_before[row8 + i1] = t3
+            p_W_before[row8 + i1] = t6
             total[0] += value
-            x_before[row2 + i1] = x_
+            x_before[row8 + i1] = t11
             total2[0] += value2
 
 
@@ -538,7 +573,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes3, p_H, p_
     H4 = (H + 6*min(1, H2, H3)) // (6*min(1, H2, H3) + 1)
     total = run.empty()
     total2 = run.empty()
-    run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
+    run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
     next_held_sigma = run.output('next held_sigma')
     run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_weight_lam, from_sizes3, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma])
     run.release(total, total2)
@@ -773,7 +808,7 @@ def start_tangent(run, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y):
     dp_H = run.output('dp_H', D, H, W)
     run.launch(start_tangent__x, (H, W), 0, [D, H, W], [weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, p_H, dp_W, p_W, dp_H])
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1], [x, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before])
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
 
 

@@ -146,10 +146,28 @@ scheme trial
 """
 
 
-@pytest.mark.parametrize(("shape", "stride"), [((257, 254), 1), ((260, 256), 7), ((4, 1 << 18), 1)])
-def test_movement_is_sampled_only_in_large_images(shape, stride, compiled, backend):
-    y = np.random.default_rng(0).standard_normal(shape)
+@pytest.mark.parametrize(("shape", "error"), [((257, 254), 1e-9), ((4, 1 << 16), 1e-9), ((260, 256), 0.03)])
+@pytest.mark.parametrize("smooth", [False, True])
+def test_movement_is_estimated_only_in_large_images(shape, error, smooth, compiled, backend):
+    y = np.ones(shape) if smooth else np.random.default_rng(0).standard_normal(shape)
     first, second = itertools.islice(checkpoints(), 2)
     result = compiled(MOVING, backend=backend)(y=y, sigma=1).solve(iterations=second + 1)
-    wanted = (second - first) * np.sqrt(np.mean(y[::stride] ** 2) * y.size)
-    assert result.settings["distance"] == pytest.approx(wanted, rel=1e-9)
+    wanted = (second - first) * np.linalg.norm(y)
+    assert result.settings["distance"] == pytest.approx(wanted, rel=error)
+
+
+def test_a_movement_shows_in_whichever_row_it_lies(compiled):
+    first, second = itertools.islice(checkpoints(), 2)
+    for row in (*range(100, 107), 259):
+        y = np.zeros((260, 256))
+        y[row, 40] = 1
+        result = compiled(MOVING)(y=y, sigma=1).solve(iterations=second + 1)
+        assert 0.6 < result.settings["distance"] / (second - first) < 1.3
+
+
+def test_other_sums_of_a_movement_stay_exact(compiled):
+    y = np.random.default_rng(0).standard_normal((260, 256))
+    first, second = itertools.islice(checkpoints(), 2)
+    solver = compiled(MOVING.replace("norm(moved(x))", "dot(moved(x), start)"))(y=y, sigma=1)
+    distance = solver.solve(iterations=second + 1).settings["distance"]
+    assert distance == pytest.approx((second - first) * np.sum(y**2), rel=1e-9)

@@ -11,7 +11,7 @@ from proxdsl.errors import ModelError, suggestion
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.rewrite import substituted
-from proxdsl.ir.sampling import sampled
+from proxdsl.ir.sketching import sketched
 from proxdsl.model import arithmetic, values
 from proxdsl.model.arguments import CallArguments
 from proxdsl.model.broadcasting import conformed
@@ -71,7 +71,7 @@ class Iteration(FamilyScope):
             self._require(line)
         others = inputs_of([*self.updates.values(), *self.residuals, *self.solution.nodes])
         if self.anchors.keys().isdisjoint(others):
-            self.adaptations, self.anchors = sampled(self.adaptations, self.anchors)
+            self.adaptations, self.anchors = sketched(self.adaptations, self.anchors)
         begun = substituted(self.anchors.values(), self.initial)
         self.initial.update({anchor: begun[value] for anchor, value in self.anchors.items()})
 

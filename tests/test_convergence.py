@@ -84,6 +84,15 @@ def test_a_slow_mode_behind_a_slow_one_is_waited_for(seed):
     assert rms(proxdsl.load("lasso")(y=y, A=A).solve(lam=0.01).x - x.value) < 1e-3 * np.ptp(x.value)
 
 
+def test_single_precision_converges_on_a_pedestal():
+    problem = make("tv_deblur", 96)
+    Solver, params = proxdsl.load("tv_deblur"), {"lam": problem.params["lam"] / 3}
+    expected = Solver(**problem.data).solve(**params, tol=1e-5).x
+    raised = Solver(**problem.data | {"y": problem.data["y"] + 6e4}, dtype="float32").solve(**params)
+    assert raised.converged
+    assert rms(raised.x - 6e4 - expected) < 1e-3 * np.ptp(expected)
+
+
 def test_a_constraint_holds_exactly_under_admm(compiled, table):
     A, y = table
     model = "unknown x[N]\ndata A[P, N]\nobserve y[P] = matrix(A) @ x + noise(sigma)\n"

@@ -3,7 +3,7 @@
 from benchmarks import table
 from benchmarks.cases import Case, direction, inputs
 from benchmarks.peers.jax_loops import on_device
-from benchmarks.timing import best
+from benchmarks.timing import side_by_side
 
 STENCILS_AND_WAVELETS = [
     Case("tv_inpaint", 128),
@@ -45,8 +45,9 @@ def _measure(case: Case, goal: float) -> list[object]:
     solver, peer = case.solver_class()(**inputs(problem)), case.jax_builder()(problem, case.dtype)
     y, dy = (on_device(array, case.dtype) for array in (problem.data["y"], delta))
     weight = next(iter(problem.params.values()))
-    ours = best(lambda: solver.jvp(delta, **problem.params, iterations=iterations))
-    theirs = best(lambda: peer(y, dy, weight, iterations))
+    ours, theirs = side_by_side(
+        lambda: solver.jvp(delta, **problem.params, iterations=iterations), lambda: peer(y, dy, weight, iterations)
+    )
     times = (table.duration(seconds / iterations) for seconds in (ours, theirs))
     return [iterations, *times, *table.at_least(theirs / ours, goal)]
 

@@ -2,13 +2,14 @@
 
 import math
 import statistics
+from functools import partial
 
 import numpy as np
 
 from benchmarks import table
 from benchmarks.cases import Case, inputs, rms
 from benchmarks.peers.jax_tuner import Tuner
-from benchmarks.timing import best
+from benchmarks.timing import side_by_side
 
 CASES = [
     Case("denoise", 256),
@@ -33,7 +34,6 @@ def _measure(case: Case, ratios: list[list[float]]) -> list[object]:
     problem, Solver = case.problem(), case.solver_class()
     solver = Solver(**inputs(problem))
     error = rms(solver.tune().x - problem.truth)
-    ours = best(lambda: Solver(**inputs(problem)).tune())
     tuner = Tuner(case.jax_builder(), problem, case.dtype)
     for iterations in _ITERATIONS:
         worse = 20 * math.log10(rms(np.asarray(tuner.tune(iterations).x) - problem.truth) / error)
@@ -44,7 +44,8 @@ def _measure(case: Case, ratios: list[list[float]]) -> list[object]:
     for converging in (count for count in _ITERATIONS if count >= iterations):
         if rms(np.asarray(tuner.gsure(lam, converging)[1]) - limit) <= 1e-3 * np.ptp(limit):
             break
-    times = [best(lambda count=count: tuner.tune(count)) for count in (iterations, converging)]
+    theirs = (partial(tuner.tune, count) for count in (iterations, converging))
+    ours, *times = side_by_side(lambda: Solver(**inputs(problem)).tune(), *theirs)
     ratios.append([time / ours for time in times])
     early, converged = (
         f"{table.duration(t)} ({n})" for t, n in zip(times, (iterations, converging), strict=True)

@@ -107,7 +107,7 @@ def test_the_distance_of_a_power_law_is_extrapolated(rate):
     tail, counts = Tail(Backend()), list(islice(checkpoints(), 14))
     for count in counts:
         tail.update(np.full(5, 7 + count**-rate), count, 1e-3)
-    assert counts[-1] ** -rate < tail.distance() < counts[-2] ** -rate
+    assert tail.distance() == pytest.approx(counts[-1] ** -rate, rel=0.03)
 
 
 @pytest.mark.parametrize(("lam", "dtype"), [(1e6, "float64"), (1e300, "float64"), (1e30, "float32")])

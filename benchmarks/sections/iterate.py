@@ -46,7 +46,8 @@ def _measure(case: Case, goal: float) -> list[object]:
     y, dy = (on_device(array, case.dtype) for array in (problem.data["y"], delta))
     weight = next(iter(problem.params.values()))
     ours, theirs = side_by_side(
-        lambda: solver.jvp(delta, **problem.params, iterations=iterations), lambda: peer(y, dy, weight, iterations)
+        lambda: solver.jvp(delta, **problem.params, iterations=iterations),
+        lambda: peer(y, dy, weight, iterations),
     )
     times = (table.duration(seconds / iterations) for seconds in (ours, theirs))
     return [iterations, *times, *table.at_least(theirs / ours, goal)]

@@ -23,12 +23,11 @@ from proxdsl.runtime.run import Run
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
 RESIDUAL_PER_TOL = 2.0
 _SHORTEST_STRIDE = 5
+_USUAL_SPAN = math.log(5 / 4)  # between looks, in logarithms. Over the longer first ones, rates are erratic
 _TINY = 1e-37  # its inverse fits in single precision
 _LONG, _PATIENCE = 300, 1000
-_WELL_POSED, _WAIT = (
-    100,
-    1.5,
-)  # iterations that show no ill conditioning, and how many times longer to wait if more
+_WELL_POSED = 100  # iterations that show no ill conditioning
+_WAIT = 1.6  # how many times as long a run that shows some may go on
 _SLOWEST, _FASTEST = 0.1, 2.0  # the rates a, in distance = iterations^-a, that are believed
 _STALLED = 0.5  # the rate that is believed while the residual stands still, as rounding can make it
 # Speeds, in tolerances, below which the residual is followed and the steps are held.
@@ -73,7 +72,7 @@ class Tail:
         self._backend = backend
         self.speed = math.inf  # rms, for each unit of the iterations' logarithm
         self._before: Array | None = None
-        self._count = 0
+        self._count, self._span = 0, 0.0
         self._slowing = Decay()
 
     def update(self, value: Array, count: int, unit: float) -> None:
@@ -89,11 +88,12 @@ class Tail:
         self.speed = unit * math.sqrt(second) / span
         # A drift in a few entries hides in the squares, but not in the fourth powers.
         self._slowing.update(unit * float(fourth) ** 0.25 / span, math.sqrt(count * self._count))
-        self._count = count
+        self._count, self._span = count, span
 
     def distance(self, slowest: float = _SLOWEST, fastest: float = _FASTEST) -> float:
-        """How far the array was from its limit, rms, midway between the last two looks."""
-        return self.speed / max(min(self._slowing.rate, fastest, _FASTEST), slowest)
+        """How far the array is from its limit, rms. Its speed is that of midway between the last two looks."""
+        rate = max(min(self._slowing.rate, fastest, _FASTEST), slowest)
+        return self.speed / rate * math.exp(-min(rate, _FASTEST) * min(self._span, _USUAL_SPAN) / 2)
 
 
 @dataclass
@@ -146,7 +146,7 @@ class _Judge:
     def __init__(self, run: Run, tol: float, watch: Watch | None, age: int) -> None:
         self.run, self.tol, self.watch, self.age = run, tol, watch, age
         self.outcome, self.hopeless = Outcome(), False
-        self._residual = math.inf
+        self._residual, self._is_solved = math.inf, False
         self._closing_at: int | None = None
         self._tail, self._watched, self._falling = Tail(run.space.backend), Tail(run.space.backend), Decay()
         self._residuals: dict[int, float] = {}
@@ -206,10 +206,11 @@ class _Judge:
         return may_wait and self.run.signal()[0].ndim == 1 and is_wide(self.run.instance)
 
     def look(self, count: int) -> None:
-        is_optimal = self._is_optimal(count)
+        # What would have ended a plain solve stands while the watch is waited for.
+        is_optimal = self._is_optimal(count) or self._is_solved
         self.outcome.settled_at = (self.outcome.settled_at or count) if is_optimal else None
-        is_early = is_optimal and self._may_hide_a_drift(count, self.outcome.settled_at or count)
-        self.outcome.converged = self._has_watch_settled(count) and is_optimal and not is_early
+        self._is_solved |= is_optimal and not self._may_hide_a_drift(count, self.outcome.settled_at or count)
+        self.outcome.converged = self._has_watch_settled(count) and self._is_solved
         self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)
 
 

@@ -7,6 +7,7 @@ does. For K params there is a leader a little below the point, and K runs that e
 from __future__ import annotations
 
 import math
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -153,9 +154,8 @@ class Flanks(Team):
         run.step(_SCOUTING)
         self.estimator.work += _SCOUTING * (1 + run.directions)
         prediction, responses = predicted(run)
-        return self._metric.distance(prediction, stein.y) + 2 * self._look.variance * float(
-            self._divergences(responses)[0]
-        )
+        divergence = float(self._divergences(responses)[0])
+        return self._metric.distance(prediction, stein.y) + 2 * self._look.variance * divergence
 
     def scout(self, slope: Slope) -> np.ndarray | None:
         weak = np.eye(len(self.point))[slope.hessian.diagonal() < _WEAK * slope.size]
@@ -182,12 +182,8 @@ class Flanks(Team):
             return False
         if self.estimator.stein.is_degenerate(dof):
             return False
-        y, rows = self.estimator.stein.y, self._residuals.rows
-        parts = [
-            part
-            for pair in zip(self._look.span.mixture(self.point).tolist(), rows, strict=True)
-            for part in pair
-        ]
+        y, mixture = self.estimator.stein.y, self._look.span.mixture(self.point).tolist()
+        parts = chain.from_iterable(zip(mixture, self._residuals.rows, strict=True))
         expected = self._backend.xp.empty_like(y)
         self._backend.totals(sums.combination, (y, *parts), y.ndim, [expected])
         return self._metric.distance(expected, final.predict()[0]) <= _MOST_LAG * slope.size

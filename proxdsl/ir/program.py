@@ -77,15 +77,13 @@ def _finishing(twin: Program, states: list[Input], tangent_names: Mapping[str, s
     if twin.name != "signal_tangent" or not twin.fused:
         return []
     value, tangent = twin.outputs.values()
-    for name in (
-        state.name for state in states if state.shape == value.shape and state.name in tangent_names
-    ):
-        purpose = "The main result and its tangents, in place of a state. The iteration cannot go on."
-        outputs = {name: value, tangent_names[name]: tangent}
-        return [
-            Program("finish", purpose, outputs, True, twin.hoist, tangents=frozenset([tangent_names[name]]))
-        ]
-    return []
+    homes = [state.name for state in states if state.shape == value.shape and state.name in tangent_names]
+    if not homes:
+        return []
+    purpose = "The main result and its tangents, in place of a state. The iteration cannot go on."
+    dname = tangent_names[homes[0]]
+    outputs = {homes[0]: value, dname: tangent}
+    return [Program("finish", purpose, outputs, True, twin.hoist, tangents=frozenset([dname]))]
 
 
 def add_tangents(module: Module) -> None:

@@ -52,6 +52,10 @@ class Backend:
     def dots(self, a: Array, b: Array, rank: int) -> np.ndarray:
         return self.totals(sums.product, (a, b), rank)[..., 0]
 
+    def distance(self, weights: Array | float, a: Array, b: Array) -> float:
+        """The weighted sum of the squared differences."""
+        return float(self.totals(sums.distance, (weights, a, b), a.ndim)[0])
+
     def available_bytes(self) -> int:
         import psutil
 

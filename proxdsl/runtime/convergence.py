@@ -17,7 +17,6 @@ from proxdsl.runtime import sums
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array, namespace
-from proxdsl.runtime.probes import is_wide
 from proxdsl.runtime.run import Run
 
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
@@ -203,7 +202,7 @@ class _Judge:
         # Along a wide regression's null space only a faint force drives it, which leaves only a faint residual.
         faint = RESIDUAL_PER_TOL * self.tol * (_WELL_POSED / count) ** 4
         may_wait = self._residual > faint and count < _WAIT * since
-        return may_wait and self.run.signal()[0].ndim == 1 and is_wide(self.run.instance)
+        return may_wait and self.run.signal()[0].ndim == 1 and self.run.instance.is_wide
 
     def look(self, count: int) -> None:
         # What would have ended a plain solve stands while the watch is waited for.

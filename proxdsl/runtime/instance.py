@@ -101,6 +101,11 @@ class Instance(Operators):
             self, to_host(self.normal.power) if is_blur(self) else None
         )
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether a matrix takes more unknowns than it gives measurements."""
+        return bool(self.model["observe"]["has_matrix"]) and self.unknowns > self.count
+
     @cached_property
     def normal(self) -> Normal:
         return Normal(self)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from proxdsl.errors import DataError
-from proxdsl.runtime import calls, sums
+from proxdsl.runtime import calls
 from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array, to_host
 from proxdsl.runtime.calls.blas import threads_for
@@ -47,7 +47,7 @@ class Metric:
     def distance(self, a: Array, b: Array) -> float:
         """(a - b)ᴴW(a - b), for arrays with no leading axes."""
         if not self.filter:
-            return float(self.backend.totals(sums.distance, (self.weights, a, b), a.ndim)[0])
+            return self.backend.distance(self.weights, a, b)
         difference = a - b
         return float(self.backend.dots(difference, self.apply(difference), a.ndim))
 

@@ -40,9 +40,7 @@ class Normal:
         self.layout = instance.base[instance.generated.y_slot].shape
         self._axes = tuple(range(-len(instance.shape), 0))
         self._known_power = instance.base.evaluate("power").get("power")  # that of a periodic blur
-        self._known_gain = instance.base.evaluate("gain").get(
-            "gain"
-        )  # where it is a multiple of the identity
+        self._known_gain = instance.base.evaluate("gain").get("gain")  # that of a scaled identity
 
     def _unmasked(self, vectors: Array) -> Array:
         return self.instance.base.evaluate("normal", vector=vectors)["normal"]

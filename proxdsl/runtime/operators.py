@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -84,6 +84,18 @@ class Operators:
     def like_y(self, values: Array) -> Array:
         """A real value for each entry of y, repeated for both parts of a complex one."""
         return self.backend.xp.repeat(values, 2, axis=-1) if self.is_complex else values
+
+    def causes(self) -> dict[str, np.ndarray]:
+        """Zeros for each array that the measurements depend on."""
+        kinds = {
+            name: complex if kind == "complex" else float for name, kind in self.model["outputs"].items()
+        }
+        return {name: np.zeros(self.shapes[f"output {name}"], kinds[name]) for name in self.model["truth"]}
+
+    @cached_property
+    def unknowns(self) -> int:
+        """How many real numbers those hold."""
+        return sum(array.nbytes // 8 for array in self.causes().values())
 
     def measure(self, truth: Any) -> Array:
         """The noise-free measurements of a signal, or of the unknowns in a dictionary."""

@@ -35,7 +35,7 @@ class Probes:
         # Correlated noise reaches the observed entries from all the others.
         support = instance.observed if noise.correlation is None else None
         dimensions = self._size if support is None else instance.count * self.parts
-        columns = unknowns(instance)
+        columns = instance.unknowns
         rank = dimensions if self._coloured else min(dimensions, columns)
         product = self._size * columns / _PRODUCTS_PER_ENTRY if instance.model["observe"]["has_matrix"] else 0
         cost = max(self._size, instance.state_size, product)
@@ -86,30 +86,9 @@ class Probes:
         return float(values[: self.count].mean() * (self.count if self.exact else 1))
 
 
-def causes(instance: Instance) -> dict[str, np.ndarray]:
-    """Zeros for each array that the measurements depend on."""
-    return {
-        name: np.zeros(
-            instance.shapes[f"output {name}"],
-            complex if instance.model["outputs"][name] == "complex" else float,
-        )
-        for name in instance.model["truth"]
-    }
-
-
-def unknowns(instance: Instance) -> int:
-    """How many real numbers the measurements depend on."""
-    return sum(array.nbytes // 8 for array in causes(instance).values())
-
-
-def is_wide(instance: Instance) -> bool:
-    """Whether a matrix takes more unknowns than it gives measurements."""
-    return bool(instance.model["observe"]["has_matrix"]) and unknowns(instance) > instance.count
-
-
 def _range_basis(instance: Instance) -> np.ndarray:
     """Orthonormal rows that span every change of the prediction, so that a tall problem needs few probes."""
-    signals, columns = causes(instance), []
+    signals, columns = instance.causes(), []
     offset = instance.measure(signals).copy()
     # A change as large as the offset is not lost in its rounding.
     unit = 1 + float(abs(offset).max())

@@ -122,9 +122,8 @@ class SteinRisk(RiskEstimator):
             divergence, misfit = probes.mean(values), self._misfit()
             price = 2 * stein.variance(misfit, divergence)
             allowed = self.resolution * price * (abs(divergence) + GRAIN * scale)
-            return np.array(
-                [misfit + price * divergence, price * divergence / 2]
-            ), allowed if price else math.inf
+            parts = np.array([misfit + price * divergence, price * divergence / 2])
+            return parts, allowed if price else math.inf
         size = float(np.abs(values).mean())
         if probes.exact:
             return values, self.options.tol * max(size, scale / probes.count)
@@ -225,9 +224,7 @@ class HoldoutRisk(RiskEstimator):
         options = replace(self.options, settings=None, progress=None)
         for run, mask in zip(self._folds, self._masks, strict=True):
             self._converged &= self._solve(run, params, options)[0].converged
-            errors.append(
-                float(run.space.backend.totals(sums.distance, (mask, run.predict()[0], y), y.ndim)[0])
-            )
+            errors.append(run.space.backend.distance(mask, run.predict()[0], y))
         return Estimate(sum(errors), None, float(np.std(errors, ddof=1)) * math.sqrt(FOLDS), "holdout", None)
 
     def at(self, params: Mapping[str, Any]) -> Result:

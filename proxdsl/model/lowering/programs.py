@@ -150,10 +150,8 @@ def _automatic(problem: Problem, cautious: bool) -> tuple[Assignment, str, dict[
     def outline(assignment: Assignment) -> list[object]:
         return [assignment.scheme.name, *(filling.role.name for filling in assignment.fillings)]
 
-    plain, (terms, tests) = (
-        choose(prelude().schemes, problem.terms, None),
-        hopeful(problem.terms, is_testable),
-    )
+    plain = choose(prelude().schemes, problem.terms, None)
+    terms, tests = hopeful(problem.terms, is_testable)
     better = choose(prelude().schemes, terms, None) if tests else plain
     return (*plain, {}) if outline(better[0]) == outline(plain[0]) else (*better, tests)
 

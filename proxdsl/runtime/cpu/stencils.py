@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from proxdsl.runtime.cpu.passes import offsets
+from proxdsl.runtime.cpu.passes import offsets, strides_of
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def correlate(
 
     The weights come after `skipped` others in the array whose address `link` holds.
     """
-    strides = [math.prod(x.shape[axis + 1 :]) for axis in range(x.ndim)]
+    strides = strides_of(x.shape)
     starts = offsets(out.shape[:last], strides[:last])
     work, integers = out.size * (1 + len(taps) // 8), (out.size // len(starts), len(taps), skipped)
     tape.launch(_CORRELATE, len(starts), work, integers, (out, x, starts, taps @ strides, link))

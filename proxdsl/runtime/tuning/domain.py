@@ -11,7 +11,6 @@ import numpy as np
 
 from proxdsl.runtime import sums
 from proxdsl.runtime.instance import Instance
-from proxdsl.runtime.probes import causes, is_wide
 from proxdsl.runtime.risks import believed_noise, mixes_entries
 
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
@@ -57,7 +56,7 @@ def spread_of(instance: Instance) -> float:
 def _contrast(instance: Instance) -> float:
     """The rms of what no constant signal explains."""
     y, backend = instance.base[instance.generated.y_slot], instance.backend
-    flat = instance.measure({name: zeros + 1 for name, zeros in causes(instance).items()})
+    flat = instance.measure({name: zeros + 1 for name, zeros in instance.causes().items()})
     flat = flat if instance.seen is None else flat * instance.seen
     rest = y - flat * float(backend.dots(flat, y, y.ndim) / max(backend.dots(flat, flat, y.ndim), 1e-300))
     return math.sqrt(backend.dots(rest, rest, y.ndim) / instance.count)
@@ -86,7 +85,7 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
     spread, gain = spread_of(instance), _mean_gain(instance) or 1.0
     noise = believed_noise(instance)
     level = max(noise.sigma if noise else _assumed_noise(instance, spread), QUIETEST * spread)
-    gain *= _FROM_ABOVE if noise and is_wide(instance) else 1
+    gain *= _FROM_ABOVE if noise and instance.is_wide else 1
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
     rows = []

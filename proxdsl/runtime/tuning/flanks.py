@@ -16,7 +16,6 @@ from proxdsl.runtime import sums
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.metric import Metric, deblurring_metric
 from proxdsl.runtime.noise_source import is_blur
-from proxdsl.runtime.probes import is_wide
 from proxdsl.runtime.risks import SteinRisk, aim_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import GRAIN, Gcv
@@ -178,7 +177,7 @@ class Flanks(Team):
 
     def is_sound(self, slope: Slope, dof: float, final: Run) -> bool:
         # A search of a wide matrix is drawn to dips at small weights, which a descent does not reach.
-        if dof < _FEW_DOF and not is_wide(self.leader.instance):
+        if dof < _FEW_DOF and not self.leader.instance.is_wide:
             return False
         if self.estimator.stein.is_degenerate(dof):
             return False

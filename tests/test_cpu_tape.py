@@ -9,6 +9,7 @@ import threading
 
 import numpy as np
 import pytest
+import scipy.fft
 import scipy.sparse
 import scipy.special
 
@@ -119,6 +120,17 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
         monkeypatch.setenv("PROXDSL_THREADS", threads)
         results.append(b"".join(array.tobytes() for array in relaxed(dtype=np.float32, rounds=200)))
     assert len(set(results)) == 1
+
+
+@both_precisions
+@pytest.mark.parametrize("rows", [5, 23, 37, 45, 63])
+def test_no_line_of_an_odd_stack_is_transformed_twice(rows, dtype):
+    """Later passes of a DCT work in place, so a line that lay in two tiles would be read already transformed."""
+    x = np.random.default_rng(0).normal(size=(7, rows, 29)).astype(dtype)
+    tape, out = Tape(), np.empty_like(x)
+    tape.call(calls.dct, out, x, (-2, -1))
+    tape.run()
+    np.testing.assert_allclose(out, scipy.fft.dctn(x, axes=(-2, -1), norm="ortho"), atol=1e-5)
 
 
 def test_a_bad_thread_count_is_refused(monkeypatch):

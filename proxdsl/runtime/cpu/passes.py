@@ -63,9 +63,11 @@ def paired(starts: np.ndarray, group: int) -> tuple[np.ndarray, np.ndarray]:
     Partners share their rounding errors, so separate images, whose scales may differ, are never paired.
     """
     runs = np.split(starts.reshape(-1, group), range(2 * _RUN, group, 2 * _RUN), axis=1)
-    firsts, seconds = zip(
-        *((run[:, : (run.shape[1] + 1) // 2], run[:, run.shape[1] // 2 :]) for run in runs), strict=True
-    )
+    firsts, seconds = [], []
+    for run in runs:
+        half = run.shape[1] // 2
+        firsts += run[:, :half], run[:, 2 * half :]
+        seconds.append(run[:, half:])
     return np.hstack(firsts).ravel(), np.hstack(seconds).ravel()
 
 

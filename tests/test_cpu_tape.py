@@ -124,13 +124,19 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
 
 @both_precisions
 @pytest.mark.parametrize("rows", [5, 23, 37, 45, 63])
-def test_no_line_of_an_odd_stack_is_transformed_twice(rows, dtype):
+@pytest.mark.parametrize("axes", [(-2, -1), (-3, -2, -1)])
+def test_no_line_of_an_odd_stack_is_transformed_twice(rows, axes, dtype):
     """Later passes of a DCT work in place, so a line that lay in two tiles would be read already transformed."""
-    x = np.random.default_rng(0).normal(size=(7, rows, 29)).astype(dtype)
-    tape, out = Tape(), np.empty_like(x)
-    tape.call(calls.dct, out, x, (-2, -1))
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(7, rows, 29)).astype(dtype)
+    gain = rng.random(x.shape[axes[0] :]).astype(dtype)
+    tape, spectrum, filtered = Tape(), np.empty_like(x), np.empty_like(x)
+    tape.call(calls.dct, spectrum, x, axes)
+    tape.call(calls.filtered, filtered, x, gain, axes, "dct")
     tape.run()
-    np.testing.assert_allclose(out, scipy.fft.dctn(x, axes=(-2, -1), norm="ortho"), atol=1e-5)
+    expected = scipy.fft.dctn(x, axes=axes, norm="ortho")
+    np.testing.assert_allclose(spectrum, expected, atol=1e-5)
+    np.testing.assert_allclose(filtered, scipy.fft.idctn(gain * expected, axes=axes, norm="ortho"), atol=1e-5)
 
 
 def test_a_bad_thread_count_is_refused(monkeypatch):

@@ -63,7 +63,8 @@ def paired(starts: np.ndarray, group: int) -> tuple[np.ndarray, np.ndarray]:
     Partners share their rounding errors, so separate images, whose scales may differ, are never paired.
     """
     runs = np.split(starts.reshape(-1, group), range(2 * _RUN, group, 2 * _RUN), axis=1)
-    firsts, seconds = [], []
+    firsts: list[np.ndarray] = []
+    seconds: list[np.ndarray] = []
     for run in runs:
         half = run.shape[1] // 2
         firsts += run[:, :half], run[:, 2 * half :]

@@ -13,9 +13,10 @@ import numpy as np
 
 from proxdsl.errors import BackendError
 from proxdsl.runtime import sums
-from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.calls.arrays import Array, thread_count
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil reports the whole machine
+_COPIED_BY_THREADS = 1 << 16  # entries
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -29,6 +30,9 @@ class Backend:
 
     def empty(self, size: int, dtype: np.dtype) -> Array:
         return self.xp.empty(size, dtype)
+
+    def assign(self, out: Array, value: Array) -> None:
+        out[...] = value
 
     def tape(self, temporaries: dict[Any, Array] | None = None) -> Any:
         raise NotImplementedError
@@ -67,15 +71,28 @@ class Backend:
 class NumbaBackend(Backend):
     fuses = recycles = True
 
-    def empty(self, size: int, dtype: np.dtype) -> Array:
-        from proxdsl.runtime.cpu import aligned_empty
+    def __init__(self) -> None:
+        from proxdsl.runtime import cpu
 
-        return aligned_empty(size, dtype)
+        self._cpu, self.threads = cpu, thread_count()
+
+    def empty(self, size: int, dtype: np.dtype) -> Array:
+        return self._cpu.aligned_empty(size, dtype)
+
+    def assign(self, out: Array, value: Array) -> None:
+        """A large array is copied by the threads that are about to read it."""
+        if (
+            out.size >= _COPIED_BY_THREADS
+            and value.dtype == out.dtype
+            and value.flags.c_contiguous
+            and out.dtype.kind == "f"
+        ):
+            self.totals(sums.combination, (value,), out.ndim, [out])
+        else:
+            out[...] = value
 
     def tape(self, temporaries: dict[Any, Array] | None = None) -> Any:
-        from proxdsl.runtime.cpu import Tape
-
-        return Tape(temporaries)
+        return self._cpu.Tape(temporaries)
 
     def launch(
         self, tape: Any, kernel: Any, shape: tuple[int, ...], split: int | None, *operands: Any
@@ -87,9 +104,7 @@ class NumbaBackend(Backend):
     def totals(
         self, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array] = ()
     ) -> np.ndarray:
-        from proxdsl.runtime.cpu import totals
-
-        return totals(formula, operands, rank, out)
+        return self._cpu.totals(formula, operands, rank, out, self.threads)
 
 
 class CupyBackend(Backend):

@@ -105,7 +105,7 @@ class Outcome:
 def _scale(signal: Array, run: Run) -> tuple[float, float]:
     """The signal's range, and the error that rounding alone leaves in it."""
     low, high = float(signal.min()), float(signal.max())
-    run.require_finite(np.array([low, high]))
+    run.require_finite(low, high)
     size = max(-low, high)
     extent = high - low if signal.size > 1 else size
     return max(extent, 0.1 * run.spread), 200 * float(np.finfo(signal.dtype).eps) * size

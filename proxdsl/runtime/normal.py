@@ -24,7 +24,7 @@ _SIGNS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], 1).view(np.int8)
 
 def random_signs(size: int, magnitude: np.floating, *seed: int) -> np.ndarray:
     """Plus or minus the magnitude, in its precision."""
-    octets = np.frombuffer(np.random.default_rng(seed).bytes(size // 8 + 1), np.uint8)
+    octets = np.random.PCG64(seed).random_raw(size // 64 + 1).view(np.uint8)
     return (magnitude * _SIGNS).take(octets, 0).ravel()[:size]
 
 

@@ -95,7 +95,10 @@ class Operators:
     @cached_property
     def unknowns(self) -> int:
         """How many real numbers those hold."""
-        return sum(array.nbytes // 8 for array in self.causes().values())
+        kinds = self.model["outputs"]
+        return sum(
+            math.prod(self.shapes[f"output {n}"]) * (1 + (kinds[n] == "complex")) for n in self.model["truth"]
+        )
 
     def measure(self, truth: Any) -> Array:
         """The noise-free measurements of a signal, or of the unknowns in a dictionary."""

@@ -83,7 +83,8 @@ class Probes:
 
     def mean(self, values: np.ndarray) -> float:
         """The trace that one value for each probe estimates, or for each of the first ones."""
-        return float(values[: self.count].mean() * (self.count if self.exact else 1))
+        counted: list[float] = values[: self.count].tolist()
+        return sum(counted) / len(counted) * (self.count if self.exact else 1)
 
 
 def _range_basis(instance: Instance) -> np.ndarray:

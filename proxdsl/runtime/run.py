@@ -163,7 +163,7 @@ class Run:
         for name, value in list(origin.space.values.items()):
             if f"state {name}" in self.instance.shapes or name in self.model["tangent_states"]:
                 operands = [value, *(part for share, run in others for part in (share, run.space[name]))]
-                if backend.fuses and others:
+                if backend.fuses and others and value.ndim:
                     backend.totals(sums.blend, operands, value.ndim, [space.own(name, value.shape)])
                 else:
                     space[name] = sums.blend(*operands)[0][0]
@@ -208,7 +208,7 @@ class Run:
         return max((value for value in values if not math.isnan(value)), default=0.0)
 
     def require_finite(self, *values: Array) -> None:
-        if not all(np.isfinite(value).all() for value in values):
+        if not all(np.isfinite(v).all() if getattr(v, "ndim", 0) else math.isfinite(v) for v in values):
             raise DivergenceError(
                 f"The iteration diverged within {self.iterations} iterations of {self.model['scheme']}. Check the settings, "
                 "the Lipschitz bound and prox of any function of your own (`proxdsl check`), and that the data's "

@@ -11,6 +11,7 @@ import numpy as np
 
 from proxdsl.errors import DataError
 from proxdsl.runtime.arguments import checked_param, whole
+from proxdsl.runtime.backends import explains_memory
 from proxdsl.runtime.binding import Inputs, bind
 from proxdsl.runtime.calls.arrays import as_complex, to_host
 from proxdsl.runtime.conversion import numeric
@@ -22,6 +23,7 @@ _ANY_SIZE = 1024  # stands in for a size that is still unknown
 _LARGEST_SIZE = 2**31
 
 
+@explains_memory
 def simulated(
     generated: Generated,
     truth: Mapping[str, Any],

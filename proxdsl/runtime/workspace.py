@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from proxdsl.runtime import stores
-from proxdsl.runtime.backends import Backend, explains_memory
+from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.host import NUMPY
@@ -59,7 +59,6 @@ class Workspace:
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 
-    @explains_memory
     def allocate(self, shape: Sequence[int], dtype: np.dtype | None = None) -> Array:
         block = self.backend.empty(math.prod(shape), dtype or self.dtype)
         self._store.allocated += block.nbytes
@@ -105,11 +104,12 @@ class Workspace:
         if not isinstance(value, (np.generic, self.backend.xp.ndarray)):
             self.values[name] = value
         elif self.backend.fuses:
-            self.own(name, value.shape, value.dtype if value.dtype.kind == "i" else None)[...] = value
+            self.backend.assign(
+                self.own(name, value.shape, value.dtype if value.dtype.kind == "i" else None), value
+            )
         else:
             self.values[name] = value if value.dtype.kind == "i" else self.real(value)
 
-    @explains_memory
     @np.errstate(all="ignore")  # both branches of a `where` are computed
     def evaluate(self, program: str, **given: Any) -> dict[str, Any]:
         """The results of an array program, which are not stored."""
@@ -117,14 +117,16 @@ class Workspace:
             return {}
         return self.generated.call(program, self.values | given if given else self.values)
 
-    @explains_memory
-    @np.errstate(all="ignore")
     def run(self, program: str, count: int = 1) -> Sequence[str]:
         """Runs a program `count` times, stores its results, and gives their names."""
         if program in self.generated.fused:
             recording = self._recording(program)
             recording.tape.run(count)
             return recording.outputs
+        return self._run_on_arrays(program, count)
+
+    @np.errstate(all="ignore")
+    def _run_on_arrays(self, program: str, count: int) -> Sequence[str]:
         results: dict[str, Any] = {}
         for _ in range(count if program in self.generated.programs else 0):
             results = self.generated.call(program, self.values)
@@ -143,7 +145,7 @@ class Workspace:
 
     def _recording(self, program: str) -> Recording:
         """Recorded again whenever something that it reads has been replaced."""
-        arguments = [self.values[name] for name in self.generated.parameters(program)]
+        arguments = list(map(self.values.__getitem__, self.generated.parameters(program)))
         recordings = self._store.recordings
         recording = recordings.get(program)
         if recording and not any(map(operator.is_not, recording.arguments, arguments)):

@@ -14,7 +14,7 @@ import functools
 import os
 import threading
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from llvmlite import ir
@@ -25,8 +25,8 @@ from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, Varia
 MOST_CHUNKS = 64
 
 # A row of the table; the launch's arguments follow. Each chunk is handed
-# SCRATCH + chunk * PER_CHUNK + thread * PER_THREAD.
-CODE, LENGTH, EXTENT, CHUNKS, SCRATCH, PER_CHUNK, PER_THREAD, HEADER = range(8)
+# _SCRATCH + chunk * _PER_CHUNK + thread * _PER_THREAD.
+_CODE, _LENGTH, _EXTENT, _CHUNKS, _SCRATCH, _PER_CHUNK, _PER_THREAD, _HEADER = range(8)
 
 # The board, in words. What different threads write lies two cache lines apart.
 _APART = 16
@@ -69,9 +69,9 @@ def _denormals_flushed(f: Function) -> Iterator[None]:
 
 
 def _run_chunk(f: Function, row: Pointer, chunk: Value, thread: Value) -> None:
-    first, last = (row[EXTENT] * (chunk + end) // row[CHUNKS] for end in (0, 1))
-    scratch = row[SCRATCH] + chunk * row[PER_CHUNK] + thread * row[PER_THREAD]
-    f.invoke(row[CODE], (row + HEADER).address, first, last, scratch)
+    first, last = (row[_EXTENT] * (chunk + end) // row[_CHUNKS] for end in (0, 1))
+    scratch = row[_SCRATCH] + chunk * row[_PER_CHUNK] + thread * row[_PER_THREAD]
+    f.invoke(row[_CODE], (row + _HEADER).address, first, last, scratch)
 
 
 @contextlib.contextmanager
@@ -101,13 +101,15 @@ def _take_chunks(f: Function, board: Pointer, ticket: Value, thread: Value) -> N
                 f.builder.atomic_rmw("add", (board + _DONE).ir, finished.get().ir, "acq_rel")
 
 
-def _lead(f: Function, length: Value, threads: Value, table: Pointer, board: Pointer) -> None:
+def _lead(f: Function, length: Value, threads: Value) -> None:
+    """The rows follow its arguments. In place of scratch it is given the board, or zero to work alone."""
+    table, board, threads = f.arguments + 2, f.scratch.pointer(np.int64), (f.scratch > 0).choose(threads, 1)
     with _denormals_flushed(f):
         with f.when(threads > 1):
             _write(f, board + _BUSY, 1)
         for _ in f.range(f.first, f.last):
             for row in f.records(table, length):
-                _launch(f, row, threads.at_most(row[CHUNKS]), board)
+                _launch(f, row, threads.at_most(row[_CHUNKS]), board)
         with f.when(threads > 1):
             _write(f, board + _BUSY, 0)
 
@@ -115,11 +117,11 @@ def _lead(f: Function, length: Value, threads: Value, table: Pointer, board: Poi
 def _launch(f: Function, row: Pointer, threads: Value, board: Pointer) -> None:
     for shared in f.either(threads > 1):
         if not shared:
-            for chunk in f.range(0, row[CHUNKS]):
+            for chunk in f.range(0, row[_CHUNKS]):
                 _run_chunk(f, row, chunk, f.value(0))
             continue
-        ticket = ((board[_TICKET] // _FIELD**2 + 1) * _FIELD + threads) * _FIELD + row[CHUNKS]
-        goal = _read(f, board + _DONE) + row[CHUNKS]
+        ticket = ((board[_TICKET] // _FIELD**2 + 1) * _FIELD + threads) * _FIELD + row[_CHUNKS]
+        goal = _read(f, board + _DONE) + row[_CHUNKS]
         board[_ROW] = row.address
         _write(f, board + _TICKET, ticket)
         _take_chunks(f, board, ticket, f.value(0))
@@ -185,21 +187,29 @@ if hasattr(os, "register_at_fork"):  # threads do not survive a fork
     os.register_at_fork(after_in_child=_team.cache_clear)
 
 
+def row(
+    code: int, extent: int, chunks: int, arguments: Sequence[int], scratch: Sequence[int] = (0, 0, 0)
+) -> list[int]:
+    """One launch. `scratch` is an address, and its steps from chunk to chunk and from thread to thread."""
+    return [code, _HEADER + len(arguments), extent, chunks, *scratch, *arguments]
+
+
 class Table:
     """Rows of launches, to be run in order by up to `threads` threads."""
 
-    def __init__(self, words: list[int], threads: int) -> None:
-        self._words = array("q", words)
-        self._address, self._threads = self._words.buffer_info()[0], threads
-        self._alone = _words(len(words), 1, self._address, 0)
-        self._lead = _callable(_lead, "##qq")
+    def __init__(self, rows: Sequence[int], threads: int) -> None:
+        self.words, self._threads, self._lead = (
+            _words(len(rows), threads, *rows),
+            threads,
+            _callable(_lead, "##"),
+        )
 
     def __call__(self, rounds: int = 1) -> None:
         team = _team()
         if self._threads == 1 or not team.taken.acquire(blocking=False):
-            return self._lead(self._alone, 0, rounds, 0)
+            return self._lead(self.words, 0, rounds, 0)
         try:
             team.wake(self._threads - 1)
-            self._lead(_words(len(self._words), self._threads, self._address, team.address), 0, rounds, 0)
+            self._lead(self.words, 0, rounds, team.address)
         finally:
             team.taken.release()

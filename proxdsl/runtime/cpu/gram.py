@@ -93,7 +93,7 @@ def pays(matrix: Matrix, vectors: int) -> bool:
     rows, columns = matrix.shape
     if matrix.kind != "dense" or columns < largest_group() or not matrix.may_store_gram:
         return False
-    return columns <= min(rows if vectors < 4 else 2 * rows, LARGEST_GRAM)
+    return columns <= min(rows if vectors < 8 else 2 * rows, LARGEST_GRAM)
 
 
 def _table(matrix: Matrix, new_tape: Callable[[], Tape], vectors: int) -> np.ndarray | None:

@@ -96,6 +96,11 @@ class Value:
         flags = builder.fcmp_unordered("!=", self.ir, self.ir.type(None))
         return Value(self.f, builder.zext(builder.bitcast(flags, ir.IntType(self.ir.type.count)), WORD))
 
+    def first_lanes(self, width: int) -> Value:
+        """The mask of as many lanes as this integer says."""
+        positions = Value(self.f, ir.VectorType(_INT32, width)(list(range(width))))
+        return positions < Value(self.f, self.f.builder.trunc(self.at_most(width).at_least(0).ir, _INT32))
+
     def converted(self, dtype: np.dtype) -> Value:
         """A float in another precision."""
         kind, builder = _element_type(dtype), self.f.builder
@@ -164,8 +169,7 @@ class Pointer:
         self, verb: str, result: ir.Type, count: Value, before: list[Any], after: list[Any]
     ) -> ir.Value:
         width = lanes(self.dtype)
-        positions = Value(self.f, ir.VectorType(_INT32, width)(list(range(width))))
-        mask = positions < Value(self.f, self.f.builder.trunc(count.at_most(width).at_least(0).ir, _INT32))
+        mask = count.first_lanes(width)
         name = f"llvm.masked.{verb}.v{width}f{8 * self.dtype.itemsize}.p0"
         return self.f.call(name, result, *before, _INT32(self.dtype.itemsize), mask.ir, *after)
 

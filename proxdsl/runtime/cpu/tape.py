@@ -280,9 +280,10 @@ class Tape:
             self._segments = self._assemble()
         table = self._segments[0] if len(self._segments) == 1 else None
         if not isinstance(table, driver.Table):
-            for _ in range(count):
-                for segment in self._segments:
-                    segment()
+            with np.errstate(all="ignore"):  # as in kernels; divergence is found by its results
+                for _ in range(count):
+                    for segment in self._segments:
+                        segment()
         elif not self._sweeps or self._sweeps[0].most_rounds == 1:
             table(count)
         else:
@@ -350,13 +351,12 @@ class Tape:
         for launch, code in zip(
             launches, machine.addresses((s.source, s.kinds) for s in launches), strict=True
         ):
-            arguments = launch.words()
-            words += (code, driver.HEADER + len(arguments), launch.extent, launch.chunks)
-            if launch.partials is None:
-                words += (self._address(scratch), 0, per_thread)
-            else:
-                words += (self._address(launch.partials), launch.partials.strides[0], 0)
-            words += arguments
+            memory = (
+                (self._address(scratch), 0, per_thread)
+                if launch.partials is None
+                else (self._address(launch.partials), launch.partials.strides[0], 0)
+            )
+            words += driver.row(code, launch.extent, launch.chunks, launch.words(), memory)
         table = driver.Table(words, min(self._threads, max(launch.chunks for launch in launches)))
         self._tabled[table] = launches
         return table

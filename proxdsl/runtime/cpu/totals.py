@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proxdsl.runtime.calls.arrays import thread_count
 from proxdsl.runtime.cpu import driver, machine
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 from proxdsl.runtime.shapes import Shape
@@ -23,27 +22,35 @@ _MOST_CHUNKS = 16
 _NUMBER, _ARRAY, _STACK = "nas"
 
 
+def _entries(array: Value, dtype: np.dtype) -> Pointer:
+    """Of the NumPy array with this id, as PyArray_DATA finds them. Asking Python takes longer than a small pass."""
+    return (array + object.__basicsize__).pointer(np.intp)[0].pointer(dtype)
+
+
 def _pass(
-    f: Function,
-    size: Value,
-    depth: Value,
-    sums: Pointer,
-    numbers: Pointer,
-    *arrays: Pointer,
-    formula: Formula,
-    layout: str,
+    f: Function, size: Value, depth: Value, *ids: Value, formula: Formula, layout: str, char: str
 ) -> None:
-    """`layout` has the form of each operand. The arrays that are left over take what the formula stores."""
-    dtype = numbers.dtype
+    """The arrays are the sums, the numbers, the other operands, and those that take what the formula stores.
+
+    `layout` has the form of each operand.
+    """
+    dtype = np.dtype(char)
+    sums, given = (_entries(each, np.dtype(float)) for each in ids[:2])
+    numbers = [given[k].converted(dtype).repeated(lanes(dtype)) for k in range(layout.count(_NUMBER))]
+    arrays = [_entries(each, dtype) for each in ids[2:]]
     for block in f.range(f.first, f.last):
         for layer in f.range(0, depth):
             totals = [f.variable(f.zeros(dtype)) for _ in range(_terms(formula, len(layout)))]
             for start, count in f.vectors((size - block * _BLOCK).at_most(_BLOCK), dtype):
                 at, places = block * _BLOCK + start, iter(arrays)
-                vectors = (numbers + k * lanes(dtype) for k in range(len(layout)))
+                vectors = (count.first_lanes(lanes(dtype)).choose(n, 0.0) if count else n for n in numbers)
                 offsets = {_ARRAY: at, _STACK: at + layer * size}
-                sources = (next(vectors) if k == _NUMBER else next(places) + offsets[k] for k in layout)
-                stored, pairs = formula(*(source.load(count) for source in sources))
+                stored, pairs = formula(
+                    *(
+                        next(vectors) if k == _NUMBER else (next(places) + offsets[k]).load(count)
+                        for k in layout
+                    )
+                )
                 for total, (a, b) in zip(totals, pairs, strict=True):
                     total.add(a * b)
                 for place, value in zip(places, stored, strict=True):
@@ -58,7 +65,8 @@ def _terms(formula: Formula, operands: int) -> int:
 
 
 class _Plan(NamedTuple):
-    header: list[int]  # of the driver's row
+    code: int
+    sizes: tuple[int, int]  # of one array, and of a stack
     is_array: list[bool]  # for each operand
     sums: tuple[int, ...]  # their shape
     chunks: int
@@ -77,33 +85,37 @@ def _plan(
         raise ValueError(f"One pass cannot take arrays of the shapes {shapes}.")
     layout = "".join(forms[shape] for shape in shapes[:split])
     arrays, blocks = len(shapes) - layout.count(_NUMBER), -(-size // _BLOCK)
-    routine = Routine(_pass, formula=formula, layout=layout)
+    routine = Routine(_pass, formula=formula, layout=layout, char=dtype.char)
     source = hashlib.sha256(Path(formula.__code__.co_filename).read_bytes()).hexdigest()
-    routine.identity = repr((formula.__qualname__, source, layout))
-    (code,) = machine.addresses([(routine, 2 * machine.INTEGER + "d" + dtype.char * (1 + arrays))])
+    routine.identity = repr((formula.__qualname__, source, layout, dtype.char))
+    (code,) = machine.addresses([(routine, machine.INTEGER * (4 + arrays))])
     chunks = min(blocks, _MOST_CHUNKS) if math.prod(whole) * arrays >= _SHARED_FROM else 1
     return _Plan(
-        [code, driver.HEADER + 4 + arrays, blocks, chunks, 0, 0, 0, size, math.prod(lead)],
+        code,
+        (size, math.prod(lead)),
         [form != _NUMBER for form in layout],
         (blocks, *lead, _terms(formula, len(layout))),
         chunks,
     )
 
 
-def totals(formula: Formula, operands: Sequence[Any], rank: int, out: Sequence[np.ndarray]) -> np.ndarray:
+def totals(
+    formula: Formula, operands: Sequence[Any], rank: int, out: Sequence[np.ndarray], threads: int
+) -> np.ndarray:
     """As `Backend.totals`."""
     dtype = (out or operands)[-1].dtype
     shapes = tuple([None if isinstance(each, float) else each.shape for each in (*operands, *out)])
     plan = _plan(formula, shapes, rank, len(out), dtype)
-    if not all(array.dtype == dtype and array.flags.c_contiguous for array in out):
-        raise ValueError("A pass stores only in contiguous arrays of one type.")
+    for array in out:
+        if not (isinstance(array, np.ndarray) and array.dtype == dtype and array.flags.c_contiguous):
+            raise ValueError("A pass stores only in contiguous arrays of one type.")
     sums, numbers, arrays = np.empty(plan.sums), [], []
     for operand, is_array in zip(operands, plan.is_array, strict=True):
         if is_array:
             arrays.append(np.ascontiguousarray(operand, dtype))
         else:
             numbers.append(operand)
-    memory = sums, np.array(numbers, dtype).repeat(lanes(dtype)), *arrays, *out
-    words = plan.header + [array.ctypes.data for array in memory]
-    driver.Table(words, min(thread_count(), plan.chunks) if plan.chunks > 1 else 1)()
-    return np.add.reduce(sums)
+    memory = sums, np.array(numbers, float), *arrays, *out
+    row = driver.row(plan.code, len(sums), plan.chunks, (*plan.sizes, *map(id, memory)))
+    driver.Table(row, min(threads, plan.chunks))()
+    return np.add.reduce(sums) if sums.size else sums[0]

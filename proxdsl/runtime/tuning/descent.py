@@ -33,27 +33,27 @@ def _best_change(slope: Slope, residual: float, low: np.ndarray, high: np.ndarra
 
     The curvature shows only as the runs draw apart, so it is raised while they have a residual.
     """
-    hessian = slope.hessian + np.diag(
-        0.02 * slope.hessian.diagonal() + (_FLATTEST + 2 * residual) * slope.size
-    )
+    raised = (_FLATTEST + 2 * residual) * slope.size
     change = np.zeros(len(low))
     for k in list(range(len(low))) * (_SWEEPS if len(low) > 1 else 1):
-        wanted = change[k] - (slope.gradient[k] + hessian[k] @ change) / hessian[k, k]
+        own = slope.hessian[k, k]
+        change[k] = 0
+        wanted = -(slope.gradient[k] + slope.hessian[k] @ change) / (1.02 * own + raised)
         change[k] = min(max(wanted, low[k]), high[k])
     return change
 
 
 def _bolder(boldness: np.ndarray, change: np.ndarray, previous: np.ndarray) -> np.ndarray:
     """The model's curvature is only a guess: steps grow while they agree, and shrink when they turn."""
-    factors = np.array([_SHYER, 1, _BOLDER])[1 + np.sign(change * previous).astype(int)]
-    return np.clip(boldness * factors, _SHYEST, _BOLDEST)
+    factors = [_BOLDER if turn > 0 else _SHYER if turn < 0 else 1 for turn in (change * previous).tolist()]
+    return (boldness * factors).clip(_SHYEST, _BOLDEST)
 
 
 def _promise(slope: Slope, change: np.ndarray, boldness: np.ndarray) -> float:
     """The model's gain from this change, believed less where steps have been turning."""
     gain = -float(change @ (slope.gradient + slope.hessian @ change / 2))
     shares = np.abs(change * slope.gradient) + 1e-300
-    return gain * float(np.average(np.minimum(boldness, 1.5) ** 2, weights=shares))
+    return gain * float(np.minimum(boldness, 1.5) ** 2 @ shares / sum(shares))
 
 
 def _precision(team: Team) -> tuple[float, float]:
@@ -72,15 +72,16 @@ def _is_raw(team: Team, residual: float) -> bool:
 
 
 def _is_usable(slope: Slope, is_first: bool) -> bool:
-    if not (np.isfinite(slope.hessian).all() and np.isfinite(slope.gradient).all() and slope.size > 0):
+    entries = [*slope.gradient.tolist(), *slope.hessian.ravel().tolist()]
+    if not (all(map(math.isfinite, entries)) and slope.size > 0):
         return False
-    return is_first or max(np.abs(slope.gradient).max(), slope.hessian.max()) > IDLE * slope.size
+    return is_first or max(map(abs, entries)) > IDLE * slope.size
 
 
 def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | None:
     """Leaves the team at the best point. None if it found no slope, or did not settle in `limit` iterations."""
     domain, boldness, previous = team.domain, np.ones(len(team.point)), np.zeros(len(team.point))
-    (gain, distance), looks, misled = _precision(team), 0, 0
+    (gain, distance), looks, misled, bounds = _precision(team), 0, 0, np.array([domain.low, domain.high])
     for count in takewhile(lambda count: count <= limit, islice(checkpoints(), _MOST_LOOKS)):
         stride = count - team.leader.iterations
         team.step(stride)
@@ -92,11 +93,11 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
         misled = (misled + 1) * (residual < _NEAR_LIMIT and _MISLEADING < slope.drift / slope.size < math.inf)
         if misled == _MISLED_LOOKS and team.may_mislead:
             break
-        change = _best_change(slope, residual, *np.expm1([domain.low - team.point, domain.high - team.point]))
+        change = _best_change(slope, residual, *np.expm1(bounds - team.point))
         boldness = _bolder(boldness, change, previous)
         previous = change if looks else previous  # the first look is too early to judge the second by
         reach = _LONGEST_STEP * np.minimum(boldness, 1)
-        step = np.clip(boldness * np.log1p(np.maximum(change, -0.9)), -reach, reach)
+        step = (boldness * np.log1p(np.maximum(change, -0.9))).clip(-reach, reach)
         team.move(domain.clip(team.point + step), is_still=max(residual, slope.drift / slope.size) < _STILL)
         allowed = slope.size * (1 + (looks / _PATIENT_LOOKS) ** 4)
         steady = residual <= _NEAR_LIMIT and slope.drift * (count / stride) ** 2 <= distance * allowed

@@ -35,13 +35,13 @@ class Domain:
     def params(self, point: np.ndarray) -> dict[str, Any]:
         """Every param and choice. A point on a declared bound gives that bound exactly."""
         values = {}
-        for name, at, bounds in zip(self.names, point, self.ranges, strict=True):
+        for name, at, bounds in zip(self.names, point.tolist(), self.ranges, strict=True):
             value = math.exp(at)
             values[name] = next((bound for bound in bounds if math.isclose(bound, value)), value)
         return {**self.fixed, **values}
 
     def clip(self, point: np.ndarray) -> np.ndarray:
-        return np.clip(point, self.low, self.high)
+        return point.clip(self.low, self.high)
 
 
 def spread_of(instance: Instance) -> float:

@@ -50,7 +50,7 @@ class _Span(NamedTuple):
 
     def mixture(self, point: np.ndarray) -> np.ndarray:
         """The weights of the rows in the residual at a point, which is taken to be linear in the params."""
-        return np.append(1, np.expm1(point - self.corner) / np.expm1(self.widths))
+        return np.array([1, *(np.expm1(point - self.corner) / np.expm1(self.widths)).tolist()])
 
 
 class _Look(NamedTuple):
@@ -78,7 +78,11 @@ class Flanks(Team):
         runs = [estimator.run, *(Run(instance, len(probes), leader=estimator.run) for _ in domain.names)]
         for run in runs:
             run.hold(estimator.options.settings)
-        self._widths = np.clip(domain.high - domain.low, 1e-12, _FIRST_WIDTH)
+        self._widest = (domain.high - domain.low).clip(1e-12, _WIDEST)
+        self._widths, self._offsets = (
+            np.minimum(self._widest, _FIRST_WIDTH),
+            np.eye(len(runs), len(runs) - 1, -1),
+        )
         self._backend, self._residuals = instance.backend, Residuals(instance.backend, len(runs), stein.y)
         super().__init__(runs, estimator, domain)
         self._looked_from = domain.start
@@ -88,9 +92,9 @@ class Flanks(Team):
 
     def _placed(self) -> list[dict[str, Any]]:
         domain = self.domain
-        corner = np.clip(self.point - self._widths / 2, domain.low, domain.high - self._widths)
+        corner = (self.point - self._widths / 2).clip(domain.low, domain.high - self._widths)
         self._span = _Span(corner, self._widths)
-        return [domain.params(corner + offset) for offset in (0, *np.diag(self._widths))]
+        return list(map(domain.params, corner + self._offsets * self._widths))
 
     def _divergences(self, *responses: Array) -> np.ndarray:
         samples = self._backend.totals(sums.product, (self._weighted, *responses), self._weighted.ndim - 1)
@@ -101,10 +105,9 @@ class Flanks(Team):
 
         The probes' noise costs 1 / (dof * curvature * width), and a lopsided minimum curvature * width⁴.
         """
-        room = np.clip(self.domain.high - self.domain.low, 1e-12, _WIDEST)
-        wanted = np.minimum(1.5 * (min(dof, _AMPLE_DOF) * curvatures**2 + 1e-300) ** -0.2, room)
-        fitted = bool((wanted > self._widths / 2).all())
-        self._widths = np.clip(wanted, _NARROWING * self._widths, _WIDENING * self._widths)
+        wanted = np.minimum(1.5 * (min(dof, _AMPLE_DOF) * curvatures**2 + 1e-300) ** -0.2, self._widest)
+        fitted = all(wanted > self._widths / 2)
+        self._widths = wanted.clip(_NARROWING * self._widths, _WIDENING * self._widths)
         return fitted
 
     def slope(self) -> Slope:
@@ -119,7 +122,7 @@ class Flanks(Team):
         growth = divergences[1:] - divergences[0]
         misfit, divergence = mixture @ gram @ mixture, divergences[0] + growth @ mixture[1:]
         variance, pull = stein.variance(misfit, divergence), (gram @ mixture)[1:] / units
-        hessian, size = 2 * gram[1:, 1:] / np.outer(units, units), variance * abs(divergence)
+        hessian, size = 2 * gram[1:, 1:] / (units[:, None] * units), variance * abs(divergence)
         if isinstance(stein, Gcv):
             # A residual that only grows is put down to more noise.
             hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)

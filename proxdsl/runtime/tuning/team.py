@@ -80,9 +80,9 @@ class Team:
         self.estimator.work += count * sum(1 + run.directions for run in self.runs)
 
     def move(self, point: np.ndarray, is_still: bool = False) -> None:
-        outgrown = np.abs(point - self._adapted_at).max() > _FAR
+        outgrown = max(abs(point - self._adapted_at)) > _FAR
         # Movement that follows the params, or rounding, says nothing about the steps.
-        adapts = not is_still and (outgrown or np.abs(self.point - self._previous).max() < _SMALL_MOVE)
+        adapts = not is_still and (outgrown or max(abs(self.point - self._previous)) < _SMALL_MOVE)
         self._adapted_at = self.point if adapts else self._adapted_at
         self._previous, self.point = self.point, point
         for run, params in zip(self.runs, self._placed(), strict=True):

@@ -1163,7 +1163,7 @@ def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gam
                     for i3 in simd(0, n2):
                         r_ad1 = sqrt(total3[row + i3])
                         t = real(1) / r_ad1
-                        dr_ad1 = where(r_ad1 > real(0.0), real(0.5) * t, real(0.0)) * dtotal3[drow + i3]
+                        dr_ad1 = where(r_ad1 > real(0.0), real(0.5) * t * dtotal3[drow + i3], real(0.0))
                         test = from_Q_gamma_ < r_ad1
                         value = where(test, real(1.0) - from_Q_gamma_ * t, real(0.0))
                         dvalue = where(test, -(dfrom_Q_gamma_ * t - from_Q_gamma_ * (t * t * dr_ad1)), real(0.0))

@@ -83,37 +83,35 @@ def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigm
         row2 = i0 * W + W
         for i1 in simd(0, W):
             p2_H_ = p2_H[row + i1]
-            t = one_over_sigma2_ * (p2_H_ + sigma2_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+            t = one_over_sigma2_ * p2_H_ + (read(w, row2 + i1, inside) - read(w, row + i1, inside))
             p2_W_ = p2_W[row + i1]
             inside2 = i1 < n2
-            t2 = p2_W_ + sigma2_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
-            t3 = one_over_sigma2_ * t2
-            r = sqrt(t * t + t3 * t3)
-            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_H = sigma2_ * where(test, t4 * t, real(0.0))
+            t2 = one_over_sigma2_ * p2_W_ + (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            r = sqrt(t * t + t2 * t2)
+            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_H = sigma2_ * where(test, t3 * t, real(0.0))
             p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
-            q2_W = sigma2_ * where(test, t4 * t3, real(0.0))
+            q2_W = sigma2_ * where(test, t3 * t2, real(0.0))
             p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
             p2_H[row + i1] = p2_next_H
             p2_W[row + i1] = p2_next_W
 
 
 @kernel.reaching()
-def step__p(first, last, V, D_, p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y):
+def step__p(first, last, V, D_, p1, relax, from_sigma1, one_over_sigma1, reshape4, y):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
+            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + reshape4[row + i1] - y[row + i1])
             p1_next = p1_ + relax_ * (q1 - p1_)
             p1[row + i1] = p1_next
 
 
-def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, one_over_sigma1, sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
+def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, one_over_sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
     """One iteration of chambolle_pock."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
@@ -136,7 +134,7 @@ def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, o
     reshape4 = run.empty(V, D_)
     run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
     run.release(forward)
-    run.launch(step__p, (V, D_), 0, [V, D_], [p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y])
+    run.launch(step__p, (V, D_), 0, [V, D_], [p1, relax, from_sigma1, one_over_sigma1, reshape4, y])
     run.release(reshape4)
     return ['x', 'p1', 'p2_H', 'p2_W']
 
@@ -193,28 +191,26 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
             done_over_sigma2_lam_ = done_over_sigma2_lam[d]
             for i1 in simd(0, W):
                 p2_H_ = p2_H[row + i1]
-                t = one_over_sigma2_ * (p2_H_ + sigma2_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+                t = one_over_sigma2_ * p2_H_ + (read(w, row2 + i1, inside) - read(w, row + i1, inside))
                 p2_W_ = p2_W[row + i1]
                 inside2 = i1 < n2
-                t2 = p2_W_ + sigma2_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
-                t3 = one_over_sigma2_ * t2
-                r = sqrt(t * t + t3 * t3)
-                t4 = real(1) / r
+                t2 = one_over_sigma2_ * p2_W_ + (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+                r = sqrt(t * t + t2 * t2)
+                t3 = real(1) / r
                 dp2_H_ = dp2_H[drow + i1]
-                dt = one_over_sigma2_ * (dp2_H_ + sigma2_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
+                dt = one_over_sigma2_ * dp2_H_ + (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside))
                 dp2_W_ = dp2_W[drow + i1]
-                dt2 = dp2_W_ + sigma2_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
-                dt3 = one_over_sigma2_ * dt2
-                dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
+                dt2 = one_over_sigma2_ * dp2_W_ + (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dr = where(r > real(0.0), t3 * (t * dt + t2 * dt2), real(0.0))
                 test2 = one_over_sigma2_lam_ < r
-                t5 = where(test2, one_over_sigma2_lam_ * t4, real(1.0))
-                q2_H = sigma2_ * where(test, t5 * t, real(0.0))
-                dt4 = where(test2, done_over_sigma2_lam_ * t4 - one_over_sigma2_lam_ * (t4 * t4 * dr), real(0.0))
-                dq2_H = sigma2_ * where(test, t * dt4 + t5 * dt, real(0.0))
+                t4 = where(test2, one_over_sigma2_lam_ * t3, real(1.0))
+                q2_H = sigma2_ * where(test, t4 * t, real(0.0))
+                dt3 = where(test2, done_over_sigma2_lam_ * t3 - one_over_sigma2_lam_ * (t3 * t3 * dr), real(0.0))
+                dq2_H = sigma2_ * where(test, t * dt3 + t4 * dt, real(0.0))
                 p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
                 dp2_next_H = dp2_H_ + relax_ * (dq2_H - dp2_H_)
-                q2_W = sigma2_ * where(test, t5 * t3, real(0.0))
-                dq2_W = sigma2_ * where(test, t3 * dt4 + t5 * dt3, real(0.0))
+                q2_W = sigma2_ * where(test, t4 * t2, real(0.0))
+                dq2_W = sigma2_ * where(test, t2 * dt3 + t4 * dt2, real(0.0))
                 p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
                 dp2_next_W = dp2_W_ + relax_ * (dq2_W - dp2_W_)
                 p2_H[row + i1] = where(final, p2_next_H, p2_H[row + i1])
@@ -224,10 +220,9 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
 
 
 @kernel.reaching()
-def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y, dp1, dreshape4, dy):
+def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigma1, reshape4, y, dp1, dreshape4, dy):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * D_
@@ -235,19 +230,19 @@ def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigm
             drow = d * D_ * V + row
             for i1 in simd(0, D_):
                 dp1_ = dp1[drow + i1]
-                dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dreshape4[drow + i1]) - dy[drow + i1])
+                dq1 = from_sigma1_ * (one_over_sigma1_ * dp1_ + dreshape4[drow + i1] - dy[drow + i1])
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
                 dp1[drow + i1] = dp1_next
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
+            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + reshape4[row + i1] - y[row + i1])
             p1_next = p1_ + relax_ * (q1 - p1_)
             p1[row + i1] = p1_next
 
 
-def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1, from_sigma1, one_over_sigma1, sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
+def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1, from_sigma1, one_over_sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
     """One iteration of chambolle_pock, with tangents."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
@@ -287,7 +282,7 @@ def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx,
     dreshape4 = run.empty(D, V, D_)
     run.call(calls.reshape, dreshape4, dforward, source=(D_*V,), target=(V, D_))
     run.release(dforward)
-    run.launch(step_tangent__p, (V, D_), 0, [D, V, D_], [p1, relax, from_sigma1, one_over_sigma1, sigma1, reshape4, y, dp1, dreshape4, dy])
+    run.launch(step_tangent__p, (V, D_), 0, [D, V, D_], [p1, relax, from_sigma1, one_over_sigma1, reshape4, y, dp1, dreshape4, dy])
     run.release(reshape4, dreshape4)
     return ['x', 'dx', 'p1', 'dp1', 'p2_H', 'dp2_H', 'p2_W', 'dp2_W']
 
@@ -769,31 +764,29 @@ def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, on
         row2 = i0 * W + W
         for i1 in simd(0, W):
             p2_H_ = p2_H[row + i1]
-            t = one_over_sigma2_ * (p2_H_ + sigma2_ * (read(w, row2 + i1, inside) - read(w, row + i1, inside)))
+            t = one_over_sigma2_ * p2_H_ + (read(w, row2 + i1, inside) - read(w, row + i1, inside))
             p2_W_ = p2_W[row + i1]
             inside2 = i1 < n2
-            t2 = p2_W_ + sigma2_ * (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
-            t3 = one_over_sigma2_ * t2
-            r = sqrt(t * t + t3 * t3)
-            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_H = sigma2_ * where(test, t4 * t, real(0.0))
-            q2_W = sigma2_ * where(test, t4 * t3, real(0.0))
-            t5 = q2_H - p2_H_
-            t6 = q2_W - p2_W_
-            value = t5 * t5 + t6 * t6
+            t2 = one_over_sigma2_ * p2_W_ + (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
+            r = sqrt(t * t + t2 * t2)
+            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_H = sigma2_ * where(test, t3 * t, real(0.0))
+            q2_W = sigma2_ * where(test, t3 * t2, real(0.0))
+            t4 = q2_H - p2_H_
+            t5 = q2_W - p2_W_
+            value = t4 * t4 + t5 * t5
             total5[i0] += value
 
 
 @kernel.reaching()
-def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, sigma1, reshape4, y, total6):
+def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, reshape4, y, total6):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * reshape4[row + i1]) - y[row + i1])
+            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + reshape4[row + i1] - y[row + i1])
             t = q1 - p1_
             value = t * t
             total6[i0] += value
@@ -812,7 +805,7 @@ def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau, from_sigma1, one_over_sigma1, sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
     """How far the state is from optimal."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
@@ -843,7 +836,7 @@ def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau,
     run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
     run.release(forward)
     total6 = run.empty()
-    run.launch(review__total2, (V, D_), 0, [V, D_], [from_sigma1, one_over_sigma1, p1, sigma1, reshape4, y], [total6])
+    run.launch(review__total2, (V, D_), 0, [V, D_], [from_sigma1, one_over_sigma1, p1, reshape4, y], [total6])
     run.release(reshape4)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')

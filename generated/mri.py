@@ -918,23 +918,22 @@ def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_
                 dt4_7 = dt4[drow2 + 2 * wrapped3]
                 dt4_8 = dt4[drow2 + 2 * wrapped4 + 1]
                 dt2 = real(-0.2303778133088965) * dt4_ + real(0.7148465705529157) * dt4_2 + real(-0.6308807679298589) * dt4_3 + real(-0.027983769416859854) * dt4_4 + (real(0.18703481171909309) * dt4_5 + real(0.030841381835560764) * dt4_6 + real(-0.0328830116668852) * dt4_7 + real(-0.010597401785069032) * dt4_8)
-                dt7 = where(test3, real(0.5) * t8, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t2 * dt2))
-                dt8 = where(test3, -(t8 * t8 * dt7), real(0.0))
-                dt9 = where(test, where(test2, dt - (dgamma_lam_ * t10 + gamma_lam_ * (t * dt8 + t9 * dt)), real(0.0)), dt)
-                dt10 = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + (real(-0.027983769416859854) * dt3_5 + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8)
-                dt11 = real(-0.010597401785069032) * dt4_ + real(0.0328830116668852) * dt4_2 + real(0.030841381835560764) * dt4_3 + real(-0.18703481171909309) * dt4_4 + (real(-0.027983769416859854) * dt4_5 + real(0.6308807679298589) * dt4_6 + real(0.7148465705529157) * dt4_7 + real(0.2303778133088965) * dt4_8)
+                dt7 = where(test3, -(t8 * t8 * where(test3, t8 * (t * dt + t2 * dt2), real(0.0))), real(0.0))
+                dt8 = where(test, where(test2, dt - (dgamma_lam_ * t10 + gamma_lam_ * (t * dt7 + t9 * dt)), real(0.0)), dt)
+                dt9 = real(-0.010597401785069032) * dt3_ + real(0.0328830116668852) * dt3_2 + real(0.030841381835560764) * dt3_3 + real(-0.18703481171909309) * dt3_4 + (real(-0.027983769416859854) * dt3_5 + real(0.6308807679298589) * dt3_6 + real(0.7148465705529157) * dt3_7 + real(0.2303778133088965) * dt3_8)
+                dt10 = real(-0.010597401785069032) * dt4_ + real(0.0328830116668852) * dt4_2 + real(0.030841381835560764) * dt4_3 + real(-0.18703481171909309) * dt4_4 + (real(-0.027983769416859854) * dt4_5 + real(0.6308807679298589) * dt4_6 + real(0.7148465705529157) * dt4_7 + real(0.2303778133088965) * dt4_8)
                 t13 = t9 * t2
-                dt12 = where(test, where(test2, dt2 - (dgamma_lam_ * t13 + gamma_lam_ * (t2 * dt8 + t9 * dt2)), real(0.0)), dt2)
+                dt11 = where(test, where(test2, dt2 - (dgamma_lam_ * t13 + gamma_lam_ * (t2 * dt7 + t9 * dt2)), real(0.0)), dt2)
                 value = where(test, where(test2, t - gamma_lam_ * t10, real(0.0)), t)
                 value2 = where(test, where(test2, t2 - gamma_lam_ * t13, real(0.0)), t2)
                 t6[row5 + i1] = value
                 joined4[row6 + i1] = t11
                 joined5[row7 + i1] = t12
-                dt5[drow3 + i1] = dt9
-                djoined4[drow4 + i1] = dt10
-                djoined5[drow5 + i1] = dt11
+                dt5[drow3 + i1] = dt8
+                djoined4[drow4 + i1] = dt9
+                djoined5[drow5 + i1] = dt10
                 t7[row11 + i1] = value2
-                dt6[drow6 + i1] = dt12
+                dt6[drow6 + i1] = dt11
 
 
 @kernel.reaching()
@@ -967,17 +966,16 @@ def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined4, joined5, dj
                 t4 = t3 * joined4_
                 djoined4_ = djoined4[drow + i1]
                 djoined5_ = djoined5[drow2 + i1]
-                dt = where(test3, real(0.5) * t2, real(0.0)) * (real(2.0) * (joined4_ * djoined4_) + real(2.0) * (joined5_ * djoined5_))
-                dt2 = where(test3, -(t2 * t2 * dt), real(0.0))
-                dt3 = where(test, where(test2, djoined4_ - (dgamma_lam_ * t4 + gamma_lam_ * (joined4_ * dt2 + t3 * djoined4_)), real(0.0)), djoined4_)
+                dt = where(test3, -(t2 * t2 * where(test3, t2 * (joined4_ * djoined4_ + joined5_ * djoined5_), real(0.0))), real(0.0))
+                dt2 = where(test, where(test2, djoined4_ - (dgamma_lam_ * t4 + gamma_lam_ * (joined4_ * dt + t3 * djoined4_)), real(0.0)), djoined4_)
                 t5 = t3 * joined5_
-                dt4 = where(test, where(test2, djoined5_ - (dgamma_lam_ * t5 + gamma_lam_ * (joined5_ * dt2 + t3 * djoined5_)), real(0.0)), djoined5_)
+                dt3 = where(test, where(test2, djoined5_ - (dgamma_lam_ * t5 + gamma_lam_ * (joined5_ * dt + t3 * djoined5_)), real(0.0)), djoined5_)
                 value = where(test, where(test2, joined4_ - gamma_lam_ * t4, real(0.0)), joined4_)
                 value2 = where(test, where(test2, joined5_ - gamma_lam_ * t5, real(0.0)), joined5_)
                 t12[row5 + i1] = value
-                dt11[drow3 + i1] = dt3
+                dt11[drow3 + i1] = dt2
                 t13[row7 + i1] = value2
-                dt12[drow4 + i1] = dt4
+                dt12[drow4 + i1] = dt3
 
 
 @kernel.reaching()
@@ -1165,24 +1163,23 @@ def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined16, joined17, 
                 djoined17_7 = djoined17[drow2 + 2 * wrapped3]
                 djoined17_8 = djoined17[drow2 + 2 * wrapped4 + 1]
                 dt2 = real(-0.2303778133088965) * djoined17_ + real(0.7148465705529157) * djoined17_2 + real(-0.6308807679298589) * djoined17_3 + real(-0.027983769416859854) * djoined17_4 + (real(0.18703481171909309) * djoined17_5 + real(0.030841381835560764) * djoined17_6 + real(-0.0328830116668852) * djoined17_7 + real(-0.010597401785069032) * djoined17_8)
-                dt3 = where(test3, real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t2 * dt2))
-                dt4 = where(test3, -(t4 * t4 * dt3), real(0.0))
-                dt5 = where(test, where(test2, dt - (dgamma_lam_ * t6 + gamma_lam_ * (t * dt4 + t5 * dt)), real(0.0)), dt)
-                dt6 = real(-0.010597401785069032) * djoined16_ + real(0.0328830116668852) * djoined16_2 + real(0.030841381835560764) * djoined16_3 + real(-0.18703481171909309) * djoined16_4 + (real(-0.027983769416859854) * djoined16_5 + real(0.6308807679298589) * djoined16_6 + real(0.7148465705529157) * djoined16_7 + real(0.2303778133088965) * djoined16_8)
+                dt3 = where(test3, -(t4 * t4 * where(test3, t4 * (t * dt + t2 * dt2), real(0.0))), real(0.0))
+                dt4 = where(test, where(test2, dt - (dgamma_lam_ * t6 + gamma_lam_ * (t * dt3 + t5 * dt)), real(0.0)), dt)
+                dt5 = real(-0.010597401785069032) * djoined16_ + real(0.0328830116668852) * djoined16_2 + real(0.030841381835560764) * djoined16_3 + real(-0.18703481171909309) * djoined16_4 + (real(-0.027983769416859854) * djoined16_5 + real(0.6308807679298589) * djoined16_6 + real(0.7148465705529157) * djoined16_7 + real(0.2303778133088965) * djoined16_8)
                 t8 = t5 * t2
                 t9 = real(-0.010597401785069032) * joined17_ + real(0.0328830116668852) * joined17_2 + real(0.030841381835560764) * joined17_3 + real(-0.18703481171909309) * joined17_4 + (real(-0.027983769416859854) * joined17_5 + real(0.6308807679298589) * joined17_6 + real(0.7148465705529157) * joined17_7 + real(0.2303778133088965) * joined17_8)
-                dt7 = where(test, where(test2, dt2 - (dgamma_lam_ * t8 + gamma_lam_ * (t2 * dt4 + t5 * dt2)), real(0.0)), dt2)
-                dt8 = real(-0.010597401785069032) * djoined17_ + real(0.0328830116668852) * djoined17_2 + real(0.030841381835560764) * djoined17_3 + real(-0.18703481171909309) * djoined17_4 + (real(-0.027983769416859854) * djoined17_5 + real(0.6308807679298589) * djoined17_6 + real(0.7148465705529157) * djoined17_7 + real(0.2303778133088965) * djoined17_8)
+                dt6 = where(test, where(test2, dt2 - (dgamma_lam_ * t8 + gamma_lam_ * (t2 * dt3 + t5 * dt2)), real(0.0)), dt2)
+                dt7 = real(-0.010597401785069032) * djoined17_ + real(0.0328830116668852) * djoined17_2 + real(0.030841381835560764) * djoined17_3 + real(-0.18703481171909309) * djoined17_4 + (real(-0.027983769416859854) * djoined17_5 + real(0.6308807679298589) * djoined17_6 + real(0.7148465705529157) * djoined17_7 + real(0.2303778133088965) * djoined17_8)
                 value = where(test, where(test2, t - gamma_lam_ * t6, real(0.0)), t)
                 value2 = where(test, where(test2, t2 - gamma_lam_ * t8, real(0.0)), t2)
                 t24[row5 + i1] = value
                 t25[row6 + i1] = t7
-                dt23[drow3 + i1] = dt5
-                dt24[drow4 + i1] = dt6
+                dt23[drow3 + i1] = dt4
+                dt24[drow4 + i1] = dt5
                 t26[row9 + i1] = value2
                 t27[row10 + i1] = t9
-                dt25[drow5 + i1] = dt7
-                dt26[drow6 + i1] = dt8
+                dt25[drow5 + i1] = dt6
+                dt26[drow6 + i1] = dt7
 
 
 @kernel.reaching()

@@ -70,8 +70,8 @@ def step__t(first, last, P, forward, y, t):
     for i0 in simd(first, last):
         t2 = forward[i0] - y[i0]
         t3 = sqrt(real(1.0) + t2 * t2)
-        t4 = where(t3 > real(0.0), real(0.5) * (real(1) / t3), real(0.0)) * (real(2.0) * t2)
-        t[i0] = t4
+        value = where(t3 > real(0.0), real(1) / t3 * t2, real(0.0))
+        t[i0] = value
 
 
 @kernel
@@ -131,14 +131,11 @@ def step_tangent__t(first, last, D, P, forward, y, dforward, dy, t, dt):
             t3 = sqrt(real(1.0) + t2 * t2)
             test = t3 > real(0.0)
             t4 = real(1) / t3
-            t5 = where(test, real(0.5) * t4, real(0.0))
-            t6 = real(2.0) * t2
             dt2 = dforward[drow + i0] - dy[drow + i0]
-            dt3 = where(test, -(real(0.5) * (t4 * t4 * (t5 * (real(2.0) * (t2 * dt2))))), real(0.0))
-            value = t5 * t6
-            dvalue = t6 * dt3 + t5 * (real(2.0) * dt2)
+            dt3 = where(test, t4 * dt2 - t4 * t4 * where(test, t4 * (t2 * dt2), real(0.0)) * t2, real(0.0))
+            value = where(test, t4 * t2, real(0.0))
             t[i0] = value
-            dt[drow + i0] = dvalue
+            dt[drow + i0] = dt3
 
 
 @kernel
@@ -467,7 +464,7 @@ def function1_gradient(xp, point):
     """For testing pseudo_huber: its gradient."""
     t = xp.sqrt(1.0 + point * point)
     return {
-        'gradient': xp.where(t > 0.0, 0.5 * (1 / t), 0.0) * (2.0 * point),
+        'gradient': xp.where(t > 0.0, 1 / t * point, 0.0),
     }
 
 

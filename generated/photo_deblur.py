@@ -229,7 +229,7 @@ def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_ove
                     dt3 = t3 * dv2_Y2
                     dt4 = t5 * dv2_X2
                     value = t4 * t4 + t6 * t6
-                    dvalue = real(2.0) * (t4 * dt3) + real(2.0) * (t6 * dt4)
+                    dvalue = real(2.0) * (t4 * dt3 + t6 * dt4)
                     v2_Y[row + i2] = v2_Y2
                     t[row + i2] = t4
                     v2_X[row + i2] = v2_X2
@@ -256,7 +256,7 @@ def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_r
             for i1 in simd(0, n2):
                 r = sqrt(total[row + i1])
                 t = real(1) / r
-                dr = where(r > real(0.0), real(0.5) * t, real(0.0)) * dtotal[drow + i1]
+                dr = where(r > real(0.0), real(0.5) * t * dtotal[drow + i1], real(0.0))
                 test = one_over_rho2_lam_ < r
                 value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
                 dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))

@@ -217,7 +217,7 @@ def step_tangent__t(first, last, D, P, one_over_rho2_mu, total, done_over_rho2_m
         for i0 in simd(first, last):
             r = sqrt(total[i0])
             t2 = real(1) / r
-            dr = where(r > real(0.0), real(0.5) * t2, real(0.0)) * dtotal[drow + i0]
+            dr = where(r > real(0.0), real(0.5) * t2 * dtotal[drow + i0], real(0.0))
             test = one_over_rho2_mu_ < r
             value = where(test, real(1.0) - one_over_rho2_mu_ * t2, real(0.0))
             dvalue = where(test, -(done_over_rho2_mu_ * t2 - one_over_rho2_mu_ * (t2 * t2 * dr)), real(0.0))

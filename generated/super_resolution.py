@@ -104,38 +104,36 @@ def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_si
         row2 = i0 * n2 + n2
         for i1 in simd(0, n2):
             p2_Y_ = p2_Y[row + i1]
-            t = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row2 + i1, inside) - read(w2, row + i1, inside)))
+            t = one_over_sigma2_ * p2_Y_ + (read(w2, row2 + i1, inside) - read(w2, row + i1, inside))
             p2_X_ = p2_X[row + i1]
             inside2 = i1 < n4
-            t2 = p2_X_ + sigma2_ * (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
-            t3 = one_over_sigma2_ * t2
-            r = sqrt(t * t + t3 * t3)
-            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_Y = sigma2_ * where(test, t4 * t, real(0.0))
+            t2 = one_over_sigma2_ * p2_X_ + (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
+            r = sqrt(t * t + t2 * t2)
+            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_Y = sigma2_ * where(test, t3 * t, real(0.0))
             p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
-            q2_X = sigma2_ * where(test, t4 * t3, real(0.0))
+            q2_X = sigma2_ * where(test, t3 * t2, real(0.0))
             p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
             p2_Y[row + i1] = p2_next_Y
             p2_X[row + i1] = p2_next_X
 
 
 @kernel.reaching(forward=(2, 0, 0))
-def step__p(first, last, H, W, n, p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y):
+def step__p(first, last, H, W, n, p1, relax, from_sigma1, one_over_sigma1, forward, y):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = 2 * i0 * n
         for i1 in simd(0, W):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
+            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + forward[row2 + 2 * i1] - y[row + i1])
             p1_next = p1_ + relax_ * (q1 - p1_)
             p1[row + i1] = p1_next
 
 
-def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_sigma1, sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
+def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
     """One iteration of chambolle_pock."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
@@ -154,7 +152,7 @@ def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_s
     run.call(blur.forward, forward, w2)
     run.launch(step__p2_Y, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X])
     run.release(w2)
-    run.launch(step__p, (H, W), 0, [H, W, 2*W], [p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y])
+    run.launch(step__p, (H, W), 0, [H, W, 2*W], [p1, relax, from_sigma1, one_over_sigma1, forward, y])
     run.release(forward)
     return ['x', 'p1', 'p2_Y', 'p2_X']
 
@@ -252,28 +250,26 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
             done_over_sigma2_lam_ = done_over_sigma2_lam[d]
             for i1 in simd(0, n2):
                 p2_Y_ = p2_Y[row + i1]
-                t = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row2 + i1, inside) - read(w2, row + i1, inside)))
+                t = one_over_sigma2_ * p2_Y_ + (read(w2, row2 + i1, inside) - read(w2, row + i1, inside))
                 p2_X_ = p2_X[row + i1]
                 inside2 = i1 < n4
-                t2 = p2_X_ + sigma2_ * (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
-                t3 = one_over_sigma2_ * t2
-                r = sqrt(t * t + t3 * t3)
-                t4 = real(1) / r
+                t2 = one_over_sigma2_ * p2_X_ + (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
+                r = sqrt(t * t + t2 * t2)
+                t3 = real(1) / r
                 dp2_Y_ = dp2_Y[drow + i1]
-                dt = one_over_sigma2_ * (dp2_Y_ + sigma2_ * (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside)))
+                dt = one_over_sigma2_ * dp2_Y_ + (read(dw, drow2 + i1, inside) - read(dw, drow + i1, inside))
                 dp2_X_ = dp2_X[drow + i1]
-                dt2 = dp2_X_ + sigma2_ * (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
-                dt3 = one_over_sigma2_ * dt2
-                dr = where(r > real(0.0), real(0.5) * t4, real(0.0)) * (real(2.0) * (t * dt) + real(2.0) * (t3 * dt3))
+                dt2 = one_over_sigma2_ * dp2_X_ + (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
+                dr = where(r > real(0.0), t3 * (t * dt + t2 * dt2), real(0.0))
                 test2 = one_over_sigma2_lam_ < r
-                t5 = where(test2, one_over_sigma2_lam_ * t4, real(1.0))
-                q2_Y = sigma2_ * where(test, t5 * t, real(0.0))
-                dt4 = where(test2, done_over_sigma2_lam_ * t4 - one_over_sigma2_lam_ * (t4 * t4 * dr), real(0.0))
-                dq2_Y = sigma2_ * where(test, t * dt4 + t5 * dt, real(0.0))
+                t4 = where(test2, one_over_sigma2_lam_ * t3, real(1.0))
+                q2_Y = sigma2_ * where(test, t4 * t, real(0.0))
+                dt3 = where(test2, done_over_sigma2_lam_ * t3 - one_over_sigma2_lam_ * (t3 * t3 * dr), real(0.0))
+                dq2_Y = sigma2_ * where(test, t * dt3 + t4 * dt, real(0.0))
                 p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
                 dp2_next_Y = dp2_Y_ + relax_ * (dq2_Y - dp2_Y_)
-                q2_X = sigma2_ * where(test, t5 * t3, real(0.0))
-                dq2_X = sigma2_ * where(test, t3 * dt4 + t5 * dt3, real(0.0))
+                q2_X = sigma2_ * where(test, t4 * t2, real(0.0))
+                dq2_X = sigma2_ * where(test, t2 * dt3 + t4 * dt2, real(0.0))
                 p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
                 dp2_next_X = dp2_X_ + relax_ * (dq2_X - dp2_X_)
                 p2_Y[row + i1] = where(final, p2_next_Y, p2_Y[row + i1])
@@ -283,10 +279,9 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
 
 
 @kernel.reaching(forward=(2, 0, 0), dforward=(2, 0, 0))
-def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y, dp1, dforward, dy):
+def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_over_sigma1, forward, y, dp1, dforward, dy):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -296,7 +291,7 @@ def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_ove
             drow2 = d * n * n2 + row2
             for i1 in simd(0, W):
                 dp1_ = dp1[drow + i1]
-                dq1 = from_sigma1_ * (one_over_sigma1_ * (dp1_ + sigma1_ * dforward[drow2 + 2 * i1]) - dy[drow + i1])
+                dq1 = from_sigma1_ * (one_over_sigma1_ * dp1_ + dforward[drow2 + 2 * i1] - dy[drow + i1])
                 dp1_next = dp1_ + relax_ * (dq1 - dp1_)
                 dp1[drow + i1] = dp1_next
     for i0 in range(first, last):
@@ -304,12 +299,12 @@ def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_ove
         row2 = 2 * i0 * n
         for i1 in simd(0, W):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
+            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + forward[row2 + 2 * i1] - y[row + i1])
             p1_next = p1_ + relax_ * (q1 - p1_)
             p1[row + i1] = p1_next
 
 
-def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1, from_sigma1, one_over_sigma1, sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
+def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1, from_sigma1, one_over_sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
     """One iteration of chambolle_pock, with tangents."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
@@ -338,7 +333,7 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, d
     run.call(blur.forward, dforward, dw)
     run.launch(step_tangent__p2_Y, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*H - 1, 2*W - 1], [p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X])
     run.release(w2, dw)
-    run.launch(step_tangent__p, (H, W), 0, [D, H, W, 2*W, 2*H], [p1, relax, from_sigma1, one_over_sigma1, sigma1, forward, y, dp1, dforward, dy])
+    run.launch(step_tangent__p, (H, W), 0, [D, H, W, 2*W, 2*H], [p1, relax, from_sigma1, one_over_sigma1, forward, y, dp1, dforward, dy])
     run.release(forward, dforward)
     return ['x', 'dx', 'p1', 'dp1', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
 
@@ -901,32 +896,30 @@ def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, 
         row2 = i0 * n2 + n2
         for i1 in simd(0, n2):
             p2_Y_ = p2_Y[row + i1]
-            t = one_over_sigma2_ * (p2_Y_ + sigma2_ * (read(w2, row2 + i1, inside) - read(w2, row + i1, inside)))
+            t = one_over_sigma2_ * p2_Y_ + (read(w2, row2 + i1, inside) - read(w2, row + i1, inside))
             p2_X_ = p2_X[row + i1]
             inside2 = i1 < n4
-            t2 = p2_X_ + sigma2_ * (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
-            t3 = one_over_sigma2_ * t2
-            r = sqrt(t * t + t3 * t3)
-            t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_Y = sigma2_ * where(test, t4 * t, real(0.0))
-            q2_X = sigma2_ * where(test, t4 * t3, real(0.0))
-            t5 = q2_Y - p2_Y_
-            t6 = q2_X - p2_X_
-            value = t5 * t5 + t6 * t6
+            t2 = one_over_sigma2_ * p2_X_ + (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
+            r = sqrt(t * t + t2 * t2)
+            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
+            q2_Y = sigma2_ * where(test, t3 * t, real(0.0))
+            q2_X = sigma2_ * where(test, t3 * t2, real(0.0))
+            t4 = q2_Y - p2_Y_
+            t5 = q2_X - p2_X_
+            value = t4 * t4 + t5 * t5
             total5[i0] += value
 
 
 @kernel.reaching(forward=(2, 0, 0))
-def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, sigma1, forward, y, total6):
+def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, forward, y, total6):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = 2 * i0 * n
         for i1 in simd(0, W):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * (p1_ + sigma1_ * forward[row2 + 2 * i1]) - y[row + i1])
+            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + forward[row2 + 2 * i1] - y[row + i1])
             t = q1 - p1_
             value = t * t
             total6[i0] += value
@@ -945,7 +938,7 @@ def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sigma1, one_over_sigma1, sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
     """How far the state is from optimal."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
@@ -972,7 +965,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sig
     run.launch(review__total, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Y, w2, p2_X], [total5])
     run.release(w2)
     total6 = run.empty()
-    run.launch(review__total2, (H, W), 0, [H, W, 2*W], [from_sigma1, one_over_sigma1, p1, sigma1, forward, y], [total6])
+    run.launch(review__total2, (H, W), 0, [H, W, 2*W], [from_sigma1, one_over_sigma1, p1, forward, y], [total6])
     run.release(forward)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')

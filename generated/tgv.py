@@ -119,11 +119,11 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
         for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
             t = read(w_x, row2 + i1, inside) - read(w_x, row3 + i1, inside) - w_v_H[row4 + i1]
-            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
+            t2 = one_over_sigma1_ * p1_H_ + t
             p1_W_ = p1_W[row + i1]
             inside2 = i1 < n2
             t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
-            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
+            t4 = one_over_sigma1_ * p1_W_ + t3
             r = sqrt(t2 * t2 + t4 * t4)
             t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
             q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
@@ -252,10 +252,10 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
 @kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0), dw_x=(1, 0, 1), dw_v_H=(1, -1, 0), dw_v_W=(1, -1, 0))
 def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane, dw_x_rows, dw_x_plane, dw_v_H_rows, dw_v_H_plane, dw_v_W_rows, dw_v_W_plane):
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
     from_sigma2_ = from_sigma2[0]
+    sigma1_ = sigma1[0]
     test = lam[0] > real(0.0)
     one_over_sigma1_lam_ = one_over_sigma1_lam[0]
     relax_ = relax[0]
@@ -300,11 +300,11 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
             for i1 in simd(0, W):
                 p1_H_ = p1_H[row + i1]
                 t = read(w_x, row2 + i1, inside) - read(w_x, row3 + i1, inside) - w_v_H[row4 + i1]
-                t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
+                t2 = one_over_sigma1_ * p1_H_ + t
                 p1_W_ = p1_W[row + i1]
                 inside2 = i1 < n2
                 t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
-                t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
+                t4 = one_over_sigma1_ * p1_W_ + t3
                 r = sqrt(t2 * t2 + t4 * t4)
                 p2_HH_ = p2_HH[row + i1]
                 t5 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row7 + i1, inside3) - read(w_v_H, row8 + i1, inside)))
@@ -325,18 +325,18 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 dp2_WW_ = dp2_WW[drow + i1]
                 dt4 = dp2_WW_ - sigma2_ * (read(dw_v_W, drow7 + i1 - 1, inside4) - read(dw_v_W, drow7 + i1, inside2))
                 dt5 = one_over_sigma2_ * dt4
-                dr = where(r2 > real(0.0), real(0.5) * t10, real(0.0)) * (real(2.0) * (t5 * dt) + real(2.0) * (t7 * dt3) + real(2.0) * (t9 * dt5))
+                dr = where(r2 > real(0.0), t10 * (t5 * dt + t7 * dt3 + t9 * dt5), real(0.0))
                 test2 = one_over_sigma1_lam_ < r
                 t11 = real(1) / r
                 t12 = where(test2, one_over_sigma1_lam_ * t11, real(1.0))
                 q1_H = sigma1_ * where(test, t12 * t2, real(0.0))
                 dp1_H_ = dp1_H[drow + i1]
                 dt6 = read(dw_x, drow8 + i1, inside) - read(dw_x, drow9 + i1, inside) - dw_v_H[drow4 + i1]
-                dt7 = one_over_sigma1_ * (dp1_H_ + sigma1_ * dt6)
+                dt7 = one_over_sigma1_ * dp1_H_ + dt6
                 dp1_W_ = dp1_W[drow + i1]
                 dt8 = read(dw_x, drow10 + i1 + 1, inside2) - read(dw_x, drow10 + i1, inside2) - dw_v_W[drow7 + i1]
-                dt9 = one_over_sigma1_ * (dp1_W_ + sigma1_ * dt8)
-                dr2 = where(r > real(0.0), real(0.5) * t11, real(0.0)) * (real(2.0) * (t2 * dt7) + real(2.0) * (t4 * dt9))
+                dt9 = one_over_sigma1_ * dp1_W_ + dt8
+                dr2 = where(r > real(0.0), t11 * (t2 * dt7 + t4 * dt9), real(0.0))
                 dt10 = where(test2, done_over_sigma1_lam_ * t11 - one_over_sigma1_lam_ * (t11 * t11 * dr2), real(0.0))
                 dq1_H = sigma1_ * where(test, t2 * dt10 + t12 * dt7, real(0.0))
                 p1_next_H = p1_H_ + relax_ * (q1_H - p1_H_)
@@ -906,11 +906,11 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
         for i1 in simd(0, W):
             p1_H_ = p1_H[row + i1]
             t = read(w_x, row2 + i1, inside) - read(w_x, row3 + i1, inside) - w_v_H[row4 + i1]
-            t2 = one_over_sigma1_ * (p1_H_ + sigma1_ * t)
+            t2 = one_over_sigma1_ * p1_H_ + t
             p1_W_ = p1_W[row + i1]
             inside2 = i1 < n2
             t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
-            t4 = one_over_sigma1_ * (p1_W_ + sigma1_ * t3)
+            t4 = one_over_sigma1_ * p1_W_ + t3
             r = sqrt(t2 * t2 + t4 * t4)
             t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
             q1_H = sigma1_ * where(test, t5 * t2, real(0.0))

@@ -146,7 +146,7 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
                 dv_W = dz_W_ + relax_ * (dx[drow + wrapped2] - dx_ - dz_W_) + one_over_rho_ * du_W[drow + i1]
                 r = sqrt(v_H * v_H + v_W * v_W)
                 t3 = real(1) / r
-                dr = where(r > real(0.0), real(0.5) * t3, real(0.0)) * (real(2.0) * (v_H * dv_H) + real(2.0) * (v_W * dv_W))
+                dr = where(r > real(0.0), t3 * (v_H * dv_H + v_W * dv_W), real(0.0))
                 test2 = one_over_rho_lam_ < r
                 t4 = where(test2, real(1.0) - one_over_rho_lam_ * t3, real(0.0))
                 z_next_H = where(test, t4 * v_H, v_H)

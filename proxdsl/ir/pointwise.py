@@ -216,6 +216,11 @@ def _add(a: Node, b: Node) -> Node | None:
             return sub(first, negated[0])
         if arguments_of(second, "sub")[1:] == (first,):
             return second.operands[0]
+    left, right = arguments_of(a, "mul"), arguments_of(b, "mul")
+    if (
+        left and right and constant_in(left[0]) == constant_in(right[0]) == 2
+    ):  # as in the tangent of a modulus
+        return mul(2, add(left[1], right[1]))
     return mul(2, a) if a is b else None
 
 
@@ -243,6 +248,12 @@ def _mul(a: Node, b: Node) -> Node | None:
         return mul(a.value * factors[0].value, factors[1])
     if factors and not a.shape and not factors[0].shape and b.shape:
         return mul(mul(a, factors[0]), factors[1])
+    if factors and [constant_in(one) for one in (*arguments_of(a, "mul")[:1], factors[0])] == [0.5, 2]:
+        return mul(a.operands[1], factors[1])
+    if (divisor := arguments_of(a, "recip")) and b.shape and (terms := arguments_of(b, "add")):
+        scaled = arguments_of(terms[1], "mul")
+        if not a.shape and scaled[:1] == divisor:  # a dual step, which Moreau's identity divides out again
+            return add(mul(a, terms[0]), scaled[1])
     if a in factors and arguments_of(a, "sqrt"):  # weights, and then their adjoint
         return mul(mul(a, a), factors[factors[0] is a])
     if a is b and isinstance(a, Map) and a.op in ("sqrt", "absolute"):

@@ -81,7 +81,7 @@ def _tangent(node: Node, given: Nodes) -> Node:
         case Map(op="sqrt"):
             # A modulus at zero gets the slope 0, not 0/0.
             slope = _lowered(_derivative("sqrt", 0), node.arguments)
-            return pw.mul(pw.where(pw.less(0, node), slope, 0), given[0])
+            return pw.where(pw.less(0, node), pw.mul(slope, given[0]), 0)
         case Map():
             active = [(k, d) for k, d in enumerate(given) if not pw.is_zero(d)]
             return pw.total(pw.mul(_lowered(_derivative(node.op, k), node.arguments), d) for k, d in active)

@@ -34,6 +34,12 @@ class Backend:
     def assign(self, out: Array, value: Array) -> None:
         out[...] = value
 
+    def copy(self, value: Array) -> Array:
+        """In C order."""
+        out = self.xp.empty(value.shape, value.dtype)
+        self.assign(out, value)
+        return out
+
     def tape(self, temporaries: dict[Any, Array] | None = None) -> Any:
         raise NotImplementedError
 

@@ -16,7 +16,7 @@ import numpy as np
 from proxdsl.runtime import sums
 from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.backends import Backend
-from proxdsl.runtime.calls.arrays import Array, namespace
+from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.run import Run
 
 MARGIN = 0.5  # the extrapolated distance must be this part of what is allowed
@@ -77,7 +77,7 @@ class Tail:
     def update(self, value: Array, count: int, unit: float) -> None:
         """Changes are measured in `unit`, so that their fourth powers stay in range."""
         if self._before is None:
-            self._before, self._count = namespace(value).array(value, order="C"), count
+            self._before, self._count = self._backend.copy(value), count
             return
         unit, span = unit if _TINY < unit < math.inf else 1.0, math.log(count / self._count)
         operands = 1 / unit, self._before, value

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from proxdsl.errors import DataError
-from proxdsl.runtime import calls
+from proxdsl.runtime import calls, sums
 from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array, to_host
 from proxdsl.runtime.calls.blas import threads_for
@@ -48,7 +48,8 @@ class Metric:
         """(a - b)ᴴW(a - b), for arrays with no leading axes."""
         if not self.filter:
             return self.backend.distance(self.weights, a, b)
-        difference = a - b
+        difference = self.backend.xp.empty(a.shape, a.dtype)
+        self.backend.totals(sums.differences, (b, a), a.ndim, [difference])
         return float(self.backend.dots(difference, self.apply(difference), a.ndim))
 
 

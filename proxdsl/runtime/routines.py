@@ -42,8 +42,9 @@ def repeatable(backend: Backend, function: Callable[..., Array], *arguments: Any
             given = backend.empty(x.size, x.dtype).reshape(x.shape)
             recording = given, prepared(backend, function, given, *arguments)
         given, replay = recording
-        given[...] = x
-        found, idle[x.shape] = replay().copy(), recording
+        backend.assign(given, x)
+        found = backend.copy(replay())
+        idle[x.shape] = recording
         return found
 
     return call

@@ -219,7 +219,7 @@ class Run:
         """An output as the user sees it, in memory of its own."""
         self._found.clear()
         if self._resumes or not self.space.give_up(value):
-            value = value.copy(order="C") if value.ndim else self.space["xp"].array(value)
+            value = self.space.backend.copy(value)
         array = as_complex(value, self.model["outputs"][name] == "complex")
         array = array if self.instance.inputs.from_device else to_host(array)
         return array.reshape(self.instance.shapes[f"output {name}"])

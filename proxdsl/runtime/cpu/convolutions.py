@@ -84,7 +84,7 @@ def _cheapest(
     padding = math.prod(lengths) / math.prod(operator.output_sizes)
     rival = _SPECTRAL_COST * sum(map(passes.cost, lengths)) * padding if spectral_suits else _SCIPY_COST
     if stencils.cost(kernels) * (1 + squared) < rival:
-        table = np.concatenate([kernel[kernel != 0] for kernel in kernels], dtype=dtype)
+        table = stencils.table(kernels, dtype)
     elif spectral_suits:
         kernels, table = [], operator.spectrum(lengths, operator.origins, dtype, squared)
     else:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from proxdsl.runtime.cpu.groups import largest_group
 from proxdsl.runtime.cpu.passes import offsets, strides_of
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 
@@ -16,35 +17,38 @@ if TYPE_CHECKING:
 
 Shape = tuple[int, ...]
 Widths = tuple[tuple[int, int], ...]
-_SUMS = 8  # vectors in flight, enough to hide the latency of a multiply-add
+_CYCLES = {1: 0.85, 2: 0.57}  # for each load and output row, by the rows that are made at a time
 
 
 def _correlate(
-    f: Function,
-    width: Value,
-    taps: Value,
-    skipped: Value,
-    out: Pointer,
-    x: Pointer,
-    starts: Pointer,
-    places: Pointer,
-    link: Pointer,
-) -> None:
-    size, weights = lanes(x.dtype), link[0].pointer(x.dtype) + skipped
-    for row in f.range(f.first, f.last):
-        source, target, done = x + starts[row], out + row * width, f.value(0)
-        for vectors in (_SUMS, _SUMS // 2, _SUMS // 4):
-            whole = vectors > _SUMS // 4
+    f: Function, width: Value, count: Value,
+    out: Pointer, x: Pointer, starts: Pointer, taps: Pointer, link: Pointer, *, rows: int,
+) -> None:  # fmt: skip
+    """Makes so many `rows` at a time. `starts` has where the first is read and written.
+
+    Each of the `taps` is a place in x, and for each of those rows the number of its weight there.
+    """
+    size, weights, most = lanes(x.dtype), link[0].pointer(x.dtype), 2 * largest_group() // rows
+    for task in f.range(f.first, f.last):
+        source, target, done = x + starts[2 * task], out + starts[2 * task + 1], f.value(0)
+        for vectors in (most, most // 2, most // 4):
+            whole = vectors > most // 4
             end = width - width % (vectors * size) if whole else width
             for first in f.range(done, end, vectors * size):
                 counts = [None if whole else width - first - v * size for v in range(vectors)]
-                sums = [f.variable(f.zeros(x.dtype)) for _ in counts]
-                for tap in f.range(0, taps):
-                    line, weight = source + first + places[tap], weights[tap]
-                    for v, count in enumerate(counts):
-                        sums[v].add((line + v * size).load(count) * weight)
-                for v, count in enumerate(counts):
-                    (target + first + v * size).store(sums[v].get(), count)
+                sums = [[f.variable(f.zeros(x.dtype)) for _ in counts] for _ in range(rows)]
+                for tap in f.range(0, count * (1 + rows), 1 + rows):
+                    line, factors = (
+                        source + first + taps[tap],
+                        [weights[taps[tap + 1 + r]] for r in range(rows)],
+                    )
+                    for v, used in enumerate(counts):
+                        values = (line + v * size).load(used)
+                        for totals, factor in zip(sums, factors, strict=True):
+                            totals[v].add(values * factor)
+                for r, totals in enumerate(sums):
+                    for v, used in enumerate(counts):
+                        (target + r * width + first + v * size).store(totals[v].get(), used)
             done = end
 
 
@@ -68,7 +72,7 @@ def _gather(
                 target[pairs[pair]] = target[pairs[pair]] + x[sources[source] + pairs[pair + 1]]
 
 
-_CORRELATE, _GATHER = Routine(_correlate), Routine(_gather)
+_GATHER = Routine(_gather)
 
 
 def factors(kernel: np.ndarray, dtype: np.dtype) -> list[np.ndarray]:
@@ -92,7 +96,24 @@ def factors(kernel: np.ndarray, dtype: np.dtype) -> list[np.ndarray]:
 
 def cost(kernels: list[np.ndarray]) -> float:
     """Roughly the cycles for each vector of output, with the extension."""
-    return 6 + sum(6 + 0.8 * np.count_nonzero(kernel) for kernel in kernels)
+    return 6 + sum(6 + _cheapest(*_loads(kernel != 0))[0] for kernel in kernels)
+
+
+def _loads(is_tap: np.ndarray) -> tuple[int, int]:
+    """For one row of output, and for a pair of them."""
+    count = int(np.count_nonzero(is_tap))
+    shared = int(np.count_nonzero(is_tap[..., 1:, :] & is_tap[..., :-1, :])) if is_tap.ndim > 1 else 0
+    return count, 2 * count - shared
+
+
+def _cheapest(*loads: int) -> tuple[float, int]:
+    """The cycles, and the rows to make at a time. The loads set the pace, as they straddle cache lines."""
+    return min((_CYCLES[rows] * count, rows) for rows, count in enumerate(loads, 1))
+
+
+def table(kernels: list[np.ndarray], dtype: np.dtype) -> np.ndarray:
+    """Their weights, after a zero."""
+    return np.concatenate([[0], *(kernel[kernel != 0] for kernel in kernels)], dtype=dtype)
 
 
 def correlate(
@@ -100,12 +121,22 @@ def correlate(
 ) -> None:
     """out[i] = the sum of weights[j] * x[i + taps[j]], where the indices after `last` are zero.
 
-    The weights come after `skipped` others in the array whose address `link` holds.
+    The weights come after `skipped` others in the `table` whose address `link` holds.
     """
-    strides = strides_of(x.shape)
-    starts = offsets(out.shape[:last], strides[:last])
-    work, integers = out.size * (1 + len(taps) // 8), (out.size // len(starts), len(taps), skipped)
-    tape.launch(_CORRELATE, len(starts), work, integers, (out, x, starts, taps @ strides, link))
+    strides, lines, width = strides_of(x.shape), out.shape[:last], math.prod(out.shape[last:])
+    height, places = (1, *lines)[-1], taps @ strides
+    below = places + (0, *strides[:last])[-1]
+    each = [places, below][: _cheapest(len(places), len(np.union1d(places, below)))[1] if height > 1 else 1]
+    union, where = np.unique(each, return_inverse=True)
+    numbers = np.zeros((len(each), len(union)), np.int64)
+    np.put_along_axis(numbers, where.reshape(len(each), -1), np.arange(len(taps)) + 1 + skipped, 1)
+    # An odd row out is paired with the one before. That one is then made twice, with its taps in the same order.
+    tops = np.arange(0, height, len(each)).clip(max=height - len(each))
+    sources = offsets(lines, strides[:last])
+    starts = np.stack([sources, np.arange(len(sources)) * width], -1).reshape(-1, height, 2).take(tops, 1)
+    arrays = out, x, starts, np.stack([union, *numbers], -1), link
+    work = out.size * (1 + len(taps) // 8)
+    tape.launch(Routine(_correlate, rows=len(each)), starts.size // 2, work, (width, len(union)), arrays)
 
 
 def pad(tape: Tape, out: np.ndarray, x: np.ndarray, widths: Widths, mode: str, last: int) -> None:

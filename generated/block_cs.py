@@ -237,7 +237,7 @@ def step__joined7(first, last, n, W, t13, joined9, t14, t13_rows, t13_plane, joi
 
 
 @kernel.reaching()
-def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
+def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined9_rows[i0]
@@ -257,7 +257,7 @@ def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10, j
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
             t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
-            force_ad1 = t - from_signs_weight10[row2 + i1]
+            force_ad1 = t - from_signs_weight11[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
             t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
             joined10[row3 + i1] = t2
@@ -265,14 +265,14 @@ def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10, j
 
 
 @kernel
-def step__t5(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
+def step__t5(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes12, t16, total):
     for i0 in range(0, B):
         for i1 in range(first, last):
             for i2 in range(0, n):
                 row = i2 * n2
                 row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row3 = i0 * n + i2
-                group = from_sizes11[row3]
+                group = from_sizes12[row3]
                 row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
                 for i3 in simd(0, n2):
                     t = u_ad1[row + i3] - z_ad1[row2 + i3]
@@ -282,19 +282,19 @@ def step__t5(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes11, t16, total):
 
 
 @kernel.reaching()
-def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight11, u_da1, joined11_rows, joined11_plane):
+def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight12, u_da1, joined11_rows, joined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined11_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] - from_signs_weight11[row2 + i1]
+            force_da1 = joined11[row + i1] - from_signs_weight12[row2 + i1]
             u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
             u_da1[row2 + i1] = u_da1_2
 
 
 @kernel
-def step__total(first, last, B, n, n2, n3, total, from_sizes12, total3):
+def step__total(first, last, B, n, n2, n3, total, from_sizes13, total3):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
@@ -302,7 +302,7 @@ def step__total(first, last, B, n, n2, n3, total, from_sizes12, total3):
                 row2 = i1 * n2
                 row3 = i0 * n3 * n * B + i1 * n3 * n + i2 * n3
                 for i3 in simd(0, n2):
-                    group = from_sizes12[row2 + i3]
+                    group = from_sizes13[row2 + i3]
                     value = total[row + i3]
                     total3[row3 + group] += value
 
@@ -321,7 +321,7 @@ def step__t6(first, last, B, n, n2, from_Q_gamma, total3, t22):
 
 
 @kernel
-def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total12):
+def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total12):
     test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -329,11 +329,11 @@ def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_siz
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = i2 * n2
                 row3 = i0 * n + i2
-                group = from_sizes11[row3]
+                group = from_sizes12[row3]
                 row4 = i1 * n2
                 row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
                 for i3 in simd(0, n2):
-                    group2 = from_sizes12[row4 + i3]
+                    group2 = from_sizes13[row4 + i3]
                     t16_ = t16[row + i3]
                     z_next_ad1 = z_ad1[row + i3] + t8[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
                     z_ad1[row + i3] = z_next_ad1
@@ -364,7 +364,7 @@ def step__z_aa(first, last, B, n, n2, z_aa3, t, u_aa3, total21):
                     total21[row2 + i3] += z_next_aa3
 
 
-def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, one_over_Q):
+def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight4, z_ad3, from_lam, from_Q_gamma, from_signs_weight5, from_sizes4, from_sizes5, z_da3, from_signs_weight6, from_sizes6, from_sizes7, z_dd3, from_signs_weight7, z_ad2, from_signs_weight8, from_sizes8, from_sizes9, z_da2, from_signs_weight9, from_sizes10, from_sizes11, z_dd2, from_signs_weight10, z_ad1, from_signs_weight11, from_sizes12, from_sizes13, z_da1, from_signs_weight12, from_sizes14, from_sizes15, z_dd1, from_signs_weight13, one_over_Q):
     """One iteration of gfb."""
     H2 = (H + 1) // 2
     H3 = (H2 + 1) // 2
@@ -454,11 +454,11 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     joined10 = run.rows(H2, W2)
     run.launch(step__joined5, (H2, W - 2*W5), 0, [H2, W - 2*W5, 2*W5, W5], [joined9, joined10])
     u_ad1 = run.empty(H2, W5)
-    run.launch(step__u_ad, (H2, W5), 0, [H2, W5], [joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1])
+    run.launch(step__u_ad, (H2, W5), 0, [H2, W5], [joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1])
     joined11 = run.rows(H5, W2)
     run.launch(step__joined5, (H5, W - 2*W5), 0, [H5, W - 2*W5, 2*W5, W5], [t14, joined11])
     u_dd1 = run.empty(H5, W5)
-    run.launch(step__u_ad, (H5, W5), 0, [H5, W5], [t14, x_dd1, gamma, from_signs_weight12, joined11, u_dd1])
+    run.launch(step__u_ad, (H5, W5), 0, [H5, W5], [t14, x_dd1, gamma, from_signs_weight13, joined11, u_dd1])
     joined12 = run.rows(H3, W2)
     run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, 2*H6, H6], [joined10, joined12])
     t15 = run.rows(H6, W2)
@@ -466,35 +466,35 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     t16 = run.empty(B, B, H2, W5)
     total = run.empty(B, B, H8 + 2, W5)
     run.zero(total)
-    run.launch(step__t5, (B, B, H2, W5), 1, [B, H2, W5, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total])
+    run.launch(step__t5, (B, B, H2, W5), 1, [B, H2, W5, H8 + 2], [u_ad1, z_ad1, from_sizes12, t16, total])
     run.release(u_ad1)
     u_da1 = run.empty(H5, W2)
-    run.launch(step__u_da, (H5, W2), 0, [H5, W2], [x_da1, gamma, joined11, from_signs_weight11, u_da1])
+    run.launch(step__u_da, (H5, W2), 0, [H5, W2], [x_da1, gamma, joined11, from_signs_weight12, u_da1])
     t17 = run.empty(B, B, H5, W5)
     total2 = run.empty(B, B, H9 + 2, W5)
     run.zero(total2)
-    run.launch(step__t5, (B, B, H5, W5), 1, [B, H5, W5, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total2])
+    run.launch(step__t5, (B, B, H5, W5), 1, [B, H5, W5, H9 + 2], [u_dd1, z_dd1, from_sizes14, t17, total2])
     run.release(u_dd1)
     joined13 = run.rows(H3, W3)
     run.launch(step__joined5, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, 2*W6, W6], [joined12, joined13])
     u_ad2 = run.empty(H3, W6)
-    run.launch(step__u_ad, (H3, W6), 0, [H3, W6], [joined12, x_ad2, gamma, from_signs_weight7, joined13, u_ad2])
+    run.launch(step__u_ad, (H3, W6), 0, [H3, W6], [joined12, x_ad2, gamma, from_signs_weight8, joined13, u_ad2])
     joined14 = run.rows(H6, W3)
     run.launch(step__joined5, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, 2*W6, W6], [t15, joined14])
     u_dd2 = run.empty(H6, W6)
-    run.launch(step__u_ad, (H6, W6), 0, [H6, W6], [t15, x_dd2, gamma, from_signs_weight9, joined14, u_dd2])
+    run.launch(step__u_ad, (H6, W6), 0, [H6, W6], [t15, x_dd2, gamma, from_signs_weight10, joined14, u_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
-    run.launch(step__total, (B, B, H8 + 2, W5), 2, [B, H8 + 2, W5, W8 + 2], [total, from_sizes12, total3])
+    run.launch(step__total, (B, B, H8 + 2, W5), 2, [B, H8 + 2, W5, W8 + 2], [total, from_sizes13, total3])
     run.release(total)
     t18 = run.empty(B, B, H5, W2)
     total4 = run.empty(B, B, H9 + 2, W2)
     run.zero(total4)
-    run.launch(step__t5, (B, B, H5, W2), 1, [B, H5, W2, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total4])
+    run.launch(step__t5, (B, B, H5, W2), 1, [B, H5, W2, H9 + 2], [u_da1, z_da1, from_sizes14, t18, total4])
     run.release(u_da1)
     total5 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total5)
-    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W8 + 2], [total2, from_sizes12, total5])
+    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W8 + 2], [total2, from_sizes13, total5])
     run.release(total2)
     joined15 = run.rows(H4, W3)
     run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, 2*H7, H7], [joined13, joined15])
@@ -503,21 +503,21 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     t20 = run.empty(B, B, H3, W6)
     total6 = run.empty(B, B, H10 + 2, W6)
     run.zero(total6)
-    run.launch(step__t5, (B, B, H3, W6), 1, [B, H3, W6, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total6])
+    run.launch(step__t5, (B, B, H3, W6), 1, [B, H3, W6, H10 + 2], [u_ad2, z_ad2, from_sizes8, t20, total6])
     run.release(u_ad2)
     u_da2 = run.empty(H6, W3)
-    run.launch(step__u_da, (H6, W3), 0, [H6, W3], [x_da2, gamma, joined14, from_signs_weight8, u_da2])
+    run.launch(step__u_da, (H6, W3), 0, [H6, W3], [x_da2, gamma, joined14, from_signs_weight9, u_da2])
     t21 = run.empty(B, B, H6, W6)
     total7 = run.empty(B, B, H11 + 2, W6)
     run.zero(total7)
-    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total7])
+    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H11 + 2], [u_dd2, z_dd2, from_sizes10, t21, total7])
     run.release(u_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
     run.launch(step__t6, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total3, t22])
     run.release(total3)
     total8 = run.empty(B, B, H9 + 2, W9 + 2)
     run.zero(total8)
-    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W9 + 2], [total4, from_sizes14, total8])
+    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W9 + 2], [total4, from_sizes15, total8])
     run.release(total4)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
     run.launch(step__t6, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total5, t23])
@@ -525,55 +525,55 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     joined16 = run.rows(H4, W4)
     run.launch(step__joined5, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, 2*W7, W7], [joined15, joined16])
     u_ad3 = run.empty(H4, W7)
-    run.launch(step__u_ad, (H4, W7), 0, [H4, W7], [joined15, x_ad3, gamma, from_signs_weight4, joined16, u_ad3])
+    run.launch(step__u_ad, (H4, W7), 0, [H4, W7], [joined15, x_ad3, gamma, from_signs_weight5, joined16, u_ad3])
     joined17 = run.rows(H7, W4)
     run.launch(step__joined5, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, 2*W7, W7], [t19, joined17])
     u_dd3 = run.empty(H7, W7)
-    run.launch(step__u_ad, (H7, W7), 0, [H7, W7], [t19, x_dd3, gamma, from_signs_weight6, joined17, u_dd3])
+    run.launch(step__u_ad, (H7, W7), 0, [H7, W7], [t19, x_dd3, gamma, from_signs_weight7, joined17, u_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
-    run.launch(step__total, (B, B, H10 + 2, W6), 2, [B, H10 + 2, W6, W10 + 2], [total6, from_sizes8, total9])
+    run.launch(step__total, (B, B, H10 + 2, W6), 2, [B, H10 + 2, W6, W10 + 2], [total6, from_sizes9, total9])
     run.release(total6)
     t24 = run.empty(B, B, H6, W3)
     total10 = run.empty(B, B, H11 + 2, W3)
     run.zero(total10)
-    run.launch(step__t5, (B, B, H6, W3), 1, [B, H6, W3, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total10])
+    run.launch(step__t5, (B, B, H6, W3), 1, [B, H6, W3, H11 + 2], [u_da2, z_da2, from_sizes10, t24, total10])
     run.release(u_da2)
     total11 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total11)
-    run.launch(step__total, (B, B, H11 + 2, W6), 2, [B, H11 + 2, W6, W10 + 2], [total7, from_sizes8, total11])
+    run.launch(step__total, (B, B, H11 + 2, W6), 2, [B, H11 + 2, W6, W10 + 2], [total7, from_sizes9, total11])
     run.release(total7)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
     run.launch(step__t6, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total8, t25])
     run.release(total8)
     total12 = run.empty(H2, W5)
     run.zero(total12)
-    run.launch(step__z_ad, (B, B, H2, W5), 2, [B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total12])
+    run.launch(step__z_ad, (B, B, H2, W5), 2, [B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total12])
     run.release(t8, t22, t16)
     total13 = run.empty(H5, W5)
     run.zero(total13)
-    run.launch(step__z_ad, (B, B, H5, W5), 2, [B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes12, from_sizes13, t17, total13])
+    run.launch(step__z_ad, (B, B, H5, W5), 2, [B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes13, from_sizes14, t17, total13])
     run.release(t10, t23, t17)
     u_aa3 = run.empty(H4, W4)
-    run.launch(step__u_da, (H4, W4), 0, [H4, W4], [x_aa3, gamma, joined16, from_signs_weight3, u_aa3])
+    run.launch(step__u_da, (H4, W4), 0, [H4, W4], [x_aa3, gamma, joined16, from_signs_weight4, u_aa3])
     t26 = run.empty(B, B, H4, W7)
     total14 = run.empty(B, B, H12 + 2, W7)
     run.zero(total14)
-    run.launch(step__t5, (B, B, H4, W7), 1, [B, H4, W7, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total14])
+    run.launch(step__t5, (B, B, H4, W7), 1, [B, H4, W7, H12 + 2], [u_ad3, z_ad3, from_sizes4, t26, total14])
     run.release(u_ad3)
     u_da3 = run.empty(H7, W4)
-    run.launch(step__u_da, (H7, W4), 0, [H7, W4], [x_da3, gamma, joined17, from_signs_weight5, u_da3])
+    run.launch(step__u_da, (H7, W4), 0, [H7, W4], [x_da3, gamma, joined17, from_signs_weight6, u_da3])
     t27 = run.empty(B, B, H7, W7)
     total15 = run.empty(B, B, H13 + 2, W7)
     run.zero(total15)
-    run.launch(step__t5, (B, B, H7, W7), 1, [B, H7, W7, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total15])
+    run.launch(step__t5, (B, B, H7, W7), 1, [B, H7, W7, H13 + 2], [u_dd3, z_dd3, from_sizes6, t27, total15])
     run.release(u_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
     run.launch(step__t6, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total9, t28])
     run.release(total9)
     total16 = run.empty(B, B, H11 + 2, W11 + 2)
     run.zero(total16)
-    run.launch(step__total, (B, B, H11 + 2, W3), 2, [B, H11 + 2, W3, W11 + 2], [total10, from_sizes10, total16])
+    run.launch(step__total, (B, B, H11 + 2, W3), 2, [B, H11 + 2, W3, W11 + 2], [total10, from_sizes11, total16])
     run.release(total10)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
     run.launch(step__t6, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total11, t29])
@@ -582,22 +582,22 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     run.release(total12)
     total17 = run.empty(H5, W2)
     run.zero(total17)
-    run.launch(step__z_ad, (B, B, H5, W2), 2, [B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes14, from_sizes13, t18, total17])
+    run.launch(step__z_ad, (B, B, H5, W2), 2, [B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes15, from_sizes14, t18, total17])
     run.release(t9, t25, t18)
     run.launch(step__x_ad, (H5, W5), 0, [H5, W5], [one_over_Q, total13, x_dd1])
     run.release(total13)
     total18 = run.empty(B, B, H12 + 2, W12 + 2)
     run.zero(total18)
-    run.launch(step__total, (B, B, H12 + 2, W7), 2, [B, H12 + 2, W7, W12 + 2], [total14, from_sizes4, total18])
+    run.launch(step__total, (B, B, H12 + 2, W7), 2, [B, H12 + 2, W7, W12 + 2], [total14, from_sizes5, total18])
     run.release(total14)
     t30 = run.empty(B, B, H7, W4)
     total19 = run.empty(B, B, H13 + 2, W4)
     run.zero(total19)
-    run.launch(step__t5, (B, B, H7, W4), 1, [B, H7, W4, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total19])
+    run.launch(step__t5, (B, B, H7, W4), 1, [B, H7, W4, H13 + 2], [u_da3, z_da3, from_sizes6, t30, total19])
     run.release(u_da3)
     total20 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total20)
-    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W12 + 2], [total15, from_sizes4, total20])
+    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W12 + 2], [total15, from_sizes5, total20])
     run.release(total15)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
     run.launch(step__t6, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total16, t31])
@@ -608,11 +608,11 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     run.release(t, u_aa3)
     total22 = run.empty(H3, W6)
     run.zero(total22)
-    run.launch(step__z_ad, (B, B, H3, W6), 2, [B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes8, from_sizes7, t20, total22])
+    run.launch(step__z_ad, (B, B, H3, W6), 2, [B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes9, from_sizes8, t20, total22])
     run.release(t5, t28, t20)
     total23 = run.empty(H6, W6)
     run.zero(total23)
-    run.launch(step__z_ad, (B, B, H6, W6), 2, [B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes8, from_sizes9, t21, total23])
+    run.launch(step__z_ad, (B, B, H6, W6), 2, [B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes9, from_sizes10, t21, total23])
     run.release(t7, t29, t21)
     run.launch(step__x_ad, (H5, W2), 0, [H5, W2], [one_over_Q, total17, x_da1])
     run.release(total17)
@@ -621,7 +621,7 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     run.release(total18)
     total24 = run.empty(B, B, H13 + 2, W13 + 2)
     run.zero(total24)
-    run.launch(step__total, (B, B, H13 + 2, W4), 2, [B, H13 + 2, W4, W13 + 2], [total19, from_sizes6, total24])
+    run.launch(step__total, (B, B, H13 + 2, W4), 2, [B, H13 + 2, W4, W13 + 2], [total19, from_sizes7, total24])
     run.release(total19)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
     run.launch(step__t6, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total20, t33])
@@ -632,7 +632,7 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     run.release(total22)
     total25 = run.empty(H6, W3)
     run.zero(total25)
-    run.launch(step__z_ad, (B, B, H6, W3), 2, [B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes10, from_sizes9, t24, total25])
+    run.launch(step__z_ad, (B, B, H6, W3), 2, [B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes11, from_sizes10, t24, total25])
     run.release(t6, t31, t24)
     run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [one_over_Q, total23, x_dd2])
     run.release(total23)
@@ -641,11 +641,11 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     run.release(total24)
     total26 = run.empty(H4, W7)
     run.zero(total26)
-    run.launch(step__z_ad, (B, B, H4, W7), 2, [B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes4, from_sizes3, t26, total26])
+    run.launch(step__z_ad, (B, B, H4, W7), 2, [B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes5, from_sizes4, t26, total26])
     run.release(t2, t32, t26)
     total27 = run.empty(H7, W7)
     run.zero(total27)
-    run.launch(step__z_ad, (B, B, H7, W7), 2, [B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes4, from_sizes5, t27, total27])
+    run.launch(step__z_ad, (B, B, H7, W7), 2, [B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes5, from_sizes6, t27, total27])
     run.release(t4, t33, t27)
     run.launch(step__x_ad, (H6, W3), 0, [H6, W3], [one_over_Q, total25, x_da2])
     run.release(total25)
@@ -653,7 +653,7 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     run.release(total26)
     total28 = run.empty(H7, W4)
     run.zero(total28)
-    run.launch(step__z_ad, (B, B, H7, W4), 2, [B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes6, from_sizes5, t30, total28])
+    run.launch(step__z_ad, (B, B, H7, W4), 2, [B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes7, from_sizes6, t30, total28])
     run.release(t3, t34, t30)
     run.launch(step__x_ad, (H7, W7), 0, [H7, W7], [one_over_Q, total27, x_dd3])
     run.release(total27)
@@ -1021,7 +1021,7 @@ def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14
 
 
 @kernel.reaching()
-def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_weight10, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
+def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_weight11, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row2 = i0 * n2
@@ -1068,7 +1068,7 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
             t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
-            force_ad1 = t - from_signs_weight10[row2 + i1]
+            force_ad1 = t - from_signs_weight11[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
             t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
             joined10[row4 + i1] = t2
@@ -1076,14 +1076,14 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
 
 
 @kernel
-def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes11, t16, total, dt6, dtotal):
+def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes12, t16, total, dt6, dtotal):
     for i0 in range(0, B):
         for i1 in range(first, last):
             for i2 in range(0, n):
                 row = i2 * n2
                 row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row3 = i0 * n + i2
-                group = from_sizes11[row3]
+                group = from_sizes12[row3]
                 row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
                 for d in range(D):
                     final = d == D - 1
@@ -1102,7 +1102,7 @@ def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1,
 
 
 @kernel.reaching()
-def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_weight11, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
+def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_weight12, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row2 = i0 * n2
@@ -1118,13 +1118,13 @@ def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs
         row = joined11_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] - from_signs_weight11[row2 + i1]
+            force_da1 = joined11[row + i1] - from_signs_weight12[row2 + i1]
             u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
             u_da1[row2 + i1] = u_da1_2
 
 
 @kernel
-def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes12, total3, dtotal3):
+def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes13, total3, dtotal3):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
@@ -1135,7 +1135,7 @@ def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes1
                     drow = d * n2 * n * B * B + row
                     drow2 = d * n3 * n * B * B + row3
                     for i3 in simd(0, n2):
-                        group = from_sizes12[row2 + i3]
+                        group = from_sizes13[row2 + i3]
                         dvalue = dtotal[drow + i3]
                         dtotal3[drow2 + group] += dvalue
     for i0 in range(0, B):
@@ -1145,7 +1145,7 @@ def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes1
                 row2 = i1 * n2
                 row3 = i0 * n3 * n * B + i1 * n3 * n + i2 * n3
                 for i3 in simd(0, n2):
-                    group = from_sizes12[row2 + i3]
+                    group = from_sizes13[row2 + i3]
                     value = total[row + i3]
                     total3[row3 + group] += value
 
@@ -1172,7 +1172,7 @@ def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gam
 
 
 @kernel
-def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12):
+def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12):
     test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -1180,7 +1180,7 @@ def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t2
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = i2 * n2
                 row3 = i0 * n + i2
-                group = from_sizes11[row3]
+                group = from_sizes12[row3]
                 row4 = i1 * n2
                 row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
                 for d in range(D):
@@ -1189,7 +1189,7 @@ def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t2
                     drow2 = d * n2 * n + row2
                     drow3 = d * n3 * n4 * B * B + row5
                     for i3 in simd(0, n2):
-                        group2 = from_sizes12[row4 + i3]
+                        group2 = from_sizes13[row4 + i3]
                         t22_ = t22[row5 + group2]
                         t16_ = t16[row + i3]
                         z_next_ad1 = z_ad1[row + i3] + t8[row2 + i3] + where(test, t22_ * t16_, t16_)
@@ -1245,7 +1245,7 @@ def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3
                     total21[row2 + i3] += z_next_aa3
 
 
-def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_weight5, from_sizes5, from_sizes6, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_weight6, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_weight8, from_sizes9, from_sizes10, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_weight9, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_weight11, from_sizes13, from_sizes14, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_weight12, dz_dd1, dfrom_signs_weight10, one_over_Q):
+def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight4, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_weight5, from_sizes4, from_sizes5, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_weight6, from_sizes6, from_sizes7, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_weight7, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_weight8, from_sizes8, from_sizes9, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_weight9, from_sizes10, from_sizes11, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_weight10, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_weight11, from_sizes12, from_sizes13, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_weight12, from_sizes14, from_sizes15, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_weight13, dz_dd1, dfrom_signs_weight10, one_over_Q):
     """One iteration of gfb, with tangents."""
     H2 = (H + 1) // 2
     H3 = (H2 + 1) // 2
@@ -1357,13 +1357,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.launch(step_tangent__joined5, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, 2*W5, W5], [joined9, djoined9, joined10, djoined10])
     u_ad1 = run.empty(H2, W5)
     du_ad1 = run.empty(D, H2, W5)
-    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5], [joined9, djoined9, x_ad1, gamma, from_signs_weight10, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
+    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5], [joined9, djoined9, x_ad1, gamma, from_signs_weight11, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
     joined11 = run.rows(H5, W2)
     djoined11 = run.rows(D, H5, W2)
     run.launch(step_tangent__joined5, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, 2*W5, W5], [t14, dt4, joined11, djoined11])
     u_dd1 = run.empty(H5, W5)
     du_dd1 = run.empty(D, H5, W5)
-    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5], [t14, dt4, x_dd1, gamma, from_signs_weight12, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
+    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5], [t14, dt4, x_dd1, gamma, from_signs_weight13, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
     joined12 = run.rows(H3, W2)
     djoined12 = run.rows(D, H3, W2)
     run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, 2*H6, H6], [joined10, djoined10, joined12, djoined12])
@@ -1376,36 +1376,36 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     dt6 = run.empty(D, B, B, H2, W5)
     dtotal = run.empty(D, B, B, H8 + 2, W5)
     run.zero(dtotal)
-    run.launch(step_tangent__t4, (B, B, H2, W5), 1, [D, B, H2, W5, H8 + 2], [u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes11, t16, total, dt6, dtotal])
+    run.launch(step_tangent__t4, (B, B, H2, W5), 1, [D, B, H2, W5, H8 + 2], [u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes12, t16, total, dt6, dtotal])
     run.release(u_ad1, du_ad1)
     u_da1 = run.empty(H5, W2)
     du_da1 = run.empty(D, H5, W2)
-    run.launch(step_tangent__u_da, (H5, W2), 0, [D, H5, W2], [x_da1, gamma, joined11, from_signs_weight11, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
+    run.launch(step_tangent__u_da, (H5, W2), 0, [D, H5, W2], [x_da1, gamma, joined11, from_signs_weight12, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
     t17 = run.empty(B, B, H5, W5)
     total2 = run.empty(B, B, H9 + 2, W5)
     run.zero(total2)
     dt7 = run.empty(D, B, B, H5, W5)
     dtotal2 = run.empty(D, B, B, H9 + 2, W5)
     run.zero(dtotal2)
-    run.launch(step_tangent__t4, (B, B, H5, W5), 1, [D, B, H5, W5, H9 + 2], [u_dd1, z_dd1, du_dd1, dz_dd1, from_sizes13, t17, total2, dt7, dtotal2])
+    run.launch(step_tangent__t4, (B, B, H5, W5), 1, [D, B, H5, W5, H9 + 2], [u_dd1, z_dd1, du_dd1, dz_dd1, from_sizes14, t17, total2, dt7, dtotal2])
     run.release(u_dd1, du_dd1)
     joined13 = run.rows(H3, W3)
     djoined13 = run.rows(D, H3, W3)
     run.launch(step_tangent__joined5, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, 2*W6, W6], [joined12, djoined12, joined13, djoined13])
     u_ad2 = run.empty(H3, W6)
     du_ad2 = run.empty(D, H3, W6)
-    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6], [joined12, djoined12, x_ad2, gamma, from_signs_weight7, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
+    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6], [joined12, djoined12, x_ad2, gamma, from_signs_weight8, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
     joined14 = run.rows(H6, W3)
     djoined14 = run.rows(D, H6, W3)
     run.launch(step_tangent__joined5, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, 2*W6, W6], [t15, dt5, joined14, djoined14])
     u_dd2 = run.empty(H6, W6)
     du_dd2 = run.empty(D, H6, W6)
-    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6], [t15, dt5, x_dd2, gamma, from_signs_weight9, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
+    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6], [t15, dt5, x_dd2, gamma, from_signs_weight10, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
     dtotal3 = run.empty(D, B, B, H8 + 2, W8 + 2)
     run.zero(dtotal3)
-    run.launch(step_tangent__total, (B, B, H8 + 2, W5), 2, [D, B, H8 + 2, W5, W8 + 2], [total, dtotal, from_sizes12, total3, dtotal3])
+    run.launch(step_tangent__total, (B, B, H8 + 2, W5), 2, [D, B, H8 + 2, W5, W8 + 2], [total, dtotal, from_sizes13, total3, dtotal3])
     run.release(total, dtotal)
     t18 = run.empty(B, B, H5, W2)
     total4 = run.empty(B, B, H9 + 2, W2)
@@ -1413,13 +1413,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     dt8 = run.empty(D, B, B, H5, W2)
     dtotal4 = run.empty(D, B, B, H9 + 2, W2)
     run.zero(dtotal4)
-    run.launch(step_tangent__t4, (B, B, H5, W2), 1, [D, B, H5, W2, H9 + 2], [u_da1, z_da1, du_da1, dz_da1, from_sizes13, t18, total4, dt8, dtotal4])
+    run.launch(step_tangent__t4, (B, B, H5, W2), 1, [D, B, H5, W2, H9 + 2], [u_da1, z_da1, du_da1, dz_da1, from_sizes14, t18, total4, dt8, dtotal4])
     run.release(u_da1, du_da1)
     total5 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total5)
     dtotal5 = run.empty(D, B, B, H9 + 2, W8 + 2)
     run.zero(dtotal5)
-    run.launch(step_tangent__total, (B, B, H9 + 2, W5), 2, [D, B, H9 + 2, W5, W8 + 2], [total2, dtotal2, from_sizes12, total5, dtotal5])
+    run.launch(step_tangent__total, (B, B, H9 + 2, W5), 2, [D, B, H9 + 2, W5, W8 + 2], [total2, dtotal2, from_sizes13, total5, dtotal5])
     run.release(total2, dtotal2)
     joined15 = run.rows(H4, W3)
     djoined15 = run.rows(D, H4, W3)
@@ -1433,18 +1433,18 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     dt10 = run.empty(D, B, B, H3, W6)
     dtotal6 = run.empty(D, B, B, H10 + 2, W6)
     run.zero(dtotal6)
-    run.launch(step_tangent__t4, (B, B, H3, W6), 1, [D, B, H3, W6, H10 + 2], [u_ad2, z_ad2, du_ad2, dz_ad2, from_sizes7, t20, total6, dt10, dtotal6])
+    run.launch(step_tangent__t4, (B, B, H3, W6), 1, [D, B, H3, W6, H10 + 2], [u_ad2, z_ad2, du_ad2, dz_ad2, from_sizes8, t20, total6, dt10, dtotal6])
     run.release(u_ad2, du_ad2)
     u_da2 = run.empty(H6, W3)
     du_da2 = run.empty(D, H6, W3)
-    run.launch(step_tangent__u_da, (H6, W3), 0, [D, H6, W3], [x_da2, gamma, joined14, from_signs_weight8, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
+    run.launch(step_tangent__u_da, (H6, W3), 0, [D, H6, W3], [x_da2, gamma, joined14, from_signs_weight9, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
     t21 = run.empty(B, B, H6, W6)
     total7 = run.empty(B, B, H11 + 2, W6)
     run.zero(total7)
     dt11 = run.empty(D, B, B, H6, W6)
     dtotal7 = run.empty(D, B, B, H11 + 2, W6)
     run.zero(dtotal7)
-    run.launch(step_tangent__t4, (B, B, H6, W6), 1, [D, B, H6, W6, H11 + 2], [u_dd2, z_dd2, du_dd2, dz_dd2, from_sizes9, t21, total7, dt11, dtotal7])
+    run.launch(step_tangent__t4, (B, B, H6, W6), 1, [D, B, H6, W6, H11 + 2], [u_dd2, z_dd2, du_dd2, dz_dd2, from_sizes10, t21, total7, dt11, dtotal7])
     run.release(u_dd2, du_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
     dt12 = run.empty(D, B, B, H8 + 2, W8 + 2)
@@ -1454,7 +1454,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total8)
     dtotal8 = run.empty(D, B, B, H9 + 2, W9 + 2)
     run.zero(dtotal8)
-    run.launch(step_tangent__total, (B, B, H9 + 2, W2), 2, [D, B, H9 + 2, W2, W9 + 2], [total4, dtotal4, from_sizes14, total8, dtotal8])
+    run.launch(step_tangent__total, (B, B, H9 + 2, W2), 2, [D, B, H9 + 2, W2, W9 + 2], [total4, dtotal4, from_sizes15, total8, dtotal8])
     run.release(total4, dtotal4)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
     dt13 = run.empty(D, B, B, H9 + 2, W8 + 2)
@@ -1465,18 +1465,18 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.launch(step_tangent__joined5, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, 2*W7, W7], [joined15, djoined15, joined16, djoined16])
     u_ad3 = run.empty(H4, W7)
     du_ad3 = run.empty(D, H4, W7)
-    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7], [joined15, djoined15, x_ad3, gamma, from_signs_weight4, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
+    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7], [joined15, djoined15, x_ad3, gamma, from_signs_weight5, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
     joined17 = run.rows(H7, W4)
     djoined17 = run.rows(D, H7, W4)
     run.launch(step_tangent__joined5, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, 2*W7, W7], [t19, dt9, joined17, djoined17])
     u_dd3 = run.empty(H7, W7)
     du_dd3 = run.empty(D, H7, W7)
-    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7], [t19, dt9, x_dd3, gamma, from_signs_weight6, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
+    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7], [t19, dt9, x_dd3, gamma, from_signs_weight7, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
     dtotal9 = run.empty(D, B, B, H10 + 2, W10 + 2)
     run.zero(dtotal9)
-    run.launch(step_tangent__total, (B, B, H10 + 2, W6), 2, [D, B, H10 + 2, W6, W10 + 2], [total6, dtotal6, from_sizes8, total9, dtotal9])
+    run.launch(step_tangent__total, (B, B, H10 + 2, W6), 2, [D, B, H10 + 2, W6, W10 + 2], [total6, dtotal6, from_sizes9, total9, dtotal9])
     run.release(total6, dtotal6)
     t24 = run.empty(B, B, H6, W3)
     total10 = run.empty(B, B, H11 + 2, W3)
@@ -1484,13 +1484,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     dt14 = run.empty(D, B, B, H6, W3)
     dtotal10 = run.empty(D, B, B, H11 + 2, W3)
     run.zero(dtotal10)
-    run.launch(step_tangent__t4, (B, B, H6, W3), 1, [D, B, H6, W3, H11 + 2], [u_da2, z_da2, du_da2, dz_da2, from_sizes9, t24, total10, dt14, dtotal10])
+    run.launch(step_tangent__t4, (B, B, H6, W3), 1, [D, B, H6, W3, H11 + 2], [u_da2, z_da2, du_da2, dz_da2, from_sizes10, t24, total10, dt14, dtotal10])
     run.release(u_da2, du_da2)
     total11 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total11)
     dtotal11 = run.empty(D, B, B, H11 + 2, W10 + 2)
     run.zero(dtotal11)
-    run.launch(step_tangent__total, (B, B, H11 + 2, W6), 2, [D, B, H11 + 2, W6, W10 + 2], [total7, dtotal7, from_sizes8, total11, dtotal11])
+    run.launch(step_tangent__total, (B, B, H11 + 2, W6), 2, [D, B, H11 + 2, W6, W10 + 2], [total7, dtotal7, from_sizes9, total11, dtotal11])
     run.release(total7, dtotal7)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
     dt15 = run.empty(D, B, B, H9 + 2, W9 + 2)
@@ -1500,35 +1500,35 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total12)
     dtotal12 = run.empty(D, H2, W5)
     run.zero(dtotal12)
-    run.launch(step_tangent__z_ad, (B, B, H2, W5), 2, [D, B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12])
+    run.launch(step_tangent__z_ad, (B, B, H2, W5), 2, [D, B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12])
     run.release(t8, t22, t16, dt12, dt6)
     total13 = run.empty(H5, W5)
     run.zero(total13)
     dtotal13 = run.empty(D, H5, W5)
     run.zero(dtotal13)
-    run.launch(step_tangent__z_ad, (B, B, H5, W5), 2, [D, B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes12, from_sizes13, t17, dz_dd1, dx_dd1, dt13, dt7, total13, dtotal13])
+    run.launch(step_tangent__z_ad, (B, B, H5, W5), 2, [D, B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes13, from_sizes14, t17, dz_dd1, dx_dd1, dt13, dt7, total13, dtotal13])
     run.release(t10, t23, t17, dt13, dt7)
     u_aa3 = run.empty(H4, W4)
     du_aa3 = run.empty(D, H4, W4)
-    run.launch(step_tangent__u_da, (H4, W4), 0, [D, H4, W4], [x_aa3, gamma, joined16, from_signs_weight3, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
+    run.launch(step_tangent__u_da, (H4, W4), 0, [D, H4, W4], [x_aa3, gamma, joined16, from_signs_weight4, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
     t26 = run.empty(B, B, H4, W7)
     total14 = run.empty(B, B, H12 + 2, W7)
     run.zero(total14)
     dt16 = run.empty(D, B, B, H4, W7)
     dtotal14 = run.empty(D, B, B, H12 + 2, W7)
     run.zero(dtotal14)
-    run.launch(step_tangent__t4, (B, B, H4, W7), 1, [D, B, H4, W7, H12 + 2], [u_ad3, z_ad3, du_ad3, dz_ad3, from_sizes3, t26, total14, dt16, dtotal14])
+    run.launch(step_tangent__t4, (B, B, H4, W7), 1, [D, B, H4, W7, H12 + 2], [u_ad3, z_ad3, du_ad3, dz_ad3, from_sizes4, t26, total14, dt16, dtotal14])
     run.release(u_ad3, du_ad3)
     u_da3 = run.empty(H7, W4)
     du_da3 = run.empty(D, H7, W4)
-    run.launch(step_tangent__u_da, (H7, W4), 0, [D, H7, W4], [x_da3, gamma, joined17, from_signs_weight5, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
+    run.launch(step_tangent__u_da, (H7, W4), 0, [D, H7, W4], [x_da3, gamma, joined17, from_signs_weight6, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
     t27 = run.empty(B, B, H7, W7)
     total15 = run.empty(B, B, H13 + 2, W7)
     run.zero(total15)
     dt17 = run.empty(D, B, B, H7, W7)
     dtotal15 = run.empty(D, B, B, H13 + 2, W7)
     run.zero(dtotal15)
-    run.launch(step_tangent__t4, (B, B, H7, W7), 1, [D, B, H7, W7, H13 + 2], [u_dd3, z_dd3, du_dd3, dz_dd3, from_sizes5, t27, total15, dt17, dtotal15])
+    run.launch(step_tangent__t4, (B, B, H7, W7), 1, [D, B, H7, W7, H13 + 2], [u_dd3, z_dd3, du_dd3, dz_dd3, from_sizes6, t27, total15, dt17, dtotal15])
     run.release(u_dd3, du_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
     dt18 = run.empty(D, B, B, H10 + 2, W10 + 2)
@@ -1538,7 +1538,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total16)
     dtotal16 = run.empty(D, B, B, H11 + 2, W11 + 2)
     run.zero(dtotal16)
-    run.launch(step_tangent__total, (B, B, H11 + 2, W3), 2, [D, B, H11 + 2, W3, W11 + 2], [total10, dtotal10, from_sizes10, total16, dtotal16])
+    run.launch(step_tangent__total, (B, B, H11 + 2, W3), 2, [D, B, H11 + 2, W3, W11 + 2], [total10, dtotal10, from_sizes11, total16, dtotal16])
     run.release(total10, dtotal10)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
     dt19 = run.empty(D, B, B, H11 + 2, W10 + 2)
@@ -1550,7 +1550,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total17)
     dtotal17 = run.empty(D, H5, W2)
     run.zero(dtotal17)
-    run.launch(step_tangent__z_ad, (B, B, H5, W2), 2, [D, B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes14, from_sizes13, t18, dz_da1, dx_da1, dt15, dt8, total17, dtotal17])
+    run.launch(step_tangent__z_ad, (B, B, H5, W2), 2, [D, B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes15, from_sizes14, t18, dz_da1, dx_da1, dt15, dt8, total17, dtotal17])
     run.release(t9, t25, t18, dt15, dt8)
     run.launch(step_tangent__x_ad, (H5, W5), 0, [D, H5, W5], [one_over_Q, total13, dtotal13, x_dd1, dx_dd1])
     run.release(total13, dtotal13)
@@ -1558,7 +1558,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total18)
     dtotal18 = run.empty(D, B, B, H12 + 2, W12 + 2)
     run.zero(dtotal18)
-    run.launch(step_tangent__total, (B, B, H12 + 2, W7), 2, [D, B, H12 + 2, W7, W12 + 2], [total14, dtotal14, from_sizes4, total18, dtotal18])
+    run.launch(step_tangent__total, (B, B, H12 + 2, W7), 2, [D, B, H12 + 2, W7, W12 + 2], [total14, dtotal14, from_sizes5, total18, dtotal18])
     run.release(total14, dtotal14)
     t30 = run.empty(B, B, H7, W4)
     total19 = run.empty(B, B, H13 + 2, W4)
@@ -1566,13 +1566,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     dt20 = run.empty(D, B, B, H7, W4)
     dtotal19 = run.empty(D, B, B, H13 + 2, W4)
     run.zero(dtotal19)
-    run.launch(step_tangent__t4, (B, B, H7, W4), 1, [D, B, H7, W4, H13 + 2], [u_da3, z_da3, du_da3, dz_da3, from_sizes5, t30, total19, dt20, dtotal19])
+    run.launch(step_tangent__t4, (B, B, H7, W4), 1, [D, B, H7, W4, H13 + 2], [u_da3, z_da3, du_da3, dz_da3, from_sizes6, t30, total19, dt20, dtotal19])
     run.release(u_da3, du_da3)
     total20 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total20)
     dtotal20 = run.empty(D, B, B, H13 + 2, W12 + 2)
     run.zero(dtotal20)
-    run.launch(step_tangent__total, (B, B, H13 + 2, W7), 2, [D, B, H13 + 2, W7, W12 + 2], [total15, dtotal15, from_sizes4, total20, dtotal20])
+    run.launch(step_tangent__total, (B, B, H13 + 2, W7), 2, [D, B, H13 + 2, W7, W12 + 2], [total15, dtotal15, from_sizes5, total20, dtotal20])
     run.release(total15, dtotal15)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
     dt21 = run.empty(D, B, B, H11 + 2, W11 + 2)
@@ -1588,13 +1588,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total22)
     dtotal22 = run.empty(D, H3, W6)
     run.zero(dtotal22)
-    run.launch(step_tangent__z_ad, (B, B, H3, W6), 2, [D, B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes8, from_sizes7, t20, dz_ad2, dx_ad2, dt18, dt10, total22, dtotal22])
+    run.launch(step_tangent__z_ad, (B, B, H3, W6), 2, [D, B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes9, from_sizes8, t20, dz_ad2, dx_ad2, dt18, dt10, total22, dtotal22])
     run.release(t5, t28, t20, dt18, dt10)
     total23 = run.empty(H6, W6)
     run.zero(total23)
     dtotal23 = run.empty(D, H6, W6)
     run.zero(dtotal23)
-    run.launch(step_tangent__z_ad, (B, B, H6, W6), 2, [D, B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes8, from_sizes9, t21, dz_dd2, dx_dd2, dt19, dt11, total23, dtotal23])
+    run.launch(step_tangent__z_ad, (B, B, H6, W6), 2, [D, B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes9, from_sizes10, t21, dz_dd2, dx_dd2, dt19, dt11, total23, dtotal23])
     run.release(t7, t29, t21, dt19, dt11)
     run.launch(step_tangent__x_ad, (H5, W2), 0, [D, H5, W2], [one_over_Q, total17, dtotal17, x_da1, dx_da1])
     run.release(total17, dtotal17)
@@ -1606,7 +1606,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total24)
     dtotal24 = run.empty(D, B, B, H13 + 2, W13 + 2)
     run.zero(dtotal24)
-    run.launch(step_tangent__total, (B, B, H13 + 2, W4), 2, [D, B, H13 + 2, W4, W13 + 2], [total19, dtotal19, from_sizes6, total24, dtotal24])
+    run.launch(step_tangent__total, (B, B, H13 + 2, W4), 2, [D, B, H13 + 2, W4, W13 + 2], [total19, dtotal19, from_sizes7, total24, dtotal24])
     run.release(total19, dtotal19)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
     dt23 = run.empty(D, B, B, H13 + 2, W12 + 2)
@@ -1620,7 +1620,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total25)
     dtotal25 = run.empty(D, H6, W3)
     run.zero(dtotal25)
-    run.launch(step_tangent__z_ad, (B, B, H6, W3), 2, [D, B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes10, from_sizes9, t24, dz_da2, dx_da2, dt21, dt14, total25, dtotal25])
+    run.launch(step_tangent__z_ad, (B, B, H6, W3), 2, [D, B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes11, from_sizes10, t24, dz_da2, dx_da2, dt21, dt14, total25, dtotal25])
     run.release(t6, t31, t24, dt21, dt14)
     run.launch(step_tangent__x_ad, (H6, W6), 0, [D, H6, W6], [one_over_Q, total23, dtotal23, x_dd2, dx_dd2])
     run.release(total23, dtotal23)
@@ -1632,13 +1632,13 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total26)
     dtotal26 = run.empty(D, H4, W7)
     run.zero(dtotal26)
-    run.launch(step_tangent__z_ad, (B, B, H4, W7), 2, [D, B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes4, from_sizes3, t26, dz_ad3, dx_ad3, dt22, dt16, total26, dtotal26])
+    run.launch(step_tangent__z_ad, (B, B, H4, W7), 2, [D, B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes5, from_sizes4, t26, dz_ad3, dx_ad3, dt22, dt16, total26, dtotal26])
     run.release(t2, t32, t26, dt22, dt16)
     total27 = run.empty(H7, W7)
     run.zero(total27)
     dtotal27 = run.empty(D, H7, W7)
     run.zero(dtotal27)
-    run.launch(step_tangent__z_ad, (B, B, H7, W7), 2, [D, B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes4, from_sizes5, t27, dz_dd3, dx_dd3, dt23, dt17, total27, dtotal27])
+    run.launch(step_tangent__z_ad, (B, B, H7, W7), 2, [D, B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes5, from_sizes6, t27, dz_dd3, dx_dd3, dt23, dt17, total27, dtotal27])
     run.release(t4, t33, t27, dt23, dt17)
     run.launch(step_tangent__x_ad, (H6, W3), 0, [D, H6, W3], [one_over_Q, total25, dtotal25, x_da2, dx_da2])
     run.release(total25, dtotal25)
@@ -1648,7 +1648,7 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total28)
     dtotal28 = run.empty(D, H7, W4)
     run.zero(dtotal28)
-    run.launch(step_tangent__z_ad, (B, B, H7, W4), 2, [D, B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes6, from_sizes5, t30, dz_da3, dx_da3, dt24, dt20, total28, dtotal28])
+    run.launch(step_tangent__z_ad, (B, B, H7, W4), 2, [D, B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes7, from_sizes6, t30, dz_da3, dx_da3, dt24, dt20, total28, dtotal28])
     run.release(t3, t34, t30, dt24, dt20)
     run.launch(step_tangent__x_ad, (H7, W7), 0, [D, H7, W7], [one_over_Q, total27, dtotal27, x_dd3, dx_dd3])
     run.release(total27, dtotal27)
@@ -1680,32 +1680,35 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
     t = calls.largest(signs * signs, rank=2)
     t2 = xp.sqrt(calls.largest(weight, rank=2)) * xp.sqrt(t)
     t3 = t2 * t2
-    t4 = 50.0 * t3
-    t5 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + (real(H6*W3) + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7))
+    t4 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + (real(H6*W3) + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7))
+    t5 = 50.0 * t3
     t6 = real(B**2*H2*W7 + B**2*H3*W6 + B**2*H4*W4 + B**2*H4*W5 + B**2*H5*W4 + B**2*H5*W5 + B**2*H6*W3 + B**2*H6*W6 + B**2*H7*W2 + B**2*H7*W7)
     return {
         'from_sizes': 1 / real(B),
         'from_weight_signs': t3,
-        'from_weight_signs2': 1.8 * (1 / t3),
-        'from_weight_signs3': xp.where(t4 > 0.0, t4, xp.inf),
-        'from_Q': xp.sqrt(Q),
         'from_signs': xp.where(t > 0.0, 1 / t, 0.0),
-        'from_sizes2': 1 / t5,
-        'from_sizes3': calls.tile_index(n=H4, size=B, overlap=True, like=like),
-        'from_sizes4': calls.tile_index(n=W5, size=B, overlap=True, like=like),
-        'from_sizes5': calls.tile_index(n=H5, size=B, overlap=True, like=like),
-        'from_sizes6': calls.tile_index(n=W4, size=B, overlap=True, like=like),
-        'from_sizes7': calls.tile_index(n=H3, size=B, overlap=True, like=like),
-        'from_sizes8': calls.tile_index(n=W6, size=B, overlap=True, like=like),
-        'from_sizes9': calls.tile_index(n=H6, size=B, overlap=True, like=like),
-        'from_sizes10': calls.tile_index(n=W3, size=B, overlap=True, like=like),
-        'from_sizes11': calls.tile_index(n=H2, size=B, overlap=True, like=like),
-        'from_sizes12': calls.tile_index(n=W7, size=B, overlap=True, like=like),
-        'from_sizes13': calls.tile_index(n=H7, size=B, overlap=True, like=like),
-        'from_sizes14': calls.tile_index(n=W2, size=B, overlap=True, like=like),
+        'from_sizes2': 1 / t4,
+        'from_weight_signs2': xp.where(t3 > 0.0, t3, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes3': xp.sqrt(t4),
+        'from_weight_signs3': 1.8 * (1 / t3),
+        'from_weight_signs4': xp.where(t5 > 0.0, t5, xp.inf),
+        'from_Q': xp.sqrt(Q),
+        'from_sizes4': calls.tile_index(n=H4, size=B, overlap=True, like=like),
+        'from_sizes5': calls.tile_index(n=W5, size=B, overlap=True, like=like),
+        'from_sizes6': calls.tile_index(n=H5, size=B, overlap=True, like=like),
+        'from_sizes7': calls.tile_index(n=W4, size=B, overlap=True, like=like),
+        'from_sizes8': calls.tile_index(n=H3, size=B, overlap=True, like=like),
+        'from_sizes9': calls.tile_index(n=W6, size=B, overlap=True, like=like),
+        'from_sizes10': calls.tile_index(n=H6, size=B, overlap=True, like=like),
+        'from_sizes11': calls.tile_index(n=W3, size=B, overlap=True, like=like),
+        'from_sizes12': calls.tile_index(n=H2, size=B, overlap=True, like=like),
+        'from_sizes13': calls.tile_index(n=W7, size=B, overlap=True, like=like),
+        'from_sizes14': calls.tile_index(n=H7, size=B, overlap=True, like=like),
+        'from_sizes15': calls.tile_index(n=W2, size=B, overlap=True, like=like),
         'one_over_Q': 1 / Q,
-        'from_eps': 4.0 * eps,
-        'from_sizes15': xp.sqrt(t6),
+        'from_eps2': 4.0 * eps,
+        'from_sizes16': xp.sqrt(t6),
     }
 
 
@@ -1819,7 +1822,7 @@ def absorb__joined3(first, last, n, n2, n3, n4, joined, joined2, joined3, joined
 
 
 @kernel.reaching()
-def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, joined3, joined4, from_signs_weight10, total, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
+def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, joined3, joined4, from_signs_weight11, total, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = joined_rows[i0]
@@ -1857,11 +1860,11 @@ def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, j
             joined3[row3 + i1] = t
             total[i0] += value
             joined4[row4 + i1] = t4
-            from_signs_weight10[row5 + i1] = t5
+            from_signs_weight11[row5 + i1] = t5
 
 
 @kernel.reaching()
-def absorb__from_signs_weight2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_signs_weight11, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
+def absorb__from_signs_weight2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_signs_weight12, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
     for i0 in range(first, last):
         row = t5_rows[i0]
         row2 = t6_rows[i0]
@@ -1871,11 +1874,11 @@ def absorb__from_signs_weight2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, 
             value = t5[row + i1 + n3]
             value2 = t6[row2 + i1 + n3]
             joined5[row3 + i1 + n4] = value
-            from_signs_weight11[row4 + i1 + n4] = value2
+            from_signs_weight12[row4 + i1 + n4] = value2
 
 
 @kernel.reaching()
-def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joined5, from_signs_weight11, from_signs_weight12, total2, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
+def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joined5, from_signs_weight12, from_signs_weight13, total2, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = t5_rows[i0]
@@ -1912,8 +1915,8 @@ def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joine
             value = t3 * t3
             joined5[row3 + i1] = t
             total2[i0] += value
-            from_signs_weight11[row4 + i1] = t4
-            from_signs_weight12[row5 + i1] = t7
+            from_signs_weight12[row4 + i1] = t4
+            from_signs_weight13[row5 + i1] = t7
 
 
 @kernel.reaching()
@@ -1928,18 +1931,23 @@ def absorb__total(first, last, n, n2, from_signs, joined5, total3, joined5_rows,
 
 
 @kernel
-def absorb__from_signs_weight4(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight13, from_signs_weight2, from_signs_weight):
+def absorb__from_signs_weight4(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes16, from_weight_signs2, from_eps, from_sizes3, from_signs_weight14, from_signs_weight3, from_signs_weight2, from_signs_weight):
     t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + (total6[0] + total5[0] + total[0] + total3[0] + total2[0])
     t2 = sqrt(t * from_sizes2[0])
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (t3 * from_sizes15[0])
+    t4 = t3 * from_weight_signs2[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes3[0] < from_eps_)
+    value = real(1) / (t3 * from_sizes16[0])
     value2 = real(1) / t3
-    from_signs_weight13[0] = value
-    from_signs_weight2[0] = value2
+    value3 = where(test, real(1.0), real(0.0))
+    from_signs_weight14[0] = value
+    from_signs_weight3[0] = value2
+    from_signs_weight2[0] = value3
     from_signs_weight[0] = t3
 
 
-def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_sizes15):
+def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight_signs2, from_eps, from_sizes3, from_sizes16):
     """What depends on the measurements."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -1976,14 +1984,14 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_sizes15):
     joined4 = run.rows(H2, W2)
     run.launch(absorb__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined, joined2, joined3, joined4])
     total = run.empty()
-    from_signs_weight10 = run.output('from_signs_weight10', H2, W3)
-    run.launch(absorb__from_signs_weight, (H2, W3), 0, [H2, W3], [joined, from_signs, joined2, joined3, joined4, from_signs_weight10], [total])
+    from_signs_weight11 = run.output('from_signs_weight11', H2, W3)
+    run.launch(absorb__from_signs_weight, (H2, W3), 0, [H2, W3], [joined, from_signs, joined2, joined3, joined4, from_signs_weight11], [total])
     joined5 = run.rows(H3, W2)
-    from_signs_weight11 = run.output('from_signs_weight11', H3, W2)
-    run.launch(absorb__from_signs_weight2, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t5, t6, joined5, from_signs_weight11])
+    from_signs_weight12 = run.output('from_signs_weight12', H3, W2)
+    run.launch(absorb__from_signs_weight2, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t5, t6, joined5, from_signs_weight12])
     total2 = run.empty()
-    from_signs_weight12 = run.output('from_signs_weight12', H3, W3)
-    run.launch(absorb__from_signs_weight3, (H3, W3), 0, [H3, W3, W2], [t5, from_signs, t6, joined5, from_signs_weight11, from_signs_weight12], [total2])
+    from_signs_weight13 = run.output('from_signs_weight13', H3, W3)
+    run.launch(absorb__from_signs_weight3, (H3, W3), 0, [H3, W3, W2], [t5, from_signs, t6, joined5, from_signs_weight12, from_signs_weight13], [total2])
     total3 = run.empty()
     run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_signs, joined5], [total3])
     joined6 = run.rows(H4, W2)
@@ -1996,14 +2004,14 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_sizes15):
     joined9 = run.rows(H4, W4)
     run.launch(absorb__joined3, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined6, joined7, joined8, joined9])
     total4 = run.empty()
-    from_signs_weight7 = run.output('from_signs_weight7', H4, W5)
-    run.launch(absorb__from_signs_weight, (H4, W5), 0, [H4, W5], [joined6, from_signs, joined7, joined8, joined9, from_signs_weight7], [total4])
+    from_signs_weight8 = run.output('from_signs_weight8', H4, W5)
+    run.launch(absorb__from_signs_weight, (H4, W5), 0, [H4, W5], [joined6, from_signs, joined7, joined8, joined9, from_signs_weight8], [total4])
     joined10 = run.rows(H5, W4)
-    from_signs_weight8 = run.output('from_signs_weight8', H5, W4)
-    run.launch(absorb__from_signs_weight2, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t7, t8, joined10, from_signs_weight8])
+    from_signs_weight9 = run.output('from_signs_weight9', H5, W4)
+    run.launch(absorb__from_signs_weight2, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t7, t8, joined10, from_signs_weight9])
     total5 = run.empty()
-    from_signs_weight9 = run.output('from_signs_weight9', H5, W5)
-    run.launch(absorb__from_signs_weight3, (H5, W5), 0, [H5, W5, W4], [t7, from_signs, t8, joined10, from_signs_weight8, from_signs_weight9], [total5])
+    from_signs_weight10 = run.output('from_signs_weight10', H5, W5)
+    run.launch(absorb__from_signs_weight3, (H5, W5), 0, [H5, W5, W4], [t7, from_signs, t8, joined10, from_signs_weight9, from_signs_weight10], [total5])
     total6 = run.empty()
     run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_signs, joined10], [total6])
     joined11 = run.rows(H6, W4)
@@ -2013,31 +2021,32 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_sizes15):
     t10 = run.rows(H7, W4)
     run.launch(absorb__joined2, (H7, W4), 0, [H7, W4], [joined8, joined9, joined11, t9, joined12, t10])
     joined13 = run.rows(H6, W6)
-    from_signs_weight3 = run.output('from_signs_weight3', H6, W6)
-    run.launch(absorb__from_signs_weight2, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined11, joined12, joined13, from_signs_weight3])
+    from_signs_weight4 = run.output('from_signs_weight4', H6, W6)
+    run.launch(absorb__from_signs_weight2, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined11, joined12, joined13, from_signs_weight4])
     total7 = run.empty()
-    from_signs_weight4 = run.output('from_signs_weight4', H6, W7)
-    run.launch(absorb__from_signs_weight3, (H6, W7), 0, [H6, W7, W6], [joined11, from_signs, joined12, joined13, from_signs_weight3, from_signs_weight4], [total7])
+    from_signs_weight5 = run.output('from_signs_weight5', H6, W7)
+    run.launch(absorb__from_signs_weight3, (H6, W7), 0, [H6, W7, W6], [joined11, from_signs, joined12, joined13, from_signs_weight4, from_signs_weight5], [total7])
     joined14 = run.rows(H7, W6)
-    from_signs_weight5 = run.output('from_signs_weight5', H7, W6)
-    run.launch(absorb__from_signs_weight2, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t9, t10, joined14, from_signs_weight5])
+    from_signs_weight6 = run.output('from_signs_weight6', H7, W6)
+    run.launch(absorb__from_signs_weight2, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t9, t10, joined14, from_signs_weight6])
     total8 = run.empty()
-    from_signs_weight6 = run.output('from_signs_weight6', H7, W7)
-    run.launch(absorb__from_signs_weight3, (H7, W7), 0, [H7, W7, W6], [t9, from_signs, t10, joined14, from_signs_weight5, from_signs_weight6], [total8])
+    from_signs_weight7 = run.output('from_signs_weight7', H7, W7)
+    run.launch(absorb__from_signs_weight3, (H7, W7), 0, [H7, W7, W6], [t9, from_signs, t10, joined14, from_signs_weight6, from_signs_weight7], [total8])
     total9 = run.empty()
     run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_signs, joined13], [total9])
     total10 = run.empty()
     run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_signs, joined14], [total10])
-    from_signs_weight13 = run.output('from_signs_weight13')
+    from_signs_weight14 = run.output('from_signs_weight14')
+    from_signs_weight3 = run.output('from_signs_weight3')
     from_signs_weight2 = run.output('from_signs_weight2')
     from_signs_weight = run.output('from_signs_weight')
-    run.launch(absorb__from_signs_weight4, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes15, from_signs_weight13, from_signs_weight2, from_signs_weight])
+    run.launch(absorb__from_signs_weight4, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes2, from_sizes16, from_weight_signs2, from_eps, from_sizes3, from_signs_weight14, from_signs_weight3, from_signs_weight2, from_signs_weight])
     run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
     return [
         'from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_signs_weight4',
         'from_signs_weight5', 'from_signs_weight6', 'from_signs_weight7', 'from_signs_weight8',
         'from_signs_weight9', 'from_signs_weight10', 'from_signs_weight11', 'from_signs_weight12',
-        'from_signs_weight13',
+        'from_signs_weight13', 'from_signs_weight14',
     ]
 
 
@@ -2317,7 +2326,7 @@ def normal(signs, vector):
     }
 
 
-def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs):
+def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs, from_signs_weight2):
     """What must hold, by what it means if it does not."""
     t = lam * from_sizes
     t2 = xp.where((gamma > 0.0) & (gamma * from_weight_signs < 2.0), real(0.0), 1.0)
@@ -2325,28 +2334,29 @@ def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs):
         'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must not be negative: the problem would not be convex': xp.where(t >= 0.0, real(1.0), 0.0),
         'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must be finite': xp.where(xp.isfinite(t), real(1.0), 0.0),
         'the scheme gfb needs 0 < gamma and gamma * f.lipschitz < 2': xp.where(t2 == 0.0, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_signs_weight2,
     }
 
 
 @kernel
-def settings__spread(first, last, from_signs_weight, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, spread_, gamma):
+def settings__spread(first, last, from_signs_weight, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, lam, from_sizes, from_Q, from_signs_weight3, spread_, gamma):
     held_gamma_ = held_gamma[0]
     from_weight_signs_ = from_weight_signs[0]
-    from_weight_signs3_ = from_weight_signs3[0]
-    t = lam[0] * from_sizes[0] * from_Q[0] * from_signs_weight2[0]
-    t2 = from_weight_signs_ + where(from_weight_signs3_ < t, from_weight_signs3_, t)
-    t3 = where(from_weight_signs_ > real(0.0), from_weight_signs2[0], real(1) / where(t2 > real(0.0), t2, real(1.0)))
+    from_weight_signs4_ = from_weight_signs4[0]
+    t = lam[0] * from_sizes[0] * from_Q[0] * from_signs_weight3[0]
+    t2 = from_weight_signs_ + where(from_weight_signs4_ < t, from_weight_signs4_, t)
+    t3 = where(from_weight_signs_ > real(0.0), from_weight_signs3[0], real(1) / where(t2 > real(0.0), t2, real(1.0)))
     value = from_signs_weight[0]
     value2 = where(isfinite(held_gamma_), held_gamma_, t3)
     spread_[0] = value
     gamma[0] = value2
 
 
-def settings(run, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, from_signs_weight):
+def settings(run, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, lam, from_sizes, from_Q, from_signs_weight3, from_signs_weight):
     """The settings that are not held."""
     spread_ = run.output('spread')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_signs_weight, held_gamma, from_weight_signs, from_weight_signs2, from_weight_signs3, lam, from_sizes, from_Q, from_signs_weight2, spread_, gamma])
+    run.launch(settings__spread, (), None, [], [from_signs_weight, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, lam, from_sizes, from_Q, from_signs_weight3, spread_, gamma])
     return ['gamma', 'spread']
 
 
@@ -2552,7 +2562,7 @@ def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, total2, jo
 
 
 @kernel.reaching()
-def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1, total11, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
+def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1, total11, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined9_rows[i0]
@@ -2572,7 +2582,7 @@ def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10,
             wrapped4 = wrap(i1, -2, n2)
             joined9_8 = joined9[row + 2 * wrapped4 + 1]
             t = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
-            force_ad1 = t - from_signs_weight10[row2 + i1]
+            force_ad1 = t - from_signs_weight11[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
             t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
             value = force_ad1 * force_ad1
@@ -2582,13 +2592,13 @@ def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight10,
 
 
 @kernel.reaching()
-def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight11, u_da1, total15, joined11_rows, joined11_plane):
+def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight12, u_da1, total15, joined11_rows, joined11_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined11_rows[i0]
         row2 = i0 * n2
         for i1 in simd(0, n2):
-            force_da1 = joined11[row + i1] - from_signs_weight11[row2 + i1]
+            force_da1 = joined11[row + i1] - from_signs_weight12[row2 + i1]
             u_da1_2 = real(2.0) * x_da1[row2 + i1] - gamma_ * force_da1
             value = force_da1 * force_da1
             u_da1[row2 + i1] = u_da1_2
@@ -2596,7 +2606,7 @@ def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight11
 
 
 @kernel
-def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total30, total31):
+def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total30, total31):
     test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -2604,12 +2614,12 @@ def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = i2 * n2
                 row3 = i0 * n + i2
-                group = from_sizes11[row3]
+                group = from_sizes12[row3]
                 row4 = i1 * n2
                 row5 = i0 * n3 * n4 * B + i1 * n3 * n4 + group * n3
                 for i3 in simd(0, n2):
                     z_ad1_ = z_ad1[row + i3]
-                    group2 = from_sizes12[row4 + i3]
+                    group2 = from_sizes13[row4 + i3]
                     t16_ = t16[row + i3]
                     z_next_ad1 = z_ad1_ + t8[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
                     t = z_next_ad1 - z_ad1_
@@ -2647,20 +2657,20 @@ def review__total3(first, last, B, n, n2, z_aa3, t, u_aa3, total47, total48):
 
 
 @kernel
-def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight13, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
+def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight14, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
     t = total53[0] + total64[0] + total68[0] + total65[0] + total55[0] + (total59[0] + total56[0] + total37[0] + total46[0] + total38[0])
     t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + (total6[0] + total7[0] + total8[0] + total9[0] + total10[0])
     t3 = sqrt(t2)
-    t4 = sqrt(t) - from_eps[0] * t3
+    t4 = sqrt(t) - from_eps2[0] * t3
     t5 = total39[0] + total28[0] + total40[0] + total29[0] + total19[0] + (total24[0] + total20[0] + total11[0] + total15[0] + total12[0])
     value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / (gamma[0] * sqrt(t5) + real(1e-07) * t3))
     t6 = total48[0] + total61[0] + total67[0] + total63[0] + total50[0] + (total58[0] + total52[0] + total31[0] + total42[0] + total33[0])
-    value2 = sqrt(t6) * from_signs_weight13[0]
+    value2 = sqrt(t6) * from_signs_weight14[0]
     residual_1[0] = value2
     residual_0[0] = value
 
 
-def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight3, z_ad3, from_lam, from_Q_gamma, from_signs_weight4, from_sizes3, from_sizes4, z_da3, from_signs_weight5, from_sizes5, from_sizes6, z_dd3, from_signs_weight6, z_ad2, from_signs_weight7, from_sizes7, from_sizes8, z_da2, from_signs_weight8, from_sizes9, from_sizes10, z_dd2, from_signs_weight9, z_ad1, from_signs_weight10, from_sizes11, from_sizes12, z_da1, from_signs_weight11, from_sizes13, from_sizes14, z_dd1, from_signs_weight12, from_eps, from_signs_weight13):
+def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight4, z_ad3, from_lam, from_Q_gamma, from_signs_weight5, from_sizes4, from_sizes5, z_da3, from_signs_weight6, from_sizes6, from_sizes7, z_dd3, from_signs_weight7, z_ad2, from_signs_weight8, from_sizes8, from_sizes9, z_da2, from_signs_weight9, from_sizes10, from_sizes11, z_dd2, from_signs_weight10, z_ad1, from_signs_weight11, from_sizes12, from_sizes13, z_da1, from_signs_weight12, from_sizes14, from_sizes15, z_dd1, from_signs_weight13, from_eps2, from_signs_weight14):
     """How far the state is from optimal."""
     H2 = H // 2
     W2 = W // 2
@@ -2763,10 +2773,10 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     run.launch(step__joined5, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W2], [t14, joined11])
     u_ad1 = run.empty(H3, W2)
     total11 = run.empty()
-    run.launch(review__u_ad, (H3, W2), 0, [H3, W2], [joined9, x_ad1, gamma, from_signs_weight10, joined10, u_ad1], [total11])
+    run.launch(review__u_ad, (H3, W2), 0, [H3, W2], [joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1], [total11])
     u_dd1 = run.empty(H2, W2)
     total12 = run.empty()
-    run.launch(review__u_ad, (H2, W2), 0, [H2, W2], [t14, x_dd1, gamma, from_signs_weight12, joined11, u_dd1], [total12])
+    run.launch(review__u_ad, (H2, W2), 0, [H2, W2], [t14, x_dd1, gamma, from_signs_weight13, joined11, u_dd1], [total12])
     joined12 = run.rows(H5, W3)
     run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined10, joined12])
     t15 = run.rows(H4, W3)
@@ -2774,39 +2784,39 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     t16 = run.empty(B, B, H3, W2)
     total13 = run.empty(B, B, H8 + 2, W2)
     run.zero(total13)
-    run.launch(step__t5, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes11, t16, total13])
+    run.launch(step__t5, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes12, t16, total13])
     run.release(u_ad1)
     t17 = run.empty(B, B, H2, W2)
     total14 = run.empty(B, B, H9 + 2, W2)
     run.zero(total14)
-    run.launch(step__t5, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes13, t17, total14])
+    run.launch(step__t5, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes14, t17, total14])
     run.release(u_dd1)
     u_da1 = run.empty(H2, W3)
     total15 = run.empty()
-    run.launch(review__u_da, (H2, W3), 0, [H2, W3], [x_da1, gamma, joined11, from_signs_weight11, u_da1], [total15])
+    run.launch(review__u_da, (H2, W3), 0, [H2, W3], [x_da1, gamma, joined11, from_signs_weight12, u_da1], [total15])
     joined13 = run.rows(H5, W5)
     run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W4], [joined12, joined13])
     joined14 = run.rows(H4, W5)
     run.launch(step__joined5, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W4], [t15, joined14])
     total16 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total16)
-    run.launch(step__total, (B, B, H8 + 2, W2), 2, [B, H8 + 2, W2, W8 + 2], [total13, from_sizes12, total16])
+    run.launch(step__total, (B, B, H8 + 2, W2), 2, [B, H8 + 2, W2, W8 + 2], [total13, from_sizes13, total16])
     run.release(total13)
     t18 = run.empty(B, B, H2, W3)
     total17 = run.empty(B, B, H9 + 2, W3)
     run.zero(total17)
-    run.launch(step__t5, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes13, t18, total17])
+    run.launch(step__t5, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes14, t18, total17])
     run.release(u_da1)
     total18 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total18)
-    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W8 + 2], [total14, from_sizes12, total18])
+    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W8 + 2], [total14, from_sizes13, total18])
     run.release(total14)
     u_ad2 = run.empty(H5, W4)
     total19 = run.empty()
-    run.launch(review__u_ad, (H5, W4), 0, [H5, W4], [joined12, x_ad2, gamma, from_signs_weight7, joined13, u_ad2], [total19])
+    run.launch(review__u_ad, (H5, W4), 0, [H5, W4], [joined12, x_ad2, gamma, from_signs_weight8, joined13, u_ad2], [total19])
     u_dd2 = run.empty(H4, W4)
     total20 = run.empty()
-    run.launch(review__u_ad, (H4, W4), 0, [H4, W4], [t15, x_dd2, gamma, from_signs_weight9, joined14, u_dd2], [total20])
+    run.launch(review__u_ad, (H4, W4), 0, [H4, W4], [t15, x_dd2, gamma, from_signs_weight10, joined14, u_dd2], [total20])
     joined15 = run.rows(H7, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined13, joined15])
     t19 = run.rows(H6, W5)
@@ -2814,78 +2824,78 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     t20 = run.empty(B, B, H5, W4)
     total21 = run.empty(B, B, H10 + 2, W4)
     run.zero(total21)
-    run.launch(step__t5, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes7, t20, total21])
+    run.launch(step__t5, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes8, t20, total21])
     run.release(u_ad2)
     t21 = run.empty(B, B, H4, W4)
     total22 = run.empty(B, B, H11 + 2, W4)
     run.zero(total22)
-    run.launch(step__t5, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes9, t21, total22])
+    run.launch(step__t5, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes10, t21, total22])
     run.release(u_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
     run.launch(step__t6, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total16, t22])
     run.release(total16)
     total23 = run.empty(B, B, H9 + 2, W9 + 2)
     run.zero(total23)
-    run.launch(step__total, (B, B, H9 + 2, W3), 2, [B, H9 + 2, W3, W9 + 2], [total17, from_sizes14, total23])
+    run.launch(step__total, (B, B, H9 + 2, W3), 2, [B, H9 + 2, W3, W9 + 2], [total17, from_sizes15, total23])
     run.release(total17)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
     run.launch(step__t6, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total18, t23])
     run.release(total18)
     u_da2 = run.empty(H4, W5)
     total24 = run.empty()
-    run.launch(review__u_da, (H4, W5), 0, [H4, W5], [x_da2, gamma, joined14, from_signs_weight8, u_da2], [total24])
+    run.launch(review__u_da, (H4, W5), 0, [H4, W5], [x_da2, gamma, joined14, from_signs_weight9, u_da2], [total24])
     joined16 = run.rows(H7, W7)
     run.launch(step__joined5, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W6], [joined15, joined16])
     joined17 = run.rows(H6, W7)
     run.launch(step__joined5, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W6], [t19, joined17])
     total25 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total25)
-    run.launch(step__total, (B, B, H10 + 2, W4), 2, [B, H10 + 2, W4, W10 + 2], [total21, from_sizes8, total25])
+    run.launch(step__total, (B, B, H10 + 2, W4), 2, [B, H10 + 2, W4, W10 + 2], [total21, from_sizes9, total25])
     run.release(total21)
     t24 = run.empty(B, B, H4, W5)
     total26 = run.empty(B, B, H11 + 2, W5)
     run.zero(total26)
-    run.launch(step__t5, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes9, t24, total26])
+    run.launch(step__t5, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes10, t24, total26])
     run.release(u_da2)
     total27 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total27)
-    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W10 + 2], [total22, from_sizes8, total27])
+    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W10 + 2], [total22, from_sizes9, total27])
     run.release(total22)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
     run.launch(step__t6, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total23, t25])
     run.release(total23)
     u_ad3 = run.empty(H7, W6)
     total28 = run.empty()
-    run.launch(review__u_ad, (H7, W6), 0, [H7, W6], [joined15, x_ad3, gamma, from_signs_weight4, joined16, u_ad3], [total28])
+    run.launch(review__u_ad, (H7, W6), 0, [H7, W6], [joined15, x_ad3, gamma, from_signs_weight5, joined16, u_ad3], [total28])
     u_dd3 = run.empty(H6, W6)
     total29 = run.empty()
-    run.launch(review__u_ad, (H6, W6), 0, [H6, W6], [t19, x_dd3, gamma, from_signs_weight6, joined17, u_dd3], [total29])
+    run.launch(review__u_ad, (H6, W6), 0, [H6, W6], [t19, x_dd3, gamma, from_signs_weight7, joined17, u_dd3], [total29])
     total30 = run.empty(H3, W2)
     run.zero(total30)
     total31 = run.empty()
-    run.launch(review__total, (B, B, H3, W2), 2, [B, H3, W2, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes12, from_sizes11, t16, total30], [total31])
+    run.launch(review__total, (B, B, H3, W2), 2, [B, H3, W2, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total30], [total31])
     run.release(t8, t22, t16)
     total32 = run.empty(H2, W2)
     run.zero(total32)
     total33 = run.empty()
-    run.launch(review__total, (B, B, H2, W2), 2, [B, H2, W2, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes12, from_sizes13, t17, total32], [total33])
+    run.launch(review__total, (B, B, H2, W2), 2, [B, H2, W2, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes13, from_sizes14, t17, total32], [total33])
     run.release(t10, t23, t17)
     t26 = run.empty(B, B, H7, W6)
     total34 = run.empty(B, B, H12 + 2, W6)
     run.zero(total34)
-    run.launch(step__t5, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes3, t26, total34])
+    run.launch(step__t5, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes4, t26, total34])
     run.release(u_ad3)
     t27 = run.empty(B, B, H6, W6)
     total35 = run.empty(B, B, H13 + 2, W6)
     run.zero(total35)
-    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes5, t27, total35])
+    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes6, t27, total35])
     run.release(u_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
     run.launch(step__t6, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total25, t28])
     run.release(total25)
     total36 = run.empty(B, B, H11 + 2, W11 + 2)
     run.zero(total36)
-    run.launch(step__total, (B, B, H11 + 2, W5), 2, [B, H11 + 2, W5, W11 + 2], [total26, from_sizes10, total36])
+    run.launch(step__total, (B, B, H11 + 2, W5), 2, [B, H11 + 2, W5, W11 + 2], [total26, from_sizes11, total36])
     run.release(total26)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
     run.launch(step__t6, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total27, t29])
@@ -2898,27 +2908,27 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     run.release(total32)
     u_aa3 = run.empty(H7, W7)
     total39 = run.empty()
-    run.launch(review__u_da, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_weight3, u_aa3], [total39])
+    run.launch(review__u_da, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_weight4, u_aa3], [total39])
     u_da3 = run.empty(H6, W7)
     total40 = run.empty()
-    run.launch(review__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_weight5, u_da3], [total40])
+    run.launch(review__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_weight6, u_da3], [total40])
     total41 = run.empty(H2, W3)
     run.zero(total41)
     total42 = run.empty()
-    run.launch(review__total, (B, B, H2, W3), 2, [B, H2, W3, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes14, from_sizes13, t18, total41], [total42])
+    run.launch(review__total, (B, B, H2, W3), 2, [B, H2, W3, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes15, from_sizes14, t18, total41], [total42])
     run.release(t9, t25, t18)
     total43 = run.empty(B, B, H12 + 2, W12 + 2)
     run.zero(total43)
-    run.launch(step__total, (B, B, H12 + 2, W6), 2, [B, H12 + 2, W6, W12 + 2], [total34, from_sizes4, total43])
+    run.launch(step__total, (B, B, H12 + 2, W6), 2, [B, H12 + 2, W6, W12 + 2], [total34, from_sizes5, total43])
     run.release(total34)
     t30 = run.empty(B, B, H6, W7)
     total44 = run.empty(B, B, H13 + 2, W7)
     run.zero(total44)
-    run.launch(step__t5, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes5, t30, total44])
+    run.launch(step__t5, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes6, t30, total44])
     run.release(u_da3)
     total45 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total45)
-    run.launch(step__total, (B, B, H13 + 2, W6), 2, [B, H13 + 2, W6, W12 + 2], [total35, from_sizes4, total45])
+    run.launch(step__total, (B, B, H13 + 2, W6), 2, [B, H13 + 2, W6, W12 + 2], [total35, from_sizes5, total45])
     run.release(total35)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
     run.launch(step__t6, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total36, t31])
@@ -2934,12 +2944,12 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total49 = run.empty(H5, W4)
     run.zero(total49)
     total50 = run.empty()
-    run.launch(review__total, (B, B, H5, W4), 2, [B, H5, W4, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes8, from_sizes7, t20, total49], [total50])
+    run.launch(review__total, (B, B, H5, W4), 2, [B, H5, W4, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes9, from_sizes8, t20, total49], [total50])
     run.release(t5, t28, t20)
     total51 = run.empty(H4, W4)
     run.zero(total51)
     total52 = run.empty()
-    run.launch(review__total, (B, B, H4, W4), 2, [B, H4, W4, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes8, from_sizes9, t21, total51], [total52])
+    run.launch(review__total, (B, B, H4, W4), 2, [B, H4, W4, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes9, from_sizes10, t21, total51], [total52])
     run.release(t7, t29, t21)
     total53 = run.empty()
     run.launch(review__total2, (H7, W7), 0, [H7, W7], [one_over_Q, total47, x_aa3], [total53])
@@ -2949,7 +2959,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     run.release(total43)
     total54 = run.empty(B, B, H13 + 2, W13 + 2)
     run.zero(total54)
-    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W13 + 2], [total44, from_sizes6, total54])
+    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W13 + 2], [total44, from_sizes7, total54])
     run.release(total44)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
     run.launch(step__t6, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total45, t33])
@@ -2963,7 +2973,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total57 = run.empty(H4, W5)
     run.zero(total57)
     total58 = run.empty()
-    run.launch(review__total, (B, B, H4, W5), 2, [B, H4, W5, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes10, from_sizes9, t24, total57], [total58])
+    run.launch(review__total, (B, B, H4, W5), 2, [B, H4, W5, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes11, from_sizes10, t24, total57], [total58])
     run.release(t6, t31, t24)
     t34 = run.empty(B, B, H13 + 2, W13 + 2)
     run.launch(step__t6, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total54, t34])
@@ -2974,12 +2984,12 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total60 = run.empty(H7, W6)
     run.zero(total60)
     total61 = run.empty()
-    run.launch(review__total, (B, B, H7, W6), 2, [B, H7, W6, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes4, from_sizes3, t26, total60], [total61])
+    run.launch(review__total, (B, B, H7, W6), 2, [B, H7, W6, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes5, from_sizes4, t26, total60], [total61])
     run.release(t2, t32, t26)
     total62 = run.empty(H6, W6)
     run.zero(total62)
     total63 = run.empty()
-    run.launch(review__total, (B, B, H6, W6), 2, [B, H6, W6, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes4, from_sizes5, t27, total62], [total63])
+    run.launch(review__total, (B, B, H6, W6), 2, [B, H6, W6, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes5, from_sizes6, t27, total62], [total63])
     run.release(t4, t33, t27)
     total64 = run.empty()
     run.launch(review__total2, (H7, W6), 0, [H7, W6], [one_over_Q, total60, x_ad3], [total64])
@@ -2990,14 +3000,14 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total66 = run.empty(H6, W7)
     run.zero(total66)
     total67 = run.empty()
-    run.launch(review__total, (B, B, H6, W7), 2, [B, H6, W7, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes6, from_sizes5, t30, total66], [total67])
+    run.launch(review__total, (B, B, H6, W7), 2, [B, H6, W7, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes7, from_sizes6, t30, total66], [total67])
     run.release(t3, t34, t30)
     total68 = run.empty()
     run.launch(review__total2, (H6, W7), 0, [H6, W7], [one_over_Q, total66, x_da3], [total68])
     run.release(total66)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight13, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight14, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0])
     run.release(total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12)
     return ['residual 0', 'residual 1']
 
@@ -3215,14 +3225,14 @@ def results__total(first, last, B, n, n2, z_aa3, total):
 
 
 @kernel
-def results__total2(first, last, B, n, n2, n3, x_ad3, z_ad3, from_sizes3, total2, total3):
+def results__total2(first, last, B, n, n2, n3, x_ad3, z_ad3, from_sizes4, total2, total3):
     for i0 in range(0, B):
         for i1 in range(first, last):
             for i2 in range(0, n):
                 row = i2 * n2
                 row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row3 = i0 * n + i2
-                group = from_sizes3[row3]
+                group = from_sizes4[row3]
                 row4 = i0 * n2 * n3 * B + i1 * n2 * n3 + group * n2
                 for i3 in simd(0, n2):
                     x_ad3_ = x_ad3[row + i3]
@@ -3301,7 +3311,7 @@ def results__state_faults(first, last, total, total3, total5, total7, total9, to
     objective_[0] = value4
 
 
-def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, signs, weight, y, from_lam, from_sizes3, from_sizes4, from_sizes5, from_sizes6, from_sizes7, from_sizes8, from_sizes9, from_sizes10, from_sizes11, from_sizes12, from_sizes13, from_sizes14, z_aa3, z_ad3, z_da3, z_dd3, z_ad2, z_da2, z_dd2, z_ad1, z_da1, z_dd1):
+def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1, signs, weight, y, from_lam, from_sizes4, from_sizes5, from_sizes6, from_sizes7, from_sizes8, from_sizes9, from_sizes10, from_sizes11, from_sizes12, from_sizes13, from_sizes14, from_sizes15, z_aa3, z_ad3, z_da3, z_dd3, z_ad2, z_da2, z_dd2, z_ad1, z_da1, z_dd1):
     """The other results, the objective, and how much of the state is not finite."""
     H2 = H // 2
     H3 = (H + 1) // 2
@@ -3342,39 +3352,39 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     total2 = run.empty(B, B, H8 + 2, W6)
     run.zero(total2)
     total3 = run.empty()
-    run.launch(results__total2, (B, B, H5, W6), 1, [B, H5, W6, H8 + 2], [x_ad3, z_ad3, from_sizes3, total2], [total3])
+    run.launch(results__total2, (B, B, H5, W6), 1, [B, H5, W6, H8 + 2], [x_ad3, z_ad3, from_sizes4, total2], [total3])
     total4 = run.empty(B, B, H9 + 2, W5)
     run.zero(total4)
     total5 = run.empty()
-    run.launch(results__total2, (B, B, H6, W5), 1, [B, H6, W5, H9 + 2], [x_da3, z_da3, from_sizes5, total4], [total5])
+    run.launch(results__total2, (B, B, H6, W5), 1, [B, H6, W5, H9 + 2], [x_da3, z_da3, from_sizes6, total4], [total5])
     total6 = run.empty(B, B, H9 + 2, W6)
     run.zero(total6)
     total7 = run.empty()
-    run.launch(results__total2, (B, B, H6, W6), 1, [B, H6, W6, H9 + 2], [x_dd3, z_dd3, from_sizes5, total6], [total7])
+    run.launch(results__total2, (B, B, H6, W6), 1, [B, H6, W6, H9 + 2], [x_dd3, z_dd3, from_sizes6, total6], [total7])
     total8 = run.empty(B, B, H10 + 2, W7)
     run.zero(total8)
     total9 = run.empty()
-    run.launch(results__total2, (B, B, H4, W7), 1, [B, H4, W7, H10 + 2], [x_ad2, z_ad2, from_sizes7, total8], [total9])
+    run.launch(results__total2, (B, B, H4, W7), 1, [B, H4, W7, H10 + 2], [x_ad2, z_ad2, from_sizes8, total8], [total9])
     total10 = run.empty(B, B, H11 + 2, W4)
     run.zero(total10)
     total11 = run.empty()
-    run.launch(results__total2, (B, B, H7, W4), 1, [B, H7, W4, H11 + 2], [x_da2, z_da2, from_sizes9, total10], [total11])
+    run.launch(results__total2, (B, B, H7, W4), 1, [B, H7, W4, H11 + 2], [x_da2, z_da2, from_sizes10, total10], [total11])
     total12 = run.empty(B, B, H11 + 2, W7)
     run.zero(total12)
     total13 = run.empty()
-    run.launch(results__total2, (B, B, H7, W7), 1, [B, H7, W7, H11 + 2], [x_dd2, z_dd2, from_sizes9, total12], [total13])
+    run.launch(results__total2, (B, B, H7, W7), 1, [B, H7, W7, H11 + 2], [x_dd2, z_dd2, from_sizes10, total12], [total13])
     total14 = run.empty(B, B, H12 + 2, W2)
     run.zero(total14)
     total15 = run.empty()
-    run.launch(results__total2, (B, B, H3, W2), 1, [B, H3, W2, H12 + 2], [x_ad1, z_ad1, from_sizes11, total14], [total15])
+    run.launch(results__total2, (B, B, H3, W2), 1, [B, H3, W2, H12 + 2], [x_ad1, z_ad1, from_sizes12, total14], [total15])
     total16 = run.empty(B, B, H13 + 2, W3)
     run.zero(total16)
     total17 = run.empty()
-    run.launch(results__total2, (B, B, H2, W3), 1, [B, H2, W3, H13 + 2], [x_da1, z_da1, from_sizes13, total16], [total17])
+    run.launch(results__total2, (B, B, H2, W3), 1, [B, H2, W3, H13 + 2], [x_da1, z_da1, from_sizes14, total16], [total17])
     total18 = run.empty(B, B, H13 + 2, W2)
     run.zero(total18)
     total19 = run.empty()
-    run.launch(results__total2, (B, B, H2, W2), 1, [B, H2, W2, H13 + 2], [x_dd1, z_dd1, from_sizes13, total18], [total19])
+    run.launch(results__total2, (B, B, H2, W2), 1, [B, H2, W2, H13 + 2], [x_dd1, z_dd1, from_sizes14, total18], [total19])
     total20 = run.empty()
     run.launch(results__total3, (H5, W5), 0, [H5, W5], [x_aa3], [total20])
     total21 = run.empty()
@@ -3400,39 +3410,39 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     run.launch(step__joined4, (H6, W4), 0, [H6, W4], [joined3, joined4, joined5])
     total30 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total30)
-    run.launch(step__total, (B, B, H8 + 2, W6), 2, [B, H8 + 2, W6, W8 + 2], [total2, from_sizes4, total30])
+    run.launch(step__total, (B, B, H8 + 2, W6), 2, [B, H8 + 2, W6, W8 + 2], [total2, from_sizes5, total30])
     run.release(total2)
     total31 = run.empty(B, B, H9 + 2, W9 + 2)
     run.zero(total31)
-    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W9 + 2], [total4, from_sizes6, total31])
+    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W9 + 2], [total4, from_sizes7, total31])
     run.release(total4)
     total32 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total32)
-    run.launch(step__total, (B, B, H9 + 2, W6), 2, [B, H9 + 2, W6, W8 + 2], [total6, from_sizes4, total32])
+    run.launch(step__total, (B, B, H9 + 2, W6), 2, [B, H9 + 2, W6, W8 + 2], [total6, from_sizes5, total32])
     run.release(total6)
     total33 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total33)
-    run.launch(step__total, (B, B, H10 + 2, W7), 2, [B, H10 + 2, W7, W10 + 2], [total8, from_sizes8, total33])
+    run.launch(step__total, (B, B, H10 + 2, W7), 2, [B, H10 + 2, W7, W10 + 2], [total8, from_sizes9, total33])
     run.release(total8)
     total34 = run.empty(B, B, H11 + 2, W11 + 2)
     run.zero(total34)
-    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W11 + 2], [total10, from_sizes10, total34])
+    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W11 + 2], [total10, from_sizes11, total34])
     run.release(total10)
     total35 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total35)
-    run.launch(step__total, (B, B, H11 + 2, W7), 2, [B, H11 + 2, W7, W10 + 2], [total12, from_sizes8, total35])
+    run.launch(step__total, (B, B, H11 + 2, W7), 2, [B, H11 + 2, W7, W10 + 2], [total12, from_sizes9, total35])
     run.release(total12)
     total36 = run.empty(B, B, H12 + 2, W12 + 2)
     run.zero(total36)
-    run.launch(step__total, (B, B, H12 + 2, W2), 2, [B, H12 + 2, W2, W12 + 2], [total14, from_sizes12, total36])
+    run.launch(step__total, (B, B, H12 + 2, W2), 2, [B, H12 + 2, W2, W12 + 2], [total14, from_sizes13, total36])
     run.release(total14)
     total37 = run.empty(B, B, H13 + 2, W13 + 2)
     run.zero(total37)
-    run.launch(step__total, (B, B, H13 + 2, W3), 2, [B, H13 + 2, W3, W13 + 2], [total16, from_sizes14, total37])
+    run.launch(step__total, (B, B, H13 + 2, W3), 2, [B, H13 + 2, W3, W13 + 2], [total16, from_sizes15, total37])
     run.release(total16)
     total38 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total38)
-    run.launch(step__total, (B, B, H13 + 2, W2), 2, [B, H13 + 2, W2, W12 + 2], [total18, from_sizes12, total38])
+    run.launch(step__total, (B, B, H13 + 2, W2), 2, [B, H13 + 2, W2, W12 + 2], [total18, from_sizes13, total38])
     run.release(total18)
     joined6 = run.rows(H4, W3)
     run.launch(step__joined5, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, 2*W7], [joined5, joined6])

@@ -297,46 +297,54 @@ def setup(like, real, xp, D_, V, H, W, A, eps):
     L1 = real(t.norm())
     t2 = L1 * L1
     L2 = t2 + 8.000000000000002
-    t3 = 6.249999999999998 * t2
-    t4 = xp.where(t2 > 0.0, 1 / t2, 0.0)
+    t3 = t2 > 0.0
+    t4 = xp.where(t3, 1 / t2, 0.0)
     t5 = real(H*W)
+    t6 = 6.249999999999998 * t2
     return {
         'from_A': t,
         'L1': L1,
         'L1_L1': t2,
         'L2': L2,
-        'from_L1': xp.where(t3 > 0.0, t3, xp.inf),
-        'from_L1_2': t4,
+        'from_L1': t4,
         'from_sizes': 1 / t5,
-        'from_L1_3': -0.5857864376269049 * t4,
-        'from_sizes2': xp.where(real(min(1, D_2, V2)) > 0.0, real(1.391805812445612), 1.0),
-        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t5),
+        'from_L1_2': xp.where(t3, t2, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t5),
+        'from_L1_3': xp.where(t6 > 0.0, t6, xp.inf),
+        'from_L1_4': -0.5857864376269049 * t4,
+        'from_sizes3': xp.where(real(min(1, D_2, V2)) > 0.0, real(1.391805812445612), 1.0),
+        'from_sizes4': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
     }
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, from_L1_2, reshape2, total):
-    from_L1_2_ = from_L1_2[0]
+def absorb__total(first, last, H, W, from_L1, reshape2, total):
+    from_L1_ = from_L1[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t = from_L1_2_ * reshape2[row + i1]
+            t = from_L1_ * reshape2[row + i1]
             value = t * t
             total[i0] += value
 
 
 @kernel
-def absorb__from_L1_y(first, last, total, from_sizes, from_L1_y2, from_L1_y):
+def absorb__from_L1_y(first, last, total, from_sizes, from_L1_2, from_eps, from_sizes2, from_L1_y3, from_L1_y2, from_L1_y):
     t = sqrt(total[0] * from_sizes[0])
     t2 = where(t > real(0.0), t, real(1.0))
+    t3 = t2 * from_L1_2[0]
+    from_eps_ = from_eps[0]
+    test = (where(t3 < t2, t3, t2) * from_eps_ > real(3.0)) & (where(t2 < t3, t3, t2) * from_sizes2[0] < from_eps_)
     value = real(1) / t2
-    from_L1_y2[0] = value
+    value2 = where(test, real(1.0), real(0.0))
+    from_L1_y3[0] = value
+    from_L1_y2[0] = value2
     from_L1_y[0] = t2
 
 
-def absorb(run, D_, V, H, W, from_L1_2, y, from_A, from_sizes):
+def absorb(run, D_, V, H, W, from_L1, y, from_A, from_sizes, from_L1_2, from_eps, from_sizes2):
     """What depends on the measurements."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, y, source=(V, D_), target=(D_*V,))
@@ -347,33 +355,34 @@ def absorb(run, D_, V, H, W, from_L1_2, y, from_A, from_sizes):
     run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
     run.release(adjoint)
     total = run.empty()
-    run.launch(absorb__total, (H, W), 0, [H, W], [from_L1_2, reshape2], [total])
+    run.launch(absorb__total, (H, W), 0, [H, W], [from_L1, reshape2], [total])
     run.release(reshape2)
+    from_L1_y3 = run.output('from_L1_y3')
     from_L1_y2 = run.output('from_L1_y2')
     from_L1_y = run.output('from_L1_y')
-    run.launch(absorb__from_L1_y, (), None, [], [total, from_sizes, from_L1_y2, from_L1_y])
+    run.launch(absorb__from_L1_y, (), None, [], [total, from_sizes, from_L1_2, from_eps, from_sizes2, from_L1_y3, from_L1_y2, from_L1_y])
     run.release(total)
-    return ['from_L1_y', 'from_L1_y2']
+    return ['from_L1_y', 'from_L1_y2', 'from_L1_y3']
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes4, sigma1, L1, tau, from_L1, lam, from_L1_y2, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_3, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1):
     sigma2_ = sigma2[0]
     from_L1_y_ = from_L1_y[0]
-    from_sizes4_ = from_sizes4[0]
+    from_sizes2_ = from_sizes2[0]
     sigma1_ = sigma1[0]
-    from_L1_ = from_L1[0]
+    from_L1_3_ = from_L1_3[0]
     lam_ = lam[0]
-    t = lam_ * from_L1_y2[0]
-    t2 = where(from_L1_ < t, from_L1_, t)
+    t = lam_ * from_L1_y3[0]
+    t2 = where(from_L1_3_ < t, from_L1_3_, t)
     t3 = L1_L1[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     held_tau_ = held_tau[0]
     t5 = real(1) / sigma2_
     t6 = real(1) / sigma1_
     t7 = real(1.0) + t6
-    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_L1_y_ * from_sizes4_)
-    value2 = real(1) / (sigma1_ * L1[0] * from_L1_y_ * from_sizes4_)
+    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_L1_y_ * from_sizes2_)
+    value2 = real(1) / (sigma1_ * L1[0] * from_L1_y_ * from_sizes2_)
     value3 = real(2.0) * tau[0]
     value4 = real(1e-12) * t4
     value5 = real(100000000.0) * t4
@@ -392,7 +401,7 @@ def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes4, sigma1, 
     one_over_sigma1[0] = t6
 
 
-def prepare(run, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, L1, from_L1_y, from_sizes4):
+def prepare(run, sigma1, sigma2, lam, held_tau, from_L1_3, from_L1_y3, L1_L1, tau, L1, from_L1_y, from_sizes2):
     """What depends on the params and settings."""
     from_sigma2_L1 = run.output('from_sigma2_L1')
     from_sigma1_L1 = run.output('from_sigma1_L1')
@@ -404,7 +413,7 @@ def prepare(run, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau,
     one_over_sigma2 = run.output('one_over_sigma2')
     from_sigma1 = run.output('from_sigma1')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes4, sigma1, L1, tau, from_L1, lam, from_L1_y2, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1])
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_3, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1])
     return [
         'one_over_sigma1', 'from_sigma1', 'one_over_sigma2', 'one_over_sigma2_lam', 'from_held_tau',
         'from_L1_lam', 'from_L1_lam2', 'from_tau', 'from_sigma1_L1', 'from_sigma2_L1',
@@ -433,7 +442,7 @@ def normal(V, D_, vector, from_A):
     }
 
 
-def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
+def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax, from_L1_y2):
     """What must hold, by what it means if it does not."""
     t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
     t2 = sigma1 * L1_L1 + 8.000000000000002 * sigma2
@@ -448,11 +457,12 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
         'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_L1_y2,
     }
 
 
 @kernel
-def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, spread_, relax, tau, sigma2, sigma1):
+def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1_3, lam, from_L1_y3, L1_L1, spread_, relax, tau, sigma2, sigma1):
     held_relax_ = held_relax[0]
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
@@ -463,9 +473,9 @@ def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, 
     t2 = real(0.99) * (real(1) / (t * L2_))
     t3 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t2, real(0.1)))
     held_sigma2_ = held_sigma2[0]
-    from_L1_ = from_L1[0]
-    t4 = lam[0] * from_L1_y2[0]
-    t5 = where(from_L1_ < t4, from_L1_, t4)
+    from_L1_3_ = from_L1_3[0]
+    t4 = lam[0] * from_L1_y3[0]
+    t5 = where(from_L1_3_ < t4, from_L1_3_, t4)
     L1_L1_ = L1_L1[0]
     t6 = L1_L1_ + real(8.000000000000002) * t5
     t7 = where(t6 > real(0.0), t6, real(1.0))
@@ -484,14 +494,14 @@ def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, 
     sigma1[0] = t3
 
 
-def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, held_relax, from_L1_y):
+def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1_3, lam, from_L1_y3, L1_L1, held_relax, from_L1_y):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, spread_, relax, tau, sigma2, sigma1])
+    run.launch(settings__spread, (), None, [], [from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1_3, lam, from_L1_y3, L1_L1, spread_, relax, tau, sigma2, sigma1])
     return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
@@ -515,20 +525,20 @@ def start__p2_H_before(first, last, n, W, p2_H_before, p2_W_before):
 
 
 @kernel.reaching()
-def start__x(first, last, H, W, from_L1_2, reshape2, x):
-    from_L1_2_ = from_L1_2[0]
+def start__x(first, last, H, W, from_L1, reshape2, x):
+    from_L1_ = from_L1[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = from_L1_2_ * reshape2[row + i1]
+            value = from_L1_ * reshape2[row + i1]
             x[row + i1] = value
 
 
 @kernel
-def start__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, from_L1_2, reshape2, from_L1_3, x_before):
-    from_L1_2_ = from_L1_2[0]
+def start__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, from_L1, reshape2, from_L1_4, x_before):
+    from_L1_ = from_L1[0]
     test = real(n3) > real(0.0)
-    from_L1_3_ = from_L1_3[0]
+    from_L1_4_ = from_L1_4[0]
     for i0 in range(first, last):
         inside = i0 * n2 < H
         row = i0 * n2 * W
@@ -546,13 +556,13 @@ def start__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, from_L1_2,
         row7 = i0 * n2 * W + n8 * W
         row8 = i0 * W
         for i1 in simd(0, W):
-            t = from_L1_2_ * read(reshape2, row2 + i1, inside2) + from_L1_2_ * read(reshape2, row3 + i1, inside3) + from_L1_3_ * read(reshape2, row4 + i1, inside4)
-            t2 = t + from_L1_3_ * read(reshape2, row5 + i1, inside5) + from_L1_2_ * read(reshape2, row6 + i1, inside6)
-            t3 = from_L1_2_ * read(reshape2, row + i1, inside) + where(test, t2 + from_L1_3_ * read(reshape2, row7 + i1, inside7), real(0.0))
+            t = from_L1_ * read(reshape2, row2 + i1, inside2) + from_L1_ * read(reshape2, row3 + i1, inside3) + from_L1_4_ * read(reshape2, row4 + i1, inside4)
+            t2 = t + from_L1_4_ * read(reshape2, row5 + i1, inside5) + from_L1_ * read(reshape2, row6 + i1, inside6)
+            t3 = from_L1_ * read(reshape2, row + i1, inside) + where(test, t2 + from_L1_4_ * read(reshape2, row7 + i1, inside7), real(0.0))
             x_before[row8 + i1] = t3
 
 
-def start(run, D_, V, H, W, from_L1_2, y, from_A, from_L1_3):
+def start(run, D_, V, H, W, from_L1, y, from_A, from_L1_4):
     """The first state."""
     V2 = V // 256
     D_2 = (D_*V) // 65536
@@ -579,9 +589,9 @@ def start(run, D_, V, H, W, from_L1_2, y, from_A, from_L1_3):
     run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
     run.release(adjoint)
     x = run.output('x', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [from_L1_2, reshape2, x])
+    run.launch(start__x, (H, W), 0, [H, W], [from_L1, reshape2, x])
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [from_L1_2, reshape2, from_L1_3, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [from_L1, reshape2, from_L1_4, x_before])
     run.release(reshape2)
     return ['x', 'p1', 'p2_H', 'p2_W', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
 
@@ -657,13 +667,13 @@ def adapt__x_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, x, x_befor
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from_sizes4, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes3, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
     sigma2_ = sigma2[0]
     from_L1_lam_ = from_L1_lam[0]
-    from_sizes3_ = from_sizes3[0]
-    t = sqrt(from_sizes3_ * total2[0])
-    t2 = sqrt(from_sizes3_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
+    from_sizes4_ = from_sizes4[0]
+    t = sqrt(from_sizes4_ * total2[0])
+    t2 = sqrt(from_sizes4_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = where(t2 >= real(0.0), t2 * one_over_sigma2[0], real(1.0))
     t4 = sqrt(t3)
     t5 = sqrt(t4)
@@ -675,7 +685,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from
     from_L1_lam2_ = from_L1_lam2[0]
     t11 = where(t10 < from_L1_lam2_, from_L1_lam2_, t10)
     sigma1_ = sigma1[0]
-    t12 = sqrt(from_sizes2[0] * total[0]) * (real(1) / (L1[0] * t))
+    t12 = sqrt(from_sizes3[0] * total[0]) * (real(1) / (L1[0] * t))
     t13 = where(t12 >= real(0.0), t12 * one_over_sigma1[0], real(1.0))
     t14 = sqrt(t13)
     t15 = sqrt(t14)
@@ -691,7 +701,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from
     next_held_sigma1[0] = value2
 
 
-def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L1, from_sizes3, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_H, p2_H_before, p2_W, p2_W_before, one_over_sigma2, from_L1_lam2):
+def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes3, p1, p1_before, L1, from_sizes4, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_H, p2_H_before, p2_W, p2_W_before, one_over_sigma2, from_L1_lam2):
     """New settings, from how the state has moved."""
     V2 = V // 256
     D_2 = (D_*V) // 65536
@@ -706,7 +716,7 @@ def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L
     run.launch(adapt__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before, p2_H, p2_W, p2_H_before, p2_W_before], [total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, from_sizes4, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes3, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return ['next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_H_before', 'p2_W_before']
 
@@ -793,10 +803,10 @@ def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, reshape
 
 
 @kernel
-def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
+def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps2, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
     forces = sqrt(total4[0] + total2[0])
     t = sqrt(total[0])
-    t2 = sqrt(total3[0]) - from_eps[0] * t
+    t2 = sqrt(total3[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
     value2 = sqrt(total5[0]) * from_sigma2_L1[0]
     value3 = sqrt(total6[0]) * from_sigma1_L1[0]
@@ -805,7 +815,7 @@ def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps2, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
     """How far the state is from optimal."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
@@ -841,7 +851,7 @@ def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps, from_tau,
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps2, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
     run.release(total5, total6, total3, total, total4, total2)
     return ['residual 0', 'residual 1', 'residual 2']
 
@@ -1034,23 +1044,23 @@ def start_tangent__p(first, last, D, V, D_, p1, dp1):
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, H, W, from_L1_2, reshape2, dreshape2, x, dx):
-    from_L1_2_ = from_L1_2[0]
+def start_tangent__x(first, last, D, H, W, from_L1, reshape2, dreshape2, x, dx):
+    from_L1_ = from_L1[0]
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
-                dvalue = from_L1_2_ * dreshape2[drow + i1]
+                dvalue = from_L1_ * dreshape2[drow + i1]
                 dx[drow + i1] = dvalue
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = from_L1_2_ * reshape2[row + i1]
+            value = from_L1_ * reshape2[row + i1]
             x[row + i1] = value
 
 
-def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy, from_L1_3):
+def start_tangent(run, D, D_, V, H, W, from_L1, y, from_A, dy, from_L1_4):
     """The first state, with tangents."""
     V2 = V // 256
     D_2 = (D_*V) // 65536
@@ -1089,10 +1099,10 @@ def start_tangent(run, D, D_, V, H, W, from_L1_2, y, from_A, dy, from_L1_3):
     run.release(dadjoint)
     x = run.output('x', H, W)
     dx = run.output('dx', D, H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_L1_2, reshape2, dreshape2, x, dx])
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_L1, reshape2, dreshape2, x, dx])
     run.release(dreshape2)
     x_before = run.output('x_before', H4, W)
-    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [from_L1_2, reshape2, from_L1_3, x_before])
+    run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [from_L1, reshape2, from_L1_4, x_before])
     run.release(reshape2)
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_H', 'dp2_H', 'p2_W', 'dp2_W', 'p1_before', 'x_before', 'p2_H_before',

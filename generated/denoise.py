@@ -223,9 +223,10 @@ def setup(real, xp, H, W, eps):
     return {
         'from_sizes': 0.0001 * t,
         'from_sizes2': 1 / t,
-        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes3': xp.sqrt(t),
+        'from_sizes4': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -250,31 +251,35 @@ def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, tota
 
 
 @kernel
-def absorb__from_y(first, last, n, total2, from_sizes2, from_sizes, total, from_y2, from_y):
+def absorb__from_y(first, last, n, total2, from_sizes2, from_sizes, total, from_eps, from_sizes3, from_y2, from_y_eps, from_y):
     from_sizes2_ = from_sizes2[0]
     t = real(1e-05) * absolute(where(from_sizes[0] < real(n), total[0] * from_sizes2_, real(0.0)))
     t2 = sqrt(total2[0] * from_sizes2_) + t
     t3 = where(t2 > real(0.0), t2, real(1.0))
+    from_eps_ = from_eps[0]
+    t4 = where((t3 * from_eps_ > real(3.0)) & (t3 * from_sizes3[0] < from_eps_), real(1.0), real(0.0))
     value = real(1) / t3
     from_y2[0] = value
+    from_y_eps[0] = t4
     from_y[0] = t3
 
 
-def absorb(run, H, W, y, from_sizes, from_sizes2):
+def absorb(run, H, W, y, from_sizes, from_sizes2, from_eps, from_sizes3):
     """What depends on the measurements."""
     total = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [y], [total])
     total2 = run.empty()
     run.launch(absorb__total2, (H, W), 0, [H, W, H*W], [y, from_sizes, total, from_sizes2], [total2])
     from_y2 = run.output('from_y2')
+    from_y_eps = run.output('from_y_eps')
     from_y = run.output('from_y')
-    run.launch(absorb__from_y, (), None, [H*W], [total2, from_sizes2, from_sizes, total, from_y2, from_y])
+    run.launch(absorb__from_y, (), None, [H*W], [total2, from_sizes2, from_sizes, total, from_eps, from_sizes3, from_y2, from_y_eps, from_y])
     run.release(total2, total)
-    return ['from_y', 'from_y2']
+    return ['from_y', 'from_y_eps', 'from_y2']
 
 
 @kernel
-def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes4, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau):
+def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes3, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau):
     sigma_ = sigma[0]
     tau_ = tau[0]
     lam_ = lam[0]
@@ -286,7 +291,7 @@ def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes4, tau, lam, fro
     t5 = real(1.0) + tau_
     t6 = where(t5 > real(0.0), real(1) / t5, real(0.0))
     t7 = real(1) / sigma_
-    value = real(1) / (real(2.8284271247461903) * sigma_ * from_y[0] * from_sizes4[0])
+    value = real(1) / (real(2.8284271247461903) * sigma_ * from_y[0] * from_sizes3[0])
     value2 = real(2.0) * tau_
     value3 = real(1e-12) * t4
     value4 = real(100000000.0) * t4
@@ -304,7 +309,7 @@ def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes4, tau, lam, fro
     from_tau[0] = t6
 
 
-def prepare(run, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes4):
+def prepare(run, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes3):
     """What depends on the params and settings."""
     from_sigma_y = run.output('from_sigma_y')
     from_tau3 = run.output('from_tau3')
@@ -315,7 +320,7 @@ def prepare(run, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes4):
     one_over_sigma_lam = run.output('one_over_sigma_lam')
     one_over_sigma = run.output('one_over_sigma')
     from_tau = run.output('from_tau')
-    run.launch(prepare__from_sigma_y, (), None, [], [sigma, from_y, from_sizes4, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau])
+    run.launch(prepare__from_sigma_y, (), None, [], [sigma, from_y, from_sizes3, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau])
     return [
         'from_tau', 'one_over_sigma', 'one_over_sigma_lam', 'from_tau2', 'from_held_tau', 'from_lam_y',
         'from_lam_y2', 'from_tau3', 'from_sigma_y',
@@ -350,7 +355,7 @@ def normal(vector):
     }
 
 
-def check_weights(real, xp, lam, tau, sigma, relax):
+def check_weights(real, xp, lam, tau, sigma, relax, from_y_eps):
     """What must hold, by what it means if it does not."""
     load = 8.000000000000002 * sigma
     t = ((((tau > 0.0) & (sigma > 0.0)) & (tau * load <= 1.0)) & (relax > 0.0)) & (relax < 2.0)
@@ -358,6 +363,7 @@ def check_weights(real, xp, lam, tau, sigma, relax):
         'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(xp.where(t, real(0.0), 1.0) == 0.0, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_y_eps,
     }
 
 
@@ -493,11 +499,11 @@ def adapt__p_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p_H, p_W
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, from_sizes3, total, total2, one_over_sigma, from_lam_y2, next_held_sigma):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, from_sizes4, total, total2, one_over_sigma, from_lam_y2, next_held_sigma):
     sigma_ = sigma[0]
     from_lam_y_ = from_lam_y[0]
-    from_sizes3_ = from_sizes3[0]
-    t = sqrt(from_sizes3_ * total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(from_sizes3_ * total2[0])))
+    from_sizes4_ = from_sizes4[0]
+    t = sqrt(from_sizes4_ * total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(from_sizes4_ * total2[0])))
     t2 = where(t >= real(0.0), t * one_over_sigma[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -512,7 +518,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_lam_y, from_s
     next_held_sigma[0] = value
 
 
-def adapt(run, H, W, from_held_tau, sigma, from_lam_y, from_sizes3, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_lam_y2):
+def adapt(run, H, W, from_held_tau, sigma, from_lam_y, from_sizes4, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_lam_y2):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -521,7 +527,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_lam_y, from_sizes3, p_H, p_H_bef
     total2 = run.empty()
     run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
     next_held_sigma = run.output('next held_sigma')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_lam_y, from_sizes3, total, total2, one_over_sigma, from_lam_y2, next_held_sigma])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_lam_y, from_sizes4, total, total2, one_over_sigma, from_lam_y2, next_held_sigma])
     run.release(total, total2)
     return ['next held_sigma', 'p_H_before', 'p_W_before', 'x_before']
 
@@ -585,17 +591,17 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
 
 
 @kernel
-def review__residual(first, last, total4, from_sigma_y, total, from_eps, total2, from_tau3, total3, residual_1, residual_0):
+def review__residual(first, last, total4, from_sigma_y, total, from_eps2, total2, from_tau3, total3, residual_1, residual_0):
     forces = sqrt(total3[0])
     t = sqrt(total2[0])
-    t2 = sqrt(total[0]) - from_eps[0] * t
+    t2 = sqrt(total[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau3[0] * forces + real(1e-07) * t))
     value2 = sqrt(total4[0]) * from_sigma_y[0]
     residual_1[0] = value2
     residual_0[0] = value
 
 
-def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps, from_tau3, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2, from_sigma_y):
+def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps2, from_tau3, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2, from_sigma_y):
     """How far the state is from optimal."""
     total = run.empty()
     total2 = run.empty()
@@ -606,7 +612,7 @@ def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps, from_tau3, sigma,
     run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total4, from_sigma_y, total, from_eps, total2, from_tau3, total3, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total4, from_sigma_y, total, from_eps2, total2, from_tau3, total3, residual_1, residual_0])
     run.release(total4, total, total2, total3)
     return ['residual 0', 'residual 1']
 

@@ -145,47 +145,58 @@ def setup(like, real, xp, P, N, A_matrix, eps):
     t = calls.Matrix(A_matrix, shape=(P, N), like=like, interleaved=False, name='A')
     t2 = real(t.norm())
     t3 = t2 * t2
-    t4 = 50.0 * t3
+    t4 = t3 > 0.0
+    t5 = real(N)
+    t6 = 50.0 * t3
     return {
         'from_A_matrix': t,
         'from_A_matrix2': t3,
-        'from_A_matrix3': xp.where(t4 > 0.0, t4, xp.inf),
-        'from_A_matrix4': xp.where(t3 > 0.0, 1 / t3, 0.0),
-        'from_sizes': 1 / real(N),
-        'from_eps': 0.2 * (1 / xp.sqrt(eps)),
-        'from_eps2': 4.0 * eps,
+        'from_A_matrix3': xp.where(t4, 1 / t3, 0.0),
+        'from_sizes': 1 / t5,
+        'from_A_matrix4': xp.where(t4, t3, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t5),
+        'from_A_matrix5': xp.where(t6 > 0.0, t6, xp.inf),
+        'from_eps2': 0.2 * (1 / xp.sqrt(eps)),
+        'from_eps3': 4.0 * eps,
     }
 
 
 @kernel
-def absorb__total(first, last, N, from_A_matrix4, from_y_A_matrix, total):
-    from_A_matrix4_ = from_A_matrix4[0]
+def absorb__total(first, last, N, from_A_matrix3, from_y_A_matrix, total):
+    from_A_matrix3_ = from_A_matrix3[0]
     for i0 in simd(first, last):
-        t = from_A_matrix4_ * from_y_A_matrix[i0]
+        t = from_A_matrix3_ * from_y_A_matrix[i0]
         value = t * t
         total[0] += value
 
 
 @kernel
-def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix_y2, from_A_matrix_y):
+def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix4, from_eps, from_sizes2, from_A_matrix_y3, from_A_matrix_y2, from_A_matrix_y):
     t = sqrt(total[0] * from_sizes[0])
     t2 = where(t > real(0.0), t, real(1.0))
+    t3 = t2 * from_A_matrix4[0]
+    from_eps_ = from_eps[0]
+    test = (where(t3 < t2, t3, t2) * from_eps_ > real(3.0)) & (where(t2 < t3, t3, t2) * from_sizes2[0] < from_eps_)
     value = real(1) / t2
-    from_A_matrix_y2[0] = value
+    value2 = where(test, real(1.0), real(0.0))
+    from_A_matrix_y3[0] = value
+    from_A_matrix_y2[0] = value2
     from_A_matrix_y[0] = t2
 
 
-def absorb(run, N, y, from_A_matrix, from_A_matrix4, from_sizes):
+def absorb(run, N, y, from_A_matrix, from_A_matrix3, from_sizes, from_A_matrix4, from_eps, from_sizes2):
     """What depends on the measurements."""
     from_y_A_matrix = run.output('from_y_A_matrix', N)
     run.call(from_A_matrix.adjoint, from_y_A_matrix, y)
     total = run.empty()
-    run.launch(absorb__total, (N,), 0, [N], [from_A_matrix4, from_y_A_matrix], [total])
+    run.launch(absorb__total, (N,), 0, [N], [from_A_matrix3, from_y_A_matrix], [total])
+    from_A_matrix_y3 = run.output('from_A_matrix_y3')
     from_A_matrix_y2 = run.output('from_A_matrix_y2')
     from_A_matrix_y = run.output('from_A_matrix_y')
-    run.launch(absorb__from_A_matrix_y, (), None, [], [total, from_sizes, from_A_matrix_y2, from_A_matrix_y])
+    run.launch(absorb__from_A_matrix_y, (), None, [], [total, from_sizes, from_A_matrix4, from_eps, from_sizes2, from_A_matrix_y3, from_A_matrix_y2, from_A_matrix_y])
     run.release(total)
-    return ['from_y_A_matrix', 'from_A_matrix_y', 'from_A_matrix_y2']
+    return ['from_y_A_matrix', 'from_A_matrix_y', 'from_A_matrix_y2', 'from_A_matrix_y3']
 
 
 def absorb_tangent(run, D, N, dy, from_A_matrix):
@@ -229,23 +240,24 @@ def normal(vector, from_A_matrix):
     }
 
 
-def check_weights(real, xp, lam, gamma, from_A_matrix2):
+def check_weights(real, xp, lam, gamma, from_A_matrix2, from_A_matrix_y2):
     """What must hold, by what it means if it does not."""
     t = xp.where((gamma > 0.0) & (gamma * from_A_matrix2 <= 1.0001), real(0.0), 1.0)
     return {
         'the weight of norm1(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t == 0.0, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_A_matrix_y2,
     }
 
 
 @kernel
-def settings__spread(first, last, from_A_matrix_y, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, spread_, gamma):
+def settings__spread(first, last, from_A_matrix_y, held_gamma, from_A_matrix2, from_A_matrix5, lam, from_A_matrix_y3, spread_, gamma):
     held_gamma_ = held_gamma[0]
     from_A_matrix2_ = from_A_matrix2[0]
-    from_A_matrix3_ = from_A_matrix3[0]
-    t = lam[0] * from_A_matrix_y2[0]
-    t2 = from_A_matrix2_ + where(from_A_matrix3_ < t, from_A_matrix3_, t)
+    from_A_matrix5_ = from_A_matrix5[0]
+    t = lam[0] * from_A_matrix_y3[0]
+    t2 = from_A_matrix2_ + where(from_A_matrix5_ < t, from_A_matrix5_, t)
     t3 = real(1) / where(from_A_matrix2_ > real(0.0), from_A_matrix2_, where(t2 > real(0.0), t2, real(1.0)))
     value = from_A_matrix_y[0]
     value2 = where(isfinite(held_gamma_), held_gamma_, t3)
@@ -253,19 +265,19 @@ def settings__spread(first, last, from_A_matrix_y, held_gamma, from_A_matrix2, f
     gamma[0] = value2
 
 
-def settings(run, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, from_A_matrix_y):
+def settings(run, held_gamma, from_A_matrix2, from_A_matrix5, lam, from_A_matrix_y3, from_A_matrix_y):
     """The settings that are not held."""
     spread_ = run.output('spread')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_A_matrix_y, held_gamma, from_A_matrix2, from_A_matrix3, lam, from_A_matrix_y2, spread_, gamma])
+    run.launch(settings__spread, (), None, [], [from_A_matrix_y, held_gamma, from_A_matrix2, from_A_matrix5, lam, from_A_matrix_y3, spread_, gamma])
     return ['gamma', 'spread']
 
 
 @kernel
-def start__x(first, last, N, from_A_matrix4, from_y_A_matrix, x, z):
-    from_A_matrix4_ = from_A_matrix4[0]
+def start__x(first, last, N, from_A_matrix3, from_y_A_matrix, x, z):
+    from_A_matrix3_ = from_A_matrix3[0]
     for i0 in simd(first, last):
-        t = from_A_matrix4_ * from_y_A_matrix[i0]
+        t = from_A_matrix3_ * from_y_A_matrix[i0]
         x[i0] = t
         z[i0] = t
 
@@ -278,11 +290,11 @@ def start__turn(first, last, turn, t):
     t[0] = value2
 
 
-def start(run, N, from_A_matrix4, from_y_A_matrix):
+def start(run, N, from_A_matrix3, from_y_A_matrix):
     """The first state."""
     x = run.output('x', N)
     z = run.output('z', N)
-    run.launch(start__x, (N,), 0, [N], [from_A_matrix4, from_y_A_matrix, x, z])
+    run.launch(start__x, (N,), 0, [N], [from_A_matrix3, from_y_A_matrix, x, z])
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])
@@ -290,15 +302,15 @@ def start(run, N, from_A_matrix4, from_y_A_matrix):
 
 
 @kernel
-def adapt__t(first, last, turn, from_eps, t):
+def adapt__t(first, last, turn, from_eps2, t):
     t_ = t[0]
-    value = where((turn[0] > real(0.0)) | (from_eps[0] < t_), real(1.0), t_)
+    value = where((turn[0] > real(0.0)) | (from_eps2[0] < t_), real(1.0), t_)
     t[0] = value
 
 
-def adapt(run, turn, from_eps, t):
+def adapt(run, turn, from_eps2, t):
     """New settings, from how the state has moved."""
-    run.launch(adapt__t, (), None, [], [turn, from_eps, t])
+    run.launch(adapt__t, (), None, [], [turn, from_eps2, t])
     return ['t']
 
 
@@ -329,14 +341,14 @@ def review__total2(first, last, N, lam, gamma_lam, z, gamma, gram, from_y_A_matr
 
 
 @kernel
-def review__residual(first, last, total2, from_eps2, total, gamma, total3, residual_0):
+def review__residual(first, last, total2, from_eps3, total, gamma, total3, residual_0):
     t = sqrt(total[0])
-    t2 = sqrt(total2[0]) - from_eps2[0] * t
+    t2 = sqrt(total2[0]) - from_eps3[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (gamma[0] * sqrt(total3[0]) + real(1e-07) * t))
     residual_0[0] = value
 
 
-def review(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, from_eps2, x):
+def review(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, from_eps3, x):
     """How far the state is from optimal."""
     gram = run.empty(N)
     run.call(from_A_matrix.gram, gram, z)
@@ -347,7 +359,7 @@ def review(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, fro
     run.launch(review__total2, (N,), 0, [N], [lam, gamma_lam, z, gamma, gram, from_y_A_matrix], [total2, total3])
     run.release(gram)
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total2, from_eps2, total, gamma, total3, residual_0])
+    run.launch(review__residual, (), None, [], [total2, from_eps3, total, gamma, total3, residual_0])
     run.release(total2, total, total3)
     return ['residual 0']
 
@@ -418,27 +430,27 @@ def measure(true_x, from_A_matrix):
 
 
 @kernel
-def start_tangent__x(first, last, D, N, from_A_matrix4, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z):
-    from_A_matrix4_ = from_A_matrix4[0]
+def start_tangent__x(first, last, D, N, from_A_matrix3, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z):
+    from_A_matrix3_ = from_A_matrix3[0]
     for d in range(D):
         drow = d * N
         for i0 in simd(first, last):
-            dt = from_A_matrix4_ * dfrom_y_A_matrix[drow + i0]
+            dt = from_A_matrix3_ * dfrom_y_A_matrix[drow + i0]
             dx[drow + i0] = dt
             dz[drow + i0] = dt
     for i0 in simd(first, last):
-        t = from_A_matrix4_ * from_y_A_matrix[i0]
+        t = from_A_matrix3_ * from_y_A_matrix[i0]
         x[i0] = t
         z[i0] = t
 
 
-def start_tangent(run, D, N, from_A_matrix4, from_y_A_matrix, dfrom_y_A_matrix):
+def start_tangent(run, D, N, from_A_matrix3, from_y_A_matrix, dfrom_y_A_matrix):
     """The first state, with tangents."""
     x = run.output('x', N)
     dx = run.output('dx', D, N)
     dz = run.output('dz', D, N)
     z = run.output('z', N)
-    run.launch(start_tangent__x, (N,), 0, [D, N], [from_A_matrix4, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z])
+    run.launch(start_tangent__x, (N,), 0, [D, N], [from_A_matrix3, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z])
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])

@@ -158,21 +158,23 @@ def setup(real, xp, K, R, weight, eps):
     t = real(K*R)
     t2 = 1 / t
     copies = t * t2
-    t3 = calls.largest(weight, rank=2)
-    t4 = 50.0 * t3
-    t5 = xp.where(weight > 0.0, real(1.0), 0.0)
-    t6 = views.total(t5 * t5, (-2, -1))
+    t3 = xp.where(weight > 0.0, real(1.0), 0.0)
+    t4 = views.total(t3 * t3, (-2, -1))
+    t5 = calls.largest(weight, rank=2)
+    t6 = 50.0 * t5
     return {
-        'from_weight': t3,
-        'from_weight2': xp.where(t4 > 0.0, t4, xp.inf),
         'from_sizes': 0.0001 * t,
-        'from_weight3': t6,
-        'from_weight4': 1 / t6,
+        'from_weight': t4,
+        'from_weight2': 1 / t4,
         'from_sizes2': t2,
-        'from_sizes3': xp.where(real(min(1, K2, R2)) > 0.0, real(1.391805812445612), 1.0),
+        'from_weight3': t5,
+        'from_weight4': xp.where(t5 > 0.0, t5, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes3': xp.sqrt(t),
+        'from_weight5': xp.where(t6 > 0.0, t6, xp.inf),
+        'from_sizes4': xp.where(real(min(1, K2, R2)) > 0.0, real(1.391805812445612), 1.0),
         'one_over_copies': 1 / copies,
-        'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -187,8 +189,8 @@ def absorb__total(first, last, R, K, weight, y, total):
 
 
 @kernel.reaching()
-def absorb__total2(first, last, R, K, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
-    t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__total2(first, last, R, K, weight, y, from_sizes, from_weight, total, from_weight2, total2):
+    t2 = where(from_sizes[0] < from_weight[0], total[0] * from_weight2[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * K
         for i1 in simd(0, K):
@@ -199,31 +201,38 @@ def absorb__total2(first, last, R, K, weight, y, from_sizes, from_weight3, total
 
 
 @kernel
-def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
-    t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight, total, from_weight2, from_sizes3, from_weight4, from_eps, from_weight_y5, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+    t = where(from_sizes[0] < from_weight[0], total[0] * from_weight2[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (t3 * from_sizes4[0])
+    from_sizes3_ = from_sizes3[0]
+    t4 = t3 * from_weight4[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes3_ < from_eps_)
+    value = real(1) / (t3 * from_sizes3_)
     value2 = real(1) / t3
-    from_weight_y4[0] = value
-    from_weight_y3[0] = value2
+    value3 = where(test, real(1.0), real(0.0))
+    from_weight_y5[0] = value
+    from_weight_y4[0] = value2
+    from_weight_y3[0] = value3
     from_weight_y2[0] = t3
     from_weight_y[0] = t
 
 
-def absorb(run, R, K, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes4):
+def absorb(run, R, K, from_sizes, from_weight, weight, y, from_weight2, from_sizes2, from_weight4, from_eps, from_sizes3):
     """What depends on the measurements."""
     total = run.empty()
     run.launch(absorb__total, (R, K), 0, [R, K], [weight, y], [total])
     total2 = run.empty()
-    run.launch(absorb__total2, (R, K), 0, [R, K], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
+    run.launch(absorb__total2, (R, K), 0, [R, K], [weight, y, from_sizes, from_weight, total, from_weight2], [total2])
+    from_weight_y5 = run.output('from_weight_y5')
     from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes4, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight, total, from_weight2, from_sizes3, from_weight4, from_eps, from_weight_y5, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4', 'from_weight_y5']
 
 
 @kernel.reaching()
@@ -239,32 +248,32 @@ def absorb_tangent__dtotal(first, last, D, R, K, weight, dy, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight, from_weight2, dtotal, dfrom_weight_y):
     for d in range(D):
-        dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
+        dvalue = where(from_sizes[0] < from_weight[0], from_weight2[0] * dtotal[d], real(0.0))
         dfrom_weight_y[d] = dvalue
 
 
-def absorb_tangent(run, D, R, K, from_sizes, from_weight3, from_weight4, weight, dy):
+def absorb_tangent(run, D, R, K, from_sizes, from_weight, from_weight2, weight, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     run.launch(absorb_tangent__dtotal, (R, K), 0, [D, R, K], [weight, dy], [dtotal])
     dfrom_weight_y = run.output('dfrom_weight_y', D)
-    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight, from_weight2, dtotal, dfrom_weight_y])
     run.release(dtotal)
     return ['dfrom_weight_y']
 
 
 @kernel
-def prepare__from_typical(first, last, from_weight2, lam, from_weight_y3, from_weight, gamma, from_typical2, from_typical, one_over_gamma, gamma_lam):
-    from_weight2_ = from_weight2[0]
+def prepare__from_typical(first, last, from_weight5, lam, from_weight_y4, from_weight3, gamma, from_typical2, from_typical, one_over_gamma, gamma_lam):
+    from_weight5_ = from_weight5[0]
     lam_ = lam[0]
-    t = lam_ * from_weight_y3[0]
-    t2 = where(from_weight2_ < t, from_weight2_, t)
-    from_weight_ = from_weight[0]
-    t3 = from_weight_ + t2
+    t = lam_ * from_weight_y4[0]
+    t2 = where(from_weight5_ < t, from_weight5_, t)
+    from_weight3_ = from_weight3[0]
+    t3 = from_weight3_ + t2
     t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
-    t5 = sqrt(where(t2 > real(0.0), t2, t4)) * sqrt(where(from_weight_ > real(0.0), from_weight_, t4))
+    t5 = sqrt(where(t2 > real(0.0), t2, t4)) * sqrt(where(from_weight3_ > real(0.0), from_weight3_, t4))
     typical = real(1) / t5
     gamma_ = gamma[0]
     value = real(1e-12) * typical
@@ -277,13 +286,13 @@ def prepare__from_typical(first, last, from_weight2, lam, from_weight_y3, from_w
     gamma_lam[0] = value4
 
 
-def prepare(run, gamma, lam, from_weight2, from_weight_y3, from_weight):
+def prepare(run, gamma, lam, from_weight5, from_weight_y4, from_weight3):
     """What depends on the params and settings."""
     from_typical2 = run.output('from_typical2')
     from_typical = run.output('from_typical')
     one_over_gamma = run.output('one_over_gamma')
     gamma_lam = run.output('gamma_lam')
-    run.launch(prepare__from_typical, (), None, [], [from_weight2, lam, from_weight_y3, from_weight, gamma, from_typical2, from_typical, one_over_gamma, gamma_lam])
+    run.launch(prepare__from_typical, (), None, [], [from_weight5, lam, from_weight_y4, from_weight3, gamma, from_typical2, from_typical, one_over_gamma, gamma_lam])
     return ['gamma_lam', 'one_over_gamma', 'from_typical', 'from_typical2']
 
 
@@ -322,25 +331,26 @@ def normal(vector):
     }
 
 
-def check_weights(real, xp, lam, gamma, relax):
+def check_weights(real, xp, lam, gamma, relax, from_weight_y3):
     """What must hold, by what it means if it does not."""
     t = xp.where(((gamma > 0.0) & (relax > 0.0)) & (relax < 2.0), real(0.0), 1.0)
     return {
         'the weight of nuclear(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of nuclear(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme douglas_rachford needs gamma > 0 and 0 < relax and relax < 2': xp.where(t == 0.0, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_weight_y3,
     }
 
 
 @kernel
-def settings__spread(first, last, from_weight_y2, held_relax, held_gamma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, gamma):
-    from_weight2_ = from_weight2[0]
-    t = lam[0] * from_weight_y3[0]
-    t2 = where(from_weight2_ < t, from_weight2_, t)
-    from_weight_ = from_weight[0]
-    t3 = from_weight_ + t2
+def settings__spread(first, last, from_weight_y2, held_relax, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, gamma):
+    from_weight5_ = from_weight5[0]
+    t = lam[0] * from_weight_y4[0]
+    t2 = where(from_weight5_ < t, from_weight5_, t)
+    from_weight3_ = from_weight3[0]
+    t3 = from_weight3_ + t2
     t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
-    t5 = sqrt(where(t2 > real(0.0), t2, t4)) * sqrt(where(from_weight_ > real(0.0), from_weight_, t4))
+    t5 = sqrt(where(t2 > real(0.0), t2, t4)) * sqrt(where(from_weight3_ > real(0.0), from_weight3_, t4))
     typical = real(1) / t5
     held_relax_ = held_relax[0]
     held_gamma_ = held_gamma[0]
@@ -352,12 +362,12 @@ def settings__spread(first, last, from_weight_y2, held_relax, held_gamma, from_w
     gamma[0] = value3
 
 
-def settings(run, held_gamma, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+def settings(run, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_gamma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, gamma])
+    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, gamma])
     return ['gamma', 'relax', 'spread']
 
 
@@ -461,10 +471,10 @@ def adapt__x_before(first, last, n, K, n2, R, n3, n4, n5, n6, n7, n8, x, x_befor
 
 
 @kernel
-def adapt__next_held_gamma(first, last, from_typical, from_sizes3, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma):
+def adapt__next_held_gamma(first, last, from_typical, from_sizes4, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma):
     from_typical_ = from_typical[0]
-    from_sizes3_ = from_sizes3[0]
-    t = sqrt(from_sizes3_ * total[0]) * sqrt(real(1) / (from_sizes3_ * total2[0] * one_over_copies[0]))
+    from_sizes4_ = from_sizes4[0]
+    t = sqrt(from_sizes4_ * total[0]) * sqrt(real(1) / (from_sizes4_ * total2[0] * one_over_copies[0]))
     t2 = where(t >= real(0.0), t * one_over_gamma[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -479,7 +489,7 @@ def adapt__next_held_gamma(first, last, from_typical, from_sizes3, total, total2
     next_held_gamma[0] = value
 
 
-def adapt(run, K, R, from_typical, from_sizes3, x, x_before, u, u_before, one_over_copies, one_over_gamma, gamma, from_typical2):
+def adapt(run, K, R, from_typical, from_sizes4, x, x_before, u, u_before, one_over_copies, one_over_gamma, gamma, from_typical2):
     """New settings, from how the state has moved."""
     R2 = R // 256
     K2 = (K*R) // 65536
@@ -488,7 +498,7 @@ def adapt(run, K, R, from_typical, from_sizes3, x, x_before, u, u_before, one_ov
     total2 = run.empty()
     run.launch(adapt__x_before, (K3, K), 0, [K3, K, 6*min(1, K2, R2) + 1, R, min(1, K2, R2), 2*min(1, K2, R2), 3*min(1, K2, R2), 4*min(1, K2, R2), 5*min(1, K2, R2), 6*min(1, K2, R2)], [x, x_before, u, u_before], [total, total2])
     next_held_gamma = run.output('next held_gamma')
-    run.launch(adapt__next_held_gamma, (), None, [], [from_typical, from_sizes3, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma])
+    run.launch(adapt__next_held_gamma, (), None, [], [from_typical, from_sizes4, total, total2, one_over_copies, one_over_gamma, gamma, from_typical2, next_held_gamma])
     run.release(total, total2)
     return ['next held_gamma', 'x_before', 'u_before']
 
@@ -535,17 +545,17 @@ def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma,
 
 
 @kernel
-def review__residual(first, last, total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0):
+def review__residual(first, last, total4, from_weight_y5, total2, from_eps2, total, gamma, total3, one_over_copies, residual_1, residual_0):
     t = sqrt(total[0])
-    t2 = sqrt(total2[0]) - from_eps[0] * t
+    t2 = sqrt(total2[0]) - from_eps2[0] * t
     t3 = real(1) / (gamma[0] * sqrt(total3[0] * one_over_copies[0]) + real(1e-07) * t)
     value = where(t2 < real(0.0), real(0.0), t2) * t3
-    value2 = sqrt(total4[0]) * from_weight_y4[0]
+    value2 = sqrt(total4[0]) * from_weight_y5[0]
     residual_1[0] = value2
     residual_0[0] = value
 
 
-def review(run, R, K, lam, x, relax, gamma, weight, u, y, gamma_lam, from_eps, one_over_gamma, one_over_copies, from_weight_y4):
+def review(run, R, K, lam, x, relax, gamma, weight, u, y, gamma_lam, from_eps2, one_over_gamma, one_over_copies, from_weight_y5):
     """How far the state is from optimal."""
     w = run.rows(R, K)
     z = run.empty(R, K)
@@ -563,7 +573,7 @@ def review(run, R, K, lam, x, relax, gamma, weight, u, y, gamma_lam, from_eps, o
     run.release(shrink_singular, z)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total4, from_weight_y4, total2, from_eps, total, gamma, total3, one_over_copies, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total4, from_weight_y5, total2, from_eps2, total, gamma, total3, one_over_copies, residual_1, residual_0])
     run.release(total4, total2, total, total3)
     return ['residual 0', 'residual 1']
 

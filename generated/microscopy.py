@@ -328,24 +328,25 @@ def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
         'one_over_dz': t2,
         'from_dz': t3,
         'L2': L2,
-        'read__read_': read_ * read_,
-        'from_dz2': 1 / t3,
         'from_L1': xp.where(t4, 1 / t, 0.0),
         'from_L1_2': 0.0001 * t * t5,
         'from_sizes': 1 / t5,
+        'read__read_': read_ * read_,
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t5),
+        'from_dz2': 1 / t3,
         'from_L1_3': 1 / xp.where(t4, t, 1.0),
         'from_dz3': 1 / xp.where(t3 > 0.0, t3, 1.0),
-        'from_sizes2': xp.where(real(min(1, X2, Y2)) > 0.0, real(1.391805812445612), 1.0),
+        'from_sizes3': xp.where(real(min(1, X2, Y2)) > 0.0, real(1.391805812445612), 1.0),
         'L2_2': L2_2,
-        'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t5),
+        'from_eps2': 4.0 * eps,
     }
 
 
 @kernel.reaching()
-def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from_gain_y, total, total2):
-    gain_ = gain[0]
+def absorb__from_gain_y(first, last, Z, Y, X, offset, y, gain, read__read_, from_gain_y, total, total2):
     offset_ = offset[0]
+    gain_ = gain[0]
     read__read__ = read__read_[0]
     for i0 in range(0, Z):
         for i1 in range(first, last):
@@ -355,28 +356,28 @@ def absorb__from_gain_y(first, last, Z, Y, X, gain, y, offset, read__read_, from
                 t = y_ - offset_
                 t2 = real(1) / (gain_ * where(t < real(0.0), real(0.0), t) + read__read__)
                 value = -(offset_ - y_)
+                total[i1] += value
                 from_gain_y[row + i2] = t2
-                total[i1] += t2
-                total2[i1] += value
+                total2[i1] += t2
 
 
 @kernel.reaching()
-def absorb__from_gain_y2(first, last, Z, Y, X, n, total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, from_gain_y3, t, from_offset_y):
-    t2 = real(n)
-    t3 = t2 * (real(1) / total[0])
+def absorb__from_gain_y2(first, last, Z, Y, X, n, offset, y, from_L1_2, total, from_sizes, total2, from_gain_y, t, from_gain_y3, from_offset_y):
     offset_ = offset[0]
-    t6 = where(from_L1_2[0] < t2, total2[0] * from_sizes[0], real(0.0))
+    t3 = real(n)
+    t4 = where(from_L1_2[0] < t3, total[0] * from_sizes[0], real(0.0))
+    t5 = t3 * (real(1) / total2[0])
     for i0 in range(0, Z):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                t4 = t3 * from_gain_y[row + i2]
-                t5 = offset_ - y[row + i2]
-                t7 = sqrt(t4)
-                value = -t5 - t6
-                value2 = t5 * t7 * t7
-                from_gain_y3[row + i2] = t4
+                t2 = offset_ - y[row + i2]
+                t6 = t5 * from_gain_y[row + i2]
+                t7 = sqrt(t6)
+                value = -t2 - t4
+                value2 = t2 * t7 * t7
                 t[row + i2] = value
+                from_gain_y3[row + i2] = t6
                 from_offset_y[row + i2] = value2
 
 
@@ -393,57 +394,63 @@ def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
 
 
 @kernel
-def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y6, from_gain_y5, from_gain_y4, from_gain_y2):
+def absorb__from_L1_offset(first, last, n, total3, from_sizes, from_L1_2, total, largest, L1_L1, from_dz2, from_eps, from_sizes2, total2, from_L1_offset4, from_gain_y6, from_L1_offset3, from_gain_y5, from_gain_y4, from_gain_y2, from_L1_offset2, from_L1_offset):
     from_sizes_ = from_sizes[0]
     t = real(n)
-    t2 = where(from_L1_2[0] < t, total2[0] * from_sizes_, real(0.0))
+    t2 = where(from_L1_2[0] < t, total[0] * from_sizes_, real(0.0))
     t3 = sqrt(total3[0] * from_sizes_) + real(1e-05) * absolute(t2)
     t4 = where(t3 > real(0.0), t3, real(1.0))
     largest_ = largest[0]
     t5 = largest_ * L1_L1[0]
     t6 = real(50.0) * t5 * from_dz2[0]
+    t7 = t4 * where(t5 > real(0.0), t5, real(1.0))
+    from_eps_ = from_eps[0]
+    test = (where(t7 < t4, t7, t4) * from_eps_ > real(3.0)) & (where(t4 < t7, t7, t4) * from_sizes2[0] < from_eps_)
     value = real(1) / t4
     value2 = where(t6 > real(0.0), t6, real(inf))
-    value3 = t * (real(1) / total[0])
-    from_L1_offset3[0] = value
-    from_L1_offset2[0] = t4
-    from_L1_offset[0] = t2
+    value3 = where(test, real(1.0), real(0.0))
+    value4 = t * (real(1) / total2[0])
+    from_L1_offset4[0] = value
     from_gain_y6[0] = value2
+    from_L1_offset3[0] = value3
     from_gain_y5[0] = t5
     from_gain_y4[0] = largest_
-    from_gain_y2[0] = value3
+    from_gain_y2[0] = value4
+    from_L1_offset2[0] = t4
+    from_L1_offset[0] = t2
 
 
-def absorb(run, Z, Y, X, gain, y, offset, read__read_, L1_L1, from_dz2, from_L1_2, from_sizes, from_L1, blur):
+def absorb(run, Z, Y, X, from_L1_2, offset, y, from_sizes, from_L1, blur, gain, read__read_, L1_L1, from_eps, from_sizes2, from_dz2):
     """What depends on the measurements."""
-    from_gain_y = run.output('from_gain_y', Z, Y, X)
     total = run.empty()
+    from_gain_y = run.output('from_gain_y', Z, Y, X)
     total2 = run.empty()
-    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [gain, y, offset, read__read_, from_gain_y], [total, total2])
-    from_gain_y3 = run.output('from_gain_y3', Z, Y, X)
+    run.launch(absorb__from_gain_y, (Z, Y, X), 1, [Z, Y, X], [offset, y, gain, read__read_, from_gain_y], [total, total2])
     t = run.empty(Z, Y, X)
+    from_gain_y3 = run.output('from_gain_y3', Z, Y, X)
     from_offset_y = run.output('from_offset_y', Z, Y, X)
-    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [total, from_gain_y, offset, y, from_L1_2, total2, from_sizes, from_gain_y3, t, from_offset_y])
-    largest = run.empty()
-    run.call(calls.largest, largest, from_gain_y3, rank=3)
+    run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [offset, y, from_L1_2, total, from_sizes, total2, from_gain_y, t, from_gain_y3, from_offset_y])
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
+    largest = run.empty()
+    run.call(calls.largest, largest, from_gain_y3, rank=3)
     total3 = run.empty()
     run.launch(absorb__total, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint], [total3])
     run.release(adjoint)
-    from_L1_offset3 = run.output('from_L1_offset3')
-    from_L1_offset2 = run.output('from_L1_offset2')
-    from_L1_offset = run.output('from_L1_offset')
+    from_L1_offset4 = run.output('from_L1_offset4')
     from_gain_y6 = run.output('from_gain_y6')
+    from_L1_offset3 = run.output('from_L1_offset3')
     from_gain_y5 = run.output('from_gain_y5')
     from_gain_y4 = run.output('from_gain_y4')
     from_gain_y2 = run.output('from_gain_y2')
-    run.launch(absorb__from_L1_offset, (), None, [X*Y*Z], [total3, from_sizes, from_L1_2, total2, largest, L1_L1, from_dz2, total, from_L1_offset3, from_L1_offset2, from_L1_offset, from_gain_y6, from_gain_y5, from_gain_y4, from_gain_y2])
-    run.release(total3, total2, largest, total)
+    from_L1_offset2 = run.output('from_L1_offset2')
+    from_L1_offset = run.output('from_L1_offset')
+    run.launch(absorb__from_L1_offset, (), None, [X*Y*Z], [total3, from_sizes, from_L1_2, total, largest, L1_L1, from_dz2, from_eps, from_sizes2, total2, from_L1_offset4, from_gain_y6, from_L1_offset3, from_gain_y5, from_gain_y4, from_gain_y2, from_L1_offset2, from_L1_offset])
+    run.release(total3, total, largest, total2)
     return [
-        'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4', 'from_gain_y5', 'from_gain_y6',
-        'from_L1_offset', 'from_L1_offset2', 'from_L1_offset3', 'from_offset_y',
+        'from_L1_offset', 'from_L1_offset2', 'from_gain_y', 'from_gain_y2', 'from_gain_y3', 'from_gain_y4',
+        'from_gain_y5', 'from_L1_offset3', 'from_gain_y6', 'from_L1_offset4', 'from_offset_y',
     ]
 
 
@@ -518,14 +525,14 @@ def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset3, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes2, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset4, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
     sigma2_ = sigma2[0]
     from_L1_offset2_ = from_L1_offset2[0]
-    from_sizes3_ = from_sizes3[0]
+    from_sizes2_ = from_sizes2[0]
     sigma1_ = sigma1[0]
     from_gain_y6_ = from_gain_y6[0]
     lam_ = lam[0]
-    t = lam_ * from_L1_offset3[0]
+    t = lam_ * from_L1_offset4[0]
     t2 = where(from_gain_y6_ < t, from_gain_y6_, t)
     t3 = from_gain_y5[0] + t2 * from_dz[0]
     t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
@@ -535,8 +542,8 @@ def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_size
     held_tau_ = held_tau[0]
     t7 = real(1) / sigma2_
     t8 = real(1) / sigma1_
-    value = real(1) / (sigma2_ * L2_2[0] * from_L1_offset2_ * from_sizes3_)
-    value2 = real(1) / (sigma1_ * L1[0] * from_L1_offset2_ * from_sizes3_)
+    value = real(1) / (sigma2_ * L2_2[0] * from_L1_offset2_ * from_sizes2_)
+    value2 = real(1) / (sigma1_ * L1[0] * from_L1_offset2_ * from_sizes2_)
     value3 = real(2.0) * tau[0]
     value4 = real(1e-12) * t5
     value5 = real(100000000.0) * t5
@@ -561,7 +568,7 @@ def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_size
     one_over_sigma1[0] = t8
 
 
-def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset3, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes3, L2_2):
+def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset4, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes2, L2_2):
     """What depends on the params and settings."""
     from_sigma2_L2 = run.output('from_sigma2_L2')
     from_sigma1_L1 = run.output('from_sigma1_L1')
@@ -576,7 +583,7 @@ def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_
     one_over_sigma2 = run.output('one_over_sigma2')
     from_sigma1_gain = run.output('from_sigma1_gain')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes3, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset3, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes2, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset4, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
     return [
         'one_over_sigma1', 'from_sigma1_gain', 'one_over_sigma2', 'one_over_sigma2_lam', 'sigma2_over_dz',
         'from_held_tau', 'from_gain_y7', 'from_gain_y8', 'from_gain_y9', 'from_gain_y10', 'from_tau',
@@ -630,7 +637,7 @@ def check_data(real, xp, dz):
     }
 
 
-def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax):
+def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax, from_L1_offset3):
     """What must hold, by what it means if it does not."""
     t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
     t2 = sigma1 * L1_L1 + sigma2 * from_dz
@@ -645,11 +652,12 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax)
         'the weight of norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(grad(over=(Z, Y, X), spacing=(dz, 1, 1)) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_L1_offset3,
     }
 
 
 @kernel
-def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1):
+def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1):
     held_relax_ = held_relax[0]
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
@@ -660,7 +668,7 @@ def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_si
     t2 = real(0.99) * (real(1) / (t * L2_))
     from_gain_y4_ = from_gain_y4[0]
     from_gain_y6_ = from_gain_y6[0]
-    t3 = lam[0] * from_L1_offset3[0]
+    t3 = lam[0] * from_L1_offset4[0]
     t4 = where(from_gain_y6_ < t3, from_gain_y6_, t3)
     from_dz_ = from_dz[0]
     t5 = from_gain_y5[0] + t4 * from_dz_
@@ -684,14 +692,14 @@ def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_si
     sigma1[0] = t9
 
 
-def settings(run, held_sigma1, held_tau, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
+def settings(run, held_sigma1, held_tau, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset3, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1])
+    run.launch(settings__spread, (), None, [], [from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1])
     return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
@@ -849,13 +857,13 @@ def adapt__p1_before(first, last, Z, n, X, n2, Y, n3, n4, n5, n6, n7, n8, p1, p1
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y9, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y9, from_sizes3, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
     sigma2_ = sigma2[0]
     from_gain_y9_ = from_gain_y9[0]
-    from_sizes2_ = from_sizes2[0]
-    t = sqrt(from_sizes2_ * total2[0])
-    t2 = sqrt(from_sizes2_ * total3[0]) * (real(1) / (L2_2[0] * t))
+    from_sizes3_ = from_sizes3[0]
+    t = sqrt(from_sizes3_ * total2[0])
+    t2 = sqrt(from_sizes3_ * total3[0]) * (real(1) / (L2_2[0] * t))
     t3 = where(t2 >= real(0.0), t2 * one_over_sigma2[0], real(1.0))
     t4 = sqrt(t3)
     t5 = sqrt(t4)
@@ -868,7 +876,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y9, fro
     t11 = where(t10 < from_gain_y10_, from_gain_y10_, t10)
     sigma1_ = sigma1[0]
     from_gain_y7_ = from_gain_y7[0]
-    t12 = sqrt(from_sizes2_ * total[0]) * (real(1) / (L1[0] * t))
+    t12 = sqrt(from_sizes3_ * total[0]) * (real(1) / (L1[0] * t))
     t13 = where(t12 >= real(0.0), t12 * one_over_sigma1[0], real(1.0))
     t14 = sqrt(t13)
     t15 = sqrt(t14)
@@ -885,7 +893,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y9, fro
     next_held_sigma1[0] = value2
 
 
-def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes2, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y8, sigma2, from_gain_y9, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y10):
+def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes3, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y8, sigma2, from_gain_y9, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y10):
     """New settings, from how the state has moved."""
     Y2 = Y // 256
     X2 = (X*Y*Z) // 65536
@@ -896,7 +904,7 @@ def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes2, p1, p1
     run.launch(adapt__p1_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y, min(1, X2, Y2), 2*min(1, X2, Y2), 3*min(1, X2, Y2), 4*min(1, X2, Y2), 5*min(1, X2, Y2), 6*min(1, X2, Y2)], [p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y9, from_sizes2, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y9, from_sizes3, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
@@ -1004,10 +1012,10 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
 
 
 @kernel
-def review__residual(first, last, total5, from_sigma2_L2, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
+def review__residual(first, last, total5, from_sigma2_L2, total6, from_sigma1_L1, total3, from_eps2, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
     forces = sqrt(total4[0] + total2[0])
     t = sqrt(total[0])
-    t2 = sqrt(total3[0]) - from_eps[0] * t
+    t2 = sqrt(total3[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
     value2 = sqrt(total5[0]) * from_sigma2_L2[0]
     value3 = sqrt(total6[0]) * from_sigma1_L1[0]
@@ -1016,7 +1024,7 @@ def review__residual(first, last, total5, from_sigma2_L2, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
+def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps2, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
     """How far the state is from optimal."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -1040,7 +1048,7 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total5, from_sigma2_L2, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total5, from_sigma2_L2, total6, from_sigma1_L1, total3, from_eps2, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
     run.release(total5, total6, total3, total, total4, total2)
     return ['residual 0', 'residual 1', 'residual 2']
 

@@ -1634,29 +1634,32 @@ def setup(xp, real, W, H, S, weight, eps):
     t5 = xp.where(t3 < t4, t4, t3)
     t6 = xp.sqrt(calls.largest(weight, rank=3)) * xp.sqrt(t5)
     t7 = t6 * t6
-    t8 = 50.0 * t7
-    t9 = real(H*W)
-    t10 = calls.fft(S, axes=(-2, -1), centered=True)
-    t11 = views.crop(t10, -1, 0, W, 2)
-    t12 = views.crop(t10, -1, 1, W, 2)
-    t13 = xp.where(weight > 0.0, real(1.0), 0.0)
-    t14 = t13 * t11
-    t15 = t13 * t12
-    t16 = views.total(t14 * t14 + t15 * t15, (-3, -2, -1))
+    t8 = real(H*W)
+    t9 = calls.fft(S, axes=(-2, -1), centered=True)
+    t10 = views.crop(t9, -1, 0, W, 2)
+    t11 = views.crop(t9, -1, 1, W, 2)
+    t12 = xp.where(weight > 0.0, real(1.0), 0.0)
+    t13 = t12 * t10
+    t14 = t12 * t11
+    t15 = views.total(t13 * t13 + t14 * t14, (-3, -2, -1))
+    t16 = 50.0 * t7
     return {
         'S_im': S_im,
         'S_re': S_re,
         'from_weight_S_im': t7,
-        'from_weight_S_im2': xp.where(t8 > 0.0, t8, xp.inf),
         'from_S_im_S_re': xp.where(t5 > 0.0, 1 / t5, 0.0),
-        'from_S_im_S_re2': 0.0001 * t5 * t9,
-        'from_S': t11,
-        'from_S2': t12,
-        'from_weight_S': t16,
-        'from_weight_S2': 1 / t16,
-        'from_sizes': 1 / t9,
-        'from_eps': 0.2 * (1 / xp.sqrt(eps)),
-        'from_eps2': 4.0 * eps,
+        'from_S_im_S_re2': 0.0001 * t5 * t8,
+        'from_S': t10,
+        'from_S2': t11,
+        'from_weight_S': t15,
+        'from_weight_S2': 1 / t15,
+        'from_sizes': 1 / t8,
+        'from_weight_S_im2': xp.where(t7 > 0.0, t7, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t8),
+        'from_weight_S_im3': xp.where(t16 > 0.0, t16, xp.inf),
+        'from_eps2': 0.2 * (1 / xp.sqrt(eps)),
+        'from_eps3': 4.0 * eps,
     }
 
 
@@ -1715,17 +1718,22 @@ def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4):
 
 
 @kernel
-def absorb__from_S_im_S_re(first, last, total4, from_sizes, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S_im_S_re5, from_S_im_S_re4, from_S_im_S_re3):
+def absorb__from_S_im_S_re(first, last, total4, from_sizes, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_weight_S_im2, from_eps, from_sizes2, from_S_im_S_re6, from_S_im_S_re5, from_S_im_S_re4, from_S_im_S_re3):
     t = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
     t2 = sqrt(total4[0] * from_sizes[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
+    t4 = t3 * from_weight_S_im2[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes2[0] < from_eps_)
     value = real(1) / t3
-    from_S_im_S_re5[0] = value
+    value2 = where(test, real(1.0), real(0.0))
+    from_S_im_S_re6[0] = value
+    from_S_im_S_re5[0] = value2
     from_S_im_S_re4[0] = t3
     from_S_im_S_re3[0] = t
 
 
-def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from_S2, from_weight_S2, from_S_im_S_re, S_im, S_re, from_sizes):
+def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from_S2, from_weight_S2, from_S_im_S_re, S_im, S_re, from_sizes, from_weight_S_im2, from_eps, from_sizes2):
     """What depends on the measurements."""
     t = run.rows(C, H, W)
     t2 = run.rows(C, H, W)
@@ -1755,12 +1763,16 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     total4 = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [from_S_im_S_re, total2, total3], [total4])
     run.release(total2, total3)
+    from_S_im_S_re6 = run.output('from_S_im_S_re6')
     from_S_im_S_re5 = run.output('from_S_im_S_re5')
     from_S_im_S_re4 = run.output('from_S_im_S_re4')
     from_S_im_S_re3 = run.output('from_S_im_S_re3')
-    run.launch(absorb__from_S_im_S_re, (), None, [], [total4, from_sizes, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S_im_S_re5, from_S_im_S_re4, from_S_im_S_re3])
+    run.launch(absorb__from_S_im_S_re, (), None, [], [total4, from_sizes, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_weight_S_im2, from_eps, from_sizes2, from_S_im_S_re6, from_S_im_S_re5, from_S_im_S_re4, from_S_im_S_re3])
     run.release(total4, total)
-    return ['from_S_im_S_re3', 'from_S_im_S_re4', 'from_S_im_S_re5', 'from_S_im_weight', 'from_S_re_weight']
+    return [
+        'from_S_im_S_re3', 'from_S_im_S_re4', 'from_S_im_S_re5', 'from_S_im_S_re6', 'from_S_im_weight',
+        'from_S_re_weight',
+    ]
 
 
 @kernel.reaching()
@@ -1880,23 +1892,24 @@ def normal(W, C, H, S_im, vector, S_re):
     }
 
 
-def check_weights(real, xp, lam, gamma, from_weight_S_im):
+def check_weights(real, xp, lam, gamma, from_weight_S_im, from_S_im_S_re5):
     """What must hold, by what it means if it does not."""
     t = xp.where((gamma > 0.0) & (gamma * from_weight_S_im <= 1.0001), real(0.0), 1.0)
     return {
         'the weight of norm1(detail() @ wavelet("db4", levels=3) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail() @ wavelet("db4", levels=3) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t == 0.0, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_S_im_S_re5,
     }
 
 
 @kernel
-def settings__spread(first, last, from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im_S_re5, spread_, gamma):
+def settings__spread(first, last, from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_im_S_re6, spread_, gamma):
     held_gamma_ = held_gamma[0]
     from_weight_S_im_ = from_weight_S_im[0]
-    from_weight_S_im2_ = from_weight_S_im2[0]
-    t = lam[0] * from_S_im_S_re5[0]
-    t2 = from_weight_S_im_ + where(from_weight_S_im2_ < t, from_weight_S_im2_, t)
+    from_weight_S_im3_ = from_weight_S_im3[0]
+    t = lam[0] * from_S_im_S_re6[0]
+    t2 = from_weight_S_im_ + where(from_weight_S_im3_ < t, from_weight_S_im3_, t)
     t3 = real(1) / where(from_weight_S_im_ > real(0.0), from_weight_S_im_, where(t2 > real(0.0), t2, real(1.0)))
     value = from_S_im_S_re4[0]
     value2 = where(isfinite(held_gamma_), held_gamma_, t3)
@@ -1904,11 +1917,11 @@ def settings__spread(first, last, from_S_im_S_re4, held_gamma, from_weight_S_im,
     gamma[0] = value2
 
 
-def settings(run, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im_S_re5, from_S_im_S_re4):
+def settings(run, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_im_S_re6, from_S_im_S_re4):
     """The settings that are not held."""
     spread_ = run.output('spread')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im2, lam, from_S_im_S_re5, spread_, gamma])
+    run.launch(settings__spread, (), None, [], [from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_im_S_re6, spread_, gamma])
     return ['gamma', 'spread']
 
 
@@ -1976,15 +1989,15 @@ def start(run, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_re3, from_S
 
 
 @kernel
-def adapt__t(first, last, turn, from_eps, t):
+def adapt__t(first, last, turn, from_eps2, t):
     t_ = t[0]
-    value = where((turn[0] > real(0.0)) | (from_eps[0] < t_), real(1.0), t_)
+    value = where((turn[0] > real(0.0)) | (from_eps2[0] < t_), real(1.0), t_)
     t[0] = value
 
 
-def adapt(run, turn, from_eps, t):
+def adapt(run, turn, from_eps2, t):
     """New settings, from how the state has moved."""
-    run.launch(adapt__t, (), None, [], [turn, from_eps, t])
+    run.launch(adapt__t, (), None, [], [turn, from_eps2, t])
     return ['t']
 
 
@@ -2031,14 +2044,14 @@ def review__total2(first, last, H, W, x_next_re, z_re, x_next_im, z_im, total5, 
 
 
 @kernel
-def review__residual(first, last, total5, from_eps2, total, gamma, total4, residual_0):
+def review__residual(first, last, total5, from_eps3, total, gamma, total4, residual_0):
     t = sqrt(total[0])
-    t2 = sqrt(total5[0]) - from_eps2[0] * t
+    t2 = sqrt(total5[0]) - from_eps3[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (gamma[0] * sqrt(total4[0]) + real(1e-07) * t))
     residual_0[0] = value
 
 
-def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, from_S_im_weight, from_S_re_weight, from_eps2, x_re, x_im):
+def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, from_S_im_weight, from_S_re_weight, from_eps3, x_re, x_im):
     """How far the state is from optimal."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -2171,7 +2184,7 @@ def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, 
     total5 = run.empty()
     run.launch(review__total2, (H, W), 0, [H, W], [x_next_re, z_re, x_next_im, z_im], [total5])
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total5, from_eps2, total, gamma, total4, residual_0])
+    run.launch(review__residual, (), None, [], [total5, from_eps3, total, gamma, total4, residual_0])
     run.release(total5, total, total4)
     return ['residual 0']
 

@@ -1268,26 +1268,28 @@ def setup(xp, real, H, W, signs, weight, eps):
     H2 = H // 256
     H3 = (H*W) // 65536
     t = calls.largest(signs * signs, rank=2)
-    t2 = xp.sqrt(calls.largest(weight, rank=2)) * xp.sqrt(t)
-    t3 = t2 * t2
-    t4 = 50.0 * t3
-    t5 = real(H*W)
-    t6 = calls.dct(signs, axes=(-2, -1))
-    t7 = xp.where(weight > 0.0, real(1.0), 0.0) * t6
-    t8 = views.total(t7 * t7, (-2, -1))
+    t2 = real(H*W)
+    t3 = calls.dct(signs, axes=(-2, -1))
+    t4 = xp.where(weight > 0.0, real(1.0), 0.0) * t3
+    t5 = views.total(t4 * t4, (-2, -1))
+    t6 = xp.sqrt(calls.largest(weight, rank=2)) * xp.sqrt(t)
+    t7 = t6 * t6
+    t8 = 50.0 * t7
     return {
         'from_signs': t,
-        'from_weight_signs': t3,
-        'from_weight_signs2': xp.where(t4 > 0.0, t4, xp.inf),
         'from_signs2': xp.where(t > 0.0, 1 / t, 0.0),
-        'from_signs3': 0.0001 * t * t5,
-        'from_signs4': t6,
-        'from_weight_signs3': t8,
-        'from_weight_signs4': 1 / t8,
-        'from_sizes': 1 / t5,
-        'from_sizes2': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t5),
+        'from_signs3': 0.0001 * t * t2,
+        'from_signs4': t3,
+        'from_weight_signs': t5,
+        'from_weight_signs2': 1 / t5,
+        'from_sizes': 1 / t2,
+        'from_weight_signs3': t7,
+        'from_weight_signs4': xp.where(t7 > 0.0, t7, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t2),
+        'from_weight_signs5': xp.where(t8 > 0.0, t8, xp.inf),
+        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -1302,8 +1304,8 @@ def absorb__total(first, last, H, W, weight, from_signs4, y, total):
 
 
 @kernel.reaching()
-def absorb__t(first, last, H, W, weight, y, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs4, t):
-    t3 = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
+def absorb__t(first, last, H, W, weight, y, from_signs3, from_weight_signs, total, from_weight_signs2, from_signs4, t):
+    t3 = where(from_signs3[0] < from_weight_signs[0], total[0] * from_weight_signs2[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
@@ -1324,34 +1326,40 @@ def absorb__total2(first, last, H, W, from_signs2, signs, idct, total2):
 
 
 @kernel
-def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs_weight3, from_signs_weight2, from_signs_weight):
-    t = where(from_signs3[0] < from_weight_signs3[0], total[0] * from_weight_signs4[0], real(0.0))
+def absorb__from_signs_weight(first, last, total2, from_sizes, from_signs3, from_weight_signs, total, from_weight_signs2, from_weight_signs4, from_eps, from_sizes2, from_signs_weight4, from_signs_weight3, from_signs_weight2, from_signs_weight):
+    t = where(from_signs3[0] < from_weight_signs[0], total[0] * from_weight_signs2[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
+    t4 = t3 * from_weight_signs4[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes2[0] < from_eps_)
     value = real(1) / t3
-    from_signs_weight3[0] = value
+    value2 = where(test, real(1.0), real(0.0))
+    from_signs_weight4[0] = value
+    from_signs_weight3[0] = value2
     from_signs_weight2[0] = t3
     from_signs_weight[0] = t
 
 
-def absorb(run, H, W, from_signs3, from_weight_signs3, weight, from_signs4, y, from_weight_signs4, from_signs2, signs, from_sizes):
+def absorb(run, H, W, from_signs3, from_weight_signs, weight, from_signs4, y, from_weight_signs2, from_signs2, signs, from_sizes, from_weight_signs4, from_eps, from_sizes2):
     """What depends on the measurements."""
     total = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [weight, from_signs4, y], [total])
     t = run.empty(H, W)
-    run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs4, t])
+    run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_signs3, from_weight_signs, total, from_weight_signs2, from_signs4, t])
     idct = run.empty(H, W)
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
     total2 = run.empty()
     run.launch(absorb__total2, (H, W), 0, [H, W], [from_signs2, signs, idct], [total2])
     run.release(idct)
+    from_signs_weight4 = run.output('from_signs_weight4')
     from_signs_weight3 = run.output('from_signs_weight3')
     from_signs_weight2 = run.output('from_signs_weight2')
     from_signs_weight = run.output('from_signs_weight')
-    run.launch(absorb__from_signs_weight, (), None, [], [total2, from_sizes, from_signs3, from_weight_signs3, total, from_weight_signs4, from_signs_weight3, from_signs_weight2, from_signs_weight])
+    run.launch(absorb__from_signs_weight, (), None, [], [total2, from_sizes, from_signs3, from_weight_signs, total, from_weight_signs2, from_weight_signs4, from_eps, from_sizes2, from_signs_weight4, from_signs_weight3, from_signs_weight2, from_signs_weight])
     run.release(total2, total)
-    return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3']
+    return ['from_signs_weight', 'from_signs_weight2', 'from_signs_weight3', 'from_signs_weight4']
 
 
 @kernel.reaching()
@@ -1367,42 +1375,42 @@ def absorb_tangent__dtotal(first, last, D, H, W, weight, from_signs4, dy, dtotal
 
 
 @kernel
-def absorb_tangent__dfrom_signs_weight(first, last, D, from_signs3, from_weight_signs3, from_weight_signs4, dtotal, dfrom_signs_weight):
+def absorb_tangent__dfrom_signs_weight(first, last, D, from_signs3, from_weight_signs, from_weight_signs2, dtotal, dfrom_signs_weight):
     for d in range(D):
-        dvalue = where(from_signs3[0] < from_weight_signs3[0], from_weight_signs4[0] * dtotal[d], real(0.0))
+        dvalue = where(from_signs3[0] < from_weight_signs[0], from_weight_signs2[0] * dtotal[d], real(0.0))
         dfrom_signs_weight[d] = dvalue
 
 
-def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs3, from_weight_signs4, weight, from_signs4, dy):
+def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs, from_weight_signs2, weight, from_signs4, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [weight, from_signs4, dy], [dtotal])
     dfrom_signs_weight = run.output('dfrom_signs_weight', D)
-    run.launch(absorb_tangent__dfrom_signs_weight, (), None, [D], [from_signs3, from_weight_signs3, from_weight_signs4, dtotal, dfrom_signs_weight])
+    run.launch(absorb_tangent__dfrom_signs_weight, (), None, [D], [from_signs3, from_weight_signs, from_weight_signs2, dtotal, dfrom_signs_weight])
     run.release(dtotal)
     return ['dfrom_signs_weight']
 
 
 @kernel
-def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_sizes3, sigma2, sigma1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau):
+def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_sizes2, sigma2, sigma1, tau, from_weight_signs5, lam3, from_signs_weight4, from_weight_signs3, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau):
     sigma3_ = sigma3[0]
     from_signs_weight2_ = from_signs_weight2[0]
-    from_sizes3_ = from_sizes3[0]
+    from_sizes2_ = from_sizes2[0]
     sigma2_ = sigma2[0]
     sigma1_ = sigma1[0]
     tau_ = tau[0]
-    from_weight_signs2_ = from_weight_signs2[0]
+    from_weight_signs5_ = from_weight_signs5[0]
     lam3_ = lam3[0]
-    from_signs_weight3_ = from_signs_weight3[0]
-    t = lam3_ * from_signs_weight3_
-    t2 = where(from_weight_signs2_ < t, from_weight_signs2_, t)
+    from_signs_weight4_ = from_signs_weight4[0]
+    t = lam3_ * from_signs_weight4_
+    t2 = where(from_weight_signs5_ < t, from_weight_signs5_, t)
     lam1_ = lam1[0]
-    t3 = lam1_ * from_signs_weight3_
-    t4 = where(from_weight_signs2_ < t3, from_weight_signs2_, t3)
+    t3 = lam1_ * from_signs_weight4_
+    t4 = where(from_weight_signs5_ < t3, from_weight_signs5_, t3)
     lam2_ = lam2[0]
-    t5 = lam2_ * from_signs_weight3_
-    t6 = where(from_weight_signs2_ < t5, from_weight_signs2_, t5)
-    t7 = from_weight_signs[0] + t4 + t6 + t2
+    t5 = lam2_ * from_signs_weight4_
+    t6 = where(from_weight_signs5_ < t5, from_weight_signs5_, t5)
+    t7 = from_weight_signs3[0] + t4 + t6 + t2
     t8 = real(0.1) * where(t7 > real(0.0), t7, real(1.0))
     t9 = where(t2 > real(0.0), t2, t8)
     t10 = where(t6 > real(0.0), t6, t8)
@@ -1411,9 +1419,9 @@ def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_siz
     t12 = real(1) / sigma3_
     t13 = real(1) / sigma2_
     t14 = real(1) / sigma1_
-    value = real(1) / (sigma3_ * from_signs_weight2_ * from_sizes3_)
-    value2 = real(1) / (sigma2_ * from_signs_weight2_ * from_sizes3_)
-    value3 = real(1) / (sigma1_ * from_signs_weight2_ * from_sizes3_)
+    value = real(1) / (sigma3_ * from_signs_weight2_ * from_sizes2_)
+    value2 = real(1) / (sigma2_ * from_signs_weight2_ * from_sizes2_)
+    value3 = real(1) / (sigma1_ * from_signs_weight2_ * from_sizes2_)
     value4 = real(2.0) * tau_
     value5 = real(1e-12) * t9
     value6 = real(100000000.0) * t9
@@ -1430,12 +1438,12 @@ def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_siz
     from_sigma2_signs[0] = value2
     from_sigma1_signs[0] = value3
     from_tau[0] = value4
-    from_weight_signs10[0] = value5
-    from_weight_signs9[0] = value6
-    from_weight_signs8[0] = value7
-    from_weight_signs7[0] = value8
-    from_weight_signs6[0] = value9
-    from_weight_signs5[0] = value10
+    from_weight_signs11[0] = value5
+    from_weight_signs10[0] = value6
+    from_weight_signs9[0] = value7
+    from_weight_signs8[0] = value8
+    from_weight_signs7[0] = value9
+    from_weight_signs6[0] = value10
     from_held_tau[0] = value11
     one_over_sigma3_lam3[0] = value12
     one_over_sigma3[0] = t12
@@ -1446,18 +1454,18 @@ def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_siz
     from_signs_tau[0] = value15
 
 
-def prepare(run, from_signs, tau, sigma1, lam1, sigma2, lam2, sigma3, lam3, held_tau, from_weight_signs2, from_signs_weight3, from_weight_signs, from_signs_weight2, from_sizes3):
+def prepare(run, from_signs, tau, sigma1, lam1, sigma2, lam2, sigma3, lam3, held_tau, from_weight_signs5, from_signs_weight4, from_weight_signs3, from_signs_weight2, from_sizes2):
     """What depends on the params and settings."""
     from_sigma3_signs = run.output('from_sigma3_signs')
     from_sigma2_signs = run.output('from_sigma2_signs')
     from_sigma1_signs = run.output('from_sigma1_signs')
     from_tau = run.output('from_tau')
+    from_weight_signs11 = run.output('from_weight_signs11')
     from_weight_signs10 = run.output('from_weight_signs10')
     from_weight_signs9 = run.output('from_weight_signs9')
     from_weight_signs8 = run.output('from_weight_signs8')
     from_weight_signs7 = run.output('from_weight_signs7')
     from_weight_signs6 = run.output('from_weight_signs6')
-    from_weight_signs5 = run.output('from_weight_signs5')
     from_held_tau = run.output('from_held_tau')
     one_over_sigma3_lam3 = run.output('one_over_sigma3_lam3')
     one_over_sigma3 = run.output('one_over_sigma3')
@@ -1466,12 +1474,12 @@ def prepare(run, from_signs, tau, sigma1, lam1, sigma2, lam2, sigma3, lam3, held
     one_over_sigma1_lam1 = run.output('one_over_sigma1_lam1')
     one_over_sigma1 = run.output('one_over_sigma1')
     from_signs_tau = run.output('from_signs_tau')
-    run.launch(prepare__from_sigma3_signs, (), None, [], [sigma3, from_signs_weight2, from_sizes3, sigma2, sigma1, tau, from_weight_signs2, lam3, from_signs_weight3, from_weight_signs, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_weight_signs5, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau])
+    run.launch(prepare__from_sigma3_signs, (), None, [], [sigma3, from_signs_weight2, from_sizes2, sigma2, sigma1, tau, from_weight_signs5, lam3, from_signs_weight4, from_weight_signs3, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau])
     return [
         'from_signs_tau', 'one_over_sigma1', 'one_over_sigma1_lam1', 'one_over_sigma2',
         'one_over_sigma2_lam2', 'one_over_sigma3', 'one_over_sigma3_lam3', 'from_held_tau',
-        'from_weight_signs5', 'from_weight_signs6', 'from_weight_signs7', 'from_weight_signs8',
-        'from_weight_signs9', 'from_weight_signs10', 'from_tau', 'from_sigma1_signs', 'from_sigma2_signs',
+        'from_weight_signs6', 'from_weight_signs7', 'from_weight_signs8', 'from_weight_signs9',
+        'from_weight_signs10', 'from_weight_signs11', 'from_tau', 'from_sigma1_signs', 'from_sigma2_signs',
         'from_sigma3_signs',
     ]
 
@@ -1511,7 +1519,7 @@ def normal(signs, vector):
     }
 
 
-def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, relax):
+def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, relax, from_signs_weight3):
     """What must hold, by what it means if it does not."""
     t = xp.where(sigma1 < sigma2, sigma2, sigma1)
     t2 = 3.0 * xp.where(t < sigma3, sigma3, t)
@@ -1532,6 +1540,7 @@ def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, relax
         'the weight of norm1(detail(3) @ c) must not be negative: the problem would not be convex': xp.where(lam3 >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail(3) @ c) must be finite': xp.where(xp.isfinite(lam3), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where((t8 & t9) & t10, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_signs_weight3,
     }
 
 
@@ -1545,7 +1554,7 @@ def hopes(real, xp, signs):
 
 
 @kernel
-def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs2, lam1, from_signs_weight3, from_weight_signs, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1):
+def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs5, lam1, from_signs_weight4, from_weight_signs3, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1):
     held_relax_ = held_relax[0]
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
@@ -1553,15 +1562,15 @@ def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held
     t = where(test, held_tau_, real(0.0))
     test2 = t > real(0.0)
     t2 = real(0.99) * (real(1) / (real(3.0) * t))
-    from_weight_signs2_ = from_weight_signs2[0]
-    from_signs_weight3_ = from_signs_weight3[0]
-    t3 = lam1[0] * from_signs_weight3_
-    t4 = where(from_weight_signs2_ < t3, from_weight_signs2_, t3)
-    t5 = lam2[0] * from_signs_weight3_
-    t6 = where(from_weight_signs2_ < t5, from_weight_signs2_, t5)
-    t7 = lam3[0] * from_signs_weight3_
-    t8 = where(from_weight_signs2_ < t7, from_weight_signs2_, t7)
-    t9 = from_weight_signs[0] + t4 + t6 + t8
+    from_weight_signs5_ = from_weight_signs5[0]
+    from_signs_weight4_ = from_signs_weight4[0]
+    t3 = lam1[0] * from_signs_weight4_
+    t4 = where(from_weight_signs5_ < t3, from_weight_signs5_, t3)
+    t5 = lam2[0] * from_signs_weight4_
+    t6 = where(from_weight_signs5_ < t5, from_weight_signs5_, t5)
+    t7 = lam3[0] * from_signs_weight4_
+    t8 = where(from_weight_signs5_ < t7, from_weight_signs5_, t7)
+    t9 = from_weight_signs3[0] + t4 + t6 + t8
     t10 = where(t9 > real(0.0), t9, real(1.0))
     t11 = real(0.1) * t10
     t12 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t11)))
@@ -1584,7 +1593,7 @@ def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held
     sigma1[0] = t12
 
 
-def settings(run, held_sigma1, held_tau, from_weight_signs2, lam1, from_signs_weight3, from_weight_signs, lam2, lam3, held_sigma2, held_sigma3, held_relax, from_signs_weight2):
+def settings(run, held_sigma1, held_tau, from_weight_signs5, lam1, from_signs_weight4, from_weight_signs3, lam2, lam3, held_sigma2, held_sigma3, held_relax, from_signs_weight2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
@@ -1592,7 +1601,7 @@ def settings(run, held_sigma1, held_tau, from_weight_signs2, lam1, from_signs_we
     sigma3 = run.output('sigma3')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs2, lam1, from_signs_weight3, from_weight_signs, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1])
+    run.launch(settings__spread, (), None, [], [from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs5, lam1, from_signs_weight4, from_weight_signs3, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1])
     return ['sigma1', 'sigma2', 'sigma3', 'tau', 'relax', 'spread']
 
 
@@ -1793,13 +1802,13 @@ def adapt__p1_ad1_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p1_ad
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma3, from_weight_signs9, from_sizes2, total4, total2, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, one_over_sigma1, from_weight_signs6, next_held_sigma3, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma3, from_weight_signs10, from_sizes3, total4, total2, one_over_sigma3, from_weight_signs11, sigma2, from_weight_signs8, total3, one_over_sigma2, from_weight_signs9, sigma1, from_weight_signs6, total, one_over_sigma1, from_weight_signs7, next_held_sigma3, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
     sigma3_ = sigma3[0]
-    from_weight_signs9_ = from_weight_signs9[0]
-    from_sizes2_ = from_sizes2[0]
-    t = real(1) / sqrt(from_sizes2_ * total2[0])
-    t2 = sqrt(from_sizes2_ * total4[0]) * t
+    from_weight_signs10_ = from_weight_signs10[0]
+    from_sizes3_ = from_sizes3[0]
+    t = real(1) / sqrt(from_sizes3_ * total2[0])
+    t2 = sqrt(from_sizes3_ * total4[0]) * t
     t3 = where(t2 >= real(0.0), t2 * one_over_sigma3[0], real(1.0))
     t4 = sqrt(t3)
     t5 = sqrt(t4)
@@ -1808,11 +1817,11 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma3, from_weight_signs
     t8 = where(t7 < t4, t7, t4)
     t9 = where(t8 < real(0.25), real(0.25), t8)
     t10 = where(t9 > real(4.0), real(4.0), t9) * sigma3_
-    from_weight_signs10_ = from_weight_signs10[0]
-    t11 = where(t10 < from_weight_signs10_, from_weight_signs10_, t10)
+    from_weight_signs11_ = from_weight_signs11[0]
+    t11 = where(t10 < from_weight_signs11_, from_weight_signs11_, t10)
     sigma2_ = sigma2[0]
-    from_weight_signs7_ = from_weight_signs7[0]
-    t12 = sqrt(from_sizes2_ * total3[0]) * t
+    from_weight_signs8_ = from_weight_signs8[0]
+    t12 = sqrt(from_sizes3_ * total3[0]) * t
     t13 = where(t12 >= real(0.0), t12 * one_over_sigma2[0], real(1.0))
     t14 = sqrt(t13)
     t15 = sqrt(t14)
@@ -1821,11 +1830,11 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma3, from_weight_signs
     t18 = where(t17 < t14, t17, t14)
     t19 = where(t18 < real(0.25), real(0.25), t18)
     t20 = where(t19 > real(4.0), real(4.0), t19) * sigma2_
-    from_weight_signs8_ = from_weight_signs8[0]
-    t21 = where(t20 < from_weight_signs8_, from_weight_signs8_, t20)
+    from_weight_signs9_ = from_weight_signs9[0]
+    t21 = where(t20 < from_weight_signs9_, from_weight_signs9_, t20)
     sigma1_ = sigma1[0]
-    from_weight_signs5_ = from_weight_signs5[0]
-    t22 = sqrt(from_sizes2_ * total[0]) * t
+    from_weight_signs6_ = from_weight_signs6[0]
+    t22 = sqrt(from_sizes3_ * total[0]) * t
     t23 = where(t22 >= real(0.0), t22 * one_over_sigma1[0], real(1.0))
     t24 = sqrt(t23)
     t25 = sqrt(t24)
@@ -1834,17 +1843,17 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma3, from_weight_signs
     t28 = where(t27 < t24, t27, t24)
     t29 = where(t28 < real(0.25), real(0.25), t28)
     t30 = where(t29 > real(4.0), real(4.0), t29) * sigma1_
-    from_weight_signs6_ = from_weight_signs6[0]
-    t31 = where(t30 < from_weight_signs6_, from_weight_signs6_, t30)
-    value = where(test, sigma3_, where(from_weight_signs9_ < t11, from_weight_signs9_, t11))
-    value2 = where(test, sigma2_, where(from_weight_signs7_ < t21, from_weight_signs7_, t21))
-    value3 = where(test, sigma1_, where(from_weight_signs5_ < t31, from_weight_signs5_, t31))
+    from_weight_signs7_ = from_weight_signs7[0]
+    t31 = where(t30 < from_weight_signs7_, from_weight_signs7_, t30)
+    value = where(test, sigma3_, where(from_weight_signs10_ < t11, from_weight_signs10_, t11))
+    value2 = where(test, sigma2_, where(from_weight_signs8_ < t21, from_weight_signs8_, t21))
+    value3 = where(test, sigma1_, where(from_weight_signs6_ < t31, from_weight_signs6_, t31))
     next_held_sigma3[0] = value
     next_held_sigma2[0] = value2
     next_held_sigma1[0] = value3
 
 
-def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1_ad1, p1_ad1_before, p1_da1, p1_da1_before, p1_dd1, p1_dd1_before, x, x_before, one_over_sigma1, from_weight_signs6, sigma2, from_weight_signs7, p2_ad2, p2_ad2_before, p2_da2, p2_da2_before, p2_dd2, p2_dd2_before, one_over_sigma2, from_weight_signs8, sigma3, from_weight_signs9, p3_ad3, p3_ad3_before, p3_da3, p3_da3_before, p3_dd3, p3_dd3_before, one_over_sigma3, from_weight_signs10):
+def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs6, from_sizes3, p1_ad1, p1_ad1_before, p1_da1, p1_da1_before, p1_dd1, p1_dd1_before, x, x_before, one_over_sigma1, from_weight_signs7, sigma2, from_weight_signs8, p2_ad2, p2_ad2_before, p2_da2, p2_da2_before, p2_dd2, p2_dd2_before, one_over_sigma2, from_weight_signs9, sigma3, from_weight_signs10, p3_ad3, p3_ad3_before, p3_da3, p3_da3_before, p3_dd3, p3_dd3_before, one_over_sigma3, from_weight_signs11):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -1857,7 +1866,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs5, from_sizes2, p1_
     next_held_sigma3 = run.output('next held_sigma3')
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma3, from_weight_signs9, from_sizes2, total4, total2, one_over_sigma3, from_weight_signs10, sigma2, from_weight_signs7, total3, one_over_sigma2, from_weight_signs8, sigma1, from_weight_signs5, total, one_over_sigma1, from_weight_signs6, next_held_sigma3, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma3, from_weight_signs10, from_sizes3, total4, total2, one_over_sigma3, from_weight_signs11, sigma2, from_weight_signs8, total3, one_over_sigma2, from_weight_signs9, sigma1, from_weight_signs6, total, one_over_sigma1, from_weight_signs7, next_held_sigma3, next_held_sigma2, next_held_sigma1])
     run.release(total4, total2, total3, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'next held_sigma3', 'p1_ad1_before', 'p1_da1_before',
@@ -2277,10 +2286,10 @@ def review__total3(first, last, H, W, sigma3, lam3, one_over_sigma3_lam3, one_ov
 
 
 @kernel
-def review__residual(first, last, total8, from_sigma3_signs, total7, from_sigma2_signs, total6, from_sigma1_signs, total5, from_eps, total, from_tau, total2, total3, total4, residual_3, residual_2, residual_1, residual_0):
+def review__residual(first, last, total8, from_sigma3_signs, total7, from_sigma2_signs, total6, from_sigma1_signs, total5, from_eps2, total, from_tau, total2, total3, total4, residual_3, residual_2, residual_1, residual_0):
     forces = sqrt(total2[0] + total3[0] + total4[0])
     t = sqrt(total[0])
-    t2 = sqrt(total5[0]) - from_eps[0] * t
+    t2 = sqrt(total5[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
     value2 = sqrt(total8[0]) * from_sigma3_signs[0]
     value3 = sqrt(total7[0]) * from_sigma2_signs[0]
@@ -2291,7 +2300,7 @@ def review__residual(first, last, total8, from_sigma3_signs, total7, from_sigma2
     residual_0[0] = value
 
 
-def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, from_eps, from_tau, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, from_sigma1_signs, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, from_sigma2_signs, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, from_sigma3_signs):
+def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, from_eps2, from_tau, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, from_sigma1_signs, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, from_sigma2_signs, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, from_sigma3_signs):
     """How far the state is from optimal."""
     t = run.rows(H, W)
     t2 = run.rows(H, W)
@@ -2369,7 +2378,7 @@ def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total8, from_sigma3_signs, total7, from_sigma2_signs, total6, from_sigma1_signs, total5, from_eps, total, from_tau, total2, total3, total4, residual_3, residual_2, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total8, from_sigma3_signs, total7, from_sigma2_signs, total6, from_sigma1_signs, total5, from_eps2, total, from_tau, total2, total3, total4, residual_3, residual_2, residual_1, residual_0])
     run.release(total8, total7, total6, total5, total, total2, total3, total4)
     return ['residual 0', 'residual 1', 'residual 2', 'residual 3']
 

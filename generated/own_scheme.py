@@ -193,18 +193,23 @@ def step_tangent(run, D, N, P, z, dz, lam, from_tau_lam, tau, from_A_matrix, y, 
     return ['x', 'dx', 'z', 'dz']
 
 
-def setup(like, real, xp, P, N, A_matrix):
+def setup(like, real, xp, P, N, A_matrix, eps):
     """What depends on the data alone."""
     t = calls.Matrix(A_matrix, shape=(P, N), like=like, interleaved=False, name='A')
     t2 = real(t.norm())
     t3 = t2 * t2
     t4 = 1 / t3
+    t5 = t3 > 0.0
+    t6 = real(N)
     return {
         'from_A_matrix': t,
         'from_A_matrix2': t4,
         'from_A_matrix3': 2.0 * t4,
-        'from_A_matrix4': xp.where(t3 > 0.0, t4, 0.0),
-        'from_sizes': 1 / real(N),
+        'from_A_matrix4': xp.where(t5, t4, 0.0),
+        'from_sizes': 1 / t6,
+        'from_A_matrix5': xp.where(t5, t3, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t6),
     }
 
 
@@ -218,23 +223,29 @@ def absorb__total(first, last, N, from_A_matrix4, adjoint, total):
 
 
 @kernel
-def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix_y):
+def absorb__from_A_matrix_y(first, last, total, from_sizes, from_A_matrix5, from_eps, from_sizes2, from_A_matrix_y2, from_A_matrix_y):
     t = sqrt(total[0] * from_sizes[0])
-    value = where(t > real(0.0), t, real(1.0))
-    from_A_matrix_y[0] = value
+    t2 = where(t > real(0.0), t, real(1.0))
+    t3 = t2 * from_A_matrix5[0]
+    from_eps_ = from_eps[0]
+    test = (where(t3 < t2, t3, t2) * from_eps_ > real(3.0)) & (where(t2 < t3, t3, t2) * from_sizes2[0] < from_eps_)
+    value = where(test, real(1.0), real(0.0))
+    from_A_matrix_y2[0] = value
+    from_A_matrix_y[0] = t2
 
 
-def absorb(run, N, from_A_matrix4, y, from_A_matrix, from_sizes):
+def absorb(run, N, from_A_matrix4, y, from_A_matrix, from_sizes, from_A_matrix5, from_eps, from_sizes2):
     """What depends on the measurements."""
     adjoint = run.empty(N)
     run.call(from_A_matrix.adjoint, adjoint, y)
     total = run.empty()
     run.launch(absorb__total, (N,), 0, [N], [from_A_matrix4, adjoint], [total])
     run.release(adjoint)
+    from_A_matrix_y2 = run.output('from_A_matrix_y2')
     from_A_matrix_y = run.output('from_A_matrix_y')
-    run.launch(absorb__from_A_matrix_y, (), None, [], [total, from_sizes, from_A_matrix_y])
+    run.launch(absorb__from_A_matrix_y, (), None, [], [total, from_sizes, from_A_matrix5, from_eps, from_sizes2, from_A_matrix_y2, from_A_matrix_y])
     run.release(total)
-    return ['from_A_matrix_y']
+    return ['from_A_matrix_y', 'from_A_matrix_y2']
 
 
 @kernel
@@ -284,13 +295,14 @@ def normal(vector, from_A_matrix):
     }
 
 
-def check_weights(real, xp, lam, tau, from_A_matrix3):
+def check_weights(real, xp, lam, tau, from_A_matrix3, from_A_matrix_y2):
     """What must hold, by what it means if it does not."""
     t = xp.where(xp.where((tau > 0.0) & (tau < from_A_matrix3), real(0.0), 1.0) == 0.0, real(1.0), 0.0)
     return {
         'the weight of elastic(x, 0.1) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of elastic(x, 0.1) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme davis_yin needs 0 < tau and tau < 2 / f.lipschitz': t,
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_A_matrix_y2,
     }
 
 

@@ -450,12 +450,12 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
     blur = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='valid', normalize=True, name='psf')
     blur2 = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='periodic', normalize=True, name='psf')
-    t = real(blur2.norm())
+    t = real(blur.norm())
     t2 = t * t
-    t3 = 6.249999999999998 * t2
-    t4 = real(blur.norm())
+    t3 = real(C*(H + h - 1)*(W + w - 1))
+    t4 = real(blur2.norm())
     t5 = t4 * t4
-    t6 = real(C*(H + h - 1)*(W + w - 1))
+    t6 = 6.249999999999998 * t5
     t7 = views.roll(calls.impulse(shape=(5, 5), axes=(-2, -1), basis='fourier', like=wide), -2, -2)
     t8 = views.roll(t7, -1, -2)
     t9 = views.roll(t8, -1, 1) - t8
@@ -466,21 +466,23 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     t14 = calls.reshape(calls.stencil_gains(t11, lengths=(1, 1), like=like), source=(1, 1), target=())
     return {
         'blur': blur,
-        'blur2': blur2,
-        'from_blur': t,
-        'from_blur2': t2,
-        'from_blur3': xp.where(t3 > 0.0, t3, xp.inf),
-        'from_blur4': xp.where(t5 > 0.0, 1 / t5, 0.0),
-        'from_blur5': 0.0001 * t5 * t6,
+        'from_blur': xp.where(t2 > 0.0, 1 / t2, 0.0),
+        'from_blur2': 0.0001 * t2 * t3,
         'from_sizes': 1 / real(C*H*W),
-        'from_sizes2': 1 / t6,
-        'from_blur6': blur2.power(),
-        'from_sizes3': t12,
-        'from_sizes4': t13,
-        'from_sizes5': t14,
-        'from_sizes6': xp.where(real(min(1, C2, H2)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes7': xp.sqrt(t6),
+        'from_sizes2': 1 / t3,
+        'blur2': blur2,
+        'from_blur3': t4,
+        'from_blur4': t5,
+        'from_blur5': xp.where(t5 > 0.0, t5, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes3': xp.sqrt(t3),
+        'from_blur6': xp.where(t6 > 0.0, t6, xp.inf),
+        'from_blur7': blur2.power(),
+        'from_sizes4': t12,
+        'from_sizes5': t13,
+        'from_sizes6': t14,
+        'from_sizes7': xp.where(real(min(1, C2, H2)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -497,8 +499,8 @@ def absorb__y(first, last, C, H, W, y, y2, total):
 
 
 @kernel.reaching(y=None)
-def absorb__t(first, last, C, H, W, n, y, from_blur5, total, from_sizes, t):
-    t2 = where(from_blur5[0] < real(n), total[0] * from_sizes[0], real(0.0))
+def absorb__t(first, last, C, H, W, n, y, from_blur2, total, from_sizes, t):
+    t2 = where(from_blur2[0] < real(n), total[0] * from_sizes[0], real(0.0))
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i1 * C * W + i0
@@ -509,54 +511,62 @@ def absorb__t(first, last, C, H, W, n, y, from_blur5, total, from_sizes, t):
 
 
 @kernel.reaching()
-def absorb__total(first, last, C, n, n2, from_blur4, adjoint, total2):
-    from_blur4_ = from_blur4[0]
+def absorb__total(first, last, C, n, n2, from_blur, adjoint, total2):
+    from_blur_ = from_blur[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                t = from_blur4_ * adjoint[row + i2]
+                t = from_blur_ * adjoint[row + i2]
                 value = t * t
                 total2[i1] += value
 
 
 @kernel
-def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur5, total, from_sizes, from_sizes7, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
-    t = where(from_blur5[0] < real(n), total[0] * from_sizes[0], real(0.0))
+def absorb__from_blur_y(first, last, n, total2, from_sizes2, from_blur2, total, from_sizes, from_sizes3, from_blur3, from_blur5, from_eps, from_blur_y6, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y):
+    t = where(from_blur2[0] < real(n), total[0] * from_sizes[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    from_sizes7_ = from_sizes7[0]
-    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes7_)
-    value2 = real(1) / (from_blur[0] * t3 * from_sizes7_)
+    from_sizes3_ = from_sizes3[0]
+    t4 = t3 * from_blur5[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes3_ < from_eps_)
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes3_)
+    value2 = real(1) / (from_blur3[0] * t3 * from_sizes3_)
     value3 = real(1) / t3
-    from_blur_y5[0] = value
-    from_blur_y4[0] = value2
-    from_blur_y3[0] = value3
+    value4 = where(test, real(1.0), real(0.0))
+    from_blur_y6[0] = value
+    from_blur_y5[0] = value2
+    from_blur_y4[0] = value3
+    from_blur_y3[0] = value4
     from_blur_y2[0] = t3
     from_blur_y[0] = t
 
 
-def absorb(run, C, H, W, h, w, y, from_blur5, from_sizes, from_blur4, blur, from_sizes2, from_blur, from_sizes7):
+def absorb(run, C, H, W, h, w, y, from_blur2, from_sizes, from_blur, blur, from_sizes2, from_blur5, from_eps, from_sizes3, from_blur3):
     """What depends on the measurements."""
     y2 = run.output('y2', C, H, W)
     total = run.empty()
     run.launch(absorb__y, (C, H, W), 1, [C, H, W], [y, y2], [total])
     t = run.empty(C, H, W)
-    run.launch(absorb__t, (C, H, W), 1, [C, H, W, C*H*W], [y, from_blur5, total, from_sizes, t])
+    run.launch(absorb__t, (C, H, W), 1, [C, H, W, C*H*W], [y, from_blur2, total, from_sizes, t])
     adjoint = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
     total2 = run.empty()
-    run.launch(absorb__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [from_blur4, adjoint], [total2])
+    run.launch(absorb__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [from_blur, adjoint], [total2])
     run.release(adjoint)
+    from_blur_y6 = run.output('from_blur_y6')
     from_blur_y5 = run.output('from_blur_y5')
     from_blur_y4 = run.output('from_blur_y4')
     from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
-    run.launch(absorb__from_blur_y, (), None, [C*H*W], [total2, from_sizes2, from_blur5, total, from_sizes, from_sizes7, from_blur, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
+    run.launch(absorb__from_blur_y, (), None, [C*H*W], [total2, from_sizes2, from_blur2, total, from_sizes, from_sizes3, from_blur3, from_blur5, from_eps, from_blur_y6, from_blur_y5, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y])
     run.release(total2, total)
-    return ['y2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_blur_y4', 'from_blur_y5']
+    return [
+        'y2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3', 'from_blur_y4', 'from_blur_y5', 'from_blur_y6',
+    ]
 
 
 @kernel.reaching(dy=None)
@@ -575,35 +585,35 @@ def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_blur_dy(first, last, D, n, from_blur5, from_sizes, dtotal, dfrom_blur_dy):
+def absorb_tangent__dfrom_blur_dy(first, last, D, n, from_blur2, from_sizes, dtotal, dfrom_blur_dy):
     for d in range(D):
-        dvalue = where(from_blur5[0] < real(n), from_sizes[0] * dtotal[d], real(0.0))
+        dvalue = where(from_blur2[0] < real(n), from_sizes[0] * dtotal[d], real(0.0))
         dfrom_blur_dy[d] = dvalue
 
 
-def absorb_tangent(run, D, C, H, W, dy, from_blur5, from_sizes):
+def absorb_tangent(run, D, C, H, W, dy, from_blur2, from_sizes):
     """What depends on the measurements: tangents."""
     dy2 = run.output('dy2', D, C, H, W)
     dtotal = run.empty(D)
     run.launch(absorb_tangent__dy, (C, H, W), 1, [D, C, H, W], [dy, dy2], [dtotal])
     dfrom_blur_dy = run.output('dfrom_blur_dy', D)
-    run.launch(absorb_tangent__dfrom_blur_dy, (), None, [D, C*H*W], [from_blur5, from_sizes, dtotal, dfrom_blur_dy])
+    run.launch(absorb_tangent__dfrom_blur_dy, (), None, [D, C*H*W], [from_blur2, from_sizes, dtotal, dfrom_blur_dy])
     run.release(dtotal)
     return ['dy2', 'dfrom_blur_dy']
 
 
-@kernel.reaching(from_sizes3=None, from_sizes4=None)
-def prepare__t(first, last, n, n2, from_sizes3, from_sizes4, from_sizes5, t, t_rows, t_plane):
-    from_sizes5_ = from_sizes5[0]
+@kernel.reaching(from_sizes4=None, from_sizes5=None)
+def prepare__t(first, last, n, n2, from_sizes4, from_sizes5, from_sizes6, t, t_rows, t_plane):
+    from_sizes6_ = from_sizes6[0]
     for i0 in range(first, last):
         row = t_rows[i0]
         for i1 in simd(0, n2):
-            value = from_sizes3[i0] + from_sizes4[i1] - from_sizes5_
+            value = from_sizes4[i0] + from_sizes5[i1] - from_sizes6_
             t[row + i1] = value
 
 
 @kernel.reaching()
-def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur6, rho2, t, from_rho1_blur, t_rows, t_plane):
+def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur7, rho2, t, from_rho1_blur, t_rows, t_plane):
     rho1_ = rho1[0]
     rho2_ = rho2[0]
     for i0 in range(0, C):
@@ -612,22 +622,22 @@ def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur6, rho2, t, fr
             row2 = t_rows[i1]
             row3 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                t2 = rho1_ * from_blur6[row + i2] + rho2_ * t[row2 + i2]
+                t2 = rho1_ * from_blur7[row + i2] + rho2_ * t[row2 + i2]
                 value = where(t2 > real(0.0), real(1) / t2, real(0.0))
                 from_rho1_blur[row3 + i2] = value
 
 
 @kernel
-def prepare__stiffness(first, last, from_blur, rho1, rho2, from_blur3, lam, from_blur_y3, from_blur2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho2_lam, one_over_rho2, one_over_rho1):
-    from_blur_ = from_blur[0]
+def prepare__stiffness(first, last, from_blur3, rho1, rho2, from_blur6, lam, from_blur_y4, from_blur4, stiffness, from_blur_lam2, from_blur_lam, one_over_rho2_lam, one_over_rho2, one_over_rho1):
+    from_blur3_ = from_blur3[0]
     rho1_ = rho1[0]
     rho2_ = rho2[0]
-    stiffness2 = from_blur_ * (from_blur_ * absolute(rho1_)) + real(8.000000000000002) * absolute(rho2_)
-    from_blur3_ = from_blur3[0]
+    stiffness2 = from_blur3_ * (from_blur3_ * absolute(rho1_)) + real(8.000000000000002) * absolute(rho2_)
+    from_blur6_ = from_blur6[0]
     lam_ = lam[0]
-    t = lam_ * from_blur_y3[0]
-    t2 = where(from_blur3_ < t, from_blur3_, t)
-    t3 = from_blur2[0] + real(8.000000000000002) * t2
+    t = lam_ * from_blur_y4[0]
+    t2 = where(from_blur6_ < t, from_blur6_, t)
+    t3 = from_blur4[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     t5 = real(1) / rho2_
     value = real(1e-12) * t4
@@ -642,20 +652,20 @@ def prepare__stiffness(first, last, from_blur, rho1, rho2, from_blur3, lam, from
     one_over_rho1[0] = value4
 
 
-def prepare(run, H, h, W, w, C, rho1, rho2, lam, from_blur6, from_sizes3, from_sizes4, from_sizes5, from_blur3, from_blur_y3, from_blur2, from_blur):
+def prepare(run, H, h, W, w, C, rho1, rho2, lam, from_blur7, from_sizes4, from_sizes5, from_sizes6, from_blur6, from_blur_y4, from_blur4, from_blur3):
     """What depends on the params and settings."""
     W2 = (W + w - 1) // 2
     t = run.rows(H + h - 1, W2 + 1)
-    run.launch(prepare__t, (H + h - 1, W2 + 1), 0, [H + h - 1, W2 + 1], [from_sizes3, from_sizes4, from_sizes5, t])
+    run.launch(prepare__t, (H + h - 1, W2 + 1), 0, [H + h - 1, W2 + 1], [from_sizes4, from_sizes5, from_sizes6, t])
     from_rho1_blur = run.output('from_rho1_blur', C, H + h - 1, W2 + 1)
-    run.launch(prepare__from_rho1_blur, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur6, rho2, t, from_rho1_blur])
+    run.launch(prepare__from_rho1_blur, (C, H + h - 1, W2 + 1), 1, [C, H + h - 1, W2 + 1], [rho1, from_blur7, rho2, t, from_rho1_blur])
     stiffness = run.output('stiffness')
     from_blur_lam2 = run.output('from_blur_lam2')
     from_blur_lam = run.output('from_blur_lam')
     one_over_rho2_lam = run.output('one_over_rho2_lam')
     one_over_rho2 = run.output('one_over_rho2')
     one_over_rho1 = run.output('one_over_rho1')
-    run.launch(prepare__stiffness, (), None, [], [from_blur, rho1, rho2, from_blur3, lam, from_blur_y3, from_blur2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho2_lam, one_over_rho2, one_over_rho1])
+    run.launch(prepare__stiffness, (), None, [], [from_blur3, rho1, rho2, from_blur6, lam, from_blur_y4, from_blur4, stiffness, from_blur_lam2, from_blur_lam, one_over_rho2_lam, one_over_rho2, one_over_rho1])
     return [
         'one_over_rho1', 'one_over_rho2', 'one_over_rho2_lam', 'from_rho1_blur', 'from_blur_lam',
         'from_blur_lam2', 'stiffness',
@@ -684,7 +694,7 @@ def normal(C, H, W, vector, blur):
     }
 
 
-def check_weights(real, xp, lam, rho1, relax, rho2):
+def check_weights(real, xp, lam, rho1, relax, rho2, from_blur_y3):
     """What must hold, by what it means if it does not."""
     t = relax > 0.0
     t2 = relax < 2.0
@@ -693,17 +703,18 @@ def check_weights(real, xp, lam, rho1, relax, rho2):
         'the weight of norm21(group(over=C) @ grad(over=(Y, X)) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(group(over=C) @ grad(over=(Y, X)) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t3, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_blur_y3,
     }
 
 
 @kernel
-def settings__spread(first, last, from_blur_y2, held_relax, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_rho1, spread_, relax, rho2, rho1):
+def settings__spread(first, last, from_blur_y2, held_relax, held_rho2, from_blur6, lam, from_blur_y4, from_blur4, held_rho1, spread_, relax, rho2, rho1):
     held_relax_ = held_relax[0]
     held_rho2_ = held_rho2[0]
-    from_blur3_ = from_blur3[0]
-    t = lam[0] * from_blur_y3[0]
-    t2 = where(from_blur3_ < t, from_blur3_, t)
-    t3 = from_blur2[0] + real(8.000000000000002) * t2
+    from_blur6_ = from_blur6[0]
+    t = lam[0] * from_blur_y4[0]
+    t2 = where(from_blur6_ < t, from_blur6_, t)
+    t3 = from_blur4[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     held_rho1_ = held_rho1[0]
     value = from_blur_y2[0]
@@ -716,13 +727,13 @@ def settings__spread(first, last, from_blur_y2, held_relax, held_rho2, from_blur
     rho1[0] = value4
 
 
-def settings(run, held_rho1, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_relax, from_blur_y2):
+def settings(run, held_rho1, held_rho2, from_blur6, lam, from_blur_y4, from_blur4, held_relax, from_blur_y2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho2 = run.output('rho2')
     rho1 = run.output('rho1')
-    run.launch(settings__spread, (), None, [], [from_blur_y2, held_relax, held_rho2, from_blur3, lam, from_blur_y3, from_blur2, held_rho1, spread_, relax, rho2, rho1])
+    run.launch(settings__spread, (), None, [], [from_blur_y2, held_relax, held_rho2, from_blur6, lam, from_blur_y4, from_blur4, held_rho1, spread_, relax, rho2, rho1])
     return ['rho1', 'rho2', 'relax', 'spread']
 
 
@@ -750,14 +761,14 @@ def start__u1_before(first, last, C, n, n2, u1_before, u2_X_before, u2_Y_before)
 
 
 @kernel.reaching()
-def start__x(first, last, C, n, n2, from_blur4, adjoint, from_blur_y, x):
-    from_blur4_ = from_blur4[0]
+def start__x(first, last, C, n, n2, from_blur, adjoint, from_blur_y, x):
+    from_blur_ = from_blur[0]
     from_blur_y_ = from_blur_y[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                value = from_blur4_ * adjoint[row + i2] + from_blur_y_
+                value = from_blur_ * adjoint[row + i2] + from_blur_y_
                 x[row + i2] = value
 
 
@@ -812,7 +823,7 @@ def start__z1_before(first, last, C, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, z1,
                 z2_X_before[row8 + i2] = t9
 
 
-def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
+def start(run, C, H, W, h, w, from_blur, y2, from_blur_y, blur, blur2):
     """The first state."""
     H2 = (H + h - 1) // 256
     C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
@@ -831,7 +842,7 @@ def start(run, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, blur2):
     run.call(blur.adjoint, adjoint, t)
     run.release(t)
     x = run.output('x', C, H + h - 1, W + w - 1)
-    run.launch(start__x, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [from_blur4, adjoint, from_blur_y, x])
+    run.launch(start__x, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [from_blur, adjoint, from_blur_y, x])
     run.release(adjoint)
     z1 = run.output('z1', C, H + h - 1, W + w - 1)
     run.call(blur2.forward, z1, x)
@@ -910,10 +921,10 @@ def adapt__u1_before(first, last, C, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, u1,
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_blur_lam, from_sizes6, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1):
+def adapt__next_held_rho(first, last, from_blur_lam, from_sizes7, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1):
     from_blur_lam_ = from_blur_lam[0]
-    from_sizes6_ = from_sizes6[0]
-    t = real(0.7) * sqrt(from_sizes6_ * total3[0]) * (real(1) / sqrt(from_sizes6_ * total4[0]))
+    from_sizes7_ = from_sizes7[0]
+    t = real(0.7) * sqrt(from_sizes7_ * total3[0]) * (real(1) / sqrt(from_sizes7_ * total4[0]))
     t2 = where(t >= real(0.0), t * one_over_rho2[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -924,7 +935,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes6, total3, total4
     t9 = where(t8 > real(4.0), real(4.0), t8) * rho2[0]
     from_blur_lam2_ = from_blur_lam2[0]
     t10 = where(t9 < from_blur_lam2_, from_blur_lam2_, t9)
-    t11 = real(0.7) * sqrt(from_sizes6_ * total[0]) * (real(1) / sqrt(from_sizes6_ * total2[0]))
+    t11 = real(0.7) * sqrt(from_sizes7_ * total[0]) * (real(1) / sqrt(from_sizes7_ * total2[0]))
     t12 = where(t11 >= real(0.0), t11 * one_over_rho1[0], real(1.0))
     t13 = sqrt(t12)
     t14 = sqrt(t13)
@@ -940,7 +951,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes6, total3, total4
     next_held_rho1[0] = value2
 
 
-def adapt(run, C, H, W, h, w, from_sizes6, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
+def adapt(run, C, H, W, h, w, from_sizes7, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
     """New settings, from how the state has moved."""
     H2 = (H + h - 1) // 256
     C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
@@ -952,7 +963,7 @@ def adapt(run, C, H, W, h, w, from_sizes6, u1, u1_before, z1, z1_before, one_ove
     run.launch(adapt__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1, min(1, C2, H2), 2*min(1, C2, H2), 3*min(1, C2, H2), 4*min(1, C2, H2), 5*min(1, C2, H2), 6*min(1, C2, H2)], [u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before], [total, total2, total3, total4])
     next_held_rho2 = run.output('next held_rho2')
     next_held_rho1 = run.output('next held_rho1')
-    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes6, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes7, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
     run.release(total3, total4, total, total2)
     return [
         'next held_rho1', 'next held_rho2', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before',
@@ -1076,20 +1087,20 @@ def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, 
 
 
 @kernel
-def review__residual(first, last, total4, from_blur_y5, total3, from_blur_y4, total5, from_eps, total2, total6, total7, residual_2, residual_1, residual_0):
+def review__residual(first, last, total4, from_blur_y6, total3, from_blur_y5, total5, from_eps2, total2, total6, total7, residual_2, residual_1, residual_0):
     forces = sqrt(total6[0] + total7[0])
     t = sqrt(total2[0])
-    t2 = sqrt(total5[0]) - from_eps[0] * t
+    t2 = sqrt(total5[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
-    value2 = sqrt(total4[0]) * from_blur_y5[0]
-    value3 = sqrt(total3[0]) * from_blur_y4[0]
+    value2 = sqrt(total4[0]) * from_blur_y6[0]
+    value3 = sqrt(total3[0]) * from_blur_y5[0]
     value4 = real(2.0) * value
     residual_2[0] = value2
     residual_1[0] = value3
     residual_0[0] = value4
 
 
-def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, one_over_rho2_lam, z2_Y, u2_Y, rho1, z1, blur2, one_over_rho1, u1, y2, from_eps, stiffness, from_blur_y4, from_blur_y5):
+def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, one_over_rho2_lam, z2_Y, u2_Y, rho1, z1, blur2, one_over_rho1, u1, y2, from_eps2, stiffness, from_blur_y5, from_blur_y6):
     """How far the state is from optimal."""
     h2 = (h - 1) // 2
     w2 = (w - 1) // 2
@@ -1128,7 +1139,7 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total4, from_blur_y5, total3, from_blur_y4, total5, from_eps, total2, total6, total7, residual_2, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total4, from_blur_y6, total3, from_blur_y5, total5, from_eps2, total2, total6, total7, residual_2, residual_1, residual_0])
     run.release(total4, total3, total5, total2, total6, total7)
     return ['residual 0', 'residual 1', 'residual 2']
 
@@ -1296,8 +1307,8 @@ def start_tangent__u(first, last, D, C, n, n2, u1, du2_X, u2_X, du2_Y, u2_Y, du1
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx):
-    from_blur4_ = from_blur4[0]
+def start_tangent__x(first, last, D, C, n, n2, from_blur, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx):
+    from_blur_ = from_blur[0]
     from_blur_y_ = from_blur_y[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -1306,13 +1317,13 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur4, adjoint, from_blur_y,
                 drow = d * n2 * n * C + row
                 dfrom_blur_dy_ = dfrom_blur_dy[d]
                 for i2 in simd(0, n2):
-                    dvalue = from_blur4_ * dadjoint[drow + i2] + dfrom_blur_dy_
+                    dvalue = from_blur_ * dadjoint[drow + i2] + dfrom_blur_dy_
                     dx[drow + i2] = dvalue
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                value = from_blur4_ * adjoint[row + i2] + from_blur_y_
+                value = from_blur_ * adjoint[row + i2] + from_blur_y_
                 x[row + i2] = value
 
 
@@ -1347,7 +1358,7 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
                 z2_X[row2 + i2] = value2
 
 
-def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2, dfrom_blur_dy, blur2):
+def start_tangent(run, D, C, H, W, h, w, from_blur, y2, from_blur_y, blur, dy2, dfrom_blur_dy, blur2):
     """The first state, with tangents."""
     H2 = (H + h - 1) // 256
     C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
@@ -1374,7 +1385,7 @@ def start_tangent(run, D, C, H, W, h, w, from_blur4, y2, from_blur_y, blur, dy2,
     run.release(dt)
     x = run.output('x', C, H + h - 1, W + w - 1)
     dx = run.output('dx', D, C, H + h - 1, W + w - 1)
-    run.launch(start_tangent__x, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [from_blur4, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx])
+    run.launch(start_tangent__x, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [from_blur, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx])
     run.release(adjoint, dadjoint)
     z1 = run.output('z1', C, H + h - 1, W + w - 1)
     run.call(blur2.forward, z1, x)

@@ -329,7 +329,7 @@ def step_tangent(run, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho
     return ['z1', 'dz1', 'z2', 'dz2', 'u1', 'du1', 'u2', 'du2', 'x_b', 'dx_b', 'x_b0', 'dx_b0']
 
 
-def setup(like, real, xp, N, P, X_matrix, g, eps):
+def setup(like, real, xp, N, P, X_matrix, eps, g):
     """What depends on the data alone."""
     t = calls.Matrix(X_matrix, shape=(N, P), like=like, interleaved=False, name='X')
     t2 = real(t.norm())
@@ -339,40 +339,45 @@ def setup(like, real, xp, N, P, X_matrix, g, eps):
     t6 = xp.sqrt(t4)
     t7 = (t2 + t6) * xp.where(t2 < t6, t6, t2)
     t8 = xp.where(t5 < t7, t5, t7)
-    t9 = 50.0 * t8
+    t9 = t8 > 0.0
+    t10 = real(P) + 1.0
+    t11 = 50.0 * t8
 
     def apply(probe):
-        t10 = views.crop(probe, -1, 0, P)
-        t11 = calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())
-        t12 = calls.reshape(views.total(t.forward(t10), (-1,)) + t4 * t11, source=(), target=(1,))
-        t13 = views.join(-1, P + 1, (t.gram(t10) + t.adjoint(views.spread(t11, (N,), ())), 0, 1), (t12, P, 1))
-        return t13
+        t12 = views.crop(probe, -1, 0, P)
+        t13 = calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())
+        t14 = calls.reshape(views.total(t.forward(t12), (-1,)) + t4 * t13, source=(), target=(1,))
+        t15 = views.join(-1, P + 1, (t.gram(t12) + t.adjoint(views.spread(t13, (N,), ())), 0, 1), (t14, P, 1))
+        return t15
 
     def apply2(probe2):
-        t14 = views.crop(probe2, -1, 0, P)
-        return views.join(-1, P + 1, (t14, 0, 1))
+        t16 = views.crop(probe2, -1, 0, P)
+        return views.join(-1, P + 1, (t16, 0, 1))
 
-    t15 = t2 * t6
-    t16 = t6 * t2
+    t17 = t2 * t6
+    t18 = t6 * t2
     return {
         'from_X_matrix': t,
         'from_X_matrix2': t3,
         'from_X_matrix3': t8,
-        'from_X_matrix4': xp.where(t9 > 0.0, t9, xp.inf),
-        'from_X_matrix5': xp.where(t8 > 0.0, 1 / t8, 0.0),
-        'from_sizes': 1 / (real(P) + 1.0),
+        'from_X_matrix4': xp.where(t9, 1 / t8, 0.0),
+        'from_sizes': 1 / t10,
+        'from_X_matrix5': xp.where(t9, t8, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t10),
+        'from_X_matrix6': xp.where(t11 > 0.0, t11, xp.inf),
         'from_g': calls.label_index(g),
         'from_probe_X_matrix': calls.Symmetric(apply, size=P + 1, bandwidth=None, like=like),
         'from_probe': calls.Symmetric(apply2, size=P + 1, bandwidth=None, like=like),
-        'from_eps': 4.0 * eps,
-        'from_X_matrix6': t15,
-        'from_X_matrix7': t15 * t15,
-        'from_X_matrix8': t16,
-        'from_X_matrix9': t16 * t16,
-        'from_sizes2': t4 * t4,
-        'from_X_matrix10': t16 + t4,
-        'from_X_matrix11': t15 + t4,
-        'from_sizes3': xp.sqrt(real(P + 1)),
+        'from_eps2': 4.0 * eps,
+        'from_X_matrix7': t17,
+        'from_X_matrix8': t17 * t17,
+        'from_X_matrix9': t18,
+        'from_X_matrix10': t18 * t18,
+        'from_sizes3': t4 * t4,
+        'from_X_matrix11': t18 + t4,
+        'from_X_matrix12': t17 + t4,
+        'from_sizes4': xp.sqrt(real(P + 1)),
     }
 
 
@@ -384,30 +389,35 @@ def absorb__total(first, last, N, y, total):
 
 
 @kernel
-def absorb__total2(first, last, P, from_X_matrix5, from_y_X_matrix, total2):
-    from_X_matrix5_ = from_X_matrix5[0]
+def absorb__total2(first, last, P, from_X_matrix4, from_y_X_matrix, total2):
+    from_X_matrix4_ = from_X_matrix4[0]
     for i0 in simd(first, last):
-        t = from_X_matrix5_ * from_y_X_matrix[i0]
+        t = from_X_matrix4_ * from_y_X_matrix[i0]
         value = t * t
         total2[0] += value
 
 
 @kernel
-def absorb__from_X_matrix_y(first, last, total2, from_X_matrix5, total, from_sizes, from_sizes3, from_X_matrix_y4, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y, from_y):
+def absorb__from_X_matrix_y(first, last, total2, from_X_matrix4, total, from_sizes, from_sizes4, from_X_matrix5, from_eps, from_sizes2, from_X_matrix_y5, from_X_matrix_y4, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y, from_y):
     total_ = total[0]
-    t = from_X_matrix5[0] * total_
+    t = from_X_matrix4[0] * total_
     t2 = sqrt((total2[0] + t * t) * from_sizes[0])
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (t3 * from_sizes3[0])
+    t4 = t3 * from_X_matrix5[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes2[0] < from_eps_)
+    value = real(1) / (t3 * from_sizes4[0])
     value2 = real(1) / t3
-    from_X_matrix_y4[0] = value
-    from_X_matrix_y3[0] = value2
+    value3 = where(test, real(1.0), real(0.0))
+    from_X_matrix_y5[0] = value
+    from_X_matrix_y4[0] = value2
+    from_X_matrix_y3[0] = value3
     from_X_matrix_y2[0] = t3
     from_X_matrix_y[0] = t
     from_y[0] = total_
 
 
-def absorb(run, P, N, y, from_X_matrix, from_X_matrix5, from_sizes, from_sizes3):
+def absorb(run, P, N, y, from_X_matrix, from_X_matrix4, from_sizes, from_X_matrix5, from_eps, from_sizes2, from_sizes4):
     """What depends on the measurements."""
     from_y_X_matrix = run.output('from_y_X_matrix', P)
     run.call(from_X_matrix.adjoint, from_y_X_matrix, y)
@@ -416,17 +426,18 @@ def absorb(run, P, N, y, from_X_matrix, from_X_matrix5, from_sizes, from_sizes3)
     from_y2 = run.output('from_y2', 1)
     run.call(calls.reshape, from_y2, total, source=(), target=(1,))
     total2 = run.empty()
-    run.launch(absorb__total2, (P,), 0, [P], [from_X_matrix5, from_y_X_matrix], [total2])
+    run.launch(absorb__total2, (P,), 0, [P], [from_X_matrix4, from_y_X_matrix], [total2])
+    from_X_matrix_y5 = run.output('from_X_matrix_y5')
     from_X_matrix_y4 = run.output('from_X_matrix_y4')
     from_X_matrix_y3 = run.output('from_X_matrix_y3')
     from_X_matrix_y2 = run.output('from_X_matrix_y2')
     from_X_matrix_y = run.output('from_X_matrix_y')
     from_y = run.output('from_y')
-    run.launch(absorb__from_X_matrix_y, (), None, [], [total2, from_X_matrix5, total, from_sizes, from_sizes3, from_X_matrix_y4, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y, from_y])
+    run.launch(absorb__from_X_matrix_y, (), None, [], [total2, from_X_matrix4, total, from_sizes, from_sizes4, from_X_matrix5, from_eps, from_sizes2, from_X_matrix_y5, from_X_matrix_y4, from_X_matrix_y3, from_X_matrix_y2, from_X_matrix_y, from_y])
     run.release(total2, total)
     return [
-        'from_y_X_matrix', 'from_y', 'from_X_matrix_y', 'from_X_matrix_y2', 'from_X_matrix_y3', 'from_y2',
-        'from_X_matrix_y4',
+        'from_y_X_matrix', 'from_y', 'from_X_matrix_y', 'from_X_matrix_y2', 'from_X_matrix_y3',
+        'from_X_matrix_y4', 'from_y2', 'from_X_matrix_y5',
     ]
 
 
@@ -440,13 +451,13 @@ def absorb_tangent__dtotal(first, last, D, N, dy, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_X_matrix_y(first, last, D, from_X_matrix5, dtotal, dfrom_X_matrix_y):
+def absorb_tangent__dfrom_X_matrix_y(first, last, D, from_X_matrix4, dtotal, dfrom_X_matrix_y):
     for d in range(D):
-        dvalue = from_X_matrix5[0] * dtotal[d]
+        dvalue = from_X_matrix4[0] * dtotal[d]
         dfrom_X_matrix_y[d] = dvalue
 
 
-def absorb_tangent(run, D, P, N, from_X_matrix5, dy, from_X_matrix):
+def absorb_tangent(run, D, P, N, from_X_matrix4, dy, from_X_matrix):
     """What depends on the measurements: tangents."""
     dfrom_y_X_matrix = run.output('dfrom_y_X_matrix', D, P)
     run.call(from_X_matrix.adjoint, dfrom_y_X_matrix, dy)
@@ -455,27 +466,27 @@ def absorb_tangent(run, D, P, N, from_X_matrix5, dy, from_X_matrix):
     dfrom_y = run.output('dfrom_y', D, 1)
     run.call(calls.reshape, dfrom_y, dtotal, source=(), target=(1,))
     dfrom_X_matrix_y = run.output('dfrom_X_matrix_y', D)
-    run.launch(absorb_tangent__dfrom_X_matrix_y, (), None, [D], [from_X_matrix5, dtotal, dfrom_X_matrix_y])
+    run.launch(absorb_tangent__dfrom_X_matrix_y, (), None, [D], [from_X_matrix4, dtotal, dfrom_X_matrix_y])
     run.release(dtotal)
     return ['dfrom_X_matrix_y', 'dfrom_y_X_matrix', 'dfrom_y']
 
 
-def prepare(xp, real, like, P, rho1, lam, rho2, mu, from_probe_X_matrix, from_probe, from_X_matrix4, from_X_matrix_y3, from_X_matrix3, from_X_matrix2, from_X_matrix7, from_X_matrix9, from_sizes2, from_X_matrix6, from_X_matrix10, from_X_matrix8, from_X_matrix11):
+def prepare(xp, real, like, P, rho1, lam, rho2, mu, from_probe_X_matrix, from_probe, from_X_matrix6, from_X_matrix_y4, from_X_matrix3, from_X_matrix2, from_X_matrix8, from_X_matrix10, from_sizes3, from_X_matrix7, from_X_matrix11, from_X_matrix9, from_X_matrix12):
     """What depends on the params and settings."""
     t = rho1 + rho2
     t2 = from_X_matrix2 + xp.absolute(t)
-    t3 = t2 * t2 + from_X_matrix7 + from_X_matrix9 + from_sizes2
-    t4 = t2 + from_X_matrix6
-    t5 = t2 + from_X_matrix8
-    t6 = xp.where(t4 < from_X_matrix10, from_X_matrix10, t4) * xp.where(t5 < from_X_matrix11, from_X_matrix11, t5)
+    t3 = t2 * t2 + from_X_matrix8 + from_X_matrix10 + from_sizes3
+    t4 = t2 + from_X_matrix7
+    t5 = t2 + from_X_matrix9
+    t6 = xp.where(t4 < from_X_matrix11, from_X_matrix11, t4) * xp.where(t5 < from_X_matrix12, from_X_matrix12, t5)
     stiffness = xp.sqrt(xp.where(t3 < t6, t3, t6))
     t7 = 1 / rho1
     t8 = 1 / rho2
     t9 = calls.System(calls.weighted(real(1.0), from_probe_X_matrix, t, from_probe), size=P + 1, bandwidth=None, like=like)
-    t10 = lam * from_X_matrix_y3
-    t11 = xp.where(from_X_matrix4 < t10, from_X_matrix4, t10)
-    t12 = mu * from_X_matrix_y3
-    t13 = xp.where(from_X_matrix4 < t12, from_X_matrix4, t12)
+    t10 = lam * from_X_matrix_y4
+    t11 = xp.where(from_X_matrix6 < t10, from_X_matrix6, t10)
+    t12 = mu * from_X_matrix_y4
+    t13 = xp.where(from_X_matrix6 < t12, from_X_matrix6, t12)
     t14 = from_X_matrix3 + t11 + t13
     t15 = 0.1 * xp.where(t14 > 0.0, t14, 1.0)
     t16 = xp.where(t11 > 0.0, t11, t15)
@@ -519,7 +530,7 @@ def normal(vector, from_X_matrix):
     }
 
 
-def check_weights(real, xp, lam, mu, rho1, relax, rho2):
+def check_weights(real, xp, lam, mu, rho1, relax, rho2, from_X_matrix_y3):
     """What must hold, by what it means if it does not."""
     t = relax > 0.0
     t2 = relax < 2.0
@@ -530,19 +541,20 @@ def check_weights(real, xp, lam, mu, rho1, relax, rho2):
         'the weight of norm21(group(labels=g) @ b) must not be negative: the problem would not be convex': xp.where(mu >= 0.0, real(1.0), 0.0),
         'the weight of norm21(group(labels=g) @ b) must be finite': xp.where(xp.isfinite(mu), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t3, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_X_matrix_y3,
     }
 
 
 @kernel
-def settings__spread(first, last, from_X_matrix_y2, held_relax, held_rho2, from_X_matrix4, mu, from_X_matrix_y3, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1):
+def settings__spread(first, last, from_X_matrix_y2, held_relax, held_rho2, from_X_matrix6, mu, from_X_matrix_y4, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1):
     held_relax_ = held_relax[0]
     held_rho2_ = held_rho2[0]
-    from_X_matrix4_ = from_X_matrix4[0]
-    from_X_matrix_y3_ = from_X_matrix_y3[0]
-    t = mu[0] * from_X_matrix_y3_
-    t2 = where(from_X_matrix4_ < t, from_X_matrix4_, t)
-    t3 = lam[0] * from_X_matrix_y3_
-    t4 = where(from_X_matrix4_ < t3, from_X_matrix4_, t3)
+    from_X_matrix6_ = from_X_matrix6[0]
+    from_X_matrix_y4_ = from_X_matrix_y4[0]
+    t = mu[0] * from_X_matrix_y4_
+    t2 = where(from_X_matrix6_ < t, from_X_matrix6_, t)
+    t3 = lam[0] * from_X_matrix_y4_
+    t4 = where(from_X_matrix6_ < t3, from_X_matrix6_, t3)
     t5 = from_X_matrix3[0] + t4 + t2
     t6 = real(0.1) * where(t5 > real(0.0), t5, real(1.0))
     held_rho1_ = held_rho1[0]
@@ -556,22 +568,22 @@ def settings__spread(first, last, from_X_matrix_y2, held_relax, held_rho2, from_
     rho1[0] = value4
 
 
-def settings(run, held_rho1, from_X_matrix4, lam, from_X_matrix_y3, from_X_matrix3, mu, held_rho2, held_relax, from_X_matrix_y2):
+def settings(run, held_rho1, from_X_matrix6, lam, from_X_matrix_y4, from_X_matrix3, mu, held_rho2, held_relax, from_X_matrix_y2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho2 = run.output('rho2')
     rho1 = run.output('rho1')
-    run.launch(settings__spread, (), None, [], [from_X_matrix_y2, held_relax, held_rho2, from_X_matrix4, mu, from_X_matrix_y3, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1])
+    run.launch(settings__spread, (), None, [], [from_X_matrix_y2, held_relax, held_rho2, from_X_matrix6, mu, from_X_matrix_y4, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1])
     return ['rho1', 'rho2', 'relax', 'spread']
 
 
 @kernel
-def start__x_b(first, last, P, from_X_matrix5, from_y_X_matrix, x_b, u1, z2_before, u2_before, z1_before, u1_before, u2, z2, z1):
-    from_X_matrix5_ = from_X_matrix5[0]
+def start__x_b(first, last, P, from_X_matrix4, from_y_X_matrix, x_b, u1, z2_before, u2_before, z1_before, u1_before, u2, z2, z1):
+    from_X_matrix4_ = from_X_matrix4[0]
     t2 = real(0.0)
     for i0 in simd(first, last):
-        t = from_X_matrix5_ * from_y_X_matrix[i0]
+        t = from_X_matrix4_ * from_y_X_matrix[i0]
         x_b[i0] = t
         u1[i0] = t2
         z2_before[i0] = t
@@ -583,7 +595,7 @@ def start__x_b(first, last, P, from_X_matrix5, from_y_X_matrix, x_b, u1, z2_befo
         z1[i0] = t
 
 
-def start(run, P, from_X_matrix5, from_y_X_matrix, from_X_matrix_y):
+def start(run, P, from_X_matrix4, from_y_X_matrix, from_X_matrix_y):
     """The first state."""
     x_b = run.output('x_b', P)
     u1 = run.output('u1', P)
@@ -594,7 +606,7 @@ def start(run, P, from_X_matrix5, from_y_X_matrix, from_X_matrix_y):
     u2 = run.output('u2', P)
     z2 = run.output('z2', P)
     z1 = run.output('z1', P)
-    run.launch(start__x_b, (P,), 0, [P], [from_X_matrix5, from_y_X_matrix, x_b, u1, z2_before, u2_before, z1_before, u1_before, u2, z2, z1])
+    run.launch(start__x_b, (P,), 0, [P], [from_X_matrix4, from_y_X_matrix, x_b, u1, z2_before, u2_before, z1_before, u1_before, u2, z2, z1])
     x_b0 = run.output('x_b0')
     run.launch(step__x_b2, (), None, [], [from_X_matrix_y, x_b0])
     return ['x_b', 'x_b0', 'z1', 'z2', 'u1', 'u2', 'u1_before', 'z1_before', 'u2_before', 'z2_before']
@@ -741,23 +753,23 @@ def review__total(first, last, P, adjoint, from_y_X_matrix, u1_next, u2_next, to
 
 
 @kernel
-def review__residual(first, last, total7, from_X_matrix_y4, total4, total8, total5, from_y, from_eps, total2, stiffness, x_b0, total3, total6, residual_2, residual_1, residual_0):
+def review__residual(first, last, total7, from_X_matrix_y5, total4, total8, total5, from_y, from_eps2, total2, stiffness, x_b0, total3, total6, residual_2, residual_1, residual_0):
     forces = sqrt(total3[0] + total6[0])
     t = total5[0] - from_y[0]
     t2 = stiffness[0] * x_b0[0]
     t3 = sqrt(total2[0] + t2 * t2)
-    t4 = sqrt(total8[0] + t * t) - from_eps[0] * t3
+    t4 = sqrt(total8[0] + t * t) - from_eps2[0] * t3
     value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / (forces + real(1e-07) * t3))
-    from_X_matrix_y4_ = from_X_matrix_y4[0]
-    value2 = sqrt(total7[0]) * from_X_matrix_y4_
-    value3 = sqrt(total4[0]) * from_X_matrix_y4_
+    from_X_matrix_y5_ = from_X_matrix_y5[0]
+    value2 = sqrt(total7[0]) * from_X_matrix_y5_
+    value3 = sqrt(total4[0]) * from_X_matrix_y5_
     value4 = real(2.0) * value
     residual_2[0] = value2
     residual_1[0] = value3
     residual_0[0] = value4
 
 
-def review(run, N, P, x_b, from_X_matrix, x_b0, from_y_X_matrix, rho1, z1, relax, one_over_rho1, u1, lam, one_over_rho1_lam, rho2, z2, one_over_rho2, u2, mu, one_over_rho2_mu, from_g, from_y, from_eps, stiffness, from_X_matrix_y4):
+def review(run, N, P, x_b, from_X_matrix, x_b0, from_y_X_matrix, rho1, z1, relax, one_over_rho1, u1, lam, one_over_rho1_lam, rho2, z2, one_over_rho2, u2, mu, one_over_rho2_mu, from_g, from_y, from_eps2, stiffness, from_X_matrix_y5):
     """How far the state is from optimal."""
     forward = run.empty(N)
     run.call(from_X_matrix.forward, forward, x_b)
@@ -790,7 +802,7 @@ def review(run, N, P, x_b, from_X_matrix, x_b0, from_y_X_matrix, rho1, z1, relax
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total7, from_X_matrix_y4, total4, total8, total5, from_y, from_eps, total2, stiffness, x_b0, total3, total6, residual_2, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total7, from_X_matrix_y5, total4, total8, total5, from_y, from_eps2, total2, stiffness, x_b0, total3, total6, residual_2, residual_1, residual_0])
     run.release(total7, total4, total8, total5, total2, total3, total6)
     return ['residual 0', 'residual 1', 'residual 2']
 
@@ -892,20 +904,20 @@ def measure(true_b2, from_X_matrix, true_b0):
 
 
 @kernel
-def start_tangent__x_b(first, last, D, P, from_X_matrix5, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1):
-    from_X_matrix5_ = from_X_matrix5[0]
+def start_tangent__x_b(first, last, D, P, from_X_matrix4, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1):
+    from_X_matrix4_ = from_X_matrix4[0]
     t2 = real(0.0)
     for d in range(D):
         drow = d * P
         for i0 in simd(first, last):
-            dt = from_X_matrix5_ * dfrom_y_X_matrix[drow + i0]
+            dt = from_X_matrix4_ * dfrom_y_X_matrix[drow + i0]
             dx_b[drow + i0] = dt
             du2[drow + i0] = t2
             du1[drow + i0] = t2
             dz2[drow + i0] = dt
             dz1[drow + i0] = dt
     for i0 in simd(first, last):
-        t = from_X_matrix5_ * from_y_X_matrix[i0]
+        t = from_X_matrix4_ * from_y_X_matrix[i0]
         x_b[i0] = t
         u1[i0] = t2
         z2_before[i0] = t
@@ -917,7 +929,7 @@ def start_tangent__x_b(first, last, D, P, from_X_matrix5, from_y_X_matrix, dfrom
         z1[i0] = t
 
 
-def start_tangent(run, D, P, from_X_matrix5, from_y_X_matrix, dfrom_y_X_matrix, from_X_matrix_y, dfrom_X_matrix_y):
+def start_tangent(run, D, P, from_X_matrix4, from_y_X_matrix, dfrom_y_X_matrix, from_X_matrix_y, dfrom_X_matrix_y):
     """The first state, with tangents."""
     x_b = run.output('x_b', P)
     dx_b = run.output('dx_b', D, P)
@@ -933,7 +945,7 @@ def start_tangent(run, D, P, from_X_matrix5, from_y_X_matrix, dfrom_y_X_matrix, 
     z2 = run.output('z2', P)
     dz1 = run.output('dz1', D, P)
     z1 = run.output('z1', P)
-    run.launch(start_tangent__x_b, (P,), 0, [D, P], [from_X_matrix5, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1])
+    run.launch(start_tangent__x_b, (P,), 0, [D, P], [from_X_matrix4, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1])
     dx_b0 = run.output('dx_b0', D)
     x_b0 = run.output('x_b0')
     run.launch(step_tangent__dx_b, (), None, [D], [dfrom_X_matrix_y, from_X_matrix_y, dx_b0, x_b0])

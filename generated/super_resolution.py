@@ -348,26 +348,29 @@ def setup(real, xp, H, W, psf, eps):
     L1 = real(blur.norm())
     t = L1 * L1
     L2 = t + 8.000000000000002
-    t2 = 6.249999999999998 * t
+    t2 = t > 0.0
     t3 = real(4*H*W)
     t4 = views.total(psf, (-2, -1))
     t5 = real(H*W) * (t4 * t4)
+    t6 = 6.249999999999998 * t
     return {
         'blur': blur,
         'L1': L1,
         'L1_L1': t,
         'L2': L2,
-        'from_L1': xp.where(t2 > 0.0, t2, xp.inf),
-        'from_L1_2': xp.where(t > 0.0, 1 / t, 0.0),
-        'from_L1_3': 0.0001 * t * t3,
+        'from_L1': xp.where(t2, 1 / t, 0.0),
+        'from_L1_2': 0.0001 * t * t3,
         'from_psf': t4,
         'from_psf2': t5,
         'from_psf3': 1 / t5,
         'from_sizes': 1 / t3,
-        'from_sizes2': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
-        'from_sizes3': xp.where(real(min(1, H4, H5)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t3),
+        'from_L1_3': xp.where(t2, t, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t3),
+        'from_L1_4': xp.where(t6 > 0.0, t6, xp.inf),
+        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_sizes4': xp.where(real(min(1, H4, H5)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -382,8 +385,8 @@ def absorb__total(first, last, H, W, from_psf, y, total):
 
 
 @kernel.reaching()
-def absorb__joined(first, last, H, W, n, y, from_L1_3, from_psf2, total, from_psf3, from_psf, joined):
-    t = where(from_L1_3[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
+def absorb__joined(first, last, H, W, n, y, from_L1_2, from_psf2, total, from_psf3, from_psf, joined):
+    t = where(from_L1_2[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0)) * from_psf[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = i0 * n
@@ -393,36 +396,41 @@ def absorb__joined(first, last, H, W, n, y, from_L1_3, from_psf2, total, from_ps
 
 
 @kernel.reaching()
-def absorb__total2(first, last, n, n2, from_L1_2, adjoint, total2):
-    from_L1_2_ = from_L1_2[0]
+def absorb__total2(first, last, n, n2, from_L1, adjoint, total2):
+    from_L1_ = from_L1[0]
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            t = from_L1_2_ * adjoint[row + i1]
+            t = from_L1_ * adjoint[row + i1]
             value = t * t
             total2[i0] += value
 
 
 @kernel
-def absorb__from_L1_y(first, last, total2, from_sizes, from_L1_3, from_psf2, total, from_psf3, from_psf, from_L1_y2, from_L1_y, from_L1_psf2, from_L1_psf):
-    t = where(from_L1_3[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0))
+def absorb__from_L1_y(first, last, total2, from_sizes, from_L1_2, from_psf2, total, from_psf3, from_L1_3, from_eps, from_sizes2, from_psf, from_L1_y3, from_L1_y2, from_L1_y, from_L1_psf2, from_L1_psf):
+    t = where(from_L1_2[0] < from_psf2[0], total[0] * from_psf3[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
+    t4 = t3 * from_L1_3[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes2[0] < from_eps_)
     value = real(1) / t3
-    value2 = t * from_psf[0]
-    from_L1_y2[0] = value
+    value2 = where(test, real(1.0), real(0.0))
+    value3 = t * from_psf[0]
+    from_L1_y3[0] = value
+    from_L1_y2[0] = value2
     from_L1_y[0] = t3
-    from_L1_psf2[0] = value2
+    from_L1_psf2[0] = value3
     from_L1_psf[0] = t
 
 
-def absorb(run, H, W, from_L1_3, from_psf2, from_psf, y, from_psf3, from_L1_2, blur, from_sizes):
+def absorb(run, H, W, from_L1_2, from_psf2, from_psf, y, from_psf3, from_L1, blur, from_sizes, from_L1_3, from_eps, from_sizes2):
     """What depends on the measurements."""
     total = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [from_psf, y], [total])
     joined = run.empty(H, 2*W)
     run.zero(joined)
-    run.launch(absorb__joined, (H, W), 0, [H, W, 2*W], [y, from_L1_3, from_psf2, total, from_psf3, from_psf, joined])
+    run.launch(absorb__joined, (H, W), 0, [H, W, 2*W], [y, from_L1_2, from_psf2, total, from_psf3, from_psf, joined])
     joined2 = run.empty(2*H, 2*W)
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
@@ -431,15 +439,16 @@ def absorb(run, H, W, from_L1_3, from_psf2, from_psf, y, from_psf3, from_L1_2, b
     run.call(blur.adjoint, adjoint, joined2)
     run.release(joined2)
     total2 = run.empty()
-    run.launch(absorb__total2, (2*H, 2*W), 0, [2*H, 2*W], [from_L1_2, adjoint], [total2])
+    run.launch(absorb__total2, (2*H, 2*W), 0, [2*H, 2*W], [from_L1, adjoint], [total2])
     run.release(adjoint)
+    from_L1_y3 = run.output('from_L1_y3')
     from_L1_y2 = run.output('from_L1_y2')
     from_L1_y = run.output('from_L1_y')
     from_L1_psf2 = run.output('from_L1_psf2')
     from_L1_psf = run.output('from_L1_psf')
-    run.launch(absorb__from_L1_y, (), None, [], [total2, from_sizes, from_L1_3, from_psf2, total, from_psf3, from_psf, from_L1_y2, from_L1_y, from_L1_psf2, from_L1_psf])
+    run.launch(absorb__from_L1_y, (), None, [], [total2, from_sizes, from_L1_2, from_psf2, total, from_psf3, from_L1_3, from_eps, from_sizes2, from_psf, from_L1_y3, from_L1_y2, from_L1_y, from_L1_psf2, from_L1_psf])
     run.release(total2, total)
-    return ['from_L1_psf', 'from_L1_psf2', 'from_L1_y', 'from_L1_y2']
+    return ['from_L1_psf', 'from_L1_psf2', 'from_L1_y', 'from_L1_y2', 'from_L1_y3']
 
 
 @kernel.reaching()
@@ -455,43 +464,43 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_psf_L(first, last, D, from_psf, from_L1_3, from_psf2, from_psf3, dtotal, dfrom_psf_L1, dfrom_L1_psf):
+def absorb_tangent__dfrom_psf_L(first, last, D, from_psf, from_L1_2, from_psf2, from_psf3, dtotal, dfrom_psf_L1, dfrom_L1_psf):
     for d in range(D):
-        dt = where(from_L1_3[0] < from_psf2[0], from_psf3[0] * dtotal[d], real(0.0))
+        dt = where(from_L1_2[0] < from_psf2[0], from_psf3[0] * dtotal[d], real(0.0))
         dvalue = from_psf[0] * dt
         dfrom_psf_L1[d] = dvalue
         dfrom_L1_psf[d] = dt
 
 
-def absorb_tangent(run, D, H, W, from_L1_3, from_psf2, from_psf3, from_psf, dy):
+def absorb_tangent(run, D, H, W, from_L1_2, from_psf2, from_psf3, from_psf, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_psf, dy], [dtotal])
     dfrom_psf_L1 = run.output('dfrom_psf_L1', D)
     dfrom_L1_psf = run.output('dfrom_L1_psf', D)
-    run.launch(absorb_tangent__dfrom_psf_L, (), None, [D], [from_psf, from_L1_3, from_psf2, from_psf3, dtotal, dfrom_psf_L1, dfrom_L1_psf])
+    run.launch(absorb_tangent__dfrom_psf_L, (), None, [D], [from_psf, from_L1_2, from_psf2, from_psf3, dtotal, dfrom_psf_L1, dfrom_L1_psf])
     run.release(dtotal)
     return ['dfrom_L1_psf', 'dfrom_psf_L1']
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes4, sigma1, L1, tau, from_L1, lam, from_L1_y2, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_4, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1):
     sigma2_ = sigma2[0]
     from_L1_y_ = from_L1_y[0]
-    from_sizes4_ = from_sizes4[0]
+    from_sizes2_ = from_sizes2[0]
     sigma1_ = sigma1[0]
-    from_L1_ = from_L1[0]
+    from_L1_4_ = from_L1_4[0]
     lam_ = lam[0]
-    t = lam_ * from_L1_y2[0]
-    t2 = where(from_L1_ < t, from_L1_, t)
+    t = lam_ * from_L1_y3[0]
+    t2 = where(from_L1_4_ < t, from_L1_4_, t)
     t3 = L1_L1[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     held_tau_ = held_tau[0]
     t5 = real(1) / sigma2_
     t6 = real(1) / sigma1_
     t7 = real(1.0) + t6
-    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_L1_y_ * from_sizes4_)
-    value2 = real(1) / (sigma1_ * L1[0] * from_L1_y_ * from_sizes4_)
+    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_L1_y_ * from_sizes2_)
+    value2 = real(1) / (sigma1_ * L1[0] * from_L1_y_ * from_sizes2_)
     value3 = real(2.0) * tau[0]
     value4 = real(1e-12) * t4
     value5 = real(100000000.0) * t4
@@ -510,7 +519,7 @@ def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes4, sigma1, 
     one_over_sigma1[0] = t6
 
 
-def prepare(run, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau, L1, from_L1_y, from_sizes4):
+def prepare(run, sigma1, sigma2, lam, held_tau, from_L1_4, from_L1_y3, L1_L1, tau, L1, from_L1_y, from_sizes2):
     """What depends on the params and settings."""
     from_sigma2_L1 = run.output('from_sigma2_L1')
     from_sigma1_L1 = run.output('from_sigma1_L1')
@@ -522,7 +531,7 @@ def prepare(run, sigma1, sigma2, lam, held_tau, from_L1, from_L1_y2, L1_L1, tau,
     one_over_sigma2 = run.output('one_over_sigma2')
     from_sigma1 = run.output('from_sigma1')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes4, sigma1, L1, tau, from_L1, lam, from_L1_y2, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1])
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_4, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1])
     return [
         'one_over_sigma1', 'from_sigma1', 'one_over_sigma2', 'one_over_sigma2_lam', 'from_held_tau',
         'from_L1_lam', 'from_L1_lam2', 'from_tau', 'from_sigma1_L1', 'from_sigma2_L1',
@@ -551,7 +560,7 @@ def normal(W, H, vector, blur):
     }
 
 
-def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
+def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax, from_L1_y2):
     """What must hold, by what it means if it does not."""
     t = xp.where(sigma1 < sigma2, sigma2, sigma1) * L2
     t2 = sigma1 * L1_L1 + 8.000000000000002 * sigma2
@@ -566,11 +575,12 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax):
         'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_L1_y2,
     }
 
 
 @kernel
-def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, spread_, relax, tau, sigma2, sigma1):
+def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1_4, lam, from_L1_y3, L1_L1, spread_, relax, tau, sigma2, sigma1):
     held_relax_ = held_relax[0]
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
@@ -581,9 +591,9 @@ def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, 
     t2 = real(0.99) * (real(1) / (t * L2_))
     t3 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t2, real(0.1)))
     held_sigma2_ = held_sigma2[0]
-    from_L1_ = from_L1[0]
-    t4 = lam[0] * from_L1_y2[0]
-    t5 = where(from_L1_ < t4, from_L1_, t4)
+    from_L1_4_ = from_L1_4[0]
+    t4 = lam[0] * from_L1_y3[0]
+    t5 = where(from_L1_4_ < t4, from_L1_4_, t4)
     L1_L1_ = L1_L1[0]
     t6 = L1_L1_ + real(8.000000000000002) * t5
     t7 = where(t6 > real(0.0), t6, real(1.0))
@@ -602,14 +612,14 @@ def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, 
     sigma1[0] = t3
 
 
-def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, held_relax, from_L1_y):
+def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1_4, lam, from_L1_y3, L1_L1, held_relax, from_L1_y):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1, lam, from_L1_y2, L1_L1, spread_, relax, tau, sigma2, sigma1])
+    run.launch(settings__spread, (), None, [], [from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1_4, lam, from_L1_y3, L1_L1, spread_, relax, tau, sigma2, sigma1])
     return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
@@ -646,13 +656,13 @@ def start__p2_Y_before(first, last, n, n2, p2_Y_before, p2_X_before):
 
 
 @kernel.reaching()
-def start__x(first, last, n, n2, from_L1_2, adjoint, from_L1_psf, x):
-    from_L1_2_ = from_L1_2[0]
+def start__x(first, last, n, n2, from_L1, adjoint, from_L1_psf, x):
+    from_L1_ = from_L1[0]
     from_L1_psf_ = from_L1_psf[0]
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            value = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
+            value = from_L1_ * adjoint[row + i1] + from_L1_psf_
             x[row + i1] = value
 
 
@@ -682,7 +692,7 @@ def start__x_before(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, x, x_be
             x_before[row8 + i1] = t3
 
 
-def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
+def start(run, H, W, from_L1, y, from_L1_psf2, blur, from_L1_psf):
     """The first state."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -710,7 +720,7 @@ def start(run, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf):
     run.call(blur.adjoint, adjoint, joined2)
     run.release(joined2)
     x = run.output('x', 2*H, 2*W)
-    run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1_2, adjoint, from_L1_psf, x])
+    run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1, adjoint, from_L1_psf, x])
     run.release(adjoint)
     x_before = run.output('x_before', H7, 2*W)
     run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before])
@@ -788,13 +798,13 @@ def adapt__x_before(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, x, x_be
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from_sizes4, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes3, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
     sigma2_ = sigma2[0]
     from_L1_lam_ = from_L1_lam[0]
-    from_sizes3_ = from_sizes3[0]
-    t = sqrt(from_sizes3_ * total2[0])
-    t2 = sqrt(from_sizes3_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
+    from_sizes4_ = from_sizes4[0]
+    t = sqrt(from_sizes4_ * total2[0])
+    t2 = sqrt(from_sizes4_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = where(t2 >= real(0.0), t2 * one_over_sigma2[0], real(1.0))
     t4 = sqrt(t3)
     t5 = sqrt(t4)
@@ -806,7 +816,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from
     from_L1_lam2_ = from_L1_lam2[0]
     t11 = where(t10 < from_L1_lam2_, from_L1_lam2_, t10)
     sigma1_ = sigma1[0]
-    t12 = sqrt(from_sizes2[0] * total[0]) * (real(1) / (L1[0] * t))
+    t12 = sqrt(from_sizes3[0] * total[0]) * (real(1) / (L1[0] * t))
     t13 = where(t12 >= real(0.0), t12 * one_over_sigma1[0], real(1.0))
     t14 = sqrt(t13)
     t15 = sqrt(t14)
@@ -822,7 +832,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_L1_lam, from
     next_held_sigma1[0] = value2
 
 
-def adapt(run, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L1, from_sizes3, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_Y, p2_Y_before, p2_X, p2_X_before, one_over_sigma2, from_L1_lam2):
+def adapt(run, H, W, from_held_tau, sigma1, from_sizes3, p1, p1_before, L1, from_sizes4, x, x_before, one_over_sigma1, sigma2, from_L1_lam, p2_Y, p2_Y_before, p2_X, p2_X_before, one_over_sigma2, from_L1_lam2):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -837,7 +847,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_sizes2, p1, p1_before, L1, from
     run.launch(adapt__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before, p2_Y, p2_X, p2_Y_before, p2_X_before], [total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, from_sizes3, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes2, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_L1_lam, from_sizes4, total3, total2, one_over_sigma2, from_L1_lam2, sigma1, from_sizes3, total, L1, one_over_sigma1, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return ['next held_sigma1', 'next held_sigma2', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
 
@@ -926,10 +936,10 @@ def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, forwa
 
 
 @kernel
-def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
+def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps2, total, from_tau, total4, total2, residual_2, residual_1, residual_0):
     forces = sqrt(total4[0] + total2[0])
     t = sqrt(total[0])
-    t2 = sqrt(total3[0]) - from_eps[0] * t
+    t2 = sqrt(total3[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
     value2 = sqrt(total5[0]) * from_sigma2_L1[0]
     value3 = sqrt(total6[0]) * from_sigma1_L1[0]
@@ -938,7 +948,7 @@ def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps2, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
     """How far the state is from optimal."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
@@ -970,7 +980,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps, from_tau, from_sig
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total5, from_sigma2_L1, total6, from_sigma1_L1, total3, from_eps2, total, from_tau, total4, total2, residual_2, residual_1, residual_0])
     run.release(total5, total6, total3, total, total4, total2)
     return ['residual 0', 'residual 1', 'residual 2']
 
@@ -1182,8 +1192,8 @@ def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1,
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx):
-    from_L1_2_ = from_L1_2[0]
+def start_tangent__x(first, last, D, n, n2, from_L1, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx):
+    from_L1_ = from_L1[0]
     from_L1_psf_ = from_L1_psf[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -1191,16 +1201,16 @@ def start_tangent__x(first, last, D, n, n2, from_L1_2, adjoint, from_L1_psf, dad
             drow = d * n2 * n + row
             dfrom_L1_psf_ = dfrom_L1_psf[d]
             for i1 in simd(0, n2):
-                dvalue = from_L1_2_ * dadjoint[drow + i1] + dfrom_L1_psf_
+                dvalue = from_L1_ * dadjoint[drow + i1] + dfrom_L1_psf_
                 dx[drow + i1] = dvalue
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            value = from_L1_2_ * adjoint[row + i1] + from_L1_psf_
+            value = from_L1_ * adjoint[row + i1] + from_L1_psf_
             x[row + i1] = value
 
 
-def start_tangent(run, D, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf, dy, dfrom_psf_L1, dfrom_L1_psf):
+def start_tangent(run, D, H, W, from_L1, y, from_L1_psf2, blur, from_L1_psf, dy, dfrom_psf_L1, dfrom_L1_psf):
     """The first state, with tangents."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -1239,7 +1249,7 @@ def start_tangent(run, D, H, W, from_L1_2, y, from_L1_psf2, blur, from_L1_psf, d
     run.release(djoined2)
     x = run.output('x', 2*H, 2*W)
     dx = run.output('dx', D, 2*H, 2*W)
-    run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1_2, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx])
+    run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx])
     run.release(adjoint, dadjoint)
     x_before = run.output('x_before', H7, 2*W)
     run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before])

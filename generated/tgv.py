@@ -393,13 +393,16 @@ def setup(real, xp, H, W, eps):
     H2 = H // 256
     H3 = (H*W) // 65536
     t = real(H*W)
+    t2 = 3.0 * t
     return {
         'from_sizes': 0.0001 * t,
         'from_sizes2': 1 / t,
-        'from_sizes3': 1 / (3.0 * t),
-        'from_sizes4': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes5': xp.sqrt(real(3*H*W)),
+        'from_sizes3': 1 / t2,
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes4': xp.sqrt(t2),
+        'from_sizes5': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
+        'from_sizes6': xp.sqrt(real(3*H*W)),
     }
 
 
@@ -424,33 +427,37 @@ def absorb__total2(first, last, H, W, n, y, from_sizes, total, from_sizes2, tota
 
 
 @kernel
-def absorb__from_y(first, last, n, total2, from_sizes3, from_sizes, total, from_sizes2, from_y2, from_y):
+def absorb__from_y(first, last, n, total2, from_sizes3, from_sizes, total, from_sizes2, from_eps, from_sizes4, from_y2, from_y_eps, from_y):
     t = real(1e-05) * absolute(where(from_sizes[0] < real(n), total[0] * from_sizes2[0], real(0.0)))
     t2 = sqrt(total2[0] * from_sizes3[0]) + t
     t3 = where(t2 > real(0.0), t2, real(1.0))
+    from_eps_ = from_eps[0]
+    t4 = where((t3 * from_eps_ > real(3.0)) & (t3 * from_sizes4[0] < from_eps_), real(1.0), real(0.0))
     value = real(1) / t3
     from_y2[0] = value
+    from_y_eps[0] = t4
     from_y[0] = t3
 
 
-def absorb(run, H, W, y, from_sizes, from_sizes2, from_sizes3):
+def absorb(run, H, W, y, from_sizes, from_sizes2, from_sizes3, from_eps, from_sizes4):
     """What depends on the measurements."""
     total = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [y], [total])
     total2 = run.empty()
     run.launch(absorb__total2, (H, W), 0, [H, W, H*W], [y, from_sizes, total, from_sizes2], [total2])
     from_y2 = run.output('from_y2')
+    from_y_eps = run.output('from_y_eps')
     from_y = run.output('from_y')
-    run.launch(absorb__from_y, (), None, [H*W], [total2, from_sizes3, from_sizes, total, from_sizes2, from_y2, from_y])
+    run.launch(absorb__from_y, (), None, [H*W], [total2, from_sizes3, from_sizes, total, from_sizes2, from_eps, from_sizes4, from_y2, from_y_eps, from_y])
     run.release(total2, total)
-    return ['from_y', 'from_y2']
+    return ['from_y', 'from_y_eps', 'from_y2']
 
 
 @kernel
-def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes5, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau):
+def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes6, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau):
     sigma2_ = sigma2[0]
     from_y_ = from_y[0]
-    from_sizes5_ = from_sizes5[0]
+    from_sizes6_ = from_sizes6[0]
     sigma1_ = sigma1[0]
     tau_ = tau[0]
     lam_ = lam[0]
@@ -469,8 +476,8 @@ def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes5, sigma1, tau
     t11 = real(1.0) + tau_
     t12 = where(t11 > real(0.0), real(1) / t11, real(0.0))
     t13 = real(1) / sigma1_
-    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_y_ * from_sizes5_)
-    value2 = real(1) / (real(3.0000000000000004) * sigma1_ * from_y_ * from_sizes5_)
+    value = real(1) / (real(2.8284271247461903) * sigma2_ * from_y_ * from_sizes6_)
+    value2 = real(1) / (real(3.0000000000000004) * sigma1_ * from_y_ * from_sizes6_)
     value3 = real(2.0) * tau_
     value4 = real(1e-12) * t8
     value5 = real(100000000.0) * t8
@@ -499,7 +506,7 @@ def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes5, sigma1, tau
     from_tau[0] = t12
 
 
-def prepare(run, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes5):
+def prepare(run, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes6):
     """What depends on the params and settings."""
     from_sigma2_y = run.output('from_sigma2_y')
     from_sigma1_y = run.output('from_sigma1_y')
@@ -517,7 +524,7 @@ def prepare(run, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, fro
     one_over_sigma1_lam = run.output('one_over_sigma1_lam')
     one_over_sigma1 = run.output('one_over_sigma1')
     from_tau = run.output('from_tau')
-    run.launch(prepare__from_sigma2_y, (), None, [], [sigma2, from_y, from_sizes5, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau])
+    run.launch(prepare__from_sigma2_y, (), None, [], [sigma2, from_y, from_sizes6, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau])
     return [
         'from_tau', 'one_over_sigma1', 'one_over_sigma1_lam', 'from_tau2', 'lam_ratio', 'one_over_sigma2',
         'one_over_sigma2_lam_ratio', 'from_sigma2', 'from_held_tau', 'from_lam_y', 'from_lam_y2',
@@ -557,7 +564,7 @@ def normal(vector):
     }
 
 
-def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax):
+def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax, from_y_eps):
     """What must hold, by what it means if it does not."""
     t = 11.828427124746192 * xp.where(sigma1 < sigma2, sigma2, sigma1)
     t2 = 9.000000000000004 * sigma1 + 8.000000000000002 * sigma2
@@ -575,6 +582,7 @@ def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax):
         'the weight of norm21(symgrad() @ v) must not be negative: the problem would not be convex': xp.where(t3 >= 0.0, real(1.0), 0.0),
         'the weight of norm21(symgrad() @ v) must be finite': xp.where(xp.isfinite(t3), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t8 & t9, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_y_eps,
     }
 
 
@@ -773,13 +781,13 @@ def adapt__p1_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p1_H, p
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, from_sizes4, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, from_sizes5, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
     sigma2_ = sigma2[0]
     from_lam_ratio_ = from_lam_ratio[0]
-    from_sizes4_ = from_sizes4[0]
-    t = sqrt(from_sizes4_ * total2[0])
-    t2 = sqrt(from_sizes4_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
+    from_sizes5_ = from_sizes5[0]
+    t = sqrt(from_sizes5_ * total2[0])
+    t2 = sqrt(from_sizes5_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
     t3 = where(t2 >= real(0.0), t2 * one_over_sigma2[0], real(1.0))
     t4 = sqrt(t3)
     t5 = sqrt(t4)
@@ -792,7 +800,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, f
     t11 = where(t10 < from_lam_ratio2_, from_lam_ratio2_, t10)
     sigma1_ = sigma1[0]
     from_lam_y_ = from_lam_y[0]
-    t12 = sqrt(from_sizes4_ * total[0]) * (real(1) / (real(3.0000000000000004) * t))
+    t12 = sqrt(from_sizes5_ * total[0]) * (real(1) / (real(3.0000000000000004) * t))
     t13 = where(t12 >= real(0.0), t12 * one_over_sigma1[0], real(1.0))
     t14 = sqrt(t13)
     t15 = sqrt(t14)
@@ -809,7 +817,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, f
     next_held_sigma1[0] = value2
 
 
-def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes4, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio2):
+def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes5, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio2):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -820,7 +828,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes4, p1_H, p1_H_
     run.launch(adapt__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio, from_sizes4, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio, from_sizes5, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'p1_H_before', 'p1_W_before', 'x_x_before', 'x_v_H_before',
@@ -941,10 +949,10 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
 
 
 @kernel
-def review__residual(first, last, total6, from_sigma2_y, total5, from_sigma1_y, total, from_eps, total2, from_tau3, total3, total4, residual_2, residual_1, residual_0):
+def review__residual(first, last, total6, from_sigma2_y, total5, from_sigma1_y, total, from_eps2, total2, from_tau3, total3, total4, residual_2, residual_1, residual_0):
     forces = sqrt(total3[0] + total4[0])
     t = sqrt(total2[0])
-    t2 = sqrt(total[0]) - from_eps[0] * t
+    t2 = sqrt(total[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau3[0] * forces + real(1e-07) * t))
     value2 = sqrt(total6[0]) * from_sigma2_y[0]
     value3 = sqrt(total5[0]) * from_sigma1_y[0]
@@ -953,7 +961,7 @@ def review__residual(first, last, total6, from_sigma2_y, total5, from_sigma1_y, 
     residual_0[0] = value
 
 
-def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_eps, from_tau3, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, from_sigma1_y, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2, from_sigma2_y):
+def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_eps2, from_tau3, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, from_sigma1_y, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2, from_sigma2_y):
     """How far the state is from optimal."""
     total = run.empty()
     total2 = run.empty()
@@ -969,7 +977,7 @@ def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total6, from_sigma2_y, total5, from_sigma1_y, total, from_eps, total2, from_tau3, total3, total4, residual_2, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total6, from_sigma2_y, total5, from_sigma1_y, total, from_eps2, total2, from_tau3, total3, total4, residual_2, residual_1, residual_0])
     run.release(total6, total5, total, total2, total3, total4)
     return ['residual 0', 'residual 1', 'residual 2']
 

@@ -162,13 +162,13 @@ def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
     return ['z', 'dz', 'u', 'du', 'x', 'dx']
 
 
-def setup(xp, real, like, N, weight, eps):
+def setup(real, xp, like, N, weight, eps):
     """What depends on the data alone."""
-    t = calls.largest(weight, rank=1)
-    t2 = 3.125 * t
-    t3 = real(N)
-    t4 = xp.where(weight > 0.0, real(1.0), 0.0)
-    t5 = views.total(t4 * t4, (-1,))
+    t = real(N)
+    t2 = xp.where(weight > 0.0, real(1.0), 0.0)
+    t3 = views.total(t2 * t2, (-1,))
+    t4 = calls.largest(weight, rank=1)
+    t5 = 3.125 * t4
 
     def apply(probe):
         return weight * probe
@@ -180,16 +180,18 @@ def setup(xp, real, like, N, weight, eps):
         return t8
 
     return {
-        'from_weight': t,
-        'from_weight2': xp.where(t2 > 0.0, t2, xp.inf),
-        'from_sizes': 0.0001 * t3,
-        'from_weight3': t5,
-        'from_weight4': 1 / t5,
-        'from_sizes2': 1 / t3,
+        'from_sizes': 0.0001 * t,
+        'from_weight': t3,
+        'from_weight2': 1 / t3,
+        'from_sizes2': 1 / t,
+        'from_weight3': t4,
+        'from_weight4': xp.where(t4 > 0.0, t4, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes3': xp.sqrt(t),
+        'from_weight5': xp.where(t5 > 0.0, t5, xp.inf),
         'from_weight_probe': calls.Symmetric(apply, size=N, bandwidth=2, like=like),
         'from_probe': calls.Symmetric(apply2, size=N, bandwidth=2, like=like),
-        'from_eps': 4.0 * eps,
-        'from_sizes3': xp.sqrt(t3),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -206,8 +208,8 @@ def absorb__weight_y(first, last, N, weight, y, weight_y, total):
 
 
 @kernel
-def absorb__total(first, last, N, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
-    t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__total(first, last, N, weight, y, from_sizes, from_weight, total, from_weight2, total2):
+    t2 = where(from_sizes[0] < from_weight[0], total[0] * from_weight2[0], real(0.0))
     for i0 in simd(first, last):
         t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
         t3 = t * y[i0] - t2 * t
@@ -216,32 +218,41 @@ def absorb__total(first, last, N, weight, y, from_sizes, from_weight3, total, fr
 
 
 @kernel
-def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
-    t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight, total, from_weight2, from_sizes3, from_weight4, from_eps, from_weight_y5, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+    t = where(from_sizes[0] < from_weight[0], total[0] * from_weight2[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (real(4.0) * t3 * from_sizes3[0])
+    from_sizes3_ = from_sizes3[0]
+    t4 = t3 * from_weight4[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes3_ < from_eps_)
+    value = real(1) / (real(4.0) * t3 * from_sizes3_)
     value2 = real(1) / t3
-    from_weight_y4[0] = value
-    from_weight_y3[0] = value2
+    value3 = where(test, real(1.0), real(0.0))
+    from_weight_y5[0] = value
+    from_weight_y4[0] = value2
+    from_weight_y3[0] = value3
     from_weight_y2[0] = t3
     from_weight_y[0] = t
 
 
-def absorb(run, N, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2, from_sizes3):
+def absorb(run, N, from_sizes, from_weight, weight, y, from_weight2, from_sizes2, from_weight4, from_eps, from_sizes3):
     """What depends on the measurements."""
     total = run.empty()
     weight_y = run.output('weight_y', N)
     run.launch(absorb__weight_y, (N,), 0, [N], [weight, y, weight_y], [total])
     total2 = run.empty()
-    run.launch(absorb__total, (N,), 0, [N], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
+    run.launch(absorb__total, (N,), 0, [N], [weight, y, from_sizes, from_weight, total, from_weight2], [total2])
+    from_weight_y5 = run.output('from_weight_y5')
     from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight, total, from_weight2, from_sizes3, from_weight4, from_eps, from_weight_y5, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'weight_y', 'from_weight_y4']
+    return [
+        'from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4', 'weight_y', 'from_weight_y5',
+    ]
 
 
 @kernel
@@ -259,31 +270,31 @@ def absorb_tangent__dweight_y(first, last, D, N, weight, dy, dweight_y, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight, from_weight2, dtotal, dfrom_weight_y):
     for d in range(D):
-        dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
+        dvalue = where(from_sizes[0] < from_weight[0], from_weight2[0] * dtotal[d], real(0.0))
         dfrom_weight_y[d] = dvalue
 
 
-def absorb_tangent(run, D, N, from_sizes, from_weight3, from_weight4, weight, dy):
+def absorb_tangent(run, D, N, from_sizes, from_weight, from_weight2, weight, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     dweight_y = run.output('dweight_y', D, N)
     run.launch(absorb_tangent__dweight_y, (N,), 0, [D, N], [weight, dy, dweight_y], [dtotal])
     dfrom_weight_y = run.output('dfrom_weight_y', D)
-    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight, from_weight2, dtotal, dfrom_weight_y])
     run.release(dtotal)
     return ['dfrom_weight_y', 'dweight_y']
 
 
-def prepare(xp, real, like, N, rho, lam, from_weight_probe, from_probe, from_weight2, from_weight_y3, from_weight):
+def prepare(xp, real, like, N, rho, lam, from_weight_probe, from_probe, from_weight5, from_weight_y4, from_weight3):
     """What depends on the params and settings."""
-    stiffness = from_weight + 16.0 * xp.absolute(rho)
+    stiffness = from_weight3 + 16.0 * xp.absolute(rho)
     t = 1 / rho
     t2 = calls.System(calls.weighted(real(1.0), from_weight_probe, rho, from_probe), size=N, bandwidth=2, like=like)
-    t3 = lam * from_weight_y3
-    t4 = xp.where(from_weight2 < t3, from_weight2, t3)
-    t5 = from_weight + 16.0 * t4
+    t3 = lam * from_weight_y4
+    t4 = xp.where(from_weight5 < t3, from_weight5, t3)
+    t5 = from_weight3 + 16.0 * t4
     t6 = xp.where(t4 > 0.0, t4, 0.00625 * xp.where(t5 > 0.0, t5, 1.0))
     return {
         'one_over_rho': t,
@@ -338,24 +349,25 @@ def check_data(real, xp, N):
     }
 
 
-def check_weights(real, xp, lam, rho, relax):
+def check_weights(real, xp, lam, rho, relax, from_weight_y3):
     """What must hold, by what it means if it does not."""
     t = xp.where(((rho > 0.0) & (relax > 0.0)) & (relax < 2.0), real(0.0), 1.0) == 0.0
     return {
         'the weight of norm1(diff(order=2) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(diff(order=2) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_weight_y3,
     }
 
 
 @kernel
-def settings__spread(first, last, from_weight_y2, held_relax, held_rho, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, rho):
+def settings__spread(first, last, from_weight_y2, held_relax, held_rho, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, rho):
     held_relax_ = held_relax[0]
     held_rho_ = held_rho[0]
-    from_weight2_ = from_weight2[0]
-    t = lam[0] * from_weight_y3[0]
-    t2 = where(from_weight2_ < t, from_weight2_, t)
-    t3 = from_weight[0] + real(16.0) * t2
+    from_weight5_ = from_weight5[0]
+    t = lam[0] * from_weight_y4[0]
+    t2 = where(from_weight5_ < t, from_weight5_, t)
+    t3 = from_weight3[0] + real(16.0) * t2
     t4 = where(t2 > real(0.0), t2, real(0.00625) * where(t3 > real(0.0), t3, real(1.0)))
     value = from_weight_y2[0]
     value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
@@ -365,12 +377,12 @@ def settings__spread(first, last, from_weight_y2, held_relax, held_rho, from_wei
     rho[0] = value3
 
 
-def settings(run, held_rho, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+def settings(run, held_rho, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho = run.output('rho')
-    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_rho, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, rho])
+    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_rho, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, rho])
     return ['rho', 'relax', 'spread']
 
 
@@ -504,18 +516,18 @@ def review__total2(first, last, N, n, weight, x, weight_y, rho, t, from_rho, tot
 
 
 @kernel
-def review__residual(first, last, total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0):
+def review__residual(first, last, total2, from_weight_y5, total3, from_eps2, total, total4, residual_1, residual_0):
     forces = sqrt(total4[0])
     t = sqrt(total[0])
-    t2 = sqrt(total3[0]) - from_eps[0] * t
+    t2 = sqrt(total3[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
-    value2 = sqrt(total2[0]) * from_weight_y4[0]
+    value2 = sqrt(total2[0]) * from_weight_y5[0]
     value3 = real(2.0) * value
     residual_1[0] = value2
     residual_0[0] = value3
 
 
-def review(run, N, weight, x, weight_y, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps, stiffness, from_weight_y4):
+def review(run, N, weight, x, weight_y, rho, z, relax, one_over_rho, u, lam, one_over_rho_lam, from_rho, from_eps2, stiffness, from_weight_y5):
     """How far the state is from optimal."""
     total = run.empty()
     run.launch(review__total, (N,), 0, [N], [stiffness, x], [total])
@@ -528,7 +540,7 @@ def review(run, N, weight, x, weight_y, rho, z, relax, one_over_rho, u, lam, one
     run.release(t)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total2, from_weight_y4, total3, from_eps, total, total4, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total2, from_weight_y5, total3, from_eps2, total, total4, residual_1, residual_0])
     run.release(total2, total3, total, total4)
     return ['residual 0', 'residual 1']
 

@@ -226,35 +226,38 @@ def setup(real, xp, wide, like, H, W, psf, eps):
     blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
     t = real(blur.norm())
     t2 = t * t
-    t3 = 6.249999999999998 * t2
+    t3 = t2 > 0.0
     t4 = real(H*W)
     t5 = views.total(psf, (-2, -1))
     t6 = t4 * (t5 * t5)
-    t7 = views.roll(calls.impulse(shape=(5, 5), axes=(-2, -1), basis='fourier', like=wide), -2, -2)
-    t8 = views.roll(t7, -1, -2)
-    t9 = views.roll(t8, -1, 1) - t8
-    t10 = views.roll(t8, -2, 1) - t8
-    t11 = views.roll(t9, -1, -1) - t9 - t10 + views.roll(t10, -2, -1)
-    t12 = calls.reshape(calls.stencil_gains(t11, lengths=(H, 1), like=like), source=(H, 1), target=(H,))
-    t13 = calls.reshape(calls.stencil_gains(t11, lengths=(1, W), like=like), source=(1, W2 + 1), target=(W2 + 1,))
-    t14 = calls.reshape(calls.stencil_gains(t11, lengths=(1, 1), like=like), source=(1, 1), target=())
+    t7 = 6.249999999999998 * t2
+    t8 = views.roll(calls.impulse(shape=(5, 5), axes=(-2, -1), basis='fourier', like=wide), -2, -2)
+    t9 = views.roll(t8, -1, -2)
+    t10 = views.roll(t9, -1, 1) - t9
+    t11 = views.roll(t9, -2, 1) - t9
+    t12 = views.roll(t10, -1, -1) - t10 - t11 + views.roll(t11, -2, -1)
+    t13 = calls.reshape(calls.stencil_gains(t12, lengths=(H, 1), like=like), source=(H, 1), target=(H,))
+    t14 = calls.reshape(calls.stencil_gains(t12, lengths=(1, W), like=like), source=(1, W2 + 1), target=(W2 + 1,))
+    t15 = calls.reshape(calls.stencil_gains(t12, lengths=(1, 1), like=like), source=(1, 1), target=())
     return {
         'blur': blur,
         'from_blur': t2,
-        'from_blur2': xp.where(t3 > 0.0, t3, xp.inf),
-        'from_blur3': xp.where(t2 > 0.0, 1 / t2, 0.0),
-        'from_blur4': 0.0001 * t2 * t4,
+        'from_blur2': xp.where(t3, 1 / t2, 0.0),
+        'from_blur3': 0.0001 * t2 * t4,
         'from_psf': t5,
         'from_psf2': t6,
         'from_psf3': 1 / t6,
         'from_sizes': 1 / t4,
-        'from_blur5': blur.power(),
-        'from_sizes2': t12,
+        'from_blur4': xp.where(t3, t2, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t4),
+        'from_blur5': xp.where(t7 > 0.0, t7, xp.inf),
+        'from_blur6': blur.power(),
         'from_sizes3': t13,
         'from_sizes4': t14,
-        'from_sizes5': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes6': xp.sqrt(t4),
+        'from_sizes5': t15,
+        'from_sizes6': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -269,52 +272,62 @@ def absorb__total(first, last, H, W, from_psf, y, total):
 
 
 @kernel.reaching()
-def absorb__total2(first, last, H, W, n, from_blur3, from_y_blur, from_blur4, from_psf2, total, from_psf3, from_sizes, total2):
-    from_blur3_ = from_blur3[0]
+def absorb__total2(first, last, H, W, n, from_blur2, from_y_blur, from_blur3, from_psf2, total, from_psf3, from_sizes, total2):
+    from_blur2_ = from_blur2[0]
     from_psf2_ = from_psf2[0]
-    t = where(from_blur4[0] < from_psf2_, total[0] * from_psf3[0], real(0.0)) * from_psf2_ * from_sizes[0]
+    t = where(from_blur3[0] < from_psf2_, total[0] * from_psf3[0], real(0.0)) * from_psf2_ * from_sizes[0]
     t2 = where(real(n) > real(0.0), t, real(0.0))
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t3 = from_blur3_ * (from_y_blur[row + i1] - t2)
+            t3 = from_blur2_ * (from_y_blur[row + i1] - t2)
             value = t3 * t3
             total2[i0] += value
 
 
 @kernel
-def absorb__from_blur_y(first, last, n, total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes6, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
+def absorb__from_blur_y(first, last, n, total2, from_sizes, from_blur3, from_psf2, total, from_psf3, from_sizes2, from_blur4, from_eps, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf):
     from_sizes_ = from_sizes[0]
     from_psf2_ = from_psf2[0]
-    t = where(from_blur4[0] < from_psf2_, total[0] * from_psf3[0], real(0.0))
+    t = where(from_blur3[0] < from_psf2_, total[0] * from_psf3[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes_) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
-    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes6[0])
+    from_sizes2_ = from_sizes2[0]
+    t4 = t3 * from_blur4[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes2_ < from_eps_)
+    value = real(1) / (real(2.8284271247461903) * t3 * from_sizes2_)
     value2 = real(1) / t3
-    value3 = where(real(n) > real(0.0), t * from_psf2_ * from_sizes_, real(0.0))
-    from_blur_y3[0] = value
-    from_blur_y2[0] = value2
+    value3 = where(test, real(1.0), real(0.0))
+    value4 = where(real(n) > real(0.0), t * from_psf2_ * from_sizes_, real(0.0))
+    from_blur_y4[0] = value
+    from_blur_y3[0] = value2
+    from_blur_y2[0] = value3
     from_blur_y[0] = t3
-    from_blur_psf2[0] = value3
+    from_blur_psf2[0] = value4
     from_blur_psf[0] = t
 
 
-def absorb(run, H, W, y, blur, from_blur4, from_psf2, from_psf, from_psf3, from_sizes, from_blur3, from_sizes6):
+def absorb(run, H, W, y, blur, from_blur3, from_psf2, from_psf, from_psf3, from_sizes, from_blur2, from_blur4, from_eps, from_sizes2):
     """What depends on the measurements."""
     from_y_blur = run.output('from_y_blur', H, W)
     run.call(blur.adjoint, from_y_blur, y)
     total = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [from_psf, y], [total])
     total2 = run.empty()
-    run.launch(absorb__total2, (H, W), 0, [H, W, H*W], [from_blur3, from_y_blur, from_blur4, from_psf2, total, from_psf3, from_sizes], [total2])
+    run.launch(absorb__total2, (H, W), 0, [H, W, H*W], [from_blur2, from_y_blur, from_blur3, from_psf2, total, from_psf3, from_sizes], [total2])
+    from_blur_y4 = run.output('from_blur_y4')
     from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
     from_blur_psf2 = run.output('from_blur_psf2')
     from_blur_psf = run.output('from_blur_psf')
-    run.launch(absorb__from_blur_y, (), None, [H*W], [total2, from_sizes, from_blur4, from_psf2, total, from_psf3, from_sizes6, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
+    run.launch(absorb__from_blur_y, (), None, [H*W], [total2, from_sizes, from_blur3, from_psf2, total, from_psf3, from_sizes2, from_blur4, from_eps, from_blur_y4, from_blur_y3, from_blur_y2, from_blur_y, from_blur_psf2, from_blur_psf])
     run.release(total2, total)
-    return ['from_y_blur', 'from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3']
+    return [
+        'from_y_blur', 'from_blur_psf', 'from_blur_psf2', 'from_blur_y', 'from_blur_y2', 'from_blur_y3',
+        'from_blur_y4',
+    ]
 
 
 @kernel.reaching()
@@ -330,16 +343,16 @@ def absorb_tangent__dtotal(first, last, D, H, W, from_psf, dy, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_psf_blur(first, last, D, n, from_sizes, from_psf2, from_blur4, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf):
+def absorb_tangent__dfrom_psf_blur(first, last, D, n, from_sizes, from_psf2, from_blur3, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf):
     from_psf2_ = from_psf2[0]
     for d in range(D):
-        dt = where(from_blur4[0] < from_psf2_, from_psf3[0] * dtotal[d], real(0.0))
+        dt = where(from_blur3[0] < from_psf2_, from_psf3[0] * dtotal[d], real(0.0))
         dvalue = where(real(n) > real(0.0), from_sizes[0] * (from_psf2_ * dt), real(0.0))
         dfrom_psf_blur[d] = dvalue
         dfrom_blur_psf[d] = dt
 
 
-def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy, from_sizes, blur):
+def absorb_tangent(run, D, H, W, from_blur3, from_psf2, from_psf3, from_psf, dy, from_sizes, blur):
     """What depends on the measurements: tangents."""
     dfrom_y_blur = run.output('dfrom_y_blur', D, H, W)
     run.call(blur.adjoint, dfrom_y_blur, dy)
@@ -347,32 +360,32 @@ def absorb_tangent(run, D, H, W, from_blur4, from_psf2, from_psf3, from_psf, dy,
     run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [from_psf, dy], [dtotal])
     dfrom_psf_blur = run.output('dfrom_psf_blur', D)
     dfrom_blur_psf = run.output('dfrom_blur_psf', D)
-    run.launch(absorb_tangent__dfrom_psf_blur, (), None, [D, H*W], [from_sizes, from_psf2, from_blur4, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf])
+    run.launch(absorb_tangent__dfrom_psf_blur, (), None, [D, H*W], [from_sizes, from_psf2, from_blur3, from_psf3, dtotal, dfrom_psf_blur, dfrom_blur_psf])
     run.release(dtotal)
     return ['dfrom_blur_psf', 'dfrom_psf_blur', 'dfrom_y_blur']
 
 
-@kernel.reaching(from_sizes2=None, from_sizes3=None)
-def prepare__from_blur_rho(first, last, H, n, from_blur5, rho, from_sizes2, from_sizes3, from_sizes4, from_blur_rho):
+@kernel.reaching(from_sizes3=None, from_sizes4=None)
+def prepare__from_blur_rho(first, last, H, n, from_blur6, rho, from_sizes3, from_sizes4, from_sizes5, from_blur_rho):
     rho_ = rho[0]
-    from_sizes4_ = from_sizes4[0]
+    from_sizes5_ = from_sizes5[0]
     for i0 in range(first, last):
         row = i0 * n
         for i1 in simd(0, n):
-            t = from_blur5[row + i1] + rho_ * (from_sizes2[i0] + from_sizes3[i1] - from_sizes4_)
+            t = from_blur6[row + i1] + rho_ * (from_sizes3[i0] + from_sizes4[i1] - from_sizes5_)
             value = where(t > real(0.0), real(1) / t, real(0.0))
             from_blur_rho[row + i1] = value
 
 
 @kernel
-def prepare__stiffness(first, last, from_blur, rho, from_blur2, lam, from_blur_y2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho_lam, one_over_rho):
+def prepare__stiffness(first, last, from_blur, rho, from_blur5, lam, from_blur_y3, stiffness, from_blur_lam2, from_blur_lam, one_over_rho_lam, one_over_rho):
     from_blur_ = from_blur[0]
     rho_ = rho[0]
     stiffness2 = from_blur_ + real(8.000000000000002) * absolute(rho_)
-    from_blur2_ = from_blur2[0]
+    from_blur5_ = from_blur5[0]
     lam_ = lam[0]
-    t = lam_ * from_blur_y2[0]
-    t2 = where(from_blur2_ < t, from_blur2_, t)
+    t = lam_ * from_blur_y3[0]
+    t2 = where(from_blur5_ < t, from_blur5_, t)
     t3 = from_blur_ + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     t5 = real(1) / rho_
@@ -386,17 +399,17 @@ def prepare__stiffness(first, last, from_blur, rho, from_blur2, lam, from_blur_y
     one_over_rho[0] = t5
 
 
-def prepare(run, H, W, rho, lam, from_blur5, from_sizes2, from_sizes3, from_sizes4, from_blur2, from_blur_y2, from_blur):
+def prepare(run, H, W, rho, lam, from_blur6, from_sizes3, from_sizes4, from_sizes5, from_blur5, from_blur_y3, from_blur):
     """What depends on the params and settings."""
     W2 = W // 2
     from_blur_rho = run.output('from_blur_rho', H, W2 + 1)
-    run.launch(prepare__from_blur_rho, (H, W2 + 1), 0, [H, W2 + 1], [from_blur5, rho, from_sizes2, from_sizes3, from_sizes4, from_blur_rho])
+    run.launch(prepare__from_blur_rho, (H, W2 + 1), 0, [H, W2 + 1], [from_blur6, rho, from_sizes3, from_sizes4, from_sizes5, from_blur_rho])
     stiffness = run.output('stiffness')
     from_blur_lam2 = run.output('from_blur_lam2')
     from_blur_lam = run.output('from_blur_lam')
     one_over_rho_lam = run.output('one_over_rho_lam')
     one_over_rho = run.output('one_over_rho')
-    run.launch(prepare__stiffness, (), None, [], [from_blur, rho, from_blur2, lam, from_blur_y2, stiffness, from_blur_lam2, from_blur_lam, one_over_rho_lam, one_over_rho])
+    run.launch(prepare__stiffness, (), None, [], [from_blur, rho, from_blur5, lam, from_blur_y3, stiffness, from_blur_lam2, from_blur_lam, one_over_rho_lam, one_over_rho])
     return [
         'one_over_rho', 'one_over_rho_lam', 'from_blur_rho', 'from_blur_lam', 'from_blur_lam2', 'stiffness',
     ]
@@ -416,10 +429,10 @@ def prepare_tangent(run, D, one_over_rho, dlam):
     return ['done_over_rho_lam']
 
 
-def power(from_blur5):
+def power(from_blur6):
     """The half spectrum of `normal`."""
     return {
-        'power': from_blur5,
+        'power': from_blur6,
     }
 
 
@@ -430,23 +443,24 @@ def normal(vector, blur):
     }
 
 
-def check_weights(real, xp, lam, rho, relax):
+def check_weights(real, xp, lam, rho, relax, from_blur_y2):
     """What must hold, by what it means if it does not."""
     t = xp.where(((rho > 0.0) & (relax > 0.0)) & (relax < 2.0), real(0.0), 1.0) == 0.0
     return {
         'the weight of norm21(grad(boundary="periodic") @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(grad(boundary="periodic") @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_blur_y2,
     }
 
 
 @kernel
-def settings__spread(first, last, from_blur_y, held_relax, held_rho, from_blur2, lam, from_blur_y2, from_blur, spread_, relax, rho):
+def settings__spread(first, last, from_blur_y, held_relax, held_rho, from_blur5, lam, from_blur_y3, from_blur, spread_, relax, rho):
     held_relax_ = held_relax[0]
     held_rho_ = held_rho[0]
-    from_blur2_ = from_blur2[0]
-    t = lam[0] * from_blur_y2[0]
-    t2 = where(from_blur2_ < t, from_blur2_, t)
+    from_blur5_ = from_blur5[0]
+    t = lam[0] * from_blur_y3[0]
+    t2 = where(from_blur5_ < t, from_blur5_, t)
     t3 = from_blur[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     value = from_blur_y[0]
@@ -457,12 +471,12 @@ def settings__spread(first, last, from_blur_y, held_relax, held_rho, from_blur2,
     rho[0] = value3
 
 
-def settings(run, held_rho, from_blur2, lam, from_blur_y2, from_blur, held_relax, from_blur_y):
+def settings(run, held_rho, from_blur5, lam, from_blur_y3, from_blur, held_relax, from_blur_y):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho = run.output('rho')
-    run.launch(settings__spread, (), None, [], [from_blur_y, held_relax, held_rho, from_blur2, lam, from_blur_y2, from_blur, spread_, relax, rho])
+    run.launch(settings__spread, (), None, [], [from_blur_y, held_relax, held_rho, from_blur5, lam, from_blur_y3, from_blur, spread_, relax, rho])
     return ['rho', 'relax', 'spread']
 
 
@@ -477,15 +491,15 @@ def start__u_H_before(first, last, n, W, u_H_before, u_W_before):
 
 
 @kernel.reaching()
-def start__x(first, last, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, x, u_H, u_W):
-    from_blur3_ = from_blur3[0]
+def start__x(first, last, H, W, from_blur2, from_y_blur, from_blur_psf2, from_blur_psf, x, u_H, u_W):
+    from_blur2_ = from_blur2[0]
     from_blur_psf2_ = from_blur_psf2[0]
     from_blur_psf_ = from_blur_psf[0]
     t = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = from_blur3_ * (from_y_blur[row + i1] - from_blur_psf2_) + from_blur_psf_
+            value = from_blur2_ * (from_y_blur[row + i1] - from_blur_psf2_) + from_blur_psf_
             x[row + i1] = value
             u_H[row + i1] = t
             u_W[row + i1] = t
@@ -536,7 +550,7 @@ def start__z_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, z_H, z_W
             z_W_before[row8 + i1] = t6
 
 
-def start(run, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf):
+def start(run, H, W, from_blur2, from_y_blur, from_blur_psf2, from_blur_psf):
     """The first state."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -547,7 +561,7 @@ def start(run, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf):
     x = run.output('x', H, W)
     u_H = run.output('u_H', H, W)
     u_W = run.output('u_W', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, x, u_H, u_W])
+    run.launch(start__x, (H, W), 0, [H, W], [from_blur2, from_y_blur, from_blur_psf2, from_blur_psf, x, u_H, u_W])
     z_H = run.output('z_H', H, W)
     z_W = run.output('z_W', H, W)
     run.launch(start__z_H, (H, W), 0, [H, W], [x, z_H, z_W])
@@ -604,10 +618,10 @@ def adapt__u_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, u_H, u_W
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_blur_lam, from_sizes5, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
+def adapt__next_held_rho(first, last, from_blur_lam, from_sizes6, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
     from_blur_lam_ = from_blur_lam[0]
-    from_sizes5_ = from_sizes5[0]
-    t = real(0.7) * sqrt(from_sizes5_ * total[0]) * (real(1) / sqrt(from_sizes5_ * total2[0]))
+    from_sizes6_ = from_sizes6[0]
+    t = real(0.7) * sqrt(from_sizes6_ * total[0]) * (real(1) / sqrt(from_sizes6_ * total2[0]))
     t2 = where(t >= real(0.0), t * one_over_rho[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -622,7 +636,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes5, total, total2,
     next_held_rho[0] = value
 
 
-def adapt(run, H, W, from_blur_lam, from_sizes5, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
+def adapt(run, H, W, from_blur_lam, from_sizes6, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -631,7 +645,7 @@ def adapt(run, H, W, from_blur_lam, from_sizes5, u_H, u_H_before, u_W, u_W_befor
     total2 = run.empty()
     run.launch(adapt__u_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before], [total, total2])
     next_held_rho = run.output('next held_rho')
-    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes5, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes6, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
     run.release(total, total2)
     return ['next held_rho', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 
@@ -697,18 +711,18 @@ def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, tota
 
 
 @kernel
-def review__residual(first, last, total2, from_blur_y3, total3, from_eps, total, total4, residual_1, residual_0):
+def review__residual(first, last, total2, from_blur_y4, total3, from_eps2, total, total4, residual_1, residual_0):
     forces = sqrt(total4[0])
     t = sqrt(total[0])
-    t2 = sqrt(total3[0]) - from_eps[0] * t
+    t2 = sqrt(total3[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
-    value2 = sqrt(total2[0]) * from_blur_y3[0]
+    value2 = sqrt(total2[0]) * from_blur_y4[0]
     value3 = real(2.0) * value
     residual_1[0] = value2
     residual_0[0] = value3
 
 
-def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, from_eps, stiffness, from_blur_y3):
+def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, from_eps2, stiffness, from_blur_y4):
     """How far the state is from optimal."""
     gram = run.empty(H, W)
     run.call(blur.gram, gram, x)
@@ -723,7 +737,7 @@ def review(run, H, W, x, blur, from_y_blur, rho, z_W, relax, one_over_rho, u_W, 
     run.release(gram)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total2, from_blur_y3, total3, from_eps, total, total4, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total2, from_blur_y4, total3, from_eps2, total, total4, residual_1, residual_0])
     run.release(total2, total3, total, total4)
     return ['residual 0', 'residual 1']
 
@@ -804,8 +818,8 @@ def measure(true_x, blur):
 
 
 @kernel.reaching()
-def start_tangent__x(first, last, D, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf, x, dx, u_H, du_W, u_W, du_H):
-    from_blur3_ = from_blur3[0]
+def start_tangent__x(first, last, D, H, W, from_blur2, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf, x, dx, u_H, du_W, u_W, du_H):
+    from_blur2_ = from_blur2[0]
     from_blur_psf2_ = from_blur_psf2[0]
     from_blur_psf_ = from_blur_psf[0]
     t = real(0.0)
@@ -816,14 +830,14 @@ def start_tangent__x(first, last, D, H, W, from_blur3, from_y_blur, from_blur_ps
             dfrom_psf_blur_ = dfrom_psf_blur[d]
             dfrom_blur_psf_ = dfrom_blur_psf[d]
             for i1 in simd(0, W):
-                dvalue = from_blur3_ * (dfrom_y_blur[drow + i1] - dfrom_psf_blur_) + dfrom_blur_psf_
+                dvalue = from_blur2_ * (dfrom_y_blur[drow + i1] - dfrom_psf_blur_) + dfrom_blur_psf_
                 dx[drow + i1] = dvalue
                 du_W[drow + i1] = t
                 du_H[drow + i1] = t
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = from_blur3_ * (from_y_blur[row + i1] - from_blur_psf2_) + from_blur_psf_
+            value = from_blur2_ * (from_y_blur[row + i1] - from_blur_psf2_) + from_blur_psf_
             x[row + i1] = value
             u_H[row + i1] = t
             u_W[row + i1] = t
@@ -858,7 +872,7 @@ def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W):
             z_W[row2 + i1] = value2
 
 
-def start_tangent(run, D, H, W, from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf):
+def start_tangent(run, D, H, W, from_blur2, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf):
     """The first state, with tangents."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -872,7 +886,7 @@ def start_tangent(run, D, H, W, from_blur3, from_y_blur, from_blur_psf2, from_bl
     du_W = run.output('du_W', D, H, W)
     u_W = run.output('u_W', H, W)
     du_H = run.output('du_H', D, H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_blur3, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf, x, dx, u_H, du_W, u_W, du_H])
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_blur2, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf, x, dx, u_H, du_W, u_W, du_H])
     z_H = run.output('z_H', H, W)
     dz_H = run.output('dz_H', D, H, W)
     z_W = run.output('z_W', H, W)

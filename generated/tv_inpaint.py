@@ -215,25 +215,27 @@ def step_tangent(run, D, H, W, x, relax, tau, weight, p_W, p_H, y, dx, dp_W, dp_
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W']
 
 
-def setup(xp, real, H, W, weight, eps):
+def setup(real, xp, H, W, weight, eps):
     """What depends on the data alone."""
     H2 = H // 256
     H3 = (H*W) // 65536
-    t = calls.largest(weight, rank=2)
-    t2 = 6.249999999999998 * t
-    t3 = real(H*W)
-    t4 = xp.where(weight > 0.0, real(1.0), 0.0)
-    t5 = views.total(t4 * t4, (-2, -1))
+    t = real(H*W)
+    t2 = xp.where(weight > 0.0, real(1.0), 0.0)
+    t3 = views.total(t2 * t2, (-2, -1))
+    t4 = calls.largest(weight, rank=2)
+    t5 = 6.249999999999998 * t4
     return {
-        'from_weight': t,
-        'from_weight2': xp.where(t2 > 0.0, t2, xp.inf),
-        'from_sizes': 0.0001 * t3,
-        'from_weight3': t5,
-        'from_weight4': 1 / t5,
-        'from_sizes2': 1 / t3,
-        'from_sizes3': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
-        'from_eps': 4.0 * eps,
-        'from_sizes4': xp.sqrt(t3),
+        'from_sizes': 0.0001 * t,
+        'from_weight': t3,
+        'from_weight2': 1 / t3,
+        'from_sizes2': 1 / t,
+        'from_weight3': t4,
+        'from_weight4': xp.where(t4 > 0.0, t4, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes3': xp.sqrt(t),
+        'from_weight5': xp.where(t5 > 0.0, t5, xp.inf),
+        'from_sizes4': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
+        'from_eps2': 4.0 * eps,
     }
 
 
@@ -248,8 +250,8 @@ def absorb__total(first, last, H, W, weight, y, total):
 
 
 @kernel.reaching()
-def absorb__total2(first, last, H, W, weight, y, from_sizes, from_weight3, total, from_weight4, total2):
-    t2 = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__total2(first, last, H, W, weight, y, from_sizes, from_weight, total, from_weight2, total2):
+    t2 = where(from_sizes[0] < from_weight[0], total[0] * from_weight2[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
@@ -260,28 +262,34 @@ def absorb__total2(first, last, H, W, weight, y, from_sizes, from_weight3, total
 
 
 @kernel
-def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y):
-    t = where(from_sizes[0] < from_weight3[0], total[0] * from_weight4[0], real(0.0))
+def absorb__from_weight_y(first, last, total2, from_sizes2, from_sizes, from_weight, total, from_weight2, from_weight4, from_eps, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y):
+    t = where(from_sizes[0] < from_weight[0], total[0] * from_weight2[0], real(0.0))
     t2 = sqrt(total2[0] * from_sizes2[0]) + real(1e-05) * absolute(t)
     t3 = where(t2 > real(0.0), t2, real(1.0))
+    t4 = t3 * from_weight4[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes3[0] < from_eps_)
     value = real(1) / t3
-    from_weight_y3[0] = value
+    value2 = where(test, real(1.0), real(0.0))
+    from_weight_y4[0] = value
+    from_weight_y3[0] = value2
     from_weight_y2[0] = t3
     from_weight_y[0] = t
 
 
-def absorb(run, H, W, from_sizes, from_weight3, weight, y, from_weight4, from_sizes2):
+def absorb(run, H, W, from_sizes, from_weight, weight, y, from_weight2, from_sizes2, from_weight4, from_eps, from_sizes3):
     """What depends on the measurements."""
     total = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [weight, y], [total])
     total2 = run.empty()
-    run.launch(absorb__total2, (H, W), 0, [H, W], [weight, y, from_sizes, from_weight3, total, from_weight4], [total2])
+    run.launch(absorb__total2, (H, W), 0, [H, W], [weight, y, from_sizes, from_weight, total, from_weight2], [total2])
+    from_weight_y4 = run.output('from_weight_y4')
     from_weight_y3 = run.output('from_weight_y3')
     from_weight_y2 = run.output('from_weight_y2')
     from_weight_y = run.output('from_weight_y')
-    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight3, total, from_weight4, from_weight_y3, from_weight_y2, from_weight_y])
+    run.launch(absorb__from_weight_y, (), None, [], [total2, from_sizes2, from_sizes, from_weight, total, from_weight2, from_weight4, from_eps, from_sizes3, from_weight_y4, from_weight_y3, from_weight_y2, from_weight_y])
     run.release(total2, total)
-    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3']
+    return ['from_weight_y', 'from_weight_y2', 'from_weight_y3', 'from_weight_y4']
 
 
 @kernel.reaching()
@@ -297,34 +305,34 @@ def absorb_tangent__dtotal(first, last, D, H, W, weight, dy, dtotal):
 
 
 @kernel
-def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y):
+def absorb_tangent__dfrom_weight_y(first, last, D, from_sizes, from_weight, from_weight2, dtotal, dfrom_weight_y):
     for d in range(D):
-        dvalue = where(from_sizes[0] < from_weight3[0], from_weight4[0] * dtotal[d], real(0.0))
+        dvalue = where(from_sizes[0] < from_weight[0], from_weight2[0] * dtotal[d], real(0.0))
         dfrom_weight_y[d] = dvalue
 
 
-def absorb_tangent(run, D, H, W, from_sizes, from_weight3, from_weight4, weight, dy):
+def absorb_tangent(run, D, H, W, from_sizes, from_weight, from_weight2, weight, dy):
     """What depends on the measurements: tangents."""
     dtotal = run.empty(D)
     run.launch(absorb_tangent__dtotal, (H, W), 0, [D, H, W], [weight, dy], [dtotal])
     dfrom_weight_y = run.output('dfrom_weight_y', D)
-    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight3, from_weight4, dtotal, dfrom_weight_y])
+    run.launch(absorb_tangent__dfrom_weight_y, (), None, [D], [from_sizes, from_weight, from_weight2, dtotal, dfrom_weight_y])
     run.release(dtotal)
     return ['dfrom_weight_y']
 
 
 @kernel
-def prepare__from_sigma_weight(first, last, sigma, from_weight_y2, from_sizes4, tau, from_weight2, lam, from_weight_y3, from_weight, held_tau, from_sigma_weight, from_tau, from_weight_lam2, from_weight_lam, from_held_tau, one_over_sigma_lam, one_over_sigma):
+def prepare__from_sigma_weight(first, last, sigma, from_weight_y2, from_sizes3, tau, from_weight5, lam, from_weight_y4, from_weight3, held_tau, from_sigma_weight, from_tau, from_weight_lam2, from_weight_lam, from_held_tau, one_over_sigma_lam, one_over_sigma):
     sigma_ = sigma[0]
-    from_weight2_ = from_weight2[0]
+    from_weight5_ = from_weight5[0]
     lam_ = lam[0]
-    t = lam_ * from_weight_y3[0]
-    t2 = where(from_weight2_ < t, from_weight2_, t)
-    t3 = from_weight[0] + real(8.000000000000002) * t2
+    t = lam_ * from_weight_y4[0]
+    t2 = where(from_weight5_ < t, from_weight5_, t)
+    t3 = from_weight3[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     held_tau_ = held_tau[0]
     t5 = real(1) / sigma_
-    value = real(1) / (real(2.8284271247461903) * sigma_ * from_weight_y2[0] * from_sizes4[0])
+    value = real(1) / (real(2.8284271247461903) * sigma_ * from_weight_y2[0] * from_sizes3[0])
     value2 = real(2.0) * tau[0]
     value3 = real(1e-12) * t4
     value4 = real(100000000.0) * t4
@@ -339,7 +347,7 @@ def prepare__from_sigma_weight(first, last, sigma, from_weight_y2, from_sizes4, 
     one_over_sigma[0] = t5
 
 
-def prepare(run, sigma, lam, held_tau, from_weight2, from_weight_y3, from_weight, tau, from_weight_y2, from_sizes4):
+def prepare(run, sigma, lam, held_tau, from_weight5, from_weight_y4, from_weight3, tau, from_weight_y2, from_sizes3):
     """What depends on the params and settings."""
     from_sigma_weight = run.output('from_sigma_weight')
     from_tau = run.output('from_tau')
@@ -348,7 +356,7 @@ def prepare(run, sigma, lam, held_tau, from_weight2, from_weight_y3, from_weight
     from_held_tau = run.output('from_held_tau')
     one_over_sigma_lam = run.output('one_over_sigma_lam')
     one_over_sigma = run.output('one_over_sigma')
-    run.launch(prepare__from_sigma_weight, (), None, [], [sigma, from_weight_y2, from_sizes4, tau, from_weight2, lam, from_weight_y3, from_weight, held_tau, from_sigma_weight, from_tau, from_weight_lam2, from_weight_lam, from_held_tau, one_over_sigma_lam, one_over_sigma])
+    run.launch(prepare__from_sigma_weight, (), None, [], [sigma, from_weight_y2, from_sizes3, tau, from_weight5, lam, from_weight_y4, from_weight3, held_tau, from_sigma_weight, from_tau, from_weight_lam2, from_weight_lam, from_held_tau, one_over_sigma_lam, one_over_sigma])
     return [
         'one_over_sigma', 'one_over_sigma_lam', 'from_held_tau', 'from_weight_lam', 'from_weight_lam2',
         'from_tau', 'from_sigma_weight',
@@ -390,7 +398,7 @@ def normal(vector):
     }
 
 
-def check_weights(real, xp, lam, tau, sigma, relax):
+def check_weights(real, xp, lam, tau, sigma, relax, from_weight_y3):
     """What must hold, by what it means if it does not."""
     load = 8.000000000000002 * sigma
     t = ((((tau > 0.0) & (sigma > 0.0)) & (tau * load <= 1.0)) & (relax > 0.0)) & (relax < 2.0)
@@ -398,20 +406,21 @@ def check_weights(real, xp, lam, tau, sigma, relax):
         'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(xp.where(t, real(0.0), 1.0) == 0.0, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_weight_y3,
     }
 
 
 @kernel
-def settings__spread(first, last, from_weight_y2, held_relax, held_tau, held_sigma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, tau, sigma):
+def settings__spread(first, last, from_weight_y2, held_relax, held_tau, held_sigma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, tau, sigma):
     held_relax_ = held_relax[0]
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma_ = held_sigma[0]
     t = where(test, held_tau_, real(0.0))
-    from_weight2_ = from_weight2[0]
-    t2 = lam[0] * from_weight_y3[0]
-    t3 = where(from_weight2_ < t2, from_weight2_, t2)
-    t4 = from_weight[0] + real(8.000000000000002) * t3
+    from_weight5_ = from_weight5[0]
+    t2 = lam[0] * from_weight_y4[0]
+    t3 = where(from_weight5_ < t2, from_weight5_, t2)
+    t4 = from_weight3[0] + real(8.000000000000002) * t3
     t5 = where(t4 > real(0.0), t4, real(1.0))
     t6 = where(t > real(0.0), real(0.99) * (real(1) / (real(8.000000000000002) * t)), real(4.0) * where(t3 > real(0.0), t3, real(0.012499999999999997) * t5))
     t7 = where(isfinite(held_sigma_), held_sigma_, t6)
@@ -425,13 +434,13 @@ def settings__spread(first, last, from_weight_y2, held_relax, held_tau, held_sig
     sigma[0] = t7
 
 
-def settings(run, held_sigma, held_tau, from_weight2, lam, from_weight_y3, from_weight, held_relax, from_weight_y2):
+def settings(run, held_sigma, held_tau, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2):
     """The settings that are not held."""
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma = run.output('sigma')
-    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_tau, held_sigma, from_weight2, lam, from_weight_y3, from_weight, spread_, relax, tau, sigma])
+    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_tau, held_sigma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, tau, sigma])
     return ['sigma', 'tau', 'relax', 'spread']
 
 
@@ -544,11 +553,11 @@ def adapt__p_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p_H, p_W
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, from_sizes3, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, from_sizes4, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma):
     sigma_ = sigma[0]
     from_weight_lam_ = from_weight_lam[0]
-    from_sizes3_ = from_sizes3[0]
-    t = sqrt(from_sizes3_ * total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(from_sizes3_ * total2[0])))
+    from_sizes4_ = from_sizes4[0]
+    t = sqrt(from_sizes4_ * total[0]) * (real(1) / (real(2.8284271247461903) * sqrt(from_sizes4_ * total2[0])))
     t2 = where(t >= real(0.0), t * one_over_sigma[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -563,7 +572,7 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma, from_weight_lam, f
     next_held_sigma[0] = value
 
 
-def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes3, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_weight_lam2):
+def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes4, p_H, p_H_before, p_W, p_W_before, x, x_before, one_over_sigma, from_weight_lam2):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -572,7 +581,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes3, p_H, p_
     total2 = run.empty()
     run.launch(adapt__p_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p_H, p_W, p_H_before, p_W_before, x, x_before], [total, total2])
     next_held_sigma = run.output('next held_sigma')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_weight_lam, from_sizes3, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma, from_weight_lam, from_sizes4, total, total2, one_over_sigma, from_weight_lam2, next_held_sigma])
     run.release(total, total2)
     return ['next held_sigma', 'p_H_before', 'p_W_before', 'x_before']
 
@@ -635,17 +644,17 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
 
 
 @kernel
-def review__residual(first, last, total4, from_sigma_weight, total, from_eps, total2, from_tau, total3, residual_1, residual_0):
+def review__residual(first, last, total4, from_sigma_weight, total, from_eps2, total2, from_tau, total3, residual_1, residual_0):
     forces = sqrt(total3[0])
     t = sqrt(total2[0])
-    t2 = sqrt(total[0]) - from_eps[0] * t
+    t2 = sqrt(total[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (from_tau[0] * forces + real(1e-07) * t))
     value2 = sqrt(total4[0]) * from_sigma_weight[0]
     residual_1[0] = value2
     residual_0[0] = value
 
 
-def review(run, H, W, tau, weight, x, p_W, p_H, y, from_eps, from_tau, sigma, lam, one_over_sigma_lam, one_over_sigma, from_sigma_weight):
+def review(run, H, W, tau, weight, x, p_W, p_H, y, from_eps2, from_tau, sigma, lam, one_over_sigma_lam, one_over_sigma, from_sigma_weight):
     """How far the state is from optimal."""
     total = run.empty()
     total2 = run.empty()
@@ -656,7 +665,7 @@ def review(run, H, W, tau, weight, x, p_W, p_H, y, from_eps, from_tau, sigma, la
     run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total4, from_sigma_weight, total, from_eps, total2, from_tau, total3, residual_1, residual_0])
+    run.launch(review__residual, (), None, [], [total4, from_sigma_weight, total, from_eps2, total2, from_tau, total3, residual_1, residual_0])
     run.release(total4, total, total2, total3)
     return ['residual 0', 'residual 1']
 

@@ -1252,16 +1252,20 @@ def setup(real, xp, H, W, psf, eps):
     blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
     t = real(blur.norm())
     t2 = t * t
-    t3 = 50.0 * t2
+    t3 = t2 > 0.0
     t4 = real(H4*W4) + real(H4*W5) + real(H5*W4) + real(H5*W5) + real(H3*W6) + (real(H6*W3) + real(H6*W6) + real(H2*W7) + real(H7*W2) + real(H7*W7))
+    t5 = 50.0 * t2
     return {
         'blur': blur,
         'from_blur': t2,
-        'from_blur2': xp.where(t3 > 0.0, t3, xp.inf),
-        'from_blur3': xp.where(t2 > 0.0, 1 / t2, 0.0),
+        'from_blur2': xp.where(t3, 1 / t2, 0.0),
         'from_sizes': 1 / t4,
-        'from_eps': 0.2 * (1 / xp.sqrt(eps)),
-        'from_eps2': 4.0 * eps,
+        'from_blur3': xp.where(t3, t2, 1.0),
+        'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
+        'from_sizes2': xp.sqrt(t4),
+        'from_blur4': xp.where(t5 > 0.0, t5, xp.inf),
+        'from_eps2': 0.2 * (1 / xp.sqrt(eps)),
+        'from_eps3': 4.0 * eps,
     }
 
 
@@ -1276,8 +1280,8 @@ def absorb__from_y_blur(first, last, n, n2, n3, n4, n5, t, from_y_blur9, t_rows,
 
 
 @kernel.reaching()
-def absorb__from_y_blur2(first, last, n, n2, joined, from_blur3, joined2, from_y_blur8, total, joined_rows, joined_plane, joined2_rows, joined2_plane):
-    from_blur3_ = from_blur3[0]
+def absorb__from_y_blur2(first, last, n, n2, joined, from_blur2, joined2, from_y_blur8, total, joined_rows, joined_plane, joined2_rows, joined2_plane):
+    from_blur2_ = from_blur2[0]
     for i0 in range(first, last):
         row = joined_rows[i0]
         row2 = joined2_rows[i0]
@@ -1297,7 +1301,7 @@ def absorb__from_y_blur2(first, last, n, n2, joined, from_blur3, joined2, from_y
             joined_8 = joined[row + 2 * wrapped4 + 1]
             t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + (real(-0.027983769416859854) * joined_5 + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8)
             t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + (real(0.18703481171909309) * joined_5 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
-            t3 = from_blur3_ * t2
+            t3 = from_blur2_ * t2
             value = t3 * t3
             joined2[row2 + i1] = t
             from_y_blur8[row3 + i1] = t2
@@ -1305,8 +1309,8 @@ def absorb__from_y_blur2(first, last, n, n2, joined, from_blur3, joined2, from_y
 
 
 @kernel.reaching()
-def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur3, from_y_blur9, from_y_blur10, total2, t_rows, t_plane):
-    from_blur3_ = from_blur3[0]
+def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur2, from_y_blur9, from_y_blur10, total2, t_rows, t_plane):
+    from_blur2_ = from_blur2[0]
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = i0 * n3
@@ -1326,7 +1330,7 @@ def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur3, from_y_blur9, fr
             t_8 = t[row + 2 * wrapped4 + 1]
             t2 = real(-0.010597401785069032) * t_ + real(0.0328830116668852) * t_2 + real(0.030841381835560764) * t_3 + real(-0.18703481171909309) * t_4 + (real(-0.027983769416859854) * t_5 + real(0.6308807679298589) * t_6 + real(0.7148465705529157) * t_7 + real(0.2303778133088965) * t_8)
             t3 = real(-0.2303778133088965) * t_ + real(0.7148465705529157) * t_2 + real(-0.6308807679298589) * t_3 + real(-0.027983769416859854) * t_4 + (real(0.18703481171909309) * t_5 + real(0.030841381835560764) * t_6 + real(-0.0328830116668852) * t_7 + real(-0.010597401785069032) * t_8)
-            t4 = from_blur3_ * t3
+            t4 = from_blur2_ * t3
             value = t4 * t4
             from_y_blur9[row2 + i1] = t2
             from_y_blur10[row3 + i1] = t3
@@ -1334,27 +1338,32 @@ def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur3, from_y_blur9, fr
 
 
 @kernel.reaching()
-def absorb__total(first, last, n, n2, from_blur3, from_y_blur9, total3):
-    from_blur3_ = from_blur3[0]
+def absorb__total(first, last, n, n2, from_blur2, from_y_blur9, total3):
+    from_blur2_ = from_blur2[0]
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            t = from_blur3_ * from_y_blur9[row + i1]
+            t = from_blur2_ * from_y_blur9[row + i1]
             value = t * t
             total3[i0] += value
 
 
 @kernel
-def absorb__from_blur_y(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y):
+def absorb__from_blur_y(first, last, total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur3, from_eps, from_sizes2, from_blur_y3, from_blur_y2, from_blur_y):
     t = total9[0] + total7[0] + total10[0] + total8[0] + total4[0] + (total6[0] + total5[0] + total[0] + total3[0] + total2[0])
     t2 = sqrt(t * from_sizes[0])
     t3 = where(t2 > real(0.0), t2, real(1.0))
+    t4 = t3 * from_blur3[0]
+    from_eps_ = from_eps[0]
+    test = (where(t4 < t3, t4, t3) * from_eps_ > real(3.0)) & (where(t3 < t4, t4, t3) * from_sizes2[0] < from_eps_)
     value = real(1) / t3
-    from_blur_y2[0] = value
+    value2 = where(test, real(1.0), real(0.0))
+    from_blur_y3[0] = value
+    from_blur_y2[0] = value2
     from_blur_y[0] = t3
 
 
-def absorb(run, H, W, y, blur, from_blur3, from_sizes):
+def absorb(run, H, W, y, blur, from_blur2, from_sizes, from_blur3, from_eps, from_sizes2):
     """What depends on the measurements."""
     H2 = (H + 1) // 2
     H3 = H // 2
@@ -1381,53 +1390,55 @@ def absorb(run, H, W, y, blur, from_blur3, from_sizes):
     run.launch(absorb__from_y_blur, (H3, W - 2*W3), 0, [H3, W - 2*W3, 2*W3, W3, W2], [t, from_y_blur9])
     from_y_blur8 = run.output('from_y_blur8', H2, W3)
     total = run.empty()
-    run.launch(absorb__from_y_blur2, (H2, W3), 0, [H2, W3], [joined, from_blur3, joined2, from_y_blur8], [total])
+    run.launch(absorb__from_y_blur2, (H2, W3), 0, [H2, W3], [joined, from_blur2, joined2, from_y_blur8], [total])
     from_y_blur10 = run.output('from_y_blur10', H3, W3)
     total2 = run.empty()
-    run.launch(absorb__from_y_blur3, (H3, W3), 0, [H3, W3, W2], [t, from_blur3, from_y_blur9, from_y_blur10], [total2])
+    run.launch(absorb__from_y_blur3, (H3, W3), 0, [H3, W3, W2], [t, from_blur2, from_y_blur9, from_y_blur10], [total2])
     joined3 = run.rows(H4, W2)
     run.launch(step__joined3, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined2, joined3])
     t2 = run.rows(H5, W2)
     run.launch(step__joined11, (H5, W2), 0, [H5, W2], [joined2, joined3, t2])
     total3 = run.empty()
-    run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_blur3, from_y_blur9], [total3])
+    run.launch(absorb__total, (H3, W2), 0, [H3, W2], [from_blur2, from_y_blur9], [total3])
     joined4 = run.rows(H4, W4)
     run.launch(step__joined5, (H4, W2 - 2*W5), 0, [H4, W2 - 2*W5, 2*W5, W5], [joined3, joined4])
     from_y_blur6 = run.output('from_y_blur6', H5, W4)
     run.launch(absorb__from_y_blur, (H5, W2 - 2*W5), 0, [H5, W2 - 2*W5, 2*W5, W5, W4], [t2, from_y_blur6])
     from_y_blur5 = run.output('from_y_blur5', H4, W5)
     total4 = run.empty()
-    run.launch(absorb__from_y_blur2, (H4, W5), 0, [H4, W5], [joined3, from_blur3, joined4, from_y_blur5], [total4])
+    run.launch(absorb__from_y_blur2, (H4, W5), 0, [H4, W5], [joined3, from_blur2, joined4, from_y_blur5], [total4])
     from_y_blur7 = run.output('from_y_blur7', H5, W5)
     total5 = run.empty()
-    run.launch(absorb__from_y_blur3, (H5, W5), 0, [H5, W5, W4], [t2, from_blur3, from_y_blur6, from_y_blur7], [total5])
+    run.launch(absorb__from_y_blur3, (H5, W5), 0, [H5, W5, W4], [t2, from_blur2, from_y_blur6, from_y_blur7], [total5])
     joined5 = run.rows(H6, W4)
     run.launch(step__joined3, (H4 - 2*H7, W4), 0, [H4 - 2*H7, W4, 2*H7, H7], [joined4, joined5])
     t3 = run.rows(H7, W4)
     run.launch(step__joined11, (H7, W4), 0, [H7, W4], [joined4, joined5, t3])
     total6 = run.empty()
-    run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_blur3, from_y_blur6], [total6])
+    run.launch(absorb__total, (H5, W4), 0, [H5, W4], [from_blur2, from_y_blur6], [total6])
     from_y_blur = run.output('from_y_blur', H6, W6)
     run.launch(absorb__from_y_blur, (H6, W4 - 2*W7), 0, [H6, W4 - 2*W7, 2*W7, W7, W6], [joined5, from_y_blur])
     from_y_blur3 = run.output('from_y_blur3', H7, W6)
     run.launch(absorb__from_y_blur, (H7, W4 - 2*W7), 0, [H7, W4 - 2*W7, 2*W7, W7, W6], [t3, from_y_blur3])
     from_y_blur2 = run.output('from_y_blur2', H6, W7)
     total7 = run.empty()
-    run.launch(absorb__from_y_blur3, (H6, W7), 0, [H6, W7, W6], [joined5, from_blur3, from_y_blur, from_y_blur2], [total7])
+    run.launch(absorb__from_y_blur3, (H6, W7), 0, [H6, W7, W6], [joined5, from_blur2, from_y_blur, from_y_blur2], [total7])
     from_y_blur4 = run.output('from_y_blur4', H7, W7)
     total8 = run.empty()
-    run.launch(absorb__from_y_blur3, (H7, W7), 0, [H7, W7, W6], [t3, from_blur3, from_y_blur3, from_y_blur4], [total8])
+    run.launch(absorb__from_y_blur3, (H7, W7), 0, [H7, W7, W6], [t3, from_blur2, from_y_blur3, from_y_blur4], [total8])
     total9 = run.empty()
-    run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_blur3, from_y_blur], [total9])
+    run.launch(absorb__total, (H6, W6), 0, [H6, W6], [from_blur2, from_y_blur], [total9])
     total10 = run.empty()
-    run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_blur3, from_y_blur3], [total10])
+    run.launch(absorb__total, (H7, W6), 0, [H7, W6], [from_blur2, from_y_blur3], [total10])
+    from_blur_y3 = run.output('from_blur_y3')
     from_blur_y2 = run.output('from_blur_y2')
     from_blur_y = run.output('from_blur_y')
-    run.launch(absorb__from_blur_y, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur_y2, from_blur_y])
+    run.launch(absorb__from_blur_y, (), None, [], [total9, total7, total10, total8, total4, total6, total5, total, total3, total2, from_sizes, from_blur3, from_eps, from_sizes2, from_blur_y3, from_blur_y2, from_blur_y])
     run.release(total9, total7, total10, total8, total4, total6, total5, total, total3, total2)
     return [
         'from_y_blur', 'from_y_blur2', 'from_y_blur3', 'from_y_blur4', 'from_y_blur5', 'from_y_blur6',
         'from_y_blur7', 'from_y_blur8', 'from_y_blur9', 'from_y_blur10', 'from_blur_y', 'from_blur_y2',
+        'from_blur_y3',
     ]
 
 
@@ -1727,23 +1738,24 @@ def normal(vector, blur):
     }
 
 
-def check_weights(real, xp, lam, gamma, from_blur):
+def check_weights(real, xp, lam, gamma, from_blur, from_blur_y2):
     """What must hold, by what it means if it does not."""
     t = xp.where((gamma > 0.0) & (gamma * from_blur <= 1.0001), real(0.0), 1.0) == 0.0
     return {
         'the weight of norm1(detail() @ a) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail() @ a) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t, real(1.0), 0.0),
+        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_blur_y2,
     }
 
 
 @kernel
-def settings__spread(first, last, from_blur_y, held_gamma, from_blur, from_blur2, lam, from_blur_y2, spread_, gamma):
+def settings__spread(first, last, from_blur_y, held_gamma, from_blur, from_blur4, lam, from_blur_y3, spread_, gamma):
     held_gamma_ = held_gamma[0]
     from_blur_ = from_blur[0]
-    from_blur2_ = from_blur2[0]
-    t = lam[0] * from_blur_y2[0]
-    t2 = from_blur_ + where(from_blur2_ < t, from_blur2_, t)
+    from_blur4_ = from_blur4[0]
+    t = lam[0] * from_blur_y3[0]
+    t2 = from_blur_ + where(from_blur4_ < t, from_blur4_, t)
     t3 = real(1) / where(from_blur_ > real(0.0), from_blur_, where(t2 > real(0.0), t2, real(1.0)))
     value = from_blur_y[0]
     value2 = where(isfinite(held_gamma_), held_gamma_, t3)
@@ -1751,21 +1763,21 @@ def settings__spread(first, last, from_blur_y, held_gamma, from_blur, from_blur2
     gamma[0] = value2
 
 
-def settings(run, held_gamma, from_blur, from_blur2, lam, from_blur_y2, from_blur_y):
+def settings(run, held_gamma, from_blur, from_blur4, lam, from_blur_y3, from_blur_y):
     """The settings that are not held."""
     spread_ = run.output('spread')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_blur_y, held_gamma, from_blur, from_blur2, lam, from_blur_y2, spread_, gamma])
+    run.launch(settings__spread, (), None, [], [from_blur_y, held_gamma, from_blur, from_blur4, lam, from_blur_y3, spread_, gamma])
     return ['gamma', 'spread']
 
 
 @kernel.reaching()
-def start__x_dd(first, last, n, n2, from_blur3, from_y_blur10, x_dd1, z_dd1):
-    from_blur3_ = from_blur3[0]
+def start__x_dd(first, last, n, n2, from_blur2, from_y_blur10, x_dd1, z_dd1):
+    from_blur2_ = from_blur2[0]
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            t = from_blur3_ * from_y_blur10[row + i1]
+            t = from_blur2_ * from_y_blur10[row + i1]
             x_dd1[row + i1] = t
             z_dd1[row + i1] = t
 
@@ -1778,7 +1790,7 @@ def start__turn(first, last, turn, t):
     t[0] = value2
 
 
-def start(run, H, W, from_blur3, from_y_blur, from_y_blur2, from_y_blur3, from_y_blur4, from_y_blur5, from_y_blur6, from_y_blur7, from_y_blur8, from_y_blur9, from_y_blur10):
+def start(run, H, W, from_blur2, from_y_blur, from_y_blur2, from_y_blur3, from_y_blur4, from_y_blur5, from_y_blur6, from_y_blur7, from_y_blur8, from_y_blur9, from_y_blur10):
     """The first state."""
     H2 = H // 2
     W2 = W // 2
@@ -1794,34 +1806,34 @@ def start(run, H, W, from_blur3, from_y_blur, from_y_blur2, from_y_blur3, from_y
     H7 = (H5 + 1) // 2
     x_dd1 = run.output('x_dd1', H2, W2)
     z_dd1 = run.output('z_dd1', H2, W2)
-    run.launch(start__x_dd, (H2, W2), 0, [H2, W2], [from_blur3, from_y_blur10, x_dd1, z_dd1])
+    run.launch(start__x_dd, (H2, W2), 0, [H2, W2], [from_blur2, from_y_blur10, x_dd1, z_dd1])
     x_da1 = run.output('x_da1', H2, W3)
     z_da1 = run.output('z_da1', H2, W3)
-    run.launch(start__x_dd, (H2, W3), 0, [H2, W3], [from_blur3, from_y_blur9, x_da1, z_da1])
+    run.launch(start__x_dd, (H2, W3), 0, [H2, W3], [from_blur2, from_y_blur9, x_da1, z_da1])
     x_ad1 = run.output('x_ad1', H3, W2)
     z_ad1 = run.output('z_ad1', H3, W2)
-    run.launch(start__x_dd, (H3, W2), 0, [H3, W2], [from_blur3, from_y_blur8, x_ad1, z_ad1])
+    run.launch(start__x_dd, (H3, W2), 0, [H3, W2], [from_blur2, from_y_blur8, x_ad1, z_ad1])
     x_dd2 = run.output('x_dd2', H4, W4)
     z_dd2 = run.output('z_dd2', H4, W4)
-    run.launch(start__x_dd, (H4, W4), 0, [H4, W4], [from_blur3, from_y_blur7, x_dd2, z_dd2])
+    run.launch(start__x_dd, (H4, W4), 0, [H4, W4], [from_blur2, from_y_blur7, x_dd2, z_dd2])
     x_da2 = run.output('x_da2', H4, W5)
     z_da2 = run.output('z_da2', H4, W5)
-    run.launch(start__x_dd, (H4, W5), 0, [H4, W5], [from_blur3, from_y_blur6, x_da2, z_da2])
+    run.launch(start__x_dd, (H4, W5), 0, [H4, W5], [from_blur2, from_y_blur6, x_da2, z_da2])
     x_ad2 = run.output('x_ad2', H5, W4)
     z_ad2 = run.output('z_ad2', H5, W4)
-    run.launch(start__x_dd, (H5, W4), 0, [H5, W4], [from_blur3, from_y_blur5, x_ad2, z_ad2])
+    run.launch(start__x_dd, (H5, W4), 0, [H5, W4], [from_blur2, from_y_blur5, x_ad2, z_ad2])
     x_dd3 = run.output('x_dd3', H6, W6)
     z_dd3 = run.output('z_dd3', H6, W6)
-    run.launch(start__x_dd, (H6, W6), 0, [H6, W6], [from_blur3, from_y_blur4, x_dd3, z_dd3])
+    run.launch(start__x_dd, (H6, W6), 0, [H6, W6], [from_blur2, from_y_blur4, x_dd3, z_dd3])
     x_da3 = run.output('x_da3', H6, W7)
     z_da3 = run.output('z_da3', H6, W7)
-    run.launch(start__x_dd, (H6, W7), 0, [H6, W7], [from_blur3, from_y_blur3, x_da3, z_da3])
+    run.launch(start__x_dd, (H6, W7), 0, [H6, W7], [from_blur2, from_y_blur3, x_da3, z_da3])
     x_ad3 = run.output('x_ad3', H7, W6)
     z_ad3 = run.output('z_ad3', H7, W6)
-    run.launch(start__x_dd, (H7, W6), 0, [H7, W6], [from_blur3, from_y_blur2, x_ad3, z_ad3])
+    run.launch(start__x_dd, (H7, W6), 0, [H7, W6], [from_blur2, from_y_blur2, x_ad3, z_ad3])
     x_aa3 = run.output('x_aa3', H7, W7)
     z_aa3 = run.output('z_aa3', H7, W7)
-    run.launch(start__x_dd, (H7, W7), 0, [H7, W7], [from_blur3, from_y_blur, x_aa3, z_aa3])
+    run.launch(start__x_dd, (H7, W7), 0, [H7, W7], [from_blur2, from_y_blur, x_aa3, z_aa3])
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])
@@ -1832,15 +1844,15 @@ def start(run, H, W, from_blur3, from_y_blur, from_y_blur2, from_y_blur3, from_y
 
 
 @kernel
-def adapt__t(first, last, turn, from_eps, t):
+def adapt__t(first, last, turn, from_eps2, t):
     t_ = t[0]
-    value = where((turn[0] > real(0.0)) | (from_eps[0] < t_), real(1.0), t_)
+    value = where((turn[0] > real(0.0)) | (from_eps2[0] < t_), real(1.0), t_)
     t[0] = value
 
 
-def adapt(run, turn, from_eps, t):
+def adapt(run, turn, from_eps2, t):
     """New settings, from how the state has moved."""
-    run.launch(adapt__t, (), None, [], [turn, from_eps, t])
+    run.launch(adapt__t, (), None, [], [turn, from_eps2, t])
     return ['t']
 
 
@@ -1958,17 +1970,17 @@ def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, tota
 
 
 @kernel
-def review__residual(first, last, total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0):
+def review__residual(first, last, total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps3, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0):
     t = total27[0] + total23[0] + total29[0] + total25[0] + total17[0] + (total21[0] + total19[0] + total11[0] + total15[0] + total13[0])
     t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + (total6[0] + total7[0] + total8[0] + total9[0] + total10[0])
     t3 = sqrt(t2)
-    t4 = sqrt(t) - from_eps2[0] * t3
+    t4 = sqrt(t) - from_eps3[0] * t3
     t5 = total28[0] + total24[0] + total30[0] + total26[0] + total18[0] + (total22[0] + total20[0] + total12[0] + total16[0] + total14[0])
     value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / (gamma[0] * sqrt(t5) + real(1e-07) * t3))
     residual_0[0] = value
 
 
-def review(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, lam, gamma_lam, from_y_blur2, from_y_blur3, from_y_blur4, from_y_blur5, from_y_blur6, from_y_blur7, from_y_blur8, from_y_blur9, from_y_blur10, from_eps2, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1):
+def review(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd3, z_da3, z_ad3, blur, from_y_blur, lam, gamma_lam, from_y_blur2, from_y_blur3, from_y_blur4, from_y_blur5, from_y_blur6, from_y_blur7, from_y_blur8, from_y_blur9, from_y_blur10, from_eps3, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x_da1, x_dd1):
     """How far the state is from optimal."""
     H2 = H // 2
     W2 = W // 2
@@ -2084,7 +2096,7 @@ def review(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_
     total30 = run.empty()
     run.launch(review__total2, (H6, W7), 0, [H6, W7], [lam, gamma_lam, z_da3, gamma, joined18, from_y_blur3], [total29, total30])
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0])
+    run.launch(review__residual, (), None, [], [total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, from_eps3, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14, residual_0])
     run.release(total27, total23, total29, total25, total17, total21, total19, total11, total15, total13, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, total28, total24, total30, total26, total18, total22, total20, total12, total16, total14)
     return ['residual 0']
 
@@ -2378,25 +2390,25 @@ def measure(true_x, blur):
 
 
 @kernel.reaching()
-def start_tangent__x_dd(first, last, D, n, n2, from_blur3, from_y_blur10, dfrom_y_blur10, x_dd1, dx_dd1, dz_dd1, z_dd1):
-    from_blur3_ = from_blur3[0]
+def start_tangent__x_dd(first, last, D, n, n2, from_blur2, from_y_blur10, dfrom_y_blur10, x_dd1, dx_dd1, dz_dd1, z_dd1):
+    from_blur2_ = from_blur2[0]
     for i0 in range(first, last):
         row = i0 * n2
         for d in range(D):
             drow = d * n2 * n + row
             for i1 in simd(0, n2):
-                dt = from_blur3_ * dfrom_y_blur10[drow + i1]
+                dt = from_blur2_ * dfrom_y_blur10[drow + i1]
                 dx_dd1[drow + i1] = dt
                 dz_dd1[drow + i1] = dt
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            t = from_blur3_ * from_y_blur10[row + i1]
+            t = from_blur2_ * from_y_blur10[row + i1]
             x_dd1[row + i1] = t
             z_dd1[row + i1] = t
 
 
-def start_tangent(run, D, H, W, from_blur3, from_y_blur, dfrom_y_blur, from_y_blur2, dfrom_y_blur2, from_y_blur3, dfrom_y_blur3, from_y_blur4, dfrom_y_blur4, from_y_blur5, dfrom_y_blur5, from_y_blur6, dfrom_y_blur6, from_y_blur7, dfrom_y_blur7, from_y_blur8, dfrom_y_blur8, from_y_blur9, dfrom_y_blur9, from_y_blur10, dfrom_y_blur10):
+def start_tangent(run, D, H, W, from_blur2, from_y_blur, dfrom_y_blur, from_y_blur2, dfrom_y_blur2, from_y_blur3, dfrom_y_blur3, from_y_blur4, dfrom_y_blur4, from_y_blur5, dfrom_y_blur5, from_y_blur6, dfrom_y_blur6, from_y_blur7, dfrom_y_blur7, from_y_blur8, dfrom_y_blur8, from_y_blur9, dfrom_y_blur9, from_y_blur10, dfrom_y_blur10):
     """The first state, with tangents."""
     H2 = H // 2
     W2 = W // 2
@@ -2414,52 +2426,52 @@ def start_tangent(run, D, H, W, from_blur3, from_y_blur, dfrom_y_blur, from_y_bl
     dx_dd1 = run.output('dx_dd1', D, H2, W2)
     dz_dd1 = run.output('dz_dd1', D, H2, W2)
     z_dd1 = run.output('z_dd1', H2, W2)
-    run.launch(start_tangent__x_dd, (H2, W2), 0, [D, H2, W2], [from_blur3, from_y_blur10, dfrom_y_blur10, x_dd1, dx_dd1, dz_dd1, z_dd1])
+    run.launch(start_tangent__x_dd, (H2, W2), 0, [D, H2, W2], [from_blur2, from_y_blur10, dfrom_y_blur10, x_dd1, dx_dd1, dz_dd1, z_dd1])
     x_da1 = run.output('x_da1', H2, W3)
     dx_da1 = run.output('dx_da1', D, H2, W3)
     dz_da1 = run.output('dz_da1', D, H2, W3)
     z_da1 = run.output('z_da1', H2, W3)
-    run.launch(start_tangent__x_dd, (H2, W3), 0, [D, H2, W3], [from_blur3, from_y_blur9, dfrom_y_blur9, x_da1, dx_da1, dz_da1, z_da1])
+    run.launch(start_tangent__x_dd, (H2, W3), 0, [D, H2, W3], [from_blur2, from_y_blur9, dfrom_y_blur9, x_da1, dx_da1, dz_da1, z_da1])
     x_ad1 = run.output('x_ad1', H3, W2)
     dx_ad1 = run.output('dx_ad1', D, H3, W2)
     dz_ad1 = run.output('dz_ad1', D, H3, W2)
     z_ad1 = run.output('z_ad1', H3, W2)
-    run.launch(start_tangent__x_dd, (H3, W2), 0, [D, H3, W2], [from_blur3, from_y_blur8, dfrom_y_blur8, x_ad1, dx_ad1, dz_ad1, z_ad1])
+    run.launch(start_tangent__x_dd, (H3, W2), 0, [D, H3, W2], [from_blur2, from_y_blur8, dfrom_y_blur8, x_ad1, dx_ad1, dz_ad1, z_ad1])
     x_dd2 = run.output('x_dd2', H4, W4)
     dx_dd2 = run.output('dx_dd2', D, H4, W4)
     dz_dd2 = run.output('dz_dd2', D, H4, W4)
     z_dd2 = run.output('z_dd2', H4, W4)
-    run.launch(start_tangent__x_dd, (H4, W4), 0, [D, H4, W4], [from_blur3, from_y_blur7, dfrom_y_blur7, x_dd2, dx_dd2, dz_dd2, z_dd2])
+    run.launch(start_tangent__x_dd, (H4, W4), 0, [D, H4, W4], [from_blur2, from_y_blur7, dfrom_y_blur7, x_dd2, dx_dd2, dz_dd2, z_dd2])
     x_da2 = run.output('x_da2', H4, W5)
     dx_da2 = run.output('dx_da2', D, H4, W5)
     dz_da2 = run.output('dz_da2', D, H4, W5)
     z_da2 = run.output('z_da2', H4, W5)
-    run.launch(start_tangent__x_dd, (H4, W5), 0, [D, H4, W5], [from_blur3, from_y_blur6, dfrom_y_blur6, x_da2, dx_da2, dz_da2, z_da2])
+    run.launch(start_tangent__x_dd, (H4, W5), 0, [D, H4, W5], [from_blur2, from_y_blur6, dfrom_y_blur6, x_da2, dx_da2, dz_da2, z_da2])
     x_ad2 = run.output('x_ad2', H5, W4)
     dx_ad2 = run.output('dx_ad2', D, H5, W4)
     dz_ad2 = run.output('dz_ad2', D, H5, W4)
     z_ad2 = run.output('z_ad2', H5, W4)
-    run.launch(start_tangent__x_dd, (H5, W4), 0, [D, H5, W4], [from_blur3, from_y_blur5, dfrom_y_blur5, x_ad2, dx_ad2, dz_ad2, z_ad2])
+    run.launch(start_tangent__x_dd, (H5, W4), 0, [D, H5, W4], [from_blur2, from_y_blur5, dfrom_y_blur5, x_ad2, dx_ad2, dz_ad2, z_ad2])
     x_dd3 = run.output('x_dd3', H6, W6)
     dx_dd3 = run.output('dx_dd3', D, H6, W6)
     dz_dd3 = run.output('dz_dd3', D, H6, W6)
     z_dd3 = run.output('z_dd3', H6, W6)
-    run.launch(start_tangent__x_dd, (H6, W6), 0, [D, H6, W6], [from_blur3, from_y_blur4, dfrom_y_blur4, x_dd3, dx_dd3, dz_dd3, z_dd3])
+    run.launch(start_tangent__x_dd, (H6, W6), 0, [D, H6, W6], [from_blur2, from_y_blur4, dfrom_y_blur4, x_dd3, dx_dd3, dz_dd3, z_dd3])
     x_da3 = run.output('x_da3', H6, W7)
     dx_da3 = run.output('dx_da3', D, H6, W7)
     dz_da3 = run.output('dz_da3', D, H6, W7)
     z_da3 = run.output('z_da3', H6, W7)
-    run.launch(start_tangent__x_dd, (H6, W7), 0, [D, H6, W7], [from_blur3, from_y_blur3, dfrom_y_blur3, x_da3, dx_da3, dz_da3, z_da3])
+    run.launch(start_tangent__x_dd, (H6, W7), 0, [D, H6, W7], [from_blur2, from_y_blur3, dfrom_y_blur3, x_da3, dx_da3, dz_da3, z_da3])
     x_ad3 = run.output('x_ad3', H7, W6)
     dx_ad3 = run.output('dx_ad3', D, H7, W6)
     dz_ad3 = run.output('dz_ad3', D, H7, W6)
     z_ad3 = run.output('z_ad3', H7, W6)
-    run.launch(start_tangent__x_dd, (H7, W6), 0, [D, H7, W6], [from_blur3, from_y_blur2, dfrom_y_blur2, x_ad3, dx_ad3, dz_ad3, z_ad3])
+    run.launch(start_tangent__x_dd, (H7, W6), 0, [D, H7, W6], [from_blur2, from_y_blur2, dfrom_y_blur2, x_ad3, dx_ad3, dz_ad3, z_ad3])
     x_aa3 = run.output('x_aa3', H7, W7)
     dx_aa3 = run.output('dx_aa3', D, H7, W7)
     dz_aa3 = run.output('dz_aa3', D, H7, W7)
     z_aa3 = run.output('z_aa3', H7, W7)
-    run.launch(start_tangent__x_dd, (H7, W7), 0, [D, H7, W7], [from_blur3, from_y_blur, dfrom_y_blur, x_aa3, dx_aa3, dz_aa3, z_aa3])
+    run.launch(start_tangent__x_dd, (H7, W7), 0, [D, H7, W7], [from_blur2, from_y_blur, dfrom_y_blur, x_aa3, dx_aa3, dz_aa3, z_aa3])
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])

@@ -131,6 +131,15 @@ def test_huge_and_tiny_units(backend, dtype, scale):
     assert_near(result.x / scale, Solver(y=IMAGE).solve(lam=10).x, 5e-3)
 
 
+@pytest.mark.parametrize(("scale", "gain"), [(1e-15, 1e-7), (1e11, 1e9), (1e-12, 1e12)])
+def test_units_that_only_the_operator_takes_out_of_range(backend, scale, gain):
+    Solver, data = load("tv_deblur", backend), {"y": scale * IMAGE, "psf": gain * KERNEL}
+    with pytest.raises(DataError, match="too large or too small to be squared"):
+        Solver(**data, dtype="float32").solve(lam=scale * gain)
+    found = Solver(**data).solve(lam=scale * gain).x
+    assert_near(found * gain / scale, Solver(y=IMAGE, psf=KERNEL).solve(lam=1).x)
+
+
 @pytest.mark.parametrize("shape", [(2, 2), (1, 3), (4, 3), (9, 11)])
 def test_kernel_origin_on_a_small_odd_image(backend, shape):
     psf = np.random.default_rng(1).random(shape)

@@ -310,6 +310,8 @@ def test_native_convolutions(boundary, route, dtype, monkeypatch):
         ((30, 31), (-2, -1), calls.gaussian(1.5, 2, noise(1))),
         ((2, 9, 12, 20), (-3, -2, -1), np.einsum("i,j,k", noise(4), noise(5), noise(6))),
         ((7, 8, 9), (-3, -2, -1), noise((3, 2, 3))),
+        ((3, 7, 600), (-2, -1), noise((5, 4)) * (noise((5, 4)) > -1)),
+        ((4, 9), (-2, -1), noise((4, 3))),
         *([((3, 4), (-2, -1), noise((9, 12)))] if boundary != "valid" else []),
     ]
     for shape, axes, taps in cases:

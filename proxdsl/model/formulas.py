@@ -109,6 +109,7 @@ def _shrink_singular(v: Field, t: Field) -> Field:
     return from_entries(v.space, [movement.deinterleave(shrunk) if v.space.is_complex else (shrunk, None)])
 
 
+EPSILON = Field.scalar(Input("eps", (), Level.DATA))
 FORMULAS: dict[str, Any] = {
     **{name: _real(name, partial(pw.apply, name)) for name in (*pw.ELEMENTARY, "floor")},
     "atan": _real("atan", partial(pw.apply, "arctan")),
@@ -137,7 +138,7 @@ FORMULAS: dict[str, Any] = {
     "simplex_level": _of_arrays(_simplex_level, "v"),
     "singular_values": _of_arrays(_singular_values, "v"),
     "shrink_singular": _of_arrays(_shrink_singular, "v", "t"),
-    "eps": Field.scalar(Input("eps", (), Level.DATA)),
+    "eps": EPSILON,
     "pi": Field.scalar(math.pi),
     "inf": Field.scalar(math.inf),
 }

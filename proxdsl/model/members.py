@@ -9,11 +9,12 @@ from functools import reduce
 from typing import Any
 
 from proxdsl.ir import pointwise as pw
-from proxdsl.ir.nodes import Node
+from proxdsl.ir.nodes import Level, Node
 from proxdsl.ir.sizes import Shape
 from proxdsl.model import arithmetic, terms
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.context import Context
+from proxdsl.model.formulas import EPSILON
 from proxdsl.model.linear import Linear, linear_sum
 from proxdsl.model.roles import Assignment, Filling
 from proxdsl.model.scope import CallArguments
@@ -22,6 +23,7 @@ from proxdsl.model.values import Bundle
 from proxdsl.syntax import tree
 
 _KINK_OVER_SMOOTH = 50.0
+_LARGEST_ROOTS = (1e19, 1e154)  # in single and in double precision
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,9 @@ class Cast:
     def __init__(self, assignment: Assignment, domain: Space, spread: Node, context: Context) -> None:
         self.domain, self.spread, self.context = domain, spread, context
         smooth = [filling for filling in assignment.fillings if filling.term.penalty.is_smooth]
-        self._smooth_curvature = pw.total(pw.mul(terms.lipschitz(f.term), _gain(f)) for f in smooth)
+        bends = [pw.mul(terms.lipschitz(f.term), _gain(f)) for f in smooth]
+        self._smooth_curvature = pw.total(bends)
+        self._force = pw.mul(spread, _positive_or(pw.total(b for b in bends if b.level < Level.WEIGHTS), 1))
         whole = pw.total(pw.mul(self._curvature(f), _gain(f)) for f in assignment.fillings)
         self.curvature = pw.frozen(_positive_or(whole, 1))
         self.members: dict[tree.Role, list[Member]] = {}
@@ -53,6 +57,15 @@ class Cast:
             self.members[role] = [
                 self._member(role, group) for group in ([[f] for f in own] if role.index and own else [own])
             ]
+
+    @property
+    def fits_precision(self) -> Node:
+        """Whether the unknowns and the forces on them can be squared, as steps and residuals need."""
+        largest = pw.where(pw.less(1e-10, EPSILON.nodes[0]), _LARGEST_ROOTS[0], _LARGEST_ROOTS[1])
+        count = arithmetic.total(self.domain.real.filled(1)).nodes[0]
+        low = pw.mul(pw.minimum(self.spread, self._force), largest)
+        high = pw.mul(pw.maximum(self.spread, self._force), pw.sqrt(count))
+        return pw.apply("and", pw.less(3, low), pw.less(high, largest))
 
     def _curvature(self, filling: Filling) -> Node:
         """How sharply a term bends at the scale of the signal. A constraint has no scale of its own."""

@@ -26,6 +26,11 @@ from proxdsl.model.spaces import Field
 from proxdsl.runtime.calls.system import LARGEST_DENSE
 from proxdsl.syntax import tree
 
+_OUT_OF_RANGE = (
+    "the operator makes the unknowns, or the forces on them, too large or too small to be squared. "
+    'Pass dtype="float64", or use other units'
+)
+
 
 def _stated_settings(
     problem: Problem, line: tree.UseScheme, scheme: tree.Scheme
@@ -123,13 +128,14 @@ def _noise_programs(problem: Problem) -> list[Program]:
     ]
 
 
-def _checks(problem: Problem) -> list[Program]:
+def _checks(problem: Problem, cast: Cast) -> list[Program]:
     """Each requirement is tested as soon as what it reads is known."""
     tests: dict[Level, dict[str, Node]] = {Level.DATA: {}, Level.MEASUREMENT: {}, Level.WEIGHTS: {}}
     for test, failure in problem.names.context.requirements.items():
         earliest = Level.MEASUREMENT if problem.observation.is_known_late(test) else Level.DATA
         if (stage := tests.get(max(test.level, earliest))) is not None:  # a signal's formula is not checked
             stage[failure] = pw.apply("and", stage.get(failure, 1), test)
+    tests[Level.WEIGHTS][_OUT_OF_RANGE] = cast.fits_precision  # only there has `absorb` run
     return [
         Program(
             f"check_{level.name.lower()}",
@@ -200,7 +206,7 @@ def lower(problem: Problem, library: Library, scheme: str | None, cautious: bool
     trial_programs, own_functions = trials(problem)
     programs = [
         *_noise_programs(problem),
-        *_checks(problem),
+        *_checks(problem, cast),
         Program(
             "hopes",
             "What the choice of scheme rests on.",

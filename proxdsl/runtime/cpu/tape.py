@@ -23,6 +23,7 @@ from proxdsl.runtime.cpu.temporaries import Temporary, place
 Step = Launch | Callable[[], Any]
 
 _CHUNK_WORK = 4096  # elements; a smaller chunk takes less time than handing it to another thread
+_WIDEST_GAP = 64 << 10  # bytes
 
 
 class _Product(NamedTuple):
@@ -342,10 +343,11 @@ class Tape:
 
     def _table(self, launches: Sequence[Launch]) -> driver.Table:
         # Processors prefetch far beyond the end of a strided loop, and would take lines from the next thread.
-        per_thread = (3 * self._scratch_bytes // CACHE_LINE + 2) * CACHE_LINE
-        scratch = self._temporaries.get("scratch")
-        if scratch is None or scratch.size < self._threads * per_thread:
-            scratch = self._temporaries["scratch"] = aligned_empty(self._threads * per_thread, np.uint8)
+        gap = min(2 * self._scratch_bytes, _WIDEST_GAP) + CACHE_LINE
+        per_thread = ((self._scratch_bytes + gap) // CACHE_LINE + 1) * CACHE_LINE
+        scratch, size = self._temporaries.get("scratch"), self._threads * per_thread - gap
+        if scratch is None or scratch.size < size:
+            scratch = self._temporaries["scratch"] = aligned_empty(size, np.uint8)
             scratch.fill(0)
         words: list[int] = []
         for launch, code in zip(

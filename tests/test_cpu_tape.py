@@ -228,6 +228,9 @@ GRIDS = [
     ((2, 128, 256), (-2, -1)),
     ((170, 231), (-2, -1)),
     ((37, 107), (-1,)),
+    ((6, 1009), (-1,)),
+    ((257, 2 * 3 * 151), (-2, -1)),
+    ((5, 163, 3), (-3, -2)),
     ((2, 20, 18, 3), (-3, -2)),
     ((2, 6, 9, 40), (-3, -2, -1)),
     ((6, 5, 10), (-3, -1)),
@@ -289,7 +292,6 @@ def test_a_filter_reads_its_gain_on_every_run():
 
 def test_calls_that_do_not_suit_native_code_still_run():
     check_call(calls.dct, noise(5000), (-1,), native=False)
-    check_call(calls.dct, noise((6, 1009)), (-1,), native=False)
     check_call(calls.dct, noise((6, 9)).T, (-1,), native=False)
     check_call(calls.filtered, noise((6, 8, 3)), noise((6, 1, 3)), (-3, -2), "dct", native=False)
     check_call(calls.Matrix(noise((4, 6)) * 1j, (4, 6), noise(1), True, "A").forward, noise(12), native=False)

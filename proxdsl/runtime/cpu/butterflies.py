@@ -148,3 +148,44 @@ def prime_stage(
                     cosines, sines = (Complex(parts[i].get(), parts[i + 1].get()) for i in (0, 2))
                     write(start, j, k + 1, cosines.plus(sines.turned(sign)))
                     write(start, j, radix - 1 - k, cosines.minus(sines.turned(sign)))
+
+
+def chirp_stage(
+    f: Function, slots: Value, stride: Value, radix: Value, spare: Value, padded: Value,
+    program: Pointer, before: Pointer, after: Pointer,
+) -> None:  # fmt: skip
+    """`stage` for a large prime, as Bluestein's convolution, which a `program` does in `padded` spare slots.
+
+    `before` and `after` are (stride, radix) complex: the chirp, in one of them with the twiddles.
+    """
+    memory, zeros = Slots(f, before), f.zeros(before.dtype)
+    for block in f.range(0, slots, stride * radix):
+        for j in f.range(0, stride):
+            for q in f.range(0, radix):
+                memory[spare + q] = _twiddled(
+                    memory[block + j + q * stride], before + 2 * (j * radix + q), False
+                )
+            for q in f.range(radix, padded):
+                memory[spare + q] = Complex(zeros, zeros)
+            run_steps(f, program, f.first, f.last, memory.vector(2 * spare).address)
+            for q in f.range(0, radix):
+                memory[block + j + q * stride] = _twiddled(
+                    memory[spare + q], after + 2 * (j * radix + q), False
+                )
+
+
+def central_stage(f: Function, slots: Value, gains: Pointer, *, radix: int) -> None:
+    """Transforms adjacent slots, multiplies each by a complex number, and transforms them back."""
+    memory = Slots(f, gains)
+    for block in f.range(0, slots, radix):
+        x = dft([memory[block + q] for q in range(radix)], -1)
+        for q, value in enumerate(
+            dft([_twiddled(x[q], gains + 2 * (block + q), False) for q in range(radix)], 1)
+        ):
+            memory[block + q] = value
+
+
+def run_steps(f: Function, program: Pointer, *arguments: Value) -> None:
+    """A program is its length, and then steps of (code, length, arguments...)."""
+    for step in f.records(program + 1, program[0]):
+        f.invoke(step[0], (step + 2).address, *arguments)

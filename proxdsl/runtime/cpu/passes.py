@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SOURCE, TARGET, GAIN = range(3)
 _LARGEST_UNROLLED = 8
+_CHIRPED_FROM = 110  # a smaller prime is transformed by direct sums, which cost its square
 planned = functools.lru_cache(64)
 _RUN = 16  # lines that pair with the next so many, so that those moved together are neighbours
 _NO_GAIN = np.zeros(1, np.int64)
@@ -41,7 +42,19 @@ def radices(n: int) -> tuple[int, ...]:
 
 def cost(n: int) -> float:
     """Roughly the cycles that one slot takes in a transform of this length, with its load and store."""
-    return 6 + sum(3 + radix / 8 if radix <= _LARGEST_UNROLLED else 6 + radix / 2 for radix in radices(n))
+    return 6 + sum(map(_stage_cost, radices(n)))
+
+
+def _stage_cost(radix: int) -> float:
+    if radix >= _CHIRPED_FROM:
+        return 2 * _padded(radix) / radix * cost(_padded(radix))
+    return 3 + radix / 8 if radix <= _LARGEST_UNROLLED else 6 + radix / 2
+
+
+def _padded(prime: int) -> int:
+    """A quick length for Bluestein's convolution. The two ends of its even chirp may overlap."""
+    lengths = (odd << ((2 * prime - 3) // odd).bit_length() for odd in (1, 3, 5, 7, 9, 15))
+    return min(lengths, key=lambda n: n * cost(n))
 
 
 def offsets(shape: Sequence[int], strides: Sequence[int]) -> np.ndarray:
@@ -88,6 +101,7 @@ class Pass:
             self.position += frequency % radix * stride
             frequency //= radix
         self._steps: list[tuple[Routine, Sequence[int], list[np.ndarray]]] = []
+        self._inner: list[Pass] = []  # whose programs are among those steps' tables
         self._tiles, innermost = 0, (1, *radices(n))[-1]
         self._centre = innermost if innermost <= _LARGEST_UNROLLED else 1
 
@@ -98,7 +112,9 @@ class Pass:
             stride //= radix
             twiddles = np.exp(-2j * np.pi / (stride * radix) * np.outer(range(stride), range(radix)))
             scale = 1 / math.sqrt(self.n) if stride == 1 else 1
-            if radix > _LARGEST_UNROLLED:
+            if radix >= _CHIRPED_FROM:
+                self._chirp(scale * twiddles, inverse)
+            elif radix > _LARGEST_UNROLLED:
                 half = np.arange(1, radix // 2 + 1)
                 roots = np.exp(2j * np.pi / radix * (np.outer(half, half) % radix))
                 integers = (self.spare, stride, radix, self.spare)
@@ -109,6 +125,25 @@ class Pass:
                 self._add(butterflies.stage, (self.spare, stride), twiddles, radix=radix, inverse=inverse)
         if inverse:
             self._steps[first:] = self._steps[first:][::-1]
+
+    def _chirp(self, twiddles: np.ndarray, inverse: bool) -> None:
+        """As jk = (j² + k² - (j - k)²) / 2, a transform is a convolution between two products with a chirp."""
+        stride, radix = twiddles.shape
+        inner, k = Pass(self.dtype, _padded(radix)), np.arange(radix)
+        chirp, kernel = np.exp(-1j * np.pi / radix * (k * k % (2 * radix))), np.zeros(inner.n, complex)
+        kernel[k] = kernel[-k] = chirp.conj()
+        factors = [
+            np.tile(chirp, (stride, 1)),
+            np.fft.fft(kernel)[np.argsort(inner.position)] / inner.n,
+            twiddles * chirp,
+        ]
+        before, gains, after = [each.conj() for each in factors[::-1]] if inverse else factors
+        inner.transform(inverse=False, whole=False)
+        inner._add(butterflies.central_stage, (inner.n,), gains, radix=inner._centre)
+        inner.transform(inverse=True, whole=False)
+        self._inner.append(inner)
+        integers = (self.spare, stride, radix, self.spare, inner.n)
+        self._add(butterflies.chirp_stage, integers, inner._program, before, after)
 
     def columns(
         self, which: int, starts: np.ndarray, width: int, slots: np.ndarray, places: np.ndarray,
@@ -208,13 +243,15 @@ class Pass:
 
     def record(self, tape: Tape, source: np.ndarray, target: np.ndarray, link: np.ndarray = _NO_GAIN) -> None:
         """`link` holds the address of the gains."""
-        vectors = 2 * (self.spare + max((1 + 2 * self.channels, *radices(self.n))))
+        vectors = 2 * (
+            self.spare + max((1 + 2 * self.channels, *radices(self.n), *(inner.n for inner in self._inner)))
+        )
         tape.keep(self)
         tape.launch(
             _EACH_TILE,
             self._tiles,
             4 * self._tiles * self.spare * self.lanes,
-            (len(self._program),),
+            (),
             (self._program, source, target, link),
             scratch_bytes=vectors * self.lanes * self.dtype.itemsize,
         )
@@ -234,4 +271,4 @@ class Pass:
         words: list[int] = []
         for address, (_, integers, tables) in zip(code, self._steps, strict=True):
             words += (address, 2 + len(integers) + len(tables), *integers, *(t.ctypes.data for t in tables))
-        return np.array(words, np.int64)
+        return np.array([len(words), *words], np.int64)

@@ -20,7 +20,6 @@ from proxdsl.runtime.cpu.passes import (
     offsets,
     paired,
     planned,
-    radices,
     strides_of,
 )
 
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 Shape = tuple[int, ...]
-_LARGEST_PRIME = 400  # a prime factor costs its square
 _MOST_SLOTS = 1 << 15
 _NARROW = 8  # fewer values than this side by side are moved as the channels of rows
 
@@ -37,7 +35,6 @@ def suits(shape: Shape, axis: int, length: int, channels: int) -> bool:
     lines = math.prod(shape) // shape[axis] // channels
     return (
         length * channels <= _MOST_SLOTS
-        and max((1, *radices(length))) <= _LARGEST_PRIME
         and (lines >= 4 or length * channels <= 1024)  # else most lanes would idle for long
     )
 

@@ -11,19 +11,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from proxdsl.runtime.cpu.butterflies import Complex, Slots, dft
+from proxdsl.runtime.cpu.butterflies import Complex, Slots, dft, run_steps
 from proxdsl.runtime.cpu.staging import WORD, Function, Pointer, Value, lanes
 
 
-def each_tile(
-    f: Function, length: Value, program: Pointer, source: Pointer, target: Pointer, gain_link: Pointer
-) -> None:
-    """Run a program of (code, length, arguments...) steps on each tile."""
+def each_tile(f: Function, program: Pointer, source: Pointer, target: Pointer, gain_link: Pointer) -> None:
+    """Run a program on each tile."""
     arrays = Pointer(f, f.builder.alloca(WORD, 3), np.dtype(np.int64))
     arrays[0], arrays[1], arrays[2] = source.address, target.address, gain_link[0]
     for tile in f.range(f.first, f.last):
-        for step in f.records(program, length):
-            f.invoke(step[0], (step + 2).address, tile, arrays.address, f.scratch)
+        run_steps(f, program, tile, arrays.address, f.scratch)
 
 
 def _array(f: Function, which: Value, dtype: str) -> Pointer:

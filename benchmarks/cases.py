@@ -13,8 +13,10 @@ from benchmarks.problems import Problem, Size, make
 _BORROWED = {
     "wavelet_inpaint": "tv_inpaint",
     "denoise_volume": "denoise",
+    "denoise_colour": "denoise",
     "compressed_sensing": "multiscale_cs",
 }
+_OPTIONS: dict[str, dict[str, Any]] = {"denoise_colour": {"photo": "astronaut", "colour": True}}
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Case:
         return ", ".join([f"{self.model} {size}", *remarks])
 
     def problem(self) -> Problem:
-        return make(_BORROWED.get(self.model, self.model), self.size, dtype=self.dtype, **self.options)
+        options = _OPTIONS.get(self.model, {}) | self.options
+        return make(_BORROWED.get(self.model, self.model), self.size, dtype=self.dtype, **options)
 
     def solver_class(self) -> Any:
         own = Path(__file__).with_name("models") / f"{self.model}.prox"

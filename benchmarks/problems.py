@@ -66,7 +66,7 @@ def make(
 
     `size` is a side length or a shape: that of the picture, without colour or coil axes. Otherwise,
 
-        denoise               three sizes give a volume, for a model of 3-D denoising
+        denoise               three sizes give a volume, and `colour=True` a last axis, for other models of denoising
         super_resolution      y's shape; the picture is twice that
         microscopy            (Z, Y, X); a side length is Y and X, with 3 to 32 slices
         lasso                 A's shape; n means (n, 2n)
@@ -181,9 +181,11 @@ def _blur(x: np.ndarray, psf: np.ndarray, mode: Any) -> np.ndarray:
 _Fields = tuple[dict[str, Any], float | None, np.ndarray, dict[str, Any]]
 
 
-def _denoise(size: Size, rng: Generator, photo: str = "camera", sigma: float = 20.0) -> _Fields:
+def _denoise(
+    size: Size, rng: Generator, photo: str = "camera", sigma: float = 20.0, colour: bool = False
+) -> _Fields:
     shape = _shape(size)
-    x = picture(photo, shape) if len(shape) == 2 else _specimen(photo, shape, rng)
+    x = picture(photo, shape, colour) if len(shape) == 2 else _specimen(photo, shape, rng)
     return {"y": _noisy(x, sigma, rng)}, sigma, x, {"lam": 0.7 * sigma}
 
 

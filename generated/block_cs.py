@@ -51,15 +51,6 @@ scheme gfb
 
 
 @kernel.reaching()
-def step__t(first, last, n, n2, x_aa3, t):
-    for i0 in range(first, last):
-        row = i0 * n2
-        for i1 in simd(0, n2):
-            value = -x_aa3[row + i1]
-            t[row + i1] = value
-
-
-@kernel.reaching()
 def step__joined(first, last, n, n2, n3, n4, n5, x_da1, joined, joined_rows, joined_plane):
     for i0 in range(first, last):
         row = i0 * n4
@@ -70,7 +61,7 @@ def step__joined(first, last, n, n2, n3, n4, n5, x_da1, joined, joined_rows, joi
 
 
 @kernel.reaching()
-def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, joined4_rows, joined4_plane):
+def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, joined4_rows, joined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -79,21 +70,21 @@ def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, joined4_row
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
             wrapped = wrap(i1, 2, n2)
-            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            t2 = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
             wrapped2 = wrap(i1, 1, n2)
             x_ad3_2 = x_ad3[row + wrapped2]
             x_aa3_2 = x_aa3[row2 + wrapped2]
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t3 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
+            t3 = t2 + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
             t4 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
             t5 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t4
             value = -x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
             joined4[row3 + 2 * i1] = t5
-            t2[row + i1] = value
+            t[row + i1] = value
 
 
 @kernel.reaching(joined4=(0, 0, 0), joined5=(0, 0, 0))
@@ -176,26 +167,45 @@ def step__joined6(first, last, n, n2, x_ad2, joined5, joined6, joined5_rows, joi
 
 
 @kernel.reaching()
-def step__t2(first, last, H, W, x, signs, t11, x_rows, x_plane):
+def step__t(first, last, H, W, x, signs, t5, x_rows, x_plane):
     for i0 in range(first, last):
         row = x_rows[i0]
         row2 = i0 * W
         for i1 in simd(0, W):
             value = x[row + i1] * signs[row2 + i1]
-            t11[row2 + i1] = value
+            t5[row2 + i1] = value
 
 
 @kernel.reaching()
-def step__t3(first, last, H, W, weight, dct, t12):
+def step__t2(first, last, H, W, weight, dct, t6):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
             value = weight[row + i1] * dct[row + i1]
-            t12[row + i1] = value
+            t6[row + i1] = value
 
 
 @kernel.reaching()
-def step__t4(first, last, H, W, signs, idct, t13, t13_rows, t13_plane):
+def step__t3(first, last, n, n2, x_aa3, t7, t7_rows, t7_plane):
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = t7_rows[i0]
+        for i1 in simd(0, n2):
+            value = -x_aa3[row + i1]
+            t7[row2 + i1] = value
+
+
+@kernel.reaching()
+def step__t4(first, last, n, n2, x_da3, t8):
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in simd(0, n2):
+            value = -x_da3[row + i1]
+            t8[row + i1] = value
+
+
+@kernel.reaching()
+def step__t5(first, last, H, W, signs, idct, t13, t13_rows, t13_plane):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t13_rows[i0]
@@ -265,7 +275,7 @@ def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11, j
 
 
 @kernel
-def step__t5(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes12, t16, total):
+def step__t6(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes12, t16, total):
     for i0 in range(0, B):
         for i1 in range(first, last):
             for i2 in range(0, n):
@@ -308,7 +318,7 @@ def step__total(first, last, B, n, n2, n3, total, from_sizes13, total3):
 
 
 @kernel.reaching()
-def step__t6(first, last, B, n, n2, from_Q_gamma, total3, t22):
+def step__t7(first, last, B, n, n2, from_Q_gamma, total3, t22):
     from_Q_gamma_ = from_Q_gamma[0]
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -321,7 +331,7 @@ def step__t6(first, last, B, n, n2, from_Q_gamma, total3, t22):
 
 
 @kernel
-def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total12):
+def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t11, from_lam, t22, from_sizes13, from_sizes12, t16, total12):
     test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -335,9 +345,22 @@ def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_siz
                 for i3 in simd(0, n2):
                     group2 = from_sizes13[row4 + i3]
                     t16_ = t16[row + i3]
-                    z_next_ad1 = z_ad1[row + i3] + t8[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
+                    z_next_ad1 = z_ad1[row + i3] + t11[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
                     z_ad1[row + i3] = z_next_ad1
                     total12[row2 + i3] += z_next_ad1
+
+
+@kernel.reaching()
+def step__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4, u_aa3, joined16_rows, joined16_plane, u_aa3_rows, u_aa3_plane):
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row = joined16_rows[i0]
+        row2 = i0 * n2
+        row3 = u_aa3_rows[i0]
+        for i1 in simd(0, n2):
+            force_aa3 = joined16[row + i1] - from_signs_weight4[row2 + i1]
+            u_aa3_2 = real(2.0) * x_aa3[row2 + i1] - gamma_ * force_aa3
+            u_aa3[row3 + i1] = u_aa3_2
 
 
 @kernel.reaching()
@@ -350,314 +373,324 @@ def step__x_ad(first, last, n, n2, one_over_Q, total12, x_ad1):
             x_ad1[row + i1] = x_next_ad1
 
 
-@kernel
-def step__z_aa(first, last, B, n, n2, z_aa3, t, u_aa3, total21):
+@kernel.reaching()
+def step__z_aa(first, last, B, n, n2, z_aa3, t7, u_aa3, total21, t7_rows, t7_plane, u_aa3_rows, u_aa3_plane, total21_rows, total21_plane):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                row2 = i2 * n2
+                row2 = t7_rows[i2]
+                row3 = u_aa3_rows[i2]
+                row4 = total21_rows[i2]
                 for i3 in simd(0, n2):
                     z_aa3_ = z_aa3[row + i3]
-                    z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
+                    z_next_aa3 = z_aa3_ + t7[row2 + i3] + (u_aa3[row3 + i3] - z_aa3_)
                     z_aa3[row + i3] = z_next_aa3
-                    total21[row2 + i3] += z_next_aa3
+                    total21[row4 + i3] = where(i0 + i1 > 0, total21[row4 + i3], real(0)) + z_next_aa3
+
+
+@kernel.reaching()
+def step__x_aa(first, last, n, n2, one_over_Q, total21, x_aa3, total21_rows, total21_plane):
+    one_over_Q_ = one_over_Q[0]
+    for i0 in range(first, last):
+        row = total21_rows[i0]
+        row2 = i0 * n2
+        for i1 in simd(0, n2):
+            x_next_aa3 = one_over_Q_ * total21[row + i1]
+            x_aa3[row2 + i1] = x_next_aa3
 
 
 def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight4, z_ad3, from_lam, from_Q_gamma, from_signs_weight5, from_sizes4, from_sizes5, z_da3, from_signs_weight6, from_sizes6, from_sizes7, z_dd3, from_signs_weight7, z_ad2, from_signs_weight8, from_sizes8, from_sizes9, z_da2, from_signs_weight9, from_sizes10, from_sizes11, z_dd2, from_signs_weight10, z_ad1, from_signs_weight11, from_sizes12, from_sizes13, z_da1, from_signs_weight12, from_sizes14, from_sizes15, z_dd1, from_signs_weight13, one_over_Q):
     """One iteration of gfb."""
-    H2 = (H + 1) // 2
-    H3 = (H2 + 1) // 2
-    H4 = (H3 + 1) // 2
-    W2 = (W + 1) // 2
-    W3 = (W2 + 1) // 2
-    W4 = (W3 + 1) // 2
-    H5 = H // 2
-    W5 = W // 2
-    H6 = H2 // 2
-    W6 = W2 // 2
-    H7 = H3 // 2
-    W7 = W3 // 2
-    H8 = (H2 - 2) // B
-    H9 = (H5 - 2) // B
-    W8 = (W5 - 2) // B
-    H10 = (H3 - 2) // B
-    H11 = (H6 - 2) // B
-    W9 = (W2 - 2) // B
-    W10 = (W6 - 2) // B
-    H12 = (H4 - 2) // B
-    H13 = (H7 - 2) // B
-    W11 = (W3 - 2) // B
-    W12 = (W7 - 2) // B
-    W13 = (W4 - 2) // B
-    t = run.empty(H4, W4)
-    run.launch(step__t, (H4, W4), 0, [H4, W4], [x_aa3, t])
-    joined = run.rows(H5, W)
-    run.launch(step__joined, (H5, W - 2*W5), 0, [H5, W - 2*W5, W5, W2, 2*W5], [x_da1, joined])
-    joined2 = run.rows(H6, W2)
-    run.launch(step__joined, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, W6, W3, 2*W6], [x_da2, joined2])
-    joined3 = run.rows(H7, W3)
-    run.launch(step__joined, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, W7, W4, 2*W7], [x_da3, joined3])
-    joined4 = run.rows(H4, W3)
-    run.launch(step__joined, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, W7, W4, 2*W7], [x_aa3, joined4])
-    t2 = run.empty(H4, W7)
-    run.launch(step__joined2, (H4, W7), 0, [H4, W7, W4], [x_ad3, x_aa3, joined4, t2])
-    t3 = run.empty(H7, W4)
-    run.launch(step__t, (H7, W4), 0, [H7, W4], [x_da3, t3])
-    t4 = run.empty(H7, W7)
-    run.launch(step__joined2, (H7, W7), 0, [H7, W7, W4], [x_dd3, x_da3, joined3, t4])
-    t5 = run.empty(H3, W6)
-    run.launch(step__t, (H3, W6), 0, [H3, W6], [x_ad2, t5])
-    t6 = run.empty(H6, W3)
-    run.launch(step__t, (H6, W3), 0, [H6, W3], [x_da2, t6])
-    t7 = run.empty(H6, W6)
-    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W3], [x_dd2, x_da2, joined2, t7])
-    t8 = run.empty(H2, W5)
-    run.launch(step__t, (H2, W5), 0, [H2, W5], [x_ad1, t8])
-    t9 = run.empty(H5, W2)
-    run.launch(step__t, (H5, W2), 0, [H5, W2], [x_da1, t9])
-    t10 = run.empty(H5, W5)
-    run.launch(step__joined2, (H5, W5), 0, [H5, W5, W2], [x_dd1, x_da1, joined, t10])
-    joined5 = run.rows(H3, W3)
-    run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, H7, 2*H7], [joined4, joined5])
-    run.launch(step__joined4, (H7, W3), 0, [H7, W3], [joined3, joined4, joined5])
-    joined6 = run.rows(H3, W2)
-    run.launch(step__joined5, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, W6, 2*W6], [joined5, joined6])
-    run.launch(step__joined6, (H3, W6), 0, [H3, W6], [x_ad2, joined5, joined6])
-    joined7 = run.rows(H2, W2)
-    run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, H6, 2*H6], [joined6, joined7])
-    run.launch(step__joined4, (H6, W2), 0, [H6, W2], [joined2, joined6, joined7])
-    joined8 = run.rows(H2, W)
-    run.launch(step__joined5, (H2, W - 2*W5), 0, [H2, W - 2*W5, W5, 2*W5], [joined7, joined8])
-    run.launch(step__joined6, (H2, W5), 0, [H2, W5], [x_ad1, joined7, joined8])
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    H8 = (H3 - 2) // B
+    H9 = (H2 - 2) // B
+    W8 = (W2 - 2) // B
+    H10 = (H5 - 2) // B
+    H11 = (H4 - 2) // B
+    W9 = (W3 - 2) // B
+    W10 = (W4 - 2) // B
+    H12 = (H7 - 2) // B
+    H13 = (H6 - 2) // B
+    W11 = (W5 - 2) // B
+    W12 = (W6 - 2) // B
+    W13 = (W7 - 2) // B
+    joined = run.rows(H2, W)
+    run.launch(step__joined, (H2, W - 2*W2), 0, [H2, W - 2*W2, W2, W3, 2*W2], [x_da1, joined])
+    joined2 = run.rows(H4, W3)
+    run.launch(step__joined, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, joined2])
+    joined3 = run.rows(H6, W5)
+    run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, joined3])
+    joined4 = run.rows(H7, W5)
+    run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, joined4])
+    t = run.empty(H7, W6)
+    run.launch(step__joined2, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4, t])
+    t2 = run.empty(H6, W6)
+    run.launch(step__joined2, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3, t2])
+    t3 = run.empty(H4, W4)
+    run.launch(step__joined2, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2, t3])
+    t4 = run.empty(H2, W2)
+    run.launch(step__joined2, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined, t4])
+    joined5 = run.rows(H5, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
+    run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
+    joined6 = run.rows(H5, W3)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, W4, 2*W4], [joined5, joined6])
+    run.launch(step__joined6, (H5, W4), 0, [H5, W4], [x_ad2, joined5, joined6])
+    joined7 = run.rows(H3, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, H4, 2*H4], [joined6, joined7])
+    run.launch(step__joined4, (H4, W3), 0, [H4, W3], [joined2, joined6, joined7])
+    joined8 = run.rows(H3, W)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, W2, 2*W2], [joined7, joined8])
+    run.launch(step__joined6, (H3, W2), 0, [H3, W2], [x_ad1, joined7, joined8])
     x = run.rows(H, W)
-    run.launch(step__joined3, (H - 2*H5, W), 0, [H - 2*H5, W, H5, 2*H5], [joined8, x])
-    run.launch(step__joined4, (H5, W), 0, [H5, W], [joined, joined8, x])
-    t11 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t11])
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
+    run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
+    t5 = run.empty(H, W)
+    run.launch(step__t, (H, W), 0, [H, W], [x, signs, t5])
     dct = run.empty(H, W)
-    run.call(calls.dct, dct, t11, axes=(-2, -1))
-    run.release(t11)
-    t12 = run.empty(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [weight, dct, t12])
+    run.call(calls.dct, dct, t5, axes=(-2, -1))
+    run.release(t5)
+    t6 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [weight, dct, t6])
     run.release(dct)
     idct = run.empty(H, W)
-    run.call(calls.idct, idct, t12, axes=(-2, -1))
-    run.release(t12)
+    run.call(calls.idct, idct, t6, axes=(-2, -1))
+    run.release(t6)
+    t7 = run.rows(H7, W7)
+    run.launch(step__t3, (H7, W7), 0, [H7, W7], [x_aa3, t7])
+    t8 = run.empty(H6, W7)
+    run.launch(step__t4, (H6, W7), 0, [H6, W7], [x_da3, t8])
+    t9 = run.empty(H5, W4)
+    run.launch(step__t4, (H5, W4), 0, [H5, W4], [x_ad2, t9])
+    t10 = run.empty(H4, W5)
+    run.launch(step__t4, (H4, W5), 0, [H4, W5], [x_da2, t10])
+    t11 = run.empty(H3, W2)
+    run.launch(step__t4, (H3, W2), 0, [H3, W2], [x_ad1, t11])
+    t12 = run.empty(H2, W3)
+    run.launch(step__t4, (H2, W3), 0, [H2, W3], [x_da1, t12])
     t13 = run.rows(H, W)
-    run.launch(step__t4, (H, W), 0, [H, W], [signs, idct, t13])
+    run.launch(step__t5, (H, W), 0, [H, W], [signs, idct, t13])
     run.release(idct)
-    joined9 = run.rows(H2, W)
-    run.launch(step__joined3, (H - 2*H5, W), 0, [H - 2*H5, W, 2*H5, H5], [t13, joined9])
-    t14 = run.rows(H5, W)
-    run.launch(step__joined7, (H5, W), 0, [H5, W], [t13, joined9, t14])
-    joined10 = run.rows(H2, W2)
-    run.launch(step__joined5, (H2, W - 2*W5), 0, [H2, W - 2*W5, 2*W5, W5], [joined9, joined10])
-    u_ad1 = run.empty(H2, W5)
-    run.launch(step__u_ad, (H2, W5), 0, [H2, W5], [joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1])
-    joined11 = run.rows(H5, W2)
-    run.launch(step__joined5, (H5, W - 2*W5), 0, [H5, W - 2*W5, 2*W5, W5], [t14, joined11])
-    u_dd1 = run.empty(H5, W5)
-    run.launch(step__u_ad, (H5, W5), 0, [H5, W5], [t14, x_dd1, gamma, from_signs_weight13, joined11, u_dd1])
-    joined12 = run.rows(H3, W2)
-    run.launch(step__joined3, (H2 - 2*H6, W2), 0, [H2 - 2*H6, W2, 2*H6, H6], [joined10, joined12])
-    t15 = run.rows(H6, W2)
-    run.launch(step__joined7, (H6, W2), 0, [H6, W2], [joined10, joined12, t15])
-    t16 = run.empty(B, B, H2, W5)
-    total = run.empty(B, B, H8 + 2, W5)
+    joined9 = run.rows(H3, W)
+    run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [t13, joined9])
+    t14 = run.rows(H2, W)
+    run.launch(step__joined7, (H2, W), 0, [H2, W], [t13, joined9, t14])
+    joined10 = run.rows(H3, W3)
+    run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W2], [joined9, joined10])
+    u_ad1 = run.empty(H3, W2)
+    run.launch(step__u_ad, (H3, W2), 0, [H3, W2], [joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1])
+    joined11 = run.rows(H2, W3)
+    run.launch(step__joined5, (H2, W - 2*W2), 0, [H2, W - 2*W2, 2*W2, W2], [t14, joined11])
+    u_dd1 = run.empty(H2, W2)
+    run.launch(step__u_ad, (H2, W2), 0, [H2, W2], [t14, x_dd1, gamma, from_signs_weight13, joined11, u_dd1])
+    joined12 = run.rows(H5, W3)
+    run.launch(step__joined3, (H3 - 2*H4, W3), 0, [H3 - 2*H4, W3, 2*H4, H4], [joined10, joined12])
+    t15 = run.rows(H4, W3)
+    run.launch(step__joined7, (H4, W3), 0, [H4, W3], [joined10, joined12, t15])
+    t16 = run.empty(B, B, H3, W2)
+    total = run.empty(B, B, H8 + 2, W2)
     run.zero(total)
-    run.launch(step__t5, (B, B, H2, W5), 1, [B, H2, W5, H8 + 2], [u_ad1, z_ad1, from_sizes12, t16, total])
+    run.launch(step__t6, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes12, t16, total])
     run.release(u_ad1)
-    u_da1 = run.empty(H5, W2)
-    run.launch(step__u_da, (H5, W2), 0, [H5, W2], [x_da1, gamma, joined11, from_signs_weight12, u_da1])
-    t17 = run.empty(B, B, H5, W5)
-    total2 = run.empty(B, B, H9 + 2, W5)
+    u_da1 = run.empty(H2, W3)
+    run.launch(step__u_da, (H2, W3), 0, [H2, W3], [x_da1, gamma, joined11, from_signs_weight12, u_da1])
+    t17 = run.empty(B, B, H2, W2)
+    total2 = run.empty(B, B, H9 + 2, W2)
     run.zero(total2)
-    run.launch(step__t5, (B, B, H5, W5), 1, [B, H5, W5, H9 + 2], [u_dd1, z_dd1, from_sizes14, t17, total2])
+    run.launch(step__t6, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes14, t17, total2])
     run.release(u_dd1)
-    joined13 = run.rows(H3, W3)
-    run.launch(step__joined5, (H3, W2 - 2*W6), 0, [H3, W2 - 2*W6, 2*W6, W6], [joined12, joined13])
-    u_ad2 = run.empty(H3, W6)
-    run.launch(step__u_ad, (H3, W6), 0, [H3, W6], [joined12, x_ad2, gamma, from_signs_weight8, joined13, u_ad2])
-    joined14 = run.rows(H6, W3)
-    run.launch(step__joined5, (H6, W2 - 2*W6), 0, [H6, W2 - 2*W6, 2*W6, W6], [t15, joined14])
-    u_dd2 = run.empty(H6, W6)
-    run.launch(step__u_ad, (H6, W6), 0, [H6, W6], [t15, x_dd2, gamma, from_signs_weight10, joined14, u_dd2])
+    joined13 = run.rows(H5, W5)
+    run.launch(step__joined5, (H5, W3 - 2*W4), 0, [H5, W3 - 2*W4, 2*W4, W4], [joined12, joined13])
+    u_ad2 = run.empty(H5, W4)
+    run.launch(step__u_ad, (H5, W4), 0, [H5, W4], [joined12, x_ad2, gamma, from_signs_weight8, joined13, u_ad2])
+    joined14 = run.rows(H4, W5)
+    run.launch(step__joined5, (H4, W3 - 2*W4), 0, [H4, W3 - 2*W4, 2*W4, W4], [t15, joined14])
+    u_dd2 = run.empty(H4, W4)
+    run.launch(step__u_ad, (H4, W4), 0, [H4, W4], [t15, x_dd2, gamma, from_signs_weight10, joined14, u_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
-    run.launch(step__total, (B, B, H8 + 2, W5), 2, [B, H8 + 2, W5, W8 + 2], [total, from_sizes13, total3])
+    run.launch(step__total, (B, B, H8 + 2, W2), 2, [B, H8 + 2, W2, W8 + 2], [total, from_sizes13, total3])
     run.release(total)
-    t18 = run.empty(B, B, H5, W2)
-    total4 = run.empty(B, B, H9 + 2, W2)
+    t18 = run.empty(B, B, H2, W3)
+    total4 = run.empty(B, B, H9 + 2, W3)
     run.zero(total4)
-    run.launch(step__t5, (B, B, H5, W2), 1, [B, H5, W2, H9 + 2], [u_da1, z_da1, from_sizes14, t18, total4])
+    run.launch(step__t6, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes14, t18, total4])
     run.release(u_da1)
     total5 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total5)
-    run.launch(step__total, (B, B, H9 + 2, W5), 2, [B, H9 + 2, W5, W8 + 2], [total2, from_sizes13, total5])
+    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W8 + 2], [total2, from_sizes13, total5])
     run.release(total2)
-    joined15 = run.rows(H4, W3)
-    run.launch(step__joined3, (H3 - 2*H7, W3), 0, [H3 - 2*H7, W3, 2*H7, H7], [joined13, joined15])
-    t19 = run.rows(H7, W3)
-    run.launch(step__joined7, (H7, W3), 0, [H7, W3], [joined13, joined15, t19])
-    t20 = run.empty(B, B, H3, W6)
-    total6 = run.empty(B, B, H10 + 2, W6)
+    joined15 = run.rows(H7, W5)
+    run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, 2*H6, H6], [joined13, joined15])
+    t19 = run.rows(H6, W5)
+    run.launch(step__joined7, (H6, W5), 0, [H6, W5], [joined13, joined15, t19])
+    t20 = run.empty(B, B, H5, W4)
+    total6 = run.empty(B, B, H10 + 2, W4)
     run.zero(total6)
-    run.launch(step__t5, (B, B, H3, W6), 1, [B, H3, W6, H10 + 2], [u_ad2, z_ad2, from_sizes8, t20, total6])
+    run.launch(step__t6, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes8, t20, total6])
     run.release(u_ad2)
-    u_da2 = run.empty(H6, W3)
-    run.launch(step__u_da, (H6, W3), 0, [H6, W3], [x_da2, gamma, joined14, from_signs_weight9, u_da2])
-    t21 = run.empty(B, B, H6, W6)
-    total7 = run.empty(B, B, H11 + 2, W6)
+    u_da2 = run.empty(H4, W5)
+    run.launch(step__u_da, (H4, W5), 0, [H4, W5], [x_da2, gamma, joined14, from_signs_weight9, u_da2])
+    t21 = run.empty(B, B, H4, W4)
+    total7 = run.empty(B, B, H11 + 2, W4)
     run.zero(total7)
-    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H11 + 2], [u_dd2, z_dd2, from_sizes10, t21, total7])
+    run.launch(step__t6, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes10, t21, total7])
     run.release(u_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
-    run.launch(step__t6, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total3, t22])
+    run.launch(step__t7, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total3, t22])
     run.release(total3)
     total8 = run.empty(B, B, H9 + 2, W9 + 2)
     run.zero(total8)
-    run.launch(step__total, (B, B, H9 + 2, W2), 2, [B, H9 + 2, W2, W9 + 2], [total4, from_sizes15, total8])
+    run.launch(step__total, (B, B, H9 + 2, W3), 2, [B, H9 + 2, W3, W9 + 2], [total4, from_sizes15, total8])
     run.release(total4)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
-    run.launch(step__t6, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total5, t23])
+    run.launch(step__t7, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total5, t23])
     run.release(total5)
-    joined16 = run.rows(H4, W4)
-    run.launch(step__joined5, (H4, W3 - 2*W7), 0, [H4, W3 - 2*W7, 2*W7, W7], [joined15, joined16])
-    u_ad3 = run.empty(H4, W7)
-    run.launch(step__u_ad, (H4, W7), 0, [H4, W7], [joined15, x_ad3, gamma, from_signs_weight5, joined16, u_ad3])
-    joined17 = run.rows(H7, W4)
-    run.launch(step__joined5, (H7, W3 - 2*W7), 0, [H7, W3 - 2*W7, 2*W7, W7], [t19, joined17])
-    u_dd3 = run.empty(H7, W7)
-    run.launch(step__u_ad, (H7, W7), 0, [H7, W7], [t19, x_dd3, gamma, from_signs_weight7, joined17, u_dd3])
+    joined16 = run.rows(H7, W7)
+    run.launch(step__joined5, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, 2*W6, W6], [joined15, joined16])
+    u_ad3 = run.empty(H7, W6)
+    run.launch(step__u_ad, (H7, W6), 0, [H7, W6], [joined15, x_ad3, gamma, from_signs_weight5, joined16, u_ad3])
+    joined17 = run.rows(H6, W7)
+    run.launch(step__joined5, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, 2*W6, W6], [t19, joined17])
+    u_dd3 = run.empty(H6, W6)
+    run.launch(step__u_ad, (H6, W6), 0, [H6, W6], [t19, x_dd3, gamma, from_signs_weight7, joined17, u_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
-    run.launch(step__total, (B, B, H10 + 2, W6), 2, [B, H10 + 2, W6, W10 + 2], [total6, from_sizes9, total9])
+    run.launch(step__total, (B, B, H10 + 2, W4), 2, [B, H10 + 2, W4, W10 + 2], [total6, from_sizes9, total9])
     run.release(total6)
-    t24 = run.empty(B, B, H6, W3)
-    total10 = run.empty(B, B, H11 + 2, W3)
+    t24 = run.empty(B, B, H4, W5)
+    total10 = run.empty(B, B, H11 + 2, W5)
     run.zero(total10)
-    run.launch(step__t5, (B, B, H6, W3), 1, [B, H6, W3, H11 + 2], [u_da2, z_da2, from_sizes10, t24, total10])
+    run.launch(step__t6, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes10, t24, total10])
     run.release(u_da2)
     total11 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total11)
-    run.launch(step__total, (B, B, H11 + 2, W6), 2, [B, H11 + 2, W6, W10 + 2], [total7, from_sizes9, total11])
+    run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W10 + 2], [total7, from_sizes9, total11])
     run.release(total7)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
-    run.launch(step__t6, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total8, t25])
+    run.launch(step__t7, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total8, t25])
     run.release(total8)
-    total12 = run.empty(H2, W5)
+    total12 = run.empty(H3, W2)
     run.zero(total12)
-    run.launch(step__z_ad, (B, B, H2, W5), 2, [B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total12])
-    run.release(t8, t22, t16)
-    total13 = run.empty(H5, W5)
+    run.launch(step__z_ad, (B, B, H3, W2), 2, [B, H3, W2, W8 + 2, H8 + 2], [z_ad1, t11, from_lam, t22, from_sizes13, from_sizes12, t16, total12])
+    run.release(t11, t22, t16)
+    total13 = run.empty(H2, W2)
     run.zero(total13)
-    run.launch(step__z_ad, (B, B, H5, W5), 2, [B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes13, from_sizes14, t17, total13])
-    run.release(t10, t23, t17)
-    u_aa3 = run.empty(H4, W4)
-    run.launch(step__u_da, (H4, W4), 0, [H4, W4], [x_aa3, gamma, joined16, from_signs_weight4, u_aa3])
-    t26 = run.empty(B, B, H4, W7)
-    total14 = run.empty(B, B, H12 + 2, W7)
+    run.launch(step__z_ad, (B, B, H2, W2), 2, [B, H2, W2, W8 + 2, H9 + 2], [z_dd1, t4, from_lam, t23, from_sizes13, from_sizes14, t17, total13])
+    run.release(t4, t23, t17)
+    u_aa3 = run.rows(H7, W7)
+    run.launch(step__u_aa, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_weight4, u_aa3])
+    t26 = run.empty(B, B, H7, W6)
+    total14 = run.empty(B, B, H12 + 2, W6)
     run.zero(total14)
-    run.launch(step__t5, (B, B, H4, W7), 1, [B, H4, W7, H12 + 2], [u_ad3, z_ad3, from_sizes4, t26, total14])
+    run.launch(step__t6, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes4, t26, total14])
     run.release(u_ad3)
-    u_da3 = run.empty(H7, W4)
-    run.launch(step__u_da, (H7, W4), 0, [H7, W4], [x_da3, gamma, joined17, from_signs_weight6, u_da3])
-    t27 = run.empty(B, B, H7, W7)
-    total15 = run.empty(B, B, H13 + 2, W7)
+    u_da3 = run.empty(H6, W7)
+    run.launch(step__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_weight6, u_da3])
+    t27 = run.empty(B, B, H6, W6)
+    total15 = run.empty(B, B, H13 + 2, W6)
     run.zero(total15)
-    run.launch(step__t5, (B, B, H7, W7), 1, [B, H7, W7, H13 + 2], [u_dd3, z_dd3, from_sizes6, t27, total15])
+    run.launch(step__t6, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes6, t27, total15])
     run.release(u_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
-    run.launch(step__t6, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total9, t28])
+    run.launch(step__t7, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total9, t28])
     run.release(total9)
     total16 = run.empty(B, B, H11 + 2, W11 + 2)
     run.zero(total16)
-    run.launch(step__total, (B, B, H11 + 2, W3), 2, [B, H11 + 2, W3, W11 + 2], [total10, from_sizes11, total16])
+    run.launch(step__total, (B, B, H11 + 2, W5), 2, [B, H11 + 2, W5, W11 + 2], [total10, from_sizes11, total16])
     run.release(total10)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
-    run.launch(step__t6, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total11, t29])
+    run.launch(step__t7, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total11, t29])
     run.release(total11)
-    run.launch(step__x_ad, (H2, W5), 0, [H2, W5], [one_over_Q, total12, x_ad1])
+    run.launch(step__x_ad, (H3, W2), 0, [H3, W2], [one_over_Q, total12, x_ad1])
     run.release(total12)
-    total17 = run.empty(H5, W2)
+    total17 = run.empty(H2, W3)
     run.zero(total17)
-    run.launch(step__z_ad, (B, B, H5, W2), 2, [B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes15, from_sizes14, t18, total17])
-    run.release(t9, t25, t18)
-    run.launch(step__x_ad, (H5, W5), 0, [H5, W5], [one_over_Q, total13, x_dd1])
+    run.launch(step__z_ad, (B, B, H2, W3), 2, [B, H2, W3, W9 + 2, H9 + 2], [z_da1, t12, from_lam, t25, from_sizes15, from_sizes14, t18, total17])
+    run.release(t12, t25, t18)
+    run.launch(step__x_ad, (H2, W2), 0, [H2, W2], [one_over_Q, total13, x_dd1])
     run.release(total13)
     total18 = run.empty(B, B, H12 + 2, W12 + 2)
     run.zero(total18)
-    run.launch(step__total, (B, B, H12 + 2, W7), 2, [B, H12 + 2, W7, W12 + 2], [total14, from_sizes5, total18])
+    run.launch(step__total, (B, B, H12 + 2, W6), 2, [B, H12 + 2, W6, W12 + 2], [total14, from_sizes5, total18])
     run.release(total14)
-    t30 = run.empty(B, B, H7, W4)
-    total19 = run.empty(B, B, H13 + 2, W4)
+    t30 = run.empty(B, B, H6, W7)
+    total19 = run.empty(B, B, H13 + 2, W7)
     run.zero(total19)
-    run.launch(step__t5, (B, B, H7, W4), 1, [B, H7, W4, H13 + 2], [u_da3, z_da3, from_sizes6, t30, total19])
+    run.launch(step__t6, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes6, t30, total19])
     run.release(u_da3)
     total20 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total20)
-    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W12 + 2], [total15, from_sizes5, total20])
+    run.launch(step__total, (B, B, H13 + 2, W6), 2, [B, H13 + 2, W6, W12 + 2], [total15, from_sizes5, total20])
     run.release(total15)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
-    run.launch(step__t6, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total16, t31])
+    run.launch(step__t7, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total16, t31])
     run.release(total16)
-    total21 = run.empty(H4, W4)
-    run.zero(total21)
-    run.launch(step__z_aa, (B, B, H4, W4), 2, [B, H4, W4], [z_aa3, t, u_aa3, total21])
-    run.release(t, u_aa3)
-    total22 = run.empty(H3, W6)
+    total21 = run.rows(H7, W7)
+    run.launch(step__z_aa, (B, B, H7, W7), 2, [B, H7, W7], [z_aa3, t7, u_aa3, total21])
+    total22 = run.empty(H5, W4)
     run.zero(total22)
-    run.launch(step__z_ad, (B, B, H3, W6), 2, [B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes9, from_sizes8, t20, total22])
-    run.release(t5, t28, t20)
-    total23 = run.empty(H6, W6)
+    run.launch(step__z_ad, (B, B, H5, W4), 2, [B, H5, W4, W10 + 2, H10 + 2], [z_ad2, t9, from_lam, t28, from_sizes9, from_sizes8, t20, total22])
+    run.release(t9, t28, t20)
+    total23 = run.empty(H4, W4)
     run.zero(total23)
-    run.launch(step__z_ad, (B, B, H6, W6), 2, [B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes9, from_sizes10, t21, total23])
-    run.release(t7, t29, t21)
-    run.launch(step__x_ad, (H5, W2), 0, [H5, W2], [one_over_Q, total17, x_da1])
+    run.launch(step__z_ad, (B, B, H4, W4), 2, [B, H4, W4, W10 + 2, H11 + 2], [z_dd2, t3, from_lam, t29, from_sizes9, from_sizes10, t21, total23])
+    run.release(t3, t29, t21)
+    run.launch(step__x_ad, (H2, W3), 0, [H2, W3], [one_over_Q, total17, x_da1])
     run.release(total17)
     t32 = run.empty(B, B, H12 + 2, W12 + 2)
-    run.launch(step__t6, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total18, t32])
+    run.launch(step__t7, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total18, t32])
     run.release(total18)
     total24 = run.empty(B, B, H13 + 2, W13 + 2)
     run.zero(total24)
-    run.launch(step__total, (B, B, H13 + 2, W4), 2, [B, H13 + 2, W4, W13 + 2], [total19, from_sizes7, total24])
+    run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W13 + 2], [total19, from_sizes7, total24])
     run.release(total19)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
-    run.launch(step__t6, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total20, t33])
+    run.launch(step__t7, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total20, t33])
     run.release(total20)
-    run.launch(step__x_ad, (H4, W4), 0, [H4, W4], [one_over_Q, total21, x_aa3])
-    run.release(total21)
-    run.launch(step__x_ad, (H3, W6), 0, [H3, W6], [one_over_Q, total22, x_ad2])
+    run.launch(step__x_aa, (H7, W7), 0, [H7, W7], [one_over_Q, total21, x_aa3])
+    run.launch(step__x_ad, (H5, W4), 0, [H5, W4], [one_over_Q, total22, x_ad2])
     run.release(total22)
-    total25 = run.empty(H6, W3)
+    total25 = run.empty(H4, W5)
     run.zero(total25)
-    run.launch(step__z_ad, (B, B, H6, W3), 2, [B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes11, from_sizes10, t24, total25])
-    run.release(t6, t31, t24)
-    run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [one_over_Q, total23, x_dd2])
+    run.launch(step__z_ad, (B, B, H4, W5), 2, [B, H4, W5, W11 + 2, H11 + 2], [z_da2, t10, from_lam, t31, from_sizes11, from_sizes10, t24, total25])
+    run.release(t10, t31, t24)
+    run.launch(step__x_ad, (H4, W4), 0, [H4, W4], [one_over_Q, total23, x_dd2])
     run.release(total23)
     t34 = run.empty(B, B, H13 + 2, W13 + 2)
-    run.launch(step__t6, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total24, t34])
+    run.launch(step__t7, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total24, t34])
     run.release(total24)
-    total26 = run.empty(H4, W7)
+    total26 = run.empty(H7, W6)
     run.zero(total26)
-    run.launch(step__z_ad, (B, B, H4, W7), 2, [B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes5, from_sizes4, t26, total26])
-    run.release(t2, t32, t26)
-    total27 = run.empty(H7, W7)
+    run.launch(step__z_ad, (B, B, H7, W6), 2, [B, H7, W6, W12 + 2, H12 + 2], [z_ad3, t, from_lam, t32, from_sizes5, from_sizes4, t26, total26])
+    run.release(t, t32, t26)
+    total27 = run.empty(H6, W6)
     run.zero(total27)
-    run.launch(step__z_ad, (B, B, H7, W7), 2, [B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes5, from_sizes6, t27, total27])
-    run.release(t4, t33, t27)
-    run.launch(step__x_ad, (H6, W3), 0, [H6, W3], [one_over_Q, total25, x_da2])
+    run.launch(step__z_ad, (B, B, H6, W6), 2, [B, H6, W6, W12 + 2, H13 + 2], [z_dd3, t2, from_lam, t33, from_sizes5, from_sizes6, t27, total27])
+    run.release(t2, t33, t27)
+    run.launch(step__x_ad, (H4, W5), 0, [H4, W5], [one_over_Q, total25, x_da2])
     run.release(total25)
-    run.launch(step__x_ad, (H4, W7), 0, [H4, W7], [one_over_Q, total26, x_ad3])
+    run.launch(step__x_ad, (H7, W6), 0, [H7, W6], [one_over_Q, total26, x_ad3])
     run.release(total26)
-    total28 = run.empty(H7, W4)
+    total28 = run.empty(H6, W7)
     run.zero(total28)
-    run.launch(step__z_ad, (B, B, H7, W4), 2, [B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes7, from_sizes6, t30, total28])
-    run.release(t3, t34, t30)
-    run.launch(step__x_ad, (H7, W7), 0, [H7, W7], [one_over_Q, total27, x_dd3])
+    run.launch(step__z_ad, (B, B, H6, W7), 2, [B, H6, W7, W13 + 2, H13 + 2], [z_da3, t8, from_lam, t34, from_sizes7, from_sizes6, t30, total28])
+    run.release(t8, t34, t30)
+    run.launch(step__x_ad, (H6, W6), 0, [H6, W6], [one_over_Q, total27, x_dd3])
     run.release(total27)
-    run.launch(step__x_ad, (H7, W4), 0, [H7, W4], [one_over_Q, total28, x_da3])
+    run.launch(step__x_ad, (H6, W7), 0, [H6, W7], [one_over_Q, total28, x_da3])
     run.release(total28)
     return [
         'z_aa3', 'z_ad3', 'z_da3', 'z_dd3', 'z_ad2', 'z_da2', 'z_dd2', 'z_ad1', 'z_da1', 'z_dd1', 'x_aa3',
@@ -685,7 +718,7 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, x_da1, dx_da1, joine
 
 
 @kernel.reaching()
-def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane):
+def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -719,21 +752,21 @@ def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
             wrapped = wrap(i1, 2, n2)
-            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            t2 = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
             wrapped2 = wrap(i1, 1, n2)
             x_ad3_2 = x_ad3[row + wrapped2]
             x_aa3_2 = x_aa3[row2 + wrapped2]
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t3 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
+            t3 = t2 + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
             t4 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
             t5 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t4
             value = -x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
             joined4[row3 + 2 * i1] = t5
-            t2[row + i1] = value
+            t[row + i1] = value
 
 
 @kernel.reaching(joined4=(0, 0, 0), djoined4=(0, 0, 0), joined5=(0, 0, 0), djoined5=(0, 0, 0))
@@ -902,7 +935,7 @@ def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined
 
 
 @kernel.reaching()
-def step_tangent__t(first, last, D, H, W, x, signs, dx, t11, dt, x_rows, x_plane, dx_rows, dx_plane):
+def step_tangent__t(first, last, D, H, W, x, signs, dx, t5, dt, x_rows, x_plane, dx_rows, dx_plane):
     for i0 in range(first, last):
         row = x_rows[i0]
         row2 = i0 * W
@@ -914,12 +947,12 @@ def step_tangent__t(first, last, D, H, W, x, signs, dx, t11, dt, x_rows, x_plane
                 signs_ = signs[row2 + i1]
                 value = x[row + i1] * signs_
                 dvalue = signs_ * dx[drow + i1]
-                t11[row2 + i1] = value
+                t5[row2 + i1] = value
                 dt[drow2 + i1] = dvalue
 
 
 @kernel.reaching()
-def step_tangent__t2(first, last, D, H, W, weight, dct, ddct, t12, dt2):
+def step_tangent__t2(first, last, D, H, W, weight, dct, ddct, t6, dt2):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
@@ -928,7 +961,7 @@ def step_tangent__t2(first, last, D, H, W, weight, dct, ddct, t12, dt2):
                 weight_ = weight[row + i1]
                 value = weight_ * dct[row + i1]
                 dvalue = weight_ * ddct[drow + i1]
-                t12[row + i1] = value
+                t6[row + i1] = value
                 dt2[drow + i1] = dvalue
 
 
@@ -1172,7 +1205,7 @@ def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gam
 
 
 @kernel
-def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12):
+def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t11, from_lam, t22, from_sizes13, from_sizes12, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12):
     test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -1192,13 +1225,38 @@ def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t8, from_lam, t2
                         group2 = from_sizes13[row4 + i3]
                         t22_ = t22[row5 + group2]
                         t16_ = t16[row + i3]
-                        z_next_ad1 = z_ad1[row + i3] + t8[row2 + i3] + where(test, t22_ * t16_, t16_)
+                        z_next_ad1 = z_ad1[row + i3] + t11[row2 + i3] + where(test, t22_ * t16_, t16_)
                         dt6_ = dt6[drow + i3]
                         dz_next_ad1 = dz_ad1[drow + i3] - dx_ad1[drow2 + i3] + where(test, t16_ * dt12[drow3 + group2] + t22_ * dt6_, dt6_)
                         z_ad1[row + i3] = where(final, z_next_ad1, z_ad1[row + i3])
                         dz_ad1[drow + i3] = dz_next_ad1
                         total12[row2 + i3] += where(final, z_next_ad1, real(0))
                         dtotal12[drow2 + i3] += dz_next_ad1
+
+
+@kernel.reaching()
+def step_tangent__u_aa(first, last, D, n, n2, x_aa3, gamma, joined16, from_signs_weight4, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane, u_aa3_rows, u_aa3_plane, du_aa3_rows, du_aa3_plane):
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row2 = i0 * n2
+        row3 = djoined16_rows[i0]
+        row5 = du_aa3_rows[i0]
+        for d in range(D):
+            drow = d * djoined16_plane + row3
+            drow2 = d * n2 * n + row2
+            drow3 = d * du_aa3_plane + row5
+            for i1 in simd(0, n2):
+                dforce_aa3 = djoined16[drow + i1] - dfrom_signs_weight[drow2 + i1]
+                du_aa3_2 = real(2.0) * dx_aa3[drow2 + i1] - gamma_ * dforce_aa3
+                du_aa3[drow3 + i1] = du_aa3_2
+    for i0 in range(first, last):
+        row = joined16_rows[i0]
+        row2 = i0 * n2
+        row4 = u_aa3_rows[i0]
+        for i1 in simd(0, n2):
+            force_aa3 = joined16[row + i1] - from_signs_weight4[row2 + i1]
+            u_aa3_2 = real(2.0) * x_aa3[row2 + i1] - gamma_ * force_aa3
+            u_aa3[row4 + i1] = u_aa3_2
 
 
 @kernel.reaching()
@@ -1218,233 +1276,259 @@ def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_a
             x_ad1[row + i1] = x_next_ad1
 
 
-@kernel
-def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21):
+@kernel.reaching()
+def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t7, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21, t7_rows, t7_plane, u_aa3_rows, u_aa3_plane, du_aa3_rows, du_aa3_plane, total21_rows, total21_plane, dtotal21_rows, dtotal21_plane):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                row2 = i2 * n2
+                row4 = i2 * n2
+                row5 = du_aa3_rows[i2]
+                row7 = dtotal21_rows[i2]
                 for d in range(D):
                     drow = d * n2 * n * B * B + row
-                    drow2 = d * n2 * n + row2
+                    drow2 = d * n2 * n + row4
+                    drow3 = d * du_aa3_plane + row5
+                    drow4 = d * dtotal21_plane + row7
                     for i3 in simd(0, n2):
                         dz_aa3_ = dz_aa3[drow + i3]
-                        dz_next_aa3 = dz_aa3_ - dx_aa3[drow2 + i3] + (du_aa3[drow2 + i3] - dz_aa3_)
+                        dz_next_aa3 = dz_aa3_ - dx_aa3[drow2 + i3] + (du_aa3[drow3 + i3] - dz_aa3_)
                         dz_aa3[drow + i3] = dz_next_aa3
-                        dtotal21[drow2 + i3] += dz_next_aa3
+                        dtotal21[drow4 + i3] = where(i0 + i1 > 0, dtotal21[drow4 + i3], real(0)) + dz_next_aa3
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                row2 = i2 * n2
+                row2 = t7_rows[i2]
+                row3 = u_aa3_rows[i2]
+                row6 = total21_rows[i2]
                 for i3 in simd(0, n2):
                     z_aa3_ = z_aa3[row + i3]
-                    z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
+                    z_next_aa3 = z_aa3_ + t7[row2 + i3] + (u_aa3[row3 + i3] - z_aa3_)
                     z_aa3[row + i3] = z_next_aa3
-                    total21[row2 + i3] += z_next_aa3
+                    total21[row6 + i3] = where(i0 + i1 > 0, total21[row6 + i3], real(0)) + z_next_aa3
+
+
+@kernel.reaching()
+def step_tangent__x_aa(first, last, D, n, n2, one_over_Q, total21, dtotal21, x_aa3, dx_aa3, total21_rows, total21_plane, dtotal21_rows, dtotal21_plane):
+    one_over_Q_ = one_over_Q[0]
+    for i0 in range(first, last):
+        row2 = dtotal21_rows[i0]
+        row3 = i0 * n2
+        for d in range(D):
+            drow = d * dtotal21_plane + row2
+            drow2 = d * n2 * n + row3
+            for i1 in simd(0, n2):
+                dx_next_aa3 = one_over_Q_ * dtotal21[drow + i1]
+                dx_aa3[drow2 + i1] = dx_next_aa3
+    for i0 in range(first, last):
+        row = total21_rows[i0]
+        row3 = i0 * n2
+        for i1 in simd(0, n2):
+            x_next_aa3 = one_over_Q_ * total21[row + i1]
+            x_aa3[row3 + i1] = x_next_aa3
 
 
 def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight4, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_weight5, from_sizes4, from_sizes5, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_weight6, from_sizes6, from_sizes7, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_weight7, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_weight8, from_sizes8, from_sizes9, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_weight9, from_sizes10, from_sizes11, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_weight10, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_weight11, from_sizes12, from_sizes13, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_weight12, from_sizes14, from_sizes15, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_weight13, dz_dd1, dfrom_signs_weight10, one_over_Q):
     """One iteration of gfb, with tangents."""
-    H2 = (H + 1) // 2
-    H3 = (H2 + 1) // 2
-    H4 = (H3 + 1) // 2
-    W2 = (W + 1) // 2
-    W3 = (W2 + 1) // 2
-    W4 = (W3 + 1) // 2
-    H5 = H // 2
-    W5 = W // 2
-    H6 = H2 // 2
-    W6 = W2 // 2
-    H7 = H3 // 2
-    W7 = W3 // 2
-    H8 = (H2 - 2) // B
-    H9 = (H5 - 2) // B
-    W8 = (W5 - 2) // B
-    H10 = (H3 - 2) // B
-    H11 = (H6 - 2) // B
-    W9 = (W2 - 2) // B
-    W10 = (W6 - 2) // B
-    H12 = (H4 - 2) // B
-    H13 = (H7 - 2) // B
-    W11 = (W3 - 2) // B
-    W12 = (W7 - 2) // B
-    W13 = (W4 - 2) // B
-    t = run.empty(H4, W4)
-    run.launch(step__t, (H4, W4), 0, [H4, W4], [x_aa3, t])
-    joined = run.rows(H5, W)
-    djoined = run.rows(D, H5, W)
-    run.launch(step_tangent__joined, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, W5, W2, 2*W5], [x_da1, dx_da1, joined, djoined])
-    joined2 = run.rows(H6, W2)
-    djoined2 = run.rows(D, H6, W2)
-    run.launch(step_tangent__joined, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, W6, W3, 2*W6], [x_da2, dx_da2, joined2, djoined2])
-    joined3 = run.rows(H7, W3)
-    djoined3 = run.rows(D, H7, W3)
-    run.launch(step_tangent__joined, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, W7, W4, 2*W7], [x_da3, dx_da3, joined3, djoined3])
-    joined4 = run.rows(H4, W3)
-    djoined4 = run.rows(D, H4, W3)
-    run.launch(step_tangent__joined, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, W7, W4, 2*W7], [x_aa3, dx_aa3, joined4, djoined4])
-    t2 = run.empty(H4, W7)
-    run.launch(step_tangent__joined2, (H4, W7), 0, [D, H4, W7, W4], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t2])
-    t3 = run.empty(H7, W4)
-    run.launch(step__t, (H7, W4), 0, [H7, W4], [x_da3, t3])
-    t4 = run.empty(H7, W7)
-    run.launch(step_tangent__joined2, (H7, W7), 0, [D, H7, W7, W4], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3, t4])
-    t5 = run.empty(H3, W6)
-    run.launch(step__t, (H3, W6), 0, [H3, W6], [x_ad2, t5])
-    t6 = run.empty(H6, W3)
-    run.launch(step__t, (H6, W3), 0, [H6, W3], [x_da2, t6])
-    t7 = run.empty(H6, W6)
-    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W3], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2, t7])
-    t8 = run.empty(H2, W5)
-    run.launch(step__t, (H2, W5), 0, [H2, W5], [x_ad1, t8])
-    t9 = run.empty(H5, W2)
-    run.launch(step__t, (H5, W2), 0, [H5, W2], [x_da1, t9])
-    t10 = run.empty(H5, W5)
-    run.launch(step_tangent__joined2, (H5, W5), 0, [D, H5, W5, W2], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, t10])
-    joined5 = run.rows(H3, W3)
-    djoined5 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, H7, 2*H7], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H7, W3), 0, [D, H7, W3], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
-    joined6 = run.rows(H3, W2)
-    djoined6 = run.rows(D, H3, W2)
-    run.launch(step_tangent__joined5, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, W6, 2*W6], [joined5, djoined5, joined6, djoined6])
-    run.launch(step_tangent__joined6, (H3, W6), 0, [D, H3, W6], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
-    joined7 = run.rows(H2, W2)
-    djoined7 = run.rows(D, H2, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, H6, 2*H6], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H6, W2), 0, [D, H6, W2], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
-    joined8 = run.rows(H2, W)
-    djoined8 = run.rows(D, H2, W)
-    run.launch(step_tangent__joined5, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, W5, 2*W5], [joined7, djoined7, joined8, djoined8])
-    run.launch(step_tangent__joined6, (H2, W5), 0, [D, H2, W5], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
+    H2 = H // 2
+    W2 = W // 2
+    W3 = (W + 1) // 2
+    H3 = (H + 1) // 2
+    H4 = H3 // 2
+    W4 = W3 // 2
+    W5 = (W3 + 1) // 2
+    H5 = (H3 + 1) // 2
+    H6 = H5 // 2
+    W6 = W5 // 2
+    W7 = (W5 + 1) // 2
+    H7 = (H5 + 1) // 2
+    H8 = (H3 - 2) // B
+    H9 = (H2 - 2) // B
+    W8 = (W2 - 2) // B
+    H10 = (H5 - 2) // B
+    H11 = (H4 - 2) // B
+    W9 = (W3 - 2) // B
+    W10 = (W4 - 2) // B
+    H12 = (H7 - 2) // B
+    H13 = (H6 - 2) // B
+    W11 = (W5 - 2) // B
+    W12 = (W6 - 2) // B
+    W13 = (W7 - 2) // B
+    joined = run.rows(H2, W)
+    djoined = run.rows(D, H2, W)
+    run.launch(step_tangent__joined, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, W2, W3, 2*W2], [x_da1, dx_da1, joined, djoined])
+    joined2 = run.rows(H4, W3)
+    djoined2 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, W4, W5, 2*W4], [x_da2, dx_da2, joined2, djoined2])
+    joined3 = run.rows(H6, W5)
+    djoined3 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, dx_da3, joined3, djoined3])
+    joined4 = run.rows(H7, W5)
+    djoined4 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, dx_aa3, joined4, djoined4])
+    t = run.empty(H7, W6)
+    run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t])
+    t2 = run.empty(H6, W6)
+    run.launch(step_tangent__joined2, (H6, W6), 0, [D, H6, W6, W7], [x_dd3, x_da3, dx_dd3, dx_da3, joined3, djoined3, t2])
+    t3 = run.empty(H4, W4)
+    run.launch(step_tangent__joined2, (H4, W4), 0, [D, H4, W4, W5], [x_dd2, x_da2, dx_dd2, dx_da2, joined2, djoined2, t3])
+    t4 = run.empty(H2, W2)
+    run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, t4])
+    joined5 = run.rows(H5, W5)
+    djoined5 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    joined6 = run.rows(H5, W3)
+    djoined6 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
+    run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
+    joined7 = run.rows(H3, W3)
+    djoined7 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    joined8 = run.rows(H3, W)
+    djoined8 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
+    run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     x = run.rows(H, W)
     dx = run.rows(D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, H5, 2*H5], [joined8, djoined8, x, dx])
-    run.launch(step_tangent__joined4, (H5, W), 0, [D, H5, W], [joined, joined8, djoined, djoined8, x, dx])
-    t11 = run.empty(H, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W], [joined, joined8, djoined, djoined8, x, dx])
+    t5 = run.empty(H, W)
     dt = run.empty(D, H, W)
-    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t11, dt])
+    run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t5, dt])
     dct = run.empty(H, W)
-    run.call(calls.dct, dct, t11, axes=(-2, -1))
-    run.release(t11)
+    run.call(calls.dct, dct, t5, axes=(-2, -1))
+    run.release(t5)
     ddct = run.empty(D, H, W)
     run.call(calls.dct, ddct, dt, axes=(-2, -1))
     run.release(dt)
-    t12 = run.empty(H, W)
+    t6 = run.empty(H, W)
     dt2 = run.empty(D, H, W)
-    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [weight, dct, ddct, t12, dt2])
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [weight, dct, ddct, t6, dt2])
     run.release(dct, ddct)
     idct = run.empty(H, W)
-    run.call(calls.idct, idct, t12, axes=(-2, -1))
-    run.release(t12)
+    run.call(calls.idct, idct, t6, axes=(-2, -1))
+    run.release(t6)
     didct = run.empty(D, H, W)
     run.call(calls.idct, didct, dt2, axes=(-2, -1))
     run.release(dt2)
+    t7 = run.rows(H7, W7)
+    run.launch(step__t3, (H7, W7), 0, [H7, W7], [x_aa3, t7])
+    t8 = run.empty(H6, W7)
+    run.launch(step__t4, (H6, W7), 0, [H6, W7], [x_da3, t8])
+    t9 = run.empty(H5, W4)
+    run.launch(step__t4, (H5, W4), 0, [H5, W4], [x_ad2, t9])
+    t10 = run.empty(H4, W5)
+    run.launch(step__t4, (H4, W5), 0, [H4, W5], [x_da2, t10])
+    t11 = run.empty(H3, W2)
+    run.launch(step__t4, (H3, W2), 0, [H3, W2], [x_ad1, t11])
+    t12 = run.empty(H2, W3)
+    run.launch(step__t4, (H2, W3), 0, [H2, W3], [x_da1, t12])
     t13 = run.rows(H, W)
     dt3 = run.rows(D, H, W)
     run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, idct, didct, t13, dt3])
     run.release(idct, didct)
-    joined9 = run.rows(H2, W)
-    djoined9 = run.rows(D, H2, W)
-    run.launch(step_tangent__joined3, (H - 2*H5, W), 0, [D, H - 2*H5, W, 2*H5, H5], [t13, dt3, joined9, djoined9])
-    t14 = run.rows(H5, W)
-    dt4 = run.rows(D, H5, W)
-    run.launch(step_tangent__joined7, (H5, W), 0, [D, H5, W], [t13, dt3, joined9, djoined9, t14, dt4])
-    joined10 = run.rows(H2, W2)
-    djoined10 = run.rows(D, H2, W2)
-    run.launch(step_tangent__joined5, (H2, W - 2*W5), 0, [D, H2, W - 2*W5, 2*W5, W5], [joined9, djoined9, joined10, djoined10])
-    u_ad1 = run.empty(H2, W5)
-    du_ad1 = run.empty(D, H2, W5)
-    run.launch(step_tangent__u_ad, (H2, W5), 0, [D, H2, W5], [joined9, djoined9, x_ad1, gamma, from_signs_weight11, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
-    joined11 = run.rows(H5, W2)
-    djoined11 = run.rows(D, H5, W2)
-    run.launch(step_tangent__joined5, (H5, W - 2*W5), 0, [D, H5, W - 2*W5, 2*W5, W5], [t14, dt4, joined11, djoined11])
-    u_dd1 = run.empty(H5, W5)
-    du_dd1 = run.empty(D, H5, W5)
-    run.launch(step_tangent__u_ad, (H5, W5), 0, [D, H5, W5], [t14, dt4, x_dd1, gamma, from_signs_weight13, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
-    joined12 = run.rows(H3, W2)
-    djoined12 = run.rows(D, H3, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H6, W2), 0, [D, H2 - 2*H6, W2, 2*H6, H6], [joined10, djoined10, joined12, djoined12])
-    t15 = run.rows(H6, W2)
-    dt5 = run.rows(D, H6, W2)
-    run.launch(step_tangent__joined7, (H6, W2), 0, [D, H6, W2], [joined10, djoined10, joined12, djoined12, t15, dt5])
-    t16 = run.empty(B, B, H2, W5)
-    total = run.empty(B, B, H8 + 2, W5)
+    joined9 = run.rows(H3, W)
+    djoined9 = run.rows(D, H3, W)
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H2], [t13, dt3, joined9, djoined9])
+    t14 = run.rows(H2, W)
+    dt4 = run.rows(D, H2, W)
+    run.launch(step_tangent__joined7, (H2, W), 0, [D, H2, W], [t13, dt3, joined9, djoined9, t14, dt4])
+    joined10 = run.rows(H3, W3)
+    djoined10 = run.rows(D, H3, W3)
+    run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, 2*W2, W2], [joined9, djoined9, joined10, djoined10])
+    u_ad1 = run.empty(H3, W2)
+    du_ad1 = run.empty(D, H3, W2)
+    run.launch(step_tangent__u_ad, (H3, W2), 0, [D, H3, W2], [joined9, djoined9, x_ad1, gamma, from_signs_weight11, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1])
+    joined11 = run.rows(H2, W3)
+    djoined11 = run.rows(D, H2, W3)
+    run.launch(step_tangent__joined5, (H2, W - 2*W2), 0, [D, H2, W - 2*W2, 2*W2, W2], [t14, dt4, joined11, djoined11])
+    u_dd1 = run.empty(H2, W2)
+    du_dd1 = run.empty(D, H2, W2)
+    run.launch(step_tangent__u_ad, (H2, W2), 0, [D, H2, W2], [t14, dt4, x_dd1, gamma, from_signs_weight13, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
+    joined12 = run.rows(H5, W3)
+    djoined12 = run.rows(D, H5, W3)
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H4], [joined10, djoined10, joined12, djoined12])
+    t15 = run.rows(H4, W3)
+    dt5 = run.rows(D, H4, W3)
+    run.launch(step_tangent__joined7, (H4, W3), 0, [D, H4, W3], [joined10, djoined10, joined12, djoined12, t15, dt5])
+    t16 = run.empty(B, B, H3, W2)
+    total = run.empty(B, B, H8 + 2, W2)
     run.zero(total)
-    dt6 = run.empty(D, B, B, H2, W5)
-    dtotal = run.empty(D, B, B, H8 + 2, W5)
+    dt6 = run.empty(D, B, B, H3, W2)
+    dtotal = run.empty(D, B, B, H8 + 2, W2)
     run.zero(dtotal)
-    run.launch(step_tangent__t4, (B, B, H2, W5), 1, [D, B, H2, W5, H8 + 2], [u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes12, t16, total, dt6, dtotal])
+    run.launch(step_tangent__t4, (B, B, H3, W2), 1, [D, B, H3, W2, H8 + 2], [u_ad1, z_ad1, du_ad1, dz_ad1, from_sizes12, t16, total, dt6, dtotal])
     run.release(u_ad1, du_ad1)
-    u_da1 = run.empty(H5, W2)
-    du_da1 = run.empty(D, H5, W2)
-    run.launch(step_tangent__u_da, (H5, W2), 0, [D, H5, W2], [x_da1, gamma, joined11, from_signs_weight12, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
-    t17 = run.empty(B, B, H5, W5)
-    total2 = run.empty(B, B, H9 + 2, W5)
+    u_da1 = run.empty(H2, W3)
+    du_da1 = run.empty(D, H2, W3)
+    run.launch(step_tangent__u_da, (H2, W3), 0, [D, H2, W3], [x_da1, gamma, joined11, from_signs_weight12, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1])
+    t17 = run.empty(B, B, H2, W2)
+    total2 = run.empty(B, B, H9 + 2, W2)
     run.zero(total2)
-    dt7 = run.empty(D, B, B, H5, W5)
-    dtotal2 = run.empty(D, B, B, H9 + 2, W5)
+    dt7 = run.empty(D, B, B, H2, W2)
+    dtotal2 = run.empty(D, B, B, H9 + 2, W2)
     run.zero(dtotal2)
-    run.launch(step_tangent__t4, (B, B, H5, W5), 1, [D, B, H5, W5, H9 + 2], [u_dd1, z_dd1, du_dd1, dz_dd1, from_sizes14, t17, total2, dt7, dtotal2])
+    run.launch(step_tangent__t4, (B, B, H2, W2), 1, [D, B, H2, W2, H9 + 2], [u_dd1, z_dd1, du_dd1, dz_dd1, from_sizes14, t17, total2, dt7, dtotal2])
     run.release(u_dd1, du_dd1)
-    joined13 = run.rows(H3, W3)
-    djoined13 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined5, (H3, W2 - 2*W6), 0, [D, H3, W2 - 2*W6, 2*W6, W6], [joined12, djoined12, joined13, djoined13])
-    u_ad2 = run.empty(H3, W6)
-    du_ad2 = run.empty(D, H3, W6)
-    run.launch(step_tangent__u_ad, (H3, W6), 0, [D, H3, W6], [joined12, djoined12, x_ad2, gamma, from_signs_weight8, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
-    joined14 = run.rows(H6, W3)
-    djoined14 = run.rows(D, H6, W3)
-    run.launch(step_tangent__joined5, (H6, W2 - 2*W6), 0, [D, H6, W2 - 2*W6, 2*W6, W6], [t15, dt5, joined14, djoined14])
-    u_dd2 = run.empty(H6, W6)
-    du_dd2 = run.empty(D, H6, W6)
-    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6], [t15, dt5, x_dd2, gamma, from_signs_weight10, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
+    joined13 = run.rows(H5, W5)
+    djoined13 = run.rows(D, H5, W5)
+    run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, 2*W4, W4], [joined12, djoined12, joined13, djoined13])
+    u_ad2 = run.empty(H5, W4)
+    du_ad2 = run.empty(D, H5, W4)
+    run.launch(step_tangent__u_ad, (H5, W4), 0, [D, H5, W4], [joined12, djoined12, x_ad2, gamma, from_signs_weight8, dx_ad2, dfrom_signs_weight5, joined13, djoined13, u_ad2, du_ad2])
+    joined14 = run.rows(H4, W5)
+    djoined14 = run.rows(D, H4, W5)
+    run.launch(step_tangent__joined5, (H4, W3 - 2*W4), 0, [D, H4, W3 - 2*W4, 2*W4, W4], [t15, dt5, joined14, djoined14])
+    u_dd2 = run.empty(H4, W4)
+    du_dd2 = run.empty(D, H4, W4)
+    run.launch(step_tangent__u_ad, (H4, W4), 0, [D, H4, W4], [t15, dt5, x_dd2, gamma, from_signs_weight10, dx_dd2, dfrom_signs_weight7, joined14, djoined14, u_dd2, du_dd2])
     total3 = run.empty(B, B, H8 + 2, W8 + 2)
     run.zero(total3)
     dtotal3 = run.empty(D, B, B, H8 + 2, W8 + 2)
     run.zero(dtotal3)
-    run.launch(step_tangent__total, (B, B, H8 + 2, W5), 2, [D, B, H8 + 2, W5, W8 + 2], [total, dtotal, from_sizes13, total3, dtotal3])
+    run.launch(step_tangent__total, (B, B, H8 + 2, W2), 2, [D, B, H8 + 2, W2, W8 + 2], [total, dtotal, from_sizes13, total3, dtotal3])
     run.release(total, dtotal)
-    t18 = run.empty(B, B, H5, W2)
-    total4 = run.empty(B, B, H9 + 2, W2)
+    t18 = run.empty(B, B, H2, W3)
+    total4 = run.empty(B, B, H9 + 2, W3)
     run.zero(total4)
-    dt8 = run.empty(D, B, B, H5, W2)
-    dtotal4 = run.empty(D, B, B, H9 + 2, W2)
+    dt8 = run.empty(D, B, B, H2, W3)
+    dtotal4 = run.empty(D, B, B, H9 + 2, W3)
     run.zero(dtotal4)
-    run.launch(step_tangent__t4, (B, B, H5, W2), 1, [D, B, H5, W2, H9 + 2], [u_da1, z_da1, du_da1, dz_da1, from_sizes14, t18, total4, dt8, dtotal4])
+    run.launch(step_tangent__t4, (B, B, H2, W3), 1, [D, B, H2, W3, H9 + 2], [u_da1, z_da1, du_da1, dz_da1, from_sizes14, t18, total4, dt8, dtotal4])
     run.release(u_da1, du_da1)
     total5 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total5)
     dtotal5 = run.empty(D, B, B, H9 + 2, W8 + 2)
     run.zero(dtotal5)
-    run.launch(step_tangent__total, (B, B, H9 + 2, W5), 2, [D, B, H9 + 2, W5, W8 + 2], [total2, dtotal2, from_sizes13, total5, dtotal5])
+    run.launch(step_tangent__total, (B, B, H9 + 2, W2), 2, [D, B, H9 + 2, W2, W8 + 2], [total2, dtotal2, from_sizes13, total5, dtotal5])
     run.release(total2, dtotal2)
-    joined15 = run.rows(H4, W3)
-    djoined15 = run.rows(D, H4, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H7, W3), 0, [D, H3 - 2*H7, W3, 2*H7, H7], [joined13, djoined13, joined15, djoined15])
-    t19 = run.rows(H7, W3)
-    dt9 = run.rows(D, H7, W3)
-    run.launch(step_tangent__joined7, (H7, W3), 0, [D, H7, W3], [joined13, djoined13, joined15, djoined15, t19, dt9])
-    t20 = run.empty(B, B, H3, W6)
-    total6 = run.empty(B, B, H10 + 2, W6)
+    joined15 = run.rows(H7, W5)
+    djoined15 = run.rows(D, H7, W5)
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H6], [joined13, djoined13, joined15, djoined15])
+    t19 = run.rows(H6, W5)
+    dt9 = run.rows(D, H6, W5)
+    run.launch(step_tangent__joined7, (H6, W5), 0, [D, H6, W5], [joined13, djoined13, joined15, djoined15, t19, dt9])
+    t20 = run.empty(B, B, H5, W4)
+    total6 = run.empty(B, B, H10 + 2, W4)
     run.zero(total6)
-    dt10 = run.empty(D, B, B, H3, W6)
-    dtotal6 = run.empty(D, B, B, H10 + 2, W6)
+    dt10 = run.empty(D, B, B, H5, W4)
+    dtotal6 = run.empty(D, B, B, H10 + 2, W4)
     run.zero(dtotal6)
-    run.launch(step_tangent__t4, (B, B, H3, W6), 1, [D, B, H3, W6, H10 + 2], [u_ad2, z_ad2, du_ad2, dz_ad2, from_sizes8, t20, total6, dt10, dtotal6])
+    run.launch(step_tangent__t4, (B, B, H5, W4), 1, [D, B, H5, W4, H10 + 2], [u_ad2, z_ad2, du_ad2, dz_ad2, from_sizes8, t20, total6, dt10, dtotal6])
     run.release(u_ad2, du_ad2)
-    u_da2 = run.empty(H6, W3)
-    du_da2 = run.empty(D, H6, W3)
-    run.launch(step_tangent__u_da, (H6, W3), 0, [D, H6, W3], [x_da2, gamma, joined14, from_signs_weight9, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
-    t21 = run.empty(B, B, H6, W6)
-    total7 = run.empty(B, B, H11 + 2, W6)
+    u_da2 = run.empty(H4, W5)
+    du_da2 = run.empty(D, H4, W5)
+    run.launch(step_tangent__u_da, (H4, W5), 0, [D, H4, W5], [x_da2, gamma, joined14, from_signs_weight9, dx_da2, djoined14, dfrom_signs_weight6, u_da2, du_da2])
+    t21 = run.empty(B, B, H4, W4)
+    total7 = run.empty(B, B, H11 + 2, W4)
     run.zero(total7)
-    dt11 = run.empty(D, B, B, H6, W6)
-    dtotal7 = run.empty(D, B, B, H11 + 2, W6)
+    dt11 = run.empty(D, B, B, H4, W4)
+    dtotal7 = run.empty(D, B, B, H11 + 2, W4)
     run.zero(dtotal7)
-    run.launch(step_tangent__t4, (B, B, H6, W6), 1, [D, B, H6, W6, H11 + 2], [u_dd2, z_dd2, du_dd2, dz_dd2, from_sizes10, t21, total7, dt11, dtotal7])
+    run.launch(step_tangent__t4, (B, B, H4, W4), 1, [D, B, H4, W4, H11 + 2], [u_dd2, z_dd2, du_dd2, dz_dd2, from_sizes10, t21, total7, dt11, dtotal7])
     run.release(u_dd2, du_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
     dt12 = run.empty(D, B, B, H8 + 2, W8 + 2)
@@ -1454,81 +1538,81 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total8)
     dtotal8 = run.empty(D, B, B, H9 + 2, W9 + 2)
     run.zero(dtotal8)
-    run.launch(step_tangent__total, (B, B, H9 + 2, W2), 2, [D, B, H9 + 2, W2, W9 + 2], [total4, dtotal4, from_sizes15, total8, dtotal8])
+    run.launch(step_tangent__total, (B, B, H9 + 2, W3), 2, [D, B, H9 + 2, W3, W9 + 2], [total4, dtotal4, from_sizes15, total8, dtotal8])
     run.release(total4, dtotal4)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
     dt13 = run.empty(D, B, B, H9 + 2, W8 + 2)
     run.launch(step_tangent__t5, (B, B, H9 + 2, W8 + 2), 2, [D, B, H9 + 2, W8 + 2], [from_Q_gamma, total5, dfrom_Q_gamma, dtotal5, t23, dt13])
     run.release(total5, dtotal5)
-    joined16 = run.rows(H4, W4)
-    djoined16 = run.rows(D, H4, W4)
-    run.launch(step_tangent__joined5, (H4, W3 - 2*W7), 0, [D, H4, W3 - 2*W7, 2*W7, W7], [joined15, djoined15, joined16, djoined16])
-    u_ad3 = run.empty(H4, W7)
-    du_ad3 = run.empty(D, H4, W7)
-    run.launch(step_tangent__u_ad, (H4, W7), 0, [D, H4, W7], [joined15, djoined15, x_ad3, gamma, from_signs_weight5, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
-    joined17 = run.rows(H7, W4)
-    djoined17 = run.rows(D, H7, W4)
-    run.launch(step_tangent__joined5, (H7, W3 - 2*W7), 0, [D, H7, W3 - 2*W7, 2*W7, W7], [t19, dt9, joined17, djoined17])
-    u_dd3 = run.empty(H7, W7)
-    du_dd3 = run.empty(D, H7, W7)
-    run.launch(step_tangent__u_ad, (H7, W7), 0, [D, H7, W7], [t19, dt9, x_dd3, gamma, from_signs_weight7, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
+    joined16 = run.rows(H7, W7)
+    djoined16 = run.rows(D, H7, W7)
+    run.launch(step_tangent__joined5, (H7, W5 - 2*W6), 0, [D, H7, W5 - 2*W6, 2*W6, W6], [joined15, djoined15, joined16, djoined16])
+    u_ad3 = run.empty(H7, W6)
+    du_ad3 = run.empty(D, H7, W6)
+    run.launch(step_tangent__u_ad, (H7, W6), 0, [D, H7, W6], [joined15, djoined15, x_ad3, gamma, from_signs_weight5, dx_ad3, dfrom_signs_weight2, joined16, djoined16, u_ad3, du_ad3])
+    joined17 = run.rows(H6, W7)
+    djoined17 = run.rows(D, H6, W7)
+    run.launch(step_tangent__joined5, (H6, W5 - 2*W6), 0, [D, H6, W5 - 2*W6, 2*W6, W6], [t19, dt9, joined17, djoined17])
+    u_dd3 = run.empty(H6, W6)
+    du_dd3 = run.empty(D, H6, W6)
+    run.launch(step_tangent__u_ad, (H6, W6), 0, [D, H6, W6], [t19, dt9, x_dd3, gamma, from_signs_weight7, dx_dd3, dfrom_signs_weight4, joined17, djoined17, u_dd3, du_dd3])
     total9 = run.empty(B, B, H10 + 2, W10 + 2)
     run.zero(total9)
     dtotal9 = run.empty(D, B, B, H10 + 2, W10 + 2)
     run.zero(dtotal9)
-    run.launch(step_tangent__total, (B, B, H10 + 2, W6), 2, [D, B, H10 + 2, W6, W10 + 2], [total6, dtotal6, from_sizes9, total9, dtotal9])
+    run.launch(step_tangent__total, (B, B, H10 + 2, W4), 2, [D, B, H10 + 2, W4, W10 + 2], [total6, dtotal6, from_sizes9, total9, dtotal9])
     run.release(total6, dtotal6)
-    t24 = run.empty(B, B, H6, W3)
-    total10 = run.empty(B, B, H11 + 2, W3)
+    t24 = run.empty(B, B, H4, W5)
+    total10 = run.empty(B, B, H11 + 2, W5)
     run.zero(total10)
-    dt14 = run.empty(D, B, B, H6, W3)
-    dtotal10 = run.empty(D, B, B, H11 + 2, W3)
+    dt14 = run.empty(D, B, B, H4, W5)
+    dtotal10 = run.empty(D, B, B, H11 + 2, W5)
     run.zero(dtotal10)
-    run.launch(step_tangent__t4, (B, B, H6, W3), 1, [D, B, H6, W3, H11 + 2], [u_da2, z_da2, du_da2, dz_da2, from_sizes10, t24, total10, dt14, dtotal10])
+    run.launch(step_tangent__t4, (B, B, H4, W5), 1, [D, B, H4, W5, H11 + 2], [u_da2, z_da2, du_da2, dz_da2, from_sizes10, t24, total10, dt14, dtotal10])
     run.release(u_da2, du_da2)
     total11 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total11)
     dtotal11 = run.empty(D, B, B, H11 + 2, W10 + 2)
     run.zero(dtotal11)
-    run.launch(step_tangent__total, (B, B, H11 + 2, W6), 2, [D, B, H11 + 2, W6, W10 + 2], [total7, dtotal7, from_sizes9, total11, dtotal11])
+    run.launch(step_tangent__total, (B, B, H11 + 2, W4), 2, [D, B, H11 + 2, W4, W10 + 2], [total7, dtotal7, from_sizes9, total11, dtotal11])
     run.release(total7, dtotal7)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
     dt15 = run.empty(D, B, B, H9 + 2, W9 + 2)
     run.launch(step_tangent__t5, (B, B, H9 + 2, W9 + 2), 2, [D, B, H9 + 2, W9 + 2], [from_Q_gamma, total8, dfrom_Q_gamma, dtotal8, t25, dt15])
     run.release(total8, dtotal8)
-    total12 = run.empty(H2, W5)
+    total12 = run.empty(H3, W2)
     run.zero(total12)
-    dtotal12 = run.empty(D, H2, W5)
+    dtotal12 = run.empty(D, H3, W2)
     run.zero(dtotal12)
-    run.launch(step_tangent__z_ad, (B, B, H2, W5), 2, [D, B, H2, W5, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12])
-    run.release(t8, t22, t16, dt12, dt6)
-    total13 = run.empty(H5, W5)
+    run.launch(step_tangent__z_ad, (B, B, H3, W2), 2, [D, B, H3, W2, W8 + 2, H8 + 2], [z_ad1, t11, from_lam, t22, from_sizes13, from_sizes12, t16, dz_ad1, dx_ad1, dt12, dt6, total12, dtotal12])
+    run.release(t11, t22, t16, dt12, dt6)
+    total13 = run.empty(H2, W2)
     run.zero(total13)
-    dtotal13 = run.empty(D, H5, W5)
+    dtotal13 = run.empty(D, H2, W2)
     run.zero(dtotal13)
-    run.launch(step_tangent__z_ad, (B, B, H5, W5), 2, [D, B, H5, W5, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes13, from_sizes14, t17, dz_dd1, dx_dd1, dt13, dt7, total13, dtotal13])
-    run.release(t10, t23, t17, dt13, dt7)
-    u_aa3 = run.empty(H4, W4)
-    du_aa3 = run.empty(D, H4, W4)
-    run.launch(step_tangent__u_da, (H4, W4), 0, [D, H4, W4], [x_aa3, gamma, joined16, from_signs_weight4, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
-    t26 = run.empty(B, B, H4, W7)
-    total14 = run.empty(B, B, H12 + 2, W7)
+    run.launch(step_tangent__z_ad, (B, B, H2, W2), 2, [D, B, H2, W2, W8 + 2, H9 + 2], [z_dd1, t4, from_lam, t23, from_sizes13, from_sizes14, t17, dz_dd1, dx_dd1, dt13, dt7, total13, dtotal13])
+    run.release(t4, t23, t17, dt13, dt7)
+    u_aa3 = run.rows(H7, W7)
+    du_aa3 = run.rows(D, H7, W7)
+    run.launch(step_tangent__u_aa, (H7, W7), 0, [D, H7, W7], [x_aa3, gamma, joined16, from_signs_weight4, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3])
+    t26 = run.empty(B, B, H7, W6)
+    total14 = run.empty(B, B, H12 + 2, W6)
     run.zero(total14)
-    dt16 = run.empty(D, B, B, H4, W7)
-    dtotal14 = run.empty(D, B, B, H12 + 2, W7)
+    dt16 = run.empty(D, B, B, H7, W6)
+    dtotal14 = run.empty(D, B, B, H12 + 2, W6)
     run.zero(dtotal14)
-    run.launch(step_tangent__t4, (B, B, H4, W7), 1, [D, B, H4, W7, H12 + 2], [u_ad3, z_ad3, du_ad3, dz_ad3, from_sizes4, t26, total14, dt16, dtotal14])
+    run.launch(step_tangent__t4, (B, B, H7, W6), 1, [D, B, H7, W6, H12 + 2], [u_ad3, z_ad3, du_ad3, dz_ad3, from_sizes4, t26, total14, dt16, dtotal14])
     run.release(u_ad3, du_ad3)
-    u_da3 = run.empty(H7, W4)
-    du_da3 = run.empty(D, H7, W4)
-    run.launch(step_tangent__u_da, (H7, W4), 0, [D, H7, W4], [x_da3, gamma, joined17, from_signs_weight6, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
-    t27 = run.empty(B, B, H7, W7)
-    total15 = run.empty(B, B, H13 + 2, W7)
+    u_da3 = run.empty(H6, W7)
+    du_da3 = run.empty(D, H6, W7)
+    run.launch(step_tangent__u_da, (H6, W7), 0, [D, H6, W7], [x_da3, gamma, joined17, from_signs_weight6, dx_da3, djoined17, dfrom_signs_weight3, u_da3, du_da3])
+    t27 = run.empty(B, B, H6, W6)
+    total15 = run.empty(B, B, H13 + 2, W6)
     run.zero(total15)
-    dt17 = run.empty(D, B, B, H7, W7)
-    dtotal15 = run.empty(D, B, B, H13 + 2, W7)
+    dt17 = run.empty(D, B, B, H6, W6)
+    dtotal15 = run.empty(D, B, B, H13 + 2, W6)
     run.zero(dtotal15)
-    run.launch(step_tangent__t4, (B, B, H7, W7), 1, [D, B, H7, W7, H13 + 2], [u_dd3, z_dd3, du_dd3, dz_dd3, from_sizes6, t27, total15, dt17, dtotal15])
+    run.launch(step_tangent__t4, (B, B, H6, W6), 1, [D, B, H6, W6, H13 + 2], [u_dd3, z_dd3, du_dd3, dz_dd3, from_sizes6, t27, total15, dt17, dtotal15])
     run.release(u_dd3, du_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
     dt18 = run.empty(D, B, B, H10 + 2, W10 + 2)
@@ -1538,65 +1622,62 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total16)
     dtotal16 = run.empty(D, B, B, H11 + 2, W11 + 2)
     run.zero(dtotal16)
-    run.launch(step_tangent__total, (B, B, H11 + 2, W3), 2, [D, B, H11 + 2, W3, W11 + 2], [total10, dtotal10, from_sizes11, total16, dtotal16])
+    run.launch(step_tangent__total, (B, B, H11 + 2, W5), 2, [D, B, H11 + 2, W5, W11 + 2], [total10, dtotal10, from_sizes11, total16, dtotal16])
     run.release(total10, dtotal10)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
     dt19 = run.empty(D, B, B, H11 + 2, W10 + 2)
     run.launch(step_tangent__t5, (B, B, H11 + 2, W10 + 2), 2, [D, B, H11 + 2, W10 + 2], [from_Q_gamma, total11, dfrom_Q_gamma, dtotal11, t29, dt19])
     run.release(total11, dtotal11)
-    run.launch(step_tangent__x_ad, (H2, W5), 0, [D, H2, W5], [one_over_Q, total12, dtotal12, x_ad1, dx_ad1])
+    run.launch(step_tangent__x_ad, (H3, W2), 0, [D, H3, W2], [one_over_Q, total12, dtotal12, x_ad1, dx_ad1])
     run.release(total12, dtotal12)
-    total17 = run.empty(H5, W2)
+    total17 = run.empty(H2, W3)
     run.zero(total17)
-    dtotal17 = run.empty(D, H5, W2)
+    dtotal17 = run.empty(D, H2, W3)
     run.zero(dtotal17)
-    run.launch(step_tangent__z_ad, (B, B, H5, W2), 2, [D, B, H5, W2, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes15, from_sizes14, t18, dz_da1, dx_da1, dt15, dt8, total17, dtotal17])
-    run.release(t9, t25, t18, dt15, dt8)
-    run.launch(step_tangent__x_ad, (H5, W5), 0, [D, H5, W5], [one_over_Q, total13, dtotal13, x_dd1, dx_dd1])
+    run.launch(step_tangent__z_ad, (B, B, H2, W3), 2, [D, B, H2, W3, W9 + 2, H9 + 2], [z_da1, t12, from_lam, t25, from_sizes15, from_sizes14, t18, dz_da1, dx_da1, dt15, dt8, total17, dtotal17])
+    run.release(t12, t25, t18, dt15, dt8)
+    run.launch(step_tangent__x_ad, (H2, W2), 0, [D, H2, W2], [one_over_Q, total13, dtotal13, x_dd1, dx_dd1])
     run.release(total13, dtotal13)
     total18 = run.empty(B, B, H12 + 2, W12 + 2)
     run.zero(total18)
     dtotal18 = run.empty(D, B, B, H12 + 2, W12 + 2)
     run.zero(dtotal18)
-    run.launch(step_tangent__total, (B, B, H12 + 2, W7), 2, [D, B, H12 + 2, W7, W12 + 2], [total14, dtotal14, from_sizes5, total18, dtotal18])
+    run.launch(step_tangent__total, (B, B, H12 + 2, W6), 2, [D, B, H12 + 2, W6, W12 + 2], [total14, dtotal14, from_sizes5, total18, dtotal18])
     run.release(total14, dtotal14)
-    t30 = run.empty(B, B, H7, W4)
-    total19 = run.empty(B, B, H13 + 2, W4)
+    t30 = run.empty(B, B, H6, W7)
+    total19 = run.empty(B, B, H13 + 2, W7)
     run.zero(total19)
-    dt20 = run.empty(D, B, B, H7, W4)
-    dtotal19 = run.empty(D, B, B, H13 + 2, W4)
+    dt20 = run.empty(D, B, B, H6, W7)
+    dtotal19 = run.empty(D, B, B, H13 + 2, W7)
     run.zero(dtotal19)
-    run.launch(step_tangent__t4, (B, B, H7, W4), 1, [D, B, H7, W4, H13 + 2], [u_da3, z_da3, du_da3, dz_da3, from_sizes6, t30, total19, dt20, dtotal19])
+    run.launch(step_tangent__t4, (B, B, H6, W7), 1, [D, B, H6, W7, H13 + 2], [u_da3, z_da3, du_da3, dz_da3, from_sizes6, t30, total19, dt20, dtotal19])
     run.release(u_da3, du_da3)
     total20 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total20)
     dtotal20 = run.empty(D, B, B, H13 + 2, W12 + 2)
     run.zero(dtotal20)
-    run.launch(step_tangent__total, (B, B, H13 + 2, W7), 2, [D, B, H13 + 2, W7, W12 + 2], [total15, dtotal15, from_sizes5, total20, dtotal20])
+    run.launch(step_tangent__total, (B, B, H13 + 2, W6), 2, [D, B, H13 + 2, W6, W12 + 2], [total15, dtotal15, from_sizes5, total20, dtotal20])
     run.release(total15, dtotal15)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
     dt21 = run.empty(D, B, B, H11 + 2, W11 + 2)
     run.launch(step_tangent__t5, (B, B, H11 + 2, W11 + 2), 2, [D, B, H11 + 2, W11 + 2], [from_Q_gamma, total16, dfrom_Q_gamma, dtotal16, t31, dt21])
     run.release(total16, dtotal16)
-    total21 = run.empty(H4, W4)
-    run.zero(total21)
-    dtotal21 = run.empty(D, H4, W4)
-    run.zero(dtotal21)
-    run.launch(step_tangent__z_aa, (B, B, H4, W4), 2, [D, B, H4, W4], [z_aa3, t, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21])
-    run.release(t, u_aa3, du_aa3)
-    total22 = run.empty(H3, W6)
+    total21 = run.rows(H7, W7)
+    dtotal21 = run.rows(D, H7, W7)
+    run.launch(step_tangent__z_aa, (B, B, H7, W7), 2, [D, B, H7, W7], [z_aa3, t7, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21])
+    total22 = run.empty(H5, W4)
     run.zero(total22)
-    dtotal22 = run.empty(D, H3, W6)
+    dtotal22 = run.empty(D, H5, W4)
     run.zero(dtotal22)
-    run.launch(step_tangent__z_ad, (B, B, H3, W6), 2, [D, B, H3, W6, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes9, from_sizes8, t20, dz_ad2, dx_ad2, dt18, dt10, total22, dtotal22])
-    run.release(t5, t28, t20, dt18, dt10)
-    total23 = run.empty(H6, W6)
+    run.launch(step_tangent__z_ad, (B, B, H5, W4), 2, [D, B, H5, W4, W10 + 2, H10 + 2], [z_ad2, t9, from_lam, t28, from_sizes9, from_sizes8, t20, dz_ad2, dx_ad2, dt18, dt10, total22, dtotal22])
+    run.release(t9, t28, t20, dt18, dt10)
+    total23 = run.empty(H4, W4)
     run.zero(total23)
-    dtotal23 = run.empty(D, H6, W6)
+    dtotal23 = run.empty(D, H4, W4)
     run.zero(dtotal23)
-    run.launch(step_tangent__z_ad, (B, B, H6, W6), 2, [D, B, H6, W6, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes9, from_sizes10, t21, dz_dd2, dx_dd2, dt19, dt11, total23, dtotal23])
-    run.release(t7, t29, t21, dt19, dt11)
-    run.launch(step_tangent__x_ad, (H5, W2), 0, [D, H5, W2], [one_over_Q, total17, dtotal17, x_da1, dx_da1])
+    run.launch(step_tangent__z_ad, (B, B, H4, W4), 2, [D, B, H4, W4, W10 + 2, H11 + 2], [z_dd2, t3, from_lam, t29, from_sizes9, from_sizes10, t21, dz_dd2, dx_dd2, dt19, dt11, total23, dtotal23])
+    run.release(t3, t29, t21, dt19, dt11)
+    run.launch(step_tangent__x_ad, (H2, W3), 0, [D, H2, W3], [one_over_Q, total17, dtotal17, x_da1, dx_da1])
     run.release(total17, dtotal17)
     t32 = run.empty(B, B, H12 + 2, W12 + 2)
     dt22 = run.empty(D, B, B, H12 + 2, W12 + 2)
@@ -1606,53 +1687,52 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.zero(total24)
     dtotal24 = run.empty(D, B, B, H13 + 2, W13 + 2)
     run.zero(dtotal24)
-    run.launch(step_tangent__total, (B, B, H13 + 2, W4), 2, [D, B, H13 + 2, W4, W13 + 2], [total19, dtotal19, from_sizes7, total24, dtotal24])
+    run.launch(step_tangent__total, (B, B, H13 + 2, W7), 2, [D, B, H13 + 2, W7, W13 + 2], [total19, dtotal19, from_sizes7, total24, dtotal24])
     run.release(total19, dtotal19)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
     dt23 = run.empty(D, B, B, H13 + 2, W12 + 2)
     run.launch(step_tangent__t5, (B, B, H13 + 2, W12 + 2), 2, [D, B, H13 + 2, W12 + 2], [from_Q_gamma, total20, dfrom_Q_gamma, dtotal20, t33, dt23])
     run.release(total20, dtotal20)
-    run.launch(step_tangent__x_ad, (H4, W4), 0, [D, H4, W4], [one_over_Q, total21, dtotal21, x_aa3, dx_aa3])
-    run.release(total21, dtotal21)
-    run.launch(step_tangent__x_ad, (H3, W6), 0, [D, H3, W6], [one_over_Q, total22, dtotal22, x_ad2, dx_ad2])
+    run.launch(step_tangent__x_aa, (H7, W7), 0, [D, H7, W7], [one_over_Q, total21, dtotal21, x_aa3, dx_aa3])
+    run.launch(step_tangent__x_ad, (H5, W4), 0, [D, H5, W4], [one_over_Q, total22, dtotal22, x_ad2, dx_ad2])
     run.release(total22, dtotal22)
-    total25 = run.empty(H6, W3)
+    total25 = run.empty(H4, W5)
     run.zero(total25)
-    dtotal25 = run.empty(D, H6, W3)
+    dtotal25 = run.empty(D, H4, W5)
     run.zero(dtotal25)
-    run.launch(step_tangent__z_ad, (B, B, H6, W3), 2, [D, B, H6, W3, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes11, from_sizes10, t24, dz_da2, dx_da2, dt21, dt14, total25, dtotal25])
-    run.release(t6, t31, t24, dt21, dt14)
-    run.launch(step_tangent__x_ad, (H6, W6), 0, [D, H6, W6], [one_over_Q, total23, dtotal23, x_dd2, dx_dd2])
+    run.launch(step_tangent__z_ad, (B, B, H4, W5), 2, [D, B, H4, W5, W11 + 2, H11 + 2], [z_da2, t10, from_lam, t31, from_sizes11, from_sizes10, t24, dz_da2, dx_da2, dt21, dt14, total25, dtotal25])
+    run.release(t10, t31, t24, dt21, dt14)
+    run.launch(step_tangent__x_ad, (H4, W4), 0, [D, H4, W4], [one_over_Q, total23, dtotal23, x_dd2, dx_dd2])
     run.release(total23, dtotal23)
     t34 = run.empty(B, B, H13 + 2, W13 + 2)
     dt24 = run.empty(D, B, B, H13 + 2, W13 + 2)
     run.launch(step_tangent__t5, (B, B, H13 + 2, W13 + 2), 2, [D, B, H13 + 2, W13 + 2], [from_Q_gamma, total24, dfrom_Q_gamma, dtotal24, t34, dt24])
     run.release(total24, dtotal24)
-    total26 = run.empty(H4, W7)
+    total26 = run.empty(H7, W6)
     run.zero(total26)
-    dtotal26 = run.empty(D, H4, W7)
+    dtotal26 = run.empty(D, H7, W6)
     run.zero(dtotal26)
-    run.launch(step_tangent__z_ad, (B, B, H4, W7), 2, [D, B, H4, W7, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes5, from_sizes4, t26, dz_ad3, dx_ad3, dt22, dt16, total26, dtotal26])
-    run.release(t2, t32, t26, dt22, dt16)
-    total27 = run.empty(H7, W7)
+    run.launch(step_tangent__z_ad, (B, B, H7, W6), 2, [D, B, H7, W6, W12 + 2, H12 + 2], [z_ad3, t, from_lam, t32, from_sizes5, from_sizes4, t26, dz_ad3, dx_ad3, dt22, dt16, total26, dtotal26])
+    run.release(t, t32, t26, dt22, dt16)
+    total27 = run.empty(H6, W6)
     run.zero(total27)
-    dtotal27 = run.empty(D, H7, W7)
+    dtotal27 = run.empty(D, H6, W6)
     run.zero(dtotal27)
-    run.launch(step_tangent__z_ad, (B, B, H7, W7), 2, [D, B, H7, W7, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes5, from_sizes6, t27, dz_dd3, dx_dd3, dt23, dt17, total27, dtotal27])
-    run.release(t4, t33, t27, dt23, dt17)
-    run.launch(step_tangent__x_ad, (H6, W3), 0, [D, H6, W3], [one_over_Q, total25, dtotal25, x_da2, dx_da2])
+    run.launch(step_tangent__z_ad, (B, B, H6, W6), 2, [D, B, H6, W6, W12 + 2, H13 + 2], [z_dd3, t2, from_lam, t33, from_sizes5, from_sizes6, t27, dz_dd3, dx_dd3, dt23, dt17, total27, dtotal27])
+    run.release(t2, t33, t27, dt23, dt17)
+    run.launch(step_tangent__x_ad, (H4, W5), 0, [D, H4, W5], [one_over_Q, total25, dtotal25, x_da2, dx_da2])
     run.release(total25, dtotal25)
-    run.launch(step_tangent__x_ad, (H4, W7), 0, [D, H4, W7], [one_over_Q, total26, dtotal26, x_ad3, dx_ad3])
+    run.launch(step_tangent__x_ad, (H7, W6), 0, [D, H7, W6], [one_over_Q, total26, dtotal26, x_ad3, dx_ad3])
     run.release(total26, dtotal26)
-    total28 = run.empty(H7, W4)
+    total28 = run.empty(H6, W7)
     run.zero(total28)
-    dtotal28 = run.empty(D, H7, W4)
+    dtotal28 = run.empty(D, H6, W7)
     run.zero(dtotal28)
-    run.launch(step_tangent__z_ad, (B, B, H7, W4), 2, [D, B, H7, W4, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes7, from_sizes6, t30, dz_da3, dx_da3, dt24, dt20, total28, dtotal28])
-    run.release(t3, t34, t30, dt24, dt20)
-    run.launch(step_tangent__x_ad, (H7, W7), 0, [D, H7, W7], [one_over_Q, total27, dtotal27, x_dd3, dx_dd3])
+    run.launch(step_tangent__z_ad, (B, B, H6, W7), 2, [D, B, H6, W7, W13 + 2, H13 + 2], [z_da3, t8, from_lam, t34, from_sizes7, from_sizes6, t30, dz_da3, dx_da3, dt24, dt20, total28, dtotal28])
+    run.release(t8, t34, t30, dt24, dt20)
+    run.launch(step_tangent__x_ad, (H6, W6), 0, [D, H6, W6], [one_over_Q, total27, dtotal27, x_dd3, dx_dd3])
     run.release(total27, dtotal27)
-    run.launch(step_tangent__x_ad, (H7, W4), 0, [D, H7, W4], [one_over_Q, total28, dtotal28, x_da3, dx_da3])
+    run.launch(step_tangent__x_ad, (H6, W7), 0, [D, H6, W7], [one_over_Q, total28, dtotal28, x_da3, dx_da3])
     run.release(total28, dtotal28)
     return [
         'z_aa3', 'dz_aa3', 'z_ad3', 'dz_ad3', 'z_da3', 'dz_da3', 'z_dd3', 'dz_dd3', 'z_ad2', 'dz_ad2',
@@ -2399,17 +2479,6 @@ def start__x_ad(first, last, n, n2, joined, from_signs, joined2, t4, x_ad1, join
 
 
 @kernel.reaching()
-def start__x_da(first, last, n, n2, from_signs, joined3, x_da1, joined3_rows, joined3_plane):
-    from_signs_ = from_signs[0]
-    for i0 in range(first, last):
-        row = joined3_rows[i0]
-        row2 = i0 * n2
-        for i1 in simd(0, n2):
-            value = from_signs_ * joined3[row + i1]
-            x_da1[row2 + i1] = value
-
-
-@kernel.reaching()
 def start__z_ad(first, last, B, n, n2, from_signs, t4, z_ad1, t4_rows, t4_plane):
     from_signs_ = from_signs[0]
     for i0 in range(0, B):
@@ -2442,7 +2511,7 @@ def start(run, H, W, B, from_signs, signs, weight, y):
     run.call(calls.idct, idct, t, axes=(-2, -1))
     run.release(t)
     t2 = run.rows(H, W)
-    run.launch(step__t4, (H, W), 0, [H, W], [signs, idct, t2])
+    run.launch(step__t5, (H, W), 0, [H, W], [signs, idct, t2])
     run.release(idct)
     joined = run.rows(H2, W)
     run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t2, joined])
@@ -2463,7 +2532,7 @@ def start(run, H, W, B, from_signs, signs, weight, y):
     t6 = run.rows(H5, W2)
     run.launch(step__joined7, (H5, W2), 0, [H5, W2], [joined2, joined4, t6])
     x_da1 = run.output('x_da1', H3, W2)
-    run.launch(start__x_da, (H3, W2), 0, [H3, W2], [from_signs, joined3, x_da1])
+    run.launch(step__x_aa, (H3, W2), 0, [H3, W2], [from_signs, joined3, x_da1])
     z_ad1 = run.output('z_ad1', B, B, H2, W3)
     run.launch(start__z_ad, (B, B, H2, W3), 2, [B, H2, W3], [from_signs, t4, z_ad1])
     z_da1 = run.output('z_da1', B, B, H3, W2)
@@ -2485,7 +2554,7 @@ def start(run, H, W, B, from_signs, signs, weight, y):
     t9 = run.rows(H7, W4)
     run.launch(step__joined7, (H7, W4), 0, [H7, W4], [joined5, joined7, t9])
     x_da2 = run.output('x_da2', H5, W4)
-    run.launch(start__x_da, (H5, W4), 0, [H5, W4], [from_signs, joined6, x_da2])
+    run.launch(step__x_aa, (H5, W4), 0, [H5, W4], [from_signs, joined6, x_da2])
     z_ad2 = run.output('z_ad2', B, B, H4, W5)
     run.launch(start__z_ad, (B, B, H4, W5), 2, [B, H4, W5], [from_signs, t7, z_ad2])
     z_da2 = run.output('z_da2', B, B, H5, W4)
@@ -2503,9 +2572,9 @@ def start(run, H, W, B, from_signs, signs, weight, y):
     x_dd3 = run.output('x_dd3', H7, W7)
     run.launch(start__x_ad, (H7, W7), 0, [H7, W7], [t9, from_signs, joined9, t11, x_dd3])
     x_aa3 = run.output('x_aa3', H6, W6)
-    run.launch(start__x_da, (H6, W6), 0, [H6, W6], [from_signs, joined8, x_aa3])
+    run.launch(step__x_aa, (H6, W6), 0, [H6, W6], [from_signs, joined8, x_aa3])
     x_da3 = run.output('x_da3', H7, W6)
-    run.launch(start__x_da, (H7, W6), 0, [H7, W6], [from_signs, joined9, x_da3])
+    run.launch(step__x_aa, (H7, W6), 0, [H7, W6], [from_signs, joined9, x_da3])
     z_aa3 = run.output('z_aa3', B, B, H6, W6)
     run.launch(start__z_ad, (B, B, H6, W6), 2, [B, H6, W6], [from_signs, joined8, z_aa3])
     z_ad3 = run.output('z_ad3', B, B, H6, W7)
@@ -2521,19 +2590,7 @@ def start(run, H, W, B, from_signs, signs, weight, y):
 
 
 @kernel.reaching()
-def review__t(first, last, n, n2, x_aa3, t, total):
-    for i0 in range(first, last):
-        row = i0 * n2
-        for i1 in simd(0, n2):
-            x_aa3_ = x_aa3[row + i1]
-            value = -x_aa3_
-            value2 = x_aa3_ * x_aa3_
-            t[row + i1] = value
-            total[i0] += value2
-
-
-@kernel.reaching()
-def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, total2, joined4_rows, joined4_plane):
+def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, total, joined4_rows, joined4_plane):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -2542,14 +2599,14 @@ def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, total2, jo
             x_ad3_ = x_ad3[row + i1]
             x_aa3_ = x_aa3[row2 + i1]
             wrapped = wrap(i1, 2, n2)
-            t = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
+            t2 = real(-0.027983769416859854) * x_ad3_ + real(-0.18703481171909309) * x_aa3_ + real(-0.010597401785069032) * x_ad3[row + wrapped] + real(0.2303778133088965) * x_aa3[row2 + wrapped]
             wrapped2 = wrap(i1, 1, n2)
             x_ad3_2 = x_ad3[row + wrapped2]
             x_aa3_2 = x_aa3[row2 + wrapped2]
             wrapped3 = wrap(i1, -1, n2)
             x_ad3_3 = x_ad3[row + wrapped3]
             x_aa3_3 = x_aa3[row2 + wrapped3]
-            t3 = t + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
+            t3 = t2 + (real(0.030841381835560764) * x_ad3_2 + real(0.6308807679298589) * x_aa3_2 + real(0.7148465705529157) * x_ad3_3 + real(0.0328830116668852) * x_aa3_3)
             wrapped4 = wrap(i1, -2, n2)
             t4 = real(-0.6308807679298589) * x_ad3_3 + real(0.030841381835560764) * x_aa3_3 + real(-0.2303778133088965) * x_ad3[row + wrapped4] + real(-0.010597401785069032) * x_aa3[row2 + wrapped4]
             t5 = real(0.18703481171909309) * x_ad3_ + real(-0.027983769416859854) * x_aa3_ + real(-0.0328830116668852) * x_ad3_2 + real(0.7148465705529157) * x_aa3_2 + t4
@@ -2557,8 +2614,33 @@ def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t2, total2, jo
             value2 = x_ad3_ * x_ad3_
             joined4[row3 + 2 * i1 + 1] = t3
             joined4[row3 + 2 * i1] = t5
-            t2[row + i1] = value
-            total2[i0] += value2
+            t[row + i1] = value
+            total[i0] += value2
+
+
+@kernel.reaching()
+def review__t(first, last, n, n2, x_aa3, t7, total5, t7_rows, t7_plane):
+    for i0 in range(first, last):
+        row = i0 * n2
+        row2 = t7_rows[i0]
+        for i1 in simd(0, n2):
+            x_aa3_ = x_aa3[row + i1]
+            value = -x_aa3_
+            value2 = x_aa3_ * x_aa3_
+            t7[row2 + i1] = value
+            total5[i0] += value2
+
+
+@kernel.reaching()
+def review__t2(first, last, n, n2, x_da3, t8, total6):
+    for i0 in range(first, last):
+        row = i0 * n2
+        for i1 in simd(0, n2):
+            x_da3_ = x_da3[row + i1]
+            value = -x_da3_
+            value2 = x_da3_ * x_da3_
+            t8[row + i1] = value
+            total6[i0] += value2
 
 
 @kernel.reaching()
@@ -2606,7 +2688,7 @@ def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight12
 
 
 @kernel
-def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total30, total31):
+def review__total(first, last, B, n, n2, n3, n4, z_ad1, t11, from_lam, t22, from_sizes13, from_sizes12, t16, total30, total31):
     test = from_lam[0] > real(0.0)
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -2621,7 +2703,7 @@ def review__total(first, last, B, n, n2, n3, n4, z_ad1, t8, from_lam, t22, from_
                     z_ad1_ = z_ad1[row + i3]
                     group2 = from_sizes13[row4 + i3]
                     t16_ = t16[row + i3]
-                    z_next_ad1 = z_ad1_ + t8[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
+                    z_next_ad1 = z_ad1_ + t11[row2 + i3] + where(test, t22[row5 + group2] * t16_, t16_)
                     t = z_next_ad1 - z_ad1_
                     value = t * t
                     total30[row2 + i3] += z_next_ad1
@@ -2640,26 +2722,56 @@ def review__total2(first, last, n, n2, one_over_Q, total30, x_ad1, total37):
             total37[i0] += value
 
 
-@kernel
-def review__total3(first, last, B, n, n2, z_aa3, t, u_aa3, total47, total48):
+@kernel.reaching()
+def review__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4, u_aa3, total39, joined16_rows, joined16_plane, u_aa3_rows, u_aa3_plane):
+    gamma_ = gamma[0]
+    for i0 in range(first, last):
+        row = joined16_rows[i0]
+        row2 = i0 * n2
+        row3 = u_aa3_rows[i0]
+        for i1 in simd(0, n2):
+            force_aa3 = joined16[row + i1] - from_signs_weight4[row2 + i1]
+            u_aa3_2 = real(2.0) * x_aa3[row2 + i1] - gamma_ * force_aa3
+            value = force_aa3 * force_aa3
+            u_aa3[row3 + i1] = u_aa3_2
+            total39[i0] += value
+
+
+@kernel.reaching()
+def review__total3(first, last, B, n, n2, z_aa3, t7, u_aa3, total47, total48, t7_rows, t7_plane, u_aa3_rows, u_aa3_plane, total47_rows, total47_plane):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
-                row2 = i2 * n2
+                row2 = t7_rows[i2]
+                row3 = u_aa3_rows[i2]
+                row4 = total47_rows[i2]
                 for i3 in simd(0, n2):
                     z_aa3_ = z_aa3[row + i3]
-                    z_next_aa3 = z_aa3_ + t[row2 + i3] + (u_aa3[row2 + i3] - z_aa3_)
-                    t2 = z_next_aa3 - z_aa3_
-                    value = t2 * t2
-                    total47[row2 + i3] += z_next_aa3
-                    total48[0] += value
+                    z_next_aa3 = z_aa3_ + t7[row2 + i3] + (u_aa3[row3 + i3] - z_aa3_)
+                    t = z_next_aa3 - z_aa3_
+                    value = t * t
+                    total47[row4 + i3] = where(i0 + i1 > 0, total47[row4 + i3], real(0)) + z_next_aa3
+                    total48[i2] += value
+
+
+@kernel.reaching()
+def review__total4(first, last, n, n2, one_over_Q, total47, x_aa3, total53, total47_rows, total47_plane):
+    one_over_Q_ = one_over_Q[0]
+    for i0 in range(first, last):
+        row = total47_rows[i0]
+        row2 = i0 * n2
+        for i1 in simd(0, n2):
+            x_next_aa3 = one_over_Q_ * total47[row + i1]
+            t = x_next_aa3 - x_aa3[row2 + i1]
+            value = t * t
+            total53[i0] += value
 
 
 @kernel
-def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight14, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
+def review__residual(first, last, total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight14, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps2, total5, total, total6, total2, total7, total8, total3, total9, total10, total4, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0):
     t = total53[0] + total64[0] + total68[0] + total65[0] + total55[0] + (total59[0] + total56[0] + total37[0] + total46[0] + total38[0])
-    t2 = total[0] + total2[0] + total3[0] + total4[0] + total5[0] + (total6[0] + total7[0] + total8[0] + total9[0] + total10[0])
+    t2 = total5[0] + total[0] + total6[0] + total2[0] + total7[0] + (total8[0] + total3[0] + total9[0] + total10[0] + total4[0])
     t3 = sqrt(t2)
     t4 = sqrt(t) - from_eps2[0] * t3
     t5 = total39[0] + total28[0] + total40[0] + total29[0] + total19[0] + (total24[0] + total20[0] + total11[0] + total15[0] + total12[0])
@@ -2704,36 +2816,18 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     run.launch(step__joined, (H6, W5 - 2*W6), 0, [H6, W5 - 2*W6, W6, W7, 2*W6], [x_da3, joined3])
     joined4 = run.rows(H7, W5)
     run.launch(step__joined, (H7, W5 - 2*W6), 0, [H7, W5 - 2*W6, W6, W7, 2*W6], [x_aa3, joined4])
-    t = run.empty(H7, W7)
+    t = run.empty(H7, W6)
     total = run.empty()
-    run.launch(review__t, (H7, W7), 0, [H7, W7], [x_aa3, t], [total])
-    t2 = run.empty(H7, W6)
+    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4, t], [total])
+    t2 = run.empty(H6, W6)
     total2 = run.empty()
-    run.launch(review__joined, (H7, W6), 0, [H7, W6, W7], [x_ad3, x_aa3, joined4, t2], [total2])
-    t3 = run.empty(H6, W7)
+    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3, t2], [total2])
+    t3 = run.empty(H4, W4)
     total3 = run.empty()
-    run.launch(review__t, (H6, W7), 0, [H6, W7], [x_da3, t3], [total3])
-    t4 = run.empty(H6, W6)
+    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2, t3], [total3])
+    t4 = run.empty(H2, W2)
     total4 = run.empty()
-    run.launch(review__joined, (H6, W6), 0, [H6, W6, W7], [x_dd3, x_da3, joined3, t4], [total4])
-    t5 = run.empty(H5, W4)
-    total5 = run.empty()
-    run.launch(review__t, (H5, W4), 0, [H5, W4], [x_ad2, t5], [total5])
-    t6 = run.empty(H4, W5)
-    total6 = run.empty()
-    run.launch(review__t, (H4, W5), 0, [H4, W5], [x_da2, t6], [total6])
-    t7 = run.empty(H4, W4)
-    total7 = run.empty()
-    run.launch(review__joined, (H4, W4), 0, [H4, W4, W5], [x_dd2, x_da2, joined2, t7], [total7])
-    t8 = run.empty(H3, W2)
-    total8 = run.empty()
-    run.launch(review__t, (H3, W2), 0, [H3, W2], [x_ad1, t8], [total8])
-    t9 = run.empty(H2, W3)
-    total9 = run.empty()
-    run.launch(review__t, (H2, W3), 0, [H2, W3], [x_da1, t9], [total9])
-    t10 = run.empty(H2, W2)
-    total10 = run.empty()
-    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined, t10], [total10])
+    run.launch(review__joined, (H2, W2), 0, [H2, W2, W3], [x_dd1, x_da1, joined, t4], [total4])
     joined5 = run.rows(H5, W5)
     run.launch(step__joined3, (H5 - 2*H6, W5), 0, [H5 - 2*H6, W5, H6, 2*H6], [joined4, joined5])
     run.launch(step__joined4, (H6, W5), 0, [H6, W5], [joined3, joined4, joined5])
@@ -2749,19 +2843,37 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     x = run.rows(H, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
-    t11 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t11])
+    t5 = run.empty(H, W)
+    run.launch(step__t, (H, W), 0, [H, W], [x, signs, t5])
     dct = run.empty(H, W)
-    run.call(calls.dct, dct, t11, axes=(-2, -1))
-    run.release(t11)
-    t12 = run.empty(H, W)
-    run.launch(step__t3, (H, W), 0, [H, W], [weight, dct, t12])
+    run.call(calls.dct, dct, t5, axes=(-2, -1))
+    run.release(t5)
+    t6 = run.empty(H, W)
+    run.launch(step__t2, (H, W), 0, [H, W], [weight, dct, t6])
     run.release(dct)
     idct = run.empty(H, W)
-    run.call(calls.idct, idct, t12, axes=(-2, -1))
-    run.release(t12)
+    run.call(calls.idct, idct, t6, axes=(-2, -1))
+    run.release(t6)
+    t7 = run.rows(H7, W7)
+    total5 = run.empty()
+    run.launch(review__t, (H7, W7), 0, [H7, W7], [x_aa3, t7], [total5])
+    t8 = run.empty(H6, W7)
+    total6 = run.empty()
+    run.launch(review__t2, (H6, W7), 0, [H6, W7], [x_da3, t8], [total6])
+    t9 = run.empty(H5, W4)
+    total7 = run.empty()
+    run.launch(review__t2, (H5, W4), 0, [H5, W4], [x_ad2, t9], [total7])
+    t10 = run.empty(H4, W5)
+    total8 = run.empty()
+    run.launch(review__t2, (H4, W5), 0, [H4, W5], [x_da2, t10], [total8])
+    t11 = run.empty(H3, W2)
+    total9 = run.empty()
+    run.launch(review__t2, (H3, W2), 0, [H3, W2], [x_ad1, t11], [total9])
+    t12 = run.empty(H2, W3)
+    total10 = run.empty()
+    run.launch(review__t2, (H2, W3), 0, [H2, W3], [x_da1, t12], [total10])
     t13 = run.rows(H, W)
-    run.launch(step__t4, (H, W), 0, [H, W], [signs, idct, t13])
+    run.launch(step__t5, (H, W), 0, [H, W], [signs, idct, t13])
     run.release(idct)
     joined9 = run.rows(H3, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [t13, joined9])
@@ -2784,12 +2896,12 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     t16 = run.empty(B, B, H3, W2)
     total13 = run.empty(B, B, H8 + 2, W2)
     run.zero(total13)
-    run.launch(step__t5, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes12, t16, total13])
+    run.launch(step__t6, (B, B, H3, W2), 1, [B, H3, W2, H8 + 2], [u_ad1, z_ad1, from_sizes12, t16, total13])
     run.release(u_ad1)
     t17 = run.empty(B, B, H2, W2)
     total14 = run.empty(B, B, H9 + 2, W2)
     run.zero(total14)
-    run.launch(step__t5, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes14, t17, total14])
+    run.launch(step__t6, (B, B, H2, W2), 1, [B, H2, W2, H9 + 2], [u_dd1, z_dd1, from_sizes14, t17, total14])
     run.release(u_dd1)
     u_da1 = run.empty(H2, W3)
     total15 = run.empty()
@@ -2805,7 +2917,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     t18 = run.empty(B, B, H2, W3)
     total17 = run.empty(B, B, H9 + 2, W3)
     run.zero(total17)
-    run.launch(step__t5, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes14, t18, total17])
+    run.launch(step__t6, (B, B, H2, W3), 1, [B, H2, W3, H9 + 2], [u_da1, z_da1, from_sizes14, t18, total17])
     run.release(u_da1)
     total18 = run.empty(B, B, H9 + 2, W8 + 2)
     run.zero(total18)
@@ -2824,22 +2936,22 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     t20 = run.empty(B, B, H5, W4)
     total21 = run.empty(B, B, H10 + 2, W4)
     run.zero(total21)
-    run.launch(step__t5, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes8, t20, total21])
+    run.launch(step__t6, (B, B, H5, W4), 1, [B, H5, W4, H10 + 2], [u_ad2, z_ad2, from_sizes8, t20, total21])
     run.release(u_ad2)
     t21 = run.empty(B, B, H4, W4)
     total22 = run.empty(B, B, H11 + 2, W4)
     run.zero(total22)
-    run.launch(step__t5, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes10, t21, total22])
+    run.launch(step__t6, (B, B, H4, W4), 1, [B, H4, W4, H11 + 2], [u_dd2, z_dd2, from_sizes10, t21, total22])
     run.release(u_dd2)
     t22 = run.empty(B, B, H8 + 2, W8 + 2)
-    run.launch(step__t6, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total16, t22])
+    run.launch(step__t7, (B, B, H8 + 2, W8 + 2), 2, [B, H8 + 2, W8 + 2], [from_Q_gamma, total16, t22])
     run.release(total16)
     total23 = run.empty(B, B, H9 + 2, W9 + 2)
     run.zero(total23)
     run.launch(step__total, (B, B, H9 + 2, W3), 2, [B, H9 + 2, W3, W9 + 2], [total17, from_sizes15, total23])
     run.release(total17)
     t23 = run.empty(B, B, H9 + 2, W8 + 2)
-    run.launch(step__t6, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total18, t23])
+    run.launch(step__t7, (B, B, H9 + 2, W8 + 2), 2, [B, H9 + 2, W8 + 2], [from_Q_gamma, total18, t23])
     run.release(total18)
     u_da2 = run.empty(H4, W5)
     total24 = run.empty()
@@ -2855,14 +2967,14 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     t24 = run.empty(B, B, H4, W5)
     total26 = run.empty(B, B, H11 + 2, W5)
     run.zero(total26)
-    run.launch(step__t5, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes10, t24, total26])
+    run.launch(step__t6, (B, B, H4, W5), 1, [B, H4, W5, H11 + 2], [u_da2, z_da2, from_sizes10, t24, total26])
     run.release(u_da2)
     total27 = run.empty(B, B, H11 + 2, W10 + 2)
     run.zero(total27)
     run.launch(step__total, (B, B, H11 + 2, W4), 2, [B, H11 + 2, W4, W10 + 2], [total22, from_sizes9, total27])
     run.release(total22)
     t25 = run.empty(B, B, H9 + 2, W9 + 2)
-    run.launch(step__t6, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total23, t25])
+    run.launch(step__t7, (B, B, H9 + 2, W9 + 2), 2, [B, H9 + 2, W9 + 2], [from_Q_gamma, total23, t25])
     run.release(total23)
     u_ad3 = run.empty(H7, W6)
     total28 = run.empty()
@@ -2873,32 +2985,32 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total30 = run.empty(H3, W2)
     run.zero(total30)
     total31 = run.empty()
-    run.launch(review__total, (B, B, H3, W2), 2, [B, H3, W2, W8 + 2, H8 + 2], [z_ad1, t8, from_lam, t22, from_sizes13, from_sizes12, t16, total30], [total31])
-    run.release(t8, t22, t16)
+    run.launch(review__total, (B, B, H3, W2), 2, [B, H3, W2, W8 + 2, H8 + 2], [z_ad1, t11, from_lam, t22, from_sizes13, from_sizes12, t16, total30], [total31])
+    run.release(t11, t22, t16)
     total32 = run.empty(H2, W2)
     run.zero(total32)
     total33 = run.empty()
-    run.launch(review__total, (B, B, H2, W2), 2, [B, H2, W2, W8 + 2, H9 + 2], [z_dd1, t10, from_lam, t23, from_sizes13, from_sizes14, t17, total32], [total33])
-    run.release(t10, t23, t17)
+    run.launch(review__total, (B, B, H2, W2), 2, [B, H2, W2, W8 + 2, H9 + 2], [z_dd1, t4, from_lam, t23, from_sizes13, from_sizes14, t17, total32], [total33])
+    run.release(t4, t23, t17)
     t26 = run.empty(B, B, H7, W6)
     total34 = run.empty(B, B, H12 + 2, W6)
     run.zero(total34)
-    run.launch(step__t5, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes4, t26, total34])
+    run.launch(step__t6, (B, B, H7, W6), 1, [B, H7, W6, H12 + 2], [u_ad3, z_ad3, from_sizes4, t26, total34])
     run.release(u_ad3)
     t27 = run.empty(B, B, H6, W6)
     total35 = run.empty(B, B, H13 + 2, W6)
     run.zero(total35)
-    run.launch(step__t5, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes6, t27, total35])
+    run.launch(step__t6, (B, B, H6, W6), 1, [B, H6, W6, H13 + 2], [u_dd3, z_dd3, from_sizes6, t27, total35])
     run.release(u_dd3)
     t28 = run.empty(B, B, H10 + 2, W10 + 2)
-    run.launch(step__t6, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total25, t28])
+    run.launch(step__t7, (B, B, H10 + 2, W10 + 2), 2, [B, H10 + 2, W10 + 2], [from_Q_gamma, total25, t28])
     run.release(total25)
     total36 = run.empty(B, B, H11 + 2, W11 + 2)
     run.zero(total36)
     run.launch(step__total, (B, B, H11 + 2, W5), 2, [B, H11 + 2, W5, W11 + 2], [total26, from_sizes11, total36])
     run.release(total26)
     t29 = run.empty(B, B, H11 + 2, W10 + 2)
-    run.launch(step__t6, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total27, t29])
+    run.launch(step__t7, (B, B, H11 + 2, W10 + 2), 2, [B, H11 + 2, W10 + 2], [from_Q_gamma, total27, t29])
     run.release(total27)
     total37 = run.empty()
     run.launch(review__total2, (H3, W2), 0, [H3, W2], [one_over_Q, total30, x_ad1], [total37])
@@ -2906,17 +3018,17 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total38 = run.empty()
     run.launch(review__total2, (H2, W2), 0, [H2, W2], [one_over_Q, total32, x_dd1], [total38])
     run.release(total32)
-    u_aa3 = run.empty(H7, W7)
+    u_aa3 = run.rows(H7, W7)
     total39 = run.empty()
-    run.launch(review__u_da, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_weight4, u_aa3], [total39])
+    run.launch(review__u_aa, (H7, W7), 0, [H7, W7], [x_aa3, gamma, joined16, from_signs_weight4, u_aa3], [total39])
     u_da3 = run.empty(H6, W7)
     total40 = run.empty()
     run.launch(review__u_da, (H6, W7), 0, [H6, W7], [x_da3, gamma, joined17, from_signs_weight6, u_da3], [total40])
     total41 = run.empty(H2, W3)
     run.zero(total41)
     total42 = run.empty()
-    run.launch(review__total, (B, B, H2, W3), 2, [B, H2, W3, W9 + 2, H9 + 2], [z_da1, t9, from_lam, t25, from_sizes15, from_sizes14, t18, total41], [total42])
-    run.release(t9, t25, t18)
+    run.launch(review__total, (B, B, H2, W3), 2, [B, H2, W3, W9 + 2, H9 + 2], [z_da1, t12, from_lam, t25, from_sizes15, from_sizes14, t18, total41], [total42])
+    run.release(t12, t25, t18)
     total43 = run.empty(B, B, H12 + 2, W12 + 2)
     run.zero(total43)
     run.launch(step__total, (B, B, H12 + 2, W6), 2, [B, H12 + 2, W6, W12 + 2], [total34, from_sizes5, total43])
@@ -2924,45 +3036,42 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     t30 = run.empty(B, B, H6, W7)
     total44 = run.empty(B, B, H13 + 2, W7)
     run.zero(total44)
-    run.launch(step__t5, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes6, t30, total44])
+    run.launch(step__t6, (B, B, H6, W7), 1, [B, H6, W7, H13 + 2], [u_da3, z_da3, from_sizes6, t30, total44])
     run.release(u_da3)
     total45 = run.empty(B, B, H13 + 2, W12 + 2)
     run.zero(total45)
     run.launch(step__total, (B, B, H13 + 2, W6), 2, [B, H13 + 2, W6, W12 + 2], [total35, from_sizes5, total45])
     run.release(total35)
     t31 = run.empty(B, B, H11 + 2, W11 + 2)
-    run.launch(step__t6, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total36, t31])
+    run.launch(step__t7, (B, B, H11 + 2, W11 + 2), 2, [B, H11 + 2, W11 + 2], [from_Q_gamma, total36, t31])
     run.release(total36)
     total46 = run.empty()
     run.launch(review__total2, (H2, W3), 0, [H2, W3], [one_over_Q, total41, x_da1], [total46])
     run.release(total41)
-    total47 = run.empty(H7, W7)
-    run.zero(total47)
+    total47 = run.rows(H7, W7)
     total48 = run.empty()
-    run.launch(review__total3, (B, B, H7, W7), 2, [B, H7, W7], [z_aa3, t, u_aa3, total47], [total48])
-    run.release(t, u_aa3)
+    run.launch(review__total3, (B, B, H7, W7), 2, [B, H7, W7], [z_aa3, t7, u_aa3, total47], [total48])
     total49 = run.empty(H5, W4)
     run.zero(total49)
     total50 = run.empty()
-    run.launch(review__total, (B, B, H5, W4), 2, [B, H5, W4, W10 + 2, H10 + 2], [z_ad2, t5, from_lam, t28, from_sizes9, from_sizes8, t20, total49], [total50])
-    run.release(t5, t28, t20)
+    run.launch(review__total, (B, B, H5, W4), 2, [B, H5, W4, W10 + 2, H10 + 2], [z_ad2, t9, from_lam, t28, from_sizes9, from_sizes8, t20, total49], [total50])
+    run.release(t9, t28, t20)
     total51 = run.empty(H4, W4)
     run.zero(total51)
     total52 = run.empty()
-    run.launch(review__total, (B, B, H4, W4), 2, [B, H4, W4, W10 + 2, H11 + 2], [z_dd2, t7, from_lam, t29, from_sizes9, from_sizes10, t21, total51], [total52])
-    run.release(t7, t29, t21)
+    run.launch(review__total, (B, B, H4, W4), 2, [B, H4, W4, W10 + 2, H11 + 2], [z_dd2, t3, from_lam, t29, from_sizes9, from_sizes10, t21, total51], [total52])
+    run.release(t3, t29, t21)
     total53 = run.empty()
-    run.launch(review__total2, (H7, W7), 0, [H7, W7], [one_over_Q, total47, x_aa3], [total53])
-    run.release(total47)
+    run.launch(review__total4, (H7, W7), 0, [H7, W7], [one_over_Q, total47, x_aa3], [total53])
     t32 = run.empty(B, B, H12 + 2, W12 + 2)
-    run.launch(step__t6, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total43, t32])
+    run.launch(step__t7, (B, B, H12 + 2, W12 + 2), 2, [B, H12 + 2, W12 + 2], [from_Q_gamma, total43, t32])
     run.release(total43)
     total54 = run.empty(B, B, H13 + 2, W13 + 2)
     run.zero(total54)
     run.launch(step__total, (B, B, H13 + 2, W7), 2, [B, H13 + 2, W7, W13 + 2], [total44, from_sizes7, total54])
     run.release(total44)
     t33 = run.empty(B, B, H13 + 2, W12 + 2)
-    run.launch(step__t6, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total45, t33])
+    run.launch(step__t7, (B, B, H13 + 2, W12 + 2), 2, [B, H13 + 2, W12 + 2], [from_Q_gamma, total45, t33])
     run.release(total45)
     total55 = run.empty()
     run.launch(review__total2, (H5, W4), 0, [H5, W4], [one_over_Q, total49, x_ad2], [total55])
@@ -2973,10 +3082,10 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total57 = run.empty(H4, W5)
     run.zero(total57)
     total58 = run.empty()
-    run.launch(review__total, (B, B, H4, W5), 2, [B, H4, W5, W11 + 2, H11 + 2], [z_da2, t6, from_lam, t31, from_sizes11, from_sizes10, t24, total57], [total58])
-    run.release(t6, t31, t24)
+    run.launch(review__total, (B, B, H4, W5), 2, [B, H4, W5, W11 + 2, H11 + 2], [z_da2, t10, from_lam, t31, from_sizes11, from_sizes10, t24, total57], [total58])
+    run.release(t10, t31, t24)
     t34 = run.empty(B, B, H13 + 2, W13 + 2)
-    run.launch(step__t6, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total54, t34])
+    run.launch(step__t7, (B, B, H13 + 2, W13 + 2), 2, [B, H13 + 2, W13 + 2], [from_Q_gamma, total54, t34])
     run.release(total54)
     total59 = run.empty()
     run.launch(review__total2, (H4, W5), 0, [H4, W5], [one_over_Q, total57, x_da2], [total59])
@@ -2984,13 +3093,13 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total60 = run.empty(H7, W6)
     run.zero(total60)
     total61 = run.empty()
-    run.launch(review__total, (B, B, H7, W6), 2, [B, H7, W6, W12 + 2, H12 + 2], [z_ad3, t2, from_lam, t32, from_sizes5, from_sizes4, t26, total60], [total61])
-    run.release(t2, t32, t26)
+    run.launch(review__total, (B, B, H7, W6), 2, [B, H7, W6, W12 + 2, H12 + 2], [z_ad3, t, from_lam, t32, from_sizes5, from_sizes4, t26, total60], [total61])
+    run.release(t, t32, t26)
     total62 = run.empty(H6, W6)
     run.zero(total62)
     total63 = run.empty()
-    run.launch(review__total, (B, B, H6, W6), 2, [B, H6, W6, W12 + 2, H13 + 2], [z_dd3, t4, from_lam, t33, from_sizes5, from_sizes6, t27, total62], [total63])
-    run.release(t4, t33, t27)
+    run.launch(review__total, (B, B, H6, W6), 2, [B, H6, W6, W12 + 2, H13 + 2], [z_dd3, t2, from_lam, t33, from_sizes5, from_sizes6, t27, total62], [total63])
+    run.release(t2, t33, t27)
     total64 = run.empty()
     run.launch(review__total2, (H7, W6), 0, [H7, W6], [one_over_Q, total60, x_ad3], [total64])
     run.release(total60)
@@ -3000,15 +3109,15 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total66 = run.empty(H6, W7)
     run.zero(total66)
     total67 = run.empty()
-    run.launch(review__total, (B, B, H6, W7), 2, [B, H6, W7, W13 + 2, H13 + 2], [z_da3, t3, from_lam, t34, from_sizes7, from_sizes6, t30, total66], [total67])
-    run.release(t3, t34, t30)
+    run.launch(review__total, (B, B, H6, W7), 2, [B, H6, W7, W13 + 2, H13 + 2], [z_da3, t8, from_lam, t34, from_sizes7, from_sizes6, t30, total66], [total67])
+    run.release(t8, t34, t30)
     total68 = run.empty()
     run.launch(review__total2, (H6, W7), 0, [H6, W7], [one_over_Q, total66, x_da3], [total68])
     run.release(total66)
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight14, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps2, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0])
-    run.release(total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, total, total2, total3, total4, total5, total6, total7, total8, total9, total10, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12)
+    run.launch(review__residual, (), None, [], [total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, from_signs_weight14, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, from_eps2, total5, total, total6, total2, total7, total8, total3, total9, total10, total4, gamma, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12, residual_1, residual_0])
+    run.release(total48, total61, total67, total63, total50, total58, total52, total31, total42, total33, total53, total64, total68, total65, total55, total59, total56, total37, total46, total38, total5, total, total6, total2, total7, total8, total3, total9, total10, total4, total39, total28, total40, total29, total19, total24, total20, total11, total15, total12)
     return ['residual 0', 'residual 1']
 
 
@@ -3167,7 +3276,7 @@ def predict(run, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
     t = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t])
+    run.launch(step__t, (H, W), 0, [H, W], [x, signs, t])
     prediction_ = run.output('prediction', H, W)
     run.call(calls.dct, prediction_, t, axes=(-2, -1))
     run.release(t)
@@ -3484,7 +3593,7 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
     t = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [x, signs, t])
+    run.launch(step__t, (H, W), 0, [H, W], [x, signs, t])
     dct = run.empty(H, W)
     run.call(calls.dct, dct, t, axes=(-2, -1))
     run.release(t)

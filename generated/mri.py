@@ -62,13 +62,14 @@ def step__joined(first, last, C, H, W, n, z_re, S_im, z_im, S_re, joined):
                 joined[row3 + 2 * i2] = value2
 
 
-@kernel
-def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2):
+@kernel.reaching()
+def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2, total_rows, total_plane, total2_rows, total2_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            row3 = i1 * W
+            row3 = total_rows[i1]
+            row4 = total2_rows[i1]
             for i2 in simd(0, W):
                 S_im_ = S_im[row + i2]
                 fft_filtered_ = fft_filtered[row2 + 2 * i2 + 1]
@@ -76,24 +77,26 @@ def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2
                 fft_filtered_2 = fft_filtered[row2 + 2 * i2]
                 value = S_im_ * fft_filtered_ + S_re_ * fft_filtered_2
                 value2 = S_re_ * fft_filtered_ - S_im_ * fft_filtered_2
-                total[row3 + i2] += value
-                total2[row3 + i2] += value2
+                total[row3 + i2] = where(i0 > 0, total[row3 + i2], real(0)) + value
+                total2[row4 + i2] = where(i0 > 0, total2[row4 + i2], real(0)) + value2
 
 
 @kernel.reaching()
-def step__t(first, last, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3, t2_rows, t2_plane, t3_rows, t3_plane):
+def step__t(first, last, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3, total_rows, total_plane, total2_rows, total2_plane, t2_rows, t2_plane, t3_rows, t3_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = t2_rows[i0]
-        row3 = t3_rows[i0]
+        row = total_rows[i0]
+        row2 = i0 * W
+        row3 = total2_rows[i0]
+        row4 = t2_rows[i0]
+        row5 = t3_rows[i0]
         for i1 in simd(0, W):
-            force_re = total[row + i1] - from_S_im_weight[row + i1]
-            force_im = total2[row + i1] - from_S_re_weight[row + i1]
-            value = z_re[row + i1] - gamma_ * force_re
-            value2 = z_im[row + i1] - gamma_ * force_im
-            t2[row2 + i1] = value
-            t3[row3 + i1] = value2
+            force_re = total[row + i1] - from_S_im_weight[row2 + i1]
+            force_im = total2[row3 + i1] - from_S_re_weight[row2 + i1]
+            value = z_re[row2 + i1] - gamma_ * force_re
+            value2 = z_im[row2 + i1] - gamma_ * force_im
+            t2[row4 + i1] = value
+            t3[row5 + i1] = value2
 
 
 @kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0))
@@ -459,16 +462,13 @@ def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, fr
     fft_filtered = run.empty(C, H, 2*W)
     run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
     run.release(joined)
-    total = run.empty(H, W)
-    run.zero(total)
-    total2 = run.empty(H, W)
-    run.zero(total2)
+    total = run.rows(H, W)
+    total2 = run.rows(H, W)
     run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, fft_filtered, S_re, total, total2])
     run.release(fft_filtered)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3])
-    run.release(total, total2)
     joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
     run.launch(step__joined2, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t2, t3, joined2, joined3])
@@ -602,17 +602,21 @@ def step_tangent__joined(first, last, D, C, H, W, n, z_re, S_im, z_im, S_re, dz_
                     djoined[drow2 + 2 * i2] = dvalue2
 
 
-@kernel
-def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2):
+@kernel.reaching()
+def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2, total_rows, total_plane, total2_rows, total2_plane, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            row3 = i1 * W
+            row3 = total_rows[i1]
+            row4 = total2_rows[i1]
+            row5 = dtotal_rows[i1]
+            row6 = dtotal2_rows[i1]
             for d in range(D):
                 final = d == D - 1
                 drow = d * n * H * C + row2
-                drow2 = d * W * H + row3
+                drow2 = d * dtotal_plane + row5
+                drow3 = d * dtotal2_plane + row6
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     fft_filtered_ = fft_filtered[row2 + 2 * i2 + 1]
@@ -624,41 +628,47 @@ def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, df
                     value2 = S_re_ * fft_filtered_ - S_im_ * fft_filtered_2
                     dvalue = S_im_ * dfft_filtered_ + S_re_ * dfft_filtered_2
                     dvalue2 = S_re_ * dfft_filtered_ - S_im_ * dfft_filtered_2
-                    total[row3 + i2] += where(final, value, real(0))
-                    total2[row3 + i2] += where(final, value2, real(0))
-                    dtotal[drow2 + i2] += dvalue
-                    dtotal2[drow2 + i2] += dvalue2
+                    total[row3 + i2] = where(final, where(i0 > 0, total[row3 + i2], real(0)) + value, total[row3 + i2])
+                    total2[row4 + i2] = where(final, where(i0 > 0, total2[row4 + i2], real(0)) + value2, total2[row4 + i2])
+                    dtotal[drow2 + i2] = where(i0 > 0, dtotal[drow2 + i2], real(0)) + dvalue
+                    dtotal2[drow3 + i2] = where(i0 > 0, dtotal2[drow3 + i2], real(0)) + dvalue2
 
 
 @kernel.reaching()
-def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2, total_rows, total_plane, total2_rows, total2_plane, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row4 = dt_rows[i0]
-        row5 = dt2_rows[i0]
+        row2 = i0 * W
+        row3 = dtotal_rows[i0]
+        row5 = dtotal2_rows[i0]
+        row8 = dt_rows[i0]
+        row9 = dt2_rows[i0]
         for d in range(D):
-            drow = d * W * H + row
-            drow2 = d * dt_plane + row4
-            drow3 = d * dt2_plane + row5
+            drow = d * dtotal_plane + row3
+            drow2 = d * W * H + row2
+            drow3 = d * dtotal2_plane + row5
+            drow4 = d * dt_plane + row8
+            drow5 = d * dt2_plane + row9
             for i1 in simd(0, W):
-                dforce_re = dtotal[drow + i1] - dfrom_S_im_weight[drow + i1]
-                dforce_im = dtotal2[drow + i1] - dfrom_S_re_weight[drow + i1]
-                dvalue = dz_re[drow + i1] - gamma_ * dforce_re
-                dvalue2 = dz_im[drow + i1] - gamma_ * dforce_im
-                dt[drow2 + i1] = dvalue
-                dt2[drow3 + i1] = dvalue2
+                dforce_re = dtotal[drow + i1] - dfrom_S_im_weight[drow2 + i1]
+                dforce_im = dtotal2[drow3 + i1] - dfrom_S_re_weight[drow2 + i1]
+                dvalue = dz_re[drow2 + i1] - gamma_ * dforce_re
+                dvalue2 = dz_im[drow2 + i1] - gamma_ * dforce_im
+                dt[drow4 + i1] = dvalue
+                dt2[drow5 + i1] = dvalue2
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = t2_rows[i0]
-        row3 = t3_rows[i0]
+        row = total_rows[i0]
+        row2 = i0 * W
+        row4 = total2_rows[i0]
+        row6 = t2_rows[i0]
+        row7 = t3_rows[i0]
         for i1 in simd(0, W):
-            force_re = total[row + i1] - from_S_im_weight[row + i1]
-            force_im = total2[row + i1] - from_S_re_weight[row + i1]
-            value = z_re[row + i1] - gamma_ * force_re
-            value2 = z_im[row + i1] - gamma_ * force_im
-            t2[row2 + i1] = value
-            t3[row3 + i1] = value2
+            force_re = total[row + i1] - from_S_im_weight[row2 + i1]
+            force_im = total2[row4 + i1] - from_S_re_weight[row2 + i1]
+            value = z_re[row2 + i1] - gamma_ * force_re
+            value2 = z_im[row2 + i1] - gamma_ * force_im
+            t2[row6 + i1] = value
+            t3[row7 + i1] = value2
 
 
 @kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), dt=(0, 0, 0), dt2=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0), djoined2=(0, 0, 0), djoined3=(0, 0, 0))
@@ -1441,14 +1451,10 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     dfft_filtered = run.empty(D, C, H, 2*W)
     run.call(calls.fft_filtered, dfft_filtered, djoined, weight, axes=(-2, -1), centered=True)
     run.release(djoined)
-    total = run.empty(H, W)
-    run.zero(total)
-    total2 = run.empty(H, W)
-    run.zero(total2)
-    dtotal = run.empty(D, H, W)
-    run.zero(dtotal)
-    dtotal2 = run.empty(D, H, W)
-    run.zero(dtotal2)
+    total = run.rows(H, W)
+    total2 = run.rows(H, W)
+    dtotal = run.rows(D, H, W)
+    dtotal2 = run.rows(D, H, W)
     run.launch(step_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2])
     run.release(fft_filtered, dfft_filtered)
     t2 = run.rows(H, W)
@@ -1456,7 +1462,6 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     dt = run.rows(D, H, W)
     dt2 = run.rows(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2])
-    run.release(total, total2, dtotal, dtotal2)
     joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
     djoined2 = run.rows(D, H2, W)
@@ -1706,13 +1711,32 @@ def absorb__joined(first, last, C, H, W, n, t2, from_S_im_S_re2, from_weight_S, 
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4):
+def absorb__from_S_im_weight(first, last, C, H, W, n, S_im, ifft, S_re, from_S_im_weight, from_S_re_weight):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * W * H + i1 * W
+            row2 = i0 * n * H + i1 * n
+            row3 = i1 * W
+            for i2 in simd(0, W):
+                S_im_ = S_im[row + i2]
+                ifft_ = ifft[row2 + 2 * i2 + 1]
+                S_re_ = S_re[row + i2]
+                ifft_2 = ifft[row2 + 2 * i2]
+                value = S_im_ * ifft_ + S_re_ * ifft_2
+                value2 = S_re_ * ifft_ - S_im_ * ifft_2
+                from_S_im_weight[row3 + i2] = where(i0 > 0, from_S_im_weight[row3 + i2], real(0)) + value
+                from_S_re_weight[row3 + i2] = where(i0 > 0, from_S_re_weight[row3 + i2], real(0)) + value2
+
+
+@kernel.reaching()
+def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4, total2_rows, total2_plane, total3_rows, total3_plane):
     from_S_im_S_re_ = from_S_im_S_re[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row = total2_rows[i0]
+        row2 = total3_rows[i0]
         for i1 in simd(0, W):
             t = from_S_im_S_re_ * total2[row + i1]
-            t2 = from_S_im_S_re_ * total3[row + i1]
+            t2 = from_S_im_S_re_ * total3[row2 + i1]
             value = t * t + t2 * t2
             total4[i0] += value
 
@@ -1749,20 +1773,15 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     run.call(calls.ifft, ifft2, joined2, axes=(-2, -1), centered=True)
     run.release(joined2)
     from_S_im_weight = run.output('from_S_im_weight', H, W)
-    run.zero(from_S_im_weight)
     from_S_re_weight = run.output('from_S_re_weight', H, W)
-    run.zero(from_S_re_weight)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, from_S_im_weight, from_S_re_weight])
+    run.launch(absorb__from_S_im_weight, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, from_S_im_weight, from_S_re_weight])
     run.release(ifft)
-    total2 = run.empty(H, W)
-    run.zero(total2)
-    total3 = run.empty(H, W)
-    run.zero(total3)
+    total2 = run.rows(H, W)
+    total3 = run.rows(H, W)
     run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft2, S_re, total2, total3])
     run.release(ifft2)
     total4 = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [from_S_im_S_re, total2, total3], [total4])
-    run.release(total2, total3)
     from_S_im_S_re6 = run.output('from_S_im_S_re6')
     from_S_im_S_re5 = run.output('from_S_im_S_re5')
     from_S_im_S_re4 = run.output('from_S_im_S_re4')
@@ -1796,7 +1815,7 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
                     djoined[drow + 2 * i2] = dvalue3
 
 
-@kernel
+@kernel.reaching()
 def absorb_tangent__dfrom_S_im_weight(first, last, D, C, H, W, n, S_im, difft, S_re, dfrom_S_im_weight, dfrom_S_re_weight):
     for i0 in range(0, C):
         for i1 in range(first, last):
@@ -1813,8 +1832,8 @@ def absorb_tangent__dfrom_S_im_weight(first, last, D, C, H, W, n, S_im, difft, S
                     difft_2 = difft[drow + 2 * i2]
                     dvalue = S_im_ * difft_ + S_re_ * difft_2
                     dvalue2 = S_re_ * difft_ - S_im_ * difft_2
-                    dfrom_S_im_weight[drow2 + i2] += dvalue
-                    dfrom_S_re_weight[drow2 + i2] += dvalue2
+                    dfrom_S_im_weight[drow2 + i2] = where(i0 > 0, dfrom_S_im_weight[drow2 + i2], real(0)) + dvalue
+                    dfrom_S_re_weight[drow2 + i2] = where(i0 > 0, dfrom_S_re_weight[drow2 + i2], real(0)) + dvalue2
 
 
 @kernel
@@ -1833,9 +1852,7 @@ def absorb_tangent(run, D, C, H, W, from_S_im_S_re2, from_weight_S, from_weight_
     run.call(calls.ifft, difft, djoined, axes=(-2, -1), centered=True)
     run.release(djoined)
     dfrom_S_im_weight = run.output('dfrom_S_im_weight', D, H, W)
-    run.zero(dfrom_S_im_weight)
     dfrom_S_re_weight = run.output('dfrom_S_re_weight', D, H, W)
-    run.zero(dfrom_S_re_weight)
     run.launch(absorb_tangent__dfrom_S_im_weight, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, difft, S_re, dfrom_S_im_weight, dfrom_S_re_weight])
     run.release(difft)
     dfrom_S_im_S_re = run.output('dfrom_S_im_S_re', D)
@@ -1941,18 +1958,20 @@ def start__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, 
 
 
 @kernel.reaching()
-def start__x_re(first, last, H, W, from_S_im_S_re, total, from_S_im_S_re3, total2, x_re, x_im, z_im, z_re):
+def start__x_re(first, last, H, W, from_S_im_S_re, total, from_S_im_S_re3, total2, x_re, x_im, z_im, z_re, total_rows, total_plane, total2_rows, total2_plane):
     from_S_im_S_re_ = from_S_im_S_re[0]
     from_S_im_S_re3_ = from_S_im_S_re3[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row = total_rows[i0]
+        row2 = total2_rows[i0]
+        row3 = i0 * W
         for i1 in simd(0, W):
             t = from_S_im_S_re_ * total[row + i1] + from_S_im_S_re3_
-            t2 = from_S_im_S_re_ * total2[row + i1]
-            x_re[row + i1] = t
-            x_im[row + i1] = t2
-            z_im[row + i1] = t2
-            z_re[row + i1] = t
+            t2 = from_S_im_S_re_ * total2[row2 + i1]
+            x_re[row3 + i1] = t
+            x_im[row3 + i1] = t2
+            z_im[row3 + i1] = t2
+            z_re[row3 + i1] = t
 
 
 @kernel
@@ -1970,10 +1989,8 @@ def start(run, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_re3, from_S
     ifft = run.empty(C, H, 2*W)
     run.call(calls.ifft, ifft, joined, axes=(-2, -1), centered=True)
     run.release(joined)
-    total = run.empty(H, W)
-    run.zero(total)
-    total2 = run.empty(H, W)
-    run.zero(total2)
+    total = run.rows(H, W)
+    total2 = run.rows(H, W)
     run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, total, total2])
     run.release(ifft)
     x_re = run.output('x_re', H, W)
@@ -1981,7 +1998,6 @@ def start(run, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_re3, from_S
     z_im = run.output('z_im', H, W)
     z_re = run.output('z_re', H, W)
     run.launch(start__x_re, (H, W), 0, [H, W], [from_S_im_S_re, total, from_S_im_S_re3, total2, x_re, x_im, z_im, z_re])
-    run.release(total, total2)
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])
@@ -2013,20 +2029,22 @@ def review__total(first, last, H, W, x_re, x_im, total):
 
 
 @kernel.reaching()
-def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2, total4, t_rows, t_plane, t2_rows, t2_plane):
+def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2, total4, total2_rows, total2_plane, total3_rows, total3_plane, t_rows, t_plane, t2_rows, t2_plane):
     gamma_ = gamma[0]
     for i0 in range(first, last):
-        row = i0 * W
-        row2 = t_rows[i0]
-        row3 = t2_rows[i0]
+        row = total2_rows[i0]
+        row2 = i0 * W
+        row3 = total3_rows[i0]
+        row4 = t_rows[i0]
+        row5 = t2_rows[i0]
         for i1 in simd(0, W):
-            force_re = total2[row + i1] - from_S_im_weight[row + i1]
-            force_im = total3[row + i1] - from_S_re_weight[row + i1]
-            value = z_re[row + i1] - gamma_ * force_re
-            value2 = z_im[row + i1] - gamma_ * force_im
+            force_re = total2[row + i1] - from_S_im_weight[row2 + i1]
+            force_im = total3[row3 + i1] - from_S_re_weight[row2 + i1]
+            value = z_re[row2 + i1] - gamma_ * force_re
+            value2 = z_im[row2 + i1] - gamma_ * force_im
             value3 = force_re * force_re + force_im * force_im
-            t[row2 + i1] = value
-            t2[row3 + i1] = value2
+            t[row4 + i1] = value
+            t2[row5 + i1] = value2
             total4[i0] += value3
 
 
@@ -2072,17 +2090,14 @@ def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, 
     fft_filtered = run.empty(C, H, 2*W)
     run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
     run.release(joined)
-    total2 = run.empty(H, W)
-    run.zero(total2)
-    total3 = run.empty(H, W)
-    run.zero(total3)
+    total2 = run.rows(H, W)
+    total3 = run.rows(H, W)
     run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, fft_filtered, S_re, total2, total3])
     run.release(fft_filtered)
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     total4 = run.empty()
     run.launch(review__t, (H, W), 0, [H, W], [z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2], [total4])
-    run.release(total2, total3)
     joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
     run.launch(step__joined2, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t, t2, joined2, joined3])
@@ -2218,6 +2233,16 @@ def predict(run, C, H, W, x_re, S_re, x_im, S_im):
     return ['prediction']
 
 
+@kernel.reaching()
+def results__total(first, last, H, W, x_re, x_im, z_re, z_im, total):
+    for i0 in range(first, last):
+        row = i0 * W
+        for i1 in simd(0, W):
+            t = where(isfinite(x_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(x_im[row + i1]), real(0.0), real(1.0))
+            t2 = t + where(isfinite(z_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(z_im[row + i1]), real(0.0), real(1.0))
+            total[i0] += t2
+
+
 @kernel.reaching(x_re=(0, 0, 0), x_im=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0))
 def results__joined(first, last, n, W, n2, n3, x_re, x_im, joined2, joined3, joined2_rows, joined2_plane, joined3_rows, joined3_plane):
     for i0 in range(first, last):
@@ -2275,16 +2300,6 @@ def results__joined2(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3, jo
             joined3[row10 + i1] = t4
             t2[row11 + i1] = t5
             t3[row12 + i1] = t6
-
-
-@kernel.reaching()
-def results__total(first, last, H, W, x_re, x_im, z_re, z_im, total):
-    for i0 in range(first, last):
-        row = i0 * W
-        for i1 in simd(0, W):
-            t = where(isfinite(x_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(x_im[row + i1]), real(0.0), real(1.0))
-            t2 = t + where(isfinite(z_re[row + i1]), real(0.0), real(1.0)) + where(isfinite(z_im[row + i1]), real(0.0), real(1.0))
-            total[i0] += t2
 
 
 @kernel.reaching()
@@ -2455,17 +2470,17 @@ def results(run, C, H, W, weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_im, t,
     W7 = (W4 + 1) // 2
     joined = run.empty(C, H, 2*W)
     run.launch(step__joined, (C, H, W), 1, [C, H, W, 2*W], [x_re, S_im, x_im, S_re, joined])
+    total = run.empty()
+    run.launch(results__total, (H, W), 0, [H, W], [x_re, x_im, z_re, z_im], [total])
+    fft = run.empty(C, H, 2*W)
+    run.call(calls.fft, fft, joined, axes=(-2, -1), centered=True)
+    run.release(joined)
     joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
     run.launch(results__joined, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [x_re, x_im, joined2, joined3])
     t2 = run.rows(H3, W)
     t3 = run.rows(H3, W)
     run.launch(results__joined2, (H3, W), 0, [H3, W], [x_re, x_im, joined2, joined3, t2, t3])
-    total = run.empty()
-    run.launch(results__total, (H, W), 0, [H, W], [x_re, x_im, z_re, z_im], [total])
-    fft = run.empty(C, H, 2*W)
-    run.call(calls.fft, fft, joined, axes=(-2, -1), centered=True)
-    run.release(joined)
     joined4 = run.rows(H2, W2)
     joined5 = run.rows(H2, W2)
     run.launch(step__joined3, (H2, W - 2*W3), 0, [H2, W - 2*W3, 2*W3, W3], [joined2, joined3, joined4, joined5])
@@ -2555,17 +2570,21 @@ def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3
                     djoined[drow + 2 * i2] = dvalue2
 
 
-@kernel
-def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, total, dtotal, total2, dtotal2):
+@kernel.reaching()
+def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, total, dtotal, total2, dtotal2, total_rows, total_plane, dtotal_rows, dtotal_plane, total2_rows, total2_plane, dtotal2_rows, dtotal2_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            row3 = i1 * W
+            row3 = total_rows[i1]
+            row4 = dtotal_rows[i1]
+            row5 = total2_rows[i1]
+            row6 = dtotal2_rows[i1]
             for d in range(D):
                 final = d == D - 1
                 drow = d * n * H * C + row2
-                drow2 = d * W * H + row3
+                drow2 = d * dtotal_plane + row4
+                drow3 = d * dtotal2_plane + row6
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     ifft_ = ifft[row2 + 2 * i2 + 1]
@@ -2577,37 +2596,43 @@ def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, to
                     dvalue = S_im_ * difft_ + S_re_ * difft_2
                     value2 = S_re_ * ifft_ - S_im_ * ifft_2
                     dvalue2 = S_re_ * difft_ - S_im_ * difft_2
-                    total[row3 + i2] += where(final, value, real(0))
-                    dtotal[drow2 + i2] += dvalue
-                    total2[row3 + i2] += where(final, value2, real(0))
-                    dtotal2[drow2 + i2] += dvalue2
+                    total[row3 + i2] = where(final, where(i0 > 0, total[row3 + i2], real(0)) + value, total[row3 + i2])
+                    dtotal[drow2 + i2] = where(i0 > 0, dtotal[drow2 + i2], real(0)) + dvalue
+                    total2[row5 + i2] = where(final, where(i0 > 0, total2[row5 + i2], real(0)) + value2, total2[row5 + i2])
+                    dtotal2[drow3 + i2] = where(i0 > 0, dtotal2[drow3 + i2], real(0)) + dvalue2
 
 
 @kernel.reaching()
-def start_tangent__x_re(first, last, D, H, W, from_S_im_S_re, total, from_S_im_S_re3, dtotal, dfrom_S_im_S_re, total2, dtotal2, x_re, dx_re, x_im, dx_im, dz_im, z_im, dz_re, z_re):
+def start_tangent__x_re(first, last, D, H, W, from_S_im_S_re, total, from_S_im_S_re3, dtotal, dfrom_S_im_S_re, total2, dtotal2, x_re, dx_re, x_im, dx_im, dz_im, z_im, dz_re, z_re, total_rows, total_plane, dtotal_rows, dtotal_plane, total2_rows, total2_plane, dtotal2_rows, dtotal2_plane):
     from_S_im_S_re_ = from_S_im_S_re[0]
     from_S_im_S_re3_ = from_S_im_S_re3[0]
     for i0 in range(first, last):
-        row = i0 * W
+        row2 = dtotal_rows[i0]
+        row4 = dtotal2_rows[i0]
+        row5 = i0 * W
         for d in range(D):
-            drow = d * W * H + row
+            drow = d * dtotal_plane + row2
             dfrom_S_im_S_re_ = dfrom_S_im_S_re[d]
+            drow2 = d * dtotal2_plane + row4
+            drow3 = d * W * H + row5
             for i1 in simd(0, W):
                 dt = from_S_im_S_re_ * dtotal[drow + i1] + dfrom_S_im_S_re_
-                dt2 = from_S_im_S_re_ * dtotal2[drow + i1]
-                dx_re[drow + i1] = dt
-                dx_im[drow + i1] = dt2
-                dz_im[drow + i1] = dt2
-                dz_re[drow + i1] = dt
+                dt2 = from_S_im_S_re_ * dtotal2[drow2 + i1]
+                dx_re[drow3 + i1] = dt
+                dx_im[drow3 + i1] = dt2
+                dz_im[drow3 + i1] = dt2
+                dz_re[drow3 + i1] = dt
     for i0 in range(first, last):
-        row = i0 * W
+        row = total_rows[i0]
+        row3 = total2_rows[i0]
+        row5 = i0 * W
         for i1 in simd(0, W):
             t = from_S_im_S_re_ * total[row + i1] + from_S_im_S_re3_
-            t2 = from_S_im_S_re_ * total2[row + i1]
-            x_re[row + i1] = t
-            x_im[row + i1] = t2
-            z_im[row + i1] = t2
-            z_re[row + i1] = t
+            t2 = from_S_im_S_re_ * total2[row3 + i1]
+            x_re[row5 + i1] = t
+            x_im[row5 + i1] = t2
+            z_im[row5 + i1] = t2
+            z_re[row5 + i1] = t
 
 
 def start_tangent(run, D, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_re3, from_S, from_S2, S_re, dy, dfrom_S_im_S_re):
@@ -2621,14 +2646,10 @@ def start_tangent(run, D, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_
     difft = run.empty(D, C, H, 2*W)
     run.call(calls.ifft, difft, djoined, axes=(-2, -1), centered=True)
     run.release(djoined)
-    total = run.empty(H, W)
-    run.zero(total)
-    dtotal = run.empty(D, H, W)
-    run.zero(dtotal)
-    total2 = run.empty(H, W)
-    run.zero(total2)
-    dtotal2 = run.empty(D, H, W)
-    run.zero(dtotal2)
+    total = run.rows(H, W)
+    dtotal = run.rows(D, H, W)
+    total2 = run.rows(H, W)
+    dtotal2 = run.rows(D, H, W)
     run.launch(start_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, ifft, S_re, difft, total, dtotal, total2, dtotal2])
     run.release(ifft, difft)
     x_re = run.output('x_re', H, W)
@@ -2640,7 +2661,6 @@ def start_tangent(run, D, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_
     dz_re = run.output('dz_re', D, H, W)
     z_re = run.output('z_re', H, W)
     run.launch(start_tangent__x_re, (H, W), 0, [D, H, W], [from_S_im_S_re, total, from_S_im_S_re3, dtotal, dfrom_S_im_S_re, total2, dtotal2, x_re, dx_re, x_im, dx_im, dz_im, z_im, dz_re, z_re])
-    run.release(total, dtotal, total2, dtotal2)
     turn = run.output('turn')
     t = run.output('t')
     run.launch(start__turn, (), None, [], [turn, t])

@@ -48,49 +48,8 @@ minimize misfit(y) + lam * norm21(group(over=C) @ grad(over=(Y, X)) @ x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
-@kernel
-def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total):
-    relax_ = relax[0]
-    one_over_rho2_ = one_over_rho2[0]
-    for i0 in range(0, C):
-        for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
-            wrapped = wrap(i1, 1, n)
-            row2 = i0 * n2 * n + wrapped * n2
-            inside = i1 < n3
-            row3 = i1 * n2
-            for i2 in simd(0, n2):
-                z2_Y_ = z2_Y[row + i2]
-                x_ = x[row + i2]
-                v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
-                z2_X_ = z2_X[row + i2]
-                wrapped2 = wrap(i2, 1, n2)
-                v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
-                t3 = where(inside, real(1.0), real(0)) * v2_Y2
-                inside2 = i2 < n4
-                t4 = where(inside2, real(1.0), real(0)) * v2_X2
-                value = t3 * t3 + t4 * t4
-                v2_Y[row + i2] = v2_Y2
-                t[row + i2] = t3
-                v2_X[row + i2] = v2_X2
-                t2[row + i2] = t4
-                total[row3 + i2] += value
-
-
-@kernel.reaching()
-def step__t(first, last, n, n2, one_over_rho2_lam, total, t3, t3_rows, t3_plane):
-    one_over_rho2_lam_ = one_over_rho2_lam[0]
-    for i0 in range(first, last):
-        row = i0 * n2
-        row2 = t3_rows[i0]
-        for i1 in simd(0, n2):
-            r = sqrt(total[row + i1])
-            value = where(one_over_rho2_lam_ < r, real(1.0) - one_over_rho2_lam_ * (real(1) / r), real(0.0))
-            t3[row2 + i1] = value
-
-
 @kernel.reaching(y2=None)
-def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t4):
+def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
@@ -105,45 +64,94 @@ def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forwa
                 v1 = z1_ + relax_ * (forward[row + i2] - z1_) + one_over_rho1_ * u1[row + i2]
                 inside3 = i2 + n4 >= 0
                 inside4 = i2 + n4 < W
-                t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
-                z1_next = where(t > real(0.0), real(1) / t, real(0.0)) * (v1 + one_over_rho1_ * read(y2, row2 + i2 + n4, inside & inside2 & inside3 & inside4))
+                t2 = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
+                z1_next = where(t2 > real(0.0), real(1) / t2, real(0.0)) * (v1 + one_over_rho1_ * read(y2, row2 + i2 + n4, inside & inside2 & inside3 & inside4))
                 u1_next = rho1_ * (v1 - z1_next)
                 value = rho1_ * z1_next - u1_next
                 z1[row + i2] = z1_next
                 u1[row + i2] = u1_next
-                t4[row + i2] = value
+                t[row + i2] = value
+
+
+@kernel.reaching(x=(1, 0, 1))
+def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t2, v2_X, t3, total, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, total_rows, total_plane):
+    relax_ = relax[0]
+    one_over_rho2_ = one_over_rho2[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped = wrap(i1, 1, n)
+            row2 = i0 * n2 * n + wrapped * n2
+            inside = i1 < n3
+            row3 = i0 * v2_Y_plane + v2_Y_rows[i1]
+            row4 = i0 * t2_plane + t2_rows[i1]
+            row5 = i0 * v2_X_plane + v2_X_rows[i1]
+            row6 = i0 * t3_plane + t3_rows[i1]
+            row7 = total_rows[i1]
+            for i2 in simd(0, n2):
+                z2_Y_ = z2_Y[row + i2]
+                x_ = x[row + i2]
+                v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
+                z2_X_ = z2_X[row + i2]
+                wrapped2 = wrap(i2, 1, n2)
+                v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
+                t = where(inside, real(1.0), real(0)) * v2_Y2
+                inside2 = i2 < n4
+                t4 = where(inside2, real(1.0), real(0)) * v2_X2
+                value = t * t + t4 * t4
+                v2_Y[row3 + i2] = v2_Y2
+                t2[row4 + i2] = t
+                v2_X[row5 + i2] = v2_X2
+                t3[row6 + i2] = t4
+                total[row7 + i2] = where(i0 > 0, total[row7 + i2], real(0)) + value
 
 
 @kernel.reaching()
-def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t, t3, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6, t3_rows, t3_plane, t5_rows, t5_plane, t6_rows, t6_plane):
+def step__t(first, last, n, n2, one_over_rho2_lam, total, t4, total_rows, total_plane, t4_rows, t4_plane):
+    one_over_rho2_lam_ = one_over_rho2_lam[0]
+    for i0 in range(first, last):
+        row = total_rows[i0]
+        row2 = t4_rows[i0]
+        for i1 in simd(0, n2):
+            r = sqrt(total[row + i1])
+            value = where(one_over_rho2_lam_ < r, real(1.0) - one_over_rho2_lam_ * (real(1) / r), real(0.0))
+            t4[row2 + i1] = value
+
+
+@kernel.reaching()
+def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t2, t4, v2_X, t3, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, t4_rows, t4_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, t5_rows, t5_plane, t6_rows, t6_plane):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i0 * v2_Y_plane + v2_Y_rows[i1]
             inside = i1 < n3
-            row2 = t3_rows[i1]
-            row3 = i0 * t5_plane + t5_rows[i1]
-            row4 = i0 * t6_plane + t6_rows[i1]
+            row2 = i0 * t2_plane + t2_rows[i1]
+            row3 = t4_rows[i1]
+            row4 = i0 * v2_X_plane + v2_X_rows[i1]
+            row5 = i0 * t3_plane + t3_rows[i1]
+            row6 = i0 * n2 * n + i1 * n2
+            row7 = i0 * t5_plane + t5_rows[i1]
+            row8 = i0 * t6_plane + t6_rows[i1]
             for i2 in simd(0, n2):
-                t_ = t[row + i2]
-                t3_ = t3[row2 + i2]
-                t4 = where(inside, real(1.0), real(0)) * where(test, t_ - t3_ * t_, real(0.0))
-                z2_next_Y = v2_Y[row + i2] - t4
+                t2_ = t2[row2 + i2]
+                t4_ = t4[row3 + i2]
+                t = where(inside, real(1.0), real(0)) * where(test, t2_ - t4_ * t2_, real(0.0))
+                z2_next_Y = v2_Y[row + i2] - t
                 inside2 = i2 < n4
-                t2_ = t2[row + i2]
-                t7 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t3_ * t2_, real(0.0))
-                z2_next_X = v2_X[row + i2] - t7
-                u2_next_Y = rho2_ * t4
+                t3_ = t3[row5 + i2]
+                t7 = where(inside2, real(1.0), real(0)) * where(test, t3_ - t4_ * t3_, real(0.0))
+                z2_next_X = v2_X[row4 + i2] - t7
+                u2_next_Y = rho2_ * t
                 u2_next_X = rho2_ * t7
                 value = rho2_ * z2_next_X - u2_next_X
                 value2 = rho2_ * z2_next_Y - u2_next_Y
-                z2_Y[row + i2] = z2_next_Y
-                z2_X[row + i2] = z2_next_X
-                u2_Y[row + i2] = u2_next_Y
-                u2_X[row + i2] = u2_next_X
-                t5[row3 + i2] = value
-                t6[row4 + i2] = value2
+                z2_Y[row6 + i2] = z2_next_Y
+                z2_X[row6 + i2] = z2_next_X
+                u2_Y[row6 + i2] = u2_next_Y
+                u2_X[row6 + i2] = u2_next_X
+                t5[row7 + i2] = value
+                t6[row8 + i2] = value2
 
 
 @kernel.reaching(t6=(1, -1, 0))
@@ -167,105 +175,31 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     w2 = (w - 1) // 2
     forward = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur2.forward, forward, x)
-    v2_Y = run.empty(C, H + h - 1, W + w - 1)
     t = run.empty(C, H + h - 1, W + w - 1)
-    v2_X = run.empty(C, H + h - 1, W + w - 1)
-    t2 = run.empty(C, H + h - 1, W + w - 1)
-    total = run.empty(H + h - 1, W + w - 1)
-    run.zero(total)
-    run.launch(step__v2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t, v2_X, t2, total])
-    t3 = run.rows(H + h - 1, W + w - 1)
-    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t3])
-    run.release(total)
-    t4 = run.empty(C, H + h - 1, W + w - 1)
-    run.launch(step__z, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, rho1, t4])
+    run.launch(step__z, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, rho1, t])
     run.release(forward)
     adjoint = run.empty(C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, adjoint, t4)
-    run.release(t4)
+    run.call(blur2.adjoint, adjoint, t)
+    run.release(t)
+    v2_Y = run.rows(C, H + h - 1, W + w - 1)
+    t2 = run.rows(C, H + h - 1, W + w - 1)
+    v2_X = run.rows(C, H + h - 1, W + w - 1)
+    t3 = run.rows(C, H + h - 1, W + w - 1)
+    total = run.rows(H + h - 1, W + w - 1)
+    run.launch(step__v2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t2, v2_X, t3, total])
+    t4 = run.rows(H + h - 1, W + w - 1)
+    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t4])
     t5 = run.rows(C, H + h - 1, W + w - 1)
     t6 = run.rows(C, H + h - 1, W + w - 1)
-    run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t3, v2_X, t2, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6])
-    run.release(v2_Y, t, v2_X, t2)
+    run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t2, t4, v2_X, t3, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6])
     run.launch(step__x, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t5, t6, adjoint, x])
     run.release(adjoint)
     run.call(calls.filtered, x, x, from_rho1_blur, axes=(-2, -1), basis='fourier')
     return ['z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'x']
 
 
-@kernel
-def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal):
-    relax_ = relax[0]
-    one_over_rho2_ = one_over_rho2[0]
-    for i0 in range(0, C):
-        for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
-            wrapped = wrap(i1, 1, n)
-            row2 = i0 * n2 * n + wrapped * n2
-            inside = i1 < n3
-            t3 = where(inside, real(1.0), real(0))
-            row3 = i1 * n2
-            for d in range(D):
-                final = d == D - 1
-                drow = d * n2 * n * C + row
-                drow2 = d * n2 * n * C + row2
-                drow3 = d * n2 * n + row3
-                for i2 in simd(0, n2):
-                    z2_Y_ = z2_Y[row + i2]
-                    x_ = x[row + i2]
-                    v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
-                    dz2_Y_ = dz2_Y[drow + i2]
-                    dx_ = dx[drow + i2]
-                    dv2_Y2 = dz2_Y_ + relax_ * (dx[drow2 + i2] - dx_ - dz2_Y_) + one_over_rho2_ * du2_Y[drow + i2]
-                    z2_X_ = z2_X[row + i2]
-                    wrapped2 = wrap(i2, 1, n2)
-                    v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
-                    dz2_X_ = dz2_X[drow + i2]
-                    dv2_X2 = dz2_X_ + relax_ * (dx[drow + wrapped2] - dx_ - dz2_X_) + one_over_rho2_ * du2_X[drow + i2]
-                    t4 = t3 * v2_Y2
-                    inside2 = i2 < n4
-                    t5 = where(inside2, real(1.0), real(0))
-                    t6 = t5 * v2_X2
-                    dt3 = t3 * dv2_Y2
-                    dt4 = t5 * dv2_X2
-                    value = t4 * t4 + t6 * t6
-                    dvalue = real(2.0) * (t4 * dt3 + t6 * dt4)
-                    v2_Y[row + i2] = v2_Y2
-                    t[row + i2] = t4
-                    v2_X[row + i2] = v2_X2
-                    t2[row + i2] = t6
-                    total[row3 + i2] += where(final, value, real(0))
-                    dv2_Y[drow + i2] = dv2_Y2
-                    dt[drow + i2] = dt3
-                    dv2_X[drow + i2] = dv2_X2
-                    dt2[drow + i2] = dt4
-                    dtotal[drow3 + i2] += dvalue
-
-
-@kernel.reaching()
-def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t3, dt3, t3_rows, t3_plane, dt3_rows, dt3_plane):
-    one_over_rho2_lam_ = one_over_rho2_lam[0]
-    for i0 in range(first, last):
-        row = i0 * n2
-        row2 = t3_rows[i0]
-        row3 = dt3_rows[i0]
-        for d in range(D):
-            drow = d * n2 * n + row
-            done_over_rho2_lam_ = done_over_rho2_lam[d]
-            drow2 = d * dt3_plane + row3
-            for i1 in simd(0, n2):
-                r = sqrt(total[row + i1])
-                t = real(1) / r
-                dr = where(r > real(0.0), real(0.5) * t * dtotal[drow + i1], real(0.0))
-                test = one_over_rho2_lam_ < r
-                value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
-                dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))
-                t3[row2 + i1] = value
-                dt3[drow2 + i1] = dvalue
-
-
 @kernel.reaching(y2=None, dy2=None)
-def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t4, dt4):
+def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t, dt):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
@@ -286,10 +220,10 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
                     dv1 = dz1_ + relax_ * (dforward[drow + i2] - dz1_) + one_over_rho1_ * du1[drow + i2]
                     inside3 = i2 + n4 >= 0
                     inside4 = i2 + n4 < W
-                    t = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
-                    t2 = where(t > real(0.0), real(1) / t, real(0.0))
-                    z1_next = t2 * (v1 + one_over_rho1_ * read(y2, row2 + i2 + n4, inside & inside2 & inside3 & inside4))
-                    dz1_next = t2 * (dv1 + one_over_rho1_ * read(dy2, drow2 + i2 + n4, inside & inside2 & inside3 & inside4))
+                    t2 = real(1.0) + one_over_rho1_ * where(inside & inside2 & inside3 & inside4, real(1.0), real(0))
+                    t3 = where(t2 > real(0.0), real(1) / t2, real(0.0))
+                    z1_next = t3 * (v1 + one_over_rho1_ * read(y2, row2 + i2 + n4, inside & inside2 & inside3 & inside4))
+                    dz1_next = t3 * (dv1 + one_over_rho1_ * read(dy2, drow2 + i2 + n4, inside & inside2 & inside3 & inside4))
                     u1_next = rho1_ * (v1 - z1_next)
                     du1_next = rho1_ * (dv1 - dz1_next)
                     value = rho1_ * z1_next - u1_next
@@ -298,67 +232,164 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
                     dz1[drow + i2] = dz1_next
                     u1[row + i2] = where(final, u1_next, u1[row + i2])
                     du1[drow + i2] = du1_next
-                    t4[row + i2] = value
-                    dt4[drow + i2] = dvalue
+                    t[row + i2] = value
+                    dt[drow + i2] = dvalue
+
+
+@kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
+def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t2, v2_X, t3, total, dv2_Y, dt2, dv2_X, dt3, dtotal, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, total_rows, total_plane, dv2_Y_rows, dv2_Y_plane, dt2_rows, dt2_plane, dv2_X_rows, dv2_X_plane, dt3_rows, dt3_plane, dtotal_rows, dtotal_plane):
+    relax_ = relax[0]
+    one_over_rho2_ = one_over_rho2[0]
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n2 * n + i1 * n2
+            wrapped = wrap(i1, 1, n)
+            row2 = i0 * n2 * n + wrapped * n2
+            inside = i1 < n3
+            t = where(inside, real(1.0), real(0))
+            row3 = i0 * v2_Y_plane + v2_Y_rows[i1]
+            row4 = i0 * t2_plane + t2_rows[i1]
+            row5 = i0 * v2_X_plane + v2_X_rows[i1]
+            row6 = i0 * t3_plane + t3_rows[i1]
+            row7 = total_rows[i1]
+            row8 = i0 * dv2_Y_plane + dv2_Y_rows[i1]
+            row9 = i0 * dt2_plane + dt2_rows[i1]
+            row10 = i0 * dv2_X_plane + dv2_X_rows[i1]
+            row11 = i0 * dt3_plane + dt3_rows[i1]
+            row12 = dtotal_rows[i1]
+            for d in range(D):
+                final = d == D - 1
+                drow = d * n2 * n * C + row
+                drow2 = d * n2 * n * C + row2
+                drow3 = d * dv2_Y_plane * C + row8
+                drow4 = d * dt2_plane * C + row9
+                drow5 = d * dv2_X_plane * C + row10
+                drow6 = d * dt3_plane * C + row11
+                drow7 = d * dtotal_plane + row12
+                for i2 in simd(0, n2):
+                    z2_Y_ = z2_Y[row + i2]
+                    x_ = x[row + i2]
+                    v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
+                    dz2_Y_ = dz2_Y[drow + i2]
+                    dx_ = dx[drow + i2]
+                    dv2_Y2 = dz2_Y_ + relax_ * (dx[drow2 + i2] - dx_ - dz2_Y_) + one_over_rho2_ * du2_Y[drow + i2]
+                    z2_X_ = z2_X[row + i2]
+                    wrapped2 = wrap(i2, 1, n2)
+                    v2_X2 = z2_X_ + relax_ * (x[row + wrapped2] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
+                    dz2_X_ = dz2_X[drow + i2]
+                    dv2_X2 = dz2_X_ + relax_ * (dx[drow + wrapped2] - dx_ - dz2_X_) + one_over_rho2_ * du2_X[drow + i2]
+                    t4 = t * v2_Y2
+                    inside2 = i2 < n4
+                    t5 = where(inside2, real(1.0), real(0))
+                    t6 = t5 * v2_X2
+                    dt = t * dv2_Y2
+                    dt4 = t5 * dv2_X2
+                    value = t4 * t4 + t6 * t6
+                    dvalue = real(2.0) * (t4 * dt + t6 * dt4)
+                    v2_Y[row3 + i2] = v2_Y2
+                    t2[row4 + i2] = t4
+                    v2_X[row5 + i2] = v2_X2
+                    t3[row6 + i2] = t6
+                    total[row7 + i2] = where(final, where(i0 > 0, total[row7 + i2], real(0)) + value, total[row7 + i2])
+                    dv2_Y[drow3 + i2] = dv2_Y2
+                    dt2[drow4 + i2] = dt
+                    dv2_X[drow5 + i2] = dv2_X2
+                    dt3[drow6 + i2] = dt4
+                    dtotal[drow7 + i2] = where(i0 > 0, dtotal[drow7 + i2], real(0)) + dvalue
 
 
 @kernel.reaching()
-def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t, t3, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6, t3_rows, t3_plane, dt3_rows, dt3_plane, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
+def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt4, total_rows, total_plane, dtotal_rows, dtotal_plane, t4_rows, t4_plane, dt4_rows, dt4_plane):
+    one_over_rho2_lam_ = one_over_rho2_lam[0]
+    for i0 in range(first, last):
+        row = total_rows[i0]
+        row2 = dtotal_rows[i0]
+        row3 = t4_rows[i0]
+        row4 = dt4_rows[i0]
+        for d in range(D):
+            drow = d * dtotal_plane + row2
+            done_over_rho2_lam_ = done_over_rho2_lam[d]
+            drow2 = d * dt4_plane + row4
+            for i1 in simd(0, n2):
+                r = sqrt(total[row + i1])
+                t = real(1) / r
+                dr = where(r > real(0.0), real(0.5) * t * dtotal[drow + i1], real(0.0))
+                test = one_over_rho2_lam_ < r
+                value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
+                dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))
+                t4[row3 + i1] = value
+                dt4[drow2 + i1] = dvalue
+
+
+@kernel.reaching()
+def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t2, t4, dv2_Y, dt2, dt4, v2_X, t3, dv2_X, dt3, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, t4_rows, t4_plane, dv2_Y_rows, dv2_Y_plane, dt2_rows, dt2_plane, dt4_rows, dt4_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, dv2_X_rows, dv2_X_plane, dt3_rows, dt3_plane, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
+            row = i0 * v2_Y_plane + v2_Y_rows[i1]
             inside = i1 < n3
-            t4 = where(inside, real(1.0), real(0))
-            row2 = t3_rows[i1]
-            row3 = dt3_rows[i1]
-            row4 = i0 * t5_plane + t5_rows[i1]
-            row5 = i0 * t6_plane + t6_rows[i1]
-            row6 = i0 * dt5_plane + dt5_rows[i1]
-            row7 = i0 * dt6_plane + dt6_rows[i1]
+            t = where(inside, real(1.0), real(0))
+            row2 = i0 * t2_plane + t2_rows[i1]
+            row3 = t4_rows[i1]
+            row4 = i0 * dv2_Y_plane + dv2_Y_rows[i1]
+            row5 = i0 * dt2_plane + dt2_rows[i1]
+            row6 = dt4_rows[i1]
+            row7 = i0 * v2_X_plane + v2_X_rows[i1]
+            row8 = i0 * t3_plane + t3_rows[i1]
+            row9 = i0 * dv2_X_plane + dv2_X_rows[i1]
+            row10 = i0 * dt3_plane + dt3_rows[i1]
+            row11 = i0 * n2 * n + i1 * n2
+            row12 = i0 * t5_plane + t5_rows[i1]
+            row13 = i0 * t6_plane + t6_rows[i1]
+            row14 = i0 * dt5_plane + dt5_rows[i1]
+            row15 = i0 * dt6_plane + dt6_rows[i1]
             for d in range(D):
-                drow = d * n2 * n * C + row
-                drow2 = d * dt3_plane + row3
-                drow3 = d * dt5_plane * C + row6
-                drow4 = d * dt6_plane * C + row7
+                drow = d * dv2_Y_plane * C + row4
+                drow2 = d * dt2_plane * C + row5
+                drow3 = d * dt4_plane + row6
+                drow4 = d * dv2_X_plane * C + row9
+                drow5 = d * dt3_plane * C + row10
+                drow6 = d * n2 * n * C + row11
+                drow7 = d * dt5_plane * C + row14
+                drow8 = d * dt6_plane * C + row15
                 for i2 in simd(0, n2):
-                    t_ = t[row + i2]
-                    t3_ = t3[row2 + i2]
-                    t7 = t4 * where(test, t_ - t3_ * t_, real(0.0))
+                    t2_ = t2[row2 + i2]
+                    t4_ = t4[row3 + i2]
+                    t7 = t * where(test, t2_ - t4_ * t2_, real(0.0))
                     z2_next_Y = v2_Y[row + i2] - t7
-                    dt_ = dt[drow + i2]
-                    dt3_ = dt3[drow2 + i2]
-                    dt4 = t4 * where(test, dt_ - (t_ * dt3_ + t3_ * dt_), real(0.0))
-                    dz2_next_Y = dv2_Y[drow + i2] - dt4
+                    dt2_ = dt2[drow2 + i2]
+                    dt4_ = dt4[drow3 + i2]
+                    dt = t * where(test, dt2_ - (t2_ * dt4_ + t4_ * dt2_), real(0.0))
+                    dz2_next_Y = dv2_Y[drow + i2] - dt
                     inside2 = i2 < n4
                     t8 = where(inside2, real(1.0), real(0))
-                    t2_ = t2[row + i2]
-                    t9 = t8 * where(test, t2_ - t3_ * t2_, real(0.0))
-                    z2_next_X = v2_X[row + i2] - t9
-                    dt2_ = dt2[drow + i2]
-                    dt7 = t8 * where(test, dt2_ - (t2_ * dt3_ + t3_ * dt2_), real(0.0))
-                    dz2_next_X = dv2_X[drow + i2] - dt7
+                    t3_ = t3[row8 + i2]
+                    t9 = t8 * where(test, t3_ - t4_ * t3_, real(0.0))
+                    z2_next_X = v2_X[row7 + i2] - t9
+                    dt3_ = dt3[drow5 + i2]
+                    dt7 = t8 * where(test, dt3_ - (t3_ * dt4_ + t4_ * dt3_), real(0.0))
+                    dz2_next_X = dv2_X[drow4 + i2] - dt7
                     u2_next_Y = rho2_ * t7
-                    du2_next_Y = rho2_ * dt4
+                    du2_next_Y = rho2_ * dt
                     u2_next_X = rho2_ * t9
                     du2_next_X = rho2_ * dt7
                     value = rho2_ * z2_next_X - u2_next_X
                     value2 = rho2_ * z2_next_Y - u2_next_Y
                     dvalue = rho2_ * dz2_next_X - du2_next_X
                     dvalue2 = rho2_ * dz2_next_Y - du2_next_Y
-                    z2_Y[row + i2] = z2_next_Y
-                    dz2_Y[drow + i2] = dz2_next_Y
-                    z2_X[row + i2] = z2_next_X
-                    dz2_X[drow + i2] = dz2_next_X
-                    u2_Y[row + i2] = u2_next_Y
-                    du2_Y[drow + i2] = du2_next_Y
-                    u2_X[row + i2] = u2_next_X
-                    du2_X[drow + i2] = du2_next_X
-                    t5[row4 + i2] = value
-                    t6[row5 + i2] = value2
-                    dt5[drow3 + i2] = dvalue
-                    dt6[drow4 + i2] = dvalue2
+                    z2_Y[row11 + i2] = z2_next_Y
+                    dz2_Y[drow6 + i2] = dz2_next_Y
+                    z2_X[row11 + i2] = z2_next_X
+                    dz2_X[drow6 + i2] = dz2_next_X
+                    u2_Y[row11 + i2] = u2_next_Y
+                    du2_Y[drow6 + i2] = du2_next_Y
+                    u2_X[row11 + i2] = u2_next_X
+                    du2_X[drow6 + i2] = du2_next_X
+                    t5[row12 + i2] = value
+                    t6[row13 + i2] = value2
+                    dt5[drow7 + i2] = dvalue
+                    dt6[drow8 + i2] = dvalue2
 
 
 @kernel.reaching(t6=(1, -1, 0), dt6=(1, -1, 0))
@@ -400,39 +431,35 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     run.call(blur2.forward, forward, x)
     dforward = run.empty(D, C, H + h - 1, W + w - 1)
     run.call(blur2.forward, dforward, dx)
-    v2_Y = run.empty(C, H + h - 1, W + w - 1)
     t = run.empty(C, H + h - 1, W + w - 1)
-    v2_X = run.empty(C, H + h - 1, W + w - 1)
-    t2 = run.empty(C, H + h - 1, W + w - 1)
-    total = run.empty(H + h - 1, W + w - 1)
-    run.zero(total)
-    dv2_Y = run.empty(D, C, H + h - 1, W + w - 1)
     dt = run.empty(D, C, H + h - 1, W + w - 1)
-    dv2_X = run.empty(D, C, H + h - 1, W + w - 1)
-    dt2 = run.empty(D, C, H + h - 1, W + w - 1)
-    dtotal = run.empty(D, H + h - 1, W + w - 1)
-    run.zero(dtotal)
-    run.launch(step_tangent__v2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t, v2_X, t2, total, dv2_Y, dt, dv2_X, dt2, dtotal])
-    t3 = run.rows(H + h - 1, W + w - 1)
-    dt3 = run.rows(D, H + h - 1, W + w - 1)
-    run.launch(step_tangent__t, (H + h - 1, W + w - 1), 0, [D, H + h - 1, W + w - 1], [one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t3, dt3])
-    run.release(total, dtotal)
-    t4 = run.empty(C, H + h - 1, W + w - 1)
-    dt4 = run.empty(D, C, H + h - 1, W + w - 1)
-    run.launch(step_tangent__z, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t4, dt4])
+    run.launch(step_tangent__z, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t, dt])
     run.release(forward, dforward)
     adjoint = run.empty(C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, adjoint, t4)
-    run.release(t4)
+    run.call(blur2.adjoint, adjoint, t)
+    run.release(t)
     dadjoint = run.empty(D, C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, dadjoint, dt4)
-    run.release(dt4)
+    run.call(blur2.adjoint, dadjoint, dt)
+    run.release(dt)
+    v2_Y = run.rows(C, H + h - 1, W + w - 1)
+    t2 = run.rows(C, H + h - 1, W + w - 1)
+    v2_X = run.rows(C, H + h - 1, W + w - 1)
+    t3 = run.rows(C, H + h - 1, W + w - 1)
+    total = run.rows(H + h - 1, W + w - 1)
+    dv2_Y = run.rows(D, C, H + h - 1, W + w - 1)
+    dt2 = run.rows(D, C, H + h - 1, W + w - 1)
+    dv2_X = run.rows(D, C, H + h - 1, W + w - 1)
+    dt3 = run.rows(D, C, H + h - 1, W + w - 1)
+    dtotal = run.rows(D, H + h - 1, W + w - 1)
+    run.launch(step_tangent__v2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t2, v2_X, t3, total, dv2_Y, dt2, dv2_X, dt3, dtotal])
+    t4 = run.rows(H + h - 1, W + w - 1)
+    dt4 = run.rows(D, H + h - 1, W + w - 1)
+    run.launch(step_tangent__t, (H + h - 1, W + w - 1), 0, [D, H + h - 1, W + w - 1], [one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt4])
     t5 = run.rows(C, H + h - 1, W + w - 1)
     t6 = run.rows(C, H + h - 1, W + w - 1)
     dt5 = run.rows(D, C, H + h - 1, W + w - 1)
     dt6 = run.rows(D, C, H + h - 1, W + w - 1)
-    run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t, t3, dv2_Y, dt, dt3, v2_X, t2, dv2_X, dt2, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6])
-    run.release(v2_Y, t, dv2_Y, dt, v2_X, t2, dv2_X, dt2)
+    run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t2, t4, dv2_Y, dt2, dt4, v2_X, t3, dv2_X, dt3, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6])
     run.launch(step_tangent__x, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t5, t6, adjoint, dt5, dt6, dadjoint, x, dx])
     run.release(adjoint, dadjoint)
     run.call(calls.filtered, x, x, from_rho1_blur, axes=(-2, -1), basis='fourier')
@@ -971,45 +998,8 @@ def adapt(run, C, H, W, h, w, from_sizes7, u1, u1_before, z1, z1_before, one_ove
     ]
 
 
-@kernel
-def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total, total2):
-    relax_ = relax[0]
-    one_over_rho2_ = one_over_rho2[0]
-    stiffness_ = stiffness[0]
-    for i0 in range(0, C):
-        for i1 in range(first, last):
-            row = i0 * n2 * n + i1 * n2
-            wrapped2 = wrap(i1, 1, n)
-            row2 = i0 * n2 * n + wrapped2 * n2
-            inside2 = i1 < n4
-            row3 = i1 * n2
-            for i2 in simd(0, n2):
-                z2_X_ = z2_X[row + i2]
-                wrapped = wrap(i2, 1, n2)
-                x_ = x[row + i2]
-                t5 = x[row + wrapped] - x_
-                v2_X2 = z2_X_ + relax_ * (t5 - z2_X_) + one_over_rho2_ * u2_X[row + i2]
-                z2_Y_ = z2_Y[row + i2]
-                t6 = x[row2 + i2] - x_
-                v2_Y2 = z2_Y_ + relax_ * (t6 - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
-                inside = i2 < n3
-                t7 = where(inside, real(1.0), real(0)) * v2_X2
-                t8 = where(inside2, real(1.0), real(0)) * v2_Y2
-                t9 = stiffness_ * x_
-                value = t8 * t8 + t7 * t7
-                value2 = t9 * t9
-                t[row + i2] = t5
-                v2_X[row + i2] = v2_X2
-                t2[row + i2] = t7
-                t3[row + i2] = t6
-                v2_Y[row + i2] = v2_Y2
-                t4[row + i2] = t8
-                total[row3 + i2] += value
-                total2[0] += value2
-
-
 @kernel.reaching(y2=None)
-def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total3):
+def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
@@ -1031,33 +1021,81 @@ def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forwar
                 t2 = forward_ - z1_next
                 value = t2 * t2
                 u1_next[row + i2] = u1_next2
-                total3[i1] += value
+                total[i1] += value
 
 
-@kernel.reaching()
-def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane):
-    test = lam[0] > real(0.0)
+@kernel.reaching(x=(1, 0, 1))
+def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total2, total3, t_rows, t_plane, v2_X_rows, v2_X_plane, t2_rows, t2_plane, t3_rows, t3_plane, v2_Y_rows, v2_Y_plane, t4_rows, t4_plane, total2_rows, total2_plane):
+    relax_ = relax[0]
+    one_over_rho2_ = one_over_rho2[0]
+    stiffness_ = stiffness[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
-            inside = i1 < n3
-            row2 = t5_rows[i1]
-            row3 = i0 * t6_plane + t6_rows[i1]
-            row4 = i0 * t7_plane + t7_rows[i1]
+            wrapped2 = wrap(i1, 1, n)
+            row2 = i0 * n2 * n + wrapped2 * n2
+            inside2 = i1 < n4
+            row3 = i0 * t_plane + t_rows[i1]
+            row4 = i0 * v2_X_plane + v2_X_rows[i1]
+            row5 = i0 * t2_plane + t2_rows[i1]
+            row6 = i0 * t3_plane + t3_rows[i1]
+            row7 = i0 * v2_Y_plane + v2_Y_rows[i1]
+            row8 = i0 * t4_plane + t4_rows[i1]
+            row9 = total2_rows[i1]
             for i2 in simd(0, n2):
-                t4_ = t4[row + i2]
-                t5_ = t5[row2 + i2]
+                z2_X_ = z2_X[row + i2]
+                wrapped = wrap(i2, 1, n2)
+                x_ = x[row + i2]
+                t5 = x[row + wrapped] - x_
+                v2_X2 = z2_X_ + relax_ * (t5 - z2_X_) + one_over_rho2_ * u2_X[row + i2]
+                z2_Y_ = z2_Y[row + i2]
+                t6 = x[row2 + i2] - x_
+                v2_Y2 = z2_Y_ + relax_ * (t6 - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
+                inside = i2 < n3
+                t7 = where(inside, real(1.0), real(0)) * v2_X2
+                t8 = where(inside2, real(1.0), real(0)) * v2_Y2
+                t9 = stiffness_ * x_
+                value = t8 * t8 + t7 * t7
+                value2 = t9 * t9
+                t[row3 + i2] = t5
+                v2_X[row4 + i2] = v2_X2
+                t2[row5 + i2] = t7
+                t3[row6 + i2] = t6
+                v2_Y[row7 + i2] = v2_Y2
+                t4[row8 + i2] = t8
+                total2[row9 + i2] = where(i0 > 0, total2[row9 + i2], real(0)) + value
+                total3[i1] += value2
+
+
+@kernel.reaching()
+def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, t2_rows, t2_plane, t5_rows, t5_plane, t4_rows, t4_plane, t3_rows, t3_plane, v2_Y_rows, v2_Y_plane, t_rows, t_plane, v2_X_rows, v2_X_plane, t6_rows, t6_plane, t7_rows, t7_plane):
+    test = lam[0] > real(0.0)
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * v2_Y_plane + v2_Y_rows[i1]
+            inside = i1 < n3
+            row2 = i0 * t4_plane + t4_rows[i1]
+            row3 = t5_rows[i1]
+            row4 = i0 * v2_X_plane + v2_X_rows[i1]
+            row5 = i0 * t2_plane + t2_rows[i1]
+            row6 = i0 * t3_plane + t3_rows[i1]
+            row7 = i0 * t_plane + t_rows[i1]
+            row8 = i0 * t6_plane + t6_rows[i1]
+            row9 = i0 * t7_plane + t7_rows[i1]
+            for i2 in simd(0, n2):
+                t4_ = t4[row2 + i2]
+                t5_ = t5[row3 + i2]
                 t8 = where(inside, real(1.0), real(0)) * where(test, t4_ - t5_ * t4_, real(0.0))
                 z2_next_Y = v2_Y[row + i2] - t8
                 inside2 = i2 < n4
-                t2_ = t2[row + i2]
+                t2_ = t2[row5 + i2]
                 t9 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t5_ * t2_, real(0.0))
-                z2_next_X = v2_X[row + i2] - t9
-                t10 = t3[row + i2] - z2_next_Y
-                t11 = t[row + i2] - z2_next_X
+                z2_next_X = v2_X[row4 + i2] - t9
+                t10 = t3[row6 + i2] - z2_next_Y
+                t11 = t[row7 + i2] - z2_next_X
                 value = t10 * t10 + t11 * t11
-                t6[row3 + i2] = t9
-                t7[row4 + i2] = t8
+                t6[row8 + i2] = t9
+                t7[row9 + i2] = t8
                 total4[i1] += value
 
 
@@ -1087,13 +1125,13 @@ def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, 
 
 
 @kernel
-def review__residual(first, last, total4, from_blur_y6, total3, from_blur_y5, total5, from_eps2, total2, total6, total7, residual_2, residual_1, residual_0):
+def review__residual(first, last, total4, from_blur_y6, total, from_blur_y5, total5, from_eps2, total3, total6, total7, residual_2, residual_1, residual_0):
     forces = sqrt(total6[0] + total7[0])
-    t = sqrt(total2[0])
+    t = sqrt(total3[0])
     t2 = sqrt(total5[0]) - from_eps2[0] * t
     value = where(t2 < real(0.0), real(0.0), t2) * (real(1) / (forces + real(1e-07) * t))
     value2 = sqrt(total4[0]) * from_blur_y6[0]
-    value3 = sqrt(total3[0]) * from_blur_y5[0]
+    value3 = sqrt(total[0]) * from_blur_y5[0]
     value4 = real(2.0) * value
     residual_2[0] = value2
     residual_1[0] = value3
@@ -1106,31 +1144,28 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     w2 = (w - 1) // 2
     forward = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur2.forward, forward, x)
-    t = run.empty(C, H + h - 1, W + w - 1)
-    v2_X = run.empty(C, H + h - 1, W + w - 1)
-    t2 = run.empty(C, H + h - 1, W + w - 1)
-    t3 = run.empty(C, H + h - 1, W + w - 1)
-    v2_Y = run.empty(C, H + h - 1, W + w - 1)
-    t4 = run.empty(C, H + h - 1, W + w - 1)
-    total = run.empty(H + h - 1, W + w - 1)
-    run.zero(total)
-    total2 = run.empty()
-    run.launch(review__v2_X, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, W + w - 2, H + h - 2], [x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total], [total2])
-    t5 = run.rows(H + h - 1, W + w - 1)
-    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total, t5])
-    run.release(total)
     u1_next = run.empty(C, H + h - 1, W + w - 1)
-    total3 = run.empty()
-    run.launch(review__u1_next, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next], [total3])
+    total = run.empty()
+    run.launch(review__u1_next, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next], [total])
     run.release(forward)
     adjoint = run.empty(C, H + h - 1, W + w - 1)
     run.call(blur2.adjoint, adjoint, u1_next)
     run.release(u1_next)
+    t = run.rows(C, H + h - 1, W + w - 1)
+    v2_X = run.rows(C, H + h - 1, W + w - 1)
+    t2 = run.rows(C, H + h - 1, W + w - 1)
+    t3 = run.rows(C, H + h - 1, W + w - 1)
+    v2_Y = run.rows(C, H + h - 1, W + w - 1)
+    t4 = run.rows(C, H + h - 1, W + w - 1)
+    total2 = run.rows(H + h - 1, W + w - 1)
+    total3 = run.empty()
+    run.launch(review__v2_X, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, W + w - 2, H + h - 2], [x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total2], [total3])
+    t5 = run.rows(H + h - 1, W + w - 1)
+    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total2, t5])
     t6 = run.rows(C, H + h - 1, W + w - 1)
     t7 = run.rows(C, H + h - 1, W + w - 1)
     total4 = run.empty()
     run.launch(review__t, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7], [total4])
-    run.release(t2, t4, t3, v2_Y, t, v2_X)
     total5 = run.empty()
     total6 = run.empty()
     total7 = run.empty()
@@ -1139,8 +1174,8 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total4, from_blur_y6, total3, from_blur_y5, total5, from_eps2, total2, total6, total7, residual_2, residual_1, residual_0])
-    run.release(total4, total3, total5, total2, total6, total7)
+    run.launch(review__residual, (), None, [], [total4, from_blur_y6, total, from_blur_y5, total5, from_eps2, total3, total6, total7, residual_2, residual_1, residual_0])
+    run.release(total4, total, total5, total3, total6, total7)
     return ['residual 0', 'residual 1', 'residual 2']
 
 
@@ -1185,14 +1220,14 @@ def predict(run, C, H, W, x, blur):
     return ['prediction']
 
 
-@kernel
-def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total, total2):
+@kernel.reaching(x=(1, 0, 1))
+def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total, total2, total_rows, total_plane):
     for i0 in range(0, C):
         for i1 in range(first, last):
             inside = i1 < n3
             row = i0 * n2 * n + i1 * n2 + n2
             row2 = i0 * n2 * n + i1 * n2
-            row3 = i1 * n2
+            row3 = total_rows[i1]
             for i2 in simd(0, n2):
                 t = read(x, row + i2, inside) - read(x, row2 + i2, inside)
                 inside2 = i2 < n4
@@ -1202,8 +1237,8 @@ def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u
                 t5 = t4 + where(isfinite(u2_Y[row2 + i2]), real(0.0), real(1.0)) + where(isfinite(u2_X[row2 + i2]), real(0.0), real(1.0))
                 value = t * t + t2 * t2
                 value2 = t5 + where(isfinite(x[row2 + i2]), real(0.0), real(1.0))
-                total[row3 + i2] += value
-                total2[0] += value2
+                total[row3 + i2] = where(i0 > 0, total[row3 + i2], real(0)) + value
+                total2[i1] += value2
 
 
 @kernel.reaching()
@@ -1218,9 +1253,9 @@ def results__value(first, last, C, H, W, forward, y2, value):
 
 
 @kernel.reaching()
-def results__value2(first, last, n, n2, total, value2):
+def results__value2(first, last, n, n2, total, value2, total_rows, total_plane):
     for i0 in range(first, last):
-        row = i0 * n2
+        row = total_rows[i0]
         for i1 in simd(0, n2):
             r = sqrt(total[row + i1])
             value2[i0] += r
@@ -1240,8 +1275,7 @@ def results(run, C, H, W, h, w, x, blur, y2, lam, z1, z2_Y, z2_X, u1, u2_Y, u2_X
     run.call(blur.forward, forward, x)
     result_1 = run.output('result 1', H + h - 1, W + w - 1, C)
     run.launch(predict__prediction, (H + h - 1, W + w - 1, C), 1, [H + h - 1, W + w - 1, C], [x, result_1])
-    total = run.empty(H + h - 1, W + w - 1)
-    run.zero(total)
+    total = run.rows(H + h - 1, W + w - 1)
     total2 = run.empty()
     run.launch(results__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total], [total2])
     value = run.empty()
@@ -1249,7 +1283,6 @@ def results(run, C, H, W, h, w, x, blur, y2, lam, z1, z2_Y, z2_X, u1, u2_Y, u2_X
     run.release(forward)
     value2 = run.empty()
     run.launch(results__value2, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [total], [value2])
-    run.release(total)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total2, value, lam, value2, state_faults, objective_])

@@ -686,7 +686,16 @@ def adapt(run, P, from_X_matrix_lam, u1, u1_before, z1, z1_before, one_over_rho1
 
 
 @kernel
-def review__u1_next(first, last, P, rho1, z1, relax, x_b, one_over_rho1, u1, lam, one_over_rho1_lam, z2, one_over_rho2, u2, stiffness, from_g, u1_next, v2, total, total2, total3, total4):
+def review__t(first, last, N, forward, x_b0, t, total):
+    x_b0_ = x_b0[0]
+    for i0 in simd(first, last):
+        t2 = forward[i0] + x_b0_
+        t[i0] = t2
+        total[0] += t2
+
+
+@kernel
+def review__u1_next(first, last, P, rho1, z1, relax, x_b, one_over_rho1, u1, lam, one_over_rho1_lam, z2, one_over_rho2, u2, stiffness, from_g, u1_next, v2, total2, total3, total4, total5):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     test = lam[0] > real(0.0)
@@ -712,33 +721,24 @@ def review__u1_next(first, last, P, rho1, z1, relax, x_b, one_over_rho1, u1, lam
         value4 = t3 * t3
         u1_next[i0] = u1_next2
         v2[i0] = v2_2
-        total[group] += value
-        total2[0] += value2
-        total3[0] += value3
-        total4[0] += value4
+        total2[group] += value
+        total3[0] += value2
+        total4[0] += value3
+        total5[0] += value4
 
 
 @kernel
-def review__t(first, last, N, forward, x_b0, t2, total5):
-    x_b0_ = x_b0[0]
-    for i0 in simd(first, last):
-        t = forward[i0] + x_b0_
-        t2[i0] = t
-        total5[0] += t
-
-
-@kernel
-def review__u2_next(first, last, P, rho2, v2, mu, t, from_g, x_b, u2_next, total6, total7):
+def review__u2_next(first, last, P, rho2, v2, mu, t2, from_g, x_b, u2_next, total6, total7):
     test = mu[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in simd(first, last):
         group = from_g[i0]
         v2_ = v2[i0]
-        z2_next = where(test, t[group] * v2_, v2_)
+        z2_next = where(test, t2[group] * v2_, v2_)
         u2_next2 = rho2_ * (v2_ - z2_next)
-        t2 = x_b[i0] - z2_next
+        t = x_b[i0] - z2_next
         value = u2_next2 * u2_next2
-        value2 = t2 * t2
+        value2 = t * t
         u2_next[i0] = u2_next2
         total6[0] += value
         total7[0] += value2
@@ -753,16 +753,16 @@ def review__total(first, last, P, adjoint, from_y_X_matrix, u1_next, u2_next, to
 
 
 @kernel
-def review__residual(first, last, total7, from_X_matrix_y5, total4, total8, total5, from_y, from_eps2, total2, stiffness, x_b0, total3, total6, residual_2, residual_1, residual_0):
-    forces = sqrt(total3[0] + total6[0])
-    t = total5[0] - from_y[0]
+def review__residual(first, last, total7, from_X_matrix_y5, total5, total8, total, from_y, from_eps2, total3, stiffness, x_b0, total4, total6, residual_2, residual_1, residual_0):
+    forces = sqrt(total4[0] + total6[0])
+    t = total[0] - from_y[0]
     t2 = stiffness[0] * x_b0[0]
-    t3 = sqrt(total2[0] + t2 * t2)
+    t3 = sqrt(total3[0] + t2 * t2)
     t4 = sqrt(total8[0] + t * t) - from_eps2[0] * t3
     value = where(t4 < real(0.0), real(0.0), t4) * (real(1) / (forces + real(1e-07) * t3))
     from_X_matrix_y5_ = from_X_matrix_y5[0]
     value2 = sqrt(total7[0]) * from_X_matrix_y5_
-    value3 = sqrt(total4[0]) * from_X_matrix_y5_
+    value3 = sqrt(total5[0]) * from_X_matrix_y5_
     value4 = real(2.0) * value
     residual_2[0] = value2
     residual_1[0] = value3
@@ -773,37 +773,37 @@ def review(run, N, P, x_b, from_X_matrix, x_b0, from_y_X_matrix, rho1, z1, relax
     """How far the state is from optimal."""
     forward = run.empty(N)
     run.call(from_X_matrix.forward, forward, x_b)
-    u1_next = run.empty(P)
-    v2 = run.empty(P)
-    total = run.empty(P)
-    run.zero(total)
-    total2 = run.empty()
-    total3 = run.empty()
-    total4 = run.empty()
-    run.launch(review__u1_next, (P,), None, [P], [rho1, z1, relax, x_b, one_over_rho1, u1, lam, one_over_rho1_lam, z2, one_over_rho2, u2, stiffness, from_g, u1_next, v2, total], [total2, total3, total4])
-    t = run.empty(P)
-    run.launch(step__t, (P,), 0, [P], [one_over_rho2_mu, total, t])
-    run.release(total)
-    t2 = run.empty(N)
-    total5 = run.empty()
-    run.launch(review__t, (N,), 0, [N], [forward, x_b0, t2], [total5])
+    t = run.empty(N)
+    total = run.empty()
+    run.launch(review__t, (N,), 0, [N], [forward, x_b0, t], [total])
     run.release(forward)
     adjoint = run.empty(P)
-    run.call(from_X_matrix.adjoint, adjoint, t2)
-    run.release(t2)
+    run.call(from_X_matrix.adjoint, adjoint, t)
+    run.release(t)
+    u1_next = run.empty(P)
+    v2 = run.empty(P)
+    total2 = run.empty(P)
+    run.zero(total2)
+    total3 = run.empty()
+    total4 = run.empty()
+    total5 = run.empty()
+    run.launch(review__u1_next, (P,), None, [P], [rho1, z1, relax, x_b, one_over_rho1, u1, lam, one_over_rho1_lam, z2, one_over_rho2, u2, stiffness, from_g, u1_next, v2, total2], [total3, total4, total5])
+    t2 = run.empty(P)
+    run.launch(step__t, (P,), 0, [P], [one_over_rho2_mu, total2, t2])
+    run.release(total2)
     u2_next = run.empty(P)
     total6 = run.empty()
     total7 = run.empty()
-    run.launch(review__u2_next, (P,), 0, [P], [rho2, v2, mu, t, from_g, x_b, u2_next], [total6, total7])
-    run.release(v2, t)
+    run.launch(review__u2_next, (P,), 0, [P], [rho2, v2, mu, t2, from_g, x_b, u2_next], [total6, total7])
+    run.release(v2, t2)
     total8 = run.empty()
     run.launch(review__total, (P,), 0, [P], [adjoint, from_y_X_matrix, u1_next, u2_next], [total8])
     run.release(adjoint, u1_next, u2_next)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
-    run.launch(review__residual, (), None, [], [total7, from_X_matrix_y5, total4, total8, total5, from_y, from_eps2, total2, stiffness, x_b0, total3, total6, residual_2, residual_1, residual_0])
-    run.release(total7, total4, total8, total5, total2, total3, total6)
+    run.launch(review__residual, (), None, [], [total7, from_X_matrix_y5, total5, total8, total, from_y, from_eps2, total3, stiffness, x_b0, total4, total6, residual_2, residual_1, residual_0])
+    run.release(total7, total5, total8, total, total3, total4, total6)
     return ['residual 0', 'residual 1', 'residual 2']
 
 

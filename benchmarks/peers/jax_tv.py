@@ -48,6 +48,33 @@ def tv_inpaint(problem: Problem, dtype: DTypeLike) -> Peer:
 denoise = tv_inpaint
 
 
+def denoise_colour(problem: Problem, dtype: DTypeLike) -> Peer:
+    """Chambolle-Pock. Each channel is an array of its own, so that their sum fuses with the rest."""
+    step = primal_step(problem)
+
+    def solve(y: Array, lam: Array, iterations: int) -> Array:
+        tau, planes = step(lam), [y[..., c] for c in range(y.shape[-1])]
+        sigma = 1 / (8 * tau)
+
+        def primal(x: list[Array], p: list[Array]) -> list[Array]:
+            pulls = (
+                _backward(p0, 0, True) + _backward(p1, 1, True)
+                for p0, p1 in zip(p[::2], p[1::2], strict=True)
+            )
+            return [
+                (v + tau * (pull + data)) * (1 / (1 + tau))
+                for v, pull, data in zip(x, pulls, planes, strict=True)
+            ]
+
+        def dual(p: list[Array], w: list[Array]) -> list[Array]:
+            return project([part + sigma * _forward(w[k // 2], k % 2) for k, part in enumerate(p)], lam)
+
+        zeros = [jnp.zeros_like(planes[0])] * (2 * len(planes))
+        return jnp.stack(chambolle_pock(primal, dual, planes, zeros, iterations), -1)
+
+    return with_tangent(solve, dtype)
+
+
 def tgv(problem: Problem, dtype: DTypeLike) -> Peer:
     """Chambolle-Pock, with the problem's ratio."""
     step, ratio, half = primal_step(problem), problem.params["ratio"], 0.5**0.5

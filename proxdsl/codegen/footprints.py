@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from proxdsl.codegen.fusion import Buffer, Pass
+from proxdsl.codegen.fusion import Buffer, Pass, Store
 from proxdsl.ir.nodes import Input, Level, Lookup, Map, Node, Spread, View, Window, ordered
 from proxdsl.ir.sizes import Size, as_size
 from proxdsl.runtime.cpu.kernels import LAST_ROWS, OWN_ROW, Footprint
@@ -29,6 +29,15 @@ def shared_loop(one: Pass) -> int | None:
         elif isinstance(store.mapping, Spread) and store.buffer.shape:
             allowed &= {rank + axis for axis in store.mapping.axes}
     return max(allowed - {rank - 1} or allowed, default=None)
+
+
+def stacked_loops(store: Store) -> list[int]:
+    """The loops that a sum of whole planes, such as a picture's channels, runs over. Each has a first plane."""
+    shape, mapping = store.value.shape, store.mapping
+    if not (isinstance(mapping, Spread) and mapping.axes[_ROWS:] == (_ROWS, -1)):
+        return []
+    loops = [k for k in range(len(shape)) if k - len(shape) not in mapping.axes]
+    return loops if all(as_size(shape[k]).is_positive for k in loops) else []
 
 
 def _moved(footprint: Footprint, mapping: Spread | Window | Lookup, turn: Size) -> Footprint | None:
@@ -65,7 +74,9 @@ def _accesses(one: Pass) -> Iterator[tuple[Buffer, Footprint | None]]:
 
 def footprints(one: Pass) -> dict[Buffer | str, Footprint | None] | None:
     """The rows of each array that a row of the pass touches, if that is known of all that can change."""
-    if len(one.shape) < 2 or any(store.adds and store.buffer.shape for store in one.stores):
+    if len(one.shape) < 2 or any(
+        store.adds and store.buffer.shape and not stacked_loops(store) for store in one.stores
+    ):
         return None
     spans: dict[Buffer | str, Footprint | None] = {}
     for buffer, found in _accesses(one):

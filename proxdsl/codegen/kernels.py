@@ -45,6 +45,7 @@ class Write:
     mode: Mode
     directional: bool
     in_place: bool  # the kernel also reads this entry
+    plane: str = ""  # for a sum of whole planes, a number that is zero on the first one alone
 
 
 @dataclass

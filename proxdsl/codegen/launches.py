@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from proxdsl.codegen.arrays import FunctionText
-from proxdsl.codegen.footprints import footprints
+from proxdsl.codegen.footprints import footprints, stacked_loops
 from proxdsl.codegen.fusion import Buffer, Invocation, Pass, Schedule, fuse
 from proxdsl.codegen.kernels import Kernel
+from proxdsl.codegen.ordering import delayed, reads, writes
 from proxdsl.codegen.statements import kernel_form
 from proxdsl.ir.nodes import Call, Join, Sum, inputs_of
 from proxdsl.ir.program import Module, Program
@@ -50,10 +51,11 @@ class _Recorder(FunctionText):
         self.kernels = kernels
         self.variables: dict[Buffer | str, str] = {name: name for name in self.inputs}
         schedule = fuse(program)
+        if kernels.tiles:
+            schedule.steps = delayed(schedule.steps)
+            _mark_rows(schedule)
         last_use = {buffer: step for step in schedule.steps for buffer in _buffers(step)}
         copied = [source for _, source in schedule.copies]
-        if kernels.tiles:
-            _mark_rows(schedule)
         for step in schedule.steps:
             for buffer in _buffers(step):
                 self._allocate(buffer)
@@ -121,23 +123,21 @@ class _Recorder(FunctionText):
 
 
 def _mark_rows(schedule: Schedule) -> None:
-    """The temporaries that only row-by-row passes touch."""
+    """The temporaries that only row-by-row passes touch, and the sums that such passes start themselves."""
     whole = {source for _, source in schedule.copies}
     for step in schedule.steps:
         if not isinstance(step, Pass) or footprints(step) is None:
             whole.update(_buffers(step))
+            continue
+        for store in filter(stacked_loops, step.stores):
+            store.buffer.cleared = False
     for step in schedule.steps:
         for buffer in _buffers(step):
             buffer.by_rows = len(buffer.shape) > 1 and not (buffer.slot or buffer.cleared or buffer in whole)
 
 
 def _buffers(step: Pass | Invocation) -> list[Buffer]:
-    used = (
-        [*step.loaded.values(), *(s.buffer for s in step.stores)]
-        if isinstance(step, Pass)
-        else [*step.arguments, step.result]
-    )
-    return list(dict.fromkeys(used))
+    return list(dict.fromkeys(reads(step) + writes(step)))
 
 
 def fused_function(module: Module, program: Program, kernels: KernelSet) -> str:

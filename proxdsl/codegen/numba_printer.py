@@ -19,13 +19,15 @@ def _assignments(lines: Iterable[Line]) -> list[str]:
 
 def _write(write: Write, kernel: Kernel, repeated: bool) -> str:
     """If each direction forms a plain value again, that of the final one counts."""
-    index, value = write.index, write.value
+    index, value, sets = write.index, write.value, write.mode == "set"
     if write.mode == "total" and kernel.footprints is not None:
         index = kernel.loops[-2][0] + " * D + d" * write.directional
     target = f"{write.array}[{index}]"
+    if write.plane and kernel.footprints is not None:  # nothing clears it, so that its rows can take turns
+        value, sets = f"where({write.plane} > 0, {target}, real(0)) + {value}", True
     if repeated and not write.directional and (write.in_place or write.mode != "set"):
-        value = f"where(final, {value}, {target if write.mode == 'set' else 'real(0)'})"
-    return f"{target} {'=' if write.mode == 'set' else '+='} {value}"
+        value = f"where(final, {value}, {target if sets else 'real(0)'})"
+    return f"{target} {'=' if sets else '+='} {value}"
 
 
 def _span(kernel: Kernel, loop: int) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from proxdsl.codegen.footprints import base_of, footprints, shared_loop
+from proxdsl.codegen.footprints import base_of, footprints, shared_loop, stacked_loops
 from proxdsl.codegen.formulas import Text, formula, number, reading_order, use_counts
 from proxdsl.codegen.fusion import Buffer, Pass, Store
 from proxdsl.codegen.indexing import Indexer, Scope
@@ -63,7 +63,8 @@ class _BodyWriter(Indexer):
         value = self.line("dvalue" if store.value.batched else "value", self.texts[store.value].text, "real")
         mode: Mode = "set" if not store.adds else "add" if buffer.shape else "total"
         in_place = any(self.scope.array(other) == name for other in self.one.loaded.values())
-        return Write(name, self.address(buffer, indices), value, mode, buffer.batched, in_place)
+        plane = " + ".join(self.scope.loops[k][0] for k in stacked_loops(store))
+        return Write(name, self.address(buffer, indices), value, mode, buffer.batched, in_place, plane)
 
 
 def kernel_form(one: Pass, name: str, names: Callable[[Buffer], str], hints: Mapping[Node, str]) -> Kernel:

@@ -13,7 +13,7 @@ import numpy as np
 
 from proxdsl.errors import BackendError
 from proxdsl.runtime import sums
-from proxdsl.runtime.calls.arrays import Array, thread_count
+from proxdsl.runtime.calls.arrays import Array, namespace, thread_count
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil reports the whole machine
 _COPIED_BY_THREADS = 1 << 16  # entries
@@ -35,8 +35,8 @@ class Backend:
         out[...] = value
 
     def copy(self, value: Array) -> Array:
-        """In C order."""
-        out = self.xp.empty(value.shape, value.dtype)
+        """In C order, and where the value is."""
+        out = namespace(value).empty(value.shape, value.dtype)
         self.assign(out, value)
         return out
 

@@ -270,6 +270,16 @@ def test_native_complex_filters(shape, axes, centered, dtype):
         )
 
 
+@both_precisions
+@pytest.mark.parametrize("shape", [(2048,), (3, 1500), (2, 4 * 9 * 151), (5, 40_000), (44_100,)])
+def test_native_transforms_of_long_lines(shape, dtype):
+    x, gain = noise(shape, dtype), noise(shape[-1] // 2 + 1, dtype, 1)
+    check_call(calls.filtered, x, gain, (-1,), "fourier")
+    for transform in (calls.fft, calls.ifft):
+        for centered in (False, True):
+            check_call(transform, noise((*shape[:-1], 2 * shape[-1]), dtype), (-1,), centered)
+
+
 @pytest.mark.parametrize("basis", ["fourier", "dct"])
 @pytest.mark.parametrize("axes", [(-1,), (-2, -1)])
 def test_a_large_image_leaves_no_rounding_in_a_small_one(axes, basis):
@@ -292,6 +302,8 @@ def test_a_filter_reads_its_gain_on_every_run():
 
 def test_calls_that_do_not_suit_native_code_still_run():
     check_call(calls.dct, noise(5000), (-1,), native=False)
+    check_call(calls.fft, noise(2 * 2003), (-1,), False, native=False)
+    check_call(calls.filtered, noise(3003), noise(1502), (-1,), "fourier", native=False)
     check_call(calls.dct, noise((6, 9)).T, (-1,), native=False)
     check_call(calls.filtered, noise((6, 8, 3)), noise((6, 1, 3)), (-3, -2), "dct", native=False)
     check_call(calls.Matrix(noise((4, 6)) * 1j, (4, 6), noise(1), True, "A").forward, noise(12), native=False)
@@ -314,6 +326,8 @@ def test_native_convolutions(boundary, route, dtype, monkeypatch):
         ((7, 8, 9), (-3, -2, -1), noise((3, 2, 3))),
         ((3, 7, 600), (-2, -1), noise((5, 4)) * (noise((5, 4)) > -1)),
         ((4, 9), (-2, -1), noise((4, 3))),
+        ((2, 20_010), (-1,), noise(30)),
+        ((3, 17_000), (-2, -1), noise((2, 3))),
         *([((3, 4), (-2, -1), noise((9, 12)))] if boundary != "valid" else []),
     ]
     for shape, axes, taps in cases:

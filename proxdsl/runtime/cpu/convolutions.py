@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _PAD_MODES = {"periodic": "wrap", "reflect": "symmetric", "zero": "constant", "valid": "constant"}
 # In the units of `stencils.cost`, as measured: for each unit of `passes.cost`, and for scipy.fft in all.
 _SPECTRAL_COST, _SCIPY_COST = 1.8, 350
+_LONG = 500
 Shape = tuple[int, ...]
 
 
@@ -66,27 +67,27 @@ def _route(
     operator: Convolution, squared: bool, shape: Shape, dtype: np.dtype
 ) -> tuple[_Route, np.ndarray] | None:
     """The table lasts as long as the operator does."""
-    known, key = _routes.setdefault(operator, {}), (squared, dtype, _spectral_suits(operator, shape))
+    known, key = _routes.setdefault(operator, {}), (squared, dtype, _spectral_cost(operator, shape))
     if key not in known:
         known[key] = _cheapest(operator, *key)
     return known[key]
 
 
-def _spectral_suits(operator: Convolution, shape: Shape) -> bool:
-    shapes = {shape, _resized(shape, operator, operator.output_sizes)}
-    return all(filters.can_filter(one, operator.axes, _lengths(operator)) for one in shapes)
+def _spectral_cost(operator: Convolution, shape: Shape) -> float:
+    """Infinite where only SciPy has the transform."""
+    lengths, shapes = _lengths(operator), {shape, _resized(shape, operator, operator.output_sizes)}
+    padding = math.prod(lengths) / math.prod(operator.output_sizes)
+    return _SPECTRAL_COST * padding * max(filters.cost(one, operator.axes, lengths) for one in shapes)
 
 
 def _cheapest(
-    operator: Convolution, squared: bool, dtype: np.dtype, spectral_suits: bool
+    operator: Convolution, squared: bool, dtype: np.dtype, spectral_cost: float
 ) -> tuple[_Route, np.ndarray] | None:
-    kernels, lengths = stencils.factors(operator.kernel, dtype), _lengths(operator)
-    padding = math.prod(lengths) / math.prod(operator.output_sizes)
-    rival = _SPECTRAL_COST * sum(map(passes.cost, lengths)) * padding if spectral_suits else _SCIPY_COST
-    if stencils.cost(kernels) * (1 + squared) < rival:
+    kernels, is_native = stencils.factors(operator.kernel, dtype), spectral_cost < math.inf
+    if stencils.cost(kernels) * (1 + squared) < (spectral_cost if is_native else _SCIPY_COST):
         table = stencils.table(kernels, dtype)
-    elif spectral_suits:
-        kernels, table = [], operator.spectrum(lengths, operator.origins, dtype, squared)
+    elif is_native:
+        kernels, table = [], operator.spectrum(_lengths(operator), operator.origins, dtype, squared)
     else:
         return None
     patterns = tuple((kernel.shape, (kernel != 0).tobytes()) for kernel in kernels)
@@ -109,7 +110,9 @@ def _lengths(operator: Convolution) -> tuple[int, ...]:
 
 @functools.cache
 def _fast_length(least: int) -> int:
-    return min(range(least, least + min(least // 4, 256) + 1), key=lambda n: n * passes.cost(n))
+    step = 2 if least > _LONG else 1  # a lone long line is filtered in pairs of samples
+    lengths = range(least + least % step, least + min(least // 4, 256 * step) + 1, step)
+    return min(lengths, key=lambda n: n * passes.cost(n))
 
 
 def _by_spectrum(

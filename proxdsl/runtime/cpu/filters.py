@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Axes
-from proxdsl.runtime.cpu import spectral
+from proxdsl.runtime.cpu import long_lines, passes, spectral, stencils
 from proxdsl.runtime.cpu.passes import GAIN, SOURCE, TARGET, Pass, offsets, paired, planned, strides_of
 from proxdsl.runtime.cpu.staging import lanes
 
@@ -42,14 +42,15 @@ class Extension(NamedTuple):
         if inverse:
             plan.transform(inverse, whole)
             if self.adjoint:
-                plan.accumulate(*self._images(self.outputs)[::-1])
+                plan.accumulate(*self.images(self.outputs)[::-1])
         else:
             plan.clear(np.arange(self.inputs, self.length))
             if not self.adjoint:
-                plan.accumulate(*self._images(self.inputs))
+                plan.accumulate(*self.images(self.inputs))
             plan.transform(inverse, whole)
 
-    def _images(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+    def images(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """Where they lie, and which samples they show."""
         before, after = self.mirrored
         outside = np.r_[-before:0, n : n + after]
         return outside % self.length, np.pad(np.arange(n), self.mirrored, mode="symmetric")[outside + before]
@@ -73,8 +74,10 @@ def filtered(tape: Tape, out: np.ndarray, x: np.ndarray, gain: np.ndarray, axes:
     if spread[last] != length or math.prod(spread[last:][1:]) not in (1, math.prod(x.shape[last:][1:])):
         return False  # the gain must run along the last axis, and along all or none of those after it
     if basis == "dct":
-        return spectral.cosine_filter(tape, out, x, _link(tape, gain), spread, axes)
-    return circulant(tape, out, x, _link(tape, gain), Gains(spread), tuple(axes), _periodic(x.shape, axes))
+        return spectral.cosine_filter(tape, out, x, tape.address_of(gain), spread, axes)
+    return circulant(
+        tape, out, x, tape.address_of(gain), Gains(spread), tuple(axes), _periodic(x.shape, axes)
+    )
 
 
 def fourier_filtered(
@@ -85,22 +88,39 @@ def fourier_filtered(
     if not (is_whole and rank > 1 and tuple(axes) == tuple(range(-rank, 0))):
         return False
     gains = Gains((1,) * (x.ndim - gain.ndim) + gain.shape, "real", True, bool(centered))
-    return circulant(tape, out, x, _link(tape, gain), gains, tuple(axes), _periodic(shape, axes))
+    return circulant(tape, out, x, tape.address_of(gain), gains, tuple(axes), _periodic(shape, axes))
 
 
 def _periodic(shape: Shape, axes: Axes) -> tuple[Extension, ...]:
     return tuple(Extension(shape[axis], shape[axis], shape[axis]) for axis in axes)
 
 
-def _link(tape: Tape, gain: np.ndarray) -> np.ndarray:
-    tape.keep(gain)
-    return np.array([gain.ctypes.data], np.int64)
-
-
-def can_filter(shape: Shape, axes: Axes, lengths: Shape) -> bool:
-    """Whether `circulant` would take an array of this shape."""
+def _by_tiles(shape: Shape, axes: Axes, lengths: Shape) -> bool:
     channels = [*[1] * (len(axes) - 1), math.prod(shape[axes[-1] :][1:])]
     return all(map(partial(spectral.suits, shape), axes, lengths, channels))
+
+
+def _is_long(shape: Shape, axes: Axes, lengths: Shape) -> bool:
+    return lengths[0] % 2 == 0 and long_lines.suits(shape, axes, lengths[0] // 2)
+
+
+def cost(shape: Shape, axes: Axes, lengths: Shape) -> float:
+    """In the units of `passes.cost`; infinite where `circulant` would not take an array of this shape."""
+    factor = 2 if _is_long(shape, axes, lengths) else 1 if _by_tiles(shape, axes, lengths) else math.inf
+    return factor * sum(map(passes.cost, lengths))
+
+
+def _filter_long_lines(
+    tape: Tape, out: np.ndarray, x: np.ndarray, link: np.ndarray, use: str, extension: Extension
+) -> None:
+    if extension.inputs == extension.outputs == extension.length:
+        return long_lines.circulant(tape, out, x, link, use)
+    whole, none = tape.temporary("stage 1", (*x.shape[:-1], extension.length), x.dtype), np.zeros((2, 0), int)
+    stencils.resize(tape, whole, x, *(none if extension.adjoint else extension.images(extension.inputs)))
+    long_lines.circulant(tape, whole, whole, link, use)
+    stencils.resize(
+        tape, out, whole, *(extension.images(extension.outputs)[::-1] if extension.adjoint else none)
+    )
 
 
 def circulant(
@@ -108,7 +128,11 @@ def circulant(
     extensions: tuple[Extension, ...],
 ) -> bool:  # fmt: skip
     """Multiply by the gains whose address `link` holds."""
-    if not can_filter(x.shape, axes, tuple(extension.length for extension in extensions)):
+    lengths = tuple(extension.length for extension in extensions)
+    if _is_long(x.shape, axes, lengths) and math.prod(gains.shape[:-1]) == 1:
+        _filter_long_lines(tape, out, x, link, gains.use, *extensions)
+        return True
+    if not _by_tiles(x.shape, axes, lengths):
         return False
     plans, size = _passes(x.dtype, x.shape, out.shape, gains, axes, extensions)
     spectrum = tape.temporary("stage 0", (size,), x.dtype)  # which stencils use too

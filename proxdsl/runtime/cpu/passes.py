@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 SOURCE, TARGET, GAIN = range(3)
+MOST_SLOTS = 1 << 15
 _LARGEST_UNROLLED = 8
 _CHIRPED_FROM = 110  # a smaller prime is transformed by direct sums, which cost its square
 planned = functools.lru_cache(64)

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Axes
+from proxdsl.runtime.cpu import long_lines
 from proxdsl.runtime.cpu.passes import (
     GAIN,
+    MOST_SLOTS,
     SOURCE,
     TARGET,
     Pass,
@@ -27,14 +29,13 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 Shape = tuple[int, ...]
-_MOST_SLOTS = 1 << 15
 _NARROW = 8  # fewer values than this side by side are moved as the channels of rows
 
 
 def suits(shape: Shape, axis: int, length: int, channels: int) -> bool:
     lines = math.prod(shape) // shape[axis] // channels
     return (
-        length * channels <= _MOST_SLOTS
+        length * channels <= MOST_SLOTS
         and (lines >= 4 or length * channels <= 1024)  # else most lanes would idle for long
     )
 
@@ -100,7 +101,12 @@ def _axis_by_axis(shape: Shape, axes: Axes) -> bool:
 
 def fourier(tape: Tape, out: np.ndarray, x: np.ndarray, axes: Axes, centered: bool, *, inverse: bool) -> bool:
     shape = (*x.shape[:-1], x.shape[-1] // 2)
-    if out.shape != x.shape or not _axis_by_axis(shape, axes):
+    if out.shape != x.shape:
+        return False
+    if long_lines.suits(shape, axes, shape[-1], bool(centered)):
+        long_lines.fourier(tape, out, x, bool(centered), inverse)
+        return True
+    if not _axis_by_axis(shape, axes):
         return False
     for index, axis in enumerate(sorted(axes, reverse=True)):
         _fourier_pass(x.dtype, shape, axis, bool(centered), inverse).record(tape, out if index else x, out)

@@ -17,11 +17,12 @@ if TYPE_CHECKING:
 
 Shape = tuple[int, ...]
 Widths = tuple[tuple[int, int], ...]
+_PART = 4096  # entries of a long row, so that threads can share it
 _CYCLES = {1: 0.85, 2: 0.57}  # for each load and output row, by the rows that are made at a time
 
 
 def _correlate(
-    f: Function, width: Value, count: Value,
+    f: Function, width: Value, pitch: Value, count: Value,
     out: Pointer, x: Pointer, starts: Pointer, taps: Pointer, link: Pointer, *, rows: int,
 ) -> None:  # fmt: skip
     """Makes so many `rows` at a time. `starts` has where the first is read and written.
@@ -48,7 +49,7 @@ def _correlate(
                             totals[v].add(values * factor)
                 for r, totals in enumerate(sums):
                     for v, used in enumerate(counts):
-                        (target + r * width + first + v * size).store(totals[v].get(), used)
+                        (target + r * pitch + first + v * size).store(totals[v].get(), used)
             done = end
 
 
@@ -130,13 +131,17 @@ def correlate(
     union, where = np.unique(each, return_inverse=True)
     numbers = np.zeros((len(each), len(union)), np.int64)
     np.put_along_axis(numbers, where.reshape(len(each), -1), np.arange(len(taps)) + 1 + skipped, 1)
-    # An odd row out is paired with the one before. That one is then made twice, with its taps in the same order.
-    tops = np.arange(0, height, len(each)).clip(max=height - len(each))
+    # The last pair of rows and the last part of a row reach back. What is made twice has its taps in one order.
+    part = width if width < 4 * _PART else _PART
+    tops, lefts = (np.arange(0, n, k).clip(max=n - k) for n, k in ((height, len(each)), (width, part)))
     sources = offsets(lines, strides[:last])
     starts = np.stack([sources, np.arange(len(sources)) * width], -1).reshape(-1, height, 2).take(tops, 1)
+    starts = starts[:, :, None] + lefts[:, None]
     arrays = out, x, starts, np.stack([union, *numbers], -1), link
     work = out.size * (1 + len(taps) // 8)
-    tape.launch(Routine(_correlate, rows=len(each)), starts.size // 2, work, (width, len(union)), arrays)
+    tape.launch(
+        Routine(_correlate, rows=len(each)), starts.size // 2, work, (part, width, len(union)), arrays
+    )
 
 
 def pad(tape: Tape, out: np.ndarray, x: np.ndarray, widths: Widths, mode: str, last: int) -> None:
@@ -149,6 +154,15 @@ def fold(tape: Tape, out: np.ndarray, x: np.ndarray, widths: Widths, mode: str, 
     """The adjoint of `pad`."""
     integers, tables = _links(out.shape, widths, mode, last, True)
     tape.launch(_GATHER, len(tables[0]) - 1, x.size // 2 + 1, integers, (out, x, *tables))
+
+
+def resize(tape: Tape, out: np.ndarray, x: np.ndarray, targets: np.ndarray, sources: np.ndarray) -> None:
+    """Crops the last axis or fills it up with zeros, and then adds x at `sources` to `out` at `targets`."""
+    lines, width = np.arange(x.size // x.shape[-1] + 1), out.shape[-1]
+    integers, pairs = (width, min(width, x.shape[-1]), 0, 0, len(targets)), np.stack([targets, sources], -1)
+    tape.launch(
+        _GATHER, len(lines) - 1, out.size // 2 + 1, integers, (out, x, lines, lines * x.shape[-1], pairs)
+    )
 
 
 @functools.lru_cache(64)

@@ -259,6 +259,11 @@ class Tape:
         self._link.follow(operator)
         return self._link.word
 
+    def address_of(self, table: np.ndarray) -> np.ndarray:
+        """As `link`, for a table that stays."""
+        self.keep(table)
+        return np.array([table.ctypes.data], np.int64)
+
     def keep(self, owner: object) -> None:
         """Hold on to something whose memory a launch reaches through addresses in its tables."""
         self._kept.append(owner)

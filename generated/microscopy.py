@@ -310,7 +310,8 @@ def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, 
 
 def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
     """What depends on the data alone."""
-    Y2 = Y // 256
+    Y2 = Y // 56
+    Y3 = (Y*Z) // 256
     X2 = (X*Y*Z) // 65536
     blur = calls.Convolution(psf, sizes=(Z, Y, X), axes=(-3, -2, -1), boundary='reflect', normalize=True, name='psf')
     L1 = real(blur.norm())
@@ -337,7 +338,7 @@ def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
         'from_dz2': 1 / t3,
         'from_L1_3': 1 / xp.where(t4, t, 1.0),
         'from_dz3': 1 / xp.where(t3 > 0.0, t3, 1.0),
-        'from_sizes3': xp.where(real(min(1, X2, Y2)) > 0.0, real(1.391805812445612), 1.0),
+        'from_sizes3': xp.where(real(min(1, X2, Y2, Y3)) > 0.0, real(1.391805812445612), 1.0),
         'L2_2': L2_2,
         'from_eps2': 4.0 * eps,
     }
@@ -774,9 +775,10 @@ def start__x_before(first, last, Z, n, X, n2, Y, n3, n4, n5, n6, n7, n8, x, x_be
 
 def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
     """The first state."""
-    Y2 = Y // 256
+    Y2 = Y // 56
+    Y3 = (Y*Z) // 256
     X2 = (X*Y*Z) // 65536
-    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
+    X3 = (Y + 6*min(1, X2, Y2, Y3)) // (6*min(1, X2, Y2, Y3) + 1)
     p1_before = run.output('p1_before', Z, X3, X)
     p2_X_before = run.output('p2_X_before', Z, X3, X)
     p2_Y_before = run.output('p2_Y_before', Z, X3, X)
@@ -795,7 +797,7 @@ def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
     run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_offset, x])
     run.release(adjoint)
     x_before = run.output('x_before', Z, X3, X)
-    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y, min(1, X2, Y2), 2*min(1, X2, Y2), 3*min(1, X2, Y2), 4*min(1, X2, Y2), 5*min(1, X2, Y2), 6*min(1, X2, Y2)], [x, x_before])
+    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2, Y3) + 1, Y, min(1, X2, Y2, Y3), 2*min(1, X2, Y2, Y3), 3*min(1, X2, Y2, Y3), 4*min(1, X2, Y2, Y3), 5*min(1, X2, Y2, Y3), 6*min(1, X2, Y2, Y3)], [x, x_before])
     return [
         'x', 'p1', 'p2_Z', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Z_before', 'p2_Y_before',
         'p2_X_before',
@@ -895,13 +897,14 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_gain_y9, fro
 
 def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes3, p1, p1_before, L1, x, x_before, one_over_sigma1, from_gain_y8, sigma2, from_gain_y9, p2_Z, p2_Z_before, p2_Y, p2_Y_before, p2_X, p2_X_before, L2_2, one_over_sigma2, from_gain_y10):
     """New settings, from how the state has moved."""
-    Y2 = Y // 256
+    Y2 = Y // 56
+    Y3 = (Y*Z) // 256
     X2 = (X*Y*Z) // 65536
-    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
+    X3 = (Y + 6*min(1, X2, Y2, Y3)) // (6*min(1, X2, Y2, Y3) + 1)
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
-    run.launch(adapt__p1_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y, min(1, X2, Y2), 2*min(1, X2, Y2), 3*min(1, X2, Y2), 4*min(1, X2, Y2), 5*min(1, X2, Y2), 6*min(1, X2, Y2)], [p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before], [total, total2, total3])
+    run.launch(adapt__p1_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2, Y3) + 1, Y, min(1, X2, Y2, Y3), 2*min(1, X2, Y2, Y3), 3*min(1, X2, Y2, Y3), 4*min(1, X2, Y2, Y3), 5*min(1, X2, Y2, Y3), 6*min(1, X2, Y2, Y3)], [p1, p1_before, x, x_before, p2_Z, p2_Y, p2_X, p2_Z_before, p2_Y_before, p2_X_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
     run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_gain_y9, from_sizes3, total3, L2_2, total2, one_over_sigma2, from_gain_y10, sigma1, from_gain_y7, total, L1, one_over_sigma1, from_gain_y8, next_held_sigma2, next_held_sigma1])
@@ -1249,9 +1252,10 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
 
 def start_tangent(run, D, Z, X, Y, from_L1, offset, y, from_L1_offset, blur, dy, dfrom_L1_y):
     """The first state, with tangents."""
-    Y2 = Y // 256
+    Y2 = Y // 56
+    Y3 = (Y*Z) // 256
     X2 = (X*Y*Z) // 65536
-    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
+    X3 = (Y + 6*min(1, X2, Y2, Y3)) // (6*min(1, X2, Y2, Y3) + 1)
     p1_before = run.output('p1_before', Z, X3, X)
     p2_X_before = run.output('p2_X_before', Z, X3, X)
     p2_Y_before = run.output('p2_Y_before', Z, X3, X)
@@ -1279,7 +1283,7 @@ def start_tangent(run, D, Z, X, Y, from_L1, offset, y, from_L1_offset, blur, dy,
     run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx])
     run.release(adjoint, dadjoint)
     x_before = run.output('x_before', Z, X3, X)
-    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2) + 1, Y, min(1, X2, Y2), 2*min(1, X2, Y2), 3*min(1, X2, Y2), 4*min(1, X2, Y2), 5*min(1, X2, Y2), 6*min(1, X2, Y2)], [x, x_before])
+    run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2, Y3) + 1, Y, min(1, X2, Y2, Y3), 2*min(1, X2, Y2, Y3), 3*min(1, X2, Y2, Y3), 4*min(1, X2, Y2, Y3), 5*min(1, X2, Y2, Y3), 6*min(1, X2, Y2, Y3)], [x, x_before])
     return [
         'x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X', 'p1_before', 'x_before',
         'p2_Z_before', 'p2_Y_before', 'p2_X_before',
@@ -1399,9 +1403,10 @@ def predict_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, 
 
 def shapes(d_, h, w, Z, Y, X):
     """The shapes that the free sizes imply."""
-    Y2 = Y // 256
+    Y2 = Y // 56
+    Y3 = (Y*Z) // 256
     X2 = (X*Y*Z) // 65536
-    X3 = (Y + 6*min(1, X2, Y2)) // (6*min(1, X2, Y2) + 1)
+    X3 = (Y + 6*min(1, X2, Y2, Y3)) // (6*min(1, X2, Y2, Y3) + 1)
     return {
         'data psf': (d_, h, w),
         'data dz': (),

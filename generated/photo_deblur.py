@@ -473,8 +473,9 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
 def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     """What depends on the data alone."""
     W2 = (W + w - 1) // 2
-    H2 = (H + h - 1) // 256
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
+    H2 = (H + h - 1) // 56
+    C2 = (C*(H + h - 1)) // 256
+    C3 = (C*(H + h - 1)*(W + w - 1)) // 65536
     blur = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='valid', normalize=True, name='psf')
     blur2 = calls.Convolution(psf, sizes=(H + h - 1, W + w - 1), axes=(-2, -1), boundary='periodic', normalize=True, name='psf')
     t = real(blur.norm())
@@ -508,7 +509,7 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
         'from_sizes4': t12,
         'from_sizes5': t13,
         'from_sizes6': t14,
-        'from_sizes7': xp.where(real(min(1, C2, H2)) > 0.0, real(1.391805812445612), 1.0),
+        'from_sizes7': xp.where(real(min(1, C2, C3, H2)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps2': 4.0 * eps,
     }
 
@@ -852,15 +853,16 @@ def start__z1_before(first, last, C, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, z1,
 
 def start(run, C, H, W, h, w, from_blur, y2, from_blur_y, blur, blur2):
     """The first state."""
-    H2 = (H + h - 1) // 256
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
-    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
+    H2 = (H + h - 1) // 56
+    C2 = (C*(H + h - 1)) // 256
+    C3 = (C*(H + h - 1)*(W + w - 1)) // 65536
+    C4 = (H + h + 6*min(1, C2, C3, H2) - 1) // (6*min(1, C2, C3, H2) + 1)
     t = run.empty(C, H, W)
     run.launch(start__t, (C, H, W), 1, [C, H, W], [y2, from_blur_y, t])
-    u1_before = run.output('u1_before', C, C3, W + w - 1)
-    u2_X_before = run.output('u2_X_before', C, C3, W + w - 1)
-    u2_Y_before = run.output('u2_Y_before', C, C3, W + w - 1)
-    run.launch(start__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1], [u1_before, u2_X_before, u2_Y_before])
+    u1_before = run.output('u1_before', C, C4, W + w - 1)
+    u2_X_before = run.output('u2_X_before', C, C4, W + w - 1)
+    u2_Y_before = run.output('u2_Y_before', C, C4, W + w - 1)
+    run.launch(start__u1_before, (C, C4, W + w - 1), 1, [C, C4, W + w - 1], [u1_before, u2_X_before, u2_Y_before])
     u1 = run.output('u1', C, H + h - 1, W + w - 1)
     u2_X = run.output('u2_X', C, H + h - 1, W + w - 1)
     u2_Y = run.output('u2_Y', C, H + h - 1, W + w - 1)
@@ -876,10 +878,10 @@ def start(run, C, H, W, h, w, from_blur, y2, from_blur_y, blur, blur2):
     z2_Y = run.output('z2_Y', C, H + h - 1, W + w - 1)
     z2_X = run.output('z2_X', C, H + h - 1, W + w - 1)
     run.launch(start__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [x, z2_Y, z2_X])
-    z1_before = run.output('z1_before', C, C3, W + w - 1)
-    z2_Y_before = run.output('z2_Y_before', C, C3, W + w - 1)
-    z2_X_before = run.output('z2_X_before', C, C3, W + w - 1)
-    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1, min(1, C2, H2), 2*min(1, C2, H2), 3*min(1, C2, H2), 4*min(1, C2, H2), 5*min(1, C2, H2), 6*min(1, C2, H2)], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
+    z1_before = run.output('z1_before', C, C4, W + w - 1)
+    z2_Y_before = run.output('z2_Y_before', C, C4, W + w - 1)
+    z2_X_before = run.output('z2_X_before', C, C4, W + w - 1)
+    run.launch(start__z1_before, (C, C4, W + w - 1), 1, [C, C4, W + w - 1, 6*min(1, C2, C3, H2) + 1, H + h - 1, min(1, C2, C3, H2), 2*min(1, C2, C3, H2), 3*min(1, C2, C3, H2), 4*min(1, C2, C3, H2), 5*min(1, C2, C3, H2), 6*min(1, C2, C3, H2)], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
     return [
         'x', 'z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'u1_before', 'z1_before', 'u2_Y_before',
         'u2_X_before', 'z2_Y_before', 'z2_X_before',
@@ -980,14 +982,15 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes7, total3, total4
 
 def adapt(run, C, H, W, h, w, from_sizes7, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_blur_lam, u2_Y, u2_Y_before, u2_X, u2_X_before, z2_Y, z2_Y_before, z2_X, z2_X_before, one_over_rho2, rho2, from_blur_lam2):
     """New settings, from how the state has moved."""
-    H2 = (H + h - 1) // 256
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
-    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
+    H2 = (H + h - 1) // 56
+    C2 = (C*(H + h - 1)) // 256
+    C3 = (C*(H + h - 1)*(W + w - 1)) // 65536
+    C4 = (H + h + 6*min(1, C2, C3, H2) - 1) // (6*min(1, C2, C3, H2) + 1)
     total = run.empty()
     total2 = run.empty()
     total3 = run.empty()
     total4 = run.empty()
-    run.launch(adapt__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1, min(1, C2, H2), 2*min(1, C2, H2), 3*min(1, C2, H2), 4*min(1, C2, H2), 5*min(1, C2, H2), 6*min(1, C2, H2)], [u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before], [total, total2, total3, total4])
+    run.launch(adapt__u1_before, (C, C4, W + w - 1), 1, [C, C4, W + w - 1, 6*min(1, C2, C3, H2) + 1, H + h - 1, min(1, C2, C3, H2), 2*min(1, C2, C3, H2), 3*min(1, C2, C3, H2), 4*min(1, C2, C3, H2), 5*min(1, C2, C3, H2), 6*min(1, C2, C3, H2)], [u1, u1_before, z1, z1_before, u2_Y, u2_X, u2_Y_before, u2_X_before, z2_Y, z2_X, z2_Y_before, z2_X_before], [total, total2, total3, total4])
     next_held_rho2 = run.output('next held_rho2')
     next_held_rho1 = run.output('next held_rho1')
     run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes7, total3, total4, one_over_rho2, rho2, from_blur_lam2, total, total2, one_over_rho1, rho1, next_held_rho2, next_held_rho1])
@@ -1393,16 +1396,17 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
 
 def start_tangent(run, D, C, H, W, h, w, from_blur, y2, from_blur_y, blur, dy2, dfrom_blur_dy, blur2):
     """The first state, with tangents."""
-    H2 = (H + h - 1) // 256
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
-    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
+    H2 = (H + h - 1) // 56
+    C2 = (C*(H + h - 1)) // 256
+    C3 = (C*(H + h - 1)*(W + w - 1)) // 65536
+    C4 = (H + h + 6*min(1, C2, C3, H2) - 1) // (6*min(1, C2, C3, H2) + 1)
     t = run.empty(C, H, W)
     dt = run.empty(D, C, H, W)
     run.launch(start_tangent__t, (C, H, W), 1, [D, C, H, W], [y2, from_blur_y, dy2, dfrom_blur_dy, t, dt])
-    u1_before = run.output('u1_before', C, C3, W + w - 1)
-    u2_X_before = run.output('u2_X_before', C, C3, W + w - 1)
-    u2_Y_before = run.output('u2_Y_before', C, C3, W + w - 1)
-    run.launch(start__u1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1], [u1_before, u2_X_before, u2_Y_before])
+    u1_before = run.output('u1_before', C, C4, W + w - 1)
+    u2_X_before = run.output('u2_X_before', C, C4, W + w - 1)
+    u2_Y_before = run.output('u2_Y_before', C, C4, W + w - 1)
+    run.launch(start__u1_before, (C, C4, W + w - 1), 1, [C, C4, W + w - 1], [u1_before, u2_X_before, u2_Y_before])
     u1 = run.output('u1', C, H + h - 1, W + w - 1)
     du2_X = run.output('du2_X', D, C, H + h - 1, W + w - 1)
     u2_X = run.output('u2_X', C, H + h - 1, W + w - 1)
@@ -1429,10 +1433,10 @@ def start_tangent(run, D, C, H, W, h, w, from_blur, y2, from_blur_y, blur, dy2, 
     z2_X = run.output('z2_X', C, H + h - 1, W + w - 1)
     dz2_X = run.output('dz2_X', D, C, H + h - 1, W + w - 1)
     run.launch(start_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [x, dx, z2_Y, dz2_Y, z2_X, dz2_X])
-    z1_before = run.output('z1_before', C, C3, W + w - 1)
-    z2_Y_before = run.output('z2_Y_before', C, C3, W + w - 1)
-    z2_X_before = run.output('z2_X_before', C, C3, W + w - 1)
-    run.launch(start__z1_before, (C, C3, W + w - 1), 1, [C, C3, W + w - 1, 6*min(1, C2, H2) + 1, H + h - 1, min(1, C2, H2), 2*min(1, C2, H2), 3*min(1, C2, H2), 4*min(1, C2, H2), 5*min(1, C2, H2), 6*min(1, C2, H2)], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
+    z1_before = run.output('z1_before', C, C4, W + w - 1)
+    z2_Y_before = run.output('z2_Y_before', C, C4, W + w - 1)
+    z2_X_before = run.output('z2_X_before', C, C4, W + w - 1)
+    run.launch(start__z1_before, (C, C4, W + w - 1), 1, [C, C4, W + w - 1, 6*min(1, C2, C3, H2) + 1, H + h - 1, min(1, C2, C3, H2), 2*min(1, C2, C3, H2), 3*min(1, C2, C3, H2), 4*min(1, C2, C3, H2), 5*min(1, C2, C3, H2), 6*min(1, C2, C3, H2)], [z1, z2_Y, z2_X, z1_before, z2_Y_before, z2_X_before])
     return [
         'x', 'dx', 'z1', 'dz1', 'z2_Y', 'dz2_Y', 'z2_X', 'dz2_X', 'u1', 'du1', 'u2_Y', 'du2_Y', 'u2_X',
         'du2_X', 'u1_before', 'z1_before', 'u2_Y_before', 'u2_X_before', 'z2_Y_before', 'z2_X_before',
@@ -1506,9 +1510,10 @@ def predict_tangent(run, D, C, H, W, x, blur, dx):
 
 def shapes(h, w, H, W, C):
     """The shapes that the free sizes imply."""
-    H2 = (H + h - 1) // 256
-    C2 = (C*(H + h - 1)*(W + w - 1)) // 65536
-    C3 = (H + h + 6*min(1, C2, H2) - 1) // (6*min(1, C2, H2) + 1)
+    H2 = (H + h - 1) // 56
+    C2 = (C*(H + h - 1)) // 256
+    C3 = (C*(H + h - 1)*(W + w - 1)) // 65536
+    C4 = (H + h + 6*min(1, C2, C3, H2) - 1) // (6*min(1, C2, C3, H2) + 1)
     return {
         'data psf': (h, w),
         'data y': (H, W, C),
@@ -1528,12 +1533,12 @@ def shapes(h, w, H, W, C):
         'state u1': (C, H + h - 1, W + w - 1),
         'state u2_Y': (C, H + h - 1, W + w - 1),
         'state u2_X': (C, H + h - 1, W + w - 1),
-        'state u1_before': (C, C3, W + w - 1),
-        'state z1_before': (C, C3, W + w - 1),
-        'state u2_Y_before': (C, C3, W + w - 1),
-        'state u2_X_before': (C, C3, W + w - 1),
-        'state z2_Y_before': (C, C3, W + w - 1),
-        'state z2_X_before': (C, C3, W + w - 1),
+        'state u1_before': (C, C4, W + w - 1),
+        'state z1_before': (C, C4, W + w - 1),
+        'state u2_Y_before': (C, C4, W + w - 1),
+        'state u2_X_before': (C, C4, W + w - 1),
+        'state z2_Y_before': (C, C4, W + w - 1),
+        'state z2_X_before': (C, C4, W + w - 1),
     }
 
 

@@ -18,12 +18,13 @@ from proxdsl.ir.sizes import Quotient, Shape, Size, as_size, product, quotient_u
 _LOW = 2**0.5 - 2
 _WEIGHTS = (1, 1, 1, _LOW, _LOW, 1, _LOW)  # their spectrum is flat, so smooth and rough movements count alike
 _GAIN = sum(weight**2 for weight in _WEIGHTS) / len(_WEIGHTS)
-_FEWEST_ENTRIES, _FEWEST_ROWS = 1 << 16, 256
+_FEWEST_ENTRIES, _FEWEST_ROWS, _FEWEST_ROWS_OF_A_PLANE = 1 << 16, 256, 56
 
 
 def _is_large(shape: Shape) -> Size:
     """1 or 0."""
-    return sympy.Min(1, Quotient(product(shape), _FEWEST_ENTRIES), Quotient(shape[-2], _FEWEST_ROWS))
+    large = [Quotient(product(shape), _FEWEST_ENTRIES), Quotient(product(shape[:-1]), _FEWEST_ROWS)]
+    return sympy.Min(1, *large, *[Quotient(shape[-2], _FEWEST_ROWS_OF_A_PLANE)] * (len(shape) > 2))
 
 
 def _sketch(value: Node) -> Node:

@@ -116,21 +116,21 @@ class Sizing:
             name = show(written)
             while name in {axis.name for axis in axes}:
                 name += "'"
-            channel = len(specs) > 2 and name in self._channels
+            channel = name in self._channels and len(specs) >= min(self._channels[name], 3)
             axes.append(Axis(name, self.size(written), channel, measured=name in self._observed))
         return Space.of(axes, is_complex)
 
 
-def _channels(statements: Sequence[tree.Statement]) -> set[str]:
-    """The unknowns' last axes that no operator acts along."""
+def _channels(statements: Sequence[tree.Statement]) -> dict[str, int]:
+    """The unknowns' last axes that no operator is said to act along, and the ranks of those unknowns."""
     calls = [n for n in walk(*statements) if isinstance(n, tree.Apply) and show(n.callee) != "group"]
     listed = [keyword.value for call in calls for keyword in call.keywords if keyword.name == "over"]
     acted_on = {node.name for node in walk(*listed) if isinstance(node, tree.Name | tree.AxisSpec)}
     shapes = [
         n for s in statements if isinstance(s, tree.Unknown) for n in walk(s) if isinstance(n, tree.Shape)
     ]
-    specs = [shape.axes[-1] for shape in shapes if len(shape.axes) > 2]
-    return {show(spec.written) for spec in specs if acted_on} - acted_on
+    ranks = {show(shape.axes[-1].written): len(shape.axes) for shape in shapes if len(shape.axes) > 1}
+    return {name: rank for name, rank in ranks.items() if acted_on and name not in acted_on}
 
 
 def _is_unwieldy(size: Size) -> bool:

@@ -35,6 +35,12 @@ def _given(given: Given, used: set[Input], limits: set[Input]) -> dict[str, Any]
     return entry | ({"source": _axes(given.source)} if given.source else {})
 
 
+def _channels(space: Space) -> list[int]:
+    """With two axes, operators that name none may still act along both."""
+    axes = space.pieces[0].axes
+    return [k for k, axis in enumerate(axes) if axis.channel and len(axes) > 2]
+
+
 def described(
     problem: Problem,
     iteration: Iteration,
@@ -81,7 +87,7 @@ def described(
             "fits_residual": problem.fits_residual,
             "operators": [step.name for part in mean.summands for step in part.atoms],
             "has_matrix": mean.has_matrix,
-            "channels": [k for k, axis in enumerate(observation.space.pieces[0].axes) if axis.channel],
+            "channels": _channels(observation.space),
             "sample_axes": sample and [name for name, _ in _axes(sample.space)],
             "sample_is_complex": bool(sample and sample.space.is_complex),
         },

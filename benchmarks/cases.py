@@ -9,12 +9,13 @@ import numpy as np
 import proxdsl
 from benchmarks.problems import Problem, Size, make
 
-# The models in benchmarks/models, and the examples whose problems they take.
+# The models in benchmarks/models, and the problems that they take.
 _BORROWED = {
     "wavelet_inpaint": "tv_inpaint",
     "denoise_volume": "denoise",
     "denoise_colour": "denoise",
     "compressed_sensing": "multiscale_cs",
+    "spikes": "spikes",
 }
 _OPTIONS: dict[str, dict[str, Any]] = {"denoise_colour": {"photo": "astronaut", "colour": True}}
 

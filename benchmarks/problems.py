@@ -72,7 +72,7 @@ def make(
         lasso                 A's shape; n means (n, 2n)
         own_scheme            A's shape; n means (2n, n)
         sparse_group_lasso    X's shape; n means (2n, n)
-        trend_filter          the length
+        trend_filter, spikes  the length
 
     `photo` names a function of skimage.data; models without a picture ignore it. `options` are the
     keywords of the model's generator below, such as `sigma=`, `psf=`, `kept=` and the lasso's `sparse=True`.
@@ -368,6 +368,14 @@ def _trend_filter(size: Size, rng: Generator, sigma: float = 2.0) -> _Fields:
     return {"y": y}, sigma, x, {"lam": 0.05 * sigma * (n / pieces) ** 1.5}
 
 
+def _spikes(size: Size, rng: Generator, sigma: float = 0.05) -> _Fields:
+    (n,) = _shape(size, (1,))
+    t = np.arange(min(n // 2, 300))
+    x, psf = _sparse_vector(n, 0.01, rng), np.exp(-5 * t / len(t)) * np.cos(0.02 * t**2)  # a dying chirp
+    psf /= np.linalg.norm(psf)
+    return {"y": _noisy(_blur(x, psf, "wrap"), sigma, rng), "psf": psf}, sigma, x, {"lam": 2 * sigma}
+
+
 _GENERATORS: dict[str, Callable[..., _Fields]] = {
     "block_cs": _block_cs,
     "ct": _ct,
@@ -387,5 +395,13 @@ _GENERATORS: dict[str, Callable[..., _Fields]] = {
     "tv_inpaint": _tv_inpaint,
     "wavelet_deconv": _wavelet_deconv,
 }
-_WITHOUT_A_PICTURE = {"lasso", "matrix_completion", "own_scheme", "sparse_group_lasso", "trend_filter"}
+_WITHOUT_A_PICTURE = {
+    "lasso",
+    "matrix_completion",
+    "own_scheme",
+    "sparse_group_lasso",
+    "spikes",
+    "trend_filter",
+}
 NAMES = tuple(_GENERATORS)
+_GENERATORS["spikes"] = _spikes  # for benchmarks/models alone

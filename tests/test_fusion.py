@@ -1,16 +1,21 @@
 """Scheduling passes and tiling across them: the hazards against NumPy by hand, and the counts of passes."""
 
 import tracemalloc
+from itertools import groupby
 
 import numpy as np
 import pytest
 
 from benchmarks.problems import make
 from proxdsl.codegen.fusion import Pass, fuse
+from proxdsl.codegen.ordering import delayed
 from proxdsl.compiler import compile_model
 from proxdsl.runtime import stores
+from proxdsl.runtime.arguments import Options
 from proxdsl.runtime.cpu import Tape, aligned_empty, bands, kernel
 from proxdsl.runtime.cpu.scalars import real
+from proxdsl.runtime.risks import restart
+from proxdsl.runtime.run import Run
 from proxdsl.runtime.sources import file_reader, locate
 from tests.support import solver_for
 
@@ -28,12 +33,12 @@ scheme trial
 """
 
 
-WAVELETS = """
+SHARED_EDGES = "norm21(group(over=C) @ grad(over=(H, W)) @ x)"
+INPAINTING = """
 unknown x[{axes}]
 data    m[{axes}] bool
 observe y[{axes}] = x + noise(sigma) where m
-minimize misfit(y) + 0.3 * norm1(detail() @ wavelet("{name}", levels={levels}, over=(H, W)) @ x)
-scheme fista
+minimize misfit(y) + 0.3 * {penalty}
 """
 
 
@@ -111,7 +116,14 @@ def test_tiled_stencils_give_what_whole_passes_give(rows, threads, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "size"), [("tgv", (150, 131)), ("multiscale_cs", (190, 45)), ("microscopy", (5, 70, 37))]
+    ("name", "size"),
+    [
+        ("tgv", (150, 131)),
+        ("multiscale_cs", (190, 45)),
+        ("microscopy", (5, 70, 37)),
+        ("photo_deblur", (141, 50)),
+        ("mri", (151, 40)),
+    ],
 )
 def test_backends_agree_on_images_large_enough_to_tile(name, size, monkeypatch):
     monkeypatch.setenv("PROXDSL_THREADS", "2")
@@ -123,19 +135,33 @@ def test_backends_agree_on_images_large_enough_to_tile(name, size, monkeypatch):
     np.testing.assert_allclose(fused, plain, atol=1e-9 * np.abs(plain).max())
 
 
-@pytest.mark.parametrize(
-    ("name", "levels", "axes", "shapes"),
-    [
-        ("db4", 3, "H, W", [(rows, 21) for rows in (384, 385, 390, 399, 1531)]),
-        ("haar", 2, "Z, H, W", [(2, 203, 18), (3, 102, 7)]),
-    ],
-)
-def test_tiled_wavelets_match_numpy_on_any_number_of_threads(
-    name, levels, axes, shapes, compiled, monkeypatch
-):
+def wavelets(name, levels, over="H, W"):
+    return f'detail() @ wavelet("{name}", levels={levels}, over=({over})) @ x'
+
+
+TILED = {
+    "db4": (
+        "H, W",
+        f"norm1({wavelets('db4', 3)})\nscheme fista",
+        [(rows, 21) for rows in (384, 385, 390, 399, 1531)],
+    ),
+    "haar": ("Z, H, W", f"norm1({wavelets('haar', 2)})\nscheme fista", [(2, 203, 18), (3, 102, 7)]),
+    "channels": ("H, W, C", SHARED_EDGES, [(203, 37, 3), (150, 60, 1)]),
+    "bands without planes": (
+        "Z, H, W",
+        f"norm21(group(over=Z) @ {wavelets('haar', 2, 'Z, H')})",
+        [(2, 203, 40)],
+    ),
+    "traces": ("T, C", "norm21(group(over=C) @ diff(over=T) @ x)", [(3001, 3), (5, 70)]),
+}
+
+
+@pytest.mark.parametrize("case", TILED)
+def test_tiled_models_match_numpy_on_any_number_of_threads(case, compiled, monkeypatch):
+    axes, penalty, shapes = TILED[case]
     monkeypatch.setattr(bands, "_STRIDE_BYTES", 16384)
     monkeypatch.setattr(stores, "MOST_IDLE_BYTES", 0)  # so that each solver records anew
-    text, rng = WAVELETS.format(axes=axes, name=name, levels=levels), np.random.default_rng(0)
+    text, rng = INPAINTING.format(axes=axes, penalty=penalty), np.random.default_rng(0)
     for shape in shapes:
         data = {"y": rng.standard_normal(shape), "m": rng.random(shape) < 0.6, "sigma": 1}
         results = []
@@ -145,6 +171,29 @@ def test_tiled_wavelets_match_numpy_on_any_number_of_threads(
             results.append(np.append(result.x, result.dof))
         np.testing.assert_allclose(results[1], results[0], rtol=1e-10, atol=1e-11)
         np.testing.assert_array_equal(results[2:], [results[1]] * 2)
+
+
+def test_a_sum_over_channels_needs_no_whole_temporaries(compiled):
+    Solver, y = compiled(INPAINTING.format(axes="H, W, C", penalty=SHARED_EDGES)), np.ones((900, 300, 3))
+    for _ in range(2):  # the first loads the code
+        run = Run(Solver(y=y, m=y, sigma=1).instance({}))
+        run.measure()
+        restart(run, {}, Options())
+        tracemalloc.start()
+        run.step()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < y.nbytes
+
+
+def test_passes_wait_for_calls_that_do_not_need_them():
+    path = locate("photo_deblur")
+    (step,) = (
+        p for p in compile_model(path.name, file_reader(path.parent)).module.programs if p.name == "step"
+    )
+    steps = delayed(fuse(step).steps)
+    runs = [len(list(run)) for is_pass, run in groupby(steps, lambda s: isinstance(s, Pass)) if is_pass]
+    assert runs == [1, 4]  # the misfit's pass between the blur and its adjoint, and then the penalty's
 
 
 @kernel.reaching(x=(1, 0, 1))

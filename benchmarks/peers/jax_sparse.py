@@ -1,5 +1,6 @@
 """The models with an l1 penalty, in JAX. ΦᵀΦ is one operator, and Φᵀy is made once, before the loop."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -43,22 +44,31 @@ def wavelet_inpaint(problem: Problem, dtype: DTypeLike) -> Peer:
     )
 
 
-def wavelet_deconv(problem: Problem, dtype: DTypeLike) -> Peer:
-    """FISTA on the picture, which takes the same steps as on its coefficients."""
+def _deconvolution(problem: Problem, dtype: DTypeLike, prox: Callable[[Array, Array], Array]) -> Peer:
     shape = problem.truth.shape
     transfer = transfer_function(problem.data["psf"].astype(np.float64), shape)
     step = float(1 / np.abs(transfer).max() ** 2)
 
     def solve(y: Array, lam: Array, iterations: int, adjoint: Array, descent: Array) -> Array:
-        from_y = jnp.fft.irfft2(adjoint * jnp.fft.rfft2(y), shape)
+        from_y = jnp.fft.irfftn(adjoint * jnp.fft.rfftn(y), shape)
 
         def proximal_gradient(x: Array) -> Array:
-            return _shrink_details(jnp.fft.irfft2(descent * jnp.fft.rfft2(x), shape) + from_y, step * lam)
+            return prox(jnp.fft.irfftn(descent * jnp.fft.rfftn(x), shape) + from_y, step * lam)
 
         return fista(proximal_gradient, y, iterations)
 
     spectra = step * transfer.conj(), 1 - step * np.abs(transfer) ** 2
     return with_tangent(solve, dtype, *(on_device(spectrum, dtype) for spectrum in spectra))
+
+
+def wavelet_deconv(problem: Problem, dtype: DTypeLike) -> Peer:
+    """FISTA on the picture, which takes the same steps as on its coefficients."""
+    return _deconvolution(problem, dtype, _shrink_details)
+
+
+def spikes(problem: Problem, dtype: DTypeLike) -> Peer:
+    """FISTA."""
+    return _deconvolution(problem, dtype, _shrink)
 
 
 def mri(problem: Problem, dtype: DTypeLike) -> Peer:

@@ -45,7 +45,7 @@ def squared_norm(A: Any) -> float:
 def transfer_function(psf: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """The real FFT of a periodic convolution with its origin at size // 2."""
     padded = np.pad(psf, [(0, n - k) for n, k in zip(shape, psf.shape, strict=True)])
-    return np.fft.rfft2(np.roll(padded, [-(k // 2) for k in psf.shape], (0, 1)))
+    return np.fft.rfftn(np.roll(padded, [-(k // 2) for k in psf.shape], range(psf.ndim)))
 
 
 def laplacian_spectrum(shape: tuple[int, ...]) -> np.ndarray:

@@ -74,6 +74,21 @@ def test_jax_wavelet_inpainting_finds_the_minimiser(name):
     assert_minimises(problem, solve(jax_sparse.wavelet_inpaint, problem), x.value.reshape(y.shape))
 
 
+def test_jax_colour_denoising_finds_the_minimiser():
+    problem = make("denoise", (9, 8), photo="astronaut", colour=True)
+    y, x = problem.data["y"].reshape(-1, 3), cp.Variable((9 * 8, 3))
+    penalty = cp.sum(cp.norm(cp.hstack([part @ x for part in op.grad((9, 8))]), 2, 1))
+    cp.Problem(cp.Minimize(cp.sum_squares(x - y) / 2 + problem.params["lam"] * penalty)).solve(cp.CLARABEL)
+    assert_minimises(problem, solve(jax_tv.denoise_colour, problem), x.value.reshape(9, 8, 3))
+
+
+def test_jax_finds_the_spikes():
+    problem, x = make("spikes", 60), cp.Variable(60)
+    misfit = cp.sum_squares(op.conv((60,), problem.data["psf"], "periodic") @ x - problem.data["y"]) / 2
+    cp.Problem(cp.Minimize(misfit + problem.params["lam"] * cp.norm1(x))).solve(cp.CLARABEL)
+    assert_minimises(problem, solve(jax_sparse.spikes, problem), x.value)
+
+
 def observation(problem):
     """Φ as a dense matrix, with rows of zeros where nothing is observed."""
     data, shape = problem.data, problem.truth.shape

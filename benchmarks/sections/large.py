@@ -12,7 +12,12 @@ from benchmarks.cases import Case, direction, inputs
 from benchmarks.timing import best
 from proxdsl.runtime.calls.arrays import thread_count
 
-STATE_IMAGES = {"tv_inpaint": 3, "tgv": 8, "tv_deblur": 5}  # that each model's scheme carries
+STATE_IMAGES = {
+    "tv_inpaint": 3,
+    "tgv": 8,
+    "tv_deblur": 5,
+    "denoise_colour": 3,
+}  # that each model's scheme carries
 _FEW, _MANY = 10, 40
 
 

@@ -1184,13 +1184,13 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
 
 @kernel
 def signal__signal(first, last, H, W, C, n, n2, n3, n4, x, signal_):
-    for i0 in range(0, H):
-        for i1 in range(first, last):
-            row = i0 * n3 + n2 * n3 + i1 + n
-            row2 = i0 * C * W + i1 * C
-            for i2 in simd(0, C):
-                value = x[row + i2 * n3 * n4]
-                signal_[row2 + i2] = value
+    for i0 in range(first, last):
+        for i2 in range(0, C):
+            row = i2 * n3 * n4 + i0 * n3 + n2 * n3
+            row2 = i0 * C * W + i2
+            for i1 in simd(0, W):
+                value = x[row + i1 + n]
+                signal_[row2 + i1 * C] = value
 
 
 def signal(run, H, W, C, w, h, x):
@@ -1198,19 +1198,19 @@ def signal(run, H, W, C, w, h, x):
     w2 = (w - 1) // 2
     h2 = (h - 1) // 2
     signal_ = run.output('signal', H, W, C)
-    run.launch(signal__signal, (H, W, C), 1, [H, W, C, w2, h2, W + w - 1, H + h - 1], [x, signal_])
+    run.launch(signal__signal, (H, C, W), 0, [H, W, C, w2, h2, W + w - 1, H + h - 1], [x, signal_])
     return ['signal']
 
 
 @kernel
 def predict__prediction(first, last, H, W, C, forward, prediction_):
-    for i0 in range(0, H):
-        for i1 in range(first, last):
-            row = i0 * W + i1
-            row2 = i0 * C * W + i1 * C
-            for i2 in simd(0, C):
-                value = forward[row + i2 * W * H]
-                prediction_[row2 + i2] = value
+    for i0 in range(first, last):
+        for i2 in range(0, C):
+            row = i2 * W * H + i0 * W
+            row2 = i0 * C * W + i2
+            for i1 in simd(0, W):
+                value = forward[row + i1]
+                prediction_[row2 + i1 * C] = value
 
 
 def predict(run, C, H, W, x, blur):
@@ -1218,7 +1218,7 @@ def predict(run, C, H, W, x, blur):
     forward = run.empty(C, H, W)
     run.call(blur.forward, forward, x)
     prediction_ = run.output('prediction', H, W, C)
-    run.launch(predict__prediction, (H, W, C), 1, [H, W, C], [forward, prediction_])
+    run.launch(predict__prediction, (H, C, W), 0, [H, W, C], [forward, prediction_])
     run.release(forward)
     return ['prediction']
 
@@ -1277,7 +1277,7 @@ def results(run, C, H, W, h, w, x, blur, y2, lam, z1, z2_Y, z2_X, u1, u2_Y, u2_X
     forward = run.empty(C, H, W)
     run.call(blur.forward, forward, x)
     result_1 = run.output('result 1', H + h - 1, W + w - 1, C)
-    run.launch(predict__prediction, (H + h - 1, W + w - 1, C), 1, [H + h - 1, W + w - 1, C], [x, result_1])
+    run.launch(predict__prediction, (H + h - 1, C, W + w - 1), 0, [H + h - 1, W + w - 1, C], [x, result_1])
     total = run.rows(H + h - 1, W + w - 1)
     total2 = run.empty()
     run.launch(results__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total], [total2])
@@ -1445,23 +1445,23 @@ def start_tangent(run, D, C, H, W, h, w, from_blur, y2, from_blur_y, blur, dy2, 
 
 @kernel
 def signal_tangent__signal(first, last, D, H, W, C, n, n2, n3, n4, x, dx, signal_, dsignal_):
-    for i0 in range(0, H):
-        for i1 in range(first, last):
-            row = i0 * n3 + n2 * n3 + i1 + n
-            row2 = i0 * C * W + i1 * C
+    for i0 in range(first, last):
+        for i2 in range(0, C):
+            row = i2 * n3 * n4 + i0 * n3 + n2 * n3
+            row2 = i0 * C * W + i2
             for d in range(D):
                 drow = d * n3 * n4 * C + row
                 drow2 = d * C * W * H + row2
-                for i2 in simd(0, C):
-                    dvalue = dx[drow + i2 * n3 * n4]
-                    dsignal_[drow2 + i2] = dvalue
-    for i0 in range(0, H):
-        for i1 in range(first, last):
-            row = i0 * n3 + n2 * n3 + i1 + n
-            row2 = i0 * C * W + i1 * C
-            for i2 in simd(0, C):
-                value = x[row + i2 * n3 * n4]
-                signal_[row2 + i2] = value
+                for i1 in simd(0, W):
+                    dvalue = dx[drow + i1 + n]
+                    dsignal_[drow2 + i1 * C] = dvalue
+    for i0 in range(first, last):
+        for i2 in range(0, C):
+            row = i2 * n3 * n4 + i0 * n3 + n2 * n3
+            row2 = i0 * C * W + i2
+            for i1 in simd(0, W):
+                value = x[row + i1 + n]
+                signal_[row2 + i1 * C] = value
 
 
 def signal_tangent(run, D, H, W, C, w, h, x, dx):
@@ -1470,29 +1470,29 @@ def signal_tangent(run, D, H, W, C, w, h, x, dx):
     h2 = (h - 1) // 2
     signal_ = run.output('signal', H, W, C)
     dsignal_ = run.output('dsignal', D, H, W, C)
-    run.launch(signal_tangent__signal, (H, W, C), 1, [D, H, W, C, w2, h2, W + w - 1, H + h - 1], [x, dx, signal_, dsignal_])
+    run.launch(signal_tangent__signal, (H, C, W), 0, [D, H, W, C, w2, h2, W + w - 1, H + h - 1], [x, dx, signal_, dsignal_])
     return ['signal', 'dsignal']
 
 
 @kernel
 def predict_tangent__prediction(first, last, D, H, W, C, forward, dforward, prediction_, dprediction_):
-    for i0 in range(0, H):
-        for i1 in range(first, last):
-            row = i0 * W + i1
-            row2 = i0 * C * W + i1 * C
+    for i0 in range(first, last):
+        for i2 in range(0, C):
+            row = i2 * W * H + i0 * W
+            row2 = i0 * C * W + i2
             for d in range(D):
                 drow = d * W * H * C + row
                 drow2 = d * C * W * H + row2
-                for i2 in simd(0, C):
-                    dvalue = dforward[drow + i2 * W * H]
-                    dprediction_[drow2 + i2] = dvalue
-    for i0 in range(0, H):
-        for i1 in range(first, last):
-            row = i0 * W + i1
-            row2 = i0 * C * W + i1 * C
-            for i2 in simd(0, C):
-                value = forward[row + i2 * W * H]
-                prediction_[row2 + i2] = value
+                for i1 in simd(0, W):
+                    dvalue = dforward[drow + i1]
+                    dprediction_[drow2 + i1 * C] = dvalue
+    for i0 in range(first, last):
+        for i2 in range(0, C):
+            row = i2 * W * H + i0 * W
+            row2 = i0 * C * W + i2
+            for i1 in simd(0, W):
+                value = forward[row + i1]
+                prediction_[row2 + i1 * C] = value
 
 
 def predict_tangent(run, D, C, H, W, x, blur, dx):
@@ -1503,7 +1503,7 @@ def predict_tangent(run, D, C, H, W, x, blur, dx):
     run.call(blur.forward, dforward, dx)
     prediction_ = run.output('prediction', H, W, C)
     dprediction_ = run.output('dprediction', D, H, W, C)
-    run.launch(predict_tangent__prediction, (H, W, C), 1, [D, H, W, C], [forward, dforward, prediction_, dprediction_])
+    run.launch(predict_tangent__prediction, (H, C, W), 0, [D, H, W, C], [forward, dforward, prediction_, dprediction_])
     run.release(forward, dforward)
     return ['prediction', 'dprediction']
 

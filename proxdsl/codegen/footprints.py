@@ -19,9 +19,26 @@ def base_of(node: Node, one: Pass) -> Node:
     return node
 
 
+def _interleaves_channels(one: Pass) -> bool:
+    """Whether it turns planes, which are stored first, into a last axis."""
+    turn = Spread((-1, *range(-len(one.shape), -1)))
+    if len(one.shape) < 3 or any(store.adds for store in one.stores):
+        return False
+    nodes = ordered([store.value for store in one.stores], one.loaded.__contains__)
+    return any(isinstance(node, View) and node not in one.loaded and node.mapping == turn for node in nodes)
+
+
+def loop_order(one: Pass) -> list[int]:
+    """The axes, the outermost first. A few channels would make a poor inner loop."""
+    axes = list(range(len(one.shape)))
+    return [*axes[:-2], *axes[:-3:-1]] if _interleaves_channels(one) else axes
+
+
 def shared_loop(one: Pass) -> int | None:
     """Rows if possible: that leaves the inner loop long, and a short first axis does not limit the threads."""
     rank = len(one.shape)
+    if _interleaves_channels(one):
+        return rank - 3
     allowed = set(range(rank))
     for store in one.stores:
         if isinstance(store.mapping, Lookup):
@@ -77,6 +94,8 @@ def footprints(one: Pass) -> dict[Buffer | str, Footprint | None] | None:
     if len(one.shape) < 2 or any(
         store.adds and store.buffer.shape and not stacked_loops(store) for store in one.stores
     ):
+        return None
+    if _interleaves_channels(one):
         return None
     spans: dict[Buffer | str, Footprint | None] = {}
     for buffer, found in _accesses(one):

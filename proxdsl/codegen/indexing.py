@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from proxdsl.codegen.footprints import loop_order
 from proxdsl.codegen.fusion import Buffer, Pass
 from proxdsl.codegen.kernels import Line, Type, Varies
 from proxdsl.ir.names import Namer
@@ -56,7 +57,8 @@ class Scope:
         }
         self.tables: set[str] = set()
         self.integers: dict[Size, str] = {}
-        self.loops = [(self._namer.fresh(f"i{k}"), self.size(size)) for k, size in enumerate(one.shape)]
+        self.axes = [(self._namer.fresh(f"i{k}"), self.size(size)) for k, size in enumerate(one.shape)]
+        self.loops = [self.axes[k] for k in loop_order(one)]
         self.inner = self.loops[-1][0] if self.loops else ""
         self._facts = {index: (Varies.BY_ROW, False) for index, _ in self.loops}
         self._facts |= {"d": (Varies.BY_ROW, True), self.inner: (Varies.BY_ENTRY, False)}
@@ -98,7 +100,7 @@ class Indexer:
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.here = [Index((index,)) for index, _ in scope.loops]
+        self.here = [Index((index,)) for index, _ in scope.axes]
         self.lines: dict[str, Line] = {}
 
     def line(self, hint: str, value: str, type: Type) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from proxdsl.codegen.arrays import FunctionText
-from proxdsl.codegen.footprints import footprints, stacked_loops
+from proxdsl.codegen.footprints import footprints, loop_order, stacked_loops
 from proxdsl.codegen.fusion import Buffer, Invocation, Pass, Schedule, fuse
 from proxdsl.codegen.kernels import Kernel
 from proxdsl.codegen.ordering import delayed, reads, writes
@@ -113,7 +113,7 @@ class _Recorder(FunctionText):
         ]
         arguments = [
             self.kernels.add(kernel),
-            self.literal(step.shape),
+            self.literal(tuple(step.shape[k] for k in loop_order(step))),
             str(kernel.split),
             f"[{', '.join(integers)}]",
         ]

@@ -63,7 +63,7 @@ class _BodyWriter(Indexer):
         value = self.line("dvalue" if store.value.batched else "value", self.texts[store.value].text, "real")
         mode: Mode = "set" if not store.adds else "add" if buffer.shape else "total"
         in_place = any(self.scope.array(other) == name for other in self.one.loaded.values())
-        plane = " + ".join(self.scope.loops[k][0] for k in stacked_loops(store))
+        plane = " + ".join(self.scope.axes[k][0] for k in stacked_loops(store))
         return Write(name, self.address(buffer, indices), value, mode, buffer.batched, in_place, plane)
 
 

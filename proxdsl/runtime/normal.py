@@ -39,6 +39,7 @@ class Normal:
         self.instance = weakref.proxy(instance)  # a cycle would delay freeing its arrays
         self.layout = instance.base[instance.generated.y_slot].shape
         self._axes = tuple(range(-len(instance.shape), 0))
+        self._rounding = _ROUNDING * float(np.finfo(instance.inputs.dtype).eps)
         self._known_power = instance.base.evaluate("power").get("power")  # that of a periodic blur
         self._known_gain = instance.base.evaluate("gain").get("gain")  # that of a scaled identity
 
@@ -60,7 +61,7 @@ class Normal:
 
     @cached_property
     def _slack(self) -> float:
-        return _ROUNDING * float(np.finfo(self.instance.inputs.dtype).eps) * _peak(self._trial[1])
+        return self._rounding * _peak(self._trial[1])
 
     def _responds_with(self, response: Array) -> bool:
         return _peak(response - self._trial[1]) <= self._slack
@@ -94,7 +95,12 @@ class Normal:
 
     def filter(self, gain: Array, basis: str) -> Callable[[Array], Array]:
         """A complex array is filtered part by part, which suits the real kernels that a model can have."""
-        apply = repeatable(self.instance.backend, calls.filtered, gain, self._axes, basis)
+        axes, shape = self._axes, self.instance.shape
+        # The gains are often alike for all channels, up to rounding that a weight's floor magnifies.
+        if len(axes) > 2 and (abs(gain - gain[..., :1]) <= 10 * self._rounding * abs(gain)).all():
+            axes, kept = axes[:-1], shape[-2] // 2 + 1 if basis == "fourier" else None
+            gain = gain[..., :kept, :1].copy()
+        apply = repeatable(self.instance.backend, calls.filtered, gain, axes, basis)
         if not self.instance.is_complex:
             return apply
         return lambda vectors: as_real(apply(vectors[..., ::2]) + 1j * apply(vectors[..., 1::2]))

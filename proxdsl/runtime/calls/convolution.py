@@ -13,6 +13,7 @@ from proxdsl.runtime.calls.arrays import Array, Axes, namespace, to_host
 from proxdsl.runtime.calls.transforms import circulant, half_spectrum
 
 _GAUSSIAN_REACH = 4  # in widths
+_POWER_STEPS = 8
 _LARGEST_GAUSSIAN = 1 << 28  # entries
 _LARGEST_SPARE_SPECTRUM = 2 << 20  # bytes; a larger one is not kept in case it is needed again
 
@@ -169,9 +170,11 @@ class Convolution:
     def _perron_bound(self) -> float:
         """For B = |A|ᵀ|A| and any positive v, ‖A‖² ≤ max(Bv / v); power steps on v tighten the bound."""
         axes = tuple(range(-len(self.axes), 0))
-        magnitude = Convolution(self._xp.asarray(abs(self.kernel)), self.sizes, axes, "reflect", False, "")
-        v, bound = self._xp.ones(self.sizes), math.inf
-        for _ in range(8):
+        # Further from the borders than the steps reach, v stays flat, so a smaller grid gives the same bound.
+        sizes = tuple(min(n, 2 * _POWER_STEPS * (k - 1) + 1) for n, k in self._extents())
+        magnitude = Convolution(self._xp.asarray(abs(self.kernel)), sizes, axes, "reflect", False, "")
+        v, bound = self._xp.ones(sizes), math.inf
+        for _ in range(_POWER_STEPS):
             image = magnitude.gram(v)
             previous, bound = bound, min(bound, float((image / v).max()))
             if bound > 0.99 * previous:

@@ -196,9 +196,10 @@ class _Spectrum:
         self._columns = np.tile(np.arange(0, width, self._lanes), self._channels // self._gain_channels)
         self._left = width - self._columns
         self._rows = [along[axis].length if axis in along else shape[axis] for axis in range(last)]
-        self._rows[first] = (
-            max(along[first].inputs, along[first].outputs) | 1
-        )  # to spread over the cache's sets
+        # A block that holds a whole line is a tile's slots as it lies, and so need not be moved.
+        self._is_in_place = last == first + 1 and not (passes.needs_spare_slots(along[first].length))
+        held = along[first].length if self._is_in_place else max(along[first].inputs, along[first].outputs)
+        self._rows[first] = held | 1  # to spread over the cache's sets
         layout = (*self._rows[:first], len(self._columns), *self._rows[first:], 2 * self._lanes)
         self._strides, self.size = strides_of(layout)[:-1], math.prod(layout)
         self._block = self._strides.pop(first)
@@ -223,10 +224,13 @@ class _Spectrum:
         steps = [entry * stride for stride in strides_of(gains.shape)[: self._last]]
         starts = self._tiles(self._rows, axis, steps, entry * self._columns)
         left = self._tiles(self._rows, axis, [0] * len(steps), entry * self._left)
-        self._move(plan, SOURCE, self._rows, axis, extension.samples(False))
+        if not self._is_in_place:
+            self._move(plan, SOURCE, self._rows, axis, extension.samples(False))
         extension.transform(plan, inverse=False, whole=False)
         plan.column_gains(starts, left, plan.frequencies(gains.centered), steps[axis], gains.use)
         extension.transform(plan, inverse=True, whole=False)
+        if self._is_in_place:
+            return plan.in_place(self._blocks(self._rows, axis))
         self._move(plan, TARGET, self._rows, axis, extension.samples(True))
         return plan
 
@@ -272,8 +276,11 @@ class _Spectrum:
         return 2 * padded.reshape(-1, 1, self._lanes) + [[0], [1]]
 
     def _move(self, plan: Pass, which: int, rows: list[int], axis: int, slots: np.ndarray) -> None:
-        starts = self._tiles(rows, axis, self._strides, np.arange(len(self._columns)) * self._block)
-        plan.columns(which, starts, 2 * self._lanes, slots, np.arange(len(slots)) * self._strides[axis])
+        places = np.arange(len(slots)) * self._strides[axis]
+        plan.columns(which, self._blocks(rows, axis), 2 * self._lanes, slots, places)
+
+    def _blocks(self, rows: list[int], axis: int) -> np.ndarray:
+        return self._tiles(rows, axis, self._strides, np.arange(len(self._columns)) * self._block)
 
     def _tiles(self, rows: list[int], axis: int, strides: list[int], blocks: np.ndarray) -> np.ndarray:
         """An offset for each line along this axis, from these strides and each block's own offset."""

@@ -41,6 +41,10 @@ def radices(n: int) -> tuple[int, ...]:
     return tuple(factors)
 
 
+def needs_spare_slots(n: int) -> bool:
+    return max((1, *radices(n))) > _LARGEST_UNROLLED
+
+
 def cost(n: int) -> float:
     """Roughly the cycles that one slot takes in a transform of this length, with its load and store."""
     return 6 + sum(map(_stage_cost, radices(n)))
@@ -145,6 +149,13 @@ class Pass:
         self._inner.append(inner)
         integers = (self.spare, stride, radix, self.spare, inner.n)
         self._add(butterflies.chirp_stage, integers, inner._program, before, after)
+
+    def in_place(self, starts: np.ndarray) -> Pass:
+        """This program, on tiles that lie in the source as slots already. It must need no spare ones."""
+        outer = Pass(self.dtype, self.n)
+        outer._inner, outer._tiles = [self], len(starts)
+        outer._add(tiles.in_place, (SOURCE,), starts, self._program, dtype=self.dtype.char)
+        return outer
 
     def columns(
         self, which: int, starts: np.ndarray, width: int, slots: np.ndarray, places: np.ndarray,

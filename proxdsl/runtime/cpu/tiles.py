@@ -27,6 +27,11 @@ def _array(f: Function, which: Value, dtype: str) -> Pointer:
     return f.last.pointer(np.int64)[which].pointer(dtype)
 
 
+def in_place(f: Function, which: Value, starts: Pointer, program: Pointer, *, dtype: str) -> None:
+    """Run a program with a part of an array as its slots."""
+    run_steps(f, program, f.first, f.last, (_array(f, which, dtype) + starts[f.first]).address)
+
+
 def _tile(
     f: Function, tiles: Pointer, width: int, vectors: int
 ) -> Iterator[tuple[Value, list[Value | None]]]:

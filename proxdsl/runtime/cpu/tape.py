@@ -7,7 +7,6 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from proxdsl.runtime.cpu import bands, driver, machine, native
 from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
 from proxdsl.runtime.cpu.kernels import Kernel
 from proxdsl.runtime.cpu.launch import Launch, Memory, Use
+from proxdsl.runtime.cpu.relinking import Draft, Link, MethodCall
 from proxdsl.runtime.cpu.temporaries import Temporary, place
 
 Step = Launch | Callable[[], Any]
@@ -36,32 +36,6 @@ class _Product(NamedTuple):
     end: int
 
 
-@dataclass
-class _Link:
-    """A word that holds the address of an operator's table."""
-
-    word: np.ndarray
-    find: Callable[[Any], np.ndarray | None]
-    operator: object = None
-
-    def follow(self, operator: object) -> bool:
-        self.operator, table = operator, self.find(operator)
-        self.word[0] = 0 if table is None else table.ctypes.data
-        return table is not None
-
-
-@dataclass
-class _MethodCall:
-    """A call of an operator's method. Only `link`, or else `draft` and the steps' arrays, hold on to its tables."""
-
-    operator: int  # its id
-    method: str
-    arguments: tuple[Any, ...]  # `out` first
-    steps: list[Any]
-    draft: Tape | None
-    link: _Link | None
-
-
 class Tape:
     """A sequence of steps on C-contiguous arrays, which it keeps alive. One thread may run it at a time.
 
@@ -74,10 +48,10 @@ class Tape:
         self._sweeps: list[bands.Sweep] = []
         self._arrays: dict[int, tuple[np.ndarray, int]] = {}
         self._temporaries = {} if temporaries is None else temporaries
-        self._method_calls: list[_MethodCall] = []
+        self._method_calls: list[MethodCall] = []
         self._tabled: dict[Any, Sequence[Launch]] = {}
         self._latest_product: _Product | None = None
-        self._link: _Link | None = None
+        self._link: Link | None = None
         self._kept: list[object] = []
         self._scratch_bytes = 0
         self._threads = min(thread_count(), driver.MOST_CHUNKS)
@@ -175,12 +149,8 @@ class Tape:
         if not hasattr(function, "__self__") or keywords:
             return self._lower(function, out, *args, **keywords)
         draft = self._draft(function, out, *args)
-        self._method_calls.append(
-            _MethodCall(
-                id(function.__self__), function.__name__, (out, *args), draft._steps, draft, draft._link
-            )
-        )
-        for step in draft._steps:
+        self._method_calls.append(MethodCall(id(function.__self__), function.__name__, (out, *args), draft))
+        for step in draft.steps:
             self._record(step)
 
     def _lower(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
@@ -190,25 +160,16 @@ class Tape:
         if out.size and not native.record(self, function, out, *args, **keywords):
             self._record(step)
 
-    def _draft(self, function: Callable[..., Any], *arguments: Any) -> Tape:
+    def _draft(self, function: Callable[..., Any], *arguments: Any) -> Draft:
         draft = Tape(self._temporaries)
         draft._lower(function, *arguments)
         self._scratch_bytes = max(self._scratch_bytes, draft._scratch_bytes)
-        return draft
+        return Draft(draft._steps, draft._link, draft)
 
     def detach(self) -> bool:
         """Let go of the operators until `rebind`. False if that cannot be done, which spoils the tape."""
         self._latest_product = None
-        for call in self._method_calls:
-            if call.link:
-                call.link.operator = None
-                continue
-            call.draft = None
-            for step in call.steps:
-                if not isinstance(step, Launch):
-                    return False
-                step.arrays = ()
-        return True
+        return all(call.detach() for call in self._method_calls)
 
     def rebind(self, operators: Mapping[int, object]) -> bool:
         """Put these operators in place of those with these ids, or else say False as `detach` does.
@@ -218,15 +179,10 @@ class Tape:
         has_changed = False
         for call in self._method_calls:
             operator = operators[call.operator]
-            call.operator = id(operator)
-            if call.link and call.link.follow(operator):
-                continue
-            call.draft = self._draft(getattr(operator, call.method), *call.arguments)
-            call.link, steps, has_changed = call.draft._link, call.draft._steps, True
-            if len(steps) != len(call.steps) or not all(isinstance(s, Launch) for s in (*steps, *call.steps)):
-                return False
-            for old, new in zip(call.steps, steps, strict=True):
-                vars(old).update(vars(new))
+            if not call.follows(operator):
+                has_changed = True
+                if not call.replace(self._draft(getattr(operator, call.method), *call.arguments)):
+                    return False
         if has_changed and self._segments:
             self._segments = [
                 self._table(self._tabled.pop(segment)) if segment in self._tabled else segment
@@ -255,7 +211,7 @@ class Tape:
 
         `rebind` need not record the call again for another operator, if that has such a table too.
         """
-        self._link = _Link(np.zeros(1, np.int64), find)
+        self._link = Link(np.zeros(1, np.int64), find)
         self._link.follow(operator)
         return self._link.word
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -82,6 +83,13 @@ def test_convolution_pairs_the_kernels_axes_in_order_and_normalises():
     operator = calls.Convolution(kernel, (5, 6), (-2, -4), "reflect", True, "k")
     expected = scipy.ndimage.convolve(x, kernel.T[None, :, None, :, None] / kernel.sum())
     assert_allclose(operator.forward(x), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("kernel", [[[5, 1, 0.0]], [[3, 0], [1, 0.2]]])
+def test_the_norm_of_a_lopsided_blur_is_bounded_far_from_the_borders(kernel):
+    operator = calls.Convolution(np.array(kernel), (20, 45), (-2, -1), "reflect", False, "k")
+    exact = np.linalg.norm(dense(partial(scipy.ndimage.convolve, weights=[kernel]), (20, 45)), 2)
+    assert exact <= operator.norm() <= 1.1 * exact
 
 
 def test_a_symmetric_blur_has_norm_one_under_reflection():

@@ -7,6 +7,7 @@ from scipy import linalg, ndimage
 import proxdsl
 from benchmarks.problems import make
 from proxdsl.runtime.calls.arrays import as_real
+from tests.reference import operators as op
 from tests.support import solver_for
 
 SCHEMES = ["forward_backward", "fista", "gfb", "douglas_rachford", "admm", "chambolle_pock", "condat_vu"]
@@ -101,6 +102,19 @@ def test_the_projected_weight_is_the_pseudo_inverse(name, size):
     operator = dense_operator(problem)
     expected = linalg.pinv(operator @ operator.T, rtol=1e-13)
     np.testing.assert_allclose(dense_weight(problem, "projected"), expected, atol=1e-6 * abs(expected).max())
+
+
+@pytest.mark.parametrize("boundary", ["periodic", "reflect"])
+def test_the_weight_of_a_colour_blur_is_that_of_each_channel(boundary, compiled, rng):
+    text = f'''unknown x[H, W, C]
+data psf[h, w]
+observe y[H, W, C] = conv(psf, over=(H, W), boundary="{boundary}") @ x + noise(sigma)
+minimize misfit(y) + tv(x, over=(H, W))'''
+    psf, y = np.outer([1, 4, 1], [1, 3, 1]) / 30, rng.standard_normal((6, 7, 3))
+    blur = op.conv((6, 7), psf, boundary).toarray()
+    metric = compiled(text)(y=y, psf=psf, sigma=1).instance({}).metric("projected")
+    expected = np.linalg.solve(blur @ blur.T, y.reshape(-1, 3)).reshape(y.shape)
+    np.testing.assert_allclose(metric.apply(y), expected, atol=1e-9)
 
 
 def test_the_default_weight_floors_a_blur_at_one_percent():

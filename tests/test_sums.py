@@ -55,6 +55,15 @@ def test_a_blend_of_equal_counters_is_exact(summing):
     assert (out == 37).all()
 
 
+@pytest.mark.parametrize("shape", [(), (5, 3), (301, 403)])
+def test_a_copy_is_contiguous_and_keeps_what_is_not_finite(summing, shape):
+    value = np.asarray(np.random.default_rng(0).choice([1.5, -2, np.nan, np.inf], shape))
+    for given in (value, value.T):
+        copy = summing.copy(given)
+        np.testing.assert_array_equal(copy, given)
+        assert copy.flags.c_contiguous and not np.shares_memory(copy, value)
+
+
 def test_sums_do_not_depend_on_the_threads(monkeypatch):
     a, found = np.random.default_rng(0).random((700, 900), np.float32), set()
     for threads in "125":

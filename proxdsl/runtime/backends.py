@@ -80,19 +80,15 @@ class NumbaBackend(Backend):
     def __init__(self) -> None:
         from proxdsl.runtime import cpu
 
-        self._cpu, self.threads = cpu, thread_count()
+        self._cpu, self._threads = cpu, thread_count()
 
     def empty(self, size: int, dtype: np.dtype) -> Array:
         return self._cpu.aligned_empty(size, dtype)
 
     def assign(self, out: Array, value: Array) -> None:
         """A large array is copied by the threads that are about to read it."""
-        if (
-            out.size >= _COPIED_BY_THREADS
-            and value.dtype == out.dtype
-            and value.flags.c_contiguous
-            and out.dtype.kind == "f"
-        ):
+        is_alike = value.dtype == out.dtype and out.dtype.kind == "f" and value.flags.c_contiguous
+        if is_alike and out.size >= _COPIED_BY_THREADS:
             self.totals(sums.combination, (value,), out.ndim, [out])
         else:
             out[...] = value
@@ -110,7 +106,7 @@ class NumbaBackend(Backend):
     def totals(
         self, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array] = ()
     ) -> np.ndarray:
-        return self._cpu.totals(formula, operands, rank, out, self.threads)
+        return self._cpu.totals(formula, operands, rank, out, self._threads)
 
 
 class CupyBackend(Backend):

@@ -197,7 +197,7 @@ class _Spectrum:
         self._left = width - self._columns
         self._rows = [along[axis].length if axis in along else shape[axis] for axis in range(last)]
         # A block that holds a whole line is a tile's slots as it lies, and so need not be moved.
-        self._is_in_place = last == first + 1 and not (passes.needs_spare_slots(along[first].length))
+        self._is_in_place = last == first + 1 and not passes.needs_spare_slots(along[first].length)
         held = along[first].length if self._is_in_place else max(along[first].inputs, along[first].outputs)
         self._rows[first] = held | 1  # to spread over the cache's sets
         layout = (*self._rows[:first], len(self._columns), *self._rows[first:], 2 * self._lanes)

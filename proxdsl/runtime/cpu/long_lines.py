@@ -7,13 +7,15 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Hashable
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Axes
 from proxdsl.runtime.cpu.butterflies import Complex
-from proxdsl.runtime.cpu.passes import GAIN, MOST_SLOTS, SOURCE, TARGET, Pass
+from proxdsl.runtime.cpu.passes import GAIN, MOST_SLOTS, SOURCE, TARGET, Pass, planned
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
 _FEWEST_ROWS = 16  # the most lanes that a vector has
 _MOST_LINES = 6
-_kept = functools.lru_cache(4)  # few, since their tables are as long as the lines
+_in_use: WeakValueDictionary[Hashable, np.ndarray] = WeakValueDictionary()  # they are as long as the lines
 
 
 @functools.cache
@@ -34,14 +36,15 @@ def _table(n: int, centered: bool) -> tuple[int, int]:
     return 1, n
 
 
-@_kept
-def _roots(dtype: np.dtype, rows: int, columns: int, period: int) -> np.ndarray:
-    """exp(-2πi jk / period), interleaved. A lone row is that of j = 1."""
-    exponents = np.outer(range(rows) if rows > 1 else 1, range(columns))
-    return np.exp(-2j * np.pi / period * exponents).view(float).astype(dtype)
+def _roots(dtype: np.dtype, rows: range, columns: int, period: int) -> np.ndarray:
+    """exp(-2πi jk / period), interleaved."""
+    if (roots := _in_use.get(key := (dtype, rows, columns, period))) is None:
+        angles = -2 * np.pi / period * np.outer(rows, np.arange(columns))
+        roots = _in_use[key] = np.exp(1j * angles).view(float).astype(dtype)
+    return roots
 
 
-@_kept
+@planned
 def _passes(dtype: np.dtype, lines: int, n: int, centered: bool, inverse: bool) -> tuple[Pass, Pass]:
     """Along the columns, and along the rows. The second lays each of its rows down as a column."""
     rows, columns = _table(n, centered)
@@ -72,10 +75,9 @@ def fourier(tape: Tape, out: np.ndarray, x: np.ndarray, centered: bool, inverse:
     """Along the last axis of interleaved arrays, which may be one and the same."""
     n = x.shape[-1] // 2
     first, second = _passes(x.dtype, x.size // (2 * n), n, centered, inverse)
-    between, link = (
-        tape.temporary("stage 0", x.shape, x.dtype),
-        tape.address_of(_roots(x.dtype, *_table(n, centered), n)),
-    )
+    rows, columns = _table(n, centered)
+    between = tape.temporary("stage 0", x.shape, x.dtype)
+    link = tape.address_of(_roots(x.dtype, range(rows), columns, n))
     first.record(tape, x, between, link)
     second.record(tape, between, out, link)
 
@@ -113,6 +115,6 @@ def circulant(tape: Tape, out: np.ndarray, x: np.ndarray, link: np.ndarray, use:
     """Multiply real lines by a half spectrum. Their samples are taken in pairs, as complex numbers."""
     n = x.shape[-1] // 2
     fourier(tape, out, x, False, inverse=False)
-    arrays = out, _roots(x.dtype, 1, n // 2 + 1, 2 * n), link
+    arrays = out, _roots(x.dtype, range(1, 2), n // 2 + 1, 2 * n), link
     tape.launch(Routine(_apply_gains, use=use), n // 2 + 1, 4 * x.size, (n, x.size // (2 * n)), arrays)
     fourier(tape, out, out, False, inverse=True)

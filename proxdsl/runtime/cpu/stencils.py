@@ -39,10 +39,8 @@ def _correlate(
                 counts = [None if whole else width - first - v * size for v in range(vectors)]
                 sums = [[f.variable(f.zeros(x.dtype)) for _ in counts] for _ in range(rows)]
                 for tap in f.range(0, count * (1 + rows), 1 + rows):
-                    line, factors = (
-                        source + first + taps[tap],
-                        [weights[taps[tap + 1 + r]] for r in range(rows)],
-                    )
+                    line = source + first + taps[tap]
+                    factors = [weights[taps[tap + 1 + r]] for r in range(rows)]
                     for v, used in enumerate(counts):
                         values = (line + v * size).load(used)
                         for totals, factor in zip(sums, factors, strict=True):

@@ -16,7 +16,7 @@ from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 from proxdsl.runtime.shapes import Shape
 from proxdsl.runtime.sums import Formula
 
-_BLOCK = 4096  # entries that are summed in their own precision
+_BLOCK = 256  # vectors that are summed in their own precision
 _SHARED_FROM = 1 << 17  # entries in all the arrays: fewer are done before another thread has joined in
 _MOST_CHUNKS = 16
 _NUMBER, _ARRAY, _STACK = "nas"
@@ -35,14 +35,15 @@ def _pass(
     `layout` has the form of each operand.
     """
     dtype = np.dtype(char)
+    length = _BLOCK * lanes(dtype)
     sums, given = (_entries(each, np.dtype(float)) for each in ids[:2])
     numbers = [given[k].converted(dtype).repeated(lanes(dtype)) for k in range(layout.count(_NUMBER))]
     arrays = [_entries(each, dtype) for each in ids[2:]]
     for block in f.range(f.first, f.last):
         for layer in f.range(0, depth):
             totals = [f.variable(f.zeros(dtype)) for _ in range(_terms(formula, len(layout)))]
-            for start, count in f.vectors((size - block * _BLOCK).at_most(_BLOCK), dtype):
-                at, places = block * _BLOCK + start, iter(arrays)
+            for start, count in f.vectors((size - block * length).at_most(length), dtype):
+                at, places = block * length + start, iter(arrays)
                 vectors = (count.first_lanes(lanes(dtype)).choose(n, 0.0) if count else n for n in numbers)
                 offsets = {_ARRAY: at, _STACK: at + layer * size}
                 stored, pairs = formula(
@@ -84,7 +85,7 @@ def _plan(
     if not set(shapes) <= forms.keys() or set(shapes[split:]) - {whole}:
         raise ValueError(f"One pass cannot take arrays of the shapes {shapes}.")
     layout = "".join(forms[shape] for shape in shapes[:split])
-    arrays, blocks = len(shapes) - layout.count(_NUMBER), -(-size // _BLOCK)
+    arrays, blocks = len(shapes) - layout.count(_NUMBER), -(-size // (_BLOCK * lanes(dtype)))
     routine = Routine(_pass, formula=formula, layout=layout, char=dtype.char)
     source = hashlib.sha256(Path(formula.__code__.co_filename).read_bytes()).hexdigest()
     routine.identity = repr((formula.__qualname__, source, layout, dtype.char))

@@ -2414,7 +2414,7 @@ def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs, from_sign
         'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must not be negative: the problem would not be convex': xp.where(t >= 0.0, real(1.0), 0.0),
         'the weight of norm21(blocks(B, overlap=true) @ detail() @ a) must be finite': xp.where(xp.isfinite(t), real(1.0), 0.0),
         'the scheme gfb needs 0 < gamma and gamma * f.lipschitz < 2': xp.where(t2 == 0.0, real(1.0), 0.0),
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_signs_weight2,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_signs_weight2,
     }
 
 

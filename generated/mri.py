@@ -1916,7 +1916,7 @@ def check_weights(real, xp, lam, gamma, from_weight_S_im, from_S_im_S_re5):
         'the weight of norm1(detail() @ wavelet("db4", levels=3) @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail() @ wavelet("db4", levels=3) @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme fista needs 0 < gamma and gamma * f.lipschitz <= 1.0001': xp.where(t == 0.0, real(1.0), 0.0),
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_S_im_S_re5,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_S_im_S_re5,
     }
 
 

@@ -1540,7 +1540,7 @@ def check_weights(xp, real, lam1, lam2, lam3, tau, sigma1, sigma2, sigma3, relax
         'the weight of norm1(detail(3) @ c) must not be negative: the problem would not be convex': xp.where(lam3 >= 0.0, real(1.0), 0.0),
         'the weight of norm1(detail(3) @ c) must be finite': xp.where(xp.isfinite(lam3), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where((t8 & t9) & t10, real(1.0), 0.0),
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_signs_weight3,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_signs_weight3,
     }
 
 

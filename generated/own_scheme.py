@@ -302,7 +302,7 @@ def check_weights(real, xp, lam, tau, from_A_matrix3, from_A_matrix_y2):
         'the weight of elastic(x, 0.1) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of elastic(x, 0.1) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme davis_yin needs 0 < tau and tau < 2 / f.lipschitz': t,
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_A_matrix_y2,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_A_matrix_y2,
     }
 
 

@@ -541,7 +541,7 @@ def check_weights(real, xp, lam, mu, rho1, relax, rho2, from_X_matrix_y3):
         'the weight of norm21(group(labels=g) @ b) must not be negative: the problem would not be convex': xp.where(mu >= 0.0, real(1.0), 0.0),
         'the weight of norm21(group(labels=g) @ b) must be finite': xp.where(xp.isfinite(mu), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t3, real(1.0), 0.0),
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_X_matrix_y3,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_X_matrix_y3,
     }
 
 

@@ -575,7 +575,7 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax, from_L1_
         'the weight of tv(x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of tv(x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t7 & t8, real(1.0), 0.0),
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_L1_y2,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_L1_y2,
     }
 
 

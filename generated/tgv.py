@@ -582,7 +582,7 @@ def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax, from_y_eps):
         'the weight of norm21(symgrad() @ v) must not be negative: the problem would not be convex': xp.where(t3 >= 0.0, real(1.0), 0.0),
         'the weight of norm21(symgrad() @ v) must be finite': xp.where(xp.isfinite(t3), real(1.0), 0.0),
         'the scheme chambolle_pock needs tau > 0 and sigma[i] > 0 and tau * load <= 1 and 0 < relax and relax < 2': xp.where(t8 & t9, real(1.0), 0.0),
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_y_eps,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_y_eps,
     }
 
 

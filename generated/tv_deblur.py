@@ -450,7 +450,7 @@ def check_weights(real, xp, lam, rho, relax, from_blur_y2):
         'the weight of norm21(grad(boundary="periodic") @ x) must not be negative: the problem would not be convex': xp.where(lam >= 0.0, real(1.0), 0.0),
         'the weight of norm21(grad(boundary="periodic") @ x) must be finite': xp.where(xp.isfinite(lam), real(1.0), 0.0),
         'the scheme admm needs rho[i] > 0 and 0 < relax and relax < 2': xp.where(t, real(1.0), 0.0),
-        'the operator makes the unknowns, or the forces on them, too large or too small to be squared. Pass dtype="float64", or use other units': from_blur_y2,
+        'the unknowns, or the forces on them, are too large or too small to be squared. Pass dtype="float64", or use other units': from_blur_y2,
     }
 
 

@@ -117,6 +117,19 @@ minimize misfit(y) + tv(x, over=(H, W))'''
     np.testing.assert_allclose(metric.apply(y), expected, atol=1e-9)
 
 
+@pytest.mark.parametrize(("axes", "over"), [("a, b", ""), ("a", "over=T, ")])
+def test_the_weight_of_a_blurred_table_that_is_smoothed_along_one_axis(axes, over, compiled, rng):
+    text = f"""unknown x[T, C]
+data psf[{axes}]
+observe y[T, C] = conv(psf, {over}boundary="periodic") @ x + noise(sigma)
+minimize misfit(y) + tv(x, over=T)"""
+    psf, y = np.array([[1, 0.5, 0], [6, 1, 0.3], [0, 0.2, 1]]), rng.standard_normal((6, 6))
+    psf = psf[:, 0] if over else psf
+    blur = op.conv(y.shape, psf.reshape(3, -1), "periodic").toarray()
+    metric = compiled(text)(y=y, psf=psf, sigma=1).instance({}).metric("projected")
+    np.testing.assert_allclose(metric.apply(y).ravel(), np.linalg.solve(blur @ blur.T, y.ravel()), atol=1e-9)
+
+
 def test_the_default_weight_floors_a_blur_at_one_percent():
     problem = make("tv_deblur", (9, 10))
     operator = dense_operator(problem)

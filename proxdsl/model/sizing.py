@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import sympy
 
@@ -15,6 +16,10 @@ from proxdsl.syntax.walk import walk
 
 MOST_AXES = 8
 MOST_SIZE_PARTS = 50
+_ALONG_NO_AXIS = {
+    *("noise", "finite", "identity", "diag", "mask", "detail", "gaussian"),
+    *("misfit", "sum_squares", "huber", "kl", "norm1", "norm21", "nonneg", "box"),
+}
 
 
 class Sizing:
@@ -39,7 +44,7 @@ class Sizing:
         self._measured = {size_symbol(spec.name) for shape in given for spec in shape.axes if spec.name}
         observed = [s.shape for s in statements if isinstance(s, tree.Observe) and s.shape]
         self._observed = {spec.name for shape in observed for spec in shape.axes}
-        self._channels = _channels(statements)
+        self._channels = _channels(statements, self._observed)
         for spec in specs:
             if spec.name and spec.size:
                 first, second = self.size(tree.Name(spec.name, place=spec.place)), self.size(spec.size)
@@ -116,21 +121,33 @@ class Sizing:
             name = show(written)
             while name in {axis.name for axis in axes}:
                 name += "'"
-            channel = name in self._channels and len(specs) >= min(self._channels[name], 3)
+            channel = name in self._channels and len(specs) >= self._channels[name]
             axes.append(Axis(name, self.size(written), channel, measured=name in self._observed))
         return Space.of(axes, is_complex)
 
 
-def _channels(statements: Sequence[tree.Statement]) -> dict[str, int]:
-    """The unknowns' last axes that no operator is said to act along, and the ranks of those unknowns."""
+def _channels(statements: Sequence[tree.Statement], observed: Collection[str | None]) -> dict[str, int]:
+    """The unknowns' last axes that no operator acts along, and the fewest axes of an array that stores them first."""
     calls = [n for n in walk(*statements) if isinstance(n, tree.Apply) and show(n.callee) != "group"]
-    listed = [keyword.value for call in calls for keyword in call.keywords if keyword.name == "over"]
-    acted_on = {node.name for node in walk(*listed) if isinstance(node, tree.Name | tree.AxisSpec)}
+    listed = [[keyword.value for keyword in call.keywords if keyword.name == "over"] for call in calls]
+    acted_on = {node.name for node in walk(*chain(*listed)) if isinstance(node, tree.Name | tree.AxisSpec)}
     shapes = [
         n for s in statements if isinstance(s, tree.Unknown) for n in walk(s) if isinstance(n, tree.Shape)
     ]
-    ranks = {show(shape.axes[-1].written): len(shape.axes) for shape in shapes if len(shape.axes) > 1}
-    return {name: rank for name, rank in ranks.items() if acted_on and name not in acted_on}
+    # Of two axes, an operator that names none takes both.
+    are_named = all(
+        over or show(call.callee) in _ALONG_NO_AXIS for call, over in zip(calls, listed, strict=True)
+    )
+    ranks = {
+        show(shape.axes[-1].written): min(len(shape.axes), 3)
+        for shape in sorted(shapes, key=lambda s: len(s.axes))
+        if shape.axes
+    }
+    return {
+        name: rank
+        for name, rank in ranks.items()
+        if acted_on and name not in acted_on and (rank > 2 or (rank == 2 and are_named and name in observed))
+    }
 
 
 def _is_unwieldy(size: Size) -> bool:

@@ -36,7 +36,7 @@ def _given(given: Given, used: set[Input], limits: set[Input]) -> dict[str, Any]
 
 
 def _channels(space: Space) -> list[int]:
-    """With two axes, operators that name none may still act along both."""
+    """The columns of a table are stored as channels are, but their noise is estimated together."""
     axes = space.pieces[0].axes
     return [k for k, axis in enumerate(axes) if axis.channel and len(axes) > 2]
 

@@ -27,7 +27,7 @@ from proxdsl.runtime.calls.system import LARGEST_DENSE
 from proxdsl.syntax import tree
 
 _OUT_OF_RANGE = (
-    "the operator makes the unknowns, or the forces on them, too large or too small to be squared. "
+    "the unknowns, or the forces on them, are too large or too small to be squared. "
     'Pass dtype="float64", or use other units'
 )
 
@@ -109,7 +109,8 @@ def _noise_programs(problem: Problem) -> list[Program]:
     _, vector = unpacked("vector", observation.space, Level.STATE, batched=True)
     normal = observation.mean.linear.T.gram
     space = observation.space
-    if normal.power and len(normal.power.shape) == len(space.pieces[0].axes) and not space.is_complex:
+    axes, stored = space.pieces[0].axes, space.pieces[0].stored
+    if normal.power and len(normal.power.shape) == len(axes) and stored == axes and not space.is_complex:
         power = pw.mul(normal.coefficient, normal.power)
         programs.append(
             Program("power", "The half spectrum of `normal`.", {"power": power}, hoist=Level.DATA)

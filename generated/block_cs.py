@@ -2398,12 +2398,29 @@ def observed(m):
     }
 
 
-def normal(signs, vector):
+@kernel.reaching()
+def normal__dt(first, last, D, H, W, signs, didct, dt):
+    for i0 in range(first, last):
+        row = i0 * W
+        for d in range(D):
+            drow = d * W * H + row
+            for i1 in simd(0, W):
+                signs_ = signs[row + i1]
+                dvalue = signs_ * didct[drow + i1] * signs_
+                dt[drow + i1] = dvalue
+
+
+def normal(run, D, H, W, signs, vector):
     """The operator after its adjoint."""
-    dt = calls.dct(signs * calls.idct(vector, axes=(-2, -1)) * signs, axes=(-2, -1))
-    return {
-        'normal': dt,
-    }
+    didct = run.empty(D, H, W)
+    run.call(calls.idct, didct, vector, axes=(-2, -1))
+    dt = run.empty(D, H, W)
+    run.launch(normal__dt, (H, W), 0, [D, H, W], [signs, didct, dt])
+    run.release(didct)
+    normal_ = run.output('normal', D, H, W)
+    run.call(calls.dct, normal_, dt, axes=(-2, -1))
+    run.release(dt)
+    return ['normal']
 
 
 def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs, from_signs_weight2):

@@ -434,12 +434,20 @@ def prepare_tangent(run, D, one_over_sigma2, dlam):
     return ['done_over_sigma2_lam']
 
 
-def normal(V, D_, vector, from_A):
+def normal(run, D, D_, V, H, W, vector, from_A):
     """The operator after its adjoint."""
-    dt = from_A.forward(from_A.adjoint(calls.reshape(vector, source=(V, D_), target=(D_*V,))))
-    return {
-        'normal': calls.reshape(dt, source=(D_*V,), target=(V, D_)),
-    }
+    dreshape = run.empty(D, D_*V)
+    run.call(calls.reshape, dreshape, vector, source=(V, D_), target=(D_*V,))
+    dadjoint = run.empty(D, H*W)
+    run.call(from_A.adjoint, dadjoint, dreshape)
+    run.release(dreshape)
+    dforward = run.empty(D, D_*V)
+    run.call(from_A.forward, dforward, dadjoint)
+    run.release(dadjoint)
+    normal_ = run.output('normal', D, V, D_)
+    run.call(calls.reshape, normal_, dforward, source=(D_*V,), target=(V, D_))
+    run.release(dforward)
+    return ['normal']
 
 
 def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax, from_L1_y2):

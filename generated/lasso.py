@@ -233,11 +233,14 @@ def prepare_tangent(run, D, gamma, dlam):
     return ['dgamma_lam']
 
 
-def normal(vector, from_A_matrix):
+def normal(run, D, N, P, vector, from_A_matrix):
     """The operator after its adjoint."""
-    return {
-        'normal': from_A_matrix.forward(from_A_matrix.adjoint(vector)),
-    }
+    dadjoint = run.empty(D, N)
+    run.call(from_A_matrix.adjoint, dadjoint, vector)
+    normal_ = run.output('normal', D, P)
+    run.call(from_A_matrix.forward, normal_, dadjoint)
+    run.release(dadjoint)
+    return ['normal']
 
 
 def check_weights(real, xp, lam, gamma, from_A_matrix2, from_A_matrix_y2):

@@ -624,11 +624,14 @@ def offset(Z, Y, X, offset):
     }
 
 
-def normal(vector, blur):
+def normal(run, D, Z, Y, X, vector, blur):
     """The operator after its adjoint."""
-    return {
-        'normal': blur.forward(blur.adjoint(vector)),
-    }
+    dadjoint = run.empty(D, Z, Y, X)
+    run.call(blur.adjoint, dadjoint, vector)
+    normal_ = run.output('normal', D, Z, Y, X)
+    run.call(blur.forward, normal_, dadjoint)
+    run.release(dadjoint)
+    return ['normal']
 
 
 def check_data(real, xp, dz):

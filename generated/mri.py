@@ -1895,18 +1895,83 @@ def observed(C, H, W, m):
     }
 
 
-def normal(W, C, H, S_im, vector, S_re):
+@kernel.reaching()
+def normal__djoined(first, last, D, C, H, W, n, vector_, djoined):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * n * H + i1 * n
+            for d in range(D):
+                drow = d * n * H * C + row
+                for i2 in simd(0, W):
+                    dvalue = vector_[drow + 2 * i2 + 1]
+                    dvalue2 = vector_[drow + 2 * i2]
+                    djoined[drow + 2 * i2 + 1] = dvalue
+                    djoined[drow + 2 * i2] = dvalue2
+
+
+@kernel.reaching()
+def normal__dtotal(first, last, D, C, H, W, n, S_im, difft, S_re, dtotal, dtotal2, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i0 * W * H + i1 * W
+            row2 = i0 * n * H + i1 * n
+            row3 = dtotal_rows[i1]
+            row4 = dtotal2_rows[i1]
+            for d in range(D):
+                drow = d * n * H * C + row2
+                drow2 = d * dtotal_plane + row3
+                drow3 = d * dtotal2_plane + row4
+                for i2 in simd(0, W):
+                    S_im_ = S_im[row + i2]
+                    difft_ = difft[drow + 2 * i2 + 1]
+                    S_re_ = S_re[row + i2]
+                    difft_2 = difft[drow + 2 * i2]
+                    dvalue = S_im_ * difft_ + S_re_ * difft_2
+                    dvalue2 = S_re_ * difft_ - S_im_ * difft_2
+                    dtotal[drow2 + i2] = where(i0 > 0, dtotal[drow2 + i2], real(0)) + dvalue
+                    dtotal2[drow3 + i2] = where(i0 > 0, dtotal2[drow3 + i2], real(0)) + dvalue2
+
+
+@kernel.reaching()
+def normal__djoined2(first, last, D, C, H, W, n, dtotal, S_im, dtotal2, S_re, djoined2, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = dtotal_rows[i1]
+            row2 = i0 * W * H + i1 * W
+            row3 = dtotal2_rows[i1]
+            row4 = i0 * n * H + i1 * n
+            for d in range(D):
+                drow = d * dtotal_plane + row
+                drow2 = d * dtotal2_plane + row3
+                drow3 = d * n * H * C + row4
+                for i2 in simd(0, W):
+                    dtotal_ = dtotal[drow + i2]
+                    S_im_ = S_im[row2 + i2]
+                    dtotal2_ = dtotal2[drow2 + i2]
+                    S_re_ = S_re[row2 + i2]
+                    dvalue = dtotal_ * S_im_ + dtotal2_ * S_re_
+                    dvalue2 = dtotal_ * S_re_ - dtotal2_ * S_im_
+                    djoined2[drow3 + 2 * i2 + 1] = dvalue
+                    djoined2[drow3 + 2 * i2] = dvalue2
+
+
+def normal(run, D, C, H, W, S_im, vector, S_re):
     """The operator after its adjoint."""
-    dt = views.join(-1, 2*W, (views.crop(vector, -1, 0, W, 2), 0, 2), (views.crop(vector, -1, 1, W, 2), 1, 2))
-    dt2 = calls.ifft(dt, axes=(-2, -1), centered=True)
-    dt3 = views.crop(dt2, -1, 1, W, 2)
-    dt4 = views.crop(dt2, -1, 0, W, 2)
-    dt5 = views.spread(views.total(S_im * dt3 + S_re * dt4, (-3,)), (C, H, W), (-2, -1))
-    dt6 = views.spread(views.total(S_re * dt3 - S_im * dt4, (-3,)), (C, H, W), (-2, -1))
-    dt7 = views.join(-1, 2*W, (dt5 * S_re - dt6 * S_im, 0, 2), (dt5 * S_im + dt6 * S_re, 1, 2))
-    return {
-        'normal': calls.fft(dt7, axes=(-2, -1), centered=True),
-    }
+    djoined = run.empty(D, C, H, 2*W)
+    run.launch(normal__djoined, (C, H, W), 1, [D, C, H, W, 2*W], [vector, djoined])
+    difft = run.empty(D, C, H, 2*W)
+    run.call(calls.ifft, difft, djoined, axes=(-2, -1), centered=True)
+    run.release(djoined)
+    dtotal = run.rows(D, H, W)
+    dtotal2 = run.rows(D, H, W)
+    run.launch(normal__dtotal, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, difft, S_re, dtotal, dtotal2])
+    run.release(difft)
+    djoined2 = run.empty(D, C, H, 2*W)
+    run.launch(normal__djoined2, (C, H, W), 1, [D, C, H, W, 2*W], [dtotal, S_im, dtotal2, S_re, djoined2])
+    normal_ = run.output('normal', D, C, H, 2*W)
+    run.call(calls.fft, normal_, djoined2, axes=(-2, -1), centered=True)
+    run.release(djoined2)
+    return ['normal']
 
 
 def check_weights(real, xp, lam, gamma, from_weight_S_im, from_S_im_S_re5):

@@ -288,11 +288,14 @@ def prepare_tangent(run, D, tau, dlam, from_tau_lam):
     return ['dtau_lam', 'dfrom_tau_lam', 'dfrom_tau_lam2']
 
 
-def normal(vector, from_A_matrix):
+def normal(run, D, N, P, vector, from_A_matrix):
     """The operator after its adjoint."""
-    return {
-        'normal': from_A_matrix.forward(from_A_matrix.adjoint(vector)),
-    }
+    dadjoint = run.empty(D, N)
+    run.call(from_A_matrix.adjoint, dadjoint, vector)
+    normal_ = run.output('normal', D, P)
+    run.call(from_A_matrix.forward, normal_, dadjoint)
+    run.release(dadjoint)
+    return ['normal']
 
 
 def check_weights(real, xp, lam, tau, from_A_matrix3, from_A_matrix_y2):

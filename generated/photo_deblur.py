@@ -714,12 +714,48 @@ def prepare_tangent(run, D, one_over_rho2, dlam):
     return ['done_over_rho2_lam']
 
 
-def normal(C, H, W, vector, blur):
+@kernel
+def normal__dt(first, last, D, C, H, W, vector_, dt):
+    for i0 in range(0, C):
+        for i1 in range(first, last):
+            row = i1 * C * W + i0
+            row2 = i0 * W * H + i1 * W
+            for d in range(D):
+                drow = d * C * W * H + row
+                drow2 = d * W * H * C + row2
+                for i2 in simd(0, W):
+                    dvalue = vector_[drow + i2 * C]
+                    dt[drow2 + i2] = dvalue
+
+
+@kernel
+def normal__normal(first, last, D, H, W, C, dforward, normal_):
+    for i0 in range(first, last):
+        for i2 in range(0, C):
+            row = i2 * W * H + i0 * W
+            row2 = i0 * C * W + i2
+            for d in range(D):
+                drow = d * W * H * C + row
+                drow2 = d * C * W * H + row2
+                for i1 in simd(0, W):
+                    dvalue = dforward[drow + i1]
+                    normal_[drow2 + i1 * C] = dvalue
+
+
+def normal(run, D, C, H, W, h, w, vector, blur):
     """The operator after its adjoint."""
-    dt = blur.forward(blur.adjoint(views.spread(vector, (C, H, W), (-2, -1, -3))))
-    return {
-        'normal': views.spread(dt, (H, W, C), (-1, -3, -2)),
-    }
+    dt = run.empty(D, C, H, W)
+    run.launch(normal__dt, (C, H, W), 1, [D, C, H, W], [vector, dt])
+    dadjoint = run.empty(D, C, H + h - 1, W + w - 1)
+    run.call(blur.adjoint, dadjoint, dt)
+    run.release(dt)
+    dforward = run.empty(D, C, H, W)
+    run.call(blur.forward, dforward, dadjoint)
+    run.release(dadjoint)
+    normal_ = run.output('normal', D, H, W, C)
+    run.launch(normal__normal, (H, C, W), 0, [D, H, W, C], [dforward, normal_])
+    run.release(dforward)
+    return ['normal']
 
 
 def check_weights(real, xp, lam, rho1, relax, rho2, from_blur_y3):

@@ -522,12 +522,29 @@ def prepare_tangent(run, D, one_over_rho1, dlam, one_over_rho2, dmu):
     return ['done_over_rho1_lam', 'done_over_rho2_mu']
 
 
-def normal(vector, from_X_matrix):
+@kernel
+def normal__normal(first, last, D, N, dforward, dtotal, normal_):
+    for d in range(D):
+        drow = d * N
+        dtotal_ = dtotal[d]
+        for i0 in simd(first, last):
+            dvalue = dforward[drow + i0] + dtotal_
+            normal_[drow + i0] = dvalue
+
+
+def normal(run, D, P, N, vector, from_X_matrix):
     """The operator after its adjoint."""
-    dt = from_X_matrix.forward(from_X_matrix.adjoint(vector)) + views.total(vector, (-1,))[..., None]
-    return {
-        'normal': dt,
-    }
+    dadjoint = run.empty(D, P)
+    run.call(from_X_matrix.adjoint, dadjoint, vector)
+    dtotal = run.empty(D)
+    run.launch(absorb_tangent__dtotal, (N,), 0, [D, N], [vector], [dtotal])
+    dforward = run.empty(D, N)
+    run.call(from_X_matrix.forward, dforward, dadjoint)
+    run.release(dadjoint)
+    normal_ = run.output('normal', D, N)
+    run.launch(normal__normal, (N,), 0, [D, N], [dforward, dtotal, normal_])
+    run.release(dforward, dtotal)
+    return ['normal']
 
 
 def check_weights(real, xp, lam, mu, rho1, relax, rho2, from_X_matrix_y3):

@@ -552,12 +552,64 @@ def prepare_tangent(run, D, one_over_sigma2, dlam):
     return ['done_over_sigma2_lam']
 
 
-def normal(W, H, vector, blur):
+@kernel.reaching()
+def normal__djoined(first, last, D, H, W, n, vector_, djoined):
+    for i0 in range(first, last):
+        row = i0 * W
+        row2 = i0 * n
+        for d in range(D):
+            drow = d * W * H + row
+            drow2 = d * n * H + row2
+            for i1 in simd(0, W):
+                dvalue = vector_[drow + i1]
+                djoined[drow2 + 2 * i1] = dvalue
+
+
+@kernel.reaching(djoined2=(2, 0, 0))
+def normal__djoined2(first, last, D, H, n, n2, djoined, djoined2):
+    for i0 in range(first, last):
+        row = i0 * n
+        row2 = 2 * i0 * n
+        for d in range(D):
+            drow = d * n * H + row
+            drow2 = d * n * n2 + row2
+            for i1 in simd(0, n):
+                dvalue = djoined[drow + i1]
+                djoined2[drow2 + i1] = dvalue
+
+
+@kernel.reaching(dforward=(2, 0, 0))
+def normal__normal(first, last, D, H, W, n, n2, dforward, normal_):
+    for i0 in range(first, last):
+        row = 2 * i0 * n
+        row2 = i0 * W
+        for d in range(D):
+            drow = d * n * n2 + row
+            drow2 = d * W * H + row2
+            for i1 in simd(0, W):
+                dvalue = dforward[drow + 2 * i1]
+                normal_[drow2 + i1] = dvalue
+
+
+def normal(run, D, H, W, vector, blur):
     """The operator after its adjoint."""
-    dt = blur.adjoint(views.join(-2, 2*H, (views.join(-1, 2*W, (vector, 0, 2)), 0, 2)))
-    return {
-        'normal': views.crop(views.crop(blur.forward(dt), -2, 0, H, 2), -1, 0, W, 2),
-    }
+    djoined = run.empty(D, H, 2*W)
+    run.zero(djoined)
+    run.launch(normal__djoined, (H, W), 0, [D, H, W, 2*W], [vector, djoined])
+    djoined2 = run.empty(D, 2*H, 2*W)
+    run.zero(djoined2)
+    run.launch(normal__djoined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [djoined, djoined2])
+    run.release(djoined)
+    dadjoint = run.empty(D, 2*H, 2*W)
+    run.call(blur.adjoint, dadjoint, djoined2)
+    run.release(djoined2)
+    dforward = run.empty(D, 2*H, 2*W)
+    run.call(blur.forward, dforward, dadjoint)
+    run.release(dadjoint)
+    normal_ = run.output('normal', D, H, W)
+    run.launch(normal__normal, (H, W), 0, [D, H, W, 2*W, 2*H], [dforward, normal_])
+    run.release(dforward)
+    return ['normal']
 
 
 def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax, from_L1_y2):

@@ -436,11 +436,14 @@ def power(from_blur6):
     }
 
 
-def normal(vector, blur):
+def normal(run, D, H, W, vector, blur):
     """The operator after its adjoint."""
-    return {
-        'normal': blur.forward(blur.adjoint(vector)),
-    }
+    dadjoint = run.empty(D, H, W)
+    run.call(blur.adjoint, dadjoint, vector)
+    normal_ = run.output('normal', D, H, W)
+    run.call(blur.forward, normal_, dadjoint)
+    run.release(dadjoint)
+    return ['normal']
 
 
 def check_weights(real, xp, lam, rho, relax, from_blur_y2):

@@ -34,7 +34,7 @@ def test_the_observation_has_its_adjoint(seed):
     text, data, _ = example(seed)
     instance = solver_class(text)(**data).instance({})
     shape = instance.on_device(instance.y).shape
-    normal = instance.base.evaluate("normal", vector=np.eye(np.prod(shape)).reshape(-1, *shape))["normal"]
+    normal = instance.normal._unmasked(np.eye(np.prod(shape)).reshape(-1, *shape))
     truth = {
         name: random_array(np.random.default_rng(0), instance.shapes[f"output {name}"])
         for name in instance.model["truth"]

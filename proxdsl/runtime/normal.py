@@ -44,7 +44,9 @@ class Normal:
         self._known_gain = instance.base.evaluate("gain").get("gain")  # that of a scaled identity
 
     def _unmasked(self, vectors: Array) -> Array:
-        return self.instance.base.evaluate("normal", vector=vectors)["normal"]
+        space = self.instance.base.fork("normal", D=len(vectors))
+        space.give("vector", vectors)
+        return space.backend.copy(space.read("normal")["normal"])
 
     def _masked(self, vectors: Array) -> Array:
         return vectors if self.instance.seen is None else self.instance.seen * vectors

@@ -51,9 +51,9 @@ class Workspace:
         like, wide = xp.zeros((), self.dtype), xp.zeros((), np.float64)
         return {"xp": NUMPY if xp is np else xp, "real": self.real, "like": like, "wide": wide, "eps": eps}
 
-    def fork(self, **sizes: int) -> Workspace:
+    def fork(self, purpose: str, **sizes: int) -> Workspace:
         """A workspace that reads this one's values, and never writes to them."""
-        key = None if self._store.key is None else (self._store.identity, *sizes.items())
+        key = None if self._store.key is None else (self._store.identity, purpose, *sizes.items())
         return Workspace(self.generated, self.backend, self.dtype, sizes, key, self)
 
     def __getitem__(self, name: str) -> Any:

@@ -124,7 +124,9 @@ def _noise_programs(problem: Problem) -> list[Program]:
             "normal",
             "The operator after its adjoint.",
             {"normal": packed(normal(vector))},
+            fused=bool(normal.atoms),
             hoist=Level.DATA,
+            tangents=frozenset(["normal"]),
         ),
     ]
 

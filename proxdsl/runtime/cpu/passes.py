@@ -107,6 +107,7 @@ class Pass:
             frequency //= radix
         self._steps: list[tuple[Routine, Sequence[int], list[np.ndarray]]] = []
         self._inner: list[Pass] = []  # whose programs are among those steps' tables
+        self._longest_chirp = 0
         self._tiles, innermost = 0, (1, *radices(n))[-1]
         self._centre = innermost if innermost <= _LARGEST_UNROLLED else 1
 
@@ -147,6 +148,7 @@ class Pass:
         inner._add(butterflies.central_stage, (inner.n,), gains, radix=inner._centre)
         inner.transform(inverse=True, whole=False)
         self._inner.append(inner)
+        self._longest_chirp = max(self._longest_chirp, inner.n)
         integers = (self.spare, stride, radix, self.spare, inner.n)
         self._add(butterflies.chirp_stage, integers, inner._program, before, after)
 
@@ -255,9 +257,7 @@ class Pass:
 
     def record(self, tape: Tape, source: np.ndarray, target: np.ndarray, link: np.ndarray = _NO_GAIN) -> None:
         """`link` holds the address of the gains."""
-        vectors = 2 * (
-            self.spare + max((1 + 2 * self.channels, *radices(self.n), *(inner.n for inner in self._inner)))
-        )
+        vectors = 2 * (self.spare + max((1 + 2 * self.channels, *radices(self.n), self._longest_chirp)))
         tape.keep(self)
         tape.launch(
             _EACH_TILE,

@@ -199,7 +199,7 @@ class Tape:
         size, spare = math.prod(shape), self._temporaries.get((role, dtype))
         if spare is None or spare.size < size:
             # With room for other padding: a recording that uses it keeps it alive, even once it is outgrown.
-            spare = self._temporaries[role, dtype] = aligned_empty(size + size // 40, dtype)
+            spare = self._temporaries[role, dtype] = aligned_empty(size + size // 64, dtype)
         return spare[:size].reshape(shape)
 
     def rows(self, shape: tuple[int, ...], dtype: np.dtype) -> Temporary:

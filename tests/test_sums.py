@@ -55,7 +55,7 @@ def test_a_blend_of_equal_counters_is_exact(summing):
     assert (out == 37).all()
 
 
-@pytest.mark.parametrize("shape", [(), (5, 3), (301, 403)])
+@pytest.mark.parametrize("shape", [(), (5, 3), (401, 403)])
 def test_a_copy_is_contiguous_and_keeps_what_is_not_finite(summing, shape):
     value = np.asarray(np.random.default_rng(0).choice([1.5, -2, np.nan, np.inf], shape))
     for given in (value, value.T):

@@ -436,3 +436,12 @@ def test_changing_inputs_or_results_does_not_change_the_solver(backend, form):
     for array in (y, first, A.data if sparse.issparse(A) else A):
         array *= 3
     np.testing.assert_array_equal(solver.solve(lam=5, iterations=9).x, expected)
+
+
+def test_an_infinite_result_of_jvp_is_an_error_and_no_warning(compiled, backend):
+    scheme = (
+        "scheme grow(g: simple) {\nstate x = start\nx' = 1e30 * x\nreturn x when stable x\n}\nscheme grow"
+    )
+    Solver = compiled(ON_A_SERIES + "minimize misfit(y)\n" + scheme, backend=backend)
+    with pytest.raises(DivergenceError):
+        Solver(y=SERIES).jvp(SERIES, iterations=20)

@@ -111,9 +111,8 @@ class Solver:
         outcome = converge(run, options, Watch(partial(_tangent, run, options)), judge=False)
         x, dx = _last_signal(run) if options.iterations is not None else run.signal(tangents=True)
         assert dx is not None
-        run.require_finite(
-            *(instance.backend.distance(1.0, v, v) for v in (x, dx))
-        )  # one pass, and no memory
+        with np.errstate(invalid="ignore"):  # v - v is NaN unless v is finite, and kernels sum it in one pass
+            run.require_finite(*(instance.backend.distance(1.0, v, v) for v in (x, dx)))
         name = next(iter(self._model["outputs"]))
         pair = run.exported(name, x), run.exported(name, dx[0])
         self._idle = [run]

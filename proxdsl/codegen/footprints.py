@@ -91,11 +91,8 @@ def _accesses(one: Pass) -> Iterator[tuple[Buffer, Footprint | None]]:
 
 def footprints(one: Pass) -> dict[Buffer | str, Footprint | None] | None:
     """The rows of each array that a row of the pass touches, if that is known of all that can change."""
-    if len(one.shape) < 2 or any(
-        store.adds and store.buffer.shape and not stacked_loops(store) for store in one.stores
-    ):
-        return None
-    if _interleaves_channels(one):
+    scatters = any(store.adds and store.buffer.shape and not stacked_loops(store) for store in one.stores)
+    if len(one.shape) < 2 or scatters or _interleaves_channels(one):
         return None
     spans: dict[Buffer | str, Footprint | None] = {}
     for buffer, found in _accesses(one):

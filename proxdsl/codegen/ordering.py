@@ -29,10 +29,8 @@ def delayed(steps: list[Step]) -> list[Step]:
     formed = {b for step in steps if isinstance(step, Pass) for b in writes(step) if b.shape and not b.slot}
     later: list[Step] = []
     for step in reversed(steps):
-        place = 0
-        if isinstance(step, Pass) and len(formed.intersection(writes(step))) >= max(
-            len(formed.intersection(reads(step))), 1
-        ):
+        place, made, used = 0, len(formed.intersection(writes(step))), len(formed.intersection(reads(step)))
+        if made >= max(used, 1):
             user = next((k for k, other in enumerate(later) if _must_precede(step, other)), 0)
             if user and isinstance(later[user], Pass):
                 place = max((k + 1 for k in range(user) if isinstance(later[k], Invocation)), default=0)

@@ -217,9 +217,7 @@ def _add(a: Node, b: Node) -> Node | None:
         if arguments_of(second, "sub")[1:] == (first,):
             return second.operands[0]
     left, right = arguments_of(a, "mul"), arguments_of(b, "mul")
-    if (
-        left and right and constant_in(left[0]) == constant_in(right[0]) == 2
-    ):  # as in the tangent of a modulus
+    if left and right and constant_in(left[0]) == constant_in(right[0]) == 2:  # a modulus's tangent
         return mul(2, add(left[1], right[1]))
     return mul(2, a) if a is b else None
 

@@ -198,18 +198,15 @@ class Table:
     """Rows of launches, to be run in order by up to `threads` threads."""
 
     def __init__(self, rows: Sequence[int], threads: int) -> None:
-        self.words, self._threads, self._lead = (
-            _words(len(rows), threads, *rows),
-            threads,
-            _callable(_lead, "##"),
-        )
+        self._words, self._threads = _words(len(rows), threads, *rows), threads
+        self._lead = _callable(_lead, "##")
 
     def __call__(self, rounds: int = 1) -> None:
         team = _team()
         if self._threads == 1 or not team.taken.acquire(blocking=False):
-            return self._lead(self.words, 0, rounds, 0)
+            return self._lead(self._words, 0, rounds, 0)
         try:
             team.wake(self._threads - 1)
-            self._lead(self.words, 0, rounds, team.address)
+            self._lead(self._words, 0, rounds, team.address)
         finally:
             team.taken.release()

@@ -15,7 +15,7 @@ import numpy as np
 
 from proxdsl.runtime.calls.arrays import Axes
 from proxdsl.runtime.cpu.butterflies import Complex
-from proxdsl.runtime.cpu.passes import GAIN, MOST_SLOTS, SOURCE, TARGET, Pass, planned
+from proxdsl.runtime.cpu.passes import GAIN, MOST_SLOTS, SOURCE, TARGET, Pass, full_parts, planned
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ def _passes(dtype: np.dtype, lines: int, n: int, centered: bool, inverse: bool) 
     rows, columns = _table(n, centered)
     down, across, starts = Pass(dtype, rows), Pass(dtype, columns), 2 * n * np.arange(lines)
     near, far = (TARGET, SOURCE) if inverse else (SOURCE, TARGET)
-    # The last tile of rows reaches back, so as to be full.
-    firsts = np.arange(0, rows, across.lanes).clip(max=rows - across.lanes)
+    firsts = full_parts(rows, across.lanes)
     tops = 2 * columns * np.add.outer(firsts, range(across.lanes)).ravel()
     lefts = np.add.outer(starts, 2 * firsts).ravel()
     entries, steps = 2 * np.arange(columns)[:, None] + (0, 1), 2 * columns * np.arange(rows)

@@ -45,6 +45,7 @@ def needs_spare_slots(n: int) -> bool:
     return max((1, *radices(n))) > _LARGEST_UNROLLED
 
 
+@functools.cache
 def cost(n: int) -> float:
     """Roughly the cycles that one slot takes in a transform of this length, with its load and store."""
     return 6 + sum(map(_stage_cost, radices(n)))
@@ -68,6 +69,11 @@ def offsets(shape: Sequence[int], strides: Sequence[int]) -> np.ndarray:
     for n, stride in zip(shape, strides, strict=True):
         places = np.add.outer(places, np.arange(n) * stride).ravel()
     return places
+
+
+def full_parts(length: int, size: int) -> np.ndarray:
+    """Where parts of this size start. The last one reaches back, so as to be full."""
+    return np.arange(0, length, size).clip(max=length - size)
 
 
 def strides_of(shape: Sequence[int]) -> list[int]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from proxdsl.runtime.cpu.groups import largest_group
-from proxdsl.runtime.cpu.passes import offsets, strides_of
+from proxdsl.runtime.cpu.passes import full_parts, offsets, strides_of
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 
 if TYPE_CHECKING:
@@ -129,9 +129,9 @@ def correlate(
     union, where = np.unique(each, return_inverse=True)
     numbers = np.zeros((len(each), len(union)), np.int64)
     np.put_along_axis(numbers, where.reshape(len(each), -1), np.arange(len(taps)) + 1 + skipped, 1)
-    # The last pair of rows and the last part of a row reach back. What is made twice has its taps in one order.
+    # Where parts overlap, both add their taps in one order, and so store the same.
     part = width if width < 4 * _PART else _PART
-    tops, lefts = (np.arange(0, n, k).clip(max=n - k) for n, k in ((height, len(each)), (width, part)))
+    tops, lefts = full_parts(height, len(each)), full_parts(width, part)
     sources = offsets(lines, strides[:last])
     starts = np.stack([sources, np.arange(len(sources)) * width], -1).reshape(-1, height, 2).take(tops, 1)
     starts = starts[:, :, None] + lefts[:, None]

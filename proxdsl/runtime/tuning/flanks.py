@@ -79,10 +79,8 @@ class Flanks(Team):
         for run in runs:
             run.hold(estimator.options.settings)
         self._widest = (domain.high - domain.low).clip(1e-12, _WIDEST)
-        self._widths, self._offsets = (
-            np.minimum(self._widest, _FIRST_WIDTH),
-            np.eye(len(runs), len(runs) - 1, -1),
-        )
+        self._widths = np.minimum(self._widest, _FIRST_WIDTH)
+        self._offsets = np.eye(len(runs), len(domain.names), -1)  # of each run from the corner, in widths
         self._backend, self._residuals = instance.backend, Residuals(instance.backend, len(runs), stein.y)
         super().__init__(runs, estimator, domain)
         self._looked_from = domain.start

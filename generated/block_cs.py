@@ -51,7 +51,7 @@ scheme gfb
 
 
 @kernel.reaching()
-def step__joined(first, last, n, n2, n3, n4, n5, x_da1, joined, joined_rows, joined_plane):
+def step__joined(first, last, n, n2, n3, n4, n5, x_da1, joined, joined_rows):
     for i0 in range(first, last):
         row = i0 * n4
         row2 = joined_rows[i0]
@@ -61,7 +61,7 @@ def step__joined(first, last, n, n2, n3, n4, n5, x_da1, joined, joined_rows, joi
 
 
 @kernel.reaching()
-def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, joined4_rows, joined4_plane):
+def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, joined4_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -88,7 +88,7 @@ def step__joined2(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, joined4_rows
 
 
 @kernel.reaching(joined4=(0, 0, 0), joined5=(0, 0, 0))
-def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
+def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, joined5_rows):
     for i0 in range(first, last):
         row = joined4_rows[i0 + n3]
         row2 = joined5_rows[i0 + n4]
@@ -98,7 +98,7 @@ def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, jo
 
 
 @kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), joined5=(2, 0, 1))
-def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
+def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, joined4_rows, joined5_rows):
     for i0 in range(first, last):
         row = joined3_rows[i0]
         row2 = joined4_rows[i0]
@@ -132,7 +132,7 @@ def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, j
 
 
 @kernel.reaching()
-def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, joined6_rows):
     for i0 in range(first, last):
         row = joined5_rows[i0]
         row2 = joined6_rows[i0]
@@ -142,7 +142,7 @@ def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, jo
 
 
 @kernel.reaching()
-def step__joined6(first, last, n, n2, x_ad2, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+def step__joined6(first, last, n, n2, x_ad2, joined5, joined6, joined5_rows, joined6_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = joined5_rows[i0]
@@ -166,8 +166,9 @@ def step__joined6(first, last, n, n2, x_ad2, joined5, joined6, joined5_rows, joi
             joined6[row3 + 2 * i1] = t4
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t(first, last, H, W, x, signs, t5, x_rows, x_plane):
+def step__t(first, last, H, W, x, signs, t5, x_rows):
     for i0 in range(first, last):
         row = x_rows[i0]
         row2 = i0 * W
@@ -176,6 +177,7 @@ def step__t(first, last, H, W, x, signs, t5, x_rows, x_plane):
             t5[row2 + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step__t2(first, last, H, W, weight, dct, t6):
     for i0 in range(first, last):
@@ -185,8 +187,9 @@ def step__t2(first, last, H, W, weight, dct, t6):
             t6[row + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t3(first, last, n, n2, x_aa3, t7, t7_rows, t7_plane):
+def step__t3(first, last, n, n2, x_aa3, t7, t7_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = t7_rows[i0]
@@ -195,6 +198,7 @@ def step__t3(first, last, n, n2, x_aa3, t7, t7_rows, t7_plane):
             t7[row2 + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step__t4(first, last, n, n2, x_da3, t8):
     for i0 in range(first, last):
@@ -204,8 +208,9 @@ def step__t4(first, last, n, n2, x_da3, t8):
             t8[row + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t5(first, last, H, W, signs, idct, t13, t13_rows, t13_plane):
+def step__t5(first, last, H, W, signs, idct, t13, t13_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t13_rows[i0]
@@ -215,7 +220,7 @@ def step__t5(first, last, H, W, signs, idct, t13, t13_rows, t13_plane):
 
 
 @kernel.reaching(t13=(2, -3, 4))
-def step__joined7(first, last, n, W, t13, joined9, t14, t13_rows, t13_plane, joined9_rows, joined9_plane, t14_rows, t14_plane):
+def step__joined7(first, last, n, W, t13, joined9, t14, t13_rows, joined9_rows, t14_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = t13_rows[2 * wrapped]
@@ -247,7 +252,7 @@ def step__joined7(first, last, n, W, t13, joined9, t14, t13_rows, t13_plane, joi
 
 
 @kernel.reaching()
-def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
+def step__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1, joined9_rows, joined10_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined9_rows[i0]
@@ -291,8 +296,9 @@ def step__t6(first, last, B, n, n2, n3, u_ad1, z_ad1, from_sizes12, t16, total):
                     total[row4 + i3] += value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight12, u_da1, joined11_rows, joined11_plane):
+def step__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight12, u_da1, joined11_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined11_rows[i0]
@@ -317,11 +323,13 @@ def step__total(first, last, B, n, n2, n3, total, from_sizes13, total3):
                     total3[row3 + group] += value
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def step__t7(first, last, B, n, n2, from_Q_gamma, total3, t22):
+def step__t7(first, last, B, n, n2, from_Q_gamma, total3, t22, first_plane, last_plane):
     from_Q_gamma_ = from_Q_gamma[0]
     for i0 in range(0, B):
-        for i1 in range(0, B):
+        for i1 in range(first_plane, last_plane):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
@@ -350,8 +358,9 @@ def step__z_ad(first, last, B, n, n2, n3, n4, z_ad1, t11, from_lam, t22, from_si
                     total12[row2 + i3] += z_next_ad1
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4, u_aa3, joined16_rows, joined16_plane, u_aa3_rows, u_aa3_plane):
+def step__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4, u_aa3, joined16_rows, u_aa3_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined16_rows[i0]
@@ -363,6 +372,7 @@ def step__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4, u
             u_aa3[row3 + i1] = u_aa3_2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step__x_ad(first, last, n, n2, one_over_Q, total12, x_ad1):
     one_over_Q_ = one_over_Q[0]
@@ -373,8 +383,9 @@ def step__x_ad(first, last, n, n2, one_over_Q, total12, x_ad1):
             x_ad1[row + i1] = x_next_ad1
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__z_aa(first, last, B, n, n2, z_aa3, t7, u_aa3, total21, t7_rows, t7_plane, u_aa3_rows, u_aa3_plane, total21_rows, total21_plane):
+def step__z_aa(first, last, B, n, n2, z_aa3, t7, u_aa3, total21, t7_rows, u_aa3_rows, total21_rows):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
@@ -389,8 +400,9 @@ def step__z_aa(first, last, B, n, n2, z_aa3, t7, u_aa3, total21, t7_rows, t7_pla
                     total21[row4 + i3] = where(i0 + i1 > 0, total21[row4 + i3], real(0)) + z_next_aa3
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__x_aa(first, last, n, n2, one_over_Q, total21, x_aa3, total21_rows, total21_plane):
+def step__x_aa(first, last, n, n2, one_over_Q, total21, x_aa3, total21_rows):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
         row = total21_rows[i0]
@@ -699,13 +711,12 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
 
 
 @kernel.reaching()
-def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, x_da1, dx_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
+def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, x_da1, dx_da1, joined, djoined, joined_rows, djoined_rows):
     for i0 in range(first, last):
         row = i0 * n4
-        row3 = djoined_rows[i0]
         for d in range(D):
             drow = d * n4 * n + row
-            drow2 = d * djoined_plane + row3
+            drow2 = djoined_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = dx_da1[drow + i1 + n3]
                 djoined[drow2 + i1 + n5] = dvalue
@@ -718,15 +729,14 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, x_da1, dx_da1, joine
 
 
 @kernel.reaching()
-def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane):
+def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4, t, joined4_rows, djoined4_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row4 = djoined4_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
-            drow3 = d * djoined4_plane + row4
+            drow3 = djoined4_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -770,56 +780,42 @@ def step_tangent__joined2(first, last, D, n, n2, n3, x_ad3, x_aa3, dx_ad3, dx_aa
 
 
 @kernel.reaching(joined4=(0, 0, 0), djoined4=(0, 0, 0), joined5=(0, 0, 0), djoined5=(0, 0, 0))
-def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, joined5, djoined5, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoined4, joined5, djoined5, joined4_rows, djoined4_rows, joined5_rows, djoined5_rows):
     for i0 in range(first, last):
-        row2 = djoined4_rows[i0 + n3]
-        row4 = djoined5_rows[i0 + n4]
         for d in range(D):
-            drow = d * djoined4_plane + row2
-            drow2 = d * djoined5_plane + row4
+            drow = djoined4_rows[d * n4 + i0 + n3]
+            drow2 = djoined5_rows[d * n6 + i0 + n5]
             for i1 in simd(0, n2):
                 dvalue = djoined4[drow + i1]
                 djoined5[drow2 + i1] = dvalue
     for i0 in range(first, last):
         row = joined4_rows[i0 + n3]
-        row3 = joined5_rows[i0 + n4]
+        row2 = joined5_rows[i0 + n5]
         for i1 in simd(0, n2):
             value = joined4[row + i1]
-            joined5[row3 + i1] = value
+            joined5[row2 + i1] = value
 
 
 @kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), djoined3=(1, -2, 2), djoined4=(1, -2, 2), joined5=(2, 0, 1), djoined5=(2, 0, 1))
-def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
+def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined4_rows, djoined3_rows, djoined4_rows, joined5_rows, djoined5_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row11 = djoined3_rows[i0]
-        row12 = djoined4_rows[i0]
-        row13 = djoined3_rows[wrapped]
-        row14 = djoined4_rows[wrapped]
-        row15 = djoined3_rows[wrapped2]
-        row16 = djoined4_rows[wrapped2]
-        row17 = djoined3_rows[wrapped3]
-        row18 = djoined4_rows[wrapped3]
-        row19 = djoined3_rows[wrapped4]
-        row20 = djoined4_rows[wrapped4]
-        row23 = djoined5_rows[2 * i0 + 1]
-        row24 = djoined5_rows[2 * i0]
         for d in range(D):
-            drow = d * djoined3_plane + row11
-            drow2 = d * djoined4_plane + row12
-            drow3 = d * djoined3_plane + row13
-            drow4 = d * djoined4_plane + row14
-            drow5 = d * djoined3_plane + row15
-            drow6 = d * djoined4_plane + row16
-            drow7 = d * djoined3_plane + row17
-            drow8 = d * djoined4_plane + row18
-            drow9 = d * djoined3_plane + row19
-            drow10 = d * djoined4_plane + row20
-            drow11 = d * djoined5_plane + row23
-            drow12 = d * djoined5_plane + row24
+            drow = djoined3_rows[d * n + i0]
+            drow2 = djoined4_rows[d * n3 + i0]
+            drow3 = djoined3_rows[d * n + wrapped]
+            drow4 = djoined4_rows[d * n3 + wrapped]
+            drow5 = djoined3_rows[d * n + wrapped2]
+            drow6 = djoined4_rows[d * n3 + wrapped2]
+            drow7 = djoined3_rows[d * n + wrapped3]
+            drow8 = djoined4_rows[d * n3 + wrapped3]
+            drow9 = djoined3_rows[d * n + wrapped4]
+            drow10 = djoined4_rows[d * n3 + wrapped4]
+            drow11 = djoined5_rows[d * n4 + 2 * i0 + 1]
+            drow12 = djoined5_rows[d * n4 + 2 * i0]
             for i1 in simd(0, n2):
                 djoined3_ = djoined3[drow + i1]
                 djoined4_ = djoined4[drow2 + i1]
@@ -848,8 +844,8 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
         wrapped4 = wrap(i0, -2, n)
         row9 = joined3_rows[wrapped4]
         row10 = joined4_rows[wrapped4]
-        row21 = joined5_rows[2 * i0 + 1]
-        row22 = joined5_rows[2 * i0]
+        row11 = joined5_rows[2 * i0 + 1]
+        row12 = joined5_rows[2 * i0]
         for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
             joined4_ = joined4[row2 + i1]
@@ -861,39 +857,35 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
             t2 = t + (real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3)
             t3 = real(-0.6308807679298589) * joined3_3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
             t4 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + t3
-            joined5[row21 + i1] = t2
-            joined5[row22 + i1] = t4
+            joined5[row11 + i1] = t2
+            joined5[row12 + i1] = t4
 
 
 @kernel.reaching()
-def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
+def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, djoined5_rows, joined6_rows, djoined6_rows):
     for i0 in range(first, last):
-        row2 = djoined5_rows[i0]
-        row4 = djoined6_rows[i0]
         for d in range(D):
-            drow = d * djoined5_plane + row2
-            drow2 = d * djoined6_plane + row4
+            drow = djoined5_rows[d * n + i0]
+            drow2 = djoined6_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = djoined5[drow + i1 + n3]
                 djoined6[drow2 + i1 + n4] = dvalue
     for i0 in range(first, last):
         row = joined5_rows[i0]
-        row3 = joined6_rows[i0]
+        row2 = joined6_rows[i0]
         for i1 in simd(0, n2):
             value = joined5[row + i1 + n3]
-            joined6[row3 + i1 + n4] = value
+            joined6[row2 + i1 + n4] = value
 
 
 @kernel.reaching()
-def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
+def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6, joined5_rows, djoined5_rows, joined6_rows, djoined6_rows):
     for i0 in range(first, last):
         row = i0 * n2
-        row3 = djoined5_rows[i0]
-        row5 = djoined6_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
-            drow2 = d * djoined5_plane + row3
-            drow3 = d * djoined6_plane + row5
+            drow2 = djoined5_rows[d * n + i0]
+            drow3 = djoined6_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -914,7 +906,7 @@ def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined
     for i0 in range(first, last):
         row = i0 * n2
         row2 = joined5_rows[i0]
-        row4 = joined6_rows[i0]
+        row3 = joined6_rows[i0]
         for i1 in simd(0, n2):
             x_ad2_ = x_ad2[row + i1]
             joined5_ = joined5[row2 + i1]
@@ -930,18 +922,18 @@ def step_tangent__joined6(first, last, D, n, n2, x_ad2, joined5, dx_ad2, djoined
             wrapped4 = wrap(i1, -2, n2)
             t3 = real(-0.6308807679298589) * x_ad2_3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * x_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
             t4 = real(0.18703481171909309) * x_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * x_ad2_2 + real(0.7148465705529157) * joined5_2 + t3
-            joined6[row4 + 2 * i1 + 1] = t2
-            joined6[row4 + 2 * i1] = t4
+            joined6[row3 + 2 * i1 + 1] = t2
+            joined6[row3 + 2 * i1] = t4
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__t(first, last, D, H, W, x, signs, dx, t5, dt, x_rows, x_plane, dx_rows, dx_plane):
+def step_tangent__t(first, last, D, H, W, x, signs, dx, t5, dt, x_rows, dx_rows):
     for i0 in range(first, last):
         row = x_rows[i0]
         row2 = i0 * W
-        row3 = dx_rows[i0]
         for d in range(D):
-            drow = d * dx_plane + row3
+            drow = dx_rows[d * H + i0]
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
                 signs_ = signs[row2 + i1]
@@ -951,6 +943,7 @@ def step_tangent__t(first, last, D, H, W, x, signs, dx, t5, dt, x_rows, x_plane,
                 dt[drow2 + i1] = dvalue
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step_tangent__t2(first, last, D, H, W, weight, dct, ddct, t6, dt2):
     for i0 in range(first, last):
@@ -965,15 +958,15 @@ def step_tangent__t2(first, last, D, H, W, weight, dct, ddct, t6, dt2):
                 dt2[drow + i1] = dvalue
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3, t13_rows, t13_plane, dt3_rows, dt3_plane):
+def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3, t13_rows, dt3_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t13_rows[i0]
-        row3 = dt3_rows[i0]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * dt3_plane + row3
+            drow2 = dt3_rows[d * H + i0]
             for i1 in simd(0, W):
                 signs_ = signs[row + i1]
                 value = signs_ * idct[row + i1]
@@ -983,33 +976,23 @@ def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3, t13_row
 
 
 @kernel.reaching(t13=(2, -3, 4), dt3=(2, -3, 4))
-def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14, dt4, t13_rows, t13_plane, dt3_rows, dt3_plane, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, t14_rows, t14_plane, dt4_rows, dt4_plane):
+def step_tangent__joined7(first, last, D, n, W, H, n2, t13, dt3, joined9, djoined9, t14, dt4, t13_rows, dt3_rows, joined9_rows, djoined9_rows, t14_rows, dt4_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row9 = dt3_rows[2 * wrapped]
-        row10 = dt3_rows[2 * wrapped2 + 1]
-        row11 = dt3_rows[2 * wrapped2]
-        row12 = dt3_rows[2 * i0 + 1]
-        row13 = dt3_rows[2 * i0]
-        row14 = dt3_rows[2 * wrapped3 + 1]
-        row15 = dt3_rows[2 * wrapped3]
-        row16 = dt3_rows[2 * wrapped4 + 1]
-        row18 = djoined9_rows[i0]
-        row20 = dt4_rows[i0]
         for d in range(D):
-            drow = d * dt3_plane + row9
-            drow2 = d * dt3_plane + row10
-            drow3 = d * dt3_plane + row11
-            drow4 = d * dt3_plane + row12
-            drow5 = d * dt3_plane + row13
-            drow6 = d * dt3_plane + row14
-            drow7 = d * dt3_plane + row15
-            drow8 = d * dt3_plane + row16
-            drow9 = d * djoined9_plane + row18
-            drow10 = d * dt4_plane + row20
+            drow = dt3_rows[d * H + 2 * wrapped]
+            drow2 = dt3_rows[d * H + 2 * wrapped2 + 1]
+            drow3 = dt3_rows[d * H + 2 * wrapped2]
+            drow4 = dt3_rows[d * H + 2 * i0 + 1]
+            drow5 = dt3_rows[d * H + 2 * i0]
+            drow6 = dt3_rows[d * H + 2 * wrapped3 + 1]
+            drow7 = dt3_rows[d * H + 2 * wrapped3]
+            drow8 = dt3_rows[d * H + 2 * wrapped4 + 1]
+            drow9 = djoined9_rows[d * n2 + i0]
+            drow10 = dt4_rows[d * n + i0]
             for i1 in simd(0, W):
                 dt3_ = dt3[drow + i1]
                 dt3_2 = dt3[drow2 + i1]
@@ -1036,8 +1019,8 @@ def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14
         row7 = t13_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
         row8 = t13_rows[2 * wrapped4 + 1]
-        row17 = joined9_rows[i0]
-        row19 = t14_rows[i0]
+        row9 = joined9_rows[i0]
+        row10 = t14_rows[i0]
         for i1 in simd(0, W):
             t13_ = t13[row + i1]
             t13_2 = t13[row2 + i1]
@@ -1049,21 +1032,19 @@ def step_tangent__joined7(first, last, D, n, W, t13, dt3, joined9, djoined9, t14
             t13_8 = t13[row8 + i1]
             t = real(-0.010597401785069032) * t13_ + real(0.0328830116668852) * t13_2 + real(0.030841381835560764) * t13_3 + real(-0.18703481171909309) * t13_4 + (real(-0.027983769416859854) * t13_5 + real(0.6308807679298589) * t13_6 + real(0.7148465705529157) * t13_7 + real(0.2303778133088965) * t13_8)
             t2 = real(-0.2303778133088965) * t13_ + real(0.7148465705529157) * t13_2 + real(-0.6308807679298589) * t13_3 + real(-0.027983769416859854) * t13_4 + (real(0.18703481171909309) * t13_5 + real(0.030841381835560764) * t13_6 + real(-0.0328830116668852) * t13_7 + real(-0.010597401785069032) * t13_8)
-            joined9[row17 + i1] = t
-            t14[row19 + i1] = t2
+            joined9[row9 + i1] = t
+            t14[row10 + i1] = t2
 
 
 @kernel.reaching()
-def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_weight11, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, joined9_plane, djoined9_rows, djoined9_plane, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
+def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, from_signs_weight11, dx_ad1, dfrom_signs_weight8, joined10, djoined10, u_ad1, du_ad1, joined9_rows, djoined9_rows, joined10_rows, djoined10_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row2 = i0 * n2
-        row3 = djoined9_rows[i0]
-        row5 = djoined10_rows[i0]
         for d in range(D):
-            drow = d * djoined9_plane + row3
+            drow = djoined9_rows[d * n + i0]
             drow2 = d * n2 * n + row2
-            drow3 = d * djoined10_plane + row5
+            drow3 = djoined10_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -1086,7 +1067,7 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
     for i0 in range(first, last):
         row = joined9_rows[i0]
         row2 = i0 * n2
-        row4 = joined10_rows[i0]
+        row3 = joined10_rows[i0]
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined9_ = joined9[row + 2 * wrapped]
@@ -1104,7 +1085,7 @@ def step_tangent__u_ad(first, last, D, n, n2, joined9, djoined9, x_ad1, gamma, f
             force_ad1 = t - from_signs_weight11[row2 + i1]
             u_ad1_2 = real(2.0) * x_ad1[row2 + i1] - gamma_ * force_ad1
             t2 = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
-            joined10[row4 + i1] = t2
+            joined10[row3 + i1] = t2
             u_ad1[row2 + i1] = u_ad1_2
 
 
@@ -1134,14 +1115,14 @@ def step_tangent__t4(first, last, D, B, n, n2, n3, u_ad1, z_ad1, du_ad1, dz_ad1,
                         dtotal[drow3 + i3] += dvalue
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_weight12, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
+def step_tangent__u_da(first, last, D, n, n2, x_da1, gamma, joined11, from_signs_weight12, dx_da1, djoined11, dfrom_signs_weight9, u_da1, du_da1, joined11_rows, djoined11_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row2 = i0 * n2
-        row3 = djoined11_rows[i0]
         for d in range(D):
-            drow = d * djoined11_plane + row3
+            drow = djoined11_rows[d * n + i0]
             drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
                 dforce_da1 = djoined11[drow + i1] - dfrom_signs_weight9[drow2 + i1]
@@ -1183,11 +1164,13 @@ def step_tangent__total(first, last, D, B, n, n2, n3, total, dtotal, from_sizes1
                     total3[row3 + group] += value
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gamma, dtotal3, t22, dt12):
+def step_tangent__t5(first, last, D, B, n, n2, from_Q_gamma, total3, dfrom_Q_gamma, dtotal3, t22, dt12, first_plane, last_plane):
     from_Q_gamma_ = from_Q_gamma[0]
     for i0 in range(0, B):
-        for i1 in range(0, B):
+        for i1 in range(first_plane, last_plane):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for d in range(D):
@@ -1234,17 +1217,16 @@ def step_tangent__z_ad(first, last, D, B, n, n2, n3, n4, z_ad1, t11, from_lam, t
                         dtotal12[drow2 + i3] += dz_next_ad1
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__u_aa(first, last, D, n, n2, x_aa3, gamma, joined16, from_signs_weight4, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane, u_aa3_rows, u_aa3_plane, du_aa3_rows, du_aa3_plane):
+def step_tangent__u_aa(first, last, D, n, n2, x_aa3, gamma, joined16, from_signs_weight4, dx_aa3, djoined16, dfrom_signs_weight, u_aa3, du_aa3, joined16_rows, djoined16_rows, u_aa3_rows, du_aa3_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row2 = i0 * n2
-        row3 = djoined16_rows[i0]
-        row5 = du_aa3_rows[i0]
         for d in range(D):
-            drow = d * djoined16_plane + row3
+            drow = djoined16_rows[d * n + i0]
             drow2 = d * n2 * n + row2
-            drow3 = d * du_aa3_plane + row5
+            drow3 = du_aa3_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dforce_aa3 = djoined16[drow + i1] - dfrom_signs_weight[drow2 + i1]
                 du_aa3_2 = real(2.0) * dx_aa3[drow2 + i1] - gamma_ * dforce_aa3
@@ -1252,13 +1234,14 @@ def step_tangent__u_aa(first, last, D, n, n2, x_aa3, gamma, joined16, from_signs
     for i0 in range(first, last):
         row = joined16_rows[i0]
         row2 = i0 * n2
-        row4 = u_aa3_rows[i0]
+        row3 = u_aa3_rows[i0]
         for i1 in simd(0, n2):
             force_aa3 = joined16[row + i1] - from_signs_weight4[row2 + i1]
             u_aa3_2 = real(2.0) * x_aa3[row2 + i1] - gamma_ * force_aa3
-            u_aa3[row4 + i1] = u_aa3_2
+            u_aa3[row3 + i1] = u_aa3_2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_ad1, dx_ad1):
     one_over_Q_ = one_over_Q[0]
@@ -1276,20 +1259,19 @@ def step_tangent__x_ad(first, last, D, n, n2, one_over_Q, total12, dtotal12, x_a
             x_ad1[row + i1] = x_next_ad1
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t7, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21, t7_rows, t7_plane, u_aa3_rows, u_aa3_plane, du_aa3_rows, du_aa3_plane, total21_rows, total21_plane, dtotal21_rows, dtotal21_plane):
+def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t7, u_aa3, dz_aa3, dx_aa3, du_aa3, total21, dtotal21, t7_rows, u_aa3_rows, du_aa3_rows, total21_rows, dtotal21_rows):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row4 = i2 * n2
-                row5 = du_aa3_rows[i2]
-                row7 = dtotal21_rows[i2]
                 for d in range(D):
                     drow = d * n2 * n * B * B + row
                     drow2 = d * n2 * n + row4
-                    drow3 = d * du_aa3_plane + row5
-                    drow4 = d * dtotal21_plane + row7
+                    drow3 = du_aa3_rows[d * n + i2]
+                    drow4 = dtotal21_rows[d * n + i2]
                     for i3 in simd(0, n2):
                         dz_aa3_ = dz_aa3[drow + i3]
                         dz_next_aa3 = dz_aa3_ - dx_aa3[drow2 + i3] + (du_aa3[drow3 + i3] - dz_aa3_)
@@ -1301,32 +1283,32 @@ def step_tangent__z_aa(first, last, D, B, n, n2, z_aa3, t7, u_aa3, dz_aa3, dx_aa
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 row2 = t7_rows[i2]
                 row3 = u_aa3_rows[i2]
-                row6 = total21_rows[i2]
+                row5 = total21_rows[i2]
                 for i3 in simd(0, n2):
                     z_aa3_ = z_aa3[row + i3]
                     z_next_aa3 = z_aa3_ + t7[row2 + i3] + (u_aa3[row3 + i3] - z_aa3_)
                     z_aa3[row + i3] = z_next_aa3
-                    total21[row6 + i3] = where(i0 + i1 > 0, total21[row6 + i3], real(0)) + z_next_aa3
+                    total21[row5 + i3] = where(i0 + i1 > 0, total21[row5 + i3], real(0)) + z_next_aa3
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__x_aa(first, last, D, n, n2, one_over_Q, total21, dtotal21, x_aa3, dx_aa3, total21_rows, total21_plane, dtotal21_rows, dtotal21_plane):
+def step_tangent__x_aa(first, last, D, n, n2, one_over_Q, total21, dtotal21, x_aa3, dx_aa3, total21_rows, dtotal21_rows):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
-        row2 = dtotal21_rows[i0]
-        row3 = i0 * n2
+        row2 = i0 * n2
         for d in range(D):
-            drow = d * dtotal21_plane + row2
-            drow2 = d * n2 * n + row3
+            drow = dtotal21_rows[d * n + i0]
+            drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
                 dx_next_aa3 = one_over_Q_ * dtotal21[drow + i1]
                 dx_aa3[drow2 + i1] = dx_next_aa3
     for i0 in range(first, last):
         row = total21_rows[i0]
-        row3 = i0 * n2
+        row2 = i0 * n2
         for i1 in simd(0, n2):
             x_next_aa3 = one_over_Q_ * total21[row + i1]
-            x_aa3[row3 + i1] = x_next_aa3
+            x_aa3[row2 + i1] = x_next_aa3
 
 
 def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, from_signs_weight4, dz_aa3, dx_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dfrom_signs_weight, z_ad3, from_lam, from_Q_gamma, from_signs_weight5, from_sizes4, from_sizes5, dz_ad3, dfrom_Q_gamma, dfrom_signs_weight2, z_da3, from_signs_weight6, from_sizes6, from_sizes7, dz_da3, dfrom_signs_weight3, z_dd3, from_signs_weight7, dz_dd3, dfrom_signs_weight4, z_ad2, from_signs_weight8, from_sizes8, from_sizes9, dz_ad2, dfrom_signs_weight5, z_da2, from_signs_weight9, from_sizes10, from_sizes11, dz_da2, dfrom_signs_weight6, z_dd2, from_signs_weight10, dz_dd2, dfrom_signs_weight7, z_ad1, from_signs_weight11, from_sizes12, from_sizes13, dz_ad1, dfrom_signs_weight8, z_da1, from_signs_weight12, from_sizes14, from_sizes15, dz_da1, dfrom_signs_weight9, z_dd1, from_signs_weight13, dz_dd1, dfrom_signs_weight10, one_over_Q):
@@ -1377,24 +1359,24 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.launch(step_tangent__joined2, (H2, W2), 0, [D, H2, W2, W3], [x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, t4])
     joined5 = run.rows(H5, W5)
     djoined5 = run.rows(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
     joined6 = run.rows(H5, W3)
     djoined6 = run.rows(D, H5, W3)
     run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
     run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
     joined7 = run.rows(H3, W3)
     djoined7 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
     joined8 = run.rows(H3, W)
     djoined8 = run.rows(D, H3, W)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
     run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     x = run.rows(H, W)
     dx = run.rows(D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2], [joined8, djoined8, x, dx])
-    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W], [joined, joined8, djoined, djoined8, x, dx])
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, x, dx])
     t5 = run.empty(H, W)
     dt = run.empty(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t5, dt])
@@ -1432,10 +1414,10 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.release(idct, didct)
     joined9 = run.rows(H3, W)
     djoined9 = run.rows(D, H3, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H2], [t13, dt3, joined9, djoined9])
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2, H3], [t13, dt3, joined9, djoined9])
     t14 = run.rows(H2, W)
     dt4 = run.rows(D, H2, W)
-    run.launch(step_tangent__joined7, (H2, W), 0, [D, H2, W], [t13, dt3, joined9, djoined9, t14, dt4])
+    run.launch(step_tangent__joined7, (H2, W), 0, [D, H2, W, H, H3], [t13, dt3, joined9, djoined9, t14, dt4])
     joined10 = run.rows(H3, W3)
     djoined10 = run.rows(D, H3, W3)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, 2*W2, W2], [joined9, djoined9, joined10, djoined10])
@@ -1450,10 +1432,10 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.launch(step_tangent__u_ad, (H2, W2), 0, [D, H2, W2], [t14, dt4, x_dd1, gamma, from_signs_weight13, dx_dd1, dfrom_signs_weight10, joined11, djoined11, u_dd1, du_dd1])
     joined12 = run.rows(H5, W3)
     djoined12 = run.rows(D, H5, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H4], [joined10, djoined10, joined12, djoined12])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H3, H4, H5], [joined10, djoined10, joined12, djoined12])
     t15 = run.rows(H4, W3)
     dt5 = run.rows(D, H4, W3)
-    run.launch(step_tangent__joined7, (H4, W3), 0, [D, H4, W3], [joined10, djoined10, joined12, djoined12, t15, dt5])
+    run.launch(step_tangent__joined7, (H4, W3), 0, [D, H4, W3, H3, H5], [joined10, djoined10, joined12, djoined12, t15, dt5])
     t16 = run.empty(B, B, H3, W2)
     total = run.empty(B, B, H8 + 2, W2)
     run.zero(total)
@@ -1507,10 +1489,10 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.release(total2, dtotal2)
     joined15 = run.rows(H7, W5)
     djoined15 = run.rows(D, H7, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H6], [joined13, djoined13, joined15, djoined15])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H5, H6, H7], [joined13, djoined13, joined15, djoined15])
     t19 = run.rows(H6, W5)
     dt9 = run.rows(D, H6, W5)
-    run.launch(step_tangent__joined7, (H6, W5), 0, [D, H6, W5], [joined13, djoined13, joined15, djoined15, t19, dt9])
+    run.launch(step_tangent__joined7, (H6, W5), 0, [D, H6, W5, H5, H7], [joined13, djoined13, joined15, djoined15, t19, dt9])
     t20 = run.empty(B, B, H5, W4)
     total6 = run.empty(B, B, H10 + 2, W4)
     run.zero(total6)
@@ -1792,6 +1774,7 @@ def setup(real, xp, like, B, H, W, weight, signs, eps):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def absorb__t(first, last, H, W, weight, y, t, t2):
     for i0 in range(first, last):
@@ -1805,8 +1788,9 @@ def absorb__t(first, last, H, W, weight, y, t, t2):
             t2[row + i1] = value2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4, t3_rows, t3_plane, t4_rows, t4_plane):
+def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4, t3_rows, t4_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t3_rows[i0]
@@ -1820,7 +1804,7 @@ def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4, t3_rows, t3_plane,
 
 
 @kernel.reaching(t3=(0, 0, 0), t4=(0, 0, 0), joined=(0, 0, 0), joined2=(0, 0, 0))
-def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2, t3_rows, t3_plane, t4_rows, t4_plane, joined_rows, joined_plane, joined2_rows, joined2_plane):
+def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2, t3_rows, t4_rows, joined_rows, joined2_rows):
     for i0 in range(first, last):
         row = t3_rows[i0 + n2]
         row2 = t4_rows[i0 + n2]
@@ -1834,7 +1818,7 @@ def absorb__joined(first, last, n, W, n2, n3, t3, t4, joined, joined2, t3_rows, 
 
 
 @kernel.reaching(t3=(2, -3, 4), t4=(2, -3, 4))
-def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6, t3_rows, t3_plane, t4_rows, t4_plane, joined_rows, joined_plane, t5_rows, t5_plane, joined2_rows, joined2_plane, t6_rows, t6_plane):
+def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6, t3_rows, t4_rows, joined_rows, t5_rows, joined2_rows, t6_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = t3_rows[2 * wrapped]
@@ -1888,7 +1872,7 @@ def absorb__joined2(first, last, n, W, t3, t4, joined, t5, joined2, t6, t3_rows,
 
 
 @kernel.reaching()
-def absorb__joined3(first, last, n, n2, n3, n4, joined, joined2, joined3, joined4, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
+def absorb__joined3(first, last, n, n2, n3, n4, joined, joined2, joined3, joined4, joined_rows, joined2_rows, joined3_rows, joined4_rows):
     for i0 in range(first, last):
         row = joined_rows[i0]
         row2 = joined2_rows[i0]
@@ -1902,7 +1886,7 @@ def absorb__joined3(first, last, n, n2, n3, n4, joined, joined2, joined3, joined
 
 
 @kernel.reaching()
-def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, joined3, joined4, from_signs_weight11, total, joined_rows, joined_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane):
+def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, joined3, joined4, from_signs_weight11, total, joined_rows, joined2_rows, joined3_rows, joined4_rows):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = joined_rows[i0]
@@ -1944,7 +1928,7 @@ def absorb__from_signs_weight(first, last, n, n2, joined, from_signs, joined2, j
 
 
 @kernel.reaching()
-def absorb__from_signs_weight2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_signs_weight12, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
+def absorb__from_signs_weight2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, from_signs_weight12, t5_rows, t6_rows, joined5_rows):
     for i0 in range(first, last):
         row = t5_rows[i0]
         row2 = t6_rows[i0]
@@ -1958,7 +1942,7 @@ def absorb__from_signs_weight2(first, last, n, n2, n3, n4, n5, t5, t6, joined5, 
 
 
 @kernel.reaching()
-def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joined5, from_signs_weight12, from_signs_weight13, total2, t5_rows, t5_plane, t6_rows, t6_plane, joined5_rows, joined5_plane):
+def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joined5, from_signs_weight12, from_signs_weight13, total2, t5_rows, t6_rows, joined5_rows):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = t5_rows[i0]
@@ -2000,7 +1984,7 @@ def absorb__from_signs_weight3(first, last, n, n2, n3, t5, from_signs, t6, joine
 
 
 @kernel.reaching()
-def absorb__total(first, last, n, n2, from_signs, joined5, total3, joined5_rows, joined5_plane):
+def absorb__total(first, last, n, n2, from_signs, joined5, total3, joined5_rows):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = joined5_rows[i0]
@@ -2130,6 +2114,7 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight_sig
     ]
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def absorb_tangent__dt(first, last, D, H, W, weight, dy, dt):
     for i0 in range(first, last):
@@ -2141,60 +2126,48 @@ def absorb_tangent__dt(first, last, D, H, W, weight, dy, dt):
                 dt[drow + i1] = dvalue
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def absorb_tangent__dt2(first, last, D, H, W, signs, didct, dt2, dt2_rows, dt2_plane):
+def absorb_tangent__dt2(first, last, D, H, W, signs, didct, dt2, dt2_rows):
     for i0 in range(first, last):
         row = i0 * W
-        row2 = dt2_rows[i0]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * dt2_plane + row2
+            drow2 = dt2_rows[d * H + i0]
             for i1 in simd(0, W):
                 dvalue = signs[row + i1] * didct[drow + i1]
                 dt2[drow2 + i1] = dvalue
 
 
 @kernel.reaching(dt2=(0, 0, 0), djoined=(0, 0, 0))
-def absorb_tangent__djoined(first, last, D, n, W, n2, n3, dt2, djoined, dt2_rows, dt2_plane, djoined_rows, djoined_plane):
+def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dt2, djoined, dt2_rows, djoined_rows):
     for i0 in range(first, last):
-        row = dt2_rows[i0 + n2]
-        row2 = djoined_rows[i0 + n3]
         for d in range(D):
-            drow = d * dt2_plane + row
-            drow2 = d * djoined_plane + row2
+            drow = dt2_rows[d * H + i0 + n2]
+            drow2 = djoined_rows[d * n4 + i0 + n3]
             for i1 in simd(0, W):
                 dvalue = dt2[drow + i1]
                 djoined[drow2 + i1] = dvalue
 
 
 @kernel.reaching(dt2=(2, -3, 4))
-def absorb_tangent__djoined2(first, last, D, n, W, dt2, djoined, dt3, dt2_rows, dt2_plane, djoined_rows, djoined_plane, dt3_rows, dt3_plane):
+def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dt2, djoined, dt3, dt2_rows, djoined_rows, dt3_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = dt2_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = dt2_rows[2 * wrapped2 + 1]
-        row3 = dt2_rows[2 * wrapped2]
-        row4 = dt2_rows[2 * i0 + 1]
-        row5 = dt2_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = dt2_rows[2 * wrapped3 + 1]
-        row7 = dt2_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = dt2_rows[2 * wrapped4 + 1]
-        row9 = djoined_rows[i0]
-        row10 = dt3_rows[i0]
         for d in range(D):
-            drow = d * dt2_plane + row
-            drow2 = d * dt2_plane + row2
-            drow3 = d * dt2_plane + row3
-            drow4 = d * dt2_plane + row4
-            drow5 = d * dt2_plane + row5
-            drow6 = d * dt2_plane + row6
-            drow7 = d * dt2_plane + row7
-            drow8 = d * dt2_plane + row8
-            drow9 = d * djoined_plane + row9
-            drow10 = d * dt3_plane + row10
+            drow = dt2_rows[d * H + 2 * wrapped]
+            drow2 = dt2_rows[d * H + 2 * wrapped2 + 1]
+            drow3 = dt2_rows[d * H + 2 * wrapped2]
+            drow4 = dt2_rows[d * H + 2 * i0 + 1]
+            drow5 = dt2_rows[d * H + 2 * i0]
+            drow6 = dt2_rows[d * H + 2 * wrapped3 + 1]
+            drow7 = dt2_rows[d * H + 2 * wrapped3]
+            drow8 = dt2_rows[d * H + 2 * wrapped4 + 1]
+            drow9 = djoined_rows[d * n2 + i0]
+            drow10 = dt3_rows[d * n + i0]
             for i1 in simd(0, W):
                 dt2_ = dt2[drow + i1]
                 dt2_2 = dt2[drow2 + i1]
@@ -2211,28 +2184,24 @@ def absorb_tangent__djoined2(first, last, D, n, W, dt2, djoined, dt3, dt2_rows, 
 
 
 @kernel.reaching()
-def absorb_tangent__djoined3(first, last, D, n, n2, n3, n4, djoined, djoined2, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
+def absorb_tangent__djoined3(first, last, D, n, n2, n3, n4, djoined, djoined2, djoined_rows, djoined2_rows):
     for i0 in range(first, last):
-        row = djoined_rows[i0]
-        row2 = djoined2_rows[i0]
         for d in range(D):
-            drow = d * djoined_plane + row
-            drow2 = d * djoined2_plane + row2
+            drow = djoined_rows[d * n + i0]
+            drow2 = djoined2_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = djoined[drow + i1 + n3]
                 djoined2[drow2 + i1 + n4] = dvalue
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, djoined, djoined2, dfrom_signs_weight8, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
+def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, djoined, djoined2, dfrom_signs_weight8, djoined_rows, djoined2_rows):
     for i0 in range(first, last):
-        row = djoined_rows[i0]
-        row2 = djoined2_rows[i0]
-        row3 = i0 * n2
+        row = i0 * n2
         for d in range(D):
-            drow = d * djoined_plane + row
-            drow2 = d * djoined2_plane + row2
-            drow3 = d * n2 * n + row3
+            drow = djoined_rows[d * n + i0]
+            drow2 = djoined2_rows[d * n + i0]
+            drow3 = d * n2 * n + row
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 djoined_ = djoined[drow + 2 * wrapped]
@@ -2253,28 +2222,26 @@ def absorb_tangent__dfrom_signs_weight(first, last, D, n, n2, djoined, djoined2,
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_signs_weight2(first, last, D, n, n2, n3, n4, n5, dt3, dfrom_signs_weight9, dt3_rows, dt3_plane):
+def absorb_tangent__dfrom_signs_weight2(first, last, D, n, n2, n3, n4, n5, dt3, dfrom_signs_weight9, dt3_rows):
     for i0 in range(first, last):
-        row = dt3_rows[i0]
-        row2 = i0 * n5
+        row = i0 * n5
         for d in range(D):
-            drow = d * dt3_plane + row
-            drow2 = d * n5 * n + row2
+            drow = dt3_rows[d * n + i0]
+            drow2 = d * n5 * n + row
             for i1 in simd(0, n2):
                 dvalue = dt3[drow + i1 + n3]
                 dfrom_signs_weight9[drow2 + i1 + n4] = dvalue
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_signs_weight3(first, last, D, n, n2, n3, dt3, dfrom_signs_weight9, dfrom_signs_weight10, dt3_rows, dt3_plane):
+def absorb_tangent__dfrom_signs_weight3(first, last, D, n, n2, n3, dt3, dfrom_signs_weight9, dfrom_signs_weight10, dt3_rows):
     for i0 in range(first, last):
-        row = dt3_rows[i0]
-        row2 = i0 * n3
-        row3 = i0 * n2
+        row = i0 * n3
+        row2 = i0 * n2
         for d in range(D):
-            drow = d * dt3_plane + row
-            drow2 = d * n3 * n + row2
-            drow3 = d * n2 * n + row3
+            drow = dt3_rows[d * n + i0]
+            drow2 = d * n3 * n + row
+            drow3 = d * n2 * n + row2
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 dt3_ = dt3[drow + 2 * wrapped]
@@ -2317,9 +2284,9 @@ def absorb_tangent(run, D, H, W, signs, weight, dy):
     run.launch(absorb_tangent__dt2, (H, W), 0, [D, H, W], [signs, didct, dt2])
     run.release(didct)
     djoined = run.rows(D, H2, W)
-    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H3], [dt2, djoined])
+    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [dt2, djoined])
     dt3 = run.rows(D, H3, W)
-    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W], [dt2, djoined, dt3])
+    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H, H2], [dt2, djoined, dt3])
     djoined2 = run.rows(D, H2, W2)
     run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [djoined, djoined2])
     dfrom_signs_weight8 = run.output('dfrom_signs_weight8', D, H2, W3)
@@ -2329,9 +2296,9 @@ def absorb_tangent(run, D, H, W, signs, weight, dy):
     dfrom_signs_weight10 = run.output('dfrom_signs_weight10', D, H3, W3)
     run.launch(absorb_tangent__dfrom_signs_weight3, (H3, W3), 0, [D, H3, W3, W2], [dt3, dfrom_signs_weight9, dfrom_signs_weight10])
     djoined3 = run.rows(D, H4, W2)
-    run.launch(absorb_tangent__djoined, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [djoined2, djoined3])
+    run.launch(absorb_tangent__djoined, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [djoined2, djoined3])
     dt4 = run.rows(D, H5, W2)
-    run.launch(absorb_tangent__djoined2, (H5, W2), 0, [D, H5, W2], [djoined2, djoined3, dt4])
+    run.launch(absorb_tangent__djoined2, (H5, W2), 0, [D, H5, W2, H2, H4], [djoined2, djoined3, dt4])
     djoined4 = run.rows(D, H4, W4)
     run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [djoined3, djoined4])
     dfrom_signs_weight5 = run.output('dfrom_signs_weight5', D, H4, W5)
@@ -2341,9 +2308,9 @@ def absorb_tangent(run, D, H, W, signs, weight, dy):
     dfrom_signs_weight7 = run.output('dfrom_signs_weight7', D, H5, W5)
     run.launch(absorb_tangent__dfrom_signs_weight3, (H5, W5), 0, [D, H5, W5, W4], [dt4, dfrom_signs_weight6, dfrom_signs_weight7])
     djoined5 = run.rows(D, H6, W4)
-    run.launch(absorb_tangent__djoined, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [djoined4, djoined5])
+    run.launch(absorb_tangent__djoined, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [djoined4, djoined5])
     dt5 = run.rows(D, H7, W4)
-    run.launch(absorb_tangent__djoined2, (H7, W4), 0, [D, H7, W4], [djoined4, djoined5, dt5])
+    run.launch(absorb_tangent__djoined2, (H7, W4), 0, [D, H7, W4, H4, H6], [djoined4, djoined5, dt5])
     dfrom_signs_weight = run.output('dfrom_signs_weight', D, H6, W6)
     run.launch(absorb_tangent__dfrom_signs_weight2, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7, W6], [djoined5, dfrom_signs_weight])
     dfrom_signs_weight2 = run.output('dfrom_signs_weight2', D, H6, W7)
@@ -2398,6 +2365,7 @@ def observed(m):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def normal__dt(first, last, D, H, W, signs, didct, dt):
     for i0 in range(first, last):
@@ -2457,6 +2425,7 @@ def settings(run, held_gamma, from_weight_signs, from_weight_signs3, from_weight
     return ['gamma', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__t(first, last, H, W, weight, y, t):
     for i0 in range(first, last):
@@ -2467,7 +2436,7 @@ def start__t(first, last, H, W, weight, y, t):
 
 
 @kernel.reaching()
-def start__x_ad(first, last, n, n2, joined, from_signs, joined2, t4, x_ad1, joined_rows, joined_plane, joined2_rows, joined2_plane, t4_rows, t4_plane):
+def start__x_ad(first, last, n, n2, joined, from_signs, joined2, t4, x_ad1, joined_rows, joined2_rows, t4_rows):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
         row = joined_rows[i0]
@@ -2495,8 +2464,9 @@ def start__x_ad(first, last, n, n2, joined, from_signs, joined2, t4, x_ad1, join
             x_ad1[row4 + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start__z_ad(first, last, B, n, n2, from_signs, t4, z_ad1, t4_rows, t4_plane):
+def start__z_ad(first, last, B, n, n2, from_signs, t4, z_ad1, t4_rows):
     from_signs_ = from_signs[0]
     for i0 in range(0, B):
         for i1 in range(0, B):
@@ -2607,7 +2577,7 @@ def start(run, H, W, B, from_signs, signs, weight, y):
 
 
 @kernel.reaching()
-def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, total, joined4_rows, joined4_plane):
+def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, total, joined4_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -2636,7 +2606,7 @@ def review__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, t, total, join
 
 
 @kernel.reaching()
-def review__t(first, last, n, n2, x_aa3, t7, total5, t7_rows, t7_plane):
+def review__t(first, last, n, n2, x_aa3, t7, total5, t7_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = t7_rows[i0]
@@ -2661,7 +2631,7 @@ def review__t2(first, last, n, n2, x_da3, t8, total6):
 
 
 @kernel.reaching()
-def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1, total11, joined9_rows, joined9_plane, joined10_rows, joined10_plane):
+def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11, joined10, u_ad1, total11, joined9_rows, joined10_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined9_rows[i0]
@@ -2691,7 +2661,7 @@ def review__u_ad(first, last, n, n2, joined9, x_ad1, gamma, from_signs_weight11,
 
 
 @kernel.reaching()
-def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight12, u_da1, total15, joined11_rows, joined11_plane):
+def review__u_da(first, last, n, n2, x_da1, gamma, joined11, from_signs_weight12, u_da1, total15, joined11_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined11_rows[i0]
@@ -2740,7 +2710,7 @@ def review__total2(first, last, n, n2, one_over_Q, total30, x_ad1, total37):
 
 
 @kernel.reaching()
-def review__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4, u_aa3, total39, joined16_rows, joined16_plane, u_aa3_rows, u_aa3_plane):
+def review__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4, u_aa3, total39, joined16_rows, u_aa3_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined16_rows[i0]
@@ -2755,7 +2725,7 @@ def review__u_aa(first, last, n, n2, x_aa3, gamma, joined16, from_signs_weight4,
 
 
 @kernel.reaching()
-def review__total3(first, last, B, n, n2, z_aa3, t7, u_aa3, total47, total48, t7_rows, t7_plane, u_aa3_rows, u_aa3_plane, total47_rows, total47_plane):
+def review__total3(first, last, B, n, n2, z_aa3, t7, u_aa3, total47, total48, t7_rows, u_aa3_rows, total47_rows):
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
@@ -2773,7 +2743,7 @@ def review__total3(first, last, B, n, n2, z_aa3, t7, u_aa3, total47, total48, t7
 
 
 @kernel.reaching()
-def review__total4(first, last, n, n2, one_over_Q, total47, x_aa3, total53, total47_rows, total47_plane):
+def review__total4(first, last, n, n2, one_over_Q, total47, x_aa3, total53, total47_rows):
     one_over_Q_ = one_over_Q[0]
     for i0 in range(first, last):
         row = total47_rows[i0]
@@ -3139,7 +3109,7 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
 
 
 @kernel.reaching()
-def signal__joined(first, last, n, n2, n3, x_dd1, x_da1, joined, joined_rows, joined_plane):
+def signal__joined(first, last, n, n2, n3, x_dd1, x_da1, joined, joined_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -3164,7 +3134,7 @@ def signal__joined(first, last, n, n2, n3, x_dd1, x_da1, joined, joined_rows, jo
 
 
 @kernel.reaching(joined8=(0, 0, 0), signal_=(0, 0, 0))
-def signal__signal(first, last, n, W, n2, n3, joined8, signal_, joined8_rows, joined8_plane):
+def signal__signal(first, last, n, W, n2, n3, joined8, signal_, joined8_rows):
     for i0 in range(first, last):
         row = joined8_rows[i0 + n2]
         row2 = i0 * W + n3 * W
@@ -3174,7 +3144,7 @@ def signal__signal(first, last, n, W, n2, n3, joined8, signal_, joined8_rows, jo
 
 
 @kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), signal_=(2, 0, 1))
-def signal__signal2(first, last, n, W, joined, joined8, signal_, joined_rows, joined_plane, joined8_rows, joined8_plane):
+def signal__signal2(first, last, n, W, joined, joined8, signal_, joined_rows, joined8_rows):
     for i0 in range(first, last):
         row = joined_rows[i0]
         row2 = joined8_rows[i0]
@@ -3339,15 +3309,16 @@ def results__result(first, last, n, n2, n3, n4, n5, n6, n7, n8, n9, n10, n11, n1
             result_1[row11 + i1] = t5
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def results__total(first, last, B, n, n2, z_aa3, total):
+def results__total(first, last, B, n, n2, z_aa3, total, first_plane, last_plane):
     for i0 in range(0, B):
-        for i1 in range(0, B):
+        for i1 in range(first_plane, last_plane):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
                     value = where(isfinite(z_aa3[row + i3]), real(0.0), real(1.0))
-                    total[i2] += value
+                    total[i1 * n + i2] += value
 
 
 @kernel
@@ -3378,7 +3349,7 @@ def results__total3(first, last, n, n2, x_aa3, total20):
 
 
 @kernel.reaching()
-def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, total21, joined4_rows, joined4_plane):
+def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, total21, joined4_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -3404,15 +3375,16 @@ def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, joined4, total21, join
             total21[i0] += value
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def results__total4(first, last, B, n, n2, total30, total39):
+def results__total4(first, last, B, n, n2, total30, total39, first_plane, last_plane):
     for i0 in range(0, B):
-        for i1 in range(0, B):
+        for i1 in range(first_plane, last_plane):
             for i2 in range(first, last):
                 row = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
                     r_ad3 = sqrt(total30[row + i3])
-                    total39[i2] += r_ad3
+                    total39[i1 * n + i2] += r_ad3
 
 
 @kernel.reaching()
@@ -3631,6 +3603,7 @@ def measure(true_x, signs):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
     for i0 in range(first, last):
@@ -3646,18 +3619,15 @@ def start_tangent__t(first, last, D, H, W, weight, y, dy, t, dt):
 
 
 @kernel.reaching()
-def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1, joined_rows, joined_plane, djoined_rows, djoined_plane, joined2_rows, joined2_plane, djoined2_rows, djoined2_plane, t4_rows, t4_plane, dt4_rows, dt4_plane):
+def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, joined2, djoined2, t4, x_ad1, dt4, dx_ad1, joined_rows, djoined_rows, joined2_rows, djoined2_rows, t4_rows, dt4_rows):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row2 = djoined_rows[i0]
-        row4 = djoined2_rows[i0]
-        row6 = i0 * n2
-        row7 = dt4_rows[i0]
+        row4 = i0 * n2
         for d in range(D):
-            drow = d * djoined_plane + row2
-            drow2 = d * djoined2_plane + row4
-            drow3 = d * dt4_plane + row7
-            drow4 = d * n2 * n + row6
+            drow = djoined_rows[d * n + i0]
+            drow2 = djoined2_rows[d * n + i0]
+            drow3 = dt4_rows[d * n + i0]
+            drow4 = d * n2 * n + row4
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -3679,9 +3649,9 @@ def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, join
                 dx_ad1[drow4 + i1] = dvalue
     for i0 in range(first, last):
         row = joined_rows[i0]
-        row3 = joined2_rows[i0]
-        row5 = t4_rows[i0]
-        row6 = i0 * n2
+        row2 = joined2_rows[i0]
+        row3 = t4_rows[i0]
+        row4 = i0 * n2
         for i1 in simd(0, n2):
             wrapped = wrap(i1, 2, n2)
             joined_ = joined[row + 2 * wrapped]
@@ -3698,42 +3668,42 @@ def start_tangent__x_ad(first, last, D, n, n2, joined, djoined, from_signs, join
             t = real(-0.010597401785069032) * joined_ + real(0.0328830116668852) * joined_2 + real(0.030841381835560764) * joined_3 + real(-0.18703481171909309) * joined_4 + (real(-0.027983769416859854) * joined_5 + real(0.6308807679298589) * joined_6 + real(0.7148465705529157) * joined_7 + real(0.2303778133088965) * joined_8)
             t2 = real(-0.2303778133088965) * joined_ + real(0.7148465705529157) * joined_2 + real(-0.6308807679298589) * joined_3 + real(-0.027983769416859854) * joined_4 + (real(0.18703481171909309) * joined_5 + real(0.030841381835560764) * joined_6 + real(-0.0328830116668852) * joined_7 + real(-0.010597401785069032) * joined_8)
             value = from_signs_ * t2
-            joined2[row3 + i1] = t
-            t4[row5 + i1] = t2
-            x_ad1[row6 + i1] = value
+            joined2[row2 + i1] = t
+            t4[row3 + i1] = t2
+            x_ad1[row4 + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_da1, dx_da1, joined3_rows, joined3_plane, djoined3_rows, djoined3_plane):
+def start_tangent__x_da(first, last, D, n, n2, from_signs, joined3, djoined3, x_da1, dx_da1, joined3_rows, djoined3_rows):
     from_signs_ = from_signs[0]
     for i0 in range(first, last):
-        row2 = djoined3_rows[i0]
-        row3 = i0 * n2
+        row2 = i0 * n2
         for d in range(D):
-            drow = d * djoined3_plane + row2
-            drow2 = d * n2 * n + row3
+            drow = djoined3_rows[d * n + i0]
+            drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
                 dvalue = from_signs_ * djoined3[drow + i1]
                 dx_da1[drow2 + i1] = dvalue
     for i0 in range(first, last):
         row = joined3_rows[i0]
-        row3 = i0 * n2
+        row2 = i0 * n2
         for i1 in simd(0, n2):
             value = from_signs_ * joined3[row + i1]
-            x_da1[row3 + i1] = value
+            x_da1[row2 + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz_ad1, t4_rows, t4_plane, dt4_rows, dt4_plane):
+def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz_ad1, t4_rows, dt4_rows):
     from_signs_ = from_signs[0]
     for i0 in range(0, B):
         for i1 in range(0, B):
             for i2 in range(first, last):
-                row2 = dt4_rows[i2]
-                row3 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for d in range(D):
-                    drow = d * dt4_plane + row2
-                    drow2 = d * n2 * n * B * B + row3
+                    drow = dt4_rows[d * n + i2]
+                    drow2 = d * n2 * n * B * B + row2
                     for i3 in simd(0, n2):
                         dvalue = from_signs_ * dt4[drow + i3]
                         dz_ad1[drow2 + i3] = dvalue
@@ -3741,10 +3711,10 @@ def start_tangent__z_ad(first, last, D, B, n, n2, from_signs, t4, dt4, z_ad1, dz
         for i1 in range(0, B):
             for i2 in range(first, last):
                 row = t4_rows[i2]
-                row3 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
+                row2 = i0 * n2 * n * B + i1 * n2 * n + i2 * n2
                 for i3 in simd(0, n2):
                     value = from_signs_ * t4[row + i3]
-                    z_ad1[row3 + i3] = value
+                    z_ad1[row2 + i3] = value
 
 
 def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
@@ -3776,10 +3746,10 @@ def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
     run.release(idct, didct)
     joined = run.rows(H2, W)
     djoined = run.rows(D, H2, W)
-    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H3], [t2, dt2, joined, djoined])
+    run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [t2, dt2, joined, djoined])
     t3 = run.rows(H3, W)
     dt3 = run.rows(D, H3, W)
-    run.launch(step_tangent__joined7, (H3, W), 0, [D, H3, W], [t2, dt2, joined, djoined, t3, dt3])
+    run.launch(step_tangent__joined7, (H3, W), 0, [D, H3, W, H, H2], [t2, dt2, joined, djoined, t3, dt3])
     joined2 = run.rows(H2, W2)
     djoined2 = run.rows(D, H2, W2)
     run.launch(step_tangent__joined5, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [joined, djoined, joined2, djoined2])
@@ -3798,10 +3768,10 @@ def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
     run.launch(start_tangent__x_ad, (H3, W3), 0, [D, H3, W3], [t3, dt3, from_signs, joined3, djoined3, t5, x_dd1, dt5, dx_dd1])
     joined4 = run.rows(H4, W2)
     djoined4 = run.rows(D, H4, W2)
-    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [joined2, djoined2, joined4, djoined4])
+    run.launch(step_tangent__joined3, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [joined2, djoined2, joined4, djoined4])
     t6 = run.rows(H5, W2)
     dt6 = run.rows(D, H5, W2)
-    run.launch(step_tangent__joined7, (H5, W2), 0, [D, H5, W2], [joined2, djoined2, joined4, djoined4, t6, dt6])
+    run.launch(step_tangent__joined7, (H5, W2), 0, [D, H5, W2, H2, H4], [joined2, djoined2, joined4, djoined4, t6, dt6])
     x_da1 = run.output('x_da1', H3, W2)
     dx_da1 = run.output('dx_da1', D, H3, W2)
     run.launch(start_tangent__x_da, (H3, W2), 0, [D, H3, W2], [from_signs, joined3, djoined3, x_da1, dx_da1])
@@ -3832,10 +3802,10 @@ def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
     run.launch(start_tangent__x_ad, (H5, W5), 0, [D, H5, W5], [t6, dt6, from_signs, joined6, djoined6, t8, x_dd2, dt8, dx_dd2])
     joined7 = run.rows(H6, W4)
     djoined7 = run.rows(D, H6, W4)
-    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [joined5, djoined5, joined7, djoined7])
+    run.launch(step_tangent__joined3, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [joined5, djoined5, joined7, djoined7])
     t9 = run.rows(H7, W4)
     dt9 = run.rows(D, H7, W4)
-    run.launch(step_tangent__joined7, (H7, W4), 0, [D, H7, W4], [joined5, djoined5, joined7, djoined7, t9, dt9])
+    run.launch(step_tangent__joined7, (H7, W4), 0, [D, H7, W4, H4, H6], [joined5, djoined5, joined7, djoined7, t9, dt9])
     x_da2 = run.output('x_da2', H5, W4)
     dx_da2 = run.output('dx_da2', D, H5, W4)
     run.launch(start_tangent__x_da, (H5, W4), 0, [D, H5, W4], [from_signs, joined6, djoined6, x_da2, dx_da2])
@@ -3891,15 +3861,14 @@ def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
 
 
 @kernel.reaching()
-def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
+def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_da1, joined, djoined, joined_rows, djoined_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row4 = djoined_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
-            drow3 = d * djoined_plane + row4
+            drow3 = djoined_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -3941,56 +3910,45 @@ def signal_tangent__joined(first, last, D, n, n2, n3, x_dd1, x_da1, dx_dd1, dx_d
 
 
 @kernel.reaching(joined8=(0, 0, 0), djoined8=(0, 0, 0), signal_=(0, 0, 0), dsignal_=(0, 0, 0))
-def signal_tangent__signal(first, last, D, n, W, n2, n3, H, joined8, djoined8, signal_, dsignal_, joined8_rows, joined8_plane, djoined8_rows, djoined8_plane):
+def signal_tangent__signal(first, last, D, n, W, n2, n3, n4, H, joined8, djoined8, signal_, dsignal_, joined8_rows, djoined8_rows):
     for i0 in range(first, last):
-        row2 = djoined8_rows[i0 + n2]
-        row3 = i0 * W + n3 * W
+        row2 = i0 * W + n4 * W
         for d in range(D):
-            drow = d * djoined8_plane + row2
-            drow2 = d * W * H + row3
+            drow = djoined8_rows[d * n3 + i0 + n2]
+            drow2 = d * W * H + row2
             for i1 in simd(0, W):
                 dvalue = djoined8[drow + i1]
                 dsignal_[drow2 + i1] = dvalue
     for i0 in range(first, last):
         row = joined8_rows[i0 + n2]
-        row3 = i0 * W + n3 * W
+        row2 = i0 * W + n4 * W
         for i1 in simd(0, W):
             value = joined8[row + i1]
-            signal_[row3 + i1] = value
+            signal_[row2 + i1] = value
 
 
 @kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), djoined=(1, -2, 2), djoined8=(1, -2, 2), signal_=(2, 0, 1), dsignal_=(2, 0, 1))
-def signal_tangent__signal2(first, last, D, n, W, H, joined, joined8, djoined, djoined8, signal_, dsignal_, joined_rows, joined_plane, joined8_rows, joined8_plane, djoined_rows, djoined_plane, djoined8_rows, djoined8_plane):
+def signal_tangent__signal2(first, last, D, n, W, n2, H, joined, joined8, djoined, djoined8, signal_, dsignal_, joined_rows, joined8_rows, djoined_rows, djoined8_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row11 = djoined_rows[i0]
-        row12 = djoined8_rows[i0]
-        row13 = djoined_rows[wrapped]
-        row14 = djoined8_rows[wrapped]
-        row15 = djoined_rows[wrapped2]
-        row16 = djoined8_rows[wrapped2]
-        row17 = djoined_rows[wrapped3]
-        row18 = djoined8_rows[wrapped3]
-        row19 = djoined_rows[wrapped4]
-        row20 = djoined8_rows[wrapped4]
-        row21 = 2 * i0 * W + W
-        row22 = 2 * i0 * W
+        row11 = 2 * i0 * W + W
+        row12 = 2 * i0 * W
         for d in range(D):
-            drow = d * djoined_plane + row11
-            drow2 = d * djoined8_plane + row12
-            drow3 = d * djoined_plane + row13
-            drow4 = d * djoined8_plane + row14
-            drow5 = d * djoined_plane + row15
-            drow6 = d * djoined8_plane + row16
-            drow7 = d * djoined_plane + row17
-            drow8 = d * djoined8_plane + row18
-            drow9 = d * djoined_plane + row19
-            drow10 = d * djoined8_plane + row20
-            drow11 = d * W * H + row21
-            drow12 = d * W * H + row22
+            drow = djoined_rows[d * n + i0]
+            drow2 = djoined8_rows[d * n2 + i0]
+            drow3 = djoined_rows[d * n + wrapped]
+            drow4 = djoined8_rows[d * n2 + wrapped]
+            drow5 = djoined_rows[d * n + wrapped2]
+            drow6 = djoined8_rows[d * n2 + wrapped2]
+            drow7 = djoined_rows[d * n + wrapped3]
+            drow8 = djoined8_rows[d * n2 + wrapped3]
+            drow9 = djoined_rows[d * n + wrapped4]
+            drow10 = djoined8_rows[d * n2 + wrapped4]
+            drow11 = d * W * H + row11
+            drow12 = d * W * H + row12
             for i1 in simd(0, W):
                 djoined_ = djoined[drow + i1]
                 djoined8_ = djoined8[drow2 + i1]
@@ -4019,8 +3977,8 @@ def signal_tangent__signal2(first, last, D, n, W, H, joined, joined8, djoined, d
         wrapped4 = wrap(i0, -2, n)
         row9 = joined_rows[wrapped4]
         row10 = joined8_rows[wrapped4]
-        row21 = 2 * i0 * W + W
-        row22 = 2 * i0 * W
+        row11 = 2 * i0 * W + W
+        row12 = 2 * i0 * W
         for i1 in simd(0, W):
             joined_ = joined[row + i1]
             joined8_ = joined8[row2 + i1]
@@ -4032,8 +3990,8 @@ def signal_tangent__signal2(first, last, D, n, W, H, joined, joined8, djoined, d
             t2 = t + (real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3)
             t3 = real(-0.6308807679298589) * joined_3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
             t4 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + t3
-            signal_[row21 + i1] = t2
-            signal_[row22 + i1] = t4
+            signal_[row11 + i1] = t2
+            signal_[row12 + i1] = t4
 
 
 def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3, x_da3, x_ad3, x_aa3, dx_dd1, dx_da1, dx_ad1, dx_dd2, dx_da2, dx_ad2, dx_dd3, dx_da3, dx_ad3, dx_aa3):
@@ -4068,24 +4026,24 @@ def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3
     run.launch(signal_tangent__joined, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
     joined5 = run.rows(H5, W5)
     djoined5 = run.rows(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
     joined6 = run.rows(H5, W3)
     djoined6 = run.rows(D, H5, W3)
     run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
     run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
     joined7 = run.rows(H3, W3)
     djoined7 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
     joined8 = run.rows(H3, W)
     djoined8 = run.rows(D, H3, W)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
     run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(signal_tangent__signal, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
-    run.launch(signal_tangent__signal2, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
+    run.launch(signal_tangent__signal, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
+    run.launch(signal_tangent__signal2, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
     return ['signal', 'dsignal']
 
 
@@ -4121,24 +4079,24 @@ def predict_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd
     run.launch(signal_tangent__joined, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
     joined5 = run.rows(H5, W5)
     djoined5 = run.rows(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
     joined6 = run.rows(H5, W3)
     djoined6 = run.rows(D, H5, W3)
     run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
     run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
     joined7 = run.rows(H3, W3)
     djoined7 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
     joined8 = run.rows(H3, W)
     djoined8 = run.rows(D, H3, W)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
     run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     x = run.rows(H, W)
     dx = run.rows(D, H, W)
-    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2], [joined8, djoined8, x, dx])
-    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W], [joined, joined8, djoined, djoined8, x, dx])
+    run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined4, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, x, dx])
     t = run.empty(H, W)
     dt = run.empty(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t, dt])
@@ -4198,7 +4156,7 @@ def shapes(H, W, B):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -48,6 +48,7 @@ minimize misfit(y) + lam * tv(x) + nonneg(x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_H=(1, -1, 0))
 def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
     tau_ = tau[0]
@@ -70,6 +71,7 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
             w[row + i1] = w2
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1))
 def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W):
     one_over_sigma2_ = one_over_sigma2[0]
@@ -97,6 +99,7 @@ def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigm
             p2_W[row + i1] = p2_next_W
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step__p(first, last, V, D_, p1, relax, from_sigma1, one_over_sigma1, reshape4, y):
     from_sigma1_ = from_sigma1[0]
@@ -139,6 +142,7 @@ def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, o
     return ['x', 'p1', 'p2_H', 'p2_W']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_H=(1, -1, 0), dp2_H=(1, -1, 0))
 def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, w, dw):
     tau_ = tau[0]
@@ -173,6 +177,7 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, resh
                 dw[drow + i1] = dw2
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
 def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W, dp2_H, done_over_sigma2_lam, dw, dp2_W):
     one_over_sigma2_ = one_over_sigma2[0]
@@ -219,6 +224,7 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
                 dp2_W[drow + i1] = dp2_next_W
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigma1, reshape4, y, dp1, dreshape4, dy):
     from_sigma1_ = from_sigma1[0]
@@ -513,6 +519,7 @@ def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1_3, lam, from_L
     return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p(first, last, V, D_, p1):
     value = real(0.0)
@@ -522,6 +529,7 @@ def start__p(first, last, V, D_, p1):
             p1[row + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p2_H_before(first, last, n, W, p2_H_before, p2_W_before):
     t = real(0.0)
@@ -532,6 +540,7 @@ def start__p2_H_before(first, last, n, W, p2_H_before, p2_W_before):
             p2_W_before[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x(first, last, H, W, from_L1, reshape2, x):
     from_L1_ = from_L1[0]
@@ -730,7 +739,7 @@ def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes3, p1, p1_before, L
 
 
 @kernel.reaching(p2_H=(1, -1, 0))
-def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2, t_rows, t_plane):
+def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2, t_rows):
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
@@ -751,7 +760,7 @@ def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2, t_rows,
 
 
 @kernel.reaching()
-def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4, t_rows, t_plane):
+def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4, t_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -864,6 +873,7 @@ def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps2, from_tau
     return ['residual 0', 'residual 1', 'residual 2']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, signal_):
     tau_ = tau[0]
@@ -1019,6 +1029,7 @@ def measure(H, W, D_, V, true_x, from_A):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__p2_H(first, last, D, H, W, p2_H, dp2_W, p2_W, dp2_H):
     t = real(0.0)
@@ -1036,6 +1047,7 @@ def start_tangent__p2_H(first, last, D, H, W, p2_H, dp2_W, p2_W, dp2_H):
             p2_W[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__p(first, last, D, V, D_, p1, dp1):
     t = real(0.0)
@@ -1051,6 +1063,7 @@ def start_tangent__p(first, last, D, V, D_, p1, dp1):
             p1[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x(first, last, D, H, W, from_L1, reshape2, dreshape2, x, dx):
     from_L1_ = from_L1[0]
@@ -1118,6 +1131,7 @@ def start_tangent(run, D, D_, V, H, W, from_L1, y, from_A, dy, from_L1_4):
     ]
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_H=(1, -1, 0), dp2_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2, signal_, dsignal_):
     tau_ = tau[0]
@@ -1168,6 +1182,7 @@ def signal_tangent(run, D, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, dx, dp2_
     return ['signal', 'dsignal']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_H=(1, -1, 0), dp2_H=(1, -1, 0))
 def finish__x(first, last, D, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, dx, dp2_W, dp2_H, dreshape2):
     tau_ = tau[0]
@@ -1288,7 +1303,7 @@ def shapes(V, D_, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -45,8 +45,9 @@ minimize 1/2 * sum_squares(x - y) + lam * tv(x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0))
-def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w, w_rows, w_plane):
+def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w, w_rows):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -70,8 +71,9 @@ def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from
             w[row3 + i1] = w2
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1))
-def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, w_rows, w_plane):
+def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, w_rows):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -107,8 +109,9 @@ def step(run, H, W, x, relax, from_tau, tau, p_W, p_H, y, sigma, lam, one_over_s
     return ['x', 'p_H', 'p_W']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
-def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw, w_rows, dw_rows):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -118,11 +121,10 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
-        row4 = dw_rows[i0]
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * dw_plane + row4
+            drow3 = dw_rows[d * H + i0]
             for i1 in simd(0, W):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
@@ -153,8 +155,9 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
             w[row3 + i1] = w2
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
-def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W, w_rows, dw_rows):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -166,15 +169,12 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
         row2 = read(w_rows, i0 + 1, inside)
         row3 = read(w_rows, i0, inside)
         row4 = w_rows[i0]
-        row5 = read(dw_rows, i0 + 1, inside)
-        row6 = read(dw_rows, i0, inside)
-        row7 = dw_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * dw_plane + row5
-            drow3 = d * dw_plane + row6
-            drow4 = d * dw_plane + row7
+            drow2 = read(dw_rows, d * H + i0 + 1, inside)
+            drow3 = read(dw_rows, d * H + i0, inside)
+            drow4 = dw_rows[d * H + i0]
             done_over_sigma_lam_ = done_over_sigma_lam[d]
             for i1 in simd(0, W):
                 p_H_ = p_H[row + i1]
@@ -429,6 +429,7 @@ def start__p_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, y, p_H_b
             p_W_before[row8 + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p_H(first, last, H, W, y, p_H, p_W, x):
     t = real(0.0)
@@ -533,7 +534,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_lam_y, from_sizes4, p_H, p_H_bef
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2, w, total, total2, total3, w_rows, w_plane):
+def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2, w, total, total2, total3, w_rows):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     from_tau2_ = from_tau2[0]
@@ -563,7 +564,7 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
 
 
 @kernel.reaching(w=(1, 0, 1))
-def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4, w_rows, w_plane):
+def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4, w_rows):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -617,6 +618,7 @@ def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps2, from_tau3, sigma
     return ['residual 0', 'residual 1']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, signal_):
     from_tau_ = from_tau[0]
@@ -650,7 +652,7 @@ def predict(run, H, W, from_tau, x, tau, p_W, p_H, y):
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value, total, t_rows, t_plane):
+def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value, total, t_rows):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     for i0 in range(first, last):
@@ -677,7 +679,7 @@ def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, v
 
 
 @kernel.reaching(t=(1, 0, 1))
-def results__value2(first, last, H, W, n, n2, from_tau, t, value2, t_rows, t_plane):
+def results__value2(first, last, H, W, n, n2, from_tau, t, value2, t_rows):
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
         inside = i0 < n
@@ -722,6 +724,7 @@ def measure(true_x):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__p_H(first, last, D, H, W, dy, y, p_H, dp_W, p_W, dp_H, dx, x):
     t = real(0.0)
@@ -762,6 +765,7 @@ def start_tangent(run, D, H, W, y, dy):
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, signal_, dsignal_):
     from_tau_ = from_tau[0]
@@ -803,6 +807,7 @@ def signal_tangent(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, 
     return ['signal', 'dsignal']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
 def finish__x(first, last, D, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy):
     from_tau_ = from_tau[0]
@@ -870,7 +875,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},

@@ -42,6 +42,7 @@ minimize misfit(y) + lam * nuclear(x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step__z(first, last, R, K, x, relax, gamma, weight, u, y, z):
     gamma_ = gamma[0]
@@ -58,6 +59,7 @@ def step__z(first, last, R, K, x, relax, gamma, weight, u, y, z):
             z[row + i1] = z2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step__x(first, last, R, K, lam, shrink_singular, z, one_over_gamma, x, u):
     test = lam[0] > real(0.0)
@@ -86,6 +88,7 @@ def step(run, R, K, lam, x, relax, gamma, weight, u, y, gamma_lam, one_over_gamm
     return ['x', 'u']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, y, dx, du, dy, z, dz):
     gamma_ = gamma[0]
@@ -110,6 +113,7 @@ def step_tangent__z(first, last, D, R, K, x, relax, gamma, weight, u, y, dx, du,
                 dz[drow + i1] = dz2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step_tangent__x(first, last, D, R, K, lam, shrink_singular, z, dshrink_singular_tangent, dz, one_over_gamma, x, dx, u, du):
     test = lam[0] > real(0.0)
@@ -371,6 +375,7 @@ def settings(run, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, h
     return ['gamma', 'relax', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x(first, last, R, K, weight, y, from_weight_y, x, u):
     from_weight_y_ = from_weight_y[0]
@@ -384,6 +389,7 @@ def start__x(first, last, R, K, weight, y, from_weight_y, x, u):
             u[row + i1] = value2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__u_before(first, last, n, K, u_before):
     value = real(0.0)
@@ -504,7 +510,7 @@ def adapt(run, K, R, from_typical, from_sizes4, x, x_before, u, u_before, one_ov
 
 
 @kernel.reaching()
-def review__w(first, last, R, K, gamma, weight, x, u, y, relax, w, z, total, w_rows, w_plane):
+def review__w(first, last, R, K, gamma, weight, x, u, y, relax, w, z, total, w_rows):
     gamma_ = gamma[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -524,7 +530,7 @@ def review__w(first, last, R, K, gamma, weight, x, u, y, relax, w, z, total, w_r
 
 
 @kernel.reaching()
-def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma, w, total2, total3, total4, w_rows, w_plane):
+def review__total(first, last, R, K, lam, shrink_singular, z, x, one_over_gamma, w, total2, total3, total4, w_rows):
     test = lam[0] > real(0.0)
     one_over_gamma_ = one_over_gamma[0]
     for i0 in range(first, last):
@@ -645,6 +651,7 @@ def measure(true_x):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x(first, last, D, R, K, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, u, du):
     from_weight_y_ = from_weight_y[0]
@@ -715,7 +722,7 @@ def shapes(R, K):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('R', 'R'), ('K', 'K')], 'slot': 'y'}},

@@ -52,12 +52,14 @@ minimize misfit(y)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.joining(top=1, bottom=1)
+@kernel.across_planes(p2_Z=(1, -1, 0))
 @kernel.reaching(p2_Y=(1, -1, 0))
-def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, w2):
+def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, w2, first_plane, last_plane):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
     relax_ = relax[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
@@ -80,15 +82,17 @@ def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over
                 w2[row + i2] = w
 
 
+@kernel.joining(top=0, bottom=1)
+@kernel.across_planes(w2=(1, 0, 1))
 @kernel.reaching(w2=(1, 0, 1))
-def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X):
+def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, first_plane, last_plane):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
     sigma2_ = sigma2[0]
     test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside = i0 < n
@@ -116,13 +120,15 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
                 p2_X[row + i2] = p2_next_X
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y):
+def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, first_plane, last_plane):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -150,12 +156,14 @@ def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, s
     return ['x', 'p1', 'p2_Z', 'p2_Y', 'p2_X']
 
 
+@kernel.joining(top=1, bottom=1)
+@kernel.across_planes(p2_Z=(1, -1, 0), dp2_Z=(1, -1, 0))
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
-def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, w2, dw):
+def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, w2, dw, first_plane, last_plane):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
     relax_ = relax[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
@@ -192,15 +200,17 @@ def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_
                     dw[drow + i2] = dw2
 
 
+@kernel.joining(top=0, bottom=1)
+@kernel.across_planes(w2=(1, 0, 1), dw=(1, 0, 1))
 @kernel.reaching(w2=(1, 0, 1), dw=(1, 0, 1))
-def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X):
+def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X, first_plane, last_plane):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
     sigma2_ = sigma2[0]
     test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
     relax_ = relax[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside = i0 < n
@@ -253,13 +263,15 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
                     dp2_X[drow + i2] = dp2_next_X
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5):
+def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5, first_plane, last_plane):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
     relax_ = relax[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
@@ -344,12 +356,13 @@ def setup(real, xp, Z, Y, X, psf, dz, read_, eps):
     }
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def absorb__from_gain_y(first, last, Z, Y, X, offset, y, gain, read__read_, from_gain_y, total, total2):
+def absorb__from_gain_y(first, last, Z, Y, X, offset, y, gain, read__read_, from_gain_y, total, total2, first_plane, last_plane):
     offset_ = offset[0]
     gain_ = gain[0]
     read__read__ = read__read_[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -357,18 +370,20 @@ def absorb__from_gain_y(first, last, Z, Y, X, offset, y, gain, read__read_, from
                 t = y_ - offset_
                 t2 = real(1) / (gain_ * where(t < real(0.0), real(0.0), t) + read__read__)
                 value = -(offset_ - y_)
-                total[i1] += value
+                total[i0 * Y + i1] += value
                 from_gain_y[row + i2] = t2
-                total2[i1] += t2
+                total2[i0 * Y + i1] += t2
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def absorb__from_gain_y2(first, last, Z, Y, X, n, offset, y, from_L1_2, total, from_sizes, total2, from_gain_y, t, from_gain_y3, from_offset_y):
+def absorb__from_gain_y2(first, last, Z, Y, X, n, offset, y, from_L1_2, total, from_sizes, total2, from_gain_y, t, from_gain_y3, from_offset_y, first_plane, last_plane):
     offset_ = offset[0]
     t3 = real(n)
     t4 = where(from_L1_2[0] < t3, total[0] * from_sizes[0], real(0.0))
     t5 = t3 * (real(1) / total2[0])
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -382,16 +397,17 @@ def absorb__from_gain_y2(first, last, Z, Y, X, n, offset, y, from_L1_2, total, f
                 from_offset_y[row + i2] = value2
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3):
+def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3, first_plane, last_plane):
     from_L1_ = from_L1[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
                 t = from_L1_ * adjoint[row + i2]
                 value = t * t
-                total3[i1] += value
+                total3[i0 * Y + i1] += value
 
 
 @kernel
@@ -455,11 +471,12 @@ def absorb(run, Z, Y, X, from_L1_2, offset, y, from_sizes, from_L1, blur, gain, 
     ]
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain, y, offset, dfrom_gain_y, dtotal, total, dtotal2):
+def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain, y, offset, dfrom_gain_y, dtotal, total, dtotal2, first_plane, last_plane):
     gain_ = gain[0]
     offset_ = offset[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
@@ -470,18 +487,20 @@ def absorb_tangent__dfrom_gain_y(first, last, D, Z, Y, X, dy, from_gain_y, gain,
                     from_gain_y_ = from_gain_y[row + i2]
                     dt = from_gain_y_ * from_gain_y_ * (gain_ * where(y[row + i2] - offset_ < real(0.0), real(0.0), dy_))
                     dvalue = -dt
-                    dtotal[i1 * D + d] += dy_
+                    dtotal[(i0 * Y + i1) * D + d] += dy_
                     dfrom_gain_y[drow + i2] = dt
-                    total[i1] += where(final, from_gain_y_, real(0))
-                    dtotal2[i1 * D + d] += dvalue
+                    total[i0 * Y + i1] += where(final, from_gain_y_, real(0))
+                    dtotal2[(i0 * Y + i1) * D + d] += dvalue
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, from_gain_y3, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5):
+def absorb_tangent__dfrom_gain_y2(first, last, D, Z, Y, X, n, total, dtotal2, from_gain_y, from_gain_y2, dfrom_gain_y, from_gain_y3, offset, y, dy, dfrom_gain_y4, dfrom_gain_y5, first_plane, last_plane):
     t = real(1) / total[0]
     from_gain_y2_ = from_gain_y2[0]
     offset_ = offset[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
@@ -707,10 +726,12 @@ def settings(run, held_sigma1, held_tau, L2, from_gain_y4, from_gain_y5, from_ga
     return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start__p1_before(first, last, Z, n, X, p1_before, p2_X_before, p2_Y_before, p2_Z_before):
+def start__p1_before(first, last, Z, n, X, p1_before, p2_X_before, p2_Y_before, p2_Z_before, first_plane, last_plane):
     t = real(0.0)
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * n + i1 * X
             for i2 in simd(0, X):
@@ -720,12 +741,14 @@ def start__p1_before(first, last, Z, n, X, p1_before, p2_X_before, p2_Y_before, 
                 p2_Z_before[row + i2] = t
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X, p2_Y, p2_Z):
+def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X, p2_Y, p2_Z, first_plane, last_plane):
     offset_ = offset[0]
     from_L1_offset_ = from_L1_offset[0]
     t2 = real(0.0)
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -737,11 +760,13 @@ def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X, p2_Y,
                 p2_Z[row + i2] = t2
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x):
+def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x, first_plane, last_plane):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -918,10 +943,11 @@ def adapt(run, Z, X, Y, from_held_tau, sigma1, from_gain_y7, from_sizes3, p1, p1
     ]
 
 
+@kernel.across_planes(p2_Z=(1, -1, 0))
 @kernel.reaching(p2_Y=(1, -1, 0))
-def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x, t, total, total2, t_rows, t_plane):
+def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x, t, total, total2, t_rows, first_plane, last_plane):
     one_over_dz_ = one_over_dz[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
@@ -930,7 +956,7 @@ def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x,
             inside5 = i0 < n3
             inside6 = i0 - 1 >= 0
             row3 = i0 * X * Y - X * Y + i1 * X
-            row4 = i0 * t_plane + t_rows[i1]
+            row4 = t_rows[i0 * Y + i1]
             for i2 in simd(0, X):
                 inside = i2 - 1 >= 0
                 inside2 = i2 < n
@@ -940,17 +966,18 @@ def review__t(first, last, Z, Y, X, n, n2, n3, p2_X, p2_Y, one_over_dz, p2_Z, x,
                 value = x_ * x_
                 value2 = t3 * t3
                 t[row4 + i2] = t3
-                total[i1] += value
-                total2[i1] += value2
+                total[i0 * Y + i1] += value
+                total2[i0 * Y + i1] += value2
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4, t_rows, t_plane):
+def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4, t_rows, first_plane, last_plane):
     tau_ = tau[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
-            row2 = i0 * t_plane + t_rows[i1]
+            row2 = t_rows[i0 * Y + i1]
             for i2 in simd(0, X):
                 x_ = x[row + i2]
                 adjoint_ = adjoint[row + i2]
@@ -960,19 +987,20 @@ def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4, t_ro
                 t3 = u - x_
                 value = t3 * t3
                 value2 = adjoint_ * adjoint_
-                total3[i1] += value
-                total4[i1] += value2
+                total3[i0 * Y + i1] += value
+                total4[i0 * Y + i1] += value2
                 w2[row + i2] = w
 
 
+@kernel.across_planes(w2=(1, 0, 1))
 @kernel.reaching(w2=(1, 0, 1))
-def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X, total5):
+def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X, total5, first_plane, last_plane):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
     sigma2_ = sigma2[0]
     test = lam[0] > real(0.0)
     one_over_sigma2_lam_ = one_over_sigma2_lam[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside = i0 < n
@@ -996,15 +1024,16 @@ def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_
                 t6 = q2_Y - p2_Y_
                 t7 = q2_X - p2_X_
                 value = t5 * t5 + t6 * t6 + t7 * t7
-                total5[i1] += value
+                total5[i0 * Y + i1] += value
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, p1, forward, from_offset_y, total6):
+def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, p1, forward, from_offset_y, total6, first_plane, last_plane):
     sigma1_ = sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -1014,7 +1043,7 @@ def review__total2(first, last, Z, Y, X, sigma1, from_sigma1_gain, from_gain_y, 
                 q1 = sigma1_ * t2
                 t3 = q1 - p1_
                 value = t3 * t3
-                total6[i1] += value
+                total6[i0 * Y + i1] += value
 
 
 @kernel
@@ -1059,11 +1088,13 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     return ['residual 0', 'residual 1', 'residual 2']
 
 
+@kernel.joining(top=1, bottom=1)
+@kernel.across_planes(p2_Z=(1, -1, 0))
 @kernel.reaching(p2_Y=(1, -1, 0))
-def signal__signal(first, last, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, signal_):
+def signal__signal(first, last, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, signal_, first_plane, last_plane):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
@@ -1092,10 +1123,12 @@ def signal(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur):
     return ['signal']
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def predict__prediction(first, last, Z, Y, X, forward, offset, prediction_):
+def predict__prediction(first, last, Z, Y, X, forward, offset, prediction_, first_plane, last_plane):
     offset_ = offset[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -1119,22 +1152,24 @@ def predict(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, offse
     return ['prediction']
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def results__total(first, last, Z, Y, X, x, p1, p2_Z, p2_Y, p2_X, total):
-    for i0 in range(0, Z):
+def results__total(first, last, Z, Y, X, x, p1, p2_Z, p2_Y, p2_X, total, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
                 t = where(isfinite(x[row + i2]), real(0.0), real(1.0)) + where(isfinite(p1[row + i2]), real(0.0), real(1.0))
                 t2 = t + where(isfinite(p2_Z[row + i2]), real(0.0), real(1.0)) + where(isfinite(p2_Y[row + i2]), real(0.0), real(1.0))
                 value = t2 + where(isfinite(p2_X[row + i2]), real(0.0), real(1.0))
-                total[i1] += value
+                total[i0 * Y + i1] += value
 
 
+@kernel.across_planes(u=(1, 0, 1))
 @kernel.reaching(u=(1, 0, 1))
-def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
+def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value, first_plane, last_plane):
     one_over_dz_ = one_over_dz[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             inside = i0 < n
             row = i0 * X * Y + X * Y + i1 * X
@@ -1147,20 +1182,21 @@ def results__value(first, last, Z, Y, X, n, n2, n3, one_over_dz, u, value):
                 inside3 = i2 < n3
                 t3 = read(u, row2 + i2 + 1, inside3) - read(u, row2 + i2, inside3)
                 r = sqrt(t * t + t2 * t2 + t3 * t3)
-                value[i1] += r
+                value[i0 * Y + i1] += r
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def results__value2(first, last, Z, Y, X, forward, from_gain_y3, offset, y, value2):
+def results__value2(first, last, Z, Y, X, forward, from_gain_y3, offset, y, value2, first_plane, last_plane):
     offset_ = offset[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
                 t = sqrt(from_gain_y3[row + i2])
                 t2 = forward[row + i2] * t + (offset_ - y[row + i2]) * t
                 value = t2 * t2
-                value2[i1] += value
+                value2[i0 * Y + i1] += value
 
 
 @kernel
@@ -1202,12 +1238,14 @@ def measure(true_x, blur, offset):
     }
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1):
+def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1, first_plane, last_plane):
     offset_ = offset[0]
     from_L1_offset_ = from_L1_offset[0]
     t2 = real(0.0)
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
@@ -1220,7 +1258,7 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfr
                     dp2_Y[drow + i2] = t2
                     dp2_Z[drow + i2] = t2
                     dp1[drow + i2] = t2
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -1232,11 +1270,13 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfr
                 p2_Z[row + i2] = t2
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx):
+def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx, first_plane, last_plane):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
@@ -1245,7 +1285,7 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
                 for i2 in simd(0, X):
                     dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_y_
                     dx[drow + i2] = dvalue
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
@@ -1293,11 +1333,13 @@ def start_tangent(run, D, Z, X, Y, from_L1, offset, y, from_L1_offset, blur, dy,
     ]
 
 
+@kernel.joining(top=1, bottom=1)
+@kernel.across_planes(p2_Z=(1, -1, 0), dp2_Z=(1, -1, 0))
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
-def signal_tangent__signal(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, signal_, dsignal_):
+def signal_tangent__signal(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, signal_, dsignal_, first_plane, last_plane):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
@@ -1338,11 +1380,13 @@ def signal_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, b
     return ['signal', 'dsignal']
 
 
+@kernel.joining(top=1, bottom=1)
+@kernel.across_planes(p2_Z=(1, -1, 0), dp2_Z=(1, -1, 0))
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
-def finish__x(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint):
+def finish__x(first, last, D, Z, Y, X, n, n2, n3, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, first_plane, last_plane):
     tau_ = tau[0]
     one_over_dz_ = one_over_dz[0]
-    for i0 in range(0, Z):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             inside3 = i1 < n2
@@ -1438,7 +1482,7 @@ def shapes(d_, h, w, Z, Y, X):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -63,7 +63,7 @@ def step__joined(first, last, C, H, W, n, z_re, S_im, z_im, S_re, joined):
 
 
 @kernel.reaching()
-def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2, total_rows, total_plane, total2_rows, total2_plane):
+def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2, total_rows, total2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -81,8 +81,9 @@ def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2
                 total2[row4 + i2] = where(i0 > 0, total2[row4 + i2], real(0)) + value2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t(first, last, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3, total_rows, total_plane, total2_rows, total2_plane, t2_rows, t2_plane, t3_rows, t3_plane):
+def step__t(first, last, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3, total_rows, total2_rows, t2_rows, t3_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = total_rows[i0]
@@ -100,7 +101,7 @@ def step__t(first, last, H, W, z_re, gamma, total, from_S_im_weight, z_im, total
 
 
 @kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0))
-def step__joined2(first, last, n, W, n2, n3, t2, t3, joined2, joined3, t2_rows, t2_plane, t3_rows, t3_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane):
+def step__joined2(first, last, n, W, n2, n3, t2, t3, joined2, joined3, t2_rows, t3_rows, joined2_rows, joined3_rows):
     for i0 in range(first, last):
         row = t2_rows[i0 + n2]
         row2 = t3_rows[i0 + n2]
@@ -114,7 +115,7 @@ def step__joined2(first, last, n, W, n2, n3, t2, t3, joined2, joined3, t2_rows, 
 
 
 @kernel.reaching(t2=(2, -3, 4), t3=(2, -3, 4))
-def step__t2(first, last, n, W, t2, t3, t4, t5, joined2, joined3, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane):
+def step__t2(first, last, n, W, t2, t3, t4, t5, joined2, joined3, t2_rows, t3_rows, t4_rows, t5_rows, joined2_rows, joined3_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = t2_rows[2 * wrapped]
@@ -168,7 +169,7 @@ def step__t2(first, last, n, W, t2, t3, t4, t5, joined2, joined3, t2_rows, t2_pl
 
 
 @kernel.reaching()
-def step__joined3(first, last, n, n2, n3, n4, t4, t5, joined4, joined5, t4_rows, t4_plane, t5_rows, t5_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
+def step__joined3(first, last, n, n2, n3, n4, t4, t5, joined4, joined5, t4_rows, t5_rows, joined4_rows, joined5_rows):
     for i0 in range(first, last):
         row = t4_rows[i0]
         row2 = t5_rows[i0]
@@ -182,7 +183,7 @@ def step__joined3(first, last, n, n2, n3, n4, t4, t5, joined4, joined5, t4_rows,
 
 
 @kernel.reaching()
-def step__t3(first, last, n, n2, lam, gamma_lam, t4, t5, t6, joined4, joined5, t7, t4_rows, t4_plane, t5_rows, t5_plane, t6_rows, t6_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane, t7_rows, t7_plane):
+def step__t3(first, last, n, n2, lam, gamma_lam, t4, t5, t6, joined4, joined5, t7, t4_rows, t5_rows, t6_rows, joined4_rows, joined5_rows, t7_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
@@ -228,8 +229,9 @@ def step__t3(first, last, n, n2, lam, gamma_lam, t4, t5, t6, joined4, joined5, t
             t7[row6 + i1] = value2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t4(first, last, n, n2, lam, gamma_lam, joined4, joined5, t12, t13, joined4_rows, joined4_plane, joined5_rows, joined5_plane, t12_rows, t12_plane, t13_rows, t13_plane):
+def step__t4(first, last, n, n2, lam, gamma_lam, joined4, joined5, t12, t13, joined4_rows, joined5_rows, t12_rows, t13_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
@@ -250,7 +252,7 @@ def step__t4(first, last, n, n2, lam, gamma_lam, joined4, joined5, t12, t13, joi
 
 
 @kernel.reaching()
-def step__joined4(first, last, n, n2, t6, t12, t7, t13, joined14, joined15, t6_rows, t6_plane, t12_rows, t12_plane, t7_rows, t7_plane, t13_rows, t13_plane, joined14_rows, joined14_plane, joined15_rows, joined15_plane):
+def step__joined4(first, last, n, n2, t6, t12, t7, t13, joined14, joined15, t6_rows, t12_rows, t7_rows, t13_rows, joined14_rows, joined15_rows):
     for i0 in range(first, last):
         row = t6_rows[i0]
         row2 = t12_rows[i0]
@@ -290,7 +292,7 @@ def step__joined4(first, last, n, n2, t6, t12, t7, t13, joined14, joined15, t6_r
 
 
 @kernel.reaching()
-def step__t5(first, last, n, n2, lam, gamma_lam, joined16, joined17, t24, t25, t26, t27, joined16_rows, joined16_plane, joined17_rows, joined17_plane, t24_rows, t24_plane, t25_rows, t25_plane, t26_rows, t26_plane, t27_rows, t27_plane):
+def step__t5(first, last, n, n2, lam, gamma_lam, joined16, joined17, t24, t25, t26, t27, joined16_rows, joined17_rows, t24_rows, t25_rows, t26_rows, t27_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
@@ -337,7 +339,7 @@ def step__t5(first, last, n, n2, lam, gamma_lam, joined16, joined17, t24, t25, t
 
 
 @kernel.reaching()
-def step__joined5(first, last, n, n2, n3, joined16, joined17, joined22, joined23, joined16_rows, joined16_plane, joined17_rows, joined17_plane, joined22_rows, joined22_plane, joined23_rows, joined23_plane):
+def step__joined5(first, last, n, n2, n3, joined16, joined17, joined22, joined23, joined16_rows, joined17_rows, joined22_rows, joined23_rows):
     for i0 in range(first, last):
         row = joined16_rows[i0]
         row2 = joined17_rows[i0]
@@ -351,7 +353,7 @@ def step__joined5(first, last, n, n2, n3, joined16, joined17, joined22, joined23
 
 
 @kernel.reaching(joined24=(1, -2, 2), joined22=(1, -2, 2), joined25=(1, -2, 2), joined23=(1, -2, 2), joined26=(2, 0, 1), joined27=(2, 0, 1))
-def step__joined6(first, last, n, n2, joined24, joined22, joined25, joined23, joined26, joined27, joined24_rows, joined24_plane, joined22_rows, joined22_plane, joined25_rows, joined25_plane, joined23_rows, joined23_plane, joined26_rows, joined26_plane, joined27_rows, joined27_plane):
+def step__joined6(first, last, n, n2, joined24, joined22, joined25, joined23, joined26, joined27, joined24_rows, joined22_rows, joined25_rows, joined23_rows, joined26_rows, joined27_rows):
     for i0 in range(first, last):
         row = joined24_rows[i0]
         row2 = joined22_rows[i0]
@@ -409,7 +411,7 @@ def step__joined6(first, last, n, n2, joined24, joined22, joined25, joined23, jo
 
 
 @kernel.reaching()
-def step__z_re(first, last, H, W, x_next_re, t, x_next_im, x_re, x_im, z_re, z_im, turn_next, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane):
+def step__z_re(first, last, H, W, x_next_re, t, x_next_im, x_re, x_im, z_re, z_im, turn_next, x_next_re_rows, x_next_im_rows):
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     test = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
@@ -603,20 +605,18 @@ def step_tangent__joined(first, last, D, C, H, W, n, z_re, S_im, z_im, S_re, dz_
 
 
 @kernel.reaching()
-def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2, total_rows, total_plane, total2_rows, total2_plane, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane):
+def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2, total_rows, total2_rows, dtotal_rows, dtotal2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             row3 = total_rows[i1]
             row4 = total2_rows[i1]
-            row5 = dtotal_rows[i1]
-            row6 = dtotal2_rows[i1]
             for d in range(D):
                 final = d == D - 1
                 drow = d * n * H * C + row2
-                drow2 = d * dtotal_plane + row5
-                drow3 = d * dtotal2_plane + row6
+                drow2 = dtotal_rows[d * H + i1]
+                drow3 = dtotal2_rows[d * H + i1]
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     fft_filtered_ = fft_filtered[row2 + 2 * i2 + 1]
@@ -634,21 +634,18 @@ def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, df
                     dtotal2[drow3 + i2] = where(i0 > 0, dtotal2[drow3 + i2], real(0)) + dvalue2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2, total_rows, total_plane, total2_rows, total2_plane, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, dz_re, dtotal, dfrom_S_im_weight, dz_im, dtotal2, dfrom_S_re_weight, t2, t3, dt, dt2, total_rows, total2_rows, dtotal_rows, dtotal2_rows, t2_rows, t3_rows, dt_rows, dt2_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row2 = i0 * W
-        row3 = dtotal_rows[i0]
-        row5 = dtotal2_rows[i0]
-        row8 = dt_rows[i0]
-        row9 = dt2_rows[i0]
         for d in range(D):
-            drow = d * dtotal_plane + row3
+            drow = dtotal_rows[d * H + i0]
             drow2 = d * W * H + row2
-            drow3 = d * dtotal2_plane + row5
-            drow4 = d * dt_plane + row8
-            drow5 = d * dt2_plane + row9
+            drow3 = dtotal2_rows[d * H + i0]
+            drow4 = dt_rows[d * H + i0]
+            drow5 = dt2_rows[d * H + i0]
             for i1 in simd(0, W):
                 dforce_re = dtotal[drow + i1] - dfrom_S_im_weight[drow2 + i1]
                 dforce_im = dtotal2[drow3 + i1] - dfrom_S_re_weight[drow2 + i1]
@@ -659,30 +656,26 @@ def step_tangent__t(first, last, D, H, W, z_re, gamma, total, from_S_im_weight, 
     for i0 in range(first, last):
         row = total_rows[i0]
         row2 = i0 * W
-        row4 = total2_rows[i0]
-        row6 = t2_rows[i0]
-        row7 = t3_rows[i0]
+        row3 = total2_rows[i0]
+        row4 = t2_rows[i0]
+        row5 = t3_rows[i0]
         for i1 in simd(0, W):
             force_re = total[row + i1] - from_S_im_weight[row2 + i1]
-            force_im = total2[row4 + i1] - from_S_re_weight[row2 + i1]
+            force_im = total2[row3 + i1] - from_S_re_weight[row2 + i1]
             value = z_re[row2 + i1] - gamma_ * force_re
             value2 = z_im[row2 + i1] - gamma_ * force_im
-            t2[row6 + i1] = value
-            t3[row7 + i1] = value2
+            t2[row4 + i1] = value
+            t3[row5 + i1] = value2
 
 
 @kernel.reaching(t2=(0, 0, 0), t3=(0, 0, 0), dt=(0, 0, 0), dt2=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0), djoined2=(0, 0, 0), djoined3=(0, 0, 0))
-def step_tangent__joined2(first, last, D, n, W, n2, n3, t2, t3, dt, dt2, joined2, joined3, djoined2, djoined3, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane):
+def step_tangent__joined2(first, last, D, n, W, n2, H, n3, n4, t2, t3, dt, dt2, joined2, joined3, djoined2, djoined3, t2_rows, t3_rows, dt_rows, dt2_rows, joined2_rows, joined3_rows, djoined2_rows, djoined3_rows):
     for i0 in range(first, last):
-        row3 = dt_rows[i0 + n2]
-        row4 = dt2_rows[i0 + n2]
-        row7 = djoined2_rows[i0 + n3]
-        row8 = djoined3_rows[i0 + n3]
         for d in range(D):
-            drow = d * dt_plane + row3
-            drow2 = d * dt2_plane + row4
-            drow3 = d * djoined2_plane + row7
-            drow4 = d * djoined3_plane + row8
+            drow = dt_rows[d * H + i0 + n2]
+            drow2 = dt2_rows[d * H + i0 + n2]
+            drow3 = djoined2_rows[d * n4 + i0 + n3]
+            drow4 = djoined3_rows[d * n4 + i0 + n3]
             for i1 in simd(0, W):
                 dvalue = dt[drow + i1]
                 dvalue2 = dt2[drow2 + i1]
@@ -691,63 +684,43 @@ def step_tangent__joined2(first, last, D, n, W, n2, n3, t2, t3, dt, dt2, joined2
     for i0 in range(first, last):
         row = t2_rows[i0 + n2]
         row2 = t3_rows[i0 + n2]
-        row5 = joined2_rows[i0 + n3]
-        row6 = joined3_rows[i0 + n3]
+        row3 = joined2_rows[i0 + n3]
+        row4 = joined3_rows[i0 + n3]
         for i1 in simd(0, W):
             value = t2[row + i1]
             value2 = t3[row2 + i1]
-            joined2[row5 + i1] = value
-            joined3[row6 + i1] = value2
+            joined2[row3 + i1] = value
+            joined3[row4 + i1] = value2
 
 
 @kernel.reaching(t2=(2, -3, 4), t3=(2, -3, 4), dt=(2, -3, 4), dt2=(2, -3, 4))
-def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined2, joined3, dt3, dt4, djoined2, djoined3, t2_rows, t2_plane, t3_rows, t3_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, t4_rows, t4_plane, t5_rows, t5_plane, joined2_rows, joined2_plane, joined3_rows, joined3_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane):
+def step_tangent__t2(first, last, D, n, W, H, n2, t2, t3, dt, dt2, t4, t5, joined2, joined3, dt3, dt4, djoined2, djoined3, t2_rows, t3_rows, dt_rows, dt2_rows, t4_rows, t5_rows, joined2_rows, joined3_rows, dt3_rows, dt4_rows, djoined2_rows, djoined3_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row17 = dt_rows[2 * wrapped]
-        row18 = dt_rows[2 * wrapped2 + 1]
-        row19 = dt_rows[2 * wrapped2]
-        row20 = dt_rows[2 * i0 + 1]
-        row21 = dt_rows[2 * i0]
-        row22 = dt_rows[2 * wrapped3 + 1]
-        row23 = dt_rows[2 * wrapped3]
-        row24 = dt_rows[2 * wrapped4 + 1]
-        row25 = dt2_rows[2 * wrapped]
-        row26 = dt2_rows[2 * wrapped2 + 1]
-        row27 = dt2_rows[2 * wrapped2]
-        row28 = dt2_rows[2 * i0 + 1]
-        row29 = dt2_rows[2 * i0]
-        row30 = dt2_rows[2 * wrapped3 + 1]
-        row31 = dt2_rows[2 * wrapped3]
-        row32 = dt2_rows[2 * wrapped4 + 1]
-        row37 = dt3_rows[i0]
-        row38 = dt4_rows[i0]
-        row39 = djoined2_rows[i0]
-        row40 = djoined3_rows[i0]
         for d in range(D):
-            drow = d * dt_plane + row17
-            drow2 = d * dt_plane + row18
-            drow3 = d * dt_plane + row19
-            drow4 = d * dt_plane + row20
-            drow5 = d * dt_plane + row21
-            drow6 = d * dt_plane + row22
-            drow7 = d * dt_plane + row23
-            drow8 = d * dt_plane + row24
-            drow9 = d * dt2_plane + row25
-            drow10 = d * dt2_plane + row26
-            drow11 = d * dt2_plane + row27
-            drow12 = d * dt2_plane + row28
-            drow13 = d * dt2_plane + row29
-            drow14 = d * dt2_plane + row30
-            drow15 = d * dt2_plane + row31
-            drow16 = d * dt2_plane + row32
-            drow17 = d * dt3_plane + row37
-            drow18 = d * dt4_plane + row38
-            drow19 = d * djoined2_plane + row39
-            drow20 = d * djoined3_plane + row40
+            drow = dt_rows[d * H + 2 * wrapped]
+            drow2 = dt_rows[d * H + 2 * wrapped2 + 1]
+            drow3 = dt_rows[d * H + 2 * wrapped2]
+            drow4 = dt_rows[d * H + 2 * i0 + 1]
+            drow5 = dt_rows[d * H + 2 * i0]
+            drow6 = dt_rows[d * H + 2 * wrapped3 + 1]
+            drow7 = dt_rows[d * H + 2 * wrapped3]
+            drow8 = dt_rows[d * H + 2 * wrapped4 + 1]
+            drow9 = dt2_rows[d * H + 2 * wrapped]
+            drow10 = dt2_rows[d * H + 2 * wrapped2 + 1]
+            drow11 = dt2_rows[d * H + 2 * wrapped2]
+            drow12 = dt2_rows[d * H + 2 * i0 + 1]
+            drow13 = dt2_rows[d * H + 2 * i0]
+            drow14 = dt2_rows[d * H + 2 * wrapped3 + 1]
+            drow15 = dt2_rows[d * H + 2 * wrapped3]
+            drow16 = dt2_rows[d * H + 2 * wrapped4 + 1]
+            drow17 = dt3_rows[d * n + i0]
+            drow18 = dt4_rows[d * n + i0]
+            drow19 = djoined2_rows[d * n2 + i0]
+            drow20 = djoined3_rows[d * n2 + i0]
             for i1 in simd(0, W):
                 dt_ = dt[drow + i1]
                 dt_2 = dt[drow2 + i1]
@@ -794,10 +767,10 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined2, joi
         row14 = t3_rows[2 * wrapped3 + 1]
         row15 = t3_rows[2 * wrapped3]
         row16 = t3_rows[2 * wrapped4 + 1]
-        row33 = t4_rows[i0]
-        row34 = t5_rows[i0]
-        row35 = joined2_rows[i0]
-        row36 = joined3_rows[i0]
+        row17 = t4_rows[i0]
+        row18 = t5_rows[i0]
+        row19 = joined2_rows[i0]
+        row20 = joined3_rows[i0]
         for i1 in simd(0, W):
             t2_ = t2[row + i1]
             t2_2 = t2[row2 + i1]
@@ -819,24 +792,20 @@ def step_tangent__t2(first, last, D, n, W, t2, t3, dt, dt2, t4, t5, joined2, joi
             t6 = real(-0.2303778133088965) * t3_ + real(0.7148465705529157) * t3_2 + real(-0.6308807679298589) * t3_3 + real(-0.027983769416859854) * t3_4 + (real(0.18703481171909309) * t3_5 + real(0.030841381835560764) * t3_6 + real(-0.0328830116668852) * t3_7 + real(-0.010597401785069032) * t3_8)
             t7 = real(-0.010597401785069032) * t2_ + real(0.0328830116668852) * t2_2 + real(0.030841381835560764) * t2_3 + real(-0.18703481171909309) * t2_4 + (real(-0.027983769416859854) * t2_5 + real(0.6308807679298589) * t2_6 + real(0.7148465705529157) * t2_7 + real(0.2303778133088965) * t2_8)
             t8 = real(-0.010597401785069032) * t3_ + real(0.0328830116668852) * t3_2 + real(0.030841381835560764) * t3_3 + real(-0.18703481171909309) * t3_4 + (real(-0.027983769416859854) * t3_5 + real(0.6308807679298589) * t3_6 + real(0.7148465705529157) * t3_7 + real(0.2303778133088965) * t3_8)
-            t4[row33 + i1] = t
-            t5[row34 + i1] = t6
-            joined2[row35 + i1] = t7
-            joined3[row36 + i1] = t8
+            t4[row17 + i1] = t
+            t5[row18 + i1] = t6
+            joined2[row19 + i1] = t7
+            joined3[row20 + i1] = t8
 
 
 @kernel.reaching()
-def step_tangent__joined3(first, last, D, n, n2, n3, n4, t4, t5, dt3, dt4, joined4, joined5, djoined4, djoined5, t4_rows, t4_plane, t5_rows, t5_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane, djoined4_rows, djoined4_plane, djoined5_rows, djoined5_plane):
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, t4, t5, dt3, dt4, joined4, joined5, djoined4, djoined5, t4_rows, t5_rows, dt3_rows, dt4_rows, joined4_rows, joined5_rows, djoined4_rows, djoined5_rows):
     for i0 in range(first, last):
-        row3 = dt3_rows[i0]
-        row4 = dt4_rows[i0]
-        row7 = djoined4_rows[i0]
-        row8 = djoined5_rows[i0]
         for d in range(D):
-            drow = d * dt3_plane + row3
-            drow2 = d * dt4_plane + row4
-            drow3 = d * djoined4_plane + row7
-            drow4 = d * djoined5_plane + row8
+            drow = dt3_rows[d * n + i0]
+            drow2 = dt4_rows[d * n + i0]
+            drow3 = djoined4_rows[d * n + i0]
+            drow4 = djoined5_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = dt3[drow + i1 + n3]
                 dvalue2 = dt4[drow2 + i1 + n3]
@@ -845,40 +814,34 @@ def step_tangent__joined3(first, last, D, n, n2, n3, n4, t4, t5, dt3, dt4, joine
     for i0 in range(first, last):
         row = t4_rows[i0]
         row2 = t5_rows[i0]
-        row5 = joined4_rows[i0]
-        row6 = joined5_rows[i0]
+        row3 = joined4_rows[i0]
+        row4 = joined5_rows[i0]
         for i1 in simd(0, n2):
             value = t4[row + i1 + n3]
             value2 = t5[row2 + i1 + n3]
-            joined4[row5 + i1 + n4] = value
-            joined5[row6 + i1 + n4] = value2
+            joined4[row3 + i1 + n4] = value
+            joined5[row4 + i1 + n4] = value2
 
 
 @kernel.reaching()
-def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_lam, dt4, t6, joined4, joined5, dt5, djoined4, djoined5, t7, dt6, t4_rows, t4_plane, t5_rows, t5_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, t6_rows, t6_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane, dt5_rows, dt5_plane, djoined4_rows, djoined4_plane, djoined5_rows, djoined5_plane, t7_rows, t7_plane, dt6_rows, dt6_plane):
+def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_lam, dt4, t6, joined4, joined5, dt5, djoined4, djoined5, t7, dt6, t4_rows, t5_rows, dt3_rows, dt4_rows, t6_rows, joined4_rows, joined5_rows, dt5_rows, djoined4_rows, djoined5_rows, t7_rows, dt6_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
         row = t4_rows[i0]
         row2 = t5_rows[i0]
-        row3 = dt3_rows[i0]
-        row4 = dt4_rows[i0]
-        row5 = t6_rows[i0]
-        row6 = joined4_rows[i0]
-        row7 = joined5_rows[i0]
-        row8 = dt5_rows[i0]
-        row9 = djoined4_rows[i0]
-        row10 = djoined5_rows[i0]
-        row11 = t7_rows[i0]
-        row12 = dt6_rows[i0]
+        row3 = t6_rows[i0]
+        row4 = joined4_rows[i0]
+        row5 = joined5_rows[i0]
+        row6 = t7_rows[i0]
         for d in range(D):
-            drow = d * dt3_plane + row3
+            drow = dt3_rows[d * n + i0]
             dgamma_lam_ = dgamma_lam[d]
-            drow2 = d * dt4_plane + row4
-            drow3 = d * dt5_plane + row8
-            drow4 = d * djoined4_plane + row9
-            drow5 = d * djoined5_plane + row10
-            drow6 = d * dt6_plane + row12
+            drow2 = dt4_rows[d * n + i0]
+            drow3 = dt5_rows[d * n + i0]
+            drow4 = djoined4_rows[d * n + i0]
+            drow5 = djoined5_rows[d * n + i0]
+            drow6 = dt6_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 t4_ = t4[row + 2 * wrapped]
@@ -936,35 +899,32 @@ def step_tangent__t3(first, last, D, n, n2, lam, gamma_lam, t4, t5, dt3, dgamma_
                 dt11 = where(test, where(test2, dt2 - (dgamma_lam_ * t13 + gamma_lam_ * (t2 * dt7 + t9 * dt2)), real(0.0)), dt2)
                 value = where(test, where(test2, t - gamma_lam_ * t10, real(0.0)), t)
                 value2 = where(test, where(test2, t2 - gamma_lam_ * t13, real(0.0)), t2)
-                t6[row5 + i1] = value
-                joined4[row6 + i1] = t11
-                joined5[row7 + i1] = t12
+                t6[row3 + i1] = value
+                joined4[row4 + i1] = t11
+                joined5[row5 + i1] = t12
                 dt5[drow3 + i1] = dt8
                 djoined4[drow4 + i1] = dt9
                 djoined5[drow5 + i1] = dt10
-                t7[row11 + i1] = value2
+                t7[row6 + i1] = value2
                 dt6[drow6 + i1] = dt11
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined4, joined5, djoined4, dgamma_lam, djoined5, t12, dt11, t13, dt12, joined4_rows, joined4_plane, joined5_rows, joined5_plane, djoined4_rows, djoined4_plane, djoined5_rows, djoined5_plane, t12_rows, t12_plane, dt11_rows, dt11_plane, t13_rows, t13_plane, dt12_rows, dt12_plane):
+def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined4, joined5, djoined4, dgamma_lam, djoined5, t12, dt11, t13, dt12, joined4_rows, joined5_rows, djoined4_rows, djoined5_rows, t12_rows, dt11_rows, t13_rows, dt12_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
         row = joined4_rows[i0]
         row2 = joined5_rows[i0]
-        row3 = djoined4_rows[i0]
-        row4 = djoined5_rows[i0]
-        row5 = t12_rows[i0]
-        row6 = dt11_rows[i0]
-        row7 = t13_rows[i0]
-        row8 = dt12_rows[i0]
+        row3 = t12_rows[i0]
+        row4 = t13_rows[i0]
         for d in range(D):
-            drow = d * djoined4_plane + row3
+            drow = djoined4_rows[d * n + i0]
             dgamma_lam_ = dgamma_lam[d]
-            drow2 = d * djoined5_plane + row4
-            drow3 = d * dt11_plane + row6
-            drow4 = d * dt12_plane + row8
+            drow2 = djoined5_rows[d * n + i0]
+            drow3 = dt11_rows[d * n + i0]
+            drow4 = dt12_rows[d * n + i0]
             for i1 in simd(0, n2):
                 joined4_ = joined4[row + i1]
                 joined5_ = joined5[row2 + i1]
@@ -982,24 +942,20 @@ def step_tangent__t4(first, last, D, n, n2, lam, gamma_lam, joined4, joined5, dj
                 dt3 = where(test, where(test2, djoined5_ - (dgamma_lam_ * t5 + gamma_lam_ * (joined5_ * dt + t3 * djoined5_)), real(0.0)), djoined5_)
                 value = where(test, where(test2, joined4_ - gamma_lam_ * t4, real(0.0)), joined4_)
                 value2 = where(test, where(test2, joined5_ - gamma_lam_ * t5, real(0.0)), joined5_)
-                t12[row5 + i1] = value
+                t12[row3 + i1] = value
                 dt11[drow3 + i1] = dt2
-                t13[row7 + i1] = value2
+                t13[row4 + i1] = value2
                 dt12[drow4 + i1] = dt3
 
 
 @kernel.reaching()
-def step_tangent__joined4(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, joined14, djoined14, joined15, djoined15, t12_rows, t12_plane, dt11_rows, dt11_plane, t13_rows, t13_plane, dt12_rows, dt12_plane, joined14_rows, joined14_plane, djoined14_rows, djoined14_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane):
+def step_tangent__joined4(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, joined14, djoined14, joined15, djoined15, t12_rows, dt11_rows, t13_rows, dt12_rows, joined14_rows, djoined14_rows, joined15_rows, djoined15_rows):
     for i0 in range(first, last):
-        row2 = dt11_rows[i0]
-        row4 = dt12_rows[i0]
-        row6 = djoined14_rows[i0]
-        row8 = djoined15_rows[i0]
         for d in range(D):
-            drow = d * dt11_plane + row2
-            drow2 = d * dt12_plane + row4
-            drow3 = d * djoined14_plane + row6
-            drow4 = d * djoined15_plane + row8
+            drow = dt11_rows[d * n + i0]
+            drow2 = dt12_rows[d * n + i0]
+            drow3 = djoined14_rows[d * n + i0]
+            drow4 = djoined15_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = dt11[drow + i1 + n3]
                 dvalue2 = dt12[drow2 + i1 + n3]
@@ -1007,32 +963,26 @@ def step_tangent__joined4(first, last, D, n, n2, n3, n4, t12, dt11, t13, dt12, j
                 djoined15[drow4 + i1 + n4] = dvalue2
     for i0 in range(first, last):
         row = t12_rows[i0]
-        row3 = t13_rows[i0]
-        row5 = joined14_rows[i0]
-        row7 = joined15_rows[i0]
+        row2 = t13_rows[i0]
+        row3 = joined14_rows[i0]
+        row4 = joined15_rows[i0]
         for i1 in simd(0, n2):
             value = t12[row + i1 + n3]
-            value2 = t13[row3 + i1 + n3]
-            joined14[row5 + i1 + n4] = value
-            joined15[row7 + i1 + n4] = value2
+            value2 = t13[row2 + i1 + n3]
+            joined14[row3 + i1 + n4] = value
+            joined15[row4 + i1 + n4] = value2
 
 
 @kernel.reaching()
-def step_tangent__joined5(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined14, djoined14, joined15, djoined15, t6_rows, t6_plane, t12_rows, t12_plane, dt5_rows, dt5_plane, dt11_rows, dt11_plane, t7_rows, t7_plane, t13_rows, t13_plane, dt6_rows, dt6_plane, dt12_rows, dt12_plane, joined14_rows, joined14_plane, djoined14_rows, djoined14_plane, joined15_rows, joined15_plane, djoined15_rows, djoined15_plane):
+def step_tangent__joined5(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt6, dt12, joined14, djoined14, joined15, djoined15, t6_rows, t12_rows, dt5_rows, dt11_rows, t7_rows, t13_rows, dt6_rows, dt12_rows, joined14_rows, djoined14_rows, joined15_rows, djoined15_rows):
     for i0 in range(first, last):
-        row3 = dt5_rows[i0]
-        row4 = dt11_rows[i0]
-        row7 = dt6_rows[i0]
-        row8 = dt12_rows[i0]
-        row10 = djoined14_rows[i0]
-        row12 = djoined15_rows[i0]
         for d in range(D):
-            drow = d * dt5_plane + row3
-            drow2 = d * dt11_plane + row4
-            drow3 = d * dt6_plane + row7
-            drow4 = d * dt12_plane + row8
-            drow5 = d * djoined14_plane + row10
-            drow6 = d * djoined15_plane + row12
+            drow = dt5_rows[d * n + i0]
+            drow2 = dt11_rows[d * n + i0]
+            drow3 = dt6_rows[d * n + i0]
+            drow4 = dt12_rows[d * n + i0]
+            drow5 = djoined14_rows[d * n + i0]
+            drow6 = djoined15_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -1065,10 +1015,10 @@ def step_tangent__joined5(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
     for i0 in range(first, last):
         row = t6_rows[i0]
         row2 = t12_rows[i0]
-        row5 = t7_rows[i0]
-        row6 = t13_rows[i0]
-        row9 = joined14_rows[i0]
-        row11 = joined15_rows[i0]
+        row3 = t7_rows[i0]
+        row4 = t13_rows[i0]
+        row5 = joined14_rows[i0]
+        row6 = joined15_rows[i0]
         for i1 in simd(0, n2):
             t6_ = t6[row + i1]
             t12_ = t12[row2 + i1]
@@ -1084,47 +1034,41 @@ def step_tangent__joined5(first, last, D, n, n2, t6, t12, dt5, dt11, t7, t13, dt
             wrapped4 = wrap(i1, -2, n2)
             t3 = real(-0.6308807679298589) * t6_3 + real(0.030841381835560764) * t12_3 + real(-0.2303778133088965) * t6[row + wrapped4] + real(-0.010597401785069032) * t12[row2 + wrapped4]
             t4 = real(0.18703481171909309) * t6_ + real(-0.027983769416859854) * t12_ + real(-0.0328830116668852) * t6_2 + real(0.7148465705529157) * t12_2 + t3
-            t7_ = t7[row5 + i1]
-            t13_ = t13[row6 + i1]
-            t5 = real(-0.027983769416859854) * t7_ + real(-0.18703481171909309) * t13_ + real(-0.010597401785069032) * t7[row5 + wrapped] + real(0.2303778133088965) * t13[row6 + wrapped]
-            t7_2 = t7[row5 + wrapped2]
-            t13_2 = t13[row6 + wrapped2]
-            t7_3 = t7[row5 + wrapped3]
-            t13_3 = t13[row6 + wrapped3]
+            t7_ = t7[row3 + i1]
+            t13_ = t13[row4 + i1]
+            t5 = real(-0.027983769416859854) * t7_ + real(-0.18703481171909309) * t13_ + real(-0.010597401785069032) * t7[row3 + wrapped] + real(0.2303778133088965) * t13[row4 + wrapped]
+            t7_2 = t7[row3 + wrapped2]
+            t13_2 = t13[row4 + wrapped2]
+            t7_3 = t7[row3 + wrapped3]
+            t13_3 = t13[row4 + wrapped3]
             t8 = t5 + (real(0.030841381835560764) * t7_2 + real(0.6308807679298589) * t13_2 + real(0.7148465705529157) * t7_3 + real(0.0328830116668852) * t13_3)
-            t9 = real(-0.6308807679298589) * t7_3 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row5 + wrapped4] + real(-0.010597401785069032) * t13[row6 + wrapped4]
+            t9 = real(-0.6308807679298589) * t7_3 + real(0.030841381835560764) * t13_3 + real(-0.2303778133088965) * t7[row3 + wrapped4] + real(-0.010597401785069032) * t13[row4 + wrapped4]
             t10 = real(0.18703481171909309) * t7_ + real(-0.027983769416859854) * t13_ + real(-0.0328830116668852) * t7_2 + real(0.7148465705529157) * t13_2 + t9
-            joined14[row9 + 2 * i1 + 1] = t2
-            joined14[row9 + 2 * i1] = t4
-            joined15[row11 + 2 * i1 + 1] = t8
-            joined15[row11 + 2 * i1] = t10
+            joined14[row5 + 2 * i1 + 1] = t2
+            joined14[row5 + 2 * i1] = t4
+            joined15[row6 + 2 * i1 + 1] = t8
+            joined15[row6 + 2 * i1] = t10
 
 
 @kernel.reaching()
-def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined16, joined17, djoined16, dgamma_lam, djoined17, t24, t25, dt23, dt24, t26, t27, dt25, dt26, joined16_rows, joined16_plane, joined17_rows, joined17_plane, djoined16_rows, djoined16_plane, djoined17_rows, djoined17_plane, t24_rows, t24_plane, t25_rows, t25_plane, dt23_rows, dt23_plane, dt24_rows, dt24_plane, t26_rows, t26_plane, t27_rows, t27_plane, dt25_rows, dt25_plane, dt26_rows, dt26_plane):
+def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined16, joined17, djoined16, dgamma_lam, djoined17, t24, t25, dt23, dt24, t26, t27, dt25, dt26, joined16_rows, joined17_rows, djoined16_rows, djoined17_rows, t24_rows, t25_rows, dt23_rows, dt24_rows, t26_rows, t27_rows, dt25_rows, dt26_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     for i0 in range(first, last):
         row = joined16_rows[i0]
         row2 = joined17_rows[i0]
-        row3 = djoined16_rows[i0]
-        row4 = djoined17_rows[i0]
-        row5 = t24_rows[i0]
-        row6 = t25_rows[i0]
-        row7 = dt23_rows[i0]
-        row8 = dt24_rows[i0]
-        row9 = t26_rows[i0]
-        row10 = t27_rows[i0]
-        row11 = dt25_rows[i0]
-        row12 = dt26_rows[i0]
+        row3 = t24_rows[i0]
+        row4 = t25_rows[i0]
+        row5 = t26_rows[i0]
+        row6 = t27_rows[i0]
         for d in range(D):
-            drow = d * djoined16_plane + row3
+            drow = djoined16_rows[d * n + i0]
             dgamma_lam_ = dgamma_lam[d]
-            drow2 = d * djoined17_plane + row4
-            drow3 = d * dt23_plane + row7
-            drow4 = d * dt24_plane + row8
-            drow5 = d * dt25_plane + row11
-            drow6 = d * dt26_plane + row12
+            drow2 = djoined17_rows[d * n + i0]
+            drow3 = dt23_rows[d * n + i0]
+            drow4 = dt24_rows[d * n + i0]
+            drow5 = dt25_rows[d * n + i0]
+            drow6 = dt26_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 joined16_ = joined16[row + 2 * wrapped]
@@ -1182,28 +1126,24 @@ def step_tangent__t5(first, last, D, n, n2, lam, gamma_lam, joined16, joined17, 
                 dt7 = real(-0.010597401785069032) * djoined17_ + real(0.0328830116668852) * djoined17_2 + real(0.030841381835560764) * djoined17_3 + real(-0.18703481171909309) * djoined17_4 + (real(-0.027983769416859854) * djoined17_5 + real(0.6308807679298589) * djoined17_6 + real(0.7148465705529157) * djoined17_7 + real(0.2303778133088965) * djoined17_8)
                 value = where(test, where(test2, t - gamma_lam_ * t6, real(0.0)), t)
                 value2 = where(test, where(test2, t2 - gamma_lam_ * t8, real(0.0)), t2)
-                t24[row5 + i1] = value
-                t25[row6 + i1] = t7
+                t24[row3 + i1] = value
+                t25[row4 + i1] = t7
                 dt23[drow3 + i1] = dt4
                 dt24[drow4 + i1] = dt5
-                t26[row9 + i1] = value2
-                t27[row10 + i1] = t9
+                t26[row5 + i1] = value2
+                t27[row6 + i1] = t9
                 dt25[drow5 + i1] = dt6
                 dt26[drow6 + i1] = dt7
 
 
 @kernel.reaching()
-def step_tangent__joined6(first, last, D, n, n2, n3, joined16, djoined16, joined17, djoined17, joined22, djoined22, joined23, djoined23, joined16_rows, joined16_plane, djoined16_rows, djoined16_plane, joined17_rows, joined17_plane, djoined17_rows, djoined17_plane, joined22_rows, joined22_plane, djoined22_rows, djoined22_plane, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane):
+def step_tangent__joined6(first, last, D, n, n2, n3, joined16, djoined16, joined17, djoined17, joined22, djoined22, joined23, djoined23, joined16_rows, djoined16_rows, joined17_rows, djoined17_rows, joined22_rows, djoined22_rows, joined23_rows, djoined23_rows):
     for i0 in range(first, last):
-        row2 = djoined16_rows[i0]
-        row4 = djoined17_rows[i0]
-        row6 = djoined22_rows[i0]
-        row8 = djoined23_rows[i0]
         for d in range(D):
-            drow = d * djoined16_plane + row2
-            drow2 = d * djoined17_plane + row4
-            drow3 = d * djoined22_plane + row6
-            drow4 = d * djoined23_plane + row8
+            drow = djoined16_rows[d * n + i0]
+            drow2 = djoined17_rows[d * n + i0]
+            drow3 = djoined22_rows[d * n + i0]
+            drow4 = djoined23_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = djoined16[drow + i1 + n3]
                 dvalue2 = djoined17[drow2 + i1 + n3]
@@ -1211,28 +1151,24 @@ def step_tangent__joined6(first, last, D, n, n2, n3, joined16, djoined16, joined
                 djoined23[drow4 + i1 + n3] = dvalue2
     for i0 in range(first, last):
         row = joined16_rows[i0]
-        row3 = joined17_rows[i0]
-        row5 = joined22_rows[i0]
-        row7 = joined23_rows[i0]
+        row2 = joined17_rows[i0]
+        row3 = joined22_rows[i0]
+        row4 = joined23_rows[i0]
         for i1 in simd(0, n2):
             value = joined16[row + i1 + n3]
-            value2 = joined17[row3 + i1 + n3]
-            joined22[row5 + i1 + n3] = value
-            joined23[row7 + i1 + n3] = value2
+            value2 = joined17[row2 + i1 + n3]
+            joined22[row3 + i1 + n3] = value
+            joined23[row4 + i1 + n3] = value2
 
 
 @kernel.reaching(joined22=(0, 0, 0), djoined22=(0, 0, 0), joined23=(0, 0, 0), djoined23=(0, 0, 0), joined26=(0, 0, 0), djoined26=(0, 0, 0), joined27=(0, 0, 0), djoined27=(0, 0, 0))
-def step_tangent__joined7(first, last, D, n, n2, n3, n4, joined22, djoined22, joined23, djoined23, joined26, djoined26, joined27, djoined27, joined22_rows, joined22_plane, djoined22_rows, djoined22_plane, joined23_rows, joined23_plane, djoined23_rows, djoined23_plane, joined26_rows, joined26_plane, djoined26_rows, djoined26_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane):
+def step_tangent__joined7(first, last, D, n, n2, n3, n4, n5, n6, joined22, djoined22, joined23, djoined23, joined26, djoined26, joined27, djoined27, joined22_rows, djoined22_rows, joined23_rows, djoined23_rows, joined26_rows, djoined26_rows, joined27_rows, djoined27_rows):
     for i0 in range(first, last):
-        row2 = djoined22_rows[i0 + n3]
-        row4 = djoined23_rows[i0 + n3]
-        row6 = djoined26_rows[i0 + n4]
-        row8 = djoined27_rows[i0 + n4]
         for d in range(D):
-            drow = d * djoined22_plane + row2
-            drow2 = d * djoined23_plane + row4
-            drow3 = d * djoined26_plane + row6
-            drow4 = d * djoined27_plane + row8
+            drow = djoined22_rows[d * n4 + i0 + n3]
+            drow2 = djoined23_rows[d * n4 + i0 + n3]
+            drow3 = djoined26_rows[d * n6 + i0 + n5]
+            drow4 = djoined27_rows[d * n6 + i0 + n5]
             for i1 in simd(0, n2):
                 dvalue = djoined22[drow + i1]
                 dvalue2 = djoined23[drow2 + i1]
@@ -1240,72 +1176,48 @@ def step_tangent__joined7(first, last, D, n, n2, n3, n4, joined22, djoined22, jo
                 djoined27[drow4 + i1] = dvalue2
     for i0 in range(first, last):
         row = joined22_rows[i0 + n3]
-        row3 = joined23_rows[i0 + n3]
-        row5 = joined26_rows[i0 + n4]
-        row7 = joined27_rows[i0 + n4]
+        row2 = joined23_rows[i0 + n3]
+        row3 = joined26_rows[i0 + n5]
+        row4 = joined27_rows[i0 + n5]
         for i1 in simd(0, n2):
             value = joined22[row + i1]
-            value2 = joined23[row3 + i1]
-            joined26[row5 + i1] = value
-            joined27[row7 + i1] = value2
+            value2 = joined23[row2 + i1]
+            joined26[row3 + i1] = value
+            joined27[row4 + i1] = value2
 
 
 @kernel.reaching(joined24=(1, -2, 2), joined22=(1, -2, 2), djoined24=(1, -2, 2), djoined22=(1, -2, 2), joined25=(1, -2, 2), joined23=(1, -2, 2), djoined25=(1, -2, 2), djoined23=(1, -2, 2), joined26=(2, 0, 1), djoined26=(2, 0, 1), joined27=(2, 0, 1), djoined27=(2, 0, 1))
-def step_tangent__joined8(first, last, D, n, n2, joined24, joined22, djoined24, djoined22, joined25, joined23, djoined25, djoined23, joined26, djoined26, joined27, djoined27, joined24_rows, joined24_plane, joined22_rows, joined22_plane, djoined24_rows, djoined24_plane, djoined22_rows, djoined22_plane, joined25_rows, joined25_plane, joined23_rows, joined23_plane, djoined25_rows, djoined25_plane, djoined23_rows, djoined23_plane, joined26_rows, joined26_plane, djoined26_rows, djoined26_plane, joined27_rows, joined27_plane, djoined27_rows, djoined27_plane):
+def step_tangent__joined8(first, last, D, n, n2, n3, n4, joined24, joined22, djoined24, djoined22, joined25, joined23, djoined25, djoined23, joined26, djoined26, joined27, djoined27, joined24_rows, joined22_rows, djoined24_rows, djoined22_rows, joined25_rows, joined23_rows, djoined25_rows, djoined23_rows, joined26_rows, djoined26_rows, joined27_rows, djoined27_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row11 = djoined24_rows[i0]
-        row12 = djoined22_rows[i0]
-        row13 = djoined24_rows[wrapped]
-        row14 = djoined22_rows[wrapped]
-        row15 = djoined24_rows[wrapped2]
-        row16 = djoined22_rows[wrapped2]
-        row17 = djoined24_rows[wrapped3]
-        row18 = djoined22_rows[wrapped3]
-        row19 = djoined24_rows[wrapped4]
-        row20 = djoined22_rows[wrapped4]
-        row31 = djoined25_rows[i0]
-        row32 = djoined23_rows[i0]
-        row33 = djoined25_rows[wrapped]
-        row34 = djoined23_rows[wrapped]
-        row35 = djoined25_rows[wrapped2]
-        row36 = djoined23_rows[wrapped2]
-        row37 = djoined25_rows[wrapped3]
-        row38 = djoined23_rows[wrapped3]
-        row39 = djoined25_rows[wrapped4]
-        row40 = djoined23_rows[wrapped4]
-        row43 = djoined26_rows[2 * i0 + 1]
-        row44 = djoined26_rows[2 * i0]
-        row47 = djoined27_rows[2 * i0 + 1]
-        row48 = djoined27_rows[2 * i0]
         for d in range(D):
-            drow = d * djoined24_plane + row11
-            drow2 = d * djoined22_plane + row12
-            drow3 = d * djoined24_plane + row13
-            drow4 = d * djoined22_plane + row14
-            drow5 = d * djoined24_plane + row15
-            drow6 = d * djoined22_plane + row16
-            drow7 = d * djoined24_plane + row17
-            drow8 = d * djoined22_plane + row18
-            drow9 = d * djoined24_plane + row19
-            drow10 = d * djoined22_plane + row20
-            drow11 = d * djoined25_plane + row31
-            drow12 = d * djoined23_plane + row32
-            drow13 = d * djoined25_plane + row33
-            drow14 = d * djoined23_plane + row34
-            drow15 = d * djoined25_plane + row35
-            drow16 = d * djoined23_plane + row36
-            drow17 = d * djoined25_plane + row37
-            drow18 = d * djoined23_plane + row38
-            drow19 = d * djoined25_plane + row39
-            drow20 = d * djoined23_plane + row40
-            drow21 = d * djoined26_plane + row43
-            drow22 = d * djoined26_plane + row44
-            drow23 = d * djoined27_plane + row47
-            drow24 = d * djoined27_plane + row48
+            drow = djoined24_rows[d * n + i0]
+            drow2 = djoined22_rows[d * n3 + i0]
+            drow3 = djoined24_rows[d * n + wrapped]
+            drow4 = djoined22_rows[d * n3 + wrapped]
+            drow5 = djoined24_rows[d * n + wrapped2]
+            drow6 = djoined22_rows[d * n3 + wrapped2]
+            drow7 = djoined24_rows[d * n + wrapped3]
+            drow8 = djoined22_rows[d * n3 + wrapped3]
+            drow9 = djoined24_rows[d * n + wrapped4]
+            drow10 = djoined22_rows[d * n3 + wrapped4]
+            drow11 = djoined25_rows[d * n + i0]
+            drow12 = djoined23_rows[d * n3 + i0]
+            drow13 = djoined25_rows[d * n + wrapped]
+            drow14 = djoined23_rows[d * n3 + wrapped]
+            drow15 = djoined25_rows[d * n + wrapped2]
+            drow16 = djoined23_rows[d * n3 + wrapped2]
+            drow17 = djoined25_rows[d * n + wrapped3]
+            drow18 = djoined23_rows[d * n3 + wrapped3]
+            drow19 = djoined25_rows[d * n + wrapped4]
+            drow20 = djoined23_rows[d * n3 + wrapped4]
+            drow21 = djoined26_rows[d * n4 + 2 * i0 + 1]
+            drow22 = djoined26_rows[d * n4 + 2 * i0]
+            drow23 = djoined27_rows[d * n4 + 2 * i0 + 1]
+            drow24 = djoined27_rows[d * n4 + 2 * i0]
             for i1 in simd(0, n2):
                 djoined24_ = djoined24[drow + i1]
                 djoined22_ = djoined22[drow2 + i1]
@@ -1346,20 +1258,20 @@ def step_tangent__joined8(first, last, D, n, n2, joined24, joined22, djoined24, 
         wrapped4 = wrap(i0, -2, n)
         row9 = joined24_rows[wrapped4]
         row10 = joined22_rows[wrapped4]
-        row21 = joined25_rows[i0]
-        row22 = joined23_rows[i0]
-        row23 = joined25_rows[wrapped]
-        row24 = joined23_rows[wrapped]
-        row25 = joined25_rows[wrapped2]
-        row26 = joined23_rows[wrapped2]
-        row27 = joined25_rows[wrapped3]
-        row28 = joined23_rows[wrapped3]
-        row29 = joined25_rows[wrapped4]
-        row30 = joined23_rows[wrapped4]
-        row41 = joined26_rows[2 * i0 + 1]
-        row42 = joined26_rows[2 * i0]
-        row45 = joined27_rows[2 * i0 + 1]
-        row46 = joined27_rows[2 * i0]
+        row11 = joined25_rows[i0]
+        row12 = joined23_rows[i0]
+        row13 = joined25_rows[wrapped]
+        row14 = joined23_rows[wrapped]
+        row15 = joined25_rows[wrapped2]
+        row16 = joined23_rows[wrapped2]
+        row17 = joined25_rows[wrapped3]
+        row18 = joined23_rows[wrapped3]
+        row19 = joined25_rows[wrapped4]
+        row20 = joined23_rows[wrapped4]
+        row21 = joined26_rows[2 * i0 + 1]
+        row22 = joined26_rows[2 * i0]
+        row23 = joined27_rows[2 * i0 + 1]
+        row24 = joined27_rows[2 * i0]
         for i1 in simd(0, n2):
             joined24_ = joined24[row + i1]
             joined22_ = joined22[row2 + i1]
@@ -1371,24 +1283,24 @@ def step_tangent__joined8(first, last, D, n, n2, joined24, joined22, djoined24, 
             t2 = t + (real(0.030841381835560764) * joined24_2 + real(0.6308807679298589) * joined22_2 + real(0.7148465705529157) * joined24_3 + real(0.0328830116668852) * joined22_3)
             t3 = real(-0.6308807679298589) * joined24_3 + real(0.030841381835560764) * joined22_3 + real(-0.2303778133088965) * joined24[row9 + i1] + real(-0.010597401785069032) * joined22[row10 + i1]
             t4 = real(0.18703481171909309) * joined24_ + real(-0.027983769416859854) * joined22_ + real(-0.0328830116668852) * joined24_2 + real(0.7148465705529157) * joined22_2 + t3
-            joined25_ = joined25[row21 + i1]
-            joined23_ = joined23[row22 + i1]
-            t5 = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row23 + i1] + real(0.2303778133088965) * joined23[row24 + i1]
-            joined25_2 = joined25[row25 + i1]
-            joined23_2 = joined23[row26 + i1]
-            joined25_3 = joined25[row27 + i1]
-            joined23_3 = joined23[row28 + i1]
+            joined25_ = joined25[row11 + i1]
+            joined23_ = joined23[row12 + i1]
+            t5 = real(-0.027983769416859854) * joined25_ + real(-0.18703481171909309) * joined23_ + real(-0.010597401785069032) * joined25[row13 + i1] + real(0.2303778133088965) * joined23[row14 + i1]
+            joined25_2 = joined25[row15 + i1]
+            joined23_2 = joined23[row16 + i1]
+            joined25_3 = joined25[row17 + i1]
+            joined23_3 = joined23[row18 + i1]
             t6 = t5 + (real(0.030841381835560764) * joined25_2 + real(0.6308807679298589) * joined23_2 + real(0.7148465705529157) * joined25_3 + real(0.0328830116668852) * joined23_3)
-            t7 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row29 + i1] + real(-0.010597401785069032) * joined23[row30 + i1]
+            t7 = real(-0.6308807679298589) * joined25_3 + real(0.030841381835560764) * joined23_3 + real(-0.2303778133088965) * joined25[row19 + i1] + real(-0.010597401785069032) * joined23[row20 + i1]
             t8 = real(0.18703481171909309) * joined25_ + real(-0.027983769416859854) * joined23_ + real(-0.0328830116668852) * joined25_2 + real(0.7148465705529157) * joined23_2 + t7
-            joined26[row41 + i1] = t2
-            joined26[row42 + i1] = t4
-            joined27[row45 + i1] = t6
-            joined27[row46 + i1] = t8
+            joined26[row21 + i1] = t2
+            joined26[row22 + i1] = t4
+            joined27[row23 + i1] = t6
+            joined27[row24 + i1] = t8
 
 
 @kernel.reaching()
-def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_next_im, x_re, dx_next_re, dx_re, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im, turn_next, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane, dx_next_re_rows, dx_next_re_plane, dx_next_im_rows, dx_next_im_plane):
+def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_next_im, x_re, dx_next_re, dx_re, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im, turn_next, x_next_re_rows, x_next_im_rows, dx_next_re_rows, dx_next_im_rows):
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     test = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
@@ -1397,13 +1309,11 @@ def step_tangent__z_re(first, last, D, H, W, x_next_re, t, x_next_im, x_re, dx_n
         row = x_next_re_rows[i0]
         row2 = x_next_im_rows[i0]
         row3 = i0 * W
-        row4 = dx_next_re_rows[i0]
-        row5 = dx_next_im_rows[i0]
         for d in range(D):
             final = d == D - 1
-            drow = d * dx_next_re_plane + row4
+            drow = dx_next_re_rows[d * H + i0]
             drow2 = d * W * H + row3
-            drow3 = d * dx_next_im_plane + row5
+            drow3 = dx_next_im_rows[d * H + i0]
             for i1 in simd(0, W):
                 x_next_re_ = x_next_re[row + i1]
                 x_next_im_ = x_next_im[row2 + i1]
@@ -1466,12 +1376,12 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     joined3 = run.rows(H2, W)
     djoined2 = run.rows(D, H2, W)
     djoined3 = run.rows(D, H2, W)
-    run.launch(step_tangent__joined2, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H3], [t2, t3, dt, dt2, joined2, joined3, djoined2, djoined3])
+    run.launch(step_tangent__joined2, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [t2, t3, dt, dt2, joined2, joined3, djoined2, djoined3])
     t4 = run.rows(H3, W)
     t5 = run.rows(H3, W)
     dt3 = run.rows(D, H3, W)
     dt4 = run.rows(D, H3, W)
-    run.launch(step_tangent__t2, (H3, W), 0, [D, H3, W], [t2, t3, dt, dt2, t4, t5, joined2, joined3, dt3, dt4, djoined2, djoined3])
+    run.launch(step_tangent__t2, (H3, W), 0, [D, H3, W, H, H2], [t2, t3, dt, dt2, t4, t5, joined2, joined3, dt3, dt4, djoined2, djoined3])
     joined4 = run.rows(H3, W2)
     joined5 = run.rows(H3, W2)
     djoined4 = run.rows(D, H3, W2)
@@ -1496,12 +1406,12 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     joined9 = run.rows(H4, W2)
     djoined8 = run.rows(D, H4, W2)
     djoined9 = run.rows(D, H4, W2)
-    run.launch(step_tangent__joined2, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [joined6, joined7, djoined6, djoined7, joined8, joined9, djoined8, djoined9])
+    run.launch(step_tangent__joined2, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [joined6, joined7, djoined6, djoined7, joined8, joined9, djoined8, djoined9])
     t10 = run.rows(H5, W2)
     t11 = run.rows(H5, W2)
     dt9 = run.rows(D, H5, W2)
     dt10 = run.rows(D, H5, W2)
-    run.launch(step_tangent__t2, (H5, W2), 0, [D, H5, W2], [joined6, joined7, djoined6, djoined7, t10, t11, joined8, joined9, dt9, dt10, djoined8, djoined9])
+    run.launch(step_tangent__t2, (H5, W2), 0, [D, H5, W2, H2, H4], [joined6, joined7, djoined6, djoined7, t10, t11, joined8, joined9, dt9, dt10, djoined8, djoined9])
     t12 = run.rows(H3, W2)
     dt11 = run.rows(D, H3, W2)
     t13 = run.rows(H3, W2)
@@ -1537,12 +1447,12 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     joined17 = run.rows(H6, W4)
     djoined16 = run.rows(D, H6, W4)
     djoined17 = run.rows(D, H6, W4)
-    run.launch(step_tangent__joined2, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [joined12, joined13, djoined12, djoined13, joined16, joined17, djoined16, djoined17])
+    run.launch(step_tangent__joined2, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [joined12, joined13, djoined12, djoined13, joined16, joined17, djoined16, djoined17])
     t18 = run.rows(H7, W4)
     t19 = run.rows(H7, W4)
     dt17 = run.rows(D, H7, W4)
     dt18 = run.rows(D, H7, W4)
-    run.launch(step_tangent__t2, (H7, W4), 0, [D, H7, W4], [joined12, joined13, djoined12, djoined13, t18, t19, joined16, joined17, dt17, dt18, djoined16, djoined17])
+    run.launch(step_tangent__t2, (H7, W4), 0, [D, H7, W4, H4, H6], [joined12, joined13, djoined12, djoined13, t18, t19, joined16, joined17, dt17, dt18, djoined16, djoined17])
     t20 = run.rows(H5, W4)
     dt19 = run.rows(D, H5, W4)
     t21 = run.rows(H5, W4)
@@ -1594,8 +1504,8 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     djoined26 = run.rows(D, H4, W4)
     joined27 = run.rows(H4, W4)
     djoined27 = run.rows(D, H4, W4)
-    run.launch(step_tangent__joined7, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, H7, 2*H7], [joined22, djoined22, joined23, djoined23, joined26, djoined26, joined27, djoined27])
-    run.launch(step_tangent__joined8, (H7, W4), 0, [D, H7, W4], [joined24, joined22, djoined24, djoined22, joined25, joined23, djoined25, djoined23, joined26, djoined26, joined27, djoined27])
+    run.launch(step_tangent__joined7, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, H7, H6, 2*H7, H4], [joined22, djoined22, joined23, djoined23, joined26, djoined26, joined27, djoined27])
+    run.launch(step_tangent__joined8, (H7, W4), 0, [D, H7, W4, H6, H4], [joined24, joined22, djoined24, djoined22, joined25, joined23, djoined25, djoined23, joined26, djoined26, joined27, djoined27])
     joined28 = run.rows(H4, W2)
     djoined28 = run.rows(D, H4, W2)
     joined29 = run.rows(H4, W2)
@@ -1606,8 +1516,8 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     djoined30 = run.rows(D, H2, W2)
     joined31 = run.rows(H2, W2)
     djoined31 = run.rows(D, H2, W2)
-    run.launch(step_tangent__joined7, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, H5, 2*H5], [joined28, djoined28, joined29, djoined29, joined30, djoined30, joined31, djoined31])
-    run.launch(step_tangent__joined8, (H5, W2), 0, [D, H5, W2], [joined20, joined28, djoined20, djoined28, joined21, joined29, djoined21, djoined29, joined30, djoined30, joined31, djoined31])
+    run.launch(step_tangent__joined7, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, H5, H4, 2*H5, H2], [joined28, djoined28, joined29, djoined29, joined30, djoined30, joined31, djoined31])
+    run.launch(step_tangent__joined8, (H5, W2), 0, [D, H5, W2, H4, H2], [joined20, joined28, djoined20, djoined28, joined21, joined29, djoined21, djoined29, joined30, djoined30, joined31, djoined31])
     joined32 = run.rows(H2, W)
     djoined32 = run.rows(D, H2, W)
     joined33 = run.rows(H2, W)
@@ -1618,8 +1528,8 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     dx_next_re = run.rows(D, H, W)
     x_next_im = run.rows(H, W)
     dx_next_im = run.rows(D, H, W)
-    run.launch(step_tangent__joined7, (H - 2*H3, W), 0, [D, H - 2*H3, W, H3, 2*H3], [joined32, djoined32, joined33, djoined33, x_next_re, dx_next_re, x_next_im, dx_next_im])
-    run.launch(step_tangent__joined8, (H3, W), 0, [D, H3, W], [joined14, joined32, djoined14, djoined32, joined15, joined33, djoined15, djoined33, x_next_re, dx_next_re, x_next_im, dx_next_im])
+    run.launch(step_tangent__joined7, (H - 2*H3, W), 0, [D, H - 2*H3, W, H3, H2, 2*H3, H], [joined32, djoined32, joined33, djoined33, x_next_re, dx_next_re, x_next_im, dx_next_im])
+    run.launch(step_tangent__joined8, (H3, W), 0, [D, H3, W, H2, H], [joined14, joined32, djoined14, djoined32, joined15, joined33, djoined15, djoined33, x_next_re, dx_next_re, x_next_im, dx_next_im])
     turn_next = run.empty()
     run.launch(step_tangent__z_re, (H, W), 0, [D, H, W], [x_next_re, t, x_next_im, x_re, dx_next_re, dx_re, x_im, dx_next_im, dx_im, z_re, z_im, dz_re, dz_im], [turn_next])
     turn = run.output('turn')
@@ -1668,14 +1578,15 @@ def setup(xp, real, W, H, S, weight, eps):
     }
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined, total, t_rows, t_plane, t2_rows, t2_plane):
-    for i0 in range(0, C):
+def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined, total, t_rows, t2_rows, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            row3 = i0 * t_plane + t_rows[i1]
-            row4 = i0 * t2_plane + t2_rows[i1]
+            row3 = t_rows[i0 * H + i1]
+            row4 = t2_rows[i0 * H + i1]
             for i2 in simd(0, W):
                 weight_ = weight[row + i2]
                 t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
@@ -1688,19 +1599,20 @@ def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined
                 value3 = weight_ * y_
                 t[row3 + i2] = t4
                 t2[row4 + i2] = t5
-                total[i1] += value
+                total[i0 * H + i1] += value
                 joined[row2 + 2 * i2 + 1] = value2
                 joined[row2 + 2 * i2] = value3
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def absorb__joined(first, last, C, H, W, n, t2, from_S_im_S_re2, from_weight_S, total, from_weight_S2, weight, from_S2, t, from_S, joined2, t2_rows, t2_plane, t_rows, t_plane):
+def absorb__joined(first, last, C, H, W, n, t2, from_S_im_S_re2, from_weight_S, total, from_weight_S2, weight, from_S2, t, from_S, joined2, t2_rows, t_rows, first_plane, last_plane):
     t3 = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
-            row = i0 * t2_plane + t2_rows[i1]
+            row = t2_rows[i0 * H + i1]
             row2 = i0 * W * H + i1 * W
-            row3 = i0 * t_plane + t_rows[i1]
+            row3 = t_rows[i0 * H + i1]
             row4 = i0 * n * H + i1 * n
             for i2 in simd(0, W):
                 t4 = where(weight[row2 + i2] > real(0.0), real(1.0), real(0.0))
@@ -1729,7 +1641,7 @@ def absorb__from_S_im_weight(first, last, C, H, W, n, S_im, ifft, S_re, from_S_i
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4, total2_rows, total2_plane, total3_rows, total3_plane):
+def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4, total2_rows, total3_rows):
     from_S_im_S_re_ = from_S_im_S_re[0]
     for i0 in range(first, last):
         row = total2_rows[i0]
@@ -1794,9 +1706,10 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     ]
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_S2, djoined, dtotal):
-    for i0 in range(0, C):
+def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_S2, djoined, dtotal, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
@@ -1810,7 +1723,7 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
                     dvalue = t * from_S[row + i2] * (t * dy_) + t * from_S2[row + i2] * (t * dy_2)
                     dvalue2 = weight_ * dy_2
                     dvalue3 = weight_ * dy_
-                    dtotal[i1 * D + d] += dvalue
+                    dtotal[(i0 * H + i1) * D + d] += dvalue
                     djoined[drow + 2 * i2 + 1] = dvalue2
                     djoined[drow + 2 * i2] = dvalue3
 
@@ -1895,9 +1808,10 @@ def observed(C, H, W, m):
     }
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def normal__djoined(first, last, D, C, H, W, n, vector_, djoined):
-    for i0 in range(0, C):
+def normal__djoined(first, last, D, C, H, W, n, vector_, djoined, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n * H + i1 * n
             for d in range(D):
@@ -1910,17 +1824,15 @@ def normal__djoined(first, last, D, C, H, W, n, vector_, djoined):
 
 
 @kernel.reaching()
-def normal__dtotal(first, last, D, C, H, W, n, S_im, difft, S_re, dtotal, dtotal2, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane):
+def normal__dtotal(first, last, D, C, H, W, n, S_im, difft, S_re, dtotal, dtotal2, dtotal_rows, dtotal2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            row3 = dtotal_rows[i1]
-            row4 = dtotal2_rows[i1]
             for d in range(D):
                 drow = d * n * H * C + row2
-                drow2 = d * dtotal_plane + row3
-                drow3 = d * dtotal2_plane + row4
+                drow2 = dtotal_rows[d * H + i1]
+                drow3 = dtotal2_rows[d * H + i1]
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     difft_ = difft[drow + 2 * i2 + 1]
@@ -1933,22 +1845,20 @@ def normal__dtotal(first, last, D, C, H, W, n, S_im, difft, S_re, dtotal, dtotal
 
 
 @kernel.reaching()
-def normal__djoined2(first, last, D, C, H, W, n, dtotal, S_im, dtotal2, S_re, djoined2, dtotal_rows, dtotal_plane, dtotal2_rows, dtotal2_plane):
+def normal__djoined2(first, last, D, C, H, W, n, dtotal, S_im, dtotal2, S_re, djoined2, dtotal_rows, dtotal2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = dtotal_rows[i1]
-            row2 = i0 * W * H + i1 * W
-            row3 = dtotal2_rows[i1]
-            row4 = i0 * n * H + i1 * n
+            row = i0 * W * H + i1 * W
+            row2 = i0 * n * H + i1 * n
             for d in range(D):
-                drow = d * dtotal_plane + row
-                drow2 = d * dtotal2_plane + row3
-                drow3 = d * n * H * C + row4
+                drow = dtotal_rows[d * H + i1]
+                drow2 = dtotal2_rows[d * H + i1]
+                drow3 = d * n * H * C + row2
                 for i2 in simd(0, W):
                     dtotal_ = dtotal[drow + i2]
-                    S_im_ = S_im[row2 + i2]
+                    S_im_ = S_im[row + i2]
                     dtotal2_ = dtotal2[drow2 + i2]
-                    S_re_ = S_re[row2 + i2]
+                    S_re_ = S_re[row + i2]
                     dvalue = dtotal_ * S_im_ + dtotal2_ * S_re_
                     dvalue2 = dtotal_ * S_re_ - dtotal2_ * S_im_
                     djoined2[drow3 + 2 * i2 + 1] = dvalue
@@ -2007,10 +1917,11 @@ def settings(run, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_i
     return ['gamma', 'spread']
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def start__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, from_S, joined):
+def start__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, from_S, joined, first_plane, last_plane):
     from_S_im_S_re3_ = from_S_im_S_re3[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
@@ -2022,8 +1933,9 @@ def start__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, 
                 joined[row2 + 2 * i2] = value2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start__x_re(first, last, H, W, from_S_im_S_re, total, from_S_im_S_re3, total2, x_re, x_im, z_im, z_re, total_rows, total_plane, total2_rows, total2_plane):
+def start__x_re(first, last, H, W, from_S_im_S_re, total, from_S_im_S_re3, total2, x_re, x_im, z_im, z_re, total_rows, total2_rows):
     from_S_im_S_re_ = from_S_im_S_re[0]
     from_S_im_S_re3_ = from_S_im_S_re3[0]
     for i0 in range(first, last):
@@ -2094,7 +2006,7 @@ def review__total(first, last, H, W, x_re, x_im, total):
 
 
 @kernel.reaching()
-def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2, total4, total2_rows, total2_plane, total3_rows, total3_plane, t_rows, t_plane, t2_rows, t2_plane):
+def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_weight, z_im, total3, from_S_re_weight, t, t2, total4, total2_rows, total3_rows, t_rows, t2_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = total2_rows[i0]
@@ -2114,7 +2026,7 @@ def review__t(first, last, H, W, z_re, gamma, total2, from_S_im_weight, z_im, to
 
 
 @kernel.reaching()
-def review__total2(first, last, H, W, x_next_re, z_re, x_next_im, z_im, total5, x_next_re_rows, x_next_re_plane, x_next_im_rows, x_next_im_plane):
+def review__total2(first, last, H, W, x_next_re, z_re, x_next_im, z_im, total5, x_next_re_rows, x_next_im_rows):
     for i0 in range(first, last):
         row = x_next_re_rows[i0]
         row2 = i0 * W
@@ -2309,7 +2221,7 @@ def results__total(first, last, H, W, x_re, x_im, z_re, z_im, total):
 
 
 @kernel.reaching(x_re=(0, 0, 0), x_im=(0, 0, 0), joined2=(0, 0, 0), joined3=(0, 0, 0))
-def results__joined(first, last, n, W, n2, n3, x_re, x_im, joined2, joined3, joined2_rows, joined2_plane, joined3_rows, joined3_plane):
+def results__joined(first, last, n, W, n2, n3, x_re, x_im, joined2, joined3, joined2_rows, joined3_rows):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
         row2 = joined2_rows[i0 + n3]
@@ -2322,7 +2234,7 @@ def results__joined(first, last, n, W, n2, n3, x_re, x_im, joined2, joined3, joi
 
 
 @kernel.reaching(x_re=(2, -3, 4), x_im=(2, -3, 4))
-def results__joined2(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3, joined2_rows, joined2_plane, joined3_rows, joined3_plane, t2_rows, t2_plane, t3_rows, t3_plane):
+def results__joined2(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3, joined2_rows, joined3_rows, t2_rows, t3_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -2368,7 +2280,7 @@ def results__joined2(first, last, n, W, x_re, x_im, joined2, joined3, t2, t3, jo
 
 
 @kernel.reaching()
-def results__joined3(first, last, n, n2, joined2, joined3, joined4, joined5, total2, joined2_rows, joined2_plane, joined3_rows, joined3_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
+def results__joined3(first, last, n, n2, joined2, joined3, joined4, joined5, total2, joined2_rows, joined3_rows, joined4_rows, joined5_rows):
     for i0 in range(first, last):
         row = joined2_rows[i0]
         row2 = joined3_rows[i0]
@@ -2405,9 +2317,10 @@ def results__joined3(first, last, n, n2, joined2, joined3, joined4, joined5, tot
             total2[i0] += value
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def results__value(first, last, C, H, W, n, weight, fft, y, value):
-    for i0 in range(0, C):
+def results__value(first, last, C, H, W, n, weight, fft, y, value, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
@@ -2416,11 +2329,11 @@ def results__value(first, last, C, H, W, n, weight, fft, y, value):
                 t2 = t * fft[row2 + 2 * i2] - y[row2 + 2 * i2] * t
                 t3 = t * fft[row2 + 2 * i2 + 1] - y[row2 + 2 * i2 + 1] * t
                 value2 = t2 * t2 + t3 * t3
-                value[i1] += value2
+                value[i0 * H + i1] += value2
 
 
 @kernel.reaching(joined4=(2, -3, 4), joined5=(2, -3, 4))
-def results__joined4(first, last, n, n2, joined4, joined5, joined8, joined9, t4, t5, joined4_rows, joined4_plane, joined5_rows, joined5_plane, joined8_rows, joined8_plane, joined9_rows, joined9_plane, t4_rows, t4_plane, t5_rows, t5_plane):
+def results__joined4(first, last, n, n2, joined4, joined5, joined8, joined9, t4, t5, joined4_rows, joined5_rows, joined8_rows, joined9_rows, t4_rows, t5_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = joined4_rows[2 * wrapped]
@@ -2474,7 +2387,7 @@ def results__joined4(first, last, n, n2, joined4, joined5, joined8, joined9, t4,
 
 
 @kernel.reaching()
-def results__total2(first, last, n, n2, joined6, joined7, total4, joined6_rows, joined6_plane, joined7_rows, joined7_plane):
+def results__total2(first, last, n, n2, joined6, joined7, total4, joined6_rows, joined7_rows):
     for i0 in range(first, last):
         row = joined6_rows[i0]
         row2 = joined7_rows[i0]
@@ -2486,7 +2399,7 @@ def results__total2(first, last, n, n2, joined6, joined7, total4, joined6_rows, 
 
 
 @kernel.reaching()
-def results__total3(first, last, n, n2, joined14, joined15, total8, joined14_rows, joined14_plane, joined15_rows, joined15_plane):
+def results__total3(first, last, n, n2, joined14, joined15, total8, joined14_rows, joined15_rows):
     for i0 in range(first, last):
         row = joined14_rows[i0]
         row2 = joined15_rows[i0]
@@ -2611,10 +2524,11 @@ def measure(W, C, H, true_x, S_re, S_im):
     }
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, from_S, dy, dfrom_S_im_S_re, joined, djoined):
+def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, from_S, dy, dfrom_S_im_S_re, joined, djoined, first_plane, last_plane):
     from_S_im_S_re3_ = from_S_im_S_re3[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
@@ -2636,20 +2550,18 @@ def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3
 
 
 @kernel.reaching()
-def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, total, dtotal, total2, dtotal2, total_rows, total_plane, dtotal_rows, dtotal_plane, total2_rows, total2_plane, dtotal2_rows, dtotal2_plane):
+def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, total, dtotal, total2, dtotal2, total_rows, dtotal_rows, total2_rows, dtotal2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             row3 = total_rows[i1]
-            row4 = dtotal_rows[i1]
-            row5 = total2_rows[i1]
-            row6 = dtotal2_rows[i1]
+            row4 = total2_rows[i1]
             for d in range(D):
                 final = d == D - 1
                 drow = d * n * H * C + row2
-                drow2 = d * dtotal_plane + row4
-                drow3 = d * dtotal2_plane + row6
+                drow2 = dtotal_rows[d * H + i1]
+                drow3 = dtotal2_rows[d * H + i1]
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
                     ifft_ = ifft[row2 + 2 * i2 + 1]
@@ -2663,23 +2575,22 @@ def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, to
                     dvalue2 = S_re_ * difft_ - S_im_ * difft_2
                     total[row3 + i2] = where(final, where(i0 > 0, total[row3 + i2], real(0)) + value, total[row3 + i2])
                     dtotal[drow2 + i2] = where(i0 > 0, dtotal[drow2 + i2], real(0)) + dvalue
-                    total2[row5 + i2] = where(final, where(i0 > 0, total2[row5 + i2], real(0)) + value2, total2[row5 + i2])
+                    total2[row4 + i2] = where(final, where(i0 > 0, total2[row4 + i2], real(0)) + value2, total2[row4 + i2])
                     dtotal2[drow3 + i2] = where(i0 > 0, dtotal2[drow3 + i2], real(0)) + dvalue2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start_tangent__x_re(first, last, D, H, W, from_S_im_S_re, total, from_S_im_S_re3, dtotal, dfrom_S_im_S_re, total2, dtotal2, x_re, dx_re, x_im, dx_im, dz_im, z_im, dz_re, z_re, total_rows, total_plane, dtotal_rows, dtotal_plane, total2_rows, total2_plane, dtotal2_rows, dtotal2_plane):
+def start_tangent__x_re(first, last, D, H, W, from_S_im_S_re, total, from_S_im_S_re3, dtotal, dfrom_S_im_S_re, total2, dtotal2, x_re, dx_re, x_im, dx_im, dz_im, z_im, dz_re, z_re, total_rows, dtotal_rows, total2_rows, dtotal2_rows):
     from_S_im_S_re_ = from_S_im_S_re[0]
     from_S_im_S_re3_ = from_S_im_S_re3[0]
     for i0 in range(first, last):
-        row2 = dtotal_rows[i0]
-        row4 = dtotal2_rows[i0]
-        row5 = i0 * W
+        row3 = i0 * W
         for d in range(D):
-            drow = d * dtotal_plane + row2
+            drow = dtotal_rows[d * H + i0]
             dfrom_S_im_S_re_ = dfrom_S_im_S_re[d]
-            drow2 = d * dtotal2_plane + row4
-            drow3 = d * W * H + row5
+            drow2 = dtotal2_rows[d * H + i0]
+            drow3 = d * W * H + row3
             for i1 in simd(0, W):
                 dt = from_S_im_S_re_ * dtotal[drow + i1] + dfrom_S_im_S_re_
                 dt2 = from_S_im_S_re_ * dtotal2[drow2 + i1]
@@ -2689,15 +2600,15 @@ def start_tangent__x_re(first, last, D, H, W, from_S_im_S_re, total, from_S_im_S
                 dz_re[drow3 + i1] = dt
     for i0 in range(first, last):
         row = total_rows[i0]
-        row3 = total2_rows[i0]
-        row5 = i0 * W
+        row2 = total2_rows[i0]
+        row3 = i0 * W
         for i1 in simd(0, W):
             t = from_S_im_S_re_ * total[row + i1] + from_S_im_S_re3_
-            t2 = from_S_im_S_re_ * total2[row3 + i1]
-            x_re[row5 + i1] = t
-            x_im[row5 + i1] = t2
-            z_im[row5 + i1] = t2
-            z_re[row5 + i1] = t
+            t2 = from_S_im_S_re_ * total2[row2 + i1]
+            x_re[row3 + i1] = t
+            x_im[row3 + i1] = t2
+            z_im[row3 + i1] = t2
+            z_re[row3 + i1] = t
 
 
 def start_tangent(run, D, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_re3, from_S, from_S2, S_re, dy, dfrom_S_im_S_re):
@@ -2797,7 +2708,7 @@ def shapes(C, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -56,7 +56,7 @@ minimize misfit(y)
 
 
 @kernel.reaching()
-def step__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, t, t2, t3, t4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
+def step__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, t, t2, t3, t4, t_rows, t2_rows, t3_rows, t4_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -88,8 +88,9 @@ def step__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p
             t4[row5 + i1] = value4
 
 
+@kernel.joining(top=8, bottom=4)
 @kernel.reaching(t3=(1, -8, 4), t4=(1, -8, 4))
-def step__t2(first, last, H, W, t3, t4, t5, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane):
+def step__t2(first, last, H, W, t3, t4, t5, t3_rows, t4_rows, t5_rows):
     for i0 in range(first, last):
         row = t3_rows[i0]
         row2 = t4_rows[i0]
@@ -111,7 +112,7 @@ def step__t2(first, last, H, W, t3, t4, t5, t3_rows, t3_plane, t4_rows, t4_plane
 
 
 @kernel.reaching()
-def step__t3(first, last, H, W, t5, p2_ad2, t6, t5_rows, t5_plane, t6_rows, t6_plane):
+def step__t3(first, last, H, W, t5, p2_ad2, t6, t5_rows, t6_rows):
     for i0 in range(first, last):
         row = t5_rows[i0]
         row2 = i0 * W
@@ -126,8 +127,9 @@ def step__t3(first, last, H, W, t5, p2_ad2, t6, t5_rows, t5_plane, t6_rows, t6_p
             t6[row3 + i1] = value
 
 
+@kernel.joining(top=4, bottom=2)
 @kernel.reaching(t2=(1, -4, 2), t6=(1, -4, 2))
-def step__t4(first, last, H, W, t2, t6, t7, t2_rows, t2_plane, t6_rows, t6_plane, t7_rows, t7_plane):
+def step__t4(first, last, H, W, t2, t6, t7, t2_rows, t6_rows, t7_rows):
     for i0 in range(first, last):
         row = t2_rows[i0]
         row2 = t6_rows[i0]
@@ -149,7 +151,7 @@ def step__t4(first, last, H, W, t2, t6, t7, t2_rows, t2_plane, t6_rows, t6_plane
 
 
 @kernel.reaching()
-def step__t5(first, last, H, W, t7, p1_ad1, t8, t7_rows, t7_plane, t8_rows, t8_plane):
+def step__t5(first, last, H, W, t7, p1_ad1, t8, t7_rows, t8_rows):
     for i0 in range(first, last):
         row = t7_rows[i0]
         row2 = i0 * W
@@ -164,8 +166,9 @@ def step__t5(first, last, H, W, t7, p1_ad1, t8, t7_rows, t7_plane, t8_rows, t8_p
             t8[row3 + i1] = value
 
 
+@kernel.joining(top=2, bottom=1)
 @kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1))
-def step__t6(first, last, H, W, x, tau, t, t8, signs, t9, t10, t_rows, t_plane, t8_rows, t8_plane, t9_rows, t9_plane):
+def step__t6(first, last, H, W, x, tau, t, t8, signs, t9, t10, t_rows, t8_rows, t9_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -191,6 +194,7 @@ def step__t6(first, last, H, W, x, tau, t, t8, signs, t9, t10, t_rows, t_plane, 
             t10[row + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step__t7(first, last, H, W, from_signs_tau, weight, dct, y, t11):
     from_signs_tau_ = from_signs_tau[0]
@@ -203,8 +207,9 @@ def step__t7(first, last, H, W, from_signs_tau, weight, dct, y, t11):
             t11[row + i1] = t2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__x(first, last, H, W, x, relax, t9, from_signs2, signs, t10, idct, w, t9_rows, t9_plane, w_rows, w_plane):
+def step__x(first, last, H, W, x, relax, t9, from_signs2, signs, t10, idct, w, t9_rows, w_rows):
     from_signs2_ = from_signs2[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -220,8 +225,9 @@ def step__x(first, last, H, W, x, relax, t9, from_signs2, signs, t10, idct, w, t
             w[row3 + i1] = w2
 
 
+@kernel.joining(top=1, bottom=2)
 @kernel.reaching(w=(1, -1, 2))
-def step__t8(first, last, H, W, w, t12, t13, w_rows, w_plane, t12_rows, t12_plane, t13_rows, t13_plane):
+def step__t8(first, last, H, W, w, t12, t13, w_rows, t12_rows, t13_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
         row = w_rows[wrapped]
@@ -244,7 +250,7 @@ def step__t8(first, last, H, W, w, t12, t13, w_rows, w_plane, t12_rows, t12_plan
 
 
 @kernel.reaching()
-def step__p1_ad(first, last, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
+def step__p1_ad(first, last, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14, t12_rows, t13_rows, t14_rows):
     sigma1_ = sigma1[0]
     test = lam1[0] > real(0.0)
     one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
@@ -289,8 +295,9 @@ def step__p1_ad(first, last, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_
             t14[row4 + i1] = value
 
 
+@kernel.joining(top=2, bottom=4)
 @kernel.reaching(t14=(1, -2, 4))
-def step__t9(first, last, H, W, t14, t15, t16, t14_rows, t14_plane, t15_rows, t15_plane, t16_rows, t16_plane):
+def step__t9(first, last, H, W, t14, t15, t16, t14_rows, t15_rows, t16_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
         row = t14_rows[wrapped]
@@ -313,7 +320,7 @@ def step__t9(first, last, H, W, t14, t15, t16, t14_rows, t14_plane, t15_rows, t1
 
 
 @kernel.reaching()
-def step__p2_ad(first, last, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane):
+def step__p2_ad(first, last, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17, t15_rows, t16_rows, t17_rows):
     sigma2_ = sigma2[0]
     test = lam2[0] > real(0.0)
     one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
@@ -358,8 +365,9 @@ def step__p2_ad(first, last, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_
             t17[row4 + i1] = value
 
 
+@kernel.joining(top=4, bottom=8)
 @kernel.reaching(t17=(1, -4, 8))
-def step__t10(first, last, H, W, t17, t18, t19, t17_rows, t17_plane, t18_rows, t18_plane, t19_rows, t19_plane):
+def step__t10(first, last, H, W, t17, t18, t19, t17_rows, t18_rows, t19_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 8, H)
         row = t17_rows[wrapped]
@@ -382,7 +390,7 @@ def step__t10(first, last, H, W, t17, t18, t19, t17_rows, t17_plane, t18_rows, t
 
 
 @kernel.reaching()
-def step__p3_ad(first, last, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3, t18_rows, t18_plane, t19_rows, t19_plane):
+def step__p3_ad(first, last, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3, t18_rows, t19_rows):
     sigma3_ = sigma3[0]
     test = lam3[0] > real(0.0)
     one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
@@ -468,19 +476,15 @@ def step(run, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da
 
 
 @kernel.reaching()
-def step_tangent__t(first, last, D, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, dt_rows, dt_plane, dt2_rows, dt2_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane):
+def step_tangent__t(first, last, D, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, t, t2, t3, t4, dt, dt2, dt3, dt4, t_rows, t2_rows, t3_rows, t4_rows, dt_rows, dt2_rows, dt3_rows, dt4_rows):
     for i0 in range(first, last):
         row = i0 * W
-        row6 = dt_rows[i0]
-        row7 = dt2_rows[i0]
-        row8 = dt3_rows[i0]
-        row9 = dt4_rows[i0]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * dt_plane + row6
-            drow3 = d * dt2_plane + row7
-            drow4 = d * dt3_plane + row8
-            drow5 = d * dt4_plane + row9
+            drow2 = dt_rows[d * H + i0]
+            drow3 = dt2_rows[d * H + i0]
+            drow4 = dt3_rows[d * H + i0]
+            drow5 = dt4_rows[d * H + i0]
             for i1 in simd(0, W):
                 wrapped = wrap(i1, 1, W)
                 wrapped2 = wrap(i1, -1, W)
@@ -535,31 +539,23 @@ def step_tangent__t(first, last, D, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3
             t4[row5 + i1] = value4
 
 
+@kernel.joining(top=8, bottom=4)
 @kernel.reaching(t3=(1, -8, 4), t4=(1, -8, 4), dt3=(1, -8, 4), dt4=(1, -8, 4))
-def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t3_plane, t4_rows, t4_plane, dt3_rows, dt3_plane, dt4_rows, dt4_plane, t5_rows, t5_plane, dt5_rows, dt5_plane):
+def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t4_rows, dt3_rows, dt4_rows, t5_rows, dt5_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
         wrapped2 = wrap(i0, -4, H)
         wrapped3 = wrap(i0, -8, H)
-        row9 = dt3_rows[i0]
-        row10 = dt4_rows[i0]
-        row11 = dt3_rows[wrapped]
-        row12 = dt4_rows[wrapped]
-        row13 = dt3_rows[wrapped2]
-        row14 = dt4_rows[wrapped2]
-        row15 = dt3_rows[wrapped3]
-        row16 = dt4_rows[wrapped3]
-        row18 = dt5_rows[i0]
         for d in range(D):
-            drow = d * dt3_plane + row9
-            drow2 = d * dt4_plane + row10
-            drow3 = d * dt3_plane + row11
-            drow4 = d * dt4_plane + row12
-            drow5 = d * dt3_plane + row13
-            drow6 = d * dt4_plane + row14
-            drow7 = d * dt3_plane + row15
-            drow8 = d * dt4_plane + row16
-            drow9 = d * dt5_plane + row18
+            drow = dt3_rows[d * H + i0]
+            drow2 = dt4_rows[d * H + i0]
+            drow3 = dt3_rows[d * H + wrapped]
+            drow4 = dt4_rows[d * H + wrapped]
+            drow5 = dt3_rows[d * H + wrapped2]
+            drow6 = dt4_rows[d * H + wrapped2]
+            drow7 = dt3_rows[d * H + wrapped3]
+            drow8 = dt4_rows[d * H + wrapped3]
+            drow9 = dt5_rows[d * H + i0]
             for i1 in simd(0, W):
                 dt = real(-0.15849364905389032) * dt3[drow + i1] + real(0.5915063509461096) * dt4[drow2 + i1] + real(-0.09150635094610965) * dt3[drow3 + i1]
                 dt2 = real(0.5915063509461096) * dt3[drow5 + i1] + real(0.15849364905389032) * dt4[drow6 + i1] + real(-0.34150635094610965) * dt3[drow7 + i1]
@@ -577,24 +573,22 @@ def step_tangent__t2(first, last, D, H, W, t3, t4, dt3, dt4, t5, dt5, t3_rows, t
         wrapped3 = wrap(i0, -8, H)
         row7 = t3_rows[wrapped3]
         row8 = t4_rows[wrapped3]
-        row17 = t5_rows[i0]
+        row9 = t5_rows[i0]
         for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t3[row + i1] + real(0.5915063509461096) * t4[row2 + i1] + real(-0.09150635094610965) * t3[row3 + i1]
             t2 = real(0.5915063509461096) * t3[row5 + i1] + real(0.15849364905389032) * t4[row6 + i1] + real(-0.34150635094610965) * t3[row7 + i1]
             value = t + real(0.34150635094610965) * t4[row4 + i1] + (t2 + real(-0.09150635094610965) * t4[row8 + i1])
-            t5[row17 + i1] = value
+            t5[row9 + i1] = value
 
 
 @kernel.reaching()
-def step_tangent__t3(first, last, D, H, W, t5, p2_ad2, dt5, dp2_ad2, t6, dt6, t5_rows, t5_plane, dt5_rows, dt5_plane, t6_rows, t6_plane, dt6_rows, dt6_plane):
+def step_tangent__t3(first, last, D, H, W, t5, p2_ad2, dt5, dp2_ad2, t6, dt6, t5_rows, dt5_rows, t6_rows, dt6_rows):
     for i0 in range(first, last):
         row2 = i0 * W
-        row3 = dt5_rows[i0]
-        row5 = dt6_rows[i0]
         for d in range(D):
-            drow = d * dt5_plane + row3
+            drow = dt5_rows[d * H + i0]
             drow2 = d * W * H + row2
-            drow3 = d * dt6_plane + row5
+            drow3 = dt6_rows[d * H + i0]
             for i1 in simd(0, W):
                 wrapped = wrap(i1, 2, W)
                 wrapped2 = wrap(i1, -2, W)
@@ -606,7 +600,7 @@ def step_tangent__t3(first, last, D, H, W, t5, p2_ad2, dt5, dp2_ad2, t6, dt6, t5
     for i0 in range(first, last):
         row = t5_rows[i0]
         row2 = i0 * W
-        row4 = t6_rows[i0]
+        row3 = t6_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 2, W)
             t = real(0.5915063509461096) * t5[row + i1] + real(-0.15849364905389032) * p2_ad2[row2 + i1] + real(0.34150635094610965) * t5[row + wrapped]
@@ -614,34 +608,26 @@ def step_tangent__t3(first, last, D, H, W, t5, p2_ad2, dt5, dp2_ad2, t6, dt6, t5
             wrapped3 = wrap(i1, -4, W)
             t2 = real(0.15849364905389032) * t5[row + wrapped2] + real(0.5915063509461096) * p2_ad2[row2 + wrapped2] + real(-0.09150635094610965) * t5[row + wrapped3]
             value = t + real(-0.09150635094610965) * p2_ad2[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p2_ad2[row2 + wrapped3])
-            t6[row4 + i1] = value
+            t6[row3 + i1] = value
 
 
+@kernel.joining(top=4, bottom=2)
 @kernel.reaching(t2=(1, -4, 2), t6=(1, -4, 2), dt2=(1, -4, 2), dt6=(1, -4, 2))
-def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t2_plane, t6_rows, t6_plane, dt2_rows, dt2_plane, dt6_rows, dt6_plane, t7_rows, t7_plane, dt7_rows, dt7_plane):
+def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t6_rows, dt2_rows, dt6_rows, t7_rows, dt7_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
         wrapped2 = wrap(i0, -2, H)
         wrapped3 = wrap(i0, -4, H)
-        row9 = dt2_rows[i0]
-        row10 = dt6_rows[i0]
-        row11 = dt2_rows[wrapped]
-        row12 = dt6_rows[wrapped]
-        row13 = dt2_rows[wrapped2]
-        row14 = dt6_rows[wrapped2]
-        row15 = dt2_rows[wrapped3]
-        row16 = dt6_rows[wrapped3]
-        row18 = dt7_rows[i0]
         for d in range(D):
-            drow = d * dt2_plane + row9
-            drow2 = d * dt6_plane + row10
-            drow3 = d * dt2_plane + row11
-            drow4 = d * dt6_plane + row12
-            drow5 = d * dt2_plane + row13
-            drow6 = d * dt6_plane + row14
-            drow7 = d * dt2_plane + row15
-            drow8 = d * dt6_plane + row16
-            drow9 = d * dt7_plane + row18
+            drow = dt2_rows[d * H + i0]
+            drow2 = dt6_rows[d * H + i0]
+            drow3 = dt2_rows[d * H + wrapped]
+            drow4 = dt6_rows[d * H + wrapped]
+            drow5 = dt2_rows[d * H + wrapped2]
+            drow6 = dt6_rows[d * H + wrapped2]
+            drow7 = dt2_rows[d * H + wrapped3]
+            drow8 = dt6_rows[d * H + wrapped3]
+            drow9 = dt7_rows[d * H + i0]
             for i1 in simd(0, W):
                 dt = real(-0.15849364905389032) * dt2[drow + i1] + real(0.5915063509461096) * dt6[drow2 + i1] + real(-0.09150635094610965) * dt2[drow3 + i1]
                 dt3 = real(0.5915063509461096) * dt2[drow5 + i1] + real(0.15849364905389032) * dt6[drow6 + i1] + real(-0.34150635094610965) * dt2[drow7 + i1]
@@ -659,24 +645,22 @@ def step_tangent__t4(first, last, D, H, W, t2, t6, dt2, dt6, t7, dt7, t2_rows, t
         wrapped3 = wrap(i0, -4, H)
         row7 = t2_rows[wrapped3]
         row8 = t6_rows[wrapped3]
-        row17 = t7_rows[i0]
+        row9 = t7_rows[i0]
         for i1 in simd(0, W):
             t = real(-0.15849364905389032) * t2[row + i1] + real(0.5915063509461096) * t6[row2 + i1] + real(-0.09150635094610965) * t2[row3 + i1]
             t3 = real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t6[row6 + i1] + real(-0.34150635094610965) * t2[row7 + i1]
             value = t + real(0.34150635094610965) * t6[row4 + i1] + (t3 + real(-0.09150635094610965) * t6[row8 + i1])
-            t7[row17 + i1] = value
+            t7[row9 + i1] = value
 
 
 @kernel.reaching()
-def step_tangent__t5(first, last, D, H, W, t7, p1_ad1, dt7, dp1_ad1, t8, dt8, t7_rows, t7_plane, dt7_rows, dt7_plane, t8_rows, t8_plane, dt8_rows, dt8_plane):
+def step_tangent__t5(first, last, D, H, W, t7, p1_ad1, dt7, dp1_ad1, t8, dt8, t7_rows, dt7_rows, t8_rows, dt8_rows):
     for i0 in range(first, last):
         row2 = i0 * W
-        row3 = dt7_rows[i0]
-        row5 = dt8_rows[i0]
         for d in range(D):
-            drow = d * dt7_plane + row3
+            drow = dt7_rows[d * H + i0]
             drow2 = d * W * H + row2
-            drow3 = d * dt8_plane + row5
+            drow3 = dt8_rows[d * H + i0]
             for i1 in simd(0, W):
                 wrapped = wrap(i1, 1, W)
                 wrapped2 = wrap(i1, -1, W)
@@ -688,7 +672,7 @@ def step_tangent__t5(first, last, D, H, W, t7, p1_ad1, dt7, dp1_ad1, t8, dt8, t7
     for i0 in range(first, last):
         row = t7_rows[i0]
         row2 = i0 * W
-        row4 = t8_rows[i0]
+        row3 = t8_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
             t = real(0.5915063509461096) * t7[row + i1] + real(-0.15849364905389032) * p1_ad1[row2 + i1] + real(0.34150635094610965) * t7[row + wrapped]
@@ -696,11 +680,12 @@ def step_tangent__t5(first, last, D, H, W, t7, p1_ad1, dt7, dp1_ad1, t8, dt8, t7
             wrapped3 = wrap(i1, -2, W)
             t2 = real(0.15849364905389032) * t7[row + wrapped2] + real(0.5915063509461096) * p1_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t7[row + wrapped3]
             value = t + real(-0.09150635094610965) * p1_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p1_ad1[row2 + wrapped3])
-            t8[row4 + i1] = value
+            t8[row3 + i1] = value
 
 
+@kernel.joining(top=2, bottom=1)
 @kernel.reaching(t=(1, -2, 1), t8=(1, -2, 1), dt=(1, -2, 1), dt8=(1, -2, 1))
-def step_tangent__t6(first, last, D, H, W, x, tau, t, t8, signs, dx, dt, dt8, t9, t10, dt9, dt10, t_rows, t_plane, t8_rows, t8_plane, dt_rows, dt_plane, dt8_rows, dt8_plane, t9_rows, t9_plane, dt9_rows, dt9_plane):
+def step_tangent__t6(first, last, D, H, W, x, tau, t, t8, signs, dx, dt, dt8, t9, t10, dt9, dt10, t_rows, t8_rows, dt_rows, dt8_rows, t9_rows, dt9_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -715,27 +700,18 @@ def step_tangent__t6(first, last, D, H, W, x, tau, t, t8, signs, dx, dt, dt8, t9
         wrapped3 = wrap(i0, -2, H)
         row8 = t_rows[wrapped3]
         row9 = t8_rows[wrapped3]
-        row10 = dt_rows[i0]
-        row11 = dt8_rows[i0]
-        row12 = dt_rows[wrapped]
-        row13 = dt8_rows[wrapped]
-        row14 = dt_rows[wrapped2]
-        row15 = dt8_rows[wrapped2]
-        row16 = dt_rows[wrapped3]
-        row17 = dt8_rows[wrapped3]
-        row18 = t9_rows[i0]
-        row19 = dt9_rows[i0]
+        row10 = t9_rows[i0]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * dt_plane + row10
-            drow3 = d * dt8_plane + row11
-            drow4 = d * dt_plane + row12
-            drow5 = d * dt8_plane + row13
-            drow6 = d * dt_plane + row14
-            drow7 = d * dt8_plane + row15
-            drow8 = d * dt_plane + row16
-            drow9 = d * dt8_plane + row17
-            drow10 = d * dt9_plane + row19
+            drow2 = dt_rows[d * H + i0]
+            drow3 = dt8_rows[d * H + i0]
+            drow4 = dt_rows[d * H + wrapped]
+            drow5 = dt8_rows[d * H + wrapped]
+            drow6 = dt_rows[d * H + wrapped2]
+            drow7 = dt8_rows[d * H + wrapped2]
+            drow8 = dt_rows[d * H + wrapped3]
+            drow9 = dt8_rows[d * H + wrapped3]
+            drow10 = dt9_rows[d * H + i0]
             for i1 in simd(0, W):
                 t2 = real(-0.15849364905389032) * t[row2 + i1] + real(0.5915063509461096) * t8[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
                 t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t8[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
@@ -748,12 +724,13 @@ def step_tangent__t6(first, last, D, H, W, x, tau, t, t8, signs, dx, dt, dt8, t9
                 dt5 = dx[drow + i1] - dt4
                 value = t5 * signs_
                 dvalue = signs_ * dt5
-                t9[row18 + i1] = t5
+                t9[row10 + i1] = t5
                 t10[row + i1] = value
                 dt9[drow10 + i1] = dt5
                 dt10[drow + i1] = dvalue
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def step_tangent__t7(first, last, D, H, W, from_signs_tau, weight, dct, y, ddct, dy, t11, dt11):
     from_signs_tau_ = from_signs_tau[0]
@@ -771,21 +748,20 @@ def step_tangent__t7(first, last, D, H, W, from_signs_tau, weight, dct, y, ddct,
                 dt11[drow + i1] = dvalue
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__x(first, last, D, H, W, x, relax, t9, from_signs2, signs, t10, idct, dx, dt9, dt10, didct, w, dw, t9_rows, t9_plane, dt9_rows, dt9_plane, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__x(first, last, D, H, W, x, relax, t9, from_signs2, signs, t10, idct, dx, dt9, dt10, didct, w, dw, t9_rows, dt9_rows, w_rows, dw_rows):
     from_signs2_ = from_signs2[0]
     relax_ = relax[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
         row2 = i0 * W
-        row3 = dt9_rows[i0]
-        row4 = w_rows[i0]
-        row5 = dw_rows[i0]
+        row3 = w_rows[i0]
         for d in range(D):
             final = d == D - 1
-            drow = d * dt9_plane + row3
+            drow = dt9_rows[d * H + i0]
             drow2 = d * W * H + row2
-            drow3 = d * dw_plane + row5
+            drow3 = dw_rows[d * H + i0]
             for i1 in simd(0, W):
                 signs_ = signs[row2 + i1]
                 u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
@@ -798,29 +774,24 @@ def step_tangent__x(first, last, D, H, W, x, relax, t9, from_signs2, signs, t10,
                 dw2 = real(2.0) * du - dx_
                 x[row2 + i1] = where(final, x_next, x[row2 + i1])
                 dx[drow2 + i1] = dx_next
-                w[row4 + i1] = w2
+                w[row3 + i1] = w2
                 dw[drow3 + i1] = dw2
 
 
+@kernel.joining(top=1, bottom=2)
 @kernel.reaching(w=(1, -1, 2), dw=(1, -1, 2))
-def step_tangent__t8(first, last, D, H, W, w, dw, t12, dt12, t13, dt13, w_rows, w_plane, dw_rows, dw_plane, t12_rows, t12_plane, dt12_rows, dt12_plane, t13_rows, t13_plane, dt13_rows, dt13_plane):
+def step_tangent__t8(first, last, D, H, W, w, dw, t12, dt12, t13, dt13, w_rows, dw_rows, t12_rows, dt12_rows, t13_rows, dt13_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, H)
         wrapped2 = wrap(i0, 1, H)
         wrapped3 = wrap(i0, -1, H)
-        row5 = dw_rows[wrapped]
-        row6 = dw_rows[wrapped2]
-        row7 = dw_rows[i0]
-        row8 = dw_rows[wrapped3]
-        row10 = dt12_rows[i0]
-        row12 = dt13_rows[i0]
         for d in range(D):
-            drow = d * dw_plane + row5
-            drow2 = d * dw_plane + row6
-            drow3 = d * dw_plane + row7
-            drow4 = d * dw_plane + row8
-            drow5 = d * dt12_plane + row10
-            drow6 = d * dt13_plane + row12
+            drow = dw_rows[d * H + wrapped]
+            drow2 = dw_rows[d * H + wrapped2]
+            drow3 = dw_rows[d * H + i0]
+            drow4 = dw_rows[d * H + wrapped3]
+            drow5 = dt12_rows[d * H + i0]
+            drow6 = dt13_rows[d * H + i0]
             for i1 in simd(0, W):
                 dw_ = dw[drow + i1]
                 dw_2 = dw[drow2 + i1]
@@ -838,8 +809,8 @@ def step_tangent__t8(first, last, D, H, W, w, dw, t12, dt12, t13, dt13, w_rows, 
         row3 = w_rows[i0]
         wrapped3 = wrap(i0, -1, H)
         row4 = w_rows[wrapped3]
-        row9 = t12_rows[i0]
-        row11 = t13_rows[i0]
+        row5 = t12_rows[i0]
+        row6 = t13_rows[i0]
         for i1 in simd(0, W):
             w_ = w[row + i1]
             w_2 = w[row2 + i1]
@@ -847,12 +818,12 @@ def step_tangent__t8(first, last, D, H, W, w, dw, t12, dt12, t13, dt13, w_rows, 
             w_4 = w[row4 + i1]
             value = real(-0.09150635094610965) * w_ + real(0.15849364905389032) * w_2 + real(0.5915063509461096) * w_3 + real(0.34150635094610965) * w_4
             value2 = real(-0.34150635094610965) * w_ + real(0.5915063509461096) * w_2 + real(-0.15849364905389032) * w_3 + real(-0.09150635094610965) * w_4
-            t12[row9 + i1] = value
-            t13[row11 + i1] = value2
+            t12[row5 + i1] = value
+            t13[row6 + i1] = value2
 
 
 @kernel.reaching()
-def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14, t12_rows, t12_plane, dt12_rows, dt12_plane, t13_rows, t13_plane, dt13_rows, dt13_plane, t14_rows, t14_plane, dt14_rows, dt14_plane):
+def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14, t12_rows, dt12_rows, t13_rows, dt13_rows, t14_rows, dt14_rows):
     sigma1_ = sigma1[0]
     test = lam1[0] > real(0.0)
     one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
@@ -861,18 +832,15 @@ def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_o
     for i0 in range(first, last):
         row = i0 * W
         row2 = t12_rows[i0]
-        row3 = dt12_rows[i0]
-        row4 = t13_rows[i0]
-        row5 = dt13_rows[i0]
-        row6 = t14_rows[i0]
-        row7 = dt14_rows[i0]
+        row3 = t13_rows[i0]
+        row4 = t14_rows[i0]
         for d in range(D):
             final = d == D - 1
             done_over_sigma1_lam1_ = done_over_sigma1_lam1[d]
             drow = d * W * H + row
-            drow2 = d * dt12_plane + row3
-            drow3 = d * dt13_plane + row5
-            drow4 = d * dt14_plane + row7
+            drow2 = dt12_rows[d * H + i0]
+            drow3 = dt13_rows[d * H + i0]
+            drow4 = dt14_rows[d * H + i0]
             for i1 in simd(0, W):
                 p1_ad1_ = p1_ad1[row + i1]
                 wrapped = wrap(i1, 2, W)
@@ -896,10 +864,10 @@ def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_o
                 p1_next_ad1 = p1_ad1_ + relax_ * (q1_ad1 - p1_ad1_)
                 dp1_next_ad1 = dp1_ad1_ + relax_ * (dq1_ad1 - dp1_ad1_)
                 p1_da1_ = p1_da1[row + i1]
-                t13_ = t13[row4 + wrapped]
-                t13_2 = t13[row4 + wrapped2]
-                t13_3 = t13[row4 + i1]
-                t13_4 = t13[row4 + wrapped3]
+                t13_ = t13[row3 + wrapped]
+                t13_2 = t13[row3 + wrapped2]
+                t13_3 = t13[row3 + i1]
+                t13_4 = t13[row3 + wrapped3]
                 t3 = one_over_sigma1_ * p1_da1_ + (real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4)
                 test3 = one_over_sigma1_lam1_ < absolute(t3)
                 t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
@@ -931,29 +899,24 @@ def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_o
                 dp1_da1[drow + i1] = dp1_next_da1
                 p1_dd1[row + i1] = where(final, p1_next_dd1, p1_dd1[row + i1])
                 dp1_dd1[drow + i1] = dp1_next_dd1
-                t14[row6 + i1] = value
+                t14[row4 + i1] = value
                 dt14[drow4 + i1] = dvalue
 
 
+@kernel.joining(top=2, bottom=4)
 @kernel.reaching(t14=(1, -2, 4), dt14=(1, -2, 4))
-def step_tangent__t9(first, last, D, H, W, t14, dt14, t15, dt15, t16, dt16, t14_rows, t14_plane, dt14_rows, dt14_plane, t15_rows, t15_plane, dt15_rows, dt15_plane, t16_rows, t16_plane, dt16_rows, dt16_plane):
+def step_tangent__t9(first, last, D, H, W, t14, dt14, t15, dt15, t16, dt16, t14_rows, dt14_rows, t15_rows, dt15_rows, t16_rows, dt16_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 4, H)
         wrapped2 = wrap(i0, 2, H)
         wrapped3 = wrap(i0, -2, H)
-        row5 = dt14_rows[wrapped]
-        row6 = dt14_rows[wrapped2]
-        row7 = dt14_rows[i0]
-        row8 = dt14_rows[wrapped3]
-        row10 = dt15_rows[i0]
-        row12 = dt16_rows[i0]
         for d in range(D):
-            drow = d * dt14_plane + row5
-            drow2 = d * dt14_plane + row6
-            drow3 = d * dt14_plane + row7
-            drow4 = d * dt14_plane + row8
-            drow5 = d * dt15_plane + row10
-            drow6 = d * dt16_plane + row12
+            drow = dt14_rows[d * H + wrapped]
+            drow2 = dt14_rows[d * H + wrapped2]
+            drow3 = dt14_rows[d * H + i0]
+            drow4 = dt14_rows[d * H + wrapped3]
+            drow5 = dt15_rows[d * H + i0]
+            drow6 = dt16_rows[d * H + i0]
             for i1 in simd(0, W):
                 dt14_ = dt14[drow + i1]
                 dt14_2 = dt14[drow2 + i1]
@@ -971,8 +934,8 @@ def step_tangent__t9(first, last, D, H, W, t14, dt14, t15, dt15, t16, dt16, t14_
         row3 = t14_rows[i0]
         wrapped3 = wrap(i0, -2, H)
         row4 = t14_rows[wrapped3]
-        row9 = t15_rows[i0]
-        row11 = t16_rows[i0]
+        row5 = t15_rows[i0]
+        row6 = t16_rows[i0]
         for i1 in simd(0, W):
             t14_ = t14[row + i1]
             t14_2 = t14[row2 + i1]
@@ -980,12 +943,12 @@ def step_tangent__t9(first, last, D, H, W, t14, dt14, t15, dt15, t16, dt16, t14_
             t14_4 = t14[row4 + i1]
             value = real(-0.09150635094610965) * t14_ + real(0.15849364905389032) * t14_2 + real(0.5915063509461096) * t14_3 + real(0.34150635094610965) * t14_4
             value2 = real(-0.34150635094610965) * t14_ + real(0.5915063509461096) * t14_2 + real(-0.15849364905389032) * t14_3 + real(-0.09150635094610965) * t14_4
-            t15[row9 + i1] = value
-            t16[row11 + i1] = value2
+            t15[row5 + i1] = value
+            t16[row6 + i1] = value2
 
 
 @kernel.reaching()
-def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17, t15_rows, t15_plane, dt15_rows, dt15_plane, t16_rows, t16_plane, dt16_rows, dt16_plane, t17_rows, t17_plane, dt17_rows, dt17_plane):
+def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17, t15_rows, dt15_rows, t16_rows, dt16_rows, t17_rows, dt17_rows):
     sigma2_ = sigma2[0]
     test = lam2[0] > real(0.0)
     one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
@@ -994,18 +957,15 @@ def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_o
     for i0 in range(first, last):
         row = i0 * W
         row2 = t15_rows[i0]
-        row3 = dt15_rows[i0]
-        row4 = t16_rows[i0]
-        row5 = dt16_rows[i0]
-        row6 = t17_rows[i0]
-        row7 = dt17_rows[i0]
+        row3 = t16_rows[i0]
+        row4 = t17_rows[i0]
         for d in range(D):
             final = d == D - 1
             done_over_sigma2_lam2_ = done_over_sigma2_lam2[d]
             drow = d * W * H + row
-            drow2 = d * dt15_plane + row3
-            drow3 = d * dt16_plane + row5
-            drow4 = d * dt17_plane + row7
+            drow2 = dt15_rows[d * H + i0]
+            drow3 = dt16_rows[d * H + i0]
+            drow4 = dt17_rows[d * H + i0]
             for i1 in simd(0, W):
                 p2_ad2_ = p2_ad2[row + i1]
                 wrapped = wrap(i1, 4, W)
@@ -1029,10 +989,10 @@ def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_o
                 p2_next_ad2 = p2_ad2_ + relax_ * (q2_ad2 - p2_ad2_)
                 dp2_next_ad2 = dp2_ad2_ + relax_ * (dq2_ad2 - dp2_ad2_)
                 p2_da2_ = p2_da2[row + i1]
-                t16_ = t16[row4 + wrapped]
-                t16_2 = t16[row4 + wrapped2]
-                t16_3 = t16[row4 + i1]
-                t16_4 = t16[row4 + wrapped3]
+                t16_ = t16[row3 + wrapped]
+                t16_2 = t16[row3 + wrapped2]
+                t16_3 = t16[row3 + i1]
+                t16_4 = t16[row3 + wrapped3]
                 t3 = one_over_sigma2_ * p2_da2_ + (real(-0.09150635094610965) * t16_ + real(0.15849364905389032) * t16_2 + real(0.5915063509461096) * t16_3 + real(0.34150635094610965) * t16_4)
                 test3 = one_over_sigma2_lam2_ < absolute(t3)
                 t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
@@ -1064,29 +1024,24 @@ def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_o
                 dp2_da2[drow + i1] = dp2_next_da2
                 p2_dd2[row + i1] = where(final, p2_next_dd2, p2_dd2[row + i1])
                 dp2_dd2[drow + i1] = dp2_next_dd2
-                t17[row6 + i1] = value
+                t17[row4 + i1] = value
                 dt17[drow4 + i1] = dvalue
 
 
+@kernel.joining(top=4, bottom=8)
 @kernel.reaching(t17=(1, -4, 8), dt17=(1, -4, 8))
-def step_tangent__t10(first, last, D, H, W, t17, dt17, t18, dt18, t19, dt19, t17_rows, t17_plane, dt17_rows, dt17_plane, t18_rows, t18_plane, dt18_rows, dt18_plane, t19_rows, t19_plane, dt19_rows, dt19_plane):
+def step_tangent__t10(first, last, D, H, W, t17, dt17, t18, dt18, t19, dt19, t17_rows, dt17_rows, t18_rows, dt18_rows, t19_rows, dt19_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 8, H)
         wrapped2 = wrap(i0, 4, H)
         wrapped3 = wrap(i0, -4, H)
-        row5 = dt17_rows[wrapped]
-        row6 = dt17_rows[wrapped2]
-        row7 = dt17_rows[i0]
-        row8 = dt17_rows[wrapped3]
-        row10 = dt18_rows[i0]
-        row12 = dt19_rows[i0]
         for d in range(D):
-            drow = d * dt17_plane + row5
-            drow2 = d * dt17_plane + row6
-            drow3 = d * dt17_plane + row7
-            drow4 = d * dt17_plane + row8
-            drow5 = d * dt18_plane + row10
-            drow6 = d * dt19_plane + row12
+            drow = dt17_rows[d * H + wrapped]
+            drow2 = dt17_rows[d * H + wrapped2]
+            drow3 = dt17_rows[d * H + i0]
+            drow4 = dt17_rows[d * H + wrapped3]
+            drow5 = dt18_rows[d * H + i0]
+            drow6 = dt19_rows[d * H + i0]
             for i1 in simd(0, W):
                 dt17_ = dt17[drow + i1]
                 dt17_2 = dt17[drow2 + i1]
@@ -1104,8 +1059,8 @@ def step_tangent__t10(first, last, D, H, W, t17, dt17, t18, dt18, t19, dt19, t17
         row3 = t17_rows[i0]
         wrapped3 = wrap(i0, -4, H)
         row4 = t17_rows[wrapped3]
-        row9 = t18_rows[i0]
-        row11 = t19_rows[i0]
+        row5 = t18_rows[i0]
+        row6 = t19_rows[i0]
         for i1 in simd(0, W):
             t17_ = t17[row + i1]
             t17_2 = t17[row2 + i1]
@@ -1113,12 +1068,12 @@ def step_tangent__t10(first, last, D, H, W, t17, dt17, t18, dt18, t19, dt19, t17
             t17_4 = t17[row4 + i1]
             value = real(-0.09150635094610965) * t17_ + real(0.15849364905389032) * t17_2 + real(0.5915063509461096) * t17_3 + real(0.34150635094610965) * t17_4
             value2 = real(-0.34150635094610965) * t17_ + real(0.5915063509461096) * t17_2 + real(-0.15849364905389032) * t17_3 + real(-0.09150635094610965) * t17_4
-            t18[row9 + i1] = value
-            t19[row11 + i1] = value2
+            t18[row5 + i1] = value
+            t19[row6 + i1] = value2
 
 
 @kernel.reaching()
-def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3, t18_rows, t18_plane, dt18_rows, dt18_plane, t19_rows, t19_plane, dt19_rows, dt19_plane):
+def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3, t18_rows, dt18_rows, t19_rows, dt19_rows):
     sigma3_ = sigma3[0]
     test = lam3[0] > real(0.0)
     one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
@@ -1127,15 +1082,13 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_o
     for i0 in range(first, last):
         row = i0 * W
         row2 = t18_rows[i0]
-        row3 = dt18_rows[i0]
-        row4 = t19_rows[i0]
-        row5 = dt19_rows[i0]
+        row3 = t19_rows[i0]
         for d in range(D):
             final = d == D - 1
             done_over_sigma3_lam3_ = done_over_sigma3_lam3[d]
             drow = d * W * H + row
-            drow2 = d * dt18_plane + row3
-            drow3 = d * dt19_plane + row5
+            drow2 = dt18_rows[d * H + i0]
+            drow3 = dt19_rows[d * H + i0]
             for i1 in simd(0, W):
                 p3_ad3_ = p3_ad3[row + i1]
                 wrapped = wrap(i1, 8, W)
@@ -1153,10 +1106,10 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_o
                 p3_next_ad3 = p3_ad3_ + relax_ * (q3_ad3 - p3_ad3_)
                 dp3_next_ad3 = dp3_ad3_ + relax_ * (dq3_ad3 - dp3_ad3_)
                 p3_da3_ = p3_da3[row + i1]
-                t19_ = t19[row4 + wrapped]
-                t19_2 = t19[row4 + wrapped2]
-                t19_3 = t19[row4 + i1]
-                t19_4 = t19[row4 + wrapped3]
+                t19_ = t19[row3 + wrapped]
+                t19_2 = t19[row3 + wrapped2]
+                t19_3 = t19[row3 + i1]
+                t19_4 = t19[row3 + wrapped3]
                 t4 = one_over_sigma3_ * p3_da3_ + (real(-0.09150635094610965) * t19_ + real(0.15849364905389032) * t19_2 + real(0.5915063509461096) * t19_3 + real(0.34150635094610965) * t19_4)
                 test3 = one_over_sigma3_lam3_ < absolute(t4)
                 t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
@@ -1303,6 +1256,7 @@ def absorb__total(first, last, H, W, weight, from_signs4, y, total):
             total[i0] += value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def absorb__t(first, last, H, W, weight, y, from_signs3, from_weight_signs, total, from_weight_signs2, from_signs4, t):
     t3 = where(from_signs3[0] < from_weight_signs[0], total[0] * from_weight_signs2[0], real(0.0))
@@ -1511,6 +1465,7 @@ def observed(m):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def normal__dt(first, last, D, H, W, signs, didct, dt):
     for i0 in range(first, last):
@@ -1622,6 +1577,7 @@ def settings(run, held_sigma1, held_tau, from_weight_signs5, lam1, from_signs_we
     return ['sigma1', 'sigma2', 'sigma3', 'tau', 'relax', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p1_ad1_before(first, last, n, W, p1_ad1_before, p3_dd3_before, p3_da3_before, p3_ad3_before, p2_dd2_before, p2_da2_before, p2_ad2_before, p1_dd1_before, p1_da1_before):
     t = real(0.0)
@@ -1639,6 +1595,7 @@ def start__p1_ad1_before(first, last, n, W, p1_ad1_before, p3_dd3_before, p3_da3
             p1_da1_before[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p1_ad(first, last, H, W, weight, y, from_signs_weight, from_signs4, t, p1_ad1, p3_dd3, p3_da3, p3_ad3, p2_dd2, p2_da2, p2_ad2, p1_dd1, p1_da1):
     from_signs_weight_ = from_signs_weight[0]
@@ -1660,6 +1617,7 @@ def start__p1_ad(first, last, H, W, weight, y, from_signs_weight, from_signs4, t
             p1_da1[row + i1] = t3
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x):
     from_signs2_ = from_signs2[0]
@@ -1893,7 +1851,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs6, from_sizes3, p1_
 
 
 @kernel.reaching()
-def review__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t13_rows, t13_plane, t14_rows, t14_plane):
+def review__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, t_rows, t2_rows, t3_rows, t4_rows, t5_rows, t6_rows, t7_rows, t8_rows, t9_rows, t10_rows, t11_rows, t12_rows, t13_rows, t14_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -1959,7 +1917,7 @@ def review__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3,
 
 
 @kernel.reaching(t=(1, -2, 1), t2=(1, -4, 2), t3=(1, -8, 4), t4=(1, -8, 4), t13=(1, -2, 1), t14=(1, -4, 2))
-def review__t2(first, last, H, W, t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, total2, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane, t16_rows, t16_plane, t17_rows, t17_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t24_rows, t24_plane):
+def review__t2(first, last, H, W, t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, total2, t_rows, t2_rows, t3_rows, t4_rows, t13_rows, t14_rows, t15_rows, t16_rows, t17_rows, t18_rows, t19_rows, t20_rows, t21_rows, t22_rows, t23_rows, t24_rows):
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = t2_rows[i0]
@@ -2031,7 +1989,7 @@ def review__t2(first, last, H, W, t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t
 
 
 @kernel.reaching()
-def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t24, t25, t26, t27, t17_rows, t17_plane, t5_rows, t5_plane, t6_rows, t6_plane, t7_rows, t7_plane, t8_rows, t8_plane, t24_rows, t24_plane, t25_rows, t25_plane, t26_rows, t26_plane, t27_rows, t27_plane):
+def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t24, t25, t26, t27, t17_rows, t5_rows, t6_rows, t7_rows, t8_rows, t24_rows, t25_rows, t26_rows, t27_rows):
     for i0 in range(first, last):
         row = t17_rows[i0]
         row2 = t5_rows[i0]
@@ -2062,7 +2020,7 @@ def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t24, t25, t26, t27, t17_r
 
 
 @kernel.reaching(t25=(1, -4, 2), t26=(1, -2, 1), t27=(1, -4, 2))
-def review__t4(first, last, H, W, t16, t25, t18, t19, t20, t26, t27, t28, t29, total3, t16_rows, t16_plane, t25_rows, t25_plane, t18_rows, t18_plane, t19_rows, t19_plane, t20_rows, t20_plane, t26_rows, t26_plane, t27_rows, t27_plane, t28_rows, t28_plane, t29_rows, t29_plane):
+def review__t4(first, last, H, W, t16, t25, t18, t19, t20, t26, t27, t28, t29, total3, t16_rows, t25_rows, t18_rows, t19_rows, t20_rows, t26_rows, t27_rows, t28_rows, t29_rows):
     for i0 in range(first, last):
         row = t16_rows[i0]
         row2 = t25_rows[i0]
@@ -2102,7 +2060,7 @@ def review__t4(first, last, H, W, t16, t25, t18, t19, t20, t26, t27, t28, t29, t
 
 
 @kernel.reaching()
-def review__t5(first, last, H, W, t28, t9, t10, t11, t12, t29, t30, t31, t28_rows, t28_plane, t9_rows, t9_plane, t10_rows, t10_plane, t11_rows, t11_plane, t12_rows, t12_plane, t29_rows, t29_plane, t30_rows, t30_plane, t31_rows, t31_plane):
+def review__t5(first, last, H, W, t28, t9, t10, t11, t12, t29, t30, t31, t28_rows, t9_rows, t10_rows, t11_rows, t12_rows, t29_rows, t30_rows, t31_rows):
     for i0 in range(first, last):
         row = t28_rows[i0]
         row2 = t9_rows[i0]
@@ -2126,7 +2084,7 @@ def review__t5(first, last, H, W, t28, t9, t10, t11, t12, t29, t30, t31, t28_row
 
 
 @kernel.reaching(t30=(1, -2, 1), t31=(1, -2, 1))
-def review__t6(first, last, H, W, x, tau, t15, t30, t21, t22, t23, signs, t31, t32, t33, total4, t15_rows, t15_plane, t30_rows, t30_plane, t21_rows, t21_plane, t22_rows, t22_plane, t23_rows, t23_plane, t31_rows, t31_plane, t32_rows, t32_plane):
+def review__t6(first, last, H, W, x, tau, t15, t30, t21, t22, t23, signs, t31, t32, t33, total4, t15_rows, t30_rows, t21_rows, t22_rows, t23_rows, t31_rows, t32_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -2160,7 +2118,7 @@ def review__t6(first, last, H, W, x, tau, t15, t30, t21, t22, t23, signs, t31, t
 
 
 @kernel.reaching()
-def review__w(first, last, H, W, t32, from_signs2, signs, t33, idct, x, w, total5, t32_rows, t32_plane, w_rows, w_plane):
+def review__w(first, last, H, W, t32, from_signs2, signs, t33, idct, x, w, total5, t32_rows, w_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t32_rows[i0]
@@ -2177,7 +2135,7 @@ def review__w(first, last, H, W, t32, from_signs2, signs, t33, idct, x, w, total
 
 
 @kernel.reaching()
-def review__total(first, last, H, W, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t35, p1_da1, t36, p1_dd1, t37, total6, t35_rows, t35_plane, t36_rows, t36_plane, t37_rows, t37_plane):
+def review__total(first, last, H, W, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t35, p1_da1, t36, p1_dd1, t37, total6, t35_rows, t36_rows, t37_rows):
     sigma1_ = sigma1[0]
     test = lam1[0] > real(0.0)
     one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
@@ -2221,7 +2179,7 @@ def review__total(first, last, H, W, sigma1, lam1, one_over_sigma1_lam1, one_ove
 
 
 @kernel.reaching()
-def review__total2(first, last, H, W, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t38, p2_da2, t39, p2_dd2, t40, total7, t38_rows, t38_plane, t39_rows, t39_plane, t40_rows, t40_plane):
+def review__total2(first, last, H, W, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t38, p2_da2, t39, p2_dd2, t40, total7, t38_rows, t39_rows, t40_rows):
     sigma2_ = sigma2[0]
     test = lam2[0] > real(0.0)
     one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
@@ -2265,7 +2223,7 @@ def review__total2(first, last, H, W, sigma2, lam2, one_over_sigma2_lam2, one_ov
 
 
 @kernel.reaching()
-def review__total3(first, last, H, W, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t41, p3_da3, t42, p3_dd3, total8, t41_rows, t41_plane, t42_rows, t42_plane):
+def review__total3(first, last, H, W, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t41, p3_da3, t42, p3_dd3, total8, t41_rows, t42_rows):
     sigma3_ = sigma3[0]
     test = lam3[0] > real(0.0)
     one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
@@ -2400,8 +2358,9 @@ def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3
     return ['residual 0', 'residual 1', 'residual 2', 'residual 3']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def signal__signal(first, last, H, W, t9, from_signs2, signs, t10, idct, signal_, t9_rows, t9_plane):
+def signal__signal(first, last, H, W, t9, from_signs2, signs, t10, idct, signal_, t9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
@@ -2443,8 +2402,9 @@ def signal(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3
     return ['signal']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def predict__t(first, last, H, W, t9, from_signs2, signs, t10, idct, t12, t9_rows, t9_plane):
+def predict__t(first, last, H, W, t9, from_signs2, signs, t10, idct, t12, t9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
@@ -2492,7 +2452,7 @@ def predict(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p
 
 
 @kernel.reaching()
-def results__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, x, p1_ad1, p2_ad2, t, t2, t3, t4, total, t_rows, t_plane, t2_rows, t2_plane, t3_rows, t3_plane, t4_rows, t4_plane):
+def results__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, x, p1_ad1, p2_ad2, t, t2, t3, t4, total, t_rows, t2_rows, t3_rows, t4_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -2537,8 +2497,9 @@ def results__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3
             total[i0] += t16
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def results__u(first, last, H, W, t9, from_signs2, signs, t10, idct, u, t12, t9_rows, t9_plane, u_rows, u_plane):
+def results__u(first, last, H, W, t9, from_signs2, signs, t10, idct, u, t12, t9_rows, u_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
@@ -2553,7 +2514,7 @@ def results__u(first, last, H, W, t9, from_signs2, signs, t10, idct, u, t12, t9_
 
 
 @kernel.reaching()
-def results__value(first, last, H, W, dct2, weight, y, t13, t14, t15, value, value2, t13_rows, t13_plane, t14_rows, t14_plane, t15_rows, t15_plane):
+def results__value(first, last, H, W, dct2, weight, y, t13, t14, t15, value, value2, t13_rows, t14_rows, t15_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t13_rows[i0]
@@ -2585,7 +2546,7 @@ def results__value(first, last, H, W, dct2, weight, y, t13, t14, t15, value, val
 
 
 @kernel.reaching()
-def results__value2(first, last, H, W, t16, t17, t18, value3, t16_rows, t16_plane, t17_rows, t17_plane, t18_rows, t18_plane):
+def results__value2(first, last, H, W, t16, t17, t18, value3, t16_rows, t17_rows, t18_rows):
     for i0 in range(first, last):
         row = t16_rows[i0]
         row2 = t17_rows[i0]
@@ -2612,7 +2573,7 @@ def results__value2(first, last, H, W, t16, t17, t18, value3, t16_rows, t16_plan
 
 
 @kernel.reaching()
-def results__value3(first, last, H, W, t19, t20, value4, t19_rows, t19_plane, t20_rows, t20_plane):
+def results__value3(first, last, H, W, t19, t20, value4, t19_rows, t20_rows):
     for i0 in range(first, last):
         row = t19_rows[i0]
         row2 = t20_rows[i0]
@@ -2706,6 +2667,7 @@ def measure(true_x, signs):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__p1_ad(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1_ad1, dp3_dd3, p3_dd3, dp3_da3, p3_da3, dp3_ad3, p3_ad3, dp2_dd2, p2_dd2, dp2_da2, p2_da2, dp2_ad2, p2_ad2, dp1_dd1, p1_dd1, dp1_da1, p1_da1, dp1_ad1):
     from_signs_weight_ = from_signs_weight[0]
@@ -2742,6 +2704,7 @@ def start_tangent__p1_ad(first, last, D, H, W, weight, y, from_signs_weight, fro
                 dp1_ad1[drow + i1] = t4
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx):
     from_signs2_ = from_signs2[0]
@@ -2815,15 +2778,15 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     ]
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def signal_tangent__signal(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, signal_, dsignal_, t9_rows, t9_plane, dt9_rows, dt9_plane):
+def signal_tangent__signal(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, signal_, dsignal_, t9_rows, dt9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
         row2 = i0 * W
-        row3 = dt9_rows[i0]
         for d in range(D):
-            drow = d * dt9_plane + row3
+            drow = dt9_rows[d * H + i0]
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
                 signs_ = signs[row2 + i1]
@@ -2929,15 +2892,15 @@ def finish(run, D, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3,
     return ['x', 'dx']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def predict_tangent__t(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, t12, dt12, t9_rows, t9_plane, dt9_rows, dt9_plane):
+def predict_tangent__t(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, t12, dt12, t9_rows, dt9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
         row2 = i0 * W
-        row3 = dt9_rows[i0]
         for d in range(D):
-            drow = d * dt9_plane + row3
+            drow = dt9_rows[d * H + i0]
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
                 signs_ = signs[row2 + i1]
@@ -3040,7 +3003,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

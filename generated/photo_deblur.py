@@ -48,12 +48,13 @@ minimize misfit(y) + lam * norm21(group(over=C) @ grad(over=(Y, X)) @ x)
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.across_planes()
 @kernel.reaching(y2=None)
-def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t):
+def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, rho1, t, first_plane, last_plane):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 + n3 >= 0
@@ -73,8 +74,9 @@ def step__z(first, last, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forwa
                 t[row + i2] = value
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(x=(1, 0, 1))
-def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t2, v2_X, t3, total, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, total_rows, total_plane):
+def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, v2_Y, t2, v2_X, t3, total, v2_Y_rows, t2_rows, v2_X_rows, t3_rows, total_rows):
     relax_ = relax[0]
     one_over_rho2_ = one_over_rho2[0]
     for i0 in range(0, C):
@@ -83,10 +85,10 @@ def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_
             wrapped = wrap(i1, 1, n)
             row2 = i0 * n2 * n + wrapped * n2
             inside = i1 < n3
-            row3 = i0 * v2_Y_plane + v2_Y_rows[i1]
-            row4 = i0 * t2_plane + t2_rows[i1]
-            row5 = i0 * v2_X_plane + v2_X_rows[i1]
-            row6 = i0 * t3_plane + t3_rows[i1]
+            row3 = v2_Y_rows[i0 * n + i1]
+            row4 = t2_rows[i0 * n + i1]
+            row5 = v2_X_rows[i0 * n + i1]
+            row6 = t3_rows[i0 * n + i1]
             row7 = total_rows[i1]
             for i2 in simd(0, n2):
                 z2_Y_ = z2_Y[row + i2]
@@ -106,8 +108,9 @@ def step__v2_Y(first, last, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_
                 total[row7 + i2] = where(i0 > 0, total[row7 + i2], real(0)) + value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t(first, last, n, n2, one_over_rho2_lam, total, t4, total_rows, total_plane, t4_rows, t4_plane):
+def step__t(first, last, n, n2, one_over_rho2_lam, total, t4, total_rows, t4_rows):
     one_over_rho2_lam_ = one_over_rho2_lam[0]
     for i0 in range(first, last):
         row = total_rows[i0]
@@ -118,21 +121,22 @@ def step__t(first, last, n, n2, one_over_rho2_lam, total, t4, total_rows, total_
             t4[row2 + i1] = value
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching()
-def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t2, t4, v2_X, t3, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, t4_rows, t4_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, t5_rows, t5_plane, t6_rows, t6_plane):
+def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t2, t4, v2_X, t3, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6, v2_Y_rows, t2_rows, t4_rows, v2_X_rows, t3_rows, t5_rows, t6_rows):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * v2_Y_plane + v2_Y_rows[i1]
+            row = v2_Y_rows[i0 * n + i1]
             inside = i1 < n3
-            row2 = i0 * t2_plane + t2_rows[i1]
+            row2 = t2_rows[i0 * n + i1]
             row3 = t4_rows[i1]
-            row4 = i0 * v2_X_plane + v2_X_rows[i1]
-            row5 = i0 * t3_plane + t3_rows[i1]
+            row4 = v2_X_rows[i0 * n + i1]
+            row5 = t3_rows[i0 * n + i1]
             row6 = i0 * n2 * n + i1 * n2
-            row7 = i0 * t5_plane + t5_rows[i1]
-            row8 = i0 * t6_plane + t6_rows[i1]
+            row7 = t5_rows[i0 * n + i1]
+            row8 = t6_rows[i0 * n + i1]
             for i2 in simd(0, n2):
                 t2_ = t2[row2 + i2]
                 t4_ = t4[row3 + i2]
@@ -154,14 +158,16 @@ def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t2, t4, v2_X, t3, rho2,
                 t6[row8 + i2] = value2
 
 
+@kernel.joining(top=1, bottom=0)
+@kernel.across_planes()
 @kernel.reaching(t6=(1, -1, 0))
-def step__x(first, last, C, n, n2, t5, t6, adjoint, x, t5_rows, t5_plane, t6_rows, t6_plane):
-    for i0 in range(0, C):
+def step__x(first, last, C, n, n2, t5, t6, adjoint, x, t5_rows, t6_rows, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
-            row = i0 * t5_plane + t5_rows[i1]
-            row2 = i0 * t6_plane + t6_rows[i1]
+            row = t5_rows[i0 * n + i1]
+            row2 = t6_rows[i0 * n + i1]
             wrapped2 = wrap(i1, -1, n)
-            row3 = i0 * t6_plane + t6_rows[wrapped2]
+            row3 = t6_rows[i0 * n + wrapped2]
             row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
@@ -198,12 +204,13 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     return ['z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'x']
 
 
+@kernel.across_planes()
 @kernel.reaching(y2=None, dy2=None)
-def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t, dt):
+def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t, dt, first_plane, last_plane):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 + n3 >= 0
@@ -236,8 +243,9 @@ def step_tangent__z(first, last, D, C, n, n2, n3, H, n4, W, one_over_rho1, z1, r
                     dt[drow + i2] = dvalue
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
-def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t2, v2_X, t3, total, dv2_Y, dt2, dv2_X, dt3, dtotal, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, total_rows, total_plane, dv2_Y_rows, dv2_Y_plane, dt2_rows, dt2_plane, dv2_X_rows, dv2_X_plane, dt3_rows, dt3_plane, dtotal_rows, dtotal_plane):
+def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_over_rho2, u2_Y, z2_X, u2_X, dz2_Y, dx, du2_Y, dz2_X, du2_X, v2_Y, t2, v2_X, t3, total, dv2_Y, dt2, dv2_X, dt3, dtotal, v2_Y_rows, t2_rows, v2_X_rows, t3_rows, total_rows, dv2_Y_rows, dt2_rows, dv2_X_rows, dt3_rows, dtotal_rows):
     relax_ = relax[0]
     one_over_rho2_ = one_over_rho2[0]
     for i0 in range(0, C):
@@ -247,25 +255,20 @@ def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_ove
             row2 = i0 * n2 * n + wrapped * n2
             inside = i1 < n3
             t = where(inside, real(1.0), real(0))
-            row3 = i0 * v2_Y_plane + v2_Y_rows[i1]
-            row4 = i0 * t2_plane + t2_rows[i1]
-            row5 = i0 * v2_X_plane + v2_X_rows[i1]
-            row6 = i0 * t3_plane + t3_rows[i1]
+            row3 = v2_Y_rows[i0 * n + i1]
+            row4 = t2_rows[i0 * n + i1]
+            row5 = v2_X_rows[i0 * n + i1]
+            row6 = t3_rows[i0 * n + i1]
             row7 = total_rows[i1]
-            row8 = i0 * dv2_Y_plane + dv2_Y_rows[i1]
-            row9 = i0 * dt2_plane + dt2_rows[i1]
-            row10 = i0 * dv2_X_plane + dv2_X_rows[i1]
-            row11 = i0 * dt3_plane + dt3_rows[i1]
-            row12 = dtotal_rows[i1]
             for d in range(D):
                 final = d == D - 1
                 drow = d * n2 * n * C + row
                 drow2 = d * n2 * n * C + row2
-                drow3 = d * dv2_Y_plane * C + row8
-                drow4 = d * dt2_plane * C + row9
-                drow5 = d * dv2_X_plane * C + row10
-                drow6 = d * dt3_plane * C + row11
-                drow7 = d * dtotal_plane + row12
+                drow3 = dv2_Y_rows[d * n * C + i0 * n + i1]
+                drow4 = dt2_rows[d * n * C + i0 * n + i1]
+                drow5 = dv2_X_rows[d * n * C + i0 * n + i1]
+                drow6 = dt3_rows[d * n * C + i0 * n + i1]
+                drow7 = dtotal_rows[d * n + i1]
                 for i2 in simd(0, n2):
                     z2_Y_ = z2_Y[row + i2]
                     x_ = x[row + i2]
@@ -298,18 +301,17 @@ def step_tangent__v2_Y(first, last, D, C, n, n2, n3, n4, z2_Y, relax, x, one_ove
                     dtotal[drow7 + i2] = where(i0 > 0, dtotal[drow7 + i2], real(0)) + dvalue
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt4, total_rows, total_plane, dtotal_rows, dtotal_plane, t4_rows, t4_plane, dt4_rows, dt4_plane):
+def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_rho2_lam, dtotal, t4, dt4, total_rows, dtotal_rows, t4_rows, dt4_rows):
     one_over_rho2_lam_ = one_over_rho2_lam[0]
     for i0 in range(first, last):
         row = total_rows[i0]
-        row2 = dtotal_rows[i0]
-        row3 = t4_rows[i0]
-        row4 = dt4_rows[i0]
+        row2 = t4_rows[i0]
         for d in range(D):
-            drow = d * dtotal_plane + row2
+            drow = dtotal_rows[d * n + i0]
             done_over_rho2_lam_ = done_over_rho2_lam[d]
-            drow2 = d * dt4_plane + row4
+            drow2 = dt4_rows[d * n + i0]
             for i1 in simd(0, n2):
                 r = sqrt(total[row + i1])
                 t = real(1) / r
@@ -317,42 +319,36 @@ def step_tangent__t(first, last, D, n, n2, one_over_rho2_lam, total, done_over_r
                 test = one_over_rho2_lam_ < r
                 value = where(test, real(1.0) - one_over_rho2_lam_ * t, real(0.0))
                 dvalue = where(test, -(done_over_rho2_lam_ * t - one_over_rho2_lam_ * (t * t * dr)), real(0.0))
-                t4[row3 + i1] = value
+                t4[row2 + i1] = value
                 dt4[drow2 + i1] = dvalue
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching()
-def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t2, t4, dv2_Y, dt2, dt4, v2_X, t3, dv2_X, dt3, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6, v2_Y_rows, v2_Y_plane, t2_rows, t2_plane, t4_rows, t4_plane, dv2_Y_rows, dv2_Y_plane, dt2_rows, dt2_plane, dt4_rows, dt4_plane, v2_X_rows, v2_X_plane, t3_rows, t3_plane, dv2_X_rows, dv2_X_plane, dt3_rows, dt3_plane, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
+def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t2, t4, dv2_Y, dt2, dt4, v2_X, t3, dv2_X, dt3, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6, v2_Y_rows, t2_rows, t4_rows, dv2_Y_rows, dt2_rows, dt4_rows, v2_X_rows, t3_rows, dv2_X_rows, dt3_rows, t5_rows, t6_rows, dt5_rows, dt6_rows):
     test = lam[0] > real(0.0)
     rho2_ = rho2[0]
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * v2_Y_plane + v2_Y_rows[i1]
+            row = v2_Y_rows[i0 * n + i1]
             inside = i1 < n3
             t = where(inside, real(1.0), real(0))
-            row2 = i0 * t2_plane + t2_rows[i1]
+            row2 = t2_rows[i0 * n + i1]
             row3 = t4_rows[i1]
-            row4 = i0 * dv2_Y_plane + dv2_Y_rows[i1]
-            row5 = i0 * dt2_plane + dt2_rows[i1]
-            row6 = dt4_rows[i1]
-            row7 = i0 * v2_X_plane + v2_X_rows[i1]
-            row8 = i0 * t3_plane + t3_rows[i1]
-            row9 = i0 * dv2_X_plane + dv2_X_rows[i1]
-            row10 = i0 * dt3_plane + dt3_rows[i1]
-            row11 = i0 * n2 * n + i1 * n2
-            row12 = i0 * t5_plane + t5_rows[i1]
-            row13 = i0 * t6_plane + t6_rows[i1]
-            row14 = i0 * dt5_plane + dt5_rows[i1]
-            row15 = i0 * dt6_plane + dt6_rows[i1]
+            row4 = v2_X_rows[i0 * n + i1]
+            row5 = t3_rows[i0 * n + i1]
+            row6 = i0 * n2 * n + i1 * n2
+            row7 = t5_rows[i0 * n + i1]
+            row8 = t6_rows[i0 * n + i1]
             for d in range(D):
-                drow = d * dv2_Y_plane * C + row4
-                drow2 = d * dt2_plane * C + row5
-                drow3 = d * dt4_plane + row6
-                drow4 = d * dv2_X_plane * C + row9
-                drow5 = d * dt3_plane * C + row10
-                drow6 = d * n2 * n * C + row11
-                drow7 = d * dt5_plane * C + row14
-                drow8 = d * dt6_plane * C + row15
+                drow = dv2_Y_rows[d * n * C + i0 * n + i1]
+                drow2 = dt2_rows[d * n * C + i0 * n + i1]
+                drow3 = dt4_rows[d * n + i1]
+                drow4 = dv2_X_rows[d * n * C + i0 * n + i1]
+                drow5 = dt3_rows[d * n * C + i0 * n + i1]
+                drow6 = d * n2 * n * C + row6
+                drow7 = dt5_rows[d * n * C + i0 * n + i1]
+                drow8 = dt6_rows[d * n * C + i0 * n + i1]
                 for i2 in simd(0, n2):
                     t2_ = t2[row2 + i2]
                     t4_ = t4[row3 + i2]
@@ -364,9 +360,9 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t2, t4, dv2_
                     dz2_next_Y = dv2_Y[drow + i2] - dt
                     inside2 = i2 < n4
                     t8 = where(inside2, real(1.0), real(0))
-                    t3_ = t3[row8 + i2]
+                    t3_ = t3[row5 + i2]
                     t9 = t8 * where(test, t3_ - t4_ * t3_, real(0.0))
-                    z2_next_X = v2_X[row7 + i2] - t9
+                    z2_next_X = v2_X[row4 + i2] - t9
                     dt3_ = dt3[drow5 + i2]
                     dt7 = t8 * where(test, dt3_ - (t3_ * dt4_ + t4_ * dt3_), real(0.0))
                     dz2_next_X = dv2_X[drow4 + i2] - dt7
@@ -378,44 +374,43 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t2, t4, dv2_
                     value2 = rho2_ * z2_next_Y - u2_next_Y
                     dvalue = rho2_ * dz2_next_X - du2_next_X
                     dvalue2 = rho2_ * dz2_next_Y - du2_next_Y
-                    z2_Y[row11 + i2] = z2_next_Y
+                    z2_Y[row6 + i2] = z2_next_Y
                     dz2_Y[drow6 + i2] = dz2_next_Y
-                    z2_X[row11 + i2] = z2_next_X
+                    z2_X[row6 + i2] = z2_next_X
                     dz2_X[drow6 + i2] = dz2_next_X
-                    u2_Y[row11 + i2] = u2_next_Y
+                    u2_Y[row6 + i2] = u2_next_Y
                     du2_Y[drow6 + i2] = du2_next_Y
-                    u2_X[row11 + i2] = u2_next_X
+                    u2_X[row6 + i2] = u2_next_X
                     du2_X[drow6 + i2] = du2_next_X
-                    t5[row12 + i2] = value
-                    t6[row13 + i2] = value2
+                    t5[row7 + i2] = value
+                    t6[row8 + i2] = value2
                     dt5[drow7 + i2] = dvalue
                     dt6[drow8 + i2] = dvalue2
 
 
+@kernel.joining(top=1, bottom=0)
+@kernel.across_planes()
 @kernel.reaching(t6=(1, -1, 0), dt6=(1, -1, 0))
-def step_tangent__x(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoint, x, dx, t5_rows, t5_plane, t6_rows, t6_plane, dt5_rows, dt5_plane, dt6_rows, dt6_plane):
-    for i0 in range(0, C):
+def step_tangent__x(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoint, x, dx, t5_rows, t6_rows, dt5_rows, dt6_rows, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             wrapped2 = wrap(i1, -1, n)
             row4 = i0 * n2 * n + i1 * n2
-            row5 = i0 * dt5_plane + dt5_rows[i1]
-            row6 = i0 * dt6_plane + dt6_rows[i1]
-            row7 = i0 * dt6_plane + dt6_rows[wrapped2]
             for d in range(D):
-                drow = d * dt5_plane * C + row5
-                drow2 = d * dt6_plane * C + row6
-                drow3 = d * dt6_plane * C + row7
+                drow = dt5_rows[d * n * C + i0 * n + i1]
+                drow2 = dt6_rows[d * n * C + i0 * n + i1]
+                drow3 = dt6_rows[d * n * C + i0 * n + wrapped2]
                 drow4 = d * n2 * n * C + row4
                 for i2 in simd(0, n2):
                     wrapped = wrap(i2, -1, n2)
                     dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow2 + i2] + dt6[drow3 + i2] + dadjoint[drow4 + i2]
                     dx[drow4 + i2] = dt
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
-            row = i0 * t5_plane + t5_rows[i1]
-            row2 = i0 * t6_plane + t6_rows[i1]
+            row = t5_rows[i0 * n + i1]
+            row2 = t6_rows[i0 * n + i1]
             wrapped2 = wrap(i1, -1, n)
-            row3 = i0 * t6_plane + t6_rows[wrapped2]
+            row3 = t6_rows[i0 * n + wrapped2]
             row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
@@ -514,22 +509,24 @@ def setup(real, xp, wide, like, H, h, W, w, C, psf, eps):
     }
 
 
+@kernel.across_planes(y=None)
 @kernel.reaching(y=None)
-def absorb__y(first, last, C, H, W, y, y2, total):
-    for i0 in range(0, C):
+def absorb__y(first, last, C, H, W, y, y2, total, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i1 * C * W + i0
             row2 = i0 * W * H + i1 * W
             for i2 in simd(0, W):
                 y_ = y[row + i2 * C]
                 y2[row2 + i2] = y_
-                total[i1] += y_
+                total[i0 * H + i1] += y_
 
 
+@kernel.across_planes(y=None)
 @kernel.reaching(y=None)
-def absorb__t(first, last, C, H, W, n, y, from_blur2, total, from_sizes, t):
+def absorb__t(first, last, C, H, W, n, y, from_blur2, total, from_sizes, t, first_plane, last_plane):
     t2 = where(from_blur2[0] < real(n), total[0] * from_sizes[0], real(0.0))
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i1 * C * W + i0
             row2 = i0 * W * H + i1 * W
@@ -538,16 +535,17 @@ def absorb__t(first, last, C, H, W, n, y, from_blur2, total, from_sizes, t):
                 t[row2 + i2] = value
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def absorb__total(first, last, C, n, n2, from_blur, adjoint, total2):
+def absorb__total(first, last, C, n, n2, from_blur, adjoint, total2, first_plane, last_plane):
     from_blur_ = from_blur[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 t = from_blur_ * adjoint[row + i2]
                 value = t * t
-                total2[i1] += value
+                total2[i0 * n + i1] += value
 
 
 @kernel
@@ -597,9 +595,10 @@ def absorb(run, C, H, W, h, w, y, from_blur2, from_sizes, from_blur, blur, from_
     ]
 
 
+@kernel.across_planes(dy=None)
 @kernel.reaching(dy=None)
-def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal):
-    for i0 in range(0, C):
+def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i1 * C * W + i0
             row2 = i0 * W * H + i1 * W
@@ -609,7 +608,7 @@ def absorb_tangent__dy(first, last, D, C, H, W, dy, dy2, dtotal):
                 for i2 in simd(0, W):
                     dy_ = dy[drow + i2 * C]
                     dy2[drow2 + i2] = dy_
-                    dtotal[i1 * D + d] += dy_
+                    dtotal[(i0 * H + i1) * D + d] += dy_
 
 
 @kernel
@@ -631,7 +630,7 @@ def absorb_tangent(run, D, C, H, W, dy, from_blur2, from_sizes):
 
 
 @kernel.reaching(from_sizes4=None, from_sizes5=None)
-def prepare__t(first, last, n, n2, from_sizes4, from_sizes5, from_sizes6, t, t_rows, t_plane):
+def prepare__t(first, last, n, n2, from_sizes4, from_sizes5, from_sizes6, t, t_rows):
     from_sizes6_ = from_sizes6[0]
     for i0 in range(first, last):
         row = t_rows[i0]
@@ -640,8 +639,9 @@ def prepare__t(first, last, n, n2, from_sizes4, from_sizes5, from_sizes6, t, t_r
             t[row + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur7, rho2, t, from_rho1_blur, t_rows, t_plane):
+def prepare__from_rho1_blur(first, last, C, n, n2, rho1, from_blur7, rho2, t, from_rho1_blur, t_rows):
     rho1_ = rho1[0]
     rho2_ = rho2[0]
     for i0 in range(0, C):
@@ -801,10 +801,12 @@ def settings(run, held_rho1, held_rho2, from_blur6, lam, from_blur_y4, from_blur
     return ['rho1', 'rho2', 'relax', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start__t(first, last, C, H, W, y2, from_blur_y, t):
+def start__t(first, last, C, H, W, y2, from_blur_y, t, first_plane, last_plane):
     from_blur_y_ = from_blur_y[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             for i2 in simd(0, W):
@@ -812,10 +814,12 @@ def start__t(first, last, C, H, W, y2, from_blur_y, t):
                 t[row + i2] = value
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start__u1_before(first, last, C, n, n2, u1_before, u2_X_before, u2_Y_before):
+def start__u1_before(first, last, C, n, n2, u1_before, u2_X_before, u2_Y_before, first_plane, last_plane):
     t = real(0.0)
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
@@ -824,11 +828,13 @@ def start__u1_before(first, last, C, n, n2, u1_before, u2_X_before, u2_Y_before)
                 u2_Y_before[row + i2] = t
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start__x(first, last, C, n, n2, from_blur, adjoint, from_blur_y, x):
+def start__x(first, last, C, n, n2, from_blur, adjoint, from_blur_y, x, first_plane, last_plane):
     from_blur_ = from_blur[0]
     from_blur_y_ = from_blur_y[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
@@ -836,9 +842,11 @@ def start__x(first, last, C, n, n2, from_blur, adjoint, from_blur_y, x):
                 x[row + i2] = value
 
 
+@kernel.joining(top=0, bottom=1)
+@kernel.across_planes()
 @kernel.reaching(x=(1, 0, 1))
-def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X):
-    for i0 in range(0, C):
+def start__z2_Y(first, last, C, n, n2, x, z2_Y, z2_X, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             wrapped = wrap(i1, 1, n)
             row = i0 * n2 * n + wrapped * n2
@@ -1037,12 +1045,13 @@ def adapt(run, C, H, W, h, w, from_sizes7, u1, u1_before, z1, z1_before, one_ove
     ]
 
 
+@kernel.across_planes()
 @kernel.reaching(y2=None)
-def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total):
+def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next, total, first_plane, last_plane):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     rho1_ = rho1[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             inside = i1 + n3 >= 0
@@ -1060,11 +1069,11 @@ def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forwar
                 t2 = forward_ - z1_next
                 value = t2 * t2
                 u1_next[row + i2] = u1_next2
-                total[i1] += value
+                total[i0 * n + i1] += value
 
 
 @kernel.reaching(x=(1, 0, 1))
-def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total2, total3, t_rows, t_plane, v2_X_rows, v2_X_plane, t2_rows, t2_plane, t3_rows, t3_plane, v2_Y_rows, v2_Y_plane, t4_rows, t4_plane, total2_rows, total2_plane):
+def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total2, total3, t_rows, v2_X_rows, t2_rows, t3_rows, v2_Y_rows, t4_rows, total2_rows):
     relax_ = relax[0]
     one_over_rho2_ = one_over_rho2[0]
     stiffness_ = stiffness[0]
@@ -1074,12 +1083,12 @@ def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u
             wrapped2 = wrap(i1, 1, n)
             row2 = i0 * n2 * n + wrapped2 * n2
             inside2 = i1 < n4
-            row3 = i0 * t_plane + t_rows[i1]
-            row4 = i0 * v2_X_plane + v2_X_rows[i1]
-            row5 = i0 * t2_plane + t2_rows[i1]
-            row6 = i0 * t3_plane + t3_rows[i1]
-            row7 = i0 * v2_Y_plane + v2_Y_rows[i1]
-            row8 = i0 * t4_plane + t4_rows[i1]
+            row3 = t_rows[i0 * n + i1]
+            row4 = v2_X_rows[i0 * n + i1]
+            row5 = t2_rows[i0 * n + i1]
+            row6 = t3_rows[i0 * n + i1]
+            row7 = v2_Y_rows[i0 * n + i1]
+            row8 = t4_rows[i0 * n + i1]
             row9 = total2_rows[i1]
             for i2 in simd(0, n2):
                 z2_X_ = z2_X[row + i2]
@@ -1107,20 +1116,20 @@ def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u
 
 
 @kernel.reaching()
-def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, t2_rows, t2_plane, t5_rows, t5_plane, t4_rows, t4_plane, t3_rows, t3_plane, v2_Y_rows, v2_Y_plane, t_rows, t_plane, v2_X_rows, v2_X_plane, t6_rows, t6_plane, t7_rows, t7_plane):
+def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, t2_rows, t5_rows, t4_rows, t3_rows, v2_Y_rows, t_rows, v2_X_rows, t6_rows, t7_rows):
     test = lam[0] > real(0.0)
     for i0 in range(0, C):
         for i1 in range(first, last):
-            row = i0 * v2_Y_plane + v2_Y_rows[i1]
+            row = v2_Y_rows[i0 * n + i1]
             inside = i1 < n3
-            row2 = i0 * t4_plane + t4_rows[i1]
+            row2 = t4_rows[i0 * n + i1]
             row3 = t5_rows[i1]
-            row4 = i0 * v2_X_plane + v2_X_rows[i1]
-            row5 = i0 * t2_plane + t2_rows[i1]
-            row6 = i0 * t3_plane + t3_rows[i1]
-            row7 = i0 * t_plane + t_rows[i1]
-            row8 = i0 * t6_plane + t6_rows[i1]
-            row9 = i0 * t7_plane + t7_rows[i1]
+            row4 = v2_X_rows[i0 * n + i1]
+            row5 = t2_rows[i0 * n + i1]
+            row6 = t3_rows[i0 * n + i1]
+            row7 = t_rows[i0 * n + i1]
+            row8 = t6_rows[i0 * n + i1]
+            row9 = t7_rows[i0 * n + i1]
             for i2 in simd(0, n2):
                 t4_ = t4[row2 + i2]
                 t5_ = t5[row3 + i2]
@@ -1138,15 +1147,16 @@ def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X,
                 total4[i1] += value
 
 
+@kernel.across_planes()
 @kernel.reaching(t7=(1, -1, 0))
-def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7, t6_rows, t6_plane, t7_rows, t7_plane):
+def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7, t6_rows, t7_rows, first_plane, last_plane):
     rho2_ = rho2[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
-            row = i0 * t6_plane + t6_rows[i1]
-            row2 = i0 * t7_plane + t7_rows[i1]
+            row = t6_rows[i0 * n + i1]
+            row2 = t7_rows[i0 * n + i1]
             wrapped2 = wrap(i1, -1, n)
-            row3 = i0 * t7_plane + t7_rows[wrapped2]
+            row3 = t7_rows[i0 * n + wrapped2]
             row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 u2_next_X = rho2_ * t6[row + i2]
@@ -1158,9 +1168,9 @@ def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, 
                 value = t2 * t2
                 value2 = adjoint_ * adjoint_
                 value3 = t * t
-                total5[i1] += value
-                total6[i1] += value2
-                total7[i1] += value3
+                total5[i0 * n + i1] += value
+                total6[i0 * n + i1] += value2
+                total7[i0 * n + i1] += value3
 
 
 @kernel
@@ -1260,7 +1270,7 @@ def predict(run, C, H, W, x, blur):
 
 
 @kernel.reaching(x=(1, 0, 1))
-def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total, total2, total_rows, total_plane):
+def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u2_X, total, total2, total_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             inside = i1 < n3
@@ -1280,19 +1290,20 @@ def results__total(first, last, C, n, n2, n3, n4, x, z1, z2_Y, z2_X, u1, u2_Y, u
                 total2[i1] += value2
 
 
+@kernel.across_planes()
 @kernel.reaching()
-def results__value(first, last, C, H, W, forward, y2, value):
-    for i0 in range(0, C):
+def results__value(first, last, C, H, W, forward, y2, value, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             for i2 in simd(0, W):
                 t = forward[row + i2] - y2[row + i2]
                 value2 = t * t
-                value[i1] += value2
+                value[i0 * H + i1] += value2
 
 
 @kernel.reaching()
-def results__value2(first, last, n, n2, total, value2, total_rows, total_plane):
+def results__value2(first, last, n, n2, total, value2, total_rows):
     for i0 in range(first, last):
         row = total_rows[i0]
         for i1 in simd(0, n2):
@@ -1337,10 +1348,12 @@ def measure(C, H, h, W, w, true_x, blur):
     }
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_dy, t, dt):
+def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_dy, t, dt, first_plane, last_plane):
     from_blur_y_ = from_blur_y[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             for d in range(D):
@@ -1349,7 +1362,7 @@ def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_d
                 for i2 in simd(0, W):
                     dvalue = dy2[drow + i2] - dfrom_blur_dy_
                     dt[drow + i2] = dvalue
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             for i2 in simd(0, W):
@@ -1357,10 +1370,12 @@ def start_tangent__t(first, last, D, C, H, W, y2, from_blur_y, dy2, dfrom_blur_d
                 t[row + i2] = value
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start_tangent__u(first, last, D, C, n, n2, u1, du2_X, u2_X, du2_Y, u2_Y, du1):
+def start_tangent__u(first, last, D, C, n, n2, u1, du2_X, u2_X, du2_Y, u2_Y, du1, first_plane, last_plane):
     t = real(0.0)
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for d in range(D):
@@ -1369,7 +1384,7 @@ def start_tangent__u(first, last, D, C, n, n2, u1, du2_X, u2_X, du2_Y, u2_Y, du1
                     du2_X[drow + i2] = t
                     du2_Y[drow + i2] = t
                     du1[drow + i2] = t
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
@@ -1378,11 +1393,13 @@ def start_tangent__u(first, last, D, C, n, n2, u1, du2_X, u2_X, du2_Y, u2_Y, du1
                 u2_Y[row + i2] = t
 
 
+@kernel.joining(top=0, bottom=0)
+@kernel.across_planes()
 @kernel.reaching()
-def start_tangent__x(first, last, D, C, n, n2, from_blur, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx):
+def start_tangent__x(first, last, D, C, n, n2, from_blur, adjoint, from_blur_y, dadjoint, dfrom_blur_dy, x, dx, first_plane, last_plane):
     from_blur_ = from_blur[0]
     from_blur_y_ = from_blur_y[0]
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for d in range(D):
@@ -1391,7 +1408,7 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur, adjoint, from_blur_y, 
                 for i2 in simd(0, n2):
                     dvalue = from_blur_ * dadjoint[drow + i2] + dfrom_blur_dy_
                     dx[drow + i2] = dvalue
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
@@ -1399,9 +1416,11 @@ def start_tangent__x(first, last, D, C, n, n2, from_blur, adjoint, from_blur_y, 
                 x[row + i2] = value
 
 
+@kernel.joining(top=0, bottom=1)
+@kernel.across_planes()
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
-def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X):
-    for i0 in range(0, C):
+def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_X, first_plane, last_plane):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             wrapped = wrap(i1, 1, n)
             row = i0 * n2 * n + wrapped * n2
@@ -1416,7 +1435,7 @@ def start_tangent__z2_Y(first, last, D, C, n, n2, x, dx, z2_Y, dz2_Y, z2_X, dz2_
                     dvalue2 = dx[drow2 + wrapped2] - dx_
                     dz2_Y[drow2 + i2] = dvalue
                     dz2_X[drow2 + i2] = dvalue2
-    for i0 in range(0, C):
+    for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             wrapped = wrap(i1, 1, n)
             row = i0 * n2 * n + wrapped * n2
@@ -1579,7 +1598,7 @@ def shapes(h, w, H, W, C):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -68,6 +68,7 @@ def step__joined2(first, last, H, n, joined, joined2):
             joined2[row2 + i1] = value
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0))
 def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
     tau_ = tau[0]
@@ -91,6 +92,7 @@ def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
             w2[row + i1] = w
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w2=(1, 0, 1))
 def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X):
     one_over_sigma2_ = one_over_sigma2[0]
@@ -195,6 +197,7 @@ def step_tangent__joined2(first, last, D, H, n, n2, joined, djoined, joined2, dj
             joined2[row2 + i1] = value
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
 def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, w2, dw):
     tau_ = tau[0]
@@ -232,6 +235,7 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, ad
                 dw[drow + i1] = dw2
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w2=(1, 0, 1), dw=(1, 0, 1))
 def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X):
     one_over_sigma2_ = one_over_sigma2[0]
@@ -688,6 +692,7 @@ def start__p(first, last, H, W, n, y, from_L1_psf2, joined, p1):
             p1[row + i1] = value2
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p1_before(first, last, n, W, p1_before):
     value = real(0.0)
@@ -697,6 +702,7 @@ def start__p1_before(first, last, n, W, p1_before):
             p1_before[row + i1] = value
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p2_Y_before(first, last, n, n2, p2_Y_before, p2_X_before):
     t = real(0.0)
@@ -707,6 +713,7 @@ def start__p2_Y_before(first, last, n, n2, p2_Y_before, p2_X_before):
             p2_X_before[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x(first, last, n, n2, from_L1, adjoint, from_L1_psf, x):
     from_L1_ = from_L1[0]
@@ -905,7 +912,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_sizes3, p1, p1_before, L1, from
 
 
 @kernel.reaching(p2_Y=(1, -1, 0))
-def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2, t_rows, t_plane):
+def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2, t_rows):
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
@@ -926,7 +933,7 @@ def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2, t_row
 
 
 @kernel.reaching()
-def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4, t_rows, t_plane):
+def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4, t_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -1037,6 +1044,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps2, from_tau, from_si
     return ['residual 0', 'residual 1', 'residual 2']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0))
 def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, signal_):
     tau_ = tau[0]
@@ -1202,6 +1210,7 @@ def measure(H, W, true_x, blur):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__p2_Y(first, last, D, n, n2, p2_Y, dp2_X, p2_X, dp2_Y):
     t = real(0.0)
@@ -1243,6 +1252,7 @@ def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1,
             p1[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x(first, last, D, n, n2, from_L1, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx):
     from_L1_ = from_L1[0]
@@ -1311,6 +1321,7 @@ def start_tangent(run, D, H, W, from_L1, y, from_L1_psf2, blur, from_L1_psf, dy,
     ]
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
 def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, signal_, dsignal_):
     tau_ = tau[0]
@@ -1364,6 +1375,7 @@ def signal_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y,
     return ['signal', 'dsignal']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
 def finish__x(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint):
     tau_ = tau[0]
@@ -1501,7 +1513,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

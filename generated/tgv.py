@@ -48,8 +48,9 @@ minimize misfit(y) + lam * norm21(grad() @ x - v) + lam * ratio * norm21(symgrad
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p1_H=(1, -1, 0), p2_HW=(1, 0, 1), p2_HH=(1, 0, 1))
-def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
+def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, w_x_rows, w_v_H_rows, w_v_W_rows):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -91,8 +92,9 @@ def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y
             w_v_W[row6 + i1] = w_v_W2
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0))
-def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
+def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, w_x_rows, w_v_H_rows, w_v_W_rows):
     one_over_sigma1_ = one_over_sigma1[0]
     sigma1_ = sigma1[0]
     test = lam[0] > real(0.0)
@@ -164,8 +166,9 @@ def step(run, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_H
     return ['x_x', 'x_v_H', 'x_v_W', 'p1_H', 'p1_W', 'p2_HH', 'p2_HW', 'p2_WW']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p1_H=(1, -1, 0), dp1_H=(1, -1, 0), p2_HW=(1, 0, 1), p2_HH=(1, 0, 1), dp2_HW=(1, 0, 1), dp2_HH=(1, 0, 1))
-def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane, dw_x_rows, dw_x_plane, dw_v_H_rows, dw_v_H_plane, dw_v_W_rows, dw_v_W_plane):
+def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W, w_x_rows, w_v_H_rows, w_v_W_rows, dw_x_rows, dw_v_H_rows, dw_v_W_rows):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     relax_ = relax[0]
@@ -176,16 +179,13 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
         row3 = i0 * W + W
-        row7 = dw_x_rows[i0]
-        row8 = dw_v_H_rows[i0]
-        row9 = dw_v_W_rows[i0]
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
             drow3 = d * W * H + row3
-            drow4 = d * dw_x_plane + row7
-            drow5 = d * dw_v_H_plane + row8
-            drow6 = d * dw_v_W_plane + row9
+            drow4 = dw_x_rows[d * H + i0]
+            drow5 = dw_v_H_rows[d * H + i0]
+            drow6 = dw_v_W_rows[d * H + i0]
             for i1 in simd(0, W):
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n
@@ -249,8 +249,9 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
             w_v_W[row6 + i1] = w_v_W2
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0), dw_x=(1, 0, 1), dw_v_H=(1, -1, 0), dw_v_W=(1, -1, 0))
-def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane, dw_x_rows, dw_x_plane, dw_v_H_rows, dw_v_H_plane, dw_v_W_rows, dw_v_W_plane):
+def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW, w_x_rows, w_v_H_rows, w_v_W_rows, dw_x_rows, dw_v_H_rows, dw_v_W_rows):
     one_over_sigma1_ = one_over_sigma1[0]
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
@@ -274,28 +275,19 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
         row8 = read(w_v_H_rows, i0, inside)
         row9 = read(w_v_W_rows, i0 - 1, inside3)
         row10 = read(w_v_W_rows, i0, inside)
-        row11 = read(dw_v_H_rows, i0 - 1, inside3)
-        row12 = read(dw_v_H_rows, i0, inside)
-        row13 = dw_v_H_rows[i0]
-        row14 = read(dw_v_W_rows, i0 - 1, inside3)
-        row15 = read(dw_v_W_rows, i0, inside)
-        row16 = dw_v_W_rows[i0]
-        row17 = read(dw_x_rows, i0 + 1, inside)
-        row18 = read(dw_x_rows, i0, inside)
-        row19 = dw_x_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * dw_v_H_plane + row11
-            drow3 = d * dw_v_H_plane + row12
-            drow4 = d * dw_v_H_plane + row13
-            drow5 = d * dw_v_W_plane + row14
-            drow6 = d * dw_v_W_plane + row15
-            drow7 = d * dw_v_W_plane + row16
+            drow2 = read(dw_v_H_rows, d * H + i0 - 1, inside3)
+            drow3 = read(dw_v_H_rows, d * H + i0, inside)
+            drow4 = dw_v_H_rows[d * H + i0]
+            drow5 = read(dw_v_W_rows, d * H + i0 - 1, inside3)
+            drow6 = read(dw_v_W_rows, d * H + i0, inside)
+            drow7 = dw_v_W_rows[d * H + i0]
             done_over_sigma1_lam_ = done_over_sigma1_lam[d]
-            drow8 = d * dw_x_plane + row17
-            drow9 = d * dw_x_plane + row18
-            drow10 = d * dw_x_plane + row19
+            drow8 = read(dw_x_rows, d * H + i0 + 1, inside)
+            drow9 = read(dw_x_rows, d * H + i0, inside)
+            drow10 = dw_x_rows[d * H + i0]
             dfrom_sigma2_ratio_ = dfrom_sigma2_ratio[d]
             for i1 in simd(0, W):
                 p1_H_ = p1_H[row + i1]
@@ -666,6 +658,7 @@ def start__p1_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, y, p1_H
             p1_W_before[row8 + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x_v_H(first, last, H, W, y, x_v_H, p2_WW, p2_HW, p2_HH, p1_W, p1_H, x_v_W, x_x):
     t = real(0.0)
@@ -837,7 +830,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes5, p1_H, p1_H_
 
 
 @kernel.reaching(p1_H=(1, -1, 0), p2_HW=(1, 0, 1), p2_HH=(1, 0, 1))
-def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, total, total2, total3, total4, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
+def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W, total, total2, total3, total4, w_x_rows, w_v_H_rows, w_v_W_rows):
     from_tau_ = from_tau[0]
     tau_ = tau[0]
     from_tau2_ = from_tau2[0]
@@ -888,7 +881,7 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
 
 
 @kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0))
-def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW, total5, total6, w_x_rows, w_x_plane, w_v_H_rows, w_v_H_plane, w_v_W_rows, w_v_W_plane):
+def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW, total5, total6, w_x_rows, w_v_H_rows, w_v_W_rows):
     one_over_sigma1_ = one_over_sigma1[0]
     sigma1_ = sigma1[0]
     test = lam[0] > real(0.0)
@@ -982,6 +975,7 @@ def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_
     return ['residual 0', 'residual 1', 'residual 2']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p1_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, signal_):
     from_tau_ = from_tau[0]
@@ -1015,7 +1009,7 @@ def predict(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y):
 
 
 @kernel.reaching(p2_HW=(1, 0, 1), p2_HH=(1, 0, 1), p1_H=(1, -1, 0))
-def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value, total, u_v_H_rows, u_v_H_plane, u_v_W_rows, u_v_W_plane, t_rows, t_plane):
+def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value, total, u_v_H_rows, u_v_W_rows, t_rows):
     tau_ = tau[0]
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
@@ -1057,8 +1051,9 @@ def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v
             total[i0] += t11
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def results__result(first, last, H, W, u_v_W, u_v_H, result_1, u_v_W_rows, u_v_W_plane, u_v_H_rows, u_v_H_plane):
+def results__result(first, last, H, W, u_v_W, u_v_H, result_1, u_v_W_rows, u_v_H_rows):
     for i0 in range(0, 1):
         for i1 in range(first, last):
             row = u_v_W_rows[i1]
@@ -1073,7 +1068,7 @@ def results__result(first, last, H, W, u_v_W, u_v_H, result_1, u_v_W_rows, u_v_W
 
 
 @kernel.reaching(t=(1, 0, 1), u_v_H=(1, -1, 0), u_v_W=(1, -1, 0))
-def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, value3, t_rows, t_plane, u_v_H_rows, u_v_H_plane, u_v_W_rows, u_v_W_plane):
+def results__value(first, last, H, W, n, n2, from_tau, t, u_v_H, u_v_W, value2, value3, t_rows, u_v_H_rows, u_v_W_rows):
     from_tau_ = from_tau[0]
     for i0 in range(first, last):
         inside = i0 < n
@@ -1138,6 +1133,7 @@ def measure(true_x):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x_v_H(first, last, D, H, W, dy, y, x_v_H, dp2_WW, p2_WW, dp2_HW, p2_HW, dp2_HH, p2_HH, dp1_W, p1_W, dp1_H, p1_H, dx_v_W, x_v_W, dx_v_H, dx_x, x_x):
     t = real(0.0)
@@ -1207,6 +1203,7 @@ def start_tangent(run, D, H, W, y, dy):
     ]
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p1_H=(1, -1, 0), dp1_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, signal_, dsignal_):
     from_tau_ = from_tau[0]
@@ -1248,6 +1245,7 @@ def signal_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W,
     return ['signal', 'dsignal']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p1_H=(1, -1, 0), dp1_H=(1, -1, 0))
 def finish__x_x(first, last, D, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):
     from_tau_ = from_tau[0]
@@ -1326,7 +1324,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},

@@ -697,7 +697,7 @@ def shapes(N):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('N', 'N')], 'slot': 'y'}},

@@ -50,8 +50,9 @@ scheme admm
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(x=(1, 0, 1))
-def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2, t_rows, t_plane, t2_rows, t2_plane):
+def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, rho, t, t2, t_rows, t2_rows):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
@@ -86,8 +87,9 @@ def step__z_H(first, last, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_
             t2[row4 + i1] = value2
 
 
+@kernel.joining(top=1, bottom=0)
 @kernel.reaching(t2=(1, -1, 0))
-def step__x(first, last, H, W, t, t2, from_y_blur, x, t_rows, t_plane, t2_rows, t2_plane):
+def step__x(first, last, H, W, t, t2, from_y_blur, x, t_rows, t2_rows):
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = t2_rows[i0]
@@ -110,8 +112,9 @@ def step(run, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W
     return ['z_H', 'z_W', 'u_H', 'u_W', 'x']
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
-def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t, t2, dt, dt2, t_rows, t_plane, t2_rows, t2_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x, one_over_rho, u_H, z_W, u_W, done_over_rho_lam, dz_H, dx, du_H, dz_W, du_W, rho, t, t2, dt, dt2, t_rows, t2_rows, dt_rows, dt2_rows):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
@@ -123,15 +126,13 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
         row2 = wrapped * W
         row3 = t_rows[i0]
         row4 = t2_rows[i0]
-        row5 = dt_rows[i0]
-        row6 = dt2_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
             done_over_rho_lam_ = done_over_rho_lam[d]
-            drow3 = d * dt_plane + row5
-            drow4 = d * dt2_plane + row6
+            drow3 = dt_rows[d * H + i0]
+            drow4 = dt2_rows[d * H + i0]
             for i1 in simd(0, W):
                 z_H_ = z_H[row + i1]
                 x_ = x[row + i1]
@@ -176,18 +177,16 @@ def step_tangent__z_H(first, last, D, H, W, lam, one_over_rho_lam, z_H, relax, x
                 dt2[drow4 + i1] = dvalue2
 
 
+@kernel.joining(top=1, bottom=0)
 @kernel.reaching(t2=(1, -1, 0), dt2=(1, -1, 0))
-def step_tangent__x(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_blur, x, dx, t_rows, t_plane, t2_rows, t2_plane, dt_rows, dt_plane, dt2_rows, dt2_plane):
+def step_tangent__x(first, last, D, H, W, t, t2, from_y_blur, dt, dt2, dfrom_y_blur, x, dx, t_rows, t2_rows, dt_rows, dt2_rows):
     for i0 in range(first, last):
         wrapped2 = wrap(i0, -1, H)
         row4 = i0 * W
-        row5 = dt_rows[i0]
-        row6 = dt2_rows[i0]
-        row7 = dt2_rows[wrapped2]
         for d in range(D):
-            drow = d * dt_plane + row5
-            drow2 = d * dt2_plane + row6
-            drow3 = d * dt2_plane + row7
+            drow = dt_rows[d * H + i0]
+            drow2 = dt2_rows[d * H + i0]
+            drow3 = dt2_rows[d * H + wrapped2]
             drow4 = d * W * H + row4
             for i1 in simd(0, W):
                 wrapped = wrap(i1, -1, W)
@@ -483,6 +482,7 @@ def settings(run, held_rho, from_blur5, lam, from_blur_y3, from_blur, held_relax
     return ['rho', 'relax', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__u_H_before(first, last, n, W, u_H_before, u_W_before):
     t = real(0.0)
@@ -493,6 +493,7 @@ def start__u_H_before(first, last, n, W, u_H_before, u_W_before):
             u_W_before[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x(first, last, H, W, from_blur2, from_y_blur, from_blur_psf2, from_blur_psf, x, u_H, u_W):
     from_blur2_ = from_blur2[0]
@@ -508,6 +509,7 @@ def start__x(first, last, H, W, from_blur2, from_y_blur, from_blur_psf2, from_bl
             u_W[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(x=(1, 0, 1))
 def start__z_H(first, last, H, W, x, z_H, z_W):
     for i0 in range(first, last):
@@ -654,7 +656,7 @@ def adapt(run, H, W, from_blur_lam, from_sizes6, u_H, u_H_before, u_W, u_W_befor
 
 
 @kernel.reaching(x=(1, 0, 1))
-def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2, total, total2, t_rows, t_plane, t2_rows, t2_plane):
+def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over_rho_lam, z_H, u_H, stiffness, t, t2, total, total2, t_rows, t2_rows):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
@@ -693,7 +695,7 @@ def review__t(first, last, H, W, z_W, relax, x, one_over_rho, u_W, lam, one_over
 
 
 @kernel.reaching(t2=(1, -1, 0))
-def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, total4, t_rows, t_plane, t2_rows, t2_plane):
+def review__total(first, last, H, W, gram, from_y_blur, rho, t, t2, total3, total4, t_rows, t2_rows):
     rho_ = rho[0]
     for i0 in range(first, last):
         row = t_rows[i0]
@@ -820,6 +822,7 @@ def measure(true_x, blur):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x(first, last, D, H, W, from_blur2, from_y_blur, from_blur_psf2, from_blur_psf, dfrom_y_blur, dfrom_psf_blur, dfrom_blur_psf, x, dx, u_H, du_W, u_W, du_H):
     from_blur2_ = from_blur2[0]
@@ -846,6 +849,7 @@ def start_tangent__x(first, last, D, H, W, from_blur2, from_y_blur, from_blur_ps
             u_W[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(x=(1, 0, 1), dx=(1, 0, 1))
 def start_tangent__z_H(first, last, D, H, W, x, dx, z_H, dz_H, z_W, dz_W):
     for i0 in range(first, last):
@@ -947,7 +951,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

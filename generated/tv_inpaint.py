@@ -51,8 +51,9 @@ scheme chambolle_pock
 # A name that starts with d is a tangent, with a first axis of D directions.
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0))
-def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, y, w, w_rows, w_plane):
+def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, y, w, w_rows):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -76,8 +77,9 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, weight, p_W, p_H, y, w, w_r
             w[row3 + i1] = w2
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1))
-def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, w_rows, w_plane):
+def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, w_rows):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -113,8 +115,9 @@ def step(run, H, W, x, relax, tau, weight, p_W, p_H, y, sigma, lam, one_over_sig
     return ['x', 'p_H', 'p_W']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
-def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, y, dx, dp_W, dp_H, dy, w, dw, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H, y, dx, dp_W, dp_H, dy, w, dw, w_rows, dw_rows):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -123,12 +126,11 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
         row3 = w_rows[i0]
-        row4 = dw_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            drow3 = d * dw_plane + row4
+            drow3 = dw_rows[d * H + i0]
             for i1 in simd(0, W):
                 weight_ = weight[row + i1]
                 t = real(1.0) + tau_ * weight_
@@ -153,8 +155,9 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, weight, p_W, p_H
                 dw[drow3 + i1] = dw2
 
 
+@kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
-def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W, w_rows, w_plane, dw_rows, dw_plane):
+def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W, w_rows, dw_rows):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -166,15 +169,12 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
         row2 = read(w_rows, i0 + 1, inside)
         row3 = read(w_rows, i0, inside)
         row4 = w_rows[i0]
-        row5 = read(dw_rows, i0 + 1, inside)
-        row6 = read(dw_rows, i0, inside)
-        row7 = dw_rows[i0]
         for d in range(D):
             final = d == D - 1
             drow = d * W * H + row
-            drow2 = d * dw_plane + row5
-            drow3 = d * dw_plane + row6
-            drow4 = d * dw_plane + row7
+            drow2 = read(dw_rows, d * H + i0 + 1, inside)
+            drow3 = read(dw_rows, d * H + i0, inside)
+            drow4 = dw_rows[d * H + i0]
             done_over_sigma_lam_ = done_over_sigma_lam[d]
             for i1 in simd(0, W):
                 p_H_ = p_H[row + i1]
@@ -444,6 +444,7 @@ def settings(run, held_sigma, held_tau, from_weight5, lam, from_weight_y4, from_
     return ['sigma', 'tau', 'relax', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__p_H_before(first, last, n, W, p_H_before, p_W_before):
     t = real(0.0)
@@ -454,6 +455,7 @@ def start__p_H_before(first, last, n, W, p_H_before, p_W_before):
             p_W_before[row + i1] = t
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x(first, last, H, W, weight, y, from_weight_y, x, p_H, p_W):
     from_weight_y_ = from_weight_y[0]
@@ -587,7 +589,7 @@ def adapt(run, H, W, from_held_tau, sigma, from_weight_lam, from_sizes4, p_H, p_
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, w, total, total2, total3, w_rows, w_plane):
+def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, w, total, total2, total3, w_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -616,7 +618,7 @@ def review__w(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, w, total, t
 
 
 @kernel.reaching(w=(1, 0, 1))
-def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4, w_rows, w_plane):
+def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4, w_rows):
     one_over_sigma_ = one_over_sigma[0]
     sigma_ = sigma[0]
     test = lam[0] > real(0.0)
@@ -670,6 +672,7 @@ def review(run, H, W, tau, weight, x, p_W, p_H, y, from_eps2, from_tau, sigma, l
     return ['residual 0', 'residual 1']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0))
 def signal__signal(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, signal_):
     tau_ = tau[0]
@@ -704,7 +707,7 @@ def predict(run, H, W, tau, weight, x, p_W, p_H, y):
 
 
 @kernel.reaching(p_H=(1, -1, 0))
-def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, u, value, total, u_rows, u_plane):
+def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, u, value, total, u_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
@@ -732,7 +735,7 @@ def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, u, value, 
 
 
 @kernel.reaching(u=(1, 0, 1))
-def results__value(first, last, H, W, n, n2, u, value2, u_rows, u_plane):
+def results__value(first, last, H, W, n, n2, u, value2, u_rows):
     for i0 in range(first, last):
         inside = i0 < n
         row = read(u_rows, i0 + 1, inside)
@@ -776,6 +779,7 @@ def measure(true_x):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x(first, last, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx, p_H, dp_W, p_W, dp_H):
     from_weight_y_ = from_weight_y[0]
@@ -817,6 +821,7 @@ def start_tangent(run, D, H, W, weight, y, from_weight_y, dy, dfrom_weight_y):
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W', 'p_H_before', 'p_W_before', 'x_before']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
 def signal_tangent__signal(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy, signal_, dsignal_):
     tau_ = tau[0]
@@ -852,6 +857,7 @@ def signal_tangent(run, D, H, W, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy
     return ['signal', 'dsignal']
 
 
+@kernel.joining(top=1, bottom=1)
 @kernel.reaching(p_H=(1, -1, 0), dp_H=(1, -1, 0))
 def finish__x(first, last, D, H, W, n, n2, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy):
     tau_ = tau[0]
@@ -915,7 +921,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -50,7 +50,7 @@ scheme fista
 
 
 @kernel.reaching()
-def step__joined(first, last, n, n2, n3, n4, n5, z_da1, joined, joined_rows, joined_plane):
+def step__joined(first, last, n, n2, n3, n4, n5, z_da1, joined, joined_rows):
     for i0 in range(first, last):
         row = i0 * n4
         row2 = joined_rows[i0]
@@ -60,7 +60,7 @@ def step__joined(first, last, n, n2, n3, n4, n5, z_da1, joined, joined_rows, joi
 
 
 @kernel.reaching()
-def step__joined2(first, last, n, n2, n3, z_dd1, z_da1, joined, joined_rows, joined_plane):
+def step__joined2(first, last, n, n2, n3, z_dd1, z_da1, joined, joined_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -85,7 +85,7 @@ def step__joined2(first, last, n, n2, n3, z_dd1, z_da1, joined, joined_rows, joi
 
 
 @kernel.reaching(joined4=(0, 0, 0), joined5=(0, 0, 0))
-def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
+def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, joined5_rows):
     for i0 in range(first, last):
         row = joined4_rows[i0 + n3]
         row2 = joined5_rows[i0 + n4]
@@ -95,7 +95,7 @@ def step__joined3(first, last, n, n2, n3, n4, joined4, joined5, joined4_rows, jo
 
 
 @kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), joined5=(2, 0, 1))
-def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, joined5_rows, joined5_plane):
+def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, joined4_rows, joined5_rows):
     for i0 in range(first, last):
         row = joined3_rows[i0]
         row2 = joined4_rows[i0]
@@ -129,7 +129,7 @@ def step__joined4(first, last, n, n2, joined3, joined4, joined5, joined3_rows, j
 
 
 @kernel.reaching()
-def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, joined6_rows):
     for i0 in range(first, last):
         row = joined5_rows[i0]
         row2 = joined6_rows[i0]
@@ -139,7 +139,7 @@ def step__joined5(first, last, n, n2, n3, n4, joined5, joined6, joined5_rows, jo
 
 
 @kernel.reaching()
-def step__joined6(first, last, n, n2, z_ad2, joined5, joined6, joined5_rows, joined5_plane, joined6_rows, joined6_plane):
+def step__joined6(first, last, n, n2, z_ad2, joined5, joined6, joined5_rows, joined6_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = joined5_rows[i0]
@@ -164,7 +164,7 @@ def step__joined6(first, last, n, n2, z_ad2, joined5, joined6, joined5_rows, joi
 
 
 @kernel.reaching(joined8=(0, 0, 0), joined9=(0, 0, 0))
-def step__joined7(first, last, n, W, n2, n3, joined8, joined9, joined8_rows, joined8_plane):
+def step__joined7(first, last, n, W, n2, n3, joined8, joined9, joined8_rows):
     for i0 in range(first, last):
         row = joined8_rows[i0 + n2]
         row2 = i0 * W + n3 * W
@@ -174,7 +174,7 @@ def step__joined7(first, last, n, W, n2, n3, joined8, joined9, joined8_rows, joi
 
 
 @kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), joined9=(2, 0, 1))
-def step__joined8(first, last, n, W, joined, joined8, joined9, joined_rows, joined_plane, joined8_rows, joined8_plane):
+def step__joined8(first, last, n, W, joined, joined8, joined9, joined_rows, joined8_rows):
     for i0 in range(first, last):
         row = joined_rows[i0]
         row2 = joined8_rows[i0]
@@ -208,7 +208,7 @@ def step__joined8(first, last, n, W, joined, joined8, joined9, joined_rows, join
 
 
 @kernel.reaching(gram=(0, 0, 0), joined10=(0, 0, 0))
-def step__joined9(first, last, n, W, n2, n3, gram, joined10, joined10_rows, joined10_plane):
+def step__joined9(first, last, n, W, n2, n3, gram, joined10, joined10_rows):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
         row2 = joined10_rows[i0 + n3]
@@ -218,7 +218,7 @@ def step__joined9(first, last, n, W, n2, n3, gram, joined10, joined10_rows, join
 
 
 @kernel.reaching(gram=(2, -3, 4))
-def step__joined10(first, last, n, W, gram, joined10, t2, joined10_rows, joined10_plane, t2_rows, t2_plane):
+def step__joined10(first, last, n, W, gram, joined10, t2, joined10_rows, t2_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -250,7 +250,7 @@ def step__joined10(first, last, n, W, gram, joined10, t2, joined10_rows, joined1
 
 
 @kernel.reaching()
-def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11, total, joined10_rows, joined10_plane, joined11_rows, joined11_plane):
+def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, t, x_ad1, joined11, total, joined10_rows, joined11_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -292,7 +292,7 @@ def step__x_ad(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_
 
 
 @kernel.reaching(joined11=(2, -3, 4))
-def step__joined11(first, last, n, n2, joined11, joined13, t3, joined11_rows, joined11_plane, joined13_rows, joined13_plane, t3_rows, t3_plane):
+def step__joined11(first, last, n, n2, joined11, joined13, t3, joined11_rows, joined13_rows, t3_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = joined11_rows[2 * wrapped]
@@ -324,7 +324,7 @@ def step__joined11(first, last, n, n2, joined11, joined13, t3, joined11_rows, jo
 
 
 @kernel.reaching()
-def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1, total3, joined12_rows, joined12_plane):
+def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, t, x_da1, total3, joined12_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -350,7 +350,7 @@ def step__x_da(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_
 
 
 @kernel.reaching()
-def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3, total9, joined17_rows, joined17_plane):
+def step__x_aa(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, t, x_aa3, total9, joined17_rows):
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
@@ -479,13 +479,12 @@ def step(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd
 
 
 @kernel.reaching()
-def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, z_da1, dz_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
+def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, z_da1, dz_da1, joined, djoined, joined_rows, djoined_rows):
     for i0 in range(first, last):
         row = i0 * n4
-        row3 = djoined_rows[i0]
         for d in range(D):
             drow = d * n4 * n + row
-            drow2 = d * djoined_plane + row3
+            drow2 = djoined_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = dz_da1[drow + i1 + n3]
                 djoined[drow2 + i1 + n5] = dvalue
@@ -498,15 +497,14 @@ def step_tangent__joined(first, last, D, n, n2, n3, n4, n5, z_da1, dz_da1, joine
 
 
 @kernel.reaching()
-def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined, joined_rows, joined_plane, djoined_rows, djoined_plane):
+def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da1, joined, djoined, joined_rows, djoined_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
-        row4 = djoined_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
             drow2 = d * n3 * n + row2
-            drow3 = d * djoined_plane + row4
+            drow3 = djoined_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -548,56 +546,42 @@ def step_tangent__joined2(first, last, D, n, n2, n3, z_dd1, z_da1, dz_dd1, dz_da
 
 
 @kernel.reaching(joined4=(0, 0, 0), djoined4=(0, 0, 0), joined5=(0, 0, 0), djoined5=(0, 0, 0))
-def step_tangent__joined3(first, last, D, n, n2, n3, n4, joined4, djoined4, joined5, djoined5, joined4_rows, joined4_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
+def step_tangent__joined3(first, last, D, n, n2, n3, n4, n5, n6, joined4, djoined4, joined5, djoined5, joined4_rows, djoined4_rows, joined5_rows, djoined5_rows):
     for i0 in range(first, last):
-        row2 = djoined4_rows[i0 + n3]
-        row4 = djoined5_rows[i0 + n4]
         for d in range(D):
-            drow = d * djoined4_plane + row2
-            drow2 = d * djoined5_plane + row4
+            drow = djoined4_rows[d * n4 + i0 + n3]
+            drow2 = djoined5_rows[d * n6 + i0 + n5]
             for i1 in simd(0, n2):
                 dvalue = djoined4[drow + i1]
                 djoined5[drow2 + i1] = dvalue
     for i0 in range(first, last):
         row = joined4_rows[i0 + n3]
-        row3 = joined5_rows[i0 + n4]
+        row2 = joined5_rows[i0 + n5]
         for i1 in simd(0, n2):
             value = joined4[row + i1]
-            joined5[row3 + i1] = value
+            joined5[row2 + i1] = value
 
 
 @kernel.reaching(joined3=(1, -2, 2), joined4=(1, -2, 2), djoined3=(1, -2, 2), djoined4=(1, -2, 2), joined5=(2, 0, 1), djoined5=(2, 0, 1))
-def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined3_plane, joined4_rows, joined4_plane, djoined3_rows, djoined3_plane, djoined4_rows, djoined4_plane, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane):
+def step_tangent__joined4(first, last, D, n, n2, n3, n4, joined3, joined4, djoined3, djoined4, joined5, djoined5, joined3_rows, joined4_rows, djoined3_rows, djoined4_rows, joined5_rows, djoined5_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row11 = djoined3_rows[i0]
-        row12 = djoined4_rows[i0]
-        row13 = djoined3_rows[wrapped]
-        row14 = djoined4_rows[wrapped]
-        row15 = djoined3_rows[wrapped2]
-        row16 = djoined4_rows[wrapped2]
-        row17 = djoined3_rows[wrapped3]
-        row18 = djoined4_rows[wrapped3]
-        row19 = djoined3_rows[wrapped4]
-        row20 = djoined4_rows[wrapped4]
-        row23 = djoined5_rows[2 * i0 + 1]
-        row24 = djoined5_rows[2 * i0]
         for d in range(D):
-            drow = d * djoined3_plane + row11
-            drow2 = d * djoined4_plane + row12
-            drow3 = d * djoined3_plane + row13
-            drow4 = d * djoined4_plane + row14
-            drow5 = d * djoined3_plane + row15
-            drow6 = d * djoined4_plane + row16
-            drow7 = d * djoined3_plane + row17
-            drow8 = d * djoined4_plane + row18
-            drow9 = d * djoined3_plane + row19
-            drow10 = d * djoined4_plane + row20
-            drow11 = d * djoined5_plane + row23
-            drow12 = d * djoined5_plane + row24
+            drow = djoined3_rows[d * n + i0]
+            drow2 = djoined4_rows[d * n3 + i0]
+            drow3 = djoined3_rows[d * n + wrapped]
+            drow4 = djoined4_rows[d * n3 + wrapped]
+            drow5 = djoined3_rows[d * n + wrapped2]
+            drow6 = djoined4_rows[d * n3 + wrapped2]
+            drow7 = djoined3_rows[d * n + wrapped3]
+            drow8 = djoined4_rows[d * n3 + wrapped3]
+            drow9 = djoined3_rows[d * n + wrapped4]
+            drow10 = djoined4_rows[d * n3 + wrapped4]
+            drow11 = djoined5_rows[d * n4 + 2 * i0 + 1]
+            drow12 = djoined5_rows[d * n4 + 2 * i0]
             for i1 in simd(0, n2):
                 djoined3_ = djoined3[drow + i1]
                 djoined4_ = djoined4[drow2 + i1]
@@ -626,8 +610,8 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
         wrapped4 = wrap(i0, -2, n)
         row9 = joined3_rows[wrapped4]
         row10 = joined4_rows[wrapped4]
-        row21 = joined5_rows[2 * i0 + 1]
-        row22 = joined5_rows[2 * i0]
+        row11 = joined5_rows[2 * i0 + 1]
+        row12 = joined5_rows[2 * i0]
         for i1 in simd(0, n2):
             joined3_ = joined3[row + i1]
             joined4_ = joined4[row2 + i1]
@@ -639,39 +623,35 @@ def step_tangent__joined4(first, last, D, n, n2, joined3, joined4, djoined3, djo
             t2 = t + (real(0.030841381835560764) * joined3_2 + real(0.6308807679298589) * joined4_2 + real(0.7148465705529157) * joined3_3 + real(0.0328830116668852) * joined4_3)
             t3 = real(-0.6308807679298589) * joined3_3 + real(0.030841381835560764) * joined4_3 + real(-0.2303778133088965) * joined3[row9 + i1] + real(-0.010597401785069032) * joined4[row10 + i1]
             t4 = real(0.18703481171909309) * joined3_ + real(-0.027983769416859854) * joined4_ + real(-0.0328830116668852) * joined3_2 + real(0.7148465705529157) * joined4_2 + t3
-            joined5[row21 + i1] = t2
-            joined5[row22 + i1] = t4
+            joined5[row11 + i1] = t2
+            joined5[row12 + i1] = t4
 
 
 @kernel.reaching()
-def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
+def step_tangent__joined5(first, last, D, n, n2, n3, n4, joined5, djoined5, joined6, djoined6, joined5_rows, djoined5_rows, joined6_rows, djoined6_rows):
     for i0 in range(first, last):
-        row2 = djoined5_rows[i0]
-        row4 = djoined6_rows[i0]
         for d in range(D):
-            drow = d * djoined5_plane + row2
-            drow2 = d * djoined6_plane + row4
+            drow = djoined5_rows[d * n + i0]
+            drow2 = djoined6_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = djoined5[drow + i1 + n3]
                 djoined6[drow2 + i1 + n4] = dvalue
     for i0 in range(first, last):
         row = joined5_rows[i0]
-        row3 = joined6_rows[i0]
+        row2 = joined6_rows[i0]
         for i1 in simd(0, n2):
             value = joined5[row + i1 + n3]
-            joined6[row3 + i1 + n4] = value
+            joined6[row2 + i1 + n4] = value
 
 
 @kernel.reaching()
-def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6, joined5_rows, joined5_plane, djoined5_rows, djoined5_plane, joined6_rows, joined6_plane, djoined6_rows, djoined6_plane):
+def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6, joined5_rows, djoined5_rows, joined6_rows, djoined6_rows):
     for i0 in range(first, last):
         row = i0 * n2
-        row3 = djoined5_rows[i0]
-        row5 = djoined6_rows[i0]
         for d in range(D):
             drow = d * n2 * n + row
-            drow2 = d * djoined5_plane + row3
-            drow3 = d * djoined6_plane + row5
+            drow2 = djoined5_rows[d * n + i0]
+            drow3 = djoined6_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 wrapped2 = wrap(i1, 1, n2)
@@ -692,7 +672,7 @@ def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined
     for i0 in range(first, last):
         row = i0 * n2
         row2 = joined5_rows[i0]
-        row4 = joined6_rows[i0]
+        row3 = joined6_rows[i0]
         for i1 in simd(0, n2):
             z_ad2_ = z_ad2[row + i1]
             joined5_ = joined5[row2 + i1]
@@ -708,61 +688,50 @@ def step_tangent__joined6(first, last, D, n, n2, z_ad2, joined5, dz_ad2, djoined
             wrapped4 = wrap(i1, -2, n2)
             t3 = real(-0.6308807679298589) * z_ad2_3 + real(0.030841381835560764) * joined5_3 + real(-0.2303778133088965) * z_ad2[row + wrapped4] + real(-0.010597401785069032) * joined5[row2 + wrapped4]
             t4 = real(0.18703481171909309) * z_ad2_ + real(-0.027983769416859854) * joined5_ + real(-0.0328830116668852) * z_ad2_2 + real(0.7148465705529157) * joined5_2 + t3
-            joined6[row4 + 2 * i1 + 1] = t2
-            joined6[row4 + 2 * i1] = t4
+            joined6[row3 + 2 * i1 + 1] = t2
+            joined6[row3 + 2 * i1] = t4
 
 
 @kernel.reaching(joined8=(0, 0, 0), djoined8=(0, 0, 0), joined9=(0, 0, 0), djoined9=(0, 0, 0))
-def step_tangent__joined7(first, last, D, n, W, n2, n3, H, joined8, djoined8, joined9, djoined9, joined8_rows, joined8_plane, djoined8_rows, djoined8_plane):
+def step_tangent__joined7(first, last, D, n, W, n2, n3, n4, H, joined8, djoined8, joined9, djoined9, joined8_rows, djoined8_rows):
     for i0 in range(first, last):
-        row2 = djoined8_rows[i0 + n2]
-        row3 = i0 * W + n3 * W
+        row2 = i0 * W + n4 * W
         for d in range(D):
-            drow = d * djoined8_plane + row2
-            drow2 = d * W * H + row3
+            drow = djoined8_rows[d * n3 + i0 + n2]
+            drow2 = d * W * H + row2
             for i1 in simd(0, W):
                 dvalue = djoined8[drow + i1]
                 djoined9[drow2 + i1] = dvalue
     for i0 in range(first, last):
         row = joined8_rows[i0 + n2]
-        row3 = i0 * W + n3 * W
+        row2 = i0 * W + n4 * W
         for i1 in simd(0, W):
             value = joined8[row + i1]
-            joined9[row3 + i1] = value
+            joined9[row2 + i1] = value
 
 
 @kernel.reaching(joined=(1, -2, 2), joined8=(1, -2, 2), djoined=(1, -2, 2), djoined8=(1, -2, 2), joined9=(2, 0, 1), djoined9=(2, 0, 1))
-def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djoined8, joined9, djoined9, joined_rows, joined_plane, joined8_rows, joined8_plane, djoined_rows, djoined_plane, djoined8_rows, djoined8_plane):
+def step_tangent__joined8(first, last, D, n, W, n2, H, joined, joined8, djoined, djoined8, joined9, djoined9, joined_rows, joined8_rows, djoined_rows, djoined8_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row11 = djoined_rows[i0]
-        row12 = djoined8_rows[i0]
-        row13 = djoined_rows[wrapped]
-        row14 = djoined8_rows[wrapped]
-        row15 = djoined_rows[wrapped2]
-        row16 = djoined8_rows[wrapped2]
-        row17 = djoined_rows[wrapped3]
-        row18 = djoined8_rows[wrapped3]
-        row19 = djoined_rows[wrapped4]
-        row20 = djoined8_rows[wrapped4]
-        row21 = 2 * i0 * W + W
-        row22 = 2 * i0 * W
+        row11 = 2 * i0 * W + W
+        row12 = 2 * i0 * W
         for d in range(D):
-            drow = d * djoined_plane + row11
-            drow2 = d * djoined8_plane + row12
-            drow3 = d * djoined_plane + row13
-            drow4 = d * djoined8_plane + row14
-            drow5 = d * djoined_plane + row15
-            drow6 = d * djoined8_plane + row16
-            drow7 = d * djoined_plane + row17
-            drow8 = d * djoined8_plane + row18
-            drow9 = d * djoined_plane + row19
-            drow10 = d * djoined8_plane + row20
-            drow11 = d * W * H + row21
-            drow12 = d * W * H + row22
+            drow = djoined_rows[d * n + i0]
+            drow2 = djoined8_rows[d * n2 + i0]
+            drow3 = djoined_rows[d * n + wrapped]
+            drow4 = djoined8_rows[d * n2 + wrapped]
+            drow5 = djoined_rows[d * n + wrapped2]
+            drow6 = djoined8_rows[d * n2 + wrapped2]
+            drow7 = djoined_rows[d * n + wrapped3]
+            drow8 = djoined8_rows[d * n2 + wrapped3]
+            drow9 = djoined_rows[d * n + wrapped4]
+            drow10 = djoined8_rows[d * n2 + wrapped4]
+            drow11 = d * W * H + row11
+            drow12 = d * W * H + row12
             for i1 in simd(0, W):
                 djoined_ = djoined[drow + i1]
                 djoined8_ = djoined8[drow2 + i1]
@@ -791,8 +760,8 @@ def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djo
         wrapped4 = wrap(i0, -2, n)
         row9 = joined_rows[wrapped4]
         row10 = joined8_rows[wrapped4]
-        row21 = 2 * i0 * W + W
-        row22 = 2 * i0 * W
+        row11 = 2 * i0 * W + W
+        row12 = 2 * i0 * W
         for i1 in simd(0, W):
             joined_ = joined[row + i1]
             joined8_ = joined8[row2 + i1]
@@ -804,18 +773,17 @@ def step_tangent__joined8(first, last, D, n, W, H, joined, joined8, djoined, djo
             t2 = t + (real(0.030841381835560764) * joined_2 + real(0.6308807679298589) * joined8_2 + real(0.7148465705529157) * joined_3 + real(0.0328830116668852) * joined8_3)
             t3 = real(-0.6308807679298589) * joined_3 + real(0.030841381835560764) * joined8_3 + real(-0.2303778133088965) * joined[row9 + i1] + real(-0.010597401785069032) * joined8[row10 + i1]
             t4 = real(0.18703481171909309) * joined_ + real(-0.027983769416859854) * joined8_ + real(-0.0328830116668852) * joined_2 + real(0.7148465705529157) * joined8_2 + t3
-            joined9[row21 + i1] = t2
-            joined9[row22 + i1] = t4
+            joined9[row11 + i1] = t2
+            joined9[row12 + i1] = t4
 
 
 @kernel.reaching(gram=(0, 0, 0), dgram=(0, 0, 0), joined10=(0, 0, 0), djoined10=(0, 0, 0))
-def step_tangent__joined9(first, last, D, n, W, n2, H, n3, gram, dgram, joined10, djoined10, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane):
+def step_tangent__joined9(first, last, D, n, W, n2, H, n3, n4, gram, dgram, joined10, djoined10, joined10_rows, djoined10_rows):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
-        row3 = djoined10_rows[i0 + n3]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * djoined10_plane + row3
+            drow2 = djoined10_rows[d * n4 + i0 + n3]
             for i1 in simd(0, W):
                 dvalue = dgram[drow + i1]
                 djoined10[drow2 + i1] = dvalue
@@ -828,7 +796,7 @@ def step_tangent__joined9(first, last, D, n, W, n2, H, n3, gram, dgram, joined10
 
 
 @kernel.reaching(gram=(2, -3, 4), dgram=(2, -3, 4))
-def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoined10, t2, dt, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane, t2_rows, t2_plane, dt_rows, dt_plane):
+def step_tangent__joined10(first, last, D, n, W, H, n2, gram, dgram, joined10, djoined10, t2, dt, joined10_rows, djoined10_rows, t2_rows, dt_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -842,8 +810,6 @@ def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoin
         row7 = 2 * wrapped3 * W
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
-        row10 = djoined10_rows[i0]
-        row12 = dt_rows[i0]
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
@@ -853,8 +819,8 @@ def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoin
             drow6 = d * W * H + row6
             drow7 = d * W * H + row7
             drow8 = d * W * H + row8
-            drow9 = d * djoined10_plane + row10
-            drow10 = d * dt_plane + row12
+            drow9 = djoined10_rows[d * n2 + i0]
+            drow10 = dt_rows[d * n + i0]
             for i1 in simd(0, W):
                 dgram_ = dgram[drow + i1]
                 dgram_2 = dgram[drow2 + i1]
@@ -882,7 +848,7 @@ def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoin
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
         row9 = joined10_rows[i0]
-        row11 = t2_rows[i0]
+        row10 = t2_rows[i0]
         for i1 in simd(0, W):
             gram_ = gram[row + i1]
             gram_2 = gram[row2 + i1]
@@ -895,11 +861,11 @@ def step_tangent__joined10(first, last, D, n, W, H, gram, dgram, joined10, djoin
             t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + (real(-0.027983769416859854) * gram_5 + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8)
             t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + (real(0.18703481171909309) * gram_5 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8)
             joined10[row9 + i1] = t
-            t2[row11 + i1] = t3
+            t2[row10 + i1] = t3
 
 
 @kernel.reaching()
-def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11, total, joined10_rows, joined10_plane, djoined10_rows, djoined10_plane, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane):
+def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, dz_ad1, dfrom_y_blur8, dgamma_lam, t, x_ad1, dx_ad1, joined11, djoined11, total, joined10_rows, djoined10_rows, joined11_rows, djoined11_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -910,15 +876,13 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
     for i0 in range(first, last):
         row = joined10_rows[i0]
         row2 = i0 * n2
-        row3 = djoined10_rows[i0]
-        row4 = joined11_rows[i0]
-        row5 = djoined11_rows[i0]
+        row3 = joined11_rows[i0]
         for d in range(D):
             final = d == D - 1
-            drow = d * djoined10_plane + row3
+            drow = djoined10_rows[d * n + i0]
             drow2 = d * n2 * n + row2
             dgamma_lam_ = dgamma_lam[d]
-            drow3 = d * djoined11_plane + row5
+            drow3 = djoined11_rows[d * n + i0]
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 joined10_ = joined10[row + 2 * wrapped]
@@ -958,7 +922,7 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
                 t7 = real(-0.010597401785069032) * joined10_ + real(0.0328830116668852) * joined10_2 + real(0.030841381835560764) * joined10_3 + real(-0.18703481171909309) * joined10_4 + (real(-0.027983769416859854) * joined10_5 + real(0.6308807679298589) * joined10_6 + real(0.7148465705529157) * joined10_7 + real(0.2303778133088965) * joined10_8)
                 dt3 = real(-0.010597401785069032) * djoined10_ + real(0.0328830116668852) * djoined10_2 + real(0.030841381835560764) * djoined10_3 + real(-0.18703481171909309) * djoined10_4 + (real(-0.027983769416859854) * djoined10_5 + real(0.6308807679298589) * djoined10_6 + real(0.7148465705529157) * djoined10_7 + real(0.2303778133088965) * djoined10_8)
                 value = (z_ad1_ - x_next_ad1) * t6
-                joined11[row4 + i1] = t7
+                joined11[row3 + i1] = t7
                 djoined11[drow3 + i1] = dt3
                 x_ad1[row2 + i1] = where(final, x_next_ad1, x_ad1[row2 + i1])
                 dx_ad1[drow2 + i1] = dx_next_ad1
@@ -968,33 +932,23 @@ def step_tangent__x_ad(first, last, D, n, n2, joined10, djoined10, lam, gamma_la
 
 
 @kernel.reaching(joined11=(2, -3, 4), djoined11=(2, -3, 4))
-def step_tangent__joined11(first, last, D, n, n2, joined11, djoined11, joined13, djoined13, t3, dt2, joined11_rows, joined11_plane, djoined11_rows, djoined11_plane, joined13_rows, joined13_plane, djoined13_rows, djoined13_plane, t3_rows, t3_plane, dt2_rows, dt2_plane):
+def step_tangent__joined11(first, last, D, n, n2, n3, n4, joined11, djoined11, joined13, djoined13, t3, dt2, joined11_rows, djoined11_rows, joined13_rows, djoined13_rows, t3_rows, dt2_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         wrapped2 = wrap(i0, 1, n)
         wrapped3 = wrap(i0, -1, n)
         wrapped4 = wrap(i0, -2, n)
-        row9 = djoined11_rows[2 * wrapped]
-        row10 = djoined11_rows[2 * wrapped2 + 1]
-        row11 = djoined11_rows[2 * wrapped2]
-        row12 = djoined11_rows[2 * i0 + 1]
-        row13 = djoined11_rows[2 * i0]
-        row14 = djoined11_rows[2 * wrapped3 + 1]
-        row15 = djoined11_rows[2 * wrapped3]
-        row16 = djoined11_rows[2 * wrapped4 + 1]
-        row18 = djoined13_rows[i0]
-        row20 = dt2_rows[i0]
         for d in range(D):
-            drow = d * djoined11_plane + row9
-            drow2 = d * djoined11_plane + row10
-            drow3 = d * djoined11_plane + row11
-            drow4 = d * djoined11_plane + row12
-            drow5 = d * djoined11_plane + row13
-            drow6 = d * djoined11_plane + row14
-            drow7 = d * djoined11_plane + row15
-            drow8 = d * djoined11_plane + row16
-            drow9 = d * djoined13_plane + row18
-            drow10 = d * dt2_plane + row20
+            drow = djoined11_rows[d * n3 + 2 * wrapped]
+            drow2 = djoined11_rows[d * n3 + 2 * wrapped2 + 1]
+            drow3 = djoined11_rows[d * n3 + 2 * wrapped2]
+            drow4 = djoined11_rows[d * n3 + 2 * i0 + 1]
+            drow5 = djoined11_rows[d * n3 + 2 * i0]
+            drow6 = djoined11_rows[d * n3 + 2 * wrapped3 + 1]
+            drow7 = djoined11_rows[d * n3 + 2 * wrapped3]
+            drow8 = djoined11_rows[d * n3 + 2 * wrapped4 + 1]
+            drow9 = djoined13_rows[d * n4 + i0]
+            drow10 = dt2_rows[d * n + i0]
             for i1 in simd(0, n2):
                 djoined11_ = djoined11[drow + i1]
                 djoined11_2 = djoined11[drow2 + i1]
@@ -1021,8 +975,8 @@ def step_tangent__joined11(first, last, D, n, n2, joined11, djoined11, joined13,
         row7 = joined11_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
         row8 = joined11_rows[2 * wrapped4 + 1]
-        row17 = joined13_rows[i0]
-        row19 = t3_rows[i0]
+        row9 = joined13_rows[i0]
+        row10 = t3_rows[i0]
         for i1 in simd(0, n2):
             joined11_ = joined11[row + i1]
             joined11_2 = joined11[row2 + i1]
@@ -1034,12 +988,12 @@ def step_tangent__joined11(first, last, D, n, n2, joined11, djoined11, joined13,
             joined11_8 = joined11[row8 + i1]
             t = real(-0.010597401785069032) * joined11_ + real(0.0328830116668852) * joined11_2 + real(0.030841381835560764) * joined11_3 + real(-0.18703481171909309) * joined11_4 + (real(-0.027983769416859854) * joined11_5 + real(0.6308807679298589) * joined11_6 + real(0.7148465705529157) * joined11_7 + real(0.2303778133088965) * joined11_8)
             t2 = real(-0.2303778133088965) * joined11_ + real(0.7148465705529157) * joined11_2 + real(-0.6308807679298589) * joined11_3 + real(-0.027983769416859854) * joined11_4 + (real(0.18703481171909309) * joined11_5 + real(0.030841381835560764) * joined11_6 + real(-0.0328830116668852) * joined11_7 + real(-0.010597401785069032) * joined11_8)
-            joined13[row17 + i1] = t
-            t3[row19 + i1] = t2
+            joined13[row9 + i1] = t
+            t3[row10 + i1] = t2
 
 
 @kernel.reaching()
-def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1, total3, joined12_rows, joined12_plane, djoined12_rows, djoined12_plane):
+def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1, total3, joined12_rows, djoined12_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -1050,10 +1004,9 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
     for i0 in range(first, last):
         row = joined12_rows[i0]
         row2 = i0 * n2
-        row3 = djoined12_rows[i0]
         for d in range(D):
             final = d == D - 1
-            drow = d * djoined12_plane + row3
+            drow = djoined12_rows[d * n + i0]
             drow2 = d * n2 * n + row2
             dgamma_lam_ = dgamma_lam[d]
             for i1 in simd(0, n2):
@@ -1079,7 +1032,7 @@ def step_tangent__x_da(first, last, D, n, n2, lam, gamma_lam, z_da1, gamma, join
 
 
 @kernel.reaching()
-def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blur, dz_aa3, djoined17, dfrom_y_blur, t, x_aa3, dx_aa3, total9, joined17_rows, joined17_plane, djoined17_rows, djoined17_plane):
+def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blur, dz_aa3, djoined17, dfrom_y_blur, t, x_aa3, dx_aa3, total9, joined17_rows, djoined17_rows):
     gamma_ = gamma[0]
     t_ = t[0]
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
@@ -1088,10 +1041,9 @@ def step_tangent__x_aa(first, last, D, n, n2, z_aa3, gamma, joined17, from_y_blu
     for i0 in range(first, last):
         row = joined17_rows[i0]
         row2 = i0 * n2
-        row3 = djoined17_rows[i0]
         for d in range(D):
             final = d == D - 1
-            drow = d * djoined17_plane + row3
+            drow = djoined17_rows[d * n + i0]
             drow2 = d * n2 * n + row2
             for i1 in simd(0, n2):
                 force_aa3 = joined17[row + i1] - from_y_blur[row2 + i1]
@@ -1143,24 +1095,24 @@ def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, 
     run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7], [z_ad3, z_aa3, dz_ad3, dz_aa3, joined4, djoined4])
     joined5 = run.rows(H5, W5)
     djoined5 = run.rows(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
     joined6 = run.rows(H5, W3)
     djoined6 = run.rows(D, H5, W3)
     run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
     run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [z_ad2, joined5, dz_ad2, djoined5, joined6, djoined6])
     joined7 = run.rows(H3, W3)
     djoined7 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
     joined8 = run.rows(H3, W)
     djoined8 = run.rows(D, H3, W)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
     run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [z_ad1, joined7, dz_ad1, djoined7, joined8, djoined8])
     joined9 = run.empty(H, W)
     djoined9 = run.empty(D, H, W)
-    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, joined9, djoined9])
-    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, joined9, djoined9])
+    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, joined9, djoined9])
+    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, joined9, djoined9])
     gram = run.empty(H, W)
     run.call(blur.gram, gram, joined9)
     run.release(joined9)
@@ -1169,10 +1121,10 @@ def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, 
     run.release(djoined9)
     joined10 = run.rows(H3, W)
     djoined10 = run.rows(D, H3, W)
-    run.launch(step_tangent__joined9, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2], [gram, dgram, joined10, djoined10])
+    run.launch(step_tangent__joined9, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2, H3], [gram, dgram, joined10, djoined10])
     t2 = run.rows(H2, W)
     dt = run.rows(D, H2, W)
-    run.launch(step_tangent__joined10, (H2, W), 0, [D, H2, W, H], [gram, dgram, joined10, djoined10, t2, dt])
+    run.launch(step_tangent__joined10, (H2, W), 0, [D, H2, W, H, H3], [gram, dgram, joined10, djoined10, t2, dt])
     run.release(gram, dgram)
     joined11 = run.rows(H3, W3)
     djoined11 = run.rows(D, H3, W3)
@@ -1186,10 +1138,10 @@ def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, 
     run.launch(step_tangent__x_ad, (H2, W2), 0, [D, H2, W2], [t2, dt, lam, gamma_lam, z_dd1, gamma, from_y_blur10, dz_dd1, dfrom_y_blur10, dgamma_lam, t, x_dd1, dx_dd1, joined12, djoined12], [total2])
     joined13 = run.rows(H5, W3)
     djoined13 = run.rows(D, H5, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H4], [joined11, djoined11, joined13, djoined13])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, 2*H4, H3, H4, H5], [joined11, djoined11, joined13, djoined13])
     t3 = run.rows(H4, W3)
     dt2 = run.rows(D, H4, W3)
-    run.launch(step_tangent__joined11, (H4, W3), 0, [D, H4, W3], [joined11, djoined11, joined13, djoined13, t3, dt2])
+    run.launch(step_tangent__joined11, (H4, W3), 0, [D, H4, W3, H3, H5], [joined11, djoined11, joined13, djoined13, t3, dt2])
     total3 = run.empty()
     run.launch(step_tangent__x_da, (H2, W3), 0, [D, H2, W3], [lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, dz_da1, djoined12, dfrom_y_blur9, dgamma_lam, t, x_da1, dx_da1], [total3])
     joined14 = run.rows(H5, W5)
@@ -1204,10 +1156,10 @@ def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, 
     run.launch(step_tangent__x_ad, (H4, W4), 0, [D, H4, W4], [t3, dt2, lam, gamma_lam, z_dd2, gamma, from_y_blur7, dz_dd2, dfrom_y_blur7, dgamma_lam, t, x_dd2, dx_dd2, joined15, djoined15], [total5])
     joined16 = run.rows(H7, W5)
     djoined16 = run.rows(D, H7, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H6], [joined14, djoined14, joined16, djoined16])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, 2*H6, H5, H6, H7], [joined14, djoined14, joined16, djoined16])
     t4 = run.rows(H6, W5)
     dt3 = run.rows(D, H6, W5)
-    run.launch(step_tangent__joined11, (H6, W5), 0, [D, H6, W5], [joined14, djoined14, joined16, djoined16, t4, dt3])
+    run.launch(step_tangent__joined11, (H6, W5), 0, [D, H6, W5, H5, H7], [joined14, djoined14, joined16, djoined16, t4, dt3])
     total6 = run.empty()
     run.launch(step_tangent__x_da, (H4, W5), 0, [D, H4, W5], [lam, gamma_lam, z_da2, gamma, joined15, from_y_blur6, dz_da2, djoined15, dfrom_y_blur6, dgamma_lam, t, x_da2, dx_da2], [total6])
     joined17 = run.rows(H7, W7)
@@ -1270,7 +1222,7 @@ def setup(real, xp, H, W, psf, eps):
 
 
 @kernel.reaching()
-def absorb__from_y_blur(first, last, n, n2, n3, n4, n5, t, from_y_blur9, t_rows, t_plane):
+def absorb__from_y_blur(first, last, n, n2, n3, n4, n5, t, from_y_blur9, t_rows):
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = i0 * n5
@@ -1280,7 +1232,7 @@ def absorb__from_y_blur(first, last, n, n2, n3, n4, n5, t, from_y_blur9, t_rows,
 
 
 @kernel.reaching()
-def absorb__from_y_blur2(first, last, n, n2, joined, from_blur2, joined2, from_y_blur8, total, joined_rows, joined_plane, joined2_rows, joined2_plane):
+def absorb__from_y_blur2(first, last, n, n2, joined, from_blur2, joined2, from_y_blur8, total, joined_rows, joined2_rows):
     from_blur2_ = from_blur2[0]
     for i0 in range(first, last):
         row = joined_rows[i0]
@@ -1309,7 +1261,7 @@ def absorb__from_y_blur2(first, last, n, n2, joined, from_blur2, joined2, from_y
 
 
 @kernel.reaching()
-def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur2, from_y_blur9, from_y_blur10, total2, t_rows, t_plane):
+def absorb__from_y_blur3(first, last, n, n2, n3, t, from_blur2, from_y_blur9, from_y_blur10, total2, t_rows):
     from_blur2_ = from_blur2[0]
     for i0 in range(first, last):
         row = t_rows[i0]
@@ -1443,20 +1395,19 @@ def absorb(run, H, W, y, blur, from_blur2, from_sizes, from_blur3, from_eps, fro
 
 
 @kernel.reaching(dadjoint=(0, 0, 0), djoined=(0, 0, 0))
-def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, dadjoint, djoined, djoined_rows, djoined_plane):
+def absorb_tangent__djoined(first, last, D, n, W, n2, H, n3, n4, dadjoint, djoined, djoined_rows):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
-        row2 = djoined_rows[i0 + n3]
         for d in range(D):
             drow = d * W * H + row
-            drow2 = d * djoined_plane + row2
+            drow2 = djoined_rows[d * n4 + i0 + n3]
             for i1 in simd(0, W):
                 dvalue = dadjoint[drow + i1]
                 djoined[drow2 + i1] = dvalue
 
 
 @kernel.reaching(dadjoint=(2, -3, 4))
-def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt, djoined_rows, djoined_plane, dt_rows, dt_plane):
+def absorb_tangent__djoined2(first, last, D, n, W, H, n2, dadjoint, djoined, dt, djoined_rows, dt_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -1470,8 +1421,6 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt, djo
         row7 = 2 * wrapped3 * W
         wrapped4 = wrap(i0, -2, n)
         row8 = 2 * wrapped4 * W + W
-        row9 = djoined_rows[i0]
-        row10 = dt_rows[i0]
         for d in range(D):
             drow = d * W * H + row
             drow2 = d * W * H + row2
@@ -1481,8 +1430,8 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt, djo
             drow6 = d * W * H + row6
             drow7 = d * W * H + row7
             drow8 = d * W * H + row8
-            drow9 = d * djoined_plane + row9
-            drow10 = d * dt_plane + row10
+            drow9 = djoined_rows[d * n2 + i0]
+            drow10 = dt_rows[d * n + i0]
             for i1 in simd(0, W):
                 dadjoint_ = dadjoint[drow + i1]
                 dadjoint_2 = dadjoint[drow2 + i1]
@@ -1499,28 +1448,24 @@ def absorb_tangent__djoined2(first, last, D, n, W, H, dadjoint, djoined, dt, djo
 
 
 @kernel.reaching()
-def absorb_tangent__djoined3(first, last, D, n, n2, n3, n4, djoined, djoined2, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
+def absorb_tangent__djoined3(first, last, D, n, n2, n3, n4, djoined, djoined2, djoined_rows, djoined2_rows):
     for i0 in range(first, last):
-        row = djoined_rows[i0]
-        row2 = djoined2_rows[i0]
         for d in range(D):
-            drow = d * djoined_plane + row
-            drow2 = d * djoined2_plane + row2
+            drow = djoined_rows[d * n + i0]
+            drow2 = djoined2_rows[d * n + i0]
             for i1 in simd(0, n2):
                 dvalue = djoined[drow + i1 + n3]
                 djoined2[drow2 + i1 + n4] = dvalue
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, djoined, djoined2, dfrom_y_blur8, djoined_rows, djoined_plane, djoined2_rows, djoined2_plane):
+def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, djoined, djoined2, dfrom_y_blur8, djoined_rows, djoined2_rows):
     for i0 in range(first, last):
-        row = djoined_rows[i0]
-        row2 = djoined2_rows[i0]
-        row3 = i0 * n2
+        row = i0 * n2
         for d in range(D):
-            drow = d * djoined_plane + row
-            drow2 = d * djoined2_plane + row2
-            drow3 = d * n2 * n + row3
+            drow = djoined_rows[d * n + i0]
+            drow2 = djoined2_rows[d * n + i0]
+            drow3 = d * n2 * n + row
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 djoined_ = djoined[drow + 2 * wrapped]
@@ -1541,28 +1486,26 @@ def absorb_tangent__dfrom_y_blur(first, last, D, n, n2, djoined, djoined2, dfrom
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_y_blur2(first, last, D, n, n2, n3, n4, n5, dt, dfrom_y_blur9, dt_rows, dt_plane):
+def absorb_tangent__dfrom_y_blur2(first, last, D, n, n2, n3, n4, n5, dt, dfrom_y_blur9, dt_rows):
     for i0 in range(first, last):
-        row = dt_rows[i0]
-        row2 = i0 * n5
+        row = i0 * n5
         for d in range(D):
-            drow = d * dt_plane + row
-            drow2 = d * n5 * n + row2
+            drow = dt_rows[d * n + i0]
+            drow2 = d * n5 * n + row
             for i1 in simd(0, n2):
                 dvalue = dt[drow + i1 + n3]
                 dfrom_y_blur9[drow2 + i1 + n4] = dvalue
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_y_blur3(first, last, D, n, n2, n3, dt, dfrom_y_blur9, dfrom_y_blur10, dt_rows, dt_plane):
+def absorb_tangent__dfrom_y_blur3(first, last, D, n, n2, n3, dt, dfrom_y_blur9, dfrom_y_blur10, dt_rows):
     for i0 in range(first, last):
-        row = dt_rows[i0]
-        row2 = i0 * n3
-        row3 = i0 * n2
+        row = i0 * n3
+        row2 = i0 * n2
         for d in range(D):
-            drow = d * dt_plane + row
-            drow2 = d * n3 * n + row2
-            drow3 = d * n2 * n + row3
+            drow = dt_rows[d * n + i0]
+            drow2 = d * n3 * n + row
+            drow3 = d * n2 * n + row2
             for i1 in simd(0, n2):
                 wrapped = wrap(i1, 2, n2)
                 dt_ = dt[drow + 2 * wrapped]
@@ -1583,46 +1526,34 @@ def absorb_tangent__dfrom_y_blur3(first, last, D, n, n2, n3, dt, dfrom_y_blur9, 
 
 
 @kernel.reaching(djoined2=(0, 0, 0), djoined3=(0, 0, 0))
-def absorb_tangent__djoined4(first, last, D, n, n2, n3, n4, djoined2, djoined3, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane):
+def absorb_tangent__djoined4(first, last, D, n, n2, n3, n4, n5, n6, djoined2, djoined3, djoined2_rows, djoined3_rows):
     for i0 in range(first, last):
-        row = djoined2_rows[i0 + n3]
-        row2 = djoined3_rows[i0 + n4]
         for d in range(D):
-            drow = d * djoined2_plane + row
-            drow2 = d * djoined3_plane + row2
+            drow = djoined2_rows[d * n4 + i0 + n3]
+            drow2 = djoined3_rows[d * n6 + i0 + n5]
             for i1 in simd(0, n2):
                 dvalue = djoined2[drow + i1]
                 djoined3[drow2 + i1] = dvalue
 
 
 @kernel.reaching(djoined2=(2, -3, 4))
-def absorb_tangent__djoined5(first, last, D, n, n2, djoined2, djoined3, dt2, djoined2_rows, djoined2_plane, djoined3_rows, djoined3_plane, dt2_rows, dt2_plane):
+def absorb_tangent__djoined5(first, last, D, n, n2, n3, n4, djoined2, djoined3, dt2, djoined2_rows, djoined3_rows, dt2_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
-        row = djoined2_rows[2 * wrapped]
         wrapped2 = wrap(i0, 1, n)
-        row2 = djoined2_rows[2 * wrapped2 + 1]
-        row3 = djoined2_rows[2 * wrapped2]
-        row4 = djoined2_rows[2 * i0 + 1]
-        row5 = djoined2_rows[2 * i0]
         wrapped3 = wrap(i0, -1, n)
-        row6 = djoined2_rows[2 * wrapped3 + 1]
-        row7 = djoined2_rows[2 * wrapped3]
         wrapped4 = wrap(i0, -2, n)
-        row8 = djoined2_rows[2 * wrapped4 + 1]
-        row9 = djoined3_rows[i0]
-        row10 = dt2_rows[i0]
         for d in range(D):
-            drow = d * djoined2_plane + row
-            drow2 = d * djoined2_plane + row2
-            drow3 = d * djoined2_plane + row3
-            drow4 = d * djoined2_plane + row4
-            drow5 = d * djoined2_plane + row5
-            drow6 = d * djoined2_plane + row6
-            drow7 = d * djoined2_plane + row7
-            drow8 = d * djoined2_plane + row8
-            drow9 = d * djoined3_plane + row9
-            drow10 = d * dt2_plane + row10
+            drow = djoined2_rows[d * n3 + 2 * wrapped]
+            drow2 = djoined2_rows[d * n3 + 2 * wrapped2 + 1]
+            drow3 = djoined2_rows[d * n3 + 2 * wrapped2]
+            drow4 = djoined2_rows[d * n3 + 2 * i0 + 1]
+            drow5 = djoined2_rows[d * n3 + 2 * i0]
+            drow6 = djoined2_rows[d * n3 + 2 * wrapped3 + 1]
+            drow7 = djoined2_rows[d * n3 + 2 * wrapped3]
+            drow8 = djoined2_rows[d * n3 + 2 * wrapped4 + 1]
+            drow9 = djoined3_rows[d * n4 + i0]
+            drow10 = dt2_rows[d * n + i0]
             for i1 in simd(0, n2):
                 djoined2_ = djoined2[drow + i1]
                 djoined2_2 = djoined2[drow2 + i1]
@@ -1655,9 +1586,9 @@ def absorb_tangent(run, D, H, W, dy, blur):
     dadjoint = run.empty(D, H, W)
     run.call(blur.adjoint, dadjoint, dy)
     djoined = run.rows(D, H2, W)
-    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3], [dadjoint, djoined])
+    run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [dadjoint, djoined])
     dt = run.rows(D, H3, W)
-    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H], [dadjoint, djoined, dt])
+    run.launch(absorb_tangent__djoined2, (H3, W), 0, [D, H3, W, H, H2], [dadjoint, djoined, dt])
     run.release(dadjoint)
     djoined2 = run.rows(D, H2, W2)
     run.launch(absorb_tangent__djoined3, (H2, W - 2*W3), 0, [D, H2, W - 2*W3, 2*W3, W3], [djoined, djoined2])
@@ -1668,9 +1599,9 @@ def absorb_tangent(run, D, H, W, dy, blur):
     dfrom_y_blur10 = run.output('dfrom_y_blur10', D, H3, W3)
     run.launch(absorb_tangent__dfrom_y_blur3, (H3, W3), 0, [D, H3, W3, W2], [dt, dfrom_y_blur9, dfrom_y_blur10])
     djoined3 = run.rows(D, H4, W2)
-    run.launch(absorb_tangent__djoined4, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H5], [djoined2, djoined3])
+    run.launch(absorb_tangent__djoined4, (H2 - 2*H5, W2), 0, [D, H2 - 2*H5, W2, 2*H5, H2, H5, H4], [djoined2, djoined3])
     dt2 = run.rows(D, H5, W2)
-    run.launch(absorb_tangent__djoined5, (H5, W2), 0, [D, H5, W2], [djoined2, djoined3, dt2])
+    run.launch(absorb_tangent__djoined5, (H5, W2), 0, [D, H5, W2, H2, H4], [djoined2, djoined3, dt2])
     djoined4 = run.rows(D, H4, W4)
     run.launch(absorb_tangent__djoined3, (H4, W2 - 2*W5), 0, [D, H4, W2 - 2*W5, 2*W5, W5], [djoined3, djoined4])
     dfrom_y_blur5 = run.output('dfrom_y_blur5', D, H4, W5)
@@ -1680,9 +1611,9 @@ def absorb_tangent(run, D, H, W, dy, blur):
     dfrom_y_blur7 = run.output('dfrom_y_blur7', D, H5, W5)
     run.launch(absorb_tangent__dfrom_y_blur3, (H5, W5), 0, [D, H5, W5, W4], [dt2, dfrom_y_blur6, dfrom_y_blur7])
     djoined5 = run.rows(D, H6, W4)
-    run.launch(absorb_tangent__djoined4, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H7], [djoined4, djoined5])
+    run.launch(absorb_tangent__djoined4, (H4 - 2*H7, W4), 0, [D, H4 - 2*H7, W4, 2*H7, H4, H7, H6], [djoined4, djoined5])
     dt3 = run.rows(D, H7, W4)
-    run.launch(absorb_tangent__djoined5, (H7, W4), 0, [D, H7, W4], [djoined4, djoined5, dt3])
+    run.launch(absorb_tangent__djoined5, (H7, W4), 0, [D, H7, W4, H4, H6], [djoined4, djoined5, dt3])
     dfrom_y_blur = run.output('dfrom_y_blur', D, H6, W6)
     run.launch(absorb_tangent__dfrom_y_blur2, (H6, W4 - 2*W7), 0, [D, H6, W4 - 2*W7, 2*W7, W7, W6], [djoined5, dfrom_y_blur])
     dfrom_y_blur2 = run.output('dfrom_y_blur2', D, H6, W7)
@@ -1774,6 +1705,7 @@ def settings(run, held_gamma, from_blur, from_blur4, lam, from_blur_y3, from_blu
     return ['gamma', 'spread']
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start__x_dd(first, last, n, n2, from_blur2, from_y_blur10, x_dd1, z_dd1):
     from_blur2_ = from_blur2[0]
@@ -1870,7 +1802,7 @@ def review__total(first, last, n, n2, x_aa3, total):
 
 
 @kernel.reaching()
-def review__joined(first, last, n, n2, n3, z_ad3, z_aa3, x_ad3, joined4, total2, joined4_rows, joined4_plane):
+def review__joined(first, last, n, n2, n3, z_ad3, z_aa3, x_ad3, joined4, total2, joined4_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -1898,7 +1830,7 @@ def review__joined(first, last, n, n2, n3, z_ad3, z_aa3, x_ad3, joined4, total2,
 
 
 @kernel.reaching()
-def review__joined2(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11, total11, total12, joined10_rows, joined10_plane, joined11_rows, joined11_plane):
+def review__joined2(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, from_y_blur8, joined11, total11, total12, joined10_rows, joined11_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -1935,7 +1867,7 @@ def review__joined2(first, last, n, n2, joined10, lam, gamma_lam, z_ad1, gamma, 
 
 
 @kernel.reaching()
-def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, total15, total16, joined12_rows, joined12_plane):
+def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, from_y_blur9, total15, total16, joined12_rows):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -1956,7 +1888,7 @@ def review__total2(first, last, n, n2, lam, gamma_lam, z_da1, gamma, joined12, f
 
 
 @kernel.reaching()
-def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, total27, total28, joined17_rows, joined17_plane):
+def review__total3(first, last, n, n2, z_aa3, gamma, joined17, from_y_blur, total27, total28, joined17_rows):
     gamma_ = gamma[0]
     for i0 in range(first, last):
         row = joined17_rows[i0]
@@ -2244,7 +2176,7 @@ def results__total(first, last, n, n2, x_aa3, z_aa3, total):
 
 
 @kernel.reaching()
-def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, z_ad3, joined4, total2, total3, joined4_rows, joined4_plane):
+def results__joined(first, last, n, n2, n3, x_ad3, x_aa3, z_ad3, joined4, total2, total3, joined4_rows):
     for i0 in range(first, last):
         row = i0 * n2
         row2 = i0 * n3
@@ -2392,6 +2324,7 @@ def measure(true_x, blur):
     }
 
 
+@kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def start_tangent__x_dd(first, last, D, n, n2, from_blur2, from_y_blur10, dfrom_y_blur10, x_dd1, dx_dd1, dz_dd1, z_dd1):
     from_blur2_ = from_blur2[0]
@@ -2519,24 +2452,24 @@ def signal_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd3
     run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
     joined5 = run.rows(H5, W5)
     djoined5 = run.rows(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
     joined6 = run.rows(H5, W3)
     djoined6 = run.rows(D, H5, W3)
     run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
     run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
     joined7 = run.rows(H3, W3)
     djoined7 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
     joined8 = run.rows(H3, W)
     djoined8 = run.rows(D, H3, W)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
     run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
-    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
+    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, signal_, dsignal_])
+    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, signal_, dsignal_])
     return ['signal', 'dsignal']
 
 
@@ -2572,24 +2505,24 @@ def predict_tangent(run, D, H, W, x_dd1, x_da1, x_ad1, x_dd2, x_da2, x_ad2, x_dd
     run.launch(step_tangent__joined2, (H7, W6), 0, [D, H7, W6, W7], [x_ad3, x_aa3, dx_ad3, dx_aa3, joined4, djoined4])
     joined5 = run.rows(H5, W5)
     djoined5 = run.rows(D, H5, W5)
-    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, 2*H6], [joined4, djoined4, joined5, djoined5])
-    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined3, (H5 - 2*H6, W5), 0, [D, H5 - 2*H6, W5, H6, H7, 2*H6, H5], [joined4, djoined4, joined5, djoined5])
+    run.launch(step_tangent__joined4, (H6, W5), 0, [D, H6, W5, H7, H5], [joined3, joined4, djoined3, djoined4, joined5, djoined5])
     joined6 = run.rows(H5, W3)
     djoined6 = run.rows(D, H5, W3)
     run.launch(step_tangent__joined5, (H5, W3 - 2*W4), 0, [D, H5, W3 - 2*W4, W4, 2*W4], [joined5, djoined5, joined6, djoined6])
     run.launch(step_tangent__joined6, (H5, W4), 0, [D, H5, W4], [x_ad2, joined5, dx_ad2, djoined5, joined6, djoined6])
     joined7 = run.rows(H3, W3)
     djoined7 = run.rows(D, H3, W3)
-    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, 2*H4], [joined6, djoined6, joined7, djoined7])
-    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined3, (H3 - 2*H4, W3), 0, [D, H3 - 2*H4, W3, H4, H5, 2*H4, H3], [joined6, djoined6, joined7, djoined7])
+    run.launch(step_tangent__joined4, (H4, W3), 0, [D, H4, W3, H5, H3], [joined2, joined6, djoined2, djoined6, joined7, djoined7])
     joined8 = run.rows(H3, W)
     djoined8 = run.rows(D, H3, W)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, W2, 2*W2], [joined7, djoined7, joined8, djoined8])
     run.launch(step_tangent__joined6, (H3, W2), 0, [D, H3, W2], [x_ad1, joined7, dx_ad1, djoined7, joined8, djoined8])
     x = run.empty(H, W)
     dx = run.empty(D, H, W)
-    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, 2*H2, H], [joined8, djoined8, x, dx])
-    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H], [joined, joined8, djoined, djoined8, x, dx])
+    run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, x, dx])
+    run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, x, dx])
     prediction_ = run.output('prediction', H, W)
     run.call(blur.forward, prediction_, x)
     run.release(x)
@@ -2648,7 +2581,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 2
+FORMAT = 3
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -152,6 +152,21 @@ TILED = {
         f"norm21(group(over=Z) @ {wavelets('haar', 2, 'Z, H')})",
         [(2, 203, 40)],
     ),
+    "planes": (
+        "Z, H, W",
+        "tv(x, over=(Z, H, W))\nscheme chambolle_pock",
+        [(131, 30, 5), (90, 1, 77), (70, 200, 3)],
+    ),
+    "periodic planes": (
+        "Z, H, W",
+        'norm21(grad(over=(Z, H, W), boundary="periodic") @ x)\nscheme chambolle_pock',
+        [(120, 17, 19), (100, 300, 1)],
+    ),
+    "wavelet planes": (
+        "Z, H, W",
+        f"norm1({wavelets('db2', 2, 'Z, H, W')})\nscheme fista",
+        [(260, 12, 20), (131, 9, 7)],
+    ),
     "traces": ("T, C", "norm21(group(over=C) @ diff(over=T) @ x)", [(3001, 3), (5, 70)]),
 }
 
@@ -171,6 +186,27 @@ def test_tiled_models_match_numpy_on_any_number_of_threads(case, compiled, monke
             results.append(np.append(result.x, result.dof))
         np.testing.assert_allclose(results[1], results[0], rtol=1e-10, atol=1e-11)
         np.testing.assert_array_equal(results[2:], [results[1]] * 2)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "penalty",
+    [
+        "tv(x)",
+        'norm21(grad(boundary="periodic") @ x)',
+        "norm1(diff(order=2, over=H) @ x) + norm1(diff(order=3, over=W) @ x)",
+    ],
+)
+def test_short_rows_done_as_one_match_numpy(penalty, dtype, compiled, monkeypatch):
+    monkeypatch.setattr(bands, "_STRIDE_BYTES", 4096)
+    text = INPAINTING.format(axes="H, W", penalty=f"({penalty})\nscheme chambolle_pock")
+    rng = np.random.default_rng(0)
+    for shape in [(3, 4), (4, 9), (5, 16), (2500, 5), (900, 17), (700, 32), (301, 75)]:
+        data = {"y": rng.standard_normal(shape), "m": rng.random(shape) < 0.9, "sigma": 1, "dtype": dtype}
+        plain, fused = (
+            compiled(text, backend=backend)(**data).solve(iterations=12).x for backend in ("numpy", "numba")
+        )
+        np.testing.assert_allclose(fused, plain, atol=300 * np.finfo(dtype).eps)
 
 
 def test_a_sum_over_channels_needs_no_whole_temporaries(compiled):
@@ -197,14 +233,14 @@ def test_passes_wait_for_calls_that_do_not_need_them():
 
 
 @kernel.reaching(x=(1, 0, 1))
-def falling(first, last, H, W, x, slope, slope_rows, slope_plane):
+def falling(first, last, H, W, x, slope, slope_rows):
     for i in range(first, last):
         for j in range(W):
             slope[slope_rows[i] + j] = x[i * W + j] - x[(i + 1) % H * W + j]
 
 
 @kernel.reaching(slope=(1, -1, 0))
-def bending(first, last, H, W, slope, out, total, slope_rows, slope_plane):
+def bending(first, last, H, W, slope, out, total, slope_rows):
     for i in range(first, last):
         for j in range(W):
             out[i * W + j] = slope[slope_rows[i] + j] - slope[slope_rows[(i + H - 1) % H] + j]

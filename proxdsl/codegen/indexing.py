@@ -11,7 +11,7 @@ from proxdsl.codegen.fusion import Buffer, Pass
 from proxdsl.codegen.kernels import Line, Type, Varies
 from proxdsl.ir.names import Namer
 from proxdsl.ir.nodes import Lookup, Node, Spread, View, Window
-from proxdsl.ir.sizes import Size, as_size
+from proxdsl.ir.sizes import Shape, Size, as_size
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Scope:
                 name = self._array_names[buffer.slot or buffer] = self._namer.fresh(names(buffer))
                 self.arrays[name] = buffer
         self.layouts = {
-            buffer: (self._namer.fresh(f"{name}_rows"), self._namer.fresh(f"{name}_plane"))
+            buffer: self._namer.fresh(f"{name}_rows")
             for name, buffer in self.arrays.items()
             if buffer.by_rows
         }
@@ -158,26 +158,27 @@ class Indexer:
 
     def address(self, buffer: Buffer, indices: list[Index], guards: Sequence[str] = ()) -> str:
         """The part that is fixed along a row gets a name."""
+        if not buffer.by_rows:
+            return _added(*self._flat(indices, buffer.shape, buffer.batched))
+        number = _added(*self._flat(indices[:-1], buffer.shape[:-1], buffer.batched, named=False))
+        starts, varies = self.scope.layouts[buffer], self.scope.varies
+        inside = " & ".join(guard for guard in guards if varies(guard) <= max(varies(number), Varies.BY_ROW))
+        start = f"read({starts}, {number}, {inside})" if inside else f"{starts}[{number}]"
+        return _added(self.line("drow" if buffer.batched else "row", start, "int"), str(indices[-1]))
+
+    def _flat(self, indices: list[Index], shape: Shape, batched: bool, named: bool = True) -> tuple[str, str]:
+        """The place in C order: the part that is fixed along a row, and the rest."""
         row, entry, strides = Index(), Index(), list[str]()
-        for axis, (index, size) in enumerate(zip(reversed(indices), reversed(buffer.shape), strict=True)):
+        for axis, (index, size) in enumerate(zip(reversed(indices), reversed(shape), strict=True)):
             along_row = self.scope.varies(str(index)) == Varies.BY_ENTRY
-            if buffer.by_rows and axis == 1:
-                starts, plane = self.scope.layouts[buffer]
-                inside = " & ".join(guard for guard in guards if self.scope.varies(guard) != Varies.BY_ENTRY)
-                row = row.plus(
-                    Index((f"read({starts}, {index}, {inside})" if inside else f"{starts}[{index}]",))
-                )
-                strides = [plane]
-                continue
             for stride in strides:
                 index = index.times(stride)
             row, entry = (row, index.plus(entry)) if along_row else (index.plus(row), entry)
-            needed = buffer.batched or axis + 1 < len(indices)
-            strides.append(self.scope.size(size) if needed and not (buffer.by_rows and axis == 0) else "")
-        start = self.line("row", str(row), "int")
-        if buffer.batched:
-            start = self.line("drow", _added(" * ".join(["d", *strides]), start), "int")
-        return _added(start, str(entry))
+            strides.append(self.scope.size(size) if batched or axis + 1 < len(indices) else "")
+        start = self.line("row", str(row), "int") if named else str(row)
+        if batched:
+            start = _added(" * ".join(["d", *strides]), start)
+        return self.line("drow", start, "int") if named else start, str(entry)
 
 
 def _leaves_source(view: View, window: Window) -> tuple[bool, bool]:

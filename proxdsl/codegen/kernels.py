@@ -61,12 +61,14 @@ class Kernel:
     name: str
     loops: list[tuple[str, str]]  # each index and its extent, the outermost first
     split: int | None  # the loop that threads may share without adding to the same entry
-    footprints: dict[str, Footprint | None] | None  # see Kernel.reaching in the runtime
+    # For these three, see the decorators of the runtime's Kernel.
+    rows: dict[str, Footprint | None] | None
+    planes: dict[str, Footprint | None] | None
+    borders: tuple[int, int] | None
     directional: bool  # it has a loop of `d` over `D` directions
     integers: dict[str, Size]
     arrays: dict[str, Buffer]
     totals: dict[str, Buffer]
-    # For each array that is kept by rows, the table of their starts and the size of a plane.
-    layouts: list[str]
+    layouts: list[str]  # for each array that is kept by rows, the table of their starts
     tables: set[str]  # the arrays that hold int64
     body: Body

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from proxdsl.codegen.kernels import Kernel, Line, Varies, Write
-from proxdsl.runtime.cpu.kernels import OWN_ROW
+from proxdsl.runtime.cpu.kernels import OWN_ROW, PLANES, ROWS, Footprint
+
+_PLANE_LIMITS = ("first_plane", "last_plane")
 
 
 def _indented(header: str, lines: Iterable[str]) -> list[str]:
@@ -20,10 +22,14 @@ def _assignments(lines: Iterable[Line]) -> list[str]:
 def _write(write: Write, kernel: Kernel, repeated: bool) -> str:
     """If each direction forms a plain value again, that of the final one counts."""
     index, value, sets = write.index, write.value, write.mode == "set"
-    if write.mode == "total" and kernel.footprints is not None:
-        index = kernel.loops[-2][0] + " * D + d" * write.directional
+    if write.mode == "total" and kernel.rows is not None:
+        index, height = kernel.loops[ROWS]
+        if kernel.planes is not None:
+            index = f"{kernel.loops[PLANES][0]} * {height} + {index}"
+        if write.directional:
+            index = f"{index if index.isidentifier() else f'({index})'} * D + d"
     target = f"{write.array}[{index}]"
-    if write.plane and kernel.footprints is not None:  # nothing clears it, so that its rows can take turns
+    if write.plane and kernel.rows is not None:  # nothing clears it, so that its rows can take turns
         value, sets = f"where({write.plane} > 0, {target}, real(0)) + {value}", True
     if repeated and not write.directional and (write.in_place or write.mode != "set"):
         value = f"where(final, {value}, {target if sets else 'real(0)'})"
@@ -31,6 +37,8 @@ def _write(write: Write, kernel: Kernel, repeated: bool) -> str:
 
 
 def _span(kernel: Kernel, loop: int) -> tuple[str, str]:
+    if kernel.planes is not None and loop == len(kernel.loops) + PLANES:
+        return _PLANE_LIMITS
     return ("first", "last") if loop == kernel.split else ("0", kernel.loops[loop][1])
 
 
@@ -73,11 +81,16 @@ def _nests(kernel: Kernel) -> list[str]:
     return _nest(kernel, kernel.body.writes)
 
 
-def _decorator(kernel: Kernel) -> str:
-    if kernel.footprints is None:
-        return "@kernel"
-    others = [f"{name}={rows}" for name, rows in kernel.footprints.items() if rows != OWN_ROW]
-    return f"@kernel.reaching({', '.join(others)})"
+def _beyond_own(footprints: Mapping[str, Footprint | None]) -> str:
+    return ", ".join(f"{name}={reach}" for name, reach in footprints.items() if reach != OWN_ROW)
+
+
+def _decorators(kernel: Kernel) -> list[str]:
+    if kernel.rows is None:
+        return ["@kernel"]
+    lines = ["@kernel.joining(top={}, bottom={})".format(*kernel.borders)] if kernel.borders else []
+    lines += [] if kernel.planes is None else [f"@kernel.across_planes({_beyond_own(kernel.planes)})"]
+    return [*lines, f"@kernel.reaching({_beyond_own(kernel.rows)})"]
 
 
 def kernel_text(kernel: Kernel) -> str:
@@ -92,7 +105,8 @@ def kernel_text(kernel: Kernel) -> str:
         *kernel.arrays,
         *kernel.totals,
         *kernel.layouts,
+        *(() if kernel.planes is None else _PLANE_LIMITS),
     ]
     return "\n".join(
-        [_decorator(kernel), *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)]
+        [*_decorators(kernel), *_indented(f"def {kernel.name}({', '.join(parameters)}):", fixed + code)]
     )

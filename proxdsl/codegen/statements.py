@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from proxdsl.codegen.footprints import base_of, footprints, shared_loop, stacked_loops
+from proxdsl.codegen.footprints import base_of, border_rows, footprints, shared_loop, stacked_loops
 from proxdsl.codegen.formulas import Text, formula, number, reading_order, use_counts
 from proxdsl.codegen.fusion import Buffer, Pass, Store
 from proxdsl.codegen.indexing import Indexer, Scope
 from proxdsl.codegen.kernels import Body, Kernel, Mode, Write
 from proxdsl.ir.nodes import Constant, Map, Node, SizeOf, View
+from proxdsl.runtime.cpu.kernels import PLANES, ROWS, Footprint
 
 _MOST_WORDS = 12  # in a line; counting letters would make kernels differ with the names of their arrays
 
@@ -71,19 +72,25 @@ def kernel_form(one: Pass, name: str, names: Callable[[Buffer], str], hints: Map
     scope = Scope(one, names)
     body = _BodyWriter(scope, hints).body
     totals = {write.array: scope.arrays[write.array] for write in body.writes if write.mode == "total"}
-    spans = footprints(one)
+
+    def along(axis: int) -> dict[str, Footprint | None] | None:
+        if (spans := footprints(one, axis)) is None:
+            return None
+        return {name: spans.get(b.slot or b) for name, b in scope.arrays.items() if b.shape}
+
+    rows = along(ROWS)
     return Kernel(
         name=name,
         loops=scope.loops,
         split=shared_loop(one),
-        footprints=None
-        if spans is None
-        else {name: spans.get(b.slot or b) for name, b in scope.arrays.items() if b.shape},
+        rows=rows,
+        planes=None if rows is None else along(PLANES),
+        borders=None if rows is None else border_rows(one),
         directional=any(write.directional for write in body.writes),
         integers={name: size for size, name in scope.integers.items()},
         arrays={name: buffer for name, buffer in scope.arrays.items() if name not in totals},
         totals=totals,
-        layouts=[name for names in scope.layouts.values() for name in names],
+        layouts=list(scope.layouts.values()),
         tables=scope.tables,
         body=body,
     )

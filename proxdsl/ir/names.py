@@ -25,6 +25,7 @@ _RESERVED = frozenset(
             "normal",
         ),
         *("measured", "observed", "variance", "sample", "abs", "int", "eps", "read", "simd"),
+        *("first_plane", "last_plane"),
     ]
 )
 

@@ -3,6 +3,7 @@
 Each thread takes a band of rows. Every pass trails those that it depends on by as many rows as they reach, and
 keeps that much further from the band's ends. A second launch then fills in the seams between the bands.
 Rows are counted in the tallest array, so a row of a pass over a coarser grid stands for several: its scale.
+In a volume, planes may take the place of rows.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proxdsl.runtime.cpu import driver, machine
-from proxdsl.runtime.cpu.kernels import LAST_ROWS
+from proxdsl.runtime.cpu.kernels import LAST_ROWS, PLANES, ROWS
 from proxdsl.runtime.cpu.launch import Launch, Memory
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
 from proxdsl.runtime.cpu.temporaries import Temporary
@@ -24,6 +25,7 @@ _WINDOW_BYTES = 8 << 20  # of all the rows under way in a band, which must fit t
 _BAND_BYTES = 32 << 10  # the least that is worth a thread
 _REACHES = 3  # in a stride, since a filter starts each by reading its whole reach anew
 _MOST_ROUNDS = 12
+_ROWS_PER_PLANE = 3  # up to this ratio of their counts, planes are the better way through a volume
 _MOST_BANDS = 2  # for each thread; each has its own rows of the temporaries
 # Seams must not meet. They pass rows between cores, so deep ones pay only if they save whole sweeps.
 _TIGHT, _ROOMY = 2, 8
@@ -80,7 +82,7 @@ class Sweep:
     """Consecutive launches, tiled if that pays. It can hold them several times over."""
 
     def __init__(self, launch: Launch, rows: int, threads: int) -> None:
-        self._rows, self._end, self._threads = rows, rows, threads
+        self._rows, self._end, self._threads, self._axis = rows, rows, threads, launch.axis
         self._passes: list[tuple[Launch, int, int]] = []  # with their lags and scales
         self._touched: dict[Memory, _Touched] = {}
         self._bytes: dict[int, int] = {}
@@ -98,13 +100,13 @@ class Sweep:
         trails = launch.extent == 1 and all(use.footprint == LAST_ROWS for use in launch.uses)
         scale = 0 if trails else round(self._rows / launch.extent)
         end, lag, reaches = self._rows if trails else scale * launch.extent, 0, {}
-        for memory, shape, (stride, low, high) in launch.uses:
-            unit, before = round(self._rows / shape[-2]), self._touched.get(memory)
+        for memory, layout, (stride, low, high) in launch.uses:
+            unit, before = round(self._rows / layout[0]), self._touched.get(memory)
             # Memory may come back as an array with other rows.
-            if not unit or unit * stride != scale or (before and before.layout != shape[-2:]):
+            if not unit or unit * stride != scale or (before and before.layout != layout):
                 return False
-            up = self._rows - (shape[-2] - 1) * unit if trails else -low * unit
-            _, up, down = reaches[memory] = shape[-2:], max(up, 0), max(high * unit, 0)
+            up = self._rows - (layout[0] - 1) * unit if trails else -low * unit
+            _, up, down = reaches[memory] = layout, max(up, 0), max(high * unit, 0)
             if before and not trails:
                 lag = max(lag, before.behind + down, before.ahead + up)
         depth = max(self._depth, lag + max(max(up, down) for _, up, down in reaches.values()))
@@ -139,15 +141,15 @@ class Sweep:
         each = [launch.temporaries for launch, _, _ in self._passes]
         return [list(dict.fromkeys(itertools.chain(*each)))] if self._pays() else each
 
-    def fold(self, temporary: Temporary) -> None:
-        """Keeps only the rows under way of a temporary that no other sweep uses."""
-        if self._pays() and (touched := self._touched.get(temporary)):
-            unit, count = round(self._rows / temporary.shape[-2]), self._band_count()
-            temporary.fold(
-                seams=[self._end * band // count // unit for band in range(count + 1)],
-                margin=max(touched.behind, touched.ahead) // unit + 2,
-                window=(touched.behind - touched.lead + self._stride()) // unit + 2,
-            )
+    def lay_out(self, temporary: Temporary, is_private: bool) -> None:
+        """Keeps only the rows under way of a temporary that no other sweep uses, and those near a seam."""
+        if not (is_private and self._pays() and (touched := self._touched.get(temporary))):
+            return temporary.lay_out()
+        unit, count = round(self._rows / touched.layout[0]), self._band_count()
+        seams = [min(self._end * band // count // unit, touched.layout[0]) for band in range(count + 1)]
+        margin = max(touched.behind, touched.ahead) // unit + 2
+        spans = [range(top + margin, bottom - margin) for top, bottom in itertools.pairwise(seams)]
+        temporary.lay_out(self._axis, spans, (touched.behind - touched.lead + self._stride()) // unit + 2)
 
     def launches(self) -> list[Launch]:
         if not self._pays():
@@ -185,12 +187,21 @@ class Sweep:
         return min(threads * each, driver.MOST_CHUNKS)
 
 
+def choose_axis(launches: Sequence[Launch]) -> None:
+    """A few rows of each of many planes would be scattered over memory, in pieces too short to prefetch."""
+    tiled = [launch for launch in launches if launch.ways]
+    if tiled and all(PLANES in launch.ways for launch in tiled):
+        planes, rows = (max(launch.ways[axis].extent for launch in tiled) for axis in (PLANES, ROWS))
+        for launch in tiled:
+            launch.go_along(PLANES if _ROWS_PER_PLANE * planes >= rows else ROWS)
+
+
 def sweeps(launches: Sequence[Launch], threads: int) -> list[Sweep]:
     """The longest runs that can be tiled together."""
-    tallest = max((use.shape[-2] for launch in launches for use in launch.uses), default=1)
+    tallest = max((use.layout[0] for launch in launches for use in launch.uses), default=1)
     found: list[Sweep] = []
     for launch in launches:
         if not (found and found[-1].add(launch)):
-            own = max((use.shape[-2] for use in launch.uses), default=1)
+            own = max((use.layout[0] for use in launch.uses), default=1)
             found.append(Sweep(launch, own * round(tallest / own), threads))
     return found

@@ -115,7 +115,7 @@ _SCALARS = {
 }
 
 
-def _ahead(builder: ir.IRBuilder, shift: ir.Value, length: ir.Value) -> ir.Value:
+def ahead(builder: ir.IRBuilder, shift: ir.Value, length: ir.Value) -> ir.Value:
     """shift % length. LLVM moves a division out of all loops only if it is of floats, which cannot trap."""
     dividend, divisor = (builder.sitofp(whole, ir.DoubleType()) for whole in (shift, length))
     quotient = builder.fdiv(builder.fadd(dividend, dividend.type(0.5)), divisor)  # never near a whole number
@@ -124,7 +124,7 @@ def _ahead(builder: ir.IRBuilder, shift: ir.Value, length: ir.Value) -> ir.Value
 
 
 def _wrap(builder: ir.IRBuilder, index: ir.Value, shift: ir.Value, length: ir.Value) -> ir.Value:
-    moved = builder.add(index, _ahead(builder, shift, length))
+    moved = builder.add(index, ahead(builder, shift, length))
     return builder.select(builder.icmp_signed("<", moved, length), moved, builder.sub(moved, length))
 
 

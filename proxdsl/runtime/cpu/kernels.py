@@ -5,7 +5,9 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Mapping
 
+ROWS, PLANES = -2, -3  # the axes that count them
 Footprint = tuple[int, int, int]  # row i of a kernel touches rows stride * i + (low ... high) of an array
+Footprints = Mapping[str, Footprint | None]
 OWN_ROW = (1, 0, 0)
 LAST_ROWS = (0, 0, 0)  # the kernel's rows are the last ones of the array
 
@@ -19,15 +21,23 @@ class Kernel:
 
     vectorised = False
 
-    def __init__(
-        self, function: Callable[..., None], footprints: Mapping[str, Footprint | None] | None = None
-    ) -> None:
+    def __init__(self, function: Callable[..., None], rows: Footprints | None = None) -> None:
         self.function = function
         code = function.__code__
         self.identity = repr((code.co_code, code.co_consts, code.co_names, code.co_argcount))
         self.directional = code.co_varnames[2:3] == ("D",)
-        names = code.co_varnames[2 : code.co_argcount]
-        self.footprints = None if footprints is None else [footprints.get(name, OWN_ROW) for name in names]
+        self.footprints: dict[int, list[Footprint | None]] = {}  # by axis, one for each parameter
+        self.borders: tuple[int, int] | None = None
+        if rows is not None:
+            self._reach(ROWS, rows)
+
+    def _reach(self, axis: int, footprints: Footprints) -> Kernel:
+        code = self.function.__code__
+        self.footprints[axis] = [
+            footprints.get(name, OWN_ROW) for name in code.co_varnames[2 : code.co_argcount]
+        ]
+        self.identity += repr(axis)
+        return self
 
     @classmethod
     def reaching(cls, /, **footprints: Footprint | None) -> Callable[[Callable[..., None]], Kernel]:
@@ -35,14 +45,32 @@ class Kernel:
 
         It touches OWN_ROW of the arrays that are not named, and rows beyond an end may go round to the other.
         None stands for any rows of an array that nothing writes. Its totals have an entry for each row.
-        After them come two parameters for each Temporary: where its rows start, and the size of a plane.
+        After them comes a parameter for each Temporary: the table of where its rows start.
         """
-        return functools.partial(cls, footprints=footprints)
+        return functools.partial(cls, rows=footprints)
+
+    @staticmethod
+    def across_planes(**footprints: Footprint | None) -> Callable[[Kernel], Kernel]:
+        """Adds the footprints along the axis before the rows'. The last two parameters limit the loop along it.
+
+        Its totals then have an entry for each row of each plane.
+        """
+        return lambda marked: marked._reach(PLANES, footprints)
+
+    @staticmethod
+    def joining(top: int, bottom: int) -> Callable[[Kernel], Kernel]:
+        """Adds that its `simd` loops may run on from row to row, but for so many rows, which meet a border."""
+
+        def mark(marked: Kernel) -> Kernel:
+            marked.borders = top, bottom
+            return marked
+
+        return mark
 
     def llvm(self, kinds: str, symbol: str) -> list[str]:
         from proxdsl.runtime.cpu.lowering import lower  # imports Numba
 
-        return lower(self.function, kinds, symbol)
+        return lower(self.function, kinds, symbol, PLANES in self.footprints)
 
 
 kernel = Kernel

@@ -9,16 +9,27 @@ from typing import NamedTuple
 import numpy as np
 
 from proxdsl.runtime.cpu import machine
-from proxdsl.runtime.cpu.kernels import Footprint
+from proxdsl.runtime.cpu.kernels import ROWS, Footprint
+from proxdsl.runtime.cpu.staging import lanes
 from proxdsl.runtime.cpu.temporaries import Temporary
 
 Memory = int | Temporary  # an address, or what will have one
+# Vectors in a row, up to which joining it to the next saves more than the masks cost. A partial one is dear.
+_WIDEST_WHOLE, _WIDEST_RAGGED = 8, 28
 
 
 class Use(NamedTuple):
     memory: Memory
-    shape: tuple[int, ...]
+    layout: tuple[int, ...]  # the array's shape, from the axis of the footprint on
     footprint: Footprint
+
+
+class Way(NamedTuple):
+    """How a kernel goes along one axis; see Kernel.reaching."""
+
+    extent: int
+    chunks: int
+    uses: Sequence[Use]
 
 
 @dataclass
@@ -29,16 +40,51 @@ class Launch:
     chunks: int
     arguments: list[int | Temporary]
     arrays: Sequence[np.ndarray | Temporary] = ()
-    uses: Sequence[Use] = ()  # if it goes row by row; see Kernel.reaching
+    ways: dict[int, Way] = field(default_factory=dict)  # by axis, if it goes row by row
+    axis: int = ROWS
+    borders: tuple[int, int] | None = None  # if it joins rows
     partials: np.ndarray | None = None  # one row of partial sums for each chunk
     # They add up its totals, at any time before those are used.
     collections: list[Launch] = field(default_factory=list)
+    _stops: np.ndarray | None = None
+
+    @property
+    def uses(self) -> Sequence[Use]:
+        return self.ways[self.axis].uses if self.ways else ()
 
     @property
     def temporaries(self) -> list[Temporary]:
         return [argument for argument in self.arguments if isinstance(argument, Temporary)]
 
+    def go_along(self, axis: int) -> None:
+        self.axis, (self.extent, self.chunks, _) = axis, self.ways[axis]
+
+    def join_rows(self, borders: tuple[int, int] | None) -> None:
+        """Has a kernel that can do so run on from row to row, where that pays."""
+        if not (borders and self.uses and "avx2" in machine.features()):  # others lack masked loads
+            return
+        whole, rest = divmod(self.uses[0].layout[-1], lanes(self.arrays[0].dtype))
+        if whole <= (_WIDEST_RAGGED if rest else _WIDEST_WHOLE):
+            self.borders, self.kinds = borders, self.kinds + machine.JOINED
+            for temporary in self.temporaries:
+                temporary.is_packed = True
+
     def words(self) -> list[int]:
-        """The arguments, and after them where each temporary keeps its rows."""
-        layouts = [word for t in self.temporaries for word in (t.starts.ctypes.data, t.plane)]
-        return [*(a.address if isinstance(a, Temporary) else a for a in self.arguments), *layouts]
+        """The arguments, where each temporary keeps its rows, and what the entry of a kernel needs besides."""
+        words = [a.address if isinstance(a, Temporary) else a for a in self.arguments]
+        words += [temporary.starts.ctypes.data for temporary in self.temporaries]
+        words += [word for axis, way in self.ways.items() if axis != self.axis for word in (axis, way.extent)]
+        return [*words, self._ends_of_runs(*self.borders).ctypes.data] if self.borders else words
+
+    def _ends_of_runs(self, top: int, bottom: int) -> np.ndarray:
+        """For each row, the next that cannot be joined to it: at a border, or where a temporary's rows go round."""
+        height, _, uses = self.ways[ROWS]
+        cuts = {*range(1, top + 1), *range(height - bottom, height + 1)}
+        for memory, _, (_, low, high) in uses:
+            if isinstance(memory, Temporary):
+                cuts.update(row - offset for row in memory.jumps for offset in range(low, high + 1))
+        ends = np.array(sorted(cuts), np.int64)
+        if self._stops is None:  # tables that were made earlier keep its address
+            self._stops = np.empty(height, np.int64)
+        self._stops[:] = ends[ends.searchsorted(np.arange(height), side="right")]
+        return self._stops

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import operator
 from collections.abc import Callable
 from types import FunctionType
@@ -21,57 +22,46 @@ from numba.core.ir_utils import get_definition
 from numba.core.lowering import Lower
 from numba.core.runtime import rtsys
 
-from proxdsl.runtime.cpu import intrinsics
-from proxdsl.runtime.cpu.machine import INTEGER, ONE, TOTAL
+from proxdsl.runtime.cpu import entries, intrinsics
+from proxdsl.runtime.cpu.joining import JoinedLoop
+from proxdsl.runtime.cpu.machine import INTEGER, JOINED, ONE, TOTAL
 from proxdsl.runtime.cpu.simd import Unsuitable, VectorLoop
-from proxdsl.runtime.cpu.staging import WORD, Function, lanes, tune_for_host
+from proxdsl.runtime.cpu.staging import WORD, lanes
 
 
-def lower(function: Callable[..., None], kinds: str, symbol: str) -> list[str]:
+def lower(function: Callable[..., None], kinds: str, symbol: str, has_planes: bool) -> list[str]:
     """The IR modules that define `symbol`, which unpacks its arguments and runs the kernel."""
+    plain = kinds.removesuffix(JOINED)
+    with global_compiler_lock:
+        if kinds != plain:
+            with contextlib.suppress(Unsuitable):
+                return _lowered(function, plain, symbol, has_planes, is_joined=True)
+        return _lowered(function, plain, symbol, has_planes, is_joined=False)
+
+
+def _lowered(
+    function: Callable[..., None], kinds: str, symbol: str, has_planes: bool, is_joined: bool
+) -> list[str]:
     real = np.dtype(next((kind for kind in kinds.replace(TOTAL, "") if kind in "fd"), "d"))
-    names = {**intrinsics.names(real), "__builtins__": builtins, "__name__": __name__}
+    names = {**intrinsics.names(real), "__builtins__": builtins, "__name__": __name__, "is_joined": is_joined}
     bound = FunctionType(function.__code__, names)
-    arguments = (types.int64, types.int64, *map(_numba_type, _parameters(kinds)))
+    arguments = (types.int64, types.int64, *map(_numba_type, entries.parameters(kinds)))
     flags: Any = compiler.Flags()
     flags.error_model = "numpy"
     flags.fastmath = FastMathOptions({"contract", "reassoc", "nsz", "arcp"})  # NaN and infinity stay honest
     target = registry.cpu_target
-    with global_compiler_lock:
-        module, name, libraries = compiler.compile_extra(
-            target.typing_context, target.target_context, bound, arguments, types.none, flags, {},
-            pipeline_class=_Pipeline,
-        )  # fmt: skip
-        _add_entry(module, module.get_global(name), kinds, symbol)
-        return [cgutils.normalize_ir_text(str(module)), *(library.get_llvm_str() for library in libraries)]
-
-
-def _parameters(kinds: str) -> list[str]:
-    """One kind for each parameter. After TOTAL come the totals' own kinds, which the kernel never sees."""
-    given, _, totals = kinds.partition(TOTAL)
-    return [*given, *(TOTAL * len(totals))]
+    module, name, libraries = compiler.compile_extra(
+        target.typing_context, target.target_context, bound, arguments, types.none, flags, {},
+        pipeline_class=_Pipeline,
+    )  # fmt: skip
+    entries.add(module.get_global(name), kinds, symbol, has_planes, is_joined)
+    return [cgutils.normalize_ir_text(str(module)), *(library.get_llvm_str() for library in libraries)]
 
 
 def _numba_type(kind: str) -> Any:
     if kind in (INTEGER, ONE):
         return types.int64
     return types.CPointer(types.float64 if kind == TOTAL else from_dtype(np.dtype(kind)))
-
-
-def _add_entry(module: ir.Module, kernel: ir.Function, kinds: str, symbol: str) -> None:
-    kernel.attributes.add("alwaysinline")
-    tune_for_host(kernel)
-    f = Function(symbol, module)
-    values = [f.builder.alloca(argument.type.pointee) for argument in kernel.args[:2]]  # result and exception
-    values += [f.first.ir, f.last.ir]
-    for index, (kind, parameter) in enumerate(zip(_parameters(kinds), kernel.args[4:], strict=False)):
-        word = f.arguments[index] + f.scratch if kind == TOTAL else f.arguments[index]
-        if kind in (INTEGER, ONE):
-            values.append(word.ir if kind == INTEGER else WORD(1))
-        else:
-            values.append(f.builder.inttoptr(word.ir, parameter.type))
-    f.builder.call(kernel, values)
-    f.builder.ret_void()
 
 
 class _Unoptimised:
@@ -92,6 +82,20 @@ class _Unoptimised:
 
 
 class _Lower(Lower):
+    fnargs: Any
+
+    @property
+    def _globals(self) -> dict[str, Any]:
+        return self.func_ir.func_id.func.__globals__
+
+    def extract_function_arguments(self) -> Any:
+        """A joined kernel takes only its first row itself. Its `simd` loops run on through the others."""
+        first, last, *others = super().extract_function_arguments()
+        if self._globals["is_joined"]:
+            self._rows = self.builder.sub(last, first)
+            self.fnargs = (first, self.builder.add(first, WORD(1)), *others)
+        return self.fnargs
+
     def lower_block(self, block: numba_ir.Block) -> None:
         """The body of a `simd` loop, once entered, does the whole loop and leaves it."""
         header = self.blocks.get(getattr(block.terminator, "target", None))
@@ -103,12 +107,15 @@ class _Lower(Lower):
             return super().lower_block(block)
         self.pre_block(block)
         counters = [statement.target.name for statement in header.find_insts(numba_ir.Assign)]
-        real = self.func_ir.func_id.func.__globals__["inf"].dtype
-        try:
-            loop = VectorLoop(self, block, counters, lanes(real))
-        except Unsuitable:
-            return super().lower_block(block)
-        loop.emit(*(self.loadvar(limit.name) for limit in limits))
+        count, (start, stop) = lanes(self._globals["inf"].dtype), (self.loadvar(v.name) for v in limits)
+        if self._globals["is_joined"]:
+            JoinedLoop(self, block, counters, count).emit_rows(stop, self._rows)
+        else:
+            try:
+                loop = VectorLoop(self, block, counters, count)
+            except Unsuitable:
+                return super().lower_block(block)
+            loop.emit(start, stop)
         self.builder.branch(self.blkmap[header.terminator.falsebr])
 
     def _simd_limits(self, header: numba_ir.Block) -> list[numba_ir.Var]:

@@ -22,6 +22,7 @@ from proxdsl.runtime import cache
 INTEGER = "#"
 ONE = "1"  # an integer that the code may take to be 1
 TOTAL = "+"  # the kinds after this mark are those of totals, whose arguments are offsets into the scratch
+JOINED = "~"  # as the last kind: a table of where each run of rows ends that may be done as one
 
 # Estimated reciprocals give NaN where a division gives infinity or zero.
 ATTRIBUTES = (

@@ -66,7 +66,7 @@ class VectorLoop:
         self._spans: dict[str, Span] = {}
         self._recipes: dict[str, Recipe] = {}
         self._scalars: dict[str, Value] = {}
-        self._interior = Span()
+        self._interior = self._whole_rows = Span()  # the latter has only what is fixed along the loop
         self._loads: list[Entry] = []
         self._stores: dict[Entry, Recipe] = {}
         self._sums: list[tuple[numba_ir.SetItem, Recipe, Variable]] = []
@@ -176,6 +176,7 @@ class VectorLoop:
         if variable.name not in self._spans:
             span = Span.provided(self._scalar(variable))
             self._interior &= span
+            self._whole_rows &= span
             return span
         return self._spans[variable.name]
 

@@ -15,8 +15,8 @@ from proxdsl.runtime.alignment import CACHE_LINE, aligned_empty
 from proxdsl.runtime.calls.arrays import thread_count
 from proxdsl.runtime.cpu import bands, driver, machine, native
 from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
-from proxdsl.runtime.cpu.kernels import Kernel
-from proxdsl.runtime.cpu.launch import Launch, Memory, Use
+from proxdsl.runtime.cpu.kernels import PLANES, Kernel
+from proxdsl.runtime.cpu.launch import Launch, Memory, Use, Way
 from proxdsl.runtime.cpu.relinking import Draft, Link, MethodCall
 from proxdsl.runtime.cpu.temporaries import Temporary, place
 
@@ -65,27 +65,33 @@ class Tape:
         arrays: Sequence[np.ndarray | Temporary],
         totals: Sequence[np.ndarray] = (),
         scratch_bytes: int = 0,
+        planes: int = 1,
     ) -> None:
         """Record a kernel over range(extent), which touches about `work` elements.
 
         The kernel adds into a zeroed buffer for each total, and the total is then overwritten with the sum.
         How the range is cut depends on `work` alone, so results do not vary with the number of threads.
         A routine without totals may instead ask for scratch memory, of which each thread has its own.
+        `planes` is their count, for a kernel that can go through those too.
         """
         if work <= 0 or extent <= 0:
             for total in totals:
                 self.zero(total)
             return
-        chunks = min(int(extent), driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
+        chunks = min(driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
         kinds, memory = machine.kinds(integers, arrays), list(map(self._memory, arrays))
-        launch = Launch(kernel, kinds, extent, chunks, [*integers, *memory], arrays)
+        launch = Launch(kernel, kinds, extent, min(int(extent), chunks), [*integers, *memory], arrays)
         if isinstance(kernel, Kernel) and kernel.directional and integers[0] == 1:
             launch.kinds = machine.ONE + kinds[1:]  # the usual case is faster with no loop over directions
-        if isinstance(kernel, Kernel) and kernel.footprints is not None:
-            each = zip(memory, arrays, kernel.footprints[len(integers) :], strict=False)
-            launch.uses = [Use(at, a.shape, rows) for at, a, rows in each if rows and a.ndim > 1 and a.size]
+        if isinstance(kernel, Kernel) and kernel.footprints:
+            for (axis, footprints), count in zip(kernel.footprints.items(), (extent, planes), strict=False):
+                each = zip(memory, arrays, footprints[len(integers) :], strict=False)
+                uses = [Use(at, a.shape[axis:], f) for at, a, f in each if f and a.ndim >= -axis and a.size]
+                launch.ways[axis] = Way(count, min(int(count), chunks), uses)
             self._total_by_rows(launch, totals)
-            launch.kinds += (np.dtype(np.intp).char + machine.INTEGER) * len(launch.temporaries)
+            launch.kinds += np.dtype(np.int64).char * len(launch.temporaries)
+            launch.kinds += 2 * machine.INTEGER * (PLANES in launch.ways)
+            launch.join_rows(kernel.borders)
         elif totals:
             self._total_by_chunks(launch, totals)
         self._scratch_bytes = max(self._scratch_bytes, scratch_bytes)
@@ -94,7 +100,7 @@ class Tape:
     def _total_by_rows(self, launch: Launch, totals: Sequence[np.ndarray]) -> None:
         """So that the rows may be done in any order."""
         for total in totals:
-            partials = np.zeros((launch.extent, total.size))
+            partials = np.zeros((math.prod(way.extent for way in launch.ways.values()), total.size))
             launch.kinds += partials.dtype.char
             launch.arguments.append(self._address(partials))
             self._collect(launch, total, partials, 0)
@@ -273,6 +279,7 @@ class Tape:
     def _assemble(self) -> list[Callable[[], Any]]:
         """Each run of launches as one table, with the Python steps between them."""
         launches = [step for step in self._steps if isinstance(step, Launch)]
+        bands.choose_axis(launches)
         launches += [collection for launch in launches for collection in launch.collections]
         machine.addresses((launch.source, launch.kinds) for launch in launches)  # compiled in one batch
         runs: list[tuple[bool, list[Any]]] = []
@@ -295,8 +302,7 @@ class Tape:
         counts = collections.Counter(temporary for _, stage in stages for temporary in stage)
         for sweep, stage in stages:
             for temporary in stage:
-                if counts[temporary] == 1:
-                    sweep.fold(temporary)
+                sweep.lay_out(temporary, is_private=counts[temporary] == 1)
         place(
             [stage for _, stage in stages],
             lambda number, size: self._address(self.temporary(f"rows {number}", (size,), np.dtype(np.uint8))),

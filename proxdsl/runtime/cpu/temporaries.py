@@ -5,38 +5,47 @@ Such a kernel looks up where each row is kept. Within a sweep a row is soon done
 
 from __future__ import annotations
 
-import itertools
 import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from proxdsl.runtime.alignment import CACHE_LINE
+from proxdsl.runtime.cpu.kernels import ROWS
 
 
 class Temporary:
+    """`starts` has an entry for each row of each plane. With `is_packed`, there are no gaps between rows."""
+
     def __init__(self, shape: tuple[int, ...], dtype: np.dtype) -> None:
         self.shape, self.dtype, self.ndim, self.size = shape, dtype, len(shape), math.prod(shape)
         self.nbytes = self.size * dtype.itemsize
-        self.address = 0
+        self.address, self.is_packed = 0, False
+        self.starts = np.empty(math.prod(shape[:-1]), np.int64)  # in entries
+        self.jumps: list[int] = []  # the rows that do not follow the one before
+        self.room = 0  # in bytes
+
+    def lay_out(self, axis: int = ROWS, spans: Sequence[range] = (), window: int = 0) -> None:
+        """Within each span along the axis, the rows or planes go round a ring that holds `window` of them.
+
+        Each keeps its place within a cache line, so that it stays aligned with the arrays that are whole.
+        """
+        line, width = CACHE_LINE // self.dtype.itemsize, self.shape[-1]
         # Rows start on a cache line, unless they are so short that much would be lost.
-        line = CACHE_LINE // dtype.itemsize
-        self._pitch = shape[-1] + (-shape[-1] % line if shape[-1] >= 2 * line else 0)
-        self.starts, self.plane = np.arange(shape[-2]) * self._pitch, shape[-2] * self._pitch  # in entries
-
-    def fold(self, seams: Sequence[int], margin: int, window: int) -> None:
-        """Between two seams, rows `window` apart share a place. Those within `margin` of a seam have their own."""
-        owners = np.arange(self.shape[-2])
-        for top, bottom in itertools.pairwise(seams):
-            between = owners[top + margin : max(bottom - margin, 0)]
-            between[:] = top + margin + np.arange(len(between)) % window
-        kept, places = np.unique(owners, return_inverse=True)
-        self.starts, self.plane = places * self._pitch, len(kept) * self._pitch
-
-    @property
-    def room(self) -> int:
-        """In bytes."""
-        return math.prod(self.shape[:-2]) * self.plane * self.dtype.itemsize
+        pitch = width + (-width % line if width >= 2 * line and not self.is_packed else 0)
+        inner = np.arange(math.prod(self.shape[axis:-1][1:])) * pitch
+        unit = len(inner) * pitch
+        places, ring = np.arange(self.shape[axis] + 1) * unit, -(-window * unit // line) * line
+        for span in spans:
+            offsets = np.arange(len(span)) * unit % max(ring, 1)
+            saved = (len(span) * unit - int(offsets.max(initial=0)) - unit) // line * line
+            if saved > 0:
+                places[span.start : span.stop] = places[span.start] + offsets
+                places[span.stop :] -= saved
+        outer = np.arange(math.prod(self.shape[:axis])) * places[-1]
+        self.starts[:] = (outer[:, None, None] + places[:-1, None] + inner).ravel()
+        self.jumps = (np.flatnonzero(np.diff(places) != unit) + 1).tolist() if axis == ROWS else []
+        self.room = len(outer) * int(places[-1]) * self.dtype.itemsize
 
 
 def place(stages: Sequence[Sequence[Temporary]], allocate: Callable[[int, int], int]) -> None:

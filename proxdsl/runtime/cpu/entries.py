@@ -1,0 +1,43 @@
+"""The function through which a kernel is called: it unpacks the arguments, and says which rows to do."""
+
+from __future__ import annotations
+
+import numpy as np
+from llvmlite import ir
+
+from proxdsl.runtime.cpu.kernels import ROWS
+from proxdsl.runtime.cpu.machine import INTEGER, ONE, TOTAL
+from proxdsl.runtime.cpu.staging import WORD, Function, Value, tune_for_host
+
+
+def parameters(kinds: str) -> list[str]:
+    """One kind for each parameter. After TOTAL come the totals' own kinds, which the kernel never sees."""
+    given, _, totals = kinds.partition(TOTAL)
+    return [*given, *(TOTAL * len(totals))]
+
+
+def add(kernel: ir.Function, kinds: str, symbol: str, has_planes: bool, is_joined: bool) -> None:
+    """Defines `symbol` beside the kernel. Its arguments are as `Launch.words` gives them."""
+    kernel.attributes.add("alwaysinline")
+    tune_for_host(kernel)
+    f = Function(symbol, kernel.module)
+    returned = [f.builder.alloca(argument.type.pointee) for argument in kernel.args[:2]]  # and any exception
+    values = []
+    for index, (kind, parameter) in enumerate(zip(parameters(kinds), kernel.args[4:], strict=False)):
+        word = f.arguments[index] + f.scratch if kind == TOTAL else f.arguments[index]
+        if kind in (INTEGER, ONE):
+            values.append(word.ir if kind == INTEGER else WORD(1))
+        else:
+            values.append(f.builder.inttoptr(word.ir, parameter.type))
+    first, last = f.first, f.last
+    if has_planes:  # the chunk lies along one axis, and covers the other
+        other_axis, extent = (Value(f, word) for word in values[-2:])
+        by_planes = other_axis.equals(ROWS)
+        values[-2:] = by_planes.choose(first, 0).ir, by_planes.choose(last, extent).ir
+        first, last = by_planes.choose(0, first), by_planes.choose(extent, last)
+    stops, row = f.arguments[len(values)].pointer(np.int64) if is_joined else None, f.variable(first)
+    with f.repeat(lambda: row.get() < last):
+        stop = stops[row.get()].at_most(last) if stops else last
+        f.builder.call(kernel, [*returned, row.get().ir, stop.ir, *values])
+        row.set(stop)
+    f.builder.ret_void()

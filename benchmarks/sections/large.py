@@ -1,6 +1,7 @@
 """Images beyond the cache: memory bandwidth, scaling and peak memory."""
 
 import functools
+import gc
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -9,12 +10,14 @@ import numpy as np
 
 from benchmarks import table
 from benchmarks.cases import Case, direction, inputs
+from benchmarks.problems import Size
 from benchmarks.timing import best
 from proxdsl.runtime.calls.arrays import thread_count
 
 STATE_IMAGES = {
     "tv_inpaint": 3,
     "tgv": 8,
+    "denoise_volume": 4,
     "tv_deblur": 5,
     "denoise_colour": 3,
 }  # that each model's scheme carries
@@ -29,11 +32,12 @@ class _Costs(NamedTuple):
 
 
 @functools.cache
-def _costs(model: str, side: int) -> _Costs:
+def _costs(model: str, side: Size) -> _Costs:
     case = Case(model, side)
     problem, Solver = case.problem(), case.solver_class()
-    delta, tiny = direction(problem), Case(model, 32).problem()
-    Solver(**inputs(tiny)).jvp(direction(tiny), **tiny.params, iterations=_MANY)  # loads all the code
+    delta = direction(problem)
+    Solver(**inputs(problem)).jvp(delta, **problem.params, iterations=_FEW)  # loads all the code
+    gc.collect()
     data = delta.nbytes + sum(array.nbytes for array in problem.data.values())
     tracemalloc.start()
     solver, peaks = Solver(**inputs(problem)), []
@@ -57,7 +61,7 @@ def _copy_bandwidth() -> float:
         return 2 * 8 * 2**25 / best(lambda: list(pool.map(np.copyto, target, source)))
 
 
-def _bandwidth(model: str, side: int) -> list[object]:
+def _bandwidth(model: str, side: Size) -> list[object]:
     costs = _costs(model, side)
     rate = (2 * costs.state + costs.data) / costs.iteration
     rates = (f"{table.figure(value / 1e9)} GB/s" for value in (rate, _copy_bandwidth()))
@@ -72,7 +76,7 @@ def _scaling(model: str, small: int, large: int) -> list[object]:
     ]
 
 
-def _memory(model: str, side: int) -> list[object]:
+def _memory(model: str, side: Size) -> list[object]:
     costs = _costs(model, side)
     needed = costs.state + costs.data
     sizes = (f"{table.figure(size / 1e6)} MB" for size in (needed, *costs.peaks))

@@ -77,13 +77,28 @@ def _finishing(twin: Program, states: list[Input], tangent_names: Mapping[str, s
     if twin.name != "signal_tangent" or not twin.fused:
         return []
     value, tangent = twin.outputs.values()
-    homes = [state.name for state in states if state.shape == value.shape and state.name in tangent_names]
-    if not homes:
+    pairs = [(value, tangent)]
+    # Channels are formed in one state's memory, and move last on their way to another's.
+    planar, dplanar = _before_turning(value), _before_turning(tangent)
+    if planar and dplanar and dplanar.batched:
+        pairs.append((planar, dplanar))
+    homes = [s.name for s in states if s.shape == pairs[-1][0].shape and s.name in tangent_names]
+    if len(homes) < len(pairs):
         return []
+    outputs = {}
+    for home, (plain, directed) in zip(homes[len(pairs) - 1 :: -1], pairs, strict=True):
+        outputs |= {home: plain, tangent_names[home]: directed}
     purpose = "The main result and its tangents, in place of a state. The iteration cannot go on."
-    dname = tangent_names[homes[0]]
-    outputs = {homes[0]: value, dname: tangent}
-    return [Program("finish", purpose, outputs, True, twin.hoist, tangents=frozenset([dname]))]
+    return [Program("finish", purpose, outputs, True, twin.hoist, tangents=frozenset(list(outputs)[1::2]))]
+
+
+def _before_turning(node: Node) -> Node | None:
+    """The computed array of which this is a multiple with its axes in another order."""
+    factors = arguments_of(node, "mul")
+    node = factors[1] if factors and not factors[0].shape else node
+    is_turned = isinstance(node, View) and isinstance(node.mapping, Spread)
+    source = node.operands[0] if is_turned else None
+    return source if isinstance(source, Map) and len(source.shape) == len(node.shape) else None
 
 
 def add_tangents(module: Module) -> None:

@@ -183,7 +183,7 @@ class Sweep:
             sum(self._bytes.values()) // _BAND_BYTES, *(one.chunks for one, _, _ in self._passes)
         )
         threads = min(self._threads, worthwhile)
-        each = min(max(self._end // (threads * 16 * (self._depth + 1)), 1), _MOST_BANDS) if threads > 1 else 1
+        each = min(max(self._end // (threads * 32 * max(self._depth, 1)), 1), _MOST_BANDS) if threads > 1 else 1
         return min(threads * each, driver.MOST_CHUNKS)
 
 

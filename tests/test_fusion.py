@@ -171,9 +171,13 @@ TILED = {
 }
 
 
-@pytest.mark.parametrize("case", TILED)
+@pytest.mark.parametrize("case", [*TILED, "planes in blocks", "periodic planes in blocks"])
 def test_tiled_models_match_numpy_on_any_number_of_threads(case, compiled, monkeypatch):
-    axes, penalty, shapes = TILED[case]
+    axes, penalty, shapes = TILED[case.removesuffix(" in blocks")]
+    if case not in TILED:
+        shapes = [(97, 45, 6), (25, 150, 11), (50, 30, 130)]
+        monkeypatch.setattr(bands, "_LARGEST_ROW", 0)
+        monkeypatch.setattr(bands, "_BLOCK_BYTES", 1 << 16)
     monkeypatch.setattr(bands, "_STRIDE_BYTES", 16384)
     monkeypatch.setattr(stores, "MOST_IDLE_BYTES", 0)  # so that each solver records anew
     text, rng = INPAINTING.format(axes=axes, penalty=penalty), np.random.default_rng(0)
@@ -207,6 +211,16 @@ def test_short_rows_done_as_one_match_numpy(penalty, dtype, compiled, monkeypatc
             compiled(text, backend=backend)(**data).solve(iterations=12).x for backend in ("numpy", "numba")
         )
         np.testing.assert_allclose(fused, plain, atol=300 * np.finfo(dtype).eps)
+
+
+def test_a_colour_result_takes_the_memory_of_states(compiled):
+    text, rng = INPAINTING.format(axes="H, W, C", penalty=SHARED_EDGES), np.random.default_rng(0)
+    y, delta = rng.standard_normal((2, 37, 50, 3))
+    plain, fused = (compiled(text, backend=name)(y=y, m=y > -1, sigma=1) for name in ("numpy", "numba"))
+    assert "finish" in fused.generated.fused
+    for count in (7, 3):
+        found = fused.jvp(delta, iterations=count)
+        np.testing.assert_allclose(found, plain.jvp(delta, iterations=count), atol=1e-12)
 
 
 def test_a_sum_over_channels_needs_no_whole_temporaries(compiled):

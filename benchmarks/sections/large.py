@@ -85,12 +85,13 @@ def _memory(model: str, side: Size) -> list[object]:
 
 def run(quick: bool) -> None:
     small, large = (100, 316) if quick else (1296, 4096)
+    cube = (20, 20, 20) if quick else (256, 256, 256)
     table.heading(
         "Bandwidth",
         "The rate counts one read and one write of the state and its tangent, and one read of the data.",
         *("Case", "Iteration", "Rate", "Copy", "Ratio", "Goal"),
     )
-    for model, side in (("tv_inpaint", large), ("tgv", small)):
+    for model, side in (("tv_inpaint", large), ("tgv", small), ("denoise_volume", cube)):
         table.row(Case(model, side), _bandwidth, model, side)
     table.heading(
         "Ten times the pixels", "For an iteration of `jvp`.", "Case", "Time", "Goal", "Memory", "Goal"
@@ -102,4 +103,5 @@ def run(quick: bool) -> None:
         *("Case", "Needed", f"{_MANY // 2} iterations", f"{_MANY} iterations", "Ratio", "Goal"),
     )
     for model in STATE_IMAGES:
-        table.row(Case(model, small), _memory, model, small)
+        side = cube if model == "denoise_volume" else small
+        table.row(Case(model, side), _memory, model, side)

@@ -85,7 +85,7 @@ def _finishing(twin: Program, states: list[Input], tangent_names: Mapping[str, s
     homes = [s.name for s in states if s.shape == pairs[-1][0].shape and s.name in tangent_names]
     if len(homes) < len(pairs):
         return []
-    outputs = {}
+    outputs: dict[str, Node] = {}
     for home, (plain, directed) in zip(homes[len(pairs) - 1 :: -1], pairs, strict=True):
         outputs |= {home: plain, tangent_names[home]: directed}
     purpose = "The main result and its tangents, in place of a state. The iteration cannot go on."

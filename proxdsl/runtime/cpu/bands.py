@@ -9,15 +9,15 @@ In a volume, planes may take the place of rows.
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from proxdsl.runtime.cpu import driver, machine
+from proxdsl.runtime.cpu import driver, machine, plans
 from proxdsl.runtime.cpu.kernels import LAST_ROWS, PLANES, ROWS
 from proxdsl.runtime.cpu.launch import Launch, Memory
-from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
 from proxdsl.runtime.cpu.temporaries import Temporary
 
 _STRIDE_BYTES = 256 << 10  # of the rows that a pass does in one go, which the next finds in the core's cache
@@ -25,44 +25,16 @@ _WINDOW_BYTES = 8 << 20  # of all the rows under way in a band, which must fit t
 _BAND_BYTES = 32 << 10  # the least that is worth a thread
 _REACHES = 3  # in a stride, since a filter starts each by reading its whole reach anew
 _MOST_ROUNDS = 12
+_TEMPORARY_DEPTHS = (
+    6  # a band keeps three depths of a temporary, and these may take half as much as the window
+)
+# Where one row of all the arrays is larger than this, a stride is cut into blocks along the other axis.
+_LARGEST_ROW = _BLOCK_BYTES = 1 << 20
+_DEEPEST_BLOCKS = 10  # rows. A stride is then twice the depth, as the rows behind it have left the cache
 _ROWS_PER_PLANE = 3  # up to this ratio of their counts, planes are the better way through a volume
 _MOST_BANDS = 2  # for each thread; each has its own rows of the temporaries
 # Seams must not meet. They pass rows between cores, so deep ones pay only if they save whole sweeps.
 _TIGHT, _ROOMY = 2, 8
-_CODE, _LENGTH, _LAG, _SCALE, _EXTENT, _HEADER = range(6)  # a record of the plan; the pass's arguments follow
-
-
-def _run_rows(f: Function, record: Pointer, top: Value, bottom: Value) -> None:
-    scale = record[_SCALE]
-    with f.when((top < bottom) & (scale > 0)):
-        first, last = (((row + scale - 1) // scale).at_most(record[_EXTENT]) for row in (top, bottom))
-        f.invoke(record[_CODE], (record + _HEADER).address, first, last, f.scratch)
-
-
-def _bands(f: Function, rows: Value, count: Value, stride: Value, plan: Pointer) -> None:
-    for band in f.range(f.first, f.last):
-        top, bottom = rows * band // count, rows * (band + 1) // count
-        for front in f.range(top, bottom, stride):
-            for record in f.records(plan + 1, plan[0]):
-                lag = record[_LAG]
-                _run_rows(
-                    f, record, (front - lag).at_least(top + lag), (front + stride).at_most(bottom) - lag
-                )
-
-
-def _seams(f: Function, rows: Value, count: Value, stride: Value, plan: Pointer) -> None:
-    """The first seam joins the two ends of the image. It also has the passes over the last rows alone."""
-    for band in f.range(f.first, f.last):
-        top, is_first = rows * band // count, band.equals(0)
-        for record in f.records(plan + 1, plan[0]):
-            lag = record[_LAG]
-            _run_rows(f, record, is_first.choose(rows, top) - lag, is_first.choose(2 * rows, top))
-            _run_rows(f, record, top, top + lag)
-            with f.when(is_first & record[_SCALE].equals(0)):
-                f.invoke(record[_CODE], (record + _HEADER).address, f.value(0), record[_EXTENT], f.scratch)
-
-
-_BANDS, _SEAMS = Routine(_bands), Routine(_seams)
 
 
 class _Touched(NamedTuple):
@@ -88,7 +60,8 @@ class Sweep:
         self._bytes: dict[int, int] = {}
         self._collections: list[Launch] = []
         self._depth, self._reach, self._is_open, self.most_rounds = 0, 0, True, 1
-        self._plan = np.zeros(1, np.int64)
+        self._plan = np.zeros((1, 1), np.int64)
+        self._crosswise: Sweep | None = None
         if not self.add(launch):
             self._passes, self._collections, self._is_open = [(launch, 0, 1)], launch.collections, False
 
@@ -125,16 +98,30 @@ class Sweep:
     def repeat(self) -> None:
         """Appends as many more rounds of the passes as fit."""
         one_round, depth = [launch for launch, _, _ in self._passes], self._depth
+        passing = sum(temporary.nbytes for temporary in self.stages()[0]) // self._rows
+        deepest = _WINDOW_BYTES // max(self._row_bytes(), _TEMPORARY_DEPTHS * passing)
+        if self._crossed(one_round):
+            deepest = _DEEPEST_BLOCKS
         while self._pays() and not self._collections and self.most_rounds < _MOST_ROUNDS:
-            if (self._depth + depth) * self._row_bytes() > _WINDOW_BYTES or not all(
-                self.add(launch, _TIGHT) for launch in one_round
-            ):
+            if self._depth + depth > deepest or not all(self.add(launch, _TIGHT) for launch in one_round):
                 break
             self.most_rounds += 1
         del self._passes[self.most_rounds * len(one_round) :]
 
+    def _crossed(self, launches: Sequence[Launch]) -> Sweep | None:
+        """The same passes along the other axis, where even a few rows along this one are too much for the cache."""
+        if not (self._pays() and self._row_bytes() > _LARGEST_ROW and all(one.other_way for one in launches)):
+            return None
+        first, *others = (launch.turned() for launch in launches)
+        sweep = Sweep(first, max((use.layout[0] for use in first.uses), default=1), 1)
+        fits = all(sweep.add(launch, _TIGHT) for launch in others)
+        return sweep if fits and all(scale == 1 for _, _, scale in sweep._passes + self._passes) else None
+
+    def cut_into_blocks(self) -> None:
+        self._crosswise = self._crossed([launch for launch, _, _ in self._passes])
+
     def set_rounds(self, rounds: int) -> None:
-        self._plan[0] = (len(self._plan) - 1) // self.most_rounds * rounds
+        self._plan[:, 0] = (self._plan.shape[1] - 1) // self.most_rounds * rounds
 
     def stages(self) -> list[list[Temporary]]:
         """The temporaries that are in use together."""
@@ -156,17 +143,14 @@ class Sweep:
             return [launch for launch, _, _ in self._passes] + self._collections
         codes = machine.addresses((launch.source, launch.kinds) for launch, _, _ in self._passes)
         given = [launch.words() for launch, _, _ in self._passes[: len(self._passes) // self.most_rounds]]
-        words: list[int] = []
-        for code, (launch, lag, scale), arguments in zip(codes, self._passes, itertools.cycle(given)):
-            words += (code, _HEADER + len(arguments), lag, scale, launch.extent, *arguments)
-        self._plan, count = np.array([len(words), *words], np.int64), self._band_count()
-        integers = [self._end, count, self._stride()]
-        kinds = machine.kinds(integers, [self._plan])
-        tiles = [
-            Launch(code, kinds, count, count, [*integers, self._plan.ctypes.data])
-            for code in (_BANDS, _SEAMS)
-        ]
-        return tiles + self._collections
+        other, words = self._crosswise, list[int]()
+        for k, (launch, lag, scale) in enumerate(self._passes):
+            other_lag = other._passes[k][1] if other else 0
+            words += plans.record(codes[k], launch, given[k % len(given)], lag, scale, other_lag)
+        self._plan, stride = plans.plan(words, self._band_count()), self._stride()
+        share = _BLOCK_BYTES / (stride * self._row_bytes())
+        across = (other._end, math.ceil(share * other._rows)) if other else None
+        return plans.launches(self._plan, self._end, stride, across) + self._collections
 
     def _pays(self) -> bool:
         return len(self._passes) > 1 and sum(self._bytes.values()) >= 2 * _BAND_BYTES
@@ -175,6 +159,8 @@ class Sweep:
         return sum(self._bytes.values()) // self._rows + 1
 
     def _stride(self) -> int:
+        if self._crosswise:
+            return max(2 * self._depth, 2)
         return max(_STRIDE_BYTES // self._row_bytes(), _REACHES * self._reach, 2)
 
     def _band_count(self) -> int:
@@ -183,7 +169,9 @@ class Sweep:
             sum(self._bytes.values()) // _BAND_BYTES, *(one.chunks for one, _, _ in self._passes)
         )
         threads = min(self._threads, worthwhile)
-        each = min(max(self._end // (threads * 32 * max(self._depth, 1)), 1), _MOST_BANDS) if threads > 1 else 1
+        each = (
+            min(max(self._end // (threads * 32 * max(self._depth, 1)), 1), _MOST_BANDS) if threads > 1 else 1
+        )
         return min(threads * each, driver.MOST_CHUNKS)
 
 

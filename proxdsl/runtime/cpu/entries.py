@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 import numpy as np
 from llvmlite import ir
 
@@ -29,13 +31,12 @@ def add(kernel: ir.Function, kinds: str, symbol: str, has_planes: bool, is_joine
             values.append(word.ir if kind == INTEGER else WORD(1))
         else:
             values.append(f.builder.inttoptr(word.ir, parameter.type))
-    first, last = f.first, f.last
-    if has_planes:  # the chunk lies along one axis, and covers the other
-        other_axis, extent = (Value(f, word) for word in values[-2:])
-        by_planes = other_axis.equals(ROWS)
-        values[-2:] = by_planes.choose(first, 0).ir, by_planes.choose(last, extent).ir
-        first, last = by_planes.choose(0, first), by_planes.choose(extent, last)
-    stops, row = f.arguments[len(values)].pointer(np.int64) if is_joined else None, f.variable(first)
+    first, last, extras = f.first, f.last, (f.arguments[k] for k in itertools.count(len(values)))
+    if has_planes:  # the chunk lies along one axis, and the last two parameters are limits along the other
+        (low, high), by_rows = (Value(f, word) for word in values[-2:]), next(extras).equals(ROWS)
+        values[-2:] = by_rows.choose(low, first).ir, by_rows.choose(high, last).ir
+        first, last = by_rows.choose(first, low), by_rows.choose(last, high)
+    stops, row = next(extras).pointer(np.int64) if is_joined else None, f.variable(first)
     with f.repeat(lambda: row.get() < last):
         stop = stops[row.get()].at_most(last) if stops else last
         f.builder.call(kernel, [*returned, row.get().ir, stop.ir, *values])

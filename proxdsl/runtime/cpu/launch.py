@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from proxdsl.runtime.cpu import machine
-from proxdsl.runtime.cpu.kernels import ROWS, Footprint
+from proxdsl.runtime.cpu.kernels import PLANES, ROWS, Footprint
 from proxdsl.runtime.cpu.staging import lanes
 from proxdsl.runtime.cpu.temporaries import Temporary
 
@@ -56,6 +56,20 @@ class Launch:
     def temporaries(self) -> list[Temporary]:
         return [argument for argument in self.arguments if isinstance(argument, Temporary)]
 
+    @property
+    def other_way(self) -> Way | None:
+        return self.ways.get(ROWS + PLANES - self.axis)
+
+    @property
+    def limits_at(self) -> int:
+        """Where the words have the limits along the other axis."""
+        return len(self.arguments) + len(self.temporaries)
+
+    def turned(self) -> Launch:
+        other = replace(self)
+        other.go_along(ROWS + PLANES - self.axis)
+        return other
+
     def go_along(self, axis: int) -> None:
         self.axis, (self.extent, self.chunks, _) = axis, self.ways[axis]
 
@@ -73,7 +87,7 @@ class Launch:
         """The arguments, where each temporary keeps its rows, and what the entry of a kernel needs besides."""
         words = [a.address if isinstance(a, Temporary) else a for a in self.arguments]
         words += [temporary.starts.ctypes.data for temporary in self.temporaries]
-        words += [word for axis, way in self.ways.items() if axis != self.axis for word in (axis, way.extent)]
+        words += [0, self.other_way.extent, self.axis] if self.other_way else []
         return [*words, self._ends_of_runs(*self.borders).ctypes.data] if self.borders else words
 
     def _ends_of_runs(self, top: int, bottom: int) -> np.ndarray:

@@ -289,6 +289,8 @@ class Tape:
         self._sweeps = [sweep for are_native, parts in runs if are_native for sweep in parts]
         if len(runs) == len(self._sweeps) == 1:
             self._sweeps[0].repeat()
+        for sweep in self._sweeps:
+            sweep.cut_into_blocks()
         self._place_temporaries()
         segments: list[Callable[[], Any]] = []
         for are_native, parts in runs:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from proxdsl.runtime.cpu import Tape, kernel
+from proxdsl.runtime.cpu import Tape, kernel, machine
 from proxdsl.runtime.cpu.scalars import absolute, exp, read, real, simd, tanh, where, wrap
 
 
@@ -88,6 +88,35 @@ def test_vectors_give_what_python_gives(loop, dtype):
         loop.function(0, rows, n, x, wanted[64:], totals[1])
         np.testing.assert_allclose(found, wanted, atol=20 * np.finfo(dtype).eps)
         np.testing.assert_allclose(*totals, atol=10 * n * np.finfo(dtype).eps)
+
+
+@kernel
+def grouped(first, last, n, labels, x, out, sums):
+    for i in range(first, last):
+        row = i * n
+        for j in simd(0, n):
+            group = labels[j]
+            out[row + j] = x[row + group] * x[row + j]
+            sums[row + group] += x[row + j] + x[group]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_lookups_give_what_python_gives(dtype):
+    assert ("llvm.masked.store" in grouped.llvm("#lfff", "entry")[0]) == ("avx512f" in machine.features())
+    for n in [1, 3, 8, 16, 17, 33, 70, 203]:
+        rng = np.random.default_rng(n)
+        for labels in (
+            *(np.arange(n) // size for size in (1, 2, 5, 40)),
+            np.arange(n)[::-1] // 3,
+            2 * (np.arange(n) // 2),
+            rng.integers(n, size=n),
+        ):
+            x, (found, wanted) = rng.standard_normal(3 * n).astype(dtype), np.ones((2, 2, 3 * n), dtype)
+            tape = Tape()
+            tape.launch(grouped, 3, 1, (n,), (labels.astype(np.int64), x, *found))
+            tape.run()
+            grouped.function(0, 3, n, labels, x, *wanted)
+            np.testing.assert_allclose(found, wanted, atol=50 * np.finfo(dtype).eps)
 
 
 @pytest.mark.parametrize("loop", [padded, wrapped, strided, filters], ids=lambda k: k.function.__name__)

@@ -101,8 +101,9 @@ class NumbaBackend(Backend):
     ) -> None:
         size = math.prod(shape)
         work = max(size, *(min(array.size, 64 * size) for arrays in operands[1:] for array in arrays))
-        planes = math.prod(shape[-3:-2])
-        tape.launch(kernel, 1 if split is None else shape[split], work, *operands, planes=planes)
+        tape.launch(
+            kernel, 1 if split is None else shape[split], work, *operands, shape=shape, split=split or 0
+        )
 
     def totals(
         self, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array] = ()

@@ -16,8 +16,9 @@ from llvmlite import ir
 from numba import types
 from numba.core import ir as numba_ir
 
-from proxdsl.runtime.cpu import intrinsics
+from proxdsl.runtime.cpu import intrinsics, machine
 from proxdsl.runtime.cpu.accesses import Affine, Entry, Index, Lanes, Ring, Span
+from proxdsl.runtime.cpu.lookups import Places
 from proxdsl.runtime.cpu.staging import Function, Value, Variable
 
 _WIDEST_STRIDE = 4
@@ -36,7 +37,7 @@ _LOGIC = {operator.and_: "and_", operator.or_: "or_"}
 
 
 class Unsuitable(Exception):
-    """The loop must be left to Numba: it looks entries up in a table, say, or strides across rows."""
+    """The loop must be left to Numba: it strides across rows, say, or calls the C library."""
 
 
 class _Emitted(Function):
@@ -57,6 +58,16 @@ class _Copy(NamedTuple):
 Recipe = Callable[[_Copy], Value]
 
 
+class _Lookup(NamedTuple):
+    """An index that is read from a table, plus a number that is fixed along the loop."""
+
+    indices: Recipe
+    start: Affine = Affine()
+
+    def within(self, array: Value, copy: _Copy) -> Places:
+        return Places(array, self.start.at(copy.lanes.position), self.indices(copy), copy.lanes.mask(Span()))
+
+
 class VectorLoop:
     """Reading the body emits all that is fixed along the loop, and notes recipes for the rest."""
 
@@ -64,6 +75,9 @@ class VectorLoop:
         self._lower, self._f, self._count = lower, _Emitted(lower.builder), count
         self._indices = dict.fromkeys(counters, Index(Affine(stride=1)))
         self._spans: dict[str, Span] = {}
+        self._lookups: dict[str, _Lookup] = {}
+        self._scatters: list[tuple[Value, _Lookup, Recipe]] = []
+        self._looked_up: set[str] = set()
         self._recipes: dict[str, Recipe] = {}
         self._scalars: dict[str, Value] = {}
         self._interior = self._whole_rows = Span()  # the latter has only what is fixed along the loop
@@ -139,6 +153,8 @@ class VectorLoop:
         for name, recipe in self._recipes.items():
             copy.vectors[name] = recipe(copy)
         lanes.store(list(self._stores), [recipe(copy) for recipe in self._stores.values()])
+        for array, lookup, addends in self._scatters:
+            lookup.within(array, copy).add(addends(copy))
         for _, recipe, total in self._sums:
             total.add(lanes.mask(Span()).choose(recipe(copy), 0.0))
 
@@ -146,9 +162,8 @@ class VectorLoop:
         return self._lower.typeof(variable.name)
 
     def _varies(self, variable: numba_ir.Var) -> bool:
-        return any(
-            variable.name in kind for kind in (self._indices, self._spans, self._recipes, self._addends)
-        )
+        kinds = self._indices, self._lookups, self._spans, self._recipes, self._addends
+        return any(variable.name in kind for kind in kinds)
 
     def _scalar(self, variable: numba_ir.Var) -> Value:
         if self._varies(variable):
@@ -198,7 +213,12 @@ class VectorLoop:
         return self._scalar(array), index
 
     def _read_store(self, store: numba_ir.SetItem) -> None:
-        if self._varies(store.index):
+        if store.index.name in self._lookups:
+            if not (addend := self._addends.get(store.value.name)):
+                raise Unsuitable
+            addends = self._vector(addend, self._type(store.target).dtype)
+            self._scatters.append((self._scalar(store.target), self._lookups[store.index.name], addends))
+        elif self._varies(store.index):
             entry = self._entry(store.target, self._index(store.index))
             self._stores[entry] = self._vector(store.value, self._type(store.target).dtype)
         elif addend := self._addends.get(store.value.name):
@@ -214,14 +234,20 @@ class VectorLoop:
         if isinstance(value, numba_ir.Var):
             found = (
                 self._indices.get(value.name)
+                or self._lookups.get(value.name)
                 or self._spans.get(value.name)
                 or self._vector(value, self._type(value))
             )
+        elif value.op == "getitem" and value.index.name in self._lookups:
+            found = self._gather(value.value, self._lookups[value.index.name])
+            self._looked_up.add(name)
         elif value.op == "getitem":
             found = self._load(value.value, self._index(value.index))
         elif value.op == "call":
             found = self._call(self._type(value.func).typing_key, value)
-        elif value.op == "inplace_binop" and not self._varies(value.lhs):
+        elif value.op == "inplace_binop" and (
+            value.lhs.name in self._looked_up or not self._varies(value.lhs)
+        ):
             self._addends[name] = value.rhs
             return
         elif value.op == "unary":
@@ -232,15 +258,25 @@ class VectorLoop:
             )
         else:
             raise Unsuitable
-        kinds: dict[type, Any] = {Index: self._indices, Span: self._spans}
+        kinds: dict[type, Any] = {Index: self._indices, _Lookup: self._lookups, Span: self._spans}
         kinds.get(type(found), self._recipes)[name] = found
 
-    def _load(self, array: numba_ir.Var, index: Index) -> Recipe:
-        self._loads.append(self._entry(array, index))
+    def _load(self, array: numba_ir.Var, index: Index) -> Recipe | _Lookup:
+        is_plain = index == Index(index.plain) and index.plain.stride == 1
+        is_table = is_plain and self._type(array).dtype == types.int64 and "avx512f" in machine.features()
+        self._loads.append((self._scalar(array), index) if is_table else self._entry(array, index))
         number = len(self._loads) - 1
-        return lambda copy: copy.loaded(number)
 
-    def _call(self, function: Any, call: numba_ir.Expr) -> Index | Recipe:
+        def loaded(copy: _Copy) -> Value:
+            return copy.loaded(number)
+
+        return _Lookup(loaded) if is_table else loaded
+
+    def _gather(self, array: numba_ir.Var, lookup: _Lookup) -> Recipe:
+        source, _ = self._entry(array, Index(lookup.start))
+        return lambda copy: lookup.within(source, copy).load()
+
+    def _call(self, function: Any, call: numba_ir.Expr) -> Index | Recipe | _Lookup:
         if function is intrinsics.READ:
             array, index, guard = call.args
             return self._load(array, self._index(index)._replace(guard=self._span(guard)))
@@ -265,8 +301,13 @@ class VectorLoop:
 
     def _operation(
         self, op: Any, expression: numba_ir.Expr, operands: list[numba_ir.Var]
-    ) -> Index | Span | Recipe:
+    ) -> Index | _Lookup | Span | Recipe:
         names, builder = [operand.name for operand in operands], self._f.builder
+        if any(name in self._lookups for name in names):
+            if op is not operator.add or names[1] not in self._lookups:
+                raise Unsuitable
+            indices, start = self._lookups[names[1]]
+            return _Lookup(indices, start.plus(self._affine(operands[0])))
         if any(name in self._indices for name in names):
             return self._on_index(op, *operands)
         if op is operator.and_ and not any(name in self._recipes for name in names):

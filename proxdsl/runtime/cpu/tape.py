@@ -65,14 +65,15 @@ class Tape:
         arrays: Sequence[np.ndarray | Temporary],
         totals: Sequence[np.ndarray] = (),
         scratch_bytes: int = 0,
-        planes: int = 1,
+        shape: Sequence[int] = (),
+        split: int = 0,
     ) -> None:
         """Record a kernel over range(extent), which touches about `work` elements.
 
         The kernel adds into a zeroed buffer for each total, and the total is then overwritten with the sum.
         How the range is cut depends on `work` alone, so results do not vary with the number of threads.
         A routine without totals may instead ask for scratch memory, of which each thread has its own.
-        `planes` is their count, for a kernel that can go through those too.
+        A generated kernel has loops of this `shape`, of which `split` is the one over the range.
         """
         if work <= 0 or extent <= 0:
             for total in totals:
@@ -80,14 +81,22 @@ class Tape:
             return
         chunks = min(driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
         kinds, memory = machine.kinds(integers, arrays), list(map(self._memory, arrays))
-        launch = Launch(kernel, kinds, extent, min(int(extent), chunks), [*integers, *memory], arrays)
+
+        def chunks_along(axis: int, count: int) -> int:
+            """Where outer loops come back to the range many times, its pieces must be long enough to prefetch."""
+            pieces = 1 << max((math.prod(shape[axis:]) // _CHUNK_WORK).bit_length() - 1, 0)
+            is_free = shape and not totals  # a total's rounding depends on the chunks
+            return min(int(count), chunks, max(pieces, self._threads) if is_free else chunks)
+
+        launch = Launch(kernel, kinds, extent, chunks_along(split, extent), [*integers, *memory], arrays)
         if isinstance(kernel, Kernel) and kernel.directional and integers[0] == 1:
             launch.kinds = machine.ONE + kinds[1:]  # the usual case is faster with no loop over directions
         if isinstance(kernel, Kernel) and kernel.footprints:
-            for (axis, footprints), count in zip(kernel.footprints.items(), (extent, planes), strict=False):
+            for axis, footprints in kernel.footprints.items():
+                count = shape[axis] if axis == PLANES else extent
                 each = zip(memory, arrays, footprints[len(integers) :], strict=False)
                 uses = [Use(at, a.shape[axis:], f) for at, a, f in each if f and a.ndim >= -axis and a.size]
-                launch.ways[axis] = Way(count, min(int(count), chunks), uses)
+                launch.ways[axis] = Way(count, chunks_along(axis, count), uses)
             self._total_by_rows(launch, totals)
             launch.kinds += np.dtype(np.int64).char * len(launch.temporaries)
             launch.kinds += 2 * machine.INTEGER * (PLANES in launch.ways)

@@ -12,6 +12,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from proxdsl.ir.nodes import Call, Input, Join, Level, Lookup, Map, Node, Spread, Sum, View, Window, ordered
+from proxdsl.ir.pointwise import arguments_of
 from proxdsl.ir.program import Program
 from proxdsl.ir.sizes import Shape
 
@@ -69,9 +70,11 @@ def _is_formed(node: Node) -> bool:
 
 
 def _is_cheap(node: Node) -> bool:
-    """A short formula of one or two fixed arrays, which takes no longer to form again than to load."""
-    if node.level == Level.STATE:
-        return False
+    """Whether it takes no longer to form again than to load, as a short formula of one or two fixed arrays does."""
+    if node.level == Level.STATE:  # a state and the smaller array that its copies share
+        terms = arguments_of(node, "add") or arguments_of(node, "sub")
+        smaller = [t for t in terms if isinstance(t, View) and 0 < len(t.source.shape) < len(t.shape)]
+        return bool(smaller) and any(isinstance(term, Input) for term in terms)
     arrays = [part for part in ordered([node], lambda part: not _is_formed(part)) if part.shape]
     given = [part for part in arrays if not _is_formed(part)]
     return len(arrays) <= 6 and len(given) <= 2 and all(isinstance(part, Input) for part in given)

@@ -12,9 +12,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
+from proxdsl.runtime.cpu import machine, vector_math
 from proxdsl.runtime.cpu.accesses import suffix
 
 LANEWISE: dict[Any, Callable[..., ir.Value]] = {}  # the functions whose code serves for vectors too
+_KNOWN_TO_LLVM = ("sqrt", "floor", "exp", "log", "sin", "cos", "pow")  # it can do vectors lane by lane
 
 
 def _common(*operands: Any) -> Any:
@@ -57,20 +59,26 @@ def _intrinsic(builder: ir.IRBuilder, name: str, *values: ir.Value) -> ir.Value:
     )
 
 
-def _from_llvm(name: str) -> Callable[..., None]:
-    return _scalar(_unary, lambda builder, x: _intrinsic(builder, f"llvm.{name}", x))
+def _from_libm(builder: ir.IRBuilder, name: str, *values: ir.Value) -> ir.Value:
+    """A function of the C library, of scalars or of vectors."""
+    kind = values[0].type
+    bits = 32 if getattr(kind, "element", kind) == ir.FloatType() else 64
+    if isinstance(kind, ir.VectorType) and name in vector_math.available(machine.features()):
+        symbol = vector_math.symbol(name, bits, kind.count)
+    elif name in _KNOWN_TO_LLVM:
+        return _intrinsic(builder, f"llvm.{name}", *values)
+    else:
+        symbol = name + "f" * (bits == 32)
+    function = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(kind, [kind] * len(values)), symbol
+    )
+    set.update(function.attributes, ("readnone", "nounwind"))
+    return builder.call(function, values)
 
 
-def _from_libm(name: str) -> Callable[..., None]:
-    def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
-        ending = "f" if x.type == ir.FloatType() else ""
-        function = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(x.type, [x.type]), name + ending
-        )
-        function.attributes.add("readnone")
-        return builder.call(function, [x])
-
-    return _scalar(_unary, emit, lanewise=False)
+def _elementary(name: str) -> Callable[..., None]:
+    lanewise = name in _KNOWN_TO_LLVM or name in vector_math.available(machine.features())
+    return _scalar(_unary, lambda builder, x: _from_libm(builder, name, x), lanewise)
 
 
 def _cast(target: Any) -> Callable[..., None]:
@@ -93,16 +101,16 @@ def _absolute(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
 
 _CASTS = {"float32": _cast(types.float32), "float64": _cast(types.float64)}
 _SCALARS = {
-    **{name: _from_llvm(name) for name in ("sqrt", "exp", "log", "sin", "cos", "floor")},
-    **{name: _from_libm(name) for name in ("log1p", "expm1", "tan", "tanh", "sinh", "cosh", "erf")},
+    **{name: _elementary(name) for name in ("sqrt", "exp", "log", "sin", "cos", "floor")},
+    **{name: _elementary(name) for name in ("log1p", "expm1", "tan", "tanh", "sinh", "cosh", "erf")},
     **dict.fromkeys(("abs", "absolute"), _scalar(lambda x: _common(x)(_common(x)), _absolute)),
-    "arctan": _from_libm("atan"),
+    "arctan": _elementary("atan"),
     "min": _extreme("<"),
     "max": _extreme(">"),
     "int": _cast(types.int64),
     "power": _scalar(
         lambda a, b: _floating(a, b)(_floating(a, b), _floating(a, b)),
-        lambda builder, a, b: _intrinsic(builder, "llvm.pow", a, b),
+        lambda builder, a, b: _from_libm(builder, "pow", a, b),
     ),
     "isfinite": _scalar(
         lambda x: types.boolean(_floating(x)),

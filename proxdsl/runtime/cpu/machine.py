@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from proxdsl.runtime import cache
+from proxdsl.runtime.cpu import vector_math
 
 INTEGER = "#"
 ONE = "1"  # an integer that the code may take to be 1
@@ -152,5 +153,5 @@ def _toolchain() -> str:
     numba: Any = importlib.util.find_spec("numba")
     files = [Path(numba.origin).with_name("_version.py"), *sorted(Path(__file__).parent.glob("*.py"))]
     processor = (_llvm().get_process_triple(), _llvm().get_host_cpu_name(), sorted(features()))
-    text = repr((sys.version, llvmlite.__version__, processor)).encode()
+    text = repr((sys.version, llvmlite.__version__, processor, vector_math.available(features()))).encode()
     return hashlib.sha256(b"".join([text, *(file.read_bytes() for file in files)])).hexdigest()

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from functools import reduce
+from itertools import pairwise
 from operator import sub
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from proxdsl.runtime.calls import System
 from proxdsl.runtime.cpu.groups import group_size
@@ -18,14 +20,16 @@ if TYPE_CHECKING:
 
 _DOUBLE = np.dtype(np.float64)
 _ROWS = 8  # of a dense factor at a time
-_WIDEST_BAND = 12  # beyond this the recent unknowns no longer fit in registers, and LAPACK does as well
+_WIDEST_SCALARS = 12  # beyond this band the recent unknowns no longer fit in registers of their own
+_WIDEST_BAND = 256
+_REGISTERS = 24  # for the windows of a group's members
 _tables: WeakKeyDictionary[System, np.ndarray] = WeakKeyDictionary()
 
 
 def _banded(
     f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, table: Pointer, *, width: int, size: int
 ) -> None:
-    """Solve with L D Lᵀ. Row i of the table holds 1 / D[i], each L[i, i - j], then each L[i + j, i]."""
+    """Solve with L D Lᵀ, as `_band_table` holds it."""
     half = f.scratch.pointer(_DOUBLE)
     for number in f.range(f.first, f.last):
         group = [(number * size + member).at_most(vectors - 1) for member in range(size)]
@@ -33,11 +37,11 @@ def _banded(
             recent = [[f.variable(f.zero(_DOUBLE)) for _ in range(width)] for _ in group]
             for step in f.range(0, n):
                 i = n - 1 - step if upward else step
-                row = table + i * (2 * width + 1)
+                row = table + (int(upward) * n + step) * (width + 1)
                 for member, (v, known) in enumerate(zip(group, recent, strict=True)):
                     x = half[i * size + member] * row[0] if upward else b[v * n + i].converted(_DOUBLE)
                     for j in reversed(range(width)):  # the newest last, so that one product waits for it
-                        x = x - known[j].get() * row[1 + upward * width + j]
+                        x = x - known[j].get() * row[1 + j]
                     for j in reversed(range(width)):
                         known[j].set(known[j - 1].get() if j else x)
                     if upward:
@@ -46,12 +50,43 @@ def _banded(
                         half[i * size + member] = x
 
 
-def _band_table(factor: np.ndarray) -> np.ndarray:
-    below = factor[1:] / factor[0]
-    left = np.zeros_like(below)
-    for j, diagonal in enumerate(below, 1):
-        left[j - 1, j:] = diagonal[:-j]
-    return np.ascontiguousarray(np.vstack([factor[0] ** -2, left, below]).T)
+def _widely_banded(
+    f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, table: Pointer, *, width: int, size: int
+) -> None:
+    """As `_banded`, but each unknown is taken out of a window of those to come, which slides through vectors."""
+    half, count, zeros = f.scratch.pointer(_DOUBLE), lanes(_DOUBLE), f.zeros(_DOUBLE)
+    starts = range(0, width, count)
+    for number in f.range(f.first, f.last):
+        group = [(number * size + member).at_most(vectors - 1) for member in range(size)]
+        for upward in (False, True):
+            windows = [[f.variable(zeros) for _ in starts] for _ in group]
+            for step in f.range(0, n):
+                i = n - 1 - step if upward else step
+                row = table + (int(upward) * n + step) * (width + 1)
+                factors = [
+                    (row + 1 + k).load(f.value(width - k) if k + count > width else None) for k in starts
+                ]
+                for member, (v, window) in enumerate(zip(group, windows, strict=True)):
+                    owed = [*(part.get() for part in window), zeros]
+                    x = half[i * size + member] * row[0] if upward else b[v * n + i].converted(_DOUBLE)
+                    x = x - owed[0].shuffled([0]).summed()
+                    for part, factor, (near, far) in zip(window, factors, pairwise(owed), strict=True):
+                        part.set(near.shuffled(range(1, count + 1), far) + factor * x)
+                    if upward:
+                        out[v * n + i] = x.converted(out.dtype)
+                    else:
+                        half[i * size + member] = x
+
+
+def _band_table(factor: np.ndarray, is_wide: bool) -> np.ndarray:
+    """A row for each step down and then up, so that both read it forwards: 1 / D[i], and a line of L."""
+    width, n = len(factor) - 1, factor.shape[1]
+    padded = np.zeros((width + n, width + 1))
+    below = np.divide(factor.T, factor[0][:, None], out=padded[width:])  # L[i + j, i]
+    below[:, 0] = factor[0] ** -2
+    left = as_strided(below, strides=(below.strides[0], -width * below.itemsize))  # L[i, i - j]
+    down, up = (below, left) if is_wide else (left, below)
+    return np.concatenate([down, up[::-1]], out=np.empty((2 * n, width + 1)))
 
 
 def _dense(f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, upper: Pointer) -> None:
@@ -116,11 +151,16 @@ def solve(tape: Tape, out: np.ndarray, system: System, b: np.ndarray) -> bool:
     width, vectors = len(system.factor) - 1, b.size // system.size
     if system.banded and width > _WIDEST_BAND:
         return False
-    size = group_size(vectors) if system.banded else lanes(_DOUBLE)
+    size = lanes(_DOUBLE)
     if system.banded:
+        is_wide = width > _WIDEST_SCALARS
+        size = group_size(vectors, min(max(_REGISTERS * size // width, 1), 4) if is_wide else 4)
         if system not in _tables:
-            _tables[system] = _band_table(system.factor)
-        routine, table = Routine(_banded, width=width, size=size), _tables[system]
+            _tables[system] = _band_table(system.factor, is_wide)
+        routine, table = (
+            Routine(_widely_banded if is_wide else _banded, width=width, size=size),
+            _tables[system],
+        )
     else:
         routine, table = Routine(_dense), system.factor.T
     work, scratch = b.size * (4 if system.banded else 1 + system.size // 8), 8 * size * system.size

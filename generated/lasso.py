@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, has_final, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -91,7 +91,7 @@ def step(run, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, t, x)
 
 
 @kernel
-def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, dz, dgram, dfrom_y_A_matrix, dgamma_lam, t, x, dx, turn_next):
+def step_tangent__x(first, last, D, first_direction, last_direction, N, lam, gamma_lam, z, gamma, gram, from_y_A_matrix, dz, dgram, dfrom_y_A_matrix, dgamma_lam, t, x, dx, turn_next):
     test = lam[0] > real(0.0)
     gamma_lam_ = gamma_lam[0]
     gamma_ = gamma[0]
@@ -99,7 +99,7 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
     t_next = real(0.5) * (real(1.0) + sqrt(real(1.0) + real(4.0) * (t_ * t_)))
     test3 = (where(t_ > real(32.0), real(1.0), real(0.0)) == real(0.0)) == 0
     t4 = (t_ + real(-1.0)) * (real(1) / t_next)
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         final = d == D - 1
         drow = d * N
         dgamma_lam_ = dgamma_lam[d]
@@ -118,11 +118,12 @@ def step_tangent__x(first, last, D, N, lam, gamma_lam, z, gamma, gram, from_y_A_
             z_next = x_next + where(test4, real(0.0), t4 * t5)
             dz_next = dx_next + where(test4, real(0.0), t4 * (dx_next - dx[drow + i0]))
             value = (z_ - x_next) * t5
-            x[i0] = where(final, x_next, x[i0])
             dx[drow + i0] = dx_next
-            z[i0] = where(final, z_next, z[i0])
             dz[drow + i0] = dz_next
-            turn_next[0] += where(final, value, real(0))
+            if has_final:
+                x[i0] = where(final, x_next, x[i0])
+                z[i0] = where(final, z_next, z[i0])
+                turn_next[0] += where(final, value, real(0))
 
 
 def step_tangent(run, D, N, lam, gamma_lam, z, gamma, from_A_matrix, from_y_A_matrix, dz, dfrom_y_A_matrix, dgamma_lam, t, x, dx):
@@ -433,18 +434,19 @@ def measure(true_x, from_A_matrix):
 
 
 @kernel
-def start_tangent__x(first, last, D, N, from_A_matrix3, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z):
+def start_tangent__x(first, last, D, first_direction, last_direction, N, from_A_matrix3, from_y_A_matrix, dfrom_y_A_matrix, x, dx, dz, z):
     from_A_matrix3_ = from_A_matrix3[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * N
         for i0 in simd(first, last):
             dt = from_A_matrix3_ * dfrom_y_A_matrix[drow + i0]
             dx[drow + i0] = dt
             dz[drow + i0] = dt
-    for i0 in simd(first, last):
-        t = from_A_matrix3_ * from_y_A_matrix[i0]
-        x[i0] = t
-        z[i0] = t
+    if has_final:
+        for i0 in simd(first, last):
+            t = from_A_matrix3_ * from_y_A_matrix[i0]
+            x[i0] = t
+            z[i0] = t
 
 
 def start_tangent(run, D, N, from_A_matrix3, from_y_A_matrix, dfrom_y_A_matrix):

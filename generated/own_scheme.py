@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, has_final, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -108,8 +108,8 @@ def step(run, N, P, z, lam, from_tau_lam, tau, from_A_matrix, y, tau_lam, from_t
 
 
 @kernel
-def step_tangent__x(first, last, D, N, z, dz, x, dx):
-    for d in range(D):
+def step_tangent__x(first, last, D, first_direction, last_direction, N, z, dz, x, dx):
+    for d in range(first_direction, last_direction):
         drow = d * N
         for i0 in simd(first, last):
             z_ = z[i0]
@@ -118,13 +118,14 @@ def step_tangent__x(first, last, D, N, z, dz, x, dx):
             test2 = t > real(1.0)
             x_next = where(test2, real(1.0), t)
             dx_next = where(test2, real(0.0), where(test, real(0.0), dz[drow + i0]))
-            x[i0] = x_next
             dx[drow + i0] = dx_next
+            if has_final:
+                x[i0] = x_next
 
 
 @kernel
-def step_tangent__t(first, last, D, P, forward, y, dforward, dy, t, dt):
-    for d in range(D):
+def step_tangent__t(first, last, D, first_direction, last_direction, P, forward, y, dforward, dy, t, dt):
+    for d in range(first_direction, last_direction):
         drow = d * P
         for i0 in simd(first, last):
             t2 = forward[i0] - y[i0]
@@ -134,18 +135,19 @@ def step_tangent__t(first, last, D, P, forward, y, dforward, dy, t, dt):
             dt2 = dforward[drow + i0] - dy[drow + i0]
             dt3 = where(test, t4 * dt2 - t4 * t4 * where(test, t4 * (t2 * dt2), real(0.0)) * t2, real(0.0))
             value = where(test, t4 * t2, real(0.0))
-            t[i0] = value
             dt[drow + i0] = dt3
+            if has_final:
+                t[i0] = value
 
 
 @kernel
-def step_tangent__z(first, last, D, N, z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2, dz, dx, dadjoint, dtau_lam, dfrom_tau_lam, dfrom_tau_lam2):
+def step_tangent__z(first, last, D, first_direction, last_direction, N, z, lam, from_tau_lam, x, tau, adjoint, tau_lam, from_tau_lam2, dz, dx, dadjoint, dtau_lam, dfrom_tau_lam, dfrom_tau_lam2):
     test = lam[0] > real(0.0)
     from_tau_lam_ = from_tau_lam[0]
     tau_ = tau[0]
     tau_lam_ = tau_lam[0]
     from_tau_lam2_ = from_tau_lam2[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         final = d == D - 1
         drow = d * N
         dtau_lam_ = dtau_lam[d]
@@ -165,8 +167,9 @@ def step_tangent__z(first, last, D, N, z, lam, from_tau_lam, x, tau, adjoint, ta
             dt = real(2.0) * dx_ - dz_ - tau_ * dadjoint[drow + i0]
             dt2 = where(test, from_tau_lam_ * (dt - where(test3, dtau_lam_, where(test2, dfrom_tau_lam_, dt))) - dfrom_tau_lam2_ * t3, dt)
             dz_next = dz_ + dt2 - dx_
-            z[i0] = where(final, z_next, z[i0])
             dz[drow + i0] = dz_next
+            if has_final:
+                z[i0] = where(final, z_next, z[i0])
 
 
 def step_tangent(run, D, N, P, z, dz, lam, from_tau_lam, tau, from_A_matrix, y, tau_lam, from_tau_lam2, dy, dtau_lam, dfrom_tau_lam, dfrom_tau_lam2):
@@ -513,18 +516,19 @@ def function2_prox(xp, step, point):
 
 
 @kernel
-def start_tangent__z(first, last, D, N, from_A_matrix4, adjoint, dadjoint, z, dz, dx, x):
+def start_tangent__z(first, last, D, first_direction, last_direction, N, from_A_matrix4, adjoint, dadjoint, z, dz, dx, x):
     from_A_matrix4_ = from_A_matrix4[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * N
         for i0 in simd(first, last):
             dt = from_A_matrix4_ * dadjoint[drow + i0]
             dz[drow + i0] = dt
             dx[drow + i0] = dt
-    for i0 in simd(first, last):
-        t = from_A_matrix4_ * adjoint[i0]
-        z[i0] = t
-        x[i0] = t
+    if has_final:
+        for i0 in simd(first, last):
+            t = from_A_matrix4_ * adjoint[i0]
+            z[i0] = t
+            x[i0] = t
 
 
 def start_tangent(run, D, N, from_A_matrix4, y, from_A_matrix, dy):

@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, has_final, isfinite, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -154,14 +154,14 @@ def step(run, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, mu, 
 
 
 @kernel
-def step_tangent__z(first, last, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, dz1, dx_b, du1, done_over_rho1_lam, z2, one_over_rho2, u2, dz2, du2, rho1, from_g, v2, total, dv2, dtotal):
+def step_tangent__z(first, last, D, first_direction, last_direction, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho1, u1, dz1, dx_b, du1, done_over_rho1_lam, z2, one_over_rho2, u2, dz2, du2, rho1, from_g, v2, total, dv2, dtotal):
     relax_ = relax[0]
     one_over_rho1_ = one_over_rho1[0]
     test = lam[0] > real(0.0)
     one_over_rho1_lam_ = one_over_rho1_lam[0]
     one_over_rho2_ = one_over_rho2[0]
     rho1_ = rho1[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         final = d == D - 1
         drow = d * P
         done_over_rho1_lam_ = done_over_rho1_lam[d]
@@ -185,33 +185,35 @@ def step_tangent__z(first, last, D, P, lam, one_over_rho1_lam, z1, relax, x_b, o
             group = from_g[i0]
             value = v2_2 * v2_2
             dvalue = real(2.0) * (v2_2 * dv2_2)
-            z1[i0] = where(final, z1_next, z1[i0])
             dz1[drow + i0] = dz1_next
-            v2[i0] = v2_2
-            total[group] += where(final, value, real(0))
             dv2[drow + i0] = dv2_2
             dtotal[drow + group] += dvalue
-            u1[i0] = where(final, u1_next, u1[i0])
             du1[drow + i0] = du1_next
+            if has_final:
+                z1[i0] = where(final, z1_next, z1[i0])
+                v2[i0] = v2_2
+                total[group] += where(final, value, real(0))
+                u1[i0] = where(final, u1_next, u1[i0])
 
 
 @kernel
-def step_tangent__joined(first, last, D, P, n, from_y2, dfrom_y, joined, djoined):
-    for d in range(D):
+def step_tangent__joined(first, last, D, first_direction, last_direction, P, n, from_y2, dfrom_y, joined, djoined):
+    for d in range(first_direction, last_direction):
         drow = d * 1
         drow2 = d * n
         for i0 in simd(first, last):
             dvalue = dfrom_y[drow + i0]
             djoined[drow2 + i0 + P] = dvalue
-    for i0 in simd(first, last):
-        value = from_y2[i0]
-        joined[i0 + P] = value
+    if has_final:
+        for i0 in simd(first, last):
+            value = from_y2[i0]
+            joined[i0 + P] = value
 
 
 @kernel
-def step_tangent__t(first, last, D, P, one_over_rho2_mu, total, done_over_rho2_mu, dtotal, t, dt):
+def step_tangent__t(first, last, D, first_direction, last_direction, P, one_over_rho2_mu, total, done_over_rho2_mu, dtotal, t, dt):
     one_over_rho2_mu_ = one_over_rho2_mu[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * P
         done_over_rho2_mu_ = done_over_rho2_mu[d]
         for i0 in simd(first, last):
@@ -221,16 +223,17 @@ def step_tangent__t(first, last, D, P, one_over_rho2_mu, total, done_over_rho2_m
             test = one_over_rho2_mu_ < r
             value = where(test, real(1.0) - one_over_rho2_mu_ * t2, real(0.0))
             dvalue = where(test, -(done_over_rho2_mu_ * t2 - one_over_rho2_mu_ * (t2 * t2 * dr)), real(0.0))
-            t[i0] = value
             dt[drow + i0] = dvalue
+            if has_final:
+                t[i0] = value
 
 
 @kernel
-def step_tangent__z2(first, last, D, P, n, mu, t, from_g, v2, dt, dv2, rho2, rho1, z1, u1, from_y_X_matrix, dz1, du1, dfrom_y_X_matrix, z2, dz2, u2, du2, joined, djoined):
+def step_tangent__z2(first, last, D, first_direction, last_direction, P, n, mu, t, from_g, v2, dt, dv2, rho2, rho1, z1, u1, from_y_X_matrix, dz1, du1, dfrom_y_X_matrix, z2, dz2, u2, du2, joined, djoined):
     test = mu[0] > real(0.0)
     rho2_ = rho2[0]
     rho1_ = rho1[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * P
         drow2 = d * n
         for i0 in simd(first, last):
@@ -244,38 +247,41 @@ def step_tangent__z2(first, last, D, P, n, mu, t, from_g, v2, dt, dv2, rho2, rho
             du2_next = rho2_ * (dv2_ - dz2_next)
             dt2 = rho1_ * dz1[drow + i0] - du1[drow + i0] + (rho2_ * dz2_next - du2_next) + dfrom_y_X_matrix[drow + i0]
             value = rho1_ * z1[i0] - u1[i0] + (rho2_ * z2_next - u2_next) + from_y_X_matrix[i0]
-            z2[i0] = z2_next
             dz2[drow + i0] = dz2_next
-            u2[i0] = u2_next
             du2[drow + i0] = du2_next
-            joined[i0] = value
             djoined[drow2 + i0] = dt2
+            if has_final:
+                z2[i0] = z2_next
+                u2[i0] = u2_next
+                joined[i0] = value
 
 
 @kernel
-def step_tangent__x_b(first, last, D, P, n, solve, dsolve, x_b, dx_b):
-    for d in range(D):
+def step_tangent__x_b(first, last, D, first_direction, last_direction, P, n, solve, dsolve, x_b, dx_b):
+    for d in range(first_direction, last_direction):
         drow = d * n
         drow2 = d * P
         for i0 in simd(first, last):
             dvalue = dsolve[drow + i0]
             dx_b[drow2 + i0] = dvalue
-    for i0 in simd(first, last):
-        value = solve[i0]
-        x_b[i0] = value
+    if has_final:
+        for i0 in simd(first, last):
+            value = solve[i0]
+            x_b[i0] = value
 
 
 @kernel
-def step_tangent__t2(first, last, D, P, n, solve, dsolve, t2, dt2):
-    for d in range(D):
+def step_tangent__t2(first, last, D, first_direction, last_direction, P, n, solve, dsolve, t2, dt2):
+    for d in range(first_direction, last_direction):
         drow = d * n
         drow2 = d * 1
         for i0 in simd(first, last):
             dvalue = dsolve[drow + i0 + P]
             dt2[drow2 + i0] = dvalue
-    for i0 in simd(first, last):
-        value = solve[i0 + P]
-        t2[i0] = value
+    if has_final:
+        for i0 in simd(first, last):
+            value = solve[i0 + P]
+            t2[i0] = value
 
 
 @kernel
@@ -442,8 +448,8 @@ def absorb(run, P, N, y, from_X_matrix, from_X_matrix4, from_sizes, from_X_matri
 
 
 @kernel
-def absorb_tangent__dtotal(first, last, D, N, dy, dtotal):
-    for d in range(D):
+def absorb_tangent__dtotal(first, last, D, first_direction, last_direction, N, dy, dtotal):
+    for d in range(first_direction, last_direction):
         drow = d * N
         for i0 in simd(first, last):
             dvalue = dy[drow + i0]
@@ -523,8 +529,8 @@ def prepare_tangent(run, D, one_over_rho1, dlam, one_over_rho2, dmu):
 
 
 @kernel
-def normal__normal(first, last, D, N, dforward, dtotal, normal_):
-    for d in range(D):
+def normal__normal(first, last, D, first_direction, last_direction, N, dforward, dtotal, normal_):
+    for d in range(first_direction, last_direction):
         drow = d * N
         dtotal_ = dtotal[d]
         for i0 in simd(first, last):
@@ -921,10 +927,10 @@ def measure(true_b2, from_X_matrix, true_b0):
 
 
 @kernel
-def start_tangent__x_b(first, last, D, P, from_X_matrix4, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1):
+def start_tangent__x_b(first, last, D, first_direction, last_direction, P, from_X_matrix4, from_y_X_matrix, dfrom_y_X_matrix, x_b, dx_b, u1, z2_before, u2_before, z1_before, u1_before, du2, u2, du1, dz2, z2, dz1, z1):
     from_X_matrix4_ = from_X_matrix4[0]
     t2 = real(0.0)
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * P
         for i0 in simd(first, last):
             dt = from_X_matrix4_ * dfrom_y_X_matrix[drow + i0]
@@ -933,17 +939,18 @@ def start_tangent__x_b(first, last, D, P, from_X_matrix4, from_y_X_matrix, dfrom
             du1[drow + i0] = t2
             dz2[drow + i0] = dt
             dz1[drow + i0] = dt
-    for i0 in simd(first, last):
-        t = from_X_matrix4_ * from_y_X_matrix[i0]
-        x_b[i0] = t
-        u1[i0] = t2
-        z2_before[i0] = t
-        u2_before[i0] = t2
-        z1_before[i0] = t
-        u1_before[i0] = t2
-        u2[i0] = t2
-        z2[i0] = t
-        z1[i0] = t
+    if has_final:
+        for i0 in simd(first, last):
+            t = from_X_matrix4_ * from_y_X_matrix[i0]
+            x_b[i0] = t
+            u1[i0] = t2
+            z2_before[i0] = t
+            u2_before[i0] = t2
+            z1_before[i0] = t
+            u1_before[i0] = t2
+            u2[i0] = t2
+            z2[i0] = t
+            z1[i0] = t
 
 
 def start_tangent(run, D, P, from_X_matrix4, from_y_X_matrix, dfrom_y_X_matrix, from_X_matrix_y, dfrom_X_matrix_y):
@@ -981,17 +988,18 @@ def signal_tangent(z1, dz1):
 
 
 @kernel
-def predict_tangent__prediction(first, last, D, N, forward, x_b0, dforward, dx_b0, prediction_, dprediction_):
+def predict_tangent__prediction(first, last, D, first_direction, last_direction, N, forward, x_b0, dforward, dx_b0, prediction_, dprediction_):
     x_b0_ = x_b0[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * N
         dx_b0_ = dx_b0[d]
         for i0 in simd(first, last):
             dvalue = dforward[drow + i0] + dx_b0_
             dprediction_[drow + i0] = dvalue
-    for i0 in simd(first, last):
-        value = forward[i0] + x_b0_
-        prediction_[i0] = value
+    if has_final:
+        for i0 in simd(first, last):
+            value = forward[i0] + x_b0_
+            prediction_[i0] = value
 
 
 def predict_tangent(run, D, N, z1, from_X_matrix, x_b0, dz1, dx_b0):

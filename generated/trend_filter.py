@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, has_final, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -89,13 +89,13 @@ def step(run, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, rho, weigh
 
 
 @kernel
-def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, t, dt):
+def step_tangent__z(first, last, D, first_direction, last_direction, n, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, t, dt):
     relax_ = relax[0]
     one_over_rho_ = one_over_rho[0]
     test = lam[0] > real(0.0)
     one_over_rho_lam_ = one_over_rho_lam[0]
     rho_ = rho[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         final = d == D - 1
         drow = d * n
         drow2 = d * N
@@ -115,17 +115,18 @@ def step_tangent__z(first, last, D, n, N, lam, one_over_rho_lam, z, relax, x, on
             du_next = rho_ * (dv - dz_next)
             value = rho_ * z_next - u_next
             dvalue = rho_ * dz_next - du_next
-            z[i0] = where(final, z_next, z[i0])
             dz[drow + i0] = dz_next
-            u[i0] = where(final, u_next, u[i0])
             du[drow + i0] = du_next
-            t[i0] = value
             dt[drow + i0] = dvalue
+            if has_final:
+                z[i0] = where(final, z_next, z[i0])
+                u[i0] = where(final, u_next, u[i0])
+                t[i0] = value
 
 
 @kernel
-def step_tangent__t(first, last, D, N, n, t, weight_y, dt, dweight_y, t2, dt2):
-    for d in range(D):
+def step_tangent__t(first, last, D, first_direction, last_direction, N, n, t, weight_y, dt, dweight_y, t2, dt2):
+    for d in range(first_direction, last_direction):
         drow = d * n
         drow2 = d * N
         for i0 in simd(first, last):
@@ -136,14 +137,15 @@ def step_tangent__t(first, last, D, N, n, t, weight_y, dt, dweight_y, t2, dt2):
             dt3 = read(dt, drow + i0 - 2, inside) + real(-2.0) * read(dt, drow + i0 - 1, inside2 & inside3)
             dvalue = dt3 + read(dt, drow + i0, inside4) + dweight_y[drow2 + i0]
             dt2[drow2 + i0] = dvalue
-    for i0 in simd(first, last):
-        inside = i0 - 2 >= 0
-        inside2 = i0 - 1 >= 0
-        inside3 = i0 - 1 < n
-        t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
-        inside4 = i0 < n
-        value = t3 + read(t, i0, inside4) + weight_y[i0]
-        t2[i0] = value
+    if has_final:
+        for i0 in simd(first, last):
+            inside = i0 - 2 >= 0
+            inside2 = i0 - 1 >= 0
+            inside3 = i0 - 1 < n
+            t3 = read(t, i0 - 2, inside) + real(-2.0) * read(t, i0 - 1, inside2 & inside3)
+            inside4 = i0 < n
+            value = t3 + read(t, i0, inside4) + weight_y[i0]
+            t2[i0] = value
 
 
 def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u, dz, dx, du, done_over_rho_lam, rho, weight_y, from_weight_probe2, dweight_y):
@@ -256,8 +258,8 @@ def absorb(run, N, from_sizes, from_weight, weight, y, from_weight2, from_sizes2
 
 
 @kernel
-def absorb_tangent__dweight_y(first, last, D, N, weight, dy, dweight_y, dtotal):
-    for d in range(D):
+def absorb_tangent__dweight_y(first, last, D, first_direction, last_direction, N, weight, dy, dweight_y, dtotal):
+    for d in range(first_direction, last_direction):
         drow = d * N
         for i0 in simd(first, last):
             weight_ = weight[i0]
@@ -611,43 +613,46 @@ def measure(true_x):
 
 
 @kernel
-def start_tangent__x(first, last, D, N, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx):
+def start_tangent__x(first, last, D, first_direction, last_direction, N, weight, y, from_weight_y, dy, dfrom_weight_y, x, dx):
     from_weight_y_ = from_weight_y[0]
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * N
         dfrom_weight_y_ = dfrom_weight_y[d]
         for i0 in simd(first, last):
             t = where(weight[i0] > real(0.0), real(1.0), real(0.0))
             value = t * y[i0] - from_weight_y_ * t + from_weight_y_
             dvalue = t * dy[drow + i0] - dfrom_weight_y_ * t + dfrom_weight_y_
-            x[i0] = value
             dx[drow + i0] = dvalue
+            if has_final:
+                x[i0] = value
 
 
 @kernel
-def start_tangent__u(first, last, D, n, u, u_before, du):
+def start_tangent__u(first, last, D, first_direction, last_direction, n, u, u_before, du):
     t = real(0.0)
-    for d in range(D):
+    for d in range(first_direction, last_direction):
         drow = d * n
         for i0 in simd(first, last):
             du[drow + i0] = t
-    for i0 in simd(first, last):
-        u[i0] = t
-        u_before[i0] = t
+    if has_final:
+        for i0 in simd(first, last):
+            u[i0] = t
+            u_before[i0] = t
 
 
 @kernel
-def start_tangent__z(first, last, D, n, N, x, dx, z, dz, z_before):
-    for d in range(D):
+def start_tangent__z(first, last, D, first_direction, last_direction, n, N, x, dx, z, dz, z_before):
+    for d in range(first_direction, last_direction):
         drow = d * N
         drow2 = d * n
         for i0 in simd(first, last):
             dt = dx[drow + i0] + real(-2.0) * dx[drow + i0 + 1] + dx[drow + i0 + 2]
             dz[drow2 + i0] = dt
-    for i0 in simd(first, last):
-        t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
-        z[i0] = t
-        z_before[i0] = t
+    if has_final:
+        for i0 in simd(first, last):
+            t = x[i0] + real(-2.0) * x[i0 + 1] + x[i0 + 2]
+            z[i0] = t
+            z_before[i0] = t
 
 
 def start_tangent(run, D, N, weight, y, from_weight_y, dy, dfrom_weight_y):

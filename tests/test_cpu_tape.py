@@ -63,7 +63,9 @@ def test_a_kernel_and_its_totals_match_numpy(n, dtype):
 @both_precisions
 @pytest.mark.parametrize("loop", ["range", "simd"])
 def test_scalar_functions_match_numpy(loop, dtype):
-    names = sorted(set(scalars.__all__) - {"inf", "power", "read", "real", "simd", "where", "wrap"})
+    names = sorted(
+        set(scalars.__all__) - {"has_final", "inf", "power", "read", "real", "simd", "where", "wrap"}
+    )
     lines = [f"        out[{row} * last + i] = {name}(x[i])" for row, name in enumerate(names)]
     scope = {}
     exec("\n".join(["def each(first, last, x, out):", f"    for i in {loop}(first, last):", *lines]), scope)
@@ -381,7 +383,10 @@ def test_independent_products_share_a_pass_and_dependent_ones_do_not():
 
 
 @both_precisions
-@pytest.mark.parametrize(("size", "bandwidth"), [(1, 2), (30, 0), (30, 2), (500, 3), (70, None), (14, 13), (90, 16), (200, 43), (300, 130)])
+@pytest.mark.parametrize(
+    ("size", "bandwidth"),
+    [(1, 2), (30, 0), (30, 2), (500, 3), (70, None), (14, 13), (90, 16), (200, 43), (300, 130)],
+)
 def test_native_solves(size, bandwidth, dtype):
     root = np.triu(np.tril(noise((size, size))), -(size if bandwidth is None else bandwidth))
     system = calls.System(lambda x: x + x @ root @ root.T, size, bandwidth, noise(1, dtype))

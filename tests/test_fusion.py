@@ -213,6 +213,19 @@ def test_short_rows_done_as_one_match_numpy(penalty, dtype, compiled, monkeypatc
         np.testing.assert_allclose(fused, plain, atol=300 * np.finfo(dtype).eps)
 
 
+@pytest.mark.parametrize(
+    ("name", "size"), [("sparse_group_lasso", 90), ("trend_filter", 700), ("lasso", 150)]
+)
+def test_threads_that_share_directions_match_numpy(name, size, monkeypatch):
+    problem, results = make(name, size), []
+    for backend, threads in [("numpy", "1"), ("numba", "1"), ("numba", "2"), ("numba", "5")]:
+        monkeypatch.setenv("PROXDSL_THREADS", threads)
+        result = solver_for(problem, backend).gsure(**problem.params, iterations=12, probes=67)
+        results.append(np.append(result.x, result.dof))
+    np.testing.assert_allclose(results[1], results[0], rtol=1e-8, atol=1e-9)
+    np.testing.assert_array_equal(results[2:], [results[1]] * 2)
+
+
 def test_a_colour_result_takes_the_memory_of_states(compiled):
     text, rng = INPAINTING.format(axes="H, W, C", penalty=SHARED_EDGES), np.random.default_rng(0)
     y, delta = rng.standard_normal((2, 37, 50, 3))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from proxdsl.runtime.cpu import Tape, kernel, machine
-from proxdsl.runtime.cpu.scalars import absolute, exp, read, real, simd, tanh, where, wrap
+from proxdsl.runtime.cpu.scalars import absolute, exp, has_final, read, real, simd, tanh, where, wrap
 
 
 @kernel
@@ -88,6 +88,28 @@ def test_vectors_give_what_python_gives(loop, dtype):
         loop.function(0, rows, n, x, wanted[64:], totals[1])
         np.testing.assert_allclose(found, wanted, atol=20 * np.finfo(dtype).eps)
         np.testing.assert_allclose(*totals, atol=10 * n * np.finfo(dtype).eps)
+
+
+@kernel
+def directed(first, last, D, first_direction, last_direction, n, x, dx):
+    for d in range(first_direction, last_direction):
+        final = d == D - 1
+        for j in simd(first, last):
+            doubled = real(2) * x[j]
+            dx[d * n + j] = dx[d * n + j] * doubled
+            if has_final:
+                x[j] = where(final, doubled, x[j])
+
+
+def test_only_the_last_direction_stores_the_iterate():
+    stores = [
+        directed.llvm(f"{count}###ff", "entry")[0].count('call void @"llvm.masked.store') for count in "0#"
+    ]
+    assert stores[1] == 2 * stores[0] > 0
+    x, dx, tape = np.arange(900.0), np.ones((40, 900)), Tape()
+    tape.launch(directed, x.size, dx.size, dx.shape, (x, dx), shape=x.shape)
+    tape.run()
+    np.testing.assert_array_equal([x, *dx], [2 * np.arange(900)] * 41)
 
 
 @kernel

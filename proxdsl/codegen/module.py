@@ -21,6 +21,7 @@ _SCALARS = (
     *ELEMENTARY,
     "absolute",
     "floor",
+    "has_final",
     "inf",
     "isfinite",
     "power",

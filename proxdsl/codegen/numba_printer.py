@@ -9,6 +9,12 @@ from proxdsl.codegen.kernels import Kernel, Line, Varies, Write
 from proxdsl.runtime.cpu.kernels import OWN_ROW, PLANES, ROWS, Footprint
 
 _PLANE_LIMITS = ("first_plane", "last_plane")
+_DIRECTION_LIMITS = ("first_direction", "last_direction")
+
+
+def _takes_directions(kernel: Kernel) -> bool:
+    """A line may be too short for threads to share, and they then share its tangents."""
+    return kernel.directional and len(kernel.loops) == 1
 
 
 def _indented(header: str, lines: Iterable[str]) -> list[str]:
@@ -54,14 +60,17 @@ def _needed(kernel: Kernel, writes: Sequence[Write], varies: Varies) -> list[Lin
 def _nest(kernel: Kernel, writes: Sequence[Write]) -> list[str]:
     directional, starts = any(write.directional for write in writes), _needed(kernel, writes, Varies.BY_ROW)
     code = _assignments(_needed(kernel, writes, Varies.BY_ENTRY))
-    code += [_write(write, kernel, directional) for write in writes]
+    guarded = [w for w in writes if directional and not w.directional and _takes_directions(kernel)]
+    code += [_write(write, kernel, directional) for write in writes if write not in guarded]
+    code += _indented("if has_final:", (_write(write, kernel, True) for write in guarded)) if guarded else []
     if kernel.loops:
         span = ", ".join(_span(kernel, len(kernel.loops) - 1))
         code = _indented(f"for {kernel.loops[-1][0]} in simd({span}):", code)
     if directional:
         final = ["final = d == D - 1"] if any("where(final," in line for line in code) else []
+        limits = ", ".join(_DIRECTION_LIMITS) if _takes_directions(kernel) else "D"
         code = _indented(
-            "for d in range(D):", final + _assignments(n for n in starts if n.directional) + code
+            f"for d in range({limits}):", final + _assignments(n for n in starts if n.directional) + code
         )
     code = _assignments(line for line in starts if not line.directional) + code
     for loop in reversed(range(len(kernel.loops) - 1)):
@@ -77,7 +86,10 @@ def _nests(kernel: Kernel) -> list[str]:
     tangents, plain = ([w for w in kernel.body.writes if w.directional == kind] for kind in (True, False))
     shared = set(_needed(kernel, tangents, Varies.BY_ENTRY)) & set(_needed(kernel, plain, Varies.BY_ENTRY))
     if tangents and plain and not any(line.type == "real" for line in shared):
-        return _nest(kernel, tangents) + _nest(kernel, plain)
+        last = _nest(kernel, plain)
+        return _nest(kernel, tangents) + (
+            _indented("if has_final:", last) if _takes_directions(kernel) else last
+        )
     return _nest(kernel, kernel.body.writes)
 
 
@@ -101,6 +113,7 @@ def kernel_text(kernel: Kernel) -> str:
         "first",
         "last",
         *["D"] * kernel.directional,
+        *(_DIRECTION_LIMITS if _takes_directions(kernel) else ()),
         *kernel.integers,
         *kernel.arrays,
         *kernel.totals,

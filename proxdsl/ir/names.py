@@ -25,7 +25,7 @@ _RESERVED = frozenset(
             "normal",
         ),
         *("measured", "observed", "variance", "sample", "abs", "int", "eps", "read", "simd"),
-        *("first_plane", "last_plane"),
+        *("first_plane", "last_plane", "first_direction", "last_direction", "has_final"),
     ]
 )
 

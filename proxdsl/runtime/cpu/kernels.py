@@ -17,6 +17,9 @@ class Kernel:
 
     Arrays are flat pointers, and those that it writes overlap no other. Its only globals are the names in
     `scalars`, so its bytecode says all that it does, and kernels that differ in names alone share code.
+
+    If it has tangents, their count D is its first integer. It may take the limits of its loop over them next,
+    which are left out of a launch.
     """
 
     vectorised = False
@@ -26,6 +29,7 @@ class Kernel:
         code = function.__code__
         self.identity = repr((code.co_code, code.co_consts, code.co_names, code.co_argcount))
         self.directional = code.co_varnames[2:3] == ("D",)
+        self.takes_directions = code.co_varnames[3:4] == ("first_direction",)
         self.footprints: dict[int, list[Footprint | None]] = {}  # by axis, one for each parameter
         self.borders: tuple[int, int] | None = None
         if rows is not None:

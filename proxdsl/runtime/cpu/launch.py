@@ -10,12 +10,9 @@ import numpy as np
 
 from proxdsl.runtime.cpu import machine
 from proxdsl.runtime.cpu.kernels import PLANES, ROWS, Footprint
-from proxdsl.runtime.cpu.staging import lanes
 from proxdsl.runtime.cpu.temporaries import Temporary
 
 Memory = int | Temporary  # an address, or what will have one
-# Vectors in a row, up to which joining it to the next saves more than the masks cost. A partial one is dear.
-_WIDEST_WHOLE, _WIDEST_RAGGED = 8, 28
 
 
 class Use(NamedTuple):
@@ -72,16 +69,6 @@ class Launch:
 
     def go_along(self, axis: int) -> None:
         self.axis, (self.extent, self.chunks, _) = axis, self.ways[axis]
-
-    def join_rows(self, borders: tuple[int, int] | None) -> None:
-        """Has a kernel that can do so run on from row to row, where that pays."""
-        if not (borders and self.uses and "avx2" in machine.features()):  # others lack masked loads
-            return
-        whole, rest = divmod(self.uses[0].layout[-1], lanes(self.arrays[0].dtype))
-        if whole <= (_WIDEST_RAGGED if rest else _WIDEST_WHOLE):
-            self.borders, self.kinds = borders, self.kinds + machine.JOINED
-            for temporary in self.temporaries:
-                temporary.is_packed = True
 
     def words(self) -> list[int]:
         """The arguments, where each temporary keeps its rows, and what the entry of a kernel needs besides."""

@@ -21,7 +21,7 @@ from proxdsl.runtime import cache
 from proxdsl.runtime.cpu import vector_math
 
 INTEGER = "#"
-ONE = "1"  # an integer that the code may take to be 1
+ZERO, ONE = "0", "1"  # integers that the code may take to be these
 TOTAL = "+"  # the kinds after this mark are those of totals, whose arguments are offsets into the scratch
 JOINED = "~"  # as the last kind: a table of where each run of rows ends that may be done as one
 

@@ -28,11 +28,15 @@ from numpy import (
 from numpy import float64 as real
 
 __all__ = [
-    "absolute", "arctan", "cos", "cosh", "erf", "exp", "expm1", "floor", "inf", "isfinite", "log", "log1p",
-    "power", "read", "real", "simd", "sin", "sinh", "sqrt", "tan", "tanh", "where", "wrap",
+    "absolute", "arctan", "cos", "cosh", "erf", "exp", "expm1", "floor", "has_final", "inf", "isfinite", "log",
+    "log1p", "power", "read", "real", "simd", "sin", "sinh", "sqrt", "tan", "tanh", "where", "wrap",
 ]  # fmt: skip
 
 _Scalar = TypeVar("_Scalar")
+
+has_final = (
+    True  # false where a kernel is compiled for directions before the last, which leave the iterate alone
+)
 
 
 def where(condition: bool, chosen: _Scalar, otherwise: _Scalar) -> _Scalar:

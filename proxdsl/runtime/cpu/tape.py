@@ -14,15 +14,14 @@ import numpy as np
 from proxdsl.runtime.alignment import CACHE_LINE, aligned_empty
 from proxdsl.runtime.calls.arrays import thread_count
 from proxdsl.runtime.cpu import bands, driver, machine, native
-from proxdsl.runtime.cpu.housekeeping import COLLECT, COPY, ZERO
-from proxdsl.runtime.cpu.kernels import PLANES, Kernel
-from proxdsl.runtime.cpu.launch import Launch, Memory, Use, Way
+from proxdsl.runtime.cpu.housekeeping import COPY, ZERO
+from proxdsl.runtime.cpu.launch import Launch
 from proxdsl.runtime.cpu.relinking import Draft, Link, MethodCall
+from proxdsl.runtime.cpu.sharing import Job
 from proxdsl.runtime.cpu.temporaries import Temporary, place
 
 Step = Launch | Callable[[], Any]
 
-_CHUNK_WORK = 4096  # elements; a smaller chunk takes less time than handing it to another thread
 _WIDEST_GAP = 64 << 10  # bytes
 
 
@@ -71,7 +70,6 @@ class Tape:
         """Record a kernel over range(extent), which touches about `work` elements.
 
         The kernel adds into a zeroed buffer for each total, and the total is then overwritten with the sum.
-        How the range is cut depends on `work` alone, so results do not vary with the number of threads.
         A routine without totals may instead ask for scratch memory, of which each thread has its own.
         A generated kernel has loops of this `shape`, of which `split` is the one over the range.
         """
@@ -79,54 +77,10 @@ class Tape:
             for total in totals:
                 self.zero(total)
             return
-        chunks = min(driver.MOST_CHUNKS, 1 << max(int(work // _CHUNK_WORK).bit_length() - 1, 0))
-        kinds, memory = machine.kinds(integers, arrays), list(map(self._memory, arrays))
-
-        def chunks_along(axis: int, count: int) -> int:
-            """Where outer loops come back to the range many times, its pieces must be long enough to prefetch."""
-            pieces = 1 << max((math.prod(shape[axis:]) // _CHUNK_WORK).bit_length() - 1, 0)
-            is_free = shape and not totals  # a total's rounding depends on the chunks
-            return min(int(count), chunks, max(pieces, self._threads) if is_free else chunks)
-
-        launch = Launch(kernel, kinds, extent, chunks_along(split, extent), [*integers, *memory], arrays)
-        if isinstance(kernel, Kernel) and kernel.directional and integers[0] == 1:
-            launch.kinds = machine.ONE + kinds[1:]  # the usual case is faster with no loop over directions
-        if isinstance(kernel, Kernel) and kernel.footprints:
-            for axis, footprints in kernel.footprints.items():
-                count = shape[axis] if axis == PLANES else extent
-                each = zip(memory, arrays, footprints[len(integers) :], strict=False)
-                uses = [Use(at, a.shape[axis:], f) for at, a, f in each if f and a.ndim >= -axis and a.size]
-                launch.ways[axis] = Way(count, chunks_along(axis, count), uses)
-            self._total_by_rows(launch, totals)
-            launch.kinds += np.dtype(np.int64).char * len(launch.temporaries)
-            launch.kinds += 2 * machine.INTEGER * (PLANES in launch.ways)
-            launch.join_rows(kernel.borders)
-        elif totals:
-            self._total_by_chunks(launch, totals)
+        job = Job(kernel, extent, work, integers, arrays, totals, shape, split, self._threads, self._address)
         self._scratch_bytes = max(self._scratch_bytes, scratch_bytes)
-        self._record(launch)
-
-    def _total_by_rows(self, launch: Launch, totals: Sequence[np.ndarray]) -> None:
-        """So that the rows may be done in any order."""
-        for total in totals:
-            partials = np.zeros((math.prod(way.extent for way in launch.ways.values()), total.size))
-            launch.kinds += partials.dtype.char
-            launch.arguments.append(self._address(partials))
-            self._collect(launch, total, partials, 0)
-
-    def _total_by_chunks(self, launch: Launch, totals: Sequence[np.ndarray]) -> None:
-        *starts, end = itertools.accumulate([total.size for total in totals], initial=0)
-        launch.kinds += machine.TOTAL + machine.kinds((), totals)
-        launch.arguments += [8 * start for start in starts]
-        # Threads must not share a cache line.
-        launch.partials = np.zeros((launch.chunks, end + 2 * CACHE_LINE // 8))
-        for total, start in zip(totals, starts, strict=True):
-            self._collect(launch, total, launch.partials, start)
-
-    def _collect(self, launch: Launch, total: np.ndarray, partials: np.ndarray, column: int) -> None:
-        arguments = [*partials.shape, self._address(total), self._address(partials) + 8 * column]
-        kinds = machine.kinds(partials.shape, (total, partials))
-        launch.collections.append(Launch(COLLECT, kinds, total.size, 1, arguments))
+        for launch in job.launches():
+            self._record(launch)
 
     def call(self, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> None:
         """Record out[...] = function(*args, **keywords)."""
@@ -274,9 +228,6 @@ class Tape:
     def _record(self, step: Step) -> None:
         self._steps.append(step)
         self._segments = None
-
-    def _memory(self, array: np.ndarray | Temporary) -> Memory:
-        return array if isinstance(array, Temporary) else self._address(array)
 
     def _address(self, array: np.ndarray) -> int:
         if id(array) not in self._arrays:

@@ -179,11 +179,11 @@ def step__t(first, last, H, W, x, signs, t5, x_rows):
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t2(first, last, H, W, weight, dct, t6):
+def step__t2(first, last, H, W, weight, t5, t6):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = weight[row + i1] * dct[row + i1]
+            value = weight[row + i1] * t5[row + i1]
             t6[row + i1] = value
 
 
@@ -210,12 +210,12 @@ def step__t4(first, last, n, n2, x_da3, t8):
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__t5(first, last, H, W, signs, idct, t13, t13_rows):
+def step__t5(first, last, H, W, signs, t6, t13, t13_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t13_rows[i0]
         for i1 in simd(0, W):
-            value = signs[row + i1] * idct[row + i1]
+            value = signs[row + i1] * t6[row + i1]
             t13[row2 + i1] = value
 
 
@@ -471,15 +471,11 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
     t5 = run.empty(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [x, signs, t5])
-    dct = run.empty(H, W)
-    run.call(calls.dct, dct, t5, axes=(-2, -1))
-    run.release(t5)
+    run.call(calls.dct, t5, t5, axes=(-2, -1))
     t6 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [weight, dct, t6])
-    run.release(dct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t6, axes=(-2, -1))
-    run.release(t6)
+    run.launch(step__t2, (H, W), 0, [H, W], [weight, t5, t6])
+    run.release(t5)
+    run.call(calls.idct, t6, t6, axes=(-2, -1))
     t7 = run.rows(H7, W7)
     run.launch(step__t3, (H7, W7), 0, [H7, W7], [x_aa3, t7])
     t8 = run.empty(H6, W7)
@@ -493,8 +489,8 @@ def step(run, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_da1, x_ad1, 
     t12 = run.empty(H2, W3)
     run.launch(step__t4, (H2, W3), 0, [H2, W3], [x_da1, t12])
     t13 = run.rows(H, W)
-    run.launch(step__t5, (H, W), 0, [H, W], [signs, idct, t13])
-    run.release(idct)
+    run.launch(step__t5, (H, W), 0, [H, W], [signs, t6, t13])
+    run.release(t6)
     joined9 = run.rows(H3, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [t13, joined9])
     t14 = run.rows(H2, W)
@@ -927,22 +923,22 @@ def step_tangent__t(first, last, D, H, W, x, signs, dx, t5, dt, x_rows, dx_rows)
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__t2(first, last, D, H, W, weight, dct, ddct, t6, dt2):
+def step_tangent__t2(first, last, D, H, W, weight, t5, dt, t6, dt2):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             for i1 in simd(0, W):
                 weight_ = weight[row + i1]
-                value = weight_ * dct[row + i1]
-                dvalue = weight_ * ddct[drow + i1]
+                value = weight_ * t5[row + i1]
+                dvalue = weight_ * dt[drow + i1]
                 t6[row + i1] = value
                 dt2[drow + i1] = dvalue
 
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3, t13_rows, dt3_rows):
+def step_tangent__t3(first, last, D, H, W, signs, t6, dt2, t13, dt3, t13_rows, dt3_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t13_rows[i0]
@@ -951,8 +947,8 @@ def step_tangent__t3(first, last, D, H, W, signs, idct, didct, t13, dt3, t13_row
             drow2 = dt3_rows[d * H + i0]
             for i1 in simd(0, W):
                 signs_ = signs[row + i1]
-                value = signs_ * idct[row + i1]
-                dvalue = signs_ * didct[drow + i1]
+                value = signs_ * t6[row + i1]
+                dvalue = signs_ * dt2[drow + i1]
                 t13[row2 + i1] = value
                 dt3[drow2 + i1] = dvalue
 
@@ -1361,22 +1357,14 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     t5 = run.empty(H, W)
     dt = run.empty(D, H, W)
     run.launch(step_tangent__t, (H, W), 0, [D, H, W], [x, signs, dx, t5, dt])
-    dct = run.empty(H, W)
-    run.call(calls.dct, dct, t5, axes=(-2, -1))
-    run.release(t5)
-    ddct = run.empty(D, H, W)
-    run.call(calls.dct, ddct, dt, axes=(-2, -1))
-    run.release(dt)
+    run.call(calls.dct, t5, t5, axes=(-2, -1))
+    run.call(calls.dct, dt, dt, axes=(-2, -1))
     t6 = run.empty(H, W)
     dt2 = run.empty(D, H, W)
-    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [weight, dct, ddct, t6, dt2])
-    run.release(dct, ddct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t6, axes=(-2, -1))
-    run.release(t6)
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt2, axes=(-2, -1))
-    run.release(dt2)
+    run.launch(step_tangent__t2, (H, W), 0, [D, H, W], [weight, t5, dt, t6, dt2])
+    run.release(t5, dt)
+    run.call(calls.idct, t6, t6, axes=(-2, -1))
+    run.call(calls.idct, dt2, dt2, axes=(-2, -1))
     t7 = run.rows(H7, W7)
     run.launch(step__t3, (H7, W7), 0, [H7, W7], [x_aa3, t7])
     t8 = run.empty(H6, W7)
@@ -1391,8 +1379,8 @@ def step_tangent(run, D, H, W, B, z_aa3, x_aa3, gamma, signs, weight, x_dd1, x_d
     run.launch(step__t4, (H2, W3), 0, [H2, W3], [x_da1, t12])
     t13 = run.rows(H, W)
     dt3 = run.rows(D, H, W)
-    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, idct, didct, t13, dt3])
-    run.release(idct, didct)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, t6, dt2, t13, dt3])
+    run.release(t6, dt2)
     joined9 = run.rows(H3, W)
     djoined9 = run.rows(D, H3, W)
     run.launch(step_tangent__joined3, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2, H3], [t13, dt3, joined9, djoined9])
@@ -1744,15 +1732,15 @@ def absorb__t(first, last, H, W, weight, y, t, t2):
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def absorb__t2(first, last, H, W, signs, idct, idct2, t3, t4, t3_rows, t4_rows):
+def absorb__t2(first, last, H, W, signs, t, t2, t3, t4, t3_rows, t4_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t3_rows[i0]
         row3 = t4_rows[i0]
         for i1 in simd(0, W):
             signs_ = signs[row + i1]
-            value = signs_ * idct[row + i1]
-            value2 = signs_ * idct2[row + i1]
+            value = signs_ * t[row + i1]
+            value2 = signs_ * t2[row + i1]
             t3[row2 + i1] = value
             t4[row3 + i1] = value2
 
@@ -1982,16 +1970,12 @@ def absorb(run, H, W, from_signs, signs, weight, y, from_sizes2, from_weight_sig
     t = run.empty(H, W)
     t2 = run.empty(H, W)
     run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, t, t2])
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t, axes=(-2, -1))
-    run.release(t)
-    idct2 = run.empty(H, W)
-    run.call(calls.idct, idct2, t2, axes=(-2, -1))
-    run.release(t2)
+    run.call(calls.idct, t, t, axes=(-2, -1))
+    run.call(calls.idct, t2, t2, axes=(-2, -1))
     t3 = run.rows(H, W)
     t4 = run.rows(H, W)
-    run.launch(absorb__t2, (H, W), 0, [H, W], [signs, idct, idct2, t3, t4])
-    run.release(idct, idct2)
+    run.launch(absorb__t2, (H, W), 0, [H, W], [signs, t, t2, t3, t4])
+    run.release(t, t2)
     joined = run.rows(H2, W)
     joined2 = run.rows(H2, W)
     run.launch(absorb__joined, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t3, t4, joined, joined2])
@@ -2082,14 +2066,14 @@ def absorb_tangent__dt(first, last, D, H, W, weight, dy, dt):
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def absorb_tangent__dt2(first, last, D, H, W, signs, didct, dt2, dt2_rows):
+def absorb_tangent__dt2(first, last, D, H, W, signs, dt, dt2, dt2_rows):
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = dt2_rows[d * H + i0]
             for i1 in simd(0, W):
-                dvalue = signs[row + i1] * didct[drow + i1]
+                dvalue = signs[row + i1] * dt[drow + i1]
                 dt2[drow2 + i1] = dvalue
 
 
@@ -2231,12 +2215,10 @@ def absorb_tangent(run, D, H, W, signs, weight, dy):
     W7 = W4 // 2
     dt = run.empty(D, H, W)
     run.launch(absorb_tangent__dt, (H, W), 0, [D, H, W], [weight, dy, dt])
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt, axes=(-2, -1))
-    run.release(dt)
+    run.call(calls.idct, dt, dt, axes=(-2, -1))
     dt2 = run.rows(D, H, W)
-    run.launch(absorb_tangent__dt2, (H, W), 0, [D, H, W], [signs, didct, dt2])
-    run.release(didct)
+    run.launch(absorb_tangent__dt2, (H, W), 0, [D, H, W], [signs, dt, dt2])
+    run.release(dt)
     djoined = run.rows(D, H2, W)
     run.launch(absorb_tangent__djoined, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [dt2, djoined])
     dt3 = run.rows(D, H3, W)
@@ -2448,12 +2430,10 @@ def start(run, H, W, B, from_signs, signs, weight, y):
     W7 = W4 // 2
     t = run.empty(H, W)
     run.launch(start__t, (H, W), 0, [H, W], [weight, y, t])
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t, axes=(-2, -1))
-    run.release(t)
+    run.call(calls.idct, t, t, axes=(-2, -1))
     t2 = run.rows(H, W)
-    run.launch(step__t5, (H, W), 0, [H, W], [signs, idct, t2])
-    run.release(idct)
+    run.launch(step__t5, (H, W), 0, [H, W], [signs, t, t2])
+    run.release(t)
     joined = run.rows(H2, W)
     run.launch(step__joined3, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [t2, joined])
     t3 = run.rows(H3, W)
@@ -2786,15 +2766,11 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
     t5 = run.empty(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [x, signs, t5])
-    dct = run.empty(H, W)
-    run.call(calls.dct, dct, t5, axes=(-2, -1))
-    run.release(t5)
+    run.call(calls.dct, t5, t5, axes=(-2, -1))
     t6 = run.empty(H, W)
-    run.launch(step__t2, (H, W), 0, [H, W], [weight, dct, t6])
-    run.release(dct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t6, axes=(-2, -1))
-    run.release(t6)
+    run.launch(step__t2, (H, W), 0, [H, W], [weight, t5, t6])
+    run.release(t5)
+    run.call(calls.idct, t6, t6, axes=(-2, -1))
     t7 = run.rows(H7, W7)
     total5 = run.empty()
     run.launch(review__t, (H7, W7), 0, [H7, W7], [x_aa3, t7], [total5])
@@ -2814,8 +2790,8 @@ def review(run, H, W, B, one_over_Q, z_aa3, x_aa3, gamma, signs, weight, x_dd1, 
     total10 = run.empty()
     run.launch(review__t2, (H2, W3), 0, [H2, W3], [x_da1, t12], [total10])
     t13 = run.rows(H, W)
-    run.launch(step__t5, (H, W), 0, [H, W], [signs, idct, t13])
-    run.release(idct)
+    run.launch(step__t5, (H, W), 0, [H, W], [signs, t6, t13])
+    run.release(t6)
     joined9 = run.rows(H3, W)
     run.launch(step__joined3, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [t13, joined9])
     t14 = run.rows(H2, W)
@@ -3324,13 +3300,13 @@ def results__total4(first, last, B, n, n2, total30, total39, first_plane, last_p
 
 
 @kernel.reaching()
-def results__value(first, last, H, W, dct, weight, y, value):
+def results__value(first, last, H, W, t, weight, y, value):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t = sqrt(weight[row + i1])
-            t2 = dct[row + i1] * t - y[row + i1] * t
-            value2 = t2 * t2
+            t2 = sqrt(weight[row + i1])
+            t3 = t[row + i1] * t2 - y[row + i1] * t2
+            value2 = t3 * t3
             value[i0] += value2
 
 
@@ -3519,12 +3495,10 @@ def results(run, H, W, B, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1
     run.launch(step__joined4, (H2, W), 0, [H2, W], [joined, joined8, x])
     t = run.empty(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [x, signs, t])
-    dct = run.empty(H, W)
-    run.call(calls.dct, dct, t, axes=(-2, -1))
-    run.release(t)
+    run.call(calls.dct, t, t, axes=(-2, -1))
     value = run.empty()
-    run.launch(results__value, (H, W), 0, [H, W], [dct, weight, y], [value])
-    run.release(dct)
+    run.launch(results__value, (H, W), 0, [H, W], [t, weight, y], [value])
+    run.release(t)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, total3, total5, total7, total9, total11, total13, total15, total17, total19, total20, total21, total22, total23, total24, total25, total26, total27, total28, total29, value, from_lam, total39, total40, total41, total42, total43, total44, total45, total46, total47, state_faults, objective_])
@@ -3670,16 +3644,12 @@ def start_tangent(run, D, H, W, B, from_signs, signs, weight, y, dy):
     t = run.empty(H, W)
     dt = run.empty(D, H, W)
     run.launch(start_tangent__t, (H, W), 0, [D, H, W], [weight, y, dy, t, dt])
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t, axes=(-2, -1))
-    run.release(t)
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt, axes=(-2, -1))
-    run.release(dt)
+    run.call(calls.idct, t, t, axes=(-2, -1))
+    run.call(calls.idct, dt, dt, axes=(-2, -1))
     t2 = run.rows(H, W)
     dt2 = run.rows(D, H, W)
-    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, idct, didct, t2, dt2])
-    run.release(idct, didct)
+    run.launch(step_tangent__t3, (H, W), 0, [D, H, W], [signs, t, dt, t2, dt2])
+    run.release(t, dt)
     joined = run.rows(H2, W)
     djoined = run.rows(D, H2, W)
     run.launch(step_tangent__joined3, (H - 2*H3, W), 0, [D, H - 2*H3, W, 2*H3, H, H3, H2], [t2, dt2, joined, djoined])

@@ -399,14 +399,14 @@ def absorb__from_gain_y2(first, last, Z, Y, X, n, offset, y, from_L1_2, total, f
 
 @kernel.across_planes()
 @kernel.reaching()
-def absorb__total(first, last, Z, Y, X, from_L1, adjoint, total3, first_plane, last_plane):
+def absorb__total(first, last, Z, Y, X, from_L1, t, total3, first_plane, last_plane):
     from_L1_ = from_L1[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                t = from_L1_ * adjoint[row + i2]
-                value = t * t
+                t2 = from_L1_ * t[row + i2]
+                value = t2 * t2
                 total3[i0 * Y + i1] += value
 
 
@@ -447,14 +447,12 @@ def absorb(run, Z, Y, X, from_L1_2, offset, y, from_sizes, from_L1, blur, gain, 
     from_gain_y3 = run.output('from_gain_y3', Z, Y, X)
     from_offset_y = run.output('from_offset_y', Z, Y, X)
     run.launch(absorb__from_gain_y2, (Z, Y, X), 1, [Z, Y, X, X*Y*Z], [offset, y, from_L1_2, total, from_sizes, total2, from_gain_y, t, from_gain_y3, from_offset_y])
-    adjoint = run.empty(Z, Y, X)
-    run.call(blur.adjoint, adjoint, t)
-    run.release(t)
+    run.call(blur.adjoint, t, t)
     largest = run.empty()
     run.call(calls.largest, largest, from_gain_y3, rank=3)
     total3 = run.empty()
-    run.launch(absorb__total, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint], [total3])
-    run.release(adjoint)
+    run.launch(absorb__total, (Z, Y, X), 1, [Z, Y, X], [from_L1, t], [total3])
+    run.release(t)
     from_L1_offset4 = run.output('from_L1_offset4')
     from_gain_y6 = run.output('from_gain_y6')
     from_L1_offset3 = run.output('from_L1_offset3')
@@ -763,14 +761,14 @@ def start__p(first, last, Z, Y, X, offset, y, from_L1_offset, t, p1, p2_X, p2_Y,
 @kernel.joining(top=0, bottom=0)
 @kernel.across_planes()
 @kernel.reaching()
-def start__x(first, last, Z, Y, X, from_L1, adjoint, from_L1_offset, x, first_plane, last_plane):
+def start__x(first, last, Z, Y, X, from_L1, t, from_L1_offset, x, first_plane, last_plane):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                value = from_L1_ * adjoint[row + i2] + from_L1_offset_
+                value = from_L1_ * t[row + i2] + from_L1_offset_
                 x[row + i2] = value
 
 
@@ -818,12 +816,10 @@ def start(run, Z, X, Y, from_L1, offset, y, from_L1_offset, blur):
     p2_Y = run.output('p2_Y', Z, Y, X)
     p2_Z = run.output('p2_Z', Z, Y, X)
     run.launch(start__p, (Z, Y, X), 1, [Z, Y, X], [offset, y, from_L1_offset, t, p1, p2_X, p2_Y, p2_Z])
-    adjoint = run.empty(Z, Y, X)
-    run.call(blur.adjoint, adjoint, t)
-    run.release(t)
+    run.call(blur.adjoint, t, t)
     x = run.output('x', Z, Y, X)
-    run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, adjoint, from_L1_offset, x])
-    run.release(adjoint)
+    run.launch(start__x, (Z, Y, X), 1, [Z, Y, X], [from_L1, t, from_L1_offset, x])
+    run.release(t)
     x_before = run.output('x_before', Z, X3, X)
     run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2, Y3) + 1, Y, min(1, X2, Y2, Y3), 2*min(1, X2, Y2, Y3), 3*min(1, X2, Y2, Y3), 4*min(1, X2, Y2, Y3), 5*min(1, X2, Y2, Y3), 6*min(1, X2, Y2, Y3)], [x, x_before])
     return [
@@ -1126,13 +1122,13 @@ def signal(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur):
 @kernel.joining(top=0, bottom=0)
 @kernel.across_planes()
 @kernel.reaching()
-def predict__prediction(first, last, Z, Y, X, forward, offset, prediction_, first_plane, last_plane):
+def predict__prediction(first, last, Z, Y, X, u, offset, prediction_, first_plane, last_plane):
     offset_ = offset[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                value = forward[row + i2] + offset_
+                value = u[row + i2] + offset_
                 prediction_[row + i2] = value
 
 
@@ -1143,12 +1139,10 @@ def predict(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, offse
     u = run.empty(Z, Y, X)
     run.launch(signal__signal, (Z, Y, X), 1, [Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, u])
     run.release(adjoint)
-    forward = run.empty(Z, Y, X)
-    run.call(blur.forward, forward, u)
-    run.release(u)
+    run.call(blur.forward, u, u)
     prediction_ = run.output('prediction', Z, Y, X)
-    run.launch(predict__prediction, (Z, Y, X), 1, [Z, Y, X], [forward, offset, prediction_])
-    run.release(forward)
+    run.launch(predict__prediction, (Z, Y, X), 1, [Z, Y, X], [u, offset, prediction_])
+    run.release(u)
     return ['prediction']
 
 
@@ -1273,7 +1267,7 @@ def start_tangent__p(first, last, D, Z, Y, X, offset, y, from_L1_offset, dy, dfr
 @kernel.joining(top=0, bottom=0)
 @kernel.across_planes()
 @kernel.reaching()
-def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx, first_plane, last_plane):
+def start_tangent__x(first, last, D, Z, Y, X, from_L1, t, from_L1_offset, dt, dfrom_L1_y, x, dx, first_plane, last_plane):
     from_L1_ = from_L1[0]
     from_L1_offset_ = from_L1_offset[0]
     for i0 in range(first_plane, last_plane):
@@ -1283,13 +1277,13 @@ def start_tangent__x(first, last, D, Z, Y, X, from_L1, adjoint, from_L1_offset, 
                 drow = d * X * Y * Z + row
                 dfrom_L1_y_ = dfrom_L1_y[d]
                 for i2 in simd(0, X):
-                    dvalue = from_L1_ * dadjoint[drow + i2] + dfrom_L1_y_
+                    dvalue = from_L1_ * dt[drow + i2] + dfrom_L1_y_
                     dx[drow + i2] = dvalue
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                value = from_L1_ * adjoint[row + i2] + from_L1_offset_
+                value = from_L1_ * t[row + i2] + from_L1_offset_
                 x[row + i2] = value
 
 
@@ -1315,16 +1309,12 @@ def start_tangent(run, D, Z, X, Y, from_L1, offset, y, from_L1_offset, blur, dy,
     p2_Z = run.output('p2_Z', Z, Y, X)
     dp1 = run.output('dp1', D, Z, Y, X)
     run.launch(start_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [offset, y, from_L1_offset, dy, dfrom_L1_y, t, dt, p1, dp2_X, p2_X, dp2_Y, p2_Y, dp2_Z, p2_Z, dp1])
-    adjoint = run.empty(Z, Y, X)
-    run.call(blur.adjoint, adjoint, t)
-    run.release(t)
-    dadjoint = run.empty(D, Z, Y, X)
-    run.call(blur.adjoint, dadjoint, dt)
-    run.release(dt)
+    run.call(blur.adjoint, t, t)
+    run.call(blur.adjoint, dt, dt)
     x = run.output('x', Z, Y, X)
     dx = run.output('dx', D, Z, Y, X)
-    run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, adjoint, from_L1_offset, dadjoint, dfrom_L1_y, x, dx])
-    run.release(adjoint, dadjoint)
+    run.launch(start_tangent__x, (Z, Y, X), 1, [D, Z, Y, X], [from_L1, t, from_L1_offset, dt, dfrom_L1_y, x, dx])
+    run.release(t, dt)
     x_before = run.output('x_before', Z, X3, X)
     run.launch(start__x_before, (Z, X3, X), 1, [Z, X3, X, 6*min(1, X2, Y2, Y3) + 1, Y, min(1, X2, Y2, Y3), 2*min(1, X2, Y2, Y3), 3*min(1, X2, Y2, Y3), 4*min(1, X2, Y2, Y3), 5*min(1, X2, Y2, Y3), 6*min(1, X2, Y2, Y3)], [x, x_before])
     return [
@@ -1436,15 +1426,13 @@ def predict_tangent(run, D, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, 
     du = run.empty(D, Z, Y, X)
     run.launch(signal_tangent__signal, (Z, Y, X), 1, [D, Z, Y, X, X - 1, Y - 1, Z - 1], [x, tau, p2_X, p2_Y, one_over_dz, p2_Z, adjoint, dx, dp2_X, dp2_Y, dp2_Z, dadjoint, u, du])
     run.release(adjoint, dadjoint)
-    forward = run.empty(Z, Y, X)
-    run.call(blur.forward, forward, u)
-    run.release(u)
+    run.call(blur.forward, u, u)
     dprediction_ = run.output('dprediction', D, Z, Y, X)
     run.call(blur.forward, dprediction_, du)
     run.release(du)
     prediction_ = run.output('prediction', Z, Y, X)
-    run.launch(predict__prediction, (Z, Y, X), 1, [Z, Y, X], [forward, offset, prediction_])
-    run.release(forward)
+    run.launch(predict__prediction, (Z, Y, X), 1, [Z, Y, X], [u, offset, prediction_])
+    run.release(u)
     return ['prediction', 'dprediction']
 
 

@@ -63,7 +63,7 @@ def step__joined(first, last, C, H, W, n, z_re, S_im, z_im, S_re, joined):
 
 
 @kernel.reaching()
-def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2, total_rows, total2_rows):
+def step__total(first, last, C, H, W, n, S_im, joined, S_re, total, total2, total_rows, total2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -72,11 +72,11 @@ def step__total(first, last, C, H, W, n, S_im, fft_filtered, S_re, total, total2
             row4 = total2_rows[i1]
             for i2 in simd(0, W):
                 S_im_ = S_im[row + i2]
-                fft_filtered_ = fft_filtered[row2 + 2 * i2 + 1]
+                joined_ = joined[row2 + 2 * i2 + 1]
                 S_re_ = S_re[row + i2]
-                fft_filtered_2 = fft_filtered[row2 + 2 * i2]
-                value = S_im_ * fft_filtered_ + S_re_ * fft_filtered_2
-                value2 = S_re_ * fft_filtered_ - S_im_ * fft_filtered_2
+                joined_2 = joined[row2 + 2 * i2]
+                value = S_im_ * joined_ + S_re_ * joined_2
+                value2 = S_re_ * joined_ - S_im_ * joined_2
                 total[row3 + i2] = where(i0 > 0, total[row3 + i2], real(0)) + value
                 total2[row4 + i2] = where(i0 > 0, total2[row4 + i2], real(0)) + value2
 
@@ -461,13 +461,11 @@ def step(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, fr
     W7 = W4 // 2
     joined = run.empty(C, H, 2*W)
     run.launch(step__joined, (C, H, W), 1, [C, H, W, 2*W], [z_re, S_im, z_im, S_re, joined])
-    fft_filtered = run.empty(C, H, 2*W)
-    run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
-    run.release(joined)
+    run.call(calls.fft_filtered, joined, joined, weight, axes=(-2, -1), centered=True)
     total = run.rows(H, W)
     total2 = run.rows(H, W)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, fft_filtered, S_re, total, total2])
-    run.release(fft_filtered)
+    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, joined, S_re, total, total2])
+    run.release(joined)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     run.launch(step__t, (H, W), 0, [H, W], [z_re, gamma, total, from_S_im_weight, z_im, total2, from_S_re_weight, t2, t3])
@@ -605,7 +603,7 @@ def step_tangent__joined(first, last, D, C, H, W, n, z_re, S_im, z_im, S_re, dz_
 
 
 @kernel.reaching()
-def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2, total_rows, total2_rows, dtotal_rows, dtotal2_rows):
+def step_tangent__total(first, last, D, C, H, W, n, S_im, joined, S_re, djoined, total, total2, dtotal, dtotal2, total_rows, total2_rows, dtotal_rows, dtotal2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -619,15 +617,15 @@ def step_tangent__total(first, last, D, C, H, W, n, S_im, fft_filtered, S_re, df
                 drow3 = dtotal2_rows[d * H + i1]
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
-                    fft_filtered_ = fft_filtered[row2 + 2 * i2 + 1]
+                    joined_ = joined[row2 + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
-                    fft_filtered_2 = fft_filtered[row2 + 2 * i2]
-                    dfft_filtered_ = dfft_filtered[drow + 2 * i2 + 1]
-                    dfft_filtered_2 = dfft_filtered[drow + 2 * i2]
-                    value = S_im_ * fft_filtered_ + S_re_ * fft_filtered_2
-                    value2 = S_re_ * fft_filtered_ - S_im_ * fft_filtered_2
-                    dvalue = S_im_ * dfft_filtered_ + S_re_ * dfft_filtered_2
-                    dvalue2 = S_re_ * dfft_filtered_ - S_im_ * dfft_filtered_2
+                    joined_2 = joined[row2 + 2 * i2]
+                    djoined_ = djoined[drow + 2 * i2 + 1]
+                    djoined_2 = djoined[drow + 2 * i2]
+                    value = S_im_ * joined_ + S_re_ * joined_2
+                    value2 = S_re_ * joined_ - S_im_ * joined_2
+                    dvalue = S_im_ * djoined_ + S_re_ * djoined_2
+                    dvalue2 = S_re_ * djoined_ - S_im_ * djoined_2
                     total[row3 + i2] = where(final, where(i0 > 0, total[row3 + i2], real(0)) + value, total[row3 + i2])
                     total2[row4 + i2] = where(final, where(i0 > 0, total2[row4 + i2], real(0)) + value2, total2[row4 + i2])
                     dtotal[drow2 + i2] = where(i0 > 0, dtotal[drow2 + i2], real(0)) + dvalue
@@ -1355,18 +1353,14 @@ def step_tangent(run, D, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im,
     joined = run.empty(C, H, 2*W)
     djoined = run.empty(D, C, H, 2*W)
     run.launch(step_tangent__joined, (C, H, W), 1, [D, C, H, W, 2*W], [z_re, S_im, z_im, S_re, dz_re, dz_im, joined, djoined])
-    fft_filtered = run.empty(C, H, 2*W)
-    run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
-    run.release(joined)
-    dfft_filtered = run.empty(D, C, H, 2*W)
-    run.call(calls.fft_filtered, dfft_filtered, djoined, weight, axes=(-2, -1), centered=True)
-    run.release(djoined)
+    run.call(calls.fft_filtered, joined, joined, weight, axes=(-2, -1), centered=True)
+    run.call(calls.fft_filtered, djoined, djoined, weight, axes=(-2, -1), centered=True)
     total = run.rows(H, W)
     total2 = run.rows(H, W)
     dtotal = run.rows(D, H, W)
     dtotal2 = run.rows(D, H, W)
-    run.launch(step_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, fft_filtered, S_re, dfft_filtered, total, total2, dtotal, dtotal2])
-    run.release(fft_filtered, dfft_filtered)
+    run.launch(step_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, joined, S_re, djoined, total, total2, dtotal, dtotal2])
+    run.release(joined, djoined)
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     dt = run.rows(D, H, W)
@@ -1623,7 +1617,7 @@ def absorb__joined(first, last, C, H, W, n, t2, from_S_im_S_re2, from_weight_S, 
 
 
 @kernel.reaching()
-def absorb__from_S_im_weight(first, last, C, H, W, n, S_im, ifft, S_re, from_S_im_weight, from_S_re_weight):
+def absorb__from_S_im_weight(first, last, C, H, W, n, S_im, joined, S_re, from_S_im_weight, from_S_re_weight):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -1631,11 +1625,11 @@ def absorb__from_S_im_weight(first, last, C, H, W, n, S_im, ifft, S_re, from_S_i
             row3 = i1 * W
             for i2 in simd(0, W):
                 S_im_ = S_im[row + i2]
-                ifft_ = ifft[row2 + 2 * i2 + 1]
+                joined_ = joined[row2 + 2 * i2 + 1]
                 S_re_ = S_re[row + i2]
-                ifft_2 = ifft[row2 + 2 * i2]
-                value = S_im_ * ifft_ + S_re_ * ifft_2
-                value2 = S_re_ * ifft_ - S_im_ * ifft_2
+                joined_2 = joined[row2 + 2 * i2]
+                value = S_im_ * joined_ + S_re_ * joined_2
+                value2 = S_re_ * joined_ - S_im_ * joined_2
                 from_S_im_weight[row3 + i2] = where(i0 > 0, from_S_im_weight[row3 + i2], real(0)) + value
                 from_S_re_weight[row3 + i2] = where(i0 > 0, from_S_re_weight[row3 + i2], real(0)) + value2
 
@@ -1676,22 +1670,18 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     total = run.empty()
     joined = run.empty(C, H, 2*W)
     run.launch(absorb__t, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S, from_S2, t, t2, joined], [total])
-    ifft = run.empty(C, H, 2*W)
-    run.call(calls.ifft, ifft, joined, axes=(-2, -1), centered=True)
-    run.release(joined)
+    run.call(calls.ifft, joined, joined, axes=(-2, -1), centered=True)
     joined2 = run.empty(C, H, 2*W)
     run.launch(absorb__joined, (C, H, W), 1, [C, H, W, 2*W], [t2, from_S_im_S_re2, from_weight_S, total, from_weight_S2, weight, from_S2, t, from_S, joined2])
-    ifft2 = run.empty(C, H, 2*W)
-    run.call(calls.ifft, ifft2, joined2, axes=(-2, -1), centered=True)
-    run.release(joined2)
+    run.call(calls.ifft, joined2, joined2, axes=(-2, -1), centered=True)
     from_S_im_weight = run.output('from_S_im_weight', H, W)
     from_S_re_weight = run.output('from_S_re_weight', H, W)
-    run.launch(absorb__from_S_im_weight, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, from_S_im_weight, from_S_re_weight])
-    run.release(ifft)
+    run.launch(absorb__from_S_im_weight, (C, H, W), 1, [C, H, W, 2*W], [S_im, joined, S_re, from_S_im_weight, from_S_re_weight])
+    run.release(joined)
     total2 = run.rows(H, W)
     total3 = run.rows(H, W)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft2, S_re, total2, total3])
-    run.release(ifft2)
+    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, joined2, S_re, total2, total3])
+    run.release(joined2)
     total4 = run.empty()
     run.launch(absorb__total, (H, W), 0, [H, W], [from_S_im_S_re, total2, total3], [total4])
     from_S_im_S_re6 = run.output('from_S_im_S_re6')
@@ -1729,7 +1719,7 @@ def absorb_tangent__dtotal(first, last, D, C, H, W, n, weight, from_S, dy, from_
 
 
 @kernel.reaching()
-def absorb_tangent__dfrom_S_im_weight(first, last, D, C, H, W, n, S_im, difft, S_re, dfrom_S_im_weight, dfrom_S_re_weight):
+def absorb_tangent__dfrom_S_im_weight(first, last, D, C, H, W, n, S_im, djoined, S_re, dfrom_S_im_weight, dfrom_S_re_weight):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -1740,11 +1730,11 @@ def absorb_tangent__dfrom_S_im_weight(first, last, D, C, H, W, n, S_im, difft, S
                 drow2 = d * W * H + row3
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
-                    difft_ = difft[drow + 2 * i2 + 1]
+                    djoined_ = djoined[drow + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
-                    difft_2 = difft[drow + 2 * i2]
-                    dvalue = S_im_ * difft_ + S_re_ * difft_2
-                    dvalue2 = S_re_ * difft_ - S_im_ * difft_2
+                    djoined_2 = djoined[drow + 2 * i2]
+                    dvalue = S_im_ * djoined_ + S_re_ * djoined_2
+                    dvalue2 = S_re_ * djoined_ - S_im_ * djoined_2
                     dfrom_S_im_weight[drow2 + i2] = where(i0 > 0, dfrom_S_im_weight[drow2 + i2], real(0)) + dvalue
                     dfrom_S_re_weight[drow2 + i2] = where(i0 > 0, dfrom_S_re_weight[drow2 + i2], real(0)) + dvalue2
 
@@ -1761,13 +1751,11 @@ def absorb_tangent(run, D, C, H, W, from_S_im_S_re2, from_weight_S, from_weight_
     dtotal = run.empty(D)
     djoined = run.empty(D, C, H, 2*W)
     run.launch(absorb_tangent__dtotal, (C, H, W), 1, [D, C, H, W, 2*W], [weight, from_S, dy, from_S2, djoined], [dtotal])
-    difft = run.empty(D, C, H, 2*W)
-    run.call(calls.ifft, difft, djoined, axes=(-2, -1), centered=True)
-    run.release(djoined)
+    run.call(calls.ifft, djoined, djoined, axes=(-2, -1), centered=True)
     dfrom_S_im_weight = run.output('dfrom_S_im_weight', D, H, W)
     dfrom_S_re_weight = run.output('dfrom_S_re_weight', D, H, W)
-    run.launch(absorb_tangent__dfrom_S_im_weight, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, difft, S_re, dfrom_S_im_weight, dfrom_S_re_weight])
-    run.release(difft)
+    run.launch(absorb_tangent__dfrom_S_im_weight, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, djoined, S_re, dfrom_S_im_weight, dfrom_S_re_weight])
+    run.release(djoined)
     dfrom_S_im_S_re = run.output('dfrom_S_im_S_re', D)
     run.launch(absorb_tangent__dfrom_S_im_S_re, (), None, [D], [from_S_im_S_re2, from_weight_S, from_weight_S2, dtotal, dfrom_S_im_S_re])
     run.release(dtotal)
@@ -1824,7 +1812,7 @@ def normal__djoined(first, last, D, C, H, W, n, vector_, djoined, first_plane, l
 
 
 @kernel.reaching()
-def normal__dtotal(first, last, D, C, H, W, n, S_im, difft, S_re, dtotal, dtotal2, dtotal_rows, dtotal2_rows):
+def normal__dtotal(first, last, D, C, H, W, n, S_im, djoined, S_re, dtotal, dtotal2, dtotal_rows, dtotal2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -1835,11 +1823,11 @@ def normal__dtotal(first, last, D, C, H, W, n, S_im, difft, S_re, dtotal, dtotal
                 drow3 = dtotal2_rows[d * H + i1]
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
-                    difft_ = difft[drow + 2 * i2 + 1]
+                    djoined_ = djoined[drow + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
-                    difft_2 = difft[drow + 2 * i2]
-                    dvalue = S_im_ * difft_ + S_re_ * difft_2
-                    dvalue2 = S_re_ * difft_ - S_im_ * difft_2
+                    djoined_2 = djoined[drow + 2 * i2]
+                    dvalue = S_im_ * djoined_ + S_re_ * djoined_2
+                    dvalue2 = S_re_ * djoined_ - S_im_ * djoined_2
                     dtotal[drow2 + i2] = where(i0 > 0, dtotal[drow2 + i2], real(0)) + dvalue
                     dtotal2[drow3 + i2] = where(i0 > 0, dtotal2[drow3 + i2], real(0)) + dvalue2
 
@@ -1869,13 +1857,11 @@ def normal(run, D, C, H, W, S_im, vector, S_re):
     """The operator after its adjoint."""
     djoined = run.empty(D, C, H, 2*W)
     run.launch(normal__djoined, (C, H, W), 1, [D, C, H, W, 2*W], [vector, djoined])
-    difft = run.empty(D, C, H, 2*W)
-    run.call(calls.ifft, difft, djoined, axes=(-2, -1), centered=True)
-    run.release(djoined)
+    run.call(calls.ifft, djoined, djoined, axes=(-2, -1), centered=True)
     dtotal = run.rows(D, H, W)
     dtotal2 = run.rows(D, H, W)
-    run.launch(normal__dtotal, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, difft, S_re, dtotal, dtotal2])
-    run.release(difft)
+    run.launch(normal__dtotal, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, djoined, S_re, dtotal, dtotal2])
+    run.release(djoined)
     djoined2 = run.empty(D, C, H, 2*W)
     run.launch(normal__djoined2, (C, H, W), 1, [D, C, H, W, 2*W], [dtotal, S_im, dtotal2, S_re, djoined2])
     normal_ = run.output('normal', D, C, H, 2*W)
@@ -1963,13 +1949,11 @@ def start(run, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_re3, from_S
     """The first state."""
     joined = run.empty(C, H, 2*W)
     run.launch(start__joined, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S_im_S_re3, from_S2, from_S, joined])
-    ifft = run.empty(C, H, 2*W)
-    run.call(calls.ifft, ifft, joined, axes=(-2, -1), centered=True)
-    run.release(joined)
+    run.call(calls.ifft, joined, joined, axes=(-2, -1), centered=True)
     total = run.rows(H, W)
     total2 = run.rows(H, W)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, ifft, S_re, total, total2])
-    run.release(ifft)
+    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, joined, S_re, total, total2])
+    run.release(joined)
     x_re = run.output('x_re', H, W)
     x_im = run.output('x_im', H, W)
     z_im = run.output('z_im', H, W)
@@ -2064,13 +2048,11 @@ def review(run, C, H, W, lam, gamma_lam, z_re, gamma, S_im, S_re, z_im, weight, 
     run.launch(step__joined, (C, H, W), 1, [C, H, W, 2*W], [z_re, S_im, z_im, S_re, joined])
     total = run.empty()
     run.launch(review__total, (H, W), 0, [H, W], [x_re, x_im], [total])
-    fft_filtered = run.empty(C, H, 2*W)
-    run.call(calls.fft_filtered, fft_filtered, joined, weight, axes=(-2, -1), centered=True)
-    run.release(joined)
+    run.call(calls.fft_filtered, joined, joined, weight, axes=(-2, -1), centered=True)
     total2 = run.rows(H, W)
     total3 = run.rows(H, W)
-    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, fft_filtered, S_re, total2, total3])
-    run.release(fft_filtered)
+    run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, joined, S_re, total2, total3])
+    run.release(joined)
     t = run.rows(H, W)
     t2 = run.rows(H, W)
     total4 = run.empty()
@@ -2319,15 +2301,15 @@ def results__joined3(first, last, n, n2, joined2, joined3, joined4, joined5, tot
 
 @kernel.across_planes()
 @kernel.reaching()
-def results__value(first, last, C, H, W, n, weight, fft, y, value, first_plane, last_plane):
+def results__value(first, last, C, H, W, n, weight, joined, y, value, first_plane, last_plane):
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             for i2 in simd(0, W):
                 t = sqrt(weight[row + i2])
-                t2 = t * fft[row2 + 2 * i2] - y[row2 + 2 * i2] * t
-                t3 = t * fft[row2 + 2 * i2 + 1] - y[row2 + 2 * i2 + 1] * t
+                t2 = t * joined[row2 + 2 * i2] - y[row2 + 2 * i2] * t
+                t3 = t * joined[row2 + 2 * i2 + 1] - y[row2 + 2 * i2 + 1] * t
                 value2 = t2 * t2 + t3 * t3
                 value[i0 * H + i1] += value2
 
@@ -2450,9 +2432,7 @@ def results(run, C, H, W, weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_im, t,
     run.launch(step__joined, (C, H, W), 1, [C, H, W, 2*W], [x_re, S_im, x_im, S_re, joined])
     total = run.empty()
     run.launch(results__total, (H, W), 0, [H, W], [x_re, x_im, z_re, z_im], [total])
-    fft = run.empty(C, H, 2*W)
-    run.call(calls.fft, fft, joined, axes=(-2, -1), centered=True)
-    run.release(joined)
+    run.call(calls.fft, joined, joined, axes=(-2, -1), centered=True)
     joined2 = run.rows(H2, W)
     joined3 = run.rows(H2, W)
     run.launch(results__joined, (H - 2*H3, W), 0, [H - 2*H3, W, 2*H3, H3], [x_re, x_im, joined2, joined3])
@@ -2470,8 +2450,8 @@ def results(run, C, H, W, weight, x_re, S_re, x_im, S_im, y, lam, z_re, z_im, t,
     total3 = run.empty()
     run.launch(results__joined3, (H3, W3), 0, [H3, W3], [t2, t3, joined6, joined7], [total3])
     value = run.empty()
-    run.launch(results__value, (C, H, W), 1, [C, H, W, 2*W], [weight, fft, y], [value])
-    run.release(fft)
+    run.launch(results__value, (C, H, W), 1, [C, H, W, 2*W], [weight, joined, y], [value])
+    run.release(joined)
     joined8 = run.rows(H4, W2)
     joined9 = run.rows(H4, W2)
     run.launch(step__joined2, (H2 - 2*H5, W2), 0, [H2 - 2*H5, W2, 2*H5, H5], [joined4, joined5, joined8, joined9])
@@ -2550,7 +2530,7 @@ def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3
 
 
 @kernel.reaching()
-def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, total, dtotal, total2, dtotal2, total_rows, dtotal_rows, total2_rows, dtotal2_rows):
+def start_tangent__total(first, last, D, C, H, W, n, S_im, joined, S_re, djoined, total, dtotal, total2, dtotal2, total_rows, dtotal_rows, total2_rows, dtotal2_rows):
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
@@ -2564,15 +2544,15 @@ def start_tangent__total(first, last, D, C, H, W, n, S_im, ifft, S_re, difft, to
                 drow3 = dtotal2_rows[d * H + i1]
                 for i2 in simd(0, W):
                     S_im_ = S_im[row + i2]
-                    ifft_ = ifft[row2 + 2 * i2 + 1]
+                    joined_ = joined[row2 + 2 * i2 + 1]
                     S_re_ = S_re[row + i2]
-                    ifft_2 = ifft[row2 + 2 * i2]
-                    difft_ = difft[drow + 2 * i2 + 1]
-                    difft_2 = difft[drow + 2 * i2]
-                    value = S_im_ * ifft_ + S_re_ * ifft_2
-                    dvalue = S_im_ * difft_ + S_re_ * difft_2
-                    value2 = S_re_ * ifft_ - S_im_ * ifft_2
-                    dvalue2 = S_re_ * difft_ - S_im_ * difft_2
+                    joined_2 = joined[row2 + 2 * i2]
+                    djoined_ = djoined[drow + 2 * i2 + 1]
+                    djoined_2 = djoined[drow + 2 * i2]
+                    value = S_im_ * joined_ + S_re_ * joined_2
+                    dvalue = S_im_ * djoined_ + S_re_ * djoined_2
+                    value2 = S_re_ * joined_ - S_im_ * joined_2
+                    dvalue2 = S_re_ * djoined_ - S_im_ * djoined_2
                     total[row3 + i2] = where(final, where(i0 > 0, total[row3 + i2], real(0)) + value, total[row3 + i2])
                     dtotal[drow2 + i2] = where(i0 > 0, dtotal[drow2 + i2], real(0)) + dvalue
                     total2[row4 + i2] = where(final, where(i0 > 0, total2[row4 + i2], real(0)) + value2, total2[row4 + i2])
@@ -2616,18 +2596,14 @@ def start_tangent(run, D, C, H, W, from_S_im_S_re, S_im, weight, y, from_S_im_S_
     joined = run.empty(C, H, 2*W)
     djoined = run.empty(D, C, H, 2*W)
     run.launch(start_tangent__joined, (C, H, W), 1, [D, C, H, W, 2*W], [weight, y, from_S_im_S_re3, from_S2, from_S, dy, dfrom_S_im_S_re, joined, djoined])
-    ifft = run.empty(C, H, 2*W)
-    run.call(calls.ifft, ifft, joined, axes=(-2, -1), centered=True)
-    run.release(joined)
-    difft = run.empty(D, C, H, 2*W)
-    run.call(calls.ifft, difft, djoined, axes=(-2, -1), centered=True)
-    run.release(djoined)
+    run.call(calls.ifft, joined, joined, axes=(-2, -1), centered=True)
+    run.call(calls.ifft, djoined, djoined, axes=(-2, -1), centered=True)
     total = run.rows(H, W)
     dtotal = run.rows(D, H, W)
     total2 = run.rows(H, W)
     dtotal2 = run.rows(D, H, W)
-    run.launch(start_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, ifft, S_re, difft, total, dtotal, total2, dtotal2])
-    run.release(ifft, difft)
+    run.launch(start_tangent__total, (C, H, W), 1, [D, C, H, W, 2*W], [S_im, joined, S_re, djoined, total, dtotal, total2, dtotal2])
+    run.release(joined, djoined)
     x_re = run.output('x_re', H, W)
     dx_re = run.output('dx_re', D, H, W)
     x_im = run.output('x_im', H, W)

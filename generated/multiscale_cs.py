@@ -209,7 +209,7 @@ def step__t7(first, last, H, W, from_signs_tau, weight, dct, y, t11):
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__x(first, last, H, W, x, relax, t9, from_signs2, signs, t10, idct, w, t9_rows, w_rows):
+def step__x(first, last, H, W, x, relax, t9, from_signs2, signs, t10, t11, w, t9_rows, w_rows):
     from_signs2_ = from_signs2[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -217,7 +217,7 @@ def step__x(first, last, H, W, x, relax, t9, from_signs2, signs, t10, idct, w, t
         row2 = i0 * W
         row3 = w_rows[i0]
         for i1 in simd(0, W):
-            u = t9[row + i1] - from_signs2_ * (signs[row2 + i1] * (t10[row2 + i1] - idct[row2 + i1]))
+            u = t9[row + i1] - from_signs2_ * (signs[row2 + i1] * (t10[row2 + i1] - t11[row2 + i1]))
             x_ = x[row2 + i1]
             x_next = x_ + relax_ * (u - x_)
             w2 = real(2.0) * u - x_
@@ -452,12 +452,10 @@ def step(run, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da
     t11 = run.empty(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
     run.release(dct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
     w = run.rows(H, W)
-    run.launch(step__x, (H, W), 0, [H, W], [x, relax, t9, from_signs2, signs, t10, idct, w])
-    run.release(t10, idct)
+    run.launch(step__x, (H, W), 0, [H, W], [x, relax, t9, from_signs2, signs, t10, t11, w])
+    run.release(t10, t11)
     t12 = run.rows(H, W)
     t13 = run.rows(H, W)
     run.launch(step__t8, (H, W), 0, [H, W], [w, t12, t13])
@@ -750,7 +748,7 @@ def step_tangent__t7(first, last, D, H, W, from_signs_tau, weight, dct, y, ddct,
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__x(first, last, D, H, W, x, relax, t9, from_signs2, signs, t10, idct, dx, dt9, dt10, didct, w, dw, t9_rows, dt9_rows, w_rows, dw_rows):
+def step_tangent__x(first, last, D, H, W, x, relax, t9, from_signs2, signs, t10, t11, dx, dt9, dt10, dt11, w, dw, t9_rows, dt9_rows, w_rows, dw_rows):
     from_signs2_ = from_signs2[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -764,8 +762,8 @@ def step_tangent__x(first, last, D, H, W, x, relax, t9, from_signs2, signs, t10,
             drow3 = dw_rows[d * H + i0]
             for i1 in simd(0, W):
                 signs_ = signs[row2 + i1]
-                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
-                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - didct[drow2 + i1]))
+                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - t11[row2 + i1]))
+                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - dt11[drow2 + i1]))
                 x_ = x[row2 + i1]
                 x_next = x_ + relax_ * (u - x_)
                 dx_ = dx[drow2 + i1]
@@ -1177,16 +1175,12 @@ def step_tangent(run, D, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3
     dt11 = run.empty(D, H, W)
     run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
     run.release(dct, ddct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt11, axes=(-2, -1))
-    run.release(dt11)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
+    run.call(calls.idct, dt11, dt11, axes=(-2, -1))
     w = run.rows(H, W)
     dw = run.rows(D, H, W)
-    run.launch(step_tangent__x, (H, W), 0, [D, H, W], [x, relax, t9, from_signs2, signs, t10, idct, dx, dt9, dt10, didct, w, dw])
-    run.release(t10, idct, dt10, didct)
+    run.launch(step_tangent__x, (H, W), 0, [D, H, W], [x, relax, t9, from_signs2, signs, t10, t11, dx, dt9, dt10, dt11, w, dw])
+    run.release(t10, t11, dt10, dt11)
     t12 = run.rows(H, W)
     dt12 = run.rows(D, H, W)
     t13 = run.rows(H, W)
@@ -1269,13 +1263,13 @@ def absorb__t(first, last, H, W, weight, y, from_signs3, from_weight_signs, tota
 
 
 @kernel.reaching()
-def absorb__total2(first, last, H, W, from_signs2, signs, idct, total2):
+def absorb__total2(first, last, H, W, from_signs2, signs, t, total2):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t = from_signs2_ * (signs[row + i1] * idct[row + i1])
-            value = t * t
+            t2 = from_signs2_ * (signs[row + i1] * t[row + i1])
+            value = t2 * t2
             total2[i0] += value
 
 
@@ -1301,12 +1295,10 @@ def absorb(run, H, W, from_signs3, from_weight_signs, weight, from_signs4, y, fr
     run.launch(absorb__total, (H, W), 0, [H, W], [weight, from_signs4, y], [total])
     t = run.empty(H, W)
     run.launch(absorb__t, (H, W), 0, [H, W], [weight, y, from_signs3, from_weight_signs, total, from_weight_signs2, from_signs4, t])
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t, axes=(-2, -1))
-    run.release(t)
+    run.call(calls.idct, t, t, axes=(-2, -1))
     total2 = run.empty()
-    run.launch(absorb__total2, (H, W), 0, [H, W], [from_signs2, signs, idct], [total2])
-    run.release(idct)
+    run.launch(absorb__total2, (H, W), 0, [H, W], [from_signs2, signs, t], [total2])
+    run.release(t)
     from_signs_weight4 = run.output('from_signs_weight4')
     from_signs_weight3 = run.output('from_signs_weight3')
     from_signs_weight2 = run.output('from_signs_weight2')
@@ -1619,13 +1611,13 @@ def start__p1_ad(first, last, H, W, weight, y, from_signs_weight, from_signs4, t
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start__x(first, last, H, W, from_signs2, signs, idct, from_signs_weight, x):
+def start__x(first, last, H, W, from_signs2, signs, t, from_signs_weight, x):
     from_signs2_ = from_signs2[0]
     from_signs_weight_ = from_signs_weight[0]
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            value = from_signs2_ * (signs[row + i1] * idct[row + i1]) + from_signs_weight_
+            value = from_signs2_ * (signs[row + i1] * t[row + i1]) + from_signs_weight_
             x[row + i1] = value
 
 
@@ -1681,12 +1673,10 @@ def start(run, H, W, from_signs2, signs, weight, y, from_signs_weight, from_sign
     p1_dd1 = run.output('p1_dd1', H, W)
     p1_da1 = run.output('p1_da1', H, W)
     run.launch(start__p1_ad, (H, W), 0, [H, W], [weight, y, from_signs_weight, from_signs4, t, p1_ad1, p3_dd3, p3_da3, p3_ad3, p2_dd2, p2_da2, p2_ad2, p1_dd1, p1_da1])
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t, axes=(-2, -1))
-    run.release(t)
+    run.call(calls.idct, t, t, axes=(-2, -1))
     x = run.output('x', H, W)
-    run.launch(start__x, (H, W), 0, [H, W], [from_signs2, signs, idct, from_signs_weight, x])
-    run.release(idct)
+    run.launch(start__x, (H, W), 0, [H, W], [from_signs2, signs, t, from_signs_weight, x])
+    run.release(t)
     x_before = run.output('x_before', H4, W)
     run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before])
     return [
@@ -2118,14 +2108,14 @@ def review__t6(first, last, H, W, x, tau, t15, t30, t21, t22, t23, signs, t31, t
 
 
 @kernel.reaching()
-def review__w(first, last, H, W, t32, from_signs2, signs, t33, idct, x, w, total5, t32_rows, w_rows):
+def review__w(first, last, H, W, t32, from_signs2, signs, t33, t34, x, w, total5, t32_rows, w_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t32_rows[i0]
         row2 = i0 * W
         row3 = w_rows[i0]
         for i1 in simd(0, W):
-            u = t32[row + i1] - from_signs2_ * (signs[row2 + i1] * (t33[row2 + i1] - idct[row2 + i1]))
+            u = t32[row + i1] - from_signs2_ * (signs[row2 + i1] * (t33[row2 + i1] - t34[row2 + i1]))
             x_ = x[row2 + i1]
             w2 = real(2.0) * u - x_
             t = u - x_
@@ -2325,13 +2315,11 @@ def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3
     t34 = run.empty(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t34])
     run.release(dct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t34, axes=(-2, -1))
-    run.release(t34)
+    run.call(calls.idct, t34, t34, axes=(-2, -1))
     total5 = run.empty()
     w = run.rows(H, W)
-    run.launch(review__w, (H, W), 0, [H, W], [t32, from_signs2, signs, t33, idct, x, w], [total5])
-    run.release(t33, idct)
+    run.launch(review__w, (H, W), 0, [H, W], [t32, from_signs2, signs, t33, t34, x, w], [total5])
+    run.release(t33, t34)
     t35 = run.rows(H, W)
     t36 = run.rows(H, W)
     run.launch(step__t8, (H, W), 0, [H, W], [w, t35, t36])
@@ -2360,13 +2348,13 @@ def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def signal__signal(first, last, H, W, t9, from_signs2, signs, t10, idct, signal_, t9_rows):
+def signal__signal(first, last, H, W, t9, from_signs2, signs, t10, t11, signal_, t9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
         row2 = i0 * W
         for i1 in simd(0, W):
-            u = t9[row + i1] - from_signs2_ * (signs[row2 + i1] * (t10[row2 + i1] - idct[row2 + i1]))
+            u = t9[row + i1] - from_signs2_ * (signs[row2 + i1] * (t10[row2 + i1] - t11[row2 + i1]))
             signal_[row2 + i1] = u
 
 
@@ -2393,25 +2381,23 @@ def signal(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3
     t11 = run.empty(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
     run.release(dct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
     signal_ = run.output('signal', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, idct, signal_])
-    run.release(t10, idct)
+    run.launch(signal__signal, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, t11, signal_])
+    run.release(t10, t11)
     return ['signal']
 
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def predict__t(first, last, H, W, t9, from_signs2, signs, t10, idct, t12, t9_rows):
+def predict__t(first, last, H, W, t9, from_signs2, signs, t10, t11, t12, t9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
         row2 = i0 * W
         for i1 in simd(0, W):
             signs_ = signs[row2 + i1]
-            u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
+            u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - t11[row2 + i1]))
             value = u * signs_
             t12[row2 + i1] = value
 
@@ -2439,12 +2425,10 @@ def predict(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p
     t11 = run.empty(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
     run.release(dct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
     t12 = run.empty(H, W)
-    run.launch(predict__t, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, idct, t12])
-    run.release(t10, idct)
+    run.launch(predict__t, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, t11, t12])
+    run.release(t10, t11)
     prediction_ = run.output('prediction', H, W)
     run.call(calls.dct, prediction_, t12, axes=(-2, -1))
     run.release(t12)
@@ -2499,7 +2483,7 @@ def results__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def results__u(first, last, H, W, t9, from_signs2, signs, t10, idct, u, t12, t9_rows, u_rows):
+def results__u(first, last, H, W, t9, from_signs2, signs, t10, t11, u, t12, t9_rows, u_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
@@ -2507,14 +2491,14 @@ def results__u(first, last, H, W, t9, from_signs2, signs, t10, idct, u, t12, t9_
         row3 = u_rows[i0]
         for i1 in simd(0, W):
             signs_ = signs[row2 + i1]
-            u2 = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
+            u2 = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - t11[row2 + i1]))
             value = u2 * signs_
             u[row3 + i1] = u2
             t12[row2 + i1] = value
 
 
 @kernel.reaching()
-def results__value(first, last, H, W, dct2, weight, y, t13, t14, t15, value, value2, t13_rows, t14_rows, t15_rows):
+def results__value(first, last, H, W, t12, weight, y, t13, t14, t15, value, value2, t13_rows, t14_rows, t15_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t13_rows[i0]
@@ -2522,7 +2506,7 @@ def results__value(first, last, H, W, dct2, weight, y, t13, t14, t15, value, val
         row4 = t15_rows[i0]
         for i1 in simd(0, W):
             t = sqrt(weight[row + i1])
-            t2 = dct2[row + i1] * t - y[row + i1] * t
+            t2 = t12[row + i1] * t - y[row + i1] * t
             wrapped = wrap(i1, 2, W)
             t13_ = t13[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
@@ -2624,24 +2608,20 @@ def results(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p
     t11 = run.empty(H, W)
     run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t11])
     run.release(dct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
     u = run.rows(H, W)
     t12 = run.empty(H, W)
-    run.launch(results__u, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, idct, u, t12])
-    run.release(t10, idct)
-    dct2 = run.empty(H, W)
-    run.call(calls.dct, dct2, t12, axes=(-2, -1))
-    run.release(t12)
+    run.launch(results__u, (H, W), 0, [H, W], [t9, from_signs2, signs, t10, t11, u, t12])
+    run.release(t10, t11)
+    run.call(calls.dct, t12, t12, axes=(-2, -1))
     t13 = run.rows(H, W)
     t14 = run.rows(H, W)
     run.launch(step__t8, (H, W), 0, [H, W], [u, t13, t14])
     value = run.empty()
     value2 = run.empty()
     t15 = run.rows(H, W)
-    run.launch(results__value, (H, W), 0, [H, W], [dct2, weight, y, t13, t14, t15], [value, value2])
-    run.release(dct2)
+    run.launch(results__value, (H, W), 0, [H, W], [t12, weight, y, t13, t14, t15], [value, value2])
+    run.release(t12)
     t16 = run.rows(H, W)
     t17 = run.rows(H, W)
     run.launch(step__t9, (H, W), 0, [H, W], [t15, t16, t17])
@@ -2706,7 +2686,7 @@ def start_tangent__p1_ad(first, last, D, H, W, weight, y, from_signs_weight, fro
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx):
+def start_tangent__x(first, last, D, H, W, from_signs2, signs, t, from_signs_weight, dt, dfrom_signs_weight, x, dx):
     from_signs2_ = from_signs2[0]
     from_signs_weight_ = from_signs_weight[0]
     for i0 in range(first, last):
@@ -2716,8 +2696,8 @@ def start_tangent__x(first, last, D, H, W, from_signs2, signs, idct, from_signs_
             dfrom_signs_weight_ = dfrom_signs_weight[d]
             for i1 in simd(0, W):
                 signs_ = signs[row + i1]
-                value = from_signs2_ * (signs_ * idct[row + i1]) + from_signs_weight_
-                dvalue = from_signs2_ * (signs_ * didct[drow + i1]) + dfrom_signs_weight_
+                value = from_signs2_ * (signs_ * t[row + i1]) + from_signs_weight_
+                dvalue = from_signs2_ * (signs_ * dt[drow + i1]) + dfrom_signs_weight_
                 x[row + i1] = value
                 dx[drow + i1] = dvalue
 
@@ -2758,16 +2738,12 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
     p1_da1 = run.output('p1_da1', H, W)
     dp1_ad1 = run.output('dp1_ad1', D, H, W)
     run.launch(start_tangent__p1_ad, (H, W), 0, [D, H, W], [weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1_ad1, dp3_dd3, p3_dd3, dp3_da3, p3_da3, dp3_ad3, p3_ad3, dp2_dd2, p2_dd2, dp2_da2, p2_da2, dp2_ad2, p2_ad2, dp1_dd1, p1_dd1, dp1_da1, p1_da1, dp1_ad1])
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t, axes=(-2, -1))
-    run.release(t)
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt, axes=(-2, -1))
-    run.release(dt)
+    run.call(calls.idct, t, t, axes=(-2, -1))
+    run.call(calls.idct, dt, dt, axes=(-2, -1))
     x = run.output('x', H, W)
     dx = run.output('dx', D, H, W)
-    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_signs2, signs, idct, from_signs_weight, didct, dfrom_signs_weight, x, dx])
-    run.release(idct, didct)
+    run.launch(start_tangent__x, (H, W), 0, [D, H, W], [from_signs2, signs, t, from_signs_weight, dt, dfrom_signs_weight, x, dx])
+    run.release(t, dt)
     x_before = run.output('x_before', H4, W)
     run.launch(start__x_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [x, x_before])
     return [
@@ -2780,7 +2756,7 @@ def start_tangent(run, D, H, W, from_signs2, signs, weight, y, from_signs_weight
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def signal_tangent__signal(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, signal_, dsignal_, t9_rows, dt9_rows):
+def signal_tangent__signal(first, last, D, H, W, t9, from_signs2, signs, t10, t11, dt9, dt10, dt11, signal_, dsignal_, t9_rows, dt9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
@@ -2790,8 +2766,8 @@ def signal_tangent__signal(first, last, D, H, W, t9, from_signs2, signs, t10, id
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
                 signs_ = signs[row2 + i1]
-                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
-                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - didct[drow2 + i1]))
+                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - t11[row2 + i1]))
+                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - dt11[drow2 + i1]))
                 signal_[row2 + i1] = u
                 dsignal_[drow2 + i1] = du
 
@@ -2832,16 +2808,12 @@ def signal_tangent(run, D, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3,
     dt11 = run.empty(D, H, W)
     run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
     run.release(dct, ddct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt11, axes=(-2, -1))
-    run.release(dt11)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
+    run.call(calls.idct, dt11, dt11, axes=(-2, -1))
     signal_ = run.output('signal', H, W)
     dsignal_ = run.output('dsignal', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, idct, dt9, dt10, didct, signal_, dsignal_])
-    run.release(t10, idct, dt10, didct)
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, t11, dt9, dt10, dt11, signal_, dsignal_])
+    run.release(t10, t11, dt10, dt11)
     return ['signal', 'dsignal']
 
 
@@ -2881,20 +2853,16 @@ def finish(run, D, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3,
     dt11 = run.empty(D, H, W)
     run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
     run.release(dct, ddct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt11, axes=(-2, -1))
-    run.release(dt11)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, idct, dt9, dt10, didct, x, dx])
-    run.release(t10, idct, dt10, didct)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
+    run.call(calls.idct, dt11, dt11, axes=(-2, -1))
+    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, t11, dt9, dt10, dt11, x, dx])
+    run.release(t10, t11, dt10, dt11)
     return ['x', 'dx']
 
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def predict_tangent__t(first, last, D, H, W, t9, from_signs2, signs, t10, idct, dt9, dt10, didct, t12, dt12, t9_rows, dt9_rows):
+def predict_tangent__t(first, last, D, H, W, t9, from_signs2, signs, t10, t11, dt9, dt10, dt11, t12, dt12, t9_rows, dt9_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
         row = t9_rows[i0]
@@ -2904,8 +2872,8 @@ def predict_tangent__t(first, last, D, H, W, t9, from_signs2, signs, t10, idct, 
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
                 signs_ = signs[row2 + i1]
-                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - idct[row2 + i1]))
-                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - didct[drow2 + i1]))
+                u = t9[row + i1] - from_signs2_ * (signs_ * (t10[row2 + i1] - t11[row2 + i1]))
+                du = dt9[drow + i1] - from_signs2_ * (signs_ * (dt10[drow2 + i1] - dt11[drow2 + i1]))
                 value = u * signs_
                 dvalue = signs_ * du
                 t12[row2 + i1] = value
@@ -2948,16 +2916,12 @@ def predict_tangent(run, D, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3
     dt11 = run.empty(D, H, W)
     run.launch(step_tangent__t7, (H, W), 0, [D, H, W], [from_signs_tau, weight, dct, y, ddct, dy, t11, dt11])
     run.release(dct, ddct)
-    idct = run.empty(H, W)
-    run.call(calls.idct, idct, t11, axes=(-2, -1))
-    run.release(t11)
-    didct = run.empty(D, H, W)
-    run.call(calls.idct, didct, dt11, axes=(-2, -1))
-    run.release(dt11)
+    run.call(calls.idct, t11, t11, axes=(-2, -1))
+    run.call(calls.idct, dt11, dt11, axes=(-2, -1))
     t12 = run.empty(H, W)
     dt12 = run.empty(D, H, W)
-    run.launch(predict_tangent__t, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, idct, dt9, dt10, didct, t12, dt12])
-    run.release(t10, idct, dt10, didct)
+    run.launch(predict_tangent__t, (H, W), 0, [D, H, W], [t9, from_signs2, signs, t10, t11, dt9, dt10, dt11, t12, dt12])
+    run.release(t10, t11, dt10, dt11)
     prediction_ = run.output('prediction', H, W)
     run.call(calls.dct, prediction_, t12, axes=(-2, -1))
     run.release(t12)

@@ -161,7 +161,7 @@ def step__z2_Y(first, last, C, n, n2, n3, n4, v2_Y, lam, t2, t4, v2_X, t3, rho2,
 @kernel.joining(top=1, bottom=0)
 @kernel.across_planes()
 @kernel.reaching(t6=(1, -1, 0))
-def step__x(first, last, C, n, n2, t5, t6, adjoint, x, t5_rows, t6_rows, first_plane, last_plane):
+def step__x(first, last, C, n, n2, t5, t6, t, x, t5_rows, t6_rows, first_plane, last_plane):
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = t5_rows[i0 * n + i1]
@@ -171,8 +171,8 @@ def step__x(first, last, C, n, n2, t5, t6, adjoint, x, t5_rows, t6_rows, first_p
             row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
-                t = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + adjoint[row4 + i2]
-                x[row4 + i2] = t
+                t2 = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + t[row4 + i2]
+                x[row4 + i2] = t2
 
 
 def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, rho1, rho2, from_rho1_blur):
@@ -184,9 +184,7 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     t = run.empty(C, H + h - 1, W + w - 1)
     run.launch(step__z, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, rho1, t])
     run.release(forward)
-    adjoint = run.empty(C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, adjoint, t)
-    run.release(t)
+    run.call(blur2.adjoint, t, t)
     v2_Y = run.rows(C, H + h - 1, W + w - 1)
     t2 = run.rows(C, H + h - 1, W + w - 1)
     v2_X = run.rows(C, H + h - 1, W + w - 1)
@@ -198,8 +196,8 @@ def step(run, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, z2_Y, o
     t5 = run.rows(C, H + h - 1, W + w - 1)
     t6 = run.rows(C, H + h - 1, W + w - 1)
     run.launch(step__z2_Y, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t2, t4, v2_X, t3, rho2, z2_Y, z2_X, u2_Y, u2_X, t5, t6])
-    run.launch(step__x, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t5, t6, adjoint, x])
-    run.release(adjoint)
+    run.launch(step__x, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [t5, t6, t, x])
+    run.release(t)
     run.call(calls.filtered, x, x, from_rho1_blur, axes=(-2, -1), basis='fourier')
     return ['z1', 'z2_Y', 'z2_X', 'u1', 'u2_Y', 'u2_X', 'x']
 
@@ -391,7 +389,7 @@ def step_tangent__z2_Y(first, last, D, C, n, n2, n3, n4, v2_Y, lam, t2, t4, dv2_
 @kernel.joining(top=1, bottom=0)
 @kernel.across_planes()
 @kernel.reaching(t6=(1, -1, 0), dt6=(1, -1, 0))
-def step_tangent__x(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoint, x, dx, t5_rows, t6_rows, dt5_rows, dt6_rows, first_plane, last_plane):
+def step_tangent__x(first, last, D, C, n, n2, t5, t6, t, dt5, dt6, dt, x, dx, t5_rows, t6_rows, dt5_rows, dt6_rows, first_plane, last_plane):
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             wrapped2 = wrap(i1, -1, n)
@@ -403,8 +401,8 @@ def step_tangent__x(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoin
                 drow4 = d * n2 * n * C + row4
                 for i2 in simd(0, n2):
                     wrapped = wrap(i2, -1, n2)
-                    dt = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow2 + i2] + dt6[drow3 + i2] + dadjoint[drow4 + i2]
-                    dx[drow4 + i2] = dt
+                    dt2 = dt5[drow + wrapped] - dt5[drow + i2] - dt6[drow2 + i2] + dt6[drow3 + i2] + dt[drow4 + i2]
+                    dx[drow4 + i2] = dt2
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = t5_rows[i0 * n + i1]
@@ -414,8 +412,8 @@ def step_tangent__x(first, last, D, C, n, n2, t5, t6, adjoint, dt5, dt6, dadjoin
             row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
                 wrapped = wrap(i2, -1, n2)
-                t = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + adjoint[row4 + i2]
-                x[row4 + i2] = t
+                t2 = t5[row + wrapped] - t5[row + i2] - t6[row2 + i2] + t6[row3 + i2] + t[row4 + i2]
+                x[row4 + i2] = t2
 
 
 def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, y2, dz1, dx, du1, dy2, z2_Y, one_over_rho2, u2_Y, lam, one_over_rho2_lam, z2_X, u2_X, dz2_Y, du2_Y, done_over_rho2_lam, dz2_X, du2_X, rho1, rho2, from_rho1_blur):
@@ -430,12 +428,8 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     dt = run.empty(D, C, H + h - 1, W + w - 1)
     run.launch(step_tangent__z, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, -h2, H, -w2, W], [one_over_rho1, z1, relax, forward, u1, y2, dz1, dforward, du1, dy2, rho1, t, dt])
     run.release(forward, dforward)
-    adjoint = run.empty(C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, adjoint, t)
-    run.release(t)
-    dadjoint = run.empty(D, C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, dadjoint, dt)
-    run.release(dt)
+    run.call(blur2.adjoint, t, t)
+    run.call(blur2.adjoint, dt, dt)
     v2_Y = run.rows(C, H + h - 1, W + w - 1)
     t2 = run.rows(C, H + h - 1, W + w - 1)
     v2_X = run.rows(C, H + h - 1, W + w - 1)
@@ -455,8 +449,8 @@ def step_tangent(run, D, C, H, h, W, w, one_over_rho1, z1, relax, x, blur2, u1, 
     dt5 = run.rows(D, C, H + h - 1, W + w - 1)
     dt6 = run.rows(D, C, H + h - 1, W + w - 1)
     run.launch(step_tangent__z2_Y, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [v2_Y, lam, t2, t4, dv2_Y, dt2, dt4, v2_X, t3, dv2_X, dt3, rho2, z2_Y, dz2_Y, z2_X, dz2_X, u2_Y, du2_Y, u2_X, du2_X, t5, t6, dt5, dt6])
-    run.launch(step_tangent__x, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t5, t6, adjoint, dt5, dt6, dadjoint, x, dx])
-    run.release(adjoint, dadjoint)
+    run.launch(step_tangent__x, (C, H + h - 1, W + w - 1), 1, [D, C, H + h - 1, W + w - 1], [t5, t6, t, dt5, dt6, dt, x, dx])
+    run.release(t, dt)
     run.call(calls.filtered, x, x, from_rho1_blur, axes=(-2, -1), basis='fourier')
     run.call(calls.filtered, dx, dx, from_rho1_blur, axes=(-2, -1), basis='fourier')
     return [
@@ -1149,7 +1143,7 @@ def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X,
 
 @kernel.across_planes()
 @kernel.reaching(t7=(1, -1, 0))
-def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, total7, t6_rows, t7_rows, first_plane, last_plane):
+def review__total(first, last, C, n, n2, rho2, t6, t7, u1_next, total5, total6, total7, t6_rows, t7_rows, first_plane, last_plane):
     rho2_ = rho2[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
@@ -1163,10 +1157,10 @@ def review__total(first, last, C, n, n2, rho2, t6, t7, adjoint, total5, total6, 
                 u2_next_Y = rho2_ * t7[row2 + i2]
                 wrapped = wrap(i2, -1, n2)
                 t = rho2_ * t6[row + wrapped] - u2_next_X - u2_next_Y + rho2_ * t7[row3 + i2]
-                adjoint_ = adjoint[row4 + i2]
-                t2 = t + adjoint_
+                u1_next_ = u1_next[row4 + i2]
+                t2 = t + u1_next_
                 value = t2 * t2
-                value2 = adjoint_ * adjoint_
+                value2 = u1_next_ * u1_next_
                 value3 = t * t
                 total5[i0 * n + i1] += value
                 total6[i0 * n + i1] += value2
@@ -1197,9 +1191,7 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     total = run.empty()
     run.launch(review__u1_next, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next], [total])
     run.release(forward)
-    adjoint = run.empty(C, H + h - 1, W + w - 1)
-    run.call(blur2.adjoint, adjoint, u1_next)
-    run.release(u1_next)
+    run.call(blur2.adjoint, u1_next, u1_next)
     t = run.rows(C, H + h - 1, W + w - 1)
     v2_X = run.rows(C, H + h - 1, W + w - 1)
     t2 = run.rows(C, H + h - 1, W + w - 1)
@@ -1218,8 +1210,8 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     total5 = run.empty()
     total6 = run.empty()
     total7 = run.empty()
-    run.launch(review__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [rho2, t6, t7, adjoint], [total5, total6, total7])
-    run.release(adjoint)
+    run.launch(review__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [rho2, t6, t7, u1_next], [total5, total6, total7])
+    run.release(u1_next)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')

@@ -70,7 +70,7 @@ def step__joined2(first, last, H, n, joined, joined2):
 
 @kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0))
-def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
+def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, joined2, w2):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -83,7 +83,7 @@ def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, w2):
             inside = i1 - 1 >= 0
             inside2 = i1 < n3
             t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
-            t2 = x_ - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+            t2 = x_ - tau_ * (t + read(p2_Y, row2 + i1, inside4) + joined2[row + i1])
             t3 = where(t2 < real(0.0), real(0.0), t2)
             u = where(t3 > real(255.0), real(255.0), t3)
             x_next = x_ + relax_ * (u - x_)
@@ -144,12 +144,10 @@ def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_s
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
+    run.call(blur.adjoint, joined2, joined2)
     w2 = run.empty(2*H, 2*W)
-    run.launch(step__x, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, relax, tau, p2_X, p2_Y, adjoint, w2])
-    run.release(adjoint)
+    run.launch(step__x, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, relax, tau, p2_X, p2_Y, joined2, w2])
+    run.release(joined2)
     forward = run.empty(2*H, 2*W)
     run.call(blur.forward, forward, w2)
     run.launch(step__p2_Y, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X])
@@ -199,7 +197,7 @@ def step_tangent__joined2(first, last, D, H, n, n2, joined, djoined, joined2, dj
 
 @kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
-def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, w2, dw):
+def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, joined2, dx, dp2_X, dp2_Y, djoined2, w2, dw):
     tau_ = tau[0]
     relax_ = relax[0]
     for i0 in range(first, last):
@@ -216,14 +214,14 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, ad
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n3
                 t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
-                t2 = x_ - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+                t2 = x_ - tau_ * (t + read(p2_Y, row2 + i1, inside4) + joined2[row + i1])
                 test = t2 < real(0.0)
                 t3 = where(test, real(0.0), t2)
                 test2 = t3 > real(255.0)
                 u = where(test2, real(255.0), t3)
                 dx_ = dx[drow + i1]
                 dt = read(dp2_X, drow + i1 - 1, inside) - read(dp2_X, drow + i1, inside2) - read(dp2_Y, drow + i1, inside3)
-                dt2 = where(test, real(0.0), dx_ - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + dadjoint[drow + i1]))
+                dt2 = where(test, real(0.0), dx_ - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + djoined2[drow + i1]))
                 du = where(test2, real(0.0), dt2)
                 x_next = x_ + relax_ * (u - x_)
                 dx_next = dx_ + relax_ * (du - dx_)
@@ -321,16 +319,12 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, d
     run.zero(djoined2)
     run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
     run.release(joined, djoined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
-    dadjoint = run.empty(D, 2*H, 2*W)
-    run.call(blur.adjoint, dadjoint, djoined2)
-    run.release(djoined2)
+    run.call(blur.adjoint, joined2, joined2)
+    run.call(blur.adjoint, djoined2, djoined2)
     w2 = run.empty(2*H, 2*W)
     dw = run.empty(D, 2*H, 2*W)
-    run.launch(step_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, relax, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, w2, dw])
-    run.release(adjoint, dadjoint)
+    run.launch(step_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, relax, tau, p2_X, p2_Y, joined2, dx, dp2_X, dp2_Y, djoined2, w2, dw])
+    run.release(joined2, djoined2)
     forward = run.empty(2*H, 2*W)
     run.call(blur.forward, forward, w2)
     dforward = run.empty(D, 2*H, 2*W)
@@ -400,12 +394,12 @@ def absorb__joined(first, last, H, W, n, y, from_L1_2, from_psf2, total, from_ps
 
 
 @kernel.reaching()
-def absorb__total2(first, last, n, n2, from_L1, adjoint, total2):
+def absorb__total2(first, last, n, n2, from_L1, joined2, total2):
     from_L1_ = from_L1[0]
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            t = from_L1_ * adjoint[row + i1]
+            t = from_L1_ * joined2[row + i1]
             value = t * t
             total2[i0] += value
 
@@ -439,12 +433,10 @@ def absorb(run, H, W, from_L1_2, from_psf2, from_psf, y, from_psf3, from_L1, blu
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
+    run.call(blur.adjoint, joined2, joined2)
     total2 = run.empty()
-    run.launch(absorb__total2, (2*H, 2*W), 0, [2*H, 2*W], [from_L1, adjoint], [total2])
-    run.release(adjoint)
+    run.launch(absorb__total2, (2*H, 2*W), 0, [2*H, 2*W], [from_L1, joined2], [total2])
+    run.release(joined2)
     from_L1_y3 = run.output('from_L1_y3')
     from_L1_y2 = run.output('from_L1_y2')
     from_L1_y = run.output('from_L1_y')
@@ -582,8 +574,8 @@ def normal__djoined2(first, last, D, H, n, n2, djoined, djoined2):
                 djoined2[drow2 + i1] = dvalue
 
 
-@kernel.reaching(dforward=(2, 0, 0))
-def normal__normal(first, last, D, H, W, n, n2, dforward, normal_):
+@kernel.reaching(djoined2=(2, 0, 0))
+def normal__normal(first, last, D, H, W, n, n2, djoined2, normal_):
     for i0 in range(first, last):
         row = 2 * i0 * n
         row2 = i0 * W
@@ -591,7 +583,7 @@ def normal__normal(first, last, D, H, W, n, n2, dforward, normal_):
             drow = d * n * n2 + row
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                dvalue = dforward[drow + 2 * i1]
+                dvalue = djoined2[drow + 2 * i1]
                 normal_[drow2 + i1] = dvalue
 
 
@@ -604,15 +596,11 @@ def normal(run, D, H, W, vector, blur):
     run.zero(djoined2)
     run.launch(normal__djoined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [djoined, djoined2])
     run.release(djoined)
-    dadjoint = run.empty(D, 2*H, 2*W)
-    run.call(blur.adjoint, dadjoint, djoined2)
-    run.release(djoined2)
-    dforward = run.empty(D, 2*H, 2*W)
-    run.call(blur.forward, dforward, dadjoint)
-    run.release(dadjoint)
+    run.call(blur.adjoint, djoined2, djoined2)
+    run.call(blur.forward, djoined2, djoined2)
     normal_ = run.output('normal', D, H, W)
-    run.launch(normal__normal, (H, W), 0, [D, H, W, 2*W, 2*H], [dforward, normal_])
-    run.release(dforward)
+    run.launch(normal__normal, (H, W), 0, [D, H, W, 2*W, 2*H], [djoined2, normal_])
+    run.release(djoined2)
     return ['normal']
 
 
@@ -715,13 +703,13 @@ def start__p2_Y_before(first, last, n, n2, p2_Y_before, p2_X_before):
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start__x(first, last, n, n2, from_L1, adjoint, from_L1_psf, x):
+def start__x(first, last, n, n2, from_L1, joined2, from_L1_psf, x):
     from_L1_ = from_L1[0]
     from_L1_psf_ = from_L1_psf[0]
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            value = from_L1_ * adjoint[row + i1] + from_L1_psf_
+            value = from_L1_ * joined2[row + i1] + from_L1_psf_
             x[row + i1] = value
 
 
@@ -775,12 +763,10 @@ def start(run, H, W, from_L1, y, from_L1_psf2, blur, from_L1_psf):
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
+    run.call(blur.adjoint, joined2, joined2)
     x = run.output('x', 2*H, 2*W)
-    run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1, adjoint, from_L1_psf, x])
-    run.release(adjoint)
+    run.launch(start__x, (2*H, 2*W), 0, [2*H, 2*W], [from_L1, joined2, from_L1_psf, x])
+    run.release(joined2)
     x_before = run.output('x_before', H7, 2*W)
     run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before])
     return ['x', 'p1', 'p2_Y', 'p2_X', 'p1_before', 'x_before', 'p2_Y_before', 'p2_X_before']
@@ -933,21 +919,21 @@ def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2, t_row
 
 
 @kernel.reaching()
-def review__w(first, last, n, n2, x, tau, t, adjoint, w2, total3, total4, t_rows):
+def review__w(first, last, n, n2, x, tau, t, joined2, w2, total3, total4, t_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
         row2 = t_rows[i0]
         for i1 in simd(0, n2):
             x_ = x[row + i1]
-            adjoint_ = adjoint[row + i1]
-            t2 = x_ - tau_ * (t[row2 + i1] + adjoint_)
+            joined2_ = joined2[row + i1]
+            t2 = x_ - tau_ * (t[row2 + i1] + joined2_)
             t3 = where(t2 < real(0.0), real(0.0), t2)
             u = where(t3 > real(255.0), real(255.0), t3)
             w = real(2.0) * u - x_
             t4 = u - x_
             value = t4 * t4
-            value2 = adjoint_ * adjoint_
+            value2 = joined2_ * joined2_
             total3[i0] += value
             total4[i0] += value2
             w2[row + i1] = w
@@ -1016,9 +1002,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps2, from_tau, from_si
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
+    run.call(blur.adjoint, joined2, joined2)
     t = run.rows(2*H, 2*W)
     total = run.empty()
     total2 = run.empty()
@@ -1026,8 +1010,8 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps2, from_tau, from_si
     total3 = run.empty()
     total4 = run.empty()
     w2 = run.empty(2*H, 2*W)
-    run.launch(review__w, (2*H, 2*W), 0, [2*H, 2*W], [x, tau, t, adjoint, w2], [total3, total4])
-    run.release(adjoint)
+    run.launch(review__w, (2*H, 2*W), 0, [2*H, 2*W], [x, tau, t, joined2, w2], [total3, total4])
+    run.release(joined2)
     forward = run.empty(2*H, 2*W)
     run.call(blur.forward, forward, w2)
     total5 = run.empty()
@@ -1046,7 +1030,7 @@ def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps2, from_tau, from_si
 
 @kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0))
-def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, signal_):
+def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, joined2, signal_):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -1057,7 +1041,7 @@ def signal__signal(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, sign
             inside = i1 - 1 >= 0
             inside2 = i1 < n3
             t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
-            t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+            t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + joined2[row + i1])
             t3 = where(t2 < real(0.0), real(0.0), t2)
             u = where(t3 > real(255.0), real(255.0), t3)
             signal_[row + i1] = u
@@ -1072,22 +1056,20 @@ def signal(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
+    run.call(blur.adjoint, joined2, joined2)
     signal_ = run.output('signal', 2*H, 2*W)
-    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, signal_])
-    run.release(adjoint)
+    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, joined2, signal_])
+    run.release(joined2)
     return ['signal']
 
 
-@kernel.reaching(forward=(2, 0, 0))
-def predict__prediction(first, last, H, W, n, forward, prediction_):
+@kernel.reaching(u=(2, 0, 0))
+def predict__prediction(first, last, H, W, n, u, prediction_):
     for i0 in range(first, last):
         row = 2 * i0 * n
         row2 = i0 * W
         for i1 in simd(0, W):
-            value = forward[row + 2 * i1]
+            value = u[row + 2 * i1]
             prediction_[row2 + i1] = value
 
 
@@ -1100,18 +1082,14 @@ def predict(run, H, W, x, tau, p2_X, p2_Y, p1, blur):
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
+    run.call(blur.adjoint, joined2, joined2)
     u = run.empty(2*H, 2*W)
-    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, u])
-    run.release(adjoint)
-    forward = run.empty(2*H, 2*W)
-    run.call(blur.forward, forward, u)
-    run.release(u)
+    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, joined2, u])
+    run.release(joined2)
+    run.call(blur.forward, u, u)
     prediction_ = run.output('prediction', H, W)
-    run.launch(predict__prediction, (H, W), 0, [H, W, 2*W], [forward, prediction_])
-    run.release(forward)
+    run.launch(predict__prediction, (H, W), 0, [H, W, 2*W], [u, prediction_])
+    run.release(u)
     return ['prediction']
 
 
@@ -1182,12 +1160,10 @@ def results(run, H, W, x, tau, p2_X, p2_Y, p1, blur, y, lam):
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
+    run.call(blur.adjoint, joined2, joined2)
     u = run.empty(2*H, 2*W)
-    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, u])
-    run.release(adjoint)
+    run.launch(signal__signal, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, joined2, u])
+    run.release(joined2)
     forward = run.empty(2*H, 2*W)
     run.call(blur.forward, forward, u)
     value = run.empty()
@@ -1254,7 +1230,7 @@ def start_tangent__p(first, last, D, H, W, n, y, from_L1_psf2, dy, dfrom_psf_L1,
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def start_tangent__x(first, last, D, n, n2, from_L1, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx):
+def start_tangent__x(first, last, D, n, n2, from_L1, joined2, from_L1_psf, djoined2, dfrom_L1_psf, x, dx):
     from_L1_ = from_L1[0]
     from_L1_psf_ = from_L1_psf[0]
     for i0 in range(first, last):
@@ -1263,12 +1239,12 @@ def start_tangent__x(first, last, D, n, n2, from_L1, adjoint, from_L1_psf, dadjo
             drow = d * n2 * n + row
             dfrom_L1_psf_ = dfrom_L1_psf[d]
             for i1 in simd(0, n2):
-                dvalue = from_L1_ * dadjoint[drow + i1] + dfrom_L1_psf_
+                dvalue = from_L1_ * djoined2[drow + i1] + dfrom_L1_psf_
                 dx[drow + i1] = dvalue
     for i0 in range(first, last):
         row = i0 * n2
         for i1 in simd(0, n2):
-            value = from_L1_ * adjoint[row + i1] + from_L1_psf_
+            value = from_L1_ * joined2[row + i1] + from_L1_psf_
             x[row + i1] = value
 
 
@@ -1303,16 +1279,12 @@ def start_tangent(run, D, H, W, from_L1, y, from_L1_psf2, blur, from_L1_psf, dy,
     run.zero(djoined2)
     run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
     run.release(joined, djoined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
-    dadjoint = run.empty(D, 2*H, 2*W)
-    run.call(blur.adjoint, dadjoint, djoined2)
-    run.release(djoined2)
+    run.call(blur.adjoint, joined2, joined2)
+    run.call(blur.adjoint, djoined2, djoined2)
     x = run.output('x', 2*H, 2*W)
     dx = run.output('dx', D, 2*H, 2*W)
-    run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1, adjoint, from_L1_psf, dadjoint, dfrom_L1_psf, x, dx])
-    run.release(adjoint, dadjoint)
+    run.launch(start_tangent__x, (2*H, 2*W), 0, [D, 2*H, 2*W], [from_L1, joined2, from_L1_psf, djoined2, dfrom_L1_psf, x, dx])
+    run.release(joined2, djoined2)
     x_before = run.output('x_before', H7, 2*W)
     run.launch(start__x_before, (H7, 2*W), 0, [H7, 2*W, 6*min(1, H5, H6) + 1, 2*H, min(1, H5, H6), 2*min(1, H5, H6), 3*min(1, H5, H6), 4*min(1, H5, H6), 5*min(1, H5, H6), 6*min(1, H5, H6)], [x, x_before])
     return [
@@ -1323,7 +1295,7 @@ def start_tangent(run, D, H, W, from_L1, y, from_L1_psf2, blur, from_L1_psf, dy,
 
 @kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
-def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, signal_, dsignal_):
+def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, joined2, dx, dp2_X, dp2_Y, djoined2, signal_, dsignal_):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -1337,13 +1309,13 @@ def signal_tangent__signal(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, ad
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n3
                 t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
-                t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+                t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + joined2[row + i1])
                 test = t2 < real(0.0)
                 t3 = where(test, real(0.0), t2)
                 test2 = t3 > real(255.0)
                 u = where(test2, real(255.0), t3)
                 dt = read(dp2_X, drow + i1 - 1, inside) - read(dp2_X, drow + i1, inside2) - read(dp2_Y, drow + i1, inside3)
-                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + dadjoint[drow + i1])
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + djoined2[drow + i1])
                 du = where(test2, real(0.0), where(test, real(0.0), dt2))
                 signal_[row + i1] = u
                 dsignal_[drow + i1] = du
@@ -1362,22 +1334,18 @@ def signal_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y,
     run.zero(djoined2)
     run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
     run.release(joined, djoined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
-    dadjoint = run.empty(D, 2*H, 2*W)
-    run.call(blur.adjoint, dadjoint, djoined2)
-    run.release(djoined2)
+    run.call(blur.adjoint, joined2, joined2)
+    run.call(blur.adjoint, djoined2, djoined2)
     signal_ = run.output('signal', 2*H, 2*W)
     dsignal_ = run.output('dsignal', D, 2*H, 2*W)
-    run.launch(signal_tangent__signal, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, signal_, dsignal_])
-    run.release(adjoint, dadjoint)
+    run.launch(signal_tangent__signal, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, joined2, dx, dp2_X, dp2_Y, djoined2, signal_, dsignal_])
+    run.release(joined2, djoined2)
     return ['signal', 'dsignal']
 
 
 @kernel.joining(top=1, bottom=1)
 @kernel.reaching(p2_Y=(1, -1, 0), dp2_Y=(1, -1, 0))
-def finish__x(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint):
+def finish__x(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, joined2, dx, dp2_X, dp2_Y, djoined2):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
@@ -1392,13 +1360,13 @@ def finish__x(first, last, D, n, n2, n3, n4, x, tau, p2_X, p2_Y, adjoint, dx, dp
                 inside = i1 - 1 >= 0
                 inside2 = i1 < n3
                 t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
-                t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + adjoint[row + i1])
+                t2 = x[row + i1] - tau_ * (t + read(p2_Y, row2 + i1, inside4) + joined2[row + i1])
                 test = t2 < real(0.0)
                 t3 = where(test, real(0.0), t2)
                 test2 = t3 > real(255.0)
                 u = where(test2, real(255.0), t3)
                 dt = read(dp2_X, drow + i1 - 1, inside) - read(dp2_X, drow + i1, inside2) - read(dp2_Y, drow + i1, inside3)
-                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + dadjoint[drow + i1])
+                dt2 = dx[drow + i1] - tau_ * (dt + read(dp2_Y, drow2 + i1, inside4) + djoined2[drow + i1])
                 du = where(test2, real(0.0), where(test, real(0.0), dt2))
                 x[row + i1] = where(final, u, x[row + i1])
                 dx[drow + i1] = du
@@ -1417,19 +1385,15 @@ def finish(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1):
     run.zero(djoined2)
     run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
     run.release(joined, djoined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
-    dadjoint = run.empty(D, 2*H, 2*W)
-    run.call(blur.adjoint, dadjoint, djoined2)
-    run.release(djoined2)
-    run.launch(finish__x, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint])
-    run.release(adjoint, dadjoint)
+    run.call(blur.adjoint, joined2, joined2)
+    run.call(blur.adjoint, djoined2, djoined2)
+    run.launch(finish__x, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, joined2, dx, dp2_X, dp2_Y, djoined2])
+    run.release(joined2, djoined2)
     return ['x', 'dx']
 
 
-@kernel.reaching(forward=(2, 0, 0), dforward=(2, 0, 0))
-def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, prediction_, dprediction_):
+@kernel.reaching(u=(2, 0, 0), du=(2, 0, 0))
+def predict_tangent__prediction(first, last, D, H, W, n, n2, u, du, prediction_, dprediction_):
     for i0 in range(first, last):
         row = 2 * i0 * n
         row2 = i0 * W
@@ -1437,13 +1401,13 @@ def predict_tangent__prediction(first, last, D, H, W, n, n2, forward, dforward, 
             drow = d * n * n2 + row
             drow2 = d * W * H + row2
             for i1 in simd(0, W):
-                dvalue = dforward[drow + 2 * i1]
+                dvalue = du[drow + 2 * i1]
                 dprediction_[drow2 + i1] = dvalue
     for i0 in range(first, last):
         row = 2 * i0 * n
         row2 = i0 * W
         for i1 in simd(0, W):
-            value = forward[row + 2 * i1]
+            value = u[row + 2 * i1]
             prediction_[row2 + i1] = value
 
 
@@ -1460,26 +1424,18 @@ def predict_tangent(run, D, H, W, x, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y
     run.zero(djoined2)
     run.launch(step_tangent__joined2, (H, 2*W), 0, [D, H, 2*W, 2*H], [joined, djoined, joined2, djoined2])
     run.release(joined, djoined)
-    adjoint = run.empty(2*H, 2*W)
-    run.call(blur.adjoint, adjoint, joined2)
-    run.release(joined2)
-    dadjoint = run.empty(D, 2*H, 2*W)
-    run.call(blur.adjoint, dadjoint, djoined2)
-    run.release(djoined2)
+    run.call(blur.adjoint, joined2, joined2)
+    run.call(blur.adjoint, djoined2, djoined2)
     u = run.empty(2*H, 2*W)
     du = run.empty(D, 2*H, 2*W)
-    run.launch(signal_tangent__signal, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, adjoint, dx, dp2_X, dp2_Y, dadjoint, u, du])
-    run.release(adjoint, dadjoint)
-    forward = run.empty(2*H, 2*W)
-    run.call(blur.forward, forward, u)
-    run.release(u)
-    dforward = run.empty(D, 2*H, 2*W)
-    run.call(blur.forward, dforward, du)
-    run.release(du)
+    run.launch(signal_tangent__signal, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, joined2, dx, dp2_X, dp2_Y, djoined2, u, du])
+    run.release(joined2, djoined2)
+    run.call(blur.forward, u, u)
+    run.call(blur.forward, du, du)
     prediction_ = run.output('prediction', H, W)
     dprediction_ = run.output('dprediction', D, H, W)
-    run.launch(predict_tangent__prediction, (H, W), 0, [D, H, W, 2*W, 2*H], [forward, dforward, prediction_, dprediction_])
-    run.release(forward, dforward)
+    run.launch(predict_tangent__prediction, (H, W), 0, [D, H, W, 2*W, 2*H], [u, du, prediction_, dprediction_])
+    run.release(u, du)
     return ['prediction', 'dprediction']
 
 

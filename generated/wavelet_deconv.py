@@ -207,18 +207,18 @@ def step__joined8(first, last, n, W, joined, joined8, joined9, joined_rows, join
             joined9[row12 + i1] = t4
 
 
-@kernel.reaching(gram=(0, 0, 0), joined10=(0, 0, 0))
-def step__joined9(first, last, n, W, n2, n3, gram, joined10, joined10_rows):
+@kernel.reaching(joined9=(0, 0, 0), joined10=(0, 0, 0))
+def step__joined9(first, last, n, W, n2, n3, joined9, joined10, joined10_rows):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
         row2 = joined10_rows[i0 + n3]
         for i1 in simd(0, W):
-            value = gram[row + i1]
+            value = joined9[row + i1]
             joined10[row2 + i1] = value
 
 
-@kernel.reaching(gram=(2, -3, 4))
-def step__joined10(first, last, n, W, gram, joined10, t2, joined10_rows, t2_rows):
+@kernel.reaching(joined9=(2, -3, 4))
+def step__joined10(first, last, n, W, joined9, joined10, t2, joined10_rows, t2_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -235,16 +235,16 @@ def step__joined10(first, last, n, W, gram, joined10, t2, joined10_rows, t2_rows
         row9 = joined10_rows[i0]
         row10 = t2_rows[i0]
         for i1 in simd(0, W):
-            gram_ = gram[row + i1]
-            gram_2 = gram[row2 + i1]
-            gram_3 = gram[row3 + i1]
-            gram_4 = gram[row4 + i1]
-            gram_5 = gram[row5 + i1]
-            gram_6 = gram[row6 + i1]
-            gram_7 = gram[row7 + i1]
-            gram_8 = gram[row8 + i1]
-            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + (real(-0.027983769416859854) * gram_5 + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8)
-            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + (real(0.18703481171909309) * gram_5 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8)
+            joined9_ = joined9[row + i1]
+            joined9_2 = joined9[row2 + i1]
+            joined9_3 = joined9[row3 + i1]
+            joined9_4 = joined9[row4 + i1]
+            joined9_5 = joined9[row5 + i1]
+            joined9_6 = joined9[row6 + i1]
+            joined9_7 = joined9[row7 + i1]
+            joined9_8 = joined9[row8 + i1]
+            t = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
+            t3 = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
             joined10[row9 + i1] = t
             t2[row10 + i1] = t3
 
@@ -421,14 +421,12 @@ def step(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_dd
     joined9 = run.empty(H, W)
     run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
     run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, joined9])
-    gram = run.empty(H, W)
-    run.call(blur.gram, gram, joined9)
-    run.release(joined9)
+    run.call(blur.gram, joined9, joined9)
     joined10 = run.rows(H3, W)
-    run.launch(step__joined9, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
+    run.launch(step__joined9, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [joined9, joined10])
     t2 = run.rows(H2, W)
-    run.launch(step__joined10, (H2, W), 0, [H2, W], [gram, joined10, t2])
-    run.release(gram)
+    run.launch(step__joined10, (H2, W), 0, [H2, W], [joined9, joined10, t2])
+    run.release(joined9)
     joined11 = run.rows(H3, W3)
     run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W2], [joined10, joined11])
     joined12 = run.rows(H2, W3)
@@ -777,26 +775,26 @@ def step_tangent__joined8(first, last, D, n, W, n2, H, joined, joined8, djoined,
             joined9[row12 + i1] = t4
 
 
-@kernel.reaching(gram=(0, 0, 0), dgram=(0, 0, 0), joined10=(0, 0, 0), djoined10=(0, 0, 0))
-def step_tangent__joined9(first, last, D, n, W, n2, H, n3, n4, gram, dgram, joined10, djoined10, joined10_rows, djoined10_rows):
+@kernel.reaching(joined9=(0, 0, 0), djoined9=(0, 0, 0), joined10=(0, 0, 0), djoined10=(0, 0, 0))
+def step_tangent__joined9(first, last, D, n, W, n2, H, n3, n4, joined9, djoined9, joined10, djoined10, joined10_rows, djoined10_rows):
     for i0 in range(first, last):
         row = i0 * W + n2 * W
         for d in range(D):
             drow = d * W * H + row
             drow2 = djoined10_rows[d * n4 + i0 + n3]
             for i1 in simd(0, W):
-                dvalue = dgram[drow + i1]
+                dvalue = djoined9[drow + i1]
                 djoined10[drow2 + i1] = dvalue
     for i0 in range(first, last):
         row = i0 * W + n2 * W
         row2 = joined10_rows[i0 + n3]
         for i1 in simd(0, W):
-            value = gram[row + i1]
+            value = joined9[row + i1]
             joined10[row2 + i1] = value
 
 
-@kernel.reaching(gram=(2, -3, 4), dgram=(2, -3, 4))
-def step_tangent__joined10(first, last, D, n, W, H, n2, gram, dgram, joined10, djoined10, t2, dt, joined10_rows, djoined10_rows, t2_rows, dt_rows):
+@kernel.reaching(joined9=(2, -3, 4), djoined9=(2, -3, 4))
+def step_tangent__joined10(first, last, D, n, W, H, n2, joined9, djoined9, joined10, djoined10, t2, dt, joined10_rows, djoined10_rows, t2_rows, dt_rows):
     for i0 in range(first, last):
         wrapped = wrap(i0, 2, n)
         row = 2 * wrapped * W
@@ -822,16 +820,16 @@ def step_tangent__joined10(first, last, D, n, W, H, n2, gram, dgram, joined10, d
             drow9 = djoined10_rows[d * n2 + i0]
             drow10 = dt_rows[d * n + i0]
             for i1 in simd(0, W):
-                dgram_ = dgram[drow + i1]
-                dgram_2 = dgram[drow2 + i1]
-                dgram_3 = dgram[drow3 + i1]
-                dgram_4 = dgram[drow4 + i1]
-                dgram_5 = dgram[drow5 + i1]
-                dgram_6 = dgram[drow6 + i1]
-                dgram_7 = dgram[drow7 + i1]
-                dgram_8 = dgram[drow8 + i1]
-                dt2 = real(-0.010597401785069032) * dgram_ + real(0.0328830116668852) * dgram_2 + real(0.030841381835560764) * dgram_3 + real(-0.18703481171909309) * dgram_4 + (real(-0.027983769416859854) * dgram_5 + real(0.6308807679298589) * dgram_6 + real(0.7148465705529157) * dgram_7 + real(0.2303778133088965) * dgram_8)
-                dt3 = real(-0.2303778133088965) * dgram_ + real(0.7148465705529157) * dgram_2 + real(-0.6308807679298589) * dgram_3 + real(-0.027983769416859854) * dgram_4 + (real(0.18703481171909309) * dgram_5 + real(0.030841381835560764) * dgram_6 + real(-0.0328830116668852) * dgram_7 + real(-0.010597401785069032) * dgram_8)
+                djoined9_ = djoined9[drow + i1]
+                djoined9_2 = djoined9[drow2 + i1]
+                djoined9_3 = djoined9[drow3 + i1]
+                djoined9_4 = djoined9[drow4 + i1]
+                djoined9_5 = djoined9[drow5 + i1]
+                djoined9_6 = djoined9[drow6 + i1]
+                djoined9_7 = djoined9[drow7 + i1]
+                djoined9_8 = djoined9[drow8 + i1]
+                dt2 = real(-0.010597401785069032) * djoined9_ + real(0.0328830116668852) * djoined9_2 + real(0.030841381835560764) * djoined9_3 + real(-0.18703481171909309) * djoined9_4 + (real(-0.027983769416859854) * djoined9_5 + real(0.6308807679298589) * djoined9_6 + real(0.7148465705529157) * djoined9_7 + real(0.2303778133088965) * djoined9_8)
+                dt3 = real(-0.2303778133088965) * djoined9_ + real(0.7148465705529157) * djoined9_2 + real(-0.6308807679298589) * djoined9_3 + real(-0.027983769416859854) * djoined9_4 + (real(0.18703481171909309) * djoined9_5 + real(0.030841381835560764) * djoined9_6 + real(-0.0328830116668852) * djoined9_7 + real(-0.010597401785069032) * djoined9_8)
                 djoined10[drow9 + i1] = dt2
                 dt[drow10 + i1] = dt3
     for i0 in range(first, last):
@@ -850,16 +848,16 @@ def step_tangent__joined10(first, last, D, n, W, H, n2, gram, dgram, joined10, d
         row9 = joined10_rows[i0]
         row10 = t2_rows[i0]
         for i1 in simd(0, W):
-            gram_ = gram[row + i1]
-            gram_2 = gram[row2 + i1]
-            gram_3 = gram[row3 + i1]
-            gram_4 = gram[row4 + i1]
-            gram_5 = gram[row5 + i1]
-            gram_6 = gram[row6 + i1]
-            gram_7 = gram[row7 + i1]
-            gram_8 = gram[row8 + i1]
-            t = real(-0.010597401785069032) * gram_ + real(0.0328830116668852) * gram_2 + real(0.030841381835560764) * gram_3 + real(-0.18703481171909309) * gram_4 + (real(-0.027983769416859854) * gram_5 + real(0.6308807679298589) * gram_6 + real(0.7148465705529157) * gram_7 + real(0.2303778133088965) * gram_8)
-            t3 = real(-0.2303778133088965) * gram_ + real(0.7148465705529157) * gram_2 + real(-0.6308807679298589) * gram_3 + real(-0.027983769416859854) * gram_4 + (real(0.18703481171909309) * gram_5 + real(0.030841381835560764) * gram_6 + real(-0.0328830116668852) * gram_7 + real(-0.010597401785069032) * gram_8)
+            joined9_ = joined9[row + i1]
+            joined9_2 = joined9[row2 + i1]
+            joined9_3 = joined9[row3 + i1]
+            joined9_4 = joined9[row4 + i1]
+            joined9_5 = joined9[row5 + i1]
+            joined9_6 = joined9[row6 + i1]
+            joined9_7 = joined9[row7 + i1]
+            joined9_8 = joined9[row8 + i1]
+            t = real(-0.010597401785069032) * joined9_ + real(0.0328830116668852) * joined9_2 + real(0.030841381835560764) * joined9_3 + real(-0.18703481171909309) * joined9_4 + (real(-0.027983769416859854) * joined9_5 + real(0.6308807679298589) * joined9_6 + real(0.7148465705529157) * joined9_7 + real(0.2303778133088965) * joined9_8)
+            t3 = real(-0.2303778133088965) * joined9_ + real(0.7148465705529157) * joined9_2 + real(-0.6308807679298589) * joined9_3 + real(-0.027983769416859854) * joined9_4 + (real(0.18703481171909309) * joined9_5 + real(0.030841381835560764) * joined9_6 + real(-0.0328830116668852) * joined9_7 + real(-0.010597401785069032) * joined9_8)
             joined10[row9 + i1] = t
             t2[row10 + i1] = t3
 
@@ -1113,19 +1111,15 @@ def step_tangent(run, D, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, 
     djoined9 = run.empty(D, H, W)
     run.launch(step_tangent__joined7, (H - 2*H2, W), 0, [D, H - 2*H2, W, H2, H3, 2*H2, H], [joined8, djoined8, joined9, djoined9])
     run.launch(step_tangent__joined8, (H2, W), 0, [D, H2, W, H3, H], [joined, joined8, djoined, djoined8, joined9, djoined9])
-    gram = run.empty(H, W)
-    run.call(blur.gram, gram, joined9)
-    run.release(joined9)
-    dgram = run.empty(D, H, W)
-    run.call(blur.gram, dgram, djoined9)
-    run.release(djoined9)
+    run.call(blur.gram, joined9, joined9)
+    run.call(blur.gram, djoined9, djoined9)
     joined10 = run.rows(H3, W)
     djoined10 = run.rows(D, H3, W)
-    run.launch(step_tangent__joined9, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2, H3], [gram, dgram, joined10, djoined10])
+    run.launch(step_tangent__joined9, (H - 2*H2, W), 0, [D, H - 2*H2, W, 2*H2, H, H2, H3], [joined9, djoined9, joined10, djoined10])
     t2 = run.rows(H2, W)
     dt = run.rows(D, H2, W)
-    run.launch(step_tangent__joined10, (H2, W), 0, [D, H2, W, H, H3], [gram, dgram, joined10, djoined10, t2, dt])
-    run.release(gram, dgram)
+    run.launch(step_tangent__joined10, (H2, W), 0, [D, H2, W, H, H3], [joined9, djoined9, joined10, djoined10, t2, dt])
+    run.release(joined9, djoined9)
     joined11 = run.rows(H3, W3)
     djoined11 = run.rows(D, H3, W3)
     run.launch(step_tangent__joined5, (H3, W - 2*W2), 0, [D, H3, W - 2*W2, 2*W2, W2], [joined10, djoined10, joined11, djoined11])
@@ -1972,14 +1966,12 @@ def review(run, H, W, z_aa3, gamma, z_dd1, z_da1, z_ad1, z_dd2, z_da2, z_ad2, z_
     joined9 = run.empty(H, W)
     run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, joined9])
     run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, joined9])
-    gram = run.empty(H, W)
-    run.call(blur.gram, gram, joined9)
-    run.release(joined9)
+    run.call(blur.gram, joined9, joined9)
     joined10 = run.rows(H3, W)
-    run.launch(step__joined9, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [gram, joined10])
+    run.launch(step__joined9, (H - 2*H2, W), 0, [H - 2*H2, W, 2*H2, H2], [joined9, joined10])
     t = run.rows(H2, W)
-    run.launch(step__joined10, (H2, W), 0, [H2, W], [gram, joined10, t])
-    run.release(gram)
+    run.launch(step__joined10, (H2, W), 0, [H2, W], [joined9, joined10, t])
+    run.release(joined9)
     joined11 = run.rows(H3, W3)
     run.launch(step__joined5, (H3, W - 2*W2), 0, [H3, W - 2*W2, 2*W2, W2], [joined10, joined11])
     joined12 = run.rows(H2, W3)
@@ -2217,11 +2209,11 @@ def results__total2(first, last, n, n2, x_da3, z_da3, total4, total5):
 
 
 @kernel.reaching()
-def results__value(first, last, H, W, forward, y, value):
+def results__value(first, last, H, W, x, y, value):
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t = forward[row + i1] - y[row + i1]
+            t = x[row + i1] - y[row + i1]
             value2 = t * t
             value[i0] += value2
 
@@ -2304,12 +2296,10 @@ def results(run, H, W, x_aa3, x_ad3, x_da3, x_dd3, x_ad2, x_da2, x_dd2, x_ad1, x
     x = run.empty(H, W)
     run.launch(step__joined7, (H - 2*H2, W), 0, [H - 2*H2, W, H2, 2*H2], [joined8, x])
     run.launch(step__joined8, (H2, W), 0, [H2, W], [joined, joined8, x])
-    forward = run.empty(H, W)
-    run.call(blur.forward, forward, x)
-    run.release(x)
+    run.call(blur.forward, x, x)
     value = run.empty()
-    run.launch(results__value, (H, W), 0, [H, W], [forward, y], [value])
-    run.release(forward)
+    run.launch(results__value, (H, W), 0, [H, W], [x, y], [value])
+    run.release(x)
     state_faults = run.output('state faults')
     objective_ = run.output('objective')
     run.launch(results__state_faults, (), None, [], [total, total3, total5, total7, total9, total11, total13, total15, total17, total19, t, turn, value, lam, total2, total4, total6, total8, total10, total12, total14, total16, total18, state_faults, objective_])

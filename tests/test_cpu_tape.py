@@ -210,7 +210,7 @@ def test_aligned_arrays_start_on_different_cache_lines_of_their_pages():
 
 
 def check_call(function, x, *arguments, native=True, slack=1):
-    """The tape gives what the function gives, twice over, and writes nothing else."""
+    """The tape gives what the function gives, twice over and in place, and writes nothing else."""
     expected, before = function(x, *arguments), x.copy()
     padded = np.full(expected.size + 128, 7, x.dtype)
     out, tape = padded[64:-64].reshape(expected.shape), Tape()
@@ -220,6 +220,12 @@ def check_call(function, x, *arguments, native=True, slack=1):
     assert all(isinstance(segment, driver.Table) for segment in tape._segments) == native
     assert abs(out - expected).max() <= 40 * slack * np.finfo(x.dtype).eps * abs(expected).max()
     assert (padded[:64] == 7).all() and (padded[-64:] == 7).all() and (x == before).all()
+    if native and out.shape == x.shape:
+        tape = Tape()
+        tape.call(function, before, before, *arguments)
+        tape.run()
+        assert all(isinstance(segment, driver.Table) for segment in tape._segments)
+        np.testing.assert_array_equal(before, out)
 
 
 GRIDS = [

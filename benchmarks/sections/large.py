@@ -14,13 +14,17 @@ from benchmarks.problems import Size
 from benchmarks.timing import best
 from proxdsl.runtime.calls.arrays import thread_count
 
+# That each model's scheme carries.
 STATE_IMAGES = {
     "tv_inpaint": 3,
     "tgv": 8,
     "denoise_volume": 4,
-    "tv_deblur": 5,
     "denoise_colour": 3,
-}  # that each model's scheme carries
+    "tv_deblur": 5,
+    "wavelet_inpaint": 2,
+    "wavelet_deconv": 2,
+    "mri": 2,
+}
 _FEW, _MANY = 10, 40
 
 
@@ -49,7 +53,7 @@ def _costs(model: str, side: Size) -> _Costs:
         peaks.append(data + tracemalloc.get_traced_memory()[1])
     tracemalloc.stop()
     few, many = (best(functools.partial(calls[0], iterations=n), 0) for n in (_FEW, _MANY))
-    state = 2 * STATE_IMAGES[model] * delta.nbytes
+    state = 2 * STATE_IMAGES[model] * problem.truth.size * delta.itemsize
     return _Costs((many - few) / (_MANY - _FEW), state, data, (peaks[0], peaks[1]))
 
 

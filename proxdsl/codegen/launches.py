@@ -16,6 +16,8 @@ from proxdsl.ir.nodes import Call, Join, Sum, inputs_of
 from proxdsl.ir.program import Module, Program
 
 _KINDS: dict[type, str] = {Join: "joined", Sum: "total"}
+_TRANSFORMS = ("fft", "ifft", "dct", "idct", "filtered", "fft_filtered")
+_PRODUCTS = (".forward", ".adjoint", ".gram")
 
 
 class KernelSet:
@@ -57,12 +59,15 @@ class _Recorder(FunctionText):
         last_use = {buffer: step for step in schedule.steps for buffer in _buffers(step)}
         copied = [source for _, source in schedule.copies]
         for step in schedule.steps:
-            for buffer in _buffers(step):
-                self._allocate(buffer)
-            self.lines.append(self._launch(step) if isinstance(step, Pass) else self._call(step))
             done = [
                 b for b in _buffers(step) if last_use[b] is step and not (b.slot or b.by_rows or b in copied)
             ]
+            if isinstance(step, Invocation) and _works_in_place(step) and step.arguments[0] in done:
+                self.variables[step.result] = self._variable(step.arguments[0])
+                done.remove(step.arguments[0])
+            for buffer in _buffers(step):
+                self._allocate(buffer)
+            self.lines.append(self._launch(step) if isinstance(step, Pass) else self._call(step))
             self.lines += [f"run.release({', '.join(map(self._variable, done))})"] if done else []
         for slot, source in schedule.copies:
             self.lines += [
@@ -120,6 +125,14 @@ class _Recorder(FunctionText):
         for buffers in (kernel.arrays, kernel.totals) if kernel.totals else (kernel.arrays,):
             arguments.append(f"[{', '.join(map(self._variable, buffers.values()))}]")
         return f"run.launch({', '.join(arguments)})"
+
+
+def _works_in_place(step: Invocation) -> bool:
+    """Whether a temporary result can take its operand's memory. A product with a vector would gain nothing."""
+    name, result = step.call.routine.name, step.result
+    if result.slot or not (name in _TRANSFORMS or (name in _PRODUCTS and len(result.shape) > 1)):
+        return False
+    return (step.arguments[0].shape, step.arguments[0].batched) == (result.shape, result.batched)
 
 
 def _mark_rows(schedule: Schedule) -> None:

@@ -15,7 +15,7 @@ from proxdsl.runtime.calls.blas import threads_for
 
 LARGEST_DENSE = 8192
 _LARGEST_INVERTED_BAND = 3000
-_PROBES_AT_ONCE = 256  # bounds the memory of what `apply` computes on the way
+_PROBES_AT_ONCE, _ENTRIES_AT_ONCE = 256, 2**21  # they bound the memory of what `apply` computes on the way
 _SINGULAR_PIVOT = 1e-13  # relative to its diagonal entry
 
 Terms = list[tuple[float, "Symmetric"]]
@@ -52,8 +52,9 @@ class Symmetric:
         """The matrix applied to each comb of ones that are `period` apart."""
         xp = self._xp
         teeth, responses = xp.arange(self._size) % period, np.empty((period, self._size))
-        for first in range(0, period, _PROBES_AT_ONCE):
-            last = min(first + _PROBES_AT_ONCE, period)
+        count = min(_PROBES_AT_ONCE, _ENTRIES_AT_ONCE // self._size + 1)
+        for first in range(0, period, count):
+            last = min(first + count, period)
             responses[first:last] = to_host(
                 self.apply((teeth == xp.arange(first, last)[:, None]).astype(np.float64))
             )

@@ -146,7 +146,7 @@ def _by_stencil(
         whole = folds or valid  # every position that the kernel touches is computed
         padding = tuple((k - 1, k - 1) for k in sides) if whole else tuple(width[::-1] for width in widths)
     shape, skipped = tuple(n + sum(width) for n, width in zip(x.shape, padding, strict=True)), 0
-    if shape != x.shape:
+    if shape != x.shape or x is out:
         x, given = tape.temporary("stage 0", shape, x.dtype), x
         stencils.pad(tape, x, given, padding, "constant" if folds else mode, last)
     for number, (own, pattern) in enumerate(route.stencils, 1):

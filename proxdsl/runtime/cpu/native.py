@@ -41,11 +41,12 @@ _RECORDERS: dict[Callable[..., Any], Callable[..., bool]] = {
     },
     **_PRODUCTS,
 }
+_OF_MATRICES = (calls.System.solve, *_PRODUCTS)
 
 
 def reads_a_matrix(function: Callable[..., Any]) -> bool:
     """Whether it is a method that takes little longer for several vectors than for one."""
-    return getattr(function, "__func__", None) in (calls.System.solve, *_PRODUCTS)
+    return getattr(function, "__func__", None) in _OF_MATRICES
 
 
 def record(tape: Tape, function: Callable[..., Any], out: np.ndarray, *args: Any, **keywords: Any) -> bool:
@@ -59,7 +60,9 @@ def record(tape: Tape, function: Callable[..., Any], out: np.ndarray, *args: Any
             operand.size and operand.dtype == out.dtype and operand.flags.c_contiguous
         ):
             return False
-        is_in_place = function is calls.filtered and operand is out  # it reads a line before writing it
-        if isinstance(operand, np.ndarray) and np.may_share_memory(operand, out) and not is_in_place:
+        if isinstance(operand, np.ndarray) and np.may_share_memory(operand, out) and operand is not out:
             return False
+    if function in _OF_MATRICES and args[1] is out:  # the others read a line before they write it
+        args = args[0], tape.temporary("operand", out.shape, out.dtype)
+        tape.copy(args[1], out)
     return _RECORDERS[function](tape, out, *args, **keywords)

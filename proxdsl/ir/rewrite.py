@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 from proxdsl.ir import movement
 from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import Along, Call, Closure, Join, Lookup, Map, Node, Nodes, Sum, View, ordered
-
-N = TypeVar("N", bound=Node)
 
 
 def rebuilt(node: Node, operands: Nodes) -> Node:
@@ -38,7 +35,7 @@ def rebuilt(node: Node, operands: Nodes) -> Node:
     return Along(*operands)
 
 
-def substituted(roots: Iterable[Node], replacements: Mapping[N, Node]) -> dict[Node, Node]:
+def substituted[N: Node](roots: Iterable[Node], replacements: Mapping[N, Node]) -> dict[Node, Node]:
     """What each node under the roots becomes."""
     new = dict[Node, Node](replacements.items())
     for node in ordered(roots, replacements.__contains__):

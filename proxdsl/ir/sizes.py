@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import sympy
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-Size: TypeAlias = Any  # a SymPy expression in positive whole symbols
-Shape: TypeAlias = tuple[Size, ...]
+type Size = Any  # a SymPy expression in positive whole symbols
+type Shape = tuple[Size, ...]
 
 
 def size_symbol(name: str) -> Size:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from proxdsl.errors import ModelError, Place
 from proxdsl.ir import pointwise as pw
@@ -24,8 +24,6 @@ from proxdsl.model.sizing import Sizing
 from proxdsl.model.spaces import Field, Space
 from proxdsl.model.values import Affine, kind_of
 from proxdsl.syntax import show, tree
-
-S = TypeVar("S", bound=tree.Statement)
 
 CALL_OPTIONS = frozenset(
     {
@@ -100,10 +98,10 @@ class Declarations:
             with blamed_on(statement.place):
                 self._declare(statement)
 
-    def every(self, kind: type[S]) -> list[S]:
+    def every[S: tree.Statement](self, kind: type[S]) -> list[S]:
         return [statement for statement in self.statements if isinstance(statement, kind)]
 
-    def only(self, kind: type[S], word: str, example: str) -> S:
+    def only[S: tree.Statement](self, kind: type[S], word: str, example: str) -> S:
         found = self.every(kind)
         if not found:
             raise ModelError(f"the model has no '{word}' line", f"Add one, such as: {example}", self.file)

@@ -6,7 +6,6 @@ A value's degree is the power of c by which it grows when the measurements are m
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 import sympy
 
@@ -14,7 +13,7 @@ from proxdsl.ir import pointwise as pw
 from proxdsl.ir.nodes import TESTS, Along, Call, Input, Level, Map, Node, inputs_of, ordered
 from proxdsl.model.problem import Problem
 
-Degree: TypeAlias = sympy.Expr | None  # None suits any degree, as a bare number does in a sum or a comparison
+type Degree = sympy.Expr | None  # None suits any degree, as a bare number does in a sum or a comparison
 _ZERO = sympy.Integer(0)
 _LIKE_THEIR_ARGUMENTS = {"add", "sub", "neg", "absolute", "floor"}
 

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,6 @@ from proxdsl.runtime.calls.arrays import Array, namespace, thread_count
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil reports the whole machine
 _COPIED_BY_THREADS = 1 << 17  # entries
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
 
 
 class Backend:
@@ -153,11 +151,13 @@ def _first_line(error: Exception) -> str:
     return next((line.strip() for line in str(error).splitlines() if line.strip("= ")), type(error).__name__)
 
 
-def explains_memory(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+def explains_memory[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Turns running out of memory, on the host or on a GPU, into an error that says how much was needed."""
 
     @functools.wraps(function)
-    def guarded(*args: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+    def guarded(*args: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         try:
             return function(*args, **keywords)
         except MemoryError as error:

@@ -7,16 +7,15 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from proxdsl.errors import DataError
 
-Key = TypeVar("Key")
 SCRIPT_PREFIX = "proxdsl_script_"  # of the modules made from users' scripts, which workers cannot import
 _TASKS_PER_THREAD = 2
 
 
-def completed(
+def completed[Key](
     client: Any, function: Callable[[Any, Any], Any], shared: Any, tasks: Iterable[tuple[Key, Any]]
 ) -> Iterator[tuple[Key, Any]]:
     """For each `(key, task)`, as it ends: the key, and `function(shared, task)` or the exception it raised.
@@ -34,7 +33,7 @@ def completed(
         yield key, outcome
 
 
-def _on_cluster(
+def _on_cluster[Key](
     client: Any, function: Callable[[Any, Any], Any], shared: Any, tasks: Iterator[tuple[Key, Any]]
 ) -> Iterator[tuple[Key, Any]]:
     if not (hasattr(client, "submit") and hasattr(client, "nthreads")):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from proxdsl.runtime.workspace import Workspace
 
 _ENTRIES_BETWEEN_SIGNALS = 2e8  # so that Ctrl-C is noticed promptly
 _LEAST_BATCH = 12  # iterations, which a stencil model can do in one sweep over memory
-_Found = TypeVar("_Found")
 
 
 class Run:
@@ -46,11 +45,11 @@ class Run:
     def _suffix(self) -> str:
         return "_tangent" if self.directions else ""
 
-    def remembered(self, name: str, find: Callable[[], _Found]) -> _Found:
+    def remembered[Found](self, name: str, find: Callable[[], Found]) -> Found:
         """It is found only once for each state."""
         if name not in self._found:
             self._found[name] = find()
-        found: _Found = self._found[name]
+        found: Found = self._found[name]
         return found
 
     def _stage(self, name: str) -> None:

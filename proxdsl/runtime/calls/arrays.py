@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import importlib
 import os
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from proxdsl.errors import DataError
 
-Array: TypeAlias = Any  # a NumPy or CuPy array
-Axes: TypeAlias = tuple[int, ...]
+type Array = Any  # a NumPy or CuPy array
+type Axes = tuple[int, ...]
 
 
 def namespace(a: Array) -> Any:

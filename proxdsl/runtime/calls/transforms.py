@@ -92,7 +92,7 @@ def half_spectrum(taps: np.ndarray, lengths: Axes, origins: Axes, dtype: np.dtyp
         grid, places = np.zeros((n, *lines.shape[1:]), precision), (np.arange(len(lines)) - origins[axis]) % n
         for start in range(0, len(lines), n):  # once, unless the kernel is longer than the grid
             grid[places[start : start + n]] += lines[start : start + n]
-        grid = np.fft.rfft(grid, n, 0, "ortho") if is_real else np.fft.fft(grid, n, 0, "ortho", grid)
+        grid = np.fft.rfft(grid, n, 0, "ortho") if is_real else np.fft.fft(grid, n, 0, "ortho", out=grid)
         spectrum = grid.swapaxes(0, axis)
     return spectrum
 

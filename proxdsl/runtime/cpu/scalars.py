@@ -5,7 +5,7 @@ and no function widens single precision.
 """
 
 from math import erf, inf
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy import (
     absolute,
@@ -32,14 +32,13 @@ __all__ = [
     "log1p", "power", "read", "real", "simd", "sin", "sinh", "sqrt", "tan", "tanh", "where", "wrap",
 ]  # fmt: skip
 
-_Scalar = TypeVar("_Scalar")
 
 has_final = (
     True  # false where a kernel is compiled for directions before the last, which leave the iterate alone
 )
 
 
-def where(condition: bool, chosen: _Scalar, otherwise: _Scalar) -> _Scalar:
+def where[Scalar](condition: bool, chosen: Scalar, otherwise: Scalar) -> Scalar:
     """A select: both values are computed, and nothing branches."""
     return chosen if condition else otherwise
 

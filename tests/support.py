@@ -1,4 +1,4 @@
-"""What the tests of whole solvers share."""
+"""What the tests of whole solvers share. CVXPY is imported late, so that the GPU tests run without it."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ import numpy as np
 
 import proxdsl
 from benchmarks.problems import make
-from tests.reference.models import SMALL, comparable, minimiser
+from tests.sizes import SMALL
 
 
 @cache
@@ -26,12 +26,16 @@ def rms(values):
 @cache
 def expected(name, factor=1.0):
     """The small problem's params with the weights times `factor`, and CVXPY's minimiser and objective."""
+    from tests.reference import minimiser
+
     params = {k: v if k in ("B", "ratio") else factor * v for k, v in small(name).params.items()}
     return params, *minimiser(name, small(name), **params)
 
 
 def error_over_range(problem, x, reference):
     """The rms distance on the entries that are determined, over the signal's range."""
+    from tests.reference import comparable
+
     found, wanted = (comparable(problem.name, problem, a) for a in (x, reference))
     return rms(found - wanted) / np.ptp(np.abs(problem.truth) if np.iscomplexobj(x) else problem.truth)
 

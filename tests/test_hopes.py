@@ -7,7 +7,8 @@ import pytest
 
 import proxdsl
 from benchmarks.problems import make
-from tests.reference.models import SMALL, minimiser
+from tests.reference.models import minimiser
+from tests.sizes import SMALL
 from tests.support import rms
 
 SINGLE_COIL = """

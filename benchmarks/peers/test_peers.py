@@ -9,7 +9,8 @@ from benchmarks.peers import jax_sparse, jax_tv, with_pyproximal, with_scico, wi
 from benchmarks.peers.jax_tuner import Tuner
 from benchmarks.problems import make
 from tests.reference import operators as op
-from tests.reference.models import SMALL, comparable, minimiser
+from tests.reference.models import comparable, minimiser
+from tests.sizes import SMALL
 
 JAX_PEERS = {
     "denoise": jax_tv.denoise,

@@ -11,27 +11,6 @@ from scipy import sparse
 
 from tests.reference import operators as op
 
-# Sizes for benchmarks.problems.make at which `minimiser` takes about a second or less.
-SMALL = {
-    "block_cs": (13, 17),
-    "ct": (13, 17),
-    "denoise": (19, 23),
-    "lasso": (29, 43),
-    "matrix_completion": (11, 13),
-    "microscopy": (5, 9, 11),
-    "mri": (11, 13),
-    "multiscale_cs": (11, 13),
-    "own_scheme": (31, 17),
-    "photo_deblur": (11, 13),
-    "sparse_group_lasso": (41, 19),
-    "super_resolution": (9, 11),
-    "tgv": (17, 19),
-    "trend_filter": 101,
-    "tv_deblur": (13, 17),
-    "tv_inpaint": (19, 23),
-    "wavelet_deconv": (13, 17),
-}
-
 
 class Model(NamedTuple):
     unknowns: dict  # flat CVXPY variables by name, the one behind the result's .x first
@@ -74,7 +53,7 @@ def objective(name, problem, unknowns, **params):
 def comparable(name, problem, x):
     """The entries of x that all minimisers share, flat.
 
-    In a gap, a piecewise-linear penalty can be level. The other models' minimisers are unique at SMALL.
+    In a gap, a piecewise-linear penalty can be level. The other models' minimisers are unique at the sizes tested.
     """
     if name == "tv_inpaint":
         return x[problem.data["m"]]

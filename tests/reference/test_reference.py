@@ -12,7 +12,8 @@ from sklearn.linear_model import Lasso
 from benchmarks import problems
 from benchmarks.problems import NAMES, make
 from tests.reference import operators as op
-from tests.reference.models import SMALL, comparable, minimiser, objective
+from tests.reference.models import comparable, minimiser, objective
+from tests.sizes import SMALL
 
 
 def random(*shape):

@@ -1,5 +1,5 @@
 """Expected values that owe nothing to proxdsl: operators as matrices, and minimisers by CVXPY.
 
 from tests.reference import operators
-from tests.reference.models import SMALL, comparable, minimiser, objective
+from tests.reference.models import comparable, minimiser, objective
 """

@@ -9,7 +9,7 @@ import pytest
 
 import proxdsl
 from benchmarks.problems import NAMES
-from proxdsl.runtime.cuda.totals import FOLD
+from proxdsl.runtime.cuda.folds import FOLD
 from tests.cuda_support import AWKWARD_MODEL, kernels_of
 
 

@@ -13,9 +13,10 @@ import proxdsl
 from benchmarks import gpu as benchmark
 from benchmarks.problems import make
 from proxdsl.errors import BackendError, DataError
-from proxdsl.runtime import calls
+from proxdsl.runtime import calls, sums
+from proxdsl.runtime.backends import CupyBackend
 from proxdsl.runtime.calls.system import LARGEST_DENSE
-from proxdsl.runtime.cuda import geometry, tape, totals
+from proxdsl.runtime.cuda import folds, geometry, tape
 from proxdsl.runtime.run import Run
 from tests.cuda_support import AWKWARD_MODEL
 from tests.standin import gpu
@@ -74,9 +75,29 @@ def test_one_thread_takes_a_sum_unless_the_card_would_idle():
 def test_shares_add_up_in_double_precision(cupy, length):
     shares, total = 1e4 * random(2, length), cupy.empty(2, np.float32)
     shares[:, 0] += 1 - shares.sum(1)
-    for fold in totals.folds(cupy, cupy.asarray(shares), total):
+    for fold in folds.folds(cupy, cupy.asarray(shares), total):
         fold()
     np.testing.assert_allclose(total.get(), 1, rtol=1e-6)
+
+
+@pytest.mark.parametrize("shape", [(), (7,), (45, 59, 3), (301, 503)])
+def test_a_formula_is_summed_and_stored_in_one_pass(cupy, shape):
+    backend, rank = CupyBackend(), len(shape)
+    stack = random(3, *shape)
+    layers, (before, value) = cupy.asarray(stack), (cupy.asarray(layer) for layer in stack[:2])
+    wanted = stack.reshape(3, -1) @ stack[1].ravel()
+    np.testing.assert_allclose(backend.dots(layers, value, rank), wanted, rtol=1e-10)
+    change = 3 * (stack[1] - stack[0])
+    found = backend.totals(sums.movement, (3.0, before, value), rank, [before])
+    np.testing.assert_allclose(found, [(change**2).sum(), (change**4).sum()], rtol=1e-12)
+    np.testing.assert_array_equal(before.get(), stack[1])
+
+
+def test_a_formula_reads_views_as_they_appear(cupy):
+    a = random(40, 60).astype(np.float32)
+    device = cupy.asarray(a)
+    found = CupyBackend().dots(device[::2, ::3].T, cupy.broadcast_to(device[0, :20], (20, 20)), 2)
+    assert found == pytest.approx((a[::2, ::3].T * a[0, :20]).sum(dtype=float), rel=1e-6)
 
 
 @pytest.mark.parametrize("name", ["denoise", "block_cs", "sparse_group_lasso"])
@@ -220,7 +241,7 @@ def test_ffts_stay_out_of_graphs_if_cupy_keeps_no_plans(standin, monkeypatch):
 
 def test_a_kernel_refuses_an_array_that_it_would_misread(standin):
     with pytest.raises(ValueError, match="C-contiguous"):
-        tape.Tape(standin).launch(totals.FOLD, (6,), [], [standin.zeros((2, 3)).T])
+        tape.Tape(standin).launch(folds.FOLD, (6,), [], [standin.zeros((2, 3)).T])
 
 
 def refusal(match, action=lambda: solver_for(small("denoise"), "cupy")):

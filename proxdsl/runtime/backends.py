@@ -139,6 +139,15 @@ class CupyBackend(Backend):
     ) -> None:
         tape.launch(kernel, shape, *operands)
 
+    def totals(
+        self, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array] = ()
+    ) -> np.ndarray:
+        from proxdsl.runtime.cuda.totals import totals
+
+        if namespace((out or operands)[-1]) is np:
+            return super().totals(formula, operands, rank, out)
+        return totals(self.xp, formula, operands, rank, out)
+
     def available_bytes(self) -> int:
         free, _ = self.xp.cuda.runtime.memGetInfo()
         return int(free + self.xp.get_default_memory_pool().free_bytes())

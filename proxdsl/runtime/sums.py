@@ -6,17 +6,20 @@ summed. It uses only +, - and * on its operands, and calls nothing outside this 
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from proxdsl.runtime.calls.arrays import Array, namespace, to_host
+from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.shapes import Shape
 
 Terms = tuple[Sequence[Any], Sequence[tuple[Any, Any]]]
 Formula = Callable[..., Terms]
 
+NUMBER, ARRAY, STACK = "nas"  # the forms of an operand
 _BLOCK = 1024  # entries that are summed in their own precision
 
 
@@ -68,23 +71,47 @@ def blend(origin: Any, *parts: Any) -> Terms:
     return combination(origin, *(part - origin if k % 2 else part for k, part in enumerate(parts)))
 
 
+@functools.cache
+def terms(formula: Formula, operands: int) -> int:
+    return len(formula(*[0.0] * operands)[1])
+
+
+def described(operands: Sequence[Any], out: Sequence[Array]) -> tuple[np.dtype, tuple[Shape | None, ...]]:
+    """The precision of a pass, and the shapes of its operands and then of `out`, with None for a float."""
+    dtype = (out or operands)[-1].dtype
+    for array in out:
+        if isinstance(array, np.generic) or array.dtype != dtype or not array.flags.c_contiguous:
+            raise ValueError("A pass stores only in contiguous arrays of one type.")
+    return dtype, tuple([None if isinstance(each, float) else each.shape for each in (*operands, *out)])
+
+
+def layout_of(shapes: tuple[Shape | None, ...], rank: int, stored: int) -> tuple[str, Shape, int]:
+    """From those shapes: the form of each operand, the leading axes of a stack, and the size of one array."""
+    whole = max((shape for shape in shapes if shape is not None), key=len)
+    lead, split = whole[: len(whole) - rank], len(shapes) - stored
+    forms = {None: NUMBER, (): NUMBER, whole: STACK, whole[len(lead) :]: ARRAY}
+    if not set(shapes) <= forms.keys() or set(shapes[split:]) - {whole}:
+        raise ValueError(f"One pass cannot take arrays of the shapes {shapes}.")
+    return "".join(forms[shape] for shape in shapes[:split]), lead, math.prod(whole[len(lead) :])
+
+
 def _dot(a: Array, b: Array, rank: int) -> Array:
     """Without BLAS, whose threads would go on spinning."""
-    xp, size = namespace(b), math.prod(b.shape[b.ndim - rank :])
-    a = xp.broadcast_to(xp.asarray(a, b.dtype), b.shape) if np.ndim(a) < max(rank, 1) else a
+    size = math.prod(b.shape[b.ndim - rank :])
+    a = np.broadcast_to(np.asarray(a, b.dtype), b.shape) if np.ndim(a) < max(rank, 1) else a
     a, b = (array.reshape(*array.shape[: array.ndim - rank], size) for array in (a, b))
     whole = size - size % _BLOCK
-    sums = xp.einsum("...i,...i->...", a[..., whole:], b[..., whole:]).astype(float) if whole < size else 0
+    sums = np.einsum("...i,...i->...", a[..., whole:], b[..., whole:]).astype(float) if whole < size else 0
     if whole:
         blocks = (array[..., :whole].reshape(*array.shape[:-1], -1, _BLOCK) for array in (a, b))
-        sums = sums + xp.einsum("...i,...i->...", *blocks).sum(-1, dtype=float)
+        sums = sums + np.einsum("...i,...i->...", *blocks).sum(-1, dtype=float)
     return sums
 
 
 def on_arrays(formula: Formula, operands: Sequence[Any], rank: int, out: Sequence[Array]) -> np.ndarray:
-    """As `Backend.totals`, with one operation on whole arrays at a time."""
+    """As `Backend.totals`, with one operation on whole arrays of the host at a time."""
     stored, pairs = formula(*operands)
     sums = [_dot(a, b, rank) for a, b in pairs]
     for place, value in zip(out, stored, strict=True):
         place[...] = value
-    return to_host(namespace(sums[0]).stack(sums, -1)) if sums else np.empty(0)
+    return np.stack(sums, -1) if sums else np.empty(0)

@@ -14,12 +14,11 @@ import numpy as np
 from proxdsl.runtime.cpu import driver, machine
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 from proxdsl.runtime.shapes import Shape
-from proxdsl.runtime.sums import Formula
+from proxdsl.runtime.sums import ARRAY, NUMBER, STACK, Formula, described, layout_of, terms
 
 _BLOCK = 256  # vectors that are summed in their own precision
 _SHARED_FROM = 1 << 17  # entries in all the arrays: fewer are done before another thread has joined in
 _MOST_CHUNKS = 16
-_NUMBER, _ARRAY, _STACK = "nas"
 
 
 def _entries(array: Value, dtype: np.dtype) -> Pointer:
@@ -37,32 +36,27 @@ def _pass(
     dtype = np.dtype(char)
     length = _BLOCK * lanes(dtype)
     sums, given = (_entries(each, np.dtype(float)) for each in ids[:2])
-    numbers = [given[k].converted(dtype).repeated(lanes(dtype)) for k in range(layout.count(_NUMBER))]
+    numbers = [given[k].converted(dtype).repeated(lanes(dtype)) for k in range(layout.count(NUMBER))]
     arrays = [_entries(each, dtype) for each in ids[2:]]
     for block in f.range(f.first, f.last):
         for layer in f.range(0, depth):
-            totals = [f.variable(f.zeros(dtype)) for _ in range(_terms(formula, len(layout)))]
+            totals = [f.variable(f.zeros(dtype)) for _ in range(terms(formula, len(layout)))]
             for start, count in f.vectors((size - block * length).at_most(length), dtype):
                 at, places = block * length + start, iter(arrays)
                 vectors = (count.first_lanes(lanes(dtype)).choose(n, 0.0) if count else n for n in numbers)
-                offsets = {_ARRAY: at, _STACK: at + layer * size}
+                offsets = {ARRAY: at, STACK: at + layer * size}
                 stored, pairs = formula(
                     *(
-                        next(vectors) if k == _NUMBER else (next(places) + offsets[k]).load(count)
+                        next(vectors) if k == NUMBER else (next(places) + offsets[k]).load(count)
                         for k in layout
                     )
                 )
                 for total, (a, b) in zip(totals, pairs, strict=True):
                     total.add(a * b)
                 for place, value in zip(places, stored, strict=True):
-                    (place + offsets[_STACK]).store(value, count)
+                    (place + offsets[STACK]).store(value, count)
             for k, total in enumerate(totals):
                 sums[(block * depth + layer) * len(totals) + k] = total.get().summed().converted(sums.dtype)
-
-
-@functools.cache
-def _terms(formula: Formula, operands: int) -> int:
-    return len(formula(*[0.0] * operands)[1])
 
 
 class _Plan(NamedTuple):
@@ -78,24 +72,18 @@ def _plan(
     formula: Formula, shapes: tuple[Shape | None, ...], rank: int, stored: int, dtype: np.dtype
 ) -> _Plan:
     """The shapes are those of the operands, with None for a float, and then those that are `stored`."""
-    whole = max((shape for shape in shapes if shape is not None), key=len)
-    lead, size = whole[: len(whole) - rank], math.prod(whole[len(whole) - rank :])
-    forms = {None: _NUMBER, (): _NUMBER, whole: _STACK, whole[len(lead) :]: _ARRAY}
-    split = len(shapes) - stored
-    if not set(shapes) <= forms.keys() or set(shapes[split:]) - {whole}:
-        raise ValueError(f"One pass cannot take arrays of the shapes {shapes}.")
-    layout = "".join(forms[shape] for shape in shapes[:split])
-    arrays, blocks = len(shapes) - layout.count(_NUMBER), -(-size // (_BLOCK * lanes(dtype)))
+    layout, lead, size = layout_of(shapes, rank, stored)
+    arrays, blocks = len(shapes) - layout.count(NUMBER), -(-size // (_BLOCK * lanes(dtype)))
     routine = Routine(_pass, formula=formula, layout=layout, char=dtype.char)
     source = hashlib.sha256(Path(formula.__code__.co_filename).read_bytes()).hexdigest()
     routine.identity = repr((formula.__qualname__, source, layout, dtype.char))
     (code,) = machine.addresses([(routine, machine.INTEGER * (4 + arrays))])
-    chunks = min(blocks, _MOST_CHUNKS) if math.prod(whole) * arrays >= _SHARED_FROM else 1
+    chunks = min(blocks, _MOST_CHUNKS) if math.prod(lead) * size * arrays >= _SHARED_FROM else 1
     return _Plan(
         code,
         (size, math.prod(lead)),
-        [form != _NUMBER for form in layout],
-        (blocks, *lead, _terms(formula, len(layout))),
+        [form != NUMBER for form in layout],
+        (blocks, *lead, terms(formula, len(layout))),
         chunks,
     )
 
@@ -104,12 +92,8 @@ def totals(
     formula: Formula, operands: Sequence[Any], rank: int, out: Sequence[np.ndarray], threads: int
 ) -> np.ndarray:
     """As `Backend.totals`."""
-    dtype = (out or operands)[-1].dtype
-    shapes = tuple([None if isinstance(each, float) else each.shape for each in (*operands, *out)])
+    dtype, shapes = described(operands, out)
     plan = _plan(formula, shapes, rank, len(out), dtype)
-    for array in out:
-        if not (isinstance(array, np.ndarray) and array.dtype == dtype and array.flags.c_contiguous):
-            raise ValueError("A pass stores only in contiguous arrays of one type.")
     sums, numbers, arrays = np.empty(plan.sums), [], []
     for operand, is_array in zip(operands, plan.is_array, strict=True):
         if is_array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,7 +29,12 @@ class Kernel:
 
     def specialised(self, cupy: Any, real: np.dtype, whole: type[np.integer]) -> Any:
         """CuPy compiles it at its first launch, and caches the result in memory and on disk."""
-        return cupy.RawKernel(self.text(real, whole), self.name)
+        return _raw_kernel(cupy, self, real, np.dtype(whole))
+
+
+@functools.lru_cache(1024)
+def _raw_kernel(cupy: Any, kernel: Kernel, real: np.dtype, whole: np.dtype) -> Any:
+    return cupy.RawKernel(kernel.text(real, whole.type), kernel.name)
 
 
 def kernel(source: str, summed: tuple[int, ...] = ()) -> Kernel:

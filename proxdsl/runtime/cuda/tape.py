@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.cuda.folds import folds
 from proxdsl.runtime.cuda.geometry import geometry
 from proxdsl.runtime.cuda.graphs import Graph, Step, can_capture
 from proxdsl.runtime.cuda.kernels import Kernel
-from proxdsl.runtime.cuda.totals import folds
 
 NARROW_ENTRIES = 2**30  # below this an index fits in 32 bits, with room for a stride past the end
 _LARGEST_CAPTURED_CALL = (

@@ -62,8 +62,8 @@ class MeteredTape(Tape):
 
 
 class Metered(CupyBackend):
-    def tape(self, temporaries: object = None) -> Tape:
-        return MeteredTape(self.xp)
+    def tape(self, temporaries: Any = None) -> Tape:
+        return MeteredTape(self.xp, temporaries)
 
 
 def seconds_each(iterate: Iterate, iterations: int) -> float:

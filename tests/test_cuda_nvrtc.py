@@ -9,7 +9,10 @@ import pytest
 
 import proxdsl
 from benchmarks.problems import NAMES
+from proxdsl.runtime import sums
 from proxdsl.runtime.cuda.folds import FOLD
+from proxdsl.runtime.cuda.separable import mapping
+from proxdsl.runtime.cuda.totals import traced
 from tests.cuda_support import AWKWARD_MODEL, kernels_of
 
 
@@ -67,8 +70,12 @@ def test_awkward_names_and_every_function_compile(compiled):
     assert_compiles(kernels_of(compiled(AWKWARD_MODEL, backend="cupy")), "sm_90")
 
 
-def test_the_reduction_compiles():
-    assert_compiles([FOLD], "sm_90")
+def test_the_runtime_s_kernels_compile():
+    taps = (0, ""), (2, "Z"), (3, "real")
+    mappings = [mapping("Z", "real", "real", taps), mapping("Z", "Z", "Z", taps[:1] * 3)]
+    for kernel in (FOLD, traced(sums.movement, "naa"), traced(sums.blend, "ana"), *mappings):
+        for types in (np.float32, np.int32), (np.float64, np.int64):
+            ptx(kernel.text(*types), "--gpu-architecture=sm_90")
 
 
 def test_the_compiler_is_really_asked():

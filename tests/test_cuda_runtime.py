@@ -219,7 +219,6 @@ def started(name):
 @pytest.mark.parametrize("name", ["denoise", "tv_deblur", "mri", "block_cs", "photo_deblur"])
 def test_an_iteration_is_one_graph_that_keeps_what_it_needs(standin, name):
     run = started(name)
-    gpu.plans.clear()
     gc.collect()
     gpu.host_reads = gpu.graph_launches = gpu.direct_launches = 0
     run.step(7)
@@ -232,11 +231,6 @@ def test_products_run_between_graphs_without_a_host_read(standin, name):
     gpu.host_reads = 0
     run.step(7)
     assert gpu.host_reads == 0
-
-
-def test_ffts_stay_out_of_graphs_if_cupy_keeps_no_plans(standin, monkeypatch):
-    monkeypatch.setattr(gpu.plans, "_size", 0)
-    assert_agree(lambda backend: solver_for(small("tv_deblur"), backend), **small("tv_deblur").params)
 
 
 def test_a_kernel_refuses_an_array_that_it_would_misread(standin):

@@ -132,7 +132,7 @@ class CupyBackend(Backend):
     def tape(self, temporaries: dict[Any, Array] | None = None) -> Any:
         from proxdsl.runtime.cuda.tape import Tape
 
-        return Tape(self.xp)
+        return Tape(self.xp, temporaries)
 
     def launch(
         self, tape: Any, kernel: Any, shape: tuple[int, ...], split: int | None, *operands: Any

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 
-from tests.standin.device import gpu
+from tests.standin.device import MemoryPointer, gpu
 
 _SCALARS = (bool, int, float, complex, np.number, np.bool_)
 
@@ -27,7 +27,7 @@ def on_host(value, memory):
 def allocated(host):
     if host.dtype.kind not in "biufc":
         raise ValueError(f"Unsupported dtype {host.dtype}")
-    return ndarray(host, gpu.allocator(host.nbytes))
+    return ndarray(host, MemoryPointer(host.nbytes))
 
 
 def spoilt(host):
@@ -36,9 +36,9 @@ def spoilt(host):
     return host
 
 
-def computed(function, *args, needs=(), **keywords):
+def computed(function, *args, **keywords):
     """A result in new memory. During a capture it has no values until the graph is launched."""
-    memory = list(needs)
+    memory = []
     args, keywords = on_host(args, memory), on_host(keywords, memory)
     with np.errstate(all="ignore"):
         result = function(*args, **keywords)

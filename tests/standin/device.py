@@ -1,9 +1,6 @@
 """The state of the pretended GPU, and the rules of stream capture."""
 
 import weakref
-from collections import OrderedDict
-from contextlib import contextmanager
-from types import SimpleNamespace
 
 
 class CUDARuntimeError(RuntimeError):
@@ -69,46 +66,11 @@ class Stream:
         return graph
 
 
-class Plan:
-    pass
-
-
-class PlanCache:
-    """Keeps the 16 plans last used, each for one stream."""
-
-    def __init__(self):
-        self._plans, self._size = OrderedDict(), 16
-
-    def use(self, key):
-        key = (key, gpu.streams[-1])
-        if key not in self._plans:
-            gpu.refuse_in_capture("making a cuFFT plan")
-        plan = self._plans[key] = self._plans.pop(key, None) or Plan()
-        while len(self._plans) > self._size:
-            self._plans.popitem(last=False)
-        return plan
-
-    def __iter__(self):
-        return ((key, SimpleNamespace(plan=plan)) for key, plan in self._plans.items())
-
-    def clear(self):
-        self._plans.clear()
-
-    def get_size(self):
-        return self._size
-
-    def set_size(self, size):
-        self._size = size
-
-    def get_memsize(self):
-        return -1
-
-
 class Gpu:
     def __init__(self):
         self.capacity, self.used = 2**33, 0
         self.host_reads = self.graph_launches = self.direct_launches = 0
-        self.streams, self.allocator, self.plans = [Stream(null=True)], MemoryPointer, PlanCache()
+        self.streams = [Stream(null=True)]
 
     @property
     def capturing(self):
@@ -130,14 +92,6 @@ class Gpu:
         else:
             self.direct_launches += 1
             action()
-
-    @contextmanager
-    def using_allocator(self, allocator=None):
-        previous, self.allocator = self.allocator, allocator
-        try:
-            yield
-        finally:
-            self.allocator = previous
 
 
 gpu = Gpu()

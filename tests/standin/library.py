@@ -55,11 +55,34 @@ def _offered(source, table, run, before=lambda: None, takes_array=True):
 
 
 def _transformed(function, x, overwrite_x=False, **keywords):
-    plan = gpu.plans.use((function.__name__, x.shape, x.dtype, repr(keywords)))
-    result = computed(function, x, needs=[plan], **keywords)
+    gpu.refuse_in_capture("a cuFFT plan that CuPy's cache may drop")
+    result = computed(function, x, **keywords)
     if overwrite_x:
         changed(spoilt, x)
     return result
+
+
+class Plan:
+    """As cuFFT's, it does not normalise, sees only addresses, and spoils the operand of a real result."""
+
+    def __init__(self, a, shape=None, axes=None, value_type="C2C"):
+        gpu.refuse_in_capture("making a cuFFT plan")
+        if len(axes) > 3 or (len(axes) > 1 and value_type != "C2C" and a.flags.f_contiguous):
+            raise ValueError("CuPy makes no such plan")
+        self.lengths, self.kind, self.size, self.dtype = shape, value_type, a.size, a.dtype
+
+    def _execute(self, a, out, direction):
+        name = {"R2C": "rfftn", "C2R": "irfftn"}.get(self.kind, "fftn" if direction < 0 else "ifftn")
+        norm = "forward" if name.startswith("i") else "backward"
+        out[...] = getattr(scipy.fft, name)(a, self.lengths, norm=norm)
+        if self.kind == "C2R":
+            spoilt(a)
+
+    def fft(self, a, out, direction):
+        assert (
+            (a.size, a.dtype) == (self.size, self.dtype) and a.flags.c_contiguous and out.flags.c_contiguous
+        )
+        gpu.submit(partial(self._execute, a._host, out._host, direction), [a.data, out.data, self])
 
 
 def _array(value, dtype=None, copy=True, order="K"):
@@ -154,12 +177,9 @@ MODULES = _modules(
         },
         "cupy.linalg": _offered(np.linalg, LINALG, computed, partial(gpu.refuse_in_capture, "cuSOLVER")),
         "cupy.fft": _offered(np.fft, SHIFTS, computed),
-        "cupy.fft.config": {"get_plan_cache": lambda: gpu.plans},
         "cupy.cuda": {
             "Stream": device.Stream,
             "get_current_stream": lambda: gpu.streams[-1],
-            "get_allocator": lambda: gpu.allocator,
-            "using_allocator": gpu.using_allocator,
         },
         "cupy.cuda.runtime": {
             "CUDARuntimeError": device.CUDARuntimeError,
@@ -169,7 +189,7 @@ MODULES = _modules(
         },
         "cupyx": {},
         "cupyx.scipy": {},
-        "cupyx.scipy.fft": _offered(scipy.fft, TRANSFORMS, _transformed),
+        "cupyx.scipy.fft": _offered(scipy.fft, TRANSFORMS, _transformed) | {"get_fft_plan": Plan},
         "cupyx.scipy.sparse": {"csr_matrix": csr_matrix},
     }
 )

@@ -67,8 +67,8 @@ class Convolution:
     def forward(self, x: Array) -> Array:
         if self.boundary == "reflect":
             widths = [(0, 0)] * x.ndim
-            for axis, k in zip(self.axes, self.kernel.shape, strict=True):
-                widths[axis] = ((k - 1) // 2, k // 2)
+            for axis, margins in zip(self.axes, self._margins(), strict=True):
+                widths[axis] = margins
             x = self._xp.pad(x, widths, mode="symmetric")
         return self._filter(x, "forward", self.output_sizes)
 
@@ -118,35 +118,48 @@ class Convolution:
         margins = {"zero": lambda k: k // 2, "reflect": lambda k: k - 1}
         return tuple(n + margins.get(self.boundary, lambda k: 0)(k) for n, k in self._extents())
 
+    def _margins(self) -> list[tuple[int, int]]:
+        return [((k - 1) // 2, k // 2) if self.boundary == "reflect" else (0, 0) for k in self.kernel.shape]
+
+    def extensions(self) -> list[np.ndarray]:
+        """Along each axis, the entries of the input that stand in the circulant."""
+        pairs = zip(self.sizes, self._margins(), strict=True)
+        return [np.pad(np.arange(n), margins, mode="symmetric") for n, margins in pairs]
+
     def _extents(self) -> list[tuple[int, int]]:
         return list(zip(self.sizes, self.kernel.shape, strict=True))
 
     @functools.cached_property
-    def _lengths(self) -> tuple[int, ...]:
+    def lengths(self) -> tuple[int, ...]:
+        """Of the circulant."""
         if self.boundary == "periodic":
             return self.sizes
         from scipy.fft import next_fast_len
 
         return tuple(next_fast_len(n, real=True) for n in self.least_lengths())
 
-    def _filter(self, x: Array, method: str, sizes: tuple[int, ...]) -> Array:
-        if (method, x.dtype) not in self._gains:
+    def gain(self, method: str, dtype: np.dtype) -> Array:
+        """The half spectrum by which the circulant of `forward`, `adjoint` or a periodic `gram` multiplies."""
+        if (method, dtype) not in self._gains:
             extended = self.boundary == "reflect"  # what is left to do after that is a valid convolution
             origins = tuple(k - 1 for k in self.kernel.shape) if extended else self.origins
-            gain = self.spectrum(self._lengths, origins, x.dtype, squared=method == "gram")
+            gain = self.spectrum(self.lengths, origins, dtype, squared=method == "gram")
             gain = gain.conj() if method == "adjoint" else gain
             spread = [gain.shape[self.axes.index(a)] if a in self.axes else 1 for a in range(self.axes[0], 0)]
-            self._gains[method, x.dtype] = self._xp.asarray(gain.reshape(spread))
+            self._gains[method, dtype] = self._xp.asarray(gain.reshape(spread), order="C")
+        return self._gains[method, dtype]
+
+    def _filter(self, x: Array, method: str, sizes: tuple[int, ...]) -> Array:
         crop = [slice(None)] * x.ndim
         for axis, size in zip(self.axes, sizes, strict=True):
             crop[axis] = slice(size)
-        return circulant(x, self._gains[method, x.dtype], self.axes, self._lengths)[tuple(crop)]
+        return circulant(x, self.gain(method, x.dtype), self.axes, self.lengths)[tuple(crop)]
 
     @functools.cached_property
     def _norm(self) -> float:
         rounding = 1 + max(1e-12, 8 * float(np.finfo(self._dtype).eps))
         if self.boundary != "reflect":  # a part of the circulant
-            return rounding * float(abs(self.spectrum(self._lengths, self.origins, self._dtype)).max())
+            return rounding * float(abs(self.spectrum(self.lengths, self.origins, self._dtype)).max())
         peaks = self._parity_peaks()
         if sum(peaks[1:]) <= 0.01 * peaks[0]:
             return rounding * sum(peaks)

@@ -16,10 +16,6 @@ _SHARES_PER_BLOCK = 16 * BLOCK_THREADS
 
 # Blocks along x take the rows, and those along y the parts of a row. A block's size is a power of two.
 FOLD = kernel(f"""
-#ifndef real
-#define real float
-#define whole int
-#endif
 extern "C" __global__ void fold(whole length, const double* __restrict__ shares, real* __restrict__ sums) {{
   __shared__ double partial[{BLOCK_THREADS}];
   const whole row = blockIdx.x, lane = threadIdx.x;

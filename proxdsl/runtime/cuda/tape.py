@@ -4,29 +4,29 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from proxdsl.runtime import calls
 from proxdsl.runtime.calls.arrays import Array
+from proxdsl.runtime.cuda import transforms
 from proxdsl.runtime.cuda.folds import folds
 from proxdsl.runtime.cuda.geometry import geometry
-from proxdsl.runtime.cuda.graphs import Graph, Step, can_capture
+from proxdsl.runtime.cuda.graphs import Step, captured
 from proxdsl.runtime.cuda.kernels import Kernel
 
 NARROW_ENTRIES = 2**30  # below this an index fits in 32 bits, with room for a stride past the end
-_LARGEST_CAPTURED_CALL = (
-    2**21
-)  # entries; a graph keeps a call's temporaries, and a larger call hides its launches
 
 
 class Tape:
     """A sequence of steps on C-contiguous arrays, which it keeps alive. They run on CuPy's current stream."""
 
-    def __init__(self, cupy: Any) -> None:
-        self._cupy = cupy
+    def __init__(self, cupy: Any, shared: dict[Any, Any] | None = None) -> None:
+        """Tapes that never run at once may have the same `shared`, which holds their temporaries and plans."""
+        self.cupy, self._shared = cupy, {} if shared is None else shared
         self._steps: list[tuple[Step, bool]] = []  # each with whether a graph can hold it
         self._replay: list[Step] | None = None
 
@@ -46,14 +46,14 @@ class Tape:
         real = _precision([*arrays, *totals])
         grid, block = geometry(shape, kernel.summed, bool(totals))
         threads = math.prod(grid) * math.prod(block)
-        shares = [self._cupy.empty((total.size, threads), np.float64) for total in totals]
+        shares = [self.cupy.empty((total.size, threads), np.float64) for total in totals]
         largest = max(math.prod(shape), *map(abs, integers), *(array.size for array in (*arrays, *shares)))
         whole = np.int32 if largest < NARROW_ENTRIES else np.int64
         arguments = (*map(whole, integers), *arrays, *shares)
-        self._record(partial(kernel.specialised(self._cupy, real, whole), grid, block, arguments))
+        self.record(partial(kernel.specialised(self.cupy, real, whole), grid, block, arguments))
         for share, total in zip(shares, totals, strict=True):
-            for fold in folds(self._cupy, share, total):
-                self._record(fold)
+            for fold in folds(self.cupy, share, total):
+                self.record(fold)
 
     def call(self, function: Callable[..., Any], out: Array, *args: Any, **keywords: Any) -> None:
         """Record out[...] = function(*args, **keywords)."""
@@ -61,16 +61,28 @@ class Tape:
         def step() -> None:
             out[...] = function(*args, **keywords)
 
-        if out.size:
-            self._record(step, out.size <= _LARGEST_CAPTURED_CALL and can_capture(self._cupy, function))
+        if function is calls.reshape and args[0].flags.c_contiguous:
+            self.copy(out, function(*args, **keywords))
+        elif out.size and not transforms.record(self, function, out, *args, **keywords):
+            self.record(step, capturable=False)  # CuPy refuses to capture cuBLAS, cuSPARSE and cuSOLVER
+
+    def shared(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        if key not in self._shared:
+            self._shared[key] = make()
+        return self._shared[key]
+
+    def temporary(self, role: str, shape: tuple[int, ...], dtype: np.dtype) -> Array:
+        """An array for use within one call."""
+        size = math.prod(shape)
+        return self.shared((role, size, dtype), partial(self.cupy.empty, size, dtype)).reshape(shape)
 
     def zero(self, array: Array) -> None:
         if array.size:
-            self._record(partial(array.fill, 0))
+            self.record(partial(array.fill, 0))
 
     def copy(self, out: Array, source: Array) -> None:
         if out.size:
-            self._record(partial(self._cupy.copyto, out, source))
+            self.record(partial(self.cupy.copyto, out, source))
 
     def run(self, count: int = 1) -> None:
         """Replay everything `count` times, without waiting for the GPU. A tape that repeats becomes graphs."""
@@ -81,7 +93,7 @@ class Tape:
             for step in steps:
                 step()
 
-    def _record(self, step: Step, capturable: bool = True) -> None:
+    def record(self, step: Step, capturable: bool = True) -> None:
         self._steps.append((step, capturable))
         self._replay = None
 
@@ -90,12 +102,9 @@ class Tape:
         replay: list[Step] = []
         for capturable, group in itertools.groupby(self._steps, lambda entry: entry[1]):
             steps = [step for step, _ in group]
-            if capturable and len(steps) > 1:
-                replay.append(Graph(self._cupy, steps))
-                continue
-            for step in steps:
+            for step in steps:  # which also compiles their kernels
                 step()
-            replay += steps
+            replay += [captured(self.cupy, steps)] if capturable and len(steps) > 1 else steps
         return replay
 
 

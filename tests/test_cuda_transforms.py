@@ -116,6 +116,12 @@ def test_a_layer_at_an_odd_address_is_transformed(cupy, is_recorded):
     np.testing.assert_allclose(out.get(), 2 * stack[1], atol=1e-5)
 
 
+def test_cufft_refuses_an_odd_address(cupy):
+    layer = cupy.ones((2, 7, 9), np.float32)[1]
+    with pytest.raises(RuntimeError, match="CUFFT_INVALID_VALUE"):
+        calls.scipy_for(layer, "fft").rfftn(layer)
+
+
 def test_a_transform_allocates_nothing_as_it_runs(standin, monkeypatch):
     tape, x = Tape(standin), standin.asarray(random((12, 15)))
     tape.call(calls.filtered, x, x, standin.ones((12, 15)), axes=(-2, -1), basis="dct")

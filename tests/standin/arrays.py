@@ -2,6 +2,7 @@
 
 import operator
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -13,7 +14,7 @@ _SCALARS = (bool, int, float, complex, np.number, np.bool_)
 def on_host(value, memory):
     """The value with NumPy's views in place of device arrays, whose memory is added to the list."""
     if isinstance(value, ndarray):
-        memory.append(value.data)
+        memory.append(value._memory)
         return value._host
     if isinstance(value, np.ndarray):
         raise TypeError(f"Unsupported type {type(value)}")
@@ -48,7 +49,7 @@ def computed(function, *args, **keywords):
     array = allocated(host := np.array(result))
     if gpu.capturing:
         spoilt(host)
-        gpu.submit(lambda: np.copyto(host, function(*args, **keywords)), [*memory, array.data])
+        gpu.submit(lambda: np.copyto(host, function(*args, **keywords)), [*memory, array._memory])
     return array
 
 
@@ -60,7 +61,7 @@ def viewed(function, array, *args, **keywords):
     if host is array._host:
         return array
     if not host.size or np.may_share_memory(host, array._host):
-        return ndarray(host, array.data)
+        return ndarray(host, array._memory)
     return computed(function, array, *args, **keywords)
 
 
@@ -101,8 +102,12 @@ class ndarray:
     __array_priority__ = 100
     __hash__ = None
 
-    def __init__(self, host, data):
-        self._host, self.data = host, data
+    def __init__(self, host, memory):
+        self._host, self._memory = host, memory
+
+    @property
+    def data(self):
+        return SimpleNamespace(ptr=self._host.ctypes.data)
 
     def __array__(self, dtype=None, copy=None):
         raise TypeError("Implicit conversion to a NumPy array is not allowed. Please use `.get()`.")

@@ -154,4 +154,4 @@ class RawKernel:
         launch = partial(
             _launch, _entries[self.code, self.name], (ctypes.c_uint * 6)(*sizes), pointers, hosts
         )
-        gpu.submit(launch, [value.data for value in args if isinstance(value, ndarray)])
+        gpu.submit(launch, [value._memory for value in args if isinstance(value, ndarray)])

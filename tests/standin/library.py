@@ -54,7 +54,13 @@ def _offered(source, table, run, before=lambda: None, takes_array=True):
     return {name: offer(name) for name in table}
 
 
+def _require_aligned(*arrays):
+    if any(a.flags.c_contiguous and a.dtype.kind == "f" and a.data.ptr % (2 * a.itemsize) for a in arrays):
+        raise RuntimeError("CUFFT_INVALID_VALUE: real data must be aligned as complex data is")
+
+
 def _transformed(function, x, overwrite_x=False, **keywords):
+    _require_aligned(*[x] * (function is scipy.fft.rfftn))
     gpu.refuse_in_capture("a cuFFT plan that CuPy's cache may drop")
     result = computed(function, x, **keywords)
     if overwrite_x:
@@ -82,7 +88,8 @@ class Plan:
         assert (
             (a.size, a.dtype) == (self.size, self.dtype) and a.flags.c_contiguous and out.flags.c_contiguous
         )
-        gpu.submit(partial(self._execute, a._host, out._host, direction), [a.data, out.data, self])
+        _require_aligned(a, out)
+        gpu.submit(partial(self._execute, a._host, out._host, direction), [a._memory, out._memory, self])
 
 
 def _array(value, dtype=None, copy=True, order="K"):
@@ -163,7 +170,9 @@ MODULES = _modules(
             "empty": _empty,
             "empty_like": lambda a: _empty(a.shape, a.dtype),
             "copyto": partial(changed, np.copyto),
-            "split": lambda a, places, axis=0: [ndarray(p, a.data) for p in np.split(a._host, places, axis)],
+            "split": lambda a, places, axis=0: [
+                ndarray(p, a._memory) for p in np.split(a._host, places, axis)
+            ],
             "ndim": lambda a: a.ndim,
             "shape": lambda a: a.shape,
             "size": lambda a: a.size,

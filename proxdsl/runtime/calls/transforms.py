@@ -21,10 +21,17 @@ from proxdsl.runtime.calls.arrays import (
 _THREADED_SIZE = 1 << 16  # below this, waking threads costs more than they save
 
 
+def suits_cufft(x: Array) -> bool:
+    """It wants real data aligned as complex data is, which a layer of an odd size need not be."""
+    return not x.data.ptr % (2 * x.real.itemsize)
+
+
 def transform(name: str, x: Array, axes: Axes, **options: Any) -> Array:
     """The function of scipy.fft with this name, threaded where that pays."""
     if namespace(x) is np and x.size >= _THREADED_SIZE:
         options["workers"] = thread_count()
+    if namespace(x) is not np and not suits_cufft(x):
+        x = x.copy()
     return getattr(scipy_for(x, "fft"), name)(x, axes=axes, **options)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.calls.arrays import Array, Axes, as_complex, scipy_for
+from proxdsl.runtime.calls.transforms import suits_cufft
 from proxdsl.runtime.cuda import taps
 from proxdsl.runtime.cuda.separable import MOST_AXES, apply, takes_gain
 
@@ -121,30 +122,33 @@ _METHODS: dict[Callable[..., Any], Callable[..., None]] = {
 }
 
 
+def _fits(tape: Tape, out: Array, x: Array, gain: Array | None, axes: Axes) -> bool:
+    arrays, rank = [out, x, *[gain] * (gain is not None)], min(len(axes), MOST_AXES)
+    return (
+        all(
+            isinstance(a, tape.cupy.ndarray) and a.dtype == out.dtype and a.flags.c_contiguous for a in arrays
+        )
+        and all(map(suits_cufft, (out, x)))
+        and (gain is None or takes_gain(gain))
+        and axes == tuple(range(-rank, 0))
+        and x.shape[:-rank] == out.shape[:-rank]
+    )
+
+
 def record(tape: Tape, function: Callable[..., Any], out: Array, *args: Any, **keywords: Any) -> bool:
     """Records the call if it is a transform along the last axes, and says whether it did."""
-    method = _METHODS.get(getattr(function, "__func__", function))
-    if method is None:
+    if (method := _METHODS.get(getattr(function, "__func__", function))) is None:
         return False
-    arguments = dict(inspect.signature(function).bind(*args, **keywords).arguments)
-    blur = getattr(function, "__self__", None)
-    axes: Axes = blur.axes if blur else tuple(arguments.pop("axes"))
-    x, gain, rank = args[0], arguments.get("gain"), len(axes)
-    arrays = [out, x, *[gain] * (gain is not None)]
-    if not all(
-        isinstance(a, tape.cupy.ndarray) and a.dtype == out.dtype and a.flags.c_contiguous for a in arrays
-    ):
+    arguments, blur = (
+        inspect.signature(function).bind(*args, **keywords).arguments,
+        getattr(function, "__self__", None),
+    )
+    x, axes = args[0], blur.axes if blur else tuple(arguments.pop("axes"))
+    if not _fits(tape, out, x, arguments.get("gain"), axes):
         return False
-    lengths = blur.lengths if blur else (as_complex(x) if "centered" in arguments else x).shape[-rank:]
-    if (
-        axes != tuple(range(-min(rank, MOST_AXES), 0))
-        or min(lengths) < 2
-        or x.shape[:-rank] != out.shape[:-rank]
-    ):
-        return False
-    if (gain is not None and not takes_gain(gain)) or (
-        blur and any(map(operator.gt, blur.kernel.shape, blur.sizes))
-    ):
-        return False  # a kernel longer than the array would have its mirror images summed by the hundred
-    method(_Transforms(tape, rank), out, *[blur] * bool(blur), *arguments.values())
+    if blur and any(map(operator.gt, blur.kernel.shape, blur.sizes)):
+        return False  # its mirror images would be summed by the hundred
+    if min(as_complex(x, "centered" in arguments).shape[-len(axes) :] if blur is None else blur.lengths) < 2:
+        return False  # CuPy makes no such plan
+    method(_Transforms(tape, len(axes)), out, *[blur] * bool(blur), *arguments.values())
     return True

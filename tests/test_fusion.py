@@ -217,6 +217,7 @@ def test_short_rows_done_as_one_match_numpy(penalty, dtype, compiled, monkeypatc
     ("name", "size"), [("sparse_group_lasso", 90), ("trend_filter", 700), ("lasso", 150)]
 )
 def test_threads_that_share_directions_match_numpy(name, size, monkeypatch):
+    monkeypatch.setattr(stores, "MOST_IDLE_BYTES", 0)
     problem, results = make(name, size), []
     for backend, threads in [("numpy", "1"), ("numba", "1"), ("numba", "2"), ("numba", "5")]:
         monkeypatch.setenv("PROXDSL_THREADS", threads)
@@ -224,6 +225,44 @@ def test_threads_that_share_directions_match_numpy(name, size, monkeypatch):
         results.append(np.append(result.x, result.dof))
     np.testing.assert_allclose(results[1], results[0], rtol=1e-8, atol=1e-9)
     np.testing.assert_array_equal(results[2:], [results[1]] * 2)
+
+
+WEIGHTED_LINE = """
+unknown x[N]
+data    a[N]
+data    b[N]
+data    m[N] bool
+observe y[N] = x + noise(sigma) where m
+minimize misfit(y) + 0.3 * (norm1(grad() @ (a * x)) + {})
+"""
+CUT_ANYWHERE = {
+    "joined rows": (
+        "unknown x[Z, H, W]\nobserve y[Z, H, W] = x + noise(sigma)\n"
+        "minimize misfit(y) + 0.3 * norm21(symgrad() @ grad(over=(Z, H, W)) @ x)",
+        (20, 200, 13),
+    ),
+    "a line": (
+        WEIGHTED_LINE.format('huber(wavelet("haar", levels=2, undecimated=true) @ (b * x), 0.4)'),
+        5003,
+    ),
+    "a line that LLVM vectorises": (WEIGHTED_LINE.format("norm21(blocks(5) @ (b * x))"), 5003),
+}
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("case", CUT_ANYWHERE)
+def test_entries_round_alike_wherever_threads_cut_a_loop(case, dtype, compiled, monkeypatch):
+    monkeypatch.setattr(stores, "MOST_IDLE_BYTES", 0)
+    (text, shape), rng = CUT_ANYWHERE[case], np.random.default_rng(0)
+    model, data, results = compiled(text, backend="numba"), {"y": rng.standard_normal(shape)}, []
+    if is_line := isinstance(shape, int):
+        data |= {"a": rng.random(shape) + 0.5, "b": rng.random(shape) + 0.5, "m": rng.random(shape) < 0.6}
+    for threads in "1235":
+        monkeypatch.setenv("PROXDSL_THREADS", threads)
+        solver = model(**data, sigma=1, dtype=dtype)
+        result = solver.gsure(iterations=20, probes=7, seed=0) if is_line else solver.solve(iterations=20)
+        results.append(np.append(result.x, result.dof) if is_line else result.x)
+    np.testing.assert_array_equal(results[1:], [results[0]] * 3)
 
 
 def test_a_colour_result_takes_the_memory_of_states(compiled):

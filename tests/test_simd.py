@@ -91,6 +91,31 @@ def test_vectors_give_what_python_gives(loop, dtype):
 
 
 @kernel
+def products(first, last, n, x, y, out, total):
+    for j in simd(first, last):
+        alone = x[j] * y[j]
+        shared = x[j] * x[j]
+        out[j] = x[j] - alone
+        out[n + j] = -(y[j] * y[j]) + x[j] * real(3)
+        out[2 * n + j] = shared - min(shared, y[j])
+        total[0] += x[j] * y[j]
+
+
+def test_only_a_product_with_one_use_is_fused_and_in_both_copies():
+    lines = products.llvm("#fff+d", "entry")[0].splitlines()
+    assert sum("call" in line and "llvm.fmuladd" in line for line in lines) == 2 * 3
+    assert not any("fmul contract" in line and " x float>" in line for line in lines)
+    x, y = np.random.default_rng(0).standard_normal((2, 203)).astype(np.float32)
+    (found, wanted), totals, tape = np.empty((2, 3 * 203), np.float32), np.zeros((2, 1)), Tape()
+    tape.launch(products, 203, 1, (203,), (x, y, found), (totals[0],))
+    tape.run()
+    products.function(0, 203, 203, x, y, wanted, totals[1])
+    np.testing.assert_allclose(found, wanted, atol=20 * np.finfo(np.float32).eps)
+    np.testing.assert_allclose(*totals, atol=203 * np.finfo(np.float32).eps)
+    np.testing.assert_array_equal(found[2 * 203 :], wanted[2 * 203 :])  # a threshold gives exact zeros
+
+
+@kernel
 def directed(first, last, D, first_direction, last_direction, n, x, dx):
     for d in range(first_direction, last_direction):
         final = d == D - 1

@@ -59,6 +59,11 @@ def _intrinsic(builder: ir.IRBuilder, name: str, *values: ir.Value) -> ir.Value:
     )
 
 
+def multiply_add(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, c: ir.Value) -> ir.Value:
+    """a * b + c, in one instruction where the processor has it. `llvm.fma` would else call the C library."""
+    return _intrinsic(builder, "llvm.fmuladd", a, b, c)
+
+
 def _from_libm(builder: ir.IRBuilder, name: str, *values: ir.Value) -> ir.Value:
     """A function of the C library, of scalars or of vectors."""
     kind = values[0].type

@@ -25,7 +25,7 @@ from numba.core.runtime import rtsys
 from proxdsl.runtime.cpu import entries, intrinsics
 from proxdsl.runtime.cpu.joining import JoinedLoop
 from proxdsl.runtime.cpu.machine import INTEGER, JOINED, ONE, TOTAL, ZERO
-from proxdsl.runtime.cpu.simd import Unsuitable, VectorLoop
+from proxdsl.runtime.cpu.simd import AS_WRITTEN, Unsuitable, VectorLoop
 from proxdsl.runtime.cpu.staging import WORD, lanes
 
 
@@ -83,6 +83,7 @@ class _Unoptimised:
 
 class _Lower(Lower):
     fnargs: Any
+    _rounds_as_written = False
 
     @property
     def _globals(self) -> dict[str, Any]:
@@ -114,9 +115,15 @@ class _Lower(Lower):
             try:
                 loop = VectorLoop(self, block, counters, count)
             except Unsuitable:
-                return super().lower_block(block)
+                return self._lower_as_written(block)
             loop.emit(start, stop)
         self.builder.branch(self.blkmap[header.terminator.falsebr])
+
+    def _lower_as_written(self, body: numba_ir.Block) -> None:
+        """LLVM makes a vector and a scalar copy, which must round alike. Only `+=` stays free, for totals."""
+        self._rounds_as_written = True
+        super().lower_block(body)
+        self._rounds_as_written = False
 
     def _simd_limits(self, header: numba_ir.Block) -> list[numba_ir.Var]:
         """The start and the stop, if this is the header of a `simd` loop."""
@@ -137,7 +144,10 @@ class _Lower(Lower):
         ]
         function = _typing.resolve_value_type(op)  # for `+=` this is `+`, which has not been typed yet
         emit = context.get_function(function, _typing.resolve_function_type(function, signature.args, {}))
-        return context.cast(self.builder, emit(self.builder, operands), signature.return_type, resty)
+        result = emit(self.builder, operands)
+        if self._rounds_as_written and expr.op == "binop" and isinstance(signature.return_type, types.Float):
+            result.flags.extend(AS_WRITTEN)
+        return context.cast(self.builder, result, signature.return_type, resty)
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)

@@ -3,12 +3,17 @@
 LLVM's own vectoriser leaves the ends of rows to scalar code, and gathers what wraps round. Here the body is
 emitted twice: plain for the vectors that lie clear of all borders, and with masks for the few that do not.
 A periodic filter has two more copies, for its first and last vectors, whose masks are constants.
+
+Which copy an entry goes through depends on how threads share the loop, so all copies must round alike. LLVM
+is therefore not free to fuse or reorder: a product is fused here, into the sum that is its only use.
 """
 
 from __future__ import annotations
 
 import operator
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -21,8 +26,8 @@ from proxdsl.runtime.cpu.accesses import Affine, Entry, Index, Lanes, Ring, Span
 from proxdsl.runtime.cpu.lookups import Places
 from proxdsl.runtime.cpu.staging import Function, Value, Variable
 
+AS_WRITTEN = ("nsz",)  # changes no rounding. Numba gives its own flags to an instruction that has none
 _WIDEST_STRIDE = 4
-_IN_ORDER = ("contract", "nsz", "arcp")  # left to reassociate, LLVM would chain all of a sum
 _LONG_ROW = 4  # vectors
 _FILTER_SHIFTS = 2  # with fewer, copies of the body for the ends of a ring do not pay for compiling them
 _COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">=", operator.eq: "=="}
@@ -58,6 +63,18 @@ class _Copy(NamedTuple):
 Recipe = Callable[[_Copy], Value]
 
 
+@dataclass
+class _Product:
+    """A recipe whose factors a sum can take instead."""
+
+    left: Recipe
+    right: Recipe
+    whole: Recipe
+
+    def __call__(self, copy: _Copy) -> Value:
+        return self.whole(copy)
+
+
 class _Lookup(NamedTuple):
     """An index that is read from a table, plus a number that is fixed along the loop."""
 
@@ -85,6 +102,7 @@ class VectorLoop:
         self._stores: dict[Entry, Recipe] = {}
         self._sums: list[tuple[numba_ir.SetItem, Recipe, Variable]] = []
         self._addends: dict[str, numba_ir.Var] = {}
+        self._mentions = Counter(v.name for statement in body.body for v in statement.list_vars())
         for statement in body.body[:-1]:
             if not any(map(self._varies, statement.list_vars())):
                 if not isinstance(statement, numba_ir.Assign):
@@ -156,7 +174,7 @@ class VectorLoop:
         for array, lookup, addends in self._scatters:
             lookup.within(array, copy).add(addends(copy))
         for _, recipe, total in self._sums:
-            total.add(lanes.mask(Span()).choose(recipe(copy), 0.0))
+            total.set(lanes.mask(Span()).choose(recipe(copy), total.get()))
 
     def _type(self, variable: numba_ir.Var) -> Any:
         return self._lower.typeof(variable.name)
@@ -205,6 +223,8 @@ class VectorLoop:
             return lambda copy: copy.lanes.mask(self._spans[name])
         if name not in self._recipes or given != wanted:
             raise Unsuitable
+        if isinstance(self._recipes[name], _Product) and self._mentions[name] == 2:  # set once, and read once
+            return self._recipes[name]
         return lambda copy: copy.vectors[name]
 
     def _entry(self, array: numba_ir.Var, index: Index) -> Entry:
@@ -223,9 +243,8 @@ class VectorLoop:
             self._stores[entry] = self._vector(store.value, self._type(store.target).dtype)
         elif addend := self._addends.get(store.value.name):
             zeros = ir.VectorType(self._lower.context.get_value_type(self._type(addend)), self._count)(None)
-            self._sums.append(
-                (store, self._vector(addend, self._type(addend)), self._f.variable(Value(self._f, zeros)))
-            )
+            total, addends = self._f.variable(Value(self._f, zeros)), self._vector(addend, self._type(addend))
+            self._sums.append((store, self._arithmetic(operator.add, lambda _: total.get(), addends), total))
         else:
             raise Unsuitable
 
@@ -314,8 +333,8 @@ class VectorLoop:
             return self._span(operands[0]) & self._span(operands[1])
         kinds = self._lower.fndesc.calltypes[expression].args
         if isinstance(kinds[0], types.Float) and op in _ARITHMETIC:
-            emit = partial(getattr(builder, _ARITHMETIC[op]), flags=_IN_ORDER)
-        elif isinstance(kinds[0], types.Float) and op in _COMPARISONS:
+            return self._arithmetic(op, *map(self._vector, operands, kinds))
+        if isinstance(kinds[0], types.Float) and op in _COMPARISONS:
             emit = partial(builder.fcmp_ordered, _COMPARISONS[op])
         elif all(self._type(operand) == types.boolean for operand in operands) and op in _LOGIC:
             emit = getattr(builder, _LOGIC[op])
@@ -324,6 +343,19 @@ class VectorLoop:
         else:
             raise Unsuitable
         return self._lanewise(emit, list(map(self._vector, operands, kinds)))
+
+    def _arithmetic(self, op: Any, *operands: Recipe) -> Recipe:
+        builder, a, b = self._f.builder, operands[0], operands[-1]
+        if op in (operator.add, operator.sub):
+            terms = a, b if op is operator.add else self._arithmetic(operator.neg, b)
+            for product, other in (terms, terms[::-1]):
+                if isinstance(product, _Product):
+                    fused = partial(intrinsics.multiply_add, builder)
+                    return self._lanewise(fused, [product.left, product.right, other])
+        whole = self._lanewise(partial(getattr(builder, _ARITHMETIC[op]), flags=AS_WRITTEN), operands)
+        if op is operator.neg and isinstance(a, _Product):
+            return _Product(self._arithmetic(op, a.left), a.right, whole)
+        return _Product(a, b, whole) if op is operator.mul else whole
 
     def _on_index(self, op: Any, *operands: numba_ir.Var) -> Index | Span:
         if op in (operator.add, operator.mul) and not self._varies(operands[0]):

@@ -19,7 +19,7 @@ def parameters(kinds: str) -> list[str]:
 
 
 def add(kernel: ir.Function, kinds: str, symbol: str, has_planes: bool, is_joined: bool) -> None:
-    """Defines `symbol` beside the kernel. Its arguments are as `Launch.words` gives them."""
+    """Defines `symbol` beside the kernel. It unpacks the words that `launch` describes."""
     kernel.attributes.add("alwaysinline")
     tune_for_host(kernel)
     f = Function(symbol, kernel.module)

@@ -1,4 +1,14 @@
-"""One run of a piece of machine code over a range, as a row of the driver's table."""
+"""One run of a piece of machine code over a range, as a row of the driver's table.
+
+The code is given these words, in order. A kernel takes the first three parts, and its entry reads the others.
+
+    Part        Words                                   If it           Kinds
+    arguments   integers, arrays, totals                                see `machine`
+    row starts  a table for each temporary              has any         int64 each
+    limits      low and high, along the other axis      has two ways    INTEGER each
+    axis        the one that its chunks lie along       has two ways
+    stops       a table of where each run of rows ends  joins rows      JOINED
+"""
 
 from __future__ import annotations
 
@@ -59,7 +69,7 @@ class Launch:
 
     @property
     def limits_at(self) -> int:
-        """Where the words have the limits along the other axis."""
+        """Where the limits are among the words."""
         return len(self.arguments) + len(self.temporaries)
 
     def turned(self) -> Launch:
@@ -70,8 +80,11 @@ class Launch:
     def go_along(self, axis: int) -> None:
         self.axis, (self.extent, self.chunks, _) = axis, self.ways[axis]
 
+    def kinds_after_arguments(self) -> str:
+        starts = np.dtype(np.int64).char * len(self.temporaries)
+        return starts + 2 * machine.INTEGER * bool(self.other_way) + machine.JOINED * bool(self.borders)
+
     def words(self) -> list[int]:
-        """The arguments, where each temporary keeps its rows, and what the entry of a kernel needs besides."""
         words = [a.address if isinstance(a, Temporary) else a for a in self.arguments]
         words += [temporary.starts.ctypes.data for temporary in self.temporaries]
         words += [0, self.other_way.extent, self.axis] if self.other_way else []

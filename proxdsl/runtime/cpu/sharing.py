@@ -101,12 +101,11 @@ class Job:
             launch.kinds += partials.dtype.char
             launch.arguments.append(self.address(partials))
             self._collect(launch, total, partials, 0)
-        launch.kinds += np.dtype(np.int64).char * len(launch.temporaries)
-        launch.kinds += 2 * machine.INTEGER * (PLANES in launch.ways)
         if kernel.borders and launch.uses and self._pays_to_join(launch.uses[0].layout[-1]):
-            launch.borders, launch.kinds = kernel.borders, launch.kinds + machine.JOINED
+            launch.borders = kernel.borders
             for temporary in launch.temporaries:
                 temporary.is_packed = True
+        launch.kinds += launch.kinds_after_arguments()
 
     def _pays_to_join(self, width: int) -> bool:
         whole, rest = divmod(width, lanes(self.arrays[0].dtype))

@@ -8,7 +8,7 @@ import numpy as np
 from llvmlite import ir
 
 from proxdsl.runtime.cpu.kernels import ROWS
-from proxdsl.runtime.cpu.machine import INTEGER, ONE, TOTAL, ZERO
+from proxdsl.runtime.cpu.machine import INTEGER, KNOWN_ONE, KNOWN_ZERO, TOTAL
 from proxdsl.runtime.cpu.staging import WORD, Function, Value, tune_for_host
 
 
@@ -27,12 +27,12 @@ def add(kernel: ir.Function, kinds: str, symbol: str, has_planes: bool, is_joine
     values = []
     for index, (kind, parameter) in enumerate(zip(parameters(kinds), kernel.args[4:], strict=False)):
         word = f.arguments[index] + f.scratch if kind == TOTAL else f.arguments[index]
-        if kind in (INTEGER, ZERO, ONE):
+        if kind in (INTEGER, KNOWN_ZERO, KNOWN_ONE):
             values.append(word.ir if kind == INTEGER else WORD(int(kind)))
         else:
             values.append(f.builder.inttoptr(word.ir, parameter.type))
     first, last, extras = f.first, f.last, (f.arguments[k] for k in itertools.count(len(values)))
-    if kinds.startswith(ZERO):  # the chunk is of directions, of which none is the final one
+    if kinds.startswith(KNOWN_ZERO):  # the chunk and the limits of the directions change places
         first, last = (Value(f, limit) for limit in values[1:3])
         values[1:3] = f.first.ir, f.last.ir
     if has_planes:  # the chunk lies along one axis, and the last two parameters are limits along the other

@@ -24,7 +24,7 @@ from numba.core.runtime import rtsys
 
 from proxdsl.runtime.cpu import entries, intrinsics
 from proxdsl.runtime.cpu.joining import JoinedLoop
-from proxdsl.runtime.cpu.machine import INTEGER, JOINED, ONE, TOTAL, ZERO
+from proxdsl.runtime.cpu.machine import INTEGER, JOINED, KNOWN_ONE, KNOWN_ZERO, TOTAL
 from proxdsl.runtime.cpu.simd import AS_WRITTEN, Unsuitable, VectorLoop
 from proxdsl.runtime.cpu.staging import WORD, lanes
 
@@ -44,7 +44,7 @@ def _lowered(
 ) -> list[str]:
     real = np.dtype(next((kind for kind in kinds.replace(TOTAL, "") if kind in "fd"), "d"))
     names = {**intrinsics.names(real), "__builtins__": builtins, "__name__": __name__, "is_joined": is_joined}
-    bound = FunctionType(function.__code__, names | {"has_final": not kinds.startswith(ZERO)})
+    bound = FunctionType(function.__code__, names | {"has_final": not kinds.startswith(KNOWN_ZERO)})
     arguments = (types.int64, types.int64, *map(_numba_type, entries.parameters(kinds)))
     flags: Any = compiler.Flags()
     flags.error_model = "numpy"
@@ -59,7 +59,7 @@ def _lowered(
 
 
 def _numba_type(kind: str) -> Any:
-    if kind in (INTEGER, ZERO, ONE):
+    if kind in (INTEGER, KNOWN_ZERO, KNOWN_ONE):
         return types.int64
     return types.CPointer(types.float64 if kind == TOTAL else from_dtype(np.dtype(kind)))
 

@@ -21,7 +21,9 @@ from proxdsl.runtime import cache
 from proxdsl.runtime.cpu import vector_math
 
 INTEGER = "#"
-ZERO, ONE = "0", "1"  # integers that the code may take to be these
+# Integers that are compiled in. A count of directions that is KNOWN_ZERO marks a launch whose chunks are of
+# directions, none of them the final one.
+KNOWN_ZERO, KNOWN_ONE = "0", "1"
 TOTAL = "+"  # the kinds after this mark are those of totals, whose arguments are offsets into the scratch
 JOINED = "~"  # as the last kind: a table of where each run of rows ends that may be done as one
 

@@ -48,7 +48,9 @@ class Job:
             launches = self._by_directions()
         else:
             is_single = kernel and kernel.directional and self.integers[0] == 1
-            launches = [self._launch([1], machine.ONE) if is_single else self._launch(self.integers[:1])]
+            launches = [
+                self._launch([1], machine.KNOWN_ONE) if is_single else self._launch(self.integers[:1])
+            ]
         if kernel and kernel.footprints:
             self._by_rows(kernel, *launches)
         elif self.totals:
@@ -78,10 +80,10 @@ class Job:
         """
         count, length = self.integers[0], math.prod(self.shape)
         if count == 1:
-            return [self._launch([1, 0, 1], machine.ONE + machine.ZERO + machine.ONE)]
+            return [self._launch([1, 0, 1], machine.KNOWN_ONE + machine.KNOWN_ZERO + machine.KNOWN_ONE)]
         if count < _MANY_DIRECTIONS or (length > _SHORT_LINE and self.extent > 1):
             return [self._launch([count, 0, count])]
-        others = self._launch([0, 0, self.extent], machine.ZERO + 2 * machine.INTEGER)
+        others = self._launch([0, 0, self.extent], machine.KNOWN_ZERO + 2 * machine.INTEGER)
         others.extent, others.chunks = count - 1, min(count - 1, _chunks_for(count * length))
         return [others, replace(self, work=length)._launch([count, count - 1, count])]
 

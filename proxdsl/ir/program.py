@@ -73,7 +73,10 @@ def _roots(programs: Iterable[Program]) -> list[Node]:
 
 
 def _finishing(twin: Program, states: list[Input], tangent_names: Mapping[str, str]) -> list[Program]:
-    """For a result that has to be computed, a program that needs no memory for it."""
+    """For a result that has to be computed, a program that needs no memory for it.
+
+    Its first two outputs are the result and its tangents.
+    """
     if twin.name != "signal_tangent" or not twin.fused:
         return []
     value, tangent = twin.outputs.values()
@@ -85,11 +88,13 @@ def _finishing(twin: Program, states: list[Input], tangent_names: Mapping[str, s
     homes = [s.name for s in states if s.shape == pairs[-1][0].shape and s.name in tangent_names]
     if len(homes) < len(pairs):
         return []
+    homes = homes[: len(pairs)]  # the last pair is computed first, and takes the first
     outputs: dict[str, Node] = {}
-    for home, (plain, directed) in zip(homes[len(pairs) - 1 :: -1], pairs, strict=True):
+    for home, (plain, directed) in zip(reversed(homes), pairs, strict=True):
         outputs |= {home: plain, tangent_names[home]: directed}
     purpose = "The main result and its tangents, in place of a state. The iteration cannot go on."
-    return [Program("finish", purpose, outputs, True, twin.hoist, tangents=frozenset(list(outputs)[1::2]))]
+    added = frozenset(tangent_names[home] for home in homes)
+    return [Program("finish", purpose, outputs, True, twin.hoist, tangents=added)]
 
 
 def _before_turning(node: Node) -> Node | None:

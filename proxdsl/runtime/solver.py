@@ -162,7 +162,7 @@ def _last_signal(run: Run) -> tuple[Array, Array | None]:
     """Of a run that has not been looked at, and so has no memory for its result yet."""
     if "finish" not in run.instance.generated.fused:
         return run.signal(tangents=True)
-    value, tangent, *_ = run.space.run("finish")
+    value, tangent, *_ = run.space.run("finish")  # `ir/program.py` puts these two outputs first
     return run.space[value], run.space[tangent]
 
 

@@ -131,7 +131,7 @@ def _only_shifts(mapping: Spread | Window | Lookup) -> bool:
 def border_rows(one: Pass) -> tuple[int, int] | None:
     """How many rows at the top and at the bottom meet a border, if the others can be done as one long row."""
     height, width = one.shape[ROWS:]
-    for store in one.stores:
+    for store in one.stores:  # a total has no width, and fails on purpose: it must be kept for each row
         if store.buffer.shape[-1:] != (width,) or (store.mapping and not _only_shifts(store.mapping)):
             return None
     top, bottom, turns = 0, 0, set()

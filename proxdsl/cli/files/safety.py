@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -63,9 +64,13 @@ def _scratch(path: str | os.PathLike[str]) -> Iterator[Path]:
 def _check_place(path: str | os.PathLike[str], place: Path) -> None:
     if not place.parent.is_dir():
         raise DataError(f"{path}: there is no folder {place.parent}. Create it first.")
-    if place.is_dir():
+    try:
+        mode = place.stat().st_mode  # unlike `exists`, this fails on a name that is too long
+    except FileNotFoundError:
+        return
+    if stat.S_ISDIR(mode):
         raise DataError(f"{path}: this is a folder. Name a file in it.")
-    if place.exists() and not place.is_file():
+    if not stat.S_ISREG(mode):
         raise DataError(f"{path}: this is a device or a pipe. Name an ordinary file.")
-    if place.exists() and not os.access(place, os.W_OK):
+    if not os.access(place, os.W_OK):
         raise DataError(f"{path}: the file is read-only. Choose another name.")

@@ -70,7 +70,7 @@ def _check_name(path: Path, name: str) -> None:
 
 
 def _load(file: IO[bytes], **options: Any) -> dict[str, Any]:
-    variables = scipy.io.loadmat(file, **options)
+    variables = scipy.io.loadmat(file, spmatrix=False, **options)
     return {
         name: array
         for variable, value in variables.items()

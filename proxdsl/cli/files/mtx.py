@@ -26,7 +26,7 @@ def read(source: Source) -> Any:
         raise source.error("a value is cut off, or is not a number such as -1.5e3.", line)
     if not text.endswith(b"\n"):
         source.note("the last line has no end, so its value may be cut off.")
-    return scipy.io.mmread(io.BytesIO(text + b"\n"))
+    return scipy.io.mmread(io.BytesIO(text + b"\n"), spmatrix=False)
 
 
 def write(target: Target) -> None:

@@ -26,7 +26,7 @@ def rms(values):
 @cache
 def expected(name, factor=1.0):
     """The small problem's params with the weights times `factor`, and CVXPY's minimiser and objective."""
-    from tests.reference import minimiser
+    from tests.reference.models import minimiser
 
     params = {k: v if k in ("B", "ratio") else factor * v for k, v in small(name).params.items()}
     return params, *minimiser(name, small(name), **params)
@@ -34,7 +34,7 @@ def expected(name, factor=1.0):
 
 def error_over_range(problem, x, reference):
     """The rms distance on the entries that are determined, over the signal's range."""
-    from tests.reference import comparable
+    from tests.reference.models import comparable
 
     found, wanted = (comparable(problem.name, problem, a) for a in (x, reference))
     return rms(found - wanted) / np.ptp(np.abs(problem.truth) if np.iscomplexobj(x) else problem.truth)

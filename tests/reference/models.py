@@ -26,7 +26,8 @@ def minimiser(name, problem, **params):
     low, high = model.bounds
     constraints = [first >= low] * bool(np.isfinite(low)) + [first <= high] * bool(np.isfinite(high))
     program = cp.Problem(cp.Minimize(model.cost), constraints)
-    program.solve(solver=cp.CLARABEL, tol_gap_abs=1e-10, tol_gap_rel=1e-9)
+    # With its default steps, Clarabel may come so near the edge of a cone that it stalls.
+    program.solve(solver=cp.CLARABEL, tol_gap_abs=1e-10, tol_gap_rel=1e-9, max_step_fraction=0.9)
     assert program.status == cp.OPTIMAL, program.status
     x = np.clip(first.value, low, high)
     if model.signal is not None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from llvmlite import ir
 
+from proxdsl.runtime.cpu import machine
 from proxdsl.runtime.cpu.staging import Function, Value, Variable
 
 _FAR = 1 << 56  # beyond any index
@@ -123,13 +124,25 @@ class Lanes:
         return lambda k: self._picked(read(starts[k]), starts[k][1].plain.stride, windows[starts[k]][k])
 
     def store(self, entries: Sequence[Entry], vectors: Sequence[Value]) -> None:
+        limits = self.limits or Span()
+        if limits == Span() or "avx512f" in machine.features():
+            return self._store(entries, vectors, limits)
+        # AVX2's masked store is very slow on AMD's processors, and a vector at a border is often whole.
+        tests = [
+            *(self.position >= n for n in limits.lows),
+            *(self.position + self.count <= n for n in limits.highs),
+        ]
+        for is_whole in self.f.either(reduce(operator.and_, tests)):
+            self._store(entries, vectors, Span() if is_whole else limits)
+
+    def _store(self, entries: Sequence[Entry], vectors: Sequence[Value], limits: Span) -> None:
         for (array, start), phases in self._windows(entries).items():
             stride = start.plain.stride
             wide, lanes = self._zeros(array, stride), range(stride * self.count)
             for number, phase in phases.items():
                 spread = vectors[number].shuffled([self._order.index(k // stride) for k in lanes])
                 wide = wide.shuffled([k + len(lanes) * (k % stride == phase) for k in lanes], spread)
-            for k, place in enumerate(self._places((array, start), phases.values(), self.limits or Span())):
+            for k, place in enumerate(self._places((array, start), phases.values(), limits)):
                 part = wide.shuffled(lanes[k * self.count :][: self.count]).ir
                 self.f.call(f"llvm.masked.store.{suffix(part.type)}.p0", ir.VoidType(), part, *place)
 

@@ -89,6 +89,13 @@ class _Lower(Lower):
     def _globals(self) -> dict[str, Any]:
         return self.func_ir.func_id.func.__globals__
 
+    # These two leave out debug information. Numba would ask LLVM for sizes, and so wait for the kernel before.
+    def storevar(self, value: ir.Value, name: str, argidx: int | None = None) -> None:
+        super().storevar(value, name)
+
+    def alloca_lltype(self, name: str, lltype: ir.Type, datamodel: Any = None) -> ir.Value:
+        return cgutils.alloca_once(self.builder, lltype, name=name)
+
     def extract_function_arguments(self) -> Any:
         """A joined kernel takes only its first row itself. Its `simd` loops run on through the others."""
         first, last, *others = super().extract_function_arguments()

@@ -5,8 +5,10 @@ import pytest
 from scipy import fft, ndimage, signal
 
 from proxdsl.runtime import calls
+from proxdsl.runtime.backends import CupyBackend
 from proxdsl.runtime.calls.arrays import as_real
 from proxdsl.runtime.cuda.tape import Tape
+from proxdsl.runtime.routines import repeatable
 from tests.standin import gpu
 
 pytest_plugins = ["tests.gpus"]
@@ -120,6 +122,13 @@ def test_cufft_refuses_an_odd_address(cupy):
     layer = cupy.ones((2, 7, 9), np.float32)[1]
     with pytest.raises(RuntimeError, match="CUFFT_INVALID_VALUE"):
         calls.scipy_for(layer, "fft").rfftn(layer)
+
+
+def test_a_risk_s_filter_makes_no_plan_of_its_own_at_each_call(standin, monkeypatch):
+    x, gain = random((768, 768)), standin.ones((768, 385))
+    monkeypatch.delattr(calls.scipy_for(gain, "fft"), "get_fft_plan")
+    filtered = repeatable(CupyBackend(), calls.filtered, gain, (-2, -1), "fourier")
+    np.testing.assert_allclose(filtered(standin.asarray(x)).get(), x, atol=1e-12)
 
 
 def test_a_transform_allocates_nothing_as_it_runs(standin, monkeypatch):

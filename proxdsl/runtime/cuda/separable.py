@@ -41,33 +41,33 @@ def _c_type(array: Array | None) -> str:
 
 @functools.cache
 def mapping(source: str, target: str, gain: str, axes: tuple[tuple[int, str], ...]) -> Kernel:
-    """For arrays of these C types. Each axis has so many taps, or none to stay as it is, and a type of weights."""
-    tables = {
-        name: type
-        for k, (taps, weights) in enumerate(axes)
-        for name, type in [(f"places{k}", "long long" * bool(taps)), (f"weights{k}", "real" * bool(weights))]
-    }
+    """For arrays of these C types. Each axis has so many taps, or none to stay as it is, and a type of weights.
+
+    Along axis k, the target has n{k} entries, the source has m{k}, and the gain has the stride g{k}.
+    Complex arrays are passed as real ones, and cast.
+    """
 
     def total(k: int, at: str) -> str:
         if k == len(axes):
             return f"((const {source}*)source)[{at}]"
-        taps, weights = axes[k]
-        terms = (
-            f"((const {weights}*)weights{k})[{j} * n{k} + i{k}] * " * bool(weights)
-            + total(
-                k + 1, f"({at}) * m{k} + " + (f"(whole)places{k}[{j} * n{k} + i{k}]" if taps else f"i{k}")
-            )
-            for j in range(taps or 1)
-        )
+        (taps, weights), terms = axes[k], []
+        for j in range(taps or 1):
+            tap = f"[{j} * n{k} + i{k}]"
+            term = total(k + 1, f"({at}) * m{k} + " + (f"(whole)places{k}{tap}" if taps else f"i{k}"))
+            terms.append(f"((const {weights}*)weights{k}){tap} * {term}" if weights else term)
         return f"({' + '.join(terms)})"
 
-    parameters = [
-        *("whole layers", *(f"whole {letter}{k}" for letter in "nmg" for k in range(MOST_AXES))),
-        *("real* target", "const real* source", "const real* __restrict__ scale"),
-        *(f"const {type}* __restrict__ {name}" for name, type in tables.items() if type),
-        *["const real* __restrict__ gain"] * bool(gain),
-    ]
-    factor = "scale[0]" + f" * ((const {gain}*)gain)[i0 * g0 + i1 * g1 + i2 * g2]" * bool(gain)
+    parameters = ["whole layers", *(f"whole {letter}{k}" for letter in "nmg" for k in range(MOST_AXES))]
+    parameters += ["real* target", "const real* source", "const real* __restrict__ scale"]
+    for k, (taps, weights) in enumerate(axes):
+        if taps:
+            parameters.append(f"const long long* __restrict__ places{k}")
+        if weights:
+            parameters.append(f"const real* __restrict__ weights{k}")
+    factor = "scale[0]"
+    if gain:
+        parameters.append("const real* __restrict__ gain")
+        factor += f" * ((const {gain}*)gain)[i0 * g0 + i1 * g1 + i2 * g2]"
     lines = [
         _ARITHMETIC,
         f'extern "C" __global__ void separable({", ".join(parameters)}) {{',
@@ -111,18 +111,15 @@ def apply(
         tables.append(cupy.asarray(places, np.int64, "C"))
         if weights is not None:
             tables.append(cupy.asarray(as_real(weights), real, "C"))
-    extents = (1,) * MOST_AXES if gain is None else _last_axes(gain)
-    strides = [math.prod(extents[k + 1 :]) * (n > 1) for k, n in enumerate(extents)]
+    strides = [0] * MOST_AXES
+    if gain is not None:
+        tables.append(as_real(gain))
+        extents = _last_axes(gain)
+        strides = [math.prod(extents[k + 1 :]) if n > 1 else 0 for k, n in enumerate(extents)]
     tape.launch(
         mapping(_c_type(source), _c_type(target), _c_type(gain), tuple(axes)),
         shape,
         [target.size // math.prod(shape), *shape, *_last_axes(source), *strides],
-        [
-            as_real(target),
-            as_real(source),
-            cupy.asarray(scale, real),
-            *tables,
-            *map(as_real, [gain] * (gain is not None)),
-        ],
+        [as_real(target), as_real(source), cupy.asarray(scale, real), *tables],
     )
     return target

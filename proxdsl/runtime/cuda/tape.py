@@ -15,7 +15,7 @@ from proxdsl.runtime.calls.arrays import Array
 from proxdsl.runtime.cuda import transforms
 from proxdsl.runtime.cuda.folds import folds
 from proxdsl.runtime.cuda.geometry import geometry
-from proxdsl.runtime.cuda.graphs import Step, captured
+from proxdsl.runtime.cuda.graphs import Graph, Step
 from proxdsl.runtime.cuda.kernels import Kernel
 
 NARROW_ENTRIES = 2**30  # below this an index fits in 32 bits, with room for a stride past the end
@@ -104,7 +104,7 @@ class Tape:
             steps = [step for step, _ in group]
             for step in steps:  # which also compiles their kernels
                 step()
-            replay += [captured(self.cupy, steps)] if capturable and len(steps) > 1 else steps
+            replay += [Graph(self.cupy, steps)] if capturable and len(steps) > 1 else steps
         return replay
 
 

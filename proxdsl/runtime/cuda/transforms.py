@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cuda.tape import Tape
 
 _FORWARD, _INVERSE = -1, 1  # as cuFFT has them
+_SHORTEST = 2  # CuPy refuses some plans with an axis of one entry
 
 
 class _Transforms:
@@ -51,7 +52,6 @@ class _Transforms:
         return out
 
     def fourier(self, out: Array, x: Array, centered: bool, direction: int) -> None:
-        out, x = as_complex(out), as_complex(x)
         grid = self._scratch(x, lengths := self._lengths(x))
         if centered:
             x = apply(self.tape, grid, x, [taps.rolled(n, -(n // 2)) for n in lengths])
@@ -59,7 +59,6 @@ class _Transforms:
         apply(self.tape, out, self._fft(grid, x, direction), shifts, scale=math.prod(lengths) ** -0.5)
 
     def fourier_filtered(self, out: Array, x: Array, gain: Array, centered: bool) -> None:
-        out, x = as_complex(out), as_complex(x)
         if centered:
             shifts = [taps.rolled(n, -(n // 2)) for n in self._lengths(gain)]
             gain = apply(self.tape, self.tape.temporary("gain", gain.shape, gain.dtype), gain, shifts)
@@ -115,15 +114,12 @@ _METHODS: dict[Callable[..., Any], Callable[..., None]] = {
     calls.dct: _Transforms.dct,
     calls.idct: _Transforms.idct,
     calls.filtered: _Transforms.filtered,
-    **{
-        getattr(calls.Convolution, method): partial(_Transforms.convolve, method=method)
-        for method in ("forward", "adjoint", "gram")
-    },
 }
+_OF_COMPLEX = (calls.fft, calls.ifft, calls.fft_filtered)
 
 
-def _fits(tape: Tape, out: Array, x: Array, gain: Array | None, axes: Axes) -> bool:
-    arrays, rank = [out, x, *[gain] * (gain is not None)], min(len(axes), MOST_AXES)
+def _fits(tape: Tape, out: Array, x: Array, axes: Axes, gain: Array | None = None) -> bool:
+    arrays, rank = [a for a in (out, x, gain) if a is not None], min(len(axes), MOST_AXES)
     return (
         all(
             isinstance(a, tape.cupy.ndarray) and a.dtype == out.dtype and a.flags.c_contiguous for a in arrays
@@ -135,20 +131,29 @@ def _fits(tape: Tape, out: Array, x: Array, gain: Array | None, axes: Axes) -> b
     )
 
 
+def _record_convolution(tape: Tape, out: Array, x: Array, blur: calls.Convolution, method: str) -> bool:
+    is_longer = any(
+        map(operator.gt, blur.kernel.shape, blur.sizes)
+    )  # it would have mirror images by the hundred
+    if is_longer or min(blur.lengths) < _SHORTEST or not _fits(tape, out, x, blur.axes):
+        return False
+    _Transforms(tape, len(blur.axes)).convolve(out, blur, x, method)
+    return True
+
+
 def record(tape: Tape, function: Callable[..., Any], out: Array, *args: Any, **keywords: Any) -> bool:
     """Records the call if it is a transform along the last axes, and says whether it did."""
-    if (method := _METHODS.get(getattr(function, "__func__", function))) is None:
+    if isinstance(blur := getattr(function, "__self__", None), calls.Convolution):
+        return _record_convolution(tape, out, args[0], blur, function.__name__)
+    if function not in _METHODS:
         return False
-    arguments, blur = (
-        inspect.signature(function).bind(*args, **keywords).arguments,
-        getattr(function, "__self__", None),
-    )
-    x, axes = args[0], blur.axes if blur else tuple(arguments.pop("axes"))
-    if not _fits(tape, out, x, arguments.get("gain"), axes):
+    arguments = inspect.signature(function).bind(*args, **keywords).arguments
+    x, axes = arguments.pop("x"), tuple(arguments.pop("axes"))
+    if not _fits(tape, out, x, axes, arguments.get("gain")):
         return False
-    if blur and any(map(operator.gt, blur.kernel.shape, blur.sizes)):
-        return False  # its mirror images would be summed by the hundred
-    if min(as_complex(x, "centered" in arguments).shape[-len(axes) :] if blur is None else blur.lengths) < 2:
-        return False  # CuPy makes no such plan
-    method(_Transforms(tape, len(axes)), out, *[blur] * bool(blur), *arguments.values())
+    if function in _OF_COMPLEX:
+        out, x = as_complex(out), as_complex(x)
+    if min(x.shape[-len(axes) :]) < _SHORTEST:
+        return False
+    _METHODS[function](_Transforms(tape, len(axes)), out, x, **arguments)
     return True

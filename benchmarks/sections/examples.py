@@ -34,26 +34,23 @@ def _time(Solver: Any, problem: Problem, method: str, params: dict[str, Any]) ->
         return f"over {_PATIENCE} s"
 
 
-def _measure(case: Case, warm_up: bool) -> list[object]:
+def _measure(case: Case) -> list[object]:
     problem, Solver = case.problem(), case.solver_class()
     name, weight = next(iter(problem.params.items()))
     swept = problem.params | {name: [weight / 2, weight, 2 * weight]}
     calls = {"solve": problem.params, "gsure": problem.params, "sweep": swept, "tune": {}}
-    if warm_up:
-        solver = Solver(**inputs(problem))
-        solver.solve(**problem.params, tol=0.1)
-        for probes in (1, 2):  # one direction has machine code of its own
-            solver.gsure(**problem.params, probes=probes, iterations=12)
+    for method, params in calls.items():  # a size, or a count of probes, can have machine code of its own
+        _time(Solver, problem, method, params)
     return [_time(Solver, problem, method, params) for method, params in calls.items()]
 
 
 def run(quick: bool) -> None:
     table.heading(
         "Every example",
-        "One call with the defaults, binding included, once the model is compiled. A sweep has three values.",
+        "One call with the defaults, binding included, after one like it. A sweep has three values.",
         *("Case", "solve", "gsure", "sweep", "tune"),
     )
     for name in ["denoise", "lasso"] if quick else NAMES:
-        table.row(small := Case(name, _SMALL.get(name, (45, 59))), _measure, small, True)
+        table.row(small := Case(name, _SMALL.get(name, (45, 59))), _measure, small)
         if not quick:
-            table.row(large := Case(name, _LARGE.get(name, (200, 270))), _measure, large, False)
+            table.row(large := Case(name, _LARGE.get(name, (200, 270))), _measure, large)

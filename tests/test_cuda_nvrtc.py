@@ -75,7 +75,7 @@ def test_the_runtime_s_kernels_compile():
     mappings = [mapping("Z", "real", "real", taps), mapping("Z", "Z", "Z", taps[:1] * 3)]
     for kernel in (FOLD, traced(sums.movement, "naa"), traced(sums.blend, "ana"), *mappings):
         for types in (np.float32, np.int32), (np.float64, np.int64):
-            ptx(kernel.text(*types), "--gpu-architecture=sm_90")
+            assert f".entry {kernel.name}(" in ptx(kernel.text(*types), "--gpu-architecture=sm_90")
 
 
 def test_the_compiler_is_really_asked():

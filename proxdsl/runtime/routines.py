@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from proxdsl.runtime.backends import Backend
 from proxdsl.runtime.calls.arrays import Array
 
@@ -36,7 +34,7 @@ def repeatable(backend: Backend, function: Callable[..., Array], *arguments: Any
 
     def call(x: Array) -> Array:
         # CuPy keeps the plans of its own functions, where each new tape would make them again.
-        if not backend.fuses or backend.xp is not np or x.size < _WORTH_RECORDING:
+        if not backend.recycles or x.size < _WORTH_RECORDING:
             return function(x, *arguments)
         if x.size > _WORTH_KEEPING:
             return prepared(backend, function, backend.xp.ascontiguousarray(x), *arguments)()

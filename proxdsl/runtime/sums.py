@@ -76,11 +76,16 @@ def terms(formula: Formula, operands: int) -> int:
     return len(formula(*[0.0] * operands)[1])
 
 
-def described(operands: Sequence[Any], out: Sequence[Array]) -> tuple[np.dtype, tuple[Shape | None, ...]]:
-    """The precision of a pass, and the shapes of its operands and then of `out`, with None for a float."""
+def described(
+    operands: Sequence[Any], out: Sequence[Array], kind: type[Array]
+) -> tuple[np.dtype, tuple[Shape | None, ...]]:
+    """The precision of a pass, and the shapes of its operands and then of `out`, with None for a float.
+
+    A pass writes through bare addresses, so `out` must be of the backend's own `kind` of array.
+    """
     dtype = (out or operands)[-1].dtype
     for array in out:
-        if isinstance(array, np.generic) or array.dtype != dtype or not array.flags.c_contiguous:
+        if not (isinstance(array, kind) and array.dtype == dtype and array.flags.c_contiguous):
             raise ValueError("A pass stores only in contiguous arrays of one type.")
     return dtype, tuple([None if isinstance(each, float) else each.shape for each in (*operands, *out)])
 

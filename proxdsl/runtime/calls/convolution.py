@@ -18,6 +18,11 @@ _LARGEST_GAUSSIAN = 1 << 28  # entries
 _LARGEST_SPARE_SPECTRUM = 2 << 20  # bytes; a larger one is not kept in case it is needed again
 
 
+def margins(taps: int, boundary: str) -> tuple[int, int]:
+    """How many mirrored entries stand before and after an axis."""
+    return ((taps - 1) // 2, taps // 2) if boundary == "reflect" else (0, 0)
+
+
 def gaussian_radius(width: float) -> int:
     """As in scipy.ndimage. The last term keeps a width in single precision from rounding the other way."""
     return int(_GAUSSIAN_REACH * width + 0.5 + 1e-5)
@@ -67,8 +72,8 @@ class Convolution:
     def forward(self, x: Array) -> Array:
         if self.boundary == "reflect":
             widths = [(0, 0)] * x.ndim
-            for axis, margins in zip(self.axes, self._margins(), strict=True):
-                widths[axis] = margins
+            for axis, k in zip(self.axes, self.kernel.shape, strict=True):
+                widths[axis] = margins(k, self.boundary)
             x = self._xp.pad(x, widths, mode="symmetric")
         return self._filter(x, "forward", self.output_sizes)
 
@@ -115,16 +120,12 @@ class Convolution:
 
     def least_lengths(self) -> tuple[int, ...]:
         """The smallest circulant in which nothing wraps around that should not."""
-        margins = {"zero": lambda k: k // 2, "reflect": lambda k: k - 1}
-        return tuple(n + margins.get(self.boundary, lambda k: 0)(k) for n, k in self._extents())
-
-    def _margins(self) -> list[tuple[int, int]]:
-        return [((k - 1) // 2, k // 2) if self.boundary == "reflect" else (0, 0) for k in self.kernel.shape]
+        extra = {"zero": lambda k: k // 2, "reflect": lambda k: k - 1}
+        return tuple(n + extra.get(self.boundary, lambda k: 0)(k) for n, k in self._extents())
 
     def extensions(self) -> list[np.ndarray]:
         """Along each axis, the entries of the input that stand in the circulant."""
-        pairs = zip(self.sizes, self._margins(), strict=True)
-        return [np.pad(np.arange(n), margins, mode="symmetric") for n, margins in pairs]
+        return [np.pad(np.arange(n), margins(k, self.boundary), mode="symmetric") for n, k in self._extents()]
 
     def _extents(self) -> list[tuple[int, int]]:
         return list(zip(self.sizes, self.kernel.shape, strict=True))

@@ -70,6 +70,12 @@ def idct(x: Array, axes: Axes) -> Array:
     return transform("idctn", x, axes, norm="ortho")
 
 
+def cosine_order(n: int) -> np.ndarray:
+    """The slot of each sample in the line whose FFT holds the DCT: even ones forwards, then odd ones backwards."""
+    i = np.arange(n)
+    return np.where(i % 2, n - 1 - i // 2, i // 2)
+
+
 def impulse(shape: tuple[int, ...], axes: Axes, basis: str, like: Array) -> Array:
     """The array whose transform along the axes is all ones."""
     xp = namespace(like)

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from proxdsl.runtime.calls import Convolution
+from proxdsl.runtime.calls.convolution import Convolution, margins
 from proxdsl.runtime.cpu import filters, passes, stencils
 
 if TYPE_CHECKING:
@@ -119,12 +119,10 @@ def _by_spectrum(
     tape: Tape, out: np.ndarray, x: np.ndarray, operator: Convolution, route: _Route, link: np.ndarray,
     adjoint: bool,
 ) -> None:  # fmt: skip
-    lengths, mirrors = _lengths(operator), route.boundary == "reflect"
+    lengths = _lengths(operator)
     gain = _resized((1,) * x.ndim, operator, (*lengths[:-1], lengths[-1] // 2 + 1))
     extensions = tuple(
-        filters.Extension(
-            x.shape[axis], out.shape[axis], n, ((k - 1) // 2, k // 2) if mirrors else (0, 0), adjoint
-        )
+        filters.Extension(x.shape[axis], out.shape[axis], n, margins(k, route.boundary), adjoint)
         for axis, n, k in zip(route.axes, lengths, route.sides, strict=True)
     )
     use = "real" if route.is_real else "conjugate" if adjoint else "complex"

@@ -256,11 +256,6 @@ class Pass:
         matrices = np.repeat(matrices.swapaxes(1, 2) if inverse else matrices, self.channels, axis=0)
         self._add(tiles.mix, (pairs.size // 2,), pairs, matrices)
 
-    def cosine_order(self) -> np.ndarray:
-        """The slot of each sample for a DCT: the even ones forwards, then the odd ones backwards."""
-        i = np.arange(self.n)
-        return np.where(i % 2, self.n - 1 - i // 2, i // 2)
-
     def record(self, tape: Tape, source: np.ndarray, target: np.ndarray, link: np.ndarray = _NO_GAIN) -> None:
         """`link` holds the address of the gains."""
         vectors = 2 * (self.spare + max((1 + 2 * self.channels, *radices(self.n), self._longest_chirp)))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Axes
+from proxdsl.runtime.calls.transforms import cosine_order
 from proxdsl.runtime.cpu import long_lines
 from proxdsl.runtime.cpu.passes import (
     GAIN,
@@ -80,7 +81,7 @@ def _cosine_pass(
     """
     group = math.prod(shape[first:axis])
     plan = Pass(dtype, shape[axis], _channels(shape, axis) or 1)
-    _move(plan, SOURCE, shape, axis, plan.position if inverse else plan.cosine_order(), group)
+    _move(plan, SOURCE, shape, axis, plan.position if inverse else cosine_order(plan.n), group)
     if not inverse:
         plan.transform(inverse=False)
         plan.cosines(inverse=False)
@@ -91,7 +92,7 @@ def _cosine_pass(
     if inverse or gain:
         plan.cosines(inverse=True)
         plan.transform(inverse=True)
-    _move(plan, TARGET, shape, axis, plan.cosine_order() if inverse or gain else plan.position, group)
+    _move(plan, TARGET, shape, axis, cosine_order(plan.n) if inverse or gain else plan.position, group)
     return plan
 
 

@@ -92,7 +92,7 @@ def totals(
     formula: Formula, operands: Sequence[Any], rank: int, out: Sequence[np.ndarray], threads: int
 ) -> np.ndarray:
     """As `Backend.totals`."""
-    dtype, shapes = described(operands, out)
+    dtype, shapes = described(operands, out, np.ndarray)
     plan = _plan(formula, shapes, rank, len(out), dtype)
     sums, numbers, arrays = np.empty(plan.sums), [], []
     for operand, is_array in zip(operands, plan.is_array, strict=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from proxdsl.runtime.calls.transforms import cosine_order
 from proxdsl.runtime.cuda.separable import Taps
 
 
@@ -24,17 +25,12 @@ def folded(places: np.ndarray, n: int) -> Taps:
     return Taps(np.argsort(places, kind="stable")[at], None if len(places) == n else (images < counts) * 1.0)
 
 
-def _cosine_order(n: int) -> np.ndarray:
-    """The even entries and then the odd ones backwards, whose FFT holds the DCT."""
-    return np.concatenate([np.arange(0, n, 2), np.arange(1, n, 2)[::-1]])
-
-
 def to_cosine_order(n: int) -> Taps:
-    return Taps(_cosine_order(n)[None])
+    return Taps(np.argsort(cosine_order(n))[None])
 
 
 def from_cosine_order(n: int) -> Taps:
-    return Taps(np.argsort(_cosine_order(n))[None])
+    return Taps(cosine_order(n)[None])
 
 
 def _twiddles(n: int) -> np.ndarray:

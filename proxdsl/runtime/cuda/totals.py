@@ -64,7 +64,7 @@ def totals(
     cupy: Any, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array]
 ) -> np.ndarray:
     """As `Backend.totals`."""
-    dtype, shapes = sums.described(operands, out)
+    dtype, shapes = sums.described(operands, out, cupy.ndarray)
     forms, lead, size = sums.layout_of(shapes, rank, len(out))
     layers, terms = math.prod(lead), sums.terms(formula, len(forms))
     (blocks, *_), (threads, *_) = geometry((max(size, 1),), (), has_totals=True)

@@ -132,9 +132,8 @@ def _fits(tape: Tape, out: Array, x: Array, axes: Axes, gain: Array | None = Non
 
 
 def _record_convolution(tape: Tape, out: Array, x: Array, blur: calls.Convolution, method: str) -> bool:
-    is_longer = any(
-        map(operator.gt, blur.kernel.shape, blur.sizes)
-    )  # it would have mirror images by the hundred
+    # A kernel longer than the array would have mirror images by the hundred.
+    is_longer = any(map(operator.gt, blur.kernel.shape, blur.sizes))
     if is_longer or min(blur.lengths) < _SHORTEST or not _fits(tape, out, x, blur.axes):
         return False
     _Transforms(tape, len(blur.axes)).convolve(out, blur, x, method)

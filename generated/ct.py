@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import isfinite, read, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import inf, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -37,7 +37,7 @@ minimize misfit(y) + lam * tv(x) + nonneg(x)
 #     w = 2 * u - x
 #     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
 #     x' = x + relax * (u - x)
-#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     p[i]' = (1 - relax) * p[i] + relax * q[i]
 #     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
 #     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
 #     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
@@ -73,12 +73,12 @@ def step__x(first, last, H, W, n, n2, x, relax, tau, p2_W, p2_H, reshape2, w):
 
 @kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1))
-def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W):
+def step__p2_H(first, last, H, W, n, n2, from_relax, p2_H, from_lam_sigma2, one_over_sigma2, w, p2_W, relax_sigma2_over_sigma2_lam, from_relax_sigma2):
     one_over_sigma2_ = one_over_sigma2[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    relax_sigma2_over_sigma2_lam_ = relax_sigma2_over_sigma2_lam[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -90,31 +90,28 @@ def step__p2_H(first, last, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigm
             inside2 = i1 < n2
             t2 = one_over_sigma2_ * p2_W_ + (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
             r = sqrt(t * t + t2 * t2)
-            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_H = sigma2_ * where(test, t3 * t, real(0.0))
-            p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
-            q2_W = sigma2_ * where(test, t3 * t2, real(0.0))
-            p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
+            t3 = where(from_lam_sigma2_ < r, relax_sigma2_over_sigma2_lam_ * (real(1) / r), from_relax_sigma2_)
+            p2_next_H = from_relax_ * p2_H_ + t3 * t
+            p2_next_W = from_relax_ * p2_W_ + t3 * t2
             p2_H[row + i1] = p2_next_H
             p2_W[row + i1] = p2_next_W
 
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step__p(first, last, V, D_, p1, relax, from_sigma1, one_over_sigma1, reshape4, y):
-    from_sigma1_ = from_sigma1[0]
+def step__p(first, last, V, D_, from_relax, p1, from_relax_sigma1, one_over_sigma1, reshape4, y):
+    from_relax_ = from_relax[0]
+    from_relax_sigma1_ = from_relax_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + reshape4[row + i1] - y[row + i1])
-            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1_next = from_relax_ * p1_ + from_relax_sigma1_ * (one_over_sigma1_ * p1_ + reshape4[row + i1] - y[row + i1])
             p1[row + i1] = p1_next
 
 
-def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, one_over_sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
+def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_relax, from_relax_sigma1, one_over_sigma1, y, from_lam_sigma2, one_over_sigma2, relax_sigma2_over_sigma2_lam, from_relax_sigma2):
     """One iteration of chambolle_pock."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
@@ -129,7 +126,7 @@ def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, o
     run.release(reshape2)
     reshape3 = run.empty(H*W)
     run.call(calls.reshape, reshape3, w, source=(H, W), target=(H*W,))
-    run.launch(step__p2_H, (H, W), 0, [H, W, H - 1, W - 1], [p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W])
+    run.launch(step__p2_H, (H, W), 0, [H, W, H - 1, W - 1], [from_relax, p2_H, from_lam_sigma2, one_over_sigma2, w, p2_W, relax_sigma2_over_sigma2_lam, from_relax_sigma2])
     run.release(w)
     forward = run.empty(D_*V)
     run.call(from_A.forward, forward, reshape3)
@@ -137,7 +134,7 @@ def step(run, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, from_sigma1, o
     reshape4 = run.empty(V, D_)
     run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
     run.release(forward)
-    run.launch(step__p, (V, D_), 0, [V, D_], [p1, relax, from_sigma1, one_over_sigma1, reshape4, y])
+    run.launch(step__p, (V, D_), 0, [V, D_], [from_relax, p1, from_relax_sigma1, one_over_sigma1, reshape4, y])
     run.release(reshape4)
     return ['x', 'p1', 'p2_H', 'p2_W']
 
@@ -179,12 +176,12 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, tau, p2_W, p2_H, resh
 
 @kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
-def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W, dp2_H, done_over_sigma2_lam, dw, dp2_W):
+def step_tangent__p2_H(first, last, D, H, W, n, n2, from_relax, p2_H, from_lam_sigma2, one_over_sigma2, w, p2_W, relax_sigma2_over_sigma2_lam, from_relax_sigma2, dp2_H, drelax_sigma2_over_sigma2_lam, dw, dp2_W):
     one_over_sigma2_ = one_over_sigma2[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    relax_sigma2_over_sigma2_lam_ = relax_sigma2_over_sigma2_lam[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -193,7 +190,7 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
             final = d == D - 1
             drow = d * W * H + row
             drow2 = d * W * H + row2
-            done_over_sigma2_lam_ = done_over_sigma2_lam[d]
+            drelax_sigma2_over_sigma2_lam_ = drelax_sigma2_over_sigma2_lam[d]
             for i1 in simd(0, W):
                 p2_H_ = p2_H[row + i1]
                 t = one_over_sigma2_ * p2_H_ + (read(w, row2 + i1, inside) - read(w, row + i1, inside))
@@ -207,17 +204,13 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
                 dp2_W_ = dp2_W[drow + i1]
                 dt2 = one_over_sigma2_ * dp2_W_ + (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
                 dr = where(r > real(0.0), t3 * (t * dt + t2 * dt2), real(0.0))
-                test2 = one_over_sigma2_lam_ < r
-                t4 = where(test2, one_over_sigma2_lam_ * t3, real(1.0))
-                q2_H = sigma2_ * where(test, t4 * t, real(0.0))
-                dt3 = where(test2, done_over_sigma2_lam_ * t3 - one_over_sigma2_lam_ * (t3 * t3 * dr), real(0.0))
-                dq2_H = sigma2_ * where(test, t * dt3 + t4 * dt, real(0.0))
-                p2_next_H = p2_H_ + relax_ * (q2_H - p2_H_)
-                dp2_next_H = dp2_H_ + relax_ * (dq2_H - dp2_H_)
-                q2_W = sigma2_ * where(test, t4 * t2, real(0.0))
-                dq2_W = sigma2_ * where(test, t2 * dt3 + t4 * dt2, real(0.0))
-                p2_next_W = p2_W_ + relax_ * (q2_W - p2_W_)
-                dp2_next_W = dp2_W_ + relax_ * (dq2_W - dp2_W_)
+                test = from_lam_sigma2_ < r
+                t4 = where(test, relax_sigma2_over_sigma2_lam_ * t3, from_relax_sigma2_)
+                p2_next_H = from_relax_ * p2_H_ + t4 * t
+                dt3 = where(test, drelax_sigma2_over_sigma2_lam_ * t3 - relax_sigma2_over_sigma2_lam_ * (t3 * t3 * dr), real(0.0))
+                dp2_next_H = from_relax_ * dp2_H_ + (t * dt3 + t4 * dt)
+                p2_next_W = from_relax_ * p2_W_ + t4 * t2
+                dp2_next_W = from_relax_ * dp2_W_ + (t2 * dt3 + t4 * dt2)
                 p2_H[row + i1] = where(final, p2_next_H, p2_H[row + i1])
                 dp2_H[drow + i1] = dp2_next_H
                 p2_W[row + i1] = where(final, p2_next_W, p2_W[row + i1])
@@ -226,29 +219,27 @@ def step_tangent__p2_H(first, last, D, H, W, n, n2, p2_H, relax, sigma2, lam, on
 
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
-def step_tangent__p(first, last, D, V, D_, p1, relax, from_sigma1, one_over_sigma1, reshape4, y, dp1, dreshape4, dy):
-    from_sigma1_ = from_sigma1[0]
+def step_tangent__p(first, last, D, V, D_, from_relax, p1, from_relax_sigma1, one_over_sigma1, reshape4, y, dp1, dreshape4, dy):
+    from_relax_ = from_relax[0]
+    from_relax_sigma1_ = from_relax_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * D_
         for d in range(D):
             drow = d * D_ * V + row
             for i1 in simd(0, D_):
                 dp1_ = dp1[drow + i1]
-                dq1 = from_sigma1_ * (one_over_sigma1_ * dp1_ + dreshape4[drow + i1] - dy[drow + i1])
-                dp1_next = dp1_ + relax_ * (dq1 - dp1_)
+                dp1_next = from_relax_ * dp1_ + from_relax_sigma1_ * (one_over_sigma1_ * dp1_ + dreshape4[drow + i1] - dy[drow + i1])
                 dp1[drow + i1] = dp1_next
     for i0 in range(first, last):
         row = i0 * D_
         for i1 in simd(0, D_):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + reshape4[row + i1] - y[row + i1])
-            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1_next = from_relax_ * p1_ + from_relax_sigma1_ * (one_over_sigma1_ * p1_ + reshape4[row + i1] - y[row + i1])
             p1[row + i1] = p1_next
 
 
-def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1, from_sigma1, one_over_sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
+def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx, dp2_W, dp2_H, dp1, from_relax, from_relax_sigma1, one_over_sigma1, y, dy, from_lam_sigma2, one_over_sigma2, relax_sigma2_over_sigma2_lam, from_relax_sigma2, drelax_sigma2_over_sigma2_lam):
     """One iteration of chambolle_pock, with tangents."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
@@ -274,7 +265,7 @@ def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx,
     run.call(calls.reshape, reshape3, w, source=(H, W), target=(H*W,))
     dreshape3 = run.empty(D, H*W)
     run.call(calls.reshape, dreshape3, dw, source=(H, W), target=(H*W,))
-    run.launch(step_tangent__p2_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p2_H, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w, p2_W, dp2_H, done_over_sigma2_lam, dw, dp2_W])
+    run.launch(step_tangent__p2_H, (H, W), 0, [D, H, W, H - 1, W - 1], [from_relax, p2_H, from_lam_sigma2, one_over_sigma2, w, p2_W, relax_sigma2_over_sigma2_lam, from_relax_sigma2, dp2_H, drelax_sigma2_over_sigma2_lam, dw, dp2_W])
     run.release(w, dw)
     forward = run.empty(D_*V)
     run.call(from_A.forward, forward, reshape3)
@@ -288,7 +279,7 @@ def step_tangent(run, D, D_, V, H, W, x, relax, tau, p2_W, p2_H, p1, from_A, dx,
     dreshape4 = run.empty(D, V, D_)
     run.call(calls.reshape, dreshape4, dforward, source=(D_*V,), target=(V, D_))
     run.release(dforward)
-    run.launch(step_tangent__p, (V, D_), 0, [D, V, D_], [p1, relax, from_sigma1, one_over_sigma1, reshape4, y, dp1, dreshape4, dy])
+    run.launch(step_tangent__p, (V, D_), 0, [D, V, D_], [from_relax, p1, from_relax_sigma1, one_over_sigma1, reshape4, y, dp1, dreshape4, dy])
     run.release(reshape4, dreshape4)
     return ['x', 'dx', 'p1', 'dp1', 'p2_H', 'dp2_H', 'p2_W', 'dp2_W']
 
@@ -372,7 +363,7 @@ def absorb(run, D_, V, H, W, from_L1, y, from_A, from_sizes, from_L1_2, from_eps
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_3, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_3, lam, from_L1_y3, L1_L1, held_tau, relax, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam, sigma2_over_sigma2_lam, from_lam_sigma2, one_over_sigma2, from_relax_sigma1, from_sigma1, one_over_sigma1, from_relax):
     sigma2_ = sigma2[0]
     from_L1_y_ = from_L1_y[0]
     from_sizes2_ = from_sizes2[0]
@@ -384,30 +375,45 @@ def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, 
     t3 = L1_L1[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     held_tau_ = held_tau[0]
-    t5 = real(1) / sigma2_
-    t6 = real(1) / sigma1_
-    t7 = real(1.0) + t6
+    relax_ = relax[0]
+    test = lam_ > real(0.0)
+    t5 = sigma2_ * where(test, real(1.0), real(0.0))
+    t6 = real(1) / sigma2_
+    t7 = t6 * lam_
+    t8 = sigma2_ * t7
+    t9 = real(1) / sigma1_
+    t10 = real(1.0) + t9
+    t11 = sigma1_ * (where(t10 > real(0.0), real(1) / t10, real(0.0)) * t9)
     value = real(1) / (real(2.8284271247461903) * sigma2_ * from_L1_y_ * from_sizes2_)
     value2 = real(1) / (sigma1_ * L1[0] * from_L1_y_ * from_sizes2_)
     value3 = real(2.0) * tau[0]
     value4 = real(1e-12) * t4
     value5 = real(100000000.0) * t4
     value6 = where(isfinite(held_tau_), held_tau_, real(0.0))
-    value7 = t5 * lam_
-    value8 = sigma1_ * (where(t7 > real(0.0), real(1) / t7, real(0.0)) * t6)
+    value7 = relax_ * t5
+    value8 = relax_ * t8
+    value9 = where(test, t7, real(inf))
+    value10 = relax_ * t11
+    value11 = real(1.0) - relax_
     from_sigma2_L1[0] = value
     from_sigma1_L1[0] = value2
     from_tau[0] = value3
     from_L1_lam2[0] = value4
     from_L1_lam[0] = value5
     from_held_tau[0] = value6
-    one_over_sigma2_lam[0] = value7
-    one_over_sigma2[0] = t5
-    from_sigma1[0] = value8
-    one_over_sigma1[0] = t6
+    from_relax_sigma2[0] = value7
+    from_sigma2_lam[0] = t5
+    relax_sigma2_over_sigma2_lam[0] = value8
+    sigma2_over_sigma2_lam[0] = t8
+    from_lam_sigma2[0] = value9
+    one_over_sigma2[0] = t6
+    from_relax_sigma1[0] = value10
+    from_sigma1[0] = t11
+    one_over_sigma1[0] = t9
+    from_relax[0] = value11
 
 
-def prepare(run, sigma1, sigma2, lam, held_tau, from_L1_3, from_L1_y3, L1_L1, tau, L1, from_L1_y, from_sizes2):
+def prepare(run, relax, sigma1, sigma2, lam, held_tau, from_L1_3, from_L1_y3, L1_L1, tau, L1, from_L1_y, from_sizes2):
     """What depends on the params and settings."""
     from_sigma2_L1 = run.output('from_sigma2_L1')
     from_sigma1_L1 = run.output('from_sigma1_L1')
@@ -415,29 +421,37 @@ def prepare(run, sigma1, sigma2, lam, held_tau, from_L1_3, from_L1_y3, L1_L1, ta
     from_L1_lam2 = run.output('from_L1_lam2')
     from_L1_lam = run.output('from_L1_lam')
     from_held_tau = run.output('from_held_tau')
-    one_over_sigma2_lam = run.output('one_over_sigma2_lam')
+    from_relax_sigma2 = run.output('from_relax_sigma2')
+    from_sigma2_lam = run.output('from_sigma2_lam')
+    relax_sigma2_over_sigma2_lam = run.output('relax_sigma2_over_sigma2_lam')
+    sigma2_over_sigma2_lam = run.output('sigma2_over_sigma2_lam')
+    from_lam_sigma2 = run.output('from_lam_sigma2')
     one_over_sigma2 = run.output('one_over_sigma2')
+    from_relax_sigma1 = run.output('from_relax_sigma1')
     from_sigma1 = run.output('from_sigma1')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_3, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1])
+    from_relax = run.output('from_relax')
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_3, lam, from_L1_y3, L1_L1, held_tau, relax, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam, sigma2_over_sigma2_lam, from_lam_sigma2, one_over_sigma2, from_relax_sigma1, from_sigma1, one_over_sigma1, from_relax])
     return [
-        'one_over_sigma1', 'from_sigma1', 'one_over_sigma2', 'one_over_sigma2_lam', 'from_held_tau',
-        'from_L1_lam', 'from_L1_lam2', 'from_tau', 'from_sigma1_L1', 'from_sigma2_L1',
+        'from_relax', 'one_over_sigma1', 'from_sigma1', 'from_relax_sigma1', 'one_over_sigma2',
+        'from_lam_sigma2', 'sigma2_over_sigma2_lam', 'relax_sigma2_over_sigma2_lam', 'from_sigma2_lam',
+        'from_relax_sigma2', 'from_held_tau', 'from_L1_lam', 'from_L1_lam2', 'from_tau', 'from_sigma1_L1',
+        'from_sigma2_L1',
     ]
 
 
 @kernel
-def prepare_tangent__done_over_sigma2_lam(first, last, D, one_over_sigma2, dlam, done_over_sigma2_lam):
+def prepare_tangent__drelax_sigma2_over_sigma2_lam(first, last, D, relax, sigma2, one_over_sigma2, dlam, drelax_sigma2_over_sigma2_lam):
     for d in range(D):
-        dvalue = one_over_sigma2[0] * dlam[d]
-        done_over_sigma2_lam[d] = dvalue
+        dvalue = relax[0] * (sigma2[0] * (one_over_sigma2[0] * dlam[d]))
+        drelax_sigma2_over_sigma2_lam[d] = dvalue
 
 
-def prepare_tangent(run, D, one_over_sigma2, dlam):
+def prepare_tangent(run, D, relax, sigma2, one_over_sigma2, dlam):
     """What depends on the params and settings: tangents."""
-    done_over_sigma2_lam = run.output('done_over_sigma2_lam', D)
-    run.launch(prepare_tangent__done_over_sigma2_lam, (), None, [D], [one_over_sigma2, dlam, done_over_sigma2_lam])
-    return ['done_over_sigma2_lam']
+    drelax_sigma2_over_sigma2_lam = run.output('drelax_sigma2_over_sigma2_lam', D)
+    run.launch(prepare_tangent__drelax_sigma2_over_sigma2_lam, (), None, [D], [relax, sigma2, one_over_sigma2, dlam, drelax_sigma2_over_sigma2_lam])
+    return ['drelax_sigma2_over_sigma2_lam']
 
 
 def normal(run, D, D_, V, H, W, vector, from_A):
@@ -739,36 +753,39 @@ def adapt(run, D_, V, H, W, from_held_tau, sigma1, from_sizes3, p1, p1_before, L
 
 
 @kernel.reaching(p2_H=(1, -1, 0))
-def review__t(first, last, H, W, n, n2, p2_W, p2_H, x, t, total, total2, t_rows):
+def review__total(first, last, H, W, n, n2, x, p2_W, p2_H, total, total2):
     for i0 in range(first, last):
         row = i0 * W
         inside3 = i0 < n2
         inside4 = i0 - 1 >= 0
         row2 = i0 * W - W
-        row3 = t_rows[i0]
         for i1 in simd(0, W):
+            x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n
-            t2 = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
-            t3 = t2 + read(p2_H, row2 + i1, inside4)
-            x_ = x[row + i1]
+            t = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
+            t2 = t + read(p2_H, row2 + i1, inside4)
             value = x_ * x_
-            value2 = t3 * t3
-            t[row3 + i1] = t3
+            value2 = t2 * t2
             total[i0] += value
             total2[i0] += value2
 
 
-@kernel.reaching()
-def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4, t_rows):
+@kernel.reaching(p2_H=(1, -1, 0))
+def review__w(first, last, H, W, n, n2, x, tau, p2_W, p2_H, reshape2, w, total3, total4):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t_rows[i0]
+        inside3 = i0 < n2
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * W - W
         for i1 in simd(0, W):
             x_ = x[row + i1]
+            inside = i1 - 1 >= 0
+            inside2 = i1 < n
+            t = read(p2_W, row + i1 - 1, inside) - read(p2_W, row + i1, inside2) - read(p2_H, row + i1, inside3)
             reshape2_ = reshape2[row + i1]
-            t2 = x_ - tau_ * (t[row2 + i1] + reshape2_)
+            t2 = x_ - tau_ * (t + read(p2_H, row2 + i1, inside4) + reshape2_)
             u = where(t2 < real(0.0), real(0.0), t2)
             w2 = real(2.0) * u - x_
             t3 = u - x_
@@ -780,11 +797,11 @@ def review__w(first, last, H, W, x, tau, t, reshape2, w, total3, total4, t_rows)
 
 
 @kernel.reaching(w=(1, 0, 1))
-def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_H, w, p2_W, total5):
+def review__total2(first, last, H, W, n, n2, from_lam_sigma2, one_over_sigma2, p2_H, w, p2_W, sigma2_over_sigma2_lam, from_sigma2_lam, total5):
     one_over_sigma2_ = one_over_sigma2[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    sigma2_over_sigma2_lam_ = sigma2_over_sigma2_lam[0]
+    from_sigma2_lam_ = from_sigma2_lam[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -796,9 +813,9 @@ def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, on
             inside2 = i1 < n2
             t2 = one_over_sigma2_ * p2_W_ + (read(w, row + i1 + 1, inside2) - read(w, row + i1, inside2))
             r = sqrt(t * t + t2 * t2)
-            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_H = sigma2_ * where(test, t3 * t, real(0.0))
-            q2_W = sigma2_ * where(test, t3 * t2, real(0.0))
+            t3 = where(from_lam_sigma2_ < r, sigma2_over_sigma2_lam_ * (real(1) / r), from_sigma2_lam_)
+            q2_H = t3 * t
+            q2_W = t3 * t2
             t4 = q2_H - p2_H_
             t5 = q2_W - p2_W_
             value = t4 * t4 + t5 * t5
@@ -806,7 +823,7 @@ def review__total(first, last, H, W, n, n2, sigma2, lam, one_over_sigma2_lam, on
 
 
 @kernel.reaching()
-def review__total2(first, last, V, D_, from_sigma1, one_over_sigma1, p1, reshape4, y, total6):
+def review__total3(first, last, V, D_, from_sigma1, one_over_sigma1, p1, reshape4, y, total6):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     for i0 in range(first, last):
@@ -832,29 +849,28 @@ def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps2, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps2, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, from_lam_sigma2, one_over_sigma2, sigma2_over_sigma2_lam, from_sigma2_lam, from_sigma2_L1):
     """How far the state is from optimal."""
     reshape = run.empty(D_*V)
     run.call(calls.reshape, reshape, p1, source=(V, D_), target=(D_*V,))
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(review__total, (H, W), 0, [H, W, W - 1, H - 1], [x, p2_W, p2_H], [total, total2])
     adjoint = run.empty(H*W)
     run.call(from_A.adjoint, adjoint, reshape)
     run.release(reshape)
     reshape2 = run.empty(H, W)
     run.call(calls.reshape, reshape2, adjoint, source=(H*W,), target=(H, W))
     run.release(adjoint)
-    t = run.rows(H, W)
-    total = run.empty()
-    total2 = run.empty()
-    run.launch(review__t, (H, W), 0, [H, W, W - 1, H - 1], [p2_W, p2_H, x, t], [total, total2])
     total3 = run.empty()
     total4 = run.empty()
     w = run.empty(H, W)
-    run.launch(review__w, (H, W), 0, [H, W], [x, tau, t, reshape2, w], [total3, total4])
+    run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [x, tau, p2_W, p2_H, reshape2, w], [total3, total4])
     run.release(reshape2)
     reshape3 = run.empty(H*W)
     run.call(calls.reshape, reshape3, w, source=(H, W), target=(H*W,))
     total5 = run.empty()
-    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_H, w, p2_W], [total5])
+    run.launch(review__total2, (H, W), 0, [H, W, H - 1, W - 1], [from_lam_sigma2, one_over_sigma2, p2_H, w, p2_W, sigma2_over_sigma2_lam, from_sigma2_lam], [total5])
     run.release(w)
     forward = run.empty(D_*V)
     run.call(from_A.forward, forward, reshape3)
@@ -863,7 +879,7 @@ def review(run, D_, V, H, W, x, tau, p2_W, p2_H, p1, from_A, from_eps2, from_tau
     run.call(calls.reshape, reshape4, forward, source=(D_*V,), target=(V, D_))
     run.release(forward)
     total6 = run.empty()
-    run.launch(review__total2, (V, D_), 0, [V, D_], [from_sigma1, one_over_sigma1, p1, reshape4, y], [total6])
+    run.launch(review__total3, (V, D_), 0, [V, D_], [from_sigma1, one_over_sigma1, p1, reshape4, y], [total6])
     run.release(reshape4)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')

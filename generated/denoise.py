@@ -1,7 +1,7 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -34,7 +34,7 @@ minimize 1/2 * sum_squares(x - y) + lam * tv(x)
 #     w = 2 * u - x
 #     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
 #     x' = x + relax * (u - x)
-#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     p[i]' = (1 - relax) * p[i] + relax * q[i]
 #     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
 #     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
 #     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
@@ -73,12 +73,12 @@ def step__x(first, last, H, W, n, n2, x, relax, from_tau, tau, p_W, p_H, y, from
 
 @kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1))
-def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, w_rows):
+def step__p_H(first, last, H, W, n, n2, from_relax, p_H, from_lam_sigma, one_over_sigma, w, p_W, relax_sigma_over_sigma_lam, from_relax_sigma, w_rows):
     one_over_sigma_ = one_over_sigma[0]
-    sigma_ = sigma[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma_lam_ = one_over_sigma_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma_ = from_lam_sigma[0]
+    relax_sigma_over_sigma_lam_ = relax_sigma_over_sigma_lam[0]
+    from_relax_sigma_ = from_relax_sigma[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -92,20 +92,18 @@ def step__p_H(first, last, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_l
             inside2 = i1 < n2
             t2 = one_over_sigma_ * p_W_ + (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
             r = sqrt(t * t + t2 * t2)
-            t3 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
-            q_H = sigma_ * where(test, t3 * t, real(0.0))
-            p_next_H = p_H_ + relax_ * (q_H - p_H_)
-            q_W = sigma_ * where(test, t3 * t2, real(0.0))
-            p_next_W = p_W_ + relax_ * (q_W - p_W_)
+            t3 = where(from_lam_sigma_ < r, relax_sigma_over_sigma_lam_ * (real(1) / r), from_relax_sigma_)
+            p_next_H = from_relax_ * p_H_ + t3 * t
+            p_next_W = from_relax_ * p_W_ + t3 * t2
             p_H[row + i1] = p_next_H
             p_W[row + i1] = p_next_W
 
 
-def step(run, H, W, x, relax, from_tau, tau, p_W, p_H, y, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2):
+def step(run, H, W, x, relax, from_tau, tau, p_W, p_H, y, from_relax, from_lam_sigma, one_over_sigma, from_tau2, relax_sigma_over_sigma_lam, from_relax_sigma):
     """One iteration of chambolle_pock."""
     w = run.rows(H, W)
     run.launch(step__x, (H, W), 0, [H, W, W - 1, H - 1], [x, relax, from_tau, tau, p_W, p_H, y, from_tau2, w])
-    run.launch(step__p_H, (H, W), 0, [H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W])
+    run.launch(step__p_H, (H, W), 0, [H, W, H - 1, W - 1], [from_relax, p_H, from_lam_sigma, one_over_sigma, w, p_W, relax_sigma_over_sigma_lam, from_relax_sigma])
     return ['x', 'p_H', 'p_W']
 
 
@@ -157,12 +155,12 @@ def step_tangent__x(first, last, D, H, W, n, n2, x, relax, from_tau, tau, p_W, p
 
 @kernel.joining(top=0, bottom=1)
 @kernel.reaching(w=(1, 0, 1), dw=(1, 0, 1))
-def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W, w_rows, dw_rows):
+def step_tangent__p_H(first, last, D, H, W, n, n2, from_relax, p_H, from_lam_sigma, one_over_sigma, w, p_W, relax_sigma_over_sigma_lam, from_relax_sigma, dp_H, drelax_sigma_over_sigma_lam, dw, dp_W, w_rows, dw_rows):
     one_over_sigma_ = one_over_sigma[0]
-    sigma_ = sigma[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma_lam_ = one_over_sigma_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma_ = from_lam_sigma[0]
+    relax_sigma_over_sigma_lam_ = relax_sigma_over_sigma_lam[0]
+    from_relax_sigma_ = from_relax_sigma[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -175,7 +173,7 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
             drow2 = read(dw_rows, d * H + i0 + 1, inside)
             drow3 = read(dw_rows, d * H + i0, inside)
             drow4 = dw_rows[d * H + i0]
-            done_over_sigma_lam_ = done_over_sigma_lam[d]
+            drelax_sigma_over_sigma_lam_ = drelax_sigma_over_sigma_lam[d]
             for i1 in simd(0, W):
                 p_H_ = p_H[row + i1]
                 t = one_over_sigma_ * p_H_ + (read(w, row2 + i1, inside) - read(w, row3 + i1, inside))
@@ -189,29 +187,25 @@ def step_tangent__p_H(first, last, D, H, W, n, n2, p_H, relax, sigma, lam, one_o
                 dp_W_ = dp_W[drow + i1]
                 dt2 = one_over_sigma_ * dp_W_ + (read(dw, drow4 + i1 + 1, inside2) - read(dw, drow4 + i1, inside2))
                 dr = where(r > real(0.0), t3 * (t * dt + t2 * dt2), real(0.0))
-                test2 = one_over_sigma_lam_ < r
-                t4 = where(test2, one_over_sigma_lam_ * t3, real(1.0))
-                q_H = sigma_ * where(test, t4 * t, real(0.0))
-                dt3 = where(test2, done_over_sigma_lam_ * t3 - one_over_sigma_lam_ * (t3 * t3 * dr), real(0.0))
-                dq_H = sigma_ * where(test, t * dt3 + t4 * dt, real(0.0))
-                p_next_H = p_H_ + relax_ * (q_H - p_H_)
-                dp_next_H = dp_H_ + relax_ * (dq_H - dp_H_)
-                q_W = sigma_ * where(test, t4 * t2, real(0.0))
-                dq_W = sigma_ * where(test, t2 * dt3 + t4 * dt2, real(0.0))
-                p_next_W = p_W_ + relax_ * (q_W - p_W_)
-                dp_next_W = dp_W_ + relax_ * (dq_W - dp_W_)
+                test = from_lam_sigma_ < r
+                t4 = where(test, relax_sigma_over_sigma_lam_ * t3, from_relax_sigma_)
+                p_next_H = from_relax_ * p_H_ + t4 * t
+                dt3 = where(test, drelax_sigma_over_sigma_lam_ * t3 - relax_sigma_over_sigma_lam_ * (t3 * t3 * dr), real(0.0))
+                dp_next_H = from_relax_ * dp_H_ + (t * dt3 + t4 * dt)
+                p_next_W = from_relax_ * p_W_ + t4 * t2
+                dp_next_W = from_relax_ * dp_W_ + (t2 * dt3 + t4 * dt2)
                 p_H[row + i1] = where(final, p_next_H, p_H[row + i1])
                 dp_H[drow + i1] = dp_next_H
                 p_W[row + i1] = where(final, p_next_W, p_W[row + i1])
                 dp_W[drow + i1] = dp_next_W
 
 
-def step_tangent(run, D, H, W, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2, done_over_sigma_lam):
+def step_tangent(run, D, H, W, x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_relax, from_lam_sigma, one_over_sigma, from_tau2, relax_sigma_over_sigma_lam, from_relax_sigma, drelax_sigma_over_sigma_lam):
     """One iteration of chambolle_pock, with tangents."""
     w = run.rows(H, W)
     dw = run.rows(D, H, W)
     run.launch(step_tangent__x, (H, W), 0, [D, H, W, W - 1, H - 1], [x, relax, from_tau, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, from_tau2, w, dw])
-    run.launch(step_tangent__p_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p_H, relax, sigma, lam, one_over_sigma_lam, one_over_sigma, w, p_W, dp_H, done_over_sigma_lam, dw, dp_W])
+    run.launch(step_tangent__p_H, (H, W), 0, [D, H, W, H - 1, W - 1], [from_relax, p_H, from_lam_sigma, one_over_sigma, w, p_W, relax_sigma_over_sigma_lam, from_relax_sigma, dp_H, drelax_sigma_over_sigma_lam, dw, dp_W])
     return ['x', 'dx', 'p_H', 'dp_H', 'p_W', 'dp_W']
 
 
@@ -279,7 +273,7 @@ def absorb(run, H, W, y, from_sizes, from_sizes2, from_eps, from_sizes3):
 
 
 @kernel
-def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes3, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau):
+def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes3, tau, lam, from_y2, held_tau, relax, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_relax_sigma, from_sigma_lam, relax_sigma_over_sigma_lam, sigma_over_sigma_lam, from_tau2, from_lam_sigma, one_over_sigma, from_relax, from_tau):
     sigma_ = sigma[0]
     tau_ = tau[0]
     lam_ = lam[0]
@@ -288,57 +282,76 @@ def prepare__from_sigma_y(first, last, sigma, from_y, from_sizes3, tau, lam, fro
     t3 = real(1.0) + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     held_tau_ = held_tau[0]
-    t5 = real(1.0) + tau_
-    t6 = where(t5 > real(0.0), real(1) / t5, real(0.0))
-    t7 = real(1) / sigma_
+    relax_ = relax[0]
+    test = lam_ > real(0.0)
+    t5 = sigma_ * where(test, real(1.0), real(0.0))
+    t6 = real(1) / sigma_
+    t7 = t6 * lam_
+    t8 = sigma_ * t7
+    t9 = real(1.0) + tau_
+    t10 = where(t9 > real(0.0), real(1) / t9, real(0.0))
     value = real(1) / (real(2.8284271247461903) * sigma_ * from_y[0] * from_sizes3[0])
     value2 = real(2.0) * tau_
     value3 = real(1e-12) * t4
     value4 = real(100000000.0) * t4
     value5 = where(isfinite(held_tau_), held_tau_, real(0.0))
-    value6 = real(2.0) * t6
-    value7 = t7 * lam_
+    value6 = relax_ * t5
+    value7 = relax_ * t8
+    value8 = real(2.0) * t10
+    value9 = where(test, t7, real(inf))
+    value10 = real(1.0) - relax_
     from_sigma_y[0] = value
     from_tau3[0] = value2
     from_lam_y2[0] = value3
     from_lam_y[0] = value4
     from_held_tau[0] = value5
-    from_tau2[0] = value6
-    one_over_sigma_lam[0] = value7
-    one_over_sigma[0] = t7
-    from_tau[0] = t6
+    from_relax_sigma[0] = value6
+    from_sigma_lam[0] = t5
+    relax_sigma_over_sigma_lam[0] = value7
+    sigma_over_sigma_lam[0] = t8
+    from_tau2[0] = value8
+    from_lam_sigma[0] = value9
+    one_over_sigma[0] = t6
+    from_relax[0] = value10
+    from_tau[0] = t10
 
 
-def prepare(run, tau, sigma, lam, held_tau, from_y2, from_y, from_sizes3):
+def prepare(run, tau, relax, sigma, lam, held_tau, from_y2, from_y, from_sizes3):
     """What depends on the params and settings."""
     from_sigma_y = run.output('from_sigma_y')
     from_tau3 = run.output('from_tau3')
     from_lam_y2 = run.output('from_lam_y2')
     from_lam_y = run.output('from_lam_y')
     from_held_tau = run.output('from_held_tau')
+    from_relax_sigma = run.output('from_relax_sigma')
+    from_sigma_lam = run.output('from_sigma_lam')
+    relax_sigma_over_sigma_lam = run.output('relax_sigma_over_sigma_lam')
+    sigma_over_sigma_lam = run.output('sigma_over_sigma_lam')
     from_tau2 = run.output('from_tau2')
-    one_over_sigma_lam = run.output('one_over_sigma_lam')
+    from_lam_sigma = run.output('from_lam_sigma')
     one_over_sigma = run.output('one_over_sigma')
+    from_relax = run.output('from_relax')
     from_tau = run.output('from_tau')
-    run.launch(prepare__from_sigma_y, (), None, [], [sigma, from_y, from_sizes3, tau, lam, from_y2, held_tau, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_tau2, one_over_sigma_lam, one_over_sigma, from_tau])
+    run.launch(prepare__from_sigma_y, (), None, [], [sigma, from_y, from_sizes3, tau, lam, from_y2, held_tau, relax, from_sigma_y, from_tau3, from_lam_y2, from_lam_y, from_held_tau, from_relax_sigma, from_sigma_lam, relax_sigma_over_sigma_lam, sigma_over_sigma_lam, from_tau2, from_lam_sigma, one_over_sigma, from_relax, from_tau])
     return [
-        'from_tau', 'one_over_sigma', 'one_over_sigma_lam', 'from_tau2', 'from_held_tau', 'from_lam_y',
+        'from_tau', 'from_relax', 'one_over_sigma', 'from_lam_sigma', 'from_tau2', 'sigma_over_sigma_lam',
+        'relax_sigma_over_sigma_lam', 'from_sigma_lam', 'from_relax_sigma', 'from_held_tau', 'from_lam_y',
         'from_lam_y2', 'from_tau3', 'from_sigma_y',
     ]
 
 
 @kernel
-def prepare_tangent__done_over_sigma_lam(first, last, D, one_over_sigma, dlam, done_over_sigma_lam):
+def prepare_tangent__drelax_sigma_over_sigma_lam(first, last, D, relax, sigma, one_over_sigma, dlam, drelax_sigma_over_sigma_lam):
     for d in range(D):
-        dvalue = one_over_sigma[0] * dlam[d]
-        done_over_sigma_lam[d] = dvalue
+        dvalue = relax[0] * (sigma[0] * (one_over_sigma[0] * dlam[d]))
+        drelax_sigma_over_sigma_lam[d] = dvalue
 
 
-def prepare_tangent(run, D, one_over_sigma, dlam):
+def prepare_tangent(run, D, relax, sigma, one_over_sigma, dlam):
     """What depends on the params and settings: tangents."""
-    done_over_sigma_lam = run.output('done_over_sigma_lam', D)
-    run.launch(prepare_tangent__done_over_sigma_lam, (), None, [D], [one_over_sigma, dlam, done_over_sigma_lam])
-    return ['done_over_sigma_lam']
+    drelax_sigma_over_sigma_lam = run.output('drelax_sigma_over_sigma_lam', D)
+    run.launch(prepare_tangent__drelax_sigma_over_sigma_lam, (), None, [D], [relax, sigma, one_over_sigma, dlam, drelax_sigma_over_sigma_lam])
+    return ['drelax_sigma_over_sigma_lam']
 
 
 def gain(real):
@@ -564,11 +577,11 @@ def review__w(first, last, H, W, n, n2, from_tau, x, tau, p_W, p_H, y, from_tau2
 
 
 @kernel.reaching(w=(1, 0, 1))
-def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W, total4, w_rows):
+def review__total(first, last, H, W, n, n2, from_lam_sigma, one_over_sigma, p_H, w, p_W, sigma_over_sigma_lam, from_sigma_lam, total4, w_rows):
     one_over_sigma_ = one_over_sigma[0]
-    sigma_ = sigma[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma_lam_ = one_over_sigma_lam[0]
+    from_lam_sigma_ = from_lam_sigma[0]
+    sigma_over_sigma_lam_ = sigma_over_sigma_lam[0]
+    from_sigma_lam_ = from_sigma_lam[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -582,9 +595,9 @@ def review__total(first, last, H, W, n, n2, sigma, lam, one_over_sigma_lam, one_
             inside2 = i1 < n2
             t2 = one_over_sigma_ * p_W_ + (read(w, row4 + i1 + 1, inside2) - read(w, row4 + i1, inside2))
             r = sqrt(t * t + t2 * t2)
-            t3 = where(one_over_sigma_lam_ < r, one_over_sigma_lam_ * (real(1) / r), real(1.0))
-            q_H = sigma_ * where(test, t3 * t, real(0.0))
-            q_W = sigma_ * where(test, t3 * t2, real(0.0))
+            t3 = where(from_lam_sigma_ < r, sigma_over_sigma_lam_ * (real(1) / r), from_sigma_lam_)
+            q_H = t3 * t
+            q_W = t3 * t2
             t4 = q_H - p_H_
             t5 = q_W - p_W_
             value = t4 * t4 + t5 * t5
@@ -602,7 +615,7 @@ def review__residual(first, last, total4, from_sigma_y, total, from_eps2, total2
     residual_0[0] = value
 
 
-def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps2, from_tau3, sigma, lam, one_over_sigma_lam, one_over_sigma, from_tau2, from_sigma_y):
+def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps2, from_tau3, from_lam_sigma, one_over_sigma, from_tau2, sigma_over_sigma_lam, from_sigma_lam, from_sigma_y):
     """How far the state is from optimal."""
     total = run.empty()
     total2 = run.empty()
@@ -610,7 +623,7 @@ def review(run, H, W, from_tau, x, tau, p_W, p_H, y, from_eps2, from_tau3, sigma
     w = run.rows(H, W)
     run.launch(review__w, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, from_tau2, w], [total, total2, total3])
     total4 = run.empty()
-    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma, lam, one_over_sigma_lam, one_over_sigma, p_H, w, p_W], [total4])
+    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [from_lam_sigma, one_over_sigma, p_H, w, p_W, sigma_over_sigma_lam, from_sigma_lam], [total4])
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')
     run.launch(review__residual, (), None, [], [total4, from_sigma_y, total, from_eps2, total2, from_tau3, total3, residual_1, residual_0])

@@ -41,7 +41,7 @@ minimize misfit(y)
 #     w = 2 * u - x
 #     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
 #     x' = x + relax * (u - x)
-#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     p[i]' = (1 - relax) * p[i] + relax * q[i]
 #     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
 #     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
 #     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
@@ -85,13 +85,13 @@ def step__x(first, last, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_Y, one_over
 @kernel.joining(top=0, bottom=1)
 @kernel.across_planes(w2=(1, 0, 1))
 @kernel.reaching(w2=(1, 0, 1))
-def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, first_plane, last_plane):
+def step__p2_Z(first, last, Z, Y, X, n, n2, n3, from_relax, p2_Z, from_lam_sigma2, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2, first_plane, last_plane):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    relax_sigma2_over_sigma2_lam_ = relax_sigma2_over_sigma2_lam[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
@@ -108,13 +108,10 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
                 inside3 = i2 < n3
                 t3 = one_over_sigma2_ * p2_X_ + (read(w2, row + i2 + 1, inside3) - read(w2, row + i2, inside3))
                 r = sqrt(t * t + t2 * t2 + t3 * t3)
-                t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-                q2_Z = sigma2_ * where(test, t4 * t, real(0.0))
-                p2_next_Z = p2_Z_ + relax_ * (q2_Z - p2_Z_)
-                q2_Y = sigma2_ * where(test, t4 * t2, real(0.0))
-                p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
-                q2_X = sigma2_ * where(test, t4 * t3, real(0.0))
-                p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
+                t4 = where(from_lam_sigma2_ < r, relax_sigma2_over_sigma2_lam_ * (real(1) / r), from_relax_sigma2_)
+                p2_next_Z = from_relax_ * p2_Z_ + t4 * t
+                p2_next_Y = from_relax_ * p2_Y_ + t4 * t2
+                p2_next_X = from_relax_ * p2_X_ + t4 * t3
                 p2_Z[row + i2] = p2_next_Z
                 p2_Y[row + i2] = p2_next_Y
                 p2_X[row + i2] = p2_next_X
@@ -123,24 +120,23 @@ def step__p2_Z(first, last, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_ov
 @kernel.joining(top=0, bottom=0)
 @kernel.across_planes()
 @kernel.reaching()
-def step__p(first, last, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, first_plane, last_plane):
-    sigma1_ = sigma1[0]
+def step__p(first, last, Z, Y, X, from_relax, p1, relax_sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, first_plane, last_plane):
+    from_relax_ = from_relax[0]
+    relax_sigma1_ = relax_sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for i2 in simd(0, X):
-                t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 p1_ = p1[row + i2]
+                t = real(1.0) + from_sigma1_gain_ * from_gain_y[row + i2]
                 t2 = where(t > real(0.0), real(1) / t, real(0.0)) * (one_over_sigma1_ * (from_gain_y3[row + i2] * (one_over_sigma1_ * p1_ + forward[row + i2]) + from_offset_y[row + i2]))
-                q1 = sigma1_ * t2
-                p1_next = p1_ + relax_ * (q1 - p1_)
+                p1_next = from_relax_ * p1_ + relax_sigma1_ * t2
                 p1[row + i2] = p1_next
 
 
-def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz):
+def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_relax, relax_sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, from_lam_sigma2, one_over_sigma2, sigma2_over_dz, relax_sigma2_over_sigma2_lam, from_relax_sigma2):
     """One iteration of chambolle_pock."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -149,9 +145,9 @@ def step(run, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, s
     run.release(adjoint)
     forward = run.empty(Z, Y, X)
     run.call(blur.forward, forward, w2)
-    run.launch(step__p2_Z, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X])
+    run.launch(step__p2_Z, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [from_relax, p2_Z, from_lam_sigma2, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2])
     run.release(w2)
-    run.launch(step__p, (Z, Y, X), 1, [Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y])
+    run.launch(step__p, (Z, Y, X), 1, [Z, Y, X], [from_relax, p1, relax_sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y])
     run.release(forward)
     return ['x', 'p1', 'p2_Z', 'p2_Y', 'p2_X']
 
@@ -203,13 +199,13 @@ def step_tangent__x(first, last, D, Z, Y, X, n, n2, n3, x, relax, tau, p2_X, p2_
 @kernel.joining(top=0, bottom=1)
 @kernel.across_planes(w2=(1, 0, 1), dw=(1, 0, 1))
 @kernel.reaching(w2=(1, 0, 1), dw=(1, 0, 1))
-def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X, first_plane, last_plane):
+def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, from_relax, p2_Z, from_lam_sigma2, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2, dp2_Z, drelax_sigma2_over_sigma2_lam, dw, dp2_Y, dp2_X, first_plane, last_plane):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    relax_sigma2_over_sigma2_lam_ = relax_sigma2_over_sigma2_lam[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
@@ -222,7 +218,7 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
                 drow = d * X * Y * Z + row
                 drow2 = d * X * Y * Z + row2
                 drow3 = d * X * Y * Z + row3
-                done_over_sigma2_lam_ = done_over_sigma2_lam[d]
+                drelax_sigma2_over_sigma2_lam_ = drelax_sigma2_over_sigma2_lam[d]
                 for i2 in simd(0, X):
                     p2_Z_ = p2_Z[row + i2]
                     t = one_over_sigma2_ * (p2_Z_ + sigma2_over_dz_ * (read(w2, row2 + i2, inside) - read(w2, row + i2, inside)))
@@ -240,21 +236,15 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
                     dp2_X_ = dp2_X[drow + i2]
                     dt3 = one_over_sigma2_ * dp2_X_ + (read(dw, drow + i2 + 1, inside3) - read(dw, drow + i2, inside3))
                     dr = where(r > real(0.0), t4 * (t * dt + t2 * dt2 + t3 * dt3), real(0.0))
-                    test2 = one_over_sigma2_lam_ < r
-                    t5 = where(test2, one_over_sigma2_lam_ * t4, real(1.0))
-                    q2_Z = sigma2_ * where(test, t5 * t, real(0.0))
-                    dt4 = where(test2, done_over_sigma2_lam_ * t4 - one_over_sigma2_lam_ * (t4 * t4 * dr), real(0.0))
-                    dq2_Z = sigma2_ * where(test, t * dt4 + t5 * dt, real(0.0))
-                    p2_next_Z = p2_Z_ + relax_ * (q2_Z - p2_Z_)
-                    dp2_next_Z = dp2_Z_ + relax_ * (dq2_Z - dp2_Z_)
-                    q2_Y = sigma2_ * where(test, t5 * t2, real(0.0))
-                    dq2_Y = sigma2_ * where(test, t2 * dt4 + t5 * dt2, real(0.0))
-                    p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
-                    dp2_next_Y = dp2_Y_ + relax_ * (dq2_Y - dp2_Y_)
-                    q2_X = sigma2_ * where(test, t5 * t3, real(0.0))
-                    dq2_X = sigma2_ * where(test, t3 * dt4 + t5 * dt3, real(0.0))
-                    p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
-                    dp2_next_X = dp2_X_ + relax_ * (dq2_X - dp2_X_)
+                    test = from_lam_sigma2_ < r
+                    t5 = where(test, relax_sigma2_over_sigma2_lam_ * t4, from_relax_sigma2_)
+                    p2_next_Z = from_relax_ * p2_Z_ + t5 * t
+                    dt4 = where(test, drelax_sigma2_over_sigma2_lam_ * t4 - relax_sigma2_over_sigma2_lam_ * (t4 * t4 * dr), real(0.0))
+                    dp2_next_Z = from_relax_ * dp2_Z_ + (t * dt4 + t5 * dt)
+                    p2_next_Y = from_relax_ * p2_Y_ + t5 * t2
+                    dp2_next_Y = from_relax_ * dp2_Y_ + (t2 * dt4 + t5 * dt2)
+                    p2_next_X = from_relax_ * p2_X_ + t5 * t3
+                    dp2_next_X = from_relax_ * dp2_X_ + (t3 * dt4 + t5 * dt3)
                     p2_Z[row + i2] = where(final, p2_next_Z, p2_Z[row + i2])
                     dp2_Z[drow + i2] = dp2_next_Z
                     p2_Y[row + i2] = where(final, p2_next_Y, p2_Y[row + i2])
@@ -266,40 +256,38 @@ def step_tangent__p2_Z(first, last, D, Z, Y, X, n, n2, n3, p2_Z, relax, sigma2, 
 @kernel.joining(top=0, bottom=0)
 @kernel.across_planes()
 @kernel.reaching()
-def step_tangent__p(first, last, D, Z, Y, X, p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5, first_plane, last_plane):
-    sigma1_ = sigma1[0]
+def step_tangent__p(first, last, D, Z, Y, X, from_relax, p1, relax_sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5, first_plane, last_plane):
+    from_relax_ = from_relax[0]
+    relax_sigma1_ = relax_sigma1[0]
     from_sigma1_gain_ = from_sigma1_gain[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
             for d in range(D):
                 final = d == D - 1
-                dfrom_gain_y3_ = dfrom_gain_y3[d]
                 drow = d * X * Y * Z + row
+                dfrom_gain_y3_ = dfrom_gain_y3[d]
                 for i2 in simd(0, X):
+                    p1_ = p1[row + i2]
                     from_gain_y_ = from_gain_y[row + i2]
                     t = real(1.0) + from_sigma1_gain_ * from_gain_y_
                     test = t > real(0.0)
                     t2 = real(1) / t
                     t3 = where(test, t2, real(0.0))
                     from_gain_y3_ = from_gain_y3[row + i2]
-                    p1_ = p1[row + i2]
                     t4 = one_over_sigma1_ * p1_ + forward[row + i2]
                     t5 = one_over_sigma1_ * (from_gain_y3_ * t4 + from_offset_y[row + i2])
-                    q1 = sigma1_ * (t3 * t5)
-                    dt = t5 * where(test, -(t2 * t2 * (-(dfrom_gain_y3_ * from_gain_y_) - from_sigma1_gain_ * dfrom_gain_y[drow + i2])), real(0.0))
+                    p1_next = from_relax_ * p1_ + relax_sigma1_ * (t3 * t5)
                     dp1_ = dp1[drow + i2]
+                    dt = t5 * where(test, -(t2 * t2 * (-(dfrom_gain_y3_ * from_gain_y_) - from_sigma1_gain_ * dfrom_gain_y[drow + i2])), real(0.0))
                     dt2 = t4 * dfrom_gain_y4[drow + i2] + from_gain_y3_ * (one_over_sigma1_ * dp1_ + dforward[drow + i2]) + dfrom_gain_y5[drow + i2]
-                    dq1 = sigma1_ * (dt + t3 * (one_over_sigma1_ * dt2))
-                    p1_next = p1_ + relax_ * (q1 - p1_)
-                    dp1_next = dp1_ + relax_ * (dq1 - dp1_)
+                    dp1_next = from_relax_ * dp1_ + relax_sigma1_ * (dt + t3 * (one_over_sigma1_ * dt2))
                     p1[row + i2] = where(final, p1_next, p1[row + i2])
                     dp1[drow + i2] = dp1_next
 
 
-def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dfrom_gain_y5, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, done_over_sigma2_lam):
+def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, dx, dp2_X, dp2_Y, dp2_Z, dp1, from_relax, relax_sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dfrom_gain_y5, from_lam_sigma2, one_over_sigma2, sigma2_over_dz, relax_sigma2_over_sigma2_lam, from_relax_sigma2, drelax_sigma2_over_sigma2_lam):
     """One iteration of chambolle_pock, with tangents."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -313,9 +301,9 @@ def step_tangent(run, D, Z, Y, X, x, relax, tau, p2_X, p2_Y, one_over_dz, p2_Z, 
     run.call(blur.forward, forward, w2)
     dforward = run.empty(D, Z, Y, X)
     run.call(blur.forward, dforward, dw)
-    run.launch(step_tangent__p2_Z, (Z, Y, X), 1, [D, Z, Y, X, Z - 1, Y - 1, X - 1], [p2_Z, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, dp2_Z, done_over_sigma2_lam, dw, dp2_Y, dp2_X])
+    run.launch(step_tangent__p2_Z, (Z, Y, X), 1, [D, Z, Y, X, Z - 1, Y - 1, X - 1], [from_relax, p2_Z, from_lam_sigma2, one_over_sigma2, sigma2_over_dz, w2, p2_Y, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2, dp2_Z, drelax_sigma2_over_sigma2_lam, dw, dp2_Y, dp2_X])
     run.release(w2, dw)
-    run.launch(step_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [p1, relax, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5])
+    run.launch(step_tangent__p, (Z, Y, X), 1, [D, Z, Y, X], [from_relax, p1, relax_sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, forward, from_offset_y, dp1, dfrom_gain_y3, dfrom_gain_y, dfrom_gain_y4, dforward, dfrom_gain_y5])
     run.release(forward, dforward)
     return ['x', 'dx', 'p1', 'dp1', 'p2_Z', 'dp2_Z', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
 
@@ -543,7 +531,7 @@ def absorb_tangent(run, D, Z, Y, X, from_L1_2, from_sizes, dy, from_gain_y, gain
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes2, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset4, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_sizes2, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset4, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, relax, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam, sigma2_over_sigma2_lam, sigma2_over_dz, from_lam_sigma2, one_over_sigma2, from_sigma1_gain, one_over_sigma1, relax_sigma1, from_relax):
     sigma2_ = sigma2[0]
     from_L1_offset2_ = from_L1_offset2[0]
     from_sizes2_ = from_sizes2[0]
@@ -558,8 +546,13 @@ def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_size
     from_gain_y4_ = from_gain_y4[0]
     t6 = where(from_gain_y4_ > real(0.0), from_gain_y4_, t4 * from_L1_3[0])
     held_tau_ = held_tau[0]
-    t7 = real(1) / sigma2_
-    t8 = real(1) / sigma1_
+    relax_ = relax[0]
+    test = lam_ > real(0.0)
+    t7 = sigma2_ * where(test, real(1.0), real(0.0))
+    t8 = real(1) / sigma2_
+    t9 = t8 * lam_
+    t10 = sigma2_ * t9
+    t11 = real(1) / sigma1_
     value = real(1) / (sigma2_ * L2_2[0] * from_L1_offset2_ * from_sizes2_)
     value2 = real(1) / (sigma1_ * L1[0] * from_L1_offset2_ * from_sizes2_)
     value3 = real(2.0) * tau[0]
@@ -568,9 +561,13 @@ def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_size
     value6 = real(1e-12) * t6
     value7 = real(100000000.0) * t6
     value8 = where(isfinite(held_tau_), held_tau_, real(0.0))
-    value9 = sigma2_ * one_over_dz[0]
-    value10 = t7 * lam_
-    value11 = t8 * from_gain_y2[0]
+    value9 = relax_ * t7
+    value10 = relax_ * t10
+    value11 = sigma2_ * one_over_dz[0]
+    value12 = where(test, t9, real(inf))
+    value13 = t11 * from_gain_y2[0]
+    value14 = relax_ * sigma1_
+    value15 = real(1.0) - relax_
     from_sigma2_L2[0] = value
     from_sigma1_L1[0] = value2
     from_tau[0] = value3
@@ -579,14 +576,20 @@ def prepare__from_sigma2_L(first, last, sigma2, L2_2, from_L1_offset2, from_size
     from_gain_y8[0] = value6
     from_gain_y7[0] = value7
     from_held_tau[0] = value8
-    sigma2_over_dz[0] = value9
-    one_over_sigma2_lam[0] = value10
-    one_over_sigma2[0] = t7
-    from_sigma1_gain[0] = value11
-    one_over_sigma1[0] = t8
+    from_relax_sigma2[0] = value9
+    from_sigma2_lam[0] = t7
+    relax_sigma2_over_sigma2_lam[0] = value10
+    sigma2_over_sigma2_lam[0] = t10
+    sigma2_over_dz[0] = value11
+    from_lam_sigma2[0] = value12
+    one_over_sigma2[0] = t8
+    from_sigma1_gain[0] = value13
+    one_over_sigma1[0] = t11
+    relax_sigma1[0] = value14
+    from_relax[0] = value15
 
 
-def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset4, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes2, L2_2):
+def prepare(run, relax, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset4, from_dz, from_L1_3, from_dz3, tau, L1, from_L1_offset2, from_sizes2, L2_2):
     """What depends on the params and settings."""
     from_sigma2_L2 = run.output('from_sigma2_L2')
     from_sigma1_L1 = run.output('from_sigma1_L1')
@@ -596,34 +599,41 @@ def prepare(run, sigma1, from_gain_y2, sigma2, lam, one_over_dz, held_tau, from_
     from_gain_y8 = run.output('from_gain_y8')
     from_gain_y7 = run.output('from_gain_y7')
     from_held_tau = run.output('from_held_tau')
+    from_relax_sigma2 = run.output('from_relax_sigma2')
+    from_sigma2_lam = run.output('from_sigma2_lam')
+    relax_sigma2_over_sigma2_lam = run.output('relax_sigma2_over_sigma2_lam')
+    sigma2_over_sigma2_lam = run.output('sigma2_over_sigma2_lam')
     sigma2_over_dz = run.output('sigma2_over_dz')
-    one_over_sigma2_lam = run.output('one_over_sigma2_lam')
+    from_lam_sigma2 = run.output('from_lam_sigma2')
     one_over_sigma2 = run.output('one_over_sigma2')
     from_sigma1_gain = run.output('from_sigma1_gain')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes2, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset4, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, sigma2_over_dz, one_over_sigma2_lam, one_over_sigma2, from_sigma1_gain, one_over_sigma1])
+    relax_sigma1 = run.output('relax_sigma1')
+    from_relax = run.output('from_relax')
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, L2_2, from_L1_offset2, from_sizes2, sigma1, L1, tau, from_gain_y6, lam, from_L1_offset4, from_gain_y5, from_dz, from_dz3, from_gain_y4, from_L1_3, held_tau, relax, one_over_dz, from_gain_y2, from_sigma2_L2, from_sigma1_L1, from_tau, from_gain_y10, from_gain_y9, from_gain_y8, from_gain_y7, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam, sigma2_over_sigma2_lam, sigma2_over_dz, from_lam_sigma2, one_over_sigma2, from_sigma1_gain, one_over_sigma1, relax_sigma1, from_relax])
     return [
-        'one_over_sigma1', 'from_sigma1_gain', 'one_over_sigma2', 'one_over_sigma2_lam', 'sigma2_over_dz',
-        'from_held_tau', 'from_gain_y7', 'from_gain_y8', 'from_gain_y9', 'from_gain_y10', 'from_tau',
-        'from_sigma1_L1', 'from_sigma2_L2',
+        'from_relax', 'relax_sigma1', 'one_over_sigma1', 'from_sigma1_gain', 'one_over_sigma2',
+        'from_lam_sigma2', 'sigma2_over_dz', 'sigma2_over_sigma2_lam', 'relax_sigma2_over_sigma2_lam',
+        'from_sigma2_lam', 'from_relax_sigma2', 'from_held_tau', 'from_gain_y7', 'from_gain_y8',
+        'from_gain_y9', 'from_gain_y10', 'from_tau', 'from_sigma1_L1', 'from_sigma2_L2',
     ]
 
 
 @kernel
-def prepare_tangent__done_over_sigma2_lam(first, last, D, one_over_sigma2, dlam, dfrom_gain_y2, one_over_sigma1, done_over_sigma2_lam, dfrom_gain_y3):
+def prepare_tangent__drelax_sigma2_over_sigma2_lam(first, last, D, relax, sigma2, one_over_sigma2, dlam, dfrom_gain_y2, one_over_sigma1, drelax_sigma2_over_sigma2_lam, dfrom_gain_y3):
     for d in range(D):
-        dvalue = one_over_sigma2[0] * dlam[d]
+        dvalue = relax[0] * (sigma2[0] * (one_over_sigma2[0] * dlam[d]))
         dvalue2 = dfrom_gain_y2[d] * one_over_sigma1[0]
-        done_over_sigma2_lam[d] = dvalue
+        drelax_sigma2_over_sigma2_lam[d] = dvalue
         dfrom_gain_y3[d] = dvalue2
 
 
-def prepare_tangent(run, D, dfrom_gain_y2, one_over_sigma1, one_over_sigma2, dlam):
+def prepare_tangent(run, D, dfrom_gain_y2, one_over_sigma1, relax, sigma2, one_over_sigma2, dlam):
     """What depends on the params and settings: tangents."""
-    done_over_sigma2_lam = run.output('done_over_sigma2_lam', D)
+    drelax_sigma2_over_sigma2_lam = run.output('drelax_sigma2_over_sigma2_lam', D)
     dfrom_gain_y3 = run.output('dfrom_gain_y3', D)
-    run.launch(prepare_tangent__done_over_sigma2_lam, (), None, [D], [one_over_sigma2, dlam, dfrom_gain_y2, one_over_sigma1, done_over_sigma2_lam, dfrom_gain_y3])
-    return ['dfrom_gain_y3', 'done_over_sigma2_lam']
+    run.launch(prepare_tangent__drelax_sigma2_over_sigma2_lam, (), None, [D], [relax, sigma2, one_over_sigma2, dlam, dfrom_gain_y2, one_over_sigma1, drelax_sigma2_over_sigma2_lam, dfrom_gain_y3])
+    return ['dfrom_gain_y3', 'drelax_sigma2_over_sigma2_lam']
 
 
 def variance(xp, gain, y, offset, read_):
@@ -990,12 +1000,12 @@ def review__w(first, last, Z, Y, X, x, tau, t, adjoint, w2, total3, total4, t_ro
 
 @kernel.across_planes(w2=(1, 0, 1))
 @kernel.reaching(w2=(1, 0, 1))
-def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X, total5, first_plane, last_plane):
+def review__total(first, last, Z, Y, X, n, n2, n3, from_lam_sigma2, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X, sigma2_over_sigma2_lam, from_sigma2_lam, total5, first_plane, last_plane):
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_over_dz_ = sigma2_over_dz[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    sigma2_over_sigma2_lam_ = sigma2_over_sigma2_lam[0]
+    from_sigma2_lam_ = from_sigma2_lam[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * X * Y + i1 * X
@@ -1012,10 +1022,10 @@ def review__total(first, last, Z, Y, X, n, n2, n3, sigma2, lam, one_over_sigma2_
                 inside3 = i2 < n3
                 t3 = one_over_sigma2_ * p2_X_ + (read(w2, row + i2 + 1, inside3) - read(w2, row + i2, inside3))
                 r = sqrt(t * t + t2 * t2 + t3 * t3)
-                t4 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-                q2_Z = sigma2_ * where(test, t4 * t, real(0.0))
-                q2_Y = sigma2_ * where(test, t4 * t2, real(0.0))
-                q2_X = sigma2_ * where(test, t4 * t3, real(0.0))
+                t4 = where(from_lam_sigma2_ < r, sigma2_over_sigma2_lam_ * (real(1) / r), from_sigma2_lam_)
+                q2_Z = t4 * t
+                q2_Y = t4 * t2
+                q2_X = t4 * t3
                 t5 = q2_Z - p2_Z_
                 t6 = q2_Y - p2_Y_
                 t7 = q2_X - p2_X_
@@ -1055,7 +1065,7 @@ def review__residual(first, last, total5, from_sigma2_L2, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps2, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, sigma2_over_dz, from_sigma2_L2):
+def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_eps2, from_tau, sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, from_offset_y, from_sigma1_L1, from_lam_sigma2, one_over_sigma2, sigma2_over_dz, sigma2_over_sigma2_lam, from_sigma2_lam, from_sigma2_L2):
     """How far the state is from optimal."""
     adjoint = run.empty(Z, Y, X)
     run.call(blur.adjoint, adjoint, p1)
@@ -1071,7 +1081,7 @@ def review(run, Z, Y, X, x, tau, p2_X, p2_Y, one_over_dz, p2_Z, p1, blur, from_e
     forward = run.empty(Z, Y, X)
     run.call(blur.forward, forward, w2)
     total5 = run.empty()
-    run.launch(review__total, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X], [total5])
+    run.launch(review__total, (Z, Y, X), 1, [Z, Y, X, Z - 1, Y - 1, X - 1], [from_lam_sigma2, one_over_sigma2, p2_Z, sigma2_over_dz, w2, p2_Y, p2_X, sigma2_over_sigma2_lam, from_sigma2_lam], [total5])
     run.release(w2)
     total6 = run.empty()
     run.launch(review__total2, (Z, Y, X), 1, [Z, Y, X], [sigma1, from_sigma1_gain, from_gain_y, one_over_sigma1, from_gain_y3, p1, forward, from_offset_y], [total6])

@@ -1600,7 +1600,7 @@ def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined
 
 @kernel.across_planes()
 @kernel.reaching()
-def absorb__joined(first, last, C, H, W, n, t2, from_S_im_S_re2, from_weight_S, total, from_weight_S2, weight, from_S2, t, from_S, joined2, t2_rows, t_rows, first_plane, last_plane):
+def absorb__joined(first, last, C, H, W, n, t2, weight, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S2, t, from_S, joined2, t2_rows, t_rows, first_plane, last_plane):
     t3 = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
@@ -1609,9 +1609,9 @@ def absorb__joined(first, last, C, H, W, n, t2, from_S_im_S_re2, from_weight_S, 
             row3 = t_rows[i0 * H + i1]
             row4 = i0 * n * H + i1 * n
             for i2 in simd(0, W):
-                t4 = where(weight[row2 + i2] > real(0.0), real(1.0), real(0.0))
-                value = t2[row + i2] - t3 * (t4 * from_S2[row2 + i2])
-                value2 = t[row3 + i2] - t3 * (t4 * from_S[row2 + i2])
+                t4 = where(weight[row2 + i2] > real(0.0), t3, real(0.0))
+                value = t2[row + i2] - t4 * from_S2[row2 + i2]
+                value2 = t[row3 + i2] - t4 * from_S[row2 + i2]
                 joined2[row4 + 2 * i2 + 1] = value
                 joined2[row4 + 2 * i2] = value2
 
@@ -1672,7 +1672,7 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     run.launch(absorb__t, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S, from_S2, t, t2, joined], [total])
     run.call(calls.ifft, joined, joined, axes=(-2, -1), centered=True)
     joined2 = run.empty(C, H, 2*W)
-    run.launch(absorb__joined, (C, H, W), 1, [C, H, W, 2*W], [t2, from_S_im_S_re2, from_weight_S, total, from_weight_S2, weight, from_S2, t, from_S, joined2])
+    run.launch(absorb__joined, (C, H, W), 1, [C, H, W, 2*W], [t2, weight, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S2, t, from_S, joined2])
     run.call(calls.ifft, joined2, joined2, axes=(-2, -1), centered=True)
     from_S_im_weight = run.output('from_S_im_weight', H, W)
     from_S_re_weight = run.output('from_S_re_weight', H, W)
@@ -1912,9 +1912,11 @@ def start__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re3, from_S2, 
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
             for i2 in simd(0, W):
-                t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
-                value = t * y[row2 + 2 * i2 + 1] - from_S_im_S_re3_ * (t * from_S2[row + i2])
-                value2 = t * y[row2 + 2 * i2] - from_S_im_S_re3_ * (t * from_S[row + i2])
+                test = weight[row + i2] > real(0.0)
+                t = where(test, real(1.0), real(0.0))
+                t2 = where(test, from_S_im_S_re3_, real(0.0))
+                value = t * y[row2 + 2 * i2 + 1] - t2 * from_S2[row + i2]
+                value2 = t * y[row2 + 2 * i2] - t2 * from_S[row + i2]
                 joined[row2 + 2 * i2 + 1] = value
                 joined[row2 + 2 * i2] = value2
 
@@ -2516,13 +2518,16 @@ def start_tangent__joined(first, last, D, C, H, W, n, weight, y, from_S_im_S_re3
                 drow = d * n * H * C + row2
                 dfrom_S_im_S_re_ = dfrom_S_im_S_re[d]
                 for i2 in simd(0, W):
-                    t = where(weight[row + i2] > real(0.0), real(1.0), real(0.0))
-                    t2 = t * from_S2[row + i2]
-                    t3 = t * from_S[row + i2]
-                    value = t * y[row2 + 2 * i2 + 1] - from_S_im_S_re3_ * t2
-                    value2 = t * y[row2 + 2 * i2] - from_S_im_S_re3_ * t3
-                    dvalue = t * dy[drow + 2 * i2 + 1] - dfrom_S_im_S_re_ * t2
-                    dvalue2 = t * dy[drow + 2 * i2] - dfrom_S_im_S_re_ * t3
+                    test = weight[row + i2] > real(0.0)
+                    t = where(test, real(1.0), real(0.0))
+                    t2 = where(test, from_S_im_S_re3_, real(0.0))
+                    from_S2_ = from_S2[row + i2]
+                    from_S_ = from_S[row + i2]
+                    dt = where(test, dfrom_S_im_S_re_, real(0.0))
+                    value = t * y[row2 + 2 * i2 + 1] - t2 * from_S2_
+                    value2 = t * y[row2 + 2 * i2] - t2 * from_S_
+                    dvalue = t * dy[drow + 2 * i2 + 1] - from_S2_ * dt
+                    dvalue2 = t * dy[drow + 2 * i2] - from_S_ * dt
                     joined[row2 + 2 * i2 + 1] = value
                     joined[row2 + 2 * i2] = value2
                     djoined[drow + 2 * i2 + 1] = dvalue

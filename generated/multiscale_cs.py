@@ -44,7 +44,7 @@ minimize misfit(y)
 #     w = 2 * u - x
 #     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
 #     x' = x + relax * (u - x)
-#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     p[i]' = (1 - relax) * p[i] + relax * q[i]
 #     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
 #     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
 #     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
@@ -250,12 +250,12 @@ def step__t8(first, last, H, W, w, t12, t13, w_rows, t12_rows, t13_rows):
 
 
 @kernel.reaching()
-def step__p1_ad(first, last, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14, t12_rows, t13_rows, t14_rows):
-    sigma1_ = sigma1[0]
+def step__p1_ad(first, last, H, W, from_relax, p1_ad1, relax_sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14, t12_rows, t13_rows, t14_rows):
+    from_relax_ = from_relax[0]
+    relax_sigma1_ = relax_sigma1[0]
     test = lam1[0] > real(0.0)
     one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t12_rows[i0]
@@ -272,8 +272,7 @@ def step__p1_ad(first, last, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_
             t12_4 = t12[row2 + wrapped3]
             t = one_over_sigma1_ * p1_ad1_ + (real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4)
             t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
-            q1_ad1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t), one_over_sigma1_lam1_ * t2, t), real(0.0))
-            p1_next_ad1 = p1_ad1_ + relax_ * (q1_ad1 - p1_ad1_)
+            p1_next_ad1 = from_relax_ * p1_ad1_ + relax_sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t), one_over_sigma1_lam1_ * t2, t), real(0.0))
             p1_da1_ = p1_da1[row + i1]
             t13_ = t13[row3 + wrapped]
             t13_2 = t13[row3 + wrapped2]
@@ -281,13 +280,11 @@ def step__p1_ad(first, last, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_
             t13_4 = t13[row3 + wrapped3]
             t3 = one_over_sigma1_ * p1_da1_ + (real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4)
             t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
-            q1_da1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t3), one_over_sigma1_lam1_ * t4, t3), real(0.0))
-            p1_next_da1 = p1_da1_ + relax_ * (q1_da1 - p1_da1_)
+            p1_next_da1 = from_relax_ * p1_da1_ + relax_sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t3), one_over_sigma1_lam1_ * t4, t3), real(0.0))
             p1_dd1_ = p1_dd1[row + i1]
             t5 = one_over_sigma1_ * p1_dd1_ + (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-            q1_dd1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t5), one_over_sigma1_lam1_ * t6, t5), real(0.0))
-            p1_next_dd1 = p1_dd1_ + relax_ * (q1_dd1 - p1_dd1_)
+            p1_next_dd1 = from_relax_ * p1_dd1_ + relax_sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t5), one_over_sigma1_lam1_ * t6, t5), real(0.0))
             value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
             p1_ad1[row + i1] = p1_next_ad1
             p1_da1[row + i1] = p1_next_da1
@@ -320,12 +317,12 @@ def step__t9(first, last, H, W, t14, t15, t16, t14_rows, t15_rows, t16_rows):
 
 
 @kernel.reaching()
-def step__p2_ad(first, last, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17, t15_rows, t16_rows, t17_rows):
-    sigma2_ = sigma2[0]
+def step__p2_ad(first, last, H, W, from_relax, p2_ad2, relax_sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17, t15_rows, t16_rows, t17_rows):
+    from_relax_ = from_relax[0]
+    relax_sigma2_ = relax_sigma2[0]
     test = lam2[0] > real(0.0)
     one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
     one_over_sigma2_ = one_over_sigma2[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t15_rows[i0]
@@ -342,8 +339,7 @@ def step__p2_ad(first, last, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_
             t15_4 = t15[row2 + wrapped3]
             t = one_over_sigma2_ * p2_ad2_ + (real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4)
             t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
-            q2_ad2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t), one_over_sigma2_lam2_ * t2, t), real(0.0))
-            p2_next_ad2 = p2_ad2_ + relax_ * (q2_ad2 - p2_ad2_)
+            p2_next_ad2 = from_relax_ * p2_ad2_ + relax_sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t), one_over_sigma2_lam2_ * t2, t), real(0.0))
             p2_da2_ = p2_da2[row + i1]
             t16_ = t16[row3 + wrapped]
             t16_2 = t16[row3 + wrapped2]
@@ -351,13 +347,11 @@ def step__p2_ad(first, last, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_
             t16_4 = t16[row3 + wrapped3]
             t3 = one_over_sigma2_ * p2_da2_ + (real(-0.09150635094610965) * t16_ + real(0.15849364905389032) * t16_2 + real(0.5915063509461096) * t16_3 + real(0.34150635094610965) * t16_4)
             t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
-            q2_da2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t3), one_over_sigma2_lam2_ * t4, t3), real(0.0))
-            p2_next_da2 = p2_da2_ + relax_ * (q2_da2 - p2_da2_)
+            p2_next_da2 = from_relax_ * p2_da2_ + relax_sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t3), one_over_sigma2_lam2_ * t4, t3), real(0.0))
             p2_dd2_ = p2_dd2[row + i1]
             t5 = one_over_sigma2_ * p2_dd2_ + (real(-0.34150635094610965) * t16_ + real(0.5915063509461096) * t16_2 + real(-0.15849364905389032) * t16_3 + real(-0.09150635094610965) * t16_4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-            q2_dd2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t5), one_over_sigma2_lam2_ * t6, t5), real(0.0))
-            p2_next_dd2 = p2_dd2_ + relax_ * (q2_dd2 - p2_dd2_)
+            p2_next_dd2 = from_relax_ * p2_dd2_ + relax_sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t5), one_over_sigma2_lam2_ * t6, t5), real(0.0))
             value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
             p2_ad2[row + i1] = p2_next_ad2
             p2_da2[row + i1] = p2_next_da2
@@ -390,12 +384,12 @@ def step__t10(first, last, H, W, t17, t18, t19, t17_rows, t18_rows, t19_rows):
 
 
 @kernel.reaching()
-def step__p3_ad(first, last, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3, t18_rows, t19_rows):
-    sigma3_ = sigma3[0]
+def step__p3_ad(first, last, H, W, from_relax, p3_ad3, relax_sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3, t18_rows, t19_rows):
+    from_relax_ = from_relax[0]
+    relax_sigma3_ = relax_sigma3[0]
     test = lam3[0] > real(0.0)
     one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
     one_over_sigma3_ = one_over_sigma3[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t18_rows[i0]
@@ -408,8 +402,7 @@ def step__p3_ad(first, last, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_
             wrapped3 = wrap(i1, -4, W)
             t2 = one_over_sigma3_ * p3_ad3_ + (t + real(-0.09150635094610965) * t18[row2 + wrapped3])
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-            q3_ad3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t2), one_over_sigma3_lam3_ * t3, t2), real(0.0))
-            p3_next_ad3 = p3_ad3_ + relax_ * (q3_ad3 - p3_ad3_)
+            p3_next_ad3 = from_relax_ * p3_ad3_ + relax_sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t2), one_over_sigma3_lam3_ * t3, t2), real(0.0))
             p3_da3_ = p3_da3[row + i1]
             t19_ = t19[row3 + wrapped]
             t19_2 = t19[row3 + wrapped2]
@@ -417,19 +410,17 @@ def step__p3_ad(first, last, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_
             t19_4 = t19[row3 + wrapped3]
             t4 = one_over_sigma3_ * p3_da3_ + (real(-0.09150635094610965) * t19_ + real(0.15849364905389032) * t19_2 + real(0.5915063509461096) * t19_3 + real(0.34150635094610965) * t19_4)
             t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
-            q3_da3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t4), one_over_sigma3_lam3_ * t5, t4), real(0.0))
-            p3_next_da3 = p3_da3_ + relax_ * (q3_da3 - p3_da3_)
+            p3_next_da3 = from_relax_ * p3_da3_ + relax_sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t4), one_over_sigma3_lam3_ * t5, t4), real(0.0))
             p3_dd3_ = p3_dd3[row + i1]
             t6 = one_over_sigma3_ * p3_dd3_ + (real(-0.34150635094610965) * t19_ + real(0.5915063509461096) * t19_2 + real(-0.15849364905389032) * t19_3 + real(-0.09150635094610965) * t19_4)
             t7 = where(t6 > real(0.0), real(1.0), where(t6 < real(0.0), real(-1.0), real(0.0)))
-            q3_dd3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t6), one_over_sigma3_lam3_ * t7, t6), real(0.0))
-            p3_next_dd3 = p3_dd3_ + relax_ * (q3_dd3 - p3_dd3_)
+            p3_next_dd3 = from_relax_ * p3_dd3_ + relax_sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t6), one_over_sigma3_lam3_ * t7, t6), real(0.0))
             p3_ad3[row + i1] = p3_next_ad3
             p3_da3[row + i1] = p3_next_da3
             p3_dd3[row + i1] = p3_next_dd3
 
 
-def step(run, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3):
+def step(run, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, from_relax, relax_sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, relax_sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, relax_sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3):
     """One iteration of chambolle_pock."""
     t = run.rows(H, W)
     t2 = run.rows(H, W)
@@ -460,16 +451,16 @@ def step(run, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da
     t13 = run.rows(H, W)
     run.launch(step__t8, (H, W), 0, [H, W], [w, t12, t13])
     t14 = run.rows(H, W)
-    run.launch(step__p1_ad, (H, W), 0, [H, W], [p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14])
+    run.launch(step__p1_ad, (H, W), 0, [H, W], [from_relax, p1_ad1, relax_sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, p1_da1, t13, p1_dd1, t14])
     t15 = run.rows(H, W)
     t16 = run.rows(H, W)
     run.launch(step__t9, (H, W), 0, [H, W], [t14, t15, t16])
     t17 = run.rows(H, W)
-    run.launch(step__p2_ad, (H, W), 0, [H, W], [p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17])
+    run.launch(step__p2_ad, (H, W), 0, [H, W], [from_relax, p2_ad2, relax_sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, p2_da2, t16, p2_dd2, t17])
     t18 = run.rows(H, W)
     t19 = run.rows(H, W)
     run.launch(step__t10, (H, W), 0, [H, W], [t17, t18, t19])
-    run.launch(step__p3_ad, (H, W), 0, [H, W], [p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3])
+    run.launch(step__p3_ad, (H, W), 0, [H, W], [from_relax, p3_ad3, relax_sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, p3_da3, t19, p3_dd3])
     return ['x', 'p1_ad1', 'p1_da1', 'p1_dd1', 'p2_ad2', 'p2_da2', 'p2_dd2', 'p3_ad3', 'p3_da3', 'p3_dd3']
 
 
@@ -821,12 +812,12 @@ def step_tangent__t8(first, last, D, H, W, w, dw, t12, dt12, t13, dt13, w_rows, 
 
 
 @kernel.reaching()
-def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14, t12_rows, dt12_rows, t13_rows, dt13_rows, t14_rows, dt14_rows):
-    sigma1_ = sigma1[0]
+def step_tangent__p1_ad(first, last, D, H, W, from_relax, p1_ad1, relax_sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14, t12_rows, dt12_rows, t13_rows, dt13_rows, t14_rows, dt14_rows):
+    from_relax_ = from_relax[0]
+    relax_sigma1_ = relax_sigma1[0]
     test = lam1[0] > real(0.0)
     one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t12_rows[i0]
@@ -834,8 +825,8 @@ def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_o
         row4 = t14_rows[i0]
         for d in range(D):
             final = d == D - 1
-            done_over_sigma1_lam1_ = done_over_sigma1_lam1[d]
             drow = d * W * H + row
+            done_over_sigma1_lam1_ = done_over_sigma1_lam1[d]
             drow2 = dt12_rows[d * H + i0]
             drow3 = dt13_rows[d * H + i0]
             drow4 = dt14_rows[d * H + i0]
@@ -851,16 +842,14 @@ def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_o
                 t = one_over_sigma1_ * p1_ad1_ + (real(-0.34150635094610965) * t12_ + real(0.5915063509461096) * t12_2 + real(-0.15849364905389032) * t12_3 + real(-0.09150635094610965) * t12_4)
                 test2 = one_over_sigma1_lam1_ < absolute(t)
                 t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
-                q1_ad1 = sigma1_ * where(test, where(test2, one_over_sigma1_lam1_ * t2, t), real(0.0))
+                p1_next_ad1 = from_relax_ * p1_ad1_ + relax_sigma1_ * where(test, where(test2, one_over_sigma1_lam1_ * t2, t), real(0.0))
                 dp1_ad1_ = dp1_ad1[drow + i1]
                 dt12_ = dt12[drow2 + wrapped]
                 dt12_2 = dt12[drow2 + wrapped2]
                 dt12_3 = dt12[drow2 + i1]
                 dt12_4 = dt12[drow2 + wrapped3]
                 dt = one_over_sigma1_ * dp1_ad1_ + (real(-0.34150635094610965) * dt12_ + real(0.5915063509461096) * dt12_2 + real(-0.15849364905389032) * dt12_3 + real(-0.09150635094610965) * dt12_4)
-                dq1_ad1 = sigma1_ * where(test, where(test2, done_over_sigma1_lam1_ * t2, dt), real(0.0))
-                p1_next_ad1 = p1_ad1_ + relax_ * (q1_ad1 - p1_ad1_)
-                dp1_next_ad1 = dp1_ad1_ + relax_ * (dq1_ad1 - dp1_ad1_)
+                dp1_next_ad1 = from_relax_ * dp1_ad1_ + relax_sigma1_ * where(test, where(test2, done_over_sigma1_lam1_ * t2, dt), real(0.0))
                 p1_da1_ = p1_da1[row + i1]
                 t13_ = t13[row3 + wrapped]
                 t13_2 = t13[row3 + wrapped2]
@@ -869,26 +858,22 @@ def step_tangent__p1_ad(first, last, D, H, W, p1_ad1, relax, sigma1, lam1, one_o
                 t3 = one_over_sigma1_ * p1_da1_ + (real(-0.09150635094610965) * t13_ + real(0.15849364905389032) * t13_2 + real(0.5915063509461096) * t13_3 + real(0.34150635094610965) * t13_4)
                 test3 = one_over_sigma1_lam1_ < absolute(t3)
                 t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
-                q1_da1 = sigma1_ * where(test, where(test3, one_over_sigma1_lam1_ * t4, t3), real(0.0))
+                p1_next_da1 = from_relax_ * p1_da1_ + relax_sigma1_ * where(test, where(test3, one_over_sigma1_lam1_ * t4, t3), real(0.0))
                 dp1_da1_ = dp1_da1[drow + i1]
                 dt13_ = dt13[drow3 + wrapped]
                 dt13_2 = dt13[drow3 + wrapped2]
                 dt13_3 = dt13[drow3 + i1]
                 dt13_4 = dt13[drow3 + wrapped3]
                 dt2 = one_over_sigma1_ * dp1_da1_ + (real(-0.09150635094610965) * dt13_ + real(0.15849364905389032) * dt13_2 + real(0.5915063509461096) * dt13_3 + real(0.34150635094610965) * dt13_4)
-                dq1_da1 = sigma1_ * where(test, where(test3, done_over_sigma1_lam1_ * t4, dt2), real(0.0))
-                p1_next_da1 = p1_da1_ + relax_ * (q1_da1 - p1_da1_)
-                dp1_next_da1 = dp1_da1_ + relax_ * (dq1_da1 - dp1_da1_)
+                dp1_next_da1 = from_relax_ * dp1_da1_ + relax_sigma1_ * where(test, where(test3, done_over_sigma1_lam1_ * t4, dt2), real(0.0))
                 p1_dd1_ = p1_dd1[row + i1]
                 t5 = one_over_sigma1_ * p1_dd1_ + (real(-0.34150635094610965) * t13_ + real(0.5915063509461096) * t13_2 + real(-0.15849364905389032) * t13_3 + real(-0.09150635094610965) * t13_4)
                 test4 = one_over_sigma1_lam1_ < absolute(t5)
                 t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-                q1_dd1 = sigma1_ * where(test, where(test4, one_over_sigma1_lam1_ * t6, t5), real(0.0))
+                p1_next_dd1 = from_relax_ * p1_dd1_ + relax_sigma1_ * where(test, where(test4, one_over_sigma1_lam1_ * t6, t5), real(0.0))
                 dp1_dd1_ = dp1_dd1[drow + i1]
                 dt3 = one_over_sigma1_ * dp1_dd1_ + (real(-0.34150635094610965) * dt13_ + real(0.5915063509461096) * dt13_2 + real(-0.15849364905389032) * dt13_3 + real(-0.09150635094610965) * dt13_4)
-                dq1_dd1 = sigma1_ * where(test, where(test4, done_over_sigma1_lam1_ * t6, dt3), real(0.0))
-                p1_next_dd1 = p1_dd1_ + relax_ * (q1_dd1 - p1_dd1_)
-                dp1_next_dd1 = dp1_dd1_ + relax_ * (dq1_dd1 - dp1_dd1_)
+                dp1_next_dd1 = from_relax_ * dp1_dd1_ + relax_sigma1_ * where(test, where(test4, done_over_sigma1_lam1_ * t6, dt3), real(0.0))
                 value = real(-0.09150635094610965) * t12_ + real(0.15849364905389032) * t12_2 + real(0.5915063509461096) * t12_3 + real(0.34150635094610965) * t12_4
                 dvalue = real(-0.09150635094610965) * dt12_ + real(0.15849364905389032) * dt12_2 + real(0.5915063509461096) * dt12_3 + real(0.34150635094610965) * dt12_4
                 p1_ad1[row + i1] = where(final, p1_next_ad1, p1_ad1[row + i1])
@@ -946,12 +931,12 @@ def step_tangent__t9(first, last, D, H, W, t14, dt14, t15, dt15, t16, dt16, t14_
 
 
 @kernel.reaching()
-def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17, t15_rows, dt15_rows, t16_rows, dt16_rows, t17_rows, dt17_rows):
-    sigma2_ = sigma2[0]
+def step_tangent__p2_ad(first, last, D, H, W, from_relax, p2_ad2, relax_sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17, t15_rows, dt15_rows, t16_rows, dt16_rows, t17_rows, dt17_rows):
+    from_relax_ = from_relax[0]
+    relax_sigma2_ = relax_sigma2[0]
     test = lam2[0] > real(0.0)
     one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
     one_over_sigma2_ = one_over_sigma2[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t15_rows[i0]
@@ -959,8 +944,8 @@ def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_o
         row4 = t17_rows[i0]
         for d in range(D):
             final = d == D - 1
-            done_over_sigma2_lam2_ = done_over_sigma2_lam2[d]
             drow = d * W * H + row
+            done_over_sigma2_lam2_ = done_over_sigma2_lam2[d]
             drow2 = dt15_rows[d * H + i0]
             drow3 = dt16_rows[d * H + i0]
             drow4 = dt17_rows[d * H + i0]
@@ -976,16 +961,14 @@ def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_o
                 t = one_over_sigma2_ * p2_ad2_ + (real(-0.34150635094610965) * t15_ + real(0.5915063509461096) * t15_2 + real(-0.15849364905389032) * t15_3 + real(-0.09150635094610965) * t15_4)
                 test2 = one_over_sigma2_lam2_ < absolute(t)
                 t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
-                q2_ad2 = sigma2_ * where(test, where(test2, one_over_sigma2_lam2_ * t2, t), real(0.0))
+                p2_next_ad2 = from_relax_ * p2_ad2_ + relax_sigma2_ * where(test, where(test2, one_over_sigma2_lam2_ * t2, t), real(0.0))
                 dp2_ad2_ = dp2_ad2[drow + i1]
                 dt15_ = dt15[drow2 + wrapped]
                 dt15_2 = dt15[drow2 + wrapped2]
                 dt15_3 = dt15[drow2 + i1]
                 dt15_4 = dt15[drow2 + wrapped3]
                 dt = one_over_sigma2_ * dp2_ad2_ + (real(-0.34150635094610965) * dt15_ + real(0.5915063509461096) * dt15_2 + real(-0.15849364905389032) * dt15_3 + real(-0.09150635094610965) * dt15_4)
-                dq2_ad2 = sigma2_ * where(test, where(test2, done_over_sigma2_lam2_ * t2, dt), real(0.0))
-                p2_next_ad2 = p2_ad2_ + relax_ * (q2_ad2 - p2_ad2_)
-                dp2_next_ad2 = dp2_ad2_ + relax_ * (dq2_ad2 - dp2_ad2_)
+                dp2_next_ad2 = from_relax_ * dp2_ad2_ + relax_sigma2_ * where(test, where(test2, done_over_sigma2_lam2_ * t2, dt), real(0.0))
                 p2_da2_ = p2_da2[row + i1]
                 t16_ = t16[row3 + wrapped]
                 t16_2 = t16[row3 + wrapped2]
@@ -994,26 +977,22 @@ def step_tangent__p2_ad(first, last, D, H, W, p2_ad2, relax, sigma2, lam2, one_o
                 t3 = one_over_sigma2_ * p2_da2_ + (real(-0.09150635094610965) * t16_ + real(0.15849364905389032) * t16_2 + real(0.5915063509461096) * t16_3 + real(0.34150635094610965) * t16_4)
                 test3 = one_over_sigma2_lam2_ < absolute(t3)
                 t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
-                q2_da2 = sigma2_ * where(test, where(test3, one_over_sigma2_lam2_ * t4, t3), real(0.0))
+                p2_next_da2 = from_relax_ * p2_da2_ + relax_sigma2_ * where(test, where(test3, one_over_sigma2_lam2_ * t4, t3), real(0.0))
                 dp2_da2_ = dp2_da2[drow + i1]
                 dt16_ = dt16[drow3 + wrapped]
                 dt16_2 = dt16[drow3 + wrapped2]
                 dt16_3 = dt16[drow3 + i1]
                 dt16_4 = dt16[drow3 + wrapped3]
                 dt2 = one_over_sigma2_ * dp2_da2_ + (real(-0.09150635094610965) * dt16_ + real(0.15849364905389032) * dt16_2 + real(0.5915063509461096) * dt16_3 + real(0.34150635094610965) * dt16_4)
-                dq2_da2 = sigma2_ * where(test, where(test3, done_over_sigma2_lam2_ * t4, dt2), real(0.0))
-                p2_next_da2 = p2_da2_ + relax_ * (q2_da2 - p2_da2_)
-                dp2_next_da2 = dp2_da2_ + relax_ * (dq2_da2 - dp2_da2_)
+                dp2_next_da2 = from_relax_ * dp2_da2_ + relax_sigma2_ * where(test, where(test3, done_over_sigma2_lam2_ * t4, dt2), real(0.0))
                 p2_dd2_ = p2_dd2[row + i1]
                 t5 = one_over_sigma2_ * p2_dd2_ + (real(-0.34150635094610965) * t16_ + real(0.5915063509461096) * t16_2 + real(-0.15849364905389032) * t16_3 + real(-0.09150635094610965) * t16_4)
                 test4 = one_over_sigma2_lam2_ < absolute(t5)
                 t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
-                q2_dd2 = sigma2_ * where(test, where(test4, one_over_sigma2_lam2_ * t6, t5), real(0.0))
+                p2_next_dd2 = from_relax_ * p2_dd2_ + relax_sigma2_ * where(test, where(test4, one_over_sigma2_lam2_ * t6, t5), real(0.0))
                 dp2_dd2_ = dp2_dd2[drow + i1]
                 dt3 = one_over_sigma2_ * dp2_dd2_ + (real(-0.34150635094610965) * dt16_ + real(0.5915063509461096) * dt16_2 + real(-0.15849364905389032) * dt16_3 + real(-0.09150635094610965) * dt16_4)
-                dq2_dd2 = sigma2_ * where(test, where(test4, done_over_sigma2_lam2_ * t6, dt3), real(0.0))
-                p2_next_dd2 = p2_dd2_ + relax_ * (q2_dd2 - p2_dd2_)
-                dp2_next_dd2 = dp2_dd2_ + relax_ * (dq2_dd2 - dp2_dd2_)
+                dp2_next_dd2 = from_relax_ * dp2_dd2_ + relax_sigma2_ * where(test, where(test4, done_over_sigma2_lam2_ * t6, dt3), real(0.0))
                 value = real(-0.09150635094610965) * t15_ + real(0.15849364905389032) * t15_2 + real(0.5915063509461096) * t15_3 + real(0.34150635094610965) * t15_4
                 dvalue = real(-0.09150635094610965) * dt15_ + real(0.15849364905389032) * dt15_2 + real(0.5915063509461096) * dt15_3 + real(0.34150635094610965) * dt15_4
                 p2_ad2[row + i1] = where(final, p2_next_ad2, p2_ad2[row + i1])
@@ -1071,20 +1050,20 @@ def step_tangent__t10(first, last, D, H, W, t17, dt17, t18, dt18, t19, dt19, t17
 
 
 @kernel.reaching()
-def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3, t18_rows, dt18_rows, t19_rows, dt19_rows):
-    sigma3_ = sigma3[0]
+def step_tangent__p3_ad(first, last, D, H, W, from_relax, p3_ad3, relax_sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3, t18_rows, dt18_rows, t19_rows, dt19_rows):
+    from_relax_ = from_relax[0]
+    relax_sigma3_ = relax_sigma3[0]
     test = lam3[0] > real(0.0)
     one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
     one_over_sigma3_ = one_over_sigma3[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = t18_rows[i0]
         row3 = t19_rows[i0]
         for d in range(D):
             final = d == D - 1
-            done_over_sigma3_lam3_ = done_over_sigma3_lam3[d]
             drow = d * W * H + row
+            done_over_sigma3_lam3_ = done_over_sigma3_lam3[d]
             drow2 = dt18_rows[d * H + i0]
             drow3 = dt19_rows[d * H + i0]
             for i1 in simd(0, W):
@@ -1096,13 +1075,11 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_o
                 t2 = one_over_sigma3_ * p3_ad3_ + (t + real(-0.09150635094610965) * t18[row2 + wrapped3])
                 test2 = one_over_sigma3_lam3_ < absolute(t2)
                 t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
-                q3_ad3 = sigma3_ * where(test, where(test2, one_over_sigma3_lam3_ * t3, t2), real(0.0))
+                p3_next_ad3 = from_relax_ * p3_ad3_ + relax_sigma3_ * where(test, where(test2, one_over_sigma3_lam3_ * t3, t2), real(0.0))
                 dp3_ad3_ = dp3_ad3[drow + i1]
                 dt = real(-0.34150635094610965) * dt18[drow2 + wrapped] + real(0.5915063509461096) * dt18[drow2 + wrapped2] + real(-0.15849364905389032) * dt18[drow2 + i1]
                 dt2 = where(test, where(test2, done_over_sigma3_lam3_ * t3, one_over_sigma3_ * dp3_ad3_ + (dt + real(-0.09150635094610965) * dt18[drow2 + wrapped3])), real(0.0))
-                dq3_ad3 = sigma3_ * dt2
-                p3_next_ad3 = p3_ad3_ + relax_ * (q3_ad3 - p3_ad3_)
-                dp3_next_ad3 = dp3_ad3_ + relax_ * (dq3_ad3 - dp3_ad3_)
+                dp3_next_ad3 = from_relax_ * dp3_ad3_ + relax_sigma3_ * dt2
                 p3_da3_ = p3_da3[row + i1]
                 t19_ = t19[row3 + wrapped]
                 t19_2 = t19[row3 + wrapped2]
@@ -1111,26 +1088,22 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_o
                 t4 = one_over_sigma3_ * p3_da3_ + (real(-0.09150635094610965) * t19_ + real(0.15849364905389032) * t19_2 + real(0.5915063509461096) * t19_3 + real(0.34150635094610965) * t19_4)
                 test3 = one_over_sigma3_lam3_ < absolute(t4)
                 t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
-                q3_da3 = sigma3_ * where(test, where(test3, one_over_sigma3_lam3_ * t5, t4), real(0.0))
+                p3_next_da3 = from_relax_ * p3_da3_ + relax_sigma3_ * where(test, where(test3, one_over_sigma3_lam3_ * t5, t4), real(0.0))
                 dp3_da3_ = dp3_da3[drow + i1]
                 dt19_ = dt19[drow3 + wrapped]
                 dt19_2 = dt19[drow3 + wrapped2]
                 dt19_3 = dt19[drow3 + i1]
                 dt19_4 = dt19[drow3 + wrapped3]
                 dt3 = one_over_sigma3_ * dp3_da3_ + (real(-0.09150635094610965) * dt19_ + real(0.15849364905389032) * dt19_2 + real(0.5915063509461096) * dt19_3 + real(0.34150635094610965) * dt19_4)
-                dq3_da3 = sigma3_ * where(test, where(test3, done_over_sigma3_lam3_ * t5, dt3), real(0.0))
-                p3_next_da3 = p3_da3_ + relax_ * (q3_da3 - p3_da3_)
-                dp3_next_da3 = dp3_da3_ + relax_ * (dq3_da3 - dp3_da3_)
+                dp3_next_da3 = from_relax_ * dp3_da3_ + relax_sigma3_ * where(test, where(test3, done_over_sigma3_lam3_ * t5, dt3), real(0.0))
                 p3_dd3_ = p3_dd3[row + i1]
                 t6 = one_over_sigma3_ * p3_dd3_ + (real(-0.34150635094610965) * t19_ + real(0.5915063509461096) * t19_2 + real(-0.15849364905389032) * t19_3 + real(-0.09150635094610965) * t19_4)
                 test4 = one_over_sigma3_lam3_ < absolute(t6)
                 t7 = where(t6 > real(0.0), real(1.0), where(t6 < real(0.0), real(-1.0), real(0.0)))
-                q3_dd3 = sigma3_ * where(test, where(test4, one_over_sigma3_lam3_ * t7, t6), real(0.0))
+                p3_next_dd3 = from_relax_ * p3_dd3_ + relax_sigma3_ * where(test, where(test4, one_over_sigma3_lam3_ * t7, t6), real(0.0))
                 dp3_dd3_ = dp3_dd3[drow + i1]
                 dt4 = one_over_sigma3_ * dp3_dd3_ + (real(-0.34150635094610965) * dt19_ + real(0.5915063509461096) * dt19_2 + real(-0.15849364905389032) * dt19_3 + real(-0.09150635094610965) * dt19_4)
-                dq3_dd3 = sigma3_ * where(test, where(test4, done_over_sigma3_lam3_ * t7, dt4), real(0.0))
-                p3_next_dd3 = p3_dd3_ + relax_ * (q3_dd3 - p3_dd3_)
-                dp3_next_dd3 = dp3_dd3_ + relax_ * (dq3_dd3 - dp3_dd3_)
+                dp3_next_dd3 = from_relax_ * dp3_dd3_ + relax_sigma3_ * where(test, where(test4, done_over_sigma3_lam3_ * t7, dt4), real(0.0))
                 p3_ad3[row + i1] = where(final, p3_next_ad3, p3_ad3[row + i1])
                 dp3_ad3[drow + i1] = dp3_next_ad3
                 p3_da3[row + i1] = where(final, p3_next_da3, p3_da3[row + i1])
@@ -1139,7 +1112,7 @@ def step_tangent__p3_ad(first, last, D, H, W, p3_ad3, relax, sigma3, lam3, one_o
                 dp3_dd3[drow + i1] = dp3_next_dd3
 
 
-def step_tangent(run, D, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, dx, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, dp2_ad2, dp1_ad1, dy, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, done_over_sigma1_lam1, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, done_over_sigma2_lam2, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, done_over_sigma3_lam3):
+def step_tangent(run, D, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, from_signs2, signs, from_signs_tau, weight, y, dx, dp1_dd1, dp1_da1, dp2_dd2, dp2_da2, dp3_dd3, dp3_da3, dp3_ad3, dp2_ad2, dp1_ad1, dy, from_relax, relax_sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, done_over_sigma1_lam1, relax_sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, done_over_sigma2_lam2, relax_sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, done_over_sigma3_lam3):
     """One iteration of chambolle_pock, with tangents."""
     t = run.rows(H, W)
     t2 = run.rows(H, W)
@@ -1188,7 +1161,7 @@ def step_tangent(run, D, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3
     run.launch(step_tangent__t8, (H, W), 0, [D, H, W], [w, dw, t12, dt12, t13, dt13])
     t14 = run.rows(H, W)
     dt14 = run.rows(D, H, W)
-    run.launch(step_tangent__p1_ad, (H, W), 0, [D, H, W], [p1_ad1, relax, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14])
+    run.launch(step_tangent__p1_ad, (H, W), 0, [D, H, W], [from_relax, p1_ad1, relax_sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, t12, dp1_ad1, done_over_sigma1_lam1, dt12, p1_da1, t13, dp1_da1, dt13, p1_dd1, dp1_dd1, t14, dt14])
     t15 = run.rows(H, W)
     dt15 = run.rows(D, H, W)
     t16 = run.rows(H, W)
@@ -1196,13 +1169,13 @@ def step_tangent(run, D, H, W, x, relax, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3
     run.launch(step_tangent__t9, (H, W), 0, [D, H, W], [t14, dt14, t15, dt15, t16, dt16])
     t17 = run.rows(H, W)
     dt17 = run.rows(D, H, W)
-    run.launch(step_tangent__p2_ad, (H, W), 0, [D, H, W], [p2_ad2, relax, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17])
+    run.launch(step_tangent__p2_ad, (H, W), 0, [D, H, W], [from_relax, p2_ad2, relax_sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, t15, dp2_ad2, done_over_sigma2_lam2, dt15, p2_da2, t16, dp2_da2, dt16, p2_dd2, dp2_dd2, t17, dt17])
     t18 = run.rows(H, W)
     dt18 = run.rows(D, H, W)
     t19 = run.rows(H, W)
     dt19 = run.rows(D, H, W)
     run.launch(step_tangent__t10, (H, W), 0, [D, H, W], [t17, dt17, t18, dt18, t19, dt19])
-    run.launch(step_tangent__p3_ad, (H, W), 0, [D, H, W], [p3_ad3, relax, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3])
+    run.launch(step_tangent__p3_ad, (H, W), 0, [D, H, W], [from_relax, p3_ad3, relax_sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, t18, dp3_ad3, done_over_sigma3_lam3, dt18, p3_da3, t19, dp3_da3, dt19, p3_dd3, dp3_dd3])
     return [
         'x', 'dx', 'p1_ad1', 'dp1_ad1', 'p1_da1', 'dp1_da1', 'p1_dd1', 'dp1_dd1', 'p2_ad2', 'dp2_ad2',
         'p2_da2', 'dp2_da2', 'p2_dd2', 'dp2_dd2', 'p3_ad3', 'dp3_ad3', 'p3_da3', 'dp3_da3', 'p3_dd3',
@@ -1253,13 +1226,13 @@ def absorb__total(first, last, H, W, weight, from_signs4, y, total):
 @kernel.joining(top=0, bottom=0)
 @kernel.reaching()
 def absorb__t(first, last, H, W, weight, y, from_signs3, from_weight_signs, total, from_weight_signs2, from_signs4, t):
-    t3 = where(from_signs3[0] < from_weight_signs[0], total[0] * from_weight_signs2[0], real(0.0))
+    t2 = where(from_signs3[0] < from_weight_signs[0], total[0] * from_weight_signs2[0], real(0.0))
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-            value = t2 * y[row + i1] - t3 * (t2 * from_signs4[row + i1])
-            t[row + i1] = value
+            test = weight[row + i1] > real(0.0)
+            t3 = where(test, real(1.0), real(0.0)) * y[row + i1] - where(test, t2, real(0.0)) * from_signs4[row + i1]
+            t[row + i1] = t3
 
 
 @kernel.reaching()
@@ -1338,7 +1311,7 @@ def absorb_tangent(run, D, H, W, from_signs3, from_weight_signs, from_weight_sig
 
 
 @kernel
-def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_sizes2, sigma2, sigma1, tau, from_weight_signs5, lam3, from_signs_weight4, from_weight_signs3, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau):
+def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_sizes2, sigma2, sigma1, tau, from_weight_signs5, lam3, from_signs_weight4, from_weight_signs3, lam1, lam2, held_tau, relax, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, relax_sigma3, one_over_sigma2_lam2, one_over_sigma2, relax_sigma2, one_over_sigma1_lam1, one_over_sigma1, relax_sigma1, from_relax, from_signs_tau):
     sigma3_ = sigma3[0]
     from_signs_weight2_ = from_signs_weight2[0]
     from_sizes2_ = from_sizes2[0]
@@ -1363,6 +1336,7 @@ def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_siz
     t11 = where(t4 > real(0.0), t4, t8)
     held_tau_ = held_tau[0]
     t12 = real(1) / sigma3_
+    relax_ = relax[0]
     t13 = real(1) / sigma2_
     t14 = real(1) / sigma1_
     value = real(1) / (sigma3_ * from_signs_weight2_ * from_sizes2_)
@@ -1377,9 +1351,13 @@ def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_siz
     value10 = real(100000000.0) * t11
     value11 = where(isfinite(held_tau_), held_tau_, real(0.0))
     value12 = t12 * lam3_
-    value13 = t13 * lam2_
-    value14 = t14 * lam1_
-    value15 = from_signs[0] * tau_
+    value13 = relax_ * sigma3_
+    value14 = t13 * lam2_
+    value15 = relax_ * sigma2_
+    value16 = t14 * lam1_
+    value17 = relax_ * sigma1_
+    value18 = real(1.0) - relax_
+    value19 = from_signs[0] * tau_
     from_sigma3_signs[0] = value
     from_sigma2_signs[0] = value2
     from_sigma1_signs[0] = value3
@@ -1393,14 +1371,18 @@ def prepare__from_sigma3_signs(first, last, sigma3, from_signs_weight2, from_siz
     from_held_tau[0] = value11
     one_over_sigma3_lam3[0] = value12
     one_over_sigma3[0] = t12
-    one_over_sigma2_lam2[0] = value13
+    relax_sigma3[0] = value13
+    one_over_sigma2_lam2[0] = value14
     one_over_sigma2[0] = t13
-    one_over_sigma1_lam1[0] = value14
+    relax_sigma2[0] = value15
+    one_over_sigma1_lam1[0] = value16
     one_over_sigma1[0] = t14
-    from_signs_tau[0] = value15
+    relax_sigma1[0] = value17
+    from_relax[0] = value18
+    from_signs_tau[0] = value19
 
 
-def prepare(run, from_signs, tau, sigma1, lam1, sigma2, lam2, sigma3, lam3, held_tau, from_weight_signs5, from_signs_weight4, from_weight_signs3, from_signs_weight2, from_sizes2):
+def prepare(run, from_signs, tau, relax, sigma1, lam1, sigma2, lam2, sigma3, lam3, held_tau, from_weight_signs5, from_signs_weight4, from_weight_signs3, from_signs_weight2, from_sizes2):
     """What depends on the params and settings."""
     from_sigma3_signs = run.output('from_sigma3_signs')
     from_sigma2_signs = run.output('from_sigma2_signs')
@@ -1415,18 +1397,22 @@ def prepare(run, from_signs, tau, sigma1, lam1, sigma2, lam2, sigma3, lam3, held
     from_held_tau = run.output('from_held_tau')
     one_over_sigma3_lam3 = run.output('one_over_sigma3_lam3')
     one_over_sigma3 = run.output('one_over_sigma3')
+    relax_sigma3 = run.output('relax_sigma3')
     one_over_sigma2_lam2 = run.output('one_over_sigma2_lam2')
     one_over_sigma2 = run.output('one_over_sigma2')
+    relax_sigma2 = run.output('relax_sigma2')
     one_over_sigma1_lam1 = run.output('one_over_sigma1_lam1')
     one_over_sigma1 = run.output('one_over_sigma1')
+    relax_sigma1 = run.output('relax_sigma1')
+    from_relax = run.output('from_relax')
     from_signs_tau = run.output('from_signs_tau')
-    run.launch(prepare__from_sigma3_signs, (), None, [], [sigma3, from_signs_weight2, from_sizes2, sigma2, sigma1, tau, from_weight_signs5, lam3, from_signs_weight4, from_weight_signs3, lam1, lam2, held_tau, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, one_over_sigma2_lam2, one_over_sigma2, one_over_sigma1_lam1, one_over_sigma1, from_signs_tau])
+    run.launch(prepare__from_sigma3_signs, (), None, [], [sigma3, from_signs_weight2, from_sizes2, sigma2, sigma1, tau, from_weight_signs5, lam3, from_signs_weight4, from_weight_signs3, lam1, lam2, held_tau, relax, from_signs, from_sigma3_signs, from_sigma2_signs, from_sigma1_signs, from_tau, from_weight_signs11, from_weight_signs10, from_weight_signs9, from_weight_signs8, from_weight_signs7, from_weight_signs6, from_held_tau, one_over_sigma3_lam3, one_over_sigma3, relax_sigma3, one_over_sigma2_lam2, one_over_sigma2, relax_sigma2, one_over_sigma1_lam1, one_over_sigma1, relax_sigma1, from_relax, from_signs_tau])
     return [
-        'from_signs_tau', 'one_over_sigma1', 'one_over_sigma1_lam1', 'one_over_sigma2',
-        'one_over_sigma2_lam2', 'one_over_sigma3', 'one_over_sigma3_lam3', 'from_held_tau',
-        'from_weight_signs6', 'from_weight_signs7', 'from_weight_signs8', 'from_weight_signs9',
-        'from_weight_signs10', 'from_weight_signs11', 'from_tau', 'from_sigma1_signs', 'from_sigma2_signs',
-        'from_sigma3_signs',
+        'from_signs_tau', 'from_relax', 'relax_sigma1', 'one_over_sigma1', 'one_over_sigma1_lam1',
+        'relax_sigma2', 'one_over_sigma2', 'one_over_sigma2_lam2', 'relax_sigma3', 'one_over_sigma3',
+        'one_over_sigma3_lam3', 'from_held_tau', 'from_weight_signs6', 'from_weight_signs7',
+        'from_weight_signs8', 'from_weight_signs9', 'from_weight_signs10', 'from_weight_signs11', 'from_tau',
+        'from_sigma1_signs', 'from_sigma2_signs', 'from_sigma3_signs',
     ]
 
 
@@ -1595,9 +1581,9 @@ def start__p1_ad(first, last, H, W, weight, y, from_signs_weight, from_signs4, t
     for i0 in range(first, last):
         row = i0 * W
         for i1 in simd(0, W):
-            t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-            value = t2 * y[row + i1] - from_signs_weight_ * (t2 * from_signs4[row + i1])
-            t[row + i1] = value
+            test = weight[row + i1] > real(0.0)
+            t2 = where(test, real(1.0), real(0.0)) * y[row + i1] - where(test, from_signs_weight_, real(0.0)) * from_signs4[row + i1]
+            t[row + i1] = t2
             p1_ad1[row + i1] = t3
             p3_dd3[row + i1] = t3
             p3_da3[row + i1] = t3
@@ -1841,7 +1827,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_weight_signs6, from_sizes3, p1_
 
 
 @kernel.reaching()
-def review__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14, total, t_rows, t2_rows, t3_rows, t4_rows, t5_rows, t6_rows, t7_rows, t8_rows, t9_rows, t10_rows, t11_rows, t12_rows, t13_rows, t14_rows):
+def review__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, x, p1_ad1, p2_ad2, t, t2, t3, t4, t5, t6, total, t_rows, t2_rows, t3_rows, t4_rows, t5_rows, t6_rows):
     for i0 in range(first, last):
         row = i0 * W
         row2 = t_rows[i0]
@@ -1850,64 +1836,42 @@ def review__t(first, last, H, W, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3,
         row5 = t4_rows[i0]
         row6 = t5_rows[i0]
         row7 = t6_rows[i0]
-        row8 = t7_rows[i0]
-        row9 = t8_rows[i0]
-        row10 = t9_rows[i0]
-        row11 = t10_rows[i0]
-        row12 = t11_rows[i0]
-        row13 = t12_rows[i0]
-        row14 = t13_rows[i0]
-        row15 = t14_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t15 = real(-0.15849364905389032) * p1_dd1[row + i1] + real(0.5915063509461096) * p1_da1[row + i1] + real(-0.09150635094610965) * p1_dd1[row + wrapped]
+            t7 = real(-0.15849364905389032) * p1_dd1[row + i1] + real(0.5915063509461096) * p1_da1[row + i1] + real(-0.09150635094610965) * p1_dd1[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t16 = real(0.5915063509461096) * p1_dd1[row + wrapped2] + real(0.15849364905389032) * p1_da1[row + wrapped2] + real(-0.34150635094610965) * p1_dd1[row + wrapped3]
+            t8 = real(0.5915063509461096) * p1_dd1[row + wrapped2] + real(0.15849364905389032) * p1_da1[row + wrapped2] + real(-0.34150635094610965) * p1_dd1[row + wrapped3]
             wrapped4 = wrap(i1, 2, W)
-            t17 = real(-0.15849364905389032) * p2_dd2[row + i1] + real(0.5915063509461096) * p2_da2[row + i1] + real(-0.09150635094610965) * p2_dd2[row + wrapped4]
+            t9 = real(-0.15849364905389032) * p2_dd2[row + i1] + real(0.5915063509461096) * p2_da2[row + i1] + real(-0.09150635094610965) * p2_dd2[row + wrapped4]
             wrapped5 = wrap(i1, -4, W)
-            t18 = real(0.5915063509461096) * p2_dd2[row + wrapped3] + real(0.15849364905389032) * p2_da2[row + wrapped3] + real(-0.34150635094610965) * p2_dd2[row + wrapped5]
+            t10 = real(0.5915063509461096) * p2_dd2[row + wrapped3] + real(0.15849364905389032) * p2_da2[row + wrapped3] + real(-0.34150635094610965) * p2_dd2[row + wrapped5]
             wrapped6 = wrap(i1, 4, W)
-            t19 = real(-0.15849364905389032) * p3_dd3[row + i1] + real(0.5915063509461096) * p3_da3[row + i1] + real(-0.09150635094610965) * p3_dd3[row + wrapped6]
+            t11 = real(-0.15849364905389032) * p3_dd3[row + i1] + real(0.5915063509461096) * p3_da3[row + i1] + real(-0.09150635094610965) * p3_dd3[row + wrapped6]
             wrapped7 = wrap(i1, -8, W)
-            t20 = real(0.5915063509461096) * p3_dd3[row + wrapped5] + real(0.15849364905389032) * p3_da3[row + wrapped5] + real(-0.34150635094610965) * p3_dd3[row + wrapped7]
-            t21 = real(-0.15849364905389032) * p3_ad3[row + i1] + real(-0.09150635094610965) * p3_ad3[row + wrapped6] + real(0.5915063509461096) * p3_ad3[row + wrapped5]
-            t22 = real(-0.15849364905389032) * p2_ad2[row + i1]
-            t23 = real(-0.09150635094610965) * p2_ad2[row + wrapped4]
-            t24 = real(0.5915063509461096) * p2_ad2[row + wrapped3]
-            t25 = real(-0.34150635094610965) * p2_ad2[row + wrapped5]
-            t26 = real(-0.15849364905389032) * p1_ad1[row + i1]
-            t27 = real(-0.09150635094610965) * p1_ad1[row + wrapped]
-            t28 = real(0.5915063509461096) * p1_ad1[row + wrapped2]
-            t29 = real(-0.34150635094610965) * p1_ad1[row + wrapped3]
+            t12 = real(0.5915063509461096) * p3_dd3[row + wrapped5] + real(0.15849364905389032) * p3_da3[row + wrapped5] + real(-0.34150635094610965) * p3_dd3[row + wrapped7]
+            t13 = real(-0.15849364905389032) * p3_ad3[row + i1] + real(-0.09150635094610965) * p3_ad3[row + wrapped6] + real(0.5915063509461096) * p3_ad3[row + wrapped5]
             x_ = x[row + i1]
-            value = t15 + real(0.34150635094610965) * p1_da1[row + wrapped] + (t16 + real(-0.09150635094610965) * p1_da1[row + wrapped3])
-            value2 = t17 + real(0.34150635094610965) * p2_da2[row + wrapped4] + (t18 + real(-0.09150635094610965) * p2_da2[row + wrapped5])
-            value3 = t19 + real(0.34150635094610965) * p3_da3[row + wrapped6] + (t20 + real(-0.09150635094610965) * p3_da3[row + wrapped7])
-            value4 = t21 + real(-0.34150635094610965) * p3_ad3[row + wrapped7]
+            t14 = real(-0.15849364905389032) * p1_ad1[row + i1] + real(-0.09150635094610965) * p1_ad1[row + wrapped] + real(0.5915063509461096) * p1_ad1[row + wrapped2]
+            t15 = real(-0.15849364905389032) * p2_ad2[row + i1] + real(-0.09150635094610965) * p2_ad2[row + wrapped4] + real(0.5915063509461096) * p2_ad2[row + wrapped3]
+            value = t7 + real(0.34150635094610965) * p1_da1[row + wrapped] + (t8 + real(-0.09150635094610965) * p1_da1[row + wrapped3])
+            value2 = t9 + real(0.34150635094610965) * p2_da2[row + wrapped4] + (t10 + real(-0.09150635094610965) * p2_da2[row + wrapped5])
+            value3 = t11 + real(0.34150635094610965) * p3_da3[row + wrapped6] + (t12 + real(-0.09150635094610965) * p3_da3[row + wrapped7])
+            value4 = t13 + real(-0.34150635094610965) * p3_ad3[row + wrapped7]
             value5 = x_ * x_
-            value6 = t26 + t27 + t28 + t29
-            value7 = t22 + t23 + t24 + t25
+            value6 = t14 + real(-0.34150635094610965) * p1_ad1[row + wrapped3]
+            value7 = t15 + real(-0.34150635094610965) * p2_ad2[row + wrapped5]
             t[row2 + i1] = value
             t2[row3 + i1] = value2
             t3[row4 + i1] = value3
             t4[row5 + i1] = value4
-            t5[row6 + i1] = t22
-            t6[row7 + i1] = t23
-            t7[row8 + i1] = t24
-            t8[row9 + i1] = t25
-            t9[row10 + i1] = t26
-            t10[row11 + i1] = t27
-            t11[row12 + i1] = t28
-            t12[row13 + i1] = t29
             total[i0] += value5
-            t13[row14 + i1] = value6
-            t14[row15 + i1] = value7
+            t5[row6 + i1] = value6
+            t6[row7 + i1] = value7
 
 
-@kernel.reaching(t=(1, -2, 1), t2=(1, -4, 2), t3=(1, -8, 4), t4=(1, -8, 4), t13=(1, -2, 1), t14=(1, -4, 2))
-def review__t2(first, last, H, W, t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24, total2, t_rows, t2_rows, t3_rows, t4_rows, t13_rows, t14_rows, t15_rows, t16_rows, t17_rows, t18_rows, t19_rows, t20_rows, t21_rows, t22_rows, t23_rows, t24_rows):
+@kernel.reaching(t=(1, -2, 1), t2=(1, -4, 2), t3=(1, -8, 4), t4=(1, -8, 4), t5=(1, -2, 1), t6=(1, -4, 2))
+def review__t2(first, last, H, W, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, total2, t_rows, t2_rows, t3_rows, t4_rows, t5_rows, t6_rows, t7_rows, t8_rows, t9_rows, t10_rows):
     for i0 in range(first, last):
         row = t_rows[i0]
         row2 = t2_rows[i0]
@@ -1922,200 +1886,181 @@ def review__t2(first, last, H, W, t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t
         wrapped3 = wrap(i0, -8, H)
         row9 = t3_rows[wrapped3]
         row10 = t4_rows[wrapped3]
-        wrapped4 = wrap(i0, 2, H)
-        row11 = t2_rows[wrapped4]
-        wrapped5 = wrap(i0, -2, H)
-        row12 = t2_rows[wrapped5]
-        row13 = t2_rows[wrapped2]
-        wrapped6 = wrap(i0, 1, H)
-        row14 = t_rows[wrapped6]
-        wrapped7 = wrap(i0, -1, H)
-        row15 = t_rows[wrapped7]
-        row16 = t_rows[wrapped5]
-        row17 = t13_rows[i0]
-        row18 = t13_rows[wrapped6]
-        row19 = t13_rows[wrapped7]
-        row20 = t13_rows[wrapped5]
-        row21 = t14_rows[i0]
-        row22 = t14_rows[wrapped4]
-        row23 = t14_rows[wrapped5]
-        row24 = t14_rows[wrapped2]
-        row25 = t15_rows[i0]
-        row26 = t16_rows[i0]
-        row27 = t17_rows[i0]
-        row28 = t18_rows[i0]
-        row29 = t19_rows[i0]
-        row30 = t20_rows[i0]
-        row31 = t21_rows[i0]
-        row32 = t22_rows[i0]
-        row33 = t23_rows[i0]
-        row34 = t24_rows[i0]
-        for i1 in simd(0, W):
-            t5 = real(-0.15849364905389032) * t[row + i1]
-            t6 = real(-0.15849364905389032) * t2[row2 + i1]
-            t7 = real(-0.15849364905389032) * t3[row3 + i1] + real(0.5915063509461096) * t4[row4 + i1] + real(-0.09150635094610965) * t3[row5 + i1]
-            t8 = real(0.5915063509461096) * t3[row7 + i1] + real(0.15849364905389032) * t4[row8 + i1] + real(-0.34150635094610965) * t3[row9 + i1]
-            t9 = real(-0.09150635094610965) * t2[row11 + i1]
-            t10 = real(0.5915063509461096) * t2[row12 + i1]
-            t11 = real(-0.34150635094610965) * t2[row13 + i1]
-            t12 = real(-0.09150635094610965) * t[row14 + i1]
-            t25 = real(0.5915063509461096) * t[row15 + i1]
-            t26 = real(-0.34150635094610965) * t[row16 + i1]
-            t27 = t5 + real(0.5915063509461096) * t13[row17 + i1] + t12 + real(0.34150635094610965) * t13[row18 + i1] + (t25 + real(0.15849364905389032) * t13[row19 + i1] + t26 + real(-0.09150635094610965) * t13[row20 + i1])
-            t28 = t6 + real(0.5915063509461096) * t14[row21 + i1] + t9 + real(0.34150635094610965) * t14[row22 + i1] + (t10 + real(0.15849364905389032) * t14[row23 + i1] + t11 + real(-0.09150635094610965) * t14[row24 + i1])
-            value = t7 + real(0.34150635094610965) * t4[row6 + i1] + (t8 + real(-0.09150635094610965) * t4[row10 + i1])
-            value2 = t27 * t27
-            t15[row25 + i1] = t5
-            t16[row26 + i1] = t6
-            t17[row27 + i1] = value
-            t18[row28 + i1] = t9
-            t19[row29 + i1] = t10
-            t20[row30 + i1] = t11
-            t21[row31 + i1] = t12
-            t22[row32 + i1] = t25
-            t23[row33 + i1] = t26
-            total2[i0] += value2
-            t24[row34 + i1] = t28
-
-
-@kernel.reaching()
-def review__t3(first, last, H, W, t17, t5, t6, t7, t8, t24, t25, t26, t27, t17_rows, t5_rows, t6_rows, t7_rows, t8_rows, t24_rows, t25_rows, t26_rows, t27_rows):
-    for i0 in range(first, last):
-        row = t17_rows[i0]
-        row2 = t5_rows[i0]
-        row3 = t6_rows[i0]
-        row4 = t7_rows[i0]
-        row5 = t8_rows[i0]
-        row6 = t24_rows[i0]
-        row7 = t25_rows[i0]
-        row8 = t26_rows[i0]
-        row9 = t27_rows[i0]
-        for i1 in simd(0, W):
-            t = real(0.5915063509461096) * t17[row + i1]
-            wrapped = wrap(i1, 2, W)
-            t2 = real(0.34150635094610965) * t17[row + wrapped]
-            wrapped2 = wrap(i1, -2, W)
-            t3 = real(0.15849364905389032) * t17[row + wrapped2]
-            wrapped3 = wrap(i1, -4, W)
-            t4 = real(-0.09150635094610965) * t17[row + wrapped3]
-            t9 = t + t5[row2 + i1] + t2 + t6[row3 + i1] + (t3 + t7[row4 + i1] + t4 + t8[row5 + i1])
-            wrapped4 = wrap(i1, 1, W)
-            wrapped5 = wrap(i1, -1, W)
-            t10 = real(0.5915063509461096) * t24[row6 + i1] + real(0.34150635094610965) * t24[row6 + wrapped4] + real(0.15849364905389032) * t24[row6 + wrapped5]
-            value = t10 + real(-0.09150635094610965) * t24[row6 + wrapped2]
-            value2 = t + t2 + t3 + t4
-            t25[row7 + i1] = t9
-            t26[row8 + i1] = value
-            t27[row9 + i1] = value2
-
-
-@kernel.reaching(t25=(1, -4, 2), t26=(1, -2, 1), t27=(1, -4, 2))
-def review__t4(first, last, H, W, t16, t25, t18, t19, t20, t26, t27, t28, t29, total3, t16_rows, t25_rows, t18_rows, t19_rows, t20_rows, t26_rows, t27_rows, t28_rows, t29_rows):
-    for i0 in range(first, last):
-        row = t16_rows[i0]
-        row2 = t25_rows[i0]
-        row3 = t18_rows[i0]
-        wrapped = wrap(i0, 2, H)
-        row4 = t25_rows[wrapped]
-        row5 = t19_rows[i0]
-        wrapped2 = wrap(i0, -2, H)
-        row6 = t25_rows[wrapped2]
-        row7 = t20_rows[i0]
-        wrapped3 = wrap(i0, -4, H)
-        row8 = t25_rows[wrapped3]
-        row9 = t26_rows[i0]
+        row11 = t5_rows[i0]
         wrapped4 = wrap(i0, 1, H)
-        row10 = t26_rows[wrapped4]
+        row12 = t_rows[wrapped4]
+        row13 = t5_rows[wrapped4]
         wrapped5 = wrap(i0, -1, H)
-        row11 = t26_rows[wrapped5]
-        row12 = t26_rows[wrapped2]
-        row13 = t27_rows[i0]
-        row14 = t27_rows[wrapped]
-        row15 = t27_rows[wrapped2]
-        row16 = t27_rows[wrapped3]
-        row17 = t28_rows[i0]
-        row18 = t29_rows[i0]
+        row14 = t_rows[wrapped5]
+        row15 = t5_rows[wrapped5]
+        wrapped6 = wrap(i0, -2, H)
+        row16 = t_rows[wrapped6]
+        row17 = t5_rows[wrapped6]
+        row18 = t6_rows[i0]
+        wrapped7 = wrap(i0, 2, H)
+        row19 = t2_rows[wrapped7]
+        row20 = t6_rows[wrapped7]
+        row21 = t2_rows[wrapped6]
+        row22 = t6_rows[wrapped6]
+        row23 = t2_rows[wrapped2]
+        row24 = t6_rows[wrapped2]
+        row25 = t7_rows[i0]
+        row26 = t8_rows[i0]
+        row27 = t9_rows[i0]
+        row28 = t10_rows[i0]
         for i1 in simd(0, W):
-            t = t16[row + i1] + real(0.5915063509461096) * t25[row2 + i1] + t18[row3 + i1] + real(0.34150635094610965) * t25[row4 + i1]
-            t2 = t19[row5 + i1] + real(0.15849364905389032) * t25[row6 + i1] + t20[row7 + i1] + real(-0.09150635094610965) * t25[row8 + i1]
-            t3 = real(0.5915063509461096) * t26[row9 + i1] + real(0.34150635094610965) * t26[row10 + i1] + real(0.15849364905389032) * t26[row11 + i1]
-            t4 = t3 + real(-0.09150635094610965) * t26[row12 + i1]
-            t5 = real(0.5915063509461096) * t27[row13 + i1] + real(0.34150635094610965) * t27[row14 + i1] + real(0.15849364905389032) * t27[row15 + i1]
-            value = t + t2
-            value2 = t4 * t4
-            value3 = t5 + real(-0.09150635094610965) * t27[row16 + i1]
-            t28[row17 + i1] = value
-            total3[i0] += value2
-            t29[row18 + i1] = value3
+            t11 = real(-0.15849364905389032) * t[row + i1]
+            t12 = real(-0.15849364905389032) * t2[row2 + i1]
+            t13 = real(-0.15849364905389032) * t3[row3 + i1] + real(0.5915063509461096) * t4[row4 + i1] + real(-0.09150635094610965) * t3[row5 + i1]
+            t14 = real(0.5915063509461096) * t3[row7 + i1] + real(0.15849364905389032) * t4[row8 + i1] + real(-0.34150635094610965) * t3[row9 + i1]
+            t15 = t11 + real(0.5915063509461096) * t5[row11 + i1] + real(-0.09150635094610965) * t[row12 + i1] + real(0.34150635094610965) * t5[row13 + i1]
+            t16 = real(0.5915063509461096) * t[row14 + i1] + real(0.15849364905389032) * t5[row15 + i1] + real(-0.34150635094610965) * t[row16 + i1]
+            t17 = t15 + (t16 + real(-0.09150635094610965) * t5[row17 + i1])
+            t18 = t12 + real(0.5915063509461096) * t6[row18 + i1] + real(-0.09150635094610965) * t2[row19 + i1] + real(0.34150635094610965) * t6[row20 + i1]
+            t19 = real(0.5915063509461096) * t2[row21 + i1] + real(0.15849364905389032) * t6[row22 + i1] + real(-0.34150635094610965) * t2[row23 + i1]
+            value = t13 + real(0.34150635094610965) * t4[row6 + i1] + (t14 + real(-0.09150635094610965) * t4[row10 + i1])
+            value2 = t17 * t17
+            value3 = t18 + (t19 + real(-0.09150635094610965) * t6[row24 + i1])
+            t7[row25 + i1] = t11
+            t8[row26 + i1] = t12
+            t9[row27 + i1] = value
+            total2[i0] += value2
+            t10[row28 + i1] = value3
 
 
 @kernel.reaching()
-def review__t5(first, last, H, W, t28, t9, t10, t11, t12, t29, t30, t31, t28_rows, t9_rows, t10_rows, t11_rows, t12_rows, t29_rows, t30_rows, t31_rows):
+def review__t3(first, last, H, W, t9, p2_ad2, t10, t11, t12, t13, t9_rows, t10_rows, t11_rows, t12_rows, t13_rows):
     for i0 in range(first, last):
-        row = t28_rows[i0]
-        row2 = t9_rows[i0]
+        row = t9_rows[i0]
+        row2 = i0 * W
         row3 = t10_rows[i0]
         row4 = t11_rows[i0]
         row5 = t12_rows[i0]
-        row6 = t29_rows[i0]
-        row7 = t30_rows[i0]
-        row8 = t31_rows[i0]
+        row6 = t13_rows[i0]
+        for i1 in simd(0, W):
+            t = real(0.5915063509461096) * t9[row + i1]
+            wrapped = wrap(i1, 2, W)
+            t2 = real(0.34150635094610965) * t9[row + wrapped]
+            wrapped2 = wrap(i1, -2, W)
+            t3 = real(0.15849364905389032) * t9[row + wrapped2]
+            wrapped3 = wrap(i1, -4, W)
+            t4 = real(-0.09150635094610965) * t9[row + wrapped3]
+            t5 = t + real(-0.15849364905389032) * p2_ad2[row2 + i1] + t2 + real(-0.09150635094610965) * p2_ad2[row2 + wrapped] + (t3 + real(0.5915063509461096) * p2_ad2[row2 + wrapped2] + t4 + real(-0.34150635094610965) * p2_ad2[row2 + wrapped3])
+            wrapped4 = wrap(i1, 1, W)
+            wrapped5 = wrap(i1, -1, W)
+            t6 = real(0.5915063509461096) * t10[row3 + i1] + real(0.34150635094610965) * t10[row3 + wrapped4] + real(0.15849364905389032) * t10[row3 + wrapped5]
+            value = t6 + real(-0.09150635094610965) * t10[row3 + wrapped2]
+            value2 = t + t2 + t3 + t4
+            t11[row4 + i1] = t5
+            t12[row5 + i1] = value
+            t13[row6 + i1] = value2
+
+
+@kernel.reaching(t11=(1, -4, 2), t2=(1, -4, 2), t12=(1, -2, 1), t13=(1, -4, 2))
+def review__t4(first, last, H, W, t8, t11, t2, t12, t13, t14, t15, total3, t8_rows, t11_rows, t2_rows, t12_rows, t13_rows, t14_rows, t15_rows):
+    for i0 in range(first, last):
+        row = t8_rows[i0]
+        row2 = t11_rows[i0]
+        wrapped = wrap(i0, 2, H)
+        row3 = t2_rows[wrapped]
+        row4 = t11_rows[wrapped]
+        wrapped2 = wrap(i0, -2, H)
+        row5 = t2_rows[wrapped2]
+        row6 = t11_rows[wrapped2]
+        wrapped3 = wrap(i0, -4, H)
+        row7 = t2_rows[wrapped3]
+        row8 = t11_rows[wrapped3]
+        row9 = t12_rows[i0]
+        wrapped4 = wrap(i0, 1, H)
+        row10 = t12_rows[wrapped4]
+        wrapped5 = wrap(i0, -1, H)
+        row11 = t12_rows[wrapped5]
+        row12 = t12_rows[wrapped2]
+        row13 = t13_rows[i0]
+        row14 = t13_rows[wrapped]
+        row15 = t13_rows[wrapped2]
+        row16 = t13_rows[wrapped3]
+        row17 = t14_rows[i0]
+        row18 = t15_rows[i0]
+        for i1 in simd(0, W):
+            t = t8[row + i1] + real(0.5915063509461096) * t11[row2 + i1] + real(-0.09150635094610965) * t2[row3 + i1]
+            t3 = real(0.5915063509461096) * t2[row5 + i1] + real(0.15849364905389032) * t11[row6 + i1] + real(-0.34150635094610965) * t2[row7 + i1]
+            t4 = real(0.5915063509461096) * t12[row9 + i1] + real(0.34150635094610965) * t12[row10 + i1] + real(0.15849364905389032) * t12[row11 + i1]
+            t5 = t4 + real(-0.09150635094610965) * t12[row12 + i1]
+            t6 = real(0.5915063509461096) * t13[row13 + i1] + real(0.34150635094610965) * t13[row14 + i1] + real(0.15849364905389032) * t13[row15 + i1]
+            value = t + real(0.34150635094610965) * t11[row4 + i1] + (t3 + real(-0.09150635094610965) * t11[row8 + i1])
+            value2 = t5 * t5
+            value3 = t6 + real(-0.09150635094610965) * t13[row16 + i1]
+            t14[row17 + i1] = value
+            total3[i0] += value2
+            t15[row18 + i1] = value3
+
+
+@kernel.reaching()
+def review__t5(first, last, H, W, t14, p1_ad1, t15, t16, t17, t14_rows, t15_rows, t16_rows, t17_rows):
+    for i0 in range(first, last):
+        row = t14_rows[i0]
+        row2 = i0 * W
+        row3 = t15_rows[i0]
+        row4 = t16_rows[i0]
+        row5 = t17_rows[i0]
         for i1 in simd(0, W):
             wrapped = wrap(i1, 1, W)
-            t = real(0.5915063509461096) * t28[row + i1] + t9[row2 + i1] + real(0.34150635094610965) * t28[row + wrapped]
+            t = real(0.5915063509461096) * t14[row + i1] + real(-0.15849364905389032) * p1_ad1[row2 + i1] + real(0.34150635094610965) * t14[row + wrapped]
             wrapped2 = wrap(i1, -1, W)
             wrapped3 = wrap(i1, -2, W)
-            t2 = real(0.15849364905389032) * t28[row + wrapped2] + t11[row4 + i1] + real(-0.09150635094610965) * t28[row + wrapped3]
-            t3 = real(0.5915063509461096) * t29[row6 + i1] + real(0.34150635094610965) * t29[row6 + wrapped] + real(0.15849364905389032) * t29[row6 + wrapped2]
-            value = t + t10[row3 + i1] + (t2 + t12[row5 + i1])
-            value2 = t3 + real(-0.09150635094610965) * t29[row6 + wrapped3]
-            t30[row7 + i1] = value
-            t31[row8 + i1] = value2
+            t2 = real(0.15849364905389032) * t14[row + wrapped2] + real(0.5915063509461096) * p1_ad1[row2 + wrapped2] + real(-0.09150635094610965) * t14[row + wrapped3]
+            t3 = real(0.5915063509461096) * t15[row3 + i1] + real(0.34150635094610965) * t15[row3 + wrapped] + real(0.15849364905389032) * t15[row3 + wrapped2]
+            value = t + real(-0.09150635094610965) * p1_ad1[row2 + wrapped] + (t2 + real(-0.34150635094610965) * p1_ad1[row2 + wrapped3])
+            value2 = t3 + real(-0.09150635094610965) * t15[row3 + wrapped3]
+            t16[row4 + i1] = value
+            t17[row5 + i1] = value2
 
 
-@kernel.reaching(t30=(1, -2, 1), t31=(1, -2, 1))
-def review__t6(first, last, H, W, x, tau, t15, t30, t21, t22, t23, signs, t31, t32, t33, total4, t15_rows, t30_rows, t21_rows, t22_rows, t23_rows, t31_rows, t32_rows):
+@kernel.reaching(t16=(1, -2, 1), t=(1, -2, 1), t17=(1, -2, 1))
+def review__t6(first, last, H, W, x, tau, t7, t16, t, signs, t17, t18, t19, total4, t7_rows, t16_rows, t_rows, t17_rows, t18_rows):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t15_rows[i0]
-        row3 = t30_rows[i0]
-        row4 = t21_rows[i0]
+        row2 = t7_rows[i0]
+        row3 = t16_rows[i0]
         wrapped = wrap(i0, 1, H)
-        row5 = t30_rows[wrapped]
-        row6 = t22_rows[i0]
+        row4 = t_rows[wrapped]
+        row5 = t16_rows[wrapped]
         wrapped2 = wrap(i0, -1, H)
-        row7 = t30_rows[wrapped2]
-        row8 = t23_rows[i0]
+        row6 = t_rows[wrapped2]
+        row7 = t16_rows[wrapped2]
         wrapped3 = wrap(i0, -2, H)
-        row9 = t30_rows[wrapped3]
-        row10 = t31_rows[i0]
-        row11 = t31_rows[wrapped]
-        row12 = t31_rows[wrapped2]
-        row13 = t31_rows[wrapped3]
-        row14 = t32_rows[i0]
+        row8 = t_rows[wrapped3]
+        row9 = t16_rows[wrapped3]
+        row10 = t17_rows[i0]
+        row11 = t17_rows[wrapped]
+        row12 = t17_rows[wrapped2]
+        row13 = t17_rows[wrapped3]
+        row14 = t18_rows[i0]
         for i1 in simd(0, W):
-            t = t15[row2 + i1] + real(0.5915063509461096) * t30[row3 + i1] + t21[row4 + i1] + real(0.34150635094610965) * t30[row5 + i1]
-            t2 = t22[row6 + i1] + real(0.15849364905389032) * t30[row7 + i1] + t23[row8 + i1] + real(-0.09150635094610965) * t30[row9 + i1]
-            t3 = x[row + i1] - tau_ * (t + t2)
-            t4 = real(0.5915063509461096) * t31[row10 + i1] + real(0.34150635094610965) * t31[row11 + i1] + real(0.15849364905389032) * t31[row12 + i1]
-            t5 = t4 + real(-0.09150635094610965) * t31[row13 + i1]
-            value = t3 * signs[row + i1]
-            value2 = t5 * t5
-            t32[row14 + i1] = t3
-            t33[row + i1] = value
+            t2 = t7[row2 + i1] + real(0.5915063509461096) * t16[row3 + i1] + real(-0.09150635094610965) * t[row4 + i1]
+            t3 = real(0.5915063509461096) * t[row6 + i1] + real(0.15849364905389032) * t16[row7 + i1] + real(-0.34150635094610965) * t[row8 + i1]
+            t4 = tau_ * (t2 + real(0.34150635094610965) * t16[row5 + i1] + (t3 + real(-0.09150635094610965) * t16[row9 + i1]))
+            t5 = x[row + i1] - t4
+            t6 = real(0.5915063509461096) * t17[row10 + i1] + real(0.34150635094610965) * t17[row11 + i1] + real(0.15849364905389032) * t17[row12 + i1]
+            t8 = t6 + real(-0.09150635094610965) * t17[row13 + i1]
+            value = t5 * signs[row + i1]
+            value2 = t8 * t8
+            t18[row14 + i1] = t5
+            t19[row + i1] = value
             total4[i0] += value2
 
 
 @kernel.reaching()
-def review__w(first, last, H, W, t32, from_signs2, signs, t33, t34, x, w, total5, t32_rows, w_rows):
+def review__w(first, last, H, W, t18, from_signs2, signs, t19, t20, x, w, total5, t18_rows, w_rows):
     from_signs2_ = from_signs2[0]
     for i0 in range(first, last):
-        row = t32_rows[i0]
+        row = t18_rows[i0]
         row2 = i0 * W
         row3 = w_rows[i0]
         for i1 in simd(0, W):
-            u = t32[row + i1] - from_signs2_ * (signs[row2 + i1] * (t33[row2 + i1] - t34[row2 + i1]))
+            u = t18[row + i1] - from_signs2_ * (signs[row2 + i1] * (t19[row2 + i1] - t20[row2 + i1]))
             x_ = x[row2 + i1]
             w2 = real(2.0) * u - x_
             t = u - x_
@@ -2125,122 +2070,122 @@ def review__w(first, last, H, W, t32, from_signs2, signs, t33, t34, x, w, total5
 
 
 @kernel.reaching()
-def review__total(first, last, H, W, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t35, p1_da1, t36, p1_dd1, t37, total6, t35_rows, t36_rows, t37_rows):
+def review__total(first, last, H, W, sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t21, p1_da1, t22, p1_dd1, t23, total6, t21_rows, t22_rows, t23_rows):
     sigma1_ = sigma1[0]
     test = lam1[0] > real(0.0)
     one_over_sigma1_lam1_ = one_over_sigma1_lam1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t35_rows[i0]
-        row3 = t36_rows[i0]
-        row4 = t37_rows[i0]
+        row2 = t21_rows[i0]
+        row3 = t22_rows[i0]
+        row4 = t23_rows[i0]
         for i1 in simd(0, W):
             p1_ad1_ = p1_ad1[row + i1]
             wrapped = wrap(i1, 2, W)
-            t35_ = t35[row2 + wrapped]
+            t21_ = t21[row2 + wrapped]
             wrapped2 = wrap(i1, 1, W)
-            t35_2 = t35[row2 + wrapped2]
-            t35_3 = t35[row2 + i1]
+            t21_2 = t21[row2 + wrapped2]
+            t21_3 = t21[row2 + i1]
             wrapped3 = wrap(i1, -1, W)
-            t35_4 = t35[row2 + wrapped3]
-            t = one_over_sigma1_ * p1_ad1_ + (real(-0.34150635094610965) * t35_ + real(0.5915063509461096) * t35_2 + real(-0.15849364905389032) * t35_3 + real(-0.09150635094610965) * t35_4)
+            t21_4 = t21[row2 + wrapped3]
+            t = one_over_sigma1_ * p1_ad1_ + (real(-0.34150635094610965) * t21_ + real(0.5915063509461096) * t21_2 + real(-0.15849364905389032) * t21_3 + real(-0.09150635094610965) * t21_4)
             t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
             q1_ad1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t), one_over_sigma1_lam1_ * t2, t), real(0.0))
             p1_da1_ = p1_da1[row + i1]
-            t36_ = t36[row3 + wrapped]
-            t36_2 = t36[row3 + wrapped2]
-            t36_3 = t36[row3 + i1]
-            t36_4 = t36[row3 + wrapped3]
-            t3 = one_over_sigma1_ * p1_da1_ + (real(-0.09150635094610965) * t36_ + real(0.15849364905389032) * t36_2 + real(0.5915063509461096) * t36_3 + real(0.34150635094610965) * t36_4)
+            t22_ = t22[row3 + wrapped]
+            t22_2 = t22[row3 + wrapped2]
+            t22_3 = t22[row3 + i1]
+            t22_4 = t22[row3 + wrapped3]
+            t3 = one_over_sigma1_ * p1_da1_ + (real(-0.09150635094610965) * t22_ + real(0.15849364905389032) * t22_2 + real(0.5915063509461096) * t22_3 + real(0.34150635094610965) * t22_4)
             t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
             q1_da1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t3), one_over_sigma1_lam1_ * t4, t3), real(0.0))
             p1_dd1_ = p1_dd1[row + i1]
-            t5 = one_over_sigma1_ * p1_dd1_ + (real(-0.34150635094610965) * t36_ + real(0.5915063509461096) * t36_2 + real(-0.15849364905389032) * t36_3 + real(-0.09150635094610965) * t36_4)
+            t5 = one_over_sigma1_ * p1_dd1_ + (real(-0.34150635094610965) * t22_ + real(0.5915063509461096) * t22_2 + real(-0.15849364905389032) * t22_3 + real(-0.09150635094610965) * t22_4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
             q1_dd1 = sigma1_ * where(test, where(one_over_sigma1_lam1_ < absolute(t5), one_over_sigma1_lam1_ * t6, t5), real(0.0))
             t7 = q1_ad1 - p1_ad1_
             t8 = q1_da1 - p1_da1_
             t9 = q1_dd1 - p1_dd1_
             value = t7 * t7 + t8 * t8 + t9 * t9
-            value2 = real(-0.09150635094610965) * t35_ + real(0.15849364905389032) * t35_2 + real(0.5915063509461096) * t35_3 + real(0.34150635094610965) * t35_4
+            value2 = real(-0.09150635094610965) * t21_ + real(0.15849364905389032) * t21_2 + real(0.5915063509461096) * t21_3 + real(0.34150635094610965) * t21_4
             total6[i0] += value
-            t37[row4 + i1] = value2
+            t23[row4 + i1] = value2
 
 
 @kernel.reaching()
-def review__total2(first, last, H, W, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t38, p2_da2, t39, p2_dd2, t40, total7, t38_rows, t39_rows, t40_rows):
+def review__total2(first, last, H, W, sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t24, p2_da2, t25, p2_dd2, t26, total7, t24_rows, t25_rows, t26_rows):
     sigma2_ = sigma2[0]
     test = lam2[0] > real(0.0)
     one_over_sigma2_lam2_ = one_over_sigma2_lam2[0]
     one_over_sigma2_ = one_over_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t38_rows[i0]
-        row3 = t39_rows[i0]
-        row4 = t40_rows[i0]
+        row2 = t24_rows[i0]
+        row3 = t25_rows[i0]
+        row4 = t26_rows[i0]
         for i1 in simd(0, W):
             p2_ad2_ = p2_ad2[row + i1]
             wrapped = wrap(i1, 4, W)
-            t38_ = t38[row2 + wrapped]
+            t24_ = t24[row2 + wrapped]
             wrapped2 = wrap(i1, 2, W)
-            t38_2 = t38[row2 + wrapped2]
-            t38_3 = t38[row2 + i1]
+            t24_2 = t24[row2 + wrapped2]
+            t24_3 = t24[row2 + i1]
             wrapped3 = wrap(i1, -2, W)
-            t38_4 = t38[row2 + wrapped3]
-            t = one_over_sigma2_ * p2_ad2_ + (real(-0.34150635094610965) * t38_ + real(0.5915063509461096) * t38_2 + real(-0.15849364905389032) * t38_3 + real(-0.09150635094610965) * t38_4)
+            t24_4 = t24[row2 + wrapped3]
+            t = one_over_sigma2_ * p2_ad2_ + (real(-0.34150635094610965) * t24_ + real(0.5915063509461096) * t24_2 + real(-0.15849364905389032) * t24_3 + real(-0.09150635094610965) * t24_4)
             t2 = where(t > real(0.0), real(1.0), where(t < real(0.0), real(-1.0), real(0.0)))
             q2_ad2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t), one_over_sigma2_lam2_ * t2, t), real(0.0))
             p2_da2_ = p2_da2[row + i1]
-            t39_ = t39[row3 + wrapped]
-            t39_2 = t39[row3 + wrapped2]
-            t39_3 = t39[row3 + i1]
-            t39_4 = t39[row3 + wrapped3]
-            t3 = one_over_sigma2_ * p2_da2_ + (real(-0.09150635094610965) * t39_ + real(0.15849364905389032) * t39_2 + real(0.5915063509461096) * t39_3 + real(0.34150635094610965) * t39_4)
+            t25_ = t25[row3 + wrapped]
+            t25_2 = t25[row3 + wrapped2]
+            t25_3 = t25[row3 + i1]
+            t25_4 = t25[row3 + wrapped3]
+            t3 = one_over_sigma2_ * p2_da2_ + (real(-0.09150635094610965) * t25_ + real(0.15849364905389032) * t25_2 + real(0.5915063509461096) * t25_3 + real(0.34150635094610965) * t25_4)
             t4 = where(t3 > real(0.0), real(1.0), where(t3 < real(0.0), real(-1.0), real(0.0)))
             q2_da2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t3), one_over_sigma2_lam2_ * t4, t3), real(0.0))
             p2_dd2_ = p2_dd2[row + i1]
-            t5 = one_over_sigma2_ * p2_dd2_ + (real(-0.34150635094610965) * t39_ + real(0.5915063509461096) * t39_2 + real(-0.15849364905389032) * t39_3 + real(-0.09150635094610965) * t39_4)
+            t5 = one_over_sigma2_ * p2_dd2_ + (real(-0.34150635094610965) * t25_ + real(0.5915063509461096) * t25_2 + real(-0.15849364905389032) * t25_3 + real(-0.09150635094610965) * t25_4)
             t6 = where(t5 > real(0.0), real(1.0), where(t5 < real(0.0), real(-1.0), real(0.0)))
             q2_dd2 = sigma2_ * where(test, where(one_over_sigma2_lam2_ < absolute(t5), one_over_sigma2_lam2_ * t6, t5), real(0.0))
             t7 = q2_ad2 - p2_ad2_
             t8 = q2_da2 - p2_da2_
             t9 = q2_dd2 - p2_dd2_
             value = t7 * t7 + t8 * t8 + t9 * t9
-            value2 = real(-0.09150635094610965) * t38_ + real(0.15849364905389032) * t38_2 + real(0.5915063509461096) * t38_3 + real(0.34150635094610965) * t38_4
+            value2 = real(-0.09150635094610965) * t24_ + real(0.15849364905389032) * t24_2 + real(0.5915063509461096) * t24_3 + real(0.34150635094610965) * t24_4
             total7[i0] += value
-            t40[row4 + i1] = value2
+            t26[row4 + i1] = value2
 
 
 @kernel.reaching()
-def review__total3(first, last, H, W, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t41, p3_da3, t42, p3_dd3, total8, t41_rows, t42_rows):
+def review__total3(first, last, H, W, sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t27, p3_da3, t28, p3_dd3, total8, t27_rows, t28_rows):
     sigma3_ = sigma3[0]
     test = lam3[0] > real(0.0)
     one_over_sigma3_lam3_ = one_over_sigma3_lam3[0]
     one_over_sigma3_ = one_over_sigma3[0]
     for i0 in range(first, last):
         row = i0 * W
-        row2 = t41_rows[i0]
-        row3 = t42_rows[i0]
+        row2 = t27_rows[i0]
+        row3 = t28_rows[i0]
         for i1 in simd(0, W):
             p3_ad3_ = p3_ad3[row + i1]
             wrapped = wrap(i1, 8, W)
             wrapped2 = wrap(i1, 4, W)
-            t = real(-0.34150635094610965) * t41[row2 + wrapped] + real(0.5915063509461096) * t41[row2 + wrapped2] + real(-0.15849364905389032) * t41[row2 + i1]
+            t = real(-0.34150635094610965) * t27[row2 + wrapped] + real(0.5915063509461096) * t27[row2 + wrapped2] + real(-0.15849364905389032) * t27[row2 + i1]
             wrapped3 = wrap(i1, -4, W)
-            t2 = one_over_sigma3_ * p3_ad3_ + (t + real(-0.09150635094610965) * t41[row2 + wrapped3])
+            t2 = one_over_sigma3_ * p3_ad3_ + (t + real(-0.09150635094610965) * t27[row2 + wrapped3])
             t3 = where(t2 > real(0.0), real(1.0), where(t2 < real(0.0), real(-1.0), real(0.0)))
             q3_ad3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t2), one_over_sigma3_lam3_ * t3, t2), real(0.0))
             p3_da3_ = p3_da3[row + i1]
-            t42_ = t42[row3 + wrapped]
-            t42_2 = t42[row3 + wrapped2]
-            t42_3 = t42[row3 + i1]
-            t42_4 = t42[row3 + wrapped3]
-            t4 = one_over_sigma3_ * p3_da3_ + (real(-0.09150635094610965) * t42_ + real(0.15849364905389032) * t42_2 + real(0.5915063509461096) * t42_3 + real(0.34150635094610965) * t42_4)
+            t28_ = t28[row3 + wrapped]
+            t28_2 = t28[row3 + wrapped2]
+            t28_3 = t28[row3 + i1]
+            t28_4 = t28[row3 + wrapped3]
+            t4 = one_over_sigma3_ * p3_da3_ + (real(-0.09150635094610965) * t28_ + real(0.15849364905389032) * t28_2 + real(0.5915063509461096) * t28_3 + real(0.34150635094610965) * t28_4)
             t5 = where(t4 > real(0.0), real(1.0), where(t4 < real(0.0), real(-1.0), real(0.0)))
             q3_da3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t4), one_over_sigma3_lam3_ * t5, t4), real(0.0))
             p3_dd3_ = p3_dd3[row + i1]
-            t6 = one_over_sigma3_ * p3_dd3_ + (real(-0.34150635094610965) * t42_ + real(0.5915063509461096) * t42_2 + real(-0.15849364905389032) * t42_3 + real(-0.09150635094610965) * t42_4)
+            t6 = one_over_sigma3_ * p3_dd3_ + (real(-0.34150635094610965) * t28_ + real(0.5915063509461096) * t28_2 + real(-0.15849364905389032) * t28_3 + real(-0.09150635094610965) * t28_4)
             t7 = where(t6 > real(0.0), real(1.0), where(t6 < real(0.0), real(-1.0), real(0.0)))
             q3_dd3 = sigma3_ * where(test, where(one_over_sigma3_lam3_ < absolute(t6), one_over_sigma3_lam3_ * t7, t6), real(0.0))
             t8 = q3_ad3 - p3_ad3_
@@ -2271,72 +2216,58 @@ def review(run, H, W, x, tau, p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3
     t2 = run.rows(H, W)
     t3 = run.rows(H, W)
     t4 = run.rows(H, W)
+    total = run.empty()
     t5 = run.rows(H, W)
     t6 = run.rows(H, W)
+    run.launch(review__t, (H, W), 0, [H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, x, p1_ad1, p2_ad2, t, t2, t3, t4, t5, t6], [total])
     t7 = run.rows(H, W)
     t8 = run.rows(H, W)
     t9 = run.rows(H, W)
+    total2 = run.empty()
     t10 = run.rows(H, W)
+    run.launch(review__t2, (H, W), 0, [H, W], [t, t2, t3, t4, t5, t6, t7, t8, t9, t10], [total2])
     t11 = run.rows(H, W)
     t12 = run.rows(H, W)
-    total = run.empty()
     t13 = run.rows(H, W)
+    run.launch(review__t3, (H, W), 0, [H, W], [t9, p2_ad2, t10, t11, t12, t13])
     t14 = run.rows(H, W)
-    run.launch(review__t, (H, W), 0, [H, W], [p1_dd1, p1_da1, p2_dd2, p2_da2, p3_dd3, p3_da3, p3_ad3, p2_ad2, p1_ad1, x, t, t2, t3, t4, t5, t6, t7, t8, t9, t10, t11, t12, t13, t14], [total])
+    total3 = run.empty()
     t15 = run.rows(H, W)
+    run.launch(review__t4, (H, W), 0, [H, W], [t8, t11, t2, t12, t13, t14, t15], [total3])
     t16 = run.rows(H, W)
     t17 = run.rows(H, W)
+    run.launch(review__t5, (H, W), 0, [H, W], [t14, p1_ad1, t15, t16, t17])
     t18 = run.rows(H, W)
-    t19 = run.rows(H, W)
-    t20 = run.rows(H, W)
-    t21 = run.rows(H, W)
-    t22 = run.rows(H, W)
-    t23 = run.rows(H, W)
-    total2 = run.empty()
-    t24 = run.rows(H, W)
-    run.launch(review__t2, (H, W), 0, [H, W], [t, t2, t3, t4, t13, t14, t15, t16, t17, t18, t19, t20, t21, t22, t23, t24], [total2])
-    t25 = run.rows(H, W)
-    t26 = run.rows(H, W)
-    t27 = run.rows(H, W)
-    run.launch(review__t3, (H, W), 0, [H, W], [t17, t5, t6, t7, t8, t24, t25, t26, t27])
-    t28 = run.rows(H, W)
-    total3 = run.empty()
-    t29 = run.rows(H, W)
-    run.launch(review__t4, (H, W), 0, [H, W], [t16, t25, t18, t19, t20, t26, t27, t28, t29], [total3])
-    t30 = run.rows(H, W)
-    t31 = run.rows(H, W)
-    run.launch(review__t5, (H, W), 0, [H, W], [t28, t9, t10, t11, t12, t29, t30, t31])
-    t32 = run.rows(H, W)
-    t33 = run.empty(H, W)
+    t19 = run.empty(H, W)
     total4 = run.empty()
-    run.launch(review__t6, (H, W), 0, [H, W], [x, tau, t15, t30, t21, t22, t23, signs, t31, t32, t33], [total4])
+    run.launch(review__t6, (H, W), 0, [H, W], [x, tau, t7, t16, t, signs, t17, t18, t19], [total4])
     dct = run.empty(H, W)
-    run.call(calls.dct, dct, t33, axes=(-2, -1))
-    t34 = run.empty(H, W)
-    run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t34])
+    run.call(calls.dct, dct, t19, axes=(-2, -1))
+    t20 = run.empty(H, W)
+    run.launch(step__t7, (H, W), 0, [H, W], [from_signs_tau, weight, dct, y, t20])
     run.release(dct)
-    run.call(calls.idct, t34, t34, axes=(-2, -1))
+    run.call(calls.idct, t20, t20, axes=(-2, -1))
     total5 = run.empty()
     w = run.rows(H, W)
-    run.launch(review__w, (H, W), 0, [H, W], [t32, from_signs2, signs, t33, t34, x, w], [total5])
-    run.release(t33, t34)
-    t35 = run.rows(H, W)
-    t36 = run.rows(H, W)
-    run.launch(step__t8, (H, W), 0, [H, W], [w, t35, t36])
+    run.launch(review__w, (H, W), 0, [H, W], [t18, from_signs2, signs, t19, t20, x, w], [total5])
+    run.release(t19, t20)
+    t21 = run.rows(H, W)
+    t22 = run.rows(H, W)
+    run.launch(step__t8, (H, W), 0, [H, W], [w, t21, t22])
     total6 = run.empty()
-    t37 = run.rows(H, W)
-    run.launch(review__total, (H, W), 0, [H, W], [sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t35, p1_da1, t36, p1_dd1, t37], [total6])
-    t38 = run.rows(H, W)
-    t39 = run.rows(H, W)
-    run.launch(step__t9, (H, W), 0, [H, W], [t37, t38, t39])
+    t23 = run.rows(H, W)
+    run.launch(review__total, (H, W), 0, [H, W], [sigma1, lam1, one_over_sigma1_lam1, one_over_sigma1, p1_ad1, t21, p1_da1, t22, p1_dd1, t23], [total6])
+    t24 = run.rows(H, W)
+    t25 = run.rows(H, W)
+    run.launch(step__t9, (H, W), 0, [H, W], [t23, t24, t25])
     total7 = run.empty()
-    t40 = run.rows(H, W)
-    run.launch(review__total2, (H, W), 0, [H, W], [sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t38, p2_da2, t39, p2_dd2, t40], [total7])
-    t41 = run.rows(H, W)
-    t42 = run.rows(H, W)
-    run.launch(step__t10, (H, W), 0, [H, W], [t40, t41, t42])
+    t26 = run.rows(H, W)
+    run.launch(review__total2, (H, W), 0, [H, W], [sigma2, lam2, one_over_sigma2_lam2, one_over_sigma2, p2_ad2, t24, p2_da2, t25, p2_dd2, t26], [total7])
+    t27 = run.rows(H, W)
+    t28 = run.rows(H, W)
+    run.launch(step__t10, (H, W), 0, [H, W], [t26, t27, t28])
     total8 = run.empty()
-    run.launch(review__total3, (H, W), 0, [H, W], [sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t41, p3_da3, t42, p3_dd3], [total8])
+    run.launch(review__total3, (H, W), 0, [H, W], [sigma3, lam3, one_over_sigma3_lam3, one_over_sigma3, p3_ad3, t27, p3_da3, t28, p3_dd3], [total8])
     residual_3 = run.output('residual 3')
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
@@ -2651,37 +2582,38 @@ def measure(true_x, signs):
 @kernel.reaching()
 def start_tangent__p1_ad(first, last, D, H, W, weight, y, from_signs_weight, from_signs4, dy, dfrom_signs_weight, t, dt, p1_ad1, dp3_dd3, p3_dd3, dp3_da3, p3_da3, dp3_ad3, p3_ad3, dp2_dd2, p2_dd2, dp2_da2, p2_da2, dp2_ad2, p2_ad2, dp1_dd1, p1_dd1, dp1_da1, p1_da1, dp1_ad1):
     from_signs_weight_ = from_signs_weight[0]
-    t4 = real(0.0)
+    t3 = real(0.0)
     for i0 in range(first, last):
         row = i0 * W
         for d in range(D):
             drow = d * W * H + row
             dfrom_signs_weight_ = dfrom_signs_weight[d]
             for i1 in simd(0, W):
-                t2 = where(weight[row + i1] > real(0.0), real(1.0), real(0.0))
-                t3 = t2 * from_signs4[row + i1]
-                value = t2 * y[row + i1] - from_signs_weight_ * t3
-                dvalue = t2 * dy[drow + i1] - dfrom_signs_weight_ * t3
+                test = weight[row + i1] > real(0.0)
+                t2 = where(test, real(1.0), real(0.0))
+                from_signs4_ = from_signs4[row + i1]
+                value = t2 * y[row + i1] - where(test, from_signs_weight_, real(0.0)) * from_signs4_
+                dvalue = t2 * dy[drow + i1] - from_signs4_ * where(test, dfrom_signs_weight_, real(0.0))
                 t[row + i1] = value
                 dt[drow + i1] = dvalue
-                p1_ad1[row + i1] = t4
-                dp3_dd3[drow + i1] = t4
-                p3_dd3[row + i1] = t4
-                dp3_da3[drow + i1] = t4
-                p3_da3[row + i1] = t4
-                dp3_ad3[drow + i1] = t4
-                p3_ad3[row + i1] = t4
-                dp2_dd2[drow + i1] = t4
-                p2_dd2[row + i1] = t4
-                dp2_da2[drow + i1] = t4
-                p2_da2[row + i1] = t4
-                dp2_ad2[drow + i1] = t4
-                p2_ad2[row + i1] = t4
-                dp1_dd1[drow + i1] = t4
-                p1_dd1[row + i1] = t4
-                dp1_da1[drow + i1] = t4
-                p1_da1[row + i1] = t4
-                dp1_ad1[drow + i1] = t4
+                p1_ad1[row + i1] = t3
+                dp3_dd3[drow + i1] = t3
+                p3_dd3[row + i1] = t3
+                dp3_da3[drow + i1] = t3
+                p3_da3[row + i1] = t3
+                dp3_ad3[drow + i1] = t3
+                p3_ad3[row + i1] = t3
+                dp2_dd2[drow + i1] = t3
+                p2_dd2[row + i1] = t3
+                dp2_da2[drow + i1] = t3
+                p2_da2[row + i1] = t3
+                dp2_ad2[drow + i1] = t3
+                p2_ad2[row + i1] = t3
+                dp1_dd1[drow + i1] = t3
+                p1_dd1[row + i1] = t3
+                dp1_da1[drow + i1] = t3
+                p1_da1[row + i1] = t3
+                dp1_ad1[drow + i1] = t3
 
 
 @kernel.joining(top=0, bottom=0)

@@ -1067,7 +1067,7 @@ def review__u1_next(first, last, C, n, n2, n3, H, n4, W, rho1, z1, relax, forwar
 
 
 @kernel.reaching(x=(1, 0, 1))
-def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total2, total3, t_rows, v2_X_rows, t2_rows, t3_rows, v2_Y_rows, t4_rows, total2_rows):
+def review__v2_X(first, last, C, n, n2, n3, n4, z2_X, relax, x, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, v2_X, t, v2_Y, t2, total2, total3, v2_X_rows, t_rows, v2_Y_rows, t2_rows, total2_rows):
     relax_ = relax[0]
     one_over_rho2_ = one_over_rho2[0]
     stiffness_ = stiffness[0]
@@ -1077,86 +1077,83 @@ def review__v2_X(first, last, C, n, n2, n3, n4, x, z2_X, relax, one_over_rho2, u
             wrapped2 = wrap(i1, 1, n)
             row2 = i0 * n2 * n + wrapped2 * n2
             inside2 = i1 < n4
-            row3 = t_rows[i0 * n + i1]
-            row4 = v2_X_rows[i0 * n + i1]
-            row5 = t2_rows[i0 * n + i1]
-            row6 = t3_rows[i0 * n + i1]
-            row7 = v2_Y_rows[i0 * n + i1]
-            row8 = t4_rows[i0 * n + i1]
-            row9 = total2_rows[i1]
+            row3 = v2_X_rows[i0 * n + i1]
+            row4 = t_rows[i0 * n + i1]
+            row5 = v2_Y_rows[i0 * n + i1]
+            row6 = t2_rows[i0 * n + i1]
+            row7 = total2_rows[i1]
             for i2 in simd(0, n2):
                 z2_X_ = z2_X[row + i2]
                 wrapped = wrap(i2, 1, n2)
                 x_ = x[row + i2]
-                t5 = x[row + wrapped] - x_
-                v2_X2 = z2_X_ + relax_ * (t5 - z2_X_) + one_over_rho2_ * u2_X[row + i2]
+                v2_X2 = z2_X_ + relax_ * (x[row + wrapped] - x_ - z2_X_) + one_over_rho2_ * u2_X[row + i2]
                 z2_Y_ = z2_Y[row + i2]
-                t6 = x[row2 + i2] - x_
-                v2_Y2 = z2_Y_ + relax_ * (t6 - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
+                v2_Y2 = z2_Y_ + relax_ * (x[row2 + i2] - x_ - z2_Y_) + one_over_rho2_ * u2_Y[row + i2]
                 inside = i2 < n3
-                t7 = where(inside, real(1.0), real(0)) * v2_X2
-                t8 = where(inside2, real(1.0), real(0)) * v2_Y2
-                t9 = stiffness_ * x_
-                value = t8 * t8 + t7 * t7
-                value2 = t9 * t9
-                t[row3 + i2] = t5
-                v2_X[row4 + i2] = v2_X2
-                t2[row5 + i2] = t7
-                t3[row6 + i2] = t6
-                v2_Y[row7 + i2] = v2_Y2
-                t4[row8 + i2] = t8
-                total2[row9 + i2] = where(i0 > 0, total2[row9 + i2], real(0)) + value
+                t3 = where(inside, real(1.0), real(0)) * v2_X2
+                t4 = where(inside2, real(1.0), real(0)) * v2_Y2
+                t5 = stiffness_ * x_
+                value = t4 * t4 + t3 * t3
+                value2 = t5 * t5
+                v2_X[row3 + i2] = v2_X2
+                t[row4 + i2] = t3
+                v2_Y[row5 + i2] = v2_Y2
+                t2[row6 + i2] = t4
+                total2[row7 + i2] = where(i0 > 0, total2[row7 + i2], real(0)) + value
                 total3[i1] += value2
 
 
-@kernel.reaching()
-def review__t(first, last, C, n, n2, n3, n4, lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7, total4, t2_rows, t5_rows, t4_rows, t3_rows, v2_Y_rows, t_rows, v2_X_rows, t6_rows, t7_rows):
+@kernel.reaching(x=(1, 0, 1))
+def review__t(first, last, C, n, n2, n3, n4, lam, t, t3, t2, x, v2_Y, v2_X, t4, t5, total4, t_rows, t3_rows, t2_rows, v2_Y_rows, v2_X_rows, t4_rows, t5_rows):
     test = lam[0] > real(0.0)
     for i0 in range(0, C):
         for i1 in range(first, last):
             row = v2_Y_rows[i0 * n + i1]
             inside = i1 < n3
-            row2 = t4_rows[i0 * n + i1]
-            row3 = t5_rows[i1]
+            row2 = t2_rows[i0 * n + i1]
+            row3 = t3_rows[i1]
             row4 = v2_X_rows[i0 * n + i1]
-            row5 = t2_rows[i0 * n + i1]
-            row6 = t3_rows[i0 * n + i1]
-            row7 = t_rows[i0 * n + i1]
-            row8 = t6_rows[i0 * n + i1]
-            row9 = t7_rows[i0 * n + i1]
+            row5 = t_rows[i0 * n + i1]
+            wrapped = wrap(i1, 1, n)
+            row6 = i0 * n2 * n + wrapped * n2
+            row7 = i0 * n2 * n + i1 * n2
+            row8 = t4_rows[i0 * n + i1]
+            row9 = t5_rows[i0 * n + i1]
             for i2 in simd(0, n2):
-                t4_ = t4[row2 + i2]
-                t5_ = t5[row3 + i2]
-                t8 = where(inside, real(1.0), real(0)) * where(test, t4_ - t5_ * t4_, real(0.0))
-                z2_next_Y = v2_Y[row + i2] - t8
+                t2_ = t2[row2 + i2]
+                t3_ = t3[row3 + i2]
+                t6 = where(inside, real(1.0), real(0)) * where(test, t2_ - t3_ * t2_, real(0.0))
+                z2_next_Y = v2_Y[row + i2] - t6
                 inside2 = i2 < n4
-                t2_ = t2[row5 + i2]
-                t9 = where(inside2, real(1.0), real(0)) * where(test, t2_ - t5_ * t2_, real(0.0))
-                z2_next_X = v2_X[row4 + i2] - t9
-                t10 = t3[row6 + i2] - z2_next_Y
-                t11 = t[row7 + i2] - z2_next_X
-                value = t10 * t10 + t11 * t11
-                t6[row8 + i2] = t9
-                t7[row9 + i2] = t8
+                t_ = t[row5 + i2]
+                t7 = where(inside2, real(1.0), real(0)) * where(test, t_ - t3_ * t_, real(0.0))
+                z2_next_X = v2_X[row4 + i2] - t7
+                x_ = x[row7 + i2]
+                t8 = x[row6 + i2] - x_ - z2_next_Y
+                wrapped2 = wrap(i2, 1, n2)
+                t9 = x[row7 + wrapped2] - x_ - z2_next_X
+                value = t8 * t8 + t9 * t9
+                t4[row8 + i2] = t7
+                t5[row9 + i2] = t6
                 total4[i1] += value
 
 
 @kernel.across_planes()
-@kernel.reaching(t7=(1, -1, 0))
-def review__total(first, last, C, n, n2, rho2, t6, t7, u1_next, total5, total6, total7, t6_rows, t7_rows, first_plane, last_plane):
+@kernel.reaching(t5=(1, -1, 0))
+def review__total(first, last, C, n, n2, rho2, t4, t5, u1_next, total5, total6, total7, t4_rows, t5_rows, first_plane, last_plane):
     rho2_ = rho2[0]
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
-            row = t6_rows[i0 * n + i1]
-            row2 = t7_rows[i0 * n + i1]
+            row = t4_rows[i0 * n + i1]
+            row2 = t5_rows[i0 * n + i1]
             wrapped2 = wrap(i1, -1, n)
-            row3 = t7_rows[i0 * n + wrapped2]
+            row3 = t5_rows[i0 * n + wrapped2]
             row4 = i0 * n2 * n + i1 * n2
             for i2 in simd(0, n2):
-                u2_next_X = rho2_ * t6[row + i2]
-                u2_next_Y = rho2_ * t7[row2 + i2]
+                u2_next_X = rho2_ * t4[row + i2]
+                u2_next_Y = rho2_ * t5[row2 + i2]
                 wrapped = wrap(i2, -1, n2)
-                t = rho2_ * t6[row + wrapped] - u2_next_X - u2_next_Y + rho2_ * t7[row3 + i2]
+                t = rho2_ * t4[row + wrapped] - u2_next_X - u2_next_Y + rho2_ * t5[row3 + i2]
                 u1_next_ = u1_next[row4 + i2]
                 t2 = t + u1_next_
                 value = t2 * t2
@@ -1192,25 +1189,23 @@ def review(run, C, H, h, W, w, rho2, lam, z2_X, relax, x, one_over_rho2, u2_X, o
     run.launch(review__u1_next, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, -h2, H, -w2, W], [rho1, z1, relax, forward, one_over_rho1, u1, y2, u1_next], [total])
     run.release(forward)
     run.call(blur2.adjoint, u1_next, u1_next)
-    t = run.rows(C, H + h - 1, W + w - 1)
     v2_X = run.rows(C, H + h - 1, W + w - 1)
-    t2 = run.rows(C, H + h - 1, W + w - 1)
-    t3 = run.rows(C, H + h - 1, W + w - 1)
+    t = run.rows(C, H + h - 1, W + w - 1)
     v2_Y = run.rows(C, H + h - 1, W + w - 1)
-    t4 = run.rows(C, H + h - 1, W + w - 1)
+    t2 = run.rows(C, H + h - 1, W + w - 1)
     total2 = run.rows(H + h - 1, W + w - 1)
     total3 = run.empty()
-    run.launch(review__v2_X, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, W + w - 2, H + h - 2], [x, z2_X, relax, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, t, v2_X, t2, t3, v2_Y, t4, total2], [total3])
-    t5 = run.rows(H + h - 1, W + w - 1)
-    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total2, t5])
-    t6 = run.rows(C, H + h - 1, W + w - 1)
-    t7 = run.rows(C, H + h - 1, W + w - 1)
+    run.launch(review__v2_X, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, W + w - 2, H + h - 2], [z2_X, relax, x, one_over_rho2, u2_X, z2_Y, u2_Y, stiffness, v2_X, t, v2_Y, t2, total2], [total3])
+    t3 = run.rows(H + h - 1, W + w - 1)
+    run.launch(step__t, (H + h - 1, W + w - 1), 0, [H + h - 1, W + w - 1], [one_over_rho2_lam, total2, t3])
+    t4 = run.rows(C, H + h - 1, W + w - 1)
+    t5 = run.rows(C, H + h - 1, W + w - 1)
     total4 = run.empty()
-    run.launch(review__t, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [lam, t2, t5, t4, t3, v2_Y, t, v2_X, t6, t7], [total4])
+    run.launch(review__t, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1, H + h - 2, W + w - 2], [lam, t, t3, t2, x, v2_Y, v2_X, t4, t5], [total4])
     total5 = run.empty()
     total6 = run.empty()
     total7 = run.empty()
-    run.launch(review__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [rho2, t6, t7, u1_next], [total5, total6, total7])
+    run.launch(review__total, (C, H + h - 1, W + w - 1), 1, [C, H + h - 1, W + w - 1], [rho2, t4, t5, u1_next], [total5, total6, total7])
     run.release(u1_next)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')

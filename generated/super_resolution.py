@@ -2,7 +2,7 @@
 
 from proxdsl.runtime import calls, views
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -37,7 +37,7 @@ minimize misfit(y) + lam * tv(x) + box(x, 0, 255)
 #     w = 2 * u - x
 #     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
 #     x' = x + relax * (u - x)
-#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     p[i]' = (1 - relax) * p[i] + relax * q[i]
 #     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
 #     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
 #     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
@@ -94,12 +94,12 @@ def step__x(first, last, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, joined2, w2):
 
 @kernel.joining(top=0, bottom=1)
 @kernel.reaching(w2=(1, 0, 1))
-def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X):
+def step__p2_Y(first, last, n, n2, n3, n4, from_relax, p2_Y, from_lam_sigma2, one_over_sigma2, w2, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2):
     one_over_sigma2_ = one_over_sigma2[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    relax_sigma2_over_sigma2_lam_ = relax_sigma2_over_sigma2_lam[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first, last):
         row = i0 * n2
         inside = i0 < n3
@@ -111,31 +111,28 @@ def step__p2_Y(first, last, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_si
             inside2 = i1 < n4
             t2 = one_over_sigma2_ * p2_X_ + (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
             r = sqrt(t * t + t2 * t2)
-            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_Y = sigma2_ * where(test, t3 * t, real(0.0))
-            p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
-            q2_X = sigma2_ * where(test, t3 * t2, real(0.0))
-            p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
+            t3 = where(from_lam_sigma2_ < r, relax_sigma2_over_sigma2_lam_ * (real(1) / r), from_relax_sigma2_)
+            p2_next_Y = from_relax_ * p2_Y_ + t3 * t
+            p2_next_X = from_relax_ * p2_X_ + t3 * t2
             p2_Y[row + i1] = p2_next_Y
             p2_X[row + i1] = p2_next_X
 
 
 @kernel.reaching(forward=(2, 0, 0))
-def step__p(first, last, H, W, n, p1, relax, from_sigma1, one_over_sigma1, forward, y):
-    from_sigma1_ = from_sigma1[0]
+def step__p(first, last, H, W, n, from_relax, p1, from_relax_sigma1, one_over_sigma1, forward, y):
+    from_relax_ = from_relax[0]
+    from_relax_sigma1_ = from_relax_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = 2 * i0 * n
         for i1 in simd(0, W):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + forward[row2 + 2 * i1] - y[row + i1])
-            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1_next = from_relax_ * p1_ + from_relax_sigma1_ * (one_over_sigma1_ * p1_ + forward[row2 + 2 * i1] - y[row + i1])
             p1[row + i1] = p1_next
 
 
-def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_sigma1, y, sigma2, lam, one_over_sigma2_lam, one_over_sigma2):
+def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_relax, from_relax_sigma1, one_over_sigma1, y, from_lam_sigma2, one_over_sigma2, relax_sigma2_over_sigma2_lam, from_relax_sigma2):
     """One iteration of chambolle_pock."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
@@ -150,9 +147,9 @@ def step(run, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, from_sigma1, one_over_s
     run.release(joined2)
     forward = run.empty(2*H, 2*W)
     run.call(blur.forward, forward, w2)
-    run.launch(step__p2_Y, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X])
+    run.launch(step__p2_Y, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [from_relax, p2_Y, from_lam_sigma2, one_over_sigma2, w2, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2])
     run.release(w2)
-    run.launch(step__p, (H, W), 0, [H, W, 2*W], [p1, relax, from_sigma1, one_over_sigma1, forward, y])
+    run.launch(step__p, (H, W), 0, [H, W, 2*W], [from_relax, p1, from_relax_sigma1, one_over_sigma1, forward, y])
     run.release(forward)
     return ['x', 'p1', 'p2_Y', 'p2_X']
 
@@ -235,12 +232,12 @@ def step_tangent__x(first, last, D, n, n2, n3, n4, x, relax, tau, p2_X, p2_Y, jo
 
 @kernel.joining(top=0, bottom=1)
 @kernel.reaching(w2=(1, 0, 1), dw=(1, 0, 1))
-def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X):
+def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, from_relax, p2_Y, from_lam_sigma2, one_over_sigma2, w2, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2, dp2_Y, drelax_sigma2_over_sigma2_lam, dw, dp2_X):
     one_over_sigma2_ = one_over_sigma2[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    relax_sigma2_over_sigma2_lam_ = relax_sigma2_over_sigma2_lam[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first, last):
         row = i0 * n2
         inside = i0 < n3
@@ -249,7 +246,7 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
             final = d == D - 1
             drow = d * n2 * n + row
             drow2 = d * n2 * n + row2
-            done_over_sigma2_lam_ = done_over_sigma2_lam[d]
+            drelax_sigma2_over_sigma2_lam_ = drelax_sigma2_over_sigma2_lam[d]
             for i1 in simd(0, n2):
                 p2_Y_ = p2_Y[row + i1]
                 t = one_over_sigma2_ * p2_Y_ + (read(w2, row2 + i1, inside) - read(w2, row + i1, inside))
@@ -263,17 +260,13 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
                 dp2_X_ = dp2_X[drow + i1]
                 dt2 = one_over_sigma2_ * dp2_X_ + (read(dw, drow + i1 + 1, inside2) - read(dw, drow + i1, inside2))
                 dr = where(r > real(0.0), t3 * (t * dt + t2 * dt2), real(0.0))
-                test2 = one_over_sigma2_lam_ < r
-                t4 = where(test2, one_over_sigma2_lam_ * t3, real(1.0))
-                q2_Y = sigma2_ * where(test, t4 * t, real(0.0))
-                dt3 = where(test2, done_over_sigma2_lam_ * t3 - one_over_sigma2_lam_ * (t3 * t3 * dr), real(0.0))
-                dq2_Y = sigma2_ * where(test, t * dt3 + t4 * dt, real(0.0))
-                p2_next_Y = p2_Y_ + relax_ * (q2_Y - p2_Y_)
-                dp2_next_Y = dp2_Y_ + relax_ * (dq2_Y - dp2_Y_)
-                q2_X = sigma2_ * where(test, t4 * t2, real(0.0))
-                dq2_X = sigma2_ * where(test, t2 * dt3 + t4 * dt2, real(0.0))
-                p2_next_X = p2_X_ + relax_ * (q2_X - p2_X_)
-                dp2_next_X = dp2_X_ + relax_ * (dq2_X - dp2_X_)
+                test = from_lam_sigma2_ < r
+                t4 = where(test, relax_sigma2_over_sigma2_lam_ * t3, from_relax_sigma2_)
+                p2_next_Y = from_relax_ * p2_Y_ + t4 * t
+                dt3 = where(test, drelax_sigma2_over_sigma2_lam_ * t3 - relax_sigma2_over_sigma2_lam_ * (t3 * t3 * dr), real(0.0))
+                dp2_next_Y = from_relax_ * dp2_Y_ + (t * dt3 + t4 * dt)
+                p2_next_X = from_relax_ * p2_X_ + t4 * t2
+                dp2_next_X = from_relax_ * dp2_X_ + (t2 * dt3 + t4 * dt2)
                 p2_Y[row + i1] = where(final, p2_next_Y, p2_Y[row + i1])
                 dp2_Y[drow + i1] = dp2_next_Y
                 p2_X[row + i1] = where(final, p2_next_X, p2_X[row + i1])
@@ -281,10 +274,10 @@ def step_tangent__p2_Y(first, last, D, n, n2, n3, n4, p2_Y, relax, sigma2, lam, 
 
 
 @kernel.reaching(forward=(2, 0, 0), dforward=(2, 0, 0))
-def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_over_sigma1, forward, y, dp1, dforward, dy):
-    from_sigma1_ = from_sigma1[0]
+def step_tangent__p(first, last, D, H, W, n, n2, from_relax, p1, from_relax_sigma1, one_over_sigma1, forward, y, dp1, dforward, dy):
+    from_relax_ = from_relax[0]
+    from_relax_sigma1_ = from_relax_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
-    relax_ = relax[0]
     for i0 in range(first, last):
         row = i0 * W
         row2 = 2 * i0 * n
@@ -293,20 +286,18 @@ def step_tangent__p(first, last, D, H, W, n, n2, p1, relax, from_sigma1, one_ove
             drow2 = d * n * n2 + row2
             for i1 in simd(0, W):
                 dp1_ = dp1[drow + i1]
-                dq1 = from_sigma1_ * (one_over_sigma1_ * dp1_ + dforward[drow2 + 2 * i1] - dy[drow + i1])
-                dp1_next = dp1_ + relax_ * (dq1 - dp1_)
+                dp1_next = from_relax_ * dp1_ + from_relax_sigma1_ * (one_over_sigma1_ * dp1_ + dforward[drow2 + 2 * i1] - dy[drow + i1])
                 dp1[drow + i1] = dp1_next
     for i0 in range(first, last):
         row = i0 * W
         row2 = 2 * i0 * n
         for i1 in simd(0, W):
             p1_ = p1[row + i1]
-            q1 = from_sigma1_ * (one_over_sigma1_ * p1_ + forward[row2 + 2 * i1] - y[row + i1])
-            p1_next = p1_ + relax_ * (q1 - p1_)
+            p1_next = from_relax_ * p1_ + from_relax_sigma1_ * (one_over_sigma1_ * p1_ + forward[row2 + 2 * i1] - y[row + i1])
             p1[row + i1] = p1_next
 
 
-def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1, from_sigma1, one_over_sigma1, y, dy, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, done_over_sigma2_lam):
+def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, dp2_Y, dp1, from_relax, from_relax_sigma1, one_over_sigma1, y, dy, from_lam_sigma2, one_over_sigma2, relax_sigma2_over_sigma2_lam, from_relax_sigma2, drelax_sigma2_over_sigma2_lam):
     """One iteration of chambolle_pock, with tangents."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
@@ -329,9 +320,9 @@ def step_tangent(run, D, H, W, x, relax, tau, p2_X, p2_Y, p1, blur, dx, dp2_X, d
     run.call(blur.forward, forward, w2)
     dforward = run.empty(D, 2*H, 2*W)
     run.call(blur.forward, dforward, dw)
-    run.launch(step_tangent__p2_Y, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*H - 1, 2*W - 1], [p2_Y, relax, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, w2, p2_X, dp2_Y, done_over_sigma2_lam, dw, dp2_X])
+    run.launch(step_tangent__p2_Y, (2*H, 2*W), 0, [D, 2*H, 2*W, 2*H - 1, 2*W - 1], [from_relax, p2_Y, from_lam_sigma2, one_over_sigma2, w2, p2_X, relax_sigma2_over_sigma2_lam, from_relax_sigma2, dp2_Y, drelax_sigma2_over_sigma2_lam, dw, dp2_X])
     run.release(w2, dw)
-    run.launch(step_tangent__p, (H, W), 0, [D, H, W, 2*W, 2*H], [p1, relax, from_sigma1, one_over_sigma1, forward, y, dp1, dforward, dy])
+    run.launch(step_tangent__p, (H, W), 0, [D, H, W, 2*W, 2*H], [from_relax, p1, from_relax_sigma1, one_over_sigma1, forward, y, dp1, dforward, dy])
     run.release(forward, dforward)
     return ['x', 'dx', 'p1', 'dp1', 'p2_Y', 'dp2_Y', 'p2_X', 'dp2_X']
 
@@ -480,7 +471,7 @@ def absorb_tangent(run, D, H, W, from_L1_2, from_psf2, from_psf3, from_psf, dy):
 
 
 @kernel
-def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_4, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1):
+def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_4, lam, from_L1_y3, L1_L1, held_tau, relax, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam, sigma2_over_sigma2_lam, from_lam_sigma2, one_over_sigma2, from_relax_sigma1, from_sigma1, one_over_sigma1, from_relax):
     sigma2_ = sigma2[0]
     from_L1_y_ = from_L1_y[0]
     from_sizes2_ = from_sizes2[0]
@@ -492,30 +483,45 @@ def prepare__from_sigma2_L(first, last, sigma2, from_L1_y, from_sizes2, sigma1, 
     t3 = L1_L1[0] + real(8.000000000000002) * t2
     t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
     held_tau_ = held_tau[0]
-    t5 = real(1) / sigma2_
-    t6 = real(1) / sigma1_
-    t7 = real(1.0) + t6
+    relax_ = relax[0]
+    test = lam_ > real(0.0)
+    t5 = sigma2_ * where(test, real(1.0), real(0.0))
+    t6 = real(1) / sigma2_
+    t7 = t6 * lam_
+    t8 = sigma2_ * t7
+    t9 = real(1) / sigma1_
+    t10 = real(1.0) + t9
+    t11 = sigma1_ * (where(t10 > real(0.0), real(1) / t10, real(0.0)) * t9)
     value = real(1) / (real(2.8284271247461903) * sigma2_ * from_L1_y_ * from_sizes2_)
     value2 = real(1) / (sigma1_ * L1[0] * from_L1_y_ * from_sizes2_)
     value3 = real(2.0) * tau[0]
     value4 = real(1e-12) * t4
     value5 = real(100000000.0) * t4
     value6 = where(isfinite(held_tau_), held_tau_, real(0.0))
-    value7 = t5 * lam_
-    value8 = sigma1_ * (where(t7 > real(0.0), real(1) / t7, real(0.0)) * t6)
+    value7 = relax_ * t5
+    value8 = relax_ * t8
+    value9 = where(test, t7, real(inf))
+    value10 = relax_ * t11
+    value11 = real(1.0) - relax_
     from_sigma2_L1[0] = value
     from_sigma1_L1[0] = value2
     from_tau[0] = value3
     from_L1_lam2[0] = value4
     from_L1_lam[0] = value5
     from_held_tau[0] = value6
-    one_over_sigma2_lam[0] = value7
-    one_over_sigma2[0] = t5
-    from_sigma1[0] = value8
-    one_over_sigma1[0] = t6
+    from_relax_sigma2[0] = value7
+    from_sigma2_lam[0] = t5
+    relax_sigma2_over_sigma2_lam[0] = value8
+    sigma2_over_sigma2_lam[0] = t8
+    from_lam_sigma2[0] = value9
+    one_over_sigma2[0] = t6
+    from_relax_sigma1[0] = value10
+    from_sigma1[0] = t11
+    one_over_sigma1[0] = t9
+    from_relax[0] = value11
 
 
-def prepare(run, sigma1, sigma2, lam, held_tau, from_L1_4, from_L1_y3, L1_L1, tau, L1, from_L1_y, from_sizes2):
+def prepare(run, relax, sigma1, sigma2, lam, held_tau, from_L1_4, from_L1_y3, L1_L1, tau, L1, from_L1_y, from_sizes2):
     """What depends on the params and settings."""
     from_sigma2_L1 = run.output('from_sigma2_L1')
     from_sigma1_L1 = run.output('from_sigma1_L1')
@@ -523,29 +529,37 @@ def prepare(run, sigma1, sigma2, lam, held_tau, from_L1_4, from_L1_y3, L1_L1, ta
     from_L1_lam2 = run.output('from_L1_lam2')
     from_L1_lam = run.output('from_L1_lam')
     from_held_tau = run.output('from_held_tau')
-    one_over_sigma2_lam = run.output('one_over_sigma2_lam')
+    from_relax_sigma2 = run.output('from_relax_sigma2')
+    from_sigma2_lam = run.output('from_sigma2_lam')
+    relax_sigma2_over_sigma2_lam = run.output('relax_sigma2_over_sigma2_lam')
+    sigma2_over_sigma2_lam = run.output('sigma2_over_sigma2_lam')
+    from_lam_sigma2 = run.output('from_lam_sigma2')
     one_over_sigma2 = run.output('one_over_sigma2')
+    from_relax_sigma1 = run.output('from_relax_sigma1')
     from_sigma1 = run.output('from_sigma1')
     one_over_sigma1 = run.output('one_over_sigma1')
-    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_4, lam, from_L1_y3, L1_L1, held_tau, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, one_over_sigma2_lam, one_over_sigma2, from_sigma1, one_over_sigma1])
+    from_relax = run.output('from_relax')
+    run.launch(prepare__from_sigma2_L, (), None, [], [sigma2, from_L1_y, from_sizes2, sigma1, L1, tau, from_L1_4, lam, from_L1_y3, L1_L1, held_tau, relax, from_sigma2_L1, from_sigma1_L1, from_tau, from_L1_lam2, from_L1_lam, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam, sigma2_over_sigma2_lam, from_lam_sigma2, one_over_sigma2, from_relax_sigma1, from_sigma1, one_over_sigma1, from_relax])
     return [
-        'one_over_sigma1', 'from_sigma1', 'one_over_sigma2', 'one_over_sigma2_lam', 'from_held_tau',
-        'from_L1_lam', 'from_L1_lam2', 'from_tau', 'from_sigma1_L1', 'from_sigma2_L1',
+        'from_relax', 'one_over_sigma1', 'from_sigma1', 'from_relax_sigma1', 'one_over_sigma2',
+        'from_lam_sigma2', 'sigma2_over_sigma2_lam', 'relax_sigma2_over_sigma2_lam', 'from_sigma2_lam',
+        'from_relax_sigma2', 'from_held_tau', 'from_L1_lam', 'from_L1_lam2', 'from_tau', 'from_sigma1_L1',
+        'from_sigma2_L1',
     ]
 
 
 @kernel
-def prepare_tangent__done_over_sigma2_lam(first, last, D, one_over_sigma2, dlam, done_over_sigma2_lam):
+def prepare_tangent__drelax_sigma2_over_sigma2_lam(first, last, D, relax, sigma2, one_over_sigma2, dlam, drelax_sigma2_over_sigma2_lam):
     for d in range(D):
-        dvalue = one_over_sigma2[0] * dlam[d]
-        done_over_sigma2_lam[d] = dvalue
+        dvalue = relax[0] * (sigma2[0] * (one_over_sigma2[0] * dlam[d]))
+        drelax_sigma2_over_sigma2_lam[d] = dvalue
 
 
-def prepare_tangent(run, D, one_over_sigma2, dlam):
+def prepare_tangent(run, D, relax, sigma2, one_over_sigma2, dlam):
     """What depends on the params and settings: tangents."""
-    done_over_sigma2_lam = run.output('done_over_sigma2_lam', D)
-    run.launch(prepare_tangent__done_over_sigma2_lam, (), None, [D], [one_over_sigma2, dlam, done_over_sigma2_lam])
-    return ['done_over_sigma2_lam']
+    drelax_sigma2_over_sigma2_lam = run.output('drelax_sigma2_over_sigma2_lam', D)
+    run.launch(prepare_tangent__drelax_sigma2_over_sigma2_lam, (), None, [D], [relax, sigma2, one_over_sigma2, dlam, drelax_sigma2_over_sigma2_lam])
+    return ['drelax_sigma2_over_sigma2_lam']
 
 
 @kernel.reaching()
@@ -898,36 +912,39 @@ def adapt(run, H, W, from_held_tau, sigma1, from_sizes3, p1, p1_before, L1, from
 
 
 @kernel.reaching(p2_Y=(1, -1, 0))
-def review__t(first, last, n, n2, n3, n4, p2_X, p2_Y, x, t, total, total2, t_rows):
+def review__total(first, last, n, n2, n3, n4, x, p2_X, p2_Y, total, total2):
     for i0 in range(first, last):
         row = i0 * n2
         inside3 = i0 < n4
         inside4 = i0 - 1 >= 0
         row2 = i0 * n2 - n2
-        row3 = t_rows[i0]
         for i1 in simd(0, n2):
+            x_ = x[row + i1]
             inside = i1 - 1 >= 0
             inside2 = i1 < n3
-            t2 = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
-            t3 = t2 + read(p2_Y, row2 + i1, inside4)
-            x_ = x[row + i1]
+            t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
+            t2 = t + read(p2_Y, row2 + i1, inside4)
             value = x_ * x_
-            value2 = t3 * t3
-            t[row3 + i1] = t3
+            value2 = t2 * t2
             total[i0] += value
             total2[i0] += value2
 
 
-@kernel.reaching()
-def review__w(first, last, n, n2, x, tau, t, joined2, w2, total3, total4, t_rows):
+@kernel.reaching(p2_Y=(1, -1, 0))
+def review__w(first, last, n, n2, n3, n4, x, tau, p2_X, p2_Y, joined2, w2, total3, total4):
     tau_ = tau[0]
     for i0 in range(first, last):
         row = i0 * n2
-        row2 = t_rows[i0]
+        inside3 = i0 < n4
+        inside4 = i0 - 1 >= 0
+        row2 = i0 * n2 - n2
         for i1 in simd(0, n2):
             x_ = x[row + i1]
+            inside = i1 - 1 >= 0
+            inside2 = i1 < n3
+            t = read(p2_X, row + i1 - 1, inside) - read(p2_X, row + i1, inside2) - read(p2_Y, row + i1, inside3)
             joined2_ = joined2[row + i1]
-            t2 = x_ - tau_ * (t[row2 + i1] + joined2_)
+            t2 = x_ - tau_ * (t + read(p2_Y, row2 + i1, inside4) + joined2_)
             t3 = where(t2 < real(0.0), real(0.0), t2)
             u = where(t3 > real(255.0), real(255.0), t3)
             w = real(2.0) * u - x_
@@ -940,11 +957,11 @@ def review__w(first, last, n, n2, x, tau, t, joined2, w2, total3, total4, t_rows
 
 
 @kernel.reaching(w2=(1, 0, 1))
-def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Y, w2, p2_X, total5):
+def review__total2(first, last, n, n2, n3, n4, from_lam_sigma2, one_over_sigma2, p2_Y, w2, p2_X, sigma2_over_sigma2_lam, from_sigma2_lam, total5):
     one_over_sigma2_ = one_over_sigma2[0]
-    sigma2_ = sigma2[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma2_lam_ = one_over_sigma2_lam[0]
+    from_lam_sigma2_ = from_lam_sigma2[0]
+    sigma2_over_sigma2_lam_ = sigma2_over_sigma2_lam[0]
+    from_sigma2_lam_ = from_sigma2_lam[0]
     for i0 in range(first, last):
         row = i0 * n2
         inside = i0 < n3
@@ -956,9 +973,9 @@ def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, 
             inside2 = i1 < n4
             t2 = one_over_sigma2_ * p2_X_ + (read(w2, row + i1 + 1, inside2) - read(w2, row + i1, inside2))
             r = sqrt(t * t + t2 * t2)
-            t3 = where(one_over_sigma2_lam_ < r, one_over_sigma2_lam_ * (real(1) / r), real(1.0))
-            q2_Y = sigma2_ * where(test, t3 * t, real(0.0))
-            q2_X = sigma2_ * where(test, t3 * t2, real(0.0))
+            t3 = where(from_lam_sigma2_ < r, sigma2_over_sigma2_lam_ * (real(1) / r), from_sigma2_lam_)
+            q2_Y = t3 * t
+            q2_X = t3 * t2
             t4 = q2_Y - p2_Y_
             t5 = q2_X - p2_X_
             value = t4 * t4 + t5 * t5
@@ -966,7 +983,7 @@ def review__total(first, last, n, n2, n3, n4, sigma2, lam, one_over_sigma2_lam, 
 
 
 @kernel.reaching(forward=(2, 0, 0))
-def review__total2(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, forward, y, total6):
+def review__total3(first, last, H, W, n, from_sigma1, one_over_sigma1, p1, forward, y, total6):
     from_sigma1_ = from_sigma1[0]
     one_over_sigma1_ = one_over_sigma1[0]
     for i0 in range(first, last):
@@ -993,32 +1010,31 @@ def review__residual(first, last, total5, from_sigma2_L1, total6, from_sigma1_L1
     residual_0[0] = value
 
 
-def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps2, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, sigma2, lam, one_over_sigma2_lam, one_over_sigma2, from_sigma2_L1):
+def review(run, H, W, x, tau, p2_X, p2_Y, p1, blur, from_eps2, from_tau, from_sigma1, one_over_sigma1, y, from_sigma1_L1, from_lam_sigma2, one_over_sigma2, sigma2_over_sigma2_lam, from_sigma2_lam, from_sigma2_L1):
     """How far the state is from optimal."""
     joined = run.empty(H, 2*W)
     run.zero(joined)
     run.launch(step__joined, (H, W), 0, [H, W, 2*W], [p1, joined])
+    total = run.empty()
+    total2 = run.empty()
+    run.launch(review__total, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, p2_X, p2_Y], [total, total2])
     joined2 = run.empty(2*H, 2*W)
     run.zero(joined2)
     run.launch(step__joined2, (H, 2*W), 0, [H, 2*W], [joined, joined2])
     run.release(joined)
     run.call(blur.adjoint, joined2, joined2)
-    t = run.rows(2*H, 2*W)
-    total = run.empty()
-    total2 = run.empty()
-    run.launch(review__t, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [p2_X, p2_Y, x, t], [total, total2])
     total3 = run.empty()
     total4 = run.empty()
     w2 = run.empty(2*H, 2*W)
-    run.launch(review__w, (2*H, 2*W), 0, [2*H, 2*W], [x, tau, t, joined2, w2], [total3, total4])
+    run.launch(review__w, (2*H, 2*W), 0, [2*H, 2*W, 2*W - 1, 2*H - 1], [x, tau, p2_X, p2_Y, joined2, w2], [total3, total4])
     run.release(joined2)
     forward = run.empty(2*H, 2*W)
     run.call(blur.forward, forward, w2)
     total5 = run.empty()
-    run.launch(review__total, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [sigma2, lam, one_over_sigma2_lam, one_over_sigma2, p2_Y, w2, p2_X], [total5])
+    run.launch(review__total2, (2*H, 2*W), 0, [2*H, 2*W, 2*H - 1, 2*W - 1], [from_lam_sigma2, one_over_sigma2, p2_Y, w2, p2_X, sigma2_over_sigma2_lam, from_sigma2_lam], [total5])
     run.release(w2)
     total6 = run.empty()
-    run.launch(review__total2, (H, W), 0, [H, W, 2*W], [from_sigma1, one_over_sigma1, p1, forward, y], [total6])
+    run.launch(review__total3, (H, W), 0, [H, W, 2*W], [from_sigma1, one_over_sigma1, p1, forward, y], [total6])
     run.release(forward)
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')

@@ -1,7 +1,7 @@
 """A solver written by `proxdsl compile` for the numba backend. Edit the model, not this file."""
 
 from proxdsl.runtime.cpu import kernel
-from proxdsl.runtime.cpu.scalars import absolute, isfinite, read, real, simd, sqrt, where
+from proxdsl.runtime.cpu.scalars import absolute, inf, isfinite, read, real, simd, sqrt, where
 from proxdsl.runtime.loading import solver_class
 
 # The model, and then any files that it imports.
@@ -37,7 +37,7 @@ minimize misfit(y) + lam * norm21(grad() @ x - v) + lam * ratio * norm21(symgrad
 #     w = 2 * u - x
 #     q[i] = h[i].conj.prox(p[i] + sigma[i] * K[i] @ w, sigma[i])
 #     x' = x + relax * (u - x)
-#     p[i]' = p[i] + relax * (q[i] - p[i])
+#     p[i]' = (1 - relax) * p[i] + relax * q[i]
 #     balanced[i] = towards(sigma[i], norm(moved(p[i])) / (L[i] * norm(moved(x))), h[i].curvature)
 #     forces = sqrt(sum[i](norm(K[i].T @ p[i])^2))
 #     adapt sigma[i] = where(given(tau) > 0, sigma[i], balanced[i])
@@ -94,17 +94,18 @@ def step__x_x(first, last, H, W, n, n2, x_x, relax, from_tau, tau, p1_W, p1_H, y
 
 @kernel.joining(top=1, bottom=1)
 @kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0))
-def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, w_x_rows, w_v_H_rows, w_v_W_rows):
+def step__p1_H(first, last, H, W, n, n2, from_relax, p1_H, from_lam_sigma1, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, relax_sigma1_over_sigma1_lam, from_relax_sigma1, p2_HH, from_lam_ratio, one_over_sigma2, sigma2, p2_HW, from_sigma2, p2_WW, relax_sigma2_over_sigma2_lam_ratio, from_relax_sigma2, w_x_rows, w_v_H_rows, w_v_W_rows):
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma1_lam_ = one_over_sigma1_lam[0]
-    relax_ = relax[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma1_ = from_lam_sigma1[0]
+    relax_sigma1_over_sigma1_lam_ = relax_sigma1_over_sigma1_lam[0]
+    from_relax_sigma1_ = from_relax_sigma1[0]
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
     from_sigma2_ = from_sigma2[0]
-    test2 = lam_ratio[0] > real(0.0)
-    one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
+    from_lam_ratio_ = from_lam_ratio[0]
+    relax_sigma2_over_sigma2_lam_ratio_ = relax_sigma2_over_sigma2_lam_ratio[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -127,11 +128,9 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
             t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
             t4 = one_over_sigma1_ * p1_W_ + t3
             r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
-            q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
-            p1_next_H = p1_H_ + relax_ * (q1_H - p1_H_)
-            q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
-            p1_next_W = p1_W_ + relax_ * (q1_W - p1_W_)
+            t5 = where(from_lam_sigma1_ < r, relax_sigma1_over_sigma1_lam_ * (real(1) / r), from_relax_sigma1_)
+            p1_next_H = from_relax_ * p1_H_ + t5 * t2
+            p1_next_W = from_relax_ * p1_W_ + t5 * t4
             p2_HH_ = p2_HH[row + i1]
             t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row7 + i1, inside3) - read(w_v_H, row8 + i1, inside)))
             p2_HW_ = p2_HW[row + i1]
@@ -142,13 +141,10 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
             t9 = p2_WW_ - sigma2_ * (read(w_v_W, row6 + i1 - 1, inside4) - read(w_v_W, row6 + i1, inside2))
             t10 = one_over_sigma2_ * t9
             r2 = sqrt(t6 * t6 + t8 * t8 + t10 * t10)
-            t11 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
-            q2_HH = sigma2_ * where(test2, t11 * t6, real(0.0))
-            p2_next_HH = p2_HH_ + relax_ * (q2_HH - p2_HH_)
-            q2_HW = sigma2_ * where(test2, t11 * t8, real(0.0))
-            p2_next_HW = p2_HW_ + relax_ * (q2_HW - p2_HW_)
-            q2_WW = sigma2_ * where(test2, t11 * t10, real(0.0))
-            p2_next_WW = p2_WW_ + relax_ * (q2_WW - p2_WW_)
+            t11 = where(from_lam_ratio_ < r2, relax_sigma2_over_sigma2_lam_ratio_ * (real(1) / r2), from_relax_sigma2_)
+            p2_next_HH = from_relax_ * p2_HH_ + t11 * t6
+            p2_next_HW = from_relax_ * p2_HW_ + t11 * t8
+            p2_next_WW = from_relax_ * p2_WW_ + t11 * t10
             p1_H[row + i1] = p1_next_H
             p1_W[row + i1] = p1_next_W
             p2_HH[row + i1] = p2_next_HH
@@ -156,13 +152,13 @@ def step__p1_H(first, last, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigm
             p2_WW[row + i1] = p2_next_WW
 
 
-def step(run, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2):
+def step(run, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_relax, from_lam_sigma1, one_over_sigma1, from_tau2, relax_sigma1_over_sigma1_lam, from_relax_sigma1, from_lam_ratio, one_over_sigma2, sigma2, from_sigma2, relax_sigma2_over_sigma2_lam_ratio, from_relax_sigma2):
     """One iteration of chambolle_pock."""
     w_x = run.rows(H, W)
     w_v_H = run.rows(H, W)
     w_v_W = run.rows(H, W)
     run.launch(step__x_x, (H, W), 0, [H, W, W - 1, H - 1], [x_x, relax, from_tau, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W])
-    run.launch(step__p1_H, (H, W), 0, [H, W, H - 1, W - 1], [p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW])
+    run.launch(step__p1_H, (H, W), 0, [H, W, H - 1, W - 1], [from_relax, p1_H, from_lam_sigma1, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, relax_sigma1_over_sigma1_lam, from_relax_sigma1, p2_HH, from_lam_ratio, one_over_sigma2, sigma2, p2_HW, from_sigma2, p2_WW, relax_sigma2_over_sigma2_lam_ratio, from_relax_sigma2])
     return ['x_x', 'x_v_H', 'x_v_W', 'p1_H', 'p1_W', 'p2_HH', 'p2_HW', 'p2_WW']
 
 
@@ -251,17 +247,18 @@ def step_tangent__x_x(first, last, D, H, W, n, n2, x_x, relax, from_tau, tau, p1
 
 @kernel.joining(top=1, bottom=1)
 @kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0), dw_x=(1, 0, 1), dw_v_H=(1, -1, 0), dw_v_W=(1, -1, 0))
-def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW, w_x_rows, w_v_H_rows, w_v_W_rows, dw_x_rows, dw_v_H_rows, dw_v_W_rows):
+def step_tangent__p1_H(first, last, D, H, W, n, n2, from_relax, p1_H, from_lam_sigma1, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, relax_sigma1_over_sigma1_lam, from_relax_sigma1, dp1_H, drelax_sigma1_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, from_lam_ratio, one_over_sigma2, sigma2, p2_HW, from_sigma2, p2_WW, relax_sigma2_over_sigma2_lam_ratio, from_relax_sigma2, dp2_HH, dfrom_relax_sigma2, dp2_HW, dp2_WW, w_x_rows, w_v_H_rows, w_v_W_rows, dw_x_rows, dw_v_H_rows, dw_v_W_rows):
     one_over_sigma1_ = one_over_sigma1[0]
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
     from_sigma2_ = from_sigma2[0]
-    sigma1_ = sigma1[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma1_lam_ = one_over_sigma1_lam[0]
-    relax_ = relax[0]
-    test3 = lam_ratio[0] > real(0.0)
-    one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
+    from_relax_ = from_relax[0]
+    from_lam_sigma1_ = from_lam_sigma1[0]
+    relax_sigma1_over_sigma1_lam_ = relax_sigma1_over_sigma1_lam[0]
+    from_relax_sigma1_ = from_relax_sigma1[0]
+    from_lam_ratio_ = from_lam_ratio[0]
+    relax_sigma2_over_sigma2_lam_ratio_ = relax_sigma2_over_sigma2_lam_ratio[0]
+    from_relax_sigma2_ = from_relax_sigma2[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -284,11 +281,11 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
             drow5 = read(dw_v_W_rows, d * H + i0 - 1, inside3)
             drow6 = read(dw_v_W_rows, d * H + i0, inside)
             drow7 = dw_v_W_rows[d * H + i0]
-            done_over_sigma1_lam_ = done_over_sigma1_lam[d]
+            drelax_sigma1_over_sigma1_lam_ = drelax_sigma1_over_sigma1_lam[d]
             drow8 = read(dw_x_rows, d * H + i0 + 1, inside)
             drow9 = read(dw_x_rows, d * H + i0, inside)
             drow10 = dw_x_rows[d * H + i0]
-            dfrom_sigma2_ratio_ = dfrom_sigma2_ratio[d]
+            dfrom_relax_sigma2_ = dfrom_relax_sigma2[d]
             for i1 in simd(0, W):
                 p1_H_ = p1_H[row + i1]
                 t = read(w_x, row2 + i1, inside) - read(w_x, row3 + i1, inside) - w_v_H[row4 + i1]
@@ -318,10 +315,10 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 dt4 = dp2_WW_ - sigma2_ * (read(dw_v_W, drow7 + i1 - 1, inside4) - read(dw_v_W, drow7 + i1, inside2))
                 dt5 = one_over_sigma2_ * dt4
                 dr = where(r2 > real(0.0), t10 * (t5 * dt + t7 * dt3 + t9 * dt5), real(0.0))
-                test2 = one_over_sigma1_lam_ < r
+                test = from_lam_sigma1_ < r
                 t11 = real(1) / r
-                t12 = where(test2, one_over_sigma1_lam_ * t11, real(1.0))
-                q1_H = sigma1_ * where(test, t12 * t2, real(0.0))
+                t12 = where(test, relax_sigma1_over_sigma1_lam_ * t11, from_relax_sigma1_)
+                p1_next_H = from_relax_ * p1_H_ + t12 * t2
                 dp1_H_ = dp1_H[drow + i1]
                 dt6 = read(dw_x, drow8 + i1, inside) - read(dw_x, drow9 + i1, inside) - dw_v_H[drow4 + i1]
                 dt7 = one_over_sigma1_ * dp1_H_ + dt6
@@ -329,29 +326,19 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 dt8 = read(dw_x, drow10 + i1 + 1, inside2) - read(dw_x, drow10 + i1, inside2) - dw_v_W[drow7 + i1]
                 dt9 = one_over_sigma1_ * dp1_W_ + dt8
                 dr2 = where(r > real(0.0), t11 * (t2 * dt7 + t4 * dt9), real(0.0))
-                dt10 = where(test2, done_over_sigma1_lam_ * t11 - one_over_sigma1_lam_ * (t11 * t11 * dr2), real(0.0))
-                dq1_H = sigma1_ * where(test, t2 * dt10 + t12 * dt7, real(0.0))
-                p1_next_H = p1_H_ + relax_ * (q1_H - p1_H_)
-                dp1_next_H = dp1_H_ + relax_ * (dq1_H - dp1_H_)
-                q1_W = sigma1_ * where(test, t12 * t4, real(0.0))
-                dq1_W = sigma1_ * where(test, t4 * dt10 + t12 * dt9, real(0.0))
-                p1_next_W = p1_W_ + relax_ * (q1_W - p1_W_)
-                dp1_next_W = dp1_W_ + relax_ * (dq1_W - dp1_W_)
-                test4 = one_over_sigma2_lam_ratio_ < r2
-                t13 = where(test4, one_over_sigma2_lam_ratio_ * t10, real(1.0))
-                q2_HH = sigma2_ * where(test3, t13 * t5, real(0.0))
-                dt11 = where(test4, dfrom_sigma2_ratio_ * t10 - one_over_sigma2_lam_ratio_ * (t10 * t10 * dr), real(0.0))
-                dq2_HH = sigma2_ * where(test3, t5 * dt11 + t13 * dt, real(0.0))
-                p2_next_HH = p2_HH_ + relax_ * (q2_HH - p2_HH_)
-                dp2_next_HH = dp2_HH_ + relax_ * (dq2_HH - dp2_HH_)
-                q2_HW = sigma2_ * where(test3, t13 * t7, real(0.0))
-                dq2_HW = sigma2_ * where(test3, t7 * dt11 + t13 * dt3, real(0.0))
-                p2_next_HW = p2_HW_ + relax_ * (q2_HW - p2_HW_)
-                dp2_next_HW = dp2_HW_ + relax_ * (dq2_HW - dp2_HW_)
-                q2_WW = sigma2_ * where(test3, t13 * t9, real(0.0))
-                dq2_WW = sigma2_ * where(test3, t9 * dt11 + t13 * dt5, real(0.0))
-                p2_next_WW = p2_WW_ + relax_ * (q2_WW - p2_WW_)
-                dp2_next_WW = dp2_WW_ + relax_ * (dq2_WW - dp2_WW_)
+                dt10 = where(test, drelax_sigma1_over_sigma1_lam_ * t11 - relax_sigma1_over_sigma1_lam_ * (t11 * t11 * dr2), real(0.0))
+                dp1_next_H = from_relax_ * dp1_H_ + (t2 * dt10 + t12 * dt7)
+                p1_next_W = from_relax_ * p1_W_ + t12 * t4
+                dp1_next_W = from_relax_ * dp1_W_ + (t4 * dt10 + t12 * dt9)
+                test2 = from_lam_ratio_ < r2
+                t13 = where(test2, relax_sigma2_over_sigma2_lam_ratio_ * t10, from_relax_sigma2_)
+                p2_next_HH = from_relax_ * p2_HH_ + t13 * t5
+                dt11 = where(test2, dfrom_relax_sigma2_ * t10 - relax_sigma2_over_sigma2_lam_ratio_ * (t10 * t10 * dr), real(0.0))
+                dp2_next_HH = from_relax_ * dp2_HH_ + (t5 * dt11 + t13 * dt)
+                p2_next_HW = from_relax_ * p2_HW_ + t13 * t7
+                dp2_next_HW = from_relax_ * dp2_HW_ + (t7 * dt11 + t13 * dt3)
+                p2_next_WW = from_relax_ * p2_WW_ + t13 * t9
+                dp2_next_WW = from_relax_ * dp2_WW_ + (t9 * dt11 + t13 * dt5)
                 p1_H[row + i1] = where(final, p1_next_H, p1_H[row + i1])
                 dp1_H[drow + i1] = dp1_next_H
                 p1_W[row + i1] = where(final, p1_next_W, p1_W[row + i1])
@@ -364,7 +351,7 @@ def step_tangent__p1_H(first, last, D, H, W, n, n2, p1_H, relax, sigma1, lam, on
                 dp2_WW[drow + i1] = dp2_next_WW
 
 
-def step_tangent(run, D, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, done_over_sigma1_lam, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2, dfrom_sigma2_ratio):
+def step_tangent(run, D, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_relax, from_lam_sigma1, one_over_sigma1, from_tau2, relax_sigma1_over_sigma1_lam, from_relax_sigma1, drelax_sigma1_over_sigma1_lam, from_lam_ratio, one_over_sigma2, sigma2, from_sigma2, relax_sigma2_over_sigma2_lam_ratio, from_relax_sigma2, dfrom_relax_sigma2):
     """One iteration of chambolle_pock, with tangents."""
     w_x = run.rows(H, W)
     w_v_H = run.rows(H, W)
@@ -373,7 +360,7 @@ def step_tangent(run, D, H, W, x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, d
     dw_v_H = run.rows(D, H, W)
     dw_v_W = run.rows(D, H, W)
     run.launch(step_tangent__x_x, (H, W), 0, [D, H, W, W - 1, H - 1], [x_x, relax, from_tau, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, x_v_H, p2_HW, p2_HH, dx_v_H, dp2_HW, dp2_HH, x_v_W, p2_WW, dx_v_W, dp2_WW, from_tau2, w_x, w_v_H, w_v_W, dw_x, dw_v_H, dw_v_W])
-    run.launch(step_tangent__p1_H, (H, W), 0, [D, H, W, H - 1, W - 1], [p1_H, relax, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, dp1_H, done_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HW, from_sigma2, p2_WW, dp2_HH, dfrom_sigma2_ratio, dp2_HW, dp2_WW])
+    run.launch(step_tangent__p1_H, (H, W), 0, [D, H, W, H - 1, W - 1], [from_relax, p1_H, from_lam_sigma1, one_over_sigma1, w_x, w_v_H, p1_W, w_v_W, relax_sigma1_over_sigma1_lam, from_relax_sigma1, dp1_H, drelax_sigma1_over_sigma1_lam, dw_x, dw_v_H, dp1_W, dw_v_W, p2_HH, from_lam_ratio, one_over_sigma2, sigma2, p2_HW, from_sigma2, p2_WW, relax_sigma2_over_sigma2_lam_ratio, from_relax_sigma2, dp2_HH, dfrom_relax_sigma2, dp2_HW, dp2_WW])
     return [
         'x_x', 'dx_x', 'x_v_H', 'dx_v_H', 'x_v_W', 'dx_v_W', 'p1_H', 'dp1_H', 'p1_W', 'dp1_W', 'p2_HH',
         'dp2_HH', 'p2_HW', 'dp2_HW', 'p2_WW', 'dp2_WW',
@@ -446,7 +433,7 @@ def absorb(run, H, W, y, from_sizes, from_sizes2, from_sizes3, from_eps, from_si
 
 
 @kernel
-def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes6, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau):
+def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes6, sigma1, tau, lam, ratio, from_y2, held_tau, relax, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio3, from_lam_ratio2, from_lam_y2, from_lam_y, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam_ratio, sigma2_over_sigma2_lam_ratio, from_sigma2, from_lam_ratio, one_over_sigma2, lam_ratio, from_relax_sigma1, from_sigma1_lam, relax_sigma1_over_sigma1_lam, sigma1_over_sigma1_lam, from_tau2, from_lam_sigma1, one_over_sigma1, from_relax, from_tau):
     sigma2_ = sigma2[0]
     from_y_ = from_y[0]
     from_sizes6_ = from_sizes6[0]
@@ -464,10 +451,19 @@ def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes6, sigma1, tau
     t8 = where(t3 > real(0.0), t3, real(0.012499999999999997) * t7)
     t9 = where(t5 > real(0.0), t5, real(0.011111111111111106) * t7)
     held_tau_ = held_tau[0]
-    t10 = real(1) / sigma2_
-    t11 = real(1.0) + tau_
-    t12 = where(t11 > real(0.0), real(1) / t11, real(0.0))
-    t13 = real(1) / sigma1_
+    relax_ = relax[0]
+    test = t > real(0.0)
+    t10 = sigma2_ * where(test, real(1.0), real(0.0))
+    t11 = real(1) / sigma2_
+    t12 = t11 * t
+    t13 = sigma2_ * t12
+    test2 = lam_ > real(0.0)
+    t14 = sigma1_ * where(test2, real(1.0), real(0.0))
+    t15 = real(1) / sigma1_
+    t16 = t15 * lam_
+    t17 = sigma1_ * t16
+    t18 = real(1.0) + tau_
+    t19 = where(t18 > real(0.0), real(1) / t18, real(0.0))
     value = real(1) / (real(2.8284271247461903) * sigma2_ * from_y_ * from_sizes6_)
     value2 = real(1) / (real(3.0000000000000004) * sigma1_ * from_y_ * from_sizes6_)
     value3 = real(2.0) * tau_
@@ -476,70 +472,97 @@ def prepare__from_sigma2_y(first, last, sigma2, from_y, from_sizes6, sigma1, tau
     value6 = real(1e-12) * t9
     value7 = real(100000000.0) * t9
     value8 = where(isfinite(held_tau_), held_tau_, real(0.0))
-    value9 = real(0.7071067811865476) * sigma2_
-    value10 = t10 * t
-    value11 = real(2.0) * t12
-    value12 = t13 * lam_
+    value9 = relax_ * t10
+    value10 = relax_ * t13
+    value11 = real(0.7071067811865476) * sigma2_
+    value12 = where(test, t12, real(inf))
+    value13 = relax_ * t14
+    value14 = relax_ * t17
+    value15 = real(2.0) * t19
+    value16 = where(test2, t16, real(inf))
+    value17 = real(1.0) - relax_
     from_sigma2_y[0] = value
     from_sigma1_y[0] = value2
     from_tau3[0] = value3
-    from_lam_ratio2[0] = value4
-    from_lam_ratio[0] = value5
+    from_lam_ratio3[0] = value4
+    from_lam_ratio2[0] = value5
     from_lam_y2[0] = value6
     from_lam_y[0] = value7
     from_held_tau[0] = value8
-    from_sigma2[0] = value9
-    one_over_sigma2_lam_ratio[0] = value10
-    one_over_sigma2[0] = t10
+    from_relax_sigma2[0] = value9
+    from_sigma2_lam[0] = t10
+    relax_sigma2_over_sigma2_lam_ratio[0] = value10
+    sigma2_over_sigma2_lam_ratio[0] = t13
+    from_sigma2[0] = value11
+    from_lam_ratio[0] = value12
+    one_over_sigma2[0] = t11
     lam_ratio[0] = t
-    from_tau2[0] = value11
-    one_over_sigma1_lam[0] = value12
-    one_over_sigma1[0] = t13
-    from_tau[0] = t12
+    from_relax_sigma1[0] = value13
+    from_sigma1_lam[0] = t14
+    relax_sigma1_over_sigma1_lam[0] = value14
+    sigma1_over_sigma1_lam[0] = t17
+    from_tau2[0] = value15
+    from_lam_sigma1[0] = value16
+    one_over_sigma1[0] = t15
+    from_relax[0] = value17
+    from_tau[0] = t19
 
 
-def prepare(run, tau, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes6):
+def prepare(run, tau, relax, sigma1, lam, ratio, sigma2, held_tau, from_y2, from_y, from_sizes6):
     """What depends on the params and settings."""
     from_sigma2_y = run.output('from_sigma2_y')
     from_sigma1_y = run.output('from_sigma1_y')
     from_tau3 = run.output('from_tau3')
+    from_lam_ratio3 = run.output('from_lam_ratio3')
     from_lam_ratio2 = run.output('from_lam_ratio2')
-    from_lam_ratio = run.output('from_lam_ratio')
     from_lam_y2 = run.output('from_lam_y2')
     from_lam_y = run.output('from_lam_y')
     from_held_tau = run.output('from_held_tau')
+    from_relax_sigma2 = run.output('from_relax_sigma2')
+    from_sigma2_lam = run.output('from_sigma2_lam')
+    relax_sigma2_over_sigma2_lam_ratio = run.output('relax_sigma2_over_sigma2_lam_ratio')
+    sigma2_over_sigma2_lam_ratio = run.output('sigma2_over_sigma2_lam_ratio')
     from_sigma2 = run.output('from_sigma2')
-    one_over_sigma2_lam_ratio = run.output('one_over_sigma2_lam_ratio')
+    from_lam_ratio = run.output('from_lam_ratio')
     one_over_sigma2 = run.output('one_over_sigma2')
     lam_ratio = run.output('lam_ratio')
+    from_relax_sigma1 = run.output('from_relax_sigma1')
+    from_sigma1_lam = run.output('from_sigma1_lam')
+    relax_sigma1_over_sigma1_lam = run.output('relax_sigma1_over_sigma1_lam')
+    sigma1_over_sigma1_lam = run.output('sigma1_over_sigma1_lam')
     from_tau2 = run.output('from_tau2')
-    one_over_sigma1_lam = run.output('one_over_sigma1_lam')
+    from_lam_sigma1 = run.output('from_lam_sigma1')
     one_over_sigma1 = run.output('one_over_sigma1')
+    from_relax = run.output('from_relax')
     from_tau = run.output('from_tau')
-    run.launch(prepare__from_sigma2_y, (), None, [], [sigma2, from_y, from_sizes6, sigma1, tau, lam, ratio, from_y2, held_tau, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio2, from_lam_ratio, from_lam_y2, from_lam_y, from_held_tau, from_sigma2, one_over_sigma2_lam_ratio, one_over_sigma2, lam_ratio, from_tau2, one_over_sigma1_lam, one_over_sigma1, from_tau])
+    run.launch(prepare__from_sigma2_y, (), None, [], [sigma2, from_y, from_sizes6, sigma1, tau, lam, ratio, from_y2, held_tau, relax, from_sigma2_y, from_sigma1_y, from_tau3, from_lam_ratio3, from_lam_ratio2, from_lam_y2, from_lam_y, from_held_tau, from_relax_sigma2, from_sigma2_lam, relax_sigma2_over_sigma2_lam_ratio, sigma2_over_sigma2_lam_ratio, from_sigma2, from_lam_ratio, one_over_sigma2, lam_ratio, from_relax_sigma1, from_sigma1_lam, relax_sigma1_over_sigma1_lam, sigma1_over_sigma1_lam, from_tau2, from_lam_sigma1, one_over_sigma1, from_relax, from_tau])
     return [
-        'from_tau', 'one_over_sigma1', 'one_over_sigma1_lam', 'from_tau2', 'lam_ratio', 'one_over_sigma2',
-        'one_over_sigma2_lam_ratio', 'from_sigma2', 'from_held_tau', 'from_lam_y', 'from_lam_y2',
-        'from_lam_ratio', 'from_lam_ratio2', 'from_tau3', 'from_sigma1_y', 'from_sigma2_y',
+        'from_tau', 'from_relax', 'one_over_sigma1', 'from_lam_sigma1', 'from_tau2', 'sigma1_over_sigma1_lam',
+        'relax_sigma1_over_sigma1_lam', 'from_sigma1_lam', 'from_relax_sigma1', 'lam_ratio',
+        'one_over_sigma2', 'from_lam_ratio', 'from_sigma2', 'sigma2_over_sigma2_lam_ratio',
+        'relax_sigma2_over_sigma2_lam_ratio', 'from_sigma2_lam', 'from_relax_sigma2', 'from_held_tau',
+        'from_lam_y', 'from_lam_y2', 'from_lam_ratio2', 'from_lam_ratio3', 'from_tau3', 'from_sigma1_y',
+        'from_sigma2_y',
     ]
 
 
 @kernel
-def prepare_tangent__dfrom_sigma2_ratio(first, last, D, one_over_sigma2, ratio, dlam, lam, dratio, one_over_sigma1, dfrom_sigma2_ratio, done_over_sigma1_lam):
+def prepare_tangent__dfrom_relax_sigma(first, last, D, relax, sigma2, one_over_sigma2, ratio, dlam, lam, dratio, sigma1, one_over_sigma1, dfrom_relax_sigma2, drelax_sigma1_over_sigma1_lam):
+    relax_ = relax[0]
     for d in range(D):
         dlam_ = dlam[d]
-        dvalue = one_over_sigma2[0] * (ratio[0] * dlam_ + lam[0] * dratio[d])
-        dvalue2 = one_over_sigma1[0] * dlam_
-        dfrom_sigma2_ratio[d] = dvalue
-        done_over_sigma1_lam[d] = dvalue2
+        dvalue = relax_ * (sigma2[0] * (one_over_sigma2[0] * (ratio[0] * dlam_ + lam[0] * dratio[d])))
+        dvalue2 = relax_ * (sigma1[0] * (one_over_sigma1[0] * dlam_))
+        dfrom_relax_sigma2[d] = dvalue
+        drelax_sigma1_over_sigma1_lam[d] = dvalue2
 
 
-def prepare_tangent(run, D, one_over_sigma1, dlam, one_over_sigma2, ratio, lam, dratio):
+def prepare_tangent(run, D, relax, sigma1, one_over_sigma1, dlam, sigma2, one_over_sigma2, ratio, lam, dratio):
     """What depends on the params and settings: tangents."""
-    dfrom_sigma2_ratio = run.output('dfrom_sigma2_ratio', D)
-    done_over_sigma1_lam = run.output('done_over_sigma1_lam', D)
-    run.launch(prepare_tangent__dfrom_sigma2_ratio, (), None, [D], [one_over_sigma2, ratio, dlam, lam, dratio, one_over_sigma1, dfrom_sigma2_ratio, done_over_sigma1_lam])
-    return ['done_over_sigma1_lam', 'dfrom_sigma2_ratio']
+    dfrom_relax_sigma2 = run.output('dfrom_relax_sigma2', D)
+    drelax_sigma1_over_sigma1_lam = run.output('drelax_sigma1_over_sigma1_lam', D)
+    run.launch(prepare_tangent__dfrom_relax_sigma, (), None, [D], [relax, sigma2, one_over_sigma2, ratio, dlam, lam, dratio, sigma1, one_over_sigma1, dfrom_relax_sigma2, drelax_sigma1_over_sigma1_lam])
+    return ['drelax_sigma1_over_sigma1_lam', 'dfrom_relax_sigma2']
 
 
 def gain(real):
@@ -774,10 +797,10 @@ def adapt__p1_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, p1_H, p
 
 
 @kernel
-def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, from_sizes5, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1):
+def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio2, from_sizes5, total3, total2, one_over_sigma2, from_lam_ratio3, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1):
     test = from_held_tau[0] > real(0.0)
     sigma2_ = sigma2[0]
-    from_lam_ratio_ = from_lam_ratio[0]
+    from_lam_ratio2_ = from_lam_ratio2[0]
     from_sizes5_ = from_sizes5[0]
     t = sqrt(from_sizes5_ * total2[0])
     t2 = sqrt(from_sizes5_ * total3[0]) * (real(1) / (real(2.8284271247461903) * t))
@@ -789,8 +812,8 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, f
     t8 = where(t7 < t4, t7, t4)
     t9 = where(t8 < real(0.25), real(0.25), t8)
     t10 = where(t9 > real(4.0), real(4.0), t9) * sigma2_
-    from_lam_ratio2_ = from_lam_ratio2[0]
-    t11 = where(t10 < from_lam_ratio2_, from_lam_ratio2_, t10)
+    from_lam_ratio3_ = from_lam_ratio3[0]
+    t11 = where(t10 < from_lam_ratio3_, from_lam_ratio3_, t10)
     sigma1_ = sigma1[0]
     from_lam_y_ = from_lam_y[0]
     t12 = sqrt(from_sizes5_ * total[0]) * (real(1) / (real(3.0000000000000004) * t))
@@ -804,13 +827,13 @@ def adapt__next_held_sigma(first, last, from_held_tau, sigma2, from_lam_ratio, f
     t20 = where(t19 > real(4.0), real(4.0), t19) * sigma1_
     from_lam_y2_ = from_lam_y2[0]
     t21 = where(t20 < from_lam_y2_, from_lam_y2_, t20)
-    value = where(test, sigma2_, where(from_lam_ratio_ < t11, from_lam_ratio_, t11))
+    value = where(test, sigma2_, where(from_lam_ratio2_ < t11, from_lam_ratio2_, t11))
     value2 = where(test, sigma1_, where(from_lam_y_ < t21, from_lam_y_, t21))
     next_held_sigma2[0] = value
     next_held_sigma1[0] = value2
 
 
-def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes5, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio2):
+def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes5, p1_H, p1_H_before, p1_W, p1_W_before, x_x, x_x_before, x_v_H, x_v_H_before, x_v_W, x_v_W_before, one_over_sigma1, from_lam_y2, sigma2, from_lam_ratio2, p2_HH, p2_HH_before, p2_HW, p2_HW_before, p2_WW, p2_WW_before, one_over_sigma2, from_lam_ratio3):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -821,7 +844,7 @@ def adapt(run, H, W, from_held_tau, sigma1, from_lam_y, from_sizes5, p1_H, p1_H_
     run.launch(adapt__p1_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [p1_H, p1_W, p1_H_before, p1_W_before, x_x, x_v_H, x_v_W, x_x_before, x_v_H_before, x_v_W_before, p2_HH, p2_HW, p2_WW, p2_HH_before, p2_HW_before, p2_WW_before], [total, total2, total3])
     next_held_sigma2 = run.output('next held_sigma2')
     next_held_sigma1 = run.output('next held_sigma1')
-    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio, from_sizes5, total3, total2, one_over_sigma2, from_lam_ratio2, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
+    run.launch(adapt__next_held_sigma, (), None, [], [from_held_tau, sigma2, from_lam_ratio2, from_sizes5, total3, total2, one_over_sigma2, from_lam_ratio3, sigma1, from_lam_y, total, one_over_sigma1, from_lam_y2, next_held_sigma2, next_held_sigma1])
     run.release(total3, total2, total)
     return [
         'next held_sigma1', 'next held_sigma2', 'p1_H_before', 'p1_W_before', 'x_x_before', 'x_v_H_before',
@@ -881,16 +904,17 @@ def review__w_x(first, last, H, W, n, n2, from_tau, x_x, tau, p1_W, p1_H, y, x_v
 
 
 @kernel.reaching(w_x=(1, 0, 1), w_v_H=(1, -1, 0), w_v_W=(1, -1, 0))
-def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW, total5, total6, w_x_rows, w_v_H_rows, w_v_W_rows):
+def review__total(first, last, H, W, n, n2, from_lam_sigma1, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma1_over_sigma1_lam, from_sigma1_lam, from_lam_ratio, one_over_sigma2, p2_HH, sigma2, p2_HW, from_sigma2, p2_WW, sigma2_over_sigma2_lam_ratio, from_sigma2_lam, total5, total6, w_x_rows, w_v_H_rows, w_v_W_rows):
     one_over_sigma1_ = one_over_sigma1[0]
-    sigma1_ = sigma1[0]
-    test = lam[0] > real(0.0)
-    one_over_sigma1_lam_ = one_over_sigma1_lam[0]
+    from_lam_sigma1_ = from_lam_sigma1[0]
+    sigma1_over_sigma1_lam_ = sigma1_over_sigma1_lam[0]
+    from_sigma1_lam_ = from_sigma1_lam[0]
     one_over_sigma2_ = one_over_sigma2[0]
     sigma2_ = sigma2[0]
     from_sigma2_ = from_sigma2[0]
-    test2 = lam_ratio[0] > real(0.0)
-    one_over_sigma2_lam_ratio_ = one_over_sigma2_lam_ratio[0]
+    from_lam_ratio_ = from_lam_ratio[0]
+    sigma2_over_sigma2_lam_ratio_ = sigma2_over_sigma2_lam_ratio[0]
+    from_sigma2_lam_ = from_sigma2_lam[0]
     for i0 in range(first, last):
         row = i0 * W
         inside = i0 < n
@@ -913,9 +937,9 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
             t3 = read(w_x, row5 + i1 + 1, inside2) - read(w_x, row5 + i1, inside2) - w_v_W[row6 + i1]
             t4 = one_over_sigma1_ * p1_W_ + t3
             r = sqrt(t2 * t2 + t4 * t4)
-            t5 = where(one_over_sigma1_lam_ < r, one_over_sigma1_lam_ * (real(1) / r), real(1.0))
-            q1_H = sigma1_ * where(test, t5 * t2, real(0.0))
-            q1_W = sigma1_ * where(test, t5 * t4, real(0.0))
+            t5 = where(from_lam_sigma1_ < r, sigma1_over_sigma1_lam_ * (real(1) / r), from_sigma1_lam_)
+            q1_H = t5 * t2
+            q1_W = t5 * t4
             p2_HH_ = p2_HH[row + i1]
             t6 = one_over_sigma2_ * (p2_HH_ - sigma2_ * (read(w_v_H, row7 + i1, inside3) - read(w_v_H, row8 + i1, inside)))
             p2_HW_ = p2_HW[row + i1]
@@ -926,10 +950,10 @@ def review__total(first, last, H, W, n, n2, sigma1, lam, one_over_sigma1_lam, on
             t9 = p2_WW_ - sigma2_ * (read(w_v_W, row6 + i1 - 1, inside4) - read(w_v_W, row6 + i1, inside2))
             t10 = one_over_sigma2_ * t9
             r2 = sqrt(t6 * t6 + t8 * t8 + t10 * t10)
-            t11 = where(one_over_sigma2_lam_ratio_ < r2, one_over_sigma2_lam_ratio_ * (real(1) / r2), real(1.0))
-            q2_HH = sigma2_ * where(test2, t11 * t6, real(0.0))
-            q2_HW = sigma2_ * where(test2, t11 * t8, real(0.0))
-            q2_WW = sigma2_ * where(test2, t11 * t10, real(0.0))
+            t11 = where(from_lam_ratio_ < r2, sigma2_over_sigma2_lam_ratio_ * (real(1) / r2), from_sigma2_lam_)
+            q2_HH = t11 * t6
+            q2_HW = t11 * t8
+            q2_WW = t11 * t10
             t12 = q1_H - p1_H_
             t13 = q1_W - p1_W_
             t14 = q2_HH - p2_HH_
@@ -954,7 +978,7 @@ def review__residual(first, last, total6, from_sigma2_y, total5, from_sigma1_y, 
     residual_0[0] = value
 
 
-def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_eps2, from_tau3, sigma1, lam, one_over_sigma1_lam, one_over_sigma1, from_tau2, from_sigma1_y, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, from_sigma2, from_sigma2_y):
+def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_eps2, from_tau3, from_lam_sigma1, one_over_sigma1, from_tau2, sigma1_over_sigma1_lam, from_sigma1_lam, from_sigma1_y, from_lam_ratio, one_over_sigma2, sigma2, from_sigma2, sigma2_over_sigma2_lam_ratio, from_sigma2_lam, from_sigma2_y):
     """How far the state is from optimal."""
     total = run.empty()
     total2 = run.empty()
@@ -966,7 +990,7 @@ def review(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_
     run.launch(review__w_x, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, x_v_H, p2_HW, p2_HH, x_v_W, p2_WW, from_tau2, w_x, w_v_H, w_v_W], [total, total2, total3, total4])
     total5 = run.empty()
     total6 = run.empty()
-    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [sigma1, lam, one_over_sigma1_lam, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma2, lam_ratio, one_over_sigma2_lam_ratio, one_over_sigma2, p2_HH, p2_HW, from_sigma2, p2_WW], [total5, total6])
+    run.launch(review__total, (H, W), 0, [H, W, H - 1, W - 1], [from_lam_sigma1, one_over_sigma1, p1_H, w_x, w_v_H, p1_W, w_v_W, sigma1_over_sigma1_lam, from_sigma1_lam, from_lam_ratio, one_over_sigma2, p2_HH, sigma2, p2_HW, from_sigma2, p2_WW, sigma2_over_sigma2_lam_ratio, from_sigma2_lam], [total5, total6])
     residual_2 = run.output('residual 2')
     residual_1 = run.output('residual 1')
     residual_0 = run.output('residual 0')

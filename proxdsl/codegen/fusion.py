@@ -69,15 +69,19 @@ def _is_formed(node: Node) -> bool:
     return isinstance(node, Map) and bool(node.shape)
 
 
+def _unviewed(node: Node) -> Node:
+    return _unviewed(node.source) if isinstance(node, View) else node
+
+
 def _is_cheap(node: Node) -> bool:
-    """Whether it takes no longer to form again than to load, as a short formula of one or two fixed arrays does."""
-    if node.level == Level.STATE:  # a state and the smaller array that its copies share
-        terms = arguments_of(node, "add") or arguments_of(node, "sub")
-        smaller = [t for t in terms if isinstance(t, View) and 0 < len(t.source.shape) < len(t.shape)]
-        return bool(smaller) and any(isinstance(term, Input) for term in terms)
+    """Whether it takes no longer to form again than to store and load, as a short formula of two arrays does."""
     arrays = [part for part in ordered([node], lambda part: not _is_formed(part)) if part.shape]
     given = [part for part in arrays if not _is_formed(part)]
-    return len(arrays) <= 6 and len(given) <= 2 and all(isinstance(part, Input) for part in given)
+    if node.level < Level.STATE:
+        return len(arrays) <= 6 and len(given) <= 2 and all(isinstance(part, Input) for part in given)
+    is_arithmetic = all(part.op in ("add", "sub", "mul") for part in arrays if isinstance(part, Map))
+    is_stored = all(isinstance(part, Input | View) for part in given)
+    return len(arrays) <= 8 and len(set(map(_unviewed, given))) <= 2 and is_arithmetic and is_stored
 
 
 def _stages(nodes: list[Node]) -> dict[Node, int]:

@@ -6,12 +6,12 @@ import math
 import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from proxdsl.ir.nodes import Along, Constant, Map, Node, Nodes, SizeOf, Spread, View, ordered
+from proxdsl.ir.nodes import Along, Constant, Map, Node, Nodes, SizeOf, Spread, View, Window, ordered
 from proxdsl.ir.sizes import Shape, Size, as_size
 
 Operand = Node | float
@@ -181,7 +181,8 @@ def remainder(whole: Node, part: Node) -> Node:
         return where(test, remainder(whole, first), remainder(whole, second))
     factors = arguments_of(part, "mul")
     if whole in factors:
-        return mul(remainder(node_of(1), factors[factors[0] is whole]), whole)
+        factor = factors[factors[0] is whole]
+        return mul(_before_repeating(factor, partial(remainder, node_of(1))) or sub(1, factor), whole)
     return sub(whole, part)
 
 
@@ -246,6 +247,8 @@ def _mul(a: Node, b: Node) -> Node | None:
         return mul(a.value * factors[0].value, factors[1])
     if factors and not a.shape and not factors[0].shape and b.shape:
         return mul(mul(a, factors[0]), factors[1])
+    if not a.shape and (inside := _inside_factor(b, lambda factor: _scaled_branches(a, factor))):
+        return inside
     if factors and [constant_in(one) for one in (*arguments_of(a, "mul")[:1], factors[0])] == [0.5, 2]:
         return mul(a.operands[1], factors[1])
     if (divisor := arguments_of(a, "recip")) and b.shape and (terms := arguments_of(b, "add")):
@@ -259,6 +262,39 @@ def _mul(a: Node, b: Node) -> Node | None:
     return None
 
 
+def _inside_factor(node: Node, change: Callable[[Node], Node | None]) -> Node | None:
+    """A product of two arrays with the first one changed: a shrinkage, which a group and its tangents share."""
+    factors = arguments_of(node, "mul")
+    changed = _before_repeating(factors[0], change) if factors and factors[0].shape else None
+    return changed and mul(changed, factors[1])
+
+
+def _before_repeating(node: Node, change: Callable[[Node], Node | None]) -> Node | None:
+    """A pointwise change, made once for each group if the node repeats one value over its members."""
+    if not isinstance(node, View) or isinstance(node.mapping, Window):
+        return change(node)
+    changed = _before_repeating(node.source, change)
+    return View(changed, node.shape, node.mapping) if isinstance(changed, Map | View) else None
+
+
+def _scaled_branches(scalar: Node, node: Node) -> Node | None:
+    """Their product, if it takes nothing but arithmetic on scalars."""
+    test, *branches = arguments_of(node, "where") or (node,)
+    are_scaled = (not (arguments_of(branch, "mul") or (branch,))[0].shape for branch in branches)
+    return (
+        where(test, *(mul(scalar, branch) for branch in branches)) if branches and all(are_scaled) else None
+    )
+
+
+def _guarded_threshold(guard: Node, node: Node) -> Node | None:
+    """`where(guard, node, 0)` for a scalar guard, which can instead put a threshold out of reach."""
+    test, *branches = arguments_of(node, "where") or (node,)
+    sides = arguments_of(test, "less")
+    if not sides or sides[0].shape or branches[1].shape:
+        return None
+    return where(less(where(guard, sides[0], math.inf), sides[1]), branches[0], where(guard, branches[1], 0))
+
+
 def _neg(a: Node) -> Node | None:
     negated = arguments_of(a, "neg")
     return negated[0] if negated else None
@@ -267,6 +303,8 @@ def _neg(a: Node) -> Node | None:
 def _where(test: Node, a: Node, b: Node) -> Node | None:
     if isinstance(test, Constant):
         return a if test.value else b
+    if not test.shape and is_zero(b):
+        return b if a is b else _inside_factor(a, lambda factor: _guarded_threshold(test, factor))
     return a if a is b else None
 
 

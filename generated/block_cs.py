@@ -2340,25 +2340,31 @@ def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs, from_sign
 
 
 @kernel
-def settings__spread(first, last, from_signs_weight, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, lam, from_sizes, from_Q, from_signs_weight3, spread_, gamma):
+def settings__checks_hold(first, last, lam, from_sizes, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, from_Q, from_signs_weight3, from_signs_weight2, from_signs_weight, checks_hold, spread_, gamma):
+    t = lam[0] * from_sizes[0]
+    t2 = where(t >= real(0.0), real(1.0), real(0.0)) * where(isfinite(t), real(1.0), real(0.0))
     held_gamma_ = held_gamma[0]
     from_weight_signs_ = from_weight_signs[0]
     from_weight_signs4_ = from_weight_signs4[0]
-    t = lam[0] * from_sizes[0] * from_Q[0] * from_signs_weight3[0]
-    t2 = from_weight_signs_ + where(from_weight_signs4_ < t, from_weight_signs4_, t)
-    t3 = where(from_weight_signs_ > real(0.0), from_weight_signs3[0], real(1) / where(t2 > real(0.0), t2, real(1.0)))
-    value = from_signs_weight[0]
-    value2 = where(isfinite(held_gamma_), held_gamma_, t3)
-    spread_[0] = value
-    gamma[0] = value2
+    t3 = t * from_Q[0] * from_signs_weight3[0]
+    t4 = from_weight_signs_ + where(from_weight_signs4_ < t3, from_weight_signs4_, t3)
+    t5 = where(from_weight_signs_ > real(0.0), from_weight_signs3[0], real(1) / where(t4 > real(0.0), t4, real(1.0)))
+    t6 = where(isfinite(held_gamma_), held_gamma_, t5)
+    test = where((t6 > real(0.0)) & (t6 * from_weight_signs_ < real(2.0)), real(0.0), real(1.0)) == real(0.0)
+    value = t2 * where(test, real(1.0), real(0.0)) * from_signs_weight2[0]
+    value2 = from_signs_weight[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    gamma[0] = t6
 
 
-def settings(run, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, lam, from_sizes, from_Q, from_signs_weight3, from_signs_weight):
+def settings(run, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, lam, from_sizes, from_Q, from_signs_weight3, from_signs_weight, from_signs_weight2):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_signs_weight, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, lam, from_sizes, from_Q, from_signs_weight3, spread_, gamma])
-    return ['gamma', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, from_sizes, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, from_Q, from_signs_weight3, from_signs_weight2, from_signs_weight, checks_hold, spread_, gamma])
+    return ['gamma', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -4062,7 +4068,7 @@ def shapes(H, W, B):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -381,36 +381,43 @@ def check_weights(real, xp, lam, tau, sigma, relax, from_y_eps):
 
 
 @kernel
-def settings__spread(first, last, from_y, held_relax, held_tau, held_sigma, lam, from_y2, spread_, relax, tau, sigma):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam, held_tau, held_sigma, from_y2, held_relax, from_y_eps, from_y, checks_hold, spread_, relax, tau, sigma):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma_ = held_sigma[0]
-    t = where(test, held_tau_, real(0.0))
-    t2 = lam[0] * from_y2[0]
-    t3 = where(t2 > real(6.249999999999998), real(6.249999999999998), t2)
-    t4 = real(1.0) + real(8.000000000000002) * t3
-    t5 = where(t4 > real(0.0), t4, real(1.0))
-    t6 = where(t > real(0.0), real(0.99) * (real(1) / (real(8.000000000000002) * t)), real(4.0) * where(t3 > real(0.0), t3, real(0.012499999999999997) * t5))
-    t7 = where(isfinite(held_sigma_), held_sigma_, t6)
-    t8 = real(8.000000000000002) * t7
-    t9 = where(test, held_tau_, real(0.99) * (real(1) / where(t8 > real(0.0), t8, t5)))
-    value = from_y[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
-    spread_[0] = value
-    relax[0] = value2
-    tau[0] = t9
-    sigma[0] = t7
+    t2 = where(test, held_tau_, real(0.0))
+    t3 = lam_ * from_y2[0]
+    t4 = where(t3 > real(6.249999999999998), real(6.249999999999998), t3)
+    t5 = real(1.0) + real(8.000000000000002) * t4
+    t6 = where(t5 > real(0.0), t5, real(1.0))
+    t7 = where(t2 > real(0.0), real(0.99) * (real(1) / (real(8.000000000000002) * t2)), real(4.0) * where(t4 > real(0.0), t4, real(0.012499999999999997) * t6))
+    t8 = where(isfinite(held_sigma_), held_sigma_, t7)
+    t9 = real(8.000000000000002) * t8
+    t10 = where(test, held_tau_, real(0.99) * (real(1) / where(t9 > real(0.0), t9, t6)))
+    held_relax_ = held_relax[0]
+    t11 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    test2 = (((t10 > real(0.0)) & (t8 > real(0.0))) & (t10 * t9 <= real(1.0))) & (t11 > real(0.0))
+    t12 = where(where(test2 & (t11 < real(2.0)), real(0.0), real(1.0)) == real(0.0), real(1.0), real(0.0))
+    value = t * t12 * from_y_eps[0]
+    value2 = from_y[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t11
+    tau[0] = t10
+    sigma[0] = t8
 
 
-def settings(run, held_sigma, held_tau, lam, from_y2, held_relax, from_y):
+def settings(run, held_sigma, held_tau, lam, from_y2, held_relax, from_y, from_y_eps):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma = run.output('sigma')
-    run.launch(settings__spread, (), None, [], [from_y, held_relax, held_tau, held_sigma, lam, from_y2, spread_, relax, tau, sigma])
-    return ['sigma', 'tau', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_tau, held_sigma, from_y2, held_relax, from_y_eps, from_y, checks_hold, spread_, relax, tau, sigma])
+    return ['sigma', 'tau', 'relax', 'spread', 'checks hold']
 
 
 @kernel.reaching(y=None)
@@ -888,7 +895,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},

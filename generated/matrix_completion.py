@@ -347,32 +347,38 @@ def check_weights(real, xp, lam, gamma, relax, from_weight_y3):
 
 
 @kernel
-def settings__spread(first, last, from_weight_y2, held_relax, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, gamma):
+def settings__checks_hold(first, last, lam, held_gamma, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, gamma):
     from_weight5_ = from_weight5[0]
-    t = lam[0] * from_weight_y4[0]
+    lam_ = lam[0]
+    t = lam_ * from_weight_y4[0]
     t2 = where(from_weight5_ < t, from_weight5_, t)
     from_weight3_ = from_weight3[0]
     t3 = from_weight3_ + t2
     t4 = real(0.1) * where(t3 > real(0.0), t3, real(1.0))
     t5 = sqrt(where(t2 > real(0.0), t2, t4)) * sqrt(where(from_weight3_ > real(0.0), from_weight3_, t4))
     typical = real(1) / t5
-    held_relax_ = held_relax[0]
+    t6 = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_gamma_ = held_gamma[0]
-    value = from_weight_y2[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.6))
-    value3 = where(isfinite(held_gamma_), held_gamma_, typical)
-    spread_[0] = value
-    relax[0] = value2
-    gamma[0] = value3
+    t7 = where(isfinite(held_gamma_), held_gamma_, typical)
+    held_relax_ = held_relax[0]
+    t8 = where(isfinite(held_relax_), held_relax_, real(1.6))
+    t9 = where(((t7 > real(0.0)) & (t8 > real(0.0))) & (t8 < real(2.0)), real(0.0), real(1.0))
+    value = t6 * where(t9 == real(0.0), real(1.0), real(0.0)) * from_weight_y3[0]
+    value2 = from_weight_y2[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t8
+    gamma[0] = t7
 
 
-def settings(run, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2):
+def settings(run, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2, from_weight_y3):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_gamma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, gamma])
-    return ['gamma', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_gamma, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, gamma])
+    return ['gamma', 'relax', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -722,7 +728,7 @@ def shapes(R, K):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('R', 'R'), ('K', 'K')], 'slot': 'y'}},

@@ -688,50 +688,61 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax,
 
 
 @kernel
-def settings__spread(first, last, from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset3, from_L1_offset2, checks_hold, spread_, relax, tau, sigma2, sigma1):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma1_ = held_sigma1[0]
-    t = where(test, held_tau_, real(0.0))
-    test2 = t > real(0.0)
+    t2 = where(test, held_tau_, real(0.0))
+    test2 = t2 > real(0.0)
     L2_ = L2[0]
-    t2 = real(0.99) * (real(1) / (t * L2_))
+    t3 = real(0.99) * (real(1) / (t2 * L2_))
     from_gain_y4_ = from_gain_y4[0]
     from_gain_y6_ = from_gain_y6[0]
-    t3 = lam[0] * from_L1_offset4[0]
-    t4 = where(from_gain_y6_ < t3, from_gain_y6_, t3)
+    t4 = lam_ * from_L1_offset4[0]
+    t5 = where(from_gain_y6_ < t4, from_gain_y6_, t4)
     from_dz_ = from_dz[0]
-    t5 = from_gain_y5[0] + t4 * from_dz_
-    t6 = where(t5 > real(0.0), t5, real(1.0))
-    t7 = real(0.1) * t6
-    t8 = where(test2, t2, real(0.1) * where(from_gain_y4_ > real(0.0), from_gain_y4_, t7 * from_L1_3[0]))
-    t9 = where(isfinite(held_sigma1_), held_sigma1_, t8)
+    t6 = from_gain_y5[0] + t5 * from_dz_
+    t7 = where(t6 > real(0.0), t6, real(1.0))
+    t8 = real(0.1) * t7
+    t9 = where(test2, t3, real(0.1) * where(from_gain_y4_ > real(0.0), from_gain_y4_, t8 * from_L1_3[0]))
+    t10 = where(isfinite(held_sigma1_), held_sigma1_, t9)
     held_sigma2_ = held_sigma2[0]
-    t10 = where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t7 * from_dz3[0]))
-    t11 = where(isfinite(held_sigma2_), held_sigma2_, t10)
-    t12 = where(t9 < t11, t11, t9) * L2_
-    t13 = t9 * L1_L1[0] + t11 * from_dz_
-    t14 = where(t12 < t13, t12, t13)
-    t15 = where(test, held_tau_, real(0.99) * (real(1) / where(t14 > real(0.0), t14, t6)))
-    value = from_L1_offset2[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
-    spread_[0] = value
-    relax[0] = value2
-    tau[0] = t15
-    sigma2[0] = t11
-    sigma1[0] = t9
+    t11 = where(test2, t3, real(4.0) * where(t5 > real(0.0), t5, t8 * from_dz3[0]))
+    t12 = where(isfinite(held_sigma2_), held_sigma2_, t11)
+    t13 = where(t10 < t12, t12, t10) * L2_
+    t14 = t10 * L1_L1[0] + t12 * from_dz_
+    t15 = where(t13 < t14, t13, t14)
+    t16 = where(test, held_tau_, real(0.99) * (real(1) / where(t15 > real(0.0), t15, t7)))
+    test3 = t16 > real(0.0)
+    test4 = t16 * t15 <= real(1.0)
+    held_relax_ = held_relax[0]
+    t17 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    test5 = t17 > real(0.0)
+    test6 = t17 < real(2.0)
+    test7 = where((((test3 & (t10 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    test8 = where((((test3 & (t12 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    value = t * where(test7 & test8, real(1.0), real(0.0)) * from_L1_offset3[0]
+    value2 = from_L1_offset2[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t17
+    tau[0] = t16
+    sigma2[0] = t12
+    sigma1[0] = t10
 
 
-def settings(run, held_sigma1, held_tau, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2):
+def settings(run, held_sigma1, held_tau, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset2, from_L1_offset3):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_L1_offset2, held_relax, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, lam, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, spread_, relax, tau, sigma2, sigma1])
-    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset3, from_L1_offset2, checks_hold, spread_, relax, tau, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -1480,7 +1491,7 @@ def shapes(d_, h, w, Z, Y, X):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

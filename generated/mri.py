@@ -1574,25 +1574,19 @@ def setup(xp, real, W, H, S, weight, eps):
 
 @kernel.across_planes()
 @kernel.reaching()
-def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined, total, t_rows, t2_rows, first_plane, last_plane):
+def absorb__total(first, last, C, H, W, n, weight, from_S, y, from_S2, joined, total, first_plane, last_plane):
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
             row = i0 * W * H + i1 * W
             row2 = i0 * n * H + i1 * n
-            row3 = t_rows[i0 * H + i1]
-            row4 = t2_rows[i0 * H + i1]
             for i2 in simd(0, W):
                 weight_ = weight[row + i2]
-                t3 = where(weight_ > real(0.0), real(1.0), real(0.0))
+                t = where(weight_ > real(0.0), real(1.0), real(0.0))
                 y_ = y[row2 + 2 * i2]
-                t4 = t3 * y_
                 y_2 = y[row2 + 2 * i2 + 1]
-                t5 = t3 * y_2
-                value = t3 * from_S[row + i2] * t4 + t3 * from_S2[row + i2] * t5
+                value = t * from_S[row + i2] * (t * y_) + t * from_S2[row + i2] * (t * y_2)
                 value2 = weight_ * y_2
                 value3 = weight_ * y_
-                t[row3 + i2] = t4
-                t2[row4 + i2] = t5
                 total[i0 * H + i1] += value
                 joined[row2 + 2 * i2 + 1] = value2
                 joined[row2 + 2 * i2] = value3
@@ -1600,20 +1594,20 @@ def absorb__t(first, last, C, H, W, n, weight, y, from_S, from_S2, t, t2, joined
 
 @kernel.across_planes()
 @kernel.reaching()
-def absorb__joined(first, last, C, H, W, n, t2, weight, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S2, t, from_S, joined2, t2_rows, t_rows, first_plane, last_plane):
-    t3 = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
+def absorb__joined(first, last, C, H, W, n, weight, y, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S2, from_S, joined2, first_plane, last_plane):
+    t2 = where(from_S_im_S_re2[0] < from_weight_S[0], total[0] * from_weight_S2[0], real(0.0))
     for i0 in range(first_plane, last_plane):
         for i1 in range(first, last):
-            row = t2_rows[i0 * H + i1]
-            row2 = i0 * W * H + i1 * W
-            row3 = t_rows[i0 * H + i1]
-            row4 = i0 * n * H + i1 * n
+            row = i0 * W * H + i1 * W
+            row2 = i0 * n * H + i1 * n
             for i2 in simd(0, W):
-                t4 = where(weight[row2 + i2] > real(0.0), t3, real(0.0))
-                value = t2[row + i2] - t4 * from_S2[row2 + i2]
-                value2 = t[row3 + i2] - t4 * from_S[row2 + i2]
-                joined2[row4 + 2 * i2 + 1] = value
-                joined2[row4 + 2 * i2] = value2
+                test = weight[row + i2] > real(0.0)
+                t = where(test, real(1.0), real(0.0))
+                t3 = where(test, t2, real(0.0))
+                value = t * y[row2 + 2 * i2 + 1] - t3 * from_S2[row + i2]
+                value2 = t * y[row2 + 2 * i2] - t3 * from_S[row + i2]
+                joined2[row2 + 2 * i2 + 1] = value
+                joined2[row2 + 2 * i2] = value2
 
 
 @kernel.reaching()
@@ -1635,7 +1629,7 @@ def absorb__from_S_im_weight(first, last, C, H, W, n, S_im, joined, S_re, from_S
 
 
 @kernel.reaching()
-def absorb__total(first, last, H, W, from_S_im_S_re, total2, total3, total4, total2_rows, total3_rows):
+def absorb__total2(first, last, H, W, from_S_im_S_re, total2, total3, total4, total2_rows, total3_rows):
     from_S_im_S_re_ = from_S_im_S_re[0]
     for i0 in range(first, last):
         row = total2_rows[i0]
@@ -1665,14 +1659,12 @@ def absorb__from_S_im_S_re(first, last, total4, from_sizes, from_S_im_S_re2, fro
 
 def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from_S2, from_weight_S2, from_S_im_S_re, S_im, S_re, from_sizes, from_weight_S_im2, from_eps, from_sizes2):
     """What depends on the measurements."""
-    t = run.rows(C, H, W)
-    t2 = run.rows(C, H, W)
     total = run.empty()
     joined = run.empty(C, H, 2*W)
-    run.launch(absorb__t, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S, from_S2, t, t2, joined], [total])
+    run.launch(absorb__total, (C, H, W), 1, [C, H, W, 2*W], [weight, from_S, y, from_S2, joined], [total])
     run.call(calls.ifft, joined, joined, axes=(-2, -1), centered=True)
     joined2 = run.empty(C, H, 2*W)
-    run.launch(absorb__joined, (C, H, W), 1, [C, H, W, 2*W], [t2, weight, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S2, t, from_S, joined2])
+    run.launch(absorb__joined, (C, H, W), 1, [C, H, W, 2*W], [weight, y, from_S_im_S_re2, from_weight_S, total, from_weight_S2, from_S2, from_S, joined2])
     run.call(calls.ifft, joined2, joined2, axes=(-2, -1), centered=True)
     from_S_im_weight = run.output('from_S_im_weight', H, W)
     from_S_re_weight = run.output('from_S_re_weight', H, W)
@@ -1683,7 +1675,7 @@ def absorb(run, C, H, W, from_S_im_S_re2, from_weight_S, weight, from_S, y, from
     run.launch(step__total, (C, H, W), 1, [C, H, W, 2*W], [S_im, joined2, S_re, total2, total3])
     run.release(joined2)
     total4 = run.empty()
-    run.launch(absorb__total, (H, W), 0, [H, W], [from_S_im_S_re, total2, total3], [total4])
+    run.launch(absorb__total2, (H, W), 0, [H, W], [from_S_im_S_re, total2, total3], [total4])
     from_S_im_S_re6 = run.output('from_S_im_S_re6')
     from_S_im_S_re5 = run.output('from_S_im_S_re5')
     from_S_im_S_re4 = run.output('from_S_im_S_re4')
@@ -1882,25 +1874,31 @@ def check_weights(real, xp, lam, gamma, from_weight_S_im, from_S_im_S_re5):
 
 
 @kernel
-def settings__spread(first, last, from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_im_S_re6, spread_, gamma):
+def settings__checks_hold(first, last, lam, held_gamma, from_weight_S_im, from_weight_S_im3, from_S_im_S_re6, from_S_im_S_re5, from_S_im_S_re4, checks_hold, spread_, gamma):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_gamma_ = held_gamma[0]
     from_weight_S_im_ = from_weight_S_im[0]
     from_weight_S_im3_ = from_weight_S_im3[0]
-    t = lam[0] * from_S_im_S_re6[0]
-    t2 = from_weight_S_im_ + where(from_weight_S_im3_ < t, from_weight_S_im3_, t)
-    t3 = real(1) / where(from_weight_S_im_ > real(0.0), from_weight_S_im_, where(t2 > real(0.0), t2, real(1.0)))
-    value = from_S_im_S_re4[0]
-    value2 = where(isfinite(held_gamma_), held_gamma_, t3)
-    spread_[0] = value
-    gamma[0] = value2
+    t2 = lam_ * from_S_im_S_re6[0]
+    t3 = from_weight_S_im_ + where(from_weight_S_im3_ < t2, from_weight_S_im3_, t2)
+    t4 = real(1) / where(from_weight_S_im_ > real(0.0), from_weight_S_im_, where(t3 > real(0.0), t3, real(1.0)))
+    t5 = where(isfinite(held_gamma_), held_gamma_, t4)
+    test = where((t5 > real(0.0)) & (t5 * from_weight_S_im_ <= real(1.0001)), real(0.0), real(1.0)) == real(0.0)
+    value = t * where(test, real(1.0), real(0.0)) * from_S_im_S_re5[0]
+    value2 = from_S_im_S_re4[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    gamma[0] = t5
 
 
-def settings(run, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_im_S_re6, from_S_im_S_re4):
+def settings(run, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_im_S_re6, from_S_im_S_re4, from_S_im_S_re5):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_S_im_S_re4, held_gamma, from_weight_S_im, from_weight_S_im3, lam, from_S_im_S_re6, spread_, gamma])
-    return ['gamma', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_gamma, from_weight_S_im, from_weight_S_im3, from_S_im_S_re6, from_S_im_S_re5, from_S_im_S_re4, checks_hold, spread_, gamma])
+    return ['gamma', 'spread', 'checks hold']
 
 
 @kernel.across_planes()
@@ -2689,7 +2687,7 @@ def shapes(C, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -1504,55 +1504,71 @@ def hopes(real, xp, signs):
 
 
 @kernel
-def settings__spread(first, last, from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs5, lam1, from_signs_weight4, from_weight_signs3, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam1, lam2, lam3, held_tau, held_sigma1, from_weight_signs5, from_signs_weight4, from_weight_signs3, held_sigma2, held_sigma3, held_relax, from_signs_weight3, from_signs_weight2, checks_hold, spread_, relax, tau, sigma3, sigma2, sigma1):
+    lam1_ = lam1[0]
+    t = where(lam1_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam1_), real(1.0), real(0.0))
+    lam2_ = lam2[0]
+    t2 = t * where(lam2_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam2_), real(1.0), real(0.0))
+    lam3_ = lam3[0]
+    t3 = t2 * where(lam3_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam3_), real(1.0), real(0.0))
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma1_ = held_sigma1[0]
-    t = where(test, held_tau_, real(0.0))
-    test2 = t > real(0.0)
-    t2 = real(0.99) * (real(1) / (real(3.0) * t))
+    t4 = where(test, held_tau_, real(0.0))
+    test2 = t4 > real(0.0)
+    t5 = real(0.99) * (real(1) / (real(3.0) * t4))
     from_weight_signs5_ = from_weight_signs5[0]
     from_signs_weight4_ = from_signs_weight4[0]
-    t3 = lam1[0] * from_signs_weight4_
-    t4 = where(from_weight_signs5_ < t3, from_weight_signs5_, t3)
-    t5 = lam2[0] * from_signs_weight4_
-    t6 = where(from_weight_signs5_ < t5, from_weight_signs5_, t5)
-    t7 = lam3[0] * from_signs_weight4_
-    t8 = where(from_weight_signs5_ < t7, from_weight_signs5_, t7)
-    t9 = from_weight_signs3[0] + t4 + t6 + t8
-    t10 = where(t9 > real(0.0), t9, real(1.0))
-    t11 = real(0.1) * t10
-    t12 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, t11)))
+    t6 = lam1_ * from_signs_weight4_
+    t7 = where(from_weight_signs5_ < t6, from_weight_signs5_, t6)
+    t8 = lam2_ * from_signs_weight4_
+    t9 = where(from_weight_signs5_ < t8, from_weight_signs5_, t8)
+    t10 = lam3_ * from_signs_weight4_
+    t11 = where(from_weight_signs5_ < t10, from_weight_signs5_, t10)
+    t12 = from_weight_signs3[0] + t7 + t9 + t11
+    t13 = where(t12 > real(0.0), t12, real(1.0))
+    t14 = real(0.1) * t13
+    t15 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t5, real(4.0) * where(t7 > real(0.0), t7, t14)))
     held_sigma2_ = held_sigma2[0]
-    t13 = where(isfinite(held_sigma2_), held_sigma2_, where(test2, t2, real(4.0) * where(t6 > real(0.0), t6, t11)))
-    t14 = where(t12 < t13, t13, t12)
+    t16 = where(isfinite(held_sigma2_), held_sigma2_, where(test2, t5, real(4.0) * where(t9 > real(0.0), t9, t14)))
+    t17 = where(t15 < t16, t16, t15)
     held_sigma3_ = held_sigma3[0]
-    t15 = where(isfinite(held_sigma3_), held_sigma3_, where(test2, t2, real(4.0) * where(t8 > real(0.0), t8, t11)))
-    t16 = real(3.0) * where(t14 < t15, t15, t14)
-    t17 = t12 + t13 + t15
-    t18 = where(t16 < t17, t16, t17)
-    t19 = where(test, held_tau_, real(0.99) * (real(1) / where(t18 > real(0.0), t18, t10)))
-    value = from_signs_weight2[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
-    spread_[0] = value
-    relax[0] = value2
-    tau[0] = t19
-    sigma3[0] = t15
-    sigma2[0] = t13
-    sigma1[0] = t12
+    t18 = where(isfinite(held_sigma3_), held_sigma3_, where(test2, t5, real(4.0) * where(t11 > real(0.0), t11, t14)))
+    t19 = real(3.0) * where(t17 < t18, t18, t17)
+    t20 = t15 + t16 + t18
+    t21 = where(t19 < t20, t19, t20)
+    t22 = where(test, held_tau_, real(0.99) * (real(1) / where(t21 > real(0.0), t21, t13)))
+    test3 = t22 > real(0.0)
+    test4 = t22 * t21 <= real(1.0)
+    held_relax_ = held_relax[0]
+    t23 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    test5 = t23 > real(0.0)
+    test6 = t23 < real(2.0)
+    test7 = where((((test3 & (t15 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    test8 = where((((test3 & (t16 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    test9 = where((((test3 & (t18 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    value = t3 * where((test7 & test8) & test9, real(1.0), real(0.0)) * from_signs_weight3[0]
+    value2 = from_signs_weight2[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t23
+    tau[0] = t22
+    sigma3[0] = t18
+    sigma2[0] = t16
+    sigma1[0] = t15
 
 
-def settings(run, held_sigma1, held_tau, from_weight_signs5, lam1, from_signs_weight4, from_weight_signs3, lam2, lam3, held_sigma2, held_sigma3, held_relax, from_signs_weight2):
+def settings(run, held_sigma1, held_tau, from_weight_signs5, lam1, from_signs_weight4, from_weight_signs3, lam2, lam3, held_sigma2, held_sigma3, held_relax, from_signs_weight2, from_signs_weight3):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma3 = run.output('sigma3')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_signs_weight2, held_relax, held_tau, held_sigma1, from_weight_signs5, lam1, from_signs_weight4, from_weight_signs3, lam2, lam3, held_sigma2, held_sigma3, spread_, relax, tau, sigma3, sigma2, sigma1])
-    return ['sigma1', 'sigma2', 'sigma3', 'tau', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam1, lam2, lam3, held_tau, held_sigma1, from_weight_signs5, from_signs_weight4, from_weight_signs3, held_sigma2, held_sigma3, held_relax, from_signs_weight3, from_signs_weight2, checks_hold, spread_, relax, tau, sigma3, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'sigma3', 'tau', 'relax', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -2899,7 +2915,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -313,20 +313,26 @@ def check_weights(real, xp, lam, tau, from_A_matrix3, from_A_matrix_y2):
 
 
 @kernel
-def settings__spread(first, last, from_A_matrix_y, held_tau, from_A_matrix2, spread_, tau):
+def settings__checks_hold(first, last, lam, held_tau, from_A_matrix2, from_A_matrix3, from_A_matrix_y2, from_A_matrix_y, checks_hold, spread_, tau):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_tau_ = held_tau[0]
-    value = from_A_matrix_y[0]
-    value2 = where(isfinite(held_tau_), held_tau_, from_A_matrix2[0])
-    spread_[0] = value
-    tau[0] = value2
+    t2 = where(isfinite(held_tau_), held_tau_, from_A_matrix2[0])
+    test = where((t2 > real(0.0)) & (t2 < from_A_matrix3[0]), real(0.0), real(1.0)) == real(0.0)
+    value = t * where(test, real(1.0), real(0.0)) * from_A_matrix_y2[0]
+    value2 = from_A_matrix_y[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    tau[0] = t2
 
 
-def settings(run, held_tau, from_A_matrix2, from_A_matrix_y):
+def settings(run, held_tau, from_A_matrix2, from_A_matrix_y, lam, from_A_matrix3, from_A_matrix_y2):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     tau = run.output('tau')
-    run.launch(settings__spread, (), None, [], [from_A_matrix_y, held_tau, from_A_matrix2, spread_, tau])
-    return ['tau', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_tau, from_A_matrix2, from_A_matrix3, from_A_matrix_y2, from_A_matrix_y, checks_hold, spread_, tau])
+    return ['tau', 'spread', 'checks hold']
 
 
 @kernel
@@ -577,7 +583,7 @@ def shapes(P, N):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -766,33 +766,41 @@ def check_weights(real, xp, lam, rho1, relax, rho2, from_blur_y3):
 
 
 @kernel
-def settings__spread(first, last, from_blur_y2, held_relax, held_rho2, from_blur6, lam, from_blur_y4, from_blur4, held_rho1, spread_, relax, rho2, rho1):
+def settings__checks_hold(first, last, lam, held_rho1, held_relax, held_rho2, from_blur6, from_blur_y4, from_blur4, from_blur_y3, from_blur_y2, checks_hold, spread_, relax, rho2, rho1):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
+    held_rho1_ = held_rho1[0]
+    t2 = where(isfinite(held_rho1_), held_rho1_, real(0.1))
     held_relax_ = held_relax[0]
+    t3 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    test = t3 > real(0.0)
+    test2 = t3 < real(2.0)
     held_rho2_ = held_rho2[0]
     from_blur6_ = from_blur6[0]
-    t = lam[0] * from_blur_y4[0]
-    t2 = where(from_blur6_ < t, from_blur6_, t)
-    t3 = from_blur4[0] + real(8.000000000000002) * t2
-    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
-    held_rho1_ = held_rho1[0]
-    value = from_blur_y2[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
-    value3 = where(isfinite(held_rho2_), held_rho2_, real(4.0) * t4)
-    value4 = where(isfinite(held_rho1_), held_rho1_, real(0.1))
-    spread_[0] = value
-    relax[0] = value2
-    rho2[0] = value3
-    rho1[0] = value4
+    t4 = lam_ * from_blur_y4[0]
+    t5 = where(from_blur6_ < t4, from_blur6_, t4)
+    t6 = from_blur4[0] + real(8.000000000000002) * t5
+    t7 = where(t5 > real(0.0), t5, real(0.012499999999999997) * where(t6 > real(0.0), t6, real(1.0)))
+    t8 = where(isfinite(held_rho2_), held_rho2_, real(4.0) * t7)
+    test3 = (where(((t2 > real(0.0)) & test) & test2, real(0.0), real(1.0)) == real(0.0)) & (where(((t8 > real(0.0)) & test) & test2, real(0.0), real(1.0)) == real(0.0))
+    value = t * where(test3, real(1.0), real(0.0)) * from_blur_y3[0]
+    value2 = from_blur_y2[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t3
+    rho2[0] = t8
+    rho1[0] = t2
 
 
-def settings(run, held_rho1, held_rho2, from_blur6, lam, from_blur_y4, from_blur4, held_relax, from_blur_y2):
+def settings(run, held_rho1, held_rho2, from_blur6, lam, from_blur_y4, from_blur4, held_relax, from_blur_y2, from_blur_y3):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho2 = run.output('rho2')
     rho1 = run.output('rho1')
-    run.launch(settings__spread, (), None, [], [from_blur_y2, held_relax, held_rho2, from_blur6, lam, from_blur_y4, from_blur4, held_rho1, spread_, relax, rho2, rho1])
-    return ['rho1', 'rho2', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_rho1, held_relax, held_rho2, from_blur6, from_blur_y4, from_blur4, from_blur_y3, from_blur_y2, checks_hold, spread_, relax, rho2, rho1])
+    return ['rho1', 'rho2', 'relax', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -1585,7 +1593,7 @@ def shapes(h, w, H, W, C):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -569,36 +569,46 @@ def check_weights(real, xp, lam, mu, rho1, relax, rho2, from_X_matrix_y3):
 
 
 @kernel
-def settings__spread(first, last, from_X_matrix_y2, held_relax, held_rho2, from_X_matrix6, mu, from_X_matrix_y4, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1):
-    held_relax_ = held_relax[0]
-    held_rho2_ = held_rho2[0]
+def settings__checks_hold(first, last, lam, mu, held_rho1, from_X_matrix6, from_X_matrix_y4, from_X_matrix3, held_relax, held_rho2, from_X_matrix_y3, from_X_matrix_y2, checks_hold, spread_, relax, rho2, rho1):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
+    mu_ = mu[0]
+    t2 = t * where(mu_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(mu_), real(1.0), real(0.0))
+    held_rho1_ = held_rho1[0]
     from_X_matrix6_ = from_X_matrix6[0]
     from_X_matrix_y4_ = from_X_matrix_y4[0]
-    t = mu[0] * from_X_matrix_y4_
-    t2 = where(from_X_matrix6_ < t, from_X_matrix6_, t)
-    t3 = lam[0] * from_X_matrix_y4_
+    t3 = lam_ * from_X_matrix_y4_
     t4 = where(from_X_matrix6_ < t3, from_X_matrix6_, t3)
-    t5 = from_X_matrix3[0] + t4 + t2
-    t6 = real(0.1) * where(t5 > real(0.0), t5, real(1.0))
-    held_rho1_ = held_rho1[0]
-    value = from_X_matrix_y2[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
-    value3 = where(isfinite(held_rho2_), held_rho2_, real(4.0) * where(t2 > real(0.0), t2, t6))
-    value4 = where(isfinite(held_rho1_), held_rho1_, real(4.0) * where(t4 > real(0.0), t4, t6))
-    spread_[0] = value
-    relax[0] = value2
-    rho2[0] = value3
-    rho1[0] = value4
+    t5 = mu_ * from_X_matrix_y4_
+    t6 = where(from_X_matrix6_ < t5, from_X_matrix6_, t5)
+    t7 = from_X_matrix3[0] + t4 + t6
+    t8 = real(0.1) * where(t7 > real(0.0), t7, real(1.0))
+    t9 = where(isfinite(held_rho1_), held_rho1_, real(4.0) * where(t4 > real(0.0), t4, t8))
+    held_relax_ = held_relax[0]
+    t10 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    test = t10 > real(0.0)
+    test2 = t10 < real(2.0)
+    held_rho2_ = held_rho2[0]
+    t11 = where(isfinite(held_rho2_), held_rho2_, real(4.0) * where(t6 > real(0.0), t6, t8))
+    test3 = (where(((t9 > real(0.0)) & test) & test2, real(0.0), real(1.0)) == real(0.0)) & (where(((t11 > real(0.0)) & test) & test2, real(0.0), real(1.0)) == real(0.0))
+    value = t2 * where(test3, real(1.0), real(0.0)) * from_X_matrix_y3[0]
+    value2 = from_X_matrix_y2[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t10
+    rho2[0] = t11
+    rho1[0] = t9
 
 
-def settings(run, held_rho1, from_X_matrix6, lam, from_X_matrix_y4, from_X_matrix3, mu, held_rho2, held_relax, from_X_matrix_y2):
+def settings(run, held_rho1, from_X_matrix6, lam, from_X_matrix_y4, from_X_matrix3, mu, held_rho2, held_relax, from_X_matrix_y2, from_X_matrix_y3):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho2 = run.output('rho2')
     rho1 = run.output('rho1')
-    run.launch(settings__spread, (), None, [], [from_X_matrix_y2, held_relax, held_rho2, from_X_matrix6, mu, from_X_matrix_y4, from_X_matrix3, lam, held_rho1, spread_, relax, rho2, rho1])
-    return ['rho1', 'rho2', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, mu, held_rho1, from_X_matrix6, from_X_matrix_y4, from_X_matrix3, held_relax, held_rho2, from_X_matrix_y3, from_X_matrix_y2, checks_hold, spread_, relax, rho2, rho1])
+    return ['rho1', 'rho2', 'relax', 'spread', 'checks hold']
 
 
 @kernel
@@ -1040,7 +1050,7 @@ def shapes(N, P):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

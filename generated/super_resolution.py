@@ -638,47 +638,58 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax, from_L1_
 
 
 @kernel
-def settings__spread(first, last, from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1_4, lam, from_L1_y3, L1_L1, spread_, relax, tau, sigma2, sigma1):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam, held_tau, held_sigma1, L2, held_sigma2, from_L1_4, from_L1_y3, L1_L1, held_relax, from_L1_y2, from_L1_y, checks_hold, spread_, relax, tau, sigma2, sigma1):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma1_ = held_sigma1[0]
-    t = where(test, held_tau_, real(0.0))
-    test2 = t > real(0.0)
+    t2 = where(test, held_tau_, real(0.0))
+    test2 = t2 > real(0.0)
     L2_ = L2[0]
-    t2 = real(0.99) * (real(1) / (t * L2_))
-    t3 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t2, real(0.1)))
+    t3 = real(0.99) * (real(1) / (t2 * L2_))
+    t4 = where(isfinite(held_sigma1_), held_sigma1_, where(test2, t3, real(0.1)))
     held_sigma2_ = held_sigma2[0]
     from_L1_4_ = from_L1_4[0]
-    t4 = lam[0] * from_L1_y3[0]
-    t5 = where(from_L1_4_ < t4, from_L1_4_, t4)
+    t5 = lam_ * from_L1_y3[0]
+    t6 = where(from_L1_4_ < t5, from_L1_4_, t5)
     L1_L1_ = L1_L1[0]
-    t6 = L1_L1_ + real(8.000000000000002) * t5
-    t7 = where(t6 > real(0.0), t6, real(1.0))
-    t8 = where(test2, t2, real(4.0) * where(t5 > real(0.0), t5, real(0.012499999999999997) * t7))
-    t9 = where(isfinite(held_sigma2_), held_sigma2_, t8)
-    t10 = where(t3 < t9, t9, t3) * L2_
-    t11 = t3 * L1_L1_ + real(8.000000000000002) * t9
-    t12 = where(t10 < t11, t10, t11)
-    t13 = where(test, held_tau_, real(0.99) * (real(1) / where(t12 > real(0.0), t12, t7)))
-    value = from_L1_y[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
-    spread_[0] = value
-    relax[0] = value2
-    tau[0] = t13
-    sigma2[0] = t9
-    sigma1[0] = t3
+    t7 = L1_L1_ + real(8.000000000000002) * t6
+    t8 = where(t7 > real(0.0), t7, real(1.0))
+    t9 = where(test2, t3, real(4.0) * where(t6 > real(0.0), t6, real(0.012499999999999997) * t8))
+    t10 = where(isfinite(held_sigma2_), held_sigma2_, t9)
+    t11 = where(t4 < t10, t10, t4) * L2_
+    t12 = t4 * L1_L1_ + real(8.000000000000002) * t10
+    t13 = where(t11 < t12, t11, t12)
+    t14 = where(test, held_tau_, real(0.99) * (real(1) / where(t13 > real(0.0), t13, t8)))
+    test3 = t14 > real(0.0)
+    test4 = t14 * t13 <= real(1.0)
+    held_relax_ = held_relax[0]
+    t15 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    test5 = t15 > real(0.0)
+    test6 = t15 < real(2.0)
+    test7 = where((((test3 & (t4 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    test8 = where((((test3 & (t10 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    value = t * where(test7 & test8, real(1.0), real(0.0)) * from_L1_y2[0]
+    value2 = from_L1_y[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t15
+    tau[0] = t14
+    sigma2[0] = t10
+    sigma1[0] = t4
 
 
-def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1_4, lam, from_L1_y3, L1_L1, held_relax, from_L1_y):
+def settings(run, held_sigma1, held_tau, L2, held_sigma2, from_L1_4, lam, from_L1_y3, L1_L1, held_relax, from_L1_y, from_L1_y2):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_L1_y, held_relax, held_tau, held_sigma1, L2, held_sigma2, from_L1_4, lam, from_L1_y3, L1_L1, spread_, relax, tau, sigma2, sigma1])
-    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_tau, held_sigma1, L2, held_sigma2, from_L1_4, from_L1_y3, L1_L1, held_relax, from_L1_y2, from_L1_y, checks_hold, spread_, relax, tau, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread', 'checks hold']
 
 
 @kernel.reaching()
@@ -1485,7 +1496,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -602,49 +602,61 @@ def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax, from_y_eps):
 
 
 @kernel
-def settings__spread(first, last, from_y, held_relax, held_tau, held_sigma1, lam, from_y2, ratio, held_sigma2, spread_, relax, tau, sigma2, sigma1):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam, ratio, held_tau, held_sigma1, from_y2, held_sigma2, held_relax, from_y_eps, from_y, checks_hold, spread_, relax, tau, sigma2, sigma1):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
+    t2 = lam_ * ratio[0]
+    t3 = t * where(t2 >= real(0.0), real(1.0), real(0.0)) * where(isfinite(t2), real(1.0), real(0.0))
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma1_ = held_sigma1[0]
-    t = where(test, held_tau_, real(0.0))
-    test2 = t > real(0.0)
-    t2 = real(0.99) * (real(1) / (real(11.828427124746192) * t))
-    lam_ = lam[0]
+    t4 = where(test, held_tau_, real(0.0))
+    test2 = t4 > real(0.0)
+    t5 = real(0.99) * (real(1) / (real(11.828427124746192) * t4))
     from_y2_ = from_y2[0]
-    t3 = lam_ * from_y2_
-    t4 = where(t3 > real(5.555555555555554), real(5.555555555555554), t3)
-    t5 = lam_ * ratio[0] * from_y2_
-    t6 = where(t5 > real(6.249999999999998), real(6.249999999999998), t5)
-    t7 = real(1.0) + real(9.000000000000004) * t4 + real(8.000000000000002) * t6
-    t8 = where(t7 > real(0.0), t7, real(1.0))
-    t9 = where(test2, t2, real(4.0) * where(t4 > real(0.0), t4, real(0.011111111111111106) * t8))
-    t10 = where(isfinite(held_sigma1_), held_sigma1_, t9)
+    t6 = lam_ * from_y2_
+    t7 = where(t6 > real(5.555555555555554), real(5.555555555555554), t6)
+    t8 = t2 * from_y2_
+    t9 = where(t8 > real(6.249999999999998), real(6.249999999999998), t8)
+    t10 = real(1.0) + real(9.000000000000004) * t7 + real(8.000000000000002) * t9
+    t11 = where(t10 > real(0.0), t10, real(1.0))
+    t12 = where(test2, t5, real(4.0) * where(t7 > real(0.0), t7, real(0.011111111111111106) * t11))
+    t13 = where(isfinite(held_sigma1_), held_sigma1_, t12)
     held_sigma2_ = held_sigma2[0]
-    t11 = where(test2, t2, real(4.0) * where(t6 > real(0.0), t6, real(0.012499999999999997) * t8))
-    t12 = where(isfinite(held_sigma2_), held_sigma2_, t11)
-    t13 = real(11.828427124746192) * where(t10 < t12, t12, t10)
-    t14 = real(9.000000000000004) * t10 + real(8.000000000000002) * t12
-    t15 = where(t13 < t14, t13, t14)
-    t16 = where(test, held_tau_, real(0.99) * (real(1) / where(t15 > real(0.0), t15, t8)))
-    value = from_y[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
-    spread_[0] = value
-    relax[0] = value2
-    tau[0] = t16
-    sigma2[0] = t12
-    sigma1[0] = t10
+    t14 = where(test2, t5, real(4.0) * where(t9 > real(0.0), t9, real(0.012499999999999997) * t11))
+    t15 = where(isfinite(held_sigma2_), held_sigma2_, t14)
+    t16 = real(11.828427124746192) * where(t13 < t15, t15, t13)
+    t17 = real(9.000000000000004) * t13 + real(8.000000000000002) * t15
+    t18 = where(t16 < t17, t16, t17)
+    t19 = where(test, held_tau_, real(0.99) * (real(1) / where(t18 > real(0.0), t18, t11)))
+    test3 = t19 > real(0.0)
+    test4 = t19 * t18 <= real(1.0)
+    held_relax_ = held_relax[0]
+    t20 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    test5 = t20 > real(0.0)
+    test6 = t20 < real(2.0)
+    test7 = where((((test3 & (t13 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    test8 = where((((test3 & (t15 > real(0.0))) & test4) & test5) & test6, real(0.0), real(1.0)) == real(0.0)
+    value = t3 * where(test7 & test8, real(1.0), real(0.0)) * from_y_eps[0]
+    value2 = from_y[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t20
+    tau[0] = t19
+    sigma2[0] = t15
+    sigma1[0] = t13
 
 
-def settings(run, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_relax, from_y):
+def settings(run, held_sigma1, held_tau, lam, from_y2, ratio, held_sigma2, held_relax, from_y, from_y_eps):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma2 = run.output('sigma2')
     sigma1 = run.output('sigma1')
-    run.launch(settings__spread, (), None, [], [from_y, held_relax, held_tau, held_sigma1, lam, from_y2, ratio, held_sigma2, spread_, relax, tau, sigma2, sigma1])
-    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, ratio, held_tau, held_sigma1, from_y2, held_sigma2, held_relax, from_y_eps, from_y, checks_hold, spread_, relax, tau, sigma2, sigma1])
+    return ['sigma1', 'sigma2', 'tau', 'relax', 'spread', 'checks hold']
 
 
 @kernel.reaching(y=None)
@@ -1348,7 +1360,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},

@@ -363,29 +363,35 @@ def check_weights(real, xp, lam, rho, relax, from_weight_y3):
 
 
 @kernel
-def settings__spread(first, last, from_weight_y2, held_relax, held_rho, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, rho):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam, held_rho, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, rho):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_rho_ = held_rho[0]
     from_weight5_ = from_weight5[0]
-    t = lam[0] * from_weight_y4[0]
-    t2 = where(from_weight5_ < t, from_weight5_, t)
-    t3 = from_weight3[0] + real(16.0) * t2
-    t4 = where(t2 > real(0.0), t2, real(0.00625) * where(t3 > real(0.0), t3, real(1.0)))
-    value = from_weight_y2[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
-    value3 = where(isfinite(held_rho_), held_rho_, real(4.0) * t4)
-    spread_[0] = value
-    relax[0] = value2
-    rho[0] = value3
+    t2 = lam_ * from_weight_y4[0]
+    t3 = where(from_weight5_ < t2, from_weight5_, t2)
+    t4 = from_weight3[0] + real(16.0) * t3
+    t5 = where(t3 > real(0.0), t3, real(0.00625) * where(t4 > real(0.0), t4, real(1.0)))
+    t6 = where(isfinite(held_rho_), held_rho_, real(4.0) * t5)
+    held_relax_ = held_relax[0]
+    t7 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    t8 = where(((t6 > real(0.0)) & (t7 > real(0.0))) & (t7 < real(2.0)), real(0.0), real(1.0))
+    value = t * where(t8 == real(0.0), real(1.0), real(0.0)) * from_weight_y3[0]
+    value2 = from_weight_y2[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t7
+    rho[0] = t6
 
 
-def settings(run, held_rho, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2):
+def settings(run, held_rho, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2, from_weight_y3):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho = run.output('rho')
-    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_rho, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, rho])
-    return ['rho', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_rho, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, rho])
+    return ['rho', 'relax', 'spread', 'checks hold']
 
 
 @kernel
@@ -702,7 +708,7 @@ def shapes(N):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('N', 'N')], 'slot': 'y'}},

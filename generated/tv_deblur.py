@@ -457,29 +457,35 @@ def check_weights(real, xp, lam, rho, relax, from_blur_y2):
 
 
 @kernel
-def settings__spread(first, last, from_blur_y, held_relax, held_rho, from_blur5, lam, from_blur_y3, from_blur, spread_, relax, rho):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam, held_rho, from_blur5, from_blur_y3, from_blur, held_relax, from_blur_y2, from_blur_y, checks_hold, spread_, relax, rho):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_rho_ = held_rho[0]
     from_blur5_ = from_blur5[0]
-    t = lam[0] * from_blur_y3[0]
-    t2 = where(from_blur5_ < t, from_blur5_, t)
-    t3 = from_blur[0] + real(8.000000000000002) * t2
-    t4 = where(t2 > real(0.0), t2, real(0.012499999999999997) * where(t3 > real(0.0), t3, real(1.0)))
-    value = from_blur_y[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.7))
-    value3 = where(isfinite(held_rho_), held_rho_, real(4.0) * t4)
-    spread_[0] = value
-    relax[0] = value2
-    rho[0] = value3
+    t2 = lam_ * from_blur_y3[0]
+    t3 = where(from_blur5_ < t2, from_blur5_, t2)
+    t4 = from_blur[0] + real(8.000000000000002) * t3
+    t5 = where(t3 > real(0.0), t3, real(0.012499999999999997) * where(t4 > real(0.0), t4, real(1.0)))
+    t6 = where(isfinite(held_rho_), held_rho_, real(4.0) * t5)
+    held_relax_ = held_relax[0]
+    t7 = where(isfinite(held_relax_), held_relax_, real(1.7))
+    t8 = where(((t6 > real(0.0)) & (t7 > real(0.0))) & (t7 < real(2.0)), real(0.0), real(1.0))
+    value = t * where(t8 == real(0.0), real(1.0), real(0.0)) * from_blur_y2[0]
+    value2 = from_blur_y[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t7
+    rho[0] = t6
 
 
-def settings(run, held_rho, from_blur5, lam, from_blur_y3, from_blur, held_relax, from_blur_y):
+def settings(run, held_rho, from_blur5, lam, from_blur_y3, from_blur, held_relax, from_blur_y, from_blur_y2):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     rho = run.output('rho')
-    run.launch(settings__spread, (), None, [], [from_blur_y, held_relax, held_rho, from_blur5, lam, from_blur_y3, from_blur, spread_, relax, rho])
-    return ['rho', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_rho, from_blur5, from_blur_y3, from_blur, held_relax, from_blur_y2, from_blur_y, checks_hold, spread_, relax, rho])
+    return ['rho', 'relax', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -951,7 +957,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

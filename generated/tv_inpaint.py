@@ -424,37 +424,44 @@ def check_weights(real, xp, lam, tau, sigma, relax, from_weight_y3):
 
 
 @kernel
-def settings__spread(first, last, from_weight_y2, held_relax, held_tau, held_sigma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, tau, sigma):
-    held_relax_ = held_relax[0]
+def settings__checks_hold(first, last, lam, held_tau, held_sigma, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, tau, sigma):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_tau_ = held_tau[0]
     test = isfinite(held_tau_)
     held_sigma_ = held_sigma[0]
-    t = where(test, held_tau_, real(0.0))
+    t2 = where(test, held_tau_, real(0.0))
     from_weight5_ = from_weight5[0]
-    t2 = lam[0] * from_weight_y4[0]
-    t3 = where(from_weight5_ < t2, from_weight5_, t2)
-    t4 = from_weight3[0] + real(8.000000000000002) * t3
-    t5 = where(t4 > real(0.0), t4, real(1.0))
-    t6 = where(t > real(0.0), real(0.99) * (real(1) / (real(8.000000000000002) * t)), real(4.0) * where(t3 > real(0.0), t3, real(0.012499999999999997) * t5))
-    t7 = where(isfinite(held_sigma_), held_sigma_, t6)
-    t8 = real(8.000000000000002) * t7
-    t9 = where(test, held_tau_, real(0.99) * (real(1) / where(t8 > real(0.0), t8, t5)))
-    value = from_weight_y2[0]
-    value2 = where(isfinite(held_relax_), held_relax_, real(1.8))
-    spread_[0] = value
-    relax[0] = value2
-    tau[0] = t9
-    sigma[0] = t7
+    t3 = lam_ * from_weight_y4[0]
+    t4 = where(from_weight5_ < t3, from_weight5_, t3)
+    t5 = from_weight3[0] + real(8.000000000000002) * t4
+    t6 = where(t5 > real(0.0), t5, real(1.0))
+    t7 = where(t2 > real(0.0), real(0.99) * (real(1) / (real(8.000000000000002) * t2)), real(4.0) * where(t4 > real(0.0), t4, real(0.012499999999999997) * t6))
+    t8 = where(isfinite(held_sigma_), held_sigma_, t7)
+    t9 = real(8.000000000000002) * t8
+    t10 = where(test, held_tau_, real(0.99) * (real(1) / where(t9 > real(0.0), t9, t6)))
+    held_relax_ = held_relax[0]
+    t11 = where(isfinite(held_relax_), held_relax_, real(1.8))
+    test2 = (((t10 > real(0.0)) & (t8 > real(0.0))) & (t10 * t9 <= real(1.0))) & (t11 > real(0.0))
+    t12 = where(where(test2 & (t11 < real(2.0)), real(0.0), real(1.0)) == real(0.0), real(1.0), real(0.0))
+    value = t * t12 * from_weight_y3[0]
+    value2 = from_weight_y2[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    relax[0] = t11
+    tau[0] = t10
+    sigma[0] = t8
 
 
-def settings(run, held_sigma, held_tau, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2):
+def settings(run, held_sigma, held_tau, from_weight5, lam, from_weight_y4, from_weight3, held_relax, from_weight_y2, from_weight_y3):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     relax = run.output('relax')
     tau = run.output('tau')
     sigma = run.output('sigma')
-    run.launch(settings__spread, (), None, [], [from_weight_y2, held_relax, held_tau, held_sigma, from_weight5, lam, from_weight_y4, from_weight3, spread_, relax, tau, sigma])
-    return ['sigma', 'tau', 'relax', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_tau, held_sigma, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, tau, sigma])
+    return ['sigma', 'tau', 'relax', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -934,7 +941,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -1678,25 +1678,31 @@ def check_weights(real, xp, lam, gamma, from_blur, from_blur_y2):
 
 
 @kernel
-def settings__spread(first, last, from_blur_y, held_gamma, from_blur, from_blur4, lam, from_blur_y3, spread_, gamma):
+def settings__checks_hold(first, last, lam, held_gamma, from_blur, from_blur4, from_blur_y3, from_blur_y2, from_blur_y, checks_hold, spread_, gamma):
+    lam_ = lam[0]
+    t = where(lam_ >= real(0.0), real(1.0), real(0.0)) * where(isfinite(lam_), real(1.0), real(0.0))
     held_gamma_ = held_gamma[0]
     from_blur_ = from_blur[0]
     from_blur4_ = from_blur4[0]
-    t = lam[0] * from_blur_y3[0]
-    t2 = from_blur_ + where(from_blur4_ < t, from_blur4_, t)
-    t3 = real(1) / where(from_blur_ > real(0.0), from_blur_, where(t2 > real(0.0), t2, real(1.0)))
-    value = from_blur_y[0]
-    value2 = where(isfinite(held_gamma_), held_gamma_, t3)
-    spread_[0] = value
-    gamma[0] = value2
+    t2 = lam_ * from_blur_y3[0]
+    t3 = from_blur_ + where(from_blur4_ < t2, from_blur4_, t2)
+    t4 = real(1) / where(from_blur_ > real(0.0), from_blur_, where(t3 > real(0.0), t3, real(1.0)))
+    t5 = where(isfinite(held_gamma_), held_gamma_, t4)
+    test = where((t5 > real(0.0)) & (t5 * from_blur_ <= real(1.0001)), real(0.0), real(1.0)) == real(0.0)
+    value = t * where(test, real(1.0), real(0.0)) * from_blur_y2[0]
+    value2 = from_blur_y[0]
+    checks_hold[0] = value
+    spread_[0] = value2
+    gamma[0] = t5
 
 
-def settings(run, held_gamma, from_blur, from_blur4, lam, from_blur_y3, from_blur_y):
+def settings(run, held_gamma, from_blur, from_blur4, lam, from_blur_y3, from_blur_y, from_blur_y2):
     """The settings that are not held."""
+    checks_hold = run.output('checks hold')
     spread_ = run.output('spread')
     gamma = run.output('gamma')
-    run.launch(settings__spread, (), None, [], [from_blur_y, held_gamma, from_blur, from_blur4, lam, from_blur_y3, spread_, gamma])
-    return ['gamma', 'spread']
+    run.launch(settings__checks_hold, (), None, [], [lam, held_gamma, from_blur, from_blur4, from_blur_y3, from_blur_y2, from_blur_y, checks_hold, spread_, gamma])
+    return ['gamma', 'spread', 'checks hold']
 
 
 @kernel.joining(top=0, bottom=0)
@@ -2571,7 +2577,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 3
+FORMAT = 4
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {

@@ -12,7 +12,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from proxdsl.ir.nodes import Call, Input, Join, Level, Lookup, Map, Node, Spread, Sum, View, Window, ordered
-from proxdsl.ir.pointwise import arguments_of
 from proxdsl.ir.program import Program
 from proxdsl.ir.sizes import Shape
 
@@ -77,11 +76,10 @@ def _is_cheap(node: Node) -> bool:
     """Whether it takes no longer to form again than to store and load, as a short formula of two arrays does."""
     arrays = [part for part in ordered([node], lambda part: not _is_formed(part)) if part.shape]
     given = [part for part in arrays if not _is_formed(part)]
-    if node.level < Level.STATE:
-        return len(arrays) <= 6 and len(given) <= 2 and all(isinstance(part, Input) for part in given)
     is_arithmetic = all(part.op in ("add", "sub", "mul") for part in arrays if isinstance(part, Map))
     is_stored = all(isinstance(part, Input | View) for part in given)
-    return len(arrays) <= 8 and len(set(map(_unviewed, given))) <= 2 and is_arithmetic and is_stored
+    is_short = len(arrays) <= (8 if is_arithmetic else 6 if node.level < Level.STATE else 0)
+    return is_short and is_stored and len(set(map(_unviewed, given))) <= 2
 
 
 def _stages(nodes: list[Node]) -> dict[Node, int]:

@@ -16,7 +16,7 @@ from proxdsl.runtime import sums
 from proxdsl.runtime.calls.arrays import Array, namespace, thread_count
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil reports the whole machine
-_COPIED_BY_THREADS = 1 << 17  # entries
+_COPIED_BY_THREADS = 1 << 16  # entries
 
 
 class Backend:

@@ -104,7 +104,8 @@ class Run:
             self.space[entry["slot"]] = float(params[name])
         self.space.run("settings")
         self.spread = float(self.space["spread"])
-        enforce(self.space, "check_weights", self._weights_in_words)
+        if not self.space["checks hold"]:
+            enforce(self.space, "check_weights", self._weights_in_words)
         self._stage("prepare")
 
     def _weights_in_words(self) -> str:

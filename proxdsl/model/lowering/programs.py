@@ -49,7 +49,7 @@ def _stated_settings(
     return stated
 
 
-def _settings(iteration: Iteration) -> dict[str, Node]:
+def _settings(iteration: Iteration) -> dict[Node, Node]:
     """Each setting, with those that it is defined by written out."""
     values: dict[Node, Node] = {setting.slot: setting.value for setting in iteration.settings.values()}
     done: dict[Node, Node] = {}
@@ -62,7 +62,7 @@ def _settings(iteration: Iteration) -> dict[str, Node]:
         if not ready:
             raise ModelError(f"the settings of {iteration.scheme.name} are defined in terms of each other")
         done.update({slot: substituted([values[slot]], done)[values[slot]] for slot in ready})
-    return {setting.slot.name: done[setting.slot] for setting in iteration.settings.values()}
+    return done
 
 
 def _faults(iteration: Iteration) -> Node:
@@ -150,6 +150,14 @@ def _checks(problem: Problem, cast: Cast) -> list[Program]:
     ]
 
 
+def _weighing(iteration: Iteration, settings: Mapping[Node, Node], check: Program, spread: Node) -> Program:
+    """It also sums up the check, which then runs only to name what has failed."""
+    holds = pw.mul(*check.outputs.values())
+    outputs = {setting.slot.name: settings[setting.slot] for setting in iteration.settings.values()}
+    outputs |= {"spread": spread, "checks hold": substituted([holds], settings)[holds]}
+    return Program("settings", "The settings that are not held.", outputs, True, Level.MEASUREMENT)
+
+
 def _automatic(problem: Problem, cautious: bool) -> tuple[Assignment, str, dict[Node, str]]:
     """The compiler's own choice, its reason, and the tests on the data that it rests on."""
 
@@ -207,21 +215,16 @@ def lower(problem: Problem, library: Library, scheme: str | None, cautious: bool
         return Program(name, purpose, {key: value}, value not in iteration.initial, Level.WEIGHTS, True)
 
     trial_programs, own_functions = trials(problem)
+    checks = _checks(problem, cast)
     programs = [
         *_noise_programs(problem),
-        *_checks(problem, cast),
+        *checks,
         Program(
             "hopes",
             "What the choice of scheme rests on.",
             {text: pw.as_number(test) for test, text in hopes.items()},
         ),
-        Program(
-            "settings",
-            "The settings that are not held.",
-            {**settings, "spread": spread},
-            fused=True,
-            hoist=Level.MEASUREMENT,
-        ),
+        _weighing(iteration, settings, checks[-1], spread),
         hot("start", "The first state.", by_name(iteration.initial), True),
         hot("step", f"One iteration of {assignment.scheme.name}.", by_name(iteration.updates), True),
         hot("adapt", "New settings, from how the state has moved.", adapted | by_name(iteration.anchors)),

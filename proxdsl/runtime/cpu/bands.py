@@ -135,7 +135,7 @@ class Sweep:
         unit, count = round(self._rows / touched.layout[0]), self._band_count()
         seams = [min(self._end * band // count // unit, touched.layout[0]) for band in range(count + 1)]
         margin = max(touched.behind, touched.ahead) // unit + 2
-        spans = [range(top + margin, bottom - margin) for top, bottom in itertools.pairwise(seams)]
+        spans = tuple(range(top + margin, bottom - margin) for top, bottom in itertools.pairwise(seams))
         temporary.lay_out(self._axis, spans, (touched.behind - touched.lead + self._stride()) // unit + 2)
 
     def launches(self) -> list[Launch]:

@@ -19,6 +19,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from llvmlite import ir
 
+from proxdsl.runtime.alignment import address_of
 from proxdsl.runtime.cpu import machine
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, Variable
 
@@ -160,7 +161,7 @@ class _Team:
 
     def __init__(self) -> None:
         self.board = np.zeros(_CLAIMS + MOST_CHUNKS * _APART, np.int64)
-        self.address = self.board.ctypes.data
+        self.address = address_of(self.board)
         self.taken = threading.Lock()
         self._alarms: list[threading.Lock] = []
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _BREADTH = 3  # vectors across a panel
 _DEPTH = 128  # rows of A that are summed at a time, in the nearest cache
+_COLUMNS_PER_TANGENT = 256  # up to which a run of usual length repays forming AᵀA of a wide matrix
 _WORD = np.dtype(np.int64)
 _tables: WeakKeyDictionary[Matrix, np.ndarray] = WeakKeyDictionary()
 
@@ -93,7 +94,8 @@ def pays(matrix: Matrix, vectors: int) -> bool:
     rows, columns = matrix.shape
     if matrix.kind != "dense" or columns < largest_group() or not matrix.may_store_gram:
         return False
-    return columns <= min(rows if vectors < 8 else 2 * rows, LARGEST_GRAM)
+    widest = min(2 * rows, _COLUMNS_PER_TANGENT * (vectors - 1))
+    return columns <= min(max(rows, widest), LARGEST_GRAM)
 
 
 def _table(matrix: Matrix, new_tape: Callable[[], Tape], vectors: int) -> np.ndarray | None:

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from proxdsl.runtime.alignment import address_of
 from proxdsl.runtime.cpu import machine
 from proxdsl.runtime.cpu.kernels import PLANES, ROWS, Footprint
 from proxdsl.runtime.cpu.temporaries import Temporary
@@ -86,9 +87,9 @@ class Launch:
 
     def words(self) -> list[int]:
         words = [a.address if isinstance(a, Temporary) else a for a in self.arguments]
-        words += [temporary.starts.ctypes.data for temporary in self.temporaries]
+        words += [temporary.layout.address for temporary in self.temporaries]
         words += [0, self.other_way.extent, self.axis] if self.other_way else []
-        return [*words, self._ends_of_runs(*self.borders).ctypes.data] if self.borders else words
+        return [*words, address_of(self._ends_of_runs(*self.borders))] if self.borders else words
 
     def _ends_of_runs(self, top: int, bottom: int) -> np.ndarray:
         """For each row, the next that cannot be joined to it: at a border, or where a temporary's rows go round."""
@@ -96,7 +97,7 @@ class Launch:
         cuts = {*range(1, top + 1), *range(height - bottom, height + 1)}
         for memory, _, (_, low, high) in uses:
             if isinstance(memory, Temporary):
-                cuts.update(row - offset for row in memory.jumps for offset in range(low, high + 1))
+                cuts.update(row - offset for row in memory.layout.jumps for offset in range(low, high + 1))
         ends = np.array(sorted(cuts), np.int64)
         if self._stops is None:  # tables that were made earlier keep its address
             self._stops = np.empty(height, np.int64)

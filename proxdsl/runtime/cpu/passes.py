@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from proxdsl.runtime.alignment import address_of
 from proxdsl.runtime.cpu import butterflies, machine, tiles
 from proxdsl.runtime.cpu.staging import Routine, lanes
 
@@ -283,5 +284,5 @@ class Pass:
         code = machine.addresses((step[0], machine.kinds(step[1], step[2])) for step in self._steps)
         words: list[int] = []
         for address, (_, integers, tables) in zip(code, self._steps, strict=True):
-            words += (address, 2 + len(integers) + len(tables), *integers, *(t.ctypes.data for t in tables))
+            words += (address, 2 + len(integers) + len(tables), *integers, *(address_of(t) for t in tables))
         return np.array([len(words), *words], np.int64)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from proxdsl.runtime.alignment import address_of
 from proxdsl.runtime.cpu import machine
 from proxdsl.runtime.cpu.launch import Launch
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value
@@ -88,7 +89,7 @@ def launches(plans: np.ndarray, rows: int, stride: int, across: tuple[int, int] 
     """The bands, and then the seams. `across` has the end of the other axis and its stride, to go in blocks."""
     count, pitch = plans.shape
     return [
-        Launch(code, machine.kinds(integers, [plans]), count, count, [*integers, plans.ctypes.data])
+        Launch(code, machine.kinds(integers, [plans]), count, count, [*integers, address_of(plans)])
         for code, integers in (
             (Routine(_bands, in_blocks=bool(across)), [rows, count, stride, pitch, *(across or (0, 0))]),
             (Routine(_seams), [rows, count]),

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proxdsl.runtime.alignment import address_of
 from proxdsl.runtime.cpu.launch import Launch
 
 
@@ -21,7 +22,7 @@ class Link:
 
     def follow(self, operator: object) -> bool:
         self.operator, table = operator, self.find(operator)
-        self.word[0] = 0 if table is None else table.ctypes.data
+        self.word[0] = 0 if table is None else address_of(table)
         return table is not None
 
 

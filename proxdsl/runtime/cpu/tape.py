@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from proxdsl.runtime.alignment import CACHE_LINE, aligned_empty
+from proxdsl.runtime.alignment import CACHE_LINE, address_of, aligned_empty
 from proxdsl.runtime.calls.arrays import thread_count
 from proxdsl.runtime.cpu import bands, driver, machine, native
 from proxdsl.runtime.cpu.housekeeping import COPY, ZERO
@@ -187,7 +187,7 @@ class Tape:
     def address_of(self, table: np.ndarray) -> np.ndarray:
         """As `link`, for a table that stays."""
         self.keep(table)
-        return np.array([table.ctypes.data], np.int64)
+        return np.array([address_of(table)], np.int64)
 
     def keep(self, owner: object) -> None:
         """Hold on to something whose memory a launch reaches through addresses in its tables."""
@@ -233,7 +233,7 @@ class Tape:
         if id(array) not in self._arrays:
             if not (isinstance(array, np.ndarray) and array.flags.c_contiguous and array.dtype.isnative):
                 raise ValueError("A tape takes only C-contiguous arrays in native byte order.")
-            self._arrays[id(array)] = (array, array.ctypes.data)
+            self._arrays[id(array)] = (array, address_of(array))
         return self._arrays[id(array)][1]
 
     def _assemble(self) -> list[Callable[[], Any]]:

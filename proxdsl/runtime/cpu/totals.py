@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from proxdsl.runtime.alignment import DATA_FIELD
 from proxdsl.runtime.cpu import driver, machine
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 from proxdsl.runtime.shapes import Shape
@@ -22,8 +23,8 @@ _MOST_CHUNKS = 16
 
 
 def _entries(array: Value, dtype: np.dtype) -> Pointer:
-    """Of the NumPy array with this id, as PyArray_DATA finds them. Asking Python takes longer than a small pass."""
-    return (array + object.__basicsize__).pointer(np.intp)[0].pointer(dtype)
+    """Of the NumPy array with this id. Asking Python takes longer than a small pass."""
+    return (array + DATA_FIELD).pointer(np.intp)[0].pointer(dtype)
 
 
 def _pass(

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from proxdsl.runtime.calls.system import LARGEST_DENSE
+
+
+def _getter(names: Sequence[str]) -> Callable[[Mapping[str, Any]], Sequence[Any]]:
+    return itemgetter(*names) if len(names) > 1 else lambda values: [values[name] for name in names]
 
 
 class Generated:
@@ -24,6 +29,7 @@ class Generated:
             for name, program in self.programs.items()
         }
         self.fused = {name for name, parameters in self._parameters.items() if parameters[:1] == ("run",)}
+        self.arguments = {name: _getter(self.parameters(name)) for name in self.programs}  # from all values
         self.name = next(iter(sources))
         self.y_name: str = model["observe"]["name"]
         self.y_slot: str = model["data"][self.y_name]["slot"]
@@ -34,9 +40,7 @@ class Generated:
 
     def call(self, program: str, values: Mapping[str, Any]) -> dict[str, Any]:
         """The results of an array program."""
-        results: dict[str, Any] = self.programs[program](
-            *[values[name] for name in self._parameters[program]]
-        )
+        results: dict[str, Any] = self.programs[program](*self.arguments[program](values))
         return results
 
     @property

@@ -145,11 +145,11 @@ class Workspace:
 
     def _recording(self, program: str) -> Recording:
         """Recorded again whenever something that it reads has been replaced."""
-        arguments = list(map(self.values.__getitem__, self.generated.parameters(program)))
-        recordings = self._store.recordings
+        arguments, recordings = self.generated.arguments[program](self.values), self._store.recordings
         recording = recordings.get(program)
         if recording and not any(map(operator.is_not, recording.arguments, arguments)):
             return recording
+        arguments = list(arguments)
         recordings.pop(program, None)  # so that an interruption leaves none half done
         if not (recording and self.backend.recycles and recording.rebind(arguments)):
             tape = self.backend.tape(self._store.within_calls)

@@ -6,9 +6,8 @@ import math
 from collections.abc import Callable
 from itertools import islice, takewhile
 
-import numpy as np
-
 from proxdsl.runtime.convergence import checkpoints
+from proxdsl.runtime.tuning.domain import clipped
 from proxdsl.runtime.tuning.team import Slope, Team
 
 # In parts of the risk's size:
@@ -21,39 +20,45 @@ _EARLY, _RAW, _NEAR_LIMIT = 0.4, 0.15, 0.07
 _EARLY_ITERATIONS = 10
 _STILL = 1e-3  # of the residual and of the drift
 
-_LONGEST_STEP = 0.7
+_LONGEST_STEP, _OUT_OF_REACH = 0.7, 100.0  # in logarithms
 _BOLDER, _SHYER, _SHYEST, _BOLDEST = 1.2, 0.5, 0.3, 4.0
 _FEWEST_LOOKS, _MISLED_LOOKS, _MOST_LOOKS = 3, 5, 30
 _PATIENT_LOOKS = 9  # after these, a slope that is mostly noise must not keep the run going
 _SWEEPS = 30
 
 
-def _best_change(slope: Slope, residual: float, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """The relative changes, within these bounds, that minimise the quadratic model. By coordinate descent.
+def _best_change(slope: Slope, residual: float, team: Team) -> list[float]:
+    """The relative changes, within the domain, that minimise the quadratic model. By coordinate descent.
 
     The curvature shows only as the runs draw apart, so it is raised while they have a residual.
     """
-    raised = (_FLATTEST + 2 * residual) * slope.size
-    change = np.zeros(len(low))
-    for k in list(range(len(low))) * (_SWEEPS if len(low) > 1 else 1):
-        own = slope.hessian[k, k]
-        change[k] = 0
-        wanted = -(slope.gradient[k] + slope.hessian[k] @ change) / (1.02 * own + raised)
-        change[k] = min(max(wanted, low[k]), high[k])
+    raised, change = (_FLATTEST + 2 * residual) * slope.size, [0.0] * len(team.point)
+    for k in list(range(len(change))) * (_SWEEPS if len(change) > 1 else 1):
+        change[k], row = 0, slope.hessian[k].tolist()
+        wanted = -(slope.gradient[k] + math.sumprod(row, change)) / (1.02 * row[k] + raised)
+        low, high = (
+            min(bound[k] - team.point[k], _OUT_OF_REACH) for bound in (team.domain.low, team.domain.high)
+        )
+        change[k] = clipped(float(wanted), math.expm1(low), math.expm1(high))
     return change
 
 
-def _bolder(boldness: np.ndarray, change: np.ndarray, previous: np.ndarray) -> np.ndarray:
+def _bolder(boldness: float, change: float, previous: float) -> float:
     """The model's curvature is only a guess: steps grow while they agree, and shrink when they turn."""
-    factors = [_BOLDER if turn > 0 else _SHYER if turn < 0 else 1 for turn in (change * previous).tolist()]
-    return (boldness * factors).clip(_SHYEST, _BOLDEST)
+    turn = change * previous
+    return clipped(boldness * (_BOLDER if turn > 0 else _SHYER if turn < 0 else 1), _SHYEST, _BOLDEST)
 
 
-def _promise(slope: Slope, change: np.ndarray, boldness: np.ndarray) -> float:
+def _step(boldness: float, change: float) -> float:
+    reach = _LONGEST_STEP * min(boldness, 1)
+    return clipped(boldness * math.log1p(max(change, -0.9)), -reach, reach)
+
+
+def _promise(slope: Slope, change: list[float], boldness: list[float]) -> float:
     """The model's gain from this change, believed less where steps have been turning."""
     gain = -float(change @ (slope.gradient + slope.hessian @ change / 2))
-    shares = np.abs(change * slope.gradient) + 1e-300
-    return gain * float(np.minimum(boldness, 1.5) ** 2 @ shares / sum(shares))
+    shares = [abs(a * b) + 1e-300 for a, b in zip(change, slope.gradient.tolist(), strict=True)]
+    return gain * math.sumprod([min(each, 1.5) ** 2 for each in boldness], shares) / sum(shares)
 
 
 def _precision(team: Team) -> tuple[float, float]:
@@ -80,8 +85,8 @@ def _is_usable(slope: Slope, is_first: bool) -> bool:
 
 def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | None:
     """Leaves the team at the best point. None if it found no slope, or did not settle in `limit` iterations."""
-    domain, boldness, previous = team.domain, np.ones(len(team.point)), np.zeros(len(team.point))
-    (gain, distance), looks, misled, bounds = _precision(team), 0, 0, np.array([domain.low, domain.high])
+    domain, boldness, previous = team.domain, [1.0] * len(team.point), [0.0] * len(team.point)
+    (gain, distance), looks, misled = _precision(team), 0, 0
     for count in takewhile(lambda count: count <= limit, islice(checkpoints(), _MOST_LOOKS)):
         stride = count - team.leader.iterations
         team.step(stride)
@@ -93,11 +98,10 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
         misled = (misled + 1) * (residual < _NEAR_LIMIT and _MISLEADING < slope.drift / slope.size < math.inf)
         if misled == _MISLED_LOOKS and team.may_mislead:
             break
-        change = _best_change(slope, residual, *np.expm1(bounds - team.point))
-        boldness = _bolder(boldness, change, previous)
+        change = _best_change(slope, residual, team)
+        boldness = list(map(_bolder, boldness, change, previous))
         previous = change if looks else previous  # the first look is too early to judge the second by
-        reach = _LONGEST_STEP * np.minimum(boldness, 1)
-        step = (boldness * np.log1p(np.maximum(change, -0.9))).clip(-reach, reach)
+        step = list(map(_step, boldness, change))
         team.move(domain.clip(team.point + step), is_still=max(residual, slope.drift / slope.size) < _STILL)
         allowed = slope.size * (1 + (looks / _PATIENT_LOOKS) ** 4)
         steady = residual <= _NEAR_LIMIT and slope.drift * (count / stride) ** 2 <= distance * allowed

@@ -21,6 +21,11 @@ _REACH = math.log(1e6)  # of the search, to either side of the natural size
 _BELIEVED = math.log(100)  # how far from the natural size a default may put the start
 
 
+def clipped(value: float, low: float, high: float) -> float:
+    """For a few numbers, NumPy's own takes longer than a pass over a small picture."""
+    return min(max(value, low), high)
+
+
 @dataclass(frozen=True)
 class Domain:
     names: tuple[str, ...]
@@ -41,7 +46,7 @@ class Domain:
         return {**self.fixed, **values}
 
     def clip(self, point: np.ndarray) -> np.ndarray:
-        return point.clip(self.low, self.high)
+        return np.array(list(map(clipped, point.tolist(), self.low.tolist(), self.high.tolist())))
 
 
 def spread_of(instance: Instance) -> float:

@@ -7,6 +7,7 @@ does. For K params there is a leader a little below the point, and K runs that e
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from proxdsl.runtime.noise_source import is_blur
 from proxdsl.runtime.risks import SteinRisk, aim_of
 from proxdsl.runtime.run import Run
 from proxdsl.runtime.stein import GRAIN, Gcv
-from proxdsl.runtime.tuning.domain import Domain
+from proxdsl.runtime.tuning.domain import Domain, clipped
 from proxdsl.runtime.tuning.team import Residuals, Slope, Team, predicted
 
 _FIRST_WIDTH, _WIDEST = 0.3, 0.6  # between the runs, in logarithms
@@ -46,17 +47,24 @@ class _Span(NamedTuple):
     """Where the runs lie, in logarithms."""
 
     corner: np.ndarray
-    widths: np.ndarray
+    widths: list[float]
+
+    def _offsets(self, point: np.ndarray) -> Iterator[tuple[float, float]]:
+        return zip((point - self.corner).tolist(), self.widths, strict=True)
 
     def mixture(self, point: np.ndarray) -> np.ndarray:
         """The weights of the rows in the residual at a point, which is taken to be linear in the params."""
-        return np.array([1, *(np.expm1(point - self.corner) / np.expm1(self.widths)).tolist()])
+        return np.array([1, *(math.expm1(at) / math.expm1(width) for at, width in self._offsets(point))])
+
+    def units(self, point: np.ndarray) -> np.ndarray:
+        """The widths, as relative changes of the params at a point."""
+        return np.array([math.exp(-at) * math.expm1(width) for at, width in self._offsets(point)])
 
 
 class _Look(NamedTuple):
     span: _Span
     responses: tuple[Array, ...]  # of each run
-    units: np.ndarray  # the widths, as relative changes of the params
+    units: np.ndarray
     variance: float
     risk: float  # up to a constant
 
@@ -78,8 +86,8 @@ class Flanks(Team):
         runs = [estimator.run, *(Run(instance, len(probes), leader=estimator.run) for _ in domain.names)]
         for run in runs:
             run.hold(estimator.options.settings)
-        self._widest = (domain.high - domain.low).clip(1e-12, _WIDEST)
-        self._widths = np.minimum(self._widest, _FIRST_WIDTH)
+        self._widest = (domain.high - domain.low).clip(1e-12, _WIDEST).tolist()
+        self._widths = [min(widest, _FIRST_WIDTH) for widest in self._widest]
         self._offsets = np.eye(len(runs), len(domain.names), -1)  # of each run from the corner, in widths
         self._backend, self._residuals = instance.backend, Residuals(instance.backend, len(runs), stein.y)
         super().__init__(runs, estimator, domain)
@@ -89,10 +97,10 @@ class Flanks(Team):
             run.blend(self.leader)
 
     def _placed(self) -> list[dict[str, Any]]:
-        domain = self.domain
-        corner = (self.point - self._widths / 2).clip(domain.low, domain.high - self._widths)
+        domain, widths = self.domain, np.array(self._widths)
+        corner = np.array(list(map(clipped, self.point - widths / 2, domain.low, domain.high - widths)))
         self._span = _Span(corner, self._widths)
-        return list(map(domain.params, corner + self._offsets * self._widths))
+        return list(map(domain.params, corner + self._offsets * widths))
 
     def _divergences(self, *responses: Array) -> np.ndarray:
         samples = self._backend.totals(sums.product, (self._weighted, *responses), self._weighted.ndim - 1)
@@ -103,10 +111,10 @@ class Flanks(Team):
 
         The probes' noise costs 1 / (dof * curvature * width), and a lopsided minimum curvature * width⁴.
         """
-        wanted = np.minimum(1.5 * (min(dof, _AMPLE_DOF) * curvatures**2 + 1e-300) ** -0.2, self._widest)
-        fitted = all(wanted > self._widths / 2)
-        self._widths = wanted.clip(_NARROWING * self._widths, _WIDENING * self._widths)
-        return fitted
+        best = (1.5 * (min(dof, _AMPLE_DOF) * each * each + 1e-300) ** -0.2 for each in curvatures.tolist())
+        pairs = list(zip(map(min, best, self._widest), self._widths, strict=True))
+        self._widths = [clipped(wanted, _NARROWING * width, _WIDENING * width) for wanted, width in pairs]
+        return all(wanted > width / 2 for wanted, width in pairs)
 
     def slope(self) -> Slope:
         stein, span, metric, rows = self.estimator.stein, self._span, self._metric, self._residuals.renewed()
@@ -116,7 +124,7 @@ class Flanks(Team):
             metric.weights, metric.filtered(rows), span.mixture(self._looked_from)
         )
         divergences, mixture = self._divergences(*responses), span.mixture(self.point)
-        units, self._looked_from = np.exp(span.corner - self.point) * np.expm1(span.widths), span.corner
+        units, self._looked_from = span.units(self.point), span.corner
         growth = divergences[1:] - divergences[0]
         misfit, divergence = mixture @ gram @ mixture, divergences[0] + growth @ mixture[1:]
         variance, pull = stein.variance(misfit, divergence), (gram @ mixture)[1:] / units

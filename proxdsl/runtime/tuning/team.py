@@ -34,6 +34,10 @@ class Slope:
         return (factor - 1) ** 2 * float(self.hessian[k, k]) / (2 * self.size)
 
 
+def _farthest(a: np.ndarray, b: np.ndarray) -> float:
+    return float(max(map(abs, (a - b).tolist())))
+
+
 def predicted(run: Run) -> tuple[Array, Array]:
     prediction, tangents = run.predict(tangents=True)
     assert tangents is not None
@@ -80,9 +84,9 @@ class Team:
         self.estimator.work += count * sum(1 + run.directions for run in self.runs)
 
     def move(self, point: np.ndarray, is_still: bool = False) -> None:
-        outgrown = max(abs(point - self._adapted_at)) > _FAR
+        outgrown = _farthest(point, self._adapted_at) > _FAR
         # Movement that follows the params, or rounding, says nothing about the steps.
-        adapts = not is_still and (outgrown or max(abs(self.point - self._previous)) < _SMALL_MOVE)
+        adapts = not is_still and (outgrown or _farthest(self.point, self._previous) < _SMALL_MOVE)
         self._adapted_at = self.point if adapts else self._adapted_at
         self._previous, self.point = self.point, point
         for run, params in zip(self.runs, self._placed(), strict=True):

@@ -15,10 +15,9 @@ import numpy as np
 
 from proxdsl.cli import files
 from proxdsl.errors import DataError, suggestion
-from proxdsl.runtime.arguments import Options, model_names
+from proxdsl.runtime.arguments import OPTION_NAMES, model_names
 
 _MOST_IN_RANGE = 100_000
-_OPTIONS = tuple(vars(Options()))
 
 
 @dataclass
@@ -35,7 +34,7 @@ class Values:
         values, sigma = Values(), model["observe"]["sigma"]
         data = [*model["data"], *filter(None, [sigma]), *model["sizes"], *model["derived_sizes"]]
         places = {
-            **dict.fromkeys(_OPTIONS, values.options),
+            **dict.fromkeys(OPTION_NAMES, values.options),
             **dict.fromkeys(["truth", *model["outputs"]] if truth else [], values.truth),
             **dict.fromkeys([*data, "dtype"], values.data),
             **dict.fromkeys([*model["params"], *model["choices"]], values.params),
@@ -54,7 +53,7 @@ class Values:
     def parsed(model: Mapping[str, Any], arguments: Namespace, truth: bool = False) -> Values:
         """The words NAME=VALUE of a command line, and those of its options that the solver takes."""
         keywords = assignments(arguments.values)
-        flags = {name: getattr(arguments, name, None) for name in (*_OPTIONS, "dtype")}
+        flags = {name: getattr(arguments, name, None) for name in (*OPTION_NAMES, "dtype")}
         flags["probes"] = flags["probes"] and _value("probes", flags["probes"])
         flags["settings"] = assignments(getattr(arguments, "set", [])) or None
         given = {name: value for name, value in flags.items() if value is not None}

@@ -56,7 +56,7 @@ def checked_param(model: Mapping[str, Any], name: str, value: Any) -> float | in
     if name not in model["params"]:
         known = [*model["params"], *model["choices"]]
         is_data = name in (*model["data"], *model["sizes"], model["observe"]["sigma"], "dtype")
-        fix = "Pass it to Solver(...)." if is_data else suggestion(name, [*known, *vars(Options())])
+        fix = "Pass it to Solver(...)." if is_data else suggestion(name, [*known, *OPTION_NAMES])
         raise DataError(
             f"The model has no param called '{name}'. {fix or 'Its params are: ' + (', '.join(known) or 'none') + '.'}"
         )
@@ -98,7 +98,7 @@ class Options:
     def taken_from(keywords: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
         """The options among the keywords, checked, and the other keywords."""
         rest = model_names(keywords)
-        given = {name: value for name in vars(Options()) if (value := rest.pop(name, None)) is not None}
+        given = {name: value for name in OPTION_NAMES if (value := rest.pop(name, None)) is not None}
         for name, least in {"iterations": 0, "max_iterations": 1, "seed": 0}.items():
             if name in given:
                 given[name] = whole(name, given[name], least)
@@ -116,3 +116,6 @@ class Options:
         ):
             raise DataError("settings must be a dictionary, and progress a function.")
         return options, rest
+
+
+OPTION_NAMES = tuple(vars(Options()))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from proxdsl.errors import DataError, suggestion
-from proxdsl.runtime.arguments import Options, whole
+from proxdsl.runtime.arguments import OPTION_NAMES, whole
 from proxdsl.runtime.calls.arrays import namespace, to_host
 from proxdsl.runtime.conversion import (
     converted,
@@ -65,7 +65,7 @@ def _check_names(model: Mapping[str, Any], given: Mapping[str, Any], optional: S
     known = [*model["data"], *_size_names(model), *filter(None, [model["observe"]["sigma"]]), "dtype"]
     for name in given:
         is_param = name in model["params"] or name in model["choices"]
-        if is_param or (name not in known and name in vars(Options())):
+        if is_param or (name not in known and name in OPTION_NAMES):
             raise DataError(f"Pass {name} to solve, gsure, sweep or tune, not with the data.")
         if name not in known:
             states_noise = name == "sigma" and not model["observe"]["sigma"]

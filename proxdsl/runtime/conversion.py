@@ -124,7 +124,7 @@ def require_squarable(name: str, values: np.ndarray, dtype: np.dtype, fix_for_ga
 
 def zero_unless(kept: np.ndarray, values: np.ndarray, in_place: bool) -> np.ndarray:
     """As numpy.where, which branches and so is ten times slower on a random mask. `values` is contiguous."""
-    words = values[..., None].view(f"i{values.real.itemsize}")
+    words = values[..., None].view(f"i{min(values.itemsize, 8)}")
     return np.multiply(
         words, kept[..., None], out=words if in_place and words.flags.writeable else None
     ).view(values.dtype)[..., 0]

@@ -48,9 +48,18 @@ class Metric:
         """(a - b)ᴴW(a - b), for arrays with no leading axes."""
         if not self.filter:
             return self.backend.distance(self.weights, a, b)
+        difference = self._difference(a, b)
+        return float(self.backend.dots(difference, self.apply(difference), a.ndim))
+
+    def squared_force(self, a: Array, b: Array) -> float:
+        """|W(a - b)|², for stacks of arrays."""
+        pair = (0.0, self.filter(self._difference(a, b))) if self.filter else (a, b)
+        return float(self.backend.totals(sums.weighted_change, (self.weights, *pair), a.ndim - 1).sum())
+
+    def _difference(self, a: Array, b: Array) -> Array:
         difference = self.backend.xp.empty(a.shape, a.dtype)
         self.backend.totals(sums.differences, (b, a), a.ndim, [difference])
-        return float(self.backend.dots(difference, self.apply(difference), a.ndim))
+        return difference
 
 
 def _inverted(eigenvalues: Array, risk: str, instance: Instance) -> Array:

@@ -33,7 +33,9 @@ class Run:
     ) -> None:
         instance.require_memory(directions)
         self.instance, self.model, self.directions = instance, instance.model, directions
-        self.space: Workspace = (leader.space if leader else instance.base).fork("run", D=directions)
+        self.space: Workspace = (
+            leader.space.teammate(D=directions) if leader else instance.base.fork("run", D=directions)
+        )
         self._given: set[str] = set()
         self._adapts, self._resumes = True, resumes
         self.params: dict[str, Any] = {}

@@ -111,8 +111,8 @@ class Solver:
         outcome = converge(run, options, Watch(partial(_tangent, run, options)), judge=False)
         x, dx = _last_signal(run) if options.iterations is not None else run.signal(tangents=True)
         assert dx is not None
-        with np.errstate(invalid="ignore"):  # v - v is NaN unless v is finite, and kernels sum it in one pass
-            run.require_finite(*(instance.backend.distance(1.0, v, v) for v in (x, dx)))
+        with np.errstate(invalid="ignore"):  # x (dx - dx)² is NaN unless both are finite, and takes one pass
+            run.require_finite(instance.backend.distance(x, dx[0], dx[0]))
         name = next(iter(self._model["outputs"]))
         pair = run.exported(name, x), run.exported(name, dx[0])
         self._idle = [run]

@@ -32,6 +32,11 @@ def distance(weight: Any, a: Any, b: Any) -> Terms:
     return (), [(weight * change, change)]
 
 
+def weighted_change(weight: Any, a: Any, b: Any) -> Terms:
+    change = weight * (a - b)
+    return (), [(change, change)]
+
+
 def moments(weight: Any, origin: Any, value: Any) -> Terms:
     """The first and the second, about `origin`."""
     change = value - weight * origin

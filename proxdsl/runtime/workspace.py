@@ -56,6 +56,13 @@ class Workspace:
         key = None if self._store.key is None else (self._store.identity, purpose, *sizes.items())
         return Workspace(self.generated, self.backend, self.dtype, sizes, key, self)
 
+    def teammate(self, **sizes: int) -> Workspace:
+        """A fork that never runs at the same time as this one, and so can share its temporaries."""
+        other = self.fork("teammate", **sizes)
+        other.spare = other._store.spare = self.spare
+        other._store.within_calls = self._store.within_calls
+        return other
+
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
 

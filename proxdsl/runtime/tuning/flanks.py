@@ -149,8 +149,7 @@ class Flanks(Team):
             return 0.0
         origin, *others = look.responses
         # For probes of ±1, the variance of δᵀAδ is about twice the squared norm of A.
-        changes = (metric.apply(responses - origin) for responses in others)
-        norms = np.array([self._backend.dots(change, change, change.ndim) for change in changes])
+        norms = np.array([metric.squared_force(responses, origin) for responses in others])
         variances = 2 * norms / (probes.parts * len(origin) ** 2)
         curvatures = np.maximum(slope.hessian.diagonal(), _LEAST_CURVATURE * slope.size)
         return float(np.max(2 * look.variance * np.sqrt(variances) / (look.units * curvatures)))

@@ -664,13 +664,6 @@ def signal(run, H, W, from_tau, x, tau, p_W, p_H, y):
     return ['signal']
 
 
-def predict(run, H, W, from_tau, x, tau, p_W, p_H, y):
-    """The measurements that the result explains."""
-    prediction_ = run.output('prediction', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, prediction_])
-    return ['prediction']
-
-
 @kernel.reaching(p_H=(1, -1, 0))
 def results__value(first, last, H, W, n, n2, x, tau, p_W, p_H, y, from_tau, t, value, total, t_rows):
     from_tau_ = from_tau[0]
@@ -867,14 +860,6 @@ def finish(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy):
     return ['x', 'dx']
 
 
-def predict_tangent(run, D, H, W, from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy):
-    """The measurements that the result explains, with tangents."""
-    prediction_ = run.output('prediction', H, W)
-    dprediction_ = run.output('dprediction', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [from_tau, x, tau, p_W, p_H, y, dx, dp_W, dp_H, dy, prediction_, dprediction_])
-    return ['prediction', 'dprediction']
-
-
 def shapes(H, W):
     """The shapes that the free sizes imply."""
     H2 = H // 256
@@ -923,8 +908,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, settings, start,
-    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, finish, predict_tangent,
-    shapes,
+    adapt, review, signal, results, measure, start_tangent, signal_tangent, finish, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -597,13 +597,6 @@ def signal(x):
     }
 
 
-def predict(x):
-    """The measurements that the result explains."""
-    return {
-        'prediction': x,
-    }
-
-
 @kernel.reaching()
 def results__value(first, last, R, K, x, weight, y, u, value, total):
     for i0 in range(first, last):
@@ -702,14 +695,6 @@ def signal_tangent(x, dx):
     }
 
 
-def predict_tangent(x, dx):
-    """The measurements that the result explains, with tangents."""
-    return {
-        'prediction': x,
-        'dprediction': dx,
-    }
-
-
 def shapes(R, K):
     """The shapes that the free sizes imply."""
     R2 = R // 256
@@ -754,8 +739,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
-    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
-    signal_tangent, predict_tangent, shapes,
+    check_weights, settings, start, adapt, review, signal, results, measure, start_tangent, signal_tangent,
+    shapes,
 ]
 
 Solver = solver_class(globals())

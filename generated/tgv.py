@@ -1037,13 +1037,6 @@ def signal(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y):
     return ['signal']
 
 
-def predict(run, H, W, from_tau, x_x, tau, p1_W, p1_H, y):
-    """The measurements that the result explains."""
-    prediction_ = run.output('prediction', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, prediction_])
-    return ['prediction']
-
-
 @kernel.reaching(p2_HW=(1, 0, 1), p2_HH=(1, 0, 1), p1_H=(1, -1, 0))
 def results__u_v_H(first, last, H, W, n, n2, x_v_H, tau, p2_HW, p2_HH, p1_H, x_v_W, p2_WW, p1_W, x_x, y, from_tau, u_v_H, u_v_W, t, value, total, u_v_H_rows, u_v_W_rows, t_rows):
     tau_ = tau[0]
@@ -1321,14 +1314,6 @@ def finish(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, 
     return ['x_x', 'dx_x']
 
 
-def predict_tangent(run, D, H, W, from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy):
-    """The measurements that the result explains, with tangents."""
-    prediction_ = run.output('prediction', H, W)
-    dprediction_ = run.output('dprediction', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [from_tau, x_x, tau, p1_W, p1_H, y, dx_x, dp1_W, dp1_H, dy, prediction_, dprediction_])
-    return ['prediction', 'dprediction']
-
-
 def shapes(H, W):
     """The shapes that the free sizes imply."""
     H2 = H // 256
@@ -1397,8 +1382,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, settings, start,
-    adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, finish, predict_tangent,
-    shapes,
+    adapt, review, signal, results, measure, start_tangent, signal_tangent, finish, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -560,13 +560,6 @@ def signal(x):
     }
 
 
-def predict(x):
-    """The measurements that the result explains."""
-    return {
-        'prediction': x,
-    }
-
-
 @kernel
 def results__value(first, last, n, x, z, u, value, total):
     for i0 in simd(first, last):
@@ -685,14 +678,6 @@ def signal_tangent(x, dx):
     }
 
 
-def predict_tangent(x, dx):
-    """The measurements that the result explains, with tangents."""
-    return {
-        'prediction': x,
-        'dprediction': dx,
-    }
-
-
 def shapes(N):
     """The shapes that the free sizes imply."""
     return {
@@ -734,8 +719,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
-    check_data, check_weights, settings, start, adapt, review, signal, predict, results, measure,
-    start_tangent, signal_tangent, predict_tangent, shapes,
+    check_data, check_weights, settings, start, adapt, review, signal, results, measure, start_tangent,
+    signal_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -719,13 +719,6 @@ def signal(run, H, W, tau, weight, x, p_W, p_H, y):
     return ['signal']
 
 
-def predict(run, H, W, tau, weight, x, p_W, p_H, y):
-    """The measurements that the result explains."""
-    prediction_ = run.output('prediction', H, W)
-    run.launch(signal__signal, (H, W), 0, [H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, prediction_])
-    return ['prediction']
-
-
 @kernel.reaching(p_H=(1, -1, 0))
 def results__u(first, last, H, W, n, n2, tau, weight, x, p_W, p_H, y, u, value, total, u_rows):
     tau_ = tau[0]
@@ -912,14 +905,6 @@ def finish(run, D, H, W, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy):
     return ['x', 'dx']
 
 
-def predict_tangent(run, D, H, W, tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy):
-    """The measurements that the result explains, with tangents."""
-    prediction_ = run.output('prediction', H, W)
-    dprediction_ = run.output('dprediction', D, H, W)
-    run.launch(signal_tangent__signal, (H, W), 0, [D, H, W, W - 1, H - 1], [tau, weight, x, p_W, p_H, y, dx, dp_W, dp_H, dy, prediction_, dprediction_])
-    return ['prediction', 'dprediction']
-
-
 def shapes(H, W):
     """The shapes that the free sizes imply."""
     H2 = H // 256
@@ -972,8 +957,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
-    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
-    signal_tangent, finish, predict_tangent, shapes,
+    check_weights, settings, start, adapt, review, signal, results, measure, start_tangent, signal_tangent,
+    finish, shapes,
 ]
 
 Solver = solver_class(globals())

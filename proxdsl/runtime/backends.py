@@ -16,7 +16,7 @@ from proxdsl.runtime import sums
 from proxdsl.runtime.calls.arrays import Array, namespace, thread_count
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil reports the whole machine
-_COPIED_BY_THREADS = 1 << 16  # entries
+_WORTH_THREADS = 1 << 16  # entries
 
 
 class Backend:
@@ -64,6 +64,10 @@ class Backend:
         """The weighted sum of the squared differences."""
         return float(self.totals(sums.distance, (weights, a, b), a.ndim)[0])
 
+    def extremes(self, values: Array) -> tuple[float, float]:
+        """The least and the greatest. One of them is not finite if any entry is not."""
+        return float(values.min()), float(values.max())
+
     def available_bytes(self) -> int:
         import psutil
 
@@ -86,7 +90,7 @@ class NumbaBackend(Backend):
     def assign(self, out: Array, value: Array) -> None:
         """A large array is copied by the threads that are about to read it."""
         is_alike = value.dtype == out.dtype and out.dtype.kind == "f" and value.flags.c_contiguous
-        if is_alike and out.size >= _COPIED_BY_THREADS:
+        if is_alike and out.size >= _WORTH_THREADS:
             self.totals(sums.combination, (value,), out.ndim, [out])
         else:
             out[...] = value
@@ -107,6 +111,10 @@ class NumbaBackend(Backend):
         self, formula: sums.Formula, operands: Sequence[Any], rank: int, out: Sequence[Array] = ()
     ) -> np.ndarray:
         return self._cpu.totals(formula, operands, rank, out, self._threads)
+
+    def extremes(self, values: Array) -> tuple[float, float]:
+        is_large = values.size >= 2 * _WORTH_THREADS and values.flags.c_contiguous
+        return super().extremes(self._cpu.extremes(values, self._threads) if is_large else values)
 
 
 class CupyBackend(Backend):

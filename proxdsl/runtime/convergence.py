@@ -104,7 +104,7 @@ class Outcome:
 
 def _scale(signal: Array, run: Run) -> tuple[float, float]:
     """The signal's range, and the error that rounding alone leaves in it."""
-    low, high = float(signal.min()), float(signal.max())
+    low, high = run.space.backend.extremes(signal)
     run.require_finite(low, high)
     size = max(-low, high)
     extent = high - low if signal.size > 1 else size
@@ -177,10 +177,10 @@ class _Judge:
             self._residuals[count] = residual
         return distance <= allowed and residual <= RESIDUAL_PER_TOL * self.tol and not self.hopeless
 
-    def _has_watch_settled(self, count: int) -> bool:
-        if self.watch is None:
+    def _has_watch_settled(self, count: int, reading: tuple[Array, float] | None) -> bool:
+        if not (self.watch and reading):
             return True
-        value, allowed = self.watch.read()
+        value, allowed = reading
         self.run.require_finite(value)
         self._watched.update(value, count, allowed)
         # Once the iterate has settled, what still moves is more and more a jitter, which must not pass for a drift.
@@ -205,11 +205,12 @@ class _Judge:
         return may_wait and self.run.signal()[0].ndim == 1 and self.run.instance.is_wide
 
     def look(self, count: int) -> None:
+        reading = self.watch.read() if self.watch else None  # first, as it may give the signal too
         # What would have ended a plain solve stands while the watch is waited for.
         is_optimal = self._is_optimal(count) or self._is_solved
         self.outcome.settled_at = (self.outcome.settled_at or count) if is_optimal else None
         self._is_solved |= is_optimal and not self._may_hide_a_drift(count, self.outcome.settled_at or count)
-        self.outcome.converged = self._has_watch_settled(count) and self._is_solved
+        self.outcome.converged = self._has_watch_settled(count, reading) and self._is_solved
         self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)
 
 

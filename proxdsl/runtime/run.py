@@ -191,7 +191,7 @@ class Run:
         return {name: members[0] if len(members) == 1 else members for name, members in values.items()}
 
     def _read(self, program: str, name: str, tangents: bool) -> tuple[Array, Array | None]:
-        program += "_tangent" if tangents else ""
+        program += "_tangent" if tangents or f"{program}_tangent" in self._found else ""
         results = self.remembered(program, lambda: self.space.read(program))
         value = self.space.real(results[name])
         return value, self._per_direction(results[f"d{name}"], value.ndim) if tangents else None
@@ -202,6 +202,8 @@ class Run:
 
     def predict(self, tangents: bool = False) -> tuple[Array, Array | None]:
         """The measurements that the result explains, likewise."""
+        if "predict" not in self.instance.generated.programs:  # the result itself is measured
+            return self.signal(tangents)
         return self._read("predict", "prediction", tangents)
 
     def residual(self) -> float:
@@ -219,9 +221,10 @@ class Run:
 
     def exported(self, name: str, value: Array) -> Array:
         """An output as the user sees it, in memory of its own."""
-        self._found.clear()
         if self._resumes or not self.space.give_up(value):
             value = self.space.backend.copy(value)
+        else:
+            self._found.clear()
         array = as_complex(value, self.model["outputs"][name] == "complex")
         array = array if self.instance.inputs.from_device else to_host(array)
         return array.reshape(self.instance.shapes[f"output {name}"])

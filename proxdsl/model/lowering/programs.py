@@ -215,6 +215,8 @@ def lower(problem: Problem, library: Library, scheme: str | None, cautious: bool
         return Program(name, purpose, {key: value}, value not in iteration.initial, Level.WEIGHTS, True)
 
     trial_programs, own_functions = trials(problem)
+    signal, prediction = packed(outputs[names.outputs[0]]), packed(observation.mean(solution))
+    predict = reading("predict", "The measurements that the result explains.", "prediction", prediction)
     checks = _checks(problem, cast)
     programs = [
         *_noise_programs(problem),
@@ -233,13 +235,8 @@ def lower(problem: Problem, library: Library, scheme: str | None, cautious: bool
             "How far the state is from optimal.",
             {f"residual {k}": r for k, r in enumerate(iteration.residuals)},
         ),
-        reading("signal", "The main result.", "signal", packed(outputs[names.outputs[0]])),
-        reading(
-            "predict",
-            "The measurements that the result explains.",
-            "prediction",
-            packed(observation.mean(solution)),
-        ),
+        reading("signal", "The main result.", "signal", signal),
+        *[predict] * (prediction is not signal),
         hot(
             "results",
             "The other results, the objective, and how much of the state is not finite.",

@@ -112,3 +112,32 @@ def test_a_zero_group_and_its_modulus_have_a_zero_tangent(backend):
     y = np.array([0, 3j, 0, 4, 0.1])
     size, slope = solver_class(text, backend)(y=y, g=[7, -2, 7, -2, 0], sigma=1).jvp(y + 0j, tol=1e-7)
     np.testing.assert_allclose([size, slope], [[0, 2.4, 0, 3.2, 0], [0, 3, 0, 4, 0]], atol=1e-6)
+
+
+COLOUR = "unknown x[H, W, C]\nparam lam\nobserve y[H, W, C] = x + noise(sigma)\n"
+
+
+@pytest.mark.parametrize("grouped", ["", "group(over=C) @"])
+def test_a_zero_weight_passes_tangents_through_flat_patches(grouped, compiled, backend):
+    text = (
+        f"{COLOUR}minimize misfit(y) + lam * norm21({grouped} grad(over=(H, W)) @ x)\nscheme chambolle_pock"
+    )
+    y, delta = np.zeros((6, 9, 3)), rng.standard_normal((6, 9, 3))
+    y[:3, :4] = 1
+    x, dx = compiled(text, backend=backend)(y=y).jvp(delta, lam=0, iterations=200)
+    np.testing.assert_allclose([x, dx], [y, delta], atol=1e-12)
+
+
+def test_a_far_point_is_projected_on_a_groups_ball_without_cancellation(compiled, backend):
+    scheme = """
+scheme projection(f: smooth, g: simple) {
+  state x = start
+  x' = g.conj.prox(start, 1)
+  return x when stable x
+}
+scheme projection
+"""
+    text = f"{COLOUR}minimize misfit(y) + lam * norm21(group(over=C) @ x){scheme}"
+    y = 1e6 * rng.standard_normal((6, 9, 3), np.float32)
+    found = compiled(text, backend=backend)(y=y).solve(lam=1, iterations=1).x
+    np.testing.assert_allclose(found, y / np.linalg.norm(y, axis=-1, keepdims=True), atol=1e-5)

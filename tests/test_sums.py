@@ -83,3 +83,15 @@ def test_a_product_in_pieces_is_the_whole_product(count):
     rng = np.random.default_rng(0)
     rows, matrix = rng.standard_normal((count, 64)).astype(np.float32), rng.standard_normal((64, 70))
     np.testing.assert_allclose(times(rows, matrix), rows @ matrix, atol=1e-12)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("place", [0, 12_345, -1])
+def test_extremes_are_found_anywhere(summing, dtype, place):
+    values = 5 + np.random.default_rng(0).random(200_003, dtype)
+    for value, expected in ((1, (1, 5.5)), (9, (5.25, 9))):
+        np.clip(values, 5.25, 5.5, out=values)[place] = value
+        assert summing.extremes(values) == expected
+    for value in (np.nan, np.inf, -np.inf):
+        values[place] = value
+        assert not np.isfinite(summing.extremes(values)).all()

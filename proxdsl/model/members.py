@@ -109,6 +109,10 @@ class Cast:
         def value(v: Field) -> Field:
             return Field.scalar(pw.total(pw.mul(t.weight, t.penalty.value(t.argument(v))) for t in own))
 
+        def forces(v: Field) -> Field:
+            gradients = [terms.gradient(term, v) for term in own]
+            return Field.scalar(pw.sqrt(pw.total(arithmetic.dot(each, each) for each in gradients)))
+
         attributes: dict[str, Callable[[], Any]] = {
             "value": on_arrays(value),
             "curvature": curvature,
@@ -122,6 +126,7 @@ class Cast:
             attributes["grad"] = on_arrays(
                 lambda v: reduce(arithmetic.add, (terms.gradient(t, v) for t in own), space.filled(0))
             )
+            attributes["forces"] = on_arrays(forces)
             attributes["lipschitz"] = lambda: Field.scalar(pw.frozen(pw.total(map(terms.lipschitz, own))))
         if role.kind == "quadratic":
             attributes["hessian"] = lambda: linear_sum(

@@ -6,9 +6,21 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from proxdsl.errors import ModelError, suggestion
+from proxdsl.ir.nodes import Level
 from proxdsl.model.roles import Assignment, Misfit, assign, fitting
+from proxdsl.model.terms import is_isotropic
 from proxdsl.model.values import Term
 from proxdsl.syntax import tree
+
+
+def _has_closed_form(assignment: Assignment) -> bool:
+    """A misfit that no param can weaken must hold all the unknowns, or the system could be singular."""
+    quadratic = [filling.term for filling in assignment.fillings if filling.role.kind == "quadratic"]
+    is_anchored = any(
+        is_isotropic(term) and term.argument.offset and term.weight.level < Level.WEIGHTS
+        for term in quadratic
+    )
+    return is_anchored and (len(quadratic) == len(assignment.fillings) or all(map(is_isotropic, quadratic)))
 
 
 def _two_proxes(assignment: Assignment) -> bool:
@@ -22,8 +34,11 @@ def _two_proxes(assignment: Assignment) -> bool:
 def _suits_gradients(assignment: Assignment) -> bool:
     """Elsewhere a split converges sooner at small weights, where gradient steps crawl."""
     smooth = [filling.term for filling in assignment.fillings if filling.role.kind == "smooth"]
-    awkward = any(term.argument.linear.has_matrix or not term.penalty.has_prox for term in smooth)
-    return awkward or len(smooth) == len(assignment.fillings)
+    if not all(term.penalty.has_prox for term in smooth):
+        return True
+    if any(not (term.argument.offset or term.argument.linear.is_tight) for term in smooth):
+        return False  # a penalty on differences
+    return len(smooth) == len(assignment.fillings) or any(term.argument.linear.has_matrix for term in smooth)
 
 
 def _factorises(assignment: Assignment) -> bool:
@@ -44,6 +59,7 @@ class _Preference(NamedTuple):
 
 # Exact solves come first: their speed depends least on the weights and on the operators' conditioning.
 _PREFERENCES = (
+    _Preference("closed_form", _has_closed_form, "one prox or one exact solve gives the minimiser"),
     _Preference("douglas_rachford", _two_proxes, "the objective has two parts, each with an exact prox"),
     _Preference(
         "admm", _factorises, "the unknowns are vectors, so one factorisation inverts all the operators"

@@ -28,6 +28,11 @@ def hessian(term: Term) -> Linear:
     return term.argument.linear.gram.scaled(pw.mul(term.weight, term.penalty.curvature or 0))
 
 
+def is_isotropic(term: Term) -> bool:
+    """Whether it is a quadratic that bends alike in all directions."""
+    return is_quadratic(term) and not hessian(term).atoms
+
+
 def lipschitz(term: Term) -> Node:
     norm = term.argument.linear.norm
     return pw.mul(term.weight, term.penalty.lipschitz, pw.mul(norm, norm))

@@ -41,10 +41,14 @@ class Watch(NamedTuple):
     slowest: float = _SLOWEST  # the least rate at which it is believed to settle
 
 
+def stride_after(count: int) -> int:
+    return max(_SHORTEST_STRIDE, count // 4)
+
+
 def checkpoints(count: int = 0) -> Iterator[int]:
     """The iteration counts after this one at which a run is looked at and its steps adapt."""
     while True:
-        count += max(_SHORTEST_STRIDE, count // 4)
+        count += stride_after(count)
         yield count
 
 
@@ -223,6 +227,9 @@ def converge(
     A warm start carries on the slow tail of earlier iterations, and `age` says how many it counts as.
     """
     limit, fixed, begun = iteration_limit(run, options), options.iterations is not None, run.iterations
+    if run.is_direct:
+        run.step(count := limit if fixed else 1)
+        return Outcome(bool(count), [(count, 0.0)] if count else [])
     verdict = _Judge(run, options.tol, watch, age)
     if age:
         verdict.look(age)

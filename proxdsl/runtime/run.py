@@ -44,6 +44,11 @@ class Run:
         self._found: dict[str, Any] = {}  # about the present state
 
     @property
+    def is_direct(self) -> bool:
+        """Whether an iteration reads no state, so that the first one reaches the limit."""
+        return bool(self.model["direct"])
+
+    @property
     def _suffix(self) -> str:
         return "_tangent" if self.directions else ""
 
@@ -130,10 +135,11 @@ class Run:
 
     def step(self, count: int = 1) -> None:
         self._found.clear()
+        needed = min(count, 1) if self.is_direct else count
         batch = _ENTRIES_BETWEEN_SIGNALS / (self.instance.state_size * (1 + self.directions) + 1e4)
-        batches = math.ceil(count / max(int(batch), _LEAST_BATCH))
+        batches = math.ceil(needed / max(int(batch), _LEAST_BATCH))
         for k in range(batches):
-            self.space.run(f"step{self._suffix}", (count + k) // batches)
+            self.space.run(f"step{self._suffix}", (needed + k) // batches)
         self.iterations += count
 
     def adapt(self, holds_steps: bool = False, params: Mapping[str, Any] | None = None) -> None:

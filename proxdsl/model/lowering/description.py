@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from proxdsl.ir.nodes import Input, Node, inputs_of
+from proxdsl.ir.nodes import Input, Level, Node, inputs_of
 from proxdsl.ir.program import Program
 from proxdsl.ir.sizes import Shape
 from proxdsl.model.declarations import Given
@@ -62,6 +62,11 @@ def described(
     measured = names.given[observation.line.name]
     mean, sample = observation.mean.linear, observation.sample
     degrees = param_degrees(problem)
+    smooth_weights = [
+        {slot for slot in inputs_of([term.weight]) if slot.level == Level.WEIGHTS}
+        for term in problem.terms
+        if term.penalty.is_smooth and not observation.is_read_by(term)
+    ]
     description = {
         "data": {name: _given(given, used, limits) for name, given in names.given.items()},
         "sizes": {symbol.name: slot for symbol, slot in names.sizes.items()},
@@ -72,6 +77,7 @@ def described(
                 **names.param_range(p),
                 "used": names.params[p.name] in used,
                 "degree": degrees[p.name],
+                "weighs_smooth": {names.params[p.name]} in smooth_weights,
             }
             for p in names.every(tree.Param)
         },
@@ -94,6 +100,7 @@ def described(
         "outputs": {name: "complex" if value.space.is_complex else "real" for name, value in outputs.items()},
         "truth": {name: slot.name for name, slot in truth.items()},
         "settings": settings,
+        "direct": all(update.level < Level.STATE for update in iteration.updates.values()),
         "adapted_states": [slot.name for slot in iteration.adaptations if slot in iteration.initial],
     }
     shapes = {f"data {name}": packed_shape(given.space) for name, given in names.given.items()}

@@ -80,8 +80,13 @@ def _mean_gain(instance: Instance) -> float:
 
 
 def _natural_size(entry: Mapping[str, Any], level: float, gain: float) -> float:
-    """A weight on a norm does best near 0.7 of the force that the noise puts on one unknown."""
+    """A weight on a norm does best near 0.7 of the force that the noise puts on one unknown.
+
+    One on a smooth penalty is held against the misfit's curvature.
+    """
     degree = entry["degree"]
+    if degree == 0 and entry["weighs_smooth"]:
+        return gain**2
     return 0.7 * level * gain if degree == 1 else float(level**degree)
 
 

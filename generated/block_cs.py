@@ -43,7 +43,7 @@ scheme gfb
 #     u = 2 * x - gamma * force
 #     z[i]' = z[i] - x + g[i].prox(u - z[i], Q * gamma)
 #     x' = sum[i](z[i]') / Q
-#     residual unbalanced(x' - x, x, gamma * norm(force))
+#     residual unbalanced(x' - x, x, gamma * f.forces(x))
 #     residual norm(z[i]' - z[i]) / (spread * sqrt(count(z[i])))
 #     return x
 #
@@ -4079,7 +4079,10 @@ MODEL = {
     'sizes': {'H': 'H', 'W': 'W', 'B': 'B'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {'B': {'values': [1, 2, 3, 4, 6, 8], 'default': None}},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -4091,6 +4094,7 @@ MODEL = {
     'outputs': {'x': 'real', 'a': 'real'},
     'truth': {'x': 'true_x'},
     'settings': {'gamma': [('gamma', 'held_gamma')]},
+    'direct': False,
     'adapted_states': [],
     'scheme': 'gfb',
     'reason': 'as asked',

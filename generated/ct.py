@@ -1343,7 +1343,10 @@ MODEL = {
     'sizes': {'H': 'H', 'W': 'W', 'V': 'V', 'D': 'D_'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -1358,6 +1361,7 @@ MODEL = {
         'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2')], 'tau': [('tau', 'held_tau')],
         'relax': [('relax', 'held_relax')],
     },
+    'direct': False,
     'adapted_states': [],
     'scheme': 'chambolle_pock',
     'reason': 'chosen because every function has a prox, so operators need only be applied',

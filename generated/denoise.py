@@ -887,7 +887,10 @@ MODEL = {
     'sizes': {'H': 'H', 'W': 'W'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -900,6 +903,7 @@ MODEL = {
     'settings': {
         'sigma': [('sigma', 'held_sigma')], 'tau': [('tau', 'held_tau')], 'relax': [('relax', 'held_relax')],
     },
+    'direct': False,
     'adapted_states': [],
     'scheme': 'chambolle_pock',
     'reason': 'chosen because every function has a prox, so operators need only be applied',

@@ -720,7 +720,10 @@ MODEL = {
     'sizes': {'R': 'R', 'K': 'K'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -731,6 +734,7 @@ MODEL = {
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},
     'settings': {'gamma': [('gamma', 'held_gamma')], 'relax': [('relax', 'held_relax')]},
+    'direct': False,
     'adapted_states': [],
     'scheme': 'douglas_rachford',
     'reason': 'chosen because the objective has two parts, each with an exact prox',

@@ -1505,7 +1505,10 @@ MODEL = {
     'sizes': {'Z': 'Z', 'Y': 'Y', 'X': 'X', 'd': 'd_', 'h': 'h', 'w': 'w'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -1520,6 +1523,7 @@ MODEL = {
         'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2')], 'tau': [('tau', 'held_tau')],
         'relax': [('relax', 'held_relax')],
     },
+    'direct': False,
     'adapted_states': [],
     'scheme': 'chambolle_pock',
     'reason': 'chosen because every function has a prox, so operators need only be applied',

@@ -2926,9 +2926,18 @@ MODEL = {
     'sizes': {'H': 'H', 'W': 'W'},
     'derived_sizes': [],
     'params': {
-        'lam1': {'slot': 'lam1', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
-        'lam2': {'slot': 'lam2', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
-        'lam3': {'slot': 'lam3', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam1': {
+            'slot': 'lam1', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
+        'lam2': {
+            'slot': 'lam2', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
+        'lam3': {
+            'slot': 'lam3', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam1': 'dlam1', 'lam2': 'dlam2', 'lam3': 'dlam3'},
@@ -2943,6 +2952,7 @@ MODEL = {
         'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2'), ('sigma3', 'held_sigma3')],
         'tau': [('tau', 'held_tau')], 'relax': [('relax', 'held_relax')],
     },
+    'direct': False,
     'adapted_states': [],
     'scheme': 'chambolle_pock',
     'reason': 'chosen because every function has a prox, so operators need only be applied; for this, every entry of signs must have the same magnitude, or the model is compiled anew',

@@ -593,7 +593,10 @@ MODEL = {
     'sizes': {'N': 'N', 'P': 'P'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 0.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 0.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -605,6 +608,7 @@ MODEL = {
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},
     'settings': {'tau': [('tau', 'held_tau')]},
+    'direct': False,
     'adapted_states': [],
     'functions': {'function1': 'pseudo_huber(matrix(A) @ x - y)', 'function2': 'elastic(x, 0.1)'},
     'trial': {'point': 'point', 'step': 'step', 'slack': 'slack'},

@@ -35,7 +35,8 @@ minimize misfit(y) + lam * norm1(b) + mu * norm21(group(labels=g) @ b)
 #     z[i]' = h[i].prox(v[i], 1 / rho[i])
 #     u[i]' = rho[i] * (v[i] - z[i]')
 #     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
-#     forces = sqrt(sum[i](norm(K[i].T @ u[i]')^2))
+#     cancelled = max(q.forces(x)^2 - norm(q.grad(x))^2, 0)
+#     forces = sqrt(cancelled + sum[i](norm(K[i].T @ u[i]')^2))
 #     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
 #     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
 #     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
@@ -357,11 +358,15 @@ def setup(like, real, xp, N, P, X_matrix, eps, g):
         return t15
 
     def apply2(probe2):
-        t16 = views.crop(probe2, -1, 0, P)
-        return views.join(-1, P + 1, (t16, 0, 1))
+        t16 = views.join(-1, P + 1, (t.adjoint(probe2), 0, 1), (calls.reshape(views.total(probe2, (-1,)), source=(), target=(1,)), P, 1))
+        return t16
 
-    t17 = t2 * t6
-    t18 = t6 * t2
+    def apply3(probe3):
+        t17 = views.crop(probe3, -1, 0, P)
+        return views.join(-1, P + 1, (t17, 0, 1))
+
+    t18 = t2 * t6
+    t19 = t6 * t2
     return {
         'from_X_matrix': t,
         'from_X_matrix2': t3,
@@ -373,16 +378,16 @@ def setup(like, real, xp, N, P, X_matrix, eps, g):
         'from_sizes2': xp.sqrt(t10),
         'from_X_matrix6': xp.where(t11 > 0.0, t11, xp.inf),
         'from_g': calls.label_index(g),
-        'from_probe_X_matrix': calls.Symmetric(apply, size=P + 1, bandwidth=None, like=like),
-        'from_probe': calls.Symmetric(apply2, size=P + 1, bandwidth=None, like=like),
+        'from_probe_X_matrix': calls.Gram(apply, apply2, rows=N, size=P + 1, bandwidth=None, like=like),
+        'from_probe': calls.Symmetric(apply3, size=P + 1, bandwidth=None, like=like),
         'from_eps2': 4.0 * eps,
-        'from_X_matrix7': t17,
-        'from_X_matrix8': t17 * t17,
-        'from_X_matrix9': t18,
-        'from_X_matrix10': t18 * t18,
+        'from_X_matrix7': t18,
+        'from_X_matrix8': t18 * t18,
+        'from_X_matrix9': t19,
+        'from_X_matrix10': t19 * t19,
         'from_sizes3': t4 * t4,
-        'from_X_matrix11': t18 + t4,
-        'from_X_matrix12': t17 + t4,
+        'from_X_matrix11': t19 + t4,
+        'from_X_matrix12': t18 + t4,
         'from_sizes4': xp.sqrt(real(P + 1)),
     }
 
@@ -1061,8 +1066,14 @@ MODEL = {
     'sizes': {'P': 'P', 'N': 'N'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
-        'mu': {'slot': 'mu', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
+        'mu': {
+            'slot': 'mu', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam', 'mu': 'dmu'},
@@ -1074,6 +1085,7 @@ MODEL = {
     'outputs': {'b': 'real', 'b0': 'real'},
     'truth': {'b': 'true_b2', 'b0': 'true_b0'},
     'settings': {'rho': [('rho1', 'held_rho1'), ('rho2', 'held_rho2')], 'relax': [('relax', 'held_relax')]},
+    'direct': False,
     'adapted_states': [],
     'scheme_if_large': 'chambolle_pock',
     'scheme': 'admm',

@@ -1352,8 +1352,14 @@ MODEL = {
     'sizes': {'H': 'H', 'W': 'W'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
-        'ratio': {'slot': 'ratio', 'low': 0.5, 'high': 8.0, 'default': 2.0, 'used': True, 'degree': 0.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
+        'ratio': {
+            'slot': 'ratio', 'low': 0.5, 'high': 8.0, 'default': 2.0, 'used': True, 'degree': 0.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam', 'ratio': 'dratio'},
@@ -1368,6 +1374,7 @@ MODEL = {
         'sigma': [('sigma1', 'held_sigma1'), ('sigma2', 'held_sigma2')], 'tau': [('tau', 'held_tau')],
         'relax': [('relax', 'held_relax')],
     },
+    'direct': False,
     'adapted_states': [],
     'scheme': 'chambolle_pock',
     'reason': 'chosen because every function has a prox, so operators need only be applied',

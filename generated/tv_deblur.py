@@ -38,7 +38,8 @@ scheme admm
 #     z[i]' = h[i].prox(v[i], 1 / rho[i])
 #     u[i]' = rho[i] * (v[i] - z[i]')
 #     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
-#     forces = sqrt(sum[i](norm(K[i].T @ u[i]')^2))
+#     cancelled = max(q.forces(x)^2 - norm(q.grad(x))^2, 0)
+#     forces = sqrt(cancelled + sum[i](norm(K[i].T @ u[i]')^2))
 #     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
 #     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
 #     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
@@ -967,7 +968,10 @@ MODEL = {
     'sizes': {'H': 'H', 'W': 'W', 'h': 'h', 'w': 'w'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -979,6 +983,7 @@ MODEL = {
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},
     'settings': {'rho': [('rho', 'held_rho')], 'relax': [('relax', 'held_relax')]},
+    'direct': False,
     'adapted_states': [],
     'scheme': 'admm',
     'reason': 'as asked; its linear system is solved as fourier',

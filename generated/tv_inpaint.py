@@ -936,7 +936,10 @@ MODEL = {
     'sizes': {'H': 'H', 'W': 'W'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -949,6 +952,7 @@ MODEL = {
     'settings': {
         'sigma': [('sigma', 'held_sigma')], 'tau': [('tau', 'held_tau')], 'relax': [('relax', 'held_relax')],
     },
+    'direct': False,
     'adapted_states': [],
     'scheme': 'chambolle_pock',
     'reason': 'as asked',

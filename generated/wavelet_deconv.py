@@ -43,7 +43,7 @@ scheme fista
 #     z' = x' + where(t > 32 and abs(x') == 0, 0, (t - 1) / t' * (x' - x))
 #     turn' = dot(z - x', x' - x)
 #     adapt t = where(turn > 0 or t > 0.2 / sqrt(eps), 1, t)
-#     residual unbalanced(x' - z, x, gamma * norm(force))
+#     residual unbalanced(x' - z, x, gamma * f.forces(z))
 #     return x
 #
 # A name that starts with d is a tangent, with a first axis of D directions.
@@ -2587,7 +2587,10 @@ MODEL = {
     'sizes': {'h': 'h', 'w': 'w', 'H': 'H', 'W': 'W'},
     'derived_sizes': [],
     'params': {
-        'lam': {'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0},
+        'lam': {
+            'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
+            'weighs_smooth': False,
+        },
     },
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
@@ -2599,6 +2602,7 @@ MODEL = {
     'outputs': {'x': 'real', 'a': 'real'},
     'truth': {'x': 'true_x'},
     'settings': {'gamma': [('gamma', 'held_gamma')]},
+    'direct': False,
     'adapted_states': ['t'],
     'scheme': 'fista',
     'reason': 'as asked',

@@ -329,3 +329,16 @@ def test_index_tables_and_regrouping():
     x = np.arange(12.0).reshape(2, 2, 3)
     assert_array_equal(calls.reshape(x, (2, 3), (6,)), [range(6), range(6, 12)])
     assert_array_equal(calls.largest(x, 2), [5, 11])
+
+
+@pytest.mark.parametrize("free", [0, 2, 40])
+@pytest.mark.parametrize("ridge", [1.0, 1e-5, 1e-9])
+def test_a_wide_matrix_is_factorised_by_its_rows(ridge, free):
+    B, diagonal = normal(30, 300), np.r_[np.zeros(free), np.linspace(1, 2, 300 - free)]
+    options = {"size": 300, "bandwidth": None, "like": DOUBLE}
+    gram = calls.Gram(lambda x: x @ B.T @ B, lambda u: u @ B, 30, **options)
+    terms = calls.weighted(ridge, calls.Symmetric(lambda x: diagonal * x, **options), 2, gram)
+    system, matrix = calls.System(terms, **options), 2 * B.T @ B + ridge * np.diag(diagonal)
+    b = normal(3, 300) @ matrix
+    assert (system.factor is None) == (free < 30 and ridge > 1e-9)
+    np.testing.assert_allclose(system.solve(b) @ matrix, b, atol=1e-9 * abs(b).max())

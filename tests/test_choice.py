@@ -53,3 +53,21 @@ def test_a_regression_too_large_to_factorise_takes_another_scheme():
     result = proxdsl.load("lasso", "numpy", "auto")(y=y, A=scipy.sparse.eye_array(len(y))).solve(lam=0.5)
     assert set(result.settings) == {"gamma"}
     np.testing.assert_allclose(result.x, y - np.clip(y, -0.5, 0.5), atol=1e-2)
+
+
+def test_a_wide_regression_with_an_intercept_equals_scikit_learn(compiled, backend):
+    from sklearn.linear_model import Lasso
+
+    rng = np.random.default_rng(0)
+    X = (rng.standard_normal((40, 300)) + 2) * 10 ** rng.uniform(-0.5, 0.5, 300)
+    y = X[:, :4].sum(1) + 20 + rng.standard_normal(40)
+    model = """
+        unknown b[P], c
+        data X[N, P]
+        observe y[N] = matrix(X) @ b + c + noise(sigma)
+        minimize misfit(y) + 20 * norm1(b)
+    """
+    result = compiled(model, backend=backend)(y=y, X=X, sigma=1).gsure(tol=1e-6)
+    expected = Lasso(20 / 40, tol=1e-12, max_iter=10**5).fit(X, y)
+    np.testing.assert_allclose([*result["b"], result["c"]], [*expected.coef_, expected.intercept_], atol=1e-4)
+    assert result.dof == pytest.approx(np.count_nonzero(expected.coef_) + 1, abs=0.01)

@@ -63,7 +63,9 @@ def test_soft_thresholding(scheme, backend):
     assert rms(dx - difference) < 1e-6 * rms(difference)
 
 
-@pytest.mark.parametrize("scheme", [s for s in SCHEMES if s not in ("forward_backward", "fista")])
+@pytest.mark.parametrize(
+    "scheme", [s for s in SCHEMES if s not in ("closed_form", "forward_backward", "fista")]
+)
 def test_several_terms_equal_cvxpy(scheme):
     solver = solver_class(
         HEAD

@@ -8,19 +8,14 @@ from typing import NamedTuple
 from proxdsl.errors import ModelError, suggestion
 from proxdsl.ir.nodes import Level
 from proxdsl.model.roles import Assignment, Misfit, assign, fitting
-from proxdsl.model.terms import is_isotropic
 from proxdsl.model.values import Term
 from proxdsl.syntax import tree
 
 
 def _has_closed_form(assignment: Assignment) -> bool:
-    """A misfit that no param can weaken must hold all the unknowns, or the system could be singular."""
-    quadratic = [filling.term for filling in assignment.fillings if filling.role.kind == "quadratic"]
-    is_anchored = any(
-        is_isotropic(term) and term.argument.offset and term.weight.level < Level.WEIGHTS
-        for term in quadratic
-    )
-    return is_anchored and (len(quadratic) == len(assignment.fillings) or all(map(is_isotropic, quadratic)))
+    """A misfit that no param can weaken must hold all the unknowns, or the step could be infinite."""
+    holding = (filling.term for filling in assignment.fillings if filling.role.kind == "isotropic")
+    return any(term.argument.offset and term.weight.level < Level.WEIGHTS for term in holding)
 
 
 def _two_proxes(assignment: Assignment) -> bool:
@@ -59,7 +54,11 @@ class _Preference(NamedTuple):
 
 # Exact solves come first: their speed depends least on the weights and on the operators' conditioning.
 _PREFERENCES = (
-    _Preference("closed_form", _has_closed_form, "one prox or one exact solve gives the minimiser"),
+    _Preference(
+        "closed_form",
+        _has_closed_form,
+        "the misfit bends alike in all directions, so one prox gives the minimiser",
+    ),
     _Preference("douglas_rachford", _two_proxes, "the objective has two parts, each with an exact prox"),
     _Preference(
         "admm", _factorises, "the unknowns are vectors, so one factorisation inverts all the operators"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Any
 
 import sympy
 
@@ -51,8 +52,7 @@ class Basis:
         core, pieces = self.core(operator), operator.domain.pieces
         if core is None:
             return False
-        half = core[: len(core) // 2]
-        is_gram = core == (*half, *(step.adjoint for step in reversed(half)))
+        half, is_gram = _halved(core)
         if self.kind == "diagonal":
             return is_gram and all(step.entrywise for step in half)
         if self.kind == "fourier":
@@ -62,6 +62,12 @@ class Basis:
         if self.kind == "banded":
             return [len(piece.axes) for piece in pieces] == [1] and total_width(core) is not None
         return all(len(piece.axes) <= 1 for piece in pieces)
+
+
+def _halved(atoms: tuple[Atom, ...]) -> tuple[tuple[Atom, ...], bool]:
+    """The first half, and whether the rest is its adjoint."""
+    half = atoms[: len(atoms) // 2]
+    return half, atoms == (*half, *(step.adjoint for step in reversed(half)))
 
 
 def _mixes(atoms: Sequence[Atom], count: int) -> bool:
@@ -128,9 +134,26 @@ def _multiplied_out(operator: Linear) -> list[Linear]:
     return [right.then(left.T) for right in first.parts for left in first.parts]
 
 
+def _closure(chains: Sequence[Linear]) -> Closure:
+    """Their sum, as a function of vectors."""
+    space = chains[0].domain
+    probe = Input("probe", (vector_length(space),), Level.DATA, "real", False, True)
+    return Closure(
+        probe, as_vector(reduce(arithmetic.add, (chain(from_vector(probe, space)) for chain in chains)))
+    )
+
+
+def _symmetric(operator: Linear, options: tuple[tuple[str, Any], ...]) -> Node:
+    applied, (half, is_gram) = _closure(_multiplied_out(operator)), _halved(operator.atoms)
+    if not (is_gram and operator.has_matrix):
+        return Call(Routine("Symmetric", options, kind="object"), (applied,), ())
+    root = replace(operator, range=half[-1].range, atoms=half)
+    routine = Routine("Gram", (("rows", vector_length(root.range)), *options), kind="object")
+    return Call(routine, (applied, _closure([root.T])), ())
+
+
 def _factorised(operator: Linear, basis: Basis, value: Field) -> Field:
     space, size = operator.domain, vector_length(operator.domain)
-    probe = Input("probe", (size,), Level.DATA, "real", False, True)
     bandwidth = None
     if basis.kind == "banded":
         bandwidth = sympy.Max(
@@ -139,12 +162,9 @@ def _factorised(operator: Linear, basis: Basis, value: Field) -> Field:
     options = (("size", size), ("bandwidth", bandwidth), ("like", ...))
     terms: list[Node] = []
     for summand in operator.summands:  # each is probed once, however often its weight changes
-        chains = _multiplied_out(replace(summand, coefficient=pw.node_of(1)))
-        response = reduce(arithmetic.add, (chain(from_vector(probe, space)) for chain in chains))
-        applied = Closure(probe, as_vector(response))
         terms += (
             pw.frozen(summand.coefficient),
-            Call(Routine("Symmetric", options, kind="object"), (applied,), ()),
+            _symmetric(replace(summand, coefficient=pw.node_of(1)), options),
         )
     matrix = Call(Routine("weighted", kind="object"), tuple(terms), ())
     system = Call(Routine("System", options, kind="object"), (matrix,), ())

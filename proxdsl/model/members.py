@@ -116,7 +116,6 @@ class Cast:
         attributes: dict[str, Callable[[], Any]] = {
             "value": on_arrays(value),
             "curvature": curvature,
-            "absent": lambda: Field.scalar(float(not own)),
             "constraint": lambda: Field.scalar(float(any(term.penalty.is_constraint for term in own))),
             "smooth": lambda: Field.scalar(float(all(term.penalty.is_smooth for term in own))),
         }
@@ -129,8 +128,7 @@ class Cast:
             )
             attributes["forces"] = on_arrays(forces)
             attributes["lipschitz"] = lambda: Field.scalar(pw.frozen(pw.total(map(terms.lipschitz, own))))
-        if role.kind == "quadratic":
-            attributes["isotropic"] = lambda: Field.scalar(float(all(map(terms.is_isotropic, own))))
+        if role.kind in ("quadratic", "isotropic"):
             attributes["hessian"] = lambda: linear_sum(
                 [*map(terms.hessian, own)] or [Linear.identity(space).scaled(0)]
             )

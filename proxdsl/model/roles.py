@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,6 +14,12 @@ from proxdsl.model.terms import Prox
 from proxdsl.model.values import Term
 from proxdsl.syntax import tree
 from proxdsl.syntax.walk import walk
+
+_IS_OF_KIND: dict[str, Callable[[Term], bool]] = {
+    "smooth": lambda term: term.penalty.is_smooth,
+    "quadratic": calculus.is_quadratic,
+    "isotropic": calculus.is_isotropic,
+}
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ def _operator_splits(term: Term, basis: Basis | None) -> Iterator[tuple[Linear, 
 def _filling(role: tree.Role, term: Term, basis: Basis | None) -> Filling | None:
     """Costs rank the roles: a gradient or exact solve first, then a prox of the iterate, then a split."""
     if role.kind != "simple":
-        if not (term.penalty.is_smooth if role.kind == "smooth" else calculus.is_quadratic(term)):
+        if not _IS_OF_KIND[role.kind](term):
             return None
         operator, rest = (
             calculus.split(term, len(term.argument.linear.atoms)) if role.operator else (None, term)

@@ -14,7 +14,7 @@ from proxdsl.syntax.printer import show
 from proxdsl.syntax.tokens import Lexeme
 from proxdsl.syntax.tree import Expression, Shape
 
-ROLE_KINDS = ("smooth", "simple", "quadratic")
+ROLE_KINDS = ("smooth", "simple", "quadratic", "isotropic")
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class StatementBuilder(ExpressionBuilder):
     def role(self, name: tree.Name, kind: Lexeme, operator: tree.Name | None) -> tree.Role:
         _refuse_prime(name)
         if kind not in ROLE_KINDS:
-            fix = suggestion(kind, ROLE_KINDS) or "A role is smooth, simple or quadratic."
+            fix = suggestion(kind, ROLE_KINDS) or "A role is smooth, simple, quadratic or isotropic."
             raise ModelError(f"'{kind}' is not a kind of role.", fix, kind.place)
         if operator:
             _refuse_prime(operator)

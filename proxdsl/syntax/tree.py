@@ -224,7 +224,7 @@ class Role(Syntax):
 
     name: str
     index: str | None
-    kind: str  # "smooth", "simple" or "quadratic"
+    kind: str  # "smooth", "simple", "quadratic" or "isotropic"
     operator: str | None
 
 

@@ -9,7 +9,7 @@ from proxdsl.runtime.calls.convolution import Convolution, gaussian
 from proxdsl.runtime.calls.entries import label_index, largest, reshape, simplex_level, tile_index
 from proxdsl.runtime.calls.matrix import Matrix
 from proxdsl.runtime.calls.singular import shrink_singular, shrink_singular_tangent, singular_values, svd
-from proxdsl.runtime.calls.system import Symmetric, System, weighted
+from proxdsl.runtime.calls.system import Gram, Symmetric, System, weighted
 from proxdsl.runtime.calls.transforms import (
     dct,
     fft,
@@ -24,6 +24,7 @@ from proxdsl.runtime.calls.transforms import (
 
 __all__ = [
     "Convolution",
+    "Gram",
     "Matrix",
     "Symmetric",
     "System",

@@ -12,53 +12,78 @@ import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array, namespace, to_host
 from proxdsl.runtime.calls.blas import threads_for
+from proxdsl.runtime.calls.woodbury import Woodbury
 
 LARGEST_DENSE = 8192
 _LARGEST_INVERTED_BAND = 3000
 _PROBES_AT_ONCE, _ENTRIES_AT_ONCE = 256, 2**21  # they bound the memory of what `apply` computes on the way
 _SINGULAR_PIVOT = 1e-13  # relative to its diagonal entry
+_WIDE, _FEWEST_COLUMNS = 3, 256  # from where factorising by a matrix's rows pays
 
 Terms = list[tuple[float, "Symmetric"]]
 
 
 class Symmetric:
-    """A matrix that is known as a function, and its `entries` on the host unless there are too many.
-
-    With a bandwidth they are the lower half in LAPACK's band storage. Of a diagonal matrix without one,
-    they are the diagonal.
-    """
+    """A matrix that is known as a function."""
 
     def __init__(
         self, apply: Callable[[Array], Array], size: int, bandwidth: int | None, like: Array
     ) -> None:
-        self.apply, self._xp, self._size = apply, namespace(like), int(size)
-        self.entries: np.ndarray | None = None
-        self.factors: WeakValueDictionary[tuple[Any, ...], np.ndarray] = WeakValueDictionary()  # still in use
-        if bandwidth is not None:
-            width = min(int(bandwidth), size - 1)
+        self.apply, self._xp, self._size, self._bandwidth = apply, namespace(like), int(size), bandwidth
+        self.factors: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()  # still in use
+
+    @functools.cached_property
+    def entries(self) -> np.ndarray | None:
+        """On the host, unless there are too many.
+
+        With a bandwidth they are the lower half in LAPACK's band storage. Of a diagonal matrix without one,
+        they are the diagonal.
+        """
+        size = self._size
+        if self._bandwidth is not None:
+            width = min(int(self._bandwidth), size - 1)
             # Columns further apart than this share no row, so one comb of them is probed at once.
-            responses = self._responses(min(2 * width + 1, size))
+            responses = self._responses(self.apply, size, min(2 * width + 1, size))
             columns = np.arange(size)
             rows = columns + np.arange(width + 1)[:, None]
-            self.entries = np.where(
-                rows < size, responses[columns % len(responses), np.minimum(rows, size - 1)], 0
-            )
-        elif size <= LARGEST_DENSE:
-            full = self._responses(size)
-            is_diagonal = np.count_nonzero(full) == np.count_nonzero(full.diagonal())
-            self.entries = full.diagonal().copy() if is_diagonal else full
+            return np.where(rows < size, responses[columns % len(responses), np.minimum(rows, size - 1)], 0)
+        if size > LARGEST_DENSE:
+            return None
+        return self._responses(self.apply, size, size) if self.diagonal is None else self.diagonal
 
-    def _responses(self, period: int) -> np.ndarray:
-        """The matrix applied to each comb of ones that are `period` apart."""
+    @functools.cached_property
+    def diagonal(self) -> np.ndarray | None:
+        """None if there are other entries. Each unknown in a random vector would show one, bar rounding."""
+        trial = np.random.default_rng(0).uniform(1, 2, self._size)
+        ones, response = to_host(self.apply(self._xp.asarray(np.stack([np.ones(self._size), trial]))))
+        return ones if np.allclose(response, ones * trial, rtol=1e-14, atol=0) else None
+
+    def _responses(self, apply: Callable[[Array], Array], length: int, period: int) -> np.ndarray:
+        """To each comb of ones that are `period` apart."""
         xp = self._xp
-        teeth, responses = xp.arange(self._size) % period, np.empty((period, self._size))
+        teeth, responses = xp.arange(length) % period, np.empty((period, self._size))
         count = min(_PROBES_AT_ONCE, _ENTRIES_AT_ONCE // self._size + 1)
         for first in range(0, period, count):
             last = min(first + count, period)
             responses[first:last] = to_host(
-                self.apply((teeth == xp.arange(first, last)[:, None]).astype(np.float64))
+                apply((teeth == xp.arange(first, last)[:, None]).astype(np.float64))
             )
         return responses
+
+
+class Gram(Symmetric):
+    """BᵀB, where `adjoint` applies Bᵀ, and B has so many `rows`."""
+
+    def __init__(
+        self, apply: Callable[[Array], Array], adjoint: Callable[[Array], Array], rows: int, **options: Any
+    ) -> None:
+        super().__init__(apply, **options)
+        self._adjoint, self._rows = adjoint, int(rows)
+        self.is_wide = max(_WIDE * self._rows, _FEWEST_COLUMNS) <= self._size <= LARGEST_DENSE
+
+    @functools.cached_property
+    def root(self) -> np.ndarray:
+        return self._responses(self._adjoint, self._rows, self._rows)
 
 
 def weighted(*terms: Any) -> Terms:
@@ -70,7 +95,8 @@ class System:
     """Solves with a symmetric positive semi-definite matrix, in double precision.
 
     `factor` is the lower Cholesky factor, on the host: in LAPACK's band storage if `banded`, else a full
-    matrix. It is None where the system is too large for that and conjugate gradients solve it.
+    matrix. It is None where a wide matrix has a shorter way, or the system is so large that conjugate gradients
+    solve it.
     """
 
     def __init__(
@@ -79,11 +105,29 @@ class System:
         self._terms = [(1.0, Symmetric(matrix, size, bandwidth, like))] if callable(matrix) else matrix
         self._xp, self._epsilon = namespace(like), float(np.finfo(like.dtype).eps)
         self.size, self.banded = int(size), bandwidth is not None
-        self.factor: Array = None
         (weight, first), *others = self._terms
-        if first.entries is not None:  # the weights often stay as they were when a param changes
-            known = first.factors.get(key := (weight, *others))
-            self.factor = first.factors[key] = self._cholesky() if known is None else known
+        # The weights often stay as they were when a param changes.
+        if (found := first.factors.get(key := (weight, *others))) is None:
+            found = self._by_rows() or (None if first.entries is None else self._cholesky())
+        if found is not None:
+            first.factors[key] = found
+        self._woodbury = found if isinstance(found, Woodbury) else None
+        self.factor: Array = None if self._woodbury else found
+
+    def _by_rows(self) -> Woodbury | None:
+        wide = [(weight, part) for weight, part in self._terms if isinstance(part, Gram) and part.is_wide]
+        if len(wide) != 1:
+            return None
+        others: list[tuple[float, Any]] = [
+            (w, part.diagonal) for w, part in self._terms if part is not wide[0][1]
+        ]
+        if not others or any(diagonal is None for _, diagonal in others):
+            return None
+        (weight, gram), diagonal = wide[0], np.sum([weight * diagonal for weight, diagonal in others], 0)
+        try:
+            return Woodbury(diagonal, np.sqrt(weight) * gram.root, self._xp)
+        except np.linalg.LinAlgError:
+            return None
 
     def _apply(self, rows: Array) -> Array:
         return sum(weight * part.apply(rows) for weight, part in self._terms)
@@ -101,7 +145,9 @@ class System:
 
     def solve(self, b: Array) -> Array:
         rows = b.reshape(-1, self.size).astype(np.float64)
-        if self.factor is None:
+        if self._woodbury:
+            x = self._woodbury.solve(rows)
+        elif self.factor is None:
             x = self._conjugate_gradients(rows)
         elif self._xp is not np and (not self.banded or self.size <= _LARGEST_INVERTED_BAND):
             x = rows @ self._inverse_factor.T @ self._inverse_factor

@@ -2339,6 +2339,13 @@ def check_weights(real, xp, lam, from_sizes, gamma, from_weight_signs, from_sign
     }
 
 
+def factors(real, B):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': 1 / real(B),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, from_sizes, held_gamma, from_weight_signs, from_weight_signs3, from_weight_signs4, from_Q, from_signs_weight3, from_signs_weight2, from_signs_weight, checks_hold, spread_, gamma):
     t = lam[0] * from_sizes[0]
@@ -4081,7 +4088,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {'B': {'values': [1, 2, 3, 4, 6, 8], 'default': None}},
@@ -4108,8 +4115,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
-    check_weights, settings, start, review, signal, predict, results, measure, start_tangent, signal_tangent,
-    predict_tangent, shapes,
+    check_weights, factors, settings, start, review, signal, predict, results, measure, start_tangent,
+    signal_tangent, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -380,6 +380,13 @@ def check_weights(real, xp, lam, tau, sigma, relax, from_y_eps):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_tau, held_sigma, from_y2, held_relax, from_y_eps, from_y, checks_hold, spread_, relax, tau, sigma):
     lam_ = lam[0]
@@ -889,7 +896,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -911,8 +918,8 @@ MODEL = {
     'tangent_states': {'dp_H': 'p_H', 'dp_W': 'p_W', 'dx': 'x'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, settings, start,
-    adapt, review, signal, results, measure, start_tangent, signal_tangent, finish, shapes,
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, factors,
+    settings, start, adapt, review, signal, results, measure, start_tangent, signal_tangent, finish, shapes,
 ]
 
 Solver = solver_class(globals())

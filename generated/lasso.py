@@ -255,6 +255,13 @@ def check_weights(real, xp, lam, gamma, from_A_matrix2, from_A_matrix_y2):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_gamma, from_A_matrix2, from_A_matrix5, from_A_matrix_y3, from_A_matrix_y2, from_A_matrix_y, checks_hold, spread_, gamma):
     lam_ = lam[0]
@@ -513,7 +520,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -535,7 +542,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
-    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    factors, settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
     predict_tangent, shapes,
 ]
 

@@ -687,6 +687,13 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, from_dz, relax,
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_tau, held_sigma1, L2, from_gain_y4, from_gain_y5, from_gain_y6, from_L1_offset4, from_dz, from_L1_3, held_sigma2, from_dz3, L1_L1, held_relax, from_L1_offset3, from_L1_offset2, checks_hold, spread_, relax, tau, sigma2, sigma1):
     lam_ = lam[0]
@@ -1507,7 +1514,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -1535,7 +1542,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, variance, offset, normal,
-    check_data, check_weights, settings, start, adapt, review, signal, predict, results, measure,
+    check_data, check_weights, factors, settings, start, adapt, review, signal, predict, results, measure,
     start_tangent, signal_tangent, finish, predict_tangent, shapes,
 ]
 

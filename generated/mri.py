@@ -1873,6 +1873,13 @@ def check_weights(real, xp, lam, gamma, from_weight_S_im, from_S_im_S_re5):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_gamma, from_weight_S_im, from_weight_S_im3, from_S_im_S_re6, from_S_im_S_re5, from_S_im_S_re4, checks_hold, spread_, gamma):
     lam_ = lam[0]
@@ -2700,7 +2707,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -2722,7 +2729,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
-    check_weights, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
+    check_weights, factors, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
     signal_tangent, predict_tangent, shapes,
 ]
 

@@ -1503,6 +1503,15 @@ def hopes(real, xp, signs):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam1': real(1.0),
+        'lam2': real(1.0),
+        'lam3': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam1, lam2, lam3, held_tau, held_sigma1, from_weight_signs5, from_signs_weight4, from_weight_signs3, held_sigma2, held_sigma3, held_relax, from_signs_weight3, from_signs_weight2, checks_hold, spread_, relax, tau, sigma3, sigma2, sigma1):
     lam1_ = lam1[0]
@@ -2928,15 +2937,15 @@ MODEL = {
     'params': {
         'lam1': {
             'slot': 'lam1', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
         'lam2': {
             'slot': 'lam2', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
         'lam3': {
             'slot': 'lam3', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -2969,8 +2978,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, normal,
-    check_weights, hopes, settings, start, adapt, review, signal, predict, results, measure, start_tangent,
-    signal_tangent, finish, predict_tangent, shapes,
+    check_weights, hopes, factors, settings, start, adapt, review, signal, predict, results, measure,
+    start_tangent, signal_tangent, finish, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -312,6 +312,13 @@ def check_weights(real, xp, lam, tau, from_A_matrix3, from_A_matrix_y2):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_tau, from_A_matrix2, from_A_matrix3, from_A_matrix_y2, from_A_matrix_y, checks_hold, spread_, tau):
     lam_ = lam[0]
@@ -595,7 +602,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 0.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -621,8 +628,8 @@ MODEL = {
     'tangent_states': {'dx': 'x', 'dz': 'z'},
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, settings, start,
-    review, signal, predict, results, measure, function1_facts, function1_value, function1_gradient,
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, normal, check_weights, factors, settings,
+    start, review, signal, predict, results, measure, function1_facts, function1_value, function1_gradient,
     function2_facts, function2_value, function2_prox, start_tangent, signal_tangent, predict_tangent, shapes,
 ]
 

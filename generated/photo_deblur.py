@@ -766,6 +766,13 @@ def check_weights(real, xp, lam, rho1, relax, rho2, from_blur_y3):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_rho1, held_relax, held_rho2, from_blur6, from_blur_y4, from_blur4, from_blur_y3, from_blur_y2, checks_hold, spread_, relax, rho2, rho1):
     lam_ = lam[0]
@@ -1606,7 +1613,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -1634,7 +1641,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
-    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    factors, settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
     predict_tangent, shapes,
 ]
 

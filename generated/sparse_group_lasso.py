@@ -573,6 +573,14 @@ def check_weights(real, xp, lam, mu, rho1, relax, rho2, from_X_matrix_y3):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+        'mu': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, mu, held_rho1, from_X_matrix6, from_X_matrix_y4, from_X_matrix3, held_relax, held_rho2, from_X_matrix_y3, from_X_matrix_y2, checks_hold, spread_, relax, rho2, rho1):
     lam_ = lam[0]
@@ -1068,11 +1076,11 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
         'mu': {
             'slot': 'mu', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -1098,7 +1106,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
-    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    factors, settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
     predict_tangent, shapes,
 ]
 

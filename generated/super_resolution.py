@@ -637,6 +637,13 @@ def check_weights(xp, real, lam, tau, sigma1, sigma2, L2, L1_L1, relax, from_L1_
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_tau, held_sigma1, L2, held_sigma2, from_L1_4, from_L1_y3, L1_L1, held_relax, from_L1_y2, from_L1_y, checks_hold, spread_, relax, tau, sigma2, sigma1):
     lam_ = lam[0]
@@ -1508,7 +1515,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -1536,8 +1543,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, normal, check_weights,
-    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent, finish,
-    predict_tangent, shapes,
+    factors, settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    finish, predict_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -601,6 +601,13 @@ def check_weights(xp, real, lam, ratio, tau, sigma1, sigma2, relax, from_y_eps):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, ratio, held_tau, held_sigma1, from_y2, held_sigma2, held_relax, from_y_eps, from_y, checks_hold, spread_, relax, tau, sigma2, sigma1):
     lam_ = lam[0]
@@ -1354,11 +1361,11 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
         'ratio': {
             'slot': 'ratio', 'low': 0.5, 'high': 8.0, 'default': 2.0, 'used': True, 'degree': 0.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -1388,8 +1395,8 @@ MODEL = {
     },
 }
 PROGRAMS = [
-    step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, settings, start,
-    adapt, review, signal, results, measure, start_tangent, signal_tangent, finish, shapes,
+    step, step_tangent, setup, absorb, prepare, prepare_tangent, gain, normal, check_weights, factors,
+    settings, start, adapt, review, signal, results, measure, start_tangent, signal_tangent, finish, shapes,
 ]
 
 Solver = solver_class(globals())

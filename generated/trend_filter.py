@@ -363,6 +363,13 @@ def check_weights(real, xp, lam, rho, relax, from_weight_y3):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_rho, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, rho):
     lam_ = lam[0]
@@ -703,7 +710,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -724,8 +731,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
-    check_data, check_weights, settings, start, adapt, review, signal, results, measure, start_tangent,
-    signal_tangent, shapes,
+    check_data, check_weights, factors, settings, start, adapt, review, signal, results, measure,
+    start_tangent, signal_tangent, shapes,
 ]
 
 Solver = solver_class(globals())

@@ -423,6 +423,13 @@ def check_weights(real, xp, lam, tau, sigma, relax, from_weight_y3):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_tau, held_sigma, from_weight5, from_weight_y4, from_weight3, held_relax, from_weight_y3, from_weight_y2, checks_hold, spread_, relax, tau, sigma):
     lam_ = lam[0]
@@ -938,7 +945,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -961,8 +968,8 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, observed, gain, normal,
-    check_weights, settings, start, adapt, review, signal, results, measure, start_tangent, signal_tangent,
-    finish, shapes,
+    check_weights, factors, settings, start, adapt, review, signal, results, measure, start_tangent,
+    signal_tangent, finish, shapes,
 ]
 
 Solver = solver_class(globals())

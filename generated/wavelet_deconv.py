@@ -1677,6 +1677,13 @@ def check_weights(real, xp, lam, gamma, from_blur, from_blur_y2):
     }
 
 
+def factors(real):
+    """What multiplies each param in the balance of the terms."""
+    return {
+        'lam': real(1.0),
+    }
+
+
 @kernel
 def settings__checks_hold(first, last, lam, held_gamma, from_blur, from_blur4, from_blur_y3, from_blur_y2, from_blur_y, checks_hold, spread_, gamma):
     lam_ = lam[0]
@@ -2589,7 +2596,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'weighs_smooth': False,
+            'extent': 0.0, 'weighs_smooth': False,
         },
     },
     'choices': {},
@@ -2616,7 +2623,7 @@ MODEL = {
 }
 PROGRAMS = [
     step, step_tangent, setup, absorb, absorb_tangent, prepare, prepare_tangent, power, normal, check_weights,
-    settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
+    factors, settings, start, adapt, review, signal, predict, results, measure, start_tangent, signal_tangent,
     predict_tangent, shapes,
 ]
 

@@ -314,3 +314,26 @@ def test_every_value_of_a_choice_is_tried(compiled):
     result = compiled(model, backend="numpy")(y=y, sigma=1).tune()
     assert result.curves["B"][0] == [1, 2, 3, 4, 5, 7]
     assert result.params["B"] == 7
+
+
+DENOISING = "unknown x[H, W]\nparam lam\nobserve y[H, W] = x + noise(sigma)\nminimize "
+
+
+@pytest.mark.parametrize(
+    "objective",
+    [
+        "tv(x) + l2_ball(x - y, lam)",
+        "misfit(y) / (H * W) + lam * tv(x)",
+        "misfit(y) + 1000 * lam * tv(x)",
+        "lam / 1000 * misfit(y) + tv(x)",
+    ],
+)
+def test_other_forms_of_one_model_tune_as_well_and_as_soon(objective, compiled):
+    problem = make("denoise", (200, 260))
+    usual, other = (
+        compiled(DENOISING + text)(**problem.data, sigma=problem.sigma).tune()
+        for text in ("misfit(y) + lam * tv(x)", objective)
+    )
+    assert rms(other.x - problem.truth) < 1.01 * rms(usual.x - problem.truth)
+    assert other.work < 3 * usual.work
+    assert not other.notes

@@ -1,6 +1,7 @@
 """Finds each param's unit by dimensional analysis, so that tuning can start at the right scale.
 
-A value's degree is the power of c by which it grows when the measurements are multiplied by c.
+A value's degree is the power of c by which it grows when the measurements are multiplied by c. Its extent is the
+same for c times as many measurements.
 """
 
 from __future__ import annotations
@@ -10,7 +11,8 @@ from collections.abc import Iterable
 import sympy
 
 from proxdsl.ir import pointwise as pw
-from proxdsl.ir.nodes import TESTS, Along, Call, Input, Level, Map, Node, inputs_of, ordered
+from proxdsl.ir.nodes import TESTS, Along, Call, Input, Level, Map, Node, Sum, inputs_of, ordered
+from proxdsl.ir.rewrite import substituted
 from proxdsl.model.problem import Problem
 
 type Degree = sympy.Expr | None  # None suits any degree, as a bare number does in a sum or a comparison
@@ -53,6 +55,11 @@ class _Analysis:
             return self.equate([_ZERO, operands[0]])
         return None if operands[0] is None else sympy.Rational(exponent) * operands[0]
 
+    def _other(self, node: Node, operands: list[Degree]) -> Degree:
+        return self.equate(
+            d for d, operand in zip(operands, node.operands, strict=True) if operand.kind == "real"
+        )
+
     def visit(self, root: Node) -> None:
         for node in ordered([root], self.degrees.__contains__):
             if node in self.degrees:
@@ -65,8 +72,16 @@ class _Analysis:
             elif isinstance(node, Call | Along):  # an operator has no unit of its own
                 self.degrees[node] = None if node.kind == "object" else operands[0] if operands else None
             else:
-                carried = [self.degrees[operand] for operand in node.operands if operand.kind == "real"]
-                self.degrees[node] = self.equate(carried)
+                self.degrees[node] = self._other(node, operands)
+
+
+class _Extents(_Analysis):
+    """Sizes count as bare numbers here. `param_factors` has those in the weights."""
+
+    def _other(self, node: Node, operands: list[Degree]) -> Degree:
+        extent = super()._other(node, operands)
+        is_total = isinstance(node, Sum) and not node.shape and node.level == Level.STATE
+        return extent + 1 if is_total and extent is not None else extent
 
 
 def _product(degrees: list[Degree]) -> Degree:
@@ -75,18 +90,48 @@ def _product(degrees: list[Degree]) -> Degree:
 
 
 def param_degrees(problem: Problem) -> dict[str, float]:
+    return _solved(problem, _Analysis(), 1)
+
+
+def param_extents(problem: Problem) -> dict[str, float]:
+    """The radius of a ball has 1/2, as has the weight of a Euclidean norm."""
+    return _solved(problem, _Extents(), 0)
+
+
+def param_factors(problem: Problem) -> dict[str, Node]:
+    """For a param that alone balances terms against the misfit, the numbers and sizes that it is multiplied by."""
+    fit = next(filter(problem.observation.is_read_by, problem.terms), None)
+    if fit is None:
+        return {}
+    found: dict[str, list[Node]] = {}
+    for term in problem.terms:
+        ratio = pw.div(term.weight, pw.mul(fit.weight, fit.penalty.curvature or 1))
+        given = inputs_of([ratio])
+        names = [name for name, slot in problem.names.params.items() if slot in given]
+        if (
+            len(names) == 1
+            and not problem.observation.is_read_by(term)
+            and not any(slot.shape for slot in given)
+        ):
+            bare = substituted([ratio], dict.fromkeys(given, pw.node_of(1)))[ratio]
+            is_on_term = problem.names.params[names[0]] in inputs_of([term.weight])
+            found.setdefault(names[0], []).append(bare if is_on_term else pw.div(1, bare))
+    return {name: pw.maximum(*factors) for name, factors in found.items()}
+
+
+def _solved(problem: Problem, analysis: _Analysis, of_y: int) -> dict[str, float]:
     """What the objective leaves open is settled in this order: unknowns grow as y does, and nothing else grows."""
-    names, analysis = problem.names, _Analysis()
+    names = problem.names
     unknowns = names.domain.placeholder()
     objective = pw.total(pw.mul(t.weight, t.penalty.value(t.argument(unknowns))) for t in problem.terms)
-    for node in (
-        names.given[problem.observation.line.name].array,
-        problem.observation.level,
-        *unknowns.nodes,
-    ):
+    inputs = inputs_of([objective])
+    y = names.given[problem.observation.line.name].array
+    # No data grows with the count of measurements, whereas some may share their unit.
+    data = [] if of_y else [node for node in inputs if node.level < Level.WEIGHTS]
+    for node in (y, problem.observation.level, *unknowns.nodes, *data):
         if node is not None:
-            analysis.degrees[node] = sympy.Integer(1)
+            analysis.degrees[node] = sympy.Integer(of_y)
     analysis.visit(objective)
-    for node in sorted(inputs_of([objective]), key=lambda node: node.level == Level.WEIGHTS):
+    for node in sorted(inputs, key=lambda node: node.level == Level.WEIGHTS):
         analysis.equate([_ZERO, analysis.degrees[node]])
     return {name: float(analysis.known(analysis.degrees.get(slot))) for name, slot in names.params.items()}

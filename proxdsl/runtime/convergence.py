@@ -41,14 +41,10 @@ class Watch(NamedTuple):
     slowest: float = _SLOWEST  # the least rate at which it is believed to settle
 
 
-def stride_after(count: int) -> int:
-    return max(_SHORTEST_STRIDE, count // 4)
-
-
 def checkpoints(count: int = 0) -> Iterator[int]:
     """The iteration counts after this one at which a run is looked at and its steps adapt."""
     while True:
-        count += stride_after(count)
+        count += max(_SHORTEST_STRIDE, count // 4)
         yield count
 
 

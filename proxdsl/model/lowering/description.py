@@ -15,7 +15,7 @@ from proxdsl.model.lowering.iteration import Iteration
 from proxdsl.model.problem import Problem
 from proxdsl.model.roles import Assignment
 from proxdsl.model.spaces import Field, Space
-from proxdsl.model.units import param_degrees
+from proxdsl.model.units import param_degrees, param_extents
 from proxdsl.syntax import latex, show, tree
 
 
@@ -61,7 +61,7 @@ def described(
         settings.setdefault(name, []).append((setting.slot.name, setting.held.name))
     measured = names.given[observation.line.name]
     mean, sample = observation.mean.linear, observation.sample
-    degrees = param_degrees(problem)
+    degrees, extents = param_degrees(problem), param_extents(problem)
     smooth_weights = [
         {slot for slot in inputs_of([term.weight]) if slot.level == Level.WEIGHTS}
         for term in problem.terms
@@ -77,6 +77,7 @@ def described(
                 **names.param_range(p),
                 "used": names.params[p.name] in used,
                 "degree": degrees[p.name],
+                "extent": extents[p.name],
                 "weighs_smooth": {names.params[p.name]} in smooth_weights,
             }
             for p in names.every(tree.Param)

@@ -23,6 +23,7 @@ from proxdsl.model.problem import Problem
 from proxdsl.model.roles import Assignment
 from proxdsl.model.scope import PRELUDE, blamed_on
 from proxdsl.model.spaces import Field
+from proxdsl.model.units import param_factors
 from proxdsl.runtime.calls.system import LARGEST_DENSE
 from proxdsl.syntax import tree
 
@@ -226,6 +227,7 @@ def lower(problem: Problem, library: Library, scheme: str | None, cautious: bool
             "What the choice of scheme rests on.",
             {text: pw.as_number(test) for test, text in hopes.items()},
         ),
+        Program("factors", "What multiplies each param in the balance of the terms.", param_factors(problem)),
         _weighing(iteration, settings, checks[-1], spread),
         hot("start", "The first state.", by_name(iteration.initial), True),
         hot("step", f"One iteration of {assignment.scheme.name}.", by_name(iteration.updates), True),

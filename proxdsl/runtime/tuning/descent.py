@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from itertools import islice, takewhile
 
-from proxdsl.runtime.convergence import stride_after
+from proxdsl.runtime.convergence import checkpoints
 from proxdsl.runtime.tuning.domain import clipped
 from proxdsl.runtime.tuning.team import Slope, Team
 
@@ -17,7 +18,6 @@ _MISLEADING = 0.2  # a drift that belies the slope
 # The scheme's residuals: above which runs are not looked at, early on and later; and below which they may stop.
 _EARLY, _RAW, _NEAR_LIMIT = 0.4, 0.15, 0.07
 _EARLY_ITERATIONS = 10
-_SOLVED = 1e-3  # a residual below which runs keep up with any step
 _STILL = 1e-3  # of the residual and of the drift
 
 _LONGEST_STEP, _OUT_OF_REACH = 0.7, 100.0  # in logarithms
@@ -49,8 +49,9 @@ def _bolder(boldness: float, change: float, previous: float) -> float:
     return clipped(boldness * (_BOLDER if turn > 0 else _SHYER if turn < 0 else 1), _SHYEST, _BOLDEST)
 
 
-def _step(boldness: float, change: float, residual: float) -> float:
-    reach = _LONGEST_STEP * (boldness if residual < _SOLVED else min(boldness, 1))
+def _step(boldness: float, change: float, is_direct: bool) -> float:
+    """Runs that iterate would lag behind a long one."""
+    reach = _LONGEST_STEP * (boldness if is_direct else min(boldness, 1))
     return clipped(boldness * math.log1p(max(change, -0.9)), -reach, reach)
 
 
@@ -87,15 +88,12 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
     """Leaves the team at the best point. None if it found no slope, or did not settle in `limit` iterations."""
     domain, boldness, previous = team.domain, [1.0] * len(team.point), [0.0] * len(team.point)
     (gain, distance), looks, misled = _precision(team), 0, 0
-    leader, age = team.leader, 0  # the iterations that left something to do
-    for _ in range(_MOST_LOOKS):
-        stride = 1 if leader.is_direct else stride_after(age)
-        if leader.iterations + stride > limit:
-            break
+    is_direct = team.leader.is_direct
+    counts = range(1, _MOST_LOOKS + 1) if is_direct else islice(checkpoints(), _MOST_LOOKS)
+    for count in takewhile(lambda count: count <= limit, counts):
+        stride = count - team.leader.iterations
         team.step(stride)
-        residual = 0.0 if leader.is_direct else leader.residual()
-        age += stride * (residual >= _SOLVED)
-        if _is_raw(team, residual):
+        if _is_raw(team, residual := 0.0 if is_direct else team.leader.residual()):
             team.move(team.point)
             continue
         if not _is_usable(slope := team.slope(), is_first=not looks):
@@ -106,10 +104,11 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
         change = _best_change(slope, residual, team)
         boldness = list(map(_bolder, boldness, change, previous))
         previous = change if looks else previous  # the first look is too early to judge the second by
-        step = [_step(*each, residual) for each in zip(boldness, change, strict=True)]
+        step = [_step(*each, is_direct) for each in zip(boldness, change, strict=True)]
         team.move(domain.clip(team.point + step), is_still=max(residual, slope.drift / slope.size) < _STILL)
         allowed = slope.size * (1 + (looks / _PATIENT_LOOKS) ** 4)
-        steady = residual <= _NEAR_LIMIT and slope.drift * max(age / stride, 1) ** 2 <= distance * allowed
+        lag = slope.drift * (1 if is_direct else count / stride) ** 2
+        steady = residual <= _NEAR_LIMIT and lag <= distance * allowed
         looks += 1
         if looks >= _FEWEST_LOOKS and steady and _promise(slope, change, boldness) <= gain * allowed:
             return slope

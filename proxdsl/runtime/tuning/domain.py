@@ -18,6 +18,9 @@ _ASSUMED_NOISE = 0.3  # of y's spread, if unknown: large weights solve sooner an
 _MOST_NOISE = 0.45  # of its contrast
 _FROM_ABOVE = 3  # on a wide matrix, a run reaches its weights sooner by way of larger ones
 _REACH = math.log(1e6)  # of the search, to either side of the natural size
+_MEANT = math.log(
+    10
+)  # a smaller factor in a weight, as in lam / B, is taken to give the param its natural size
 _BELIEVED = math.log(100)  # how far from the natural size a default may put the start
 
 
@@ -98,9 +101,12 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
     gain *= _FROM_ABOVE if noise and instance.is_wide else 1
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
-    rows = []
+    rows, factors = [], instance.base.evaluate("factors")
     for (name, entry), (least, most) in zip(entries.items(), ranges, strict=True):
-        natural = math.log(min(max(_natural_size(entry, level, gain), least), most))
+        size = _natural_size(entry, level, gain) * instance.y.size ** entry["extent"]
+        factor = float(factors.get(name, 1))
+        is_telling = 0 < factor < math.inf and abs(math.log(factor)) > _MEANT
+        natural = math.log(clipped(size / factor if is_telling else size, least, most))
         low = math.log(least) if least else natural - _REACH
         high = math.log(most) if most < math.inf else natural + _REACH
         default = math.log(entry["default"]) if entry["default"] else natural

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from benchmarks.problems import make
-from proxdsl import DataError
+from proxdsl import DataError, ProxError
 from tests.support import rms, tangent_and_difference
 
 PICTURE = "unknown x[H, W]\nparam lam\nobserve y[H, W] = x + noise(sigma)\nminimize "
@@ -81,9 +81,29 @@ def test_uneven_noise_is_iterated(compiled):
     np.testing.assert_allclose(result.x, y - np.clip(y, -0.5 / weights, 0.5 / weights), atol=1e-4)
 
 
-def test_a_misfit_that_a_param_can_remove_is_iterated(compiled):
-    model = PICTURE + "lam * misfit(y) + norm1(x)"
+@pytest.mark.parametrize("misfit", ["lam * misfit(y)", "sum_squares(lam * x - y)", "0 * misfit(y)"])
+def test_a_misfit_that_can_vanish_is_iterated(misfit, compiled):
+    model = f"{PICTURE}{misfit} + norm1(x)"
     y = rng.standard_normal((6, 7))
     assert rms(compiled(model)(y=y).solve(lam=0).x) < 1e-2
-    with pytest.raises(DataError, match=r"needs q\.lipschitz > 0"):
+    with pytest.raises(ProxError, match=r"needs q\.lipschitz > 0"):
         compiled(model, scheme="closed_form")(y=y).solve(lam=0)
+
+
+def test_a_scheme_that_reads_no_state_is_still_held_to_its_residual(compiled):
+    scheme = """
+scheme wrong(f: smooth) {
+  state x = start
+  x' = 2 * start
+  residual norm(f.grad(x))
+  return x
+}
+scheme wrong
+"""
+    solver = compiled(f"{PICTURE}lam * misfit(y){scheme}")(y=rng.standard_normal((6, 7)))
+    assert not solver.solve(lam=1, iterations=30).converged
+
+
+def test_there_are_no_settings(compiled):
+    with pytest.raises(DataError, match="It has none"):
+        compiled(WAVELETS)(y=np.ones((8, 8))).solve(lam=1, settings={"gamma": 1})

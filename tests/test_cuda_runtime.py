@@ -173,6 +173,11 @@ def test_linear_systems_are_solved(cupy, size, bandwidth):
     np.testing.assert_allclose(system.solve(cupy.asarray(apply(x))).get(), x, atol=1e-10)
 
 
+def test_a_wide_matrix_is_factorised_by_its_rows(cupy):
+    data = {"A": random(20, 260), "y": random(20), "sigma": 1}
+    assert_agree(lambda backend: proxdsl.load("lasso", backend, "admm")(**data), lam=1)
+
+
 def test_results_are_of_the_kind_that_y_was(cupy):
     problem = small("tv_deblur")
     y = problem.data["y"]

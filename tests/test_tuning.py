@@ -326,6 +326,9 @@ DENOISING = "unknown x[H, W]\nparam lam\nobserve y[H, W] = x + noise(sigma)\nmin
         "misfit(y) / (H * W) + lam * tv(x)",
         "misfit(y) + 1000 * lam * tv(x)",
         "lam / 1000 * misfit(y) + tv(x)",
+        "misfit(y) / (H * W * lam) + tv(x)",
+        "misfit(y) + 1e4 / lam * tv(x)",
+        "misfit(y) + 1e6 * lam^2 * tv(x)",
     ],
 )
 def test_other_forms_of_one_model_tune_as_well_and_as_soon(objective, compiled):

@@ -6,16 +6,19 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from proxdsl.errors import ModelError, suggestion
-from proxdsl.ir.nodes import Level
+from proxdsl.ir.nodes import inputs_of
+from proxdsl.ir.pointwise import is_zero
 from proxdsl.model.roles import Assignment, Misfit, assign, fitting
+from proxdsl.model.terms import lipschitz
 from proxdsl.model.values import Term
 from proxdsl.syntax import tree
 
 
 def _has_closed_form(assignment: Assignment) -> bool:
-    """A misfit that no param can weaken must hold all the unknowns, or the step could be infinite."""
-    holding = (filling.term for filling in assignment.fillings if filling.role.kind == "isotropic")
-    return any(term.argument.offset and term.weight.level < Level.WEIGHTS for term in holding)
+    """A misfit that no data or param can weaken must hold all the unknowns, or the step could be infinite."""
+    terms = (filling.term for filling in assignment.fillings if filling.role.kind == "isotropic")
+    bends = (lipschitz(term) for term in terms if term.argument.offset)
+    return any(not (inputs_of([bend]) or is_zero(bend)) for bend in bends)
 
 
 def _two_proxes(assignment: Assignment) -> bool:

@@ -6,6 +6,7 @@ same for c times as many measurements.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 import sympy
@@ -17,6 +18,7 @@ from proxdsl.model.problem import Problem
 
 type Degree = sympy.Expr | None  # None suits any degree, as a bare number does in a sum or a comparison
 _ZERO = sympy.Integer(0)
+_POWERS = {"mul": 1.0, "recip": -1.0, "sqrt": 0.5}
 _LIKE_THEIR_ARGUMENTS = {"add", "sub", "neg", "absolute", "floor"}
 
 
@@ -50,7 +52,7 @@ class _Analysis:
             return None
         if node.op == "mul":
             return _product(operands)
-        exponents = {"recip": -1.0, "sqrt": 0.5, "power": pw.constant_in(node.arguments[-1])}
+        exponents = _POWERS | {"power": pw.constant_in(node.arguments[-1])}
         if (exponent := exponents.get(node.op)) is None:
             return self.equate([_ZERO, operands[0]])
         return None if operands[0] is None else sympy.Rational(exponent) * operands[0]
@@ -98,6 +100,15 @@ def param_extents(problem: Problem) -> dict[str, float]:
     return _solved(problem, _Extents(), 0)
 
 
+def _exponent(node: Node, param: Node) -> float:
+    """NaN unless the node is a multiple of a power of the param."""
+    if param not in inputs_of([node]) or node is param:
+        return float(node is param)
+    if not (isinstance(node, Map) and node.op in _POWERS):
+        return math.nan
+    return _POWERS[node.op] * sum(_exponent(operand, param) for operand in node.operands)
+
+
 def param_factors(problem: Problem) -> dict[str, Node]:
     """For a param that alone balances terms against the misfit, the numbers and sizes that it is multiplied by."""
     fit = next(filter(problem.observation.is_read_by, problem.terms), None)
@@ -107,15 +118,13 @@ def param_factors(problem: Problem) -> dict[str, Node]:
     for term in problem.terms:
         ratio = pw.div(term.weight, pw.mul(fit.weight, fit.penalty.curvature or 1))
         given = inputs_of([ratio])
-        names = [name for name, slot in problem.names.params.items() if slot in given]
-        if (
-            len(names) == 1
-            and not problem.observation.is_read_by(term)
-            and not any(slot.shape for slot in given)
-        ):
+        params = {name: slot for name, slot in problem.names.params.items() if slot in given}
+        if len(params) != 1 or problem.observation.is_read_by(term) or any(slot.shape for slot in given):
+            continue
+        ((name, slot),) = params.items()
+        if abs(exponent := _exponent(ratio, slot)) > 0:
             bare = substituted([ratio], dict.fromkeys(given, pw.node_of(1)))[ratio]
-            is_on_term = problem.names.params[names[0]] in inputs_of([term.weight])
-            found.setdefault(names[0], []).append(bare if is_on_term else pw.div(1, bare))
+            found.setdefault(name, []).append(pw.power(bare, 1 / exponent))
     return {name: pw.maximum(*factors) for name, factors in found.items()}
 
 

@@ -45,7 +45,7 @@ class Run:
 
     @property
     def is_direct(self) -> bool:
-        """Whether an iteration reads no state, so that the first one reaches the limit."""
+        """Whether the first iteration reaches the limit."""
         return bool(self.model["direct"])
 
     @property
@@ -93,7 +93,11 @@ class Run:
             self.space[held] = math.nan
         for name, value in (settings or {}).items():
             if name not in known:
-                fix = suggestion(name, known) or f"Its settings are: {', '.join(known)}."
+                fix = suggestion(name, known) or (
+                    f"Its settings are: {', '.join(known)}."
+                    if known
+                    else "It has none. Name another scheme in the model."
+                )
                 raise DataError(f"The scheme {self.model['scheme']} has no setting '{name}'. {fix}")
             values = value if isinstance(value, tuple | list) else [value] * len(known[name])
             if len(values) != len(known[name]):

@@ -101,7 +101,7 @@ def described(
         "outputs": {name: "complex" if value.space.is_complex else "real" for name, value in outputs.items()},
         "truth": {name: slot.name for name, slot in truth.items()},
         "settings": settings,
-        "direct": all(update.level < Level.STATE for update in iteration.updates.values()),
+        "direct": iteration.is_direct,
         "adapted_states": [slot.name for slot in iteration.adaptations if slot in iteration.initial],
     }
     shapes = {f"data {name}": packed_shape(given.space) for name, given in names.given.items()}

@@ -75,6 +75,12 @@ class Iteration(FamilyScope):
         begun = substituted(self.anchors.values(), self.initial)
         self.initial.update({anchor: begun[value] for anchor, value in self.anchors.items()})
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether one iteration reaches the limit, and there is nothing to check."""
+        reads_state = any(update.level == Level.STATE for update in self.updates.values())
+        return not (reads_state or self.adaptations or self.scheme.residuals)
+
     def _declare(self) -> None:
         for line in self.scheme.settings:
             self._define(line.target, partial(self._setting_slot, line.target))

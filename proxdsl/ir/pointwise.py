@@ -247,7 +247,7 @@ def _mul(a: Node, b: Node) -> Node | None:
         return mul(a.value * factors[0].value, factors[1])
     if factors and not a.shape and not factors[0].shape and b.shape:
         return mul(mul(a, factors[0]), factors[1])
-    if not a.shape and (inside := _inside_factor(b, lambda factor: _scaled_branches(a, factor))):
+    if not a.shape and (inside := _inside_factor(b, partial(_scaled_branches, a))):
         return inside
     if factors and [constant_in(one) for one in (*arguments_of(a, "mul")[:1], factors[0])] == [0.5, 2]:
         return mul(a.operands[1], factors[1])
@@ -303,9 +303,10 @@ def _neg(a: Node) -> Node | None:
 def _where(test: Node, a: Node, b: Node) -> Node | None:
     if isinstance(test, Constant):
         return a if test.value else b
-    if not test.shape and is_zero(b):
-        return b if a is b else _inside_factor(a, lambda factor: _guarded_threshold(test, factor))
-    return a if a is b else None
+    if a is b:
+        return a
+    is_guard = not test.shape and is_zero(b)
+    return _inside_factor(a, partial(_guarded_threshold, test)) if is_guard else None
 
 
 def _log(a: Node) -> Node | None:

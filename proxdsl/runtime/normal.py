@@ -28,10 +28,6 @@ def random_signs(size: int, magnitude: np.floating, *seed: int) -> np.ndarray:
     return (magnitude * _SIGNS).take(octets, 0).ravel()[:size]
 
 
-def _peak(values: Array) -> float:
-    return max(float(values.max()), -float(values.min()))
-
-
 class Normal:
     """It acts on the observed entries of arrays that are laid out like y, with one leading axis."""
 
@@ -61,12 +57,16 @@ class Normal:
         signs = self._masked(self.instance.base.real(signs.reshape(1, *self.layout)))
         return signs, self._masked(self._unmasked(signs))
 
+    def _peak(self, values: Array) -> float:
+        low, high = self.instance.backend.extremes(values)
+        return max(-low, high)
+
     @cached_property
     def _slack(self) -> float:
-        return self._rounding * _peak(self._trial[1])
+        return self._rounding * self._peak(self._trial[1])
 
     def _responds_with(self, response: Array) -> bool:
-        return _peak(response - self._trial[1]) <= self._slack
+        return self._peak(response - self._trial[1]) <= self._slack
 
     @cached_property
     def trace(self) -> float:

@@ -218,6 +218,8 @@ class Run:
 
     def residual(self) -> float:
         """The worst of the scheme's residuals. 0/0 means that nothing is left to balance."""
+        if self.is_direct:
+            return 0.0
         values = [float(self.space[name]) for name in self.space.run("review")]
         return max((value for value in values if not math.isnan(value)), default=0.0)
 

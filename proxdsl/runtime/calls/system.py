@@ -116,14 +116,14 @@ class System:
 
     def _by_rows(self) -> Woodbury | None:
         wide = [(weight, part) for weight, part in self._terms if isinstance(part, Gram) and part.is_wide]
-        if len(wide) != 1:
+        if len(wide) != 1 or len(self._terms) == 1:
             return None
-        others: list[tuple[float, Any]] = [
-            (w, part.diagonal) for w, part in self._terms if part is not wide[0][1]
-        ]
-        if not others or any(diagonal is None for _, diagonal in others):
-            return None
-        (weight, gram), diagonal = wide[0], np.sum([weight * diagonal for weight, diagonal in others], 0)
+        (weight, gram), diagonal = wide[0], np.zeros(self.size)
+        for factor, part in self._terms:
+            if part is not gram:
+                if part.diagonal is None:
+                    return None
+                diagonal += factor * part.diagonal
         try:
             return Woodbury(diagonal, np.sqrt(weight) * gram.root, self._xp)
         except np.linalg.LinAlgError:

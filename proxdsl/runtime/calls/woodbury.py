@@ -27,12 +27,13 @@ class Woodbury:
             raise np.linalg.LinAlgError
         with threads_for(B.size * len(B)):
             C = solve_triangular(np.linalg.cholesky(scaled @ scaled.T + np.eye(len(B))), B, lower=True)
-            schur = C[:, free].T @ C[:, free]
+            of_free = C[:, free]
+            schur = of_free.T @ of_free
         if len(free) and not np.linalg.cond(schur) < _WORST_CONDITION:
             raise np.linalg.LinAlgError
         self._refines = condition > _REFINED_FROM
-        arrays = diagonal, B, inverse, C, free, np.linalg.inv(schur)
-        self._diagonal, self._B, self._inverse, self._C, self._free, self._on_free = map(xp.asarray, arrays)
+        self._diagonal, self._B, self._inverse, self._C = map(xp.asarray, (diagonal, B, inverse, C))
+        self._free, self._of_free, self._on_free = map(xp.asarray, (free, of_free, np.linalg.inv(schur)))
 
     def solve(self, rows: Array) -> Array:
         with threads_for(len(rows) * self._B.size):
@@ -42,7 +43,7 @@ class Woodbury:
         return x
 
     def _roughly(self, rows: Array) -> Array:
-        C, of_free = self._C, self._C[:, self._free]
+        C, of_free = self._C, self._of_free
         image = (rows * self._inverse) @ C.T
         free = (rows[:, self._free] - image @ of_free) @ self._on_free
         x = (rows - (image + free @ of_free.T) @ C) * self._inverse

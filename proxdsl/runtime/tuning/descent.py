@@ -93,7 +93,7 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
     for count in takewhile(lambda count: count <= limit, counts):
         stride = count - team.leader.iterations
         team.step(stride)
-        if _is_raw(team, residual := 0.0 if is_direct else team.leader.residual()):
+        if _is_raw(team, residual := team.leader.residual()):
             team.move(team.point)
             continue
         if not _is_usable(slope := team.slope(), is_first=not looks):

@@ -18,9 +18,7 @@ _ASSUMED_NOISE = 0.3  # of y's spread, if unknown: large weights solve sooner an
 _MOST_NOISE = 0.45  # of its contrast
 _FROM_ABOVE = 3  # on a wide matrix, a run reaches its weights sooner by way of larger ones
 _REACH = math.log(1e6)  # of the search, to either side of the natural size
-_MEANT = math.log(
-    10
-)  # a smaller factor in a weight, as in lam / B, is taken to give the param its natural size
+_MEANT = math.log(10)  # a smaller factor in a weight, as in lam / B, is not divided out
 _BELIEVED = math.log(100)  # how far from the natural size a default may put the start
 
 
@@ -110,7 +108,7 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
         low = math.log(least) if least else natural - _REACH
         high = math.log(most) if most < math.inf else natural + _REACH
         default = math.log(entry["default"]) if entry["default"] else natural
-        believed = min(max(default, natural - _BELIEVED), natural + _BELIEVED)
+        believed = clipped(default, natural - _BELIEVED, natural + _BELIEVED)
         rows.append((low, high, math.log(start[name]) if name in start else believed))
     lows, highs, first = np.reshape(rows, (-1, 3)).T
     return Domain(

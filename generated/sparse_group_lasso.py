@@ -20,7 +20,7 @@ minimize misfit(y) + lam * norm1(b) + mu * norm21(group(labels=g) @ b)
 """,
 }
 
-# The scheme is admm, chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, chambolle_pock takes over.
+# The scheme is admm, chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, or for a large sparse matrix, chambolle_pock takes over.
 #
 #     q (quadratic): misfit(y)
 #     h[1] (simple): norm1(b), with K[1] = b
@@ -35,12 +35,13 @@ minimize misfit(y) + lam * norm1(b) + mu * norm21(group(labels=g) @ b)
 #     z[i]' = h[i].prox(v[i], 1 / rho[i])
 #     u[i]' = rho[i] * (v[i] - z[i]')
 #     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
+#     damping = 0.7 * sqrt(sqrt(where(q.count > 0, max(count(x) / q.count, 1), 1)))
 #     cancelled = max(q.forces(x)^2 - norm(q.grad(x))^2, 0)
 #     forces = sqrt(cancelled + sum[i](norm(K[i].T @ u[i]')^2))
 #     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
 #     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
 #     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
-#     adapt rho[i] = towards(rho[i], 0.7 * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
+#     adapt rho[i] = towards(rho[i], damping * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
 #     residual 2 * unbalanced(q.grad(x) + sum[i](K[i].T @ u[i]'), stiffness * x, forces)
 #     residual norm(K[i] @ x - z[i]') / (opnorm(K[i]) * spread * sqrt(count(x)))
 #     return first[i](K[i].tight and h[i].constraint, exact[i], sparse)
@@ -336,59 +337,63 @@ def step_tangent(run, D, P, lam, one_over_rho1_lam, z1, relax, x_b, one_over_rho
     return ['z1', 'dz1', 'z2', 'dz2', 'u1', 'du1', 'u2', 'du2', 'x_b', 'dx_b', 'x_b0', 'dx_b0']
 
 
-def setup(like, real, xp, N, P, X_matrix, eps, g):
+def setup(real, xp, like, N, P, X_matrix, eps, g):
     """What depends on the data alone."""
-    t = calls.Matrix(X_matrix, shape=(N, P), like=like, interleaved=False, name='X')
-    t2 = real(t.norm())
-    t3 = t2 * t2
-    t4 = real(N)
-    t5 = t3 + t4
-    t6 = xp.sqrt(t4)
-    t7 = (t2 + t6) * xp.where(t2 < t6, t6, t2)
-    t8 = xp.where(t5 < t7, t5, t7)
-    t9 = t8 > 0.0
-    t10 = real(P) + 1.0
-    t11 = 50.0 * t8
+    t = real(N)
+    t2 = real(P + 1)
+    t3 = t2 * (1 / t)
+    damping = 0.7 * xp.sqrt(xp.sqrt(xp.where(t > 0.0, xp.where(t3 < 1.0, 1.0, t3), 1.0)))
+    t4 = calls.Matrix(X_matrix, shape=(N, P), like=like, interleaved=False, name='X')
+    t5 = real(t4.norm())
+    t6 = t5 * t5
+    t7 = t6 + t
+    t8 = xp.sqrt(t)
+    t9 = (t5 + t8) * xp.where(t5 < t8, t8, t5)
+    t10 = xp.where(t7 < t9, t7, t9)
+    t11 = t10 > 0.0
+    t12 = real(P) + 1.0
+    t13 = 50.0 * t10
 
     def apply(probe):
-        t12 = views.crop(probe, -1, 0, P)
-        t13 = calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())
-        t14 = calls.reshape(views.total(t.forward(t12), (-1,)) + t4 * t13, source=(), target=(1,))
-        t15 = views.join(-1, P + 1, (t.gram(t12) + t.adjoint(views.spread(t13, (N,), ())), 0, 1), (t14, P, 1))
-        return t15
+        t14 = views.crop(probe, -1, 0, P)
+        t15 = calls.reshape(views.crop(probe, -1, P, 1), source=(1,), target=())
+        t16 = calls.reshape(views.total(t4.forward(t14), (-1,)) + t * t15, source=(), target=(1,))
+        t17 = views.join(-1, P + 1, (t4.gram(t14) + t4.adjoint(views.spread(t15, (N,), ())), 0, 1), (t16, P, 1))
+        return t17
 
     def apply2(probe2):
-        t16 = views.join(-1, P + 1, (t.adjoint(probe2), 0, 1), (calls.reshape(views.total(probe2, (-1,)), source=(), target=(1,)), P, 1))
-        return t16
+        t18 = views.join(-1, P + 1, (t4.adjoint(probe2), 0, 1), (calls.reshape(views.total(probe2, (-1,)), source=(), target=(1,)), P, 1))
+        return t18
 
     def apply3(probe3):
-        t17 = views.crop(probe3, -1, 0, P)
-        return views.join(-1, P + 1, (t17, 0, 1))
+        t19 = views.crop(probe3, -1, 0, P)
+        return views.join(-1, P + 1, (t19, 0, 1))
 
-    t18 = t2 * t6
-    t19 = t6 * t2
+    t20 = t5 * t8
+    t21 = t8 * t5
     return {
-        'from_X_matrix': t,
-        'from_X_matrix2': t3,
-        'from_X_matrix3': t8,
-        'from_X_matrix4': xp.where(t9, 1 / t8, 0.0),
-        'from_sizes': 1 / t10,
-        'from_X_matrix5': xp.where(t9, t8, 1.0),
+        'from_X_matrix': t4,
+        'from_X_matrix2': t6,
+        'from_X_matrix3': t10,
+        'from_X_matrix4': xp.where(t11, 1 / t10, 0.0),
+        'from_sizes': 1 / t12,
+        'from_X_matrix5': xp.where(t11, t10, 1.0),
         'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
-        'from_sizes2': xp.sqrt(t10),
-        'from_X_matrix6': xp.where(t11 > 0.0, t11, xp.inf),
+        'from_sizes2': xp.sqrt(t12),
+        'from_X_matrix6': xp.where(t13 > 0.0, t13, xp.inf),
         'from_g': calls.label_index(g),
         'from_probe_X_matrix': calls.Gram(apply, apply2, rows=N, size=P + 1, bandwidth=None, like=like),
         'from_probe': calls.Symmetric(apply3, size=P + 1, bandwidth=None, like=like),
+        'damping': damping,
         'from_eps2': 4.0 * eps,
-        'from_X_matrix7': t18,
-        'from_X_matrix8': t18 * t18,
-        'from_X_matrix9': t19,
-        'from_X_matrix10': t19 * t19,
-        'from_sizes3': t4 * t4,
-        'from_X_matrix11': t19 + t4,
-        'from_X_matrix12': t18 + t4,
-        'from_sizes4': xp.sqrt(real(P + 1)),
+        'from_X_matrix7': t20,
+        'from_X_matrix8': t20 * t20,
+        'from_X_matrix9': t21,
+        'from_X_matrix10': t21 * t21,
+        'from_sizes3': t * t,
+        'from_X_matrix11': t21 + t,
+        'from_X_matrix12': t20 + t,
+        'from_sizes4': xp.sqrt(t2),
     }
 
 
@@ -684,8 +689,9 @@ def adapt__z2_before(first, last, P, u1, u1_before, z1, z1_before, u2, u2_before
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_X_matrix_mu, total3, total4, one_over_rho2, rho2, from_X_matrix_mu2, from_X_matrix_lam, total, total2, one_over_rho1, rho1, from_X_matrix_lam2, next_held_rho2, next_held_rho1):
-    t = real(0.7) * sqrt(total3[0]) * (real(1) / sqrt(total4[0]))
+def adapt__next_held_rho(first, last, from_X_matrix_mu, damping, total3, total4, one_over_rho2, rho2, from_X_matrix_mu2, from_X_matrix_lam, total, total2, one_over_rho1, rho1, from_X_matrix_lam2, next_held_rho2, next_held_rho1):
+    damping_ = damping[0]
+    t = damping_ * sqrt(total3[0]) * (real(1) / sqrt(total4[0]))
     ratio = where(t >= real(0.0), t * one_over_rho2[0], real(1.0))
     t2 = sqrt(ratio)
     t3 = sqrt(t2)
@@ -699,7 +705,7 @@ def adapt__next_held_rho(first, last, from_X_matrix_mu, total3, total4, one_over
     from_X_matrix_mu2_ = from_X_matrix_mu2[0]
     t9 = where(t8 < from_X_matrix_mu2_, from_X_matrix_mu2_, t8)
     value = where(from_X_matrix_mu_ < t9, from_X_matrix_mu_, t9)
-    t10 = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+    t10 = damping_ * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
     ratio2 = where(t10 >= real(0.0), t10 * one_over_rho1[0], real(1.0))
     t11 = sqrt(ratio2)
     t12 = sqrt(t11)
@@ -717,7 +723,7 @@ def adapt__next_held_rho(first, last, from_X_matrix_mu, total3, total4, one_over
     next_held_rho1[0] = value2
 
 
-def adapt(run, P, from_X_matrix_lam, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_X_matrix_lam2, from_X_matrix_mu, u2, u2_before, z2, z2_before, one_over_rho2, rho2, from_X_matrix_mu2):
+def adapt(run, P, from_X_matrix_lam, damping, u1, u1_before, z1, z1_before, one_over_rho1, rho1, from_X_matrix_lam2, from_X_matrix_mu, u2, u2_before, z2, z2_before, one_over_rho2, rho2, from_X_matrix_mu2):
     """New settings, from how the state has moved."""
     total = run.empty()
     total2 = run.empty()
@@ -726,7 +732,7 @@ def adapt(run, P, from_X_matrix_lam, u1, u1_before, z1, z1_before, one_over_rho1
     run.launch(adapt__z2_before, (P,), 0, [P], [u1, u1_before, z1, z1_before, u2, u2_before, z2, z2_before], [total, total2, total3, total4])
     next_held_rho2 = run.output('next held_rho2')
     next_held_rho1 = run.output('next held_rho1')
-    run.launch(adapt__next_held_rho, (), None, [], [from_X_matrix_mu, total3, total4, one_over_rho2, rho2, from_X_matrix_mu2, from_X_matrix_lam, total, total2, one_over_rho1, rho1, from_X_matrix_lam2, next_held_rho2, next_held_rho1])
+    run.launch(adapt__next_held_rho, (), None, [], [from_X_matrix_mu, damping, total3, total4, one_over_rho2, rho2, from_X_matrix_mu2, from_X_matrix_lam, total, total2, one_over_rho1, rho1, from_X_matrix_lam2, next_held_rho2, next_held_rho1])
     run.release(total3, total4, total, total2)
     return ['next held_rho1', 'next held_rho2', 'u1_before', 'z1_before', 'u2_before', 'z2_before']
 
@@ -1097,7 +1103,7 @@ MODEL = {
     'adapted_states': [],
     'scheme_if_large': 'chambolle_pock',
     'scheme': 'admm',
-    'reason': 'chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, chambolle_pock takes over',
+    'reason': 'chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, or for a large sparse matrix, chambolle_pock takes over',
     'roles': [
         'q (quadratic): misfit(y)', 'h[1] (simple): norm1(b), with K[1] = b',
         'h[2] (simple): norm21(group(labels=g) @ b), with K[2] = b',

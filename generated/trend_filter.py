@@ -32,12 +32,13 @@ minimize misfit(y) + lam * norm1(diff(order=2) @ x)
 #     z[i]' = h[i].prox(v[i], 1 / rho[i])
 #     u[i]' = rho[i] * (v[i] - z[i]')
 #     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
+#     damping = 0.7 * sqrt(sqrt(where(q.count > 0, max(count(x) / q.count, 1), 1)))
 #     cancelled = max(q.forces(x)^2 - norm(q.grad(x))^2, 0)
 #     forces = sqrt(cancelled + sum[i](norm(K[i].T @ u[i]')^2))
 #     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
 #     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
 #     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
-#     adapt rho[i] = towards(rho[i], 0.7 * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
+#     adapt rho[i] = towards(rho[i], damping * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
 #     residual 2 * unbalanced(q.grad(x) + sum[i](K[i].T @ u[i]'), stiffness * x, forces)
 #     residual norm(K[i] @ x - z[i]') / (opnorm(K[i]) * spread * sqrt(count(x)))
 #     return first[i](K[i].tight and h[i].constraint, exact[i], sparse)
@@ -168,32 +169,36 @@ def step_tangent(run, D, N, lam, one_over_rho_lam, z, relax, x, one_over_rho, u,
 def setup(real, xp, like, N, weight, eps):
     """What depends on the data alone."""
     t = real(N)
-    t2 = xp.where(weight > 0.0, real(1.0), 0.0)
-    t3 = views.total(t2 * t2, (-1,))
-    t4 = calls.largest(weight, rank=1)
-    t5 = 3.125 * t4
+    t2 = 1 / t
+    t3 = t * t2
+    damping = 0.7 * xp.sqrt(xp.sqrt(xp.where(t > 0.0, xp.where(t3 < 1.0, 1.0, t3), 1.0)))
+    t4 = xp.where(weight > 0.0, real(1.0), 0.0)
+    t5 = views.total(t4 * t4, (-1,))
+    t6 = calls.largest(weight, rank=1)
+    t7 = 3.125 * t6
 
     def apply(probe):
         return weight * probe
 
     def apply2(probe2):
-        t6 = views.crop(probe2, -1, 0, N - 2) + -2.0 * views.crop(probe2, -1, 1, N - 2)
-        t7 = t6 + views.crop(probe2, -1, 2, N - 2)
-        t8 = views.pad(t7, -1, 2, N) + -2.0 * views.pad(t7, -1, 1, N) + views.pad(t7, -1, 0, N)
-        return t8
+        t8 = views.crop(probe2, -1, 0, N - 2) + -2.0 * views.crop(probe2, -1, 1, N - 2)
+        t9 = t8 + views.crop(probe2, -1, 2, N - 2)
+        t10 = views.pad(t9, -1, 2, N) + -2.0 * views.pad(t9, -1, 1, N) + views.pad(t9, -1, 0, N)
+        return t10
 
     return {
         'from_sizes': 0.0001 * t,
-        'from_weight': t3,
-        'from_weight2': 1 / t3,
-        'from_sizes2': 1 / t,
-        'from_weight3': t4,
-        'from_weight4': xp.where(t4 > 0.0, t4, 1.0),
+        'from_weight': t5,
+        'from_weight2': 1 / t5,
+        'from_sizes2': t2,
+        'from_weight3': t6,
+        'from_weight4': xp.where(t6 > 0.0, t6, 1.0),
         'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
         'from_sizes3': xp.sqrt(t),
-        'from_weight5': xp.where(t5 > 0.0, t5, xp.inf),
+        'from_weight5': xp.where(t7 > 0.0, t7, xp.inf),
         'from_weight_probe': calls.Symmetric(apply, size=N, bandwidth=2, like=like),
         'from_probe': calls.Symmetric(apply2, size=N, bandwidth=2, like=like),
+        'damping': damping,
         'from_eps2': 4.0 * eps,
     }
 
@@ -456,8 +461,8 @@ def adapt__z_before(first, last, n, u, u_before, z, z_before, total, total2):
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_weight_lam, total, total2, one_over_rho, rho, from_weight_lam2, next_held_rho):
-    t = real(0.7) * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
+def adapt__next_held_rho(first, last, from_weight_lam, damping, total, total2, one_over_rho, rho, from_weight_lam2, next_held_rho):
+    t = damping[0] * sqrt(total[0]) * (real(1) / sqrt(total2[0]))
     ratio = where(t >= real(0.0), t * one_over_rho[0], real(1.0))
     t2 = sqrt(ratio)
     t3 = sqrt(t2)
@@ -474,13 +479,13 @@ def adapt__next_held_rho(first, last, from_weight_lam, total, total2, one_over_r
     next_held_rho[0] = value
 
 
-def adapt(run, N, from_weight_lam, u, u_before, z, z_before, one_over_rho, rho, from_weight_lam2):
+def adapt(run, N, from_weight_lam, damping, u, u_before, z, z_before, one_over_rho, rho, from_weight_lam2):
     """New settings, from how the state has moved."""
     total = run.empty()
     total2 = run.empty()
     run.launch(adapt__z_before, (N - 2,), 0, [N - 2], [u, u_before, z, z_before], [total, total2])
     next_held_rho = run.output('next held_rho')
-    run.launch(adapt__next_held_rho, (), None, [], [from_weight_lam, total, total2, one_over_rho, rho, from_weight_lam2, next_held_rho])
+    run.launch(adapt__next_held_rho, (), None, [], [from_weight_lam, damping, total, total2, one_over_rho, rho, from_weight_lam2, next_held_rho])
     run.release(total, total2)
     return ['next held_rho', 'u_before', 'z_before']
 

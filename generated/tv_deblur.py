@@ -38,12 +38,13 @@ scheme admm
 #     z[i]' = h[i].prox(v[i], 1 / rho[i])
 #     u[i]' = rho[i] * (v[i] - z[i]')
 #     x' = inverse(q.hessian + sum[i](rho[i] * K[i].T @ K[i])) @ (sum[i](K[i].T @ (rho[i] * z[i]' - u[i]')) - q.grad(0))
+#     damping = 0.7 * sqrt(sqrt(where(q.count > 0, max(count(x) / q.count, 1), 1)))
 #     cancelled = max(q.forces(x)^2 - norm(q.grad(x))^2, 0)
 #     forces = sqrt(cancelled + sum[i](norm(K[i].T @ u[i]')^2))
 #     stiffness = opnorm(q.hessian + sum[i](rho[i] * K[i].T @ K[i]))
 #     exact[i] = x + K[i].T @ (z[i] - K[i] @ x) / opnorm(K[i])^2
 #     sparse = first[i](K[i].tight and not h[i].smooth, exact[i], x)
-#     adapt rho[i] = towards(rho[i], 0.7 * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
+#     adapt rho[i] = towards(rho[i], damping * norm(moved(u[i])) / norm(moved(z[i])), h[i].curvature)
 #     residual 2 * unbalanced(q.grad(x) + sum[i](K[i].T @ u[i]'), stiffness * x, forces)
 #     residual norm(K[i] @ x - z[i]') / (opnorm(K[i]) * spread * sqrt(count(x)))
 #     return first[i](K[i].tight and h[i].constraint, exact[i], sparse)
@@ -224,38 +225,42 @@ def setup(real, xp, wide, like, H, W, psf, eps):
     H2 = H // 256
     H3 = (H*W) // 65536
     blur = calls.Convolution(psf, sizes=(H, W), axes=(-2, -1), boundary='periodic', normalize=False, name='psf')
-    t = real(blur.norm())
-    t2 = t * t
-    t3 = t2 > 0.0
-    t4 = real(H*W)
-    t5 = views.total(psf, (-2, -1))
-    t6 = t4 * (t5 * t5)
-    t7 = 6.249999999999998 * t2
-    t8 = views.roll(calls.impulse(shape=(5, 5), axes=(-2, -1), basis='fourier', like=wide), -2, -2)
-    t9 = views.roll(t8, -1, -2)
-    t10 = views.roll(t9, -1, 1) - t9
-    t11 = views.roll(t9, -2, 1) - t9
-    t12 = views.roll(t10, -1, -1) - t10 - t11 + views.roll(t11, -2, -1)
-    t13 = calls.reshape(calls.stencil_gains(t12, lengths=(H, 1), like=like), source=(H, 1), target=(H,))
-    t14 = calls.reshape(calls.stencil_gains(t12, lengths=(1, W), like=like), source=(1, W2 + 1), target=(W2 + 1,))
-    t15 = calls.reshape(calls.stencil_gains(t12, lengths=(1, 1), like=like), source=(1, 1), target=())
+    t = real(H*W)
+    t2 = 1 / t
+    t3 = t * t2
+    damping = 0.7 * xp.sqrt(xp.sqrt(xp.where(t > 0.0, xp.where(t3 < 1.0, 1.0, t3), 1.0)))
+    t4 = real(blur.norm())
+    t5 = t4 * t4
+    t6 = t5 > 0.0
+    t7 = views.total(psf, (-2, -1))
+    t8 = t * (t7 * t7)
+    t9 = 6.249999999999998 * t5
+    t10 = views.roll(calls.impulse(shape=(5, 5), axes=(-2, -1), basis='fourier', like=wide), -2, -2)
+    t11 = views.roll(t10, -1, -2)
+    t12 = views.roll(t11, -1, 1) - t11
+    t13 = views.roll(t11, -2, 1) - t11
+    t14 = views.roll(t12, -1, -1) - t12 - t13 + views.roll(t13, -2, -1)
+    t15 = calls.reshape(calls.stencil_gains(t14, lengths=(H, 1), like=like), source=(H, 1), target=(H,))
+    t16 = calls.reshape(calls.stencil_gains(t14, lengths=(1, W), like=like), source=(1, W2 + 1), target=(W2 + 1,))
+    t17 = calls.reshape(calls.stencil_gains(t14, lengths=(1, 1), like=like), source=(1, 1), target=())
     return {
         'blur': blur,
-        'from_blur': t2,
-        'from_blur2': xp.where(t3, 1 / t2, 0.0),
-        'from_blur3': 0.0001 * t2 * t4,
-        'from_psf': t5,
-        'from_psf2': t6,
-        'from_psf3': 1 / t6,
-        'from_sizes': 1 / t4,
-        'from_blur4': xp.where(t3, t2, 1.0),
+        'from_blur': t5,
+        'from_blur2': xp.where(t6, 1 / t5, 0.0),
+        'from_blur3': 0.0001 * t5 * t,
+        'from_psf': t7,
+        'from_psf2': t8,
+        'from_psf3': 1 / t8,
+        'from_sizes': t2,
+        'from_blur4': xp.where(t6, t5, 1.0),
         'from_eps': xp.where(eps > 1e-10, real(1e+19), 1e+154),
-        'from_sizes2': xp.sqrt(t4),
-        'from_blur5': xp.where(t7 > 0.0, t7, xp.inf),
+        'from_sizes2': xp.sqrt(t),
+        'from_blur5': xp.where(t9 > 0.0, t9, xp.inf),
         'from_blur6': blur.power(),
-        'from_sizes3': t13,
-        'from_sizes4': t14,
-        'from_sizes5': t15,
+        'from_sizes3': t15,
+        'from_sizes4': t16,
+        'from_sizes5': t17,
+        'damping': damping,
         'from_sizes6': xp.where(real(min(1, H2, H3)) > 0.0, real(1.391805812445612), 1.0),
         'from_eps2': 4.0 * eps,
     }
@@ -637,10 +642,10 @@ def adapt__u_H_before(first, last, n, W, n2, H, n3, n4, n5, n6, n7, n8, u_H, u_W
 
 
 @kernel
-def adapt__next_held_rho(first, last, from_blur_lam, from_sizes6, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
+def adapt__next_held_rho(first, last, from_blur_lam, damping, from_sizes6, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho):
     from_blur_lam_ = from_blur_lam[0]
     from_sizes6_ = from_sizes6[0]
-    t = real(0.7) * sqrt(from_sizes6_ * total[0]) * (real(1) / sqrt(from_sizes6_ * total2[0]))
+    t = damping[0] * sqrt(from_sizes6_ * total[0]) * (real(1) / sqrt(from_sizes6_ * total2[0]))
     t2 = where(t >= real(0.0), t * one_over_rho[0], real(1.0))
     t3 = sqrt(t2)
     t4 = sqrt(t3)
@@ -655,7 +660,7 @@ def adapt__next_held_rho(first, last, from_blur_lam, from_sizes6, total, total2,
     next_held_rho[0] = value
 
 
-def adapt(run, H, W, from_blur_lam, from_sizes6, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
+def adapt(run, H, W, from_blur_lam, damping, from_sizes6, u_H, u_H_before, u_W, u_W_before, z_H, z_H_before, z_W, z_W_before, one_over_rho, rho, from_blur_lam2):
     """New settings, from how the state has moved."""
     H2 = H // 256
     H3 = (H*W) // 65536
@@ -664,7 +669,7 @@ def adapt(run, H, W, from_blur_lam, from_sizes6, u_H, u_H_before, u_W, u_W_befor
     total2 = run.empty()
     run.launch(adapt__u_H_before, (H4, W), 0, [H4, W, 6*min(1, H2, H3) + 1, H, min(1, H2, H3), 2*min(1, H2, H3), 3*min(1, H2, H3), 4*min(1, H2, H3), 5*min(1, H2, H3), 6*min(1, H2, H3)], [u_H, u_W, u_H_before, u_W_before, z_H, z_W, z_H_before, z_W_before], [total, total2])
     next_held_rho = run.output('next held_rho')
-    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, from_sizes6, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
+    run.launch(adapt__next_held_rho, (), None, [], [from_blur_lam, damping, from_sizes6, total, total2, one_over_rho, rho, from_blur_lam2, next_held_rho])
     run.release(total, total2)
     return ['next held_rho', 'u_H_before', 'u_W_before', 'z_H_before', 'z_W_before']
 

@@ -342,3 +342,17 @@ def test_a_wide_matrix_is_factorised_by_its_rows(ridge, free):
     b = normal(3, 300) @ matrix
     assert (system.factor is None) == (free < 30 and ridge > 1e-9)
     np.testing.assert_allclose(system.solve(b) @ matrix, b, atol=1e-9 * abs(b).max())
+
+
+@pytest.mark.parametrize("is_proportional", [True, False])
+def test_a_wide_matrix_serves_new_weights(is_proportional):
+    B, first = normal(30, 300) * (np.arange(30) % 5 > 0)[:, None], np.linspace(0, 2, 300)
+    second = 2 * first if is_proportional else first[::-1]
+    options = {"size": 300, "bandwidth": None, "like": DOUBLE}
+    gram = calls.Gram(lambda x: x @ B.T @ B, lambda u: u @ B, 30, **options)
+    one, two = (calls.Symmetric(lambda x, d=d: d * x, **options) for d in (first, second))
+    for u, v, w in [(1, 2, 3), (0.2, 5, 1), (4, 0, 0), (0, 0.1, 7)]:
+        matrix, b = np.diag(u * first + v * second) + w * B.T @ B, normal(3, 300)
+        b = b @ matrix
+        system = calls.System(calls.weighted(u, one, v, two, w, gram), **options)
+        np.testing.assert_allclose(system.solve(b) @ matrix, b, atol=1e-9 * abs(b).max())

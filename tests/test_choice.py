@@ -6,6 +6,7 @@ import scipy.sparse
 
 import proxdsl
 from proxdsl.runtime.calls.system import LARGEST_DENSE
+from tests.support import rms
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,16 @@ def test_a_regression_too_large_to_factorise_takes_another_scheme():
     result = proxdsl.load("lasso", "numpy", "auto")(y=y, A=scipy.sparse.eye_array(len(y))).solve(lam=0.5)
     assert set(result.settings) == {"gamma"}
     np.testing.assert_allclose(result.x, y - np.clip(y, -0.5, 0.5), atol=1e-2)
+
+
+@pytest.mark.parametrize(("largest", "setting"), [(1, "gamma"), (1e3, "rho")])
+def test_a_sparse_matrix_is_factorised_only_if_its_columns_are_uneven(largest, setting):
+    diagonal, y = np.geomspace(1, largest, 1000), np.random.default_rng(0).normal(size=1000)
+    solver = proxdsl.load("lasso", "numpy", "auto")(y=y, A=scipy.sparse.diags_array(diagonal))
+    result = solver.solve(lam=0.5)
+    assert setting in result.settings
+    expected = (y - np.clip(y, -0.5 / diagonal, 0.5 / diagonal)) / diagonal
+    assert rms(result.x - expected) < 1e-3 * np.ptp(expected)
 
 
 def test_a_wide_regression_with_an_intercept_equals_scikit_learn(compiled, backend):

@@ -400,5 +400,16 @@ def test_native_solves(size, bandwidth, dtype):
         check_call(system.solve, noise((*leading, size), dtype), slack=10)
 
 
+@both_precisions
+@pytest.mark.parametrize(("rows", "free"), [(3, 0), (50, 2), (203, 1)])
+def test_native_solves_by_a_wide_matrixs_rows(rows, free, dtype):
+    B, diagonal = noise((rows, 333)) / 10, np.r_[np.zeros(free), np.linspace(1, 2, 333 - free)]
+    options = {"size": 333, "bandwidth": None, "like": noise(1, dtype)}
+    gram = calls.Gram(lambda x: x @ B.T @ B, lambda u: u @ B, rows, **options)
+    terms = calls.weighted(3, calls.Symmetric(lambda x: diagonal * x, **options), 2, gram)
+    for leading in [(), (2,), (19,)]:
+        check_call(calls.System(terms, **options).solve, noise((*leading, 333), dtype), slack=10)
+
+
 def test_native_reshape():
     check_call(calls.reshape, noise((2, 3, 4)), (3, 4), (12,))

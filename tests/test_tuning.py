@@ -71,9 +71,22 @@ def test_a_wide_regression_with_faint_noise():
     problem = make("lasso", 600, seed=13, dtype=np.float32, sigma=0.05)
     stated, unstated = solver_for(problem), blind(problem)
     assert loss(stated, problem, stated.tune()) < 0.3
-    # Cross-validation has its own minimum at two thirds of the best weight here.
-    best = unstated.sweep(lam=np.geomspace(0.02, 0.1, 8)).best.params["lam"]
-    assert unstated.tune().params["lam"] == pytest.approx(best, rel=0.3)
+    assert loss(unstated, problem, unstated.tune()) < 0.3
+
+
+@pytest.mark.parametrize("is_stated", [True, False])
+@pytest.mark.parametrize("scheme", ["fista", "auto"])
+def test_a_very_wide_regression_is_tuned_in_a_few_solves(scheme, is_stated):
+    from sklearn.linear_model import lasso_path
+
+    rng = np.random.default_rng(0)
+    A, x = rng.normal(size=(150, 2000)), np.r_[rng.normal(size=12), np.zeros(1988)]
+    y = A @ x + rng.normal(size=150)
+    solver = proxdsl.load("lasso", scheme=scheme)(y=y, A=A, sigma=1 if is_stated else None)
+    result = solver.tune()
+    assert rms(result.x - x) < 1.2 * min(rms(b - x) for b in lasso_path(A, y, eps=0.01)[1].T)
+    assert result.work < 150 * solver.solve(**result.params).iterations  # one exact trace takes that
+    assert solver.gsure(**result.params).stderr == 0
 
 
 @pytest.mark.parametrize("sigma", [0.1, None])

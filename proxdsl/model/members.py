@@ -15,6 +15,7 @@ from proxdsl.model import arithmetic, terms
 from proxdsl.model.broadcasting import conformed
 from proxdsl.model.context import Context
 from proxdsl.model.formulas import EPSILON
+from proxdsl.model.layout import vector_length
 from proxdsl.model.linear import Linear, linear_sum
 from proxdsl.model.roles import Assignment, Filling
 from proxdsl.model.scope import CallArguments
@@ -116,6 +117,9 @@ class Cast:
         attributes: dict[str, Callable[[], Any]] = {
             "value": on_arrays(value),
             "curvature": curvature,
+            "count": lambda: Field.scalar(
+                pw.size_value(sum(vector_length(t.argument.linear.range) for t in own))
+            ),
             "constraint": lambda: Field.scalar(float(any(term.penalty.is_constraint for term in own))),
             "smooth": lambda: Field.scalar(float(all(term.penalty.is_smooth for term in own))),
         }

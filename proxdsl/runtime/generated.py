@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
-from proxdsl.runtime.calls.system import LARGEST_DENSE
+from proxdsl.runtime.factorising import is_worth_factorising
 
 
 def _getter(names: Sequence[str]) -> Callable[[Mapping[str, Any]], Sequence[Any]]:
@@ -57,11 +57,13 @@ class Generated:
         """The sizes and choices, by the names that programs have for them."""
         return {slot: sizes[name] for name, slot in self.model["sizes"].items()}
 
-    def suited_to(self, sizes: Mapping[str, int]) -> Generated:
-        """With another scheme, if this one was chosen for a factorisation that would be too large."""
-        other = self.model.get("scheme_if_large")
-        is_large = other and self.call("shapes", self.slots(sizes))["system"][0] > LARGEST_DENSE
-        return self._variant(scheme=other) if is_large else self
+    def suited_to(self, sizes: Mapping[str, int], data: Mapping[str, Any]) -> Generated:
+        """With another scheme, if this one was chosen for a factorisation that would cost too much."""
+        if not (other := self.model.get("scheme_if_large")):
+            return self
+        matrices = [data[name] for name, entry in self.model["data"].items() if "matrix" in entry]
+        (unknowns,) = self.call("shapes", self.slots(sizes))["system"]
+        return self if is_worth_factorising(unknowns, matrices) else self._variant(scheme=other)
 
     def _variant(self, **options: Any) -> Generated:
         variant: Generated = self._recompile(self.sources, {**self.options, **options}).generated

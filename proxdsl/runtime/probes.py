@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from proxdsl.runtime.normal import random_signs
 
 _EXACT_UP_TO = 512  # probes
 _EXACT_ENTRIES = 2**21  # in all the tangents of an exact trace that was not asked for
+_TUNED_EXACTLY = 2**18  # likewise, where many solves follow
+_IN_PLACE_OF_EXACT = 16  # probes
 _ENTRIES_WANTED = 2**16  # in all the random probes together
 _PRODUCTS_PER_ENTRY = 32  # of a matrix, that cost as much as one entry of an iterate
 _MOST_PROBES = 32
@@ -41,7 +44,10 @@ class Probes:
         cost = max(self._size, instance.state_size, product)
         affordable = rank <= _EXACT_UP_TO and rank * cost <= _EXACT_ENTRIES
         self.exact = options.probes == "exact" or (options.probes is None and affordable)
-        self._basis = _range_basis(instance) if self.exact and rank < dimensions else None
+        self._is_tall = self.exact and rank < dimensions
+        is_dear = self.exact and options.probes is None and rank * cost > _TUNED_EXACTLY
+        # The count to tune with, if that is not this one.
+        self.fewer = _IN_PLACE_OF_EXACT if is_dear and rank > 4 * _IN_PLACE_OF_EXACT else None
         if self.exact:
             self.count = rank
             self._support = np.flatnonzero(np.ones(instance.shape) if support is None else support)
@@ -55,13 +61,17 @@ class Probes:
         each = (instance.state_size + instance.y.size) * instance.inputs.dtype.itemsize
         self.batch = math.ceil(self.count / math.ceil(self.count * each / max(_BATCH_BYTES, each)))
 
+    @cached_property
+    def _basis(self) -> np.ndarray:
+        return _range_basis(self.instance)
+
     def _white(self, k: int) -> np.ndarray:
         """The parts of a complex entry share its variance."""
         magnitude = self.instance.inputs.dtype.type(self.parts**-0.5)
         if k < self.count and not self.exact:
             return random_signs(self._size, magnitude, self.seed, k)
         white = np.zeros(self._size, magnitude.dtype)
-        if k < self.count and self._basis is not None:
+        if k < self.count and self._is_tall:
             white[:] = magnitude * self._basis[k]
         elif k < self.count:
             white[self._support[k // self.parts] * self.parts + k % self.parts] = magnitude

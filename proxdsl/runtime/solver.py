@@ -48,7 +48,7 @@ class Solver:
         weighs = varies(inputs.sigma) and self._model["observe"]["fits_residual"]
         choices = {name: choice["values"][0] for name, choice in self._model["choices"].items()}
         self._variant = (self.generated.weighted if weighs else self.generated).suited_to(
-            inputs.sizes | choices
+            inputs.sizes | choices, inputs.data
         )
         self._latest: Instance | None = None
         self._idle: list[Run] = []  # a finished run's memory and recordings serve the next call

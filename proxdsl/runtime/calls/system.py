@@ -12,13 +12,14 @@ import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array, namespace, to_host
 from proxdsl.runtime.calls.blas import threads_for
-from proxdsl.runtime.calls.woodbury import Woodbury
+from proxdsl.runtime.calls.woodbury import Spectrum, Woodbury
 
 LARGEST_DENSE = 8192
 _LARGEST_INVERTED_BAND = 3000
 _PROBES_AT_ONCE, _ENTRIES_AT_ONCE = 256, 2**21  # they bound the memory of what `apply` computes on the way
 _SINGULAR_PIVOT = 1e-13  # relative to its diagonal entry
-_WIDE, _FEWEST_COLUMNS = 3, 256  # from where factorising by a matrix's rows pays
+# From where decomposing a matrix by its rows pays: if that is done once, and if it is done for all new weights.
+_WIDE, _VERY_WIDE, _FEWEST_COLUMNS = 1.5, 4, 256
 
 Terms = list[tuple[float, "Symmetric"]]
 
@@ -79,11 +80,20 @@ class Gram(Symmetric):
     ) -> None:
         super().__init__(apply, **options)
         self._adjoint, self._rows = adjoint, int(rows)
-        self.is_wide = max(_WIDE * self._rows, _FEWEST_COLUMNS) <= self._size <= LARGEST_DENSE
+        self._spectrum: Spectrum | None = None
+
+    def is_wide(self, ratio: float) -> bool:
+        return max(ratio * self._rows, _FEWEST_COLUMNS) <= self._size <= LARGEST_DENSE
 
     @functools.cached_property
     def root(self) -> np.ndarray:
         return self._responses(self._adjoint, self._rows, self._rows)
+
+    def spectrum(self, diagonal: np.ndarray) -> Spectrum:
+        found = self._spectrum
+        if found is None or not np.array_equal(found.diagonal, diagonal):
+            found = self._spectrum = Spectrum(diagonal, self.root)
+        return found
 
 
 def weighted(*terms: Any) -> Terms:
@@ -111,21 +121,27 @@ class System:
             found = self._by_rows() or (None if first.entries is None else self._cholesky())
         if found is not None:
             first.factors[key] = found
-        self._woodbury = found if isinstance(found, Woodbury) else None
-        self.factor: Array = None if self._woodbury else found
+        self.woodbury = found if isinstance(found, Woodbury) else None
+        self.factor: Array = None if self.woodbury else found
 
     def _by_rows(self) -> Woodbury | None:
-        wide = [(weight, part) for weight, part in self._terms if isinstance(part, Gram) and part.is_wide]
-        if len(wide) != 1 or len(self._terms) == 1:
+        wide = [(w, part) for w, part in self._terms if isinstance(part, Gram) and part.is_wide(_WIDE)]
+        if len(wide) != 1:
             return None
-        (weight, gram), diagonal = wide[0], np.zeros(self.size)
+        (weight, gram), rhos, patterns = wide[0], [], []
         for factor, part in self._terms:
             if part is not gram:
                 if part.diagonal is None:
                     return None
-                diagonal += factor * part.diagonal
+                if factor * (top := part.diagonal.max()) > 0:
+                    rhos.append(factor * top)
+                    patterns.append(part.diagonal / top)
+        is_fixed = all(np.array_equal(pattern, patterns[0]) for pattern in patterns)
+        if not (rhos and (is_fixed or gram.is_wide(_VERY_WIDE))):
+            return None
+        pattern = patterns[0] if is_fixed else np.average(patterns, 0, rhos)
         try:
-            return Woodbury(diagonal, np.sqrt(weight) * gram.root, self._xp)
+            return Woodbury(gram.spectrum(pattern), sum(rhos), weight, gram.root, self._xp)
         except np.linalg.LinAlgError:
             return None
 
@@ -145,8 +161,8 @@ class System:
 
     def solve(self, b: Array) -> Array:
         rows = b.reshape(-1, self.size).astype(np.float64)
-        if self._woodbury:
-            x = self._woodbury.solve(rows)
+        if self.woodbury:
+            x = self.woodbury.solve(rows)
         elif self.factor is None:
             x = self._conjugate_gradients(rows)
         elif self._xp is not np and (not self.banded or self.size <= _LARGEST_INVERTED_BAND):

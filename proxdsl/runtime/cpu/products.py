@@ -22,23 +22,34 @@ def _dense(
     f: Function, rows: Value, columns: Value, vectors: Value, parts: Value, pitch: Value,
     out: Pointer, link: Pointer, x: Pointer, *, method: str, size: int,
 ) -> None:  # fmt: skip
-    """For a group of vectors, a part of the rows gives entries of A x, or else its own term of Aᵀx or AᵀA x."""
+    """For a group of vectors, a part of the rows gives entries of A x, or else its own term of Aᵀx or AᵀA x.
+
+    "weighted" is (AᵀW A + D) x, with the addresses of the two diagonals after that of A.
+    """
     A, depth = link[0].pointer(x.dtype), _depth(size)
     for task in f.range(f.first, f.last):
         part, first = task % parts, task // parts * size
         group = [(first + member).at_most(vectors - 1) for member in range(size)]
         terms, end = [out + part * pitch + v * columns for v in group], rows * (part + 1) // parts
-        for term in terms if method != "forward" else ():
+        operands = [x + v * columns for v in group]
+        for term, operand in zip(terms, operands, strict=True) if method != "forward" else ():
             for start, count in f.vectors(columns, x.dtype):
-                (term + start).store(f.zeros(x.dtype), count)
+                initial = f.zeros(x.dtype)
+                if method == "weighted":
+                    own = (link[2].pointer(x.dtype) + start).load(count) * (operand + start).load(count)
+                    initial = part.equals(0).choose(own, initial)
+                (term + start).store(initial, count)
         for top in f.range(rows * part // parts, end, depth):
             block, height = A + top * columns, (end - top).at_most(depth)
-            if method == "gram":
+            if method in ("gram", "weighted"):
                 images = [f.scratch.pointer(x.dtype) + member * depth for member in range(size)]
             else:
                 images = [(out if method == "forward" else x) + v * rows + top for v in group]
             if method != "adjoint":
-                _store_dots(f, images, block, height, columns, [x + v * columns for v in group])
+                _store_dots(f, images, block, height, columns, operands)
+            for row in f.range(0, height) if method == "weighted" else ():
+                for image in images:
+                    image[row] = image[row] * link[1].pointer(x.dtype)[top + row]
             if method != "forward":
                 _add_rows(f, terms, block, height, columns, images)
 
@@ -118,9 +129,11 @@ def _dense_entries(matrix: Matrix) -> np.ndarray | None:
     return matrix.entries if matrix.kind == "dense" else None
 
 
-def _by_blocks(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray, method: str) -> bool:
-    """Record A x ("forward"), Aᵀx ("adjoint") or AᵀA x ("gram") for each vector along x's last axis."""
-    (rows, columns), vectors = matrix.shape, x.size // x.shape[-1]
+def by_blocks(
+    tape: Tape, out: np.ndarray, shape: tuple[int, int], link: np.ndarray, x: np.ndarray, method: str
+) -> None:
+    """Record one of the methods of `_dense` for each vector along x's last axis."""
+    (rows, columns), vectors = shape, x.size // x.shape[-1]
     size, work = group_size(vectors, largest_group()), rows * columns * (1 + vectors) // 8 + 1
     count = -(-vectors // size)
     # The number of terms must not depend on the number of threads, or results would.
@@ -128,12 +141,11 @@ def _by_blocks(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray, metho
     parts = 1 << max(min(parts, work // 4096).bit_length() - 1, 0)
     pitch = out.size + _APART // x.itemsize
     terms = out if method == "forward" or parts == 1 else tape.temporary("terms", (parts, pitch), x.dtype)
-    routine, arrays = Routine(_dense, method=method, size=size), (terms, tape.link(matrix, _dense_entries), x)
+    routine, arrays = Routine(_dense, method=method, size=size), (terms, link, x)
     scratch = size * _depth(size) * x.itemsize
     tape.launch(routine, parts * count, work, (rows, columns, vectors, parts, pitch), arrays, (), scratch)
     if terms is not out:
         tape.launch(Routine(_add_terms), out.size, parts * out.size // 4 + 1, (pitch, parts), (out, terms))
-    return True
 
 
 def _by_rows(tape: Tape, out: np.ndarray, A: Any, x: np.ndarray) -> None:
@@ -156,7 +168,8 @@ def multiply(tape: Tape, out: np.ndarray, matrix: Matrix, x: np.ndarray, *, meth
         gram.multiply(tape, out, matrix, x)
         return True
     if matrix.kind == "dense":
-        return _by_blocks(tape, out, matrix, x, method)
+        by_blocks(tape, out, matrix.shape, tape.link(matrix, _dense_entries), x, method)
+        return True
     if method == "gram":
         image = tape.temporary("image", (*x.shape[:-1], rows), x.dtype)
         _by_rows(tape, image, matrix.entries, x)

@@ -12,7 +12,9 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from proxdsl.runtime.calls import System
+from proxdsl.runtime.calls.woodbury import Woodbury
 from proxdsl.runtime.cpu.groups import group_size
+from proxdsl.runtime.cpu.products import by_blocks
 from proxdsl.runtime.cpu.staging import Function, Pointer, Routine, Value, lanes
 
 if TYPE_CHECKING:
@@ -145,8 +147,27 @@ def _substitute(f: Function, rows: list[Pointer], x: Pointer, length: Value) -> 
         take_out(k, k)
 
 
+def _by_rows(tape: Tape, out: np.ndarray, inverse: Woodbury, b: np.ndarray) -> None:
+    link = np.concatenate(
+        [tape.address_of(each) for each in (inverse.rows, inverse.weights, inverse.diagonal)]
+    )
+    if b.dtype == _DOUBLE:
+        return by_blocks(tape, out, inverse.rows.shape, link, b, "weighted")
+    given, found = (
+        tape.temporary(role, b.shape, _DOUBLE) for role in ("precise operand", "precise solution")
+    )
+    tape.copy(given, b)
+    _by_rows(tape, found, inverse, given)
+    tape.copy(out, found)
+
+
 def solve(tape: Tape, out: np.ndarray, system: System, b: np.ndarray) -> bool:
-    if system.factor is None or out.shape != b.shape or b.shape[-1] != system.size:
+    if out.shape != b.shape or b.shape[-1] != system.size:
+        return False
+    if system.woodbury and system.woodbury.is_precise:
+        _by_rows(tape, out, system.woodbury, b)
+        return True
+    if system.factor is None:
         return False
     width, vectors = len(system.factor) - 1, b.size // system.size
     if system.banded and width > _WIDEST_BAND:

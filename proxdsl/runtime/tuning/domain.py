@@ -96,7 +96,7 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
     spread, gain = spread_of(instance), _mean_gain(instance) or 1.0
     noise = believed_noise(instance)
     level = max(noise.sigma if noise else _assumed_noise(instance, spread), QUIETEST * spread)
-    gain *= _FROM_ABOVE if noise and instance.is_wide else 1
+    gain *= _FROM_ABOVE if instance.is_wide else 1
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
     rows, factors = [], instance.base.evaluate("factors")

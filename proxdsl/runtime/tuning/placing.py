@@ -67,7 +67,8 @@ def _suits_descent(estimator: RiskEstimator) -> bool:
 def _team(estimator: RiskEstimator, domain: Domain) -> Team:
     if not isinstance(estimator, SteinRisk):
         return Folds(estimator, domain)
-    holds_out = isinstance(estimator.stein, Gcv) and is_compressed(estimator.instance)
+    instance = estimator.instance
+    holds_out = isinstance(estimator.stein, Gcv) and (instance.is_wide or is_compressed(instance))
     return (Folds if holds_out else Flanks)(estimator, domain)
 
 
@@ -173,6 +174,8 @@ def _best(estimator: RiskEstimator, domain: Domain, report: Report, compared: bo
 def placed(instance: Instance, domain: Domain, options: Options, report: Report, compared: bool) -> Tuned:
     """`compared` says that the risk will be held against that of other choices."""
     estimator = risk_estimator(instance, options)
+    if domain.names and isinstance(estimator, SteinRisk) and (fewer := estimator.stein.probes.fewer):
+        estimator = _successor(estimator, probes=fewer)
     result = _best(estimator, domain, report, compared)
     assert result.risk is not None
     notes = result.notes

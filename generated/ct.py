@@ -1337,7 +1337,7 @@ def shapes(V, D_, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -1359,8 +1359,8 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
-        'operators': ['flatten', 'A', 'flatten.T'], 'has_matrix': True, 'channels': [], 'sample_axes': None,
-        'sample_is_complex': False,
+        'is_robust': False, 'operators': ['flatten', 'A', 'flatten.T'], 'has_matrix': True, 'channels': [],
+        'sample_axes': None, 'sample_is_complex': False,
     },
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},

@@ -887,7 +887,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},
@@ -902,8 +902,9 @@ MODEL = {
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
-        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True, 'operators': [],
-        'has_matrix': False, 'channels': [], 'sample_axes': None, 'sample_is_complex': False,
+        'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
+        'is_robust': False, 'operators': [], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
     },
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},

@@ -720,7 +720,7 @@ def shapes(R, K):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('R', 'R'), ('K', 'K')], 'slot': 'y'}},
@@ -736,7 +736,8 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
-        'operators': [], 'has_matrix': False, 'channels': [], 'sample_axes': None, 'sample_is_complex': False,
+        'is_robust': False, 'operators': [], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
     },
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},

@@ -1498,7 +1498,7 @@ def shapes(d_, h, w, Z, Y, X):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -1520,7 +1520,7 @@ MODEL = {
     'choices': {},
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
-        'name': 'y', 'sigma': None, 'level': None, 'weight': None, 'fits_residual': True,
+        'name': 'y', 'sigma': None, 'level': None, 'weight': None, 'fits_residual': True, 'is_robust': False,
         'operators': ['conv'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
         'sample_is_complex': False,
     },

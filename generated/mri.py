@@ -2694,7 +2694,7 @@ def shapes(C, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -2714,8 +2714,8 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
-        'operators': ['diag(S)', 'fft'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
-        'sample_is_complex': False,
+        'is_robust': False, 'operators': ['diag(S)', 'fft'], 'has_matrix': False, 'channels': [],
+        'sample_axes': None, 'sample_is_complex': False,
     },
     'outputs': {'x': 'complex'},
     'truth': {'x': 'true_x'},

@@ -2924,7 +2924,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -2952,8 +2952,8 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam1': 'dlam1', 'lam2': 'dlam2', 'lam3': 'dlam3'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
-        'operators': ['diag(signs)', 'dct'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
-        'sample_is_complex': False,
+        'is_robust': False, 'operators': ['diag(signs)', 'dct'], 'has_matrix': False, 'channels': [],
+        'sample_axes': None, 'sample_is_complex': False,
     },
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},

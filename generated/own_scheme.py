@@ -590,7 +590,7 @@ def shapes(P, N):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -609,7 +609,7 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
-        'operators': ['A'], 'has_matrix': True, 'channels': [], 'sample_axes': None,
+        'is_robust': True, 'operators': ['A'], 'has_matrix': True, 'channels': [], 'sample_axes': None,
         'sample_is_complex': False,
     },
     'outputs': {'x': 'real'},

@@ -1069,7 +1069,7 @@ def shapes(N, P):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -1093,8 +1093,8 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam', 'mu': 'dmu'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
-        'operators': ['b', 'X', 'b0', 'broadcast'], 'has_matrix': True, 'channels': [], 'sample_axes': None,
-        'sample_is_complex': False,
+        'is_robust': False, 'operators': ['b', 'X', 'b0', 'broadcast'], 'has_matrix': True, 'channels': [],
+        'sample_axes': None, 'sample_is_complex': False,
     },
     'outputs': {'b': 'real', 'b0': 'real'},
     'truth': {'b': 'true_b2', 'b0': 'true_b0'},

@@ -1352,7 +1352,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {'y': {'kind': 'real', 'axes': [('H', 'H'), ('W', 'W')], 'slot': 'y'}},
@@ -1372,7 +1372,7 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam', 'ratio': 'dratio'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
-        'operators': ['x'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'is_robust': False, 'operators': ['x'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
         'sample_is_complex': False,
     },
     'outputs': {'x': 'real', 'v': 'real'},

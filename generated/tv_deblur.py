@@ -970,7 +970,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -989,7 +989,7 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
-        'operators': ['conv'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'is_robust': False, 'operators': ['conv'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
         'sample_is_complex': False,
     },
     'outputs': {'x': 'real'},

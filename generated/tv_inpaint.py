@@ -933,7 +933,7 @@ def shapes(H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -952,7 +952,8 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': 'weight', 'fits_residual': True,
-        'operators': [], 'has_matrix': False, 'channels': [], 'sample_axes': None, 'sample_is_complex': False,
+        'is_robust': False, 'operators': [], 'has_matrix': False, 'channels': [], 'sample_axes': None,
+        'sample_is_complex': False,
     },
     'outputs': {'x': 'real'},
     'truth': {'x': 'true_x'},

@@ -2584,7 +2584,7 @@ def shapes(h, w, H, W):
 
 
 # What the runtime needs to know. If its own format is another, it compiles SOURCES again.
-FORMAT = 4
+FORMAT = 5
 OPTIONS = {'backend': 'numba', 'scheme': None, 'weighted': False}
 MODEL = {
     'data': {
@@ -2603,8 +2603,8 @@ MODEL = {
     'seeds': {'y': 'dy', 'lam': 'dlam'},
     'observe': {
         'name': 'y', 'sigma': 'sigma', 'level': None, 'weight': None, 'fits_residual': True,
-        'operators': ['wavelet.T', 'conv'], 'has_matrix': False, 'channels': [], 'sample_axes': None,
-        'sample_is_complex': False,
+        'is_robust': False, 'operators': ['wavelet.T', 'conv'], 'has_matrix': False, 'channels': [],
+        'sample_axes': None, 'sample_is_complex': False,
     },
     'outputs': {'x': 'real', 'a': 'real'},
     'truth': {'x': 'true_x'},

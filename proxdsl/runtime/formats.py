@@ -5,4 +5,4 @@ itself again from the source that it carries, which needs only these to stay: th
 `solver_class`, and the meaning of FORMAT, OPTIONS and SOURCES.
 """
 
-FORMAT = 4
+FORMAT = 5

@@ -14,7 +14,7 @@ from proxdsl.runtime.conversion import require_squarable, varies, zero_unless
 from proxdsl.runtime.generated import Generated
 from proxdsl.runtime.metric import Metric, find_metric
 from proxdsl.runtime.noise import Noise
-from proxdsl.runtime.noise_source import estimated_noise, is_blur, stated_noise
+from proxdsl.runtime.noise_source import estimated_noise, is_blur, outliers_of, stated_noise
 from proxdsl.runtime.normal import Normal
 from proxdsl.runtime.operators import Operators, enforce
 
@@ -100,6 +100,10 @@ class Instance(Operators):
         return self._stated_noise or estimated_noise(
             self, to_host(self.normal.power) if is_blur(self) else None
         )
+
+    @cached_property
+    def outliers(self) -> np.ndarray | None:
+        return outliers_of(self)
 
     @property
     def is_wide(self) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -60,14 +61,31 @@ def is_blur(instance: Instance) -> bool:
     )
 
 
-def estimated_noise(instance: Instance, passband: np.ndarray | None = None) -> noise.Noise | None:
-    """None if y is no signal on a grid."""
+def _on_grid(instance: Instance) -> tuple[np.ndarray, list[int]]:
+    """y, and the axes along which it may be a signal."""
     observe, y = instance.model["observe"], instance.y
     holds_coefficients = not {"fft", "dct"}.isdisjoint(observe["operators"])
     if holds_coefficients or (observe["has_matrix"] and y.ndim < 2):
-        return None
+        return y, []
     if stated := instance.base.evaluate("offset"):  # a dark frame's pattern is no noise
         offset = as_complex(to_host(stated["offset"]), instance.is_complex)
         y = y - (offset - offset.mean())
-    grid_axes = [k for k in range(y.ndim) if k not in observe["channels"]]
-    return noise.estimate(y, instance.observed, grid_axes, passband)
+    return y, noise.grid_axes(y, [k for k in range(y.ndim) if k not in observe["channels"]])
+
+
+def outliers_of(instance: Instance) -> np.ndarray | None:
+    """How far each entry of y is thrown off, if the misfit is made for outliers and there are some."""
+    if not instance.model["observe"]["is_robust"]:
+        return None
+    y, axes = _on_grid(instance)
+    excess = noise.outliers(y, instance.observed, axes) if axes else None
+    return excess if excess is not None and excess.any() else None
+
+
+def estimated_noise(instance: Instance, passband: np.ndarray | None = None) -> noise.Noise | None:
+    """None if y is no signal on a grid."""
+    y, axes = _on_grid(instance)
+    if (excess := instance.outliers) is None:
+        return noise.estimate(y, instance.observed, axes, passband)
+    found = noise.estimate(y - excess, instance.observed, axes, passband)
+    return found and replace(found, outliers=np.count_nonzero(excess) / instance.count)

@@ -121,7 +121,8 @@ class SteinRisk(RiskEstimator):
         if self.resolution is not None:
             divergence, misfit = probes.mean(values), self._misfit()
             price = 2 * stein.variance(misfit, divergence)
-            allowed = self.resolution * price * (abs(divergence) + GRAIN * scale)
+            least = 2 * stein.unexplained(misfit, price / 2, scale)
+            allowed = self.resolution * max(price * (abs(divergence) + GRAIN * scale), least)
             parts = np.array([misfit + price * divergence, price * divergence / 2])
             return parts, allowed if price else math.inf
         size = float(np.abs(values).mean())

@@ -35,6 +35,8 @@ class Stein:
         self.instance, self.noise, self.metric = instance, noise, instance.metric(options.risk)
         self.probes = Probes(instance, noise, options)
         self.y = instance.base[instance.generated.y_slot]
+        if noise.outliers and instance.outliers is not None:  # or a fit that keeps them would score best
+            self.y = instance.on_device(np.ascontiguousarray(instance.y - instance.outliers))
         trace = self.metric.trace(noise)
         if trace is None:
             own = [
@@ -47,6 +49,10 @@ class Stein:
     def variance(self, misfit: float, divergence: float) -> float:
         """Half the price of one degree of freedom, in units of the misfit."""
         return self.noise.sigma**2
+
+    def unexplained(self, misfit: float, variance: float, mean_weight: float) -> float:
+        """A least size for the risk. Where the model cannot fit y, gains that are tiny beside its error do not count."""
+        return misfit / 10 - variance * mean_weight * self.instance.count
 
     def is_degenerate(self, dof: float) -> bool:
         """Whether a fit leaves too little freedom for the estimate to mean anything."""

@@ -15,7 +15,9 @@ from proxdsl.model.lowering.iteration import Iteration
 from proxdsl.model.problem import Problem
 from proxdsl.model.roles import Assignment
 from proxdsl.model.spaces import Field, Space
+from proxdsl.model.terms import is_quadratic
 from proxdsl.model.units import param_degrees, param_extents
+from proxdsl.model.values import Term
 from proxdsl.syntax import latex, show, tree
 
 
@@ -39,6 +41,14 @@ def _channels(space: Space) -> list[int]:
     """The columns of a table are stored as channels are, but their noise is estimated together."""
     axes = space.pieces[0].axes
     return [k for k, axis in enumerate(axes) if axis.channel and len(axes) > 2]
+
+
+def _is_robust(misfit: Term) -> bool:
+    """Whether it may let single entries lie far off."""
+    penalty = misfit.penalty
+    return not (is_quadratic(misfit) or penalty.is_constraint) and (
+        not penalty.has_prox or penalty.is_entrywise
+    )
 
 
 def described(
@@ -92,6 +102,8 @@ def described(
             "level": observation.level.name if observation.level in used else None,
             "weight": observation.weight.name if observation.weighted else None,
             "fits_residual": problem.fits_residual,
+            "is_robust": problem.fits_residual
+            and any(map(_is_robust, filter(observation.is_read_by, problem.terms))),
             "operators": [step.name for part in mean.summands for step in part.atoms],
             "has_matrix": mean.has_matrix,
             "channels": _channels(observation.space),

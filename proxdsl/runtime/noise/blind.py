@@ -58,6 +58,12 @@ class _Layout:
         return np.moveaxis(planes.reshape(channels + planes.shape[1:]), range(-len(self.axes), 0), self.axes)
 
 
+def grid_axes(y: np.ndarray, axes: Sequence[int] | None) -> list[int]:
+    """Those of `axes` that are long enough. There are none if y is too small."""
+    wanted = range(y.ndim) if axes is None else axes
+    return sorted(a % y.ndim for a in wanted if y.shape[a] >= SHORTEST_AXIS and y.size >= FEWEST_ENTRIES)
+
+
 def estimate(
     y: np.ndarray,
     observed: np.ndarray | None = None,
@@ -69,10 +75,7 @@ def estimate(
     Only the `observed` entries are read. `axes` are the grid's (all by default); the others, and very short
     ones, are channels. `passband` is |transfer function|² of a blur on y's `rfftn` grid.
     """
-    axes = sorted(
-        a % y.ndim for a in (range(y.ndim) if axes is None else axes) if y.shape[a] >= SHORTEST_AXIS
-    )
-    if not axes or y.size < FEWEST_ENTRIES:
+    if not (axes := grid_axes(y, axes)):
         return None
     layout = _Layout(y.shape, tuple(axes))
     planes = layout.planes(y)

@@ -16,7 +16,8 @@ class Noise:
 
     `variance` is a number or an array that broadcasts to y; for complex y it is E|n|². Where it follows the
     signal, it is `gain * signal + floor`. `correlation` is None for white noise. Otherwise it holds C by lag,
-    with y's number of axes, odd sizes and lag 0 at the centre.
+    with y's number of axes, odd sizes and lag 0 at the centre. `outliers` is the share of entries that were
+    set aside.
     """
 
     variance: float | np.ndarray
@@ -24,6 +25,7 @@ class Noise:
     gain: float | None = None
     floor: float | None = None
     correlation: np.ndarray | None = None
+    outliers: float = 0.0
 
     @cached_property
     def sigma(self) -> float:
@@ -78,6 +80,8 @@ class Noise:
             parts.append("white")
         else:
             parts.append(f"neighbour correlation ({', '.join(f'{round(c, 2) + 0:.2f}' for c in neighbours)})")
+        if self.outliers:
+            parts.append(f"{100 * self.outliers:.2g}% outliers")
         return ", ".join(parts)
 
     def as_dict(self) -> dict[str, Any]:
@@ -89,6 +93,7 @@ class Noise:
             "gain": self.gain,
             "floor": self.floor,
             "neighbour_correlation": None if neighbours is None else list(neighbours),
+            "outliers": self.outliers,
         }
 
     def __repr__(self) -> str:

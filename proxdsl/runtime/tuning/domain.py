@@ -14,6 +14,7 @@ from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.risks import believed_noise, mixes_entries
 
 QUIETEST = 1e-4  # noise below this part of y's spread counts as none
+_BESIDE_OUTLIERS = 0.03  # the least part that is assumed where there are some, which leave errors too
 _ASSUMED_NOISE = 0.3  # of y's spread, if unknown: large weights solve sooner and have more slope
 _MOST_NOISE = 0.45  # of its contrast
 _FROM_ABOVE = 3  # on a wide matrix, a run reaches its weights sooner by way of larger ones
@@ -95,7 +96,8 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
     """The params that are not `fixed`. They begin at `start`, else at their default or natural size."""
     spread, gain = spread_of(instance), _mean_gain(instance) or 1.0
     noise = believed_noise(instance)
-    level = max(noise.sigma if noise else _assumed_noise(instance, spread), QUIETEST * spread)
+    quietest = _BESIDE_OUTLIERS if noise and noise.outliers else QUIETEST
+    level = max(noise.sigma if noise else _assumed_noise(instance, spread), quietest * spread)
     gain *= _FROM_ABOVE if instance.is_wide else 1
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())

@@ -134,8 +134,7 @@ class Flanks(Team):
             hessian -= 2 * _ABSORBED * np.outer(pull, pull) / max(misfit, 1e-300)
             size = min(size, misfit)
         self._look = _Look(span, responses, units, variance, misfit + 2 * variance * divergence)
-        # Where the model cannot fit y, gains that are tiny beside its error are not worth chasing.
-        size = max(size, misfit / 10 - variance * self._mean_weight * self.leader.instance.count)
+        size = max(size, stein.unexplained(misfit, variance, self._mean_weight))
         size += GRAIN * variance * self._mean_weight
         dof = GRAIN + self._probes * abs(divergence) / self._mean_weight
         if not self._fit_widths(hessian.diagonal() / size, dof):

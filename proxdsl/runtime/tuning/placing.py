@@ -180,6 +180,6 @@ def placed(instance: Instance, domain: Domain, options: Options, report: Report,
     assert result.risk is not None
     notes = result.notes
     if domain.names and isinstance(estimator, SteinRisk) and not isinstance(estimator.stein, Gcv):
-        notes += unexplained(result.risk, estimator.stein.trace)
+        notes += () if estimator.stein.noise.outliers else unexplained(result.risk, estimator.stein.trace)
     chosen = {name: ([result.params[name]], [result.risk]) for name in domain.names}
     return replace(result, curves=chosen | result.curves, notes=notes)

@@ -729,7 +729,7 @@ MODEL = {
     'params': {
         'lam': {
             'slot': 'lam', 'low': 0.0, 'high': None, 'default': None, 'used': True, 'degree': 1.0,
-            'extent': 0.0, 'weighs_smooth': False,
+            'extent': 0.25, 'weighs_smooth': False,
         },
     },
     'choices': {},

@@ -391,7 +391,19 @@ def test_independent_products_share_a_pass_and_dependent_ones_do_not():
 @both_precisions
 @pytest.mark.parametrize(
     ("size", "bandwidth"),
-    [(1, 2), (30, 0), (30, 2), (500, 3), (70, None), (14, 13), (90, 16), (200, 43), (300, 130)],
+    [
+        (1, 2),
+        (30, 0),
+        (30, 2),
+        (500, 3),
+        (70, None),
+        (14, 13),
+        (90, 16),
+        (200, 43),
+        (300, 130),
+        (77, 76),
+        (700, 300),
+    ],
 )
 def test_native_solves(size, bandwidth, dtype):
     root = np.triu(np.tril(noise((size, size))), -(size if bandwidth is None else bandwidth))

@@ -57,6 +57,10 @@ class _Analysis:
             return self.equate([_ZERO, operands[0]])
         return None if operands[0] is None else sympy.Rational(exponent) * operands[0]
 
+    def _called(self, node: Call | Along, operands: list[Degree]) -> Degree:
+        """An operator has no unit of its own."""
+        return None if node.kind == "object" else operands[0] if operands else None
+
     def _other(self, node: Node, operands: list[Degree]) -> Degree:
         return self.equate(
             d for d, operand in zip(operands, node.operands, strict=True) if operand.kind == "real"
@@ -71,14 +75,20 @@ class _Analysis:
                 self.degrees[node] = sympy.Symbol(f"d{len(self.degrees):06}")
             elif isinstance(node, Map):
                 self.degrees[node] = self._pointwise(node, operands)
-            elif isinstance(node, Call | Along):  # an operator has no unit of its own
-                self.degrees[node] = None if node.kind == "object" else operands[0] if operands else None
+            elif isinstance(node, Call | Along):
+                self.degrees[node] = self._called(node, operands)
             else:
                 self.degrees[node] = self._other(node, operands)
 
 
 class _Extents(_Analysis):
     """Sizes count as bare numbers here. `param_factors` has those in the weights."""
+
+    def _called(self, node: Call | Along, operands: list[Degree]) -> Degree:
+        """The singular values of noise add up to the power 3/4 of its entries, where any other sum has 1."""
+        extent = super()._called(node, operands)
+        is_spectrum = isinstance(node, Call) and node.routine.name == "singular_values"
+        return extent - sympy.Rational(1, 4) if is_spectrum and extent is not None else extent
 
     def _other(self, node: Node, operands: list[Degree]) -> Degree:
         extent = super()._other(node, operands)
@@ -96,7 +106,7 @@ def param_degrees(problem: Problem) -> dict[str, float]:
 
 
 def param_extents(problem: Problem) -> dict[str, float]:
-    """The radius of a ball has 1/2, as has the weight of a Euclidean norm."""
+    """The radius of a ball has 1/2, as has the weight of a Euclidean norm. That of a nuclear norm has 1/4."""
     return _solved(problem, _Extents(), 0)
 
 

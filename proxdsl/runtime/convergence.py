@@ -39,6 +39,7 @@ class Watch(NamedTuple):
     read: Callable[[], tuple[Array, float]]  # its value, and by how much that may be off
     release: Callable[[], None] | None = None  # if given, this is called once it has, and it is read no more
     slowest: float = _SLOWEST  # the least rate at which it is believed to settle
+    suffices: bool = False  # whether the run may end once it has, however the iterate still drifts
 
 
 def checkpoints(count: int = 0) -> Iterator[int]:
@@ -190,9 +191,11 @@ class _Judge:
         )
         has_settled = self._watched.distance(slowest) <= allowed
         # It can stand still while the iterate is far off, and move again later.
-        if has_settled and self.watch.release and self._residual <= _NEAR * self.tol:
-            self.watch.release()
-            self.watch = None
+        if has_settled and self._residual <= _NEAR * self.tol:
+            self._is_solved |= self.watch.suffices
+            if self.watch.release:
+                self.watch.release()
+                self.watch = None
         return has_settled
 
     def _may_hide_a_drift(self, count: int, since: int) -> bool:

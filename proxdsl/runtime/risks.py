@@ -26,6 +26,7 @@ from proxdsl.runtime.stein import GRAIN, Estimate, Gcv, Stein
 FOLDS = 5
 _GROUPS = 4  # of probes, whose means must settle
 _YOUNGEST = 15  # the fewest iterations that a warm start counts as having behind it
+_BLUR = 0.5  # degrees of freedom: random probes cannot tell risks apart that differ by less
 _RISK_RATE = 1.0  # a risk near its minimum nears its limit at least as 1 / iterations does
 
 
@@ -48,6 +49,7 @@ class RiskEstimator:
         self.instance, self.options, self.work = instance, options, 0
         self.run = Run(instance, directions)
         self.resolution: float | None = None  # the part of the risk that may be off, where tol does not say
+        self.only_compares = False  # whether a risk from random probes is wanted without the minimiser
         self.ages: dict[Run, int] = {}  # the iterations that each run's next warm start counts as
 
     def _solve(
@@ -123,6 +125,7 @@ class SteinRisk(RiskEstimator):
             price = 2 * stein.variance(misfit, divergence)
             least = 2 * stein.unexplained(misfit, price / 2, scale)
             allowed = self.resolution * max(price * (abs(divergence) + GRAIN * scale), least)
+            allowed += _BLUR * price * scale if self.only_compares else 0
             parts = np.array([misfit + price * divergence, price * divergence / 2])
             return parts, allowed if price else math.inf
         size = float(np.abs(values).mean())
@@ -156,7 +159,8 @@ class SteinRisk(RiskEstimator):
         stein, samples, converged = self.stein, [], True
         aims = [self._only] if self._only else map(self._aimed, stein.probes.batches())
         for aim in aims:
-            watch = Watch(partial(self._watched, aim))
+            read = partial(self._watched, aim)
+            watch = Watch(read, slowest=_RISK_RATE, suffices=True) if self.only_compares else Watch(read)
             outcome, iterations = self._solve(self.run, params, self.options, watch)
             converged &= outcome.converged
             samples.append(self._sampled(aim))

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from proxdsl.runtime.cpu.tape import Tape
 
 _DOUBLE = np.dtype(np.float64)
-_ROWS = 8  # of a dense factor at a time
+_ROWS = 8  # of a dense or widely banded factor at a time
 _WIDEST_SCALARS = 12  # beyond this band the recent unknowns no longer fit in registers of their own
-_WIDEST_BAND = 256
+_WIDEST_WINDOW = 64
 _REGISTERS = 24  # for the windows of a group's members
 _tables: WeakKeyDictionary[System, np.ndarray] = WeakKeyDictionary()
 
@@ -91,8 +91,25 @@ def _band_table(factor: np.ndarray, is_wide: bool) -> np.ndarray:
     return np.concatenate([down, up[::-1]], out=np.empty((2 * n, width + 1)))
 
 
-def _dense(f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, upper: Pointer) -> None:
-    """Solve with UᵀU by substitution, with a vector in each lane."""
+def _padded_rows(factor: np.ndarray) -> np.ndarray:
+    """Of U, each from the diagonal on, so that neighbouring rows can be read to the same column."""
+    rows = np.zeros((factor.shape[1], len(factor) + _ROWS))
+    rows[:, : len(factor)] = factor.T
+    return rows
+
+
+def _blocked(
+    f: Function, n: Value, vectors: Value, pitch: Value, out: Pointer, b: Pointer, upper: Pointer
+) -> None:
+    """Solve with UᵀU by substitution, with a vector in each lane. U[i, j] is at i * pitch + j."""
+
+    def block(top: Value, size: int) -> tuple[list[Pointer], Pointer, Value]:
+        return (
+            [upper + (top + k) * pitch + top for k in range(size)],
+            x + top * width,
+            (n - top).at_most(pitch),
+        )
+
     width, whole, x = lanes(_DOUBLE), n - n % _ROWS, f.scratch.pointer(_DOUBLE)
     for first in f.range(f.first * width, f.last * width, width):
         count = (vectors - first).at_most(width)
@@ -103,11 +120,10 @@ def _dense(f: Function, n: Value, vectors: Value, out: Pointer, b: Pointer, uppe
                 x[i * width + lane] = b[(first + lane) * n + i].converted(_DOUBLE)
         for size, start, end in ((_ROWS, 0, whole), (1, whole, n)):
             for top in f.range(start, end, size):
-                _eliminate(f, [upper + (top + k) * n + top for k in range(size)], x + top * width, n - top)
+                _eliminate(f, *block(top, size))
         for size, start, end in ((1, whole, n), (_ROWS, 0, whole)):
             for done in f.range(0, end - start, size):
-                top = end - size - done
-                _substitute(f, [upper + (top + k) * n + top for k in range(size)], x + top * width, n - top)
+                _substitute(f, *block(end - size - done, size))
         for lane in f.range(0, count):
             for i in f.range(0, n):
                 out[(first + lane) * n + i] = x[i * width + lane].converted(out.dtype)
@@ -127,6 +143,7 @@ def _eliminate(f: Function, rows: list[Pointer], x: Pointer, length: Value) -> N
         known.append(rest(k) / row[k])
         (x + k * width).store(known[k])
     for i in f.range(len(rows), length):
+        (rows[-1] + length + i * len(rows)).prefetch()
         (x + i * width).store(rest(i))
 
 
@@ -141,6 +158,7 @@ def _substitute(f: Function, rows: list[Pointer], x: Pointer, length: Value) -> 
             rest.set(rest.get() - known * row[i])
 
     for i in f.range(len(rows), length):
+        (rows[0] + (0 - i) * len(rows)).prefetch()
         take_out(i, len(rows))
     for k in reversed(range(len(rows))):
         (x + k * width).store(rests[k].get() / rows[k][k])
@@ -169,23 +187,22 @@ def solve(tape: Tape, out: np.ndarray, system: System, b: np.ndarray) -> bool:
         return True
     if system.factor is None:
         return False
-    width, vectors = len(system.factor) - 1, b.size // system.size
-    if system.banded and width > _WIDEST_BAND:
-        return False
-    size = lanes(_DOUBLE)
-    if system.banded:
+    n, width, vectors = system.size, len(system.factor) - 1, b.size // system.size
+    if system.banded and width <= _WIDEST_WINDOW:
         is_wide = width > _WIDEST_SCALARS
-        size = group_size(vectors, min(max(_REGISTERS * size // width, 1), 4) if is_wide else 4)
+        size = group_size(vectors, min(max(_REGISTERS * lanes(_DOUBLE) // width, 1), 4) if is_wide else 4)
+        routine, integers = (
+            Routine(_widely_banded if is_wide else _banded, width=width, size=size),
+            [n, vectors],
+        )
         if system not in _tables:
             _tables[system] = _band_table(system.factor, is_wide)
-        routine, table = (
-            Routine(_widely_banded if is_wide else _banded, width=width, size=size),
-            _tables[system],
-        )
     else:
-        routine, table = Routine(_dense), system.factor.T
-    work, scratch = b.size * (4 if system.banded else 1 + system.size // 8), 8 * size * system.size
-    tape.launch(
-        routine, -(-vectors // size), work, (system.size, vectors), (out, b, table), scratch_bytes=scratch
-    )
+        routine, size = Routine(_blocked), lanes(_DOUBLE)
+        integers = [n, vectors, width + _ROWS if system.banded else n]
+        if system not in _tables:
+            _tables[system] = _padded_rows(system.factor) if system.banded else system.factor.T
+    table = _tables[system]
+    work = b.size * (4 + width // 8)
+    tape.launch(routine, -(-vectors // size), work, integers, (out, b, table), scratch_bytes=8 * size * n)
     return True

@@ -160,6 +160,10 @@ class Pointer:
         else:
             self._masked("store", ir.VoidType(), count, [vector.ir, self._as_vector()], [])
 
+    def prefetch(self) -> None:
+        """Any address will do."""
+        self.f.call("llvm.prefetch.p0", ir.VoidType(), self.ir, _INT32(0), _INT32(3), _INT32(1))
+
     def _as_vector(self) -> ir.Value:
         return self.f.builder.bitcast(
             self.ir, ir.VectorType(_element_type(self.dtype), lanes(self.dtype)).as_pointer()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from itertools import islice, takewhile
 
 from proxdsl.runtime.convergence import checkpoints
 from proxdsl.runtime.tuning.domain import clipped
@@ -18,6 +17,7 @@ _MISLEADING = 0.2  # a drift that belies the slope
 # The scheme's residuals: above which runs are not looked at, early on and later; and below which they may stop.
 _EARLY, _RAW, _NEAR_LIMIT = 0.4, 0.15, 0.07
 _EARLY_ITERATIONS = 10
+_AHEAD = 0.002  # a residual at which the runs wait for the params, so that looks may come sooner
 _STILL = 1e-3  # of the residual and of the drift
 
 _LONGEST_STEP, _OUT_OF_REACH = 0.7, 100.0  # in logarithms
@@ -89,10 +89,13 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
     domain, boldness, previous = team.domain, [1.0] * len(team.point), [0.0] * len(team.point)
     (gain, distance), looks, misled = _precision(team), 0, 0
     is_direct = team.leader.is_direct
-    counts = range(1, _MOST_LOOKS + 1) if is_direct else islice(checkpoints(), _MOST_LOOKS)
-    for count in takewhile(lambda count: count <= limit, counts):
-        stride = count - team.leader.iterations
+    age = 0  # the iterations that the runs' errors stem from
+    for _ in range(_MOST_LOOKS):
+        stride = 1 if is_direct else next(checkpoints(age)) - age
+        if team.leader.iterations + stride > limit:
+            break
         team.step(stride)
+        age += stride
         if _is_raw(team, residual := team.leader.residual()):
             team.move(team.point)
             continue
@@ -107,9 +110,11 @@ def descend(team: Team, limit: int, report: Callable[[float], None]) -> Slope | 
         step = [_step(*each, is_direct) for each in zip(boldness, change, strict=True)]
         team.move(domain.clip(team.point + step), is_still=max(residual, slope.drift / slope.size) < _STILL)
         allowed = slope.size * (1 + (looks / _PATIENT_LOOKS) ** 4)
-        lag = slope.drift * (1 if is_direct else count / stride) ** 2
+        lag = slope.drift * (1 if is_direct else age / stride) ** 2
         steady = residual <= _NEAR_LIMIT and lag <= distance * allowed
         looks += 1
+        if residual < _AHEAD and lag <= distance * slope.size:
+            age //= 2
         if looks >= _FEWEST_LOOKS and steady and _promise(slope, change, boldness) <= gain * allowed:
             return slope
         report(1 - math.exp(-looks / 4))

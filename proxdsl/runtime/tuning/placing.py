@@ -38,6 +38,7 @@ Report = Callable[[float], None]
 _SMOOTH_FROM, _UNKNOWN_NOISE_SMOOTH_FROM, _MATRIX_SMOOTH_FROM = 500, 4000, 50
 _MOST_SCATTER = 0.16  # that the probes may leave in a param's logarithm
 _MORE_PROBES = 3  # which are added where they leave more
+_RUN_UP = 1.0  # in logarithms: how far above the first point that descent may start
 _FINE, _COARSE = 0.002, 0.02  # resolutions of a risk that decides, and of one that is only reported
 _SMALL_TOL = 0.1  # of tol: where solves are cheap, their errors should not blur the risk
 
@@ -82,7 +83,8 @@ def _repeated(team: Team, limit: int, report: Report) -> tuple[Team, Slope | Non
     """Descends with further probes, and pools the two points by their probes."""
     first, domain = team.estimator, team.domain
     estimator = _successor(first, probes=_MORE_PROBES, seed=first.options.seed + 1)
-    second = _team(estimator, replace(domain, start=np.maximum(domain.start, team.point)))
+    start = np.clip(domain.start, team.point, team.point + _RUN_UP)
+    second = _team(estimator, replace(domain, start=start))
     second.shallow = True
     slope = descend(second, limit, report)
     share = first.run.directions / (first.run.directions + _MORE_PROBES)
@@ -144,14 +146,14 @@ def _searched(estimator: RiskEstimator, domain: Domain, report: Report) -> Tuned
         return math.inf if is_degenerate else estimate.risk, _size(estimate, estimator, domain)
 
     options, tries = estimator.options, count(1)
-    estimator.resolution = _FINE
+    estimator.resolution, estimator.only_compares = _FINE, not estimator.is_exact
     if isinstance(estimator, HoldoutRisk) and estimator.instance.count < _UNKNOWN_NOISE_SMOOTH_FROM:
         estimator.options = replace(options, tol=_SMALL_TOL * options.tol)
     search = Search(risk, domain)
     search.run()
     rises = [(search.rise(k, 1 / FACTOR), search.rise(k, FACTOR)) for k in range(len(domain.names))]
-    estimator.options = options
-    result = estimator.at(domain.params(search.best))
+    estimator.options, estimator.only_compares = options, False
+    result = estimator.finally_at(domain.params(search.best))
     curves = {name: search.curve(k) for k, name in enumerate(domain.names)}
     return _tuned(result, estimator, curves=curves, notes=remarks(domain, result.params, rises))
 

@@ -305,6 +305,15 @@ def test_singular_value_shrinkage_and_its_tangent(values, t, shape, interleaved)
     assert_allclose(found, np.array(differences) / (2 * h), atol=1e-5)
 
 
+@pytest.mark.parametrize("least", [1e-1, 2e-4, 1e-9])
+@pytest.mark.parametrize("shape", [(40, 40), (70, 40), (40, 55)])
+def test_shrinkage_in_double_precision_loses_no_small_values(shape, least):
+    U, _, Vh = scipy.linalg.svd(normal(*shape), full_matrices=False)
+    values, t = np.geomspace(1, least, 40), np.array(3 * least)
+    found = calls.shrink_singular(calls.svd((U * values) @ Vh, False), t, shape, False)
+    assert_allclose(found, (U * np.maximum(values - t, 0)) @ Vh, rtol=0, atol=1e-12)
+
+
 def test_nan_passes_through_the_svd_in_single_precision():
     v, t = np.array([[1, np.nan], [0, 1]], np.float32), np.array(0.5, np.float32)
     factors = calls.svd(v, False)

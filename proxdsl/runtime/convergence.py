@@ -211,7 +211,9 @@ class _Judge:
         reading = self.watch.read() if self.watch else None  # first, as it may give the signal too
         # What would have ended a plain solve stands while the watch is waited for.
         is_optimal = self._is_optimal(count) or self._is_solved
-        self.outcome.settled_at = (self.outcome.settled_at or count) if is_optimal else None
+        # Else the next warm start would take the wait for its age, and wait longer still.
+        if not self.hopeless:
+            self.outcome.settled_at = (self.outcome.settled_at or count) if is_optimal else None
         self._is_solved |= is_optimal and not self._may_hide_a_drift(count, self.outcome.settled_at or count)
         self.outcome.converged = self._has_watch_settled(count, reading) and self._is_solved
         self.hopeless |= not is_optimal and _is_stuck(self._residuals, count)

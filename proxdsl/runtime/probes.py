@@ -19,10 +19,9 @@ from proxdsl.runtime.normal import random_signs
 _EXACT_UP_TO = 512  # probes
 _EXACT_ENTRIES = 2**21  # in all the tangents of an exact trace that was not asked for
 _TUNED_EXACTLY = 2**18  # likewise, where many solves follow
-_IN_PLACE_OF_EXACT = 16  # probes
 _ENTRIES_WANTED = 2**16  # in all the random probes together
 _PRODUCTS_PER_ENTRY = 32  # of a matrix, that cost as much as one entry of an iterate
-_MOST_PROBES = 32
+_MOST_PROBES, _MOST_IN_TUNING = 32, 12
 _MOST_ASKED = 10_000
 _BATCH_BYTES = 2**27
 
@@ -45,9 +44,6 @@ class Probes:
         affordable = rank <= _EXACT_UP_TO and rank * cost <= _EXACT_ENTRIES
         self.exact = options.probes == "exact" or (options.probes is None and affordable)
         self._is_tall = self.exact and rank < dimensions
-        is_dear = self.exact and options.probes is None and rank * cost > _TUNED_EXACTLY
-        # The count to tune with, if that is not this one.
-        self.fewer = _IN_PLACE_OF_EXACT if is_dear and rank > 4 * _IN_PLACE_OF_EXACT else None
         if self.exact:
             self.count = rank
             self._support = np.flatnonzero(np.ones(instance.shape) if support is None else support)
@@ -58,6 +54,12 @@ class Probes:
                 raise DataError(
                     f'probes={self.count} would cost more than the exact trace. Use probes="exact".'
                 )
+        is_dear = (
+            rank * cost > _TUNED_EXACTLY and rank > 4 * _MOST_IN_TUNING
+            if self.exact
+            else self.count > _MOST_IN_TUNING
+        )
+        self.fewer = _MOST_IN_TUNING if is_dear and options.probes is None else None  # to tune with
         each = (instance.state_size + instance.y.size) * instance.inputs.dtype.itemsize
         self.batch = math.ceil(self.count / math.ceil(self.count * each / max(_BATCH_BYTES, each)))
 

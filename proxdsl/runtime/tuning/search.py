@@ -13,6 +13,7 @@ from proxdsl.runtime.tuning.domain import Domain
 STRIDE = math.log(2)
 FINEST, _FINEST_IF_STEEP = 0.04, 1e-7
 CLEARLY_WORSE, LEVEL = 0.15, 2e-4  # as parts of the risk's size
+_TAPERED = 0.1  # of the risk's excess over the least: a stride that changes it less leads nowhere
 _STRIDES_BEFORE_HURRYING = 6
 _MOST_ROUNDS = 3
 
@@ -53,7 +54,7 @@ class Search:
             if np.array_equal(ahead, point):
                 break
             point, risk = ahead, self._try(ahead)
-            level = abs(risk - before) <= LEVEL * self.size
+            level = abs(risk - before) <= max(LEVEL * self.size, _TAPERED * (risk - self.least))
             sloped, level_strides, before = sloped or not level, (level_strides + 1) * level, risk
             if self._is_clearly_worse(risk) or (sloped and level_strides >= 2):
                 break

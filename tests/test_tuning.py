@@ -74,6 +74,15 @@ def test_a_wide_regression_with_faint_noise():
     assert loss(unstated, problem, unstated.tune()) < 0.3
 
 
+@pytest.mark.parametrize(("size", "seed", "sigma"), [((120, 2500), 0, 0.1), ((60, 600), 0, 0.003)])
+def test_folds_too_small_to_find_a_sparse_signal_do_not_mislead(size, seed, sigma):
+    problem = make("lasso", size, seed=seed, sigma=sigma)
+    solver = proxdsl.load("lasso", scheme="auto")(**problem.data)
+    result = solver.tune()
+    assert result.converged
+    assert rms(result.x - problem.truth) < 1.5 * rms(solver.solve(lam=1.5 * sigma).x - problem.truth)
+
+
 @pytest.mark.parametrize("is_stated", [True, False])
 @pytest.mark.parametrize("scheme", ["fista", "auto"])
 def test_a_very_wide_regression_is_tuned_in_a_few_solves(scheme, is_stated):

@@ -9,11 +9,14 @@ import numpy as np
 
 from proxdsl.runtime.instance import Instance
 from proxdsl.runtime.risks import FOLDS, RiskEstimator, SteinRisk, folds_of
+from proxdsl.runtime.run import Run
 from proxdsl.runtime.tuning.domain import Domain
 from proxdsl.runtime.tuning.team import Residuals, Slope, Team, predicted
 
 _MEASUREMENTS_WANTED = 25_000  # in all the runs together
 _CHANGEABLE = 0.1  # of the error, at a guess: the rest is the noise in the entries themselves
+_TIGHTEST = 0.02  # the mean square of a fit's residuals, over that of the entries held out
+_MOST_EXCESS = 3  # the folds' error, over what the formula expects of it
 _MOST_KURTOSIS = 6  # twice a Gaussian's
 
 
@@ -63,7 +66,16 @@ class Folds(Team):
             rows[0] -= self._y
             looks.append(residuals.products(mask, rows, back))
         total, drift = np.sum([gram for gram, _ in looks], 0), len(self.runs) * looks[0][1]
-        return Slope(2 * total[0, 1:], 2 * total[1:, 1:], _CHANGEABLE * total[0, 0], drift)
+        gradient = 2 * total[0, 1:]
+        if self.leader.instance.is_wide:
+            gradient *= ~self._leads_to_interpolation(gradient, looks[0][0][0, 0])
+        return Slope(gradient, 2 * total[1:, 1:], _CHANGEABLE * total[0, 0], drift)
+
+    def _leads_to_interpolation(self, gradient: np.ndarray, error: float) -> np.ndarray:
+        """Which params would tighten a fit that is all but exact. Little is gained there, and runs slow down."""
+        instance, rows = self.leader.instance, self._residuals[0].rows
+        misfit, *changes = instance.backend.dots(instance.seen * rows[0], rows, self._y.ndim)
+        return (gradient * changes > 0) & (misfit < _TIGHTEST * (FOLDS - 1) * error)
 
     def hand_over(self) -> None:
         """The noise pulls harder on all the measurements than on a fold's, and weights on a norm must match it."""
@@ -74,3 +86,12 @@ class Folds(Team):
             self.point = self.domain.clip(self.point + on_norms * math.log(FOLDS / (FOLDS - 1)) / 2)
         if self._is_alike:
             self.estimator.take_over(self.leader)
+
+    def is_sound(self, slope: Slope, dof: float, final: Run) -> bool:
+        """A fold may lack the measurements to find a sparse signal that all of them do find."""
+        instance, estimator = final.instance, self.estimator
+        free = 1 - dof / ((1 + instance.is_complex) * instance.count)
+        if not (instance.is_wide and isinstance(estimator, SteinRisk) and free > 0.5):
+            return True
+        held_out = slope.size / _CHANGEABLE * FOLDS / len(self.runs)
+        return held_out <= _MOST_EXCESS * estimator.stein.misfit(final.predict()[0]) / free**2

@@ -16,7 +16,7 @@ from benchmarks.table import failures
 from proxdsl.runtime.calls.arrays import thread_count
 
 # The first fills the cache for the others.
-SECTIONS = ("first_call", "iterate", "tune", "solve", "large", "command_line", "examples")
+SECTIONS = ("first_call", "iterate", "tune", "regression", "solve", "large", "command_line", "examples")
 
 
 def hardware() -> str:

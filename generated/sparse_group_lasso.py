@@ -20,7 +20,7 @@ minimize misfit(y) + lam * norm1(b) + mu * norm21(group(labels=g) @ b)
 """,
 }
 
-# The scheme is admm, chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, or for a large sparse matrix, chambolle_pock takes over.
+# The scheme is admm, chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, chambolle_pock takes over.
 #
 #     q (quadratic): misfit(y)
 #     h[1] (simple): norm1(b), with K[1] = b
@@ -1103,7 +1103,7 @@ MODEL = {
     'adapted_states': [],
     'scheme_if_large': 'chambolle_pock',
     'scheme': 'admm',
-    'reason': 'chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, or for a large sparse matrix, chambolle_pock takes over',
+    'reason': 'chosen because the unknowns are vectors, so one factorisation inverts all the operators; its linear system is solved as dense; above 8192 unknowns, chambolle_pock takes over',
     'roles': [
         'q (quadratic): misfit(y)', 'h[1] (simple): norm1(b), with K[1] = b',
         'h[2] (simple): norm21(group(labels=g) @ b), with K[2] = b',

@@ -66,6 +66,20 @@ def test_a_sparse_matrix_is_factorised_only_if_its_columns_are_uneven(largest, s
     assert rms(result.x - expected) < 1e-3 * np.ptp(expected)
 
 
+def test_a_sparse_matrix_beside_an_intercept_is_factorised(compiled):
+    """The intercept's column is far longer than the others, so gradient steps would crawl."""
+    model = """
+        unknown b[P], c
+        data X[N, P]
+        observe y[N] = matrix(X) @ b + c + noise(sigma)
+        minimize misfit(y) + 0.002 * norm1(b)
+    """
+    y, X = 50 + np.random.default_rng(0).normal(size=1000), 1e-3 * scipy.sparse.eye_array(1000)
+    result = compiled(model, backend="numpy")(y=y, X=X).solve()
+    assert result.converged and "rho" in result.settings
+    assert result["c"] == pytest.approx(50, abs=0.15)
+
+
 def test_a_wide_regression_with_an_intercept_equals_scikit_learn(compiled, backend):
     from sklearn.linear_model import Lasso
 

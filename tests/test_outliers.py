@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import skimage.data
 from scipy.ndimage import median_filter
 
 from benchmarks.problems import picture
@@ -37,6 +38,20 @@ def test_impulses_are_removed_by_default(misfit, scale, sigma, compiled):
 def test_none_are_set_aside_otherwise(misfit, share, sigma, compiled):
     y, _ = noisy(picture("camera", (120, 150)), 20, share)
     assert compiled(MODEL + misfit)(y=y, sigma=sigma).gsure(lam=0.6).noise.outliers == 0
+
+
+@pytest.mark.parametrize(("photo", "sigma"), [("page", 2), ("page", 5), ("hubble_deep_field", 5)])
+def test_strokes_and_stars_are_not_taken_for_impulses(photo, sigma, compiled):
+    truth = np.atleast_3d(getattr(skimage.data, photo)())[:190, :300].mean(2)
+    y, _ = noisy(truth, sigma, 0)
+    result = compiled(MODEL + "huber(x - y, 10)")(y=y).tune()
+    assert result.noise.outliers == 0
+    assert rms(result.x - truth) < rms(y - truth)
+
+
+def test_short_pulses_are_not_taken_for_impulses():
+    y = 20.0 * (np.arange(1000) % 50 < 5) + np.random.default_rng(0).normal(size=1000)
+    assert not outliers(y, None, [0]).any()
 
 
 @pytest.mark.parametrize(

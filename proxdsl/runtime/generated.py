@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
-from proxdsl.runtime.factorising import is_worth_factorising
+from proxdsl.runtime.calls.system import LARGEST_DENSE
+from proxdsl.runtime.factorising import is_dear_to_factorise
 
 
 def _getter(names: Sequence[str]) -> Callable[[Mapping[str, Any]], Sequence[Any]]:
@@ -61,9 +62,12 @@ class Generated:
         """With another scheme, if this one was chosen for a factorisation that would cost too much."""
         if not (other := self.model.get("scheme_if_large")):
             return self
-        matrices = [data[name] for name, entry in self.model["data"].items() if "matrix" in entry]
-        (unknowns,) = self.call("shapes", self.slots(sizes))["system"]
-        return self if is_worth_factorising(unknowns, matrices) else self._variant(scheme=other)
+        is_large = self.call("shapes", self.slots(sizes))["system"][0] > LARGEST_DENSE
+        # The matrix shows how many steps would be needed only if no intercept or split adds to it.
+        operators = self.model["observe"]["operators"]
+        is_plain = other == "fista" and len(operators) == 1
+        is_dear = is_large or (is_plain and is_dear_to_factorise(data.get(operators[0])))
+        return self._variant(scheme=other) if is_dear else self
 
     def _variant(self, **options: Any) -> Generated:
         variant: Generated = self._recompile(self.sources, {**self.options, **options}).generated

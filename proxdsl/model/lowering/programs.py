@@ -258,9 +258,8 @@ def lower(problem: Problem, library: Library, scheme: str | None, cautious: bool
     )
     if if_large:
         description["scheme_if_large"], shapes["system"] = if_large, (vector_length(names.domain),)
-        summary["reason"] += (
-            f"; above {LARGEST_DENSE} unknowns, or for a large sparse matrix, {if_large} takes over"
-        )
+        summary["reason"] += f"; above {LARGEST_DENSE} unknowns, {if_large} takes over"
+        summary["reason"] += ", as it may for a large sparse matrix" * (if_large == "fista")
     return Module(
         programs,
         context.namer,

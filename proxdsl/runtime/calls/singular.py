@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from proxdsl.runtime.calls.arrays import Array, as_complex, as_real, namespace
+from proxdsl.runtime.calls.blas import threads_for
 
 _ROUNDING = 5e-7  # of the largest singular value
 _LEAST_SQUARE = 1e-8  # of the largest: down to it, the Gram matrix gives results to 1e-12
@@ -14,7 +15,8 @@ def svd(v: Array, interleaved: bool) -> Array:
     """The thin SVD of the matrix in the last two axes, packed in one axis as U, s, Vᴴ."""
     xp = namespace(v)
     matrix, spoilt = _finite_part(v, interleaved)
-    parts = _by_gram(matrix, v.dtype == np.float32) or xp.linalg.svd(matrix, full_matrices=False)
+    with threads_for(4 * matrix.size * min(matrix.shape[-2:])):
+        parts = _by_gram(matrix, v.dtype == np.float32) or xp.linalg.svd(matrix, full_matrices=False)
     return as_real(xp.concatenate([part.reshape(*v.shape[:-2], -1) for part in parts], axis=-1)) + spoilt
 
 

@@ -12,6 +12,7 @@ _SIDES = {1: 15, 2: 5}  # of a window, by its count of axes; else 3
 _PER_DEVIATION = 1.48  # a Gaussian's sigma, over its median absolute deviation
 _FAR = 3  # sigmas
 _TELLING = 0.1  # of the noise's energy. Entries of Gaussian noise that are taken for outliers hold less
+_MOST_CORRELATION = 0.12  # between neighbours. Strokes and stars have more; dense impulses add to it
 _AT_ONCE = 1 << 14  # windows
 
 
@@ -26,6 +27,18 @@ def _centres_and_sigmas(windows: np.ndarray, shape: tuple[int, ...], places: np.
     middles = np.count_nonzero(chosen == chosen, axis=1, keepdims=True) // 2
     centres = _medians(chosen, middles)
     return np.hstack([centres, _PER_DEVIATION * _medians(abs(chosen - centres), middles)])
+
+
+def _is_scattered(excess: np.ndarray, observed: np.ndarray | None, axes: Sequence[int]) -> bool:
+    """Impulses strike entries one by one, whereas a picture's fine detail runs on into their neighbours."""
+    seen = np.ones(excess.shape, bool) if observed is None else observed
+    centred = (excess - excess[seen].mean()) * seen / abs(excess).max()
+    most = (_MOST_CORRELATION + np.mean(excess[seen] != 0) / 4) * np.square(centred[seen]).mean()
+    for axis in axes:
+        values, present = np.moveaxis(centred, axis, 0), np.moveaxis(seen, axis, 0)
+        if not (values[1:] * values[:-1]).sum() < most * np.count_nonzero(present[1:] & present[:-1]):
+            return False
+    return True
 
 
 def outliers(y: np.ndarray, observed: np.ndarray | None, axes: Sequence[int]) -> np.ndarray:
@@ -50,4 +63,5 @@ def outliers(y: np.ndarray, observed: np.ndarray | None, axes: Sequence[int]) ->
     if np.square(excess(sample, *sampled.T), dtype=float).mean() > _TELLING * typical**2:
         for places in np.array_split(seen, len(seen) // _AT_ONCE + 1):
             found.flat[places] = excess(places, *around(places).T)
+        found *= _is_scattered(found, observed, axes)
     return found

@@ -83,6 +83,11 @@ def test_folds_too_small_to_find_a_sparse_signal_do_not_mislead(size, seed, sigm
     assert rms(result.x - problem.truth) < 1.5 * rms(solver.solve(lam=1.5 * sigma).x - problem.truth)
 
 
+def test_tomography_without_a_noise_level_takes_a_few_solves():
+    result = (solver := blind(make("ct", 48, seed=1, dtype=np.float32))).tune(probes=1)
+    assert result.work < 10 * solver.solve(**result.params).iterations
+
+
 @pytest.mark.parametrize("is_stated", [True, False])
 @pytest.mark.parametrize("scheme", ["fista", "auto"])
 def test_a_very_wide_regression_is_tuned_in_a_few_solves(scheme, is_stated):

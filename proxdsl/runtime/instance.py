@@ -110,6 +110,11 @@ class Instance(Operators):
         """Whether a matrix takes more unknowns than it gives measurements."""
         return bool(self.model["observe"]["has_matrix"]) and self.unknowns > self.count
 
+    @property
+    def is_wide_regression(self) -> bool:
+        """Unlike in tomography, the unknowns are no picture."""
+        return self.is_wide and all(len(self.shapes[f"output {name}"]) <= 1 for name in self.model["truth"])
+
     @cached_property
     def normal(self) -> Normal:
         return Normal(self)

@@ -173,7 +173,7 @@ class SteinRisk(RiskEstimator):
 
     def finally_at(self, params: Mapping[str, Any]) -> Result:
         """Like `at`, but the risk is taken once it has settled, and the tangents are then dropped for good."""
-        if not self._only:
+        if not self._only or self.options.iterations is not None:
             return self.at(params)
         run, begun, aim = self.run, self.run.iterations, self._only
         estimates = []

@@ -97,11 +97,8 @@ def _along_tall(U: Array, s: Array, Vh: Array, t: Array, dv: Array) -> Array:
     # Between two values on one side of the threshold the divided difference is the slope: no 0/0 arises.
     even = quotient(kept[row] - kept[column], s[row] - s[column], slope[row] != slope[column], slope[row])
     odd = quotient(kept[row] + kept[column], s[row] + s[column], s[row] + s[column] > 0, slope[row])
-    alike, crossed, ratio = (
-        (even + odd) / 2,
-        (even - odd) / 2,
-        quotient(kept, s, s > 0, slope)[..., None, :count],
-    )
+    alike, crossed = (even + odd) / 2, (even - odd) / 2
+    ratio = quotient(kept, s, s > 0, slope)[..., None, :count]
     Uk, Vhk = U[..., :count], Vh[..., :count, :]
     right = dv @ _adjoint(Vhk)
     # The first rows of Uᴴ dv V, and the adjoint of its first columns.

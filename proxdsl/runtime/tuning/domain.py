@@ -98,7 +98,7 @@ def domain_of(instance: Instance, fixed: Mapping[str, Any], start: Mapping[str, 
     noise = believed_noise(instance)
     quietest = _BESIDE_OUTLIERS if noise and noise.outliers else QUIETEST
     level = max(noise.sigma if noise else _assumed_noise(instance, spread), quietest * spread)
-    gain *= _FROM_ABOVE if instance.is_wide else 1
+    gain *= _FROM_ABOVE if (instance.is_wide if noise else instance.is_wide_regression) else 1
     entries = {name: entry for name, entry in instance.model["params"].items() if name not in fixed}
     ranges = tuple((entry["low"], entry["high"] or math.inf) for entry in entries.values())
     rows, factors = [], instance.base.evaluate("factors")

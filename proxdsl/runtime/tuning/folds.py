@@ -67,7 +67,7 @@ class Folds(Team):
             looks.append(residuals.products(mask, rows, back))
         total, drift = np.sum([gram for gram, _ in looks], 0), len(self.runs) * looks[0][1]
         gradient = 2 * total[0, 1:]
-        if self.leader.instance.is_wide:
+        if self.leader.instance.is_wide_regression:
             gradient *= ~self._leads_to_interpolation(gradient, looks[0][0][0, 0])
         return Slope(gradient, 2 * total[1:, 1:], _CHANGEABLE * total[0, 0], drift)
 
@@ -91,7 +91,7 @@ class Folds(Team):
         """A fold may lack the measurements to find a sparse signal that all of them do find."""
         instance, estimator = final.instance, self.estimator
         free = 1 - dof / ((1 + instance.is_complex) * instance.count)
-        if not (instance.is_wide and isinstance(estimator, SteinRisk) and free > 0.5):
+        if not (instance.is_wide_regression and isinstance(estimator, SteinRisk) and free > 0.5):
             return True
         held_out = slope.size / _CHANGEABLE * FOLDS / len(self.runs)
         return held_out <= _MOST_EXCESS * estimator.stein.misfit(final.predict()[0]) / free**2

@@ -69,7 +69,7 @@ def _team(estimator: RiskEstimator, domain: Domain) -> Team:
     if not isinstance(estimator, SteinRisk):
         return Folds(estimator, domain)
     instance = estimator.instance
-    holds_out = isinstance(estimator.stein, Gcv) and (instance.is_wide or is_compressed(instance))
+    holds_out = isinstance(estimator.stein, Gcv) and (instance.is_wide_regression or is_compressed(instance))
     return (Folds if holds_out else Flanks)(estimator, domain)
 
 

@@ -83,6 +83,17 @@ def test_folds_too_small_to_find_a_sparse_signal_do_not_mislead(size, seed, sigm
     assert rms(result.x - problem.truth) < 1.5 * rms(solver.solve(lam=1.5 * sigma).x - problem.truth)
 
 
+def test_folds_on_a_high_plateau_give_way_to_a_formula_that_is_lower_below():
+    rng = np.random.default_rng(0)
+    A, x = rng.standard_normal((300, 700)) * np.exp(1.5 * rng.standard_normal(700)), np.zeros(700)
+    support = rng.choice(700, 25, replace=False)
+    x[support] = rng.standard_normal(25) / A.std(0)[support]
+    y = A @ x + 0.25 * (A @ x).std() * rng.standard_normal(300)
+    solver = proxdsl.load("lasso", scheme="auto")(A=A, y=y)
+    least = min(rms(A @ (solver.solve(lam=lam).x - x)) for lam in (5, 10, 20, 40))
+    assert rms(A @ (solver.tune().x - x)) < 1.4 * least
+
+
 def test_tomography_without_a_noise_level_takes_a_few_solves():
     result = (solver := blind(make("ct", 48, seed=1, dtype=np.float32))).tune(probes=1)
     assert result.work < 10 * solver.solve(**result.params).iterations

@@ -25,4 +25,5 @@ def is_dear_to_factorise(matrix: Any) -> bool:
         return False
     rows, columns = matrix.shape
     iteration = _ENTRY * (matrix.nnz + rows + columns + _OVERHEAD)
-    return bool(columns * min(rows, columns) ** 2 > _ITERATIONS * _imbalance(matrix) * iteration)
+    side = min(rows, columns)  # so many products find the entries to factorise
+    return bool(side + columns * side**2 / iteration > _ITERATIONS * _imbalance(matrix))

@@ -17,6 +17,9 @@ _MEASUREMENTS_WANTED = 25_000  # in all the runs together
 _CHANGEABLE = 0.1  # of the error, at a guess: the rest is the noise in the entries themselves
 _TIGHTEST = 0.02  # the mean square of a fit's residuals, over that of the entries held out
 _MOST_EXCESS = 3  # the folds' error, over what the formula expects of it
+# Where a fit leaves this much freedom, the formula is tried below in such steps of the logarithm, to this resolution.
+_LOOSE, _BELOW, _ROUGH = 0.5, 1.1, 0.05
+_CLEARLY_LOWER, _MOST_STEPS = 0.75, 6
 _MOST_KURTOSIS = 6  # twice a Gaussian's
 
 
@@ -29,6 +32,11 @@ def is_compressed(instance: Instance) -> bool:
         return False
     power = np.abs(instance.where_observed(instance.y)).astype(float) ** 2
     return bool(np.mean(power**2) < _MOST_KURTOSIS * np.mean(power) ** 2)
+
+
+def _freedom(instance: Instance, dof: float) -> float:
+    """The part of the measurements that a fit leaves unused."""
+    return 1 - dof / ((1 + instance.is_complex) * instance.count)
 
 
 class Folds(Team):
@@ -88,10 +96,24 @@ class Folds(Team):
             self.estimator.take_over(self.leader)
 
     def is_sound(self, slope: Slope, dof: float, final: Run) -> bool:
-        """A fold may lack the measurements to find a sparse signal that all of them do find."""
+        """A wide regression's folds may lack the rows to find a sparse signal, or stop on a plateau above it."""
         instance, estimator = final.instance, self.estimator
-        free = 1 - dof / ((1 + instance.is_complex) * instance.count)
-        if not (instance.is_wide_regression and isinstance(estimator, SteinRisk) and free > 0.5):
+        free = _freedom(instance, dof)
+        if not (instance.is_wide_regression and isinstance(estimator, SteinRisk) and free > _LOOSE):
             return True
-        held_out = slope.size / _CHANGEABLE * FOLDS / len(self.runs)
-        return held_out <= _MOST_EXCESS * estimator.stein.misfit(final.predict()[0]) / free**2
+        by_formula = estimator.stein.misfit(final.predict()[0]) / free**2
+        if slope.size / _CHANGEABLE * FOLDS / len(self.runs) > _MOST_EXCESS * by_formula:
+            return False
+        return not self._is_lower_below(estimator, _CLEARLY_LOWER * by_formula)
+
+    def _is_lower_below(self, estimator: SteinRisk, risk: float) -> bool:
+        """Tries the formula at ever smaller params, while the fit stays loose and so is soon found."""
+        other = SteinRisk(estimator.stein, estimator.options)
+        other.resolution, other.only_compares = _ROUGH, True
+        for steps in range(1, _MOST_STEPS + 1):
+            estimate = other.estimate(self.domain.params(self.domain.clip(self.point - steps * _BELOW)))
+            is_lower = estimate.risk < risk and not other.stein.is_degenerate(estimate.dof or 0)
+            if is_lower or _freedom(other.instance, estimate.dof or 0) < _LOOSE:
+                break
+        estimator.work += other.work
+        return is_lower
